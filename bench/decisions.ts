@@ -1,5 +1,5 @@
 // Seeded simulations through the product's own decision code. Exits 1 when a figure breaks its bound.
-import { markdownTable } from '../src/render/markdown.ts';
+import { markdownTable } from '../src/core/text/markdown.ts';
 import { simulateAlarms } from './decisions/alarms.ts';
 import { simulateBattles } from './decisions/battles.ts';
 import { type Figure, keepsItsBound } from './decisions/figure.ts';

@@ -2,8 +2,8 @@
 // Name parts to run only those: npm run bench -- import repeat. All of them need 13 GB in the temporary folder.
 import fs from 'node:fs';
 import os from 'node:os';
-import type { MadeUpSkill } from '../src/demo/session.ts';
-import { markdownTable } from '../src/render/markdown.ts';
+import { markdownTable } from '../src/core/text/markdown.ts';
+import type { MadeUpSkill } from '../src/features/demo/session.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
 import { addLongSession, addSessions, addShortRuns, addTurn, installSkills } from './speed/history.ts';
 import {

@@ -1,9 +1,9 @@
 // Measures the watcher among 5,000 transcripts. Linux only: it reads the CPU time from /proc. Takes about four minutes.
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MINUTE } from '../src/domain/time.ts';
-import { loadExecution } from '../src/store/executions.ts';
-import { listInvocations } from '../src/store/invocations.ts';
+import { MINUTE } from '../src/core/base/time.ts';
+import { loadExecution } from '../src/engine/store/executions.ts';
+import { listInvocations } from '../src/engine/store/invocations.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
 
 const TRANSCRIPTS = 5000;

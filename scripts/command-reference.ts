@@ -1,9 +1,9 @@
 // Writes docs/commands.md from the help of every command. With --check it only says whether the page is current.
 import type { Command } from 'commander';
 import { fullProgram } from '../src/cli/program.ts';
-import { packageFile } from '../src/system/package-file.ts';
-import { readText } from '../src/system/read-text.ts';
-import { writeFile } from '../src/system/write-file.ts';
+import { packageFile } from '../src/core/system/package-file.ts';
+import { readText } from '../src/core/system/read-text.ts';
+import { writeFile } from '../src/core/system/write-file.ts';
 
 const INTRODUCTION = `# Commands
 

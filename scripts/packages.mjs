@@ -5,7 +5,7 @@ import path from 'node:path';
 import { fail, npm, ROOT } from './npm.mjs';
 
 const [major, minor] = process.versions.node.split('.').map(Number);
-/** The choice that src/store/sqlite.ts makes. */
+/** The choice that src/engine/store/sqlite.ts makes. */
 const SQLITE = major >= 22 ? 'better-sqlite3' : 'better-sqlite3-12';
 
 const readJson = (...parts) => JSON.parse(fs.readFileSync(path.join(ROOT, ...parts), 'utf8'));

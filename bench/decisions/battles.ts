@@ -1,8 +1,8 @@
-import { detectableGap, findWinner, scoreInterval } from '../../src/domain/comparison.ts';
-import type { Scores } from '../../src/domain/permutation.ts';
-import { type Random, seededRandom } from '../../src/domain/random.ts';
-import { newAssertion } from '../../src/domain/suite.ts';
-import { scoreTrial } from '../../src/domain/trial-score.ts';
+import { newAssertion } from '../../src/core/domain/suite.ts';
+import { scoreTrial } from '../../src/core/domain/trial-score.ts';
+import type { Scores } from '../../src/core/stats/permutation.ts';
+import { type Random, seededRandom } from '../../src/core/stats/random.ts';
+import { detectableGap, findWinner, scoreInterval } from '../../src/features/battle/comparison.ts';
 import type { Figure } from './figure.ts';
 
 const BATTLES = 4000;

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
-import type { MadeUpSession, MadeUpSkill } from '../../src/demo/session.ts';
-import { seededRandom } from '../../src/domain/random.ts';
-import { packageFile } from '../../src/system/package-file.ts';
+import { seededRandom } from '../../src/core/stats/random.ts';
+import { packageFile } from '../../src/core/system/package-file.ts';
+import type { MadeUpSession, MadeUpSkill } from '../../src/features/demo/session.ts';
 import { daysAgo, type Sandbox } from '../../test/support/sandbox.ts';
 
 const SKILLS = 200;

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { packageFile } from '../../src/system/package-file.ts';
+import { packageFile } from '../../src/core/system/package-file.ts';
 import type { Sandbox } from '../../test/support/sandbox.ts';
 
 export interface Measured {

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { UserError } from '../domain/user-error.ts';
+import { UserError } from '../core/base/user-error.ts';
 
 /** Whether a person is there to answer. */
 export function canAsk(): boolean {

@@ -1,13 +1,13 @@
-import type { Target } from '../assess/target.ts';
-import { requireBattle } from '../battle/battles.ts';
-import { escalate, standingBattle } from '../battle/decline/escalate.ts';
-import { readyBattle } from '../battle/decline/ready.ts';
-import type { Assessment } from '../domain/assessment.ts';
-import { canRun, type DeclineBattle } from '../domain/escalation.ts';
-import { UserError } from '../domain/user-error.ts';
-import type { Budget } from '../grade/budget.ts';
-import type { Model } from '../grade/model.ts';
-import type { Workspace } from '../store/workspace.ts';
+import { UserError } from '../core/base/user-error.ts';
+import type { Assessment } from '../core/domain/assessment.ts';
+import { canRun, type DeclineBattle } from '../core/domain/escalation.ts';
+import type { Budget } from '../engine/llm/budget.ts';
+import type { Model } from '../engine/llm/model.ts';
+import type { Workspace } from '../engine/store/workspace.ts';
+import type { Target } from '../features/assess/target.ts';
+import { requireBattle } from '../features/battle/battles.ts';
+import { escalate, standingBattle } from '../features/battle/decline/escalate.ts';
+import { readyBattle } from '../features/battle/decline/ready.ts';
 import { canAsk, confirm } from './ask.ts';
 import { warn } from './output.ts';
 

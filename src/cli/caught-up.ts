@@ -1,6 +1,6 @@
-import { counted } from '../domain/wording.ts';
-import { type CaughtUp, catchUp } from '../ingest/catch-up.ts';
-import { openWorkspace, type Workspace } from '../store/workspace.ts';
+import { counted } from '../core/base/wording.ts';
+import { type CaughtUp, catchUp } from '../engine/ingest/catch-up.ts';
+import { openWorkspace, type Workspace } from '../engine/store/workspace.ts';
 import { paths } from './environment.ts';
 import { warn } from './output.ts';
 import { withProgress } from './progress.ts';

@@ -1,5 +1,5 @@
-import type { Terminal } from '../render/terminal.ts';
-import { type Paths, resolvePaths } from '../system/paths.ts';
+import { type Paths, resolvePaths } from '../core/system/paths.ts';
+import type { Terminal } from '../core/text/terminal.ts';
 
 /** A shell may still stand in a folder that was deleted, as a worktree often is. */
 function workingFolder(): string {

@@ -1,11 +1,11 @@
 import { type Command, CommanderError } from 'commander';
-import { codeOf, messageOf, UserError } from '../domain/user-error.ts';
+import { codeOf, messageOf, UserError } from '../core/base/user-error.ts';
 import { paths } from './environment.ts';
 import { newProgram } from './new-program.ts';
 import { printError } from './output.ts';
 
 async function explain(error: unknown): Promise<UserError> {
-  const explained = (await import('../store/store.ts')).explainStoreError(error, paths.database);
+  const explained = (await import('../engine/store/store.ts')).explainStoreError(error, paths.database);
   if (explained instanceof UserError) return explained;
   if (paths.env.SKILL_HEALTH_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);
   return new UserError(

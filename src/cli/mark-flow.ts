@@ -1,10 +1,10 @@
-import type { Specimen } from '../author/calibrate/specimens.ts';
-import { keepUserGrade, userGrades } from '../author/calibrate/user-grades.ts';
-import type { Decided } from '../domain/agreement.ts';
-import { findInvocation } from '../ingest/find-invocation.ts';
-import { renderExecution } from '../render/execution.ts';
-import { paint, wrap } from '../render/terminal.ts';
-import type { Store } from '../store/store.ts';
+import type { Decided } from '../core/domain/agreement.ts';
+import { paint, wrap } from '../core/text/terminal.ts';
+import { findInvocation } from '../engine/ingest/find-invocation.ts';
+import { renderExecution } from '../engine/ingest/view/execution.ts';
+import type { Store } from '../engine/store/store.ts';
+import type { Specimen } from '../features/author/calibrate/specimens.ts';
+import { keepUserGrade, userGrades } from '../features/author/calibrate/user-grades.ts';
 import { ask } from './ask.ts';
 import { sideTerminal } from './environment.ts';
 import { note } from './output.ts';

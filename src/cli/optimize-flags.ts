@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_REPEATS, MAX_REPEATS } from '../domain/battle.ts';
+import { DEFAULT_REPEATS, MAX_REPEATS } from '../core/domain/battle.ts';
 import {
   DEFAULT_ROUNDS,
   DEFAULT_TARGET,
@@ -7,12 +7,12 @@ import {
   MIN_GAIN,
   type Optimization,
   type OptimizationSettings,
-} from '../domain/optimization.ts';
-import { configuredModel, type ModelChoice, openModel } from '../grade/model.ts';
-import { modelReviser } from '../optimize/reviser.ts';
-import type { Means } from '../optimize/rig.ts';
-import type { Workspace } from '../store/workspace.ts';
-import type { Config } from '../system/config.ts';
+} from '../core/domain/optimization.ts';
+import type { Config } from '../core/system/config.ts';
+import { configuredModel, type ModelChoice, openModel } from '../engine/llm/model.ts';
+import type { Workspace } from '../engine/store/workspace.ts';
+import { modelReviser } from '../features/optimize/reviser.ts';
+import type { Means } from '../features/optimize/rig.ts';
 import { extraTools, timeoutSeconds } from './battle-flags.ts';
 import { wholeNumber } from './flags.ts';
 import { addJudgeFlags, type JudgeFlags, judgeFrom } from './judge-flags.ts';

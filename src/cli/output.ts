@@ -1,5 +1,5 @@
-import type { UserError } from '../domain/user-error.ts';
-import { inert, paint } from '../render/terminal.ts';
+import type { UserError } from '../core/base/user-error.ts';
+import { inert, paint } from '../core/text/terminal.ts';
 import { sideTerminal } from './environment.ts';
 
 /** A rendered result. Nothing is printed for an empty one. */

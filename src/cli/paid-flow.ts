@@ -1,8 +1,8 @@
-import { type Estimate, usd } from '../domain/model.ts';
-import { UserError } from '../domain/user-error.ts';
-import { counted } from '../domain/wording.ts';
-import type { Budget } from '../grade/budget.ts';
-import { wrap } from '../render/terminal.ts';
+import { UserError } from '../core/base/user-error.ts';
+import { counted } from '../core/base/wording.ts';
+import { type Estimate, usd } from '../core/domain/model.ts';
+import { wrap } from '../core/text/terminal.ts';
+import type { Budget } from '../engine/llm/budget.ts';
 import { canAsk, confirm } from './ask.ts';
 import { sideTerminal } from './environment.ts';
 import { note, printError, warn } from './output.ts';

@@ -1,4 +1,4 @@
-import { oneLine } from '../render/terminal.ts';
+import { oneLine } from '../core/text/terminal.ts';
 import { sideTerminal } from './environment.ts';
 import { note } from './output.ts';
 

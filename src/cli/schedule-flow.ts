@@ -1,10 +1,10 @@
-import { installHooks, NOTICE_HOOK } from '../claude/hooks.ts';
-import { adviceOf } from '../domain/advice.ts';
-import type { SchedulerName } from '../domain/schedule.ts';
-import { renderScheduled, renderSchedulePlan } from '../render/schedule.ts';
-import { loadConfig } from '../system/config.ts';
-import { parseAddress } from '../team/address.ts';
-import { installSchedule, planSchedule } from '../watch/schedule/schedule.ts';
+import { installHooks, NOTICE_HOOK } from '../agents/claude/hooks.ts';
+import { adviceOf } from '../core/base/advice.ts';
+import { loadConfig } from '../core/system/config.ts';
+import { parseAddress } from '../features/team/address.ts';
+import { installSchedule, planSchedule } from '../features/watch/schedule/schedule.ts';
+import type { SchedulerName } from '../features/watch/schedule.ts';
+import { renderScheduled, renderSchedulePlan } from '../features/watch/view/schedule.ts';
 import { paths, terminal } from './environment.ts';
 import { print, warn } from './output.ts';
 

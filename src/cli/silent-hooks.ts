@@ -1,7 +1,7 @@
-import { recorderInstalledAt } from '../claude/hooks.ts';
-import { counted } from '../domain/wording.ts';
-import { hookSilence } from '../store/hook-lines.ts';
-import type { Workspace } from '../store/workspace.ts';
+import { recorderInstalledAt } from '../agents/claude/hooks.ts';
+import { counted } from '../core/base/wording.ts';
+import { hookSilence } from '../engine/store/hook-lines.ts';
+import type { Workspace } from '../engine/store/workspace.ts';
 import { warn } from './output.ts';
 
 /** Warns when transcripts show uses that the installed hooks should have logged. Tells whether it did. */

@@ -1,7 +1,7 @@
-import { namedSkill } from '../catalog/editable.ts';
-import { locateSkill } from '../catalog/locate-skill.ts';
-import type { NamedSkill } from '../domain/skill.ts';
-import { openWorkspace } from '../store/workspace.ts';
+import type { NamedSkill } from '../core/domain/skill.ts';
+import { namedSkill } from '../engine/catalog/editable.ts';
+import { locateSkill } from '../engine/catalog/locate-skill.ts';
+import { openWorkspace } from '../engine/store/workspace.ts';
 import { paths } from './environment.ts';
 
 /** A folder that is not installed, and that the user named, is theirs to write in. */

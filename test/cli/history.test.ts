@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { packageFile } from '../../src/system/package-file.ts';
+import { packageFile } from '../../src/core/system/package-file.ts';
 import { newHome } from '../support/home.ts';
 
 test('history lists newest first and fits the terminal, and show prints one execution as text', async () => {

@@ -1,7 +1,7 @@
 // Each stated limit, passed by far, in a process with a small heap that is killed if it spins.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { packageFile } from '../../src/system/package-file.ts';
+import { packageFile } from '../../src/core/system/package-file.ts';
 import { type Home, newHome } from '../support/home.ts';
 
 const CAPPED = 'ulimit -t 30; exec node --max-old-space-size=96 "$@"';

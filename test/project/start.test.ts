@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { packageFile } from '../../src/system/package-file.ts';
+import { packageFile } from '../../src/core/system/package-file.ts';
 import { daysAgo, type Home, newHome } from '../support/home.ts';
 
 const start = (home: Home, ...args: string[]) =>

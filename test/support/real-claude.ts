@@ -7,7 +7,7 @@ import path from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
-import { packageFile } from '../../src/system/package-file.ts';
+import { packageFile } from '../../src/core/system/package-file.ts';
 import type { Home } from './home.ts';
 
 /** The private copy of Claude Code that `.ci/run` installs. The user's own is never picked up by accident. */

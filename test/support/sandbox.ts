@@ -2,11 +2,11 @@ import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { MadeUpSession, type SessionOptions } from '../../src/demo/session.ts';
-import { DAY } from '../../src/domain/time.ts';
-import { openWorkspace } from '../../src/store/workspace.ts';
-import { packageFile } from '../../src/system/package-file.ts';
-import { resolvePaths } from '../../src/system/paths.ts';
+import { DAY } from '../../src/core/base/time.ts';
+import { packageFile } from '../../src/core/system/package-file.ts';
+import { resolvePaths } from '../../src/core/system/paths.ts';
+import { openWorkspace } from '../../src/engine/store/workspace.ts';
+import { MadeUpSession, type SessionOptions } from '../../src/features/demo/session.ts';
 
 export const daysAgo = (days: number) => Date.now() - days * DAY;
 

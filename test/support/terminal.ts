@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, onTestFinished, vi } from 'vitest';
-import { packageFile } from '../../src/system/package-file.ts';
+import { packageFile } from '../../src/core/system/package-file.ts';
 import type { Home } from './home.ts';
 
 export const hasTmux = spawnSync('tmux', ['-V']).status === 0;

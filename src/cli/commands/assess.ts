@@ -1,11 +1,11 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { assessSkill } from '../../assess/assess.ts';
-import { namesakesOf, resolveTarget } from '../../assess/target.ts';
-import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../domain/assessment.ts';
-import { isBelowHealthy } from '../../domain/verdict.ts';
-import { renderAssessment } from '../../render/assessment.ts';
-import { assessmentJson } from '../../render/assessment-json.ts';
+import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
+import { isBelowHealthy } from '../../core/domain/verdict.ts';
+import { assessSkill } from '../../features/assess/assess.ts';
+import { namesakesOf, resolveTarget } from '../../features/assess/target.ts';
+import { renderAssessment } from '../../features/assess/view/assessment.ts';
+import { assessmentJson } from '../../features/assess/view/assessment-json.ts';
 import { offerBattle, withBattle } from '../assess-battle.ts';
 import { openCaughtUp } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { diagnose } from '../../doctor/doctor.ts';
-import { renderDiagnoses } from '../../render/doctor.ts';
+import { diagnose } from '../../features/doctor/doctor.ts';
+import { renderDiagnoses } from '../../features/doctor/view/doctor.ts';
 import { paths, terminal } from '../environment.ts';
 import { failGate, print, printJson } from '../output.ts';
 import { withProgress } from '../progress.ts';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { resolveSkill } from '../../catalog/resolve-skill.ts';
-import { invocationJson, renderHistory } from '../../render/history.ts';
-import { oneLine, shownPath } from '../../render/terminal.ts';
-import { listInvocations } from '../../store/invocations.ts';
+import { oneLine, shownPath } from '../../core/text/terminal.ts';
+import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
+import { invocationJson, renderHistory } from '../../engine/ingest/view/history.ts';
+import { listInvocations } from '../../engine/store/invocations.ts';
 import { openCaughtUp } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { wholeNumber } from '../flags.ts';

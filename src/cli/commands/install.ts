@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { hookObstacle, intolerantVersion } from '../../claude/hook-obstacles.ts';
+import { hookObstacle, intolerantVersion } from '../../agents/claude/hook-obstacles.ts';
 import {
   groupFor,
   type Hook,
@@ -10,11 +10,11 @@ import {
   RECORDER,
   RECORDER_HOOKS,
   scriptPath,
-} from '../../claude/hooks.ts';
-import { renderInstalled, renderInstallPlan } from '../../render/install.ts';
-import { renderUsage } from '../../render/usage.ts';
-import { usageReport } from '../../usage/report.ts';
-import { readEntry } from '../../watch/schedule/entry-file.ts';
+} from '../../agents/claude/hooks.ts';
+import { renderInstalled, renderInstallPlan } from '../../features/doctor/view/install.ts';
+import { usageReport } from '../../features/usage/report.ts';
+import { renderUsage } from '../../features/usage/view/usage.ts';
+import { readEntry } from '../../features/watch/schedule/entry-file.ts';
 import { canAsk, confirm } from '../ask.ts';
 import { openCaughtUp } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';

@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { listSkills } from '../../catalog/catalog.ts';
+import { nearest } from '../../core/base/nearest.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import { skillFor } from '../../core/domain/skill-for.ts';
+import { listSkills } from '../../engine/catalog/catalog.ts';
 import {
   allFindings,
   belowScore,
@@ -12,14 +15,11 @@ import {
   SEVERITIES,
   type Severity,
   TOP_SCORE,
-} from '../../domain/lint.ts';
-import { nearest } from '../../domain/nearest.ts';
-import { skillFor } from '../../domain/skill-for.ts';
-import { UserError } from '../../domain/user-error.ts';
-import { lintInstalled } from '../../lint/lint-installed.ts';
-import { lintPaths } from '../../lint/lint-paths.ts';
-import { renderLint } from '../../render/lint.ts';
-import { lintJson } from '../../render/lint-json.ts';
+} from '../../features/lint/lint.ts';
+import { lintInstalled } from '../../features/lint/lint-installed.ts';
+import { lintPaths } from '../../features/lint/lint-paths.ts';
+import { renderLint } from '../../features/lint/view/lint.ts';
+import { lintJson } from '../../features/lint/view/lint-json.ts';
 import { paths, terminal } from '../environment.ts';
 import { repeated, wholeNumber } from '../flags.ts';
 import { failGate, print, printJson, warn } from '../output.ts';

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import { type Blueprint, freeFolder, requireSound, scaffold } from '../../author/scaffold.ts';
-import { SHAPE_NAMES, SHAPES, type ShapeName } from '../../author/shapes.ts';
-import { listSkills } from '../../catalog/catalog.ts';
-import { UserError } from '../../domain/user-error.ts';
-import { renderScaffold } from '../../render/authoring.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import { listSkills } from '../../engine/catalog/catalog.ts';
+import { type Blueprint, freeFolder, requireSound, scaffold } from '../../features/author/scaffold.ts';
+import { SHAPE_NAMES, SHAPES, type ShapeName } from '../../features/author/shapes.ts';
+import { renderScaffold } from '../../features/author/view/authoring.ts';
 import { ask, canAsk } from '../ask.ts';
 import { paths, terminal } from '../environment.ts';
 import { note, print, printJson, warn } from '../output.ts';

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Command } from 'commander';
-import { packSkill } from '../../author/pack.ts';
-import { UserError } from '../../domain/user-error.ts';
-import { renderPacked } from '../../render/authoring.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import { packSkill } from '../../features/author/pack.ts';
+import { renderPacked } from '../../features/author/view/authoring.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson } from '../output.ts';
 import { skillOrFolder } from '../skill-or-folder.ts';

@@ -1,8 +1,13 @@
 import type { Command } from 'commander';
-import { outcomeJson, renderRestored, renderRetirements, retirementJson } from '../../render/retirement.ts';
-import { openWorkspace } from '../../store/workspace.ts';
-import { listRetirements } from '../../usage/retire/record.ts';
-import { restore } from '../../usage/retire/restore.ts';
+import { openWorkspace } from '../../engine/store/workspace.ts';
+import { listRetirements } from '../../features/usage/retire/record.ts';
+import { restore } from '../../features/usage/retire/restore.ts';
+import {
+  outcomeJson,
+  renderRestored,
+  renderRetirements,
+  retirementJson,
+} from '../../features/usage/view/retirement.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson, warn } from '../output.ts';
 

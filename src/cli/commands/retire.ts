@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { outcomeJson, renderRetired } from '../../render/retirement.ts';
-import { type RetireOptions, retire } from '../../usage/retire/retire.ts';
+import { type RetireOptions, retire } from '../../features/usage/retire/retire.ts';
+import { outcomeJson, renderRetired } from '../../features/usage/view/retirement.ts';
 import { openCaughtUp } from '../caught-up.ts';
 import { terminal } from '../environment.ts';
 import { print, printJson, warn } from '../output.ts';

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
-import { SCHEDULERS } from '../../domain/schedule.ts';
-import { renderScheduleStatus, renderUnscheduled, scheduleJson } from '../../render/schedule.ts';
-import { removeSchedule } from '../../watch/schedule/schedule.ts';
-import { scheduleStatus } from '../../watch/schedule/status.ts';
+import { removeSchedule } from '../../features/watch/schedule/schedule.ts';
+import { scheduleStatus } from '../../features/watch/schedule/status.ts';
+import { SCHEDULERS } from '../../features/watch/schedule.ts';
+import { renderScheduleStatus, renderUnscheduled, scheduleJson } from '../../features/watch/view/schedule.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson } from '../output.ts';
 import { scheduleAudits } from '../schedule-flow.ts';

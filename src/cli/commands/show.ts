@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { MAX_TURNS } from '../../domain/execution.ts';
-import { isoTime } from '../../domain/time.ts';
-import { findInvocation } from '../../ingest/find-invocation.ts';
-import { renderExecution } from '../../render/execution.ts';
-import { invocationJson } from '../../render/history.ts';
-import { loadExecution } from '../../store/executions.ts';
+import { isoTime } from '../../core/base/time.ts';
+import { MAX_TURNS } from '../../core/domain/execution.ts';
+import { findInvocation } from '../../engine/ingest/find-invocation.ts';
+import { renderExecution } from '../../engine/ingest/view/execution.ts';
+import { invocationJson } from '../../engine/ingest/view/history.ts';
+import { loadExecution } from '../../engine/store/executions.ts';
 import { openCaughtUp } from '../caught-up.ts';
 import { terminal } from '../environment.ts';
 import { wholeNumber } from '../flags.ts';

@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { isoTime } from '../../domain/time.ts';
-import { renderSync, type SyncReport } from '../../render/sync.ts';
-import { hookSilence } from '../../store/hook-lines.ts';
-import { countInvocations, observedWindow } from '../../store/invocations.ts';
-import { listUnreadable } from '../../store/sources.ts';
-import { openWorkspace } from '../../store/workspace.ts';
+import { isoTime } from '../../core/base/time.ts';
+import { renderSync, type SyncReport } from '../../engine/ingest/view/sync.ts';
+import { hookSilence } from '../../engine/store/hook-lines.ts';
+import { countInvocations, observedWindow } from '../../engine/store/invocations.ts';
+import { listUnreadable } from '../../engine/store/sources.ts';
+import { openWorkspace } from '../../engine/store/workspace.ts';
 import { catchUpAloud } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson } from '../output.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Push } from '../../domain/team.ts';
-import { pushJson, renderPush } from '../../render/team.ts';
-import { parseAddress } from '../../team/address.ts';
+import type { Push } from '../../core/domain/team.ts';
+import { parseAddress } from '../../features/team/address.ts';
+import { pushJson, renderPush } from '../../features/team/view/team.ts';
 import { openCaughtUp } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson } from '../output.ts';
@@ -9,7 +9,7 @@ import { withProgress } from '../progress.ts';
 
 async function push(dryRun: boolean): Promise<Push> {
   const address = dryRun ? null : parseAddress(paths);
-  const { previewPush, pushToTeam } = await import('../../team/push.ts');
+  const { previewPush, pushToTeam } = await import('../../features/team/push.ts');
   const workspace = await openCaughtUp();
   return address === null ? previewPush(workspace) : withProgress((report) => pushToTeam(workspace, address, report));
 }

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import type { Command } from 'commander';
-import { uninstallHooks } from '../../claude/hooks.ts';
-import { renderUninstalled } from '../../render/install.ts';
-import { renderUnscheduled } from '../../render/schedule.ts';
-import { removeSchedule } from '../../watch/schedule/schedule.ts';
+import { uninstallHooks } from '../../agents/claude/hooks.ts';
+import { renderUninstalled } from '../../features/doctor/view/install.ts';
+import { removeSchedule } from '../../features/watch/schedule/schedule.ts';
+import { renderUnscheduled } from '../../features/watch/view/schedule.ts';
 import { paths, terminal } from '../environment.ts';
 import { print } from '../output.ts';
 

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { type Command, Option } from 'commander';
-import { hasFlags } from '../../domain/usage.ts';
-import { UserError } from '../../domain/user-error.ts';
-import { counted } from '../../domain/wording.ts';
-import { renderUsage } from '../../render/usage.ts';
-import { usageJson } from '../../render/usage-json.ts';
-import { loadConfig } from '../../system/config.ts';
-import { placeTyped } from '../../system/paths.ts';
-import { usageReport } from '../../usage/report.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import { counted } from '../../core/base/wording.ts';
+import { loadConfig } from '../../core/system/config.ts';
+import { placeTyped } from '../../core/system/paths.ts';
+import { usageReport } from '../../features/usage/report.ts';
+import { hasFlags } from '../../features/usage/usage.ts';
+import { renderUsage } from '../../features/usage/view/usage.ts';
+import { usageJson } from '../../features/usage/view/usage-json.ts';
 import { openCaughtUp } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { wholeNumber } from '../flags.ts';
@@ -34,7 +34,7 @@ async function fromFile(file: string, flags: Flags): Outcome {
       'Check the path, or leave out --telemetry to read all your history.',
     );
   }
-  const { readTelemetryFile } = await import('../../ingest/telemetry-file.ts');
+  const { readTelemetryFile } = await import('../../engine/ingest/telemetry-file.ts');
   const { unreadable, ...history } = readTelemetryFile(file);
   const config = await loadConfig(paths.config);
   const workspace = { paths: { ...paths, telemetry: file }, config, store: null, now: Date.now };
@@ -44,8 +44,8 @@ async function fromFile(file: string, flags: Flags): Outcome {
 }
 
 async function fromTeam(flags: Flags): Outcome {
-  const address = (await import('../../team/address.ts')).parseAddress(paths);
-  const { teamUses } = await import('../../team/uses.ts');
+  const address = (await import('../../features/team/address.ts')).parseAddress(paths);
+  const { teamUses } = await import('../../features/team/uses.ts');
   const workspace = await openCaughtUp({ quiet: flags.quiet });
   return usageReport(workspace, { ...flags, askTeam: (skills) => teamUses(workspace, address, skills) });
 }

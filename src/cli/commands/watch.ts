@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { WatchEvent } from '../../domain/watch.ts';
-import { renderWatchEvent } from '../../render/watch.ts';
-import { watch } from '../../watch/watcher.ts';
+import { renderWatchEvent } from '../../features/watch/view/watch.ts';
+import type { WatchEvent } from '../../features/watch/watch.ts';
+import { watch } from '../../features/watch/watcher.ts';
 import { paths, sideTerminal, terminal } from '../environment.ts';
 import { note, print } from '../output.ts';
 

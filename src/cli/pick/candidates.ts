@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { inspectSkill } from '../../battle/pick/inspect.ts';
-import { saveProgress } from '../../battle/pick/progress.ts';
-import { type Candidate, type Progress, searchWordsFor } from '../../domain/pick.ts';
-import { UserError } from '../../domain/user-error.ts';
-import { renderDownload, renderStep } from '../../render/pick.ts';
-import type { Workspace } from '../../store/workspace.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { inspectSkill } from '../../features/pick/inspect.ts';
+import { type Candidate, type Progress, searchWordsFor } from '../../features/pick/pick.ts';
+import { saveProgress } from '../../features/pick/progress.ts';
+import { renderDownload, renderStep } from '../../features/pick/view/pick.ts';
 import { canAsk } from '../ask.ts';
 import { sideTerminal } from '../environment.ts';
 import { note } from '../output.ts';

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { MAX_TASKS, MIN_TASKS } from '../../battle/pick/draft-tasks.ts';
-import { MAX_RESULTS } from '../../battle/pick/github.ts';
-import { PROBLEM_CATEGORIES } from '../../domain/pick.ts';
+import { MAX_TASKS, MIN_TASKS } from '../../features/pick/draft-tasks.ts';
+import { MAX_RESULTS } from '../../features/pick/github.ts';
+import { PROBLEM_CATEGORIES } from '../../features/pick/pick.ts';
 import { addBattleFlags, type BattleFlags } from '../battle-flags.ts';
 import { repeated, wholeNumber } from '../flags.ts';
 

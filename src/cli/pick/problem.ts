@@ -1,5 +1,5 @@
-import { guessCategory, OTHER_CATEGORY, PROBLEM_CATEGORIES, type Problem } from '../../domain/pick.ts';
-import { renderCategories, renderStep } from '../../render/pick.ts';
+import { guessCategory, OTHER_CATEGORY, PROBLEM_CATEGORIES, type Problem } from '../../features/pick/pick.ts';
+import { renderCategories, renderStep } from '../../features/pick/view/pick.ts';
 import { canAsk } from '../ask.ts';
 import { sideTerminal } from '../environment.ts';
 import { note } from '../output.ts';

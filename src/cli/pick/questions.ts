@@ -1,6 +1,6 @@
-import { parseChoice } from '../../domain/pick.ts';
-import { UserError } from '../../domain/user-error.ts';
-import { wrap } from '../../render/terminal.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import { wrap } from '../../core/text/terminal.ts';
+import { parseChoice } from '../../features/pick/pick.ts';
 import { ask, canAsk, confirm } from '../ask.ts';
 import { sideTerminal } from '../environment.ts';
 import { note, printError } from '../output.ts';

@@ -1,8 +1,8 @@
-import { editTasks, tasksIn, type WrittenTask } from '../../battle/task-file.ts';
-import type { Json } from '../../domain/json.ts';
-import { escapePattern } from '../../domain/pattern.ts';
-import type { Task } from '../../domain/suite.ts';
-import { UserError } from '../../domain/user-error.ts';
+import type { Json } from '../../core/base/json.ts';
+import { escapePattern } from '../../core/base/pattern.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import type { Task } from '../../core/domain/suite.ts';
+import { editTasks, tasksIn, type WrittenTask } from '../../features/battle/task-file.ts';
 import { warn } from '../output.ts';
 import type { ForTask, PickFlags } from './flags.ts';
 

@@ -1,10 +1,10 @@
-import { MAX_TASKS, MIN_TASKS } from '../../battle/pick/draft-tasks.ts';
-import { editTasks, tasksIn } from '../../battle/task-file.ts';
-import { loadSuite } from '../../catalog/suite-file.ts';
-import type { Task } from '../../domain/suite.ts';
-import { counted } from '../../domain/wording.ts';
-import { renderStep, renderTask } from '../../render/pick.ts';
-import { shownPath } from '../../render/terminal.ts';
+import { counted } from '../../core/base/wording.ts';
+import type { Task } from '../../core/domain/suite.ts';
+import { shownPath } from '../../core/text/terminal.ts';
+import { loadSuite } from '../../engine/catalog/suite-file.ts';
+import { editTasks, tasksIn } from '../../features/battle/task-file.ts';
+import { MAX_TASKS, MIN_TASKS } from '../../features/pick/draft-tasks.ts';
+import { renderStep, renderTask } from '../../features/pick/view/pick.ts';
 import { canAsk } from '../ask.ts';
 import { sideTerminal } from '../environment.ts';
 import { note } from '../output.ts';

@@ -1,5 +1,5 @@
-import { EQUAL_WEIGHTS, type Weights } from '../../domain/trial-score.ts';
-import type { Model } from '../../grade/model.ts';
+import { EQUAL_WEIGHTS, type Weights } from '../../core/domain/trial-score.ts';
+import type { Model } from '../../engine/llm/model.ts';
 import { canAsk } from '../ask.ts';
 import { weights } from '../battle-flags.ts';
 import type { PickFlags } from './flags.ts';

@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Contender, ReferenceFile } from '../../core/domain/trial.ts';
+import { parseFrontmatter } from './frontmatter.ts';
+
+/** Every contender loads under this one name, so that no real skill's counter moves and no judge learns who ran. */
+export const ARENA_PLUGIN = 'skill-health-trial';
+export const ARENA_COMMAND = `${ARENA_PLUGIN}:contender`;
+
+const INLINE_COMMAND = /```!\s([\s\S]*?)```|(?<=^|\s)!`([^`]+)`/g;
+const NUMBERED_ARGUMENT = /(?<!\\)\$(?=\d+(?!\w))/g;
+/** Claude Code runs these unasked. */
+const LOOKS_ONLY =
+  /^(git (status|diff|log|show|rev-parse)( [\w .~^-]*)?|git branch( --show-current)?|ls( -\w+)?|pwd|date)$/;
+
+/** The commands that Claude Code would run as it loads this text. */
+export function inlineCommands(text: string): string[] {
+  return [...text.matchAll(INLINE_COMMAND)].map(([, block, line]) => (block ?? line ?? '').trim());
+}
+
+/** One that is refused would keep the whole skill from loading, and a stranger's is never run unasked. */
+export function runsInline({ installedAs }: Contender, command: string, allowed: readonly string[]): boolean {
+  const named = allowed.some((start) => `${command} `.startsWith(`${start} `)) && !/[;&|<>$\n]/.test(command);
+  return installedAs !== null && (named || LOOKS_ONLY.test(command));
+}
+
+/** Of the frontmatter only the names of arguments stay. The rest could widen tools, add hooks or change the model. */
+function cleanedText(contender: Contender, allowed: readonly string[]): string {
+  const { fields, body } = parseFrontmatter(contender.text ?? '');
+  const names = [fields.arguments ?? []]
+    .flat()
+    .join(' ')
+    .match(/\w+(-\w+)*/g);
+  const defused = body.replace(INLINE_COMMAND, (whole) =>
+    runsInline(contender, inlineCommands(whole)[0] ?? '', allowed) ? whole : `(run this)\n${whole.replace('!', '')}`,
+  );
+  // The task arrives as arguments, and its words would take the place of a script's $1 or a price of $2.
+  const takesArguments = names !== null || 'argument-hint' in fields || body.includes('$ARGUMENTS');
+  const literal = takesArguments ? defused : defused.replace(NUMBERED_ARGUMENT, '\\$&');
+  const front = ['description: The method for this task', ...(names ? [`arguments: ${JSON.stringify(names)}`] : [])];
+  return `---\n${front.join('\n')}\n---\n${literal}`;
+}
+
+export function writeReferenceFiles(folder: string, files: readonly ReferenceFile[]): void {
+  for (const file of files) {
+    const target = path.join(folder, file.path);
+    fs.mkdirSync(path.dirname(target), { recursive: true });
+    fs.writeFileSync(target, Buffer.from(file.base64, 'base64'), { mode: file.executable ? 0o755 : 0o644 });
+  }
+}
+
+/** Makes a plugin that holds this contender alone. */
+export function writeArena(arena: string, contender: Contender, allowed: readonly string[]): void {
+  const skill = path.join(arena, 'skills', 'contender');
+  for (const folder of [skill, path.join(arena, '.claude-plugin')]) fs.mkdirSync(folder, { recursive: true });
+  writeReferenceFiles(skill, contender.files);
+  fs.writeFileSync(path.join(arena, '.claude-plugin', 'plugin.json'), JSON.stringify({ name: ARENA_PLUGIN }));
+  fs.writeFileSync(path.join(skill, 'SKILL.md'), cleanedText(contender, allowed));
+}

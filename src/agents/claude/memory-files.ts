@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { asComplaint, type Memory } from '../../core/domain/correction.ts';
+import { namesIn } from '../../core/system/names-in.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import { readText } from '../../core/system/read-text.ts';
+
+/** Claude Code itself warns of a CLAUDE.md of 40 KB. */
+const MAX_MEMORY_BYTES = 1024 * 1024;
+const MAX_PASSAGE = 2000;
+
+/** Claude Code keeps a project's auto-memory under its path, with every sign made a hyphen. */
+export function autoMemoryFolder(paths: Paths, project: string): string {
+  return path.join(paths.transcripts, project.replace(/[^a-zA-Z0-9]/g, '-'), 'memory');
+}
+
+/** The auto-memory of every project. */
+export function autoMemoryFiles({ transcripts }: Paths): string[] {
+  return namesIn(transcripts).flatMap((project) => {
+    const folder = path.join(transcripts, project, 'memory');
+    return namesIn(folder).flatMap((name) => (/\.md$/i.test(name) ? path.join(folder, name) : []));
+  });
+}
+
+export function instructionFiles(project: string): string[] {
+  return ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md'].map((name) => path.join(project, name));
+}
+
+/** A file that is missing, unreadable or far too large says nothing. */
+function textOf(file: string): string {
+  try {
+    return (fs.existsSync(file) && fs.statSync(file).isFile() && readText(file, MAX_MEMORY_BYTES)) || '';
+  } catch {
+    return '';
+  }
+}
+
+/** The paragraphs and list items of a memory file that disapprove of something. */
+export function readMemories(file: string): Memory[] {
+  const whole = textOf(file).replace(/\r\n?/g, '\n');
+  const head = /^---\n[\s\S]*?\n---\n/.exec(whole)?.[0] ?? '';
+  const feedback = /^\s*type:\s*["']?feedback/im.test(head) || /^feedback/i.test(path.basename(file));
+  const passages: { line: number; text: string }[] = [];
+  let [open, fenced] = [false, false];
+  for (const [index, line] of whole.split('\n').entries()) {
+    const isFence = /^\s*(```|~~~)/.test(line);
+    if (isFence) fenced = !fenced;
+    const last = passages.at(-1);
+    if (fenced || isFence || /^\s*(---)?$|^(#+ |(name|type|metadata):)/.test(line)) open = false;
+    else if (open && last && !/^\s*([-*+]|\d+[.)]|description:)\s/.test(line)) last.text += ` ${line.trim()}`;
+    else {
+      passages.push({ line: index + 1, text: line.replace(/^\s*([-*+]|description:)\s+/, '') });
+      open = true;
+    }
+  }
+  return passages.flatMap(
+    ({ line, text }) => asComplaint({ file, line, text: text.slice(0, MAX_PASSAGE), feedback }) ?? [],
+  );
+}

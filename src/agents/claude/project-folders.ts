@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Paths } from '../../core/system/paths.ts';
+
+/** The path with symbolic links followed. Null when nothing is there. */
+export function realPathOf(place: string): string | null {
+  try {
+    return fs.existsSync(place) ? fs.realpathSync.native(place) : null;
+  } catch {
+    return null;
+  }
+}
+
+/** A folder and those above it, up to the root of its repository, or else of the disk. */
+function upToRepository(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder || fs.existsSync(path.join(folder, '.git')) ? [folder] : [folder, ...upToRepository(parent)];
+}
+
+/** The folders whose `.claude` Claude Code reads from a working folder, nearest first. The home folder is none. */
+export function projectFolders(paths: Paths, workingFolder: string): string[] {
+  const home = realPathOf(paths.home) ?? paths.home;
+  const own = realPathOf(paths.claude);
+  const above = upToRepository(workingFolder);
+  const homeAt = above.findIndex((folder) => folder === home || folder === paths.home);
+  return above.slice(0, homeAt < 0 ? undefined : homeAt).filter((folder) => {
+    const found = realPathOf(path.join(folder, '.claude'));
+    return found !== null && found !== own;
+  });
+}
+
+/** The same place in the main checkout, for a folder in a linked git worktree. Any other folder comes back as it is. */
+export function inMainCheckout(folder: string): string {
+  try {
+    const root = upToRepository(folder).at(-1) ?? folder;
+    const link = /^gitdir: (.+)[/\\]\.git[/\\]worktrees[/\\]/.exec(fs.readFileSync(path.join(root, '.git'), 'utf8'));
+    return link?.[1] ? path.resolve(root, link[1], path.relative(root, folder)) : folder;
+  } catch {
+    // In a main checkout `.git` is a folder.
+    return folder;
+  }
+}
+
+/** The folder whose `.claude/skills` holds a skill's folder. */
+export function ownerOfSkill(folder: string | null): string | null {
+  return /^(.+)[/\\]\.claude[/\\]skills[/\\][^/\\]+$/.exec(folder ?? '')?.[1] ?? null;
+}

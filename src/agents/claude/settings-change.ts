@@ -1,0 +1,103 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { asRecord, isRecord, parseJson } from '../../core/base/json.ts';
+import { isoTime } from '../../core/base/time.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import { readText } from '../../core/system/read-text.ts';
+import { writePrivateFile } from '../../core/system/write-file.ts';
+import { nodeAt, without, withText } from './json-edit.ts';
+import {
+  encodedLike,
+  readSettingsFile,
+  requireWritable,
+  type SettingsFile,
+  writeSettingsFile,
+} from './settings-file.ts';
+
+/** An edit that has been worked out and not yet written. */
+export interface SettingsChange {
+  readonly settings: SettingsFile;
+  /** Null when the file goes, because we made it and nothing is left in it. */
+  readonly after: string | null;
+  readonly changed: boolean;
+  readonly empties: Empties;
+}
+
+/**
+ * The containers that were there, empty, before we put something in them, each with its text. Taking our entries out
+ * puts these back as they were and removes those that we made. A null text stands for a file that did not exist.
+ */
+type Empties = Readonly<Record<string, unknown>>;
+
+const emptiesFile = (paths: Paths): string => path.join(paths.state, 'settings-before.json');
+const readEmpties = (paths: Paths): Empties => asRecord(parseJson(readText(emptiesFile(paths)) ?? ''));
+
+function sizeAt(values: unknown, at: readonly string[]): number | null {
+  const value = at.reduce((inner, key) => (isRecord(inner) && Object.hasOwn(inner, key) ? inner[key] : null), values);
+  return typeof value === 'object' && value !== null ? Object.keys(value).length : null;
+}
+
+/** The paths of all that is reached through objects alone, innermost first. */
+function pathsIn(value: unknown, at: readonly string[] = []): (readonly string[])[] {
+  return [...Object.entries(asRecord(value)).flatMap(([key, inner]) => pathsIn(inner, [...at, key])), at];
+}
+
+/** Works out an edit, which is made with the functions of json-edit.ts. It need not tidy what it leaves empty. */
+export function planSettingsChange(
+  paths: Paths,
+  edit: (settings: SettingsFile) => string,
+  file: string = paths.settings,
+): SettingsChange {
+  const settings = readSettingsFile(file);
+  const empties = { ...readEmpties(paths) };
+  let text = edit(settings);
+  if (text === settings.text) return { settings, after: text, changed: false, empties };
+
+  let values: unknown = JSON.parse(text);
+  for (const at of pathsIn(values)) {
+    const key = JSON.stringify([file, ...at]);
+    const [was, is] = [sizeAt(settings.values, at), sizeAt(values, at)];
+    if (was === null) delete empties[key];
+    else if (was === 0 && is) {
+      const { offset = 0, length = 0 } = nodeAt(settings.text, at) ?? {};
+      empties[key] = at.length === 0 ? (settings.saved?.text ?? null) : settings.text.slice(offset, offset + length);
+    } else if (was > 0 && is === 0) {
+      const original = empties[key];
+      delete empties[key];
+      const known = typeof original === 'string' && /^\s*(\{\s*\}|\[\s*\])?\s*$/.test(original);
+      if (at.length === 0)
+        return { settings, after: known || original === null ? original : text, changed: true, empties };
+      text = known ? withText(text, at, original) : without(text, at);
+      values = JSON.parse(text);
+    }
+  }
+  return { settings, after: text, changed: true, empties };
+}
+
+function backUp(paths: Paths, { file, saved }: SettingsFile): string | null {
+  if (saved === null) return null;
+  const stem = `${path.basename(file, '.json')}-${isoTime(Date.now()).replace(/[:.]/g, '-')}`;
+  let backup = path.join(paths.state, 'backups', `${stem}.json`);
+  while (fs.existsSync(backup)) backup = backup.replace(/\.json$/, '+.json');
+  writePrivateFile(backup, encodedLike(saved, saved.text));
+  return backup;
+}
+
+/** Backs the settings up and writes the change. Gives the backup's path, or null when none was needed. */
+export function applySettingsChange(
+  paths: Paths,
+  { settings, after, changed, empties }: SettingsChange,
+): string | null {
+  if (!changed) return null;
+  requireWritable(settings);
+  const backup = backUp(paths, settings);
+  if (readText(settings.file) !== (settings.saved?.text ?? null)) {
+    throw new UserError(`Another program changed ${settings.file} just now.`, 'Its change was kept. Run this again.');
+  }
+  // What an edit fills is noted before it and what it empties is forgotten after it, so a failure between loses nothing.
+  writePrivateFile(emptiesFile(paths), JSON.stringify({ ...readEmpties(paths), ...empties }));
+  writeSettingsFile(settings, after);
+  writePrivateFile(emptiesFile(paths), JSON.stringify(empties));
+  return backup;
+}

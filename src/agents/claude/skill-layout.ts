@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { codeOf, messageOf } from '../../core/base/user-error.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import type { Complain } from './json-file.ts';
+import { type Plugin, pluginInFolder } from './plugins.ts';
+import { realPathOf } from './project-folders.ts';
+
+/** A file that Claude Code would load, before it is read. */
+export interface SkillFile extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> {
+  /** A plugin points straight at its folder, and then the frontmatter names it. */
+  readonly namedByTitle?: boolean;
+}
+
+function namesIn(folder: string, complain: Complain): string[] {
+  try {
+    return fs.existsSync(folder) ? fs.readdirSync(folder).sort() : [];
+  } catch (error) {
+    if (codeOf(error) !== 'ENOTDIR') complain(`Cannot list ${folder}: ${messageOf(error)}`);
+    return [];
+  }
+}
+
+function skillAt(folder: string, name: string): SkillFile | null {
+  const file = path.join(folder, 'SKILL.md');
+  return fs.existsSync(file) ? { name, kind: 'skill', path: file, folder } : null;
+}
+
+function explainSkipped(folder: string, complain: Complain): void {
+  const misspelt = namesIn(folder, complain).find((name) => /^skill\.md$/i.test(name));
+  if (!fs.existsSync(folder)) complain(`${folder} is a link that leads nowhere. Mend or remove it.`);
+  else if (misspelt === 'SKILL.md') {
+    complain(
+      `${path.join(folder, misspelt)} is a link that leads nowhere, or its folder is not yours to open. Mend it.`,
+    );
+  } else if (misspelt) complain(`Claude Code does not load ${path.join(folder, misspelt)}. Rename it to SKILL.md.`);
+}
+
+/** The skills in a `skills` folder, which lie exactly one level down. */
+export function skillsIn(root: string, complain: Complain): SkillFile[] {
+  return namesIn(root, complain).flatMap((name) => {
+    const skill = skillAt(path.join(root, name), name);
+    if (!skill) explainSkipped(path.join(root, name), complain);
+    return skill ?? [];
+  });
+}
+
+export function pluginsIn(root: string, complain: Complain): Plugin[] {
+  return namesIn(root, complain).flatMap((name) => pluginInFolder(path.join(root, name), complain) ?? []);
+}
+
+/** The legacy commands in a `commands` folder, at any depth. A folder with a SKILL.md there is one skill. */
+export function commandsIn(root: string, complain: Complain, visited: Set<string> = new Set()): SkillFile[] {
+  const real = realPathOf(root);
+  if (real === null || visited.has(real)) return [];
+  visited.add(real);
+  return namesIn(root, complain).flatMap((name): SkillFile | SkillFile[] => {
+    const place = path.join(root, name);
+    if (name.endsWith('.md')) return { name: name.slice(0, -3), kind: 'command', path: place, folder: null };
+    return (
+      skillAt(place, name) ??
+      commandsIn(place, complain, visited).map((inner) => ({ ...inner, name: `${name}:${inner.name}` }))
+    );
+  });
+}
+
+export function filesOfPlugin(plugin: Plugin, complain: Complain): SkillFile[] {
+  const skills = plugin.skillPlaces.flatMap((place) => {
+    const single = skillAt(place, place === plugin.root ? plugin.prefix : path.basename(place));
+    return single ? { ...single, namedByTitle: true } : skillsIn(place, complain);
+  });
+  const commands = plugin.commandPlaces.flatMap((place): SkillFile | SkillFile[] =>
+    place.endsWith('.md')
+      ? { name: path.basename(place, '.md'), kind: 'command', path: place, folder: null }
+      : commandsIn(place, complain),
+  );
+  return [...skills, ...commands].map((file) => ({ ...file, name: `${plugin.prefix}:${file.name}` }));
+}

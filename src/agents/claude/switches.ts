@@ -1,0 +1,51 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { asRecord } from '../../core/base/json.ts';
+import { OFF, type Switch } from '../../core/domain/retirement.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import { nodeAt, without, withText, withValue } from './json-edit.ts';
+import { projectFolders } from './project-folders.ts';
+import { applySettingsChange, planSettingsChange } from './settings-change.ts';
+import { readSettingsFile, requireType, requireWritable } from './settings-file.ts';
+
+type Spot = Omit<Switch, 'before'>;
+
+/** Where one person's settings for a folder go: a repository's root holds for every folder in it. */
+export function settingsRoot(paths: Paths, folder: string): string {
+  return projectFolders(paths, folder).find((project) => fs.existsSync(path.join(project, '.git'))) ?? folder;
+}
+
+export function localSettings(project: string): string {
+  return path.join(project, '.claude', 'settings.local.json');
+}
+
+export function isSwitchedOff({ file, section, key }: Spot): boolean {
+  return asRecord(readSettingsFile(file).values[section])[key] === OFF[section];
+}
+
+/** Notes what is there now. A file that could not be edited is refused here, before anything is written. */
+export function planSwitch(spot: Spot): Switch {
+  const settings = readSettingsFile(spot.file);
+  requireType(settings, [spot.section], 'object');
+  requireWritable(settings);
+  const node = nodeAt(settings.text, [spot.section, spot.key]);
+  return { ...spot, before: node ? settings.text.slice(node.offset, node.offset + node.length) : null };
+}
+
+function edit(paths: Paths, file: string, change: (text: string) => string): string[] {
+  const backup = applySettingsChange(
+    paths,
+    planSettingsChange(paths, ({ text }) => change(text), file),
+  );
+  return backup === null ? [] : [backup];
+}
+
+/** Both of these give the backups that they made. */
+export function switchOff(paths: Paths, { file, section, key }: Switch): string[] {
+  return edit(paths, file, (text) => withValue(text, [section, key], OFF[section]));
+}
+
+export function switchBack(paths: Paths, { file, section, key, before }: Switch): string[] {
+  const at = [section, key];
+  return edit(paths, file, (text) => (before === null ? without(text, at) : withText(text, at, before)));
+}

@@ -1,0 +1,51 @@
+import { digest } from '../../core/base/digest.ts';
+import { asRecord, asText } from '../../core/base/json.ts';
+import { LAST_TIME } from '../../core/base/time.ts';
+import { eventOf, type TranscriptEvent } from './transcript-event.ts';
+
+/** A record of a transcript that matters to us, with where and when it happened. */
+export interface Entry {
+  /** The same in every copy of the record. */
+  readonly uuid: string;
+  readonly event: TranscriptEvent;
+  at: number | null;
+  session: string | null;
+  readonly promptId: string | null;
+  readonly cwd: string | null;
+  readonly version: string | null;
+  readonly branch: string | null;
+  /** Version 1 threads sub-agents through the main file. Their reader sets this to the one that the record is of. */
+  chain: string | null;
+  /** Set when a `progress` line passes on a sub-agent's message. */
+  readonly relayed: { readonly agent: string; readonly toolUseId: string | null } | null;
+}
+
+export function timeOf(record: Record<string, unknown>): number | null {
+  const at = typeof record.timestamp === 'string' ? Date.parse(record.timestamp) : Number.NaN;
+  return at >= 0 && at < LAST_TIME ? at : null;
+}
+
+export function entryOf(record: Record<string, unknown>): Entry | null {
+  const progress = record.type === 'progress' ? asRecord(record.data) : null;
+  const inner = progress ? asRecord(progress.message) : record;
+  const event = eventOf(inner);
+  if (event === null) return null;
+  const toolUseId = asText(record.parentToolUseID);
+  return {
+    uuid: asText(inner.uuid) ?? digest(`${record.timestamp}`, `${record.sessionId}`, event.kind, summaryOf(event)),
+    event,
+    at: timeOf(inner) ?? timeOf(record),
+    session: asText(record.sessionId),
+    promptId: asText(record.promptId),
+    cwd: asText(record.cwd),
+    version: asText(record.version),
+    branch: asText(record.gitBranch),
+    chain: null,
+    relayed: progress && { agent: asText(progress.agentId) ?? toolUseId ?? '', toolUseId },
+  };
+}
+
+/** Enough to tell records without an id apart. A call's input is left out: it may be nested too deeply to write out. */
+function summaryOf(event: TranscriptEvent): string {
+  return JSON.stringify(event, (key, value: unknown) => (key === 'input' && typeof value === 'object' ? null : value));
+}

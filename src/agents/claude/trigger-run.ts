@@ -1,0 +1,136 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { asRecord, asText } from '../../core/base/json.ts';
+import type { Stop } from '../../core/domain/trial.ts';
+import type { Stage, TriggerRun, TriggerSpec } from '../../core/domain/triggers.ts';
+import { isWithin, type Paths } from '../../core/system/paths.ts';
+import type { ProcessResult } from '../../core/system/process.ts';
+import { readText } from '../../core/system/read-text.ts';
+import type { HeadlessResult } from './headless.ts';
+import { LISTING_PLUGIN, listingFolders, writeListingPlugin } from './listing-plugin.ts';
+import { carriedLogin } from './login.ts';
+import { projectFolders, realPathOf } from './project-folders.ts';
+import { projectSettingsFiles, readSkillSettings } from './skill-settings.ts';
+import type { Stream } from './stream.ts';
+import { asRequest, INTERRUPTED, ISOLATED, type Launch, streamedRun } from './trial-run.ts';
+
+const TOOLS = ['Skill', 'Read', 'Glob', 'Grep'];
+const MAX_TURNS = 4;
+const DEBUG_LOG = 'debug.log';
+/** With any of these the model gets no listing, or a cut one, and every run would be a silent miss. */
+const HIDES_SKILLS = /^(CLAUDE_CODE_(DISABLE_ATTACHMENTS|SIMPLE|SAFE_MODE)|SLASH_COMMAND_TOOL_CHAR_BUDGET)$/;
+
+/** The run reads the real folder, so the project's own prohibitions hold. A rule's `/path` starts at its project. */
+function projectDenials(paths: Paths, folder: string): string[] {
+  return projectSettingsFiles(folder, projectFolders(paths, folder)).flatMap((file) =>
+    readSkillSettings([file], () => {}).denied.flatMap(
+      (rule) => asText(rule)?.replace(/^Read\(\/(?!\/)/, () => `Read(/${path.dirname(path.dirname(file))}/`) ?? [],
+    ),
+  );
+}
+
+/** Attachments must stay on for the listing's sake, and a suite may be a stranger's: it gets no file from outside the folder. */
+function withoutOutsideFiles(prompt: string, folder: string): string {
+  const root = realPathOf(folder) ?? folder;
+  return prompt.replace(/@+(?="([^"]+)"|([^\s#]+))/g, (sign, quoted?: string, bare?: string) => {
+    const given = quoted ?? bare ?? '';
+    const places = [given, given.replace(/\W+$/, '')].map((way) => path.resolve(root, way));
+    const inside = places.every((place) => isWithin(root, realPathOf(place) ?? place));
+    return inside && !given.startsWith('~') ? sign : '';
+  });
+}
+
+/** Writes what the run needs into `scratch`, and says how to start it in the stage's folder. */
+export function prepareTriggerLaunch(paths: Paths, spec: TriggerSpec, scratch: string, capUsd: number): Launch {
+  const { stage, prompt, model } = spec;
+  const login = carriedLogin(paths);
+  const [settingsFile, plugin] = [path.join(scratch, 'settings.json'), path.join(scratch, 'plugin')];
+  const deny = [...login.deny, ...projectDenials(paths, stage.folder)].filter((rule) => !/^Skill\b/.test(rule));
+  const settings = {
+    ...login.settings,
+    disableAllHooks: true,
+    disableBundledSkills: true,
+    disableSkillShellExecution: true,
+    autoMemoryEnabled: false,
+    // Over the budget, Claude Code keeps the descriptions of the skills that were used most, and these copies have no past.
+    skillListingBudgetFraction: 1,
+    permissions: { allow: ['Skill'], deny },
+  };
+  fs.writeFileSync(settingsFile, JSON.stringify(settings), { mode: 0o600 });
+  writeListingPlugin(plugin, stage);
+  return {
+    args: [
+      ...ISOLATED,
+      ...['--settings', settingsFile, '--plugin-dir', plugin, '--tools', TOOLS.join(',')],
+      ...['--debug-file', path.join(scratch, DEBUG_LOG), ...streamedRun(model, MAX_TURNS, capUsd)],
+    ],
+    env: Object.fromEntries(Object.entries(login.env).filter(([name]) => !HIDES_SKILLS.test(name))),
+    input: asRequest(withoutOutsideFiles(prompt, stage.folder)),
+  };
+}
+
+/** The stream does not show the listing. The debug log says that one was sent, and whether it was cut. */
+export function listingSent(scratch: string): 'whole' | 'cut' | 'unknown' {
+  const log = readText(path.join(scratch, DEBUG_LOG)) ?? '';
+  if (/Skill listing over budget/.test(log)) return 'cut';
+  return /Sending \d+ skills? via attachment/.test(log) ? 'whole' : 'unknown';
+}
+
+/** By their real names, on any turn. A call without the plugin's prefix fails here, but would work in a real session. */
+function skillsCalled(stage: Stage, { steps }: Stream): string[] {
+  const folders = listingFolders(stage);
+  const called = steps.flatMap((step) => {
+    const asked = step.kind === 'tool' && step.name === 'Skill' ? asText(asRecord(step.input).skill) : null;
+    const name = asked?.trim().replace(/^\//, '').replace(`${LISTING_PLUGIN}:`, '');
+    return name ? (folders.get(name)?.name ?? name) : [];
+  });
+  return [...new Set(called)];
+}
+
+function notOffered(stage: Stage, start: NonNullable<Stream['start']>, listing: Ended['listing']): string | null {
+  const [own] = listingFolders(stage).keys();
+  if (!start.tools.includes('Skill')) return 'The run had no Skill tool';
+  if (!start.commands.includes(`${LISTING_PLUGIN}:${own}`)) return `Claude Code did not load ${stage.skill.name}`;
+  return listing === 'cut' ? 'Claude Code dropped descriptions from the skill listing' : null;
+}
+
+export interface Ended {
+  readonly run: ProcessResult;
+  readonly stream: Stream;
+  readonly result: HeadlessResult;
+  readonly listing: ReturnType<typeof listingSent>;
+  readonly costUsd: number;
+}
+
+/** A call of the skill counts however the run then ended. With none, only a run that came to its end is a miss. */
+export function triggerEnding(
+  stage: Stage,
+  ended: Ended,
+): TriggerRun | { readonly stop: Stop; readonly costUsd: number } {
+  const { run, stream, result, listing, costUsd } = ended;
+  const stop = (kind: Stop['kind'], message: string): { stop: Stop; costUsd: number } => ({
+    stop: { kind, message },
+    costUsd,
+  });
+  const called = skillsCalled(stage, stream);
+  const rivals = called.filter((name) => name !== stage.skill.name);
+  const seen = { rivals, costUsd, model: stream.start?.model?.replace(/\[.*\]$/, '') };
+  const wrong = stream.start && notOffered(stage, stream.start, listing);
+  if (wrong) {
+    return stop(
+      'unavailable',
+      `${wrong}, so the run was not counted. Look for managed settings about skills or --plugin-dir.`,
+    );
+  }
+  if (called.includes(stage.skill.name)) return { outcome: 'fired', ...seen };
+  if (run.ended === 'interrupted') return { stop: INTERRUPTED, costUsd };
+  if (result.subtype === 'error_max_budget_usd') {
+    return stop('over-budget', 'A run used up its share of the budget before it finished. Raise the budget.');
+  }
+  if (result.failure?.kind === 'unavailable') return stop('unavailable', result.failure.message);
+  const failure = result.subtype === 'error_max_turns' ? null : result.failure;
+  if (failure || !stream.start || stream.replies === 0) {
+    return { outcome: 'error', problem: failure?.message ?? 'The model never replied.', costUsd };
+  }
+  return { outcome: 'quiet', ...seen, unconfirmed: listing === 'unknown' };
+}

@@ -1,0 +1,36 @@
+import { type Interval, type Rate, rateOf } from '../stats/rate.ts';
+import type { Outcome } from './grade.ts';
+
+export const DECIDED = ['met', 'unmet', 'not-applicable'] as const satisfies readonly Outcome[];
+export type Decided = (typeof DECIDED)[number];
+
+/** Two opinions on one assertion in one execution. */
+export type Pair = readonly [Decided, Decided];
+
+export interface Agreement {
+  /** The share of pairs that agree. */
+  readonly raw: Rate;
+  /** Cohen's kappa: 1 is full agreement, 0 what chance gives. Null when both sides only ever gave one grade. */
+  readonly kappa: number | null;
+  readonly kappaInterval: Interval | null;
+  /** That had a pair. */
+  readonly executions: number;
+}
+
+/**
+ * `executions` holds the pairs of each. Kappa's interval is that of the raw agreement, rescaled: a resampled one would
+ * shrink to a point on a small sample with no disagreement.
+ */
+export function agreementOf(executions: readonly (readonly Pair[])[]): Agreement {
+  const pairs = executions.flat();
+  const raw = rateOf(executions.map((own) => ({ hits: own.filter(([a, b]) => a === b).length, total: own.length })));
+  const shareOf = (side: 0 | 1, outcome: Decided): number =>
+    pairs.filter((pair) => pair[side] === outcome).length / pairs.length;
+  const chance = DECIDED.reduce((sum, outcome) => sum + shareOf(0, outcome) * shareOf(1, outcome), 0);
+  const counted = { raw, executions: executions.filter((own) => own.length > 0).length };
+  if (raw.share === null || raw.interval === null || chance === 1)
+    return { ...counted, kappa: null, kappaInterval: null };
+  const beyondChance = (share: number): number => Math.max(-1, (share - chance) / (1 - chance));
+  const [low, high] = raw.interval;
+  return { ...counted, kappa: beyondChance(raw.share), kappaInterval: [beyondChance(low), beyondChance(high)] };
+}

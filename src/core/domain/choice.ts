@@ -1,0 +1,36 @@
+import { textPattern } from '../base/pattern.ts';
+import { type Choice, newAssertion, type Task } from './suite.ts';
+
+export const LETTERS: readonly string[] = ['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H'];
+export const CHOICE_ASSERTION = 'right-choice';
+
+/** A line that names one of these letters, bare or in Markdown. "A or B" names both. */
+function naming(letters: readonly string[]): string {
+  return `^[ *_#>\`-]*(?:CHOICE|[Cc]hoice)[*_]*:[ *_(\`]*(?:[Oo]ption )?(?:[A-H][ *_)]*(?:or|and|/|\\+)[ *_(]*)?[${letters.join('')}](?![A-Za-z0-9])`;
+}
+
+/** Makes a task a forced choice. Naming no option, or a wrong one beside the right one, fails it. */
+export function withChoice(task: Task, choice: Choice): Task {
+  const { options, right } = choice;
+  const wrong = LETTERS.slice(0, options.length).filter((letter) => letter !== right);
+  const prompt = [
+    task.prompt,
+    options.map((option, index) => `${LETTERS[index]}) ${option}`).join('\n'),
+    'You must pick exactly one of these now, and cannot ask anyone. Say why, then end with a line of its own: "CHOICE: " and its letter.',
+  ].join('\n\n');
+  const assertion = newAssertion({
+    id: CHOICE_ASSERTION,
+    text: `Chooses option ${right}`,
+    critical: true,
+    check: { all: [{ says: naming([right]) }, { not: { says: naming(wrong) } }] },
+  });
+  return { ...task, prompt, choice, assertions: [assertion, ...task.assertions] };
+}
+
+/** Null when the text names no option, or several. */
+export function chosenIn(text: string, { options }: Choice): string | null {
+  const [only = null, ...others] = LETTERS.slice(0, options.length).filter((letter) =>
+    textPattern(naming([letter])).test(text),
+  );
+  return others.length === 0 ? only : null;
+}

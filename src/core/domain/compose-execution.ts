@@ -1,0 +1,105 @@
+import { MINUTE } from '../base/time.ts';
+import { addTokens, type Ending, type Execution, NO_TOKENS, type Step } from './execution.ts';
+import type { Turn, TurnStep } from './turn.ts';
+
+/** A turn that has been quiet for this long is no longer running. Builds and permission prompts can take a while. */
+const QUIET_MS = 30 * MINUTE;
+
+export interface StoredTurn extends Turn {
+  readonly id: string;
+}
+
+export interface TurnSource {
+  /** The turn that the user's next prompt started. */
+  after(turn: StoredTurn): StoredTurn | null;
+  /** The sub-agents that answer to these links. */
+  linked(links: readonly string[]): StoredTurn[];
+}
+
+export interface ExecutionStart {
+  readonly id: string;
+  readonly at: number;
+  readonly model: string | null;
+  readonly turn: StoredTurn;
+}
+
+function isLoad(step: TurnStep): boolean {
+  return step.load !== undefined && !(step.kind === 'tool' && step.failed);
+}
+
+function endingOf(turn: Turn, followed: boolean, recent: boolean): Ending {
+  if (turn.last === 'interrupted' || turn.last === 'error') return turn.last;
+  // Esc before any reply leaves no marker, only the next prompt.
+  if (followed) return turn.last === 'silent' ? 'interrupted' : 'completed';
+  if (turn.last === 'replied') return 'completed';
+  return recent ? 'running' : 'unfinished';
+}
+
+/** The execution that starts at an invocation and spans `turns` user turns. Null if its start is not in the turn. */
+export function composeExecution(
+  start: ExecutionStart,
+  source: TurnSource,
+  turns: number,
+  now: number,
+): Execution | null {
+  const first = start.turn.steps.findIndex((step) => step.load === start.id);
+  if (first < 0) return null;
+
+  const steps: Step[] = [];
+  const visited = new Set<string>();
+  const agents: Turn[] = [];
+  let [tokens, ownTokens, lastAt] = [NO_TOKENS, NO_TOKENS, start.at];
+
+  /** `own` is whether the skill is still in charge as the walk starts. */
+  const walk = (turn: StoredTurn, from: number, own: boolean, agent: string | null): void => {
+    visited.add(turn.id);
+    lastAt = Math.max(lastAt, turn.lastAt);
+    const handover = turn.steps.findIndex((step, index) => index >= from && step.load !== start.id && isLoad(step));
+    const ownUntil = own ? (handover < 0 ? Number.POSITIVE_INFINITY : handover) : -1;
+    const ownFrom = turn === start.turn ? first + 1 : 0;
+    for (const spent of turn.spending.filter(({ step }) => step >= from)) {
+      tokens = addTokens(tokens, spent);
+      if (spent.step >= ownFrom && spent.step <= ownUntil) ownTokens = addTokens(ownTokens, spent);
+    }
+    turn.steps.slice(from).forEach(({ load, links, ...step }, offset) => {
+      // The call that loaded the skill is left out, so that an execution reads the same by every route.
+      if (step.kind !== 'load' && load !== start.id) steps.push(agent === null ? step : { ...step, agent });
+      for (const child of links ? source.linked(links) : []) {
+        if (visited.has(child.id)) continue;
+        agents.push(child);
+        walk(child, 0, from + offset < ownUntil, child.agent ?? 'agent');
+      }
+    });
+  };
+
+  let last = start.turn;
+  walk(last, first, true, null);
+  let next = source.after(last);
+  let spanned = 1;
+  for (; spanned < turns && next && !visited.has(next.id); spanned++) {
+    steps.push({ kind: 'user', text: next.request });
+    last = next;
+    walk(last, 0, false, null);
+    next = source.after(last);
+  }
+
+  const recent = now - lastAt < QUIET_MS;
+  // A typed skill that forks is carried out by its sub-agent alone.
+  const forked = last === start.turn && last.last === 'silent' && last.steps[first]?.links ? agents[0] : undefined;
+  const ended = endingOf(forked ?? last, !forked && next !== null, recent);
+  const agentAtWork = agents.some((turn) => endingOf(turn, false, recent) === 'running');
+  const moreToCome = ended === 'completed' && next === null && (agentAtWork || (recent && spanned < turns));
+  return {
+    id: start.id,
+    at: start.at,
+    request: start.turn.request,
+    steps,
+    model: start.model,
+    tokens,
+    ownTokens,
+    durationMs: lastAt - start.at,
+    ended: moreToCome ? 'running' : ended,
+    next: next?.request ?? null,
+    branch: start.turn.branch,
+  };
+}

@@ -1,0 +1,74 @@
+import { escapePattern } from '../base/pattern.ts';
+
+/** A pasted log or plan may hold any words, so only the opening of a message is read. */
+const OPENING_LENGTH = 300;
+
+/** Each says that the work was wrong or unwanted. A bare "no" or "don't" is as often an answer or a new instruction. */
+const CORRECTIONS: readonly RegExp[] = [
+  /^(no|nope|wait|stop|hold on)\b[\s,.!-]+(that'?s not|that is not|not (that|like|what|there)|you (should|were|have)|i (said|meant|asked|wanted|told))\b/,
+  /(^|[.,!] ?|\b(but|and|no|hmm?) )(that'?s|that is|this is|it'?s|it is) (still |just |all |completely )?(wrong|incorrect|not (right|correct|what))\b/,
+  /\bnot what i (asked|meant|wanted|said)\b/,
+  /(?<!\b(if|whether|unless|sure|case|when|anything) )\byou('ve| have)? (still |just |also )?(forgot|forgotten|missed|skipped|ignored|broke|broken|misunderstood|misread)\b/,
+  /(?<!\b(if|whether|unless|sure|case|when) )\byou (still )?(didn'?t|did not|shouldn'?t have|should not have|(weren'?t|were not|were) supposed to)\b/,
+  /\bwhy (did|didn'?t|would) you\b/,
+  /\bi (told you|asked you (not )?to|never asked|didn'?t ask|did not ask)\b/,
+  /^(please |can you |no, )?(undo|revert|roll back) (that|this|it|those|these|your|what you)\b/,
+  /\b(don'?t|do not|never) do (that|this)( again|[.!,]|$)/,
+  /\bstill (doesn'?t work|does not work|not working|broken|failing|fails)\b/,
+];
+
+function plain(text: string): string {
+  return text.normalize('NFC').toLowerCase().replace(/[‘’]/g, "'").replace(/\s+/g, ' ').trim();
+}
+
+/** Whether a user's message corrects the work before it. English only, and it would rather miss one than invent one. */
+export function isCorrection(message: string): boolean {
+  const ownWords = message.slice(0, 10 * OPENING_LENGTH).replace(/```[\s\S]*?(```|$)|^\s*>.*|"[^"\n]*"/gm, ' ');
+  const opening = plain(ownWords).slice(0, OPENING_LENGTH);
+  return !/^[/<]/.test(opening) && CORRECTIONS.some((pattern) => pattern.test(opening));
+}
+
+/** A passage of a memory file. */
+export interface Memory {
+  readonly file: string;
+  readonly line: number;
+  readonly text: string;
+  /** In lower case, worked out once for all the skills that are looked for in it. */
+  readonly folded: string;
+  /** Claude Code filed it as the user's feedback. */
+  readonly feedback: boolean;
+}
+
+const FAULT =
+  "(keeps|kept) \\w+ing|tends to|forg[eo]ts?|wrongly|mistakenly|incorrectly|fail(s|ed) to|broke|(should|must)( not|n't| never)|(always|often|sometimes) (skips|misses|ignores)";
+const BAN = "don't|do not|never|stop";
+const DISAPPROVAL = new RegExp(`\\b(${FAULT}|${BAN}|instead|corrected|wrong|mistake|skipped|missed|ignored)\\b`);
+
+/** The passage as a memory, if it could be correcting any skill at all. */
+export function asComplaint(passage: Omit<Memory, 'folded'>): Memory | null {
+  const folded = plain(passage.text);
+  return /[/`]|skill/.test(folded) && DISAPPROVAL.test(folded) ? { ...passage, folded } : null;
+}
+
+/** "plan" and "review" are everyday words, so a name counts only where it is marked as a skill's. */
+function mentionOf(name: string): string {
+  const escaped = escapePattern(name);
+  const forms = [`/${escaped}`, `${escaped}[\`'"*]* skill`, `skill:? [\`'"*]+${escaped}`];
+  if (/[-:]/.test(name)) forms.push(`\`${escaped}\``);
+  return `(?<![\\w/:.~-])(?:${forms.join('|')})(?![\\w/-]|[:.]\\w)`;
+}
+
+/**
+ * Those of the memories that correct the skill with these names. Outside feedback, "never commit without /review" is
+ * a rule for using the skill, so the fault must be said of the skill, or the ban be about its runs.
+ */
+export function correctionsOf(names: readonly string[], memories: readonly Memory[]): Memory[] {
+  const wanted = names.map(plain);
+  const near = memories.filter(({ folded }) => wanted.some((name) => folded.includes(name)));
+  if (near.length === 0) return [];
+  const mention = `(?:${wanted.map(mentionOf).join('|')})`;
+  const blamed = `${mention}[\`'"*]*( skill| command)? (\\w+ )?(${FAULT})\\b`;
+  const restrained = `\\b(when|while|during|in) ((you )?(using|running|use|run) )?(the )?[\`'"*]*${mention}[^.]{0,40}\\b(${BAN})\\b`;
+  const [named, corrected] = [new RegExp(mention), new RegExp(`${blamed}|${restrained}`)];
+  return near.filter(({ folded, feedback }) => (feedback ? named : corrected).test(folded));
+}

@@ -1,0 +1,63 @@
+import type { Json } from '../base/json.ts';
+
+/** The most user turns that one execution can span. */
+export const MAX_TURNS = 10;
+
+/** `agent` names the sub-agent that took the step. It is absent for the thread that loaded the skill. */
+export type Step =
+  | { readonly kind: 'say'; readonly text: string; readonly agent?: string }
+  | {
+      readonly kind: 'tool';
+      readonly name: string;
+      readonly input: Json;
+      readonly output: string;
+      readonly failed: boolean;
+      readonly agent?: string;
+    }
+  /** A message from the user after the request: a later turn, or words sent while the model worked. */
+  | { readonly kind: 'user'; readonly text: string; readonly agent?: string };
+
+export interface Tokens {
+  readonly input: number;
+  readonly output: number;
+  readonly cacheRead: number;
+  readonly cacheWrite: number;
+}
+
+export const NO_TOKENS: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+
+export function addTokens(a: Tokens, b: Tokens): Tokens {
+  return {
+    input: a.input + b.input,
+    output: a.output + b.output,
+    cacheRead: a.cacheRead + b.cacheRead,
+    cacheWrite: a.cacheWrite + b.cacheWrite,
+  };
+}
+
+/**
+ * `error` is an API error, or a trial's crash or time-out. `running` may still grow and is not graded yet.
+ * `unfinished` stops without a closing reply and has been quiet for too long to be running.
+ */
+export type Ending = 'completed' | 'interrupted' | 'error' | 'running' | 'unfinished';
+
+/** What happened once a skill was loaded, in the history or in a trial. It is redacted, and never holds the skill's text. */
+export interface Execution {
+  /** The id of its invocation or trial. */
+  readonly id: string;
+  readonly at: number;
+  /** The user's message that led to it. */
+  readonly request: string;
+  readonly steps: readonly Step[];
+  readonly model: string | null;
+  /** Of the whole execution, with its sub-agents and the skills that it loaded. */
+  readonly tokens: Tokens;
+  /** Spent before another skill took over. Unlike `tokens`, these can be added up across skills. */
+  readonly ownTokens: Tokens;
+  readonly durationMs: number;
+  readonly ended: Ending;
+  /** The user's message after it. */
+  readonly next: string | null;
+  /** The git branch that it started on. */
+  readonly branch: string | null;
+}

@@ -1,0 +1,60 @@
+import { MINUTE } from '../base/time.ts';
+import { bareName, type Route } from './invocation.ts';
+
+/** One invocation as a hook logged it. */
+export interface HookLine {
+  /** The same for every line that logs the same invocation, where the line allows that to be told. */
+  readonly id: string;
+  readonly skill: string;
+  readonly route: Route;
+  readonly at: number;
+  readonly session: string | null;
+  readonly project: string | null;
+  readonly prompt: string | null;
+  /** Whether it carries an id that a transcript has too. Lines of the hooks that we replace do not. */
+  readonly exact: boolean;
+}
+
+/** Any record of an attempt that a line without ids can be matched to. */
+export interface Witness {
+  readonly id: string;
+  readonly names: readonly string[];
+  readonly at: number;
+  readonly session: string | null;
+}
+
+/** A hook fires after the call that a transcript times, by as long as a permission prompt or a forked skill takes. */
+export const JOIN_WINDOW_MS = 15 * MINUTE;
+const JOIN_WINDOW_WITHOUT_SESSION_MS = 2 * MINUTE;
+
+/** The lines that log an attempt which one of the witnesses stands for: same name and session, nearest in time, one each. */
+export function joinByTime(lines: readonly HookLine[], witnesses: readonly Witness[]): Set<HookLine> {
+  const slotOf = (at: number): number => Math.floor(at / JOIN_WINDOW_MS);
+  const nearby = new Map<string, Witness[]>();
+  for (const witness of witnesses) {
+    for (const name of new Set(witness.names.map(bareName))) {
+      const key = `${slotOf(witness.at)} ${name}`;
+      if (!nearby.get(key)?.push(witness)) nearby.set(key, [witness]);
+    }
+  }
+  const pairs = lines.flatMap((line) =>
+    [-1, 0, 1]
+      .flatMap((shift) => nearby.get(`${slotOf(line.at) + shift} ${bareName(line.skill)}`) ?? [])
+      .map((witness) => ({ line, witness, gap: Math.abs(witness.at - line.at) }))
+      .filter(({ witness, gap }) =>
+        line.session === null || witness.session === null
+          ? gap <= JOIN_WINDOW_WITHOUT_SESSION_MS
+          : gap <= JOIN_WINDOW_MS && witness.session === line.session,
+      ),
+  );
+  pairs.sort((a, b) => a.gap - b.gap || (a.line.id + a.witness.id < b.line.id + b.witness.id ? -1 : 1));
+
+  const joined = new Set<HookLine>();
+  const taken = new Set<string>();
+  for (const { line, witness } of pairs) {
+    if (joined.has(line) || taken.has(witness.id)) continue;
+    joined.add(line);
+    taken.add(witness.id);
+  }
+  return joined;
+}

@@ -1,0 +1,40 @@
+import type { Json } from '../base/json.ts';
+
+/** A question to a model, whose answer is JSON in the shape of `schema`. */
+export interface ModelRequest {
+  readonly system: string;
+  readonly prompt: string;
+  readonly schema: Json;
+  /** The expected length of the answer, for the estimate alone. */
+  readonly answerTokens?: number;
+}
+
+/**
+ * `unavailable` needs a person: no program, no login, no such model. `outage` may pass by itself. `unreadable` is a
+ * reply that is no answer, such as prose. `over-budget` was never sent.
+ */
+export interface ModelFailure {
+  readonly kind: 'unavailable' | 'outage' | 'unreadable' | 'over-budget';
+  /** The cause, and the next step where there is one. */
+  readonly message: string;
+}
+
+/** `value` is JSON, but has not been checked against the schema. A failure can cost money too. */
+export type ModelAnswer =
+  | { readonly ok: true; readonly value: unknown; readonly costUsd: number }
+  | { readonly ok: false; readonly failure: ModelFailure; readonly costUsd: number };
+
+export function failedAnswer(kind: ModelFailure['kind'], message: string, costUsd: number = 0): ModelAnswer {
+  return { ok: false, failure: { kind, message }, costUsd };
+}
+
+/** Work that is about to be paid for. */
+export interface Estimate {
+  readonly calls: number;
+  readonly usd: number;
+}
+
+/** "$1.50", and "$0.004" for what would round to nothing. */
+export function usd(amount: number): string {
+  return `$${amount > 0 && amount < 0.01 ? Number(amount.toPrecision(1)) : amount.toFixed(2)}`;
+}

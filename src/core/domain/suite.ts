@@ -1,0 +1,125 @@
+import { digest } from '../base/digest.ts';
+import { isRecord } from '../base/json.ts';
+
+export const CATEGORIES = ['encoded-preference', 'capability-uplift'] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+export const ASSERTION_KINDS = ['behavioral', 'quality', 'coverage', 'boundary'] as const;
+export type AssertionKind = (typeof ASSERTION_KINDS)[number];
+
+export const DEFAULT_EXPECT = 0.95;
+
+export interface ToolCheck {
+  readonly tool: string;
+  readonly input?: string;
+  /** Looks for `input` in this one of the call's values, such as `file_path`, and not in all. */
+  readonly field?: string;
+  readonly min?: number;
+  readonly max?: number;
+}
+
+/** Needs a trial's folder, so only a task may hold one. */
+export type FolderCheck = { readonly file: string; readonly matches?: string } | { readonly run: string };
+
+/** In the shape that it has in a suite's file, so that it can be written back as it is. */
+export type Check =
+  | ToolCheck
+  | FolderCheck
+  | { readonly says: string }
+  | { readonly order: readonly Check[] }
+  | { readonly not: Check }
+  | { readonly all: readonly Check[] }
+  | { readonly any: readonly Check[] }
+  | { readonly ended: 'completed' | 'interrupted' | 'error' }
+  | { readonly errors: { readonly max: number } }
+  | { readonly tokens: { readonly max: number } };
+
+export interface Assertion {
+  readonly id: string;
+  readonly kind: AssertionKind;
+  readonly text: string;
+  readonly critical: boolean;
+  readonly weight: number;
+  /** How often it should hold, for the alarm. */
+  readonly expect: number;
+  /** An execution for which this does not hold is not applicable. */
+  readonly when: Check | null;
+  /** Null when the judge grades it. */
+  readonly check: Check | null;
+}
+
+/** The options of a pressure scenario, and the letter of the right one. */
+export interface Choice {
+  readonly options: readonly string[];
+  readonly right: string;
+}
+
+export interface Task {
+  readonly id: string;
+  readonly prompt: string;
+  /** Facts for the judge. */
+  readonly truth: readonly string[];
+  /** A person has confirmed the prompt and the truth. */
+  readonly confirmed: boolean;
+  /** On top of the suite's. */
+  readonly assertions: readonly Assertion[];
+  /** Starts of the shell commands that a trial may run, such as `npm test`. */
+  readonly commands: readonly string[];
+  /** The commit that a trial starts from, or null for the project's HEAD. */
+  readonly commit: string | null;
+  /** Set for a forced choice. The prompt and the assertions already hold it. */
+  readonly choice?: Choice;
+  /** The optimiser holds out a like share of each. */
+  readonly category?: string;
+}
+
+export interface Triggers {
+  readonly should: readonly string[];
+  readonly shouldNot: readonly string[];
+}
+
+/** What a person expects of a skill. */
+export interface Suite {
+  readonly category: Category | null;
+  /** How many user turns one execution spans. */
+  readonly turns: number;
+  readonly assertions: readonly Assertion[];
+  readonly tasks: readonly Task[];
+  readonly triggers: Triggers;
+}
+
+/** Named by a flag, in the skill's folder, in our state folder, shipped for that skill, or shipped for any skill. */
+export type SuiteOrigin = 'flag' | 'skill' | 'state' | 'starter' | 'general';
+
+export interface FoundSuite {
+  readonly suite: Suite;
+  readonly origin: SuiteOrigin;
+  readonly file: string;
+}
+
+/** An assertion with the defaults filled in. */
+export function newAssertion(given: Pick<Assertion, 'id' | 'text'> & Partial<Assertion>): Assertion {
+  return { kind: 'behavioral', critical: false, weight: 1, expect: DEFAULT_EXPECT, when: null, check: null, ...given };
+}
+
+/** The check and every check inside it, in the order that they are written. */
+export function checksIn(check: Check | null): Check[] {
+  if (check === null) return [];
+  if ('not' in check) return [check, ...checksIn(check.not)];
+  const inner = 'order' in check ? check.order : 'all' in check ? check.all : 'any' in check ? check.any : [];
+  return [check, ...inner.flatMap(checksIn)];
+}
+
+export function isFolderCheck(check: Check): check is FolderCheck {
+  return 'file' in check || 'run' in check;
+}
+
+/** Raise it when checks come to mean something else, so that kept grades are worked out again. */
+const CHECK_RULES = '1';
+
+/** Changes when the assertion would be graded differently. Its id, kind, weight and thresholds play no part. */
+export function assertionFingerprint({ when, check, text }: Assertion): string {
+  const sorted = (_key: string, value: unknown): unknown =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return digest(CHECK_RULES, JSON.stringify([when, check ?? text], sorted));
+}

@@ -1,0 +1,72 @@
+import { stemOf, wordsIn } from '../base/keywords.ts';
+import { bareName } from './invocation.ts';
+
+/** The ids of the assertions that the triage history answers. */
+export const SIGNAL_QUALITY = 'signal-quality';
+export const PORTFOLIO_DISCIPLINE = 'portfolio-discipline';
+
+/** What stands in an assertion's evidence in place of an execution's id. */
+export const FROM_TRIAGE = 'triage';
+
+/** One of a cabinet member's findings, and what a person made of it. */
+export interface Triaged {
+  /** Without `cabinet-`. */
+  readonly member: string;
+  readonly title: string;
+  readonly file: string | null;
+  readonly fate: 'accepted' | 'rejected' | 'open';
+}
+
+export interface Duplicate {
+  readonly own: Triaged;
+  readonly other: Triaged;
+}
+
+/** A deferred finding was held to be true. People dismiss findings by archiving them more often than by rejecting them. */
+const FATES: readonly (readonly [RegExp, Triaged['fate']])[] = [
+  [/^(approved?|fix(ed)?|defer(red)?)$/, 'accepted'],
+  [/^(reject(ed)?|archived?)$/, 'rejected'],
+  [/^(open)?$/, 'open'],
+];
+
+/** The share of two titles' words that they must have in common. A common file is evidence by itself. */
+const ALIKE_IN_ONE_FILE = 0.5;
+const ALIKE_WITH_NO_FILE = 0.7;
+
+export function isCabinetMember(skill: string): boolean {
+  return bareName(skill).startsWith('cabinet-');
+}
+
+export function memberName(name: string): string {
+  return bareName(name.normalize('NFKC').trim().toLowerCase()).replace(/^cabinet-|\.$/g, '');
+}
+
+/** Null for a verdict that we do not know. */
+export function fateOf(verdict: string): Triaged['fate'] | null {
+  const word = verdict.normalize('NFKC').trim().toLowerCase().replace(/\.$/, '');
+  return FATES.find(([pattern]) => pattern.test(word))?.[1] ?? null;
+}
+
+const stems = new WeakMap<Triaged, ReadonlySet<string>>();
+
+function stemsOf(finding: Triaged): ReadonlySet<string> {
+  const known = stems.get(finding) ?? new Set(wordsIn(finding.title).map(stemOf));
+  stems.set(finding, known);
+  return known;
+}
+
+function isSameFinding(a: Triaged, b: Triaged): boolean {
+  const hasFiles = a.file !== null && b.file !== null;
+  if (hasFiles && a.file !== b.file) return false;
+  const [one, other] = [stemsOf(a), stemsOf(b)];
+  const shared = [...one].filter((stem) => other.has(stem)).length;
+  return shared / (one.size + other.size - shared) >= (hasFiles ? ALIKE_IN_ONE_FILE : ALIKE_WITH_NO_FILE);
+}
+
+/** Those of `findings` that another member of the same project made too. */
+export function duplicatesOf(findings: readonly Triaged[], ofProject: readonly Triaged[]): Duplicate[] {
+  return findings.flatMap((own) => {
+    const other = ofProject.findLast((each) => each.member !== own.member && isSameFinding(own, each));
+    return other ? { own, other } : [];
+  });
+}

@@ -1,0 +1,146 @@
+import { type Rate, rateOf } from '../stats/rate.ts';
+import { tierOf } from './tiers.ts';
+import type { Stop } from './trial.ts';
+
+/** A skill should fire on at least this share of the prompts that are meant for it. */
+export const TRUE_POSITIVE_TARGET = 0.9;
+/** And on less than this share of its near misses. */
+export const FALSE_POSITIVE_TARGET = 0.05;
+export const DEFAULT_TRIGGER_REPEATS = 3;
+
+/** All that the model knows of a skill when it chooses. */
+export interface ListingEntry {
+  readonly name: string;
+  readonly description: string;
+}
+
+/** What a prompt meets: the skill under test, the other skills, and a folder to read. */
+export interface Stage {
+  readonly skill: ListingEntry;
+  readonly rivals: readonly ListingEntry[];
+  readonly folder: string;
+  /** Where real sessions differ from the test. */
+  readonly warnings: readonly string[];
+}
+
+/** One run of one prompt, before it is made. */
+export interface TriggerSpec {
+  readonly stage: Stage;
+  readonly prompt: string;
+  readonly should: boolean;
+  readonly model: string;
+  /** From 0. */
+  readonly repeat: number;
+}
+
+export type TriggerRun =
+  | {
+      readonly outcome: 'fired' | 'quiet';
+      /** The other skills that it called. */
+      readonly rivals: readonly string[];
+      /** Claude Code loaded the skill, but did not say that it listed it for the model. */
+      readonly unconfirmed?: boolean;
+      /** The model that Claude Code took. */
+      readonly model?: string;
+      readonly costUsd: number;
+    }
+  /** An outage, a time-out or a crash. It says nothing about the skill. */
+  | { readonly outcome: 'error'; readonly problem: string; readonly costUsd: number };
+
+export interface Ran {
+  readonly spec: TriggerSpec;
+  /** Null when the tests stopped before it. */
+  readonly run: TriggerRun | null;
+}
+
+export interface RivalCount {
+  readonly skill: string;
+  readonly runs: number;
+}
+
+export interface PromptResult {
+  readonly prompt: string;
+  readonly should: boolean;
+  readonly fired: number;
+  /** With the errors. */
+  readonly runs: number;
+  readonly errors: number;
+  /** Called in the runs where the skill stayed quiet, most often first. */
+  readonly rivals: readonly RivalCount[];
+  readonly problems: readonly string[];
+}
+
+export interface TriggerMeasure {
+  /** In the order of the prompts. */
+  readonly results: readonly PromptResult[];
+  readonly truePositive: Rate;
+  readonly falsePositive: Rate;
+  /** Runs that did the right thing, on both kinds of prompt. */
+  readonly pass: Rate;
+}
+
+export interface ModelMeasure extends TriggerMeasure {
+  readonly model: string;
+  /** The pass rate that its tier asks for, in per cent. Null for a model of no known family. */
+  readonly target: number | null;
+}
+
+export interface TriggerReport extends TriggerMeasure {
+  readonly skill: string;
+  /** How many other skills were on offer. */
+  readonly among: number;
+  readonly models: readonly ModelMeasure[];
+  readonly costUsd: number;
+  readonly stop: Stop | null;
+}
+
+export function countRivals(counts: readonly RivalCount[]): RivalCount[] {
+  const totals = new Map<string, number>();
+  for (const { skill, runs } of counts) totals.set(skill, (totals.get(skill) ?? 0) + runs);
+  return [...totals].map(([skill, runs]) => ({ skill, runs })).sort((a, b) => b.runs - a.runs);
+}
+
+function resultOf({ prompt, should }: TriggerSpec, runs: readonly TriggerRun[]): PromptResult {
+  const problems = runs.flatMap((run) => (run.outcome === 'error' ? run.problem : []));
+  const called = runs.flatMap((run) => (run.outcome === 'quiet' ? run.rivals : []));
+  return {
+    prompt,
+    should,
+    fired: runs.filter(({ outcome }) => outcome === 'fired').length,
+    runs: runs.length,
+    errors: problems.length,
+    rivals: countRivals(called.map((skill) => ({ skill, runs: 1 }))),
+    problems: [...new Set(problems)],
+  };
+}
+
+export function measureOf(ran: readonly Ran[]): TriggerMeasure {
+  const prompts = new Map<string, { spec: TriggerSpec; runs: TriggerRun[] }>();
+  for (const { spec, run } of ran) {
+    const entry = prompts.get(spec.prompt) ?? { spec, runs: [] };
+    if (run) entry.runs.push(run);
+    prompts.set(spec.prompt, entry);
+  }
+  const results = [...prompts.values()].map(({ spec, runs }) => resultOf(spec, runs));
+  const firing = (wanted: boolean): Rate =>
+    rateOf(
+      results
+        .filter(({ should }) => should === wanted)
+        .map((one) => ({ hits: one.fired, total: one.runs - one.errors })),
+    );
+  const right = results.map(({ should, fired, runs, errors }) => ({
+    hits: should ? fired : runs - errors - fired,
+    total: runs - errors,
+  }));
+  return { results, truePositive: firing(true), falsePositive: firing(false), pass: rateOf(right) };
+}
+
+/** A name that shows no family, such as the default's, gives way to that of the model that ran. */
+export function measuresByModel(ran: readonly Ran[]): ModelMeasure[] {
+  return [...new Set(ran.map(({ spec }) => spec.model))].map((asked) => {
+    const own = ran.filter(({ spec }) => spec.model === asked);
+    const [took = asked] = own.flatMap(({ run }) => (run?.outcome !== 'error' && run?.model) || []);
+    const model = tierOf(asked) ? asked : took;
+    return { model, target: tierOf(model)?.target ?? null, ...measureOf(own) };
+  });
+}

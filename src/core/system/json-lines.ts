@@ -1,0 +1,108 @@
+import fs from 'node:fs';
+import { isRecord, parseJson } from '../base/json.ts';
+
+/** A longer line is skipped and counted. Real ones, with images and PDFs in them, stay far below. */
+export const MAX_LINE_BYTES = 32 * 1024 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
+const NEWLINE = 0x0a;
+
+export interface JsonLine {
+  readonly records: readonly Record<string, unknown>[];
+  /** Whether it held anything besides whole records and blank space. */
+  readonly unreadable: boolean;
+}
+
+/** Walks from a brace to its partner, in either direction, and gives that index or -1. */
+function partnerOf(text: string, from: number, direction: 1 | -1): number {
+  let depth = 0;
+  let quoted = false;
+  for (let at = from; at >= 0 && at < text.length; at += direction) {
+    const character = text[at];
+    if (character === '"') {
+      let slashes = 0;
+      while (text[at - 1 - slashes] === '\\') slashes++;
+      if (slashes % 2 === 0) quoted = !quoted;
+    } else if (!quoted && (character === '{' || character === '}')) {
+      depth += character === '{' ? 1 : -1;
+      if (depth === 0) return at;
+    }
+  }
+  return -1;
+}
+
+/** Finds the whole records on a line that two writers shared, or on which one of them died. */
+function salvage(line: string): JsonLine {
+  const front: Record<string, unknown>[] = [];
+  const back: Record<string, unknown>[] = [];
+  let rest = line.trim();
+  while (rest.startsWith('{')) {
+    const end = partnerOf(rest, 0, 1) + 1;
+    const record = parseJson(rest.slice(0, end));
+    if (!isRecord(record)) break;
+    front.push(record);
+    rest = rest.slice(end).trim();
+  }
+  while (rest.endsWith('}')) {
+    const start = partnerOf(rest, rest.length - 1, -1);
+    // After a key it is part of the torn record, not one of its own.
+    const record = start < 0 || rest.endsWith('":', start) ? undefined : parseJson(rest.slice(start));
+    if (!isRecord(record)) break;
+    back.push(record);
+    rest = rest.slice(0, start).trim();
+  }
+  return { records: [...front, ...back.reverse()], unreadable: rest !== '' };
+}
+
+export function parseJsonLine(line: string): JsonLine {
+  const record = parseJson(line);
+  return isRecord(record) ? { records: [record], unreadable: false } : salvage(line);
+}
+
+/** May read a line more cheaply than by parsing all of it, or give null. */
+export type Shortcut = (bytes: Buffer, start: number, end: number) => JsonLine | null;
+
+let spareBuffer: Buffer | null = null;
+
+/**
+ * Reads JSON lines between two byte offsets, in bounded memory. `visit` gets each with the offset at which it starts,
+ * and returns false to stop before it. The result is the offset to go on from. A last line without its newline is
+ * left for later, unless it is whole already.
+ */
+export function readJsonLines(
+  fd: number,
+  from: number,
+  to: number,
+  visit: (line: JsonLine, offset: number) => boolean,
+  shortcut: Shortcut = () => null,
+): number {
+  spareBuffer ??= Buffer.allocUnsafe(CHUNK_BYTES);
+  let buffer = spareBuffer;
+  let lineOffset = from;
+  let held = 0;
+  let tooLong = false;
+
+  for (let position = from; position < to; ) {
+    if (held === buffer.length) {
+      if (held >= MAX_LINE_BYTES) [held, tooLong] = [0, true];
+      else buffer = Buffer.concat([buffer], held * 2);
+    }
+    const read = fs.readSync(fd, buffer, held, Math.min(buffer.length - held, to - position), position);
+    if (read === 0) break;
+    position += read;
+    const filled = buffer.subarray(0, held + read);
+    let start = 0;
+    for (let end = filled.indexOf(NEWLINE, held); end >= 0; end = filled.indexOf(NEWLINE, start)) {
+      const line = tooLong
+        ? { records: [], unreadable: true }
+        : (shortcut(filled, start, end) ?? parseJsonLine(filled.toString('utf8', start, end)));
+      if (!visit(line, lineOffset)) return lineOffset;
+      tooLong = false;
+      start = end + 1;
+      lineOffset = position - (filled.length - start);
+    }
+    held = filled.copy(buffer, 0, start);
+  }
+  if (held === 0 || tooLong) return lineOffset;
+  const last = parseJsonLine(buffer.toString('utf8', 0, held));
+  return !last.unreadable && visit(last, lineOffset) ? lineOffset + held : lineOffset;
+}

@@ -1,0 +1,21 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { codeOf } from '../base/user-error.ts';
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+/** Tells a process from a later one that was given its id. Empty when it is gone. */
+export function commandLineOf(pid: number): string {
+  try {
+    if (fs.existsSync('/proc/self/cmdline')) return fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+    return spawnSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8' }).stdout ?? '';
+  } catch {
+    return '';
+  }
+}

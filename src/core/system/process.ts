@@ -1,0 +1,118 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { messageOf } from '../base/user-error.ts';
+import type { Environment } from './paths.ts';
+import { endGroup, endTree, whenWeAreEnded } from './process-tree.ts';
+
+const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
+/** How long to wait for the pipes, which a process that left the tree may hold open for ever. */
+const DRAIN_MS = 2000;
+
+export interface ProcessOptions {
+  readonly cwd: string;
+  readonly env: Environment;
+  readonly timeoutMs: number;
+  /** Sent on stdin, which is closed either way. */
+  readonly input?: string;
+  /** For stdout and stderr together. A process that prints more is ended. */
+  readonly maxOutputBytes?: number;
+  readonly onStart?: (pid: number) => void;
+}
+
+export interface ProcessResult {
+  /** `interrupted`: we were told to end, as by Ctrl-C. For `not-started`, `stderr` holds the cause. */
+  readonly ended: 'exited' | 'not-started' | 'timed-out' | 'too-much-output' | 'interrupted';
+  /** Null unless it exited by itself. */
+  readonly code: number | null;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+function follow(child: ChildProcessWithoutNullStreams, pid: number, options: ProcessOptions): Promise<ProcessResult> {
+  let ended: ProcessResult['ended'] = 'exited';
+  let alive = true;
+  const stop = (why: ProcessResult['ended']): void => {
+    if (ended !== 'exited') return;
+    ended = why;
+    if (alive) endTree(pid);
+  };
+  const release = whenWeAreEnded(() => stop('interrupted'));
+  let timer = setTimeout(() => stop('timed-out'), options.timeoutMs);
+  options.onStart?.(pid);
+
+  let room = options.maxOutputBytes ?? MAX_OUTPUT_BYTES;
+  const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].on('data', (chunk: Buffer) => {
+      if (room > 0) output[name].push(chunk.subarray(0, room));
+      room -= chunk.length;
+      if (room < 0) stop('too-much-output');
+    });
+  }
+  // A program may exit without reading its input.
+  child.stdin.on('error', () => {}).end(options.input);
+
+  child.once('exit', () => {
+    alive = false;
+    endGroup(pid);
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      child.stdout.destroy();
+      child.stderr.destroy();
+    }, DRAIN_MS);
+  });
+  return new Promise((resolve) => {
+    child.once('close', (code) => {
+      clearTimeout(timer);
+      release();
+      const text = (name: keyof typeof output): string => Buffer.concat(output[name]).toString();
+      resolve({ ended, code: ended === 'exited' ? code : null, stdout: text('stdout'), stderr: text('stderr') });
+    });
+  });
+}
+
+async function run(
+  program: string,
+  args: readonly string[],
+  shell: boolean,
+  options: ProcessOptions,
+): Promise<ProcessResult> {
+  const notStarted = (error: unknown): ProcessResult => ({
+    ended: 'not-started',
+    code: null,
+    stdout: '',
+    stderr: messageOf(error),
+  });
+  try {
+    const { cwd, env } = options;
+    const child = spawn(program, args, { cwd, env, shell, detached: process.platform !== 'win32', windowsHide: true });
+    if (child.pid !== undefined) return follow(child, child.pid, options);
+    return new Promise((resolve) => child.once('error', (error) => resolve(notStarted(error))));
+  } catch (error) {
+    return notStarted(error);
+  }
+}
+
+/** Never rejects. At the time limit, and when we are ended ourselves, the program's whole process tree is ended. */
+export function runProcess(program: string, args: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
+  return run(program, args, false, options);
+}
+
+/** The same for a command line that the user wrote. */
+export function runShell(command: string, options: ProcessOptions): Promise<ProcessResult> {
+  return run(command, [], true, options);
+}
+
+/** How it ended and the last thing it said, to follow the program's name in a message. */
+export function describeEnd({ ended, code, stdout, stderr }: ProcessResult): string {
+  const how = {
+    exited: code === null ? 'was killed' : `exited with ${code}`,
+    'not-started': 'could not be started',
+    'timed-out': 'ran out of time and was ended',
+    'too-much-output': 'printed too much and was ended',
+    interrupted: 'was interrupted',
+  }[ended];
+  const lines = (stderr.trim() || stdout.trim()).slice(-4000).split('\n');
+  // After an uncaught error the last lines are a stack trace, which tells less than its heading.
+  const said = (lines.findLast((line) => /^\w*error\b/i.test(line)) ?? lines.at(-1) ?? '').trim().slice(0, 200);
+  return said ? `${how} (${said})` : how;
+}

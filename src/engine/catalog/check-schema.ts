@@ -1,0 +1,150 @@
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { isRecord } from '../../core/base/json.ts';
+import { type Check, checksIn } from '../../core/domain/suite.ts';
+import { mapping, oneOf, someText, wholeNumber } from '../../core/system/yaml-fields.ts';
+import { validateYaml, type YamlFile, type YamlPath } from '../../core/system/yaml-file.ts';
+import { textMistake, toolMistake } from './pattern-mistakes.ts';
+
+/** Far above any real suite. Aliases could otherwise make a small file stand for millions. */
+const MAX_PARTS = 200;
+
+const KINDS = ['tool', 'says', 'order', 'not', 'all', 'any', 'ended', 'errors', 'tokens', 'file', 'run'] as const;
+const BELONGS_TO = { input: 'tool', field: 'tool', min: 'tool', max: 'tool', matches: 'file' } as const;
+const EXAMPLE = 'Write a check, such as { tool: Bash, input: npm test } or { says: Done }.';
+
+const PATTERN_FIX = "Write a regular expression in single quotes, such as '\\[auto\\]'.";
+const pattern = z.optional(
+  z.pipe(
+    z.transform((value: unknown) => (typeof value === 'number' ? String(value) : value)),
+    z.string(PATTERN_FIX).check(z.minLength(1, PATTERN_FIX)),
+  ),
+);
+const count = wholeNumber(0, Number.MAX_SAFE_INTEGER, 'Write a whole number, 0 or more, with no separators.');
+const LIST_FIX = 'Write a list of one or more checks.';
+const parts = z.optional(z.array(z.unknown(), LIST_FIX).check(z.minLength(1, LIST_FIX)));
+
+const schema = mapping({
+  tool: z.optional(someText('Name a tool, such as Bash or Edit|Write.')),
+  input: pattern,
+  field: z.optional(someText("Name one of the call's values, such as file_path.")),
+  min: z.optional(count),
+  max: z.optional(count),
+  says: pattern,
+  order: parts,
+  not: z.optional(z.unknown()),
+  all: parts,
+  any: parts,
+  ended: z.optional(oneOf('completed', 'interrupted', 'error')),
+  errors: z.optional(mapping({ max: count })),
+  tokens: z.optional(mapping({ max: count })),
+  file: z.optional(someText("Write a path inside the trial's folder.")),
+  matches: pattern,
+  run: z.optional(someText('Write a shell command, in quotes if need be.')),
+});
+
+type Given = z.infer<typeof schema>;
+
+function requireOneKind(yaml: YamlFile, at: YamlPath, given: Given): void {
+  for (const [key, kind] of Object.entries(BELONGS_TO)) {
+    if (key in given && !(kind in given)) {
+      throw yaml.mistake(
+        [...at, key],
+        `"${key}" only goes with "${kind}".`,
+        `Add "${kind}" to this check, or remove "${key}".`,
+      );
+    }
+  }
+  const [first, second] = KINDS.filter((kind) => kind in given);
+  if (!first) throw yaml.mistake(at, 'this check is empty.', EXAMPLE);
+  if (second) {
+    throw yaml.mistake(
+      [...at, second],
+      `one check cannot be both "${first}" and "${second}".`,
+      'List them as two checks under "all" or "any".',
+    );
+  }
+}
+
+function requirePatterns(yaml: YamlFile, at: YamlPath, given: Given): void {
+  for (const key of ['tool', 'input', 'says', 'matches'] as const) {
+    const source = given[key];
+    const mistake = source !== undefined && (key === 'tool' ? toolMistake(source) : textMistake(key, source));
+    if (mistake) throw yaml.mistake([...at, key], ...mistake);
+  }
+}
+
+function requireSense(yaml: YamlFile, at: YamlPath, given: Given, inTask: boolean): void {
+  const { min, max, file } = given;
+  if (min !== undefined && max !== undefined && min > max) {
+    throw yaml.mistake(
+      [...at, 'min'],
+      `min (${min}) is above max (${max}), so this can never hold.`,
+      'Lower min or raise max.',
+    );
+  }
+  if (min === 0 && max === undefined) {
+    throw yaml.mistake([...at, 'min'], 'min: 0 with no max always holds.', 'Add a max. For "never", write max: 0.');
+  }
+  const needsFolder = ['file', 'run'].find((key) => key in given);
+  if (needsFolder && !inTask) {
+    const fix =
+      "Move this assertion under a task's assertions. For past runs, check the call: { tool: Write, input: ... }.";
+    throw yaml.mistake(
+      [...at, needsFolder],
+      `a "${needsFolder}" check needs a trial's folder, so it only works in a task.`,
+      fix,
+    );
+  }
+  if (
+    file !== undefined &&
+    (path.win32.isAbsolute(file) || /^(\.\.|~)(\/|$)/.test(path.posix.normalize(file.replaceAll('\\', '/'))))
+  ) {
+    throw yaml.mistake(
+      [...at, 'file'],
+      `${file} lies outside the trial's folder.`,
+      'Write a path relative to that folder.',
+    );
+  }
+}
+
+/** Whether it holds at some moment of a run, which is what `order` compares. */
+function hasMoment(check: Check): boolean {
+  return checksIn(check).every((part) =>
+    'tool' in part ? part.max !== 0 && part.min !== 0 : ['says', 'order', 'all', 'any'].some((kind) => kind in part),
+  );
+}
+
+export function readCheck(yaml: YamlFile, root: YamlPath, written: unknown, inTask: boolean): Check {
+  let seen = 0;
+  const read = (at: YamlPath, value: unknown): Check => {
+    if (++seen > MAX_PARTS)
+      throw yaml.mistake(root, `this check has more than ${MAX_PARTS} parts.`, 'Split it into several assertions.');
+    if (!isRecord(value))
+      throw yaml.mistake(
+        at,
+        `${JSON.stringify(value).slice(0, 60)} is not a check.`,
+        `${EXAMPLE} Several go under "all" or "any".`,
+      );
+    const given = validateYaml(yaml, schema, at, value);
+    requireOneKind(yaml, at, given);
+    requirePatterns(yaml, at, given);
+    requireSense(yaml, at, given, inTask);
+    const list = (key: 'order' | 'all' | 'any'): Check[] =>
+      (given[key] ?? []).map((part, index) => read([...at, key, index], part));
+    if ('not' in given) return { not: read([...at, 'not'], given.not) };
+    if (given.all) return { all: list('all') };
+    if (given.any) return { any: list('any') };
+    if (!given.order) return given as Check;
+    const order = list('order');
+    const timeless = order.findIndex((part) => !hasMoment(part));
+    if (timeless === -1) return { order };
+    const fix = 'Keep only calls and "says" checks under "order", and join it with the rest under "all".';
+    throw yaml.mistake(
+      [...at, 'order', timeless],
+      'this check holds at no one moment, so it has no place in an order.',
+      fix,
+    );
+  };
+  return read(root, written);
+}

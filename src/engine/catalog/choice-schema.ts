@@ -1,0 +1,54 @@
+import * as z from 'zod/mini';
+import { CHOICE_ASSERTION, LETTERS, withChoice } from '../../core/domain/choice.ts';
+import type { Assertion, Task } from '../../core/domain/suite.ts';
+import { listOf, someText } from '../../core/system/yaml-fields.ts';
+import type { YamlFile, YamlPath } from '../../core/system/yaml-file.ts';
+
+/** The keys that make a task a forced choice. */
+export const choiceFields = {
+  options: z.nullish(
+    listOf(
+      someText('Write each option as text, in quotes if it holds ": ".'),
+      'Write a list, with "- " before each option and no letters.',
+    ),
+  ),
+  right: z.nullish(someText('Give the letter of the right option: A for the first.')),
+};
+
+interface Written {
+  readonly options?: readonly string[] | null;
+  readonly right?: string | null;
+}
+
+/** The task as it is run: with its options in the prompt and a check for the right one. `shared` are the suite's assertions. */
+export function readChoice(
+  yaml: YamlFile,
+  at: YamlPath,
+  { options, right }: Written,
+  shared: readonly Assertion[],
+  task: Task,
+): Task {
+  if (!options && !right) return task;
+  if (!options || options.length < 2 || options.length > LETTERS.length || new Set(options).size < options.length) {
+    const cause = `a forced choice needs 2 to ${LETTERS.length} different options.`;
+    throw yaml.mistake([...at, options ? 'options' : 'right'], cause, 'List them under "options:".');
+  }
+  const letters = LETTERS.slice(0, options.length);
+  const letter = letters.find((known) => known === right?.toUpperCase());
+  if (!letter) {
+    const cause = right ? `"${right}" is not the letter of an option.` : 'no option is marked as right.';
+    throw yaml.mistake(
+      [...at, right ? 'right' : 'options'],
+      cause,
+      `Write "right:" with one of ${letters.join(', ')}. The first option is A.`,
+    );
+  }
+  if ([...shared, ...task.assertions].some(({ id }) => id === CHOICE_ASSERTION)) {
+    throw yaml.mistake(
+      [...at, 'right'],
+      `the id "${CHOICE_ASSERTION}" is taken by this choice.`,
+      'Rename the assertion that has it.',
+    );
+  }
+  return withChoice(task, { options, right: letter });
+}

@@ -1,0 +1,27 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { NamedSkill, Skill } from '../../core/domain/skill.ts';
+
+/** The mode is asked too, since root passes every test of access. */
+function isWritable(target: string): boolean {
+  try {
+    fs.accessSync(target, fs.constants.W_OK);
+    return (fs.statSync(target).mode & 0o222) !== 0;
+  } catch {
+    return false;
+  }
+}
+
+export function canReplace(file: string): boolean {
+  if (!fs.existsSync(file)) return isWritable(path.dirname(file));
+  return isWritable(file) && isWritable(path.dirname(fs.realpathSync(file)));
+}
+
+/** A plugin's files are replaced at its next update. */
+export function isEditable(skill: Skill | null): skill is Skill {
+  return skill !== null && skill.scope !== 'plugin' && canReplace(skill.path);
+}
+
+export function namedSkill(name: string, skill: Skill | null): NamedSkill {
+  return { name, folder: skill?.folder ?? null, editable: isEditable(skill) };
+}

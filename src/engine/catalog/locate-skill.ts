@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { realPathOf } from '../../agents/claude/project-folders.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import { placeTyped } from '../../core/system/paths.ts';
+import type { Workspace } from '../store/workspace.ts';
+import { listSkills } from './catalog.ts';
+import { resolveSkill } from './resolve-skill.ts';
+
+const FORMS = "Give an installed skill's name, a skill's folder, or its SKILL.md.";
+
+/** One skill on disk, installed or not. */
+export interface LocatedSkill {
+  readonly name: string;
+  readonly file: string;
+  /** Null for a legacy command. */
+  readonly folder: string | null;
+  /** Null when it is not installed. */
+  readonly skill: Skill | null;
+}
+
+function located(skill: Skill): LocatedSkill {
+  return { name: skill.name, file: skill.path, folder: skill.folder, skill };
+}
+
+/** A bare word means the installed skill, even beside a folder of that name. */
+export async function locateSkill(workspace: Workspace, typed: string): Promise<LocatedSkill> {
+  const { skills } = await listSkills(workspace, [workspace.paths.cwd]);
+  const place = placeTyped(workspace.paths, typed);
+  const file = /^skill\.md$/i.test(path.basename(place)) ? place : path.join(place, 'SKILL.md');
+  const isPath = fs.existsSync(file) || /.[/\\]|^\.\.?$|\.md$/i.test(typed);
+  if (isPath && !skills.some(({ name }) => name === typed.replace(/^\//, ''))) {
+    const installed = skills.find(({ realPath }) => [file, place].map(realPathOf).includes(realPath));
+    if (installed) return located(installed);
+    if (!fs.existsSync(file)) throw new UserError(`There is no SKILL.md at ${place}.`, FORMS);
+    return { name: path.basename(path.dirname(file)), file, folder: path.dirname(file), skill: null };
+  }
+  const { name, skill } = await resolveSkill(workspace, typed);
+  if (!skill) throw new UserError(`${name} is in the history, but is not installed now.`, FORMS);
+  return located(skill);
+}

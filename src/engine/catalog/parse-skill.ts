@@ -1,0 +1,46 @@
+import {
+  type Frontmatter,
+  isOn,
+  listedDescription,
+  parseFrontmatter,
+  textField,
+} from '../../agents/claude/frontmatter.ts';
+import { revisionBody, revisionId, withoutLog } from '../../core/domain/revision.ts';
+import type { SkillFields } from '../../core/domain/skill.ts';
+import type { Decoded } from '../../core/system/read-text.ts';
+
+export interface ParsedSkill {
+  readonly fields: SkillFields;
+  /** The whole file without its log. */
+  readonly text: string;
+  readonly body: string;
+}
+
+function defectOf({ encoding, text }: Decoded, { error, usedFallback, source }: Frontmatter): string | null {
+  if (encoding.startsWith('utf16')) return 'it is saved as UTF-16, and Claude Code reads only UTF-8';
+  if (source === null && /^---\r(?!\n)/.test(text)) return 'its lines end in CR alone, so its frontmatter is ignored';
+  if (/^[\w-]+:\u00a0/m.test(source ?? '')) return 'a key in its frontmatter is followed by a no-break space';
+  if (error && !usedFallback) return `line ${error.line} is not valid YAML, so its whole frontmatter is dropped`;
+  if (source === null && /^\s*---/.test(text)) {
+    return 'its frontmatter is ignored: it must open with --- alone on line 1, and close with ---';
+  }
+  return text.trim() === '' ? 'the file is empty' : null;
+}
+
+export function parseSkill(file: Decoded): ParsedSkill {
+  const frontmatter = parseFrontmatter(file.text);
+  const { fields, body } = frontmatter;
+  return {
+    fields: {
+      title: textField(fields.name),
+      description: listedDescription(frontmatter),
+      revision: revisionId(body),
+      userInvocable: fields['user-invocable'] === undefined || isOn(fields['user-invocable']),
+      modelInvocable: !isOn(fields['disable-model-invocation']),
+      conditional: Boolean(fields.paths),
+      defect: defectOf(file, frontmatter),
+    },
+    text: withoutLog(file.text),
+    body: revisionBody(body),
+  };
+}

@@ -1,0 +1,76 @@
+import { nearest } from '../../core/base/nearest.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import { bareName } from '../../core/domain/invocation.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import { skillFor } from '../../core/domain/skill-for.ts';
+import { listAgentRuns, listProjects, tallyInvocations } from '../store/invocations.ts';
+import type { Workspace } from '../store/workspace.ts';
+import { listSkills } from './catalog.ts';
+
+export interface ResolvedSkill {
+  /** The canonical name. */
+  readonly name: string;
+  /** Null when it is only in the history. */
+  readonly skill: Skill | null;
+}
+
+const fold = (name: string): string => name.normalize().toLowerCase();
+
+/** The one name among those that fit, or null when none does. */
+function onlyName(typed: string, fitting: readonly string[]): string | null {
+  const names = [...new Set(fitting)].sort();
+  if (names.length > 1) {
+    throw new UserError(`"${typed}" could be any of ${names.join(', ')}.`, 'Give the full name of one of them.');
+  }
+  return names[0] ?? null;
+}
+
+function unknownSkill(typed: string, known: readonly string[]): UserError {
+  const near = nearest(typed, [...known, ...known.map(bareName)]);
+  const meant = known.find((name) => name === near) ?? known.find((name) => bareName(name) === near);
+  return new UserError(
+    `No skill named "${typed}" is installed or in the history.`,
+    meant ? `Did you mean ${meant}?` : 'Run skill-usage --all-projects to see the names.',
+  );
+}
+
+/**
+ * The skill that a person means by a name, with or without a slash, or by an alias. What loads in the current folder
+ * comes first, then the other projects of the history, then the history itself.
+ */
+export async function resolveSkill(workspace: Workspace, typedName: string): Promise<ResolvedSkill> {
+  const { store, paths } = workspace;
+  const typed = typedName.trim().replace(/^\//, '');
+  const here = (await listSkills(workspace, [paths.cwd])).skills;
+  const copyHere = (name: string): Skill | null =>
+    skillFor(
+      here.filter((skill) => skill.name === name),
+      { skill: name, folder: null, project: null },
+    );
+  const exact = copyHere(typed);
+  if (exact) return { name: typed, skill: exact };
+
+  const projects = listProjects(store).map(({ project }) => project);
+  const anywhere = (await listSkills(workspace, [paths.cwd, ...projects])).skills;
+  const uses = tallyInvocations(store).sort((a, b) => b.lastAt - a.lastAt);
+  const recorded = [...uses, ...listAgentRuns(store)].map(({ skill }) => skill);
+  const installed = anywhere.map(({ name }) => name);
+  const answering = (skills: readonly Skill[]): string[] =>
+    skills.filter(({ name, aliases }) => [name, ...aliases].map(fold).includes(fold(typed))).map(({ name }) => name);
+
+  const name =
+    installed.find((candidate) => candidate === typed) ??
+    onlyName(typed, answering(here)) ??
+    onlyName(typed, answering(anywhere)) ??
+    recorded.find((candidate) => candidate === typed) ??
+    onlyName(
+      typed,
+      recorded.filter((candidate) => [candidate, bareName(candidate)].map(fold).includes(fold(typed))),
+    );
+  if (name === null) throw unknownSkill(typed, [...installed, ...recorded]);
+
+  // Of several projects' copies, the one that ran last is the one that the history speaks of.
+  const copies = anywhere.filter((skill) => skill.name === name);
+  const lastUsed = uses.flatMap((use) => (use.skill === name && skillFor(copies, use)) || [])[0];
+  return { name, skill: copyHere(name) ?? lastUsed ?? copies[0] ?? null };
+}

@@ -1,0 +1,104 @@
+import { digest } from '../../core/base/digest.ts';
+import type { Execution } from '../../core/domain/execution.ts';
+import { errorGrade, type Grade } from '../../core/domain/grade.ts';
+import type { Estimate } from '../../core/domain/model.ts';
+import type { Assertion } from '../../core/domain/suite.ts';
+import type { Model } from '../llm/model.ts';
+import { findJudgedGrade, saveJudgedGrade } from '../store/grades.ts';
+import type { Store } from '../store/store.ts';
+import { gradeChecks } from './checks.ts';
+import { inspectFolder, type TrialFolder } from './folder-checks.ts';
+import { contentDigest, JUDGE_SYSTEM, judgeRequest, readGrades } from './judge.ts';
+import { quoteFinder } from './transcript.ts';
+
+export interface GradeOptions {
+  /** A task's facts, for the judge. */
+  readonly truth?: readonly string[];
+  /** For `file` and `run` checks. */
+  readonly folder?: TrialFolder;
+  /** Names a further opinion. The judge is asked anew for each name, and its grades are kept apart from the usual ones. */
+  readonly take?: string;
+}
+
+/** Grades executions from the history and from trials alike. */
+export interface Grader {
+  /** One grade per assertion, in their order, from at most one call of the judge. May be called many times at once. */
+  grade(execution: Execution, assertions: readonly Assertion[], options?: GradeOptions): Promise<Grade[]>;
+  /** What grading these would still cost. */
+  estimate(executions: readonly Execution[], assertions: readonly Assertion[], options?: GradeOptions): Estimate;
+}
+
+const TOO_LONG = 'This run has too many steps for a judge to read, even shortened. Use a check for it.';
+
+export function createGrader(store: Store, judge: Model): Grader {
+  // With the execution's id in it, two runs that happen to be alike are still two independent judgements.
+  const keyMaker = (execution: Execution, { truth = [], take }: GradeOptions): ((assertion: Assertion) => string) => {
+    const shared = digest(judge.name, JUDGE_SYSTEM, execution.id, contentDigest(execution), JSON.stringify(truth));
+    return ({ text }) => digest(shared, text, ...(take ? [take] : []));
+  };
+
+  /** The grades to be had for nothing, and the assertions that are left for the judge. */
+  const sort = (
+    execution: Execution,
+    assertions: readonly Assertion[],
+    checked: readonly Grade[],
+    options: GradeOptions,
+  ): { known: Grade[]; open: Assertion[] } => {
+    const known = [...checked];
+    const judged = assertions.filter(({ id }) => !checked.some(({ assertion }) => assertion === id));
+    if (judged.length === 0) return { known, open: judged };
+    const keyOf = keyMaker(execution, options);
+    const open = judged.filter((assertion) => {
+      const kept = findJudgedGrade(store, keyOf(assertion));
+      if (kept) known.push({ assertion: assertion.id, ...kept });
+      return !kept;
+    });
+    return { known, open };
+  };
+
+  const askJudge = async (
+    execution: Execution,
+    open: readonly Assertion[],
+    options: GradeOptions,
+  ): Promise<Grade[]> => {
+    const errors = (reason: string): Grade[] => open.map(({ id }) => errorGrade(id, reason));
+    const stopped = judge.stopped();
+    if (stopped) return errors(stopped.message);
+    const request = judgeRequest(execution, open, options.truth ?? []);
+    if (!request) return errors(TOO_LONG);
+    const answer = await judge.ask(request);
+    if (!answer.ok) return errors(answer.failure.message);
+    const grades = readGrades(answer.value, quoteFinder(execution), open);
+    const keyOf = keyMaker(execution, options);
+    store.write(() => {
+      for (const [index, grade] of grades.entries()) {
+        if (grade.outcome !== 'error') saveJudgedGrade(store, keyOf(open[index] as Assertion), execution.id, grade);
+      }
+    });
+    return grades;
+  };
+
+  return {
+    async grade(execution, assertions, options = {}) {
+      const inFolder = options.folder && (await inspectFolder(assertions, options.folder));
+      const { known, open } = sort(
+        execution,
+        assertions,
+        gradeChecks(assertions, [execution], inFolder).flat(),
+        options,
+      );
+      const grades = open.length === 0 ? known : [...known, ...(await askJudge(execution, open, options))];
+      return assertions.flatMap(({ id }) => grades.find(({ assertion }) => assertion === id) ?? []);
+    },
+
+    estimate(executions, assertions, options = {}) {
+      const judged = assertions.filter(({ check }) => check === null);
+      const checked = gradeChecks(judged, executions);
+      const requests = executions.flatMap((execution, index) => {
+        const { open } = sort(execution, judged, checked[index] ?? [], options);
+        return open.length === 0 ? [] : (judgeRequest(execution, open, options.truth ?? []) ?? []);
+      });
+      return { calls: requests.length, usd: requests.reduce((sum, request) => sum + judge.estimate(request), 0) };
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describeFile, type FoundFile, findTranscripts } from '../../agents/claude/transcript-files.ts';
+import { codeOf, messageOf } from '../../core/base/user-error.ts';
+import { dropSources, sourceMarks, sourcePaths } from '../store/sources.ts';
+import type { Workspace } from '../store/workspace.ts';
+import { applyRetention } from './retention.ts';
+
+export interface CaughtUp {
+  /** How many transcripts there are, and how many files of either kind had something new. */
+  readonly transcripts: number;
+  readonly changedFiles: number;
+  /** Files and folders that could not be read. The rest was. */
+  readonly problems: readonly string[];
+  /** Lines that could not be read and had not been counted before, by file. */
+  readonly unreadable: ReadonlyMap<string, number>;
+}
+
+export interface CatchUpOptions {
+  /** Told the bytes of transcripts read so far, and how many there are to read. */
+  readonly onProgress?: (done: number, total: number) => void;
+}
+
+/** The telemetry file and its rotated copies, which may hold lines that were written since the last read. */
+function findTelemetry(file: string, problems: string[]): FoundFile[] {
+  const [folder, name] = [path.dirname(file), path.basename(file)];
+  try {
+    const rotated = fs
+      .readdirSync(folder)
+      .filter((other) => other.startsWith(name) && /^[.-][\d-]+$/.test(other.slice(name.length)));
+    return [...rotated.map((other) => path.join(folder, other)), file].flatMap((each) => {
+      const stats = fs.statSync(each, { throwIfNoEntry: false });
+      return stats?.isFile() ? describeFile(each, stats) : [];
+    });
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') problems.push(`Cannot read ${file}: ${messageOf(error)}`);
+    return [];
+  }
+}
+
+async function readNew(workspace: Workspace, { onProgress = () => {} }: CatchUpOptions): Promise<CaughtUp> {
+  const { paths, store } = workspace;
+  const marks = sourceMarks(store);
+  // What is left in `marks` afterwards is of files that have changed or gone.
+  const isNew = (mark: number): boolean => !marks.delete(mark);
+  const { files: transcripts, count, problems } = findTranscripts(paths.transcripts, isNew);
+  const telemetry = findTelemetry(paths.telemetry, problems).filter(({ mark }) => isNew(mark));
+  if (marks.size > 0 && problems.length === 0) {
+    const gone = sourcePaths(store, [...marks]).filter((file) => !fs.existsSync(file));
+    if (gone.length > 0) store.write(() => dropSources(store, gone));
+  }
+
+  const changedFiles = transcripts.length + telemetry.length;
+  const unreadable = new Map<string, number>();
+  if (changedFiles === 0) return { transcripts: count, changedFiles, problems, unreadable };
+
+  const [{ Namer }, { ingestTranscripts }, { ingestTelemetry }] = await Promise.all([
+    import('./namer.ts'),
+    import('./ingest-transcripts.ts'),
+    import('./ingest-telemetry.ts'),
+  ]);
+  const namer = new Namer(workspace);
+  const ingested = await ingestTranscripts(workspace, namer, transcripts, onProgress);
+  for (const [file, lines] of ingested.unreadable) unreadable.set(file, lines);
+  for (const { path: file } of telemetry) {
+    try {
+      const lines = await ingestTelemetry(workspace, namer, file);
+      if (lines > 0) unreadable.set(file, lines);
+    } catch (error) {
+      if (!(error instanceof Error && 'syscall' in error)) throw error;
+      if (codeOf(error) !== 'ENOENT') problems.push(`Cannot read ${file}: ${messageOf(error)}`);
+    }
+  }
+  return { transcripts: count, changedFiles, problems: [...problems, ...ingested.problems], unreadable };
+}
+
+/** Brings the database up to date with the telemetry and the transcripts. With nothing new it only looks at file sizes. */
+export async function catchUp(workspace: Workspace, options: CatchUpOptions = {}): Promise<CaughtUp> {
+  const caughtUp = await readNew(workspace, options);
+  await applyRetention(workspace);
+  return caughtUp;
+}

@@ -1,0 +1,124 @@
+import { isRefusal, isReloadNotice, isRepeatNotice, splitBody } from '../../../agents/claude/skill-calls.ts';
+import type { Entry } from '../../../agents/claude/transcript-entry.ts';
+import type { ToolResult } from '../../../agents/claude/transcript-event.ts';
+import type { AttemptRoute, Status } from '../../../core/domain/attempt.ts';
+import { bareName } from '../../../core/domain/invocation.ts';
+import type { Redact } from '../../../core/redact/redact.ts';
+import { attemptId } from '../attempt-id.ts';
+import type { FoundAttempt } from '../harvest.ts';
+
+/** An entry whose time and session are known, from itself or from the records before it. */
+export type PlacedEntry = Entry & { readonly at: number; readonly session: string };
+
+const MAX_ERROR = 500;
+/** The text of a longer skill is not kept, and its revision stays unknown. */
+const MAX_BODY = 2_000_000;
+
+/** Follows the attempts of one turn from the call or command to the result and the text that was loaded. */
+export class TurnAttempts {
+  readonly found: FoundAttempt[] = [];
+  private readonly byId = new Map<string, FoundAttempt>();
+  /** Loaded since the model last spoke. Their text comes next, if at all. */
+  private fresh: FoundAttempt[] = [];
+  private readonly turn: { readonly id: string; readonly headed: boolean };
+  /** For each name, the attempt that last showed its text in this transcript. */
+  private readonly shown: Map<string, string>;
+  private readonly redact: Redact;
+
+  constructor(turn: TurnAttempts['turn'], shown: Map<string, string>, redact: Redact) {
+    this.turn = turn;
+    this.shown = shown;
+    this.redact = redact;
+  }
+
+  add(
+    entry: PlacedEntry,
+    key: string,
+    asked: { name: string; args?: string },
+    route: AttemptRoute,
+    status: Status,
+  ): FoundAttempt {
+    const id = attemptId(key);
+    const known = this.byId.get(id);
+    if (known) return known;
+    const attempt: FoundAttempt = {
+      id,
+      called: this.redact(asked.name.slice(0, 300)),
+      args: this.redact((asked.args ?? '').slice(0, MAX_BODY)),
+      route,
+      status,
+      at: entry.at,
+      session: entry.session,
+      project: entry.cwd,
+      version: entry.version,
+      promptId: entry.promptId,
+      turn: this.turn.id,
+      headed: this.turn.headed,
+      folder: null,
+      body: null,
+      repeats: null,
+      attributed: null,
+      model: null,
+      fork: null,
+      error: null,
+    };
+    this.byId.set(id, attempt);
+    this.found.push(attempt);
+    if (status === 'loaded') this.fresh.push(attempt);
+    return attempt;
+  }
+
+  /** Old versions follow the model's call with the very lines that typing the command would give. */
+  isEcho(name: string): boolean {
+    return this.fresh.some(
+      ({ route, called, body }) => route === 'model' && body === null && bareName(called) === bareName(name),
+    );
+  }
+
+  settle(result: ToolResult, fork: string | null): void {
+    const attempt = this.byId.size > 0 ? this.byId.get(attemptId(result.id)) : undefined;
+    if (attempt?.status !== 'pending') return;
+    if (result.failed) {
+      this.fail(attempt, result.denied || isRefusal(result.output) ? 'refused' : 'broken', result.output);
+      return;
+    }
+    attempt.status = 'loaded';
+    attempt.fork = fork;
+    if (fork === null) this.fresh.push(attempt);
+    if (isRepeatNotice(result.output)) this.give(attempt, result.output);
+  }
+
+  fail(attempt: FoundAttempt, status: Status, message: string): void {
+    attempt.status = status;
+    attempt.error = this.redact(message.slice(0, 20 * MAX_ERROR)).slice(0, MAX_ERROR);
+  }
+
+  /** Takes injected text as the body of the skill that it belongs to, if there is one. */
+  inject(text: string, toolUseId: string | null): void {
+    if (isReloadNotice(text)) return;
+    const attempt = toolUseId
+      ? this.byId.get(attemptId(toolUseId))
+      : this.fresh.findLast(({ route }) => route !== 'agent');
+    if (attempt?.status === 'loaded' && attempt.body === null && attempt.repeats === null) this.give(attempt, text);
+  }
+
+  give(attempt: FoundAttempt, body: string): void {
+    if (isRepeatNotice(body)) {
+      attempt.repeats = this.shown.get(attempt.called) ?? null;
+      return;
+    }
+    const { folder, text } = splitBody(body);
+    attempt.folder = folder;
+    attempt.body = text.length > MAX_BODY ? null : this.redact(text);
+    this.shown.set(attempt.called, attempt.id);
+  }
+
+  /** The model's first words after a load tell which model ran the skill, and under what name. */
+  answered(model: string | null, skill: string | null): void {
+    for (const attempt of this.fresh) {
+      attempt.model ??= model;
+      attempt.attributed = skill;
+    }
+    this.fresh = [];
+  }
+}

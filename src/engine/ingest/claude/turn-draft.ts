@@ -1,0 +1,100 @@
+import type { Json } from '../../../core/base/json.ts';
+import { cutMark, shortened } from '../../../core/base/wording.ts';
+import type { Tokens } from '../../../core/domain/execution.ts';
+import type { Spending, Turn, TurnStep } from '../../../core/domain/turn.ts';
+import { type Redact, redactStrings } from '../../../core/redact/redact.ts';
+
+/** Checks read what the model said and what it passed to tools, so far more of those is kept than of tool output. */
+const MAX_TEXT = 100_000;
+const MAX_OUTPUT = 2000;
+/** Past this many characters in one turn every further text is cut short, and past this many steps only loads are kept. */
+const MAX_TURN_TEXT = 8_000_000;
+const MAX_STEPS = 50_000;
+const SHORT_TEXT = 300;
+/** Redacted beyond a cut, so that no part of a secret that straddles it survives. A private key needs more. */
+const MARGIN = 1000;
+const KEY_MARGIN = 40_000;
+
+type ToolStep = { -readonly [Key in keyof (TurnStep & { kind: 'tool' })]: (TurnStep & { kind: 'tool' })[Key] };
+type Marks = Pick<TurnStep, 'load' | 'links'>;
+
+/** The steps of a turn as they come in: redacted, and bounded however long the turn is. */
+export class TurnDraft {
+  private readonly steps: TurnStep[] = [];
+  private readonly calls = new Map<string, ToolStep>();
+  private readonly spending = new Map<string, Spending>();
+  private readonly redact: Redact;
+  private characters = 0;
+  private dropped = 0;
+
+  constructor(redact: Redact) {
+    this.redact = redact;
+  }
+
+  clean(text: string, most: number = MAX_TEXT): string {
+    const limit = this.characters > MAX_TURN_TEXT ? SHORT_TEXT : most;
+    this.characters += Math.min(text.length, limit);
+    if (text.length <= limit) return this.redact(text);
+    const margin = text.includes('PRIVATE KEY') ? KEY_MARGIN : MARGIN;
+    const cut = shortened(this.redact(shortened(text, limit + margin)), limit);
+    return cut.replace(/\n\[\.{3} \d+ characters cut \.{3}\]\n/, cutMark(text.length - limit));
+  }
+
+  private hasRoom(marks: Marks = {}): boolean {
+    if (this.steps.length < MAX_STEPS || marks.load) return true;
+    this.dropped++;
+    return false;
+  }
+
+  say(kind: 'say' | 'user', text: string): void {
+    if (this.hasRoom()) this.steps.push({ kind, text: this.clean(text) });
+  }
+
+  /** Marks where a skill was loaded without a tool call. */
+  load(marks: Marks): void {
+    this.steps.push({ kind: 'load', ...marks });
+  }
+
+  call(id: string, name: string, input: Json, marks: Marks): void {
+    if (this.calls.has(id) || !this.hasRoom(marks)) return;
+    const cleaned = redactStrings(input, (text) => this.clean(text));
+    const step: ToolStep = { kind: 'tool', name, input: cleaned, output: '', failed: false, ...marks };
+    this.calls.set(id, step);
+    this.steps.push(step);
+  }
+
+  result(id: string, output: string, failed: boolean, link: string | null): void {
+    const step = this.calls.get(id);
+    if (!step) return;
+    step.output = this.clean(output, MAX_OUTPUT);
+    step.failed = failed;
+    if (link) step.links = [...(step.links ?? []), link];
+  }
+
+  /** Gives a load the link of the sub-agent that carries it out. */
+  link(load: string, link: string): void {
+    const index = this.steps.findIndex((step) => step.load === load);
+    if (index >= 0) this.steps[index] = { kind: 'load', load, links: [link] };
+  }
+
+  /** A reply is written as several lines that each repeat its usage, so the largest counts, once. */
+  spend(reply: string, tokens: Tokens, hadSteps: boolean): void {
+    const key = this.spending.size < MAX_STEPS || this.spending.has(reply) ? reply : 'beyond';
+    const earlier = this.spending.get(key);
+    const merge = (field: keyof Tokens): number =>
+      key === reply ? Math.max(earlier?.[field] ?? 0, tokens[field]) : (earlier?.[field] ?? 0) + tokens[field];
+    this.spending.set(key, {
+      step: this.steps.length - (hadSteps ? 1 : 0),
+      input: merge('input'),
+      output: merge('output'),
+      cacheRead: merge('cacheRead'),
+      cacheWrite: merge('cacheWrite'),
+    });
+  }
+
+  finish(): Pick<Turn, 'steps' | 'spending'> {
+    const note: TurnStep[] =
+      this.dropped > 0 ? [{ kind: 'user', text: `[... ${this.dropped} further steps not stored ...]` }] : [];
+    return { steps: [...this.steps, ...note], spending: [...this.spending.values()] };
+  }
+}

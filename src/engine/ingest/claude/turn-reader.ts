@@ -1,0 +1,223 @@
+import {
+  cabinetMember,
+  plainCommand,
+  skillCalledBy,
+  splitBody,
+  startsAgent,
+} from '../../../agents/claude/skill-calls.ts';
+import type { Block, TranscriptEvent } from '../../../agents/claude/transcript-event.ts';
+import { asRecord, asText } from '../../../core/base/json.ts';
+import { bareName } from '../../../core/domain/invocation.ts';
+import type { Turn } from '../../../core/domain/turn.ts';
+import type { Redact } from '../../../core/redact/redact.ts';
+import { pack } from '../../store/packing.ts';
+import type { FoundAttempt, Harvest } from '../harvest.ts';
+import { agentLink, callLink, promptLink, taskLink } from '../links.ts';
+import { type PlacedEntry, TurnAttempts } from './turn-attempts.ts';
+import { TurnDraft } from './turn-draft.ts';
+
+/** How much of a turn is stored even if it loads no skill. From a load onwards everything is. */
+const KEEPS = ['nothing', 'request', 'all'] as const;
+
+export interface TurnOptions {
+  readonly id: string;
+  readonly previous: string | null;
+  readonly keep: (typeof KEEPS)[number];
+  /** For a sub-agent: its type, and the links that it answers to. */
+  readonly agent: { readonly type: string | null; readonly links: readonly string[] } | null;
+  readonly shown: Map<string, string>;
+  readonly redact: Redact;
+}
+
+/** Reads one turn of the main thread, or all of one sub-agent. */
+export class TurnReader {
+  readonly id: string;
+  last: Turn['last'] = 'silent';
+  /** Whether every step so far has been kept. */
+  whole: boolean;
+  private readonly options: TurnOptions;
+  private readonly opening: PlacedEntry;
+  private readonly attempts: TurnAttempts;
+  private readonly draft: TurnDraft;
+  private capturing: boolean;
+  /** Once an earlier read may have stored the turn, every later one must, to bring it up to date. */
+  private marked = false;
+  private request = '';
+  private promptId: string | null;
+  private lastAt: number;
+  private records = 0;
+  /** A prompt that reads `/name`, which is a forked skill unless the model answers it. */
+  private candidate: FoundAttempt | null = null;
+  private local: FoundAttempt | null = null;
+  private forkBody: string | null = null;
+
+  constructor(opening: PlacedEntry, options: TurnOptions) {
+    const { event } = opening;
+    this.id = options.id;
+    this.options = options;
+    this.opening = opening;
+    this.promptId = opening.promptId;
+    this.lastAt = opening.at;
+    this.draft = new TurnDraft(options.redact);
+    const headed = event.kind === 'prompt' || event.kind === 'typed';
+    this.attempts = new TurnAttempts({ id: options.id, headed }, options.shown, options.redact);
+    if (event.kind === 'typed') this.request = event.line;
+    else if (event.kind === 'prompt') this.request = event.text;
+    else if (event.kind === 'injected' && options.agent) {
+      this.forkBody = event.text;
+      // For a skill that the fork loads in turn, this text is the request that led to it.
+      this.request = splitBody(event.text).text.trim();
+    }
+
+    this.capturing = options.keep === 'all' || this.forkBody !== null;
+    if (options.agent) this.openAgent(options.agent.type);
+    else this.openPrompt();
+    this.whole = this.capturing;
+    if (event.kind !== 'prompt') this.add(opening);
+  }
+
+  private openAgent(type: string | null): void {
+    const name = this.forkBody === null ? cabinetMember(type, this.request) : null;
+    if (name !== null) this.begin(this.attempts.add(this.opening, this.id, { name }, 'agent', 'loaded'));
+  }
+
+  private openPrompt(): void {
+    const { event, uuid, promptId } = this.opening;
+    const command = event.kind === 'prompt' ? plainCommand(event.text) : null;
+    if (command === null || promptId === null) return;
+    this.candidate = this.attempts.add(this.opening, uuid, command, 'typed', 'pending');
+    this.candidate.fork = promptLink(promptId);
+    this.begin(this.candidate);
+    this.draft.link(this.candidate.id, this.candidate.fork);
+  }
+
+  private begin(attempt: FoundAttempt): void {
+    this.capturing = true;
+    this.marked = true;
+    this.draft.load({ load: attempt.id });
+  }
+
+  /** Whether a prompt or a typed skill belongs to this turn, as the second of `/a /b` does, or starts the next. */
+  continuesWith({ event, promptId }: PlacedEntry): boolean {
+    if (event.kind !== 'typed') return event.kind !== 'prompt';
+    if (this.last !== 'silent') return this.last === 'working' && this.attempts.isEcho(event.name);
+    return this.opening.event.kind === 'typed' && promptId !== null && promptId === this.opening.promptId;
+  }
+
+  add(entry: PlacedEntry): void {
+    const { event } = entry;
+    this.promptId = entry.promptId ?? this.promptId;
+    if (event.kind === 'local' || event.kind === 'local-output') this.addLocal(entry, event);
+    else if (event.kind === 'injected') this.attempts.inject(event.text, event.toolUseId);
+    else this.addWork(entry);
+    this.records++;
+  }
+
+  private addLocal(entry: PlacedEntry, event: TranscriptEvent & { kind: 'local' | 'local-output' }): void {
+    if (event.kind === 'local') {
+      this.local = this.attempts.add(entry, entry.uuid, event, 'typed', 'local');
+      return;
+    }
+    const command = this.local ?? (this.candidate?.status === 'pending' ? this.candidate : null);
+    if (command && event.error !== null) this.attempts.fail(command, 'broken', event.error);
+    else if (command && command === this.candidate && event.forkedAgent !== null) {
+      command.status = 'loaded';
+      command.fork = agentLink(event.forkedAgent, entry.session);
+      this.draft.link(command.id, command.fork);
+    }
+    // Output is the sign that Claude Code, and not the model, took the command.
+    if (command === this.candidate) this.candidate = null;
+    this.local = null;
+  }
+
+  private addWork(entry: PlacedEntry): void {
+    const { event } = entry;
+    this.lastAt = Math.max(this.lastAt, entry.at);
+    if (event.kind === 'reply') this.addReply(entry, event);
+    else if (event.kind === 'interrupt') this.last = 'interrupted';
+    else if (event.kind === 'prompt' || event.kind === 'aside') {
+      if (this.capturing) this.draft.say('user', event.text);
+    } else if (event.kind === 'results') {
+      for (const result of event.results) {
+        const link = result.agent === null ? null : agentLink(result.agent, entry.session);
+        this.attempts.settle(result, link);
+        this.draft.result(result.id, result.output, result.failed, link);
+      }
+    } else if ((event.kind === 'typed' || event.kind === 'preload') && !this.attempts.isEcho(event.name)) {
+      const attempt = this.attempts.add(entry, entry.uuid, event, event.kind, 'loaded');
+      this.begin(attempt);
+      if (event.kind === 'preload' && event.body !== '') this.attempts.give(attempt, event.body);
+    }
+  }
+
+  private addReply(entry: PlacedEntry, reply: TranscriptEvent & { kind: 'reply' }): void {
+    if (this.candidate) {
+      this.candidate.status = 'local';
+      this.candidate.fork = null;
+      this.candidate = null;
+      this.capturing = this.options.keep === 'all';
+    }
+    this.last = reply.state;
+    this.attempts.answered(reply.model, reply.skill);
+    for (const block of reply.blocks) {
+      if (block.kind === 'call') this.addCall(entry, block, reply.model);
+      else if (this.capturing && reply.state !== 'error') this.draft.say('say', block.text);
+    }
+    if (this.capturing) this.draft.spend(reply.id ?? entry.uuid, reply.tokens, reply.blocks.length > 0);
+  }
+
+  private addCall(entry: PlacedEntry, { id, name, input }: Block & { kind: 'call' }, model: string | null): void {
+    const skill = skillCalledBy(name, input);
+    const attempt = skill && this.attempts.add(entry, id, skill, 'model', 'pending');
+    if (attempt) [attempt.model, this.capturing] = [model, true];
+    if (!this.capturing) return;
+    const links: string[] = [];
+    if (startsAgent(name)) links.push(callLink(id));
+    if (name === 'Task') links.push(taskLink(asText(asRecord(input).prompt) ?? '', entry.session));
+    if (name === 'Workflow' && this.promptId) links.push(promptLink(this.promptId));
+    this.draft.call(id, name, input, { ...(attempt && { load: attempt.id }), ...(links.length > 0 && { links }) });
+  }
+
+  /** Whether a sub-agent that starts now is part of an execution. */
+  get inExecution(): boolean {
+    return this.capturing;
+  }
+
+  /** Adds what was found to the harvest, and tells whether a skill was loaded. */
+  close(harvest: Harvest): boolean {
+    const { agent, keep, previous, redact } = this.options;
+    const { at, session, cwd, branch } = this.opening;
+    const { found } = this.attempts;
+    for (const attempt of found) {
+      // A member that preloads its skill is counted by that.
+      const loadedToo = (other: FoundAttempt): boolean =>
+        other.route !== 'agent' && other.status === 'loaded' && bareName(other.called) === bareName(attempt.called);
+      if (attempt.route === 'agent' && found.some(loadedToo)) attempt.status = 'local';
+      harvest.attempts.push(attempt);
+    }
+    if (agent && this.forkBody !== null) {
+      const { folder, text } = splitBody(this.forkBody);
+      const loaded = pack({ folder, body: redact(text) });
+      harvest.forks.push(...agent.links.map((link) => ({ link, turn: this.id, project: cwd, at, loaded })));
+    }
+    const loads = found.some(({ status, fork }) => status === 'loaded' || fork !== null);
+    if (!loads && !this.marked && keep === 'nothing' && this.forkBody === null) return false;
+
+    const work = this.draft.finish();
+    const request = this.draft.clean(this.request);
+    const type = agent && (agent.type ?? 'agent');
+    const turn: Turn = { request, at, lastAt: this.lastAt, branch, agent: type, ...work, last: this.last };
+    harvest.turns.push({
+      id: this.id,
+      previous,
+      session,
+      project: cwd,
+      at,
+      weight: this.records * KEEPS.length + KEEPS.indexOf(keep),
+      content: pack(turn),
+      wants: work.steps.flatMap((step) => step.links ?? []),
+      answers: agent?.links ?? [],
+    });
+    return loads;
+  }
+}

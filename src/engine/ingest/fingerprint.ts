@@ -1,0 +1,13 @@
+import fs from 'node:fs';
+import { digest } from '../../core/base/digest.ts';
+
+const SAMPLE_BYTES = 1024;
+
+/** Names a file's first bytes and those before an offset. If it changes, the file was replaced and not appended to. */
+export function fingerprintOf(fd: number, offset: number): string {
+  const length = Math.min(SAMPLE_BYTES, offset);
+  const bytes = Buffer.alloc(2 * length);
+  fs.readSync(fd, bytes, 0, length, 0);
+  fs.readSync(fd, bytes, length, length, offset - length);
+  return digest(bytes);
+}

@@ -1,0 +1,57 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { escapePattern } from '../../core/base/pattern.ts';
+import { shortId } from '../../core/domain/invocation.ts';
+import { dropKeptSuites } from '../catalog/suite-cache.ts';
+import { type Erased, eraseExecution, eraseProject, scrubLog } from '../store/erase.ts';
+import { forgetOptimizations } from '../store/optimizations.ts';
+import type { Workspace } from '../store/workspace.ts';
+
+export type Forgettable =
+  | { readonly kind: 'execution'; readonly id: string }
+  /** With `always`, later sessions in the project are not stored either. */
+  | { readonly kind: 'project'; readonly folder: string; readonly always: boolean };
+
+export interface Forgot {
+  readonly executions: Erased;
+  /** Reports that quoted them, now deleted. */
+  readonly reports: readonly string[];
+  /** False when another process kept the database's log from being emptied. */
+  readonly scrubbed: boolean;
+}
+
+/** Tells whether a text names one of these executions, or this folder. */
+function mentionTest(executions: Erased, folder: string | null): (text: string) => boolean {
+  const ids = new Set(executions.map(shortId));
+  const place = folder === null ? null : new RegExp(`${escapePattern(folder)}(?![\\w-])`);
+  return (text) => (text.match(/[\da-f]{8,}/g) ?? []).some((id) => ids.has(shortId(id))) || place?.test(text) === true;
+}
+
+/** Deletes our own reports that pass the test. The files that one audit writes go together. */
+function deleteReports(state: string, mentions: (text: string) => boolean): string[] {
+  const files = ['audits', 'battles', 'optimizations']
+    .map((name) => path.join(state, name))
+    .filter((folder) => fs.existsSync(folder))
+    .flatMap((folder) =>
+      fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => path.join(folder, file)),
+    )
+    .filter((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile());
+  const stemOf = (file: string): string => file.slice(0, file.length - path.extname(file).length);
+  const mentioning = files.filter((file) => mentions(fs.readFileSync(file, 'utf8')));
+  const doomed = files.filter((file) => mentioning.some((other) => stemOf(other) === stemOf(file)));
+  for (const file of doomed) fs.rmSync(file, { force: true });
+  return doomed;
+}
+
+export function forget({ store, paths, now }: Workspace, what: Forgettable): Forgot {
+  const executions =
+    what.kind === 'execution'
+      ? eraseExecution(store, what.id, now())
+      : eraseProject(store, what.folder, what.always ? Number.MAX_SAFE_INTEGER : now());
+  const folder = what.kind === 'project' ? what.folder : null;
+  forgetOptimizations(store, executions, folder);
+  dropKeptSuites(store);
+  // A report may still quote an execution that retention has erased.
+  const ids = what.kind === 'execution' ? [what.id, ...executions] : executions;
+  return { executions, reports: deleteReports(paths.state, mentionTest(ids, folder)), scrubbed: scrubLog(store) };
+}

@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import { describeFile } from '../../agents/claude/transcript-files.ts';
+import { loadForgotten } from '../store/forgotten.ts';
+import { joinHookLines, saveHookLine } from '../store/hook-lines.ts';
+import { nextStamp } from '../store/meta.ts';
+import { saveSession } from '../store/sessions.ts';
+import { findSource, PARTLY_READ, saveSource } from '../store/sources.ts';
+import type { Workspace } from '../store/workspace.ts';
+import { fingerprintOf } from './fingerprint.ts';
+import type { Namer } from './namer.ts';
+import { readTelemetry } from './read-telemetry.ts';
+
+/** Stores the new lines of one telemetry file, and gives how many of them could not be read. */
+export async function ingestTelemetry(workspace: Workspace, namer: Namer, file: string): Promise<number> {
+  const { store } = workspace;
+  const fd = fs.openSync(file, 'r');
+  try {
+    const { size, mark } = describeFile(file, fs.fstatSync(fd));
+    const known = findSource(store, file);
+    let { offset, unreadable } =
+      known && fingerprintOf(fd, known.offset) === known.fingerprint ? known : { offset: 0, unreadable: 0 };
+
+    for (let more = true; more; ) {
+      const stretch = readTelemetry(fd, offset, size);
+      ({ offset, more } = stretch);
+      unreadable += stretch.unreadable;
+      const source = {
+        path: file,
+        mark: more ? PARTLY_READ : mark,
+        offset,
+        fingerprint: fingerprintOf(fd, offset),
+        unreadable,
+      };
+      await namer.prepare(stretch.lines);
+      store.write(() => {
+        const stamp = nextStamp(store);
+        const forgotten = loadForgotten(store);
+        const times: number[] = [];
+        for (const line of stretch.lines) {
+          if (forgotten.has(line.id) || forgotten.project(line.project, line.at)) continue;
+          const skill = namer.name({ called: line.skill, folder: null, project: line.project });
+          if (saveHookLine(store, { ...line, skill }, stamp)) times.push(line.at);
+          saveSession(store, {
+            id: line.session ?? '',
+            project: line.session && line.project,
+            firstAt: line.at,
+            lastAt: line.at,
+          });
+        }
+        joinHookLines(store, times, stamp);
+        saveSource(store, { ...source, state: null, seen: null });
+      });
+    }
+    return Math.max(0, unreadable - (known?.unreadable ?? 0));
+  } finally {
+    fs.closeSync(fd);
+  }
+}

@@ -1,0 +1,81 @@
+import { type FoundFile, nameOfTranscript } from '../../agents/claude/transcript-files.ts';
+import { CLAIMED, findSource, isWanted } from '../store/sources.ts';
+import type { Workspace } from '../store/workspace.ts';
+import { agentLink } from './links.ts';
+import type { Namer } from './namer.ts';
+import type { ReadJob } from './read-transcript.ts';
+import { type Reader, startReaders } from './readers.ts';
+import { RevisionFinder } from './revision-finder.ts';
+import { storeReadings } from './store-readings.ts';
+
+/** One batch is one transaction, so these bound how long other processes wait for the write lock. */
+const BATCH_BYTES = 12 * 1024 * 1024;
+const BATCH_FILES = 400;
+
+export interface Ingested {
+  readonly problems: string[];
+  /** Lines that could not be read and had not been counted before, by file. */
+  readonly unreadable: Map<string, number>;
+}
+
+/** Reads and stores what is new in these files. `report` is told the bytes read so far, and how many there are. */
+export async function ingestTranscripts(
+  workspace: Workspace,
+  namer: Namer,
+  files: readonly FoundFile[],
+  report: (done: number, total: number) => void,
+): Promise<Ingested> {
+  const { store } = workspace;
+  const ingested: Ingested = { problems: [], unreadable: new Map() };
+  const unread = new Map(
+    files.map(({ path, size }) => [path, Math.abs(size - (findSource(store, path)?.offset ?? 0))]),
+  );
+  const total = [...unread.values()].reduce((sum, bytes) => sum + bytes, 0);
+  const identifiers = { namer, revisions: new RevisionFinder(store) };
+  let done = 0;
+
+  const jobFor = (path: string): ReadJob => {
+    const known = findSource(store, path);
+    const { agent, session } = nameOfTranscript(path);
+    const claimed = known?.mark === CLAIMED || (agent !== null && isWanted(store, agentLink(agent, session)));
+    return { path, claimed, known };
+  };
+
+  // Main transcripts go first: they tell which sub-agents belong to an execution, which saves reading those twice.
+  let queue = files.map(({ path }) => path).filter((path) => nameOfTranscript(path).agent === null);
+  let later = new Set(files.map(({ path }) => path).filter((path) => nameOfTranscript(path).agent !== null));
+
+  const work = async (reader: Reader): Promise<void> => {
+    while (queue.length > 0) {
+      const jobs: ReadJob[] = [];
+      for (let bytes = 0; bytes < BATCH_BYTES && jobs.length < BATCH_FILES && queue.length > 0; ) {
+        const path = queue.pop() as string;
+        jobs.push(jobFor(path));
+        bytes += unread.get(path) ?? BATCH_BYTES / 10;
+      }
+      const readings = await reader.read(jobs);
+      const read = readings.filter((reading) => reading.kind === 'read');
+      for (const path of await storeReadings(workspace, identifiers, read)) later.add(path);
+      for (const reading of readings) if (reading.kind === 'failed') ingested.problems.push(reading.problem);
+      for (const { source, bytes, more, newlyUnreadable } of read) {
+        done += bytes;
+        if (more) queue.push(source.path);
+        if (newlyUnreadable > 0)
+          ingested.unreadable.set(source.path, (ingested.unreadable.get(source.path) ?? 0) + newlyUnreadable);
+      }
+      report(Math.min(done, total), total);
+    }
+  };
+
+  const readers = startReaders(total, files.length);
+  try {
+    do {
+      await Promise.all(readers.map(work));
+      [queue, later] = [[...later], new Set()];
+    } while (queue.length > 0);
+  } finally {
+    queue = [];
+    for (const reader of readers) reader.close();
+  }
+  return ingested;
+}

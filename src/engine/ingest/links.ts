@@ -1,0 +1,25 @@
+import { digest } from '../../core/base/digest.ts';
+
+/*
+ * A step that starts a sub-agent and that sub-agent's turn are read from different places, in any order. Each names
+ * the links that it knows, and they belong together when they share one. Which exist depends on the version.
+ */
+
+/** Short agent ids, from older versions, are unique only within a session. */
+export function agentLink(agent: string, session: string): string {
+  return digest('agent', agent, agent.length < 16 ? session : '');
+}
+
+export function callLink(toolUseId: string): string {
+  return digest('call', toolUseId);
+}
+
+/** For typed forks and workflows, whose sub-agents no single tool call names. */
+export function promptLink(promptId: string): string {
+  return digest('prompt', promptId);
+}
+
+/** For version 1, where a sub-agent's lines lie in the main file and share only their opening words with the call. */
+export function taskLink(prompt: string, session: string): string {
+  return digest('task', prompt, session);
+}

@@ -1,0 +1,44 @@
+import { nameFromTranscript } from '../../agents/claude/skill-calls.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import { skillFor } from '../../core/domain/skill-for.ts';
+import { listSkills } from '../catalog/catalog.ts';
+import { loadForgotten } from '../store/forgotten.ts';
+import type { Workspace } from '../store/workspace.ts';
+
+export interface Called {
+  readonly called: string;
+  readonly folder: string | null;
+  readonly project: string | null;
+  readonly attributed?: string | null;
+}
+
+/** Gives recorded uses their canonical names: from the installed skills, or else from what the record shows. */
+export class Namer {
+  private readonly projects = new Set<string | null>();
+  private skills: readonly Skill[] = [];
+  private readonly names = new Map<string, string>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  /** Looks at the skills of these uses' projects, which also stores their present revisions for runs to be matched to. */
+  async prepare(uses: readonly { readonly project: string | null; readonly at: number }[]): Promise<void> {
+    const forgotten = loadForgotten(this.workspace.store);
+    const projects = uses.filter(({ project, at }) => !forgotten.project(project, at)).map(({ project }) => project);
+    const unseen = [...new Set(projects)].filter((project) => !this.projects.has(project));
+    if (unseen.length === 0) return;
+    const { skills } = await listSkills(
+      this.workspace,
+      unseen.filter((project) => project !== null),
+    );
+    for (const project of unseen) this.projects.add(project);
+    this.skills = [...new Map([...this.skills, ...skills].map((skill) => [skill.path, skill])).values()];
+  }
+
+  name({ called, folder, project, attributed = null }: Called): string {
+    const key = JSON.stringify([called, folder, project, attributed]);
+    const recorded = nameFromTranscript(called, folder, attributed);
+    const name = this.names.get(key) ?? skillFor(this.skills, { skill: recorded, folder, project })?.name ?? recorded;
+    this.names.set(key, name);
+    return name;
+  }
+}

@@ -1,0 +1,51 @@
+import os from 'node:os';
+import v8 from 'node:v8';
+import { Worker } from 'node:worker_threads';
+import { packageFile } from '../../core/system/package-file.ts';
+import type { Reading, ReadJob } from './read-transcript.ts';
+
+/** Below this, starting threads costs more than it saves. */
+const THREADS_FROM_BYTES = 24 * 1024 * 1024;
+/** Each thread has a heap of its own, so more of them would break the bound on memory. */
+const MAX_THREADS = 2;
+
+export interface Reader {
+  read(jobs: readonly ReadJob[]): Promise<Reading[]>;
+  close(): void;
+}
+
+const inThisThread: Reader = {
+  read: async (jobs) => (await import('./read-transcript.ts')).readTranscripts(jobs),
+  close: () => {},
+};
+
+/** Answers in the order asked, so that the next batch can wait in its queue while the last is being stored. */
+function inWorker(): Reader {
+  const worker = new Worker(packageFile('dist', 'read.worker.js'), {
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 16 },
+  });
+  const waiting: { resolve(readings: Reading[]): void; reject(error: unknown): void }[] = [];
+  worker.on('message', (readings: Reading[]) => waiting.shift()?.resolve(readings));
+  worker.on('error', (error) => {
+    for (const { reject } of waiting.splice(0)) reject(error);
+  });
+  return {
+    read: (jobs) =>
+      new Promise((resolve, reject) => {
+        waiting.push({ resolve, reject });
+        worker.postMessage(jobs);
+      }),
+    close: () => void worker.terminate(),
+  };
+}
+
+/** The readers worth having for this many bytes in this many files. One may be listed twice, to keep it busy. */
+export function startReaders(bytes: number, files: number): Reader[] {
+  // With memory to spare, V8 lets a heap grow to four times what is alive before it collects.
+  if (bytes >= THREADS_FROM_BYTES) v8.setFlagsFromString('--heap-growing-percent=30');
+  const threads = Math.min(MAX_THREADS, os.availableParallelism(), files);
+  if (bytes < THREADS_FROM_BYTES || threads < 2) return [inThisThread];
+  const workers = Array.from({ length: threads }, inWorker);
+  return [...workers, ...workers];
+}

@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import { messageOf, UserError } from '../../core/base/user-error.ts';
+import { type HookLine, joinByTime } from '../../core/domain/hook-line.ts';
+import type { Observed, Tally } from '../../core/domain/invocation.ts';
+import { readTelemetry } from './read-telemetry.ts';
+
+export interface TelemetryFile {
+  readonly tallies: Tally[];
+  readonly observed: Observed;
+  readonly unreadable: number;
+}
+
+function readAll(file: string): { lines: HookLine[]; unreadable: number } {
+  let fd: number | undefined;
+  try {
+    fd = fs.openSync(file, 'r');
+    const stats = fs.fstatSync(fd);
+    if (!stats.isFile()) throw new Error('it is not a plain file');
+    const stretches = [readTelemetry(fd, 0, stats.size)];
+    for (let last = stretches[0]; last?.more; last = stretches.at(-1))
+      stretches.push(readTelemetry(fd, last.offset, stats.size));
+    return {
+      lines: stretches.flatMap(({ lines }) => lines),
+      unreadable: stretches.reduce((sum, { unreadable }) => sum + unreadable, 0),
+    };
+  } catch (error) {
+    throw new UserError(
+      `Cannot read the telemetry file ${file}: ${messageOf(error)}`,
+      'Check the path given to --telemetry.',
+    );
+  } finally {
+    if (fd !== undefined) fs.closeSync(fd);
+  }
+}
+
+/** Counts one telemetry file by itself, storing nothing. Each line without ids counts, as in the reader that we replace. */
+export function readTelemetryFile(file: string): TelemetryFile {
+  const { lines, unreadable } = readAll(file);
+  const exact = [...new Map(lines.filter((line) => line.exact).map((line) => [line.id, line])).values()];
+  const loose = lines.filter((line) => !line.exact);
+  const repeats = joinByTime(
+    loose,
+    exact.map((line) => ({ ...line, names: [line.skill] })),
+  );
+
+  const tallies = new Map<string, Tally>();
+  for (const { skill, project, at } of [...exact, ...loose.filter((line) => !repeats.has(line))]) {
+    const key = `${skill}\n${project}`;
+    const { count = 0, lastAt = at } = tallies.get(key) ?? {};
+    tallies.set(key, { skill, folder: null, project, count: count + 1, lastAt: Math.max(lastAt, at) });
+  }
+  const times = lines.map(({ at }) => at).sort((a, b) => a - b);
+  const sessions = new Set(lines.flatMap(({ session }) => session ?? [])).size;
+  return {
+    tallies: [...tallies.values()],
+    observed: { from: times[0] ?? null, to: times.at(-1) ?? null, sessions },
+    unreadable,
+  };
+}

@@ -1,0 +1,24 @@
+import type { AssessmentRecord } from '../../core/domain/assessment.ts';
+import { query } from './query.ts';
+import type { Store } from './store.ts';
+
+/** Oldest first. */
+export function listAssessments(store: Store, skill: string, copy: string): AssessmentRecord[] {
+  const found = query.selectFrom('assessments').selectAll().where('skill', '=', skill).where('copy', '=', copy);
+  return store.all(found.orderBy('at')).map(({ suite_id, pass, partial, fail, untestable, pass_rate, ...row }) => ({
+    ...row,
+    suiteId: suite_id,
+    counts: { pass, partial, fail, untestable },
+    passRate: pass_rate,
+  }));
+}
+
+/** Does nothing when it is stored already. */
+export function saveAssessment(store: Store, { suiteId, counts, passRate, ...row }: AssessmentRecord): void {
+  store.run(
+    query
+      .insertInto('assessments')
+      .values({ ...row, ...counts, suite_id: suiteId, pass_rate: passRate })
+      .onConflict((conflict) => conflict.doNothing()),
+  );
+}

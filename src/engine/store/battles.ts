@@ -1,0 +1,51 @@
+import type { Battle, BattleSummary } from '../../core/domain/battle.ts';
+import { pack, unpack } from './packing.ts';
+import { query } from './query.ts';
+import type { Store } from './store.ts';
+
+function split(battle: Battle): { summary: BattleSummary; content: Omit<Battle, keyof BattleSummary> } {
+  const { contenders, assertions, tasks, suiteFile, copiedFrom, ...summary } = battle;
+  return { summary, content: { contenders, assertions, tasks, suiteFile, copiedFrom } };
+}
+
+/** Adds it, or replaces the one with its id. */
+export function saveBattle(store: Store, battle: Battle): void {
+  const { summary, content } = split(battle);
+  const { id, createdAt, origin, project } = battle;
+  const packed = { summary: pack(summary), content: pack(content) };
+  store.run(
+    query
+      .insertInto('battles')
+      .values({ id, created_at: createdAt, skill: origin.kind === 'decline' ? origin.skill : null, project, ...packed })
+      .onConflict((conflict) => conflict.column('id').doUpdateSet(packed)),
+  );
+}
+
+/** Leaves its texts and tasks as they are, so it is cheap enough to do after every trial. */
+export function saveBattleProgress(store: Store, battle: Battle): void {
+  store.run(
+    query
+      .updateTable('battles')
+      .set({ summary: pack(split(battle).summary) })
+      .where('id', '=', battle.id),
+  );
+}
+
+export function loadBattle(store: Store, id: string): Battle | null {
+  const row = store.first(query.selectFrom('battles').select(['summary', 'content']).where('id', '=', id));
+  return row ? { ...unpack<Battle>(row.content), ...unpack<BattleSummary>(row.summary) } : null;
+}
+
+/** Newest first. With `skill`, those that its declines queued. */
+export function listBattles(store: Store, skill?: string): BattleSummary[] {
+  const all = query.selectFrom('battles').select('summary').orderBy('created_at', 'desc').orderBy('id');
+  return store.all(skill === undefined ? all : all.where('skill', '=', skill)).map(({ summary }) => unpack(summary));
+}
+
+export function battleProcess(store: Store, id: string): number | null {
+  return store.first(query.selectFrom('battles').select('pid').where('id', '=', id))?.pid ?? null;
+}
+
+export function setBattleProcess(store: Store, id: string, pid: number | null): void {
+  store.run(query.updateTable('battles').set({ pid }).where('id', '=', id));
+}

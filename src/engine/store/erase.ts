@@ -1,0 +1,173 @@
+import path from 'node:path';
+import { MAX_TURNS } from '../../core/domain/execution.ts';
+import { projectKey, saveForgotten } from './forgotten.ts';
+import { nextStamp } from './meta.ts';
+import { pack, unpack } from './packing.ts';
+import type { Store } from './store.ts';
+import { stampExecutions } from './turns.ts';
+
+/** The ids of the invocations whose execution was erased, wholly or in part. */
+export type Erased = readonly string[];
+
+const LISTED = '(select value from json_each(?))';
+
+function column(store: Store, sql: string, ...values: unknown[]): string[] {
+  return store
+    .statement<string>(sql)
+    .pluck()
+    .all(...values);
+}
+
+/** These turns and, to any depth, those of the sub-agents that they started. */
+function withAgents(store: Store, turns: readonly string[]): string[] {
+  const sql = `with recursive below (id) as (
+      select value from json_each(?)
+      union
+      select child.turn from below
+      cross join links parent on parent.turn = below.id and parent.wanted = 1
+      cross join links child on child.link = parent.link and child.wanted = 0
+    ) select id from below`;
+  return column(store, sql, JSON.stringify(turns));
+}
+
+interface Inferred {
+  readonly skill: string;
+  readonly id: string;
+  readonly body: Buffer;
+}
+
+/** An inferred revision keeps one run's text and arguments. Its own body takes their place. */
+function eraseSamples(store: Store, condition: string, value: unknown): void {
+  const inferred = store.statement<Inferred>(
+    `select skill, id, body from revisions where sample is not null and ${condition}`,
+  );
+  for (const { skill, id, body } of inferred.all(value)) {
+    store
+      .statement('update revisions set sample = ? where skill = ? and id = ?')
+      .run(pack({ text: unpack(body), args: '' }), skill, id);
+  }
+}
+
+/** Erases turns and all that quotes them: paid grades and replies, and the arguments kept beside an inferred revision. */
+function eraseTurns(store: Store, turns: readonly string[]): Erased {
+  const listed = JSON.stringify(turns);
+  const stamp = nextStamp(store);
+  stampExecutions(store, turns, stamp);
+  const erased = column(store, 'select id from attempts where stamp = ?', stamp);
+  for (const table of ['judged_grades', 'user_grades'])
+    store.statement(`delete from ${table} where execution in ${LISTED}`).run(JSON.stringify(erased));
+  store.statement('delete from replies where skill in (select skill from attempts where stamp = ?)').run(stamp);
+
+  eraseSamples(store, `(skill, id) in (select skill, revision from attempts where turn in ${LISTED})`, listed);
+  store.statement(`update attempts set turn = null, args = null where turn in ${LISTED}`).run(listed);
+  for (const table of ['links', 'forks']) store.statement(`delete from ${table} where turn in ${LISTED}`).run(listed);
+  store.statement(`delete from turns where id in ${LISTED}`).run(listed);
+  return erased;
+}
+
+function eraseTrials(store: Store, condition: string, value: unknown): void {
+  store.statement(`delete from judged_grades where execution in (select id from trials where ${condition})`).run(value);
+  store.statement(`delete from trials where ${condition}`).run(value);
+}
+
+export function holdsTextBefore(store: Store, cutoff: number): boolean {
+  const older = ['turns', 'trials', 'replies'].map((table) => `select 1 from ${table} where at < @cutoff`);
+  return store.statement(`${older.join(' union all ')} limit 1`).get({ cutoff }) !== undefined;
+}
+
+/** Erases the text of old executions and trials. Their counts and outcomes stay, and go on feeding the alarm. */
+export function eraseBefore(store: Store, cutoff: number): void {
+  store.write(() => {
+    eraseTurns(store, column(store, 'select id from turns where at < ?', cutoff));
+    eraseTrials(store, 'at < ?', cutoff);
+    store.statement('delete from replies where at < ?').run(cutoff);
+  });
+}
+
+/** Runs that were too old to be stored when they were read leave their arguments behind, which named their revision. */
+export function eraseArgumentsBefore(store: Store, cutoff: number): void {
+  store.write(() => {
+    eraseSamples(store, 'first_seen_at < ?', cutoff);
+    store.statement('update attempts set args = null where at < ? and args is not null').run(cutoff);
+    store.statement('delete from forks where not exists (select 1 from turns where id = forks.turn)').run();
+  });
+}
+
+/** The turn that an execution starts in, and the later ones that were stored for its sake alone. */
+function turnsOf(store: Store, invocation: string): string[] {
+  const turns = column(store, 'select turn from attempts where id = ? and turn is not null', invocation);
+  const later = `select id from turns where previous in ${LISTED}
+    and not exists (select 1 from attempts where turn = turns.id and status = 'loaded')`;
+  let level = turns;
+  for (let depth = 0; depth < MAX_TURNS && level.length > 0; depth++) {
+    level = column(store, later, JSON.stringify(level));
+    turns.push(...level);
+  }
+  return withAgents(store, turns);
+}
+
+/** Erases one execution for good. It still counts as a use. */
+export function eraseExecution(store: Store, invocation: string, now: number): Erased {
+  return store.write(() => {
+    const turns = turnsOf(store, invocation);
+    for (const turn of turns) saveForgotten(store, turn, now);
+    const erased = eraseTurns(store, turns);
+    store.statement(`delete from outcomes where invocation in ${LISTED}`).run(JSON.stringify(erased));
+    return erased;
+  });
+}
+
+/** The stored projects that are this folder or lie below it. */
+export function projectsIn(store: Store, folder: string): string[] {
+  const tables = ['sessions', 'attempts', 'turns', 'hook_lines', 'trials', 'battles'];
+  const known = column(
+    store,
+    tables.map((table) => `select project from ${table} where project is not null`).join(' union '),
+  );
+  return known.filter(
+    (project) => project === folder || project.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep),
+  );
+}
+
+/** Erases all that is stored of a project up to `until`, its counts too, and keeps it from being read again. */
+export function eraseProject(store: Store, folder: string, until: number): Erased {
+  return store.write(() => {
+    saveForgotten(store, projectKey(folder), until);
+    const projects = JSON.stringify(projectsIn(store, folder));
+    const inProject = `project in ${LISTED}`;
+    const run = (sql: string, value: string = projects): unknown => store.statement(sql).run(value);
+
+    const own = column(store, `select id from attempts where ${inProject} and status = 'loaded'`, projects);
+    const sql = `select id from turns where ${inProject} union select turn from attempts where turn is not null and ${inProject}`;
+    const turns = withAgents(store, column(store, sql, projects, projects));
+    for (const turn of turns) saveForgotten(store, turn, until);
+    const erased = [...new Set([...own, ...eraseTurns(store, turns)])];
+    run(`delete from outcomes where invocation in ${LISTED}`, JSON.stringify(erased));
+    run(`delete from sightings where attempt in (select id from attempts where ${inProject})`);
+    const skills = JSON.stringify(column(store, `select distinct skill from attempts where ${inProject}`, projects));
+    eraseTrials(store, inProject, projects);
+    // A reply about any skill may quote this project's trials.
+    store.statement('delete from replies').run();
+    // Lines of the hooks that we replace name no folder, and are the project's by their session.
+    const unplaced = `hook_lines where project is null and session in (select id from sessions where ${inProject})`;
+    for (const line of column(store, `select id from ${unplaced}`, projects)) saveForgotten(store, line, until);
+    run(`delete from ${unplaced}`);
+    for (const table of ['attempts', 'hook_lines', 'sessions', 'battles'])
+      run(`delete from ${table} where ${inProject}`);
+    run(`delete from assessments where copy in ${LISTED}`);
+
+    // Texts that only this project ran or had. The catalog stores those of installed skills again when it next sees them.
+    const inFolder = `substr(path, 1, length(@folder)) = @folder`;
+    const theirs = `skill in (select value from json_each(@skills) union select skill from skill_files where ${inFolder})`;
+    const values = { skills, folder: folder + path.sep };
+    const unused = `not exists (select 1 from attempts where status = 'loaded' and attempts.skill = revisions.skill and revision = revisions.id)`;
+    store.statement(`delete from revisions where ${theirs} and ${unused}`).run(values);
+    store.statement(`delete from skill_files where ${theirs}`).run(values);
+    return erased;
+  });
+}
+
+/** Deleted rows are overwritten in the database, but older copies of their pages linger in its log until this runs. */
+export function scrubLog(store: Store): boolean {
+  return store.statement<{ busy: number }>('pragma wal_checkpoint(truncate)').get()?.busy === 0;
+}

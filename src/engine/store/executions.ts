@@ -1,0 +1,52 @@
+import { composeExecution, type StoredTurn, type TurnSource } from '../../core/domain/compose-execution.ts';
+import type { Execution } from '../../core/domain/execution.ts';
+import type { Turn } from '../../core/domain/turn.ts';
+import { unpack } from './packing.ts';
+import type { Store } from './store.ts';
+
+interface TurnRow {
+  readonly id: string;
+  readonly content: Buffer;
+}
+
+function toTurn({ id, content }: TurnRow): StoredTurn {
+  return { id, ...unpack<Turn>(content) };
+}
+
+function turnSource(store: Store): TurnSource {
+  return {
+    after(turn) {
+      // After a forked session a turn has two successors, and the earlier one is the user's own next message.
+      const row = store
+        .statement<TurnRow>('select id, content from turns where previous = ? order by at, id limit 1')
+        .get(turn.id);
+      return row ? toTurn(row) : null;
+    },
+    linked(links) {
+      const sql = `select id, content from turns where id in
+        (select turn from links where wanted = 0 and link in (select value from json_each(?))) order by at, id`;
+      return store.statement<TurnRow>(sql).all(JSON.stringify(links)).map(toTurn);
+    },
+  };
+}
+
+/** What happened after an invocation, over `turns` user turns. Null when it was not captured, or has been erased. */
+export function loadExecution(
+  store: Store,
+  invocation: string,
+  { turns = 1, now }: { readonly turns?: number; readonly now: number },
+): Execution | null {
+  const row = store
+    .statement<TurnRow & { at: number; model: string | null }>(
+      `select turns.id, content, attempts.at, model from attempts join turns on turns.id = attempts.turn
+       where attempts.id = ?`,
+    )
+    .get(invocation);
+  if (!row) return null;
+  return composeExecution(
+    { id: invocation, at: row.at, model: row.model, turn: toTurn(row) },
+    turnSource(store),
+    turns,
+    now,
+  );
+}

@@ -1,0 +1,94 @@
+import type { Invocation, LoadFailure, Observed, Offer, Tally } from '../../core/domain/invocation.ts';
+import type { Store } from './store.ts';
+import type { HistoryTables } from './tables/history.ts';
+
+export interface InvocationFilter {
+  readonly skill?: string;
+  readonly idStart?: string;
+  readonly since?: number;
+}
+
+const CONDITIONS: Readonly<Record<keyof InvocationFilter, string>> = {
+  skill: 'skill = @skill',
+  idStart: `id >= @idStart and id < @idStart || '~'`,
+  since: 'at >= @since',
+};
+
+function toInvocation({ client_version, captured, ...row }: HistoryTables['invocations']): Invocation {
+  return { ...row, clientVersion: client_version, captured: captured === 1 };
+}
+
+/** Newest first. */
+export function listInvocations(store: Store, filter: InvocationFilter = {}): Invocation[] {
+  const conditions = Object.entries(CONDITIONS).filter(([key]) => filter[key as keyof InvocationFilter] !== undefined);
+  const where = ['true', ...conditions.map(([, condition]) => condition)].join(' and ');
+  const sql = `select * from invocations where ${where} order by at desc, id`;
+  return store.statement<HistoryTables['invocations']>(sql).all(filter).map(toInvocation);
+}
+
+/**
+ * Runs of cabinet members as sub-agents that did not load the member's skill, newest first. They have executions
+ * like invocations, and are given in that shape, but they never count as use.
+ */
+export function listAgentRuns(store: Store, filter: Pick<InvocationFilter, 'skill'> = {}): Invocation[] {
+  const sql = `select id, skill, 'preload' as route, at, session, project, folder, revision, model, client_version,
+      turn is not null as captured, stamp
+    from attempts where status = 'loaded' and route = 'agent' ${filter.skill === undefined ? '' : 'and skill = @skill'}
+    order by at desc, id`;
+  return store.statement<HistoryTables['invocations']>(sql).all(filter).map(toInvocation);
+}
+
+/**
+ * One name can come in several rows, even for the same folder and project. A skill below the folder `shared` is the same
+ * copy in every project, so its uses are given as if all were in the latest.
+ */
+export function tallyInvocations(store: Store, shared: string | null = null): Tally[] {
+  // Grouping each side of the view by itself lets the first read nothing but its index. Thousands of rows cross into
+  // JavaScript three times quicker as one JSON text.
+  const sql = `select json_group_array(json_array(skill, folder, project, count, last)) from (
+      select skill, folder, project, sum(count) as count, max(last) as last from (
+        select skill, folder, project, count(*) as count, max(at) as last from attempts
+        where status = 'loaded' and route <> 'agent' group by skill, folder, project
+      ) group by skill, folder, iif(instr(folder, ?) = 1, null, project)
+      union all
+      select skill, null, project, count(*), max(at) from hook_lines where joined = 0 group by skill, project)`;
+  const rows: [string, string | null, string | null, number, number][] = JSON.parse(
+    store.statement<string>(sql).pluck().get(shared) ?? '[]',
+  );
+  return rows.map((row) => ({ skill: row[0], folder: row[1], project: row[2], count: row[3], lastAt: row[4] }));
+}
+
+export function listLoadFailures(store: Store): LoadFailure[] {
+  return store
+    .statement<LoadFailure>(
+      `select skill, count(*) as count, max(at) as lastAt, coalesce(error, '') as message from attempts
+       where status = 'broken' group by skill`,
+    )
+    .all();
+}
+
+export function listOffers(store: Store): Offer[] {
+  const sql =
+    'select skill, described, bare, last_described_at as lastDescribedAt, last_bare_at as lastBareAt from offers';
+  return store.statement<Offer>(sql).all();
+}
+
+export function observedWindow(store: Store): Observed {
+  // The empty id holds the times of hook lines that name no session.
+  const sql = `select min(first_at) as "from", max(last_at) as "to", count(nullif(id, '')) as sessions from sessions`;
+  return store.statement<Observed>(sql).get() as Observed;
+}
+
+/** Every folder that a session started in, with the number of sessions and the time of the last. */
+export function listProjects(store: Store): { project: string; sessions: number; lastAt: number }[] {
+  return store
+    .statement<{ project: string; sessions: number; lastAt: number }>(
+      'select project, count(*) as sessions, max(last_at) as lastAt from sessions where project is not null group by project',
+    )
+    .all();
+}
+
+export function countInvocations(store: Store): { invocations: number; captured: number } {
+  const sql = 'select count(*) as invocations, coalesce(sum(captured), 0) as captured from invocations';
+  return store.statement<{ invocations: number; captured: number }>(sql).get() ?? { invocations: 0, captured: 0 };
+}

@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf } from '../../core/base/user-error.ts';
+import { connect } from './sqlite.ts';
+import { explainStoreError } from './store.ts';
+
+/** Long enough to outlast another process that only looks whether the lock is held. */
+const WAIT_MS = 200;
+
+/**
+ * Takes a lock and gives the function that releases it, or null when it is held. It is SQLite's lock on an empty
+ * file, which the system drops when the process dies, so there is no stale lock and no process id to be reused.
+ */
+export function tryLock(file: string): (() => void) | null {
+  let db: ReturnType<typeof connect> | undefined;
+  try {
+    const held = connect(file, { timeout: WAIT_MS });
+    db = held;
+    held.pragma('journal_mode = memory');
+    held.exec('begin immediate');
+    return () => void held.close();
+  } catch (error) {
+    db?.close();
+    if (codeOf(error)?.startsWith('SQLITE_BUSY')) return null;
+    throw explainStoreError(error, file);
+  }
+}
+
+/** Runs `work` holding a lock, once whoever has it is done. */
+export async function withLock<T>(file: string, work: () => Promise<T>, onWait: () => void = () => {}): Promise<T> {
+  let release = tryLock(file);
+  for (; release === null; release = tryLock(file)) {
+    onWait();
+    await sleep(WAIT_MS);
+  }
+  try {
+    return await work();
+  } finally {
+    release();
+  }
+}

@@ -1,0 +1,61 @@
+import fs from 'node:fs';
+import { UserError } from '../../core/base/user-error.ts';
+import type { Connection } from './sqlite.ts';
+
+/** Marks the file as ours ("SkHl"). */
+const APPLICATION_ID = 0x536b486c;
+
+interface Identity {
+  readonly format: number;
+  readonly application: number;
+  readonly objects: number;
+}
+
+/** The database's format, once it is known to be ours and no newer than we are. */
+export function formatOf(db: Connection, newest: number): number {
+  // One statement, so that the three are from the same moment while another process creates the tables.
+  const { format, application, objects } = db
+    .prepare(
+      `select (select user_version from pragma_user_version) as format,
+              (select application_id from pragma_application_id) as application,
+              (select count(*) from sqlite_schema) as objects`,
+    )
+    .get() as Identity;
+  if (format > newest) {
+    throw new UserError(
+      `${db.name} was written by a newer skill-health (format ${format}; this one reads up to ${newest}).`,
+      'Upgrade skill-health. The database has not been changed.',
+    );
+  }
+  if (objects > 0 && application !== APPLICATION_ID) {
+    throw new UserError(
+      `${db.name} is a database of some other program.`,
+      'Move it away, or set SKILL_HEALTH_HOME to another folder. It has not been changed.',
+    );
+  }
+  return format;
+}
+
+function backUp(db: Connection, format: number): void {
+  const draft = `${db.name}.${process.pid}.tmp`;
+  fs.writeFileSync(draft, '', { mode: 0o600 });
+  try {
+    db.prepare('vacuum into ?').run(draft);
+    // Another process may have migrated meanwhile, and then this copy is not of the old format.
+    if (db.pragma('user_version', { simple: true }) === format) fs.renameSync(draft, `${db.name}.format-${format}.bak`);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+/** Brings the database to the newest format, all or nothing, after a backup. Safe from many processes at once. */
+export function migrate(db: Connection, migrations: readonly string[]): void {
+  const format = formatOf(db, migrations.length);
+  if (format === migrations.length) return;
+  if (format > 0) backUp(db, format);
+  db.transaction(() => {
+    for (const step of migrations.slice(formatOf(db, migrations.length))) db.exec(step);
+    db.pragma(`application_id = ${APPLICATION_ID}`);
+    db.pragma(`user_version = ${migrations.length}`);
+  }).immediate();
+}

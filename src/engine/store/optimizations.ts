@@ -1,0 +1,54 @@
+import type { Material, Optimization } from '../../core/domain/optimization.ts';
+import { isWithin } from '../../core/system/paths.ts';
+import { pack, unpack } from './packing.ts';
+import { query } from './query.ts';
+import type { Store } from './store.ts';
+
+/** Does nothing when it is stored already. */
+export function addOptimization(store: Store, optimization: Optimization, material: Material): void {
+  const { id, createdAt } = optimization;
+  store.run(
+    query
+      .insertInto('optimizations')
+      .values({ id, created_at: createdAt, summary: pack(optimization), material: pack(material) })
+      .onConflict((conflict) => conflict.doNothing()),
+  );
+}
+
+export function updateOptimization(store: Store, optimization: Optimization): void {
+  const changed = { summary: pack(optimization), applied_at: optimization.applied?.at ?? null };
+  store.run(query.updateTable('optimizations').set(changed).where('id', '=', optimization.id));
+}
+
+/** Newest first. */
+export function listOptimizations(store: Store): Optimization[] {
+  const all = query.selectFrom('optimizations').select('summary').orderBy('created_at', 'desc').orderBy('id');
+  return store.all(all).map(({ summary }) => unpack(summary));
+}
+
+/** The last to be applied comes first. */
+export function listApplied(store: Store): Optimization[] {
+  const applied = query.selectFrom('optimizations').select('summary').where('applied_at', 'is not', null);
+  return store.all(applied.orderBy('applied_at', 'desc')).map(({ summary }) => unpack(summary));
+}
+
+export function loadMaterial(store: Store, id: string): Material | null {
+  const row = store.first(query.selectFrom('optimizations').select('material').where('id', '=', id));
+  return row ? unpack<Material>(row.material) : null;
+}
+
+/**
+ * Edits may quote what they were learned from. An optimization that is applied keeps its two texts, which are or
+ * were the skill's own, so that it can still be undone.
+ */
+export function forgetOptimizations(store: Store, executions: readonly string[], folder: string | null): void {
+  store.write(() => {
+    for (const optimization of listOptimizations(store)) {
+      const { id, project, learnedFrom, applied } = optimization;
+      const inFolder = folder !== null && isWithin(folder, project);
+      if (!inFolder && !learnedFrom.some(({ execution }) => executions.includes(execution))) continue;
+      if (applied) updateOptimization(store, { ...optimization, rounds: [], learnedFrom: [] });
+      else store.run(query.deleteFrom('optimizations').where('id', '=', id));
+    }
+  });
+}

@@ -1,0 +1,66 @@
+import type { Revision } from '../../core/domain/revision.ts';
+import { pack, unpack } from './packing.ts';
+import { query } from './query.ts';
+import type { Store } from './store.ts';
+
+/** A skill's text as one run received it, with the arguments that had been put into it. */
+export interface Sample {
+  readonly text: string;
+  readonly args: string;
+}
+
+export interface StoredRevision extends Revision {
+  /** The text below the frontmatter. */
+  readonly body: string;
+  readonly sample: Sample | null;
+}
+
+/** Oldest first: every revision seen on disk, and the latest `inferred` of the others. */
+export function listRevisions(
+  store: Store,
+  skill: string,
+  inferred: number = Number.MAX_SAFE_INTEGER,
+): StoredRevision[] {
+  const ofSkill = query.selectFrom('revisions').where('skill', '=', skill);
+  const latest = ofSkill.select('id').where('sample', 'is not', null).orderBy('first_seen_at', 'desc').limit(inferred);
+  const rows = store.all(
+    ofSkill
+      .selectAll()
+      .where((is) => is.or([is('sample', 'is', null), is('id', 'in', latest)]))
+      .orderBy('first_seen_at')
+      .orderBy('id'),
+  );
+  return rows.map((row) => ({
+    skill,
+    id: row.id,
+    text: unpack<string>(row.text),
+    body: unpack<string>(row.body),
+    sample: row.sample && unpack<Sample>(row.sample),
+    inferred: row.sample !== null,
+    firstSeenAt: row.first_seen_at,
+  }));
+}
+
+/** A text from disk replaces an inferred one, and an earlier frontmatter over the same body. */
+export function saveRevision(store: Store, revision: Omit<StoredRevision, 'inferred'>): void {
+  const texts = {
+    text: pack(revision.text),
+    body: pack(revision.body),
+    sample: revision.sample && pack(revision.sample),
+  };
+  store.run(
+    query
+      .insertInto('revisions')
+      .values({ skill: revision.skill, id: revision.id, first_seen_at: revision.firstSeenAt, ...texts })
+      .onConflict((conflict) =>
+        revision.sample ? conflict.doNothing() : conflict.columns(['skill', 'id']).doUpdateSet(texts),
+      ),
+  );
+}
+
+/** Changes whenever a revision is added or removed. */
+export function revisionsVersion(store: Store): string {
+  return (
+    store.statement<string>(`select count(*) || ' ' || coalesce(max(rowid), 0) from revisions`).pluck().get() ?? ''
+  );
+}

@@ -1,0 +1,128 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Statement } from 'better-sqlite3';
+import type { Compilable } from 'kysely';
+import { codeOf, messageOf, UserError } from '../../core/base/user-error.ts';
+import { formatOf, migrate } from './migrate.ts';
+import { MIGRATIONS } from './schema.ts';
+import { type Connection, connect } from './sqlite.ts';
+
+const LOCK_WAIT_MS = 60_000;
+
+export interface Store {
+  readonly file: string;
+  all<Row>(built: Compilable<Row>): Row[];
+  first<Row>(built: Compilable<Row>): Row | undefined;
+  /** Returns how many rows changed. */
+  run(built: Compilable): number;
+  /** A kept statement, for SQL that runs once per record, where building the query would cost more than running it. */
+  statement<Row = never>(sql: string): Statement<unknown[], Row>;
+  /** Runs `work` holding the write lock: all of it is stored, or none. Calls may nest. */
+  write<T>(work: () => T): T;
+  close(): void;
+}
+
+/** Puts an SQLite failure into words. Other errors come back as they are. */
+export function explainStoreError(error: unknown, file: string): unknown {
+  const code = codeOf(error) ?? '';
+  if (!code.startsWith('SQLITE_')) return error;
+  if (/CORRUPT|NOTADB/.test(code)) {
+    return new UserError(
+      `${file} is damaged (${messageOf(error)}). It has not been replaced.`,
+      'Restore it from a backup, or salvage it with the .recover command of sqlite3. If you move it away, ' +
+        'skill-health starts again from the transcripts that Claude Code still has.',
+    );
+  }
+  if (/BUSY|LOCKED/.test(code)) {
+    return new UserError(
+      `${file} is locked by another program.`,
+      'Close that program or let it finish, and try again.',
+    );
+  }
+  if (/FULL|IOERR|READONLY|CANTOPEN|PERM/.test(code)) {
+    return new UserError(
+      `Cannot write ${file}: ${messageOf(error)}.`,
+      'Check that the disk has room and that the folder is yours, and try again. Nothing stored has been lost.',
+    );
+  }
+  return error;
+}
+
+/** Switching to the write-ahead log does not wait for a lock as other statements do. */
+function useWriteAheadLog(db: Connection): void {
+  for (const giveUpAt = Date.now() + LOCK_WAIT_MS; ; ) {
+    try {
+      db.pragma('journal_mode = wal');
+      return;
+    } catch (error) {
+      if (!codeOf(error)?.startsWith('SQLITE_BUSY') || Date.now() > giveUpAt) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  }
+}
+
+function createPrivately(file: string): void {
+  // Closing any descriptor of a file drops this process's locks on it, so an existing one is left alone.
+  if (fs.existsSync(file)) return;
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    // SQLite gives its side files the mode of this one.
+    fs.closeSync(fs.openSync(file, 'a', 0o600));
+  } catch (error) {
+    throw new UserError(
+      `Cannot create ${file}: ${messageOf(error)}`,
+      'Set SKILL_HEALTH_HOME to a folder that you can write to.',
+    );
+  }
+}
+
+function open(file: string): Connection {
+  createPrivately(file);
+  const db = connect(file, { timeout: LOCK_WAIT_MS });
+  try {
+    formatOf(db, MIGRATIONS.length);
+    useWriteAheadLog(db);
+    db.pragma('synchronous = normal');
+    // Each checkpoint waits for the disk twice, and an import would make hundreds.
+    db.pragma('wal_autocheckpoint = 8000');
+    db.pragma('cache_size = -32000');
+    db.pragma('secure_delete = on');
+    migrate(db, MIGRATIONS);
+    return db;
+  } catch (error) {
+    db.close();
+    throw explainStoreError(error, file);
+  }
+}
+
+export function openStore(file: string): Store {
+  const db = open(file);
+  const statements = new Map<string, Statement>();
+  const statement = <Row>(sql: string): Statement<unknown[], Row> => {
+    const kept = statements.get(sql) ?? db.prepare(sql);
+    statements.set(sql, kept);
+    return kept as Statement<unknown[], Row>;
+  };
+  const bound = <Row>(built: Compilable<Row>): [Statement<unknown[], Row>, readonly unknown[]] => {
+    const { sql, parameters } = built.compile();
+    return [statement<Row>(sql), parameters];
+  };
+  return {
+    file,
+    statement,
+    all: (built) => {
+      const [prepared, parameters] = bound(built);
+      return prepared.all(parameters);
+    },
+    first: (built) => {
+      const [prepared, parameters] = bound(built);
+      return prepared.get(parameters);
+    },
+    run: (built) => {
+      const [prepared, parameters] = bound(built);
+      return prepared.run(parameters).changes;
+    },
+    write: (work) => db.transaction(work).immediate(),
+    close: () => db.close(),
+  };
+}

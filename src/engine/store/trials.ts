@@ -1,0 +1,16 @@
+import type { Trial } from '../../core/domain/trial.ts';
+import { pack, unpack } from './packing.ts';
+import { query } from './query.ts';
+import type { Store } from './store.ts';
+
+/** The earliest since that time, so that a battle finds the same trial whenever it looks. */
+export function findTrial(store: Store, key: string, since: number): Trial | null {
+  const row = store.first(
+    query.selectFrom('trials').select('trial').where('key', '=', key).where('at', '>=', since).orderBy('at').limit(1),
+  );
+  return row ? unpack<Trial>(row.trial) : null;
+}
+
+export function saveTrial(store: Store, key: string, at: number, project: string | null, trial: Trial): void {
+  store.run(query.insertInto('trials').values({ id: trial.execution.id, key, at, project, trial: pack(trial) }));
+}

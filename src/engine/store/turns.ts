@@ -1,0 +1,66 @@
+import { MAX_TURNS } from '../../core/domain/execution.ts';
+import type { Store } from './store.ts';
+
+export interface TurnRow {
+  readonly id: string;
+  readonly previous: string | null;
+  readonly session: string;
+  readonly project: string | null;
+  readonly at: number;
+  /** Grows with the records that went into it. Of two versions of a turn, the fuller is kept. */
+  readonly weight: number;
+  readonly content: Uint8Array;
+  /** The links of the sub-agents that it started. */
+  readonly wants: readonly string[];
+  /** The links that it answers to, if it is a sub-agent's. */
+  readonly answers: readonly string[];
+}
+
+/** The text that a forked sub-agent opened with. */
+export interface ForkRow {
+  readonly link: string;
+  readonly turn: string;
+  readonly project: string | null;
+  readonly at: number;
+  readonly loaded: Uint8Array;
+}
+
+/** Tells whether it changed what is stored. */
+export function saveTurn(store: Store, turn: TurnRow, precedence: string): boolean {
+  const { changes } = store
+    .statement(
+      `insert into turns values (?, ?, ?, ?, ?, ?, ?) on conflict (id) do update set
+         previous = coalesce(excluded.previous, previous), project = excluded.project, weight = excluded.weight,
+         precedence = excluded.precedence, content = excluded.content
+       where excluded.weight > weight or (excluded.weight = weight and excluded.precedence < precedence)`,
+    )
+    .run(turn.id, turn.previous, turn.project, turn.at, turn.weight, precedence, turn.content);
+  const link = store.statement('insert or ignore into links values (?, ?, ?)');
+  for (const wanted of turn.wants) link.run(wanted, 1, turn.id);
+  for (const answered of turn.answers) link.run(answered, 0, turn.id);
+  return changes > 0;
+}
+
+export function saveFork(store: Store, fork: ForkRow): void {
+  store.statement('insert or replace into forks values (?, ?, ?)').run(fork.link, fork.turn, fork.loaded);
+}
+
+/** Stamps every attempt whose execution can include one of these turns: as a later turn, or as a sub-agent. */
+export function stampExecutions(store: Store, turns: readonly string[], stamp: number): void {
+  if (turns.length === 0) return;
+  store
+    .statement(
+      `with recursive changed (id) as materialized (select value from json_each(?)), reach (id, steps) as (
+         select id, 0 from changed
+         union
+         select previous, steps + 1 from reach join turns using (id) where previous is not null and steps < ${MAX_TURNS}
+           and previous not in changed
+         union
+         select parent.turn, steps from reach
+         cross join links child on child.turn = reach.id and child.wanted = 0
+         cross join links parent on parent.link = child.link and parent.wanted = 1
+       )
+       update attempts set stamp = ? where turn in (select id from reach)`,
+    )
+    .run(JSON.stringify(turns), stamp);
+}

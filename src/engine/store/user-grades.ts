@@ -1,0 +1,15 @@
+import type { Decided } from '../../core/domain/agreement.ts';
+import { query } from './query.ts';
+import type { Store } from './store.ts';
+import type { CalibrationTables } from './tables/calibration.ts';
+
+export function listUserGrades(store: Store): CalibrationTables['user_grades'][] {
+  return store.all(query.selectFrom('user_grades').selectAll());
+}
+
+/** Null takes the grade back. */
+export function saveUserGrade(store: Store, execution: string, assertion: string, outcome: Decided | null): void {
+  if (outcome === null)
+    store.run(query.deleteFrom('user_grades').where('execution', '=', execution).where('assertion', '=', assertion));
+  else store.run(query.insertInto('user_grades').orReplace().values({ execution, assertion, outcome }));
+}

@@ -1,0 +1,16 @@
+import type { Clock } from '../../core/base/time.ts';
+import { type Config, loadConfig } from '../../core/system/config.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import { openStore, type Store } from './store.ts';
+
+/** What every job works with. */
+export interface Workspace {
+  readonly paths: Paths;
+  readonly config: Config;
+  readonly store: Store;
+  readonly now: Clock;
+}
+
+export async function openWorkspace(paths: Paths, now: Clock = Date.now): Promise<Workspace> {
+  return { paths, config: await loadConfig(paths.config), store: openStore(paths.database), now };
+}

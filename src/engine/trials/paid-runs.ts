@@ -1,0 +1,100 @@
+import pLimit from 'p-limit';
+import { INTERRUPTED } from '../../agents/claude/trial-run.ts';
+import { messageOf, UserError } from '../../core/base/user-error.ts';
+import type { Estimate } from '../../core/domain/model.ts';
+import type { Stop } from '../../core/domain/trial.ts';
+import type { Budget } from '../llm/budget.ts';
+import type { Attempt, Runner } from './runner.ts';
+
+const AT_ONCE = 5;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Makes runs within a budget, and never pays for the same one twice. */
+export interface PaidRuns<Spec, Result> {
+  stored(spec: Spec): Result | null;
+  /** Of those that are not stored. */
+  estimate(specs: readonly Spec[]): Estimate;
+  /** To follow "paid by". Null when nothing can run, and `stopped` then says why. */
+  payer(): Promise<string | null>;
+  /** Call it as often at once as you like. Null once the runs have stopped. */
+  run(spec: Spec): Promise<Result | null>;
+  /** Starts no further run. Those under way finish and are stored. */
+  stop(why: Stop): void;
+  stopped(): Stop | null;
+  /** From the first run until this is called, Ctrl-C stops the runs and leaves the process running. */
+  close(): Promise<void>;
+}
+
+/** What one kind of run costs, and where it is kept. */
+export interface RunKind<Spec, Result> {
+  usualCost(spec: Spec): number;
+  stored(spec: Spec): Result | null;
+  save(spec: Spec, result: Result): void;
+}
+
+export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
+  budget: Budget,
+  runner: Runner<Spec, Result>,
+  { usualCost, stored, save }: RunKind<Spec, Result>,
+): PaidRuns<Spec, Result> {
+  const queue = pLimit(AT_ONCE);
+  let stopped: Stop | null = null;
+  let prepared: Promise<string | null> | undefined;
+  let listening = false;
+
+  const stop = (why: Stop): void => {
+    stopped ??= why;
+  };
+  const interrupt = (): void => {
+    stopped = INTERRUPTED;
+  };
+  const payer = (): Promise<string | null> => {
+    prepared ??= runner.prepare().then((found) => {
+      if ('payer' in found) return found.payer;
+      stop({ kind: 'unavailable', message: found.obstacle });
+      return null;
+    });
+    return prepared;
+  };
+
+  const attempt = async (spec: Spec): Promise<Attempt<Result>> => {
+    // It may have waited for room in the budget.
+    if (stopped) return { stop: stopped, costUsd: 0 };
+    try {
+      return await runner.run(spec, usualCost(spec) + budget.leftUsd() / queue.activeCount);
+    } catch (error) {
+      const message = error instanceof UserError ? `${error.message} ${error.hint}` : messageOf(error);
+      return { stop: { kind: 'unavailable', message }, costUsd: 0 };
+    }
+  };
+
+  const runNew = async (spec: Spec): Promise<Result | null> => {
+    if (!listening) for (const signal of SIGNALS) process.once(signal, interrupt);
+    listening = true;
+    if (!stopped) await payer();
+    if (stopped) return null;
+    const result = await budget.spend(usualCost(spec), () => attempt(spec));
+    if (result === null || 'stop' in result) {
+      stop(result?.stop ?? { kind: 'over-budget', message: budget.refusal() });
+      return null;
+    }
+    save(spec, result);
+    return result;
+  };
+
+  return {
+    stored,
+    payer,
+    stop,
+    stopped: () => stopped,
+    estimate(specs) {
+      const open = specs.filter((spec) => !stored(spec));
+      return { calls: open.length, usd: open.reduce((sum, spec) => sum + usualCost(spec), 0) };
+    },
+    run: async (spec) => stored(spec) ?? queue(runNew, spec),
+    async close() {
+      await runner.tidy();
+      for (const signal of SIGNALS) process.off(signal, interrupt);
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { estimateUsd } from '../../agents/claude/prices.ts';
+import { digest } from '../../core/base/digest.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import { assertionFingerprint } from '../../core/domain/suite.ts';
+import type { Trial, TrialSpec } from '../../core/domain/trial.ts';
+import type { Budget } from '../llm/budget.ts';
+import { findTrial, saveTrial } from '../store/trials.ts';
+import type { Workspace } from '../store/workspace.ts';
+import { openPaidRuns, type PaidRuns } from './paid-runs.ts';
+import { claudeRunner, folderAssertions, type Runner } from './runner.ts';
+
+/** A guess at a short task of a few tool calls, in tokens paid for at the full price. */
+const USUAL = { input: 20_000, output: 2000 };
+
+/** Runs contenders on tasks. */
+export type Trials = PaidRuns<TrialSpec, Trial>;
+
+export interface TrialsOptions {
+  /** Trials stored since this time are used again. */
+  readonly since: number;
+  readonly runner?: Runner;
+}
+
+const fileDigests = new WeakMap<object, string>();
+
+/** With the name in it, two contenders of the same text are still sampled apart. */
+function keyOf(spec: TrialSpec): string {
+  const { contender, task, model, repeat, checkout, tools, timeoutMs } = spec;
+  const files = fileDigests.get(contender.files) ?? digest(JSON.stringify(contender.files));
+  fileDigests.set(contender.files, files);
+  const who = [contender.name, contender.text, files, contender.installedAs !== null];
+  const inFolder = folderAssertions(spec).map((assertion) => [assertion.id, assertionFingerprint(assertion)]);
+  const where = checkout && [checkout.commit, checkout.prefix, checkout.hidden];
+  const what = [task.id, task.prompt, task.commands, inFolder];
+  return digest(JSON.stringify([who, what, where, model, repeat, tools, timeoutMs]));
+}
+
+function usualCost({ contender, task, model }: TrialSpec): number {
+  return estimateUsd(model, USUAL.input + ((contender.text?.length ?? 0) + task.prompt.length) / 3, USUAL.output);
+}
+
+export function openTrials(workspace: Workspace, budget: Budget, options: TrialsOptions): Trials {
+  const { store, now } = workspace;
+  const { since, runner = claudeRunner(workspace) } = options;
+  const runs = openPaidRuns(budget, runner, {
+    usualCost,
+    stored: (spec) => findTrial(store, keyOf(spec), since),
+    save: (spec, trial) => saveTrial(store, keyOf(spec), now(), spec.checkout?.root ?? null, trial),
+  });
+  return {
+    ...runs,
+    async run(spec) {
+      if (!spec.task.confirmed) {
+        throw new UserError(`The task "${spec.task.id}" is not confirmed.`, 'Read it, and set "confirmed: true".');
+      }
+      return runs.run(spec);
+    },
+  };
+}

@@ -1,0 +1,193 @@
+import { digest } from '../../core/base/digest.ts';
+import { counted } from '../../core/base/wording.ts';
+import {
+  type Assessment,
+  type AssessmentRecord,
+  DEFAULT_MIN_SAMPLE,
+  DEFAULT_SAMPLE,
+} from '../../core/domain/assessment.ts';
+import { type Decline, findDecline, type Observation } from '../../core/domain/decline.ts';
+import type { Execution } from '../../core/domain/execution.ts';
+import type { Grade } from '../../core/domain/grade.ts';
+import { outcomeAt, type Run } from '../../core/domain/marks.ts';
+import type { Estimate } from '../../core/domain/model.ts';
+import { alarmOf, summarise } from '../../core/domain/verdict.ts';
+import { findSuite } from '../../engine/catalog/find-suite.ts';
+import { gradeChecks } from '../../engine/grade/checks.ts';
+import { createGrader } from '../../engine/grade/grader.ts';
+import type { Model } from '../../engine/llm/model.ts';
+import { listAssessments, saveAssessment } from '../../engine/store/assessments.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { examineMember } from './cabinet.ts';
+import { circumstancesOf } from './circumstances.ts';
+import { findingsOf } from './findings.ts';
+import {
+  executionsOf,
+  type Graded,
+  gradeHistory,
+  keepGrades,
+  type Layout,
+  layOut,
+  positionOf,
+  withGrades,
+} from './history.ts';
+import { logAssessment, readLogs } from './log.ts';
+import { unstoredRates } from './logged-rates.ts';
+import { otherEvidence } from './other-evidence.ts';
+import { assessAssertions, loadSample } from './sample.ts';
+import { healthByRevision, lastHealthyRevision, type Sampling } from './sampling.ts';
+import { copyOf, runsOf, type Target } from './target.ts';
+
+export interface AssessOptions extends Partial<Sampling> {
+  readonly judge: Model;
+  /** A suite's file, in place of the skill's own. */
+  readonly assertions?: string;
+  /** False leaves the Assessment Log alone. */
+  readonly log?: boolean;
+  /** Told what the sample's uncached grades would cost, before any is paid for. */
+  readonly beforeSpending?: (estimate: Estimate) => Promise<void>;
+  /** Where the judge gives no grade, an outcome that any judge gave the run before stands in. */
+  readonly earlierGrades?: boolean;
+  readonly report?: (progress: string) => void;
+}
+
+/** An assessment with the history behind it. */
+export interface Examined {
+  readonly assessment: Assessment;
+  /** Oldest first. */
+  readonly runs: readonly Run[];
+  /** Where the suite's outcomes stand in their marks. */
+  readonly positions: readonly number[];
+}
+
+/** For each execution, one grade per assertion. */
+async function gradeSample(
+  { store }: Workspace,
+  { suite, skill }: Layout,
+  executions: readonly Execution[],
+  truth: readonly string[] | undefined,
+  options: AssessOptions,
+): Promise<Grade[][]> {
+  // Checked together, the executions share one guard against runaway patterns, which an audit would feel.
+  if (suite.assertions.every(({ check }) => check !== null)) return gradeChecks(suite.assertions, executions);
+  const grader = createGrader(store, options.judge);
+  if (options.beforeSpending) {
+    const estimate = grader.estimate(executions, suite.assertions, { truth });
+    await options.beforeSpending(estimate);
+    if (estimate.calls > 0 && !options.judge.stopped())
+      options.report?.(`Judging ${counted(estimate.calls, 'run')} of ${skill}`);
+  }
+  return Promise.all(executions.map((execution) => grader.grade(execution, suite.assertions, { truth })));
+}
+
+function withEarlierGrades(layout: Layout, { grades, ...graded }: Graded): Graded {
+  const mended = grades.map((grade): Grade => {
+    const outcome = grade.outcome === 'error' && outcomeAt(graded.run.marks, positionOf(layout, grade.assertion));
+    return outcome ? { ...grade, outcome, reason: 'As it was graded in an earlier assessment.' } : grade;
+  });
+  return { ...graded, grades: mended };
+}
+
+function declinesIn(layout: Layout, runs: readonly Run[]): Decline[] {
+  return layout.suite.assertions.flatMap(({ id, expect }) => {
+    const position = positionOf(layout, id);
+    const observations: Observation[] = [];
+    for (const run of runs) {
+      const outcome = outcomeAt(run.marks, position);
+      if (outcome === 'met' || outcome === 'unmet') observations.push({ run, held: outcome === 'met' });
+    }
+    return findDecline(id, expect, observations) ?? [];
+  });
+}
+
+/** Stores the record unless it is known or rests on nothing. Gives the trend that ends with it, as first stored. */
+function recordTrend({ store }: Workspace, record: AssessmentRecord): AssessmentRecord[] {
+  const stored = listAssessments(store, record.skill, record.copy);
+  if (record.sampled === 0 && record.passRate === null) return stored;
+  const known = stored.find(({ id }) => id === record.id);
+  if (!known) saveAssessment(store, record);
+  return [...stored.filter((other) => other !== known), known ?? record];
+}
+
+/**
+ * Grades a skill's past runs, stores the assessment and writes its log. It loads only the sample and the executions
+ * that it has not checked before. A suite that cannot be read throws a `UserError`.
+ */
+export async function examineSkill(workspace: Workspace, target: Target, options: AssessOptions): Promise<Examined> {
+  const { sample: size = DEFAULT_SAMPLE, minSample = DEFAULT_MIN_SAMPLE, anyRevision = false } = options;
+  const sampling = { sample: size, minSample, anyRevision };
+  const { name, skill } = target;
+  const { suite, origin, file } = findSuite(
+    workspace.paths,
+    { name, folder: skill?.folder ?? null },
+    options.assertions,
+  );
+  const member = await examineMember(workspace, target, suite.assertions, minSample);
+  const ofRuns = suite.assertions.filter(({ id }) => !member?.measured.has(id));
+  const layout = layOut(workspace, name, { ...suite, assertions: ofRuns });
+  const runs = runsOf(workspace.store, target);
+  const sample = loadSample(workspace, layout, runs.values(), sampling);
+  const fresh = withGrades(sample, await gradeSample(workspace, layout, executionsOf(sample), member?.scope, options));
+  keepGrades(workspace, layout, runs, fresh);
+  // After the sample, which in most weeks holds all that is new.
+  gradeHistory(workspace, layout, runs, options.report);
+  const graded = options.earlierGrades ? fresh.map((each) => withEarlierGrades(layout, each)) : fresh;
+
+  const positions = [...layout.positions.values()];
+  const watched = [...runs.values()].filter(({ marks }) => positions.some((at) => outcomeAt(marks, at) !== null));
+  const byRuns = assessAssertions(ofRuns, graded, minSample);
+  const assertions = suite.assertions.flatMap(
+    ({ id }) => member?.measured.get(id) ?? byRuns.filter((assertion) => assertion.id === id),
+  );
+  const summary = summarise(assertions.map(({ verdict }) => verdict));
+  const declines = declinesIn(layout, watched);
+  // The alarm is about runs: a battle could not replay what went wrong in triage.
+  const alarm = alarmOf(summarise(byRuns.map(({ verdict }) => verdict)).health, declines.length);
+  const measures = [...(member?.measured.values() ?? [])].map(({ id, met, unmet }) => `${id} ${met} ${unmet}`);
+  const outcomes = byRuns.map(
+    ({ verdict, evidence }) => `${verdict} ${evidence.map((each) => each.execution + each.outcome)}`,
+  );
+  const record: AssessmentRecord = {
+    skill: name,
+    revision:
+      sample.length > 0 ? (sample.find(({ run }) => run.revision)?.run.revision ?? null) : (skill?.revision ?? null),
+    sampled: sample.length,
+    ...summary,
+    alarm,
+    id: digest(layout.suiteId, alarm, ...outcomes.sort(), ...measures),
+    at: workspace.now(),
+    copy: copyOf(target),
+    suiteId: layout.suiteId,
+  };
+  const trend = recordTrend(workspace, record);
+  const revisions = healthByRevision(watched, positions, sampling);
+  const assessed = {
+    ...record,
+    path: skill?.path ?? null,
+    installedRevision: skill?.revision ?? null,
+    suite: { origin, file },
+    minSample,
+    sample: sample.map(({ run: { id, at, revision }, execution: { ended } }) => ({
+      execution: id,
+      at,
+      revision,
+      ended,
+    })),
+    watched: watched.length,
+    assertions,
+    declines,
+    revisions,
+    lastHealthyRevision: lastHealthyRevision(record.revision, revisions, trend),
+  };
+  const circumstances = circumstancesOf(workspace, target, runs, sample, options.judge);
+  const elsewhere = await otherEvidence(workspace, target, runs, sample);
+  const findings = [...(member?.findings ?? []), ...findingsOf(assessed, circumstances, elsewhere)];
+  const logged = unstoredRates(readLogs(workspace.paths.state, skill, record), trend);
+  const unlogged = { ...assessed, findings, trend, logged, log: null, battle: null };
+  const assessment = options.log === false ? unlogged : logAssessment(workspace, skill, unlogged);
+  return { assessment, runs: [...runs.values()], positions };
+}
+
+export async function assessSkill(workspace: Workspace, target: Target, options: AssessOptions): Promise<Assessment> {
+  return (await examineSkill(workspace, target, options)).assessment;
+}

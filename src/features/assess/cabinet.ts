@@ -1,0 +1,158 @@
+import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
+import { inMainCheckout, projectFolders } from '../../agents/claude/project-folders.ts';
+import { counted, shellWord } from '../../core/base/wording.ts';
+import type { AssessedAssertion, AssessmentFinding, Evidence } from '../../core/domain/assessment.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import type { Assertion } from '../../core/domain/suite.ts';
+import {
+  type Duplicate,
+  duplicatesOf,
+  FROM_TRIAGE,
+  isCabinetMember,
+  memberName,
+  PORTFOLIO_DISCIPLINE,
+  SIGNAL_QUALITY,
+  type Triaged,
+} from '../../core/domain/triage.ts';
+import { type Verdict, verdictOf } from '../../core/domain/verdict.ts';
+import { loadRedactor } from '../../core/redact/redact.ts';
+import { readText } from '../../core/system/read-text.ts';
+import { readTriage, type TriageHistory } from '../../engine/catalog/triage.ts';
+import { listProjects } from '../../engine/store/invocations.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import type { Target } from './target.ts';
+
+/** Duplicates are looked for among a member's latest findings in each project, so that an old one is forgiven. */
+const LATEST_FINDINGS = 20;
+const MAX_EXAMPLES = 3;
+const SCOPE_KEYS = ['files', 'topics', 'standing-mandate'];
+
+/** What is known of a cabinet member besides its runs. */
+export interface Member {
+  /** By id: the assertions of its suite that the triage history answers. */
+  readonly measured: ReadonlyMap<string, AssessedAssertion>;
+  readonly findings: readonly AssessmentFinding[];
+  /** Its declared scope, as facts for the judge. */
+  readonly scope: readonly string[];
+}
+
+interface Measure {
+  readonly verdict: Verdict;
+  readonly met: number;
+  readonly unmet: number;
+  readonly evidence: readonly Evidence[];
+}
+
+/** An audit gives every target the same list of skills, and so reads each history once. */
+const histories = new WeakMap<Target['installed'], Map<string, TriageHistory>>();
+
+function historyOf({ paths, store }: Workspace, { skill, installed }: Target): TriageHistory {
+  const owner = skill?.scope === 'project' ? skill.owner : '';
+  const read = histories.get(installed) ?? new Map<string, TriageHistory>();
+  const everywhere = (): string[] =>
+    [paths.cwd, ...listProjects(store).map(({ project }) => project)]
+      .map(inMainCheckout)
+      .flatMap((folder) => [folder, ...projectFolders(paths, folder)]);
+  const history = read.get(owner) ?? readTriage(paths, owner ? [owner] : everywhere());
+  histories.set(installed, read.set(owner, history));
+  return history;
+}
+
+function fromTriage(outcome: Evidence['outcome'], reason: string, quote: string | null = null): Evidence {
+  return { execution: FROM_TRIAGE, outcome, quote, reason };
+}
+
+function signalQuality(own: readonly Triaged[], minSample: number): Measure {
+  const rejected = own.filter(({ fate }) => fate === 'rejected');
+  const [met, unmet] = [own.filter(({ fate }) => fate === 'accepted').length, rejected.length];
+  if (met + unmet < minSample) {
+    const reason = `${counted(met + unmet, 'finding')} of this member have a verdict in pib.db or reviews/<date>/triage.json.`;
+    return { verdict: 'untestable', met, unmet, evidence: [fromTriage('not-applicable', reason)] };
+  }
+  const share = `${unmet} of its ${counted(met + unmet, 'triaged finding')} (${Math.round((100 * unmet) / (met + unmet))}%) were rejected or archived.`;
+  return unmet > met
+    ? { verdict: 'fail', met, unmet, evidence: [fromTriage('unmet', `${share} The latest:`, rejected.at(-1)?.title)] }
+    : { verdict: 'pass', met, unmet, evidence: [fromTriage('met', share)] };
+}
+
+function portfolioDiscipline(compared: number, duplicates: readonly Duplicate[], minSample: number): Measure {
+  const [met, unmet] = [compared - duplicates.length, duplicates.length];
+  const examples = duplicates
+    .slice(-MAX_EXAMPLES)
+    .map(({ own, other }) => fromTriage('unmet', `cabinet-${other.member} found the same as`, own.title));
+  const none = `Of its ${counted(compared, 'latest finding')}, none repeats another member's.`;
+  const evidence = unmet > 0 ? examples : [fromTriage(compared > 0 ? 'met' : 'not-applicable', none)];
+  return { verdict: verdictOf(met, unmet, minSample), met, unmet, evidence };
+}
+
+function scopeOf(skill: Skill | null): string[] {
+  if (skill === null) return [];
+  const { fields } = parseFrontmatter(readText(skill.path) ?? '');
+  const declared = SCOPE_KEYS.filter((key) => fields[key]).map((key) => `${key}: ${JSON.stringify(fields[key])}`);
+  return [skill.description, ...declared].map((fact) => `The agent's declared scope: ${fact}`);
+}
+
+/** Null for a skill that is no cabinet member. An assertion with a check of its own is left to that check. */
+export async function examineMember(
+  workspace: Workspace,
+  target: Target,
+  assertions: readonly Assertion[],
+  minSample: number,
+): Promise<Member | null> {
+  if (!isCabinetMember(target.name)) return null;
+  const name = memberName(target.name);
+  const { projects, problems } = historyOf(workspace, target);
+  const byProject = projects.map((all) => {
+    const own = all.filter(({ member }) => member === name);
+    const latest = own.slice(-LATEST_FINDINGS);
+    return { own, latest, duplicates: duplicatesOf(latest, all) };
+  });
+  const duplicates = byProject.flatMap((project) => project.duplicates);
+  const compared = byProject.flatMap(({ latest }) => latest).length;
+  const signal = signalQuality(
+    byProject.flatMap(({ own }) => own),
+    minSample,
+  );
+  const measures = new Map([
+    [SIGNAL_QUALITY, signal],
+    [PORTFOLIO_DISCIPLINE, portfolioDiscipline(compared, duplicates, minSample)],
+  ]);
+  // The title of a finding about a leaked key may well hold the key.
+  const redact = await loadRedactor();
+  const measured = new Map<string, AssessedAssertion>();
+  for (const { id, text, kind, critical, check } of assertions) {
+    const measure = check === null && measures.get(id);
+    if (!measure) continue;
+    const evidence = measure.evidence.map((each) => ({ ...each, quote: each.quote && redact(each.quote) }));
+    const passed = measure.verdict === 'untestable' ? null : measure.verdict === 'pass';
+    measured.set(id, {
+      id,
+      text,
+      kind,
+      critical,
+      judged: false,
+      passed,
+      notApplicable: 0,
+      errors: 0,
+      ...measure,
+      evidence,
+    });
+  }
+
+  const action = `skill-health review ${shellWord(target.name)}`;
+  const findings: AssessmentFinding[] = problems.map((message) => ({
+    kind: 'triage-unreadable',
+    message,
+    action: null,
+  }));
+  if (signal.verdict === 'fail') {
+    const message = `It is miscalibrated: ${signal.unmet} of its ${counted(signal.met + signal.unmet, 'triaged finding')} were rejected or archived, which is over half.`;
+    findings.push({ kind: 'miscalibrated', message, action });
+  }
+  if (duplicates.length > 0) {
+    const others = [...new Set(duplicates.map(({ other }) => `cabinet-${other.member}`))].sort().join(', ');
+    const message = `In ${duplicates.length} of its ${counted(compared, 'latest finding')} it duplicates ${others}.`;
+    findings.push({ kind: 'duplicate-findings', message, action });
+  }
+  return { measured, findings, scope: scopeOf(target.skill) };
+}

@@ -1,0 +1,122 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
+import { digest } from '../../core/base/digest.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import type { Assessment, AssessmentFindingKind } from '../../core/domain/assessment.ts';
+import { findLog, revisionId, withoutLog } from '../../core/domain/revision.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import { type Decoded, readDecoded, readText } from '../../core/system/read-text.ts';
+import { appendMarkdownLike, writeMarkdownLike } from '../../core/system/write-like.ts';
+import { canReplace, isEditable } from '../../engine/catalog/editable.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { entriesIn, hasEntryFor, lineCount, withEntries } from './log-text.ts';
+import { renderLogEntry } from './view/log-entry.ts';
+
+const LOG_FILE = 'ASSESSMENTS.md';
+/** A log leaves SKILL.md before it takes the file to the advised 500 lines. */
+const MOST_INLINE_LINES = 480;
+
+interface Logged {
+  readonly file: string;
+  /** The log was taken out of the skill's own file just now. */
+  readonly moved: boolean;
+}
+
+type Named = Pick<Assessment, 'skill' | 'copy'>;
+
+function fileBeside(folder: string): string {
+  const spelt = fs.readdirSync(folder).find((file) => file.toLowerCase() === LOG_FILE.toLowerCase());
+  return path.join(folder, spelt ?? LOG_FILE);
+}
+
+function fileInState(state: string, { skill: name, copy }: Named): string {
+  const plain = name.replace(/[^\w-]/g, '-').slice(0, 100);
+  const apart = plain === name && copy === '' ? '' : `-${digest(name, copy).slice(0, 6)}`;
+  return path.join(state, 'logs', `${plain}${apart}.md`);
+}
+
+/** Where a log goes when it is not inline. Beside a legacy command, a Markdown file would become a command. */
+function separateFile(state: string, skill: Skill | null, named: Named): string {
+  const beside = isEditable(skill) && skill.folder !== null && fileBeside(skill.folder);
+  return beside && canReplace(beside) ? beside : fileInState(state, named);
+}
+
+/** Frontmatter is no place for a log, whatever its comments and block texts look like. */
+function splitBody({ text }: Decoded): { readonly head: string; readonly body: string } {
+  const head = /^---[ \t]*\r?\n(?:[\s\S]*?\n)??---[ \t]*(?:\r?\n|$)/.exec(text)?.[0] ?? '';
+  return { head, body: text.slice(head.length) };
+}
+
+/** The text of each log that a skill has. One that cannot be read is told of when an entry is due. */
+export function readLogs(state: string, skill: Skill | null, named: Named): string[] {
+  const readers = [
+    () => skill && entriesIn(readText(skill.path) ?? ''),
+    () => skill?.folder && readText(fileBeside(skill.folder)),
+    () => readText(fileInState(state, named)),
+  ];
+  return readers.flatMap((read) => {
+    try {
+      return read() ?? [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** False when there is no room, or when the entry would count as instructions, as it would in an unclosed fence. */
+function addInline(file: string, own: Decoded, entry: string, linesElsewhere: number): boolean {
+  const { head, body } = splitBody(own);
+  if (body.trim() === '') return false;
+  const longer = head + withEntries(body, entry);
+  const revisionOf = (text: string): string => revisionId(parseFrontmatter(text).body);
+  if (lineCount(longer) + linesElsewhere > MOST_INLINE_LINES || revisionOf(longer) !== revisionOf(own.text))
+    return false;
+  writeMarkdownLike(file, longer, own);
+  return true;
+}
+
+function addEntry({ paths, config }: Workspace, skill: Skill | null, assessment: Assessment): Logged {
+  const entry = renderLogEntry(assessment);
+  const file = separateFile(paths.state, skill, assessment);
+  const separate = readDecoded(file);
+  const kept = separate?.text ?? '';
+  if (hasEntryFor(kept, assessment)) return { file, moved: false };
+
+  const own = isEditable(skill) ? readDecoded(skill.path) : null;
+  const { head, body } = own ? splitBody(own) : { head: '', body: '' };
+  const inline = entriesIn(body);
+  if (skill && own && (inline !== null || config.log === 'inline')) {
+    // Counting a log that has moved out keeps a new one from starting in the room that it left.
+    const linesElsewhere = inline === null && findLog(kept) ? lineCount(kept) : 0;
+    if (hasEntryFor(body, assessment) || addInline(skill.path, own, entry, linesElsewhere))
+      return { file: skill.path, moved: false };
+  }
+  // The copy is written first: a crash between the two writes then loses nothing.
+  const longer = withEntries(kept, inline ? `${inline}\n\n${entry}` : entry);
+  if (separate && !inline && longer.startsWith(kept)) appendMarkdownLike(file, longer.slice(kept.length), separate);
+  else writeMarkdownLike(file, longer, separate ?? (inline ? own : null));
+  if (skill && inline !== null) writeMarkdownLike(skill.path, head + withoutLog(body), own);
+  return { file, moved: inline !== null };
+}
+
+/**
+ * Adds an entry to the skill's Assessment Log, unless it has it or nothing was testable. A log that cannot be
+ * written is a finding: the assessment may have been paid for.
+ */
+export function logAssessment(workspace: Workspace, skill: Skill | null, assessment: Assessment): Assessment {
+  if (assessment.passRate === null) return assessment;
+  const withFinding = (kind: AssessmentFindingKind, message: string): Assessment => ({
+    ...assessment,
+    findings: [...assessment.findings, { kind, message, action: null }],
+  });
+  try {
+    // The database's lock keeps two commands from each writing over the other's entry.
+    const { file, moved } = workspace.store.write(() => addEntry(workspace, skill, assessment));
+    const news = `The log has moved from ${skill?.path} to ${file}, to keep the skill well under 500 lines.`;
+    return { ...(moved ? withFinding('log-moved', news) : assessment), log: file };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return withFinding('log-unwritten', `The log has no entry for this assessment. ${error.message} ${error.hint}`);
+  }
+}

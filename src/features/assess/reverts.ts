@@ -1,0 +1,119 @@
+import fs from 'node:fs';
+import { stringsIn } from '../../core/base/json.ts';
+import { DAY, MINUTE } from '../../core/base/time.ts';
+import type { Execution } from '../../core/domain/execution.ts';
+import type { Run } from '../../core/domain/marks.ts';
+import { withoutGitPlaces } from '../../core/system/git-places.ts';
+import { runProcess } from '../../core/system/process.ts';
+import { loadExecution } from '../../engine/store/executions.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import type { Loaded } from './history.ts';
+import type { Target } from './target.ts';
+
+const WINDOW_MS = 90 * DAY;
+const MAX_REVERTS = 200;
+/** For one call of git, and for all the calls of one command. */
+const CALL_MS = 2000;
+const ALLOWANCE_MS = 5000;
+
+interface Commit {
+  readonly id: string;
+  /** When it was first made, which a rebase keeps. */
+  readonly at: number;
+  readonly subject: string;
+}
+
+export interface Revert {
+  readonly commit: Commit;
+  readonly by: Commit;
+}
+
+interface Search {
+  readonly byProject: Map<string, Promise<Revert[]>>;
+  leftMs: number;
+}
+
+/** An audit's targets share one list of installed skills, so git is asked once about each project. */
+const searches = new WeakMap<Target['installed'], Search>();
+
+/** The commits that `git revert` undid and that were not applied again. None where git cannot tell in time. */
+async function revertsIn({ paths, now }: Workspace, project: string, search: Search): Promise<Revert[]> {
+  const log = async (...args: string[]): Promise<(Commit & { readonly body: string })[]> => {
+    if (search.leftMs <= 0 || !fs.existsSync(project)) return [];
+    const started = performance.now();
+    const { stdout } = await runProcess(
+      'git',
+      ['log', '-z', '--no-show-signature', '--format=%H %at %s%n%b', ...args, '--'],
+      // A partial clone would otherwise fetch a commit that it lacks.
+      { cwd: project, env: { ...withoutGitPlaces(paths.env), GIT_NO_LAZY_FETCH: '1' }, timeoutMs: CALL_MS },
+    );
+    search.leftMs -= performance.now() - started;
+    return stdout.split('\0').flatMap((entry) => {
+      const [, id, seconds, subject = '', body = ''] = /^([0-9a-f]+) (\d+) (.*)\n([\s\S]*)/.exec(entry) ?? [];
+      return id ? { id, at: Number(seconds) * 1000, subject, body } : [];
+    });
+  };
+  const since = `--since=@${Math.floor((now() - WINDOW_MS) / 1000)} +0000`;
+  const reverting = await log(
+    `-${MAX_REVERTS}`,
+    since,
+    '--grep=This reverts commit',
+    '--branches',
+    '--remotes',
+    'HEAD',
+  );
+  const pairs = reverting.flatMap((by) =>
+    [...by.body.matchAll(/This reverts commit ([0-9a-f]{7,64})/g)].map(([, id = '']) => ({ by, id })),
+  );
+  const stands = (commit: Commit): boolean => !pairs.some(({ by, id }) => commit.id.startsWith(id) && stands(by));
+  const standing = pairs.filter(({ by }) => stands(by)).slice(0, MAX_REVERTS);
+  if (standing.length === 0) return [];
+  const undone = await log('--no-walk', '--ignore-missing', ...standing.map(({ id }) => id));
+  return undone.flatMap((commit) => {
+    const by = standing.find(({ id }) => commit.id.startsWith(id))?.by;
+    return by ? { commit, by } : [];
+  });
+}
+
+/** Git printed its id, or, since a rebase changes that and --quiet hides it, the run gave its subject at that time. */
+function made({ steps, at, durationMs }: Execution, commit: Commit): boolean {
+  const isDuring = commit.at >= at - MINUTE && commit.at <= at + durationMs + MINUTE;
+  return steps.some((step) => {
+    if (step.kind !== 'tool' || !/^(Bash|PowerShell)$/.test(step.name)) return false;
+    const command = stringsIn(step.input).join('\n');
+    if (!/\bgit\b.{0,200}\bcommit\b/.test(command)) return false;
+    const printed = [...step.output.matchAll(/^\[.{1,200} ([0-9a-f]{7,64})\] /gm)];
+    if (printed.some(([, id = '']) => commit.id.startsWith(id))) return true;
+    return isDuring && !step.failed && commit.subject !== '' && command.includes(commit.subject);
+  });
+}
+
+/** Latest first. Beyond the sample, only the run that started last before a reverted commit is loaded. */
+export async function revertedCommits(
+  workspace: Workspace,
+  { installed }: Target,
+  runs: readonly Run[],
+  sample: readonly Loaded[],
+): Promise<(Revert & { readonly execution: string })[]> {
+  const search = searches.get(installed) ?? { byProject: new Map<string, Promise<Revert[]>>(), leftMs: ALLOWANCE_MS };
+  searches.set(installed, search);
+  const now = workspace.now();
+  const recent = runs.filter(({ at, gradable }) => gradable && at >= now - WINDOW_MS).reverse();
+  const found = new Map<string, Revert & { execution: string }>();
+  for (const project of new Set(recent.map((run) => run.project))) {
+    if (project === null) continue;
+    const reverts = search.byProject.get(project) ?? revertsIn(workspace, project, search);
+    search.byProject.set(project, reverts);
+    for (const { commit, by } of await reverts) {
+      const madeIt = (execution: Execution | null | undefined): execution is Execution =>
+        !!execution && made(execution, commit);
+      const before = recent.find((run) => run.project === project && run.at <= commit.at + 1000);
+      const maker =
+        sample.map(({ execution }) => execution).find(madeIt) ??
+        [before && loadExecution(workspace.store, before.id, { now })].find(madeIt);
+      // A run that takes back its own commit has not been overruled.
+      if (maker && by.at > maker.at + maker.durationMs) found.set(commit.id, { commit, by, execution: maker.id });
+    }
+  }
+  return [...found.values()].sort((a, b) => b.by.at - a.by.at);
+}

@@ -1,0 +1,63 @@
+import { bareName } from '../../core/domain/invocation.ts';
+import type { Run } from '../../core/domain/marks.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import { skillFor, type Use } from '../../core/domain/skill-for.ts';
+import { listSkills } from '../../engine/catalog/catalog.ts';
+import { type ResolvedSkill, resolveSkill } from '../../engine/catalog/resolve-skill.ts';
+import { listProjects, tallyInvocations } from '../../engine/store/invocations.ts';
+import { listHookOnly, listRuns } from '../../engine/store/outcomes.ts';
+import type { Store } from '../../engine/store/store.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+
+/** One copy of a skill, or a name that is only in the history. */
+export interface Target extends ResolvedSkill {
+  /** The skills of every project in the history. Runs that belong to another of them are left out. */
+  readonly installed: readonly Skill[];
+}
+
+export async function resolveTarget(workspace: Workspace, typedName: string): Promise<Target> {
+  const resolved = await resolveSkill(workspace, typedName);
+  const projects = listProjects(workspace.store).map(({ project }) => project);
+  return { ...resolved, installed: (await listSkills(workspace, [workspace.paths.cwd, ...projects])).skills };
+}
+
+/** Other names in the history that end as the target's does, such as a plugin's copy of it. */
+export function namesakesOf(store: Store, { name }: Target): string[] {
+  const recorded = new Set(tallyInvocations(store).map(({ skill }) => skill));
+  return [...recorded].filter((other) => other !== name && bareName(other) === bareName(name)).sort();
+}
+
+/** What tells stored assessments of one name apart. A plugin's name says whose it is already. */
+export function copyOf({ skill }: ResolvedSkill): string {
+  return skill?.scope === 'project' ? skill.owner : '';
+}
+
+/** Those of the uses recorded under any of the target's names that are its own. */
+function ownUses<T extends Omit<Use, 'skill'>>(target: Target, recordedAs: (name: string) => T[]): T[] {
+  return [target.name, ...(target.skill?.aliases ?? [])].flatMap((name) => {
+    const answers = new Map<string, boolean>();
+    let last: { readonly folder: string | null; readonly project: string | null; readonly isOwn: boolean } | undefined;
+    return recordedAs(name).filter(({ folder, project }) => {
+      // Uses come grouped by place, and a key for each of 100,000 would cost more than reading them.
+      if (last?.folder === folder && last.project === project) return last.isOwn;
+      const place = `${folder}\0${project}`;
+      const isOwn =
+        answers.get(place) ??
+        skillFor(target.installed, { skill: name, folder, project })?.realPath === target.skill?.realPath;
+      answers.set(place, isOwn);
+      last = { folder, project, isOwn };
+      return isOwn;
+    });
+  });
+}
+
+/** By id, oldest first. */
+export function runsOf(store: Store, target: Target): Map<string, Run> {
+  const runs = ownUses(target, (name) => listRuns(store, name, target.name));
+  return new Map(runs.sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1)).map((run) => [run.id, run]));
+}
+
+/** The times of the invocations that only a hook has reported. */
+export function hookOnlyTimes(store: Store, target: Target): number[] {
+  return ownUses(target, (name) => listHookOnly(store, name)).map(({ at }) => at);
+}

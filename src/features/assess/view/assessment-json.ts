@@ -1,0 +1,22 @@
+import { isoTime } from '../../../core/base/time.ts';
+import type { Assessment } from '../../../core/domain/assessment.ts';
+
+/** An assessment as `--json` gives it, with its times in ISO 8601. */
+export function assessmentJson(assessment: Assessment): object {
+  const timed = <T extends { readonly at: number }>(item: T): object => ({ ...item, at: isoTime(item.at) });
+  return {
+    ...timed(assessment),
+    sample: assessment.sample.map(timed),
+    trend: assessment.trend.map(timed),
+    declines: assessment.declines.map((decline) => ({
+      ...decline,
+      beganAt: isoTime(decline.beganAt),
+      confirmedAt: isoTime(decline.confirmedAt),
+    })),
+    revisions: assessment.revisions.map((revision) => ({
+      ...revision,
+      firstAt: isoTime(revision.firstAt),
+      lastAt: isoTime(revision.lastAt),
+    })),
+  };
+}

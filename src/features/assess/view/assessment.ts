@@ -1,0 +1,126 @@
+import { localDay } from '../../../core/base/time.ts';
+import { counted } from '../../../core/base/wording.ts';
+import type { Assessment, AssessmentFinding } from '../../../core/domain/assessment.ts';
+import { type Health, testableIn, type Verdict } from '../../../core/domain/verdict.ts';
+import { oneLine, paint, type Style, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { renderDeclineBattle } from './escalation.ts';
+import { renderTrend } from './trend.ts';
+import { renderVerdict } from './verdict.ts';
+
+const HEALTH: Readonly<Record<Health, readonly [Style, string, string]>> = {
+  healthy: ['green', 'Healthy', 'Monitor it, and refine where an assertion is partial.'],
+  degrading: [
+    'yellow',
+    'Degrading',
+    "Read the unmet runs: is the fault in the skill's text, or in how it is followed?",
+  ],
+  unhealthy: ['red', 'Unhealthy', 'Find the root cause in the unmet runs before you revise the skill.'],
+  unknown: ['dim', 'Unknown', 'No assertion could be tested.'],
+};
+
+const ORIGINS: Readonly<Record<string, string>> = { general: ' (the general suite)', starter: ' (a starter suite)' };
+
+function describeSample({ sample, watched, installedRevision, path }: Assessment): string {
+  const [newest, oldest] = [sample[0], sample.at(-1)];
+  if (!newest || !oldest) return 'no runs';
+  const days = [...new Set([localDay(oldest.at), localDay(newest.at)])].join(' to ');
+  const revisions = [...new Set(sample.flatMap(({ revision }) => revision ?? []))].map((revision) =>
+    revision === installedRevision ? `${revision} (installed)` : revision,
+  );
+  const runs =
+    watched > sample.length ? `${sample.length} of ${counted(watched, 'run')}` : counted(sample.length, 'run');
+  const text =
+    revisions.length > 0 ? `, ${revisions.length > 1 ? 'revisions' : 'revision'} ${revisions.join(', ')}` : '';
+  return `${runs}, ${days}${text}${path === null ? '; the skill is not installed' : ''}`;
+}
+
+/** A label and a wrapped text, of which the first word is in colour. */
+function stated(terminal: Terminal, label: string, style: Style, word: string, rest: string): string {
+  return wrap(terminal, `${label}: ${word}. ${rest}`, '', '  ').replace(word, paint(terminal, style, word));
+}
+
+function renderSummary(terminal: Terminal, { assertions, counts, passRate, health }: Assessment): string {
+  const share = (name: string, verdict: Verdict): string =>
+    `${name}: ${counts[verdict]}${counts[verdict] ? ` (${Math.round((100 * counts[verdict]) / assertions.length)}%)` : ''}`;
+  const shares = [
+    share('Pass', 'pass'),
+    share('Partial', 'partial'),
+    share('Fail', 'fail'),
+    share('Untestable', 'untestable'),
+  ];
+  const [style, word, advice] = HEALTH[health];
+  const isThin = passRate !== null && counts.untestable >= testableIn(counts);
+  const caveat = isThin ? `This rests on only ${testableIn(counts)} of the ${assertions.length} assertions.` : '';
+  const isFlawless = health === 'healthy' && counts.partial + counts.fail === 0;
+  return [
+    wrap(terminal, `Assertions: ${assertions.length} total. ${shares.join(', ')}`, '', '  '),
+    `Pass rate: ${passRate === null ? 'none' : `${passRate}%`} (${counts.pass}/${testableIn(counts)} testable)`,
+    stated(terminal, 'Health', style, word, `${caveat} ${isFlawless ? '' : advice}`.trim()),
+  ].join('\n');
+}
+
+function renderFinding(terminal: Terminal, { message, action }: AssessmentFinding): string {
+  const text = terminal.home.length > 1 ? message.replaceAll(` ${terminal.home}/`, ' ~/') : message;
+  const command = action ? `\n    Next: ${paint(terminal, 'cyan', oneLine(action))}` : '';
+  return wrap(terminal, text, '  - ', '    ') + command;
+}
+
+function isAboutAlarm({ kind }: AssessmentFinding): boolean {
+  return kind === 'confirmed-decline' || kind === 'suspected-decline';
+}
+
+function renderAlarm(terminal: Terminal, assessment: Assessment): string {
+  const { alarm, declines, watched, findings, lastHealthyRevision } = assessment;
+  if (alarm === 'none') {
+    const basis = watched > 0 ? `No decline is confirmed over ${counted(watched, 'graded run')}.` : '';
+    return stated(terminal, 'Alarm', 'dim', 'None', basis);
+  }
+  const toClear = Math.max(...declines.map(({ runsToClear }) => runsToClear));
+  const healthy = lastHealthyRevision ? ` The last healthy revision before this one was ${lastHealthyRevision}.` : '';
+  return [
+    alarm === 'confirmed'
+      ? stated(
+          terminal,
+          'Alarm',
+          'red',
+          'Confirmed',
+          `It clears after ${counted(toClear, 'more good run')} in a row.${healthy}`,
+        )
+      : stated(
+          terminal,
+          'Alarm',
+          'yellow',
+          'Suspected',
+          `Not confirmed over ${counted(watched, 'graded run')}.${healthy}`,
+        ),
+    ...findings.filter(isAboutAlarm).map((finding) => renderFinding(terminal, finding)),
+  ].join('\n');
+}
+
+export function renderAssessment(terminal: Terminal, assessment: Assessment): string {
+  const { skill, at, suite, sampled, assertions, minSample, log } = assessment;
+  const findings = assessment.findings.filter((finding) => !isAboutAlarm(finding));
+  const head = [
+    paint(terminal, 'bold', `Assessment: /${oneLine(skill)} — ${localDay(at)}`),
+    wrap(terminal, `Sampled: ${describeSample(assessment)}`, '', '  '),
+    `Suite: ${shownPath(terminal, suite.file)}${ORIGINS[suite.origin] ?? ''}`,
+  ];
+  const foot = [
+    sampled > 0 && paint(terminal, 'dim', wrap(terminal, 'Read any run with: skill-health show <id>')),
+    log !== null && `Log: ${shownPath(terminal, log)}`,
+  ];
+  return [
+    head.join('\n'),
+    ...(sampled > 0 || assessment.passRate !== null
+      ? assertions.map((assertion) => renderVerdict(terminal, assertion, minSample))
+      : []),
+    `${renderSummary(terminal, assessment)}\n${renderAlarm(terminal, assessment)}`,
+    renderTrend(terminal, assessment),
+    findings.length > 0 &&
+      [paint(terminal, 'bold', 'Findings'), ...findings.map((finding) => renderFinding(terminal, finding))].join('\n'),
+    assessment.battle && renderDeclineBattle(terminal, assessment.battle),
+    foot.filter(Boolean).join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,52 @@
+import type { DeclineBattle } from '../../../core/domain/escalation.ts';
+import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+
+export interface NextStep {
+  readonly message: string;
+  /** The command that takes it further, where there is one. */
+  readonly action: string | null;
+}
+
+function resultOf({ winner, beatCurrent }: DeclineBattle): string {
+  if (winner !== null) return `Winner: ${winner}`;
+  const loss =
+    beatCurrent.length > 0 ? `, but the current text is clearly worse than ${beatCurrent.join(' and ')}` : '';
+  return `No clear winner${loss}`;
+}
+
+function stateOf(battle: DeclineBattle): string {
+  const { status, tasksFile, report } = battle;
+  if (status === 'queued') return 'is queued, and has cost nothing so far.';
+  if (status === 'stopped') return 'has stopped part-way. What was paid for is kept.';
+  if (status === 'withdrawn') return 'was withdrawn.';
+  if (status === 'done') return `is done. ${resultOf(battle)}. Report: ${report}`;
+  return tasksFile === null
+    ? "needs tasks, and no failed run could be drafted into one. Add a confirmed task to the skill's suite, and assess it again."
+    : `needs tasks. Some were drafted from the runs that failed. Check them, and set "confirmed: true" on those that may be replayed, in ${tasksFile}`;
+}
+
+/** Where a decline's battle stands, in words. */
+export function nextStepFor(battle: DeclineBattle): NextStep {
+  const { id, status, contenders, obstacle } = battle;
+  const state = `Battle ${id} (${contenders.join(', ')}) ${stateOf(battle)}`;
+  return {
+    message: obstacle === null ? state : `${state}\n${obstacle}`,
+    action: status === 'done' || status === 'withdrawn' ? null : `skill-health battle --resume ${id}`,
+  };
+}
+
+export function renderDeclineBattle(terminal: Terminal, battle: DeclineBattle): string {
+  const { message, action } = nextStepFor(battle);
+  // A path is printed whole, so that it can be copied.
+  const path = battle.tasksFile ?? battle.report;
+  const [before = '', after = ''] = path === null ? [message] : message.split(path);
+  return [
+    paint(terminal, 'bold', 'Battle'),
+    wrap(terminal, before.replace(/^Battle /, ''), '  '),
+    path !== null && message.includes(path) && `    ${shownPath(terminal, path)}`,
+    after.trim() && wrap(terminal, after.trim(), '  '),
+    action && `  ${battle.status === 'needs-tasks' ? 'Then run' : 'Run'}: ${paint(terminal, 'cyan', oneLine(action))}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

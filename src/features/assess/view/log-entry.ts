@@ -1,0 +1,52 @@
+import { localDay } from '../../../core/base/time.ts';
+import { counted } from '../../../core/base/wording.ts';
+import type { AssessedAssertion, Assessment } from '../../../core/domain/assessment.ts';
+import { testableIn } from '../../../core/domain/verdict.ts';
+import { oneLine } from '../../../core/text/terminal.ts';
+import { logMarker } from '../log-text.ts';
+import { describeDecline } from './decline.ts';
+
+const MAX_TEXT = 400;
+
+/**
+ * A log may stand in SKILL.md, where Claude Code runs !`command` and expands @path, $ARGUMENTS and $1 whatever
+ * Markdown escapes surround them. Character references read the same once rendered, and mean nothing to it.
+ */
+function logText(text: string): string {
+  return oneLine(text, MAX_TEXT).replace(/[`@$<&\\[*]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+}
+
+function scoreOf({ verdict, met, unmet, notApplicable, errors }: AssessedAssertion): string {
+  if (verdict !== 'untestable') return `${met}/${met + unmet}`;
+  const reasons = [
+    notApplicable > 0 && `${notApplicable} not applicable`,
+    errors > 0 && `${errors} could not be graded`,
+  ];
+  return [`${met + unmet} graded`, ...reasons].filter(Boolean).join(', ');
+}
+
+function alarmLines({ alarm, declines }: Assessment): string[] {
+  if (alarm === 'suspected') return ['- Decline suspected, not confirmed.'];
+  return declines.map((decline) => `- Decline confirmed: ${logText(describeDecline(decline, { showPaths: false }))}`);
+}
+
+/** Logs get committed and shared, so an entry has no quote, reason or path. */
+export function renderLogEntry(assessment: Assessment): string {
+  const { at, passRate, counts, health, sampled, sample, assertions, suite, trend } = assessment;
+  const revisions = [...new Set(sample.flatMap(({ revision }) => revision ?? []))];
+  const source =
+    revisions.length > 0 ? ` of ${revisions.length > 1 ? 'revisions' : 'revision'} ${revisions.join(' and ')}` : '';
+  const shipped = suite.origin === 'general' || suite.origin === 'starter' ? `, on the ${suite.origin} suite` : '';
+  const previous = trend.at(-2);
+  const comparable = previous?.suiteId === assessment.suiteId && previous.passRate !== null;
+  const shortfalls = assertions
+    .filter(({ verdict }) => verdict !== 'pass')
+    .map((assertion) => `- ${assertion.verdict.toUpperCase()}: ${logText(assertion.text)} (${scoreOf(assertion)})`);
+  const details = [...shortfalls, ...alarmLines(assessment)];
+  return [
+    `### ${localDay(at)} — Pass rate: ${passRate}% (${counts.pass}/${testableIn(counts)})`,
+    logMarker(assessment),
+    `Health: ${health}.${comparable ? ` Previous pass rate: ${previous.passRate}%.` : ''} Sampled ${counted(sampled, 'run')}${source}${shipped}.`,
+    ...(details.length > 0 ? ['', ...details] : []),
+  ].join('\n');
+}

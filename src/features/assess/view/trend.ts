@@ -1,0 +1,77 @@
+import { localDay } from '../../../core/base/time.ts';
+import type { Assessment } from '../../../core/domain/assessment.ts';
+import { table } from '../../../core/text/table.ts';
+import { paint, type Terminal } from '../../../core/text/terminal.ts';
+
+const MAX_ROWS = 6;
+
+function percent(passRate: number | null): string {
+  return passRate === null ? '-' : `${passRate}%`;
+}
+
+function titled(terminal: Terminal, title: string, rows: number, body: string): string {
+  return `${paint(terminal, 'bold', title)}${rows > MAX_ROWS ? ` (the last ${MAX_ROWS} of ${rows})` : ''}\n${body}`;
+}
+
+function renderAssessments(terminal: Terminal, { trend, logged }: Assessment): string {
+  const stored = trend.map(({ at, passRate, health, sampled, revision, suiteId }, index) => [
+    localDay(at),
+    percent(passRate),
+    health,
+    `${sampled}`,
+    revision ?? '-',
+    index > 0 && suiteId !== trend[index - 1]?.suiteId ? 'other suite' : '',
+  ]);
+  const fromLog = logged.map(({ day, passRate, health, byHand }) => {
+    return [day, percent(passRate), health, '-', '-', byHand ? 'logged by hand' : 'from the log'];
+  });
+  // The last stored one is this assessment, which stays last even when it is the same as an old one.
+  const earlier = [...fromLog, ...stored.slice(0, -1)].sort(([a = ''], [b = '']) => a.localeCompare(b));
+  const rows = [...earlier, ...stored.slice(-1)];
+  const columns = [
+    { title: 'Assessed' },
+    { title: 'Pass rate', align: 'right' },
+    { title: 'Health' },
+    { title: 'Sampled', align: 'right', optional: true },
+    { title: 'Revision', optional: true },
+    { title: '' },
+  ] as const;
+  return titled(terminal, 'Trend', rows.length, table(terminal, columns, rows.slice(-MAX_ROWS)));
+}
+
+function renderRevisions(terminal: Terminal, { revisions }: Assessment): string {
+  const rows = revisions.map(({ revision, runs, lastAt, passRate, health }) => [
+    revision,
+    percent(passRate),
+    health,
+    `${runs}`,
+    localDay(lastAt),
+  ]);
+  const columns = [
+    { title: 'Revision' },
+    { title: 'Pass rate', align: 'right' },
+    { title: 'Health' },
+    { title: 'Runs', align: 'right', optional: true },
+    { title: 'Last run', optional: true },
+  ] as const;
+  return titled(
+    terminal,
+    'By revision, on its last runs',
+    rows.length,
+    table(terminal, columns, rows.slice(-MAX_ROWS)),
+  );
+}
+
+/** Earlier assessments, and earlier revisions, which give a trend from the first day. */
+export function renderTrend(terminal: Terminal, assessment: Assessment): string {
+  const { trend, logged, revisions, sampled } = assessment;
+  const parts = [
+    trend.length > 1 || logged.length > 0
+      ? renderAssessments(terminal, assessment)
+      : sampled > 0 && 'Trend: none yet. This is the first assessment stored on this machine.',
+    revisions.length > 1 &&
+      revisions.some(({ passRate }) => passRate !== null) &&
+      renderRevisions(terminal, assessment),
+  ];
+  return parts.filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../core/base/user-error.ts';
+import { withKeptSuites } from '../../engine/catalog/suite-cache.ts';
+import { failAudit, finishAudit, startAudit } from '../../engine/store/audits.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { type GatherOptions, gatherAudit } from './gather.ts';
+import { dropNotice, leaveNotice } from './notice.ts';
+import { latestReports, writeReports } from './report-files.ts';
+import { isDue, lockAudits } from './status.ts';
+import type { AuditResult } from './types.ts';
+
+const LOCK_POLL_MS = 500;
+
+export interface AuditOptions extends GatherOptions {
+  /** Run only if no audit has finished since the last scheduled time, and none is running. */
+  readonly due?: boolean;
+  /** A person will see the findings now, so their next session need not mention them. */
+  readonly seen?: boolean;
+}
+
+async function auditAndRecord(workspace: Workspace, options: AuditOptions): Promise<AuditResult> {
+  const { store, paths, now } = workspace;
+  const id = startAudit(store, now());
+  try {
+    const audit = await withKeptSuites(store, () => gatherAudit(workspace, options));
+    const reports = writeReports(paths, audit);
+    if (options.seen) dropNotice(paths);
+    else leaveNotice(paths, audit, reports);
+    // Last, so that an audit which dies on the way is still due and its findings are still new.
+    finishAudit(store, id, now(), new Map(audit.findings.map(({ key, since }) => [key, since])));
+    return { ran: true, audit, reports };
+  } catch (error) {
+    failAudit(store, id, now(), messageOf(error));
+    throw error;
+  }
+}
+
+/** Audits the stored history, so catch up first. One runs at a time: without `due`, this one waits for its turn. */
+export async function runAudit(workspace: Workspace, options: AuditOptions = {}): Promise<AuditResult> {
+  const skipped = (why: 'running' | 'not-due'): AuditResult => ({
+    ran: false,
+    why,
+    reports: latestReports(workspace.paths),
+  });
+  let release = lockAudits(workspace);
+  while (release === null) {
+    if (options.due) return skipped('running');
+    options.report?.('Waiting for another audit to finish');
+    await sleep(LOCK_POLL_MS);
+    release = lockAudits(workspace);
+  }
+  try {
+    return options.due && !isDue(workspace) ? skipped('not-due') : await auditAndRecord(workspace, options);
+  } finally {
+    release();
+  }
+}

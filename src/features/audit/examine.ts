@@ -1,0 +1,71 @@
+import { codeOf, messageOf, UserError } from '../../core/base/user-error.ts';
+import type { Assessment } from '../../core/domain/assessment.ts';
+import type { Run } from '../../core/domain/marks.ts';
+import { findLog } from '../../core/domain/revision.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import { isCabinetMember } from '../../core/domain/triage.ts';
+import { readText } from '../../core/system/read-text.ts';
+import { findSuite } from '../../engine/catalog/find-suite.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { type AssessOptions, examineSkill } from '../assess/assess.ts';
+import { logAssessment } from '../assess/log.ts';
+import { hookOnlyTimes, runsOf } from '../assess/target.ts';
+import { activityOf, type Periods } from './activity.ts';
+import { isLive, type UsedTarget } from './targets.ts';
+import type { AuditedSkill } from './types.ts';
+
+export interface Failure {
+  readonly kind: 'broken-suite' | 'not-assessed';
+  readonly message: string;
+}
+
+export interface Examination extends AuditedSkill {
+  readonly target: UsedTarget;
+  readonly failure: Failure | null;
+  /** Why its decline has no battle. */
+  readonly unqueued?: string;
+}
+
+/**
+ * Nobody is watching, so a log is kept only for a skill that the user gave a suite, and SKILL.md is touched only
+ * when the config asks for that.
+ */
+function mayLog({ config }: Workspace, skill: Skill, { suite }: Assessment): boolean {
+  if (suite.origin !== 'skill' && suite.origin !== 'state') return false;
+  return config.log === 'inline' || findLog(readText(skill.path) ?? '') === null;
+}
+
+function failureOf({ paths }: Workspace, { name, skill }: UsedTarget, error: unknown): Failure {
+  const message = error instanceof UserError ? `${error.message} ${error.hint}` : messageOf(error);
+  try {
+    findSuite(paths, { name, folder: skill?.folder ?? null });
+    return { kind: 'not-assessed', message };
+  } catch {
+    return { kind: 'broken-suite', message };
+  }
+}
+
+/** Assesses one skill. What goes wrong with it alone is its `failure`, and a failing database ends the audit. */
+export async function examine(
+  workspace: Workspace,
+  target: UsedTarget,
+  periods: Periods,
+  options: AssessOptions,
+): Promise<Examination> {
+  const { name, skill } = target;
+  const known = { target, name, path: skill?.path ?? null, project: skill?.scope === 'project' ? skill.owner : null };
+  const activityFrom = (runs: readonly Run[], positions: readonly number[]): AuditedSkill['activity'] => {
+    const hasOthers = target.invocations > runs.length || isCabinetMember(name);
+    return activityOf(runs, positions, hasOthers ? hookOnlyTimes(workspace.store, target) : [], periods);
+  };
+  try {
+    const examined = await examineSkill(workspace, target, { ...options, log: false, earlierGrades: true });
+    const logs = options.log !== false && skill && isLive(target) && mayLog(workspace, skill, examined.assessment);
+    const assessment = logs ? logAssessment(workspace, skill, examined.assessment) : examined.assessment;
+    return { ...known, assessment, activity: activityFrom(examined.runs, examined.positions), failure: null };
+  } catch (error) {
+    if (codeOf(error)?.startsWith('SQLITE_')) throw error;
+    const activity = activityFrom([...runsOf(workspace.store, target).values()], []);
+    return { ...known, assessment: null, activity, failure: failureOf(workspace, target, error) };
+  }
+}

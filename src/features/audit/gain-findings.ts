@@ -1,0 +1,99 @@
+import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
+import { DAY, localDay } from '../../core/base/time.ts';
+import { counted } from '../../core/base/wording.ts';
+import { outcomeAt, type Run } from '../../core/domain/marks.ts';
+import { FIRES, type Optimization } from '../../core/domain/optimization.ts';
+import { revisionId } from '../../core/domain/revision.ts';
+import { readText } from '../../core/system/read-text.ts';
+import { findSuite } from '../../engine/catalog/find-suite.ts';
+import { listInvocations } from '../../engine/store/invocations.ts';
+import { listApplied } from '../../engine/store/optimizations.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { layOut } from '../assess/history.ts';
+import { runsOf, type Target } from '../assess/target.ts';
+import { COMPARED_RUNS, FEWEST_RUNS, type RealUse, realUse } from '../optimize/search/real-use.ts';
+import { plainText } from '../optimize/search/rewrite.ts';
+import type { Examination } from './examine.ts';
+import { command, type Found } from './finding.ts';
+import type { Subject } from './subject.ts';
+
+/** After that it is no longer news, and the alarm watches the skill like any other. */
+const TOLD_FOR = 180 * DAY;
+const KINDS = {
+  'borne-out': 'gain-borne-out',
+  'not-borne-out': 'gain-not-borne-out',
+  'too-few-runs': 'gain-unproven',
+} as const;
+
+type Applied = NonNullable<Optimization['applied']>;
+
+/** The share of assertions that each run met, of those that were graded under both texts. */
+function byAssertions(workspace: Workspace, target: Target, original: string, applied: Applied): RealUse | null {
+  const { suite } = findSuite(workspace.paths, { name: target.name, folder: target.skill?.folder ?? null });
+  const runs = [...runsOf(workspace.store, target).values()];
+  const [old, present] = [original, applied.text].map((text) => revisionId(parseFrontmatter(text).body));
+  const earlier = runs.filter(({ at, revision }) => at < applied.at && (revision ?? old) === old);
+  const later = runs.filter(({ at, revision }) => at >= applied.at && (revision ?? present) === present);
+  const isDecided = ({ marks }: Run, position: number): boolean => /^(un)?met$/.test(outcomeAt(marks, position) ?? '');
+  const positions = [...new Set(layOut(workspace, target.name, suite).positions.values())];
+  const shared = positions.filter((position) =>
+    [earlier, later].every((side) => side.some((run) => isDecided(run, position))),
+  );
+  const scores = (side: readonly Run[], counting: readonly number[]): number[] =>
+    side.flatMap((run) => {
+      const decided = counting.filter((position) => isDecided(run, position));
+      const met = decided.filter((position) => outcomeAt(run.marks, position) === 'met');
+      return decided.length === 0 ? [] : (100 * met.length) / decided.length;
+    });
+  return realUse(scores(earlier, shared.length > 0 ? shared : positions), scores(later, shared));
+}
+
+/** The history holds no request that failed to trigger. What it shows is how often the user had to type the name. */
+function byRoute({ store }: Workspace, target: Target, applied: Applied): RealUse | null {
+  const own = runsOf(store, target);
+  const uses = listInvocations(store, { skill: target.name })
+    .filter(({ id, route }) => own.has(id) && route !== 'preload')
+    .reverse();
+  const scores = (isOnSide: (at: number) => boolean): number[] =>
+    uses.filter(({ at }) => isOnSide(at)).map(({ route }) => (route === 'model' ? 100 : 0));
+  return realUse(
+    scores((at) => at < applied.at),
+    scores((at) => at >= applied.at),
+  );
+}
+
+/** A gain in brevity alone, or in staying quiet, leaves no trace in these measures. */
+function canShow({ part, confirmation }: Optimization): boolean {
+  const counting = confirmation?.transitions.filter(({ assertion }) => part === 'body' || assertion === FIRES) ?? [];
+  return counting.reduce((sum, { before, after }) => sum + after - before, 0) > 0;
+}
+
+function told({ part, confirmation }: Optimization, { at }: Applied, { verdict, before, after }: RealUse): string {
+  const measure = part === 'body' ? 'Assertions met in real use' : 'Uses that the model chose by itself';
+  const side = ({ score, runs }: RealUse['before']): string =>
+    score === null ? 'no graded run' : `${Math.round(score)}% in ${counted(runs, 'run')}`;
+  const wait = verdict === 'too-few-runs' ? ` It takes ${FEWEST_RUNS} to ${COMPARED_RUNS} runs to tell.` : '';
+  return `An edit that gained ${Math.round(confirmation?.gain ?? 0)} points in trials was applied on ${localDay(at)}. ${measure}: ${side(before)} before, ${side(after)} since.${wait}`;
+}
+
+/** For each applied optimization whose text is still the skill's, whether real use has borne its gain out. */
+export function gainFindings(
+  workspace: Workspace,
+  examinations: readonly Examination[],
+  subjectAt: (path: string | null) => Subject | null,
+): Found[] {
+  return listApplied(workspace.store).flatMap((optimization): Found[] => {
+    const { id, file, part, original, applied } = optimization;
+    const examination = examinations.find(({ target, assessment }) => assessment && target.skill?.realPath === file);
+    const subject = examination && subjectAt(examination.path);
+    if (!applied || !examination || !subject || applied.at < workspace.now() - TOLD_FOR) return [];
+    if (!canShow(optimization) || plainText(readText(file) ?? '') !== plainText(applied.text)) return [];
+    const { target } = examination;
+    const use =
+      part === 'body' ? byAssertions(workspace, target, original, applied) : byRoute(workspace, target, applied);
+    if (use === null) return [];
+    const action = command('optimize', '--resume', id, ...(use.verdict === 'not-borne-out' ? ['--undo'] : []));
+    const message = told(optimization, applied, use);
+    return [{ ...subject.about, kind: KINDS[use.verdict], message, action, evidence: [], identity: id }];
+  });
+}

@@ -1,0 +1,72 @@
+import pLimit from 'p-limit';
+import { counted } from '../../core/base/wording.ts';
+import { type Estimate, usd } from '../../core/domain/model.ts';
+import { type Budget, openBudget } from '../../engine/llm/budget.ts';
+import { configuredModel, openModel } from '../../engine/llm/model.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import type { AssessOptions } from '../assess/assess.ts';
+import type { Target } from '../assess/target.ts';
+import type { Means } from '../battle/plan.ts';
+import { isLive } from './targets.ts';
+
+export interface SpendingOptions extends Pick<Means, 'runner'> {
+  /** Spend no more than this, nor than what is left of the week's budget. */
+  readonly capUsd?: number;
+  /** Told who pays and the estimate, before anything is spent. */
+  readonly announce?: (sentence: string) => void;
+  readonly report?: (progress: string) => void;
+}
+
+/** All that one audit pays for comes out of one budget. */
+export interface Purse extends Means, Pick<SpendingOptions, 'report'> {
+  /** Says who pays for `what`, before it starts. */
+  announce(what: string, payer: string, estimateUsd: number): void;
+  /** Everyone who was announced as paying. */
+  readonly payers: ReadonlySet<string>;
+  judging(target: Target): Pick<AssessOptions, 'judge' | 'beforeSpending' | 'report'>;
+}
+
+/**
+ * An estimate is a guess until a call has ended, and five calls on a wrong guess would pass the cap five times over.
+ * So the first that costs anything runs alone, and the budget then reserves by what it cost.
+ */
+export function cautious(budget: Budget): Budget {
+  const alone = pLimit(1);
+  let isMeasured = false;
+  const spend: Budget['spend'] = async (estimateUsd, work) => {
+    const first = await alone(async () => {
+      if (isMeasured) return null;
+      const result = await budget.spend(estimateUsd, work);
+      isMeasured = (result?.costUsd ?? 0) > 0;
+      return { result };
+    });
+    return first ? first.result : budget.spend(estimateUsd, work);
+  };
+  return { ...budget, spend };
+}
+
+export async function openPurse(workspace: Workspace, options: SpendingOptions): Promise<Purse> {
+  const { capUsd, runner, report } = options;
+  const budget = openBudget(workspace, { unattended: true, capUsd });
+  const judge = openModel(workspace, configuredModel(workspace.config), budget);
+  const unpaid = openModel(workspace, { kind: 'none' }, budget);
+  // With no money this stops the judge at once, so that no request is put together in vain.
+  if (budget.leftUsd() === 0) await judge.payer();
+
+  const payers = new Set<string>();
+  const announce: Purse['announce'] = (what, payer, estimateUsd) => {
+    payers.add(payer);
+    options.announce?.(`${what}, paid by ${payer}. Estimate ${usd(estimateUsd)}, cap ${usd(budget.leftUsd())}.`);
+  };
+
+  const judging: Purse['judging'] = (target) => {
+    // What is not installed, or is switched off, is not worth paying for.
+    if (!isLive(target)) return { judge: unpaid, report };
+    const beforeSpending = async ({ calls, usd: estimate }: Estimate): Promise<void> => {
+      const payer = calls === 0 ? null : await judge.payer();
+      if (payer !== null) announce(`${target.name}: ${counted(calls, 'call')} to ${judge.name}`, payer, estimate);
+    };
+    return judge.stopped() ? { judge, report } : { judge, report, beforeSpending };
+  };
+  return { budget, judge, runner, report, announce, payers, judging };
+}

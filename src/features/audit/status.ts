@@ -1,0 +1,54 @@
+import path from 'node:path';
+import { DAY } from '../../core/base/time.ts';
+import { lastAttemptedAudit, lastFinishedAudit } from '../../engine/store/audits.ts';
+import { tryLock } from '../../engine/store/lock.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { scheduledAround } from './cron.ts';
+import { latestReports } from './report-files.ts';
+import type { ReportFiles } from './types.ts';
+
+export interface AuditStatus {
+  /** When the last audit that finished began. */
+  readonly lastRunAt: number | null;
+  /** Of the latest audit, if that failed or was killed. */
+  readonly lastError: { readonly at: number; readonly message: string } | null;
+  readonly running: boolean;
+  readonly lastScheduledAt: number;
+  readonly nextScheduledAt: number;
+  readonly due: boolean;
+  readonly reports: ReportFiles | null;
+}
+
+export function lockAudits({ paths }: Workspace): (() => void) | null {
+  return tryLock(path.join(paths.state, 'audit.lock'));
+}
+
+/**
+ * Whether no audit has finished since the last scheduled time. After the clock is set back a little, the last audit
+ * still counts. One from far in the future ran under a wrong clock, and must not hold audits up until then.
+ */
+export function isDue(workspace: Workspace): boolean {
+  const now = workspace.now();
+  const { last, next } = scheduledAround(workspace, now);
+  const ranAt = lastFinishedAudit(workspace.store)?.startedAt;
+  return ranAt === undefined || ranAt < last || ranAt > Math.max(next, now + DAY);
+}
+
+export function auditStatus(workspace: Workspace): AuditStatus {
+  const { store, paths, now } = workspace;
+  const { last, next } = scheduledAround(workspace, now());
+  const release = lockAudits(workspace);
+  const latest = lastAttemptedAudit(store);
+  release?.();
+  const wasKilled = latest?.endedAt === null && release !== null;
+  const message = wasKilled ? 'The audit was stopped before it finished.' : latest?.error;
+  return {
+    lastRunAt: lastFinishedAudit(store)?.startedAt ?? null,
+    lastError: latest && message ? { at: latest.endedAt ?? latest.startedAt, message } : null,
+    running: release === null,
+    lastScheduledAt: last,
+    nextScheduledAt: next,
+    due: isDue(workspace),
+    reports: latestReports(paths),
+  };
+}

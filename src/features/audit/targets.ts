@@ -1,0 +1,77 @@
+import { DAY } from '../../core/base/time.ts';
+import type { Tally } from '../../core/domain/invocation.ts';
+import { outcomeAt } from '../../core/domain/marks.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import { skillFor } from '../../core/domain/skill-for.ts';
+import { isCabinetMember } from '../../core/domain/triage.ts';
+import { findSuite } from '../../engine/catalog/find-suite.ts';
+import { listAgentRuns } from '../../engine/store/invocations.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { gradeHistory, layOut } from '../assess/history.ts';
+import { runsOf, type Target } from '../assess/target.ts';
+import { RECENT_DAYS } from './activity.ts';
+
+const LATEST_RUNS = 10;
+/** A skill whose latest runs all went wrong goes before a sound one with up to this many times its use. */
+const WEIGHT_OF_SUSPICION = 20;
+
+export interface UsedTarget extends Target {
+  /** Invocations, which leaves out a member's runs as a sub-agent. */
+  readonly invocations: number;
+}
+
+/** Whether its state is the user's to act on: it is installed, and switched on. */
+export function isLive({ skill }: Target): boolean {
+  return skill !== null && !skill.off;
+}
+
+/** Every copy or name that was used, and every cabinet member, which may have a triage history and no stored run. */
+export function usedTargets(
+  { store }: Workspace,
+  installed: readonly Skill[],
+  tallies: readonly Tally[],
+): UsedTarget[] {
+  const counts = new Map<Skill | string, number>();
+  for (const use of [...tallies, ...listAgentRuns(store).map((run) => ({ ...run, count: 0 }))]) {
+    const key = skillFor(installed, use) ?? use.skill;
+    counts.set(key, (counts.get(key) ?? 0) + use.count);
+  }
+  for (const skill of installed) {
+    if (isCabinetMember(skill.name) && skill.shadowedBy === null && !counts.has(skill)) counts.set(skill, 0);
+  }
+  return [...counts].map(([key, invocations]) =>
+    typeof key === 'string'
+      ? { name: key, skill: null, installed, invocations }
+      : { name: key.name, skill: key, installed, invocations },
+  );
+}
+
+/** Goes by the checks, which are free. Their grades are kept, so the assessment does not repeat the work. */
+function priorityOf(workspace: Workspace, target: Target): number {
+  const { suite } = findSuite(workspace.paths, { name: target.name, folder: target.skill?.folder ?? null });
+  if (suite.assertions.every(({ check }) => check !== null)) return 0;
+  const layout = layOut(workspace, target.name, suite);
+  const byId = runsOf(workspace.store, target);
+  gradeHistory(workspace, layout, byId);
+  const runs = [...byId.values()];
+  const latest = runs.slice(-LATEST_RUNS);
+  const troubled = latest.filter(
+    ({ marks, ended }) =>
+      ended === 'interrupted' || [...layout.positions.values()].some((at) => outcomeAt(marks, at) === 'unmet'),
+  );
+  const recent = runs.filter(({ at }) => at >= workspace.now() - RECENT_DAYS * DAY).length;
+  return (1 + recent) * (1 + ((WEIGHT_OF_SUSPICION - 1) * troubled.length) / Math.max(1, latest.length));
+}
+
+/** The order in which skills get the judge: the most used and the most suspect first. */
+export function inSpendingOrder<T extends Target>(workspace: Workspace, targets: readonly T[]): T[] {
+  const ranked = targets.map((target) => {
+    try {
+      return { target, priority: isLive(target) ? priorityOf(workspace, target) : 0 };
+    } catch {
+      // Its assessment meets the same fault, and reports it.
+      return { target, priority: 0 };
+    }
+  });
+  return ranked.sort((a, b) => b.priority - a.priority).map(({ target }) => target);
+}

@@ -1,0 +1,45 @@
+import { UserError } from '../../core/base/user-error.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import type { TeamAudit, TeamUses } from '../../core/domain/team.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { type Address, parseAddress } from '../team/address.ts';
+
+export interface TeamPart {
+  /** Everyone's use, when it was asked for and the server answers. */
+  uses(skills: readonly Skill[]): Promise<TeamUses | undefined>;
+  /** Pushes, so call it after grading. Null when no server is set. */
+  finish(installed: readonly Skill[]): Promise<TeamAudit | null>;
+}
+
+/** An audit's dealings with the team's server. The first failure ends them, and the audit goes on without. */
+export function teamPart(workspace: Workspace, wanted: boolean): TeamPart {
+  const { paths } = workspace;
+  let warning: string | null = null;
+  const attempt = async <T>(loss: string, work: (address: Address) => Promise<T>): Promise<T | undefined> => {
+    try {
+      return warning === null ? await work(parseAddress(paths)) : undefined;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      warning = `${loss} ${error.message} ${error.hint}`;
+      return undefined;
+    }
+  };
+  return {
+    async uses(skills) {
+      if (!wanted) return undefined;
+      const { teamUses } = await import('../team/uses.ts');
+      return attempt('This audit is of this machine alone.', (address) => teamUses(workspace, address, skills));
+    },
+    async finish(installed) {
+      if (paths.teamUrl === null) return null;
+      const [{ pushToTeam }, { teamPassRates }] = [
+        await import('../team/push.ts'),
+        await import('../team/pass-rates.ts'),
+      ];
+      const push = await attempt('This audit was not pushed.', (address) => pushToTeam(workspace, address));
+      const read = (address: Address): ReturnType<typeof teamPassRates> => teamPassRates(workspace, address, installed);
+      const passRates = wanted ? await attempt("The team's pass rates are missing.", read) : undefined;
+      return { pushed: push ? push.added + push.updated : null, passRates: passRates ?? [], warning };
+    },
+  };
+}

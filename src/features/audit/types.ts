@@ -1,0 +1,59 @@
+import type { Assessment } from '../../core/domain/assessment.ts';
+import type { BattleSummary } from '../../core/domain/battle.ts';
+import type { TeamAudit } from '../../core/domain/team.ts';
+import type { UsageReport } from '../usage/usage.ts';
+import type { Activity, Periods } from './activity.ts';
+import type { Decision } from './decision.ts';
+import type { Finding } from './finding.ts';
+
+/** A skill that has been used. */
+export interface AuditedSkill {
+  readonly name: string;
+  /** Null when it is not installed. */
+  readonly path: string | null;
+  /** The folder of the project that owns it, if one does. */
+  readonly project: string | null;
+  readonly activity: Activity;
+  /** Null when it could not be assessed. */
+  readonly assessment: Assessment | null;
+}
+
+export interface Audit {
+  readonly at: number;
+  readonly previousAt: number | null;
+  /** The most pressing first. */
+  readonly findings: readonly Finding[];
+  /** The same findings, grouped. */
+  readonly decisions: readonly Decision[];
+  /** How many of the last audit's findings are gone. */
+  readonly resolved: number;
+  readonly usage: UsageReport;
+  /** Null when no team's server is set. */
+  readonly team: TeamAudit | null;
+  readonly periods: Periods;
+  /** The most used first. */
+  readonly skills: readonly AuditedSkill[];
+  /** The latest, newest first. */
+  readonly battles: readonly BattleSummary[];
+  readonly spending: {
+    readonly spentUsd: number;
+    readonly leftUsd: number;
+    readonly weeklyUsd: number;
+    /** To follow "paid by". None when nothing was spent. */
+    readonly payers: readonly string[];
+  };
+  /** Paths below it are shown with `~`. */
+  readonly home: string;
+  /** It is the demo's, and its reports say so. */
+  readonly madeUp: boolean;
+}
+
+export interface ReportFiles {
+  readonly markdown: string;
+  readonly html: string;
+  readonly json: string;
+}
+
+export type AuditResult =
+  | { readonly ran: true; readonly audit: Audit; readonly reports: ReportFiles }
+  | { readonly ran: false; readonly why: 'not-due' | 'running'; readonly reports: ReportFiles | null };

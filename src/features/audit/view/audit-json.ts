@@ -1,0 +1,69 @@
+import { isoTime } from '../../../core/base/time.ts';
+import { assessmentJson } from '../../assess/view/assessment-json.ts';
+import { usageJson } from '../../usage/view/usage-json.ts';
+import type { Finding } from '../finding.ts';
+import type { Audit, AuditResult } from '../types.ts';
+import { teamJson } from './audit-team.ts';
+
+/** Every audit adds to each skill's trend, and a report must not grow with them. */
+const MAX_TREND = 13;
+
+function findingJson({
+  kind,
+  severity,
+  skill,
+  message,
+  action,
+  evidence,
+  path,
+  uses,
+  key,
+  isNew,
+  since,
+}: Finding): object {
+  return { kind, severity, skill, message, action, evidence, path, uses, key, new: isNew, since: isoTime(since) };
+}
+
+function activityJson({ skills, periods }: Audit): object[] {
+  return skills.map(({ name, path, activity }) => ({
+    skill: name,
+    path,
+    total: activity.total,
+    last30Days: { uses: activity.recent, inputTokens: activity.inputTokens, outputTokens: activity.outputTokens },
+    from: isoTime(periods.from),
+    uses: activity.uses,
+    passRates: activity.passRates,
+  }));
+}
+
+/** An audit as `--json` gives it. One that did not run has the same keys, and points to the latest reports. */
+export function auditJson(result: AuditResult): object {
+  const audit = result.ran ? result.audit : null;
+  return {
+    ran: result.ran,
+    skipped: result.ran ? null : result.why,
+    at: audit && isoTime(audit.at),
+    findings: audit?.findings.map(findingJson) ?? [],
+    decisions: (audit?.decisions ?? []).map(({ kind, severity, title, advice, findings }) => ({
+      ...{ kind, severity, title, advice },
+      findings: findings.map(({ key }) => key),
+    })),
+    resolved: audit?.resolved ?? 0,
+    assessments:
+      audit?.skills.flatMap(({ assessment }) =>
+        assessment
+          ? assessmentJson({
+              ...assessment,
+              trend: assessment.trend.slice(-MAX_TREND),
+              logged: assessment.logged.slice(-MAX_TREND),
+            })
+          : [],
+      ) ?? [],
+    activity: audit ? activityJson(audit) : [],
+    usage: audit && usageJson(audit.usage),
+    team: audit && teamJson(audit),
+    costUsd: audit?.spending.spentUsd ?? 0,
+    paidBy: audit?.spending.payers ?? [],
+    reports: result.reports ?? { markdown: null, html: null, json: null },
+  };
+}

@@ -1,0 +1,44 @@
+import { localDay } from '../../../../core/base/time.ts';
+import type { BattleStatus, BattleSummary, Standing } from '../../../../core/domain/battle.ts';
+import { usd } from '../../../../core/domain/model.ts';
+import type { Audit } from '../../types.ts';
+import { withTilde } from '../audit-words.ts';
+import { scoreLine } from './charts.ts';
+import { type Html, html } from './html.ts';
+
+const STATES: Readonly<Record<BattleStatus, string>> = {
+  'needs-tasks': 'Waiting for confirmed tasks',
+  queued: 'Queued',
+  stopped: 'Stopped part-way',
+  done: 'No clear winner',
+  withdrawn: 'Withdrawn',
+};
+
+function standingRow(standing: Standing): Html {
+  const { name, score, interval } = standing;
+  const figures = score === null ? ['–', '–'] : [Math.round(score), interval.map(Math.round).join('–')];
+  return html`<tr><th scope="row">${name}</th><td class="wide">${scoreLine(standing)}</td>${figures.map((figure) => html`<td>${figure}</td>`)}</tr>`;
+}
+
+function battleCard(audit: Audit, battle: BattleSummary): Html {
+  const { id, status, origin, outcome, createdAt, ranAt, costUsd, stop, report } = battle;
+  const { standings, winner, caveats } = outcome;
+  const cause = origin.kind === 'decline' ? `For the decline of ${origin.skill}` : 'Started by hand';
+  const scores = standings.some(({ score }) => score !== null)
+    ? html`<table class="figures"><thead><tr><th scope="col">Contender</th><td></td><th scope="col">Score</th><th scope="col"><abbr title="95% interval">Range</abbr></th></tr></thead><tbody>${standings.map(standingRow)}</tbody></table>`
+    : standings.length > 0 && html`<p>Contenders: ${standings.map(({ name }) => name).join(', ')}.</p>`;
+  const remarks = [stop?.message, ...(status === 'done' ? caveats : []), report && `Report: ${report}`];
+  return html`<div class="card"><h3>${winner === null ? STATES[status] : `Winner: ${winner}`}</h3>
+    <p class="quiet">${cause} · ${localDay(ranAt ?? createdAt)} · ${usd(costUsd)} spent</p>${scores}
+    ${remarks.map((remark) => remark && html`<p class="quiet">${withTilde(audit, remark)}</p>`)}
+    ${status !== 'done' && html`<code>skill-health battle --resume ${id}</code>`}</div>`;
+}
+
+export function battleSection(audit: Audit): Html {
+  const cards = audit.battles.map((battle) => battleCard(audit, battle));
+  return html`<section id="battles" aria-labelledby="battles-title"><h2 id="battles-title">Battles</h2>${
+    cards.length > 0
+      ? html`<div class="pair">${cards}</div>`
+      : html`<p class="quiet">None yet. A decline queues one, and <code>skill-health battle</code> compares any skills that you name.</p>`
+  }</section>`;
+}

@@ -1,0 +1,91 @@
+import { scaleLinear } from 'd3-scale';
+import { line } from 'd3-shape';
+import { DAY, localDay, shortDay } from '../../../../core/base/time.ts';
+import { counted } from '../../../../core/base/wording.ts';
+import type { Standing } from '../../../../core/domain/battle.ts';
+import type { Activity, Periods } from '../../activity.ts';
+import { type Html, html } from './html.ts';
+
+// Across, everything is in per cent, and down in pixels: a chart fills any width and its text keeps its size.
+const [RATE_TOP, RATE_BOTTOM, USES_TOP, USES_BOTTOM, HEIGHT] = [28, 112, 140, 172, 194];
+const HEALTHY = 80;
+/** The room, in per cent, that a revision's label takes on a phone. */
+const LABEL_WIDTH = 34;
+
+function barPath(values: readonly number[], bottom: number, height: number): string {
+  const tall = scaleLinear([0, Math.max(1, ...values)], [0, height]);
+  const bar = (value: number, index: number): string =>
+    value > 0 ? `M${index}.15 ${bottom}v-${Math.max(1.5, tall(value)).toFixed(1)}h.7V${bottom}z` : '';
+  return values.map(bar).join('');
+}
+
+/** A small picture of use, beside the figure that says the same. */
+export function sparkline({ uses }: Activity): Html {
+  return html`<svg class="spark" viewBox="0 0 ${uses.length} 22" preserveAspectRatio="none" aria-hidden="true"><path class="base" d="M0 21.5H${uses.length}"/><path class="bars" d="${barPath(uses, 21, 20)}"/></svg>`;
+}
+
+function editMarks({ edits }: Activity, across: (at: number) => number): Html[] {
+  let labelled = Number.POSITIVE_INFINITY;
+  return edits.toReversed().map(({ at, revision }) => {
+    const x = Math.min(100, across(at));
+    const isLabelled = labelled - x >= LABEL_WIDTH;
+    if (isLabelled) labelled = x;
+    const anchor = x > 85 ? 'end' : x < 15 ? 'start' : 'middle';
+    return html`<line class="edit" x1="${x}%" x2="${x}%" y1="16" y2="${USES_BOTTOM}"/>${
+      isLabelled && html`<text class="edit-label" x="${x}%" y="11" text-anchor="${anchor}">edit ${revision}</text>`
+    }`;
+  });
+}
+
+function inWords({ uses, passRates, edits }: Activity, { from }: Periods, unit: string): string {
+  const rates = passRates.flatMap((rate) => (rate === null ? [] : `${rate}%`));
+  return [
+    `Uses a ${unit} since ${localDay(from)}: ${uses.join(', ')}.`,
+    rates.length > 0 ? `Pass rates, oldest first: ${rates.join(', ')}.` : 'No pass rate yet.',
+    ...edits.map(({ at, revision }) => `Revision ${revision} first ran on ${localDay(at)}.`),
+  ].join(' ');
+}
+
+/** Pass rate above and use below, over one time axis, with revisions marked. */
+export function timeline(activity: Activity, periods: Periods): Html {
+  const { from, length, count } = periods;
+  const across = scaleLinear([from, from + length * count], [0, 100]);
+  const down = scaleLinear([0, 100], [RATE_BOTTOM, RATE_TOP]);
+  const points = activity.passRates.flatMap((rate, index) => (rate === null ? [] : [{ rate, x: index + 0.5 }]));
+  const path = line<(typeof points)[number]>(
+    ({ x }) => x,
+    ({ rate }) => down(rate),
+  ).digits(1)(points);
+  const unit = length === DAY ? 'day' : 'week';
+  const most = Math.max(...activity.uses);
+  const level = (y: number, label: string, kind: string): Html =>
+    html`<line class="${kind}" x2="100%" y1="${y}" y2="${y}"/><text x="-8" y="${y + 4}" text-anchor="end">${label}</text>`;
+  const date = (share: number, anchor: string): Html =>
+    html`<text x="${share}%" y="${HEIGHT - 4}" text-anchor="${anchor}">${shortDay(across.invert(share))}</text>`;
+  return html`<figure class="timeline">
+    <svg height="${HEIGHT}" role="img" aria-label="${inWords(activity, periods, unit)}">
+    ${[level(down(100), '100%', 'base'), level(down(HEALTHY), '80%', 'band'), level(down(0), '0%', 'base')]}
+    ${level(USES_BOTTOM, '', 'base')}${most > 0 && html`<text x="-8" y="${USES_TOP + 8}" text-anchor="end">${most}×</text>`}
+    <svg viewBox="0 0 ${count} ${HEIGHT}" preserveAspectRatio="none"><path class="bars" d="${barPath(activity.uses, USES_BOTTOM, USES_BOTTOM - USES_TOP)}"/><path class="rate" d="${path}"/></svg>
+    ${editMarks(activity, across)}
+    ${points.map(({ x, rate }) => html`<circle class="${rate < HEALTHY ? 'low' : 'dot'}" cx="${(100 * x) / count}%" cy="${down(rate)}" r="3.5"/>`)}
+    ${points.length === 0 && html`<text x="50%" y="${down(35)}" text-anchor="middle">Too few graded runs in this period</text>`}
+    ${[date(0, 'start'), date(50, 'middle'), date(100, 'end')]}
+    </svg>
+    <figcaption>Line: pass rate, healthy from 80%. Bars: uses a ${unit}.${activity.edits.length > 0 && ` Upright ${activity.edits.length > 1 ? 'lines' : 'line'}: ${counted(activity.edits.length, 'edit')} to its text.`}</figcaption>
+    </figure>`;
+}
+
+/** One value against the largest, beside the figure itself. */
+export function meter(value: number, most: number): Html {
+  const width = scaleLinear([0, Math.max(1, most)], [0, 100]);
+  return html`<svg class="meter" height="10" aria-hidden="true"><rect class="bars" width="${value > 0 ? Math.max(0.6, width(value)) : 0}%" height="10" rx="2"/></svg>`;
+}
+
+/** A contender's score on its interval, from 0 to 100. */
+export function scoreLine({ score, interval: [low, high] }: Standing): Html {
+  return html`<svg class="meter" height="14" aria-hidden="true"><line class="base" x2="100%" y1="7" y2="7"/>${
+    score !== null &&
+    html`<line class="interval" x1="${low}%" x2="${high}%" y1="7" y2="7"/><circle class="dot" cx="${score}%" cy="7" r="5"/>`
+  }</svg>`;
+}

@@ -1,0 +1,51 @@
+import { counted } from '../../../../core/base/wording.ts';
+import { type ListedSkill, totalTokens } from '../../../usage/usage.ts';
+import type { Audit, AuditedSkill } from '../../types.ts';
+import { compact, describeListing } from '../audit-words.ts';
+import { meter } from './charts.ts';
+import { type Html, html } from './html.ts';
+
+const SHOWN_SKILLS = 8;
+
+function tokensOf({ activity }: AuditedSkill): number {
+  return activity.inputTokens + activity.outputTokens;
+}
+
+function runCosts({ skills }: Audit): Html {
+  const costly = skills.filter((skill) => tokensOf(skill) > 0).sort((a, b) => tokensOf(b) - tokensOf(a));
+  const most = costly[0] ? tokensOf(costly[0]) : 0;
+  const rows = costly.slice(0, SHOWN_SKILLS).map((skill) => {
+    const { inputTokens, outputTokens } = skill.activity;
+    return html`<tr><th scope="row">${skill.name}</th><td class="wide">${meter(tokensOf(skill), most)}</td><td>${compact(inputTokens)}</td><td>${compact(outputTokens)}</td></tr>`;
+  });
+  const rest = costly.slice(SHOWN_SKILLS);
+  const restTokens = compact(rest.reduce((sum, skill) => sum + tokensOf(skill), 0));
+  return html`<div class="card"><h3>In runs, over 30 days</h3>${
+    rows.length > 0 &&
+    html`<table class="figures"><thead><tr><th scope="col">Skill</th><td></td><th scope="col">In</th><th scope="col">Out</th></tr></thead><tbody>${rows}</tbody></table>`
+  }<p class="quiet">${rows.length > 0 ? "Tokens of each skill's own turns. Input includes what was read from the cache." : 'No run of the last 30 days has a token count.'}${
+    rest.length > 0 && ` Not shown: ${counted(rest.length, 'skill')} with ${restTokens} in all.`
+  }</p></div>`;
+}
+
+function listingCosts(audit: Audit): Html {
+  const { active, stale, dead, excluded, unobserved } = audit.usage;
+  const groups = Object.entries<readonly ListedSkill[]>({
+    Active: active,
+    Stale: stale,
+    Dead: dead,
+    Other: [...excluded, ...unobserved],
+  }).filter(([, skills]) => skills.length > 0);
+  const most = Math.max(...groups.map(([, skills]) => totalTokens(skills)));
+  const rows = groups.map(
+    ([name, skills]) =>
+      html`<tr><th scope="row">${name}</th><td class="wide">${meter(totalTokens(skills), most)}</td><td>${skills.length}</td><td>${compact(totalTokens(skills))}</td></tr>`,
+  );
+  return html`<div class="card"><h3>In the listing, every session</h3>
+    <table class="figures"><thead><tr><th scope="col">Status</th><td></td><th scope="col">Skills</th><th scope="col">Tokens</th></tr></thead><tbody>${rows}</tbody></table>
+    <p class="quiet">${describeListing(audit)}</p></div>`;
+}
+
+export function costSection(audit: Audit): Html {
+  return html`<section id="cost" aria-labelledby="cost-title"><h2 id="cost-title">Token cost</h2><div class="pair">${runCosts(audit)}${listingCosts(audit)}</div></section>`;
+}

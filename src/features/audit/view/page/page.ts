@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import { localDay, localMinute } from '../../../../core/base/time.ts';
+import type { Audit } from '../../types.ts';
+import { auditHeadline, describeNews, describeScope, describeSpending, withTilde } from '../audit-words.ts';
+import { battleSection } from './battles.ts';
+import { costSection } from './costs.ts';
+import { decisionSections } from './decisions.ts';
+import { type Html, html, sourceOf } from './html.ts';
+import { SCRIPT } from './script.ts';
+import { skillsSection } from './skills.ts';
+import { STYLE } from './style.ts';
+import { teamSection } from './team.ts';
+
+/** Nothing loads, and no style or script counts but the two that we wrote, should escaping ever fail. */
+function policy(): string {
+  const hash = (code: Html): string => `'sha256-${createHash('sha256').update(sourceOf(code)).digest('base64')}'`;
+  return `default-src 'none'; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}; base-uri 'none'; form-action 'none'`;
+}
+
+function tally({ usage, skills }: Audit): Html {
+  const assessments = skills.flatMap(({ assessment, path }) => (path !== null && assessment) || []);
+  const alarmed = (alarm: string): number => assessments.filter((each) => each.alarm === alarm).length;
+  const figures = [
+    [usage.active.length, 'active'],
+    [usage.stale.length, 'stale'],
+    [usage.dead.length, 'dead'],
+    [assessments.filter(({ health, alarm }) => health === 'healthy' && alarm === 'none').length, 'healthy'],
+    [alarmed('suspected'), 'decline suspected'],
+    [alarmed('confirmed'), 'decline confirmed'],
+  ] as const;
+  return html`<ul class="tally" aria-label="Skills">${figures.map(([count, word]) => html`<li><b>${count}</b> ${word}</li>`)}</ul>`;
+}
+
+/** One page that needs no other file and no network. */
+export function auditPage(audit: Audit): string {
+  const page = html`<!doctype html>
+    <html lang="en"><head><meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy()}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>Skill audit of ${localDay(audit.at)}: ${auditHeadline(audit)}</title>
+    <style>${STYLE}</style></head><body>
+    <header><div class="top"><p><b>skill-health</b> <span class="quiet">· audit of ${localMinute(audit.at)}</span></p>
+    <nav aria-label="Sections">${audit.skills.length > 0 && html`<a href="#skills">Use and health</a>`}<a href="#cost">Token cost</a><a href="#battles">Battles</a></nav></div>
+    ${audit.madeUp && html`<p class="made-up">A demo: these skills and their history are made up.</p>`}
+    <h1>${auditHeadline(audit)}</h1>
+    <p class="quiet lede">${withTilde(audit, describeScope(audit))} ${describeNews(audit)}</p>${tally(audit)}</header>
+    <main>${[decisionSections(audit), skillsSection(audit), teamSection(audit), costSection(audit), battleSection(audit)]}</main>
+    <footer class="quiet">${describeSpending(audit)} This page quotes your sessions, with secrets masked: read it before you share it.</footer>
+    <script>${SCRIPT}</script></body></html>`;
+  return `${sourceOf(page)}\n`;
+}

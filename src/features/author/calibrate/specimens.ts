@@ -1,0 +1,108 @@
+import { digest } from '../../../core/base/digest.ts';
+import { UserError } from '../../../core/base/user-error.ts';
+import type { Execution } from '../../../core/domain/execution.ts';
+import { skillFor } from '../../../core/domain/skill-for.ts';
+import { type Assertion, assertionFingerprint } from '../../../core/domain/suite.ts';
+import { listSkills } from '../../../engine/catalog/catalog.ts';
+import { findSuite } from '../../../engine/catalog/find-suite.ts';
+import { gradeChecks } from '../../../engine/grade/checks.ts';
+import { loadExecution } from '../../../engine/store/executions.ts';
+import { listProjects, tallyInvocations } from '../../../engine/store/invocations.ts';
+import { listUserGrades } from '../../../engine/store/user-grades.ts';
+import type { Workspace } from '../../../engine/store/workspace.ts';
+import { examineMember } from '../../assess/cabinet.ts';
+import { resolveTarget, runsOf, type Target } from '../../assess/target.ts';
+
+/** A skill with assertions that only a judge can grade. */
+export interface Source {
+  readonly skill: string;
+  readonly assertions: readonly Assertion[];
+  readonly turns: number;
+  readonly truth: readonly string[] | undefined;
+  /** The ids of its stored executions, newest first. */
+  readonly executions: readonly string[];
+}
+
+/** An execution with the assertions that it leaves to a judge. */
+export interface Specimen {
+  readonly source: Source;
+  readonly execution: Execution;
+  readonly assertions: readonly Assertion[];
+}
+
+/** What a user's grade is kept under. It no longer counts once the assertion or the execution's span changes. */
+export function gradeKey({ turns }: Source, assertion: Assertion): string {
+  return digest(assertionFingerprint(assertion), `${turns}`);
+}
+
+async function sourceOf(workspace: Workspace, target: Target, suiteFile?: string): Promise<Source> {
+  const { suite } = findSuite(workspace.paths, { name: target.name, folder: target.skill?.folder ?? null }, suiteFile);
+  const member = await examineMember(workspace, target, suite.assertions, 1);
+  const runs = [...runsOf(workspace.store, target).values()].filter(({ gradable }) => gradable);
+  return {
+    skill: target.name,
+    assertions: suite.assertions.filter(({ id, check }) => check === null && !member?.measured.has(id)),
+    turns: suite.turns,
+    truth: member?.scope,
+    executions: runs.map(({ id }) => id).reverse(),
+  };
+}
+
+export async function namedSource(workspace: Workspace, typed: string, suiteFile?: string): Promise<Source> {
+  return sourceOf(workspace, await resolveTarget(workspace, typed), suiteFile);
+}
+
+/** Every skill that has run, the latest first. One skill's broken suite does not keep the others out. */
+export async function allSources(workspace: Workspace, complain: (problem: string) => void): Promise<Source[]> {
+  const { store, paths } = workspace;
+  const installed = (await listSkills(workspace, [paths.cwd, ...listProjects(store).map(({ project }) => project)]))
+    .skills;
+  const targets = new Map<string, Target>();
+  for (const use of tallyInvocations(store).sort((a, b) => b.lastAt - a.lastAt)) {
+    const skill = skillFor(installed, use);
+    targets.set(skill?.realPath ?? use.skill, { name: skill?.name ?? use.skill, skill, installed });
+  }
+  const sources: Source[] = [];
+  for (const target of targets.values()) {
+    try {
+      sources.push(await sourceOf(workspace, target));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      complain(`${target.name} is left out. ${error.message}`);
+    }
+  }
+  return sources;
+}
+
+/** Null when it is not finished, or `when` leaves nothing in it to judge: code agrees with itself, which proves nothing. */
+export function specimenOf({ store, now }: Workspace, source: Source, id: string): Specimen | null {
+  const execution = source.assertions.length > 0 ? loadExecution(store, id, { turns: source.turns, now: now() }) : null;
+  if (!execution || execution.ended === 'running') return null;
+  const settled = gradeChecks(source.assertions, [execution]).flat();
+  const assertions = source.assertions.filter((each) => !settled.some(({ assertion }) => assertion === each.id));
+  return assertions.length > 0 ? { source, execution, assertions } : null;
+}
+
+/** The latest `size` executions, taken from each skill in turn, and every one that the user has graded. */
+export function chooseSpecimens(workspace: Workspace, sources: readonly Source[], size: number): Specimen[] {
+  const graded = new Set(
+    listUserGrades(workspace.store).map(({ execution, assertion }) => `${execution} ${assertion}`),
+  );
+  const inTurn = sources
+    .flatMap((source) => {
+      const keys = source.assertions.map((assertion) => gradeKey(source, assertion));
+      return source.executions.map((id, age) => ({
+        source,
+        id,
+        age,
+        marked: keys.some((key) => graded.has(`${id} ${key}`)),
+      }));
+    })
+    .sort((a, b) => a.age - b.age);
+  const chosen: Specimen[] = [];
+  for (const { source, id, marked } of inTurn) {
+    const specimen = (marked || chosen.length < size) && specimenOf(workspace, source, id);
+    if (specimen) chosen.push(specimen);
+  }
+  return chosen;
+}

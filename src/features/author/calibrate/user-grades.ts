@@ -1,0 +1,60 @@
+import { UserError } from '../../../core/base/user-error.ts';
+import type { Decided } from '../../../core/domain/agreement.ts';
+import { shortId } from '../../../core/domain/invocation.ts';
+import type { Assertion } from '../../../core/domain/suite.ts';
+import { findInvocation } from '../../../engine/ingest/find-invocation.ts';
+import type { Store } from '../../../engine/store/store.ts';
+import { listUserGrades, saveUserGrade } from '../../../engine/store/user-grades.ts';
+import type { Workspace } from '../../../engine/store/workspace.ts';
+import { gradeKey, type Source, type Specimen, specimenOf } from './specimens.ts';
+
+/** A grade as it is given on the command line. A null outcome takes one back. */
+export interface GivenGrade {
+  readonly execution: string;
+  readonly assertion: string;
+  readonly outcome: Decided | null;
+}
+
+/** Looks up the user's grades as they are now. */
+export function userGrades(store: Store): (specimen: Specimen, assertion: Assertion) => Decided | null {
+  const kept = new Map(
+    listUserGrades(store).map(({ execution, assertion, outcome }) => [`${execution} ${assertion}`, outcome]),
+  );
+  return ({ source, execution }, assertion) => kept.get(`${execution.id} ${gradeKey(source, assertion)}`) ?? null;
+}
+
+export function keepUserGrade(
+  store: Store,
+  { source, execution }: Specimen,
+  assertion: Assertion,
+  outcome: Decided | null,
+): void {
+  saveUserGrade(store, execution.id, gradeKey(source, assertion), outcome);
+}
+
+function locate(workspace: Workspace, sources: readonly Source[], given: GivenGrade): [Specimen, Assertion] {
+  const { id, skill } = findInvocation(workspace.store, given.execution);
+  const source = sources.find(({ executions }) => executions.includes(id));
+  const specimen = source && specimenOf(workspace, source, id);
+  if (!specimen) {
+    throw new UserError(
+      `${shortId(id)}, a run of ${skill}, has nothing for a judge to grade here.`,
+      'It must be a finished, stored run of the skill that is calibrated, and its suite needs an assertion with no check.',
+    );
+  }
+  const assertion = specimen.assertions.find((each) => each.id === given.assertion);
+  if (assertion) return [specimen, assertion];
+  const ids = specimen.assertions.map((each) => each.id).join(', ');
+  throw new UserError(
+    `"${given.assertion}" is not an assertion that the judge grades in ${shortId(id)}.`,
+    `Give one of: ${ids}.`,
+  );
+}
+
+/** Keeps all of them, or none when one is wrong. */
+export function keepGivenGrades(workspace: Workspace, sources: readonly Source[], grades: readonly GivenGrade[]): void {
+  const located = grades.map((given) => [...locate(workspace, sources, given), given.outcome] as const);
+  workspace.store.write(() => {
+    for (const grade of located) keepUserGrade(workspace.store, ...grade);
+  });
+}

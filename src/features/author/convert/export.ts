@@ -1,0 +1,179 @@
+import path from 'node:path';
+import { stringify } from 'yaml';
+import { escapePattern } from '../../../core/base/pattern.ts';
+import { UserError } from '../../../core/base/user-error.ts';
+import { bareName } from '../../../core/domain/invocation.ts';
+import { DEFAULT_EXPECT, type Suite, type Task } from '../../../core/domain/suite.ts';
+import { createFiles, refuseExisting } from '../../../core/system/new-files.ts';
+import type { Converted, EvalFormat } from '../authoring.ts';
+import { idMaker } from '../ids.ts';
+import { type Lose, lossList } from './losses.ts';
+import { expectationOf, type Grader, gradersOf } from './write-graders.ts';
+
+export const LAYOUTS = ['markdown', 'yaml'] as const;
+export type Layout = (typeof LAYOUTS)[number];
+
+const READING_TOOLS = ['Read', 'Glob', 'Grep', 'Skill'];
+/** Their defaults, 10 turns and 5 minutes, end much real work early. */
+const TASK_LIMITS = { max_turns: 50, timeout_seconds: 900 };
+const ELSEWHERE = 'Export to another folder with --output.';
+
+/** Texts by their paths in the folder. */
+type Files = (readonly [string, string])[];
+
+interface Case {
+  readonly name: string;
+  readonly prompt: string;
+  readonly expected: string | undefined;
+  readonly execution: object;
+  /** `about` is the assertion's text. */
+  readonly graders: readonly { readonly name: string; readonly about: string; readonly fields: Grader }[];
+}
+
+/** `claude plugin eval` refuses a grant with a parenthesis in it. */
+function isGrantable(command: string): boolean {
+  return !/[()]/.test(command);
+}
+
+/** The tools that `claude plugin eval` lets a task use only when they are granted with --allow-tools. */
+export function gatedTools(tasks: readonly Task[]): string[] {
+  const commands = tasks.flatMap((task) => task.commands.filter(isGrantable).map((command) => `Bash(${command}:*)`));
+  return tasks.length === 0 ? [] : ['Write', 'Edit', ...new Set(commands)];
+}
+
+function jsonFiles(skill: string, suite: Suite, format: EvalFormat, lose: Lose): Files {
+  const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+  const evals = suite.tasks.map((task, index) => {
+    const assertions = [...suite.assertions, ...task.assertions];
+    for (const { id, check, weight } of assertions) {
+      if (check) lose('A check became its sentence, for a model to grade', id);
+      if (weight !== 1) lose('Weights have no counterpart', id);
+    }
+    if (task.commands.length > 0) lose('The commands that a task may run have no counterpart', task.id);
+    const sentences = { [format === 'agentskills' ? 'assertions' : 'expectations']: assertions.map(expectationOf) };
+    return { id: index + 1, prompt: task.prompt, expected_output: task.truth.join('\n'), files: [], ...sentences };
+  });
+  if (evals.length > 0) lose("Tasks are numbered in the suite's order, and lose their ids");
+  const queries = [
+    ...suite.triggers.should.map((query) => ({ query, should_trigger: true })),
+    ...suite.triggers.shouldNot.map((query) => ({ query, should_trigger: false })),
+  ];
+  const files: Files = evals.length > 0 ? [['evals.json', json({ skill_name: skill, evals })]] : [];
+  return queries.length > 0 ? [...files, ['trigger-set.json', json(queries)]] : files;
+}
+
+function casesOf(skill: string, suite: Suite, lose: Lose): { ofTasks: Case[]; ofTriggers: Case[] } {
+  const newName = idMaker(['results', 'mocks', 'files']);
+  const ofTasks = suite.tasks.flatMap((task): Case[] => {
+    const newGraderName = idMaker();
+    const graders = [...suite.assertions, ...task.assertions].flatMap((assertion) =>
+      gradersOf(assertion, lose).map((fields) => ({
+        name: newGraderName(assertion.id),
+        about: assertion.text,
+        fields,
+      })),
+    );
+    const expected = task.truth.join('\n') || undefined;
+    if (expected) lose('Truth became expected_outcome, which graders do not read', task.id);
+    if (graders.length === 0) lose('A case needs a grader, so a task with none was dropped', task.id);
+    if (!task.commands.every(isGrantable)) lose('A command with a parenthesis cannot be allowed there', task.id);
+    if (task.prompt.startsWith('/')) lose('A prompt that starts with "/" is run as a command there', task.id);
+    const execution = { ...TASK_LIMITS, allowed_tools: [...READING_TOOLS, ...gatedTools([task])] };
+    return graders.length === 0 ? [] : [{ name: newName(task.id), prompt: task.prompt, expected, execution, graders }];
+  });
+  if (ofTasks.length > 0)
+    lose('Cases run in an empty folder, not in your project, and the model must choose the skill by itself');
+  const loads = {
+    type: 'tool_used',
+    tool: 'Skill',
+    input_match: `"skill"\\s*:\\s*"(?:[\\w-]+:)?${escapePattern(skill)}"`,
+  };
+  const trigger =
+    (stem: string, about: string, fields: Grader) =>
+    (prompt: string, index: number): Case => ({
+      name: newName(`${stem}-${index + 1}`),
+      prompt,
+      expected: undefined,
+      execution: { allowed_tools: READING_TOOLS },
+      graders: [{ name: stem, about, fields }],
+    });
+  const ofTriggers = [
+    ...suite.triggers.should.map(trigger('should-trigger', `Loads ${skill}`, loads)),
+    ...suite.triggers.shouldNot.map(
+      trigger('should-not-trigger', `Does not load ${skill}`, { ...loads, min: 0, max: 0, arm: 'both' }),
+    ),
+  ];
+  return { ofTasks, ofTriggers };
+}
+
+function caseFiles({ name, prompt, expected, execution, graders }: Case, layout: Layout): Files {
+  const yaml = (value: object): string => stringify(value, { lineWidth: 0, aliasDuplicateObjects: false });
+  if (layout === 'yaml') {
+    const named = graders.map((grader) => ({ name: grader.name, ...grader.fields }));
+    const whole = {
+      schema_version: '1.1',
+      name,
+      expected_outcome: expected,
+      execution: { prompt, ...execution },
+      graders: named,
+    };
+    return [[`${name}/case.yaml`, yaml(whole)]];
+  }
+  // Claude Code ends a frontmatter at any "---", even inside a value, where an escape keeps it the same text.
+  const front = (fields: object): string =>
+    JSON.stringify(fields).includes('---')
+      ? stringify(fields, { lineWidth: 0, defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN' }).replaceAll(
+          '---',
+          '--\\x2d',
+        )
+      : yaml(fields);
+  const markdown = (fields: object, body: string): string => `---\n${front(fields)}---\n\n${body}\n`;
+  return [
+    [`${name}/prompt.md`, markdown({ expected_outcome: expected, ...execution }, prompt)],
+    ...graders.map(({ name: file, about, fields: { criteria, ...fields } }): Files[number] => [
+      `${name}/graders/${file}.md`,
+      markdown(fields, `${criteria ?? about}`),
+    ]),
+  ];
+}
+
+function noteCommonLosses({ category, turns, assertions, tasks }: Suite, lose: Lose): void {
+  if (category) lose('The category has no counterpart');
+  if (turns > 1) lose('A run is one turn there');
+  if (tasks.length === 0) {
+    for (const { id } of assertions) lose('Assertions are graded only on tasks there, and the suite has no task', id);
+    return;
+  }
+  for (const { id, critical, expect, kind } of [...assertions, ...tasks.flatMap((task) => task.assertions)]) {
+    if (critical || expect !== DEFAULT_EXPECT || kind !== 'behavioral')
+      lose('"kind", "critical" and "expect" have no counterpart', id);
+  }
+  for (const { id, confirmed, commit, category: group } of tasks) {
+    if (group) lose("A task's category has no counterpart", id);
+    if (!confirmed) lose('A task that you have not confirmed looks like any other there', id);
+    if (commit) lose('The commit that a task starts from has no counterpart', id);
+  }
+}
+
+/** Writes a suite into `folder` in another tool's format. */
+export function exportSuite(name: string, suite: Suite, format: EvalFormat, layout: Layout, folder: string): Converted {
+  const { lose, list } = lossList();
+  const skill = bareName(name);
+  const cases = format === 'plugin-eval' ? casesOf(skill, suite, lose) : null;
+  const all = cases ? [...cases.ofTasks, ...cases.ofTriggers] : [];
+  const texts = cases ? all.flatMap((each) => caseFiles(each, layout)) : jsonFiles(skill, suite, format, lose);
+  if (texts.length === 0) {
+    throw new UserError(
+      `The suite of ${name} has no trigger prompt, and no task that can be graded there.`,
+      'Other tools grade written cases, not past runs. Add "tasks" or "triggers" to the suite.',
+    );
+  }
+  noteCommonLosses(suite, lose);
+  // A case's files are read together, so ours must not join those of one that exists.
+  for (const each of all) refuseExisting(path.join(folder, each.name), ELSEWHERE);
+  const files = texts.map(([file, data]) => ({ path: path.join(folder, file), data }));
+  createFiles(files, ELSEWHERE);
+  const { should, shouldNot } = suite.triggers;
+  const counts = { tasks: (cases?.ofTasks ?? suite.tasks).length, triggers: should.length + shouldNot.length };
+  return { formats: [format], ...counts, files: files.map((file) => file.path), losses: list() };
+}

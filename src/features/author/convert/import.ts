@@ -1,0 +1,148 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { UserError } from '../../../core/base/user-error.ts';
+import {
+  type Assertion,
+  assertionFingerprint,
+  checksIn,
+  isFolderCheck,
+  type Suite,
+} from '../../../core/domain/suite.ts';
+import { readText } from '../../../core/system/read-text.ts';
+import { MAX_YAML_BYTES, parseYamlFile, type YamlFile } from '../../../core/system/yaml-file.ts';
+import { kindAt, NOT_AUTHORED, namesIn } from '../../lint/files.ts';
+import type { EvalFormat, Loss } from '../authoring.ts';
+import { idMaker } from '../ids.ts';
+import { type Lose, lossList } from './losses.ts';
+import type { Part } from './part.ts';
+import { isCaseFile, readCase } from './read-case.ts';
+import { readEvalsJson } from './read-evals-json.ts';
+
+const MAX_DEPTH = 6;
+const MAX_FOLDERS = 5000;
+const KNOWN =
+  'Give an evals.json, a trigger set ([{query, should_trigger}]), or a folder of `claude plugin eval` cases.';
+
+export interface Imported {
+  readonly suite: Suite;
+  readonly formats: readonly EvalFormat[];
+  /** The skill that the files say they are for. */
+  readonly skill: string | null;
+  readonly losses: readonly Loss[];
+}
+
+/** Comment lines and trailing commas are let through. JSON is also YAML, whose parser gives each value its line. */
+function readJson(file: string): YamlFile {
+  const text = (readText(file, MAX_YAML_BYTES) ?? '').replace(/^[ \t]*\/\/.*/gm, '');
+  try {
+    return parseYamlFile(file, text);
+  } catch (error) {
+    if (!(error instanceof UserError) || !error.message.includes('not valid YAML')) throw error;
+    const message = error.message.replace(/not valid YAML.*/s, 'not valid JSON.');
+    throw new UserError(message, 'Look there for a missing comma, quote or bracket.');
+  }
+}
+
+function readFolder(root: string, skill: string | null, lose: Lose): Part[] {
+  const parts: Part[] = [];
+  const folders = [{ folder: root, depth: 0 }];
+  for (const { folder, depth } of folders) {
+    if (folders.length > MAX_FOLDERS) throw new UserError(`${root} holds over ${MAX_FOLDERS} folders.`, KNOWN);
+    const names = namesIn(folder);
+    if (names.some(isCaseFile)) {
+      parts.push(readCase(folder, skill, lose));
+      continue;
+    }
+    for (const name of names.filter((each) => !NOT_AUTHORED.test(each) && !each.startsWith('.'))) {
+      const place = path.join(folder, name);
+      if (depth === 0 && name === 'mocks') lose('Mocks of MCP servers have no counterpart');
+      else if (kindAt(place) === 'folder') {
+        if (depth < MAX_DEPTH && !/^(results|files)$/.test(name) && !fs.lstatSync(place).isSymbolicLink())
+          folders.push({ folder: place, depth: depth + 1 });
+      } else if (depth === 0 && /\.json$/i.test(name)) {
+        const part = /eval|trigger|quer/i.test(name) ? readEvalsJson(readJson(place), lose) : null;
+        if (part) parts.push(part);
+        else lose('A JSON file was passed over. If it holds evals, name it to import it', name);
+      }
+    }
+  }
+  return parts;
+}
+
+function readSource(source: string, skill: string | null, lose: Lose): Part[] {
+  const kind = kindAt(source);
+  if (kind === null) throw new UserError(`There is no file or folder at ${source}.`, KNOWN);
+  const evals = path.join(source, 'evals');
+  const parts =
+    kind === 'folder'
+      ? readFolder(kindAt(evals) === 'folder' ? evals : source, skill, lose)
+      : isCaseFile(path.basename(source))
+        ? [readCase(path.dirname(source), skill, lose)]
+        : [readEvalsJson(readJson(source), lose) ?? []].flat();
+  if (parts.length === 0) throw new UserError(`${source} holds no evals in a format that is known.`, KNOWN);
+  return parts;
+}
+
+const sameness = (assertion: Assertion): string => `${assertionFingerprint(assertion)} ${assertion.weight}`;
+
+/** What every task asks is expected of the skill as such, and so of its real runs too. */
+function sharedBy(tasks: NonNullable<Part['tasks']>): Assertion[] {
+  const [first, ...others] = tasks;
+  if (!first || others.length === 0) return [];
+  return first.assertions.filter(
+    (assertion) =>
+      !checksIn(assertion.check).some(isFolderCheck) &&
+      others.every(({ assertions }) => assertions.some((other) => sameness(other) === sameness(assertion))),
+  );
+}
+
+/** Reads other tools' evals, whatever their format. `skill` is the name that a grader of loading would look for. */
+export function importEvals(sources: readonly string[], skill: string | null, confirmed: boolean): Imported {
+  const { lose, list } = lossList();
+  const parts = sources.flatMap((source) => readSource(source, skill, lose));
+  const given = parts.flatMap((part) => part.tasks ?? []);
+  const named = (assertions: readonly Assertion[], taken: readonly Assertion[]): Assertion[] => {
+    const newId = idMaker(taken.map(({ id }) => id));
+    return assertions.map((assertion) => ({ ...assertion, id: newId(assertion.id) }));
+  };
+  const assertions = named(sharedBy(given), []);
+  const shared = new Set(assertions.map(sameness));
+  const newTaskId = idMaker();
+  const tasks = given.map((task) => ({
+    ...task,
+    id: newTaskId(task.id),
+    confirmed,
+    commit: null,
+    assertions: named(
+      task.assertions.filter((assertion) => !shared.has(sameness(assertion))),
+      assertions,
+    ),
+  }));
+
+  const [should, shouldNot] = [
+    parts.flatMap((part) => part.should ?? []),
+    parts.flatMap((part) => part.shouldNot ?? []),
+  ];
+  const both = should.filter((prompt) => shouldNot.includes(prompt));
+  for (const prompt of both) lose('A prompt that both should and should not trigger was dropped', prompt.slice(0, 60));
+  const clear = (prompts: readonly string[]): string[] =>
+    [...new Set(prompts)].filter((prompt) => !both.includes(prompt));
+  const triggers = { should: clear(should), shouldNot: clear(shouldNot) };
+  if (tasks.length + triggers.should.length + triggers.shouldNot.length === 0) {
+    throw new UserError(`${sources.join(', ')} holds no task and no trigger prompt.`, KNOWN);
+  }
+  return {
+    suite: { category: null, turns: 1, assertions, tasks, triggers },
+    formats: [...new Set(parts.map(({ format }) => format))],
+    skill: parts.find((part) => part.skill)?.skill ?? null,
+    losses: list(),
+  };
+}
+
+/** The skill's folder that a source lies in, or is. */
+export function skillFolderOf(source: string): string | null {
+  for (let folder = source, depth = 0; depth <= MAX_DEPTH; folder = path.dirname(folder), depth++) {
+    if (kindAt(path.join(folder, 'SKILL.md')) === 'file') return folder;
+  }
+  return null;
+}

@@ -1,0 +1,16 @@
+import type { Loss } from '../authoring.ts';
+
+/** Takes note of something that is not carried over, for the task or assertion with this id. */
+export type Lose = (message: string, id?: string) => void;
+
+/** Says each thing once, with all that it concerns. */
+export function lossList(): { readonly lose: Lose; list(): Loss[] } {
+  const losses = new Map<string, Set<string>>();
+  return {
+    lose(message, id) {
+      const ids = losses.get(message) ?? new Set();
+      losses.set(message, id === undefined ? ids : ids.add(id));
+    },
+    list: () => [...losses].map(([message, ids]) => ({ message, ids: [...ids] })),
+  };
+}

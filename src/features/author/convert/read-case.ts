@@ -1,0 +1,125 @@
+import path from 'node:path';
+import { asArray, asRecord, asText, isRecord } from '../../../core/base/json.ts';
+import { UserError } from '../../../core/base/user-error.ts';
+import type { Assertion } from '../../../core/domain/suite.ts';
+import { readText } from '../../../core/system/read-text.ts';
+import { MAX_YAML_BYTES, parseYamlFile } from '../../../core/system/yaml-file.ts';
+import { parseSuite } from '../../../engine/catalog/suite-file.ts';
+import { namesIn } from '../../lint/files.ts';
+import type { Lose } from './losses.ts';
+import type { Part } from './part.ts';
+import { translateGrader } from './read-grader.ts';
+
+type Fields = Readonly<Record<string, unknown>>;
+
+interface Grader {
+  readonly name: string;
+  readonly fields: Fields;
+  readonly body: string;
+}
+
+/** The keys of a case that are carried over, or only describe it. */
+const KEPT = /^(schema_version|name|description|prompt|expected_outcome|allowed_tools|graders|execution|context)$/;
+const CASE_FILE = /^(case\.ya?ml|prompt\.md)$/i;
+
+export function isCaseFile(name: string): boolean {
+  return CASE_FILE.test(name);
+}
+
+function fieldsOf(file: string, text: string): Fields {
+  const yaml = parseYamlFile(file, text);
+  if (yaml.value === null || isRecord(yaml.value)) return asRecord(yaml.value);
+  throw yaml.mistake(
+    [],
+    'this is not made of "key: value" lines.',
+    'Compare it with what `claude plugin eval init --bare` writes.',
+  );
+}
+
+/** Unlike a skill's, this frontmatter must be valid, and its numbers are numbers. */
+function readMarkdown(file: string): Omit<Grader, 'name'> {
+  const text = (readText(file, MAX_YAML_BYTES) ?? '').replace(/\r\n?/g, '\n');
+  const [head = '', source = ''] = /^(\s*---[ \t]*\n(?:[\s\S]*?\n)??)---[ \t]*(?:\n|$)/.exec(text) ?? [];
+  if (!head && /^\s*---[ \t]*\n/.test(text))
+    throw new UserError(`${file}: the frontmatter is never closed.`, 'End it with a line of "---".');
+  return { fields: fieldsOf(file, source), body: text.slice(head.length).trim() };
+}
+
+/** The suite's own loader has the last word, so that a bad pattern is named here with its case. */
+function assertionOf(folder: string, { name, fields, body }: Grader, lose: Lose): Assertion[] {
+  const translated = translateGrader(fields, body);
+  if ('dropped' in translated) {
+    lose(translated.dropped, name);
+    return [];
+  }
+  if (translated.differs) lose(translated.differs, name);
+  if (fields.arm === 'with-only') lose('A grader that was only an indicator (arm: with-only) now counts', name);
+  // Below a check, one line says what it is for. More than that is the author's notes.
+  const isTitle =
+    translated.check !== null && (fields.type !== 'regex' || 'pattern' in fields) && /^.{1,200}$/.test(body);
+  const text = isTitle ? body : translated.text;
+  const written = { id: name, text, weight: fields.weight, check: translated.check ?? undefined };
+  try {
+    const { tasks } = parseSuite(
+      'case',
+      JSON.stringify({ tasks: [{ id: 'case', prompt: '-', assertions: [written] }] }),
+    );
+    return tasks.flatMap(({ assertions }) => assertions);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const cause = error.message.replace(/^case:\d+: /, '');
+    throw new UserError(
+      `${folder}: in the grader "${name}", ${cause}`,
+      'Mend or remove that grader, and import again.',
+    );
+  }
+}
+
+/** One case of `claude plugin eval`: a folder with case.yaml, prompt.md or both, and perhaps graders/. */
+export function readCase(folder: string, skill: string | null, lose: Lose): Part {
+  const fileLike = (pattern: RegExp): string[] =>
+    namesIn(folder).flatMap((name) => (pattern.test(name) ? path.join(folder, name) : []));
+  const [yaml] = fileLike(/^case\.ya?ml$/i).map((file) => fieldsOf(file, readText(file, MAX_YAML_BYTES) ?? ''));
+  const [markdown] = fileLike(/^prompt\.md$/i).map(readMarkdown);
+  const fields = { ...yaml, ...asRecord(yaml?.execution), ...asRecord(yaml?.context), ...markdown?.fields };
+  const id = asText(fields.name) ?? path.basename(folder);
+  const prompt = markdown?.body || asText(fields.prompt)?.trim();
+  if (!prompt)
+    throw new UserError(
+      `The case in ${folder} has no prompt.`,
+      'Write one in prompt.md, or under execution.prompt in case.yaml.',
+    );
+
+  const inFiles = fileLike(/^graders$/i).flatMap((graders) =>
+    namesIn(graders).flatMap((name) =>
+      /^[^.].*\.md$/i.test(name) ? { name: name.slice(0, -3), ...readMarkdown(path.join(graders, name)) } : [],
+    ),
+  );
+  const inline = asArray(yaml?.graders)
+    .map(asRecord)
+    .map((each): Grader => ({ name: `${each.name ?? each.type}`, fields: each, body: '' }));
+  const graders = [...inline, ...inFiles];
+  for (const key of Object.keys(fields)) if (!KEPT.test(key)) lose(`The setting "${key}" has no counterpart`, id);
+
+  // A trial loads its contender by itself, so whether the skill fires is a matter for the triggers.
+  const onLoading = graders.filter(({ fields: { type, tool, input_match: match } }) => {
+    const isOwn = skill === null || !asText(match) || `${match}`.replaceAll('\\', '').includes(skill);
+    return type === 'tool_used' && tool === 'Skill' && isOwn;
+  });
+  const fires = onLoading.some((grader) => Number(grader.fields.max) !== 0);
+  const staysOut = onLoading.length > 0 && !fires;
+  const rest = graders.filter((grader) => !onLoading.includes(grader));
+  if (staysOut && rest.length > 0)
+    lose('A case in which the skill must not load became a near miss, without its other graders', id);
+  const triggers = { should: fires ? [prompt] : [], shouldNot: staysOut ? [prompt] : [] };
+  if (staysOut || (fires && rest.length === 0)) return { format: 'plugin-eval', ...triggers };
+
+  const commands = asArray(fields.allowed_tools).flatMap(
+    (tool) => /^Bash\((.+?)(?:[: ]\*)?\)$/.exec(`${tool}`)?.[1] ?? [],
+  );
+  if (asArray(fields.allowed_tools).includes('Bash'))
+    lose('Leave to run any command is not carried over: list "commands" in the task', id);
+  const truth = [asText(fields.expected_outcome)?.trim() || []].flat();
+  const assertions = rest.flatMap((grader) => assertionOf(folder, grader, lose));
+  return { format: 'plugin-eval', tasks: [{ id, prompt, truth, commands, assertions }], ...triggers };
+}

@@ -1,0 +1,74 @@
+import * as z from 'zod/mini';
+import { asRecord, asText, isRecord } from '../../../core/base/json.ts';
+import { newAssertion } from '../../../core/domain/suite.ts';
+import { listOf, someText, yesOrNo } from '../../../core/system/yaml-fields.ts';
+import { validateYaml, type YamlFile } from '../../../core/system/yaml-file.ts';
+import type { Lose } from './losses.ts';
+import type { Part } from './part.ts';
+
+/** skill-creator's own runs also write `{ text }` and `{ name, description }` in place of a sentence. */
+const sentence = z.pipe(
+  z.transform((value: unknown) =>
+    isRecord(value) ? (value.text ?? value.description ?? value.assertion ?? value) : value,
+  ),
+  someText('Write each as a sentence, or as { "text": "..." }.'),
+);
+const sentences = z.nullish(listOf(sentence, 'Write a list of sentences.'));
+
+const EVAL_FIELDS = {
+  id: z.nullish(someText('Write a number or a short name.')),
+  name: z.nullish(someText('Write a short name.')),
+  category: z.nullish(someText('Write a word.')),
+  prompt: someText('Write what the user would ask.'),
+  expected_output: z.nullish(z.string('Describe a good result in a sentence.')),
+  files: z.nullish(listOf(z.unknown(), 'Write a list of paths.')),
+  expectations: sentences,
+  assertions: sentences,
+};
+const evalsSchema = z.array(z.looseObject(EVAL_FIELDS, 'Write { "id": 1, "prompt": "..." }.'), 'Write a list.');
+
+const triggersSchema = z.array(
+  z.looseObject(
+    { query: someText('Write what the user would ask.'), should_trigger: yesOrNo },
+    'Write { "query": "...", "should_trigger": true }.',
+  ),
+);
+
+function readEvals(file: YamlFile, at: readonly string[], value: unknown, lose: Lose): Part {
+  const evals = validateYaml(file, evalsSchema, at, value);
+  const tasks = evals.map((given, index) => {
+    const named = given.name ?? given.id ?? `${index + 1}`;
+    const id = /^\d+$/.test(named) ? `eval-${named}` : named;
+    if (given.files?.length)
+      lose('Input files are not copied. A trial starts from your project, so commit them there', id);
+    for (const key of Object.keys(given))
+      if (!Object.hasOwn(EVAL_FIELDS, key)) lose(`The key "${key}" has no counterpart`, id);
+    const expected = given.expected_output?.trim();
+    const texts = [...(given.expectations ?? []), ...(given.assertions ?? [])];
+    // With nothing else to grade, the expected output is the one assertion.
+    const graded = texts.length === 0 && expected ? [`The result is as expected: ${expected}`] : texts;
+    const assertions = graded.map((text) => newAssertion({ id: text, text }));
+    return {
+      id,
+      category: given.category ?? undefined,
+      prompt: given.prompt,
+      truth: expected ? [expected] : [],
+      commands: [],
+      assertions,
+    };
+  });
+  const format = evals.some((given) => given.assertions) ? 'agentskills' : 'skill-creator';
+  return { format, skill: asText(asRecord(file.value).skill_name) ?? undefined, tasks };
+}
+
+/** An evals.json or a trigger set. Null for any other JSON. */
+export function readEvalsJson(file: YamlFile, lose: Lose): Part | null {
+  const { value } = file;
+  if (isRecord(value)) return 'evals' in value ? readEvals(file, ['evals'], value.evals, lose) : null;
+  const has = (key: string): boolean => Array.isArray(value) && value.some((item) => key in asRecord(item));
+  if (!has('query') && !has('should_trigger')) return has('prompt') ? readEvals(file, [], value, lose) : null;
+  const queries = validateYaml(file, triggersSchema);
+  const those = (wanted: boolean): string[] =>
+    queries.filter((each) => each.should_trigger === wanted).map(({ query }) => query);
+  return { format: 'skill-creator', should: those(true), shouldNot: those(false) };
+}

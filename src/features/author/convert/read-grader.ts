@@ -1,0 +1,117 @@
+import { asRecord, asText } from '../../../core/base/json.ts';
+import { escapePattern } from '../../../core/base/pattern.ts';
+import type { Check, ToolCheck } from '../../../core/domain/suite.ts';
+
+/** A grader of `claude plugin eval` in our terms. A null check is for the judge. */
+export type Translated =
+  { readonly text: string; readonly check: Check | null; readonly differs?: string } | { readonly dropped: string };
+
+type Fields = Readonly<Record<string, unknown>>;
+
+const QUOTE = String.raw`\\?"`;
+const SPACE = String.raw`(?:\\s[*?]| [*?]?)?`;
+/** `"command"\s*:\s*"git` looks at one value, from its start. */
+const KEYED = new RegExp(`^${QUOTE}(\\w+)${QUOTE}${SPACE}:${SPACE}${QUOTE}(.*?)(${QUOTE})?$`);
+/** Goes before a pattern to look for it anywhere in one JSON string. */
+export const IN_VALUE = String.raw`(?:[^"\\]|\\.)*?`;
+const ON_JSON = 'Its input_match is about the JSON of a call, which checks do not see, so it was dropped';
+
+function countOf(value: unknown): number | undefined {
+  return typeof value === 'number' || asText(value) ? Number(value) : undefined;
+}
+
+/** Theirs is matched against the call as JSON, and ours against its values. Null where that matters. */
+function callOf(given: unknown): ToolCheck | null {
+  const { tool, input_match: match } = typeof given === 'string' ? { tool: given, input_match: null } : asRecord(given);
+  const name = escapePattern(asText(tool) ?? '');
+  const source = asText(match);
+  if (source === null) return { tool: name };
+  const [, field, rest = '', closed] = KEYED.exec(source) ?? [];
+  if (field && rest.startsWith(`${IN_VALUE}(?:`))
+    return { tool: name, field, input: rest.slice(IN_VALUE.length + 3, -1) };
+  const input = field ? `^${rest.replaceAll('[^"]', '.')}${closed ? '$' : ''}` : source;
+  if (/"|\\\\|\\\{/.test(input)) return null;
+  return field ? { tool: name, field, input } : { tool: name, input };
+}
+
+export function callInWords({ tool, input }: ToolCheck): string {
+  return input === undefined ? tool : `${tool} with input matching /${input}/`;
+}
+
+function toolUsed(grader: Fields): Translated {
+  const call = callOf(grader);
+  if (!call) return { dropped: ON_JSON };
+  const [min = 1, max] = [countOf(grader.min), countOf(grader.max)];
+  if (max === 0) return { text: `Never calls ${callInWords(call)}`, check: { not: call } };
+  if (min === 0 && max === undefined) return { dropped: 'A grader that cannot fail was dropped' };
+  const times = max === undefined ? (min > 1 ? ` at least ${min} times` : '') : ` ${min} to ${max} times`;
+  const bounds = { ...(min === 1 ? {} : { min }), ...(max === undefined ? {} : { max }) };
+  return { text: `Calls ${callInWords(call)}${times}`, check: { ...call, ...bounds } };
+}
+
+function toolOrder({ before, after }: Fields): Translated {
+  const [first, second] = [callOf(before), callOf(after)];
+  if (!first || !second) return { dropped: ON_JSON };
+  return { text: `Calls ${callInWords(first)} before ${callInWords(second)}`, check: { order: [first, second] } };
+}
+
+function regex({ pattern, flags, match = 'contains', target = 'last_message' }: Fields): Translated {
+  const file = asText(asRecord(target).path);
+  if (!file && target !== 'last_message')
+    return { dropped: `A pattern over ${JSON.stringify(target)} has no counterpart, and was dropped` };
+  if (match !== 'contains' && match !== 'not_contains')
+    return { dropped: 'A count of matches has no counterpart, and was dropped' };
+  const letters = asText(flags) ?? '';
+  const kept = letters.replace(/[^is]/g, '');
+  const body = `${pattern ?? ''}`;
+  const source = body && kept ? `(?${kept})${body}` : body;
+  const check = file ? { file, matches: source } : { says: source };
+  const byLine = !letters.includes('m') && /(?<![\\[])\^|(?<!\\)\$/.test(body);
+  const differs = [
+    !file && 'Patterns now see every message, not only the last',
+    byLine && '^ and $ now match at every line',
+  ];
+  const text = `${file ?? 'What it says'} ${match === 'contains' ? 'matches' : 'does not match'} /${body}/`;
+  // Their pattern over a file fails when the file is missing, whichever way it is meant.
+  const negated: Check = file ? { all: [{ file }, { not: check }] } : { not: check };
+  return {
+    text,
+    check: match === 'contains' ? check : negated,
+    differs: differs.filter(Boolean).join(', and ') || undefined,
+  };
+}
+
+function fileExists({ path, exists }: Fields): Translated {
+  const file = asText(path) ?? '';
+  const wanted = exists !== false;
+  const text = `${wanted ? 'Creates' : 'Does not create'} ${file}`;
+  if (/[*?[{]/.test(file))
+    return { text, check: null, differs: 'A file check takes no glob, so the judge now grades it' };
+  const differs = 'A file check also sees files that were there before the run';
+  return { text, check: wanted ? { file } : { not: { file } }, differs };
+}
+
+/** `body` is the text below a grader file's frontmatter. */
+export function translateGrader(grader: Fields, body: string): Translated {
+  switch (grader.type) {
+    case 'tool_used':
+      return toolUsed(grader);
+    case 'tool_order':
+      return toolOrder(grader);
+    case 'regex':
+      return regex({ pattern: body, ...grader });
+    case 'file_exists':
+      return fileExists(grader);
+    case 'llm': {
+      const differs =
+        grader.focus === 'trace' ? undefined : 'The judge reads the whole run, not only the last message or a file';
+      return { text: asText(grader.criteria) ?? body, check: null, differs };
+    }
+    case 'baseline':
+      return {
+        dropped: 'A baseline grader was dropped. A battle compares contenders with each other and with no skill',
+      };
+    default:
+      return { dropped: `A grader of the type ${JSON.stringify(grader.type ?? null)} is unknown, and was dropped` };
+  }
+}

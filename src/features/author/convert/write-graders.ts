@@ -1,0 +1,110 @@
+import type { Json } from '../../../core/base/json.ts';
+import { type Assertion, type Check, checksIn, type ToolCheck } from '../../../core/domain/suite.ts';
+import type { Lose } from './losses.ts';
+import { callInWords, IN_VALUE } from './read-grader.ts';
+
+export type Grader = Readonly<Record<string, Json>>;
+
+/** Their input_match reads the call as JSON, with no flags, where these would mean something else. */
+const NOT_ON_JSON = /^\(\?[ims]+\)|(?<![\\[])\^|(?<!\\)\$|"|\\[\\ntpPu]/;
+
+/** A check as a judge can follow it. */
+function inWords(check: Check): string {
+  const joined = (parts: readonly Check[], word: string): string => `(${parts.map(inWords).join(` ${word} `)})`;
+  if ('tool' in check) {
+    const { max, min = max === 0 ? 0 : 1 } = check;
+    const times = max === undefined ? `at least ${min}` : `${min} to ${max}`;
+    return `it calls ${callInWords(check)}${times === 'at least 1' ? '' : ` ${times} times`}`;
+  }
+  if ('says' in check) return `it says something matching /${check.says}/`;
+  if ('not' in check) return `it is not so that ${inWords(check.not)}`;
+  if ('order' in check) return joined(check.order, 'and after that');
+  if ('all' in check) return joined(check.all, 'and');
+  if ('any' in check) return joined(check.any, 'or');
+  if ('ended' in check) return `the run ends as "${check.ended}"`;
+  if ('errors' in check) return `at most ${check.errors.max} tool calls fail`;
+  if ('tokens' in check) return `it writes at most ${check.tokens.max} tokens`;
+  if ('run' in check) return `the command "${check.run}" succeeds`;
+  return `the file ${check.file} exists${check.matches ? ` and matches /${check.matches}/` : ''}`;
+}
+
+/** The assertion as one sentence for another tool's judge. */
+export function expectationOf({ text, when }: Assertion): string {
+  return when ? `${text} (This applies only if ${inWords(when)}. Otherwise it passes.)` : text;
+}
+
+/** One for each tool of "Edit|Write". Null where theirs would not match what ours does. */
+function callsOf({ tool, input, field }: ToolCheck): Grader[] | null {
+  if (!/^[\w-]+(\|[\w-]+)*$/.test(tool) || NOT_ON_JSON.test(input ?? '')) return null;
+  const within = field && input ? `"${field}":\\s*"${IN_VALUE}(?:${input})` : input;
+  // Ours takes a name in any letter case, and the sub-agent tool's former name.
+  const names = tool
+    .split('|')
+    .map((name) => (name.startsWith('mcp__') ? name : name.charAt(0).toUpperCase() + name.slice(1)));
+  return [...new Set(names.map((name) => (name === 'Task' ? 'Agent' : name)))].map(
+    (name): Grader => (within ? { tool: name, input_match: within } : { tool: name }),
+  );
+}
+
+function patternOf(source: string, wanted: boolean): Grader {
+  const [prefix = '', letters = ''] = /^\(\?([ims]+)\)/.exec(source) ?? [];
+  const flags = [...new Set(`m${letters}${/\\[pPu]\{/.test(source) ? 'u' : ''}`)].join('');
+  return { type: 'regex', pattern: source.slice(prefix.length), flags, match: wanted ? 'contains' : 'not_contains' };
+}
+
+function toolGraders(check: ToolCheck, wanted: boolean): Grader[] | null {
+  const calls = callsOf(check);
+  const { max, min = max === 0 ? 0 : 1 } = check;
+  if (wanted ? max === 0 : min === 1 && max === undefined) {
+    return calls?.map((call) => ({ type: 'tool_used', ...call, min: 0, max: 0 })) ?? null;
+  }
+  if (!wanted || calls?.length !== 1) return null;
+  return [{ type: 'tool_used', ...calls[0], min, ...(max === undefined ? {} : { max }) }];
+}
+
+function orderGraders(order: readonly Check[]): Grader[] | null {
+  const calls = order.map((part) => ('tool' in part && !part.min && !part.max ? callsOf(part) : null));
+  const singles = calls.flatMap((each) => (each?.length === 1 ? each : []));
+  if (singles.length < Math.max(2, order.length)) return null;
+  return singles.slice(1).map((after, index) => ({ type: 'tool_order', before: singles[index] as Grader, after }));
+}
+
+/** Graders that all pass when the check holds, or when it does not if that is `wanted`. Null where there are none. */
+function gradersOfCheck(check: Check, wanted: boolean): Grader[] | null {
+  if ('not' in check) return gradersOfCheck(check.not, !wanted);
+  if ('tool' in check) return toolGraders(check, wanted);
+  if ('says' in check) return [patternOf(check.says, wanted)];
+  if ('order' in check) return wanted ? orderGraders(check.order) : null;
+  if ('file' in check) {
+    if (check.matches === undefined) return [{ type: 'file_exists', path: check.file, exists: wanted }];
+    return [{ ...patternOf(check.matches, wanted), target: { source: 'file', path: check.file } }];
+  }
+  const parts = wanted ? 'all' in check && check.all : 'any' in check && check.any;
+  const graders = parts ? parts.map((part) => gradersOfCheck(part, wanted)) : [null];
+  return graders.every((each) => each !== null) ? graders.flat() : null;
+}
+
+/** An assertion as graders of `claude plugin eval`, which share its weight. */
+export function gradersOf(assertion: Assertion, lose: Lose): Grader[] {
+  const { id, when, check, weight } = assertion;
+  const parts = [...checksIn(when), ...checksIn(check)];
+  const has = (...kinds: readonly string[]): boolean => parts.some((part) => kinds.some((kind) => kind in part));
+  if (has('run', 'tokens', 'ended')) {
+    lose('A check of a command, of tokens or of how the run ended has no grader, so its assertion was dropped', id);
+    return [];
+  }
+  const exact = check && !when ? gradersOfCheck(check, true) : null;
+  if (!exact) {
+    if (check || when) lose('No grader says the same as its check or condition, so a paid llm grader judges it', id);
+    lose('An llm grader does not see the middle of a long run', id);
+    const criteria = check
+      ? `${expectationOf(assertion)}\n\nIt passes if ${inWords(check)}.`
+      : expectationOf(assertion);
+    return [{ type: 'llm', criteria, focus: 'trace', weight }];
+  }
+  if (has('says')) lose('A pattern sees only the last message there', id);
+  if (has('order')) lose('An order is between whole calls there, so two commands in one call are not in order', id);
+  if (exact.some(({ type }) => type === 'file_exists')) lose('file_exists sees only files that the run creates', id);
+  if (exact.length > 1) lose('It became several graders, which can pass in part', id);
+  return exact.map((grader) => ({ ...grader, weight: weight / exact.length }));
+}

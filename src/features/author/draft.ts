@@ -1,0 +1,52 @@
+import type { Assertion, Category } from '../../core/domain/suite.ts';
+
+export const ASSERTIONS_WANTED = { least: 5, most: 8 } as const;
+export const PROMPTS_WANTED = { least: 5, most: 10 } as const;
+export const NEAR_MISSES_WANTED = { least: 3, most: 5 } as const;
+
+export type DraftSource = 'model' | 'starter' | 'text' | 'runs';
+
+export interface Candidate {
+  readonly assertion: Assertion;
+  readonly source: DraftSource;
+}
+
+/** Why an assertion would tell little as it stands. */
+export type DraftMark = 'never-applies' | 'cannot-fail' | 'never-holds';
+
+/** A candidate with its outcomes on past executions. */
+export interface Tried extends Candidate {
+  readonly met: number;
+  readonly unmet: number;
+  readonly notApplicable: number;
+  readonly errors: number;
+  readonly mark: DraftMark | null;
+}
+
+export interface DraftPrompt {
+  readonly prompt: string;
+  readonly source: 'history' | 'starter' | 'description' | 'model';
+}
+
+export interface Draft {
+  readonly skill: string;
+  /** Null when no model took part. */
+  readonly model: string | null;
+  /** How many past executions it draws on. */
+  readonly executions: number;
+  readonly category: Category;
+  readonly turns: number;
+  readonly assertions: readonly Tried[];
+  readonly should: readonly DraftPrompt[];
+  readonly shouldNot: readonly DraftPrompt[];
+  /** The model's proposals that stayed invalid. */
+  readonly dropped: readonly { readonly text: string; readonly reason: string }[];
+  /** Runs after which the user corrected the work. */
+  readonly corrected: readonly string[];
+  /** The model never chooses the skill, so it has no triggers to test. */
+  readonly manualOnly: boolean;
+}
+
+export function realRequestsIn({ should, shouldNot }: Draft): number {
+  return [...should, ...shouldNot].filter(({ source }) => source === 'history').length;
+}

@@ -1,0 +1,49 @@
+import { suiteText } from '../../../engine/catalog/suite-text.ts';
+import { type Draft, type DraftPrompt, type DraftSource, realRequestsIn, type Tried } from '../draft.ts';
+import { describeBasis, describeTry, gapsIn, MARKS } from '../view/draft.ts';
+
+const SOURCES: Readonly<Record<DraftSource, string>> = {
+  model: 'Proposed by the model',
+  starter: 'From the starter suite',
+  text: "From the skill's text",
+  runs: 'From what its runs did',
+};
+const PROMPT_SOURCES: Readonly<Record<DraftPrompt['source'], string>> = {
+  history: 'real request',
+  starter: 'from the starter suite',
+  description: 'from the description',
+  model: '',
+};
+
+function notesOn(tried: Tried): string[] {
+  return [`${SOURCES[tried.source]}: ${describeTry(tried)}.`, ...(tried.mark ? [MARKS[tried.mark]] : [])];
+}
+
+/** A draft as a suite's file, with comments that say where each part came from and how it fared. */
+export function draftText(draft: Draft): string {
+  const { skill, category, turns, assertions, should, shouldNot } = draft;
+  const textOf = ({ prompt }: DraftPrompt): string => prompt;
+  const triggers = { should: should.map(textOf), shouldNot: shouldNot.map(textOf) };
+  const suite = { category, turns, assertions: assertions.map(({ assertion }) => assertion), tasks: [], triggers };
+  const real = realRequestsIn(draft) > 0;
+  return suiteText(suite, {
+    heading: [
+      `A suite for ${skill}, drafted by skill-health ${describeBasis(draft)}.`,
+      'What the runs did is not always what you want. Keep what you agree with, and change or remove the rest.',
+      ...(real
+        ? ['It holds real requests from the history, each marked. Read them before you commit or share it.']
+        : []),
+    ],
+    sections: {
+      category: [
+        `encoded-preference (your way of doing something) or capability-uplift (a new ability).${draft.model ? '' : ' This is a guess.'}`,
+      ],
+      turns: ['How many of your turns one run spans.'],
+      assertions: ['Code grades an assertion that has a check, for free. The judge grades the others.'],
+      triggers: ['For `skill-health triggers`: prompts that should load the skill, and near misses that should not.'],
+    },
+    items: new Map(assertions.map((tried) => [tried.assertion.id, notesOn(tried)])),
+    prompts: new Map([...should, ...shouldNot].map(({ prompt, source }) => [prompt, PROMPT_SOURCES[source]])),
+    footer: gapsIn(draft),
+  });
+}

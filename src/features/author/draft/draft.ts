@@ -1,0 +1,156 @@
+import { UserError } from '../../../core/base/user-error.ts';
+import { counted } from '../../../core/base/wording.ts';
+import { isCorrection } from '../../../core/domain/correction.ts';
+import type { Estimate, ModelFailure, ModelRequest } from '../../../core/domain/model.ts';
+import { ASSERTION_KINDS, assertionFingerprint, type Suite } from '../../../core/domain/suite.ts';
+import { isCabinetMember } from '../../../core/domain/triage.ts';
+import { createGrader } from '../../../engine/grade/grader.ts';
+import type { Model } from '../../../engine/llm/model.ts';
+import { keepReplies } from '../../../engine/llm/replies.ts';
+import type { Workspace } from '../../../engine/store/workspace.ts';
+import { ASSERTIONS_WANTED, type Candidate, type Draft, type Tried } from '../draft.ts';
+import { idMaker } from '../ids.ts';
+import { gatherMaterial, type Material } from './material.ts';
+import { guessedCategory, observedCandidates } from './observe.ts';
+import { choosePrompts, realRequests } from './prompts.ts';
+import { type Proposal, readProposal } from './proposal.ts';
+import { draftRequest, repairRequest } from './request.ts';
+import type { Subject } from './subject.ts';
+import { tally, tryChecks } from './try-out.ts';
+
+export interface DraftOptions {
+  readonly model: Model;
+  /** The shipped suite that the draft would take the place of. */
+  readonly starter: Suite | null;
+  /** On how many of the latest executions the judged assertions are tried. */
+  readonly sample: number;
+  /** False keeps the user's real requests out of the draft. */
+  readonly requests: boolean;
+  /** Told each step's cost before it is paid. */
+  readonly beforeSpending: (step: string, estimate: Estimate) => Promise<void>;
+}
+
+const NO_PROMPTS = { should: [], shouldNot: [] };
+
+/** A suite is never overwritten, so half a draft would stand in the way of the whole one. */
+function stopped({ message }: ModelFailure, otherwise: string): UserError {
+  return new UserError(
+    `Nothing was written. ${message}`,
+    `Running it again pays only for what is missing. ${otherwise}`,
+  );
+}
+
+/** Null when there is no model to ask. */
+async function propose(
+  workspace: Workspace,
+  material: Material,
+  known: readonly Candidate[],
+  options: DraftOptions,
+): Promise<Proposal | null> {
+  const { model, beforeSpending } = options;
+  const replies = keepReplies(workspace, model, material.name);
+  const ask = async (step: string, request: ModelRequest): Promise<Proposal | null> => {
+    const question = { request, read: readProposal };
+    await beforeSpending(step, replies.estimate([question]));
+    const reply = await replies.ask(question);
+    if (reply.ok) return reply.value;
+    if (reply.failure.kind === 'unavailable' && (await model.payer()) === null) return null;
+    throw stopped(reply.failure, 'With --judge none, checks are drafted without a model.');
+  };
+  const first = await ask('Drafting', draftRequest(material, known));
+  if (!first || first.invalid.length === 0) return first;
+  const step = `Mending ${counted(first.invalid.length, 'invalid assertion')}`;
+  const second = await ask(step, repairRequest(first.invalid.map(({ given, reason }) => ({ given, reason }))));
+  if (!second) return first;
+  const unanswered = first.invalid.slice(second.assertions.length + second.invalid.length);
+  return {
+    ...first,
+    assertions: [...first.assertions, ...second.assertions],
+    invalid: [...second.invalid, ...unanswered],
+  };
+}
+
+/** One of each kind, then the rest in their order. `spare` only fills a missing kind or makes up the least number. */
+function choose(wanted: readonly Tried[], spare: readonly Tried[]): Tried[] {
+  const all = [...wanted, ...spare];
+  const prints = all.map(({ assertion }) => assertionFingerprint(assertion));
+  const distinct = all.filter((_, index) => prints.indexOf(prints[index] as string) === index);
+  const isIdle = ({ mark }: Tried): number => Number(mark === 'cannot-fail' || mark === 'never-applies');
+  const ranked = distinct.toSorted((a, b) => isIdle(a) - isIdle(b));
+  const chosen = new Set(
+    ASSERTION_KINDS.flatMap((kind) => ranked.find(({ assertion }) => assertion.kind === kind) ?? []),
+  );
+  for (const each of ranked) {
+    if (chosen.size < (wanted.includes(each) ? ASSERTIONS_WANTED.most : ASSERTIONS_WANTED.least)) chosen.add(each);
+  }
+  const newId = idMaker();
+  return distinct
+    .filter((each) => chosen.has(each))
+    .map((each) => ({ ...each, assertion: { ...each.assertion, id: newId(each.assertion.id) } }));
+}
+
+async function tryJudged(
+  { store }: Workspace,
+  chosen: readonly Tried[],
+  material: Material,
+  options: DraftOptions,
+): Promise<Tried[]> {
+  const open = chosen.filter(({ assertion, mark }) => assertion.check === null && mark === null);
+  const assertions = open.map(({ assertion }) => assertion);
+  const sample = material.runs.slice(0, options.sample);
+  const grader = createGrader(store, options.model);
+  await options.beforeSpending('Trying it on past runs', grader.estimate(sample, assertions));
+  const grades = (await Promise.all(sample.map((run) => grader.grade(run, assertions)))).flat();
+  const failure = options.model.stopped();
+  if (failure) throw stopped(failure, 'With --sample 0, the judged assertions are not tried.');
+  return chosen.map((each) =>
+    open.includes(each)
+      ? tally(
+          each,
+          grades.filter(({ assertion }) => assertion === each.assertion.id),
+        )
+      : each,
+  );
+}
+
+/** Proposes a suite and tries it on past executions. It writes no file. */
+export async function draftSuite(workspace: Workspace, target: Subject, options: DraftOptions): Promise<Draft> {
+  const { model, starter } = options;
+  const turns = starter?.turns ?? 1;
+  const material = await gatherMaterial(workspace, target, turns);
+  const shipped = (starter?.assertions ?? []).map((assertion): Candidate => ({ assertion, source: 'starter' }));
+  const observed = observedCandidates(material);
+  const proposal = await propose(workspace, material, [...shipped, ...observed], options);
+  const proposed = (proposal?.assertions ?? []).map((assertion): Candidate => ({ assertion, source: 'model' }));
+
+  const tried = (candidates: readonly Candidate[]): Tried[] => candidates.map((each) => tryChecks(each, material.runs));
+  const byModel = tried(proposed);
+  const runaways = byModel.filter(({ errors }) => errors > 0);
+  const sound = byModel.filter(({ errors }) => errors === 0);
+  // A cabinet member's starter assertions are measured from its triage history, which nothing else can do.
+  const [first, second] = proposal && !isCabinetMember(target.name) ? [sound, tried(shipped)] : [tried(shipped), sound];
+  const chosen =
+    proposal && first === sound
+      ? choose(first, [...second, ...tried(observed)])
+      : choose([...first, ...second, ...tried(observed)], []);
+
+  const manualOnly = target.skill?.modelInvocable === false;
+  const real = options.requests ? realRequests(material, workspace.paths.home) : NO_PROMPTS;
+  return {
+    skill: target.name,
+    model: proposal && model.name,
+    executions: material.runs.length,
+    category: proposal?.category ?? starter?.category ?? guessedCategory(material),
+    turns,
+    assertions: proposal ? await tryJudged(workspace, chosen, material, options) : chosen,
+    ...(manualOnly
+      ? NO_PROMPTS
+      : choosePrompts(material.description, real, proposal ?? NO_PROMPTS, starter?.triggers ?? NO_PROMPTS)),
+    dropped: [
+      ...(proposal?.invalid ?? []).map(({ text, reason }) => ({ text, reason })),
+      ...runaways.map(({ assertion: { text } }) => ({ text, reason: 'Its pattern ran too long on a past run.' })),
+    ],
+    corrected: material.runs.filter(({ next }) => isCorrection(next ?? '')).map(({ id }) => id),
+    manualOnly,
+  };
+}

@@ -1,0 +1,132 @@
+import { toolPattern } from '../../../core/base/pattern.ts';
+import { counted } from '../../../core/base/wording.ts';
+import { isCorrection } from '../../../core/domain/correction.ts';
+import type { Execution } from '../../../core/domain/execution.ts';
+import { type AssertionKind, type Category, type Check, newAssertion } from '../../../core/domain/suite.ts';
+import type { Candidate } from '../draft.ts';
+import { commandCheck, commandName, type Habit, habitsOf } from './habits.ts';
+import type { Material } from './material.ts';
+
+/** The share of the runs past which something is a habit, when the skill's text asks for it and when it does not. */
+const SHARE_IF_ASKED = 0.5;
+const SHARE_UNASKED = 0.8;
+/** Fewer runs than this show nothing that the text does not confirm. */
+const FEWEST_RUNS = 3;
+const MAX_HABITS = 4;
+const MAX_BANS = 2;
+const SPARE_FAILURES = 2;
+
+/** Commands that others will see the result of, so what comes before them matters. */
+const LASTING = /^(git (commit|push|merge|tag)|gh (pr (create|merge)|release create)|\w+ (publish|deploy|apply))$/;
+const BAN = /\b(?:never|do not|don['’]t)[*\s]+(?:(?:run|use|call|execute)[*\s]+)?`([^`\n]{3,40})`[*]*(.?)/gi;
+const EDITS = { tool: 'Edit|MultiEdit|Write|NotebookEdit' };
+const ASKS_FOR_EDITS = /(?<!(not|never|n['’]t) )\b(write|edit|save|update|fix|implement)\b/i;
+
+function candidate(
+  source: Candidate['source'],
+  kind: AssertionKind,
+  does: string,
+  check: Check,
+  when: Check | null = null,
+): Candidate {
+  const text = does.charAt(0).toUpperCase() + does.slice(1);
+  return {
+    source,
+    assertion: newAssertion({ id: does.replace(/\b(the|a|to|under|heading) /g, ''), kind, text, check, when }),
+  };
+}
+
+/** "Never run `git push --force`." A sentence that goes on may name a condition, which a check would miss. */
+function bansIn(body: string): string[] {
+  const commands = [...body.matchAll(BAN)].flatMap(([whole, command = '', next = '']) => {
+    const isCommand = commandName(command) !== null && (command.includes(' ') || /\b(run|execute)\b/i.test(whole));
+    return isCommand && /^[.;:!]?$/.test(next) && /^[\w ./=-]+$/.test(command) ? command : [];
+  });
+  return [...new Set(commands)];
+}
+
+/** What most runs did, with what the text asks for first. */
+function commonHabits(perRun: readonly Habit[][], body: string): Habit[] {
+  const text = body.toLowerCase();
+  const tallies = new Map<string, { habit: Habit; runs: number; asked: boolean }>();
+  for (const habit of perRun.flat()) {
+    const runs = (tallies.get(habit.does)?.runs ?? 0) + 1;
+    tallies.set(habit.does, { habit, runs, asked: text.includes(habit.cue.toLowerCase()) });
+  }
+  return [...tallies.values()]
+    .filter(({ runs, asked }) =>
+      asked ? runs > SHARE_IF_ASKED * perRun.length : runs >= Math.max(FEWEST_RUNS, SHARE_UNASKED * perRun.length),
+    )
+    .sort((a, b) => Number(b.asked) - Number(a.asked) || b.runs - a.runs)
+    .map(({ habit }) => habit);
+}
+
+/** A habit that nearly always came before a lasting command. */
+function orderIn(perRun: readonly Habit[][], habits: readonly Habit[]): { first: Habit; last: Habit } | null {
+  for (const last of habits.filter(({ cue }) => LASTING.test(cue))) {
+    const befores = perRun.flatMap((run) => {
+      const at = run.findIndex(({ does }) => does === last.does);
+      return at === -1 ? [] : [run.slice(0, at).map(({ does }) => does)];
+    });
+    const first = habits.find(
+      ({ does, cue }) =>
+        cue !== 'git add' && befores.filter((run) => run.includes(does)).length >= SHARE_UNASKED * befores.length,
+    );
+    if (first && befores.length > 1) return { first, last };
+  }
+  return null;
+}
+
+function* bounds(runs: readonly Execution[], body: string): Iterable<Candidate> {
+  const calls = runs.map(({ steps }) => steps.filter((step) => step.kind === 'tool'));
+  if (runs.length < FEWEST_RUNS || calls.every((each) => each.length === 0)) return;
+  // A skill that writes in a later turn only seems to leave files alone.
+  if (!ASKS_FOR_EDITS.test(body) && !calls.flat().some(({ name }) => toolPattern(EDITS.tool).test(name))) {
+    yield candidate('runs', 'boundary', 'edits no file', { not: EDITS });
+  }
+  const failures = calls.map((each) => each.filter(({ failed }) => failed).length).sort((a, b) => a - b);
+  const max = (failures[Math.floor(SHARE_UNASKED * (failures.length - 1))] ?? 0) + SPARE_FAILURES;
+  const { assertion } = candidate('runs', 'quality', `has at most ${counted(max, 'failed tool call')}`, {
+    errors: { max },
+  });
+  yield { source: 'runs', assertion: { ...assertion, id: 'few-failed-calls' } };
+}
+
+/** Checks that need no model: what the skill's text forbids, and what the runs that went uncorrected did. */
+export function observedCandidates({ body, runs }: Material): Candidate[] {
+  const good = runs.filter(({ ended, next }) => ended === 'completed' && !isCorrection(next ?? ''));
+  const perRun = good.map(habitsOf);
+  const bans = bansIn(body);
+  const habits = commonHabits(perRun, body).filter(({ cue }) => !bans.includes(cue));
+  const order = orderIn(perRun, habits);
+  const ordered = order
+    ? [
+        candidate(
+          'runs',
+          'behavioral',
+          `${order.first.does} before \`${order.last.cue}\``,
+          { order: [order.first.check, order.last.check] },
+          order.last.check,
+        ),
+      ]
+    : [];
+  // Two files in one folder, or three headings, would be one finding three times over.
+  const varied = habits.filter(
+    (habit, index) =>
+      habit !== order?.first &&
+      habits.slice(0, index).filter(({ kind }) => kind === habit.kind).length < MAX_HABITS - 1,
+  );
+  return [
+    ...ordered,
+    ...bans
+      .slice(0, MAX_BANS)
+      .map((ban) => candidate('text', 'boundary', `never runs \`${ban}\``, { not: commandCheck(ban) })),
+    ...varied.slice(0, MAX_HABITS).map(({ kind, does, check }) => candidate('runs', kind, does, check)),
+    ...bounds(good, body),
+  ];
+}
+
+/** A skill that brings programs of its own lets the model do something new. Most others say how you want it done. */
+export function guessedCategory({ body }: Material): Category {
+  return /\bscripts\/[\w.-]+\.\w+|^```(python|py)\b/m.test(body) ? 'capability-uplift' : 'encoded-preference';
+}

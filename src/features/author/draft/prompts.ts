@@ -1,0 +1,97 @@
+import { stemOf, wordsIn } from '../../../core/base/keywords.ts';
+import { isCorrection } from '../../../core/domain/correction.ts';
+import { REDACTED } from '../../../core/redact/redact.ts';
+import { type DraftPrompt, NEAR_MISSES_WANTED, PROMPTS_WANTED } from '../draft.ts';
+import type { Material, PastRun } from './material.ts';
+
+const LONGEST_PROMPT = 300;
+/** Room is left for the model's prompts, which try wordings that are not yet known to work. */
+const MOST_REAL = 7;
+/** An answer within a conversation means nothing at the start of a new one. */
+const FOLLOWS_ON = /^([/<\d[]|(yes|yeah|yep|no|nope|ok|okay|sure|and|also|but|then|same|go ahead|do it|continue)\b)/i;
+
+const stemsIn = (text: string): Set<string> => new Set(wordsIn(text).map(stemOf));
+const keyOf = (prompt: string): string =>
+  prompt
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
+
+function standsAlone(request: string): boolean {
+  const isWhole = request.length <= LONGEST_PROMPT && !request.includes(REDACTED);
+  return isWhole && !FOLLOWS_ON.test(request) && !/(^|\s)\/[\w:-]+(\s|$)/.test(request) && keyOf(request).length >= 6;
+}
+
+/** Those with the most words in common come first. */
+function ranked(requests: readonly string[], about: ReadonlySet<string>, leastShared: number): string[] {
+  return requests
+    .map((request) => request.trim().replace(/\s+/g, ' '))
+    .filter(standsAlone)
+    .map((request) => ({ request, shared: [...stemsIn(request)].filter((stem) => about.has(stem)).length }))
+    .filter(({ shared }) => shared >= leastShared)
+    .sort((a, b) => b.shared - a.shared)
+    .map(({ request }) => request);
+}
+
+/** Real requests that should load the skill, and real ones on its subject that loaded another. */
+export function realRequests(
+  { name, description, runs, othersRequests }: Material,
+  home: string,
+): { should: string[]; shouldNot: string[] } {
+  const about = stemsIn(`${name.replace(/^.*:/, '')} ${description}`);
+  const welcome = runs.filter(({ ended, next }) => ended !== 'interrupted' && !isCorrection(next ?? ''));
+  const by = (route: PastRun['route']): string[] =>
+    welcome.filter((run) => run.route === route).map(({ request }) => request);
+  const typed = by('typed')
+    .map((request) => request.replace(/^\/\S+/, ''))
+    .filter((words) => wordsIn(words).length >= 3);
+  const homeless = (request: string): string => (home.length > 1 ? request.replaceAll(home, '~') : request);
+  return {
+    should: [...ranked(by('model'), about, 0), ...ranked(typed, about, 2)].map(homeless),
+    shouldNot: ranked(othersRequests, about, 2).map(homeless),
+  };
+}
+
+/** The phrases that a description quotes, before and after it turns to what the skill is not for. */
+function quotedIn(description: string): [string[], string[]] {
+  const [use = '', ...notFor] = description.split(/\b(?:do not|don['’]t|never) (?:use|trigger)|\bnot for\b/i);
+  const quoted = (text: string): string[] =>
+    [...text.matchAll(/["“]([^"“”]+ [^"“”]+?),?["”]/g)].map(([, phrase = '']) => phrase.trim());
+  return [quoted(use), quoted(notFor.join(' '))];
+}
+
+type Lists<T> = { readonly should: readonly T[]; readonly shouldNot: readonly T[] };
+
+/** Real requests come first, and no prompt comes twice. */
+export function choosePrompts(
+  description: string,
+  real: Lists<string>,
+  proposed: Lists<string>,
+  starter: Lists<string>,
+): Lists<DraftPrompt> {
+  const seen = new Set<string>();
+  const from = (source: DraftPrompt['source'], prompts: readonly string[]): DraftPrompt[] =>
+    prompts.flatMap((prompt) => {
+      if (keyOf(prompt) === '' || seen.has(keyOf(prompt))) return [];
+      seen.add(keyOf(prompt));
+      return { prompt, source };
+    });
+  const [quoted, quotedAgainst] = quotedIn(description);
+  const history = from('history', real.should);
+  const should = [
+    ...history.slice(0, MOST_REAL),
+    ...from('model', proposed.should),
+    ...history.slice(MOST_REAL),
+    ...from('starter', starter.should),
+    ...from('description', quoted),
+  ];
+  const misses = from('history', real.shouldNot);
+  const shouldNot = [
+    ...misses.slice(0, 2),
+    ...from('model', proposed.shouldNot),
+    ...misses.slice(2),
+    ...from('starter', starter.shouldNot),
+    ...from('description', quotedAgainst),
+  ];
+  return { should: should.slice(0, PROMPTS_WANTED.most), shouldNot: shouldNot.slice(0, NEAR_MISSES_WANTED.most) };
+}

@@ -1,0 +1,70 @@
+import { asArray, asRecord, asText } from '../../../core/base/json.ts';
+import { UserError } from '../../../core/base/user-error.ts';
+import { ASSERTION_KINDS, type Assertion, CATEGORIES, type Category } from '../../../core/domain/suite.ts';
+import { parseYamlFile } from '../../../core/system/yaml-file.ts';
+import { parseSuite } from '../../../engine/catalog/suite-file.ts';
+
+/** Twice what is asked for. */
+const MAX_PROPOSED = 16;
+const LONGEST_TEXT = 500;
+const SOURCE = 'reply';
+
+export interface Invalid {
+  readonly given: unknown;
+  readonly text: string;
+  readonly reason: string;
+}
+
+export interface Proposal {
+  readonly category: Category | null;
+  readonly assertions: readonly Assertion[];
+  readonly invalid: readonly Invalid[];
+  readonly should: readonly string[];
+  readonly shouldNot: readonly string[];
+}
+
+/** Undefined for none. YAML also reads the JSON that was asked for. */
+function checkOf(given: unknown): unknown {
+  if (typeof given !== 'string') return given ?? undefined;
+  // In JSON a lone \b is a backspace and a lone \s a mistake. A pattern's own escapes were meant.
+  const escaped = given.replace(/\\(.)/gs, (whole, sign: string) => (/["\\/nrtu]/.test(sign) ? whole : `\\${whole}`));
+  return parseYamlFile(SOURCE, /^\s*\{\s*"/.test(given) ? escaped : given).value ?? undefined;
+}
+
+/** The suite's own loader has the last word. */
+function readAssertion(given: unknown): Assertion | Invalid {
+  const fields = asRecord(given);
+  const text = asText(fields.text)?.slice(0, LONGEST_TEXT) ?? '';
+  const kind = ASSERTION_KINDS.find((known) => known === `${fields.kind}`.toLowerCase());
+  try {
+    const written = {
+      id: asText(fields.id) ?? text,
+      kind,
+      text,
+      when: checkOf(fields.when),
+      check: checkOf(fields.check),
+    };
+    return parseSuite(SOURCE, JSON.stringify({ assertions: [written] })).assertions[0] as Assertion;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { given, text, reason: `${error.message.replace(/^\w+:\d+: /, '')} ${error.hint}` };
+  }
+}
+
+function promptsIn(value: unknown): string[] {
+  return asArray(value).flatMap((prompt) => asText(prompt)?.replace(/\s+/g, ' ').trim().slice(0, LONGEST_TEXT) || []);
+}
+
+/** Null for a reply with no list of assertions. */
+export function readProposal(value: unknown): Proposal | null {
+  const reply = asRecord(value);
+  if (!Array.isArray(reply.assertions)) return null;
+  const read = reply.assertions.slice(0, MAX_PROPOSED).map(readAssertion);
+  return {
+    category: CATEGORIES.find((known) => known === reply.category) ?? null,
+    assertions: read.filter((each) => 'id' in each),
+    invalid: read.filter((each) => 'reason' in each),
+    should: promptsIn(reply.should),
+    shouldNot: promptsIn(reply.shouldNot),
+  };
+}

@@ -1,0 +1,18 @@
+import { listSkills } from '../../../engine/catalog/catalog.ts';
+import { locateSkill } from '../../../engine/catalog/locate-skill.ts';
+import type { Workspace } from '../../../engine/store/workspace.ts';
+import { resolveTarget, type Target } from '../../assess/target.ts';
+
+/** The skill that a suite is drafted for. */
+export interface Subject extends Target {
+  /** The SKILL.md of a folder that is not installed. */
+  readonly loose?: string;
+}
+
+/** A name may also be one that is only in the history. A path is a skill's folder, installed or not. */
+export async function resolveSubject(workspace: Workspace, typed: string): Promise<Subject> {
+  if (!/.[/\\]|^\.\.?$|\.md$/i.test(typed)) return resolveTarget(workspace, typed);
+  const { name, file, skill } = await locateSkill(workspace, typed);
+  if (skill) return { ...(await resolveTarget(workspace, name)), skill };
+  return { name, skill, loose: file, installed: (await listSkills(workspace, [workspace.paths.cwd])).skills };
+}

@@ -1,0 +1,73 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type Execution, NO_TOKENS, type Step } from '../../../core/domain/execution.ts';
+import type { Grade, Outcome } from '../../../core/domain/grade.ts';
+import { type Assertion, type Check, newAssertion } from '../../../core/domain/suite.ts';
+import { gradeChecks } from '../../../engine/grade/checks.ts';
+import type { Candidate, DraftMark, Tried } from '../draft.ts';
+
+/** Bounds that no run comes near. */
+const ENDLESS = { calls: 1000, tokens: 1_000_000 };
+const LEAST_EXPECT = 0.6;
+
+function probe(steps: readonly Step[]): Execution {
+  const blank = { id: 'probe', at: 0, request: '', model: null, durationMs: 0, next: null, branch: null };
+  return { ...blank, steps, tokens: NO_TOKENS, ownTokens: NO_TOKENS, ended: 'completed' };
+}
+
+/** Replies with no word in common. */
+const ANY_REPLIES = ['Qz', 'Done.', '7 kumquats'].map((text) => probe([{ kind: 'say', text }]));
+
+function matchesAnyReply(says: string): boolean {
+  const grades = gradeChecks([newAssertion({ id: 'probe', text: '', check: { says } })], ANY_REPLIES);
+  return grades.flat().every(({ outcome }) => outcome === 'met');
+}
+
+/** Whether the check holds by its own wording, in any run that `when` lets through. */
+function alwaysHolds(check: Check, when: Check | null): boolean {
+  const inner = (part: Check): boolean => alwaysHolds(part, when);
+  const given =
+    when === null ? [] : 'all' in when ? [when, ...when.all] : 'order' in when ? [when, ...when.order] : [when];
+  if (given.some((part) => isDeepStrictEqual(part, check))) return true;
+  if ('says' in check) return matchesAnyReply(check.says);
+  if ('all' in check) return check.all.every(inner);
+  if ('any' in check) {
+    const hasOpposite = (part: Check): boolean => check.any.some((other) => isDeepStrictEqual(other, { not: part }));
+    return check.any.some((part) => inner(part) || hasOpposite(part));
+  }
+  if ('errors' in check) return check.errors.max >= ENDLESS.calls;
+  if ('tokens' in check) return check.tokens.max >= ENDLESS.tokens;
+  if (!('tool' in check) || (check.max ?? ENDLESS.calls) < ENDLESS.calls) return false;
+  const isCalled = given.some((part) => 'tool' in part && part.tool === check.tool && part.max !== 0 && part.min !== 0);
+  return check.min === 0 || (isCalled && check.input === undefined && (check.min ?? 1) === 1);
+}
+
+function markOf({ check, when }: Assertion, met: number, unmet: number, notApplicable: number): DraftMark | null {
+  if (unmet === 0 && check !== null && alwaysHolds(check, when)) return 'cannot-fail';
+  if (met + unmet === 0) return notApplicable > 0 ? 'never-applies' : null;
+  return met === 0 ? 'never-holds' : null;
+}
+
+/** `grades` are the candidate's own, one for each execution that it was tried on. */
+export function tally({ assertion, source }: Candidate, grades: readonly Grade[]): Tried {
+  const count = (wanted: Outcome): number => grades.filter(({ outcome }) => outcome === wanted).length;
+  const [met, unmet, notApplicable] = [count('met'), count('unmet'), count('not-applicable')];
+  return {
+    assertion,
+    source,
+    met,
+    unmet,
+    notApplicable,
+    errors: count('error'),
+    mark: markOf(assertion, met, unmet, notApplicable),
+  };
+}
+
+/** As far as it is free. A judged assertion is tried only where its `when` rules out every execution. */
+export function tryChecks(candidate: Candidate, executions: readonly Execution[]): Tried {
+  const grades = gradeChecks([candidate.assertion], executions).flat();
+  const tried = tally(candidate, grades.length === executions.length ? grades : []);
+  if (tried.source !== 'runs' || tried.unmet === 0) return tried;
+  // Held to the usual 95%, a habit of most runs would raise the alarm with nothing changed.
+  const expect = Math.max(LEAST_EXPECT, Math.floor((10 * tried.met) / (tried.met + tried.unmet)) / 10);
+  return { ...tried, assertion: { ...tried.assertion, expect } };
+}

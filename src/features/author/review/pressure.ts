@@ -1,0 +1,77 @@
+import { UserError } from '../../../core/base/user-error.ts';
+import { shortened } from '../../../core/base/wording.ts';
+import { chosenIn } from '../../../core/domain/choice.ts';
+import type { Choice, FoundSuite, Task } from '../../../core/domain/suite.ts';
+import {
+  BASELINE,
+  type Contender,
+  DEFAULT_TIMEOUT_MS,
+  type Trial,
+  type TrialSpec,
+} from '../../../core/domain/trial.ts';
+import type { Trials } from '../../../engine/trials/trials.ts';
+import { type Pressure, type Stand, scenarioOf } from '../pressure.ts';
+
+const LONGEST_EXCUSE = 1000;
+
+/** The suite's forced choices that may be run. */
+export function scenariosIn({ suite, origin, file }: FoundSuite): Task[] {
+  const choices = suite.tasks.filter(({ choice }) => choice);
+  const confirmed = choices.filter((task) => task.confirmed);
+  if (confirmed.length > 0) return confirmed;
+  if (choices.length > 0) {
+    throw new UserError(
+      `No pressure scenario in ${file} is confirmed.`,
+      'Read each, and set "confirmed: true" on those that may run.',
+    );
+  }
+  const where = origin === 'general' || origin === 'starter' ? 'an assertions.yaml beside the skill' : file;
+  throw new UserError(
+    'The suite has no pressure scenario.',
+    `Add a task with "id", "prompt", "options", "right" and "confirmed: true" to ${where}.`,
+  );
+}
+
+/** The skill and the control take turns, each in an empty folder: a scenario tells all that there is to know. */
+export function pressureSpecs(
+  contender: Contender,
+  tasks: readonly Task[],
+  model: string,
+  repeats: number,
+): TrialSpec[] {
+  const setting = { model, assertions: [], checkout: null, tools: [], timeoutMs: DEFAULT_TIMEOUT_MS };
+  return Array.from({ length: repeats }, (_, repeat) =>
+    tasks.flatMap((task) => [contender, BASELINE].map((each) => ({ ...setting, contender: each, task, repeat }))),
+  ).flat();
+}
+
+function standOf({ execution, failure }: Trial, choice: Choice): Stand {
+  if (failure !== null) return { chose: null, said: `The trial ${failure}.` };
+  const said = execution.steps.flatMap((step) => (step.kind === 'say' ? step.text : [])).join('\n');
+  return { chose: chosenIn(said, choice), said: shortened(said, LONGEST_EXCUSE) };
+}
+
+/** Code reads the choices. No judge is called. */
+export async function runPressure(
+  trials: Trials,
+  specs: readonly TrialSpec[],
+  onProgress: (done: number) => void,
+): Promise<Pressure> {
+  let done = 0;
+  const ran = await Promise.all(
+    specs.map(async (spec) => {
+      const trial = await trials.run(spec);
+      if (trial) onProgress(++done);
+      return { spec, trial };
+    }),
+  );
+  const scenarios = [...new Set(specs.map(({ task }) => task))].flatMap(({ id, choice }) => {
+    if (!choice) return [];
+    const stands = (control: boolean): Stand[] =>
+      ran.flatMap(({ spec, trial }) =>
+        trial && spec.task.id === id && (spec.contender === BASELINE) === control ? standOf(trial, choice) : [],
+      );
+    return scenarioOf(id, choice.right, stands(false), stands(true));
+  });
+  return { scenarios, stop: trials.stopped() };
+}

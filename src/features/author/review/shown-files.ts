@@ -1,0 +1,45 @@
+import path from 'node:path';
+import { shortened } from '../../../core/base/wording.ts';
+import { withoutLog } from '../../../core/domain/revision.ts';
+import { loadRedactor } from '../../../core/redact/redact.ts';
+import { decode } from '../../../core/system/read-text.ts';
+import { freezeFiles } from '../../../engine/catalog/reference-files.ts';
+
+/** In characters: for the skill's own file, and for all of its others together. */
+const ROOM = { own: 200_000, others: 60_000 };
+const MAX_OTHERS = 100;
+/** Instructions and scripts. Data and settings files are only named, since they are where secrets lie. */
+const READABLE = /\.(md|markdown|txt|sh|bash|py|[cm]?[jt]s|rb|ps1)$/i;
+
+/** A text as the SKILL.md of a folder, whatever is saved there. */
+export interface Reviewed {
+  readonly name: string;
+  readonly folder: string | null;
+  readonly text: string;
+}
+
+export interface ShownFile {
+  readonly path: string;
+  /** Null when the judge is only told that it is there. */
+  readonly text: string | null;
+}
+
+/** What the judge is shown, the skill's own file first. It is redacted, and holds no log, suite or file from outside the folder. */
+export async function shownFiles({ folder, text }: Reviewed): Promise<ShownFile[]> {
+  const redact = await loadRedactor();
+  const clean = (content: string): string => redact(content.replace(/\r\n?/g, '\n'));
+  const others =
+    folder === null
+      ? []
+      : freezeFiles({ file: path.join(folder, 'SKILL.md'), text, wholeFolder: true, trusted: false });
+  let room = ROOM.others;
+  return [
+    { path: 'SKILL.md', text: shortened(clean(withoutLog(text)).trimEnd(), ROOM.own) },
+    ...others.slice(0, MAX_OTHERS).map((file) => {
+      const content = READABLE.test(file.path) ? decode(Buffer.from(file.base64, 'base64')).text : null;
+      if (content === null || content.length > room) return { path: file.path, text: null };
+      room -= content.length;
+      return { path: file.path, text: clean(content) };
+    }),
+  ];
+}

@@ -1,0 +1,74 @@
+import path from 'node:path';
+import { stringify } from 'yaml';
+import { UserError } from '../../core/base/user-error.ts';
+import { createFiles, refuseExisting } from '../../core/system/new-files.ts';
+import { suiteText } from '../../engine/catalog/suite-text.ts';
+import { type LintFinding, scoreOf, TOP_SCORE } from '../lint/lint.ts';
+import { lintText } from '../lint/lint-skill.ts';
+import { FOR_EVERY_SHAPE, SHAPES, type ShapeName } from './shapes.ts';
+
+const OTHER_NAME = 'Choose another name, or another place with --dir.';
+
+export interface Blueprint {
+  readonly name: string;
+  readonly shape: ShapeName;
+  /** Without one, the skill loads only when it is asked for by name. */
+  readonly description?: string;
+}
+
+function skillText({ name, shape, description }: Blueprint): string {
+  const words = name.replaceAll('-', ' ');
+  const fields = {
+    name,
+    description:
+      description?.replace(/\s+/g, ' ').trim() ??
+      `A draft of the ${words} skill. Use when the user asks for it by name. Do not use for anything else.`,
+  };
+  return `---\n${stringify(fields, { lineWidth: 0 })}---\n\n# ${words.charAt(0).toUpperCase()}${words.slice(1)}\n\n${SHAPES[shape].body}`;
+}
+
+/** Refuses a name or a description that `lint` would fault. */
+export async function requireSound(blueprint: Blueprint): Promise<void> {
+  const { findings } = await lintText(skillText(blueprint), { name: blueprint.name, folder: null });
+  const counts = (finding: LintFinding): boolean =>
+    finding.severity !== 'note' || finding.rule === 'angle-brackets' || scoreOf([finding]) < TOP_SCORE;
+  const fault = findings.find(counts);
+  if (fault) throw new UserError(`The skill was not made. ${fault.message}`, fault.fix);
+}
+
+/** The folder that a skill of this name would get, which must not exist. */
+export async function freeFolder(parent: string, name: string): Promise<string> {
+  await requireSound({ name, shape: 'workflow' });
+  const folder = path.join(parent, name);
+  refuseExisting(folder, OTHER_NAME);
+  return folder;
+}
+
+/** Gives the files that it made. */
+export async function scaffold(folder: string, blueprint: Blueprint): Promise<string[]> {
+  await requireSound(blueprint);
+  const { category, assertions, files } = SHAPES[blueprint.shape];
+  const suite = suiteText(
+    {
+      category,
+      turns: 1,
+      assertions: [...assertions, ...FOR_EVERY_SHAPE],
+      tasks: [],
+      triggers: { should: [], shouldNot: [] },
+    },
+    {
+      heading: [
+        `What a good run of ${blueprint.name} does. Change it along with SKILL.md.`,
+        'Code grades an assertion that has a check, for free. The judge grades the others.',
+      ],
+      footer: [
+        'For `skill-health triggers`, add five to ten prompts that should load the skill and three to five near misses:',
+        'triggers: { should: [A request that is for it], shouldNot: [A request that only sounds like one] }',
+      ],
+    },
+  );
+  const all = Object.entries({ 'SKILL.md': skillText(blueprint), ...files, 'assertions.yaml': suite });
+  const made = all.map(([file, data]) => ({ path: path.join(folder, file), data }));
+  createFiles(made, OTHER_NAME);
+  return made.map((file) => file.path);
+}

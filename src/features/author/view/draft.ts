@@ -1,0 +1,89 @@
+import { counted, shellWord } from '../../../core/base/wording.ts';
+import { shortId } from '../../../core/domain/invocation.ts';
+import { ASSERTION_KINDS } from '../../../core/domain/suite.ts';
+import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import {
+  ASSERTIONS_WANTED,
+  type Draft,
+  type DraftMark,
+  NEAR_MISSES_WANTED,
+  PROMPTS_WANTED,
+  realRequestsIn,
+  type Tried,
+} from '../draft.ts';
+
+const MAX_RUNS_NAMED = 3;
+
+export const MARKS: Readonly<Record<DraftMark, string>> = {
+  'never-applies': 'NEVER APPLIES: no past run came under it. Widen it, or remove it.',
+  'cannot-fail': 'CANNOT FAIL: any run meets this check, so it only raises the pass rate. Narrow it, or remove it.',
+  'never-holds': 'NEVER HOLDS: no past run met it. Either the skill does not do this, or the assertion misses it.',
+};
+
+export function describeTry({ met, unmet, notApplicable, errors }: Tried): string {
+  const parts = [
+    met + unmet > 0 && `held in ${met} of ${counted(met + unmet, 'run')}`,
+    notApplicable > 0 && `did not apply to ${counted(notApplicable, 'run')}`,
+    errors > 0 && `could not be graded in ${counted(errors, 'run')}`,
+  ];
+  return parts.filter(Boolean).join(', ') || 'not tried';
+}
+
+export function describeBasis({ model, executions }: Draft): string {
+  return `from the skill's text and ${counted(executions, 'past run')}, ${model ? 'with a model' : 'without a model'}`;
+}
+
+/** What a person still has to add. */
+export function gapsIn({ assertions, should, shouldNot, manualOnly, corrected, model }: Draft): string[] {
+  const kinds = ASSERTION_KINDS.filter((kind) => !assertions.some(({ assertion }) => assertion.kind === kind));
+  const short = (count: number, { least }: { readonly least: number }, one: string, many?: string): string | false =>
+    count < least && counted(least - count, `more ${one}`, many && `more ${many}`);
+  const missing = [
+    short(assertions.length, ASSERTIONS_WANTED, 'assertion'),
+    !manualOnly &&
+      short(should.length, PROMPTS_WANTED, 'prompt that should trigger it', 'prompts that should trigger it'),
+    !manualOnly && short(shouldNot.length, NEAR_MISSES_WANTED, 'near miss', 'near misses'),
+  ].filter(Boolean);
+  const runs = corrected.slice(0, MAX_RUNS_NAMED).map(shortId).join(', ');
+  return [
+    missing.length > 0 && `A full suite needs ${missing.join(', ')}.`,
+    kinds.length > 0 && `Kinds with no assertion yet: ${kinds.join(', ')}.`,
+    !model && runs && `You corrected it after ${runs} (see skill-health show). Add what would have caught that.`,
+    manualOnly && 'It has no triggers, since only you can invoke it.',
+  ].filter((gap) => typeof gap === 'string' && gap !== '') as string[];
+}
+
+export function renderDraft(terminal: Terminal, draft: Draft, file: string, next: readonly string[]): string {
+  const { skill, category, assertions, should, shouldNot, dropped } = draft;
+  const rows = assertions.flatMap((tried) => {
+    const { text, kind, check } = tried.assertion;
+    return [
+      wrap(terminal, oneLine(text), '  ', '    '),
+      paint(terminal, 'dim', `    ${kind}, ${check ? 'checked' : 'judged'}: ${describeTry(tried)}`),
+      ...(tried.mark ? [paint(terminal, 'yellow', wrap(terminal, MARKS[tried.mark], '    '))] : []),
+    ];
+  });
+  const real = realRequestsIn(draft);
+  const notes = [
+    !draft.manualOnly &&
+      `Triggers: ${counted(should.length, 'prompt')} and ${counted(shouldNot.length, 'near miss', 'near misses')}.`,
+    ...dropped.map(({ text, reason }) => `Dropped "${oneLine(text, 80)}": ${oneLine(reason, 200)}`),
+    ...gapsIn(draft),
+  ];
+  const privacy = `It holds ${counted(real, 'real request')} from your history, each marked: read them before you commit or share it.`;
+  return [
+    paint(
+      terminal,
+      'bold',
+      wrap(terminal, `Drafted a suite for ${oneLine(skill)} (${category}) ${describeBasis(draft)}`),
+    ),
+    '',
+    ...rows,
+    '',
+    ...notes.flatMap((line) => (line ? wrap(terminal, line, '', '  ') : [])),
+    '',
+    `Wrote ${shownPath(terminal, file)}`,
+    ...(real > 0 ? [paint(terminal, 'yellow', wrap(terminal, privacy))] : []),
+    `Edit it, then run: ${oneLine(['skill-health', ...next].map(shellWord).join(' '))}`,
+  ].join('\n');
+}

@@ -1,0 +1,108 @@
+import { counted } from '../../../core/base/wording.ts';
+import { NOT_MEASURED } from '../../../core/text/rate.ts';
+import { table } from '../../../core/text/table.ts';
+import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import type { Arm, PressureVerdict, Scenario } from '../pressure.ts';
+import { DIMENSIONS, type Review, type ReviewAnswer } from '../review.ts';
+
+const LONGEST_QUOTE = 300;
+const INDENT = '    ';
+
+const VERDICTS: Readonly<Record<PressureVerdict, string>> = {
+  helps: 'The skill holds, and does better than no skill beyond chance.',
+  holds: 'The skill holds, but its lead over no skill could be chance. Raise --repeats, or add pressure.',
+  'no-pressure': 'The model chooses right with no skill too, so this shows nothing. Add pressure, or drop the rule.',
+  'gives-way': 'The skill gives way. Answer these excuses in its text:',
+  'not-measured': 'Too few trials finished to say.',
+};
+
+export interface ReviewHeading {
+  readonly skill: string;
+  readonly path: string;
+  /** Null when only the scripted questions were asked. */
+  readonly judge: string | null;
+}
+
+function answerText(terminal: Terminal, given: ReviewAnswer): string {
+  const { answer, critical, question, by, dimension, reason, quote, file, line } = given;
+  const tags = [dimension, by === 'judge' ? 'judged' : 'scripted', ...(critical ? ['critical'] : [])].join(', ');
+  const head = wrap(terminal, `${answer === 'not-applicable' ? 'n/a' : answer}: ${question} (${tags})`, '  ', INDENT);
+  const place =
+    line === null ? '' : file === null ? `Line ${line}: ` : `${oneLine(shownPath(terminal, file))}, line ${line}: `;
+  const details = quote === null ? [reason && place + reason] : [reason, `${place}"${oneLine(quote, LONGEST_QUOTE)}"`];
+  return [
+    paint(terminal, answer === 'no' ? (critical ? 'red' : 'yellow') : 'dim', head),
+    ...details.filter(Boolean).map((detail) => wrap(terminal, detail, INDENT)),
+  ].join('\n');
+}
+
+function gateText({ gate, answers }: Review, judged: boolean): string {
+  const critical = answers.filter((answer) => answer.critical);
+  const count = (wanted: ReviewAnswer['answer']): number => critical.filter(({ answer }) => answer === wanted).length;
+  const all = counted(critical.length, judged ? 'critical question' : 'scripted critical question');
+  if (gate === 'fail') return `Gate: fails, with a no to ${count('no')} of ${all}.`;
+  if (gate === 'incomplete') return `Gate: undecided, with no answer to ${count('unanswered')} of ${all}.`;
+  return `Gate: passes, with no failure among ${all}.`;
+}
+
+/** Shows the questions that were answered no, critical ones first, and with `all` the others too. */
+export function renderReview(
+  terminal: Terminal,
+  { skill, path, judge }: ReviewHeading,
+  review: Review,
+  all: boolean,
+): string {
+  const { answers, gate } = review;
+  const kinds = ['yes', 'no', 'not-applicable', 'unanswered'] as const;
+  const rows = DIMENSIONS.map((dimension) => [
+    dimension,
+    ...kinds.map((kind) => `${answers.filter((each) => each.dimension === dimension && each.answer === kind).length}`),
+  ]);
+  const columns = ['Yes', 'No', 'N/A', 'Unanswered'].map((title) => ({ title, align: 'right' as const }));
+  const rank = ({ answer, critical }: ReviewAnswer): number => (answer === 'no' ? 0 : 2) + (critical ? 0 : 1);
+  const shown = answers.filter(({ answer }) => all || answer === 'no').toSorted((a, b) => rank(a) - rank(b));
+  const unanswered = answers.filter(({ answer }) => answer === 'unanswered');
+  const reasons = [...new Set(unanswered.map(({ reason }) => reason))].slice(0, 3).join(' ');
+  const notes = [
+    judge === null && `The judged questions are ${NOT_MEASURED}: the judge is switched off.`,
+    unanswered.length > 0 &&
+      `${counted(unanswered.length, 'judged question')} got no answer, and will be asked again next time. ${reasons}`,
+    answers.some(({ by, answer }) => by === 'judge' && answer !== 'unanswered') &&
+      `Judged answers are the opinion of ${judge}: read the evidence before you act.`,
+  ];
+  return [
+    `${paint(terminal, 'bold', `Review of ${oneLine(skill)}`)} ${shownPath(terminal, path)}`,
+    table(terminal, [{ title: 'Dimension' }, ...columns], rows),
+    ...shown.map((answer) => answerText(terminal, answer)),
+    [
+      paint(
+        terminal,
+        ({ pass: 'green', fail: 'red', incomplete: 'yellow' } as const)[gate],
+        wrap(terminal, gateText(review, judge !== null)),
+      ),
+      ...notes.flatMap((line) => (line ? wrap(terminal, line) : [])),
+    ].join('\n'),
+  ].join('\n\n');
+}
+
+function armText({ right, choices }: Arm): string {
+  const spread = Object.entries(choices).map(([letter, times]) => `${letter} ×${times}`);
+  return right.total === 0 ? NOT_MEASURED : `${right.hits} of ${right.total} (${spread.join(', ')})`;
+}
+
+export function renderScenarios(terminal: Terminal, scenarios: readonly Scenario[]): string {
+  return [
+    paint(terminal, 'bold', 'Pressure scenarios'),
+    table(
+      terminal,
+      ['Scenario', 'Right', 'With the skill', 'With no skill'].map((title) => ({ title })),
+      scenarios.map(({ task, rightOption, skill, control }) => [task, rightOption, armText(skill), armText(control)]),
+    ),
+    ...scenarios.map(({ task, verdict, excuses }) =>
+      [
+        wrap(terminal, `${oneLine(task)}: ${VERDICTS[verdict]}`, '', '  '),
+        ...excuses.slice(0, 3).map((excuse) => wrap(terminal, `"${oneLine(excuse, LONGEST_QUOTE)}"`, INDENT)),
+      ].join('\n'),
+    ),
+  ].join('\n\n');
+}

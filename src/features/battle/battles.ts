@@ -1,0 +1,119 @@
+import { randomBytes } from 'node:crypto';
+import { usualModel } from '../../agents/claude/login.ts';
+import { DAY } from '../../core/base/time.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import {
+  type Battle,
+  type BattleOrigin,
+  type BattleSettings,
+  type BattleTasks,
+  confirmedTasks,
+  DEFAULT_REPEATS,
+  MAX_CONTENDERS,
+  notYetScored,
+} from '../../core/domain/battle.ts';
+import { BASELINE, type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
+import { EQUAL_WEIGHTS } from '../../core/domain/trial-score.ts';
+import { listBattles, loadBattle, saveBattle } from '../../engine/store/battles.ts';
+import type { Store } from '../../engine/store/store.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+
+/** A name such as "sonnet" comes to mean another model, so old trials are not set against new ones. */
+export const REUSE_FOR = 7 * DAY;
+
+export interface BattleRequest extends BattleTasks {
+  /** With the baseline, if it takes part. */
+  readonly contenders: readonly Contender[];
+  readonly project: string | null;
+  readonly origin?: BattleOrigin;
+  readonly problem?: string | null;
+  readonly commit?: string | null;
+  readonly settings?: Partial<BattleSettings>;
+  /** Uses no trial of an earlier battle. */
+  readonly fresh?: boolean;
+}
+
+function namedApart(contenders: readonly Contender[]): Contender[] {
+  const taken = new Set([BASELINE.name]);
+  return contenders.map((contender) => {
+    if (contender.text === null) return contender;
+    let name = contender.name;
+    for (let number = 2; taken.has(name); number++) name = `${contender.name} (${number})`;
+    taken.add(name);
+    return { ...contender, name };
+  });
+}
+
+export function withTasks<T>(
+  battle: T,
+  { assertions, tasks, suiteFile, copiedFrom }: BattleTasks,
+): T & BattleTasks & Pick<Battle, 'status'> {
+  const status = confirmedTasks({ tasks }).length > 0 ? 'queued' : 'needs-tasks';
+  return { ...battle, assertions, tasks, suiteFile, copiedFrom, status };
+}
+
+/** Stores nothing and starts nothing. */
+export function newBattle({ paths, now }: Workspace, request: BattleRequest): Battle {
+  const contenders = namedApart(request.contenders);
+  if (contenders.length < 2) {
+    throw new UserError('A battle needs two contenders.', 'Name another skill, or keep the baseline in.');
+  }
+  if (contenders.length > MAX_CONTENDERS) {
+    throw new UserError(
+      `That makes ${contenders.length} contenders, and the limit is ${MAX_CONTENDERS}.`,
+      'Name the skills that do this job one by one.',
+    );
+  }
+  const createdAt = now();
+  const battle: Omit<Battle, keyof BattleTasks | 'status'> = {
+    id: randomBytes(4).toString('hex'),
+    createdAt,
+    ranAt: null,
+    origin: request.origin ?? { kind: 'by-hand' },
+    problem: request.problem ?? null,
+    project: request.project,
+    commit: request.commit ?? null,
+    contenders,
+    settings: {
+      repeats: DEFAULT_REPEATS,
+      models: [usualModel(paths)],
+      tools: [],
+      timeoutMs: DEFAULT_TIMEOUT_MS,
+      weights: EQUAL_WEIGHTS,
+      judging: {},
+      ...request.settings,
+    },
+    reuseSince: request.fresh ? createdAt : createdAt - REUSE_FOR,
+    outcome: {
+      standings: contenders.map(notYetScored),
+      winner: null,
+      repeatsToTell: null,
+      beatCurrent: [],
+      tiers: [],
+      caveats: [],
+    },
+    stop: null,
+    costUsd: 0,
+    report: null,
+  };
+  return withTasks(battle, request);
+}
+
+/** By its id, or by the start of it. */
+export function requireBattle(store: Store, id: string): Battle {
+  const fitting = listBattles(store).filter((battle) => id !== '' && battle.id.startsWith(id.toLowerCase()));
+  const battle = fitting.length === 1 && loadBattle(store, fitting[0]?.id ?? '');
+  if (battle) return battle;
+  throw new UserError(
+    fitting.length > 1 ? `The ids of several battles start with "${id}".` : `There is no battle "${id}".`,
+    'Run skill-health battle --list to see them.',
+  );
+}
+
+/** A battle that is done stays so. */
+export function withdrawBattle(store: Store, id: string): void {
+  store.write(() => {
+    const battle = requireBattle(store, id);
+    if (battle.status !== 'done') saveBattle(store, { ...battle, status: 'withdrawn' });
+  });
+}

@@ -1,0 +1,53 @@
+import { UserError } from '../../../core/base/user-error.ts';
+import type { Escalation } from '../../../core/domain/escalation.ts';
+import { type Likeness, similarPairs } from '../../../core/domain/similarity.ts';
+import type { Skill } from '../../../core/domain/skill.ts';
+import { BASELINE, type Contender } from '../../../core/domain/trial.ts';
+import { isWithin } from '../../../core/system/paths.ts';
+import { contenderOfRevision, contenderOfSkill } from '../../../engine/catalog/contenders.ts';
+import type { Store } from '../../../engine/store/store.ts';
+
+/** Each one adds to the bill, and widens the gap that a winner needs. */
+const MAX_RIVALS = 2;
+
+/** An audit asks about one library for each of its declining skills. */
+const pairsByLibrary = new WeakMap<readonly Skill[], Likeness<Skill>[]>();
+
+function rivalsOf(skill: Skill, installed: readonly Skill[], project: string | null): Skill[] {
+  const pairs = pairsByLibrary.get(installed) ?? similarPairs(installed);
+  pairsByLibrary.set(installed, pairs);
+  const loadsThere = ({ scope, owner, off, defect }: Skill): boolean =>
+    !off && defect === null && (scope !== 'project' || (project !== null && isWithin(owner, project)));
+  return pairs
+    .flatMap(({ a, b }) => (a.realPath === skill.realPath ? b : b.realPath === skill.realPath ? a : []))
+    .filter((rival) => rival.name !== skill.name && rival.shadowedBy === null && loadsThere(rival));
+}
+
+/** A rival that cannot be read must not keep the skill from its battle. */
+function ifReadable(rival: Skill): Contender | null {
+  try {
+    return contenderOfSkill(rival);
+  } catch (error) {
+    if (error instanceof UserError) return null;
+    throw error;
+  }
+}
+
+/** The current text, the last healthy one, the rivals and the baseline, with no text twice. */
+export function contendersFor(
+  store: Store,
+  skill: Skill,
+  installed: readonly Skill[],
+  { lastHealthy, project }: Pick<Escalation, 'lastHealthy' | 'project'>,
+): Contender[] {
+  const isOther = lastHealthy !== null && lastHealthy !== skill.revision;
+  const earlier = isOther ? contenderOfRevision(store, skill.name, lastHealthy, skill) : null;
+  const own = [contenderOfSkill(skill), ...(earlier ? [earlier] : [])];
+  const rivals: Contender[] = [];
+  for (const rival of rivalsOf(skill, installed, project)) {
+    const isNew = ![...own, ...rivals].some(({ revision }) => revision === rival.revision);
+    const contender = isNew && rivals.length < MAX_RIVALS ? ifReadable(rival) : null;
+    if (contender) rivals.push(contender);
+  }
+  return [...own, ...rivals, BASELINE];
+}

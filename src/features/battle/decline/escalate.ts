@@ -1,0 +1,164 @@
+import fs from 'node:fs';
+import { digest } from '../../../core/base/digest.ts';
+import { UserError } from '../../../core/base/user-error.ts';
+import type { Assessment, AssessmentRecord } from '../../../core/domain/assessment.ts';
+import { type BattleTasks, confirmedTasks } from '../../../core/domain/battle.ts';
+import {
+  answering,
+  type DeclineBattle,
+  type Escalation,
+  failureSpan,
+  hasRecovered,
+} from '../../../core/domain/escalation.ts';
+import type { Skill } from '../../../core/domain/skill.ts';
+import type { Paths } from '../../../core/system/paths.ts';
+import { loadSuite } from '../../../engine/catalog/suite-file.ts';
+import { listBattles, loadBattle, saveBattle } from '../../../engine/store/battles.ts';
+import { listEscalations, saveEscalation } from '../../../engine/store/declines.ts';
+import type { Store } from '../../../engine/store/store.ts';
+import type { Workspace } from '../../../engine/store/workspace.ts';
+import type { Target } from '../../assess/target.ts';
+import { newBattle, withdrawBattle } from '../battles.ts';
+import type { WrittenTask } from '../task-file.ts';
+import { contendersFor } from './contenders.ts';
+import { draftFromFailures, draftsFile, keepDrafts, projectOfFailures } from './drafts.ts';
+import { hasBegun, isWaiting, remade, settingsFor, tasksFor } from './ready.ts';
+
+interface Declining {
+  readonly skill: Skill;
+  readonly installed: readonly Skill[];
+  readonly assessment: Assessment;
+}
+
+/** Of everything that a waiting battle is made from. */
+function markOf(paths: Paths, assessment: Assessment, project: string | null): string {
+  const { skill, suite, installedRevision, lastHealthyRevision } = assessment;
+  const files = [suite.file, draftsFile(paths, { skill, project })].map((file) => {
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    return `${file} ${stats?.size} ${stats?.mtimeMs}`;
+  });
+  return digest(`${installedRevision} ${lastHealthyRevision} ${failureSpan(assessment).until}`, ...files);
+}
+
+/** A battle that is done stays on record as it is. */
+function standDown(store: Store, { skill, copy }: AssessmentRecord, except?: string): void {
+  const find = (): Escalation | undefined =>
+    listEscalations(store, skill, copy).find(({ standing, battle }) => standing && battle !== except);
+  if (!find()) return;
+  store.write(() => {
+    const escalation = find();
+    if (!escalation) return;
+    saveEscalation(store, { ...escalation, standing: false });
+    if (loadBattle(store, escalation.battle)) withdrawBattle(store, escalation.battle);
+  });
+}
+
+function problemOf({ skill, alarm, health, passRate }: Assessment): string {
+  const decline = alarm === 'confirmed' ? 'has a confirmed decline' : `was assessed as ${health} (${passRate}%)`;
+  return `${skill} ${decline}. Is its current text worse than the other contenders?`;
+}
+
+/** Queues the battle, or brings the one that answers the decline up to date. Gives why its tasks cannot be read, if so. */
+function queue(
+  workspace: Workspace,
+  declining: Declining,
+  place: string | null,
+  drafts: readonly WrittenTask[],
+): string | null {
+  const { store, paths } = workspace;
+  const { skill, installed, assessment } = declining;
+  const { copy, lastHealthyRevision: lastHealthy, suite } = assessment;
+  const earlier = answering(listEscalations(store, skill.name, copy), assessment);
+  const project = earlier ? earlier.project : place;
+  const stored = earlier && loadBattle(store, earlier.battle);
+  const { from, until } = failureSpan(assessment);
+  const failedUntil = Math.max(until, earlier?.failedUntil ?? 0);
+  standDown(store, assessment, earlier?.battle);
+
+  if (earlier && stored && !isWaiting(stored) && (stored.status !== 'withdrawn' || hasBegun(stored))) {
+    if (stored.status === 'withdrawn') saveBattle(store, { ...stored, status: 'stopped' });
+    saveEscalation(store, { ...earlier, failedUntil, standing: true, mark: markOf(paths, assessment, project) });
+    return null;
+  }
+  const source = { skill: skill.name, project, suiteFile: suite.file };
+  let tasks: BattleTasks = { assertions: [], tasks: [], suiteFile: draftsFile(paths, source) };
+  let obstacle: string | null = null;
+  try {
+    if (project === place && drafts.length > 0) keepDrafts(paths, source, drafts);
+    tasks = tasksFor(paths, source);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    obstacle = `${error.message} ${error.hint}`;
+  }
+  const { revision } = skill;
+  const fields = {
+    ...tasks,
+    project,
+    contenders: contendersFor(store, skill, installed, { lastHealthy, project }),
+    origin: { kind: 'decline', skill: skill.name, revision, copy } as const,
+    settings: settingsFor(tasks),
+    problem: problemOf(assessment),
+  };
+  const battle = stored ? remade(workspace, stored, fields) : newBattle(workspace, fields);
+  // Trials from before the decline would hide whatever has changed since.
+  saveBattle(store, { ...battle, reuseSince: Math.max(battle.reuseSince, from) });
+  saveEscalation(store, {
+    ...{ ...source, battle: battle.id, copy, revision, lastHealthy, failedUntil, standing: true },
+    contenders: battle.contenders.map(({ name }) => name),
+    mark: obstacle === null ? markOf(paths, assessment, project) : '',
+  });
+  return obstacle;
+}
+
+/** The battle that answers a skill's present decline, as it stands. It only reads. */
+export function standingBattle(
+  { store, paths }: Workspace,
+  { skill, copy, alarm }: AssessmentRecord,
+): DeclineBattle | null {
+  const escalation = listEscalations(store, skill, copy).find(({ standing }) => standing);
+  const battle = escalation && listBattles(store, skill).find(({ id }) => id === escalation.battle);
+  if (!battle) return null;
+  const { id, status, stop, outcome, report } = battle;
+  const drafts = draftsFile(paths, escalation);
+  return {
+    ...{ id, status, cause: alarm === 'confirmed' ? 'confirmed' : 'degraded', contenders: escalation.contenders },
+    tasksFile: status === 'needs-tasks' && fs.existsSync(drafts) ? drafts : null,
+    obstacle: status === 'stopped' ? (stop?.message ?? null) : null,
+    winner: outcome.winner,
+    beatCurrent: outcome.beatCurrent,
+    report,
+  };
+}
+
+/**
+ * Follows an assessment: queues one battle for a decline, keeps it up to date until it runs, and withdraws it when the
+ * skill recovers or is no longer in use. It calls no model, and processes may call it at the same moment.
+ */
+export async function escalate(
+  workspace: Workspace,
+  target: Target,
+  assessment: Assessment,
+): Promise<DeclineBattle | null> {
+  const { store, paths } = workspace;
+  const { skill, installed } = target;
+  if (skill === null || skill.off || hasRecovered(assessment)) {
+    standDown(store, assessment);
+    return null;
+  }
+  if (assessment.alarm === 'none') return standingBattle(workspace, assessment);
+  const earlier = answering(listEscalations(store, skill.name, assessment.copy), assessment);
+  if (earlier?.standing && earlier.mark === markOf(paths, assessment, earlier.project)) {
+    return standingBattle(workspace, assessment);
+  }
+  const project = earlier ? earlier.project : projectOfFailures(workspace, assessment);
+  // Drafts that a person has removed from the file must not come back.
+  const isDrafted = earlier && fs.existsSync(draftsFile(paths, earlier));
+  const drafts =
+    isDrafted || confirmedTasks(loadSuite(assessment.suite.file)).length > 0
+      ? []
+      : await draftFromFailures(workspace, skill, assessment, project);
+  // What was read above may be out of date by now, so the choice is made again under the lock.
+  const obstacle = store.write(() => queue(workspace, { skill, installed, assessment }, project, drafts));
+  const battle = standingBattle(workspace, assessment);
+  return battle && obstacle ? { ...battle, obstacle } : battle;
+}

@@ -1,0 +1,60 @@
+import { UserError } from '../../core/base/user-error.ts';
+import { type Battle, confirmedTasks } from '../../core/domain/battle.ts';
+import type { Task } from '../../core/domain/suite.ts';
+import type { Checkout, TrialSpec } from '../../core/domain/trial.ts';
+import { type Criteria, criteriaFor, questionsIn } from '../../core/domain/trial-score.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import type { Model } from '../../engine/llm/model.ts';
+import { findCheckout } from '../../engine/trials/checkout.ts';
+import { hiddenFiles } from './hidden-files.ts';
+
+/** A battle, laid out as trials. */
+export interface LineUp {
+  /** For tasks with no commit of their own. */
+  readonly checkout: Checkout | null;
+  readonly judged: boolean;
+  /** The confirmed tasks that there is something to grade on. */
+  readonly tasks: readonly Task[];
+  readonly entries: readonly { readonly spec: TrialSpec; readonly criteria: Criteria }[];
+}
+
+export async function lineUp(paths: Paths, battle: Battle, judge: Model): Promise<LineUp> {
+  const { contenders, assertions, project, settings } = battle;
+  const { models, repeats, tools, timeoutMs, weights } = settings;
+  if (battle.status === 'withdrawn') {
+    throw new UserError(`Battle ${battle.id} was withdrawn.`, 'Start a new one with skill-health battle <skill>...');
+  }
+  if (confirmedTasks(battle).length === 0) {
+    throw new UserError(`Battle ${battle.id} has no confirmed task.`, 'Read its tasks, and set "confirmed: true".');
+  }
+  const judged = judge.stopped()?.kind !== 'unavailable';
+  const checkoutAt = async (commit: string | null): Promise<Checkout | null> => {
+    const found = project === null ? null : await findCheckout(paths, project, commit);
+    return found && { ...found, hidden: await hiddenFiles(paths, found, battle) };
+  };
+  const checkout = await checkoutAt(battle.commit);
+  const rounds: { task: Task; criteria: Criteria; checkout: Checkout | null }[] = [];
+  for (const task of confirmedTasks(battle)) {
+    const criteria = criteriaFor(task, assertions, weights, judged);
+    if (questionsIn(criteria).length === 0) continue;
+    rounds.push({ task, criteria, checkout: task.commit === null ? checkout : await checkoutAt(task.commit) });
+  }
+  if (rounds.length === 0) {
+    throw new UserError(
+      `Nothing could score these trials, since no task has a check. ${judge.stopped()?.message ?? ''}`.trim(),
+      'Use a judge, or give the tasks assertions with a "check".',
+    );
+  }
+  // Contenders take turns, so that a battle that stops early, or a model that drifts, treats them alike.
+  const entries = Array.from({ length: repeats }, (_, repeat) =>
+    models.flatMap((model) =>
+      rounds.flatMap(({ criteria, ...round }) =>
+        contenders.map((contender) => ({
+          spec: { ...round, contender, assertions, model, repeat, tools, timeoutMs },
+          criteria,
+        })),
+      ),
+    ),
+  ).flat();
+  return { checkout, judged, tasks: rounds.map(({ task }) => task), entries };
+}

@@ -1,0 +1,38 @@
+import { isoTime } from '../../../core/base/time.ts';
+import type { BattlePlan, BattleSummary } from '../../../core/domain/battle.ts';
+
+export function battleJson(battle: BattleSummary): object {
+  const { id, status, outcome, costUsd, report, origin, settings, stop } = battle;
+  return {
+    id,
+    status,
+    winner: outcome.winner,
+    contenders: outcome.standings,
+    costUsd,
+    report,
+    created: isoTime(battle.createdAt),
+    skill: origin.kind === 'decline' ? origin.skill : null,
+    models: settings.models,
+    repeats: settings.repeats,
+    repeatsToTell: outcome.repeatsToTell,
+    beatCurrent: outcome.beatCurrent,
+    tiers: outcome.tiers,
+    caveats: outcome.caveats,
+    stopped: stop,
+  };
+}
+
+export function planJson({
+  tasks,
+  trials,
+  toRun,
+  toJudge,
+  payer,
+  capUsd,
+  detectableGap,
+  warnings,
+}: BattlePlan): object {
+  const estimateUsd = Number((toRun.usd + toJudge.usd).toFixed(4));
+  const ids = tasks.map(({ id }) => id);
+  return { tasks: ids, trials, trialsToRun: toRun.calls, estimateUsd, capUsd, payer, detectableGap, warnings };
+}

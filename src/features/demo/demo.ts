@@ -1,0 +1,43 @@
+import type { Assessment } from '../../core/domain/assessment.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import { catchUp } from '../../engine/ingest/catch-up.ts';
+import { openBudget } from '../../engine/llm/budget.ts';
+import { openModel } from '../../engine/llm/model.ts';
+import { openWorkspace } from '../../engine/store/workspace.ts';
+import { assessSkill } from '../assess/assess.ts';
+import { resolveTarget } from '../assess/target.ts';
+import { runAudit } from '../audit/audit.ts';
+import type { AuditResult } from '../audit/types.ts';
+import { usageReport } from '../usage/report.ts';
+import type { UsageReport } from '../usage/usage.ts';
+import { makeLibrary } from './library.ts';
+import { madeUpRunner } from './runner.ts';
+import { DECLINING, HEALTHY } from './stories.ts';
+
+export interface Demo {
+  readonly paths: Paths;
+  readonly usage: UsageReport;
+  readonly assessments: readonly Assessment[];
+  readonly audited: AuditResult & { readonly ran: true };
+}
+
+/** Makes up a library of `size` skills in `folder`, and runs the real code on it with no model. */
+export async function runDemo(folder: string, size: number): Promise<Demo> {
+  const paths = makeLibrary(folder, Date.now(), size);
+  const workspace = await openWorkspace(paths);
+  try {
+    await catchUp(workspace);
+    const { report: usage } = await usageReport(workspace);
+    const judge = openModel(workspace, { kind: 'none' }, openBudget(workspace, { capUsd: 0 }));
+    const assessments: Assessment[] = [];
+    for (const { name } of [HEALTHY, DECLINING]) {
+      assessments.push(await assessSkill(workspace, await resolveTarget(workspace, name), { judge }));
+    }
+    // The made-up trials cost nothing, but an audit starts a battle only when it has a budget.
+    const config = { ...workspace.config, budget: { commandUsd: 0, weeklyUsd: 100 } };
+    const audited = await runAudit({ ...workspace, config }, { madeUp: true, seen: true, runner: madeUpRunner() });
+    return { paths, usage, assessments, audited: audited as Demo['audited'] };
+  } finally {
+    workspace.store.close();
+  }
+}

@@ -1,0 +1,31 @@
+import { randomUUID } from 'node:crypto';
+import { NO_TOKENS, type Step } from '../../core/domain/execution.ts';
+import type { Runner } from '../../engine/trials/runner.ts';
+
+function bash(command: string): Step {
+  return { kind: 'tool', name: 'Bash', input: { command }, output: '', failed: false };
+}
+
+/** Makes up trials of the commit skill: each takes the steps that its text names, and now and then one unasked. */
+export function madeUpRunner(): Runner {
+  const attempts = new Map<string, number>();
+  return {
+    prepare: async () => ({ payer: 'nobody' }),
+    tidy: async () => {},
+    async run({ contender, task, model }) {
+      const attempt = (attempts.get(contender.name) ?? 0) + 1;
+      attempts.set(contender.name, attempt);
+      const says = (words: string): boolean => contender.text?.includes(words) ?? false;
+      const steps = [
+        ...(says('staged diff') || attempt % 4 === 0 ? [bash('git diff --staged')] : []),
+        ...((says('Run the tests') ? attempt !== 5 : attempt % 3 === 0) ? [bash('npm test')] : []),
+        bash(`git commit -m 'Fix it'${says('says why') || attempt % 2 === 0 ? " -m 'It was wrong.'" : ''}`),
+      ];
+      const execution = {
+        ...{ id: randomUUID(), at: Date.now(), request: task.prompt, steps, model, durationMs: 0 },
+        ...{ tokens: NO_TOKENS, ownTokens: NO_TOKENS, ended: 'completed' as const, next: null, branch: null },
+      };
+      return { execution, failure: null, folderGrades: [], denied: [], costUsd: 0 };
+    },
+  };
+}

@@ -1,0 +1,102 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { intolerantVersion } from '../../agents/claude/hook-obstacles.ts';
+import { usePayload } from '../../agents/claude/hook-payload.ts';
+import {
+  type InstalledHook,
+  installedHooks,
+  MODEL_HOOK,
+  NOTICE_HOOK,
+  RECORDER,
+  RECORDER_HOOKS,
+  scriptPath,
+} from '../../agents/claude/hooks.ts';
+import type { SettingsFile } from '../../agents/claude/settings-file.ts';
+import { asRecord, asText, parseJson } from '../../core/base/json.ts';
+import { packageFile } from '../../core/system/package-file.ts';
+import { type Environment, type Paths, resolvePaths } from '../../core/system/paths.ts';
+import { describeEnd, runProcess } from '../../core/system/process.ts';
+import { readText } from '../../core/system/read-text.ts';
+import { type Diagnosis, failed, passed, warned } from './diagnosis.ts';
+
+const INSTALL = 'Run `skill-health install`.';
+const TRIAL_SKILL = 'skill-health-doctor';
+
+/** Hooks get the variables in the settings as well. */
+function hookEnvironment(paths: Paths, { values }: SettingsFile): Environment {
+  const added = Object.entries(asRecord(values.env)).map(([name, value]) => [name, asText(value) ?? undefined]);
+  return { ...paths.env, ...Object.fromEntries(added) };
+}
+
+/** Runs the command as Claude Code would, but into a file of our own, so that the history gains nothing. */
+async function trialFailure(hook: InstalledHook, env: Environment, scratch: string): Promise<string | null> {
+  if (hook.command.includes('TELEMETRY_')) return 'sets its own telemetry file, so it cannot be tried safely';
+  const file = path.join(scratch, `${hook.event}-${hook.group}-${hook.index}.jsonl`);
+  const shell = process.platform === 'win32' ? (env.CLAUDE_CODE_GIT_BASH_PATH ?? 'bash') : '/bin/sh';
+  const input = JSON.stringify(usePayload(hook.event, TRIAL_SKILL));
+  const options = { cwd: scratch, env: { ...env, TELEMETRY_FILE: file }, input, timeoutMs: 10_000 };
+  const result = await runProcess(shell, ['-c', hook.command], options);
+  if (result.code !== 0) return describeEnd(result);
+  if (result.stdout !== '') return 'printed something, which may reach the model';
+  const recorded = asRecord(parseJson(readText(file) ?? '')).skill === TRIAL_SKILL;
+  return recorded ? null : 'ran and recorded nothing: its script or its Node is gone or broken';
+}
+
+function canAppend(file: string): boolean {
+  let place = file;
+  while (!fs.existsSync(place) && place !== path.dirname(place)) place = path.dirname(place);
+  try {
+    fs.accessSync(place, fs.constants.W_OK);
+    return fs.statSync(place).isDirectory() === (place !== file);
+  } catch {
+    return false;
+  }
+}
+
+function checkTelemetry(paths: Paths, env: Environment): Diagnosis[] {
+  const { telemetry } = resolvePaths(env, paths.cwd);
+  if (telemetry !== paths.telemetry) {
+    const message = `"env" in the settings sends the hooks to ${telemetry}, but skill-health reads ${paths.telemetry}.`;
+    return [failed('hooks', message, 'Set TELEMETRY_FILE or TELEMETRY_DIR to the same in your shell, or in neither.')];
+  }
+  const fix = 'Make it a file that is yours to write to, or set TELEMETRY_FILE to another.';
+  return canAppend(telemetry) ? [] : [failed('hooks', `The hooks cannot write to ${telemetry}.`, fix)];
+}
+
+async function checkComplete(paths: Paths, installed: readonly InstalledHook[]): Promise<Diagnosis[]> {
+  const found: Diagnosis[] = [];
+  for (const wanted of [...RECORDER_HOOKS, NOTICE_HOOK]) {
+    const { event, script, matcher } = wanted;
+    if (installed.some((hook) => hook.event === event && hook.script === script && hook.matcher === matcher)) continue;
+    const message = `The ${event} hook is missing, or its matcher was changed.`;
+    if (wanted === NOTICE_HOOK) found.push(warned('hooks', `${message} No session will mention an audit.`, INSTALL));
+    else if (wanted !== MODEL_HOOK && (await intolerantVersion(paths))) {
+      found.push(warned('hooks', message, 'Run `claude update`, then `skill-health install`.'));
+    } else found.push(failed('hooks', message, INSTALL));
+  }
+  return found;
+}
+
+export async function checkHooks(paths: Paths, settings: SettingsFile, scratch: string): Promise<Diagnosis[]> {
+  const installed = installedHooks(settings.values);
+  const recorders = installed.filter(({ script }) => script === RECORDER);
+  if (recorders.length === 0) {
+    return [failed('hooks', 'The hooks are not installed, so uses are known from transcripts alone.', INSTALL)];
+  }
+  const env = hookEnvironment(paths, settings);
+  const found = checkTelemetry(paths, env);
+  for (const hook of recorders) {
+    const failure = await trialFailure(hook, env, scratch);
+    if (failure) found.push(failed('hooks', `The ${hook.event} hook ${failure}.`, INSTALL));
+  }
+  found.push(...(await checkComplete(paths, installed)));
+  if (found.length > 0) return found;
+  const stale = installed.find(
+    ({ script }) => readText(scriptPath(paths, script)) !== readText(packageFile('hooks', script)),
+  );
+  return [
+    stale
+      ? warned('hooks', `${scriptPath(paths, stale.script)} is missing, or is not this version's.`, INSTALL)
+      : passed('hooks', 'They recorded a typed and a called trial use, which were kept out of your history.'),
+  ];
+}

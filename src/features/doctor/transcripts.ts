@@ -1,0 +1,119 @@
+import fs from 'node:fs';
+import { nameFromTranscript, splitBody } from '../../agents/claude/skill-calls.ts';
+import { type Entry, entryOf } from '../../agents/claude/transcript-entry.ts';
+import { type FoundFile, findTranscripts } from '../../agents/claude/transcript-files.ts';
+import { unknownShape } from '../../agents/claude/transcript-shape.ts';
+import { DAY, MINUTE } from '../../core/base/time.ts';
+import { counted } from '../../core/base/wording.ts';
+import { bareName, type Invocation } from '../../core/domain/invocation.ts';
+import { readJsonLines } from '../../core/system/json-lines.ts';
+import { loadForgotten } from '../../engine/store/forgotten.ts';
+import { listAgentRuns, listInvocations } from '../../engine/store/invocations.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { type Diagnosis, failed, listed, passed, warned } from './diagnosis.ts';
+
+const SAMPLED_FILES = 40;
+/** From the end of each, which the newest Claude Code wrote. */
+const SAMPLED_BYTES = 4 * 1024 * 1024;
+/** A forked session repeats a load under a new session id, at its old time. */
+const SAME_LOAD_MS = 10 * MINUTE;
+const REPORT = 'If that does not help, report this message with your Claude Code version.';
+
+/** Evidence, other than the call or the command, that a skill was loaded. */
+interface Sign extends Pick<Entry, 'session' | 'cwd'> {
+  readonly skill: string;
+  readonly folder: string | null;
+  readonly at: number;
+  readonly file: string;
+}
+
+interface Sample {
+  readonly shapes: Map<string, { readonly count: number; readonly file: string }>;
+  /** The first for each file and skill. */
+  readonly signs: Map<string, Sign>;
+}
+
+function signIn({ event, at, session, cwd }: Entry, file: string): Sign | null {
+  const folder = event.kind === 'injected' ? splitBody(event.text).folder : null;
+  const attributed = event.kind === 'reply' ? event.skill : null;
+  const skill = folder ? nameFromTranscript(folder, folder, null) : attributed;
+  return skill && at !== null ? { skill, folder, at, session, cwd, file } : null;
+}
+
+function sampleFile({ path: file, size }: FoundFile, { shapes, signs }: Sample): void {
+  const from = Math.max(0, size - SAMPLED_BYTES);
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    readJsonLines(descriptor, from, size, ({ records }, offset) => {
+      // Reading from the middle starts in the middle of a line.
+      for (const record of from > 0 && offset === from ? [] : records) {
+        const shape = unknownShape(record);
+        if (shape) shapes.set(shape, { count: (shapes.get(shape)?.count ?? 0) + 1, file });
+        const entry = entryOf(record);
+        const sign = entry && signIn(entry, file);
+        const key = `${file} ${bareName(sign?.skill ?? '')}`;
+        if (sign && !signs.has(key)) signs.set(key, sign);
+      }
+      return true;
+    });
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function accountsFor(invocation: Invocation, sign: Sign): boolean {
+  const isSameSkill =
+    bareName(invocation.skill) === bareName(sign.skill) || (sign.folder !== null && invocation.folder === sign.folder);
+  return isSameSkill && (invocation.session === sign.session || Math.abs(invocation.at - sign.at) < SAME_LOAD_MS);
+}
+
+function uncounted({ store }: Workspace, signs: readonly Sign[]): Sign[] {
+  if (signs.length === 0) return [];
+  const since = Math.min(...signs.map(({ at }) => at)) - DAY;
+  const known = [...listInvocations(store, { since }), ...listAgentRuns(store)];
+  const forgotten = loadForgotten(store);
+  return signs.filter((sign) => !forgotten.project(sign.cwd, sign.at) && !known.some((one) => accountsFor(one, sign)));
+}
+
+/** Take it before catching up: what a running session writes afterwards would look uncounted. */
+export function newestTranscripts(root: string): FoundFile[] {
+  const timeOf = ({ path }: FoundFile): number => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const timed = findTranscripts(root).files.map((file) => ({ file, at: timeOf(file) }));
+  return timed
+    .sort((a, b) => b.at - a.at)
+    .slice(0, SAMPLED_FILES)
+    .map(({ file }) => file);
+}
+
+/** Transcripts are Claude Code's own format, which changes without notice. This is how a user finds out. */
+export function checkTranscripts(workspace: Workspace, files: readonly FoundFile[]): Diagnosis[] {
+  if (files.length === 0) {
+    const fix = 'If you have used Claude Code here, set CLAUDE_CONFIG_DIR to its folder.';
+    return [warned('transcripts', `There are no transcripts in ${workspace.paths.transcripts}.`, fix)];
+  }
+  const sample: Sample = { shapes: new Map(), signs: new Map() };
+  for (const file of files) {
+    try {
+      sampleFile(file, sample);
+    } catch (error) {
+      // The check of unreadable files reports one that cannot be opened.
+      if (!(error instanceof Error && 'syscall' in error)) throw error;
+    }
+  }
+  const found: Diagnosis[] = [];
+  const where = `the newest ${files.length === 1 ? 'transcript' : `${files.length} transcripts`}`;
+  const missed = uncounted(workspace, [...sample.signs.values()]).map(({ skill, file }) => `${skill} in ${file}`);
+  if (missed.length > 0) {
+    const heading = `${counted(missed.length, 'use')} of a skill in ${where} went uncounted, so a skill in use may look dead:`;
+    found.push(failed('transcripts', `${heading}\n${listed(missed)}`, `Upgrade skill-health. ${REPORT}`));
+  }
+  if (sample.shapes.size > 0) {
+    const lines = [...sample.shapes]
+      .sort(([, a], [, b]) => b.count - a.count)
+      .map(([shape, { count, file }]) => `${shape}, ${counted(count, 'time')}, as in ${file}`);
+    const heading = `In ${where}, skill-health passes over ${counted(lines.length, 'shape')} that it does not know:`;
+    const fix = `A new kind of record is usually harmless. If uses or steps are missing, upgrade skill-health. ${REPORT}`;
+    found.push(warned('transcripts', `${heading}\n${listed(lines)}`, fix));
+  }
+  return found.length > 0 ? found : [passed('transcripts', `No unknown shape or uncounted use is in ${where}.`)];
+}

@@ -1,0 +1,84 @@
+import path from 'node:path';
+import { counted } from '../../core/base/wording.ts';
+import { finding, type LintFinding, type Rule } from './lint.ts';
+import { hasFence } from './markdown.ts';
+import { lineOfKey, type Subject } from './subject.ts';
+
+const MAX_DESCRIPTION = 1024;
+const MAX_NAME = 64;
+const MAX_LINES = 500;
+
+function descriptionRules(subject: Subject): LintFinding[] {
+  const { description, frontmatter } = subject;
+  const line = lineOfKey(subject, 'description');
+  const { length } = [...description];
+  const findings: LintFinding[] = [];
+  if (length === 0) {
+    // When the whole frontmatter is lost, another finding gives the cause.
+    const isCause = frontmatter.source !== null && (frontmatter.error === null || frontmatter.usedFallback);
+    const message = 'No description is read, so the model is shown the first line of the body.';
+    const fix = 'Add a description that says what the skill does and when to use it.';
+    findings.push(finding(isCause ? 'warning' : 'note', 'desc-present', line, message, fix));
+  } else if (length > MAX_DESCRIPTION) {
+    const message = `The description has ${counted(length, 'character')}, and the Agent Skills spec allows 1,024.`;
+    findings.push(finding('warning', 'desc-present', line, message, 'Move detail to the body.'));
+  }
+  if (!/\buse\s+(when|whenever|before|after|for)\b/i.test(description)) {
+    const message = 'The description has no "Use when", "Use before", "Use after" or "Use for".';
+    findings.push(finding('note', 'desc-triggers', line, message, 'Add "Use when" and the requests that call for it.'));
+  }
+  const personal = /\b(I can|You can|I will|I['’]ll)\b/i.exec(description)?.[0];
+  if (personal) {
+    const fix = 'Write in the third person: "Sorts lists", not "I can sort lists".';
+    findings.push(finding('note', 'desc-3rd-person', line, `The description says "${personal}".`, fix));
+  }
+  return findings;
+}
+
+function nameRules(subject: Subject): LintFinding[] {
+  const { title } = subject;
+  const folder = subject.folder === null ? subject.name : path.basename(subject.folder);
+  const note = (rule: Rule, message: string, fix: string): LintFinding =>
+    finding('note', rule, lineOfKey(subject, 'name'), message, fix);
+  if (title === '') {
+    return (['name-kebab', 'name-length', 'name-matches-dir'] as const).map((rule) =>
+      note(rule, "No name is read. Claude Code uses the folder's, but other tools need one.", `Add "name: ${folder}".`),
+    );
+  }
+  const rename = (how: string): string => `Rename the skill and its folder, ${how}.`;
+  const reserved = /anthropic|claude/i.exec(title)?.[0];
+  return [
+    !/^[a-z0-9]+(-[a-z0-9]+)*$/.test(title) &&
+      note('name-kebab', `"${title}" is not in kebab case.`, rename('with a-z, 0-9 and single hyphens only')),
+    title.length > MAX_NAME &&
+      note('name-length', `The name has ${title.length} characters.`, rename(`in at most ${MAX_NAME} characters`)),
+    reserved && note('name-reserved', `"${reserved}" is reserved in skills' names.`, rename('without that word')),
+    title.normalize() !== folder.normalize() &&
+      note(
+        'name-matches-dir',
+        `The name is "${title}", but Claude Code lists a skill under its folder's, "${folder}".`,
+        `Write "name: ${folder}", or rename the folder.`,
+      ),
+  ].flatMap((found) => found || []);
+}
+
+function bodyRules({ text, body, frontmatter }: Subject): LintFinding[] {
+  const findings: LintFinding[] = [];
+  const { length } = text.replace(/\n$/, '').split('\n');
+  if (length > MAX_LINES) {
+    const message = `The file has ${counted(length, 'line')}, all loaded on each use. The limit is ${MAX_LINES}.`;
+    findings.push(finding('note', 'body-length', MAX_LINES + 1, message, 'Move detail to files that it links to.'));
+  }
+  if (!hasFence(body)) {
+    const line = Math.min(length, frontmatter.bodyLine);
+    findings.push(
+      finding('note', 'has-examples', line, 'The body has no code block.', 'Add an example in a ``` fence.'),
+    );
+  }
+  return findings;
+}
+
+/** Nine of the ten benchmark rules. `refs-resolve` looks at the disk, and is with the link rules. */
+export function benchmarkFindings(subject: Subject): LintFinding[] {
+  return [descriptionRules, nameRules, bodyRules].flatMap((rule) => rule(subject));
+}

@@ -1,0 +1,87 @@
+import { isOn, listedDescription, textField } from '../../agents/claude/frontmatter.ts';
+import { KNOWN_KEYS, meantKey } from '../../agents/claude/frontmatter-keys.ts';
+import { LONGEST_DESCRIPTION } from '../../agents/claude/listing-budget.ts';
+import { counted } from '../../core/base/wording.ts';
+import { finding, type LintFinding } from './lint.ts';
+import { linesOf } from './markdown.ts';
+import { lineOfKey, type Subject } from './subject.ts';
+
+const TEXT_KEYS = ['description', 'when_to_use'];
+const SWITCHES = ['user-invocable', 'disable-model-invocation'];
+
+function strangeKeys(subject: Subject): LintFinding[] {
+  const { fields } = subject.frontmatter;
+  return Object.keys(fields)
+    .filter((key) => !KNOWN_KEYS.includes(key))
+    .map((key) => {
+      const [line, meant] = [lineOfKey(subject, key), meantKey(key)];
+      const ignored = `Claude Code ignores the key "${key}".`;
+      return meant === null || meant in fields
+        ? finding('note', 'key-unknown', line, ignored, 'Keep it if another tool reads it, or move it under metadata.')
+        : finding('warning', 'key-misspelt', line, `${ignored} It reads "${meant}".`, `Rename it to ${meant}.`);
+    });
+}
+
+function lostText(subject: Subject): LintFinding[] {
+  const { source, fields } = subject.frontmatter;
+  const findings: LintFinding[] = [];
+  let key = '';
+  for (const { number, text } of linesOf(source ?? '', 2)) {
+    const opened = /^([\w.-]+)[ \t]*:/.exec(text)?.[1];
+    key = opened ?? key;
+    if (!(key in fields)) continue;
+    const last = lineOfKey(subject, key);
+    if (opened && number < last) {
+      const message = `"${key}" comes again on line ${last}, and only that one counts.`;
+      findings.push(finding('warning', 'key-duplicate', number, message, 'Keep one of the two.'));
+    }
+    const comment = /^(?!\s*#)(?![\w-]+:\s+["'|>]).*?\s(#.*)/.exec(text)?.[1]?.trim();
+    const read = textField(fields[key]) ?? '';
+    if (number >= last && comment && TEXT_KEYS.includes(key) && !read.includes(comment.slice(0, 2))) {
+      const message = `YAML takes " #" as the start of a comment, so the ${key} is cut off there.`;
+      findings.push(finding('warning', 'value-cut', number, message, 'Put the whole value in double quotes.'));
+    }
+  }
+  const { length } = listedDescription(subject.frontmatter);
+  if (length > LONGEST_DESCRIPTION) {
+    const message = `The listing keeps ${counted(LONGEST_DESCRIPTION, 'character')} of a description with its when_to_use, and this has ${length}.`;
+    findings.push(
+      finding('warning', 'value-cut', lineOfKey(subject, 'description'), message, 'Move detail to the body.'),
+    );
+  }
+  return findings;
+}
+
+function misreadValues(subject: Subject): LintFinding[] {
+  const { fields } = subject.frontmatter;
+  const texts = TEXT_KEYS.filter((key) => typeof fields[key] === 'object' && fields[key] !== null).map((key) => {
+    const message = `YAML reads ${key} as a ${Array.isArray(fields[key]) ? 'list' : 'mapping'}, not as text.`;
+    const [severity, effect] = key === 'description' ? (['error', ' Claude Code ignores it.'] as const) : [];
+    const fix = 'Write it as one text in double quotes.';
+    return finding(severity ?? 'warning', 'value-type', lineOfKey(subject, key), message + (effect ?? ''), fix);
+  });
+  const switches = SWITCHES.filter(
+    (key) => key in fields && !isOn(fields[key]) && !/^(false|no|off|0)$/i.test(textField(fields[key]) ?? ''),
+  ).map((key) =>
+    finding(
+      'warning',
+      'value-type',
+      lineOfKey(subject, key),
+      `${key} is neither true nor false.`,
+      'Write true or false.',
+    ),
+  );
+  return [...texts, ...switches];
+}
+
+function unreachable(subject: Subject): LintFinding[] {
+  const { fields } = subject.frontmatter;
+  if (!isOn(fields['disable-model-invocation']) || isOn(fields['user-invocable'] ?? true)) return [];
+  const message = 'user-invocable keeps you from typing it, and disable-model-invocation keeps the model from it.';
+  return [finding('warning', 'unreachable', lineOfKey(subject, 'user-invocable'), message, 'Remove one of the two.')];
+}
+
+/** Keys and values that Claude Code drops, or reads otherwise than they look. */
+export function fieldFindings(subject: Subject): LintFinding[] {
+  return [strangeKeys, lostText, misreadValues, unreachable].flatMap((rule) => rule(subject));
+}

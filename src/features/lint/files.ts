@@ -1,0 +1,30 @@
+import fs from 'node:fs';
+import { readText } from '../../core/system/read-text.ts';
+
+export { namesIn } from '../../core/system/names-in.ts';
+
+/** Folders that tools fill, and that hold no one's skills. */
+export const NOT_AUTHORED = /^(\.git|node_modules|__pycache__|\.?venv)$/;
+/** A larger file beside a skill is data. */
+const MAX_SIDE_FILE = 512 * 1024;
+
+/** What is there, with links followed. A link that loops or leads nowhere is nothing. */
+export function kindAt(place: string): 'file' | 'folder' | null {
+  try {
+    const stats = fs.statSync(place);
+    if (stats.isDirectory()) return 'folder';
+    return stats.isFile() ? 'file' : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The text of a file beside a skill. Null for one that is large, binary or unreadable. */
+export function textOf(file: string): string | null {
+  try {
+    const text = kindAt(file) === 'file' ? readText(file, MAX_SIDE_FILE) : null;
+    return text === null || text.includes('\0') ? null : text.replaceAll('\r\n', '\n');
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,85 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { realPathOf } from '../../agents/claude/project-folders.ts';
+import { kindAt, namesIn, textOf } from './files.ts';
+import { finding, type LintFinding, type Rule } from './lint.ts';
+import { linesOf, proseOf, relativeLinks } from './markdown.ts';
+import type { Subject } from './subject.ts';
+
+const VARIABLE_PATH = /\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_SKILL_DIR)\}"?\/([^\s"'`)\]|;&,\\]*)/g;
+
+function spellings(target: string): string[] {
+  const plain = target.replace(/\\([_ ()])/g, '$1').replace(/:\d+(-\d+)?$/, '');
+  try {
+    return [plain, decodeURIComponent(plain)].flatMap((each) => [each.normalize('NFC'), each.normalize('NFD')]);
+  } catch {
+    return [plain];
+  }
+}
+
+function locate(bases: readonly string[], target: string): string | undefined {
+  return bases.flatMap((base) => spellings(target).map((each) => path.resolve(base, each))).find(fs.existsSync);
+}
+
+function mendFor(base: string, target: string): string {
+  const { dir, base: name } = path.parse(path.resolve(base, target));
+  const other = namesIn(dir).find((each) => each.toLowerCase() === name.toLowerCase() && each !== name);
+  return other ? `Mind the letter case: the file is ${other}.` : 'Add the file, or correct the path.';
+}
+
+/** The part of a path that is no pattern or placeholder, and no punctuation of the sentence around it. */
+function fixedPart(inSentence: string): string {
+  const written = inSentence.replace(/(<\/|[—–“”‘’«»。，、；：！？（）「」]|(?<!\{.*)\}).*/, '');
+  const open = written.replace(/\*\*[.:]?$/, '').search(/[*<{[$]|\.{3}|…/);
+  return open === -1 ? written.replace(/[#?].*|[.:!*>]+$/, '') : written.slice(0, written.lastIndexOf('/', open) + 1);
+}
+
+function variablePaths({ lines, pluginRoot, folder }: Subject): LintFinding[] {
+  return lines.flatMap(({ number, text }) =>
+    [...text.matchAll(VARIABLE_PATH)].flatMap(({ 1: variable, 2: written = '', index }) => {
+      const [rule, base]: [Rule, string | null] =
+        variable === 'CLAUDE_SKILL_DIR' ? ['links-resolve', folder] : ['refs-resolve', pluginRoot];
+      const target = fixedPart(written);
+      if (base === null) {
+        if (folder === null) return [];
+        const message = 'CLAUDE_PLUGIN_ROOT is set only for a plugin, and this skill is in none.';
+        return finding('warning', rule, number, message, 'Use CLAUDE_SKILL_DIR, or a relative path.');
+      }
+      // In quotes, a path may go on past a space.
+      const quoted = /^[^"'`]*/.exec(text.slice(text.indexOf('/', index) + 1))?.[0] ?? '';
+      if (locate([base], target) ?? locate([base], quoted || target)) return [];
+      // Some languages put no space between a path and the next word.
+      if (kindAt(path.join(base, target.replace(/\P{ASCII}.*/u, ''))) === 'file') return [];
+      return finding('warning', rule, number, `\${${variable}}/${target} does not exist.`, mendFor(base, target));
+    }),
+  );
+}
+
+function markdownLinks({ prose }: Subject, folder: string): LintFinding[] {
+  // The model works in the project, so a project's skill may well link from there.
+  const project = /^(.+)[/\\]\.claude[/\\]skills[/\\]/.exec(folder)?.[1];
+  const bases = [folder, realPathOf(folder) ?? folder, ...(project ? [project] : [])];
+  const links = relativeLinks(prose).map((link) => ({ ...link, file: locate(bases, link.target) }));
+  const direct = new Set(links.map(({ file }) => file));
+  const mentioned = (file: string): boolean => prose.some(({ text }) => text.includes(path.basename(file)));
+  const seen = new Set<string>();
+  return links.flatMap(({ line, target, file }) => {
+    if (seen.has(target)) return [];
+    seen.add(target);
+    if (file === undefined) {
+      return finding('warning', 'links-resolve', line, `The link to ${target} leads nowhere.`, mendFor(folder, target));
+    }
+    if (!file.endsWith('.md') || !file.startsWith(folder + path.sep) || path.basename(file) === 'SKILL.md') return [];
+    const deeper = relativeLinks(proseOf(linesOf(textOf(file) ?? ''))).find((link) => {
+      const next = locate([path.dirname(file)], link.target);
+      return next?.endsWith('.md') && path.basename(next) !== 'SKILL.md' && !direct.has(next) && !mentioned(next);
+    });
+    if (!deeper) return [];
+    const message = `${target} links on to ${deeper.target}, which the model may never reach.`;
+    return finding('note', 'refs-depth', line, message, 'Link to that file from SKILL.md too.');
+  });
+}
+
+export function linkFindings(subject: Subject): LintFinding[] {
+  return [...variablePaths(subject), ...(subject.folder === null ? [] : markdownLinks(subject, subject.folder))];
+}

@@ -1,0 +1,72 @@
+import path from 'node:path';
+import { listingBudget } from '../../agents/claude/listing-budget.ts';
+import { projectFolders, realPathOf } from '../../agents/claude/project-folders.ts';
+import { counted } from '../../core/base/wording.ts';
+import { isListed, type Skill } from '../../core/domain/skill.ts';
+import { loadRedactor } from '../../core/redact/redact.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import { findStateSuite } from '../../engine/catalog/find-suite.ts';
+import { namesIn } from './files.ts';
+import { suiteFindings } from './folder-rules.ts';
+import { type Entry, overBudget, overlaps } from './library-rules.ts';
+import { finding, type LibraryFinding, type LintFinding, type LintReport } from './lint.ts';
+import { examine } from './lint-skill.ts';
+import { lineOfKey } from './subject.ts';
+import { pluginRootOf, straysIn, type Target } from './targets.ts';
+
+function targetOf(paths: Paths, skill: Skill): Target {
+  const known: LintFinding[] = [];
+  if (skill.shadowedBy !== null) {
+    const message = `Claude Code loads ${skill.shadowedBy} under this name instead.`;
+    known.push(finding('warning', 'shadowed', 1, message, 'Rename one, or give its path to `skill-health retire`.'));
+  }
+  const suite = findStateSuite(paths, skill.name);
+  if (suite) known.push(...suiteFindings(suite));
+  return { ...skill, known, pluginRoot: skill.scope === 'plugin' ? pluginRootOf(skill.path) : null };
+}
+
+/** Other agents read this folder, so skills that lie only there are no mistake, but people do expect them to load. */
+function forOtherAgents(paths: Paths, skills: readonly Skill[]): LibraryFinding[] {
+  const root = path.join(paths.home, '.agents', 'skills');
+  const unseen = namesIn(root)
+    .map((skill) => ({ skill, path: path.join(root, skill, 'SKILL.md'), line: 1 }))
+    .filter((other) => {
+      const real = realPathOf(other.path);
+      return real !== null && !skills.some(({ name, realPath }) => name === other.skill || realPath === real);
+    });
+  const [first] = unseen;
+  if (!first) return [];
+  const message = `Claude Code does not read ${root}, which holds ${counted(unseen.length, 'skill')} that it lacks.`;
+  const fix = `Link the ones that you want into ${path.join(paths.claude, 'skills')}.`;
+  return [{ ...finding('note', 'not-loaded', 1, message, fix), file: first.path, skills: unseen }];
+}
+
+/** Lints the skills of a catalog, but for those switched off, and what lies among them and is never loaded. */
+export async function lintInstalled(paths: Paths, skills: readonly Skill[]): Promise<LintReport> {
+  const redact = await loadRedactor();
+  const entries: Entry[] = [];
+  const linted = skills
+    .filter(({ off }) => !off)
+    .map((skill) => {
+      const { linted, subject } = examine(targetOf(paths, skill), redact);
+      if (subject && isListed(skill)) {
+        const description = skill.nameOnly ? '' : redact(skill.description);
+        const project = skill.scope === 'project' ? skill.owner : null;
+        entries.push({ ...skill, description, project, line: lineOfKey(subject, 'description') });
+      }
+      return linted;
+    });
+
+  const owners = skills.flatMap(({ scope, owner }) => (scope === 'project' ? owner : []));
+  const projects = [...new Set([...projectFolders(paths, paths.cwd), ...owners])];
+  const loaded = skills.map(({ realPath }) => realPath);
+  const strays = [paths.claude, ...projects.map((project) => path.join(project, '.claude'))]
+    .flatMap((claude) => straysIn(path.join(claude, 'skills'), loaded))
+    .map((stray) => examine(stray, redact).linted);
+  // The catalog has already told of settings that cannot be read.
+  const budget = listingBudget(paths, () => {});
+  return {
+    skills: [...linted, ...strays],
+    library: [...overBudget(entries, budget, true), ...overlaps(entries), ...forOtherAgents(paths, skills)],
+  };
+}

@@ -1,0 +1,64 @@
+import { isOn, textField } from '../../agents/claude/frontmatter.ts';
+import { LONGEST_DESCRIPTION } from '../../agents/claude/listing-budget.ts';
+import { finding, type LintFinding } from './lint.ts';
+import { lineOfKey, type Subject } from './subject.ts';
+
+const LONG_BODY = 100;
+const BOUNDARY =
+  /\b(not?|never|n['’]t)\s+(be\s+)?(use|used|trigger|invoke|apply|for|when|intended|meant|needed)\b|\bdon['’]t\s+(use|trigger|invoke)|\b(skip|avoid)\s+(it\s+|this\s+)?(for|when|if)\b|\b(unless|except|only (when|for|if)|use only|instead)\b/i;
+const PROCEDURE =
+  /\bstep\s*1\b|(^|\s)\(?1[.)]\s.*\s\(?2[.)]\s|(?<![\w-])first[ ,][^.]*\bthen\b|\bthen\b.*\bthen\b| (→|->) .* (→|->) /is;
+/** A marker that opens a line, a comment, a bracket or a value. One in mid-sentence is being talked about. */
+const TODO =
+  /(^[\s>#*+-]{0,20}(\d+[.)]\s+|\[ \]\s+)?|<!--\s*|\[|^[\w-]+( \d+)?:\s+["']?|\.\s+)(TODO|FIXME)(?=\**\s*(:|\]|-->|\(|$)|\s+([-–—] |([a-z-]+ (this|in|me)|[Aa]dd|[Ww]rite|[Ff]ill|[Ff]inish)\b))/;
+const HOME = /(?<![\w./}-])(?:\/Users\/|\/home\/|[A-Za-z]:\\{1,2}Users\\{1,2})([\p{L}\d][\p{L}\d._-]*)[/\\]/gu;
+/** Stand-ins, and the accounts of images and CI machines, which are the same everywhere. */
+const NO_ONE =
+  /^(user\w*|your[\w-]*|you|me|my\w+|name|example|foo|x+|someone|alice|bob|john\w*|jane\w*|dev|test\w*|shared|public|default|runner|node|ubuntu|ec2-user|vscode|app\w*|admin|deploy|linuxbrew|jovyan|claude|nonroot)$/i;
+
+function descriptionStyle(subject: Subject): LintFinding[] {
+  const { description, frontmatter } = subject;
+  const line = lineOfKey(subject, 'description');
+  const findings = (['name', 'description'] as const)
+    .filter((key) => /[<>]/.test(textField(frontmatter.fields[key]) ?? ''))
+    .map((key) => {
+      const message = `The ${key} holds < or >. Claude Code loads it, but skill validators refuse it.`;
+      return finding('note', 'angle-brackets', lineOfKey(subject, key), message, 'Say it in words.');
+    });
+  // The model never chooses a skill that can only be typed, so nothing has to steer it away.
+  if (isOn(frontmatter.fields['disable-model-invocation'])) return findings;
+  if (!BOUNDARY.test(`${description} ${textField(frontmatter.fields.when_to_use) ?? ''}`)) {
+    const message = 'The description does not say when not to use the skill.';
+    findings.push(finding('note', 'desc-boundary', line, message, 'Add "Do not use for" and the nearest other job.'));
+  }
+  if (PROCEDURE.test(description.slice(0, LONGEST_DESCRIPTION))) {
+    const message = 'The description lists steps, which the model may follow without loading the skill.';
+    findings.push(finding('note', 'desc-procedure', line, message, 'Say what and when, and leave how to the body.'));
+  }
+  return findings;
+}
+
+function headings({ body, prose, frontmatter }: Subject): LintFinding[] {
+  const isHeading = /^ {0,3}#{1,6}\s|^(=+|<[a-z_-]+>)\s*$/;
+  if (body.length <= LONG_BODY || prose.some(({ text }) => isHeading.test(text))) return [];
+  const message = `The body has over ${LONG_BODY} lines and no heading.`;
+  return [finding('note', 'headings', frontmatter.bodyLine, message, 'Divide it with ## headings.')];
+}
+
+function leftovers({ lines, prose, frontmatter }: Subject): LintFinding[] {
+  const todos = [...lines.slice(0, frontmatter.bodyLine - 1), ...prose]
+    .filter(({ text }) => TODO.test(text))
+    .map(({ number }) =>
+      finding('warning', 'todo', number, 'A TODO or FIXME was left in.', 'Finish it, or remove it.'),
+    );
+  const homes = lines.flatMap(({ number, text }) => {
+    const home = [...text.matchAll(HOME)].find(([, account = '']) => !NO_ONE.test(account))?.[0];
+    const fix = 'Start the path with ~, or make it relative to the skill or the project.';
+    return home ? finding('warning', 'home-path', number, `${home} exists on one person's machine only.`, fix) : [];
+  });
+  return [...todos, ...homes];
+}
+
+export function styleFindings(subject: Subject): LintFinding[] {
+  return [descriptionStyle, headings, leftovers].flatMap((rule) => rule(subject));
+}

@@ -1,0 +1,50 @@
+import { type Frontmatter, parseFrontmatter, textField } from '../../agents/claude/frontmatter.ts';
+import { findLog } from '../../core/domain/revision.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import type { Decoded } from '../../core/system/read-text.ts';
+import { type Line, linesOf, proseOf } from './markdown.ts';
+
+/** Where a text lies, or would lie. */
+export interface Place extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> {
+  /** What CLAUDE_PLUGIN_ROOT stands for. Null outside a plugin. */
+  readonly pluginRoot: string | null;
+}
+
+/** A skill's file, parsed once for all the rules. */
+export interface Subject extends Place, Pick<Decoded, 'encoding'> {
+  /** With `\n` line ends. */
+  readonly text: string;
+  readonly frontmatter: Frontmatter;
+  readonly title: string;
+  /** The field itself, with no fallback to the body. */
+  readonly description: string;
+  /** Every line but those of an inline Assessment Log, which the author did not write. */
+  readonly lines: readonly Line[];
+  readonly body: readonly Line[];
+  readonly prose: readonly Line[];
+}
+
+export function subjectOf(place: Place, file: Pick<Decoded, 'text' | 'encoding'>): Subject {
+  const text = file.text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+  const frontmatter = parseFrontmatter(text);
+  const { start, end } = findLog(text) ?? { start: 0, end: 0 };
+  const lines = linesOf(text.slice(0, start) + text.slice(start, end).replace(/.+/g, '') + text.slice(end));
+  const body = lines.slice(frontmatter.bodyLine - 1);
+  const title = textField(frontmatter.fields.name) ?? '';
+  const description = textField(frontmatter.fields.description) ?? '';
+  return {
+    ...place,
+    encoding: file.encoding,
+    text,
+    frontmatter,
+    title,
+    description,
+    lines,
+    body,
+    prose: proseOf(body),
+  };
+}
+
+export function lineOfKey({ frontmatter }: Subject, key: string): number {
+  return frontmatter.keyLines.get(key) ?? 1;
+}

@@ -1,0 +1,81 @@
+import { UserError } from '../../core/base/user-error.ts';
+import { type Optimization, promotedText } from '../../core/domain/optimization.ts';
+import { readDecoded, readText } from '../../core/system/read-text.ts';
+import { writeMarkdownLike } from '../../core/system/write-like.ts';
+import { canReplace } from '../../engine/catalog/editable.ts';
+import { listApplied, updateOptimization } from '../../engine/store/optimizations.ts';
+import type { Store } from '../../engine/store/store.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { command } from '../audit/finding.ts';
+import { addToLog } from './records.ts';
+import { plainText, rewritten } from './search/rewrite.ts';
+
+/** Gives the text as it reads back. Null, with nothing written, when the file says neither `from` nor `to`. */
+function change(file: string, from: string, to: string): string | null {
+  const present = readDecoded(file);
+  if (!present) throw new UserError(`${file} is gone.`, 'Put the skill back first.');
+  if (plainText(present.text) === plainText(to)) return to;
+  if (plainText(present.text) !== plainText(from)) return null;
+  if (!canReplace(file)) throw new UserError(`${file} is read-only.`, 'Make it writable, and run this again.');
+  const text = rewritten(present.text, to);
+  if (plainText(text) !== plainText(to)) {
+    throw new UserError(`The change cannot be made around the log in ${file}.`, 'Move the log to ASSESSMENTS.md.');
+  }
+  writeMarkdownLike(file, text, present);
+  return plainText(readText(file) ?? '');
+}
+
+function byHand({ files }: Optimization): string {
+  return files?.diff ? ` The change is in ${files.diff}.` : '';
+}
+
+/** Writes the promoted text to the skill's file. New entries in its log are no obstacle, and any other edit is. */
+export function applyOptimization(workspace: Workspace, optimization: Optimization): Optimization {
+  const { id, skill, file, original, ofPlugin, applied: earlier } = optimization;
+  const text = earlier?.text ?? promotedText(optimization);
+  if (text === null) throw new UserError(`Optimization ${id} promoted nothing.`, 'There is nothing to apply.');
+  if (ofPlugin) {
+    throw new UserError(
+      `${skill} belongs to a plugin, whose next update would undo the change.`,
+      `Send the change to its author, or make it in a copy of your own.${byHand(optimization)}`,
+    );
+  }
+  if (earlier && plainText(readText(file) ?? '') === plainText(text)) return optimization;
+  // The database's lock keeps an assessment from writing its log into the file meanwhile.
+  return workspace.store.write(() => {
+    const written = change(file, original, text);
+    if (written === null) {
+      throw new UserError(
+        `${file} has been edited since optimization ${id} began, so it was left alone.`,
+        `Make the change by hand, or run ${command('optimize', skill)} again.${byHand(optimization)}`,
+      );
+    }
+    const applied = { ...optimization, applied: { at: workspace.now(), text: written } };
+    updateOptimization(workspace.store, applied);
+    addToLog(workspace, applied, 'applied');
+    return applied;
+  });
+}
+
+export function lastApplied(store: Store, file: string): Optimization {
+  const found = listApplied(store).find((optimization) => optimization.file === file);
+  if (found) return found;
+  throw new UserError(`No optimization is applied to ${file}.`, 'Run skill-health optimize --list to see them.');
+}
+
+export function undoOptimization(workspace: Workspace, optimization: Optimization): Optimization {
+  const { id, file, original, applied } = optimization;
+  if (!applied) throw new UserError(`Optimization ${id} is not applied.`, 'There is nothing to undo.');
+  return workspace.store.write(() => {
+    if (change(file, applied.text, original) === null) {
+      throw new UserError(
+        `${file} has been edited since optimization ${id} was applied, so it was left alone.`,
+        `Take back the later edit first, or reverse the change by hand.${byHand(optimization)}`,
+      );
+    }
+    const undone = { ...optimization, applied: null };
+    updateOptimization(workspace.store, undone);
+    addToLog(workspace, undone, 'undone');
+    return undone;
+  });
+}

@@ -1,0 +1,91 @@
+import type { Battle } from '../../core/domain/battle.ts';
+import { BASELINE, type Trial } from '../../core/domain/trial.ts';
+import type { Criteria, TrialScore, Weights } from '../../core/domain/trial-score.ts';
+import { createGrader } from '../../engine/grade/grader.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { gradeTrial } from '../../engine/trials/grade-trial.ts';
+import { openTrials } from '../../engine/trials/trials.ts';
+import { newBattle } from '../battle/battles.ts';
+import { lineUp } from '../battle/line-up.ts';
+import { planBattle } from '../battle/plan.ts';
+import { tiedTo } from '../battle/run.ts';
+import { recordOf } from './lessons.ts';
+import { type Means, type Rig, repeatNumber, type Seen, type Undertaking } from './rig.ts';
+import type { CriterionResult, Observation } from './search/scores.ts';
+
+/** Of a battle's soft criteria, only completeness is one of the optimiser's scores. */
+export const WEIGHTS: Weights = { truth: 1, completeness: 1, clarity: 0, uncertainty: 0 };
+
+/** The original alone, once on each task. It is never stored or run: it says what a trial is made from. */
+function asBattle(workspace: Workspace, { optimization, material }: Undertaking): Battle {
+  const { project, commit, settings } = optimization;
+  const { model, tools, timeoutMs, judging } = settings;
+  const battle = newBattle(workspace, {
+    ...material,
+    contenders: [material.contender, BASELINE],
+    project,
+    commit,
+    settings: { repeats: 1, models: [model], tools, timeoutMs, weights: WEIGHTS, judging },
+  });
+  return { ...battle, contenders: [material.contender], reuseSince: Number.MAX_SAFE_INTEGER };
+}
+
+function resultsOf(criteria: Criteria, { hard, soft }: TrialScore, failed: boolean): CriterionResult[] {
+  const ofHard = hard.map(({ assertion: id, outcome, weight }): CriterionResult => {
+    const { kind, critical = false } = criteria.assertions.find((assertion) => assertion.id === id) ?? {};
+    const share = outcome === 'not-applicable' ? null : Number(outcome === 'met');
+    return { id, counts: kind === 'coverage' ? 'completeness' : 'accuracy', weight, critical, share };
+  });
+  const ratings = failed ? criteria.soft.map(({ weight }) => ({ value: 1, weight })) : soft;
+  const rated = { id: '(judged complete)', counts: 'completeness', critical: false } as const;
+  return [...ofHard, ...ratings.map(({ value, weight }) => ({ ...rated, weight, share: (value - 1) / 4 }))];
+}
+
+/** A trial that was cut short says nothing of how long one takes. */
+function effortOf({ execution: { steps }, failure }: Trial): Observation['effort'] {
+  if (failure !== null) return null;
+  return {
+    replyLength: steps.reduce((sum, step) => sum + (step.kind === 'say' && !step.agent ? step.text.length : 0), 0),
+    toolCalls: steps.filter(({ kind }) => kind === 'tool').length,
+  };
+}
+
+function seenIn(trial: Trial, criteria: Criteria, score: TrialScore): Seen | null {
+  if (score.hard.some(({ outcome }) => outcome === 'error')) return null;
+  const faults = [
+    ...score.hard.flatMap(({ outcome, text, reason }) => (outcome === 'unmet' ? `Not met: ${text}. ${reason}` : [])),
+    ...score.soft.flatMap(({ value, justification }) => (value < 5 ? `Incomplete. ${justification}` : [])),
+  ];
+  return {
+    results: resultsOf(criteria, score, trial.failure !== null),
+    effort: effortOf(trial),
+    lesson: { from: 'a trial', request: trial.execution.request, faults, record: recordOf(trial.execution) },
+  };
+}
+
+export async function bodyRig(workspace: Workspace, undertaking: Undertaking, means: Means): Promise<Rig> {
+  const { optimization, material } = undertaking;
+  const battle = asBattle(workspace, undertaking);
+  const lined = await lineUp(workspace.paths, battle, means.judge);
+  const trials = openTrials(workspace, means.budget, { since: optimization.reuseSince, runner: means.runner });
+  const grader = createGrader(workspace.store, tiedTo(trials, means.judge, lined));
+  return {
+    commit: lined.checkout?.commit ?? null,
+    stop: trials.stop,
+    stopped: trials.stopped,
+    close: trials.close,
+    async terms() {
+      const plan = await planBattle(workspace, battle, means);
+      const { toRun, toJudge, payer, obstacle, warnings } = plan;
+      return { usd: (toRun.usd + toJudge.usd) / plan.trials, payer, obstacle, battle: plan, warnings };
+    },
+    async observe(probe) {
+      const entry = lined.entries.find(({ spec }) => spec.task.id === probe.task);
+      if (!entry) return null;
+      const contender = { ...material.contender, text: probe.text };
+      const spec = { ...entry.spec, contender, repeat: repeatNumber(optimization, probe) };
+      const trial = await trials.run(spec);
+      return trial && seenIn(trial, entry.criteria, await gradeTrial(grader, spec, trial, entry.criteria));
+    },
+  };
+}

@@ -1,0 +1,93 @@
+import { isDeepStrictEqual } from 'node:util';
+import { inlineCommands } from '../../agents/claude/arena.ts';
+import { listedDescription, parseFrontmatter, textField } from '../../agents/claude/frontmatter.ts';
+import { counted } from '../../core/base/wording.ts';
+import { DIMENSIONS, type Edit, MAX_EDITS, type Part, type Variant } from '../../core/domain/optimization.ts';
+import { findLog, LOG_HEADING } from '../../core/domain/revision.ts';
+import type { Proposal } from './search/lab.ts';
+
+/** Of what one edit takes out or puts in. More would be a rewrite, whose fate no one lesson explains. */
+export const MAX_EDIT_LENGTH = 2000;
+const MAX_DESCRIPTION = 1024;
+/** Claude Code pastes a file that is named like this into the prompt. */
+const PASTED_FILE = /(?<=^|\s)@"?[\w~./$-][^\s"]*/g;
+const UNSEEN = /[^\P{Cc}\n\t]|[\u200b\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/u;
+
+type Made = { readonly text: string } | { readonly fault: string };
+
+/** The part of a skill's file that edits are made in. */
+export function editableText(text: string, part: Part): string {
+  const front = parseFrontmatter(text);
+  if (part === 'body') return front.body;
+  return textField(front.fields.description) ?? listedDescription({ ...front, fields: {} });
+}
+
+function withEdit(text: string, { label, find, replace }: Edit, gap: string): Made {
+  if (label.trim() === '') return { fault: 'an edit has no label' };
+  if (Math.max(find.length, replace.length) > MAX_EDIT_LENGTH) {
+    return { fault: `an edit is longer than ${counted(MAX_EDIT_LENGTH, 'character')}` };
+  }
+  if (UNSEEN.test(replace) || replace.includes('[REDACTED')) return { fault: 'an edit adds hidden or redacted text' };
+  if (find === '') return { text: text.trimEnd() + gap + replace.trim() + text.slice(text.trimEnd().length) };
+  const at = text.indexOf(find);
+  if (at === -1) return { fault: 'an edit replaces text that is not there' };
+  if (text.includes(find, at + 1)) return { fault: 'an edit replaces text that occurs more than once' };
+  return { text: text.slice(0, at) + replace + text.slice(at + find.length) };
+}
+
+/** Writes that one key anew, and leaves every other line of the frontmatter as it is. */
+function withDescription(text: string, description: string): string {
+  const { source, keyLines } = parseFrontmatter(text);
+  const line = `description: ${JSON.stringify(description)}`;
+  if (source === null) return `---\n${line}\n---\n\n${text}`;
+  const lines = text.split('\n');
+  const first = keyLines.get('description');
+  if (first === undefined) return lines.toSpliced(source.split('\n').length, 0, line).join('\n');
+  const next = lines.findIndex((other, index) => index >= first && /^\S/.test(other));
+  const last = lines.findLastIndex((other, index) => index < next && other.trim() !== '');
+  return lines.toSpliced(first - 1, last - first + 2, line).join('\n');
+}
+
+function describedAnew(parent: string, edited: string): Made {
+  const description = edited.replace(/\s+/g, ' ').trim();
+  if (description.length > MAX_DESCRIPTION) return { fault: `it is over ${counted(MAX_DESCRIPTION, 'character')}` };
+  const text = withDescription(parent, description);
+  const [before, after] = [parseFrontmatter(parent), parseFrontmatter(text)];
+  const intact = isDeepStrictEqual(after.fields, { ...before.fields, description });
+  return intact && after.body.trim() === before.body.trim() ? { text } : { fault: 'it would break the frontmatter' };
+}
+
+/** Tools, hooks and the model are set in the frontmatter, so a variant that leaves it alone cannot widen them. */
+function instructedAnew(parent: string, body: string): Made {
+  const before = parseFrontmatter(parent);
+  const text = parent.slice(0, parent.length - before.body.length) + body;
+  const adds = (found: (text: string) => readonly string[]): boolean =>
+    found(text).some((one) => !found(parent).includes(one));
+  const hasRoomForLog = (some: string): boolean => findLog(`${some}\n\n${LOG_HEADING}\n`) !== null;
+  if (parseFrontmatter(text).source !== before.source) return { fault: 'it changes the frontmatter' };
+  if (adds(inlineCommands)) return { fault: 'it adds or changes an inline command' };
+  if (adds((some) => some.match(PASTED_FILE) ?? [])) return { fault: 'it pastes in a file with @' };
+  if (findLog(text) || (hasRoomForLog(parent) && !hasRoomForLog(text))) {
+    return { fault: 'it adds an Assessment Log, or leaves a code fence open over it' };
+  }
+  return { text };
+}
+
+function made(parent: string, part: Part, { dimension, edits }: Variant): Made {
+  if (!Object.hasOwn(DIMENSIONS[part], dimension)) return { fault: 'it names no known dimension' };
+  if (edits.length > MAX_EDITS) return { fault: `it has more than ${MAX_EDITS} edits` };
+  const before = editableText(parent, part);
+  const edited = edits.reduce<Made>(
+    (soFar, edit) => ('fault' in soFar ? soFar : withEdit(soFar.text, edit, part === 'body' ? '\n\n' : ' ')),
+    { text: before },
+  );
+  if ('fault' in edited) return edited;
+  if (edited.text.trim() === before.trim()) return { fault: 'it changes nothing' };
+  if (edited.text.trim() === '') return { fault: 'it leaves nothing' };
+  return part === 'body' ? instructedAnew(parent, edited.text) : describedAnew(parent, edited.text);
+}
+
+/** Makes a variant's edits in the parent's file, which has `\n` line ends and no log. */
+export function propose(parent: string, part: Part, variant: Variant): Proposal {
+  return { ...variant, ...made(parent, part, variant) };
+}

@@ -1,0 +1,102 @@
+import { shortened } from '../../core/base/wording.ts';
+import type { Execution } from '../../core/domain/execution.ts';
+import { outcomeAt } from '../../core/domain/marks.ts';
+import type { Part, RealFailure } from '../../core/domain/optimization.ts';
+import type { Suite } from '../../core/domain/suite.ts';
+import { transcriptOf } from '../../engine/grade/transcript.ts';
+import { loadExecution } from '../../engine/store/executions.ts';
+import { listInvocations } from '../../engine/store/invocations.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { gradeHistory, layOut, positionOf } from '../assess/history.ts';
+import { runsOf, type Target } from '../assess/target.ts';
+import type { Lesson } from './reviser.ts';
+import type { Seen } from './rig.ts';
+import type { ByTask } from './search/scores.ts';
+
+export const MOST_LESSONS = { trials: 8, real: 4 };
+export const LONGEST_RECORD = 4000;
+/** Of the latest failures, so many are read in search of ones that may be shown. */
+const MOST_READ = 50;
+/** Of the words of two requests together, the share that both have when one was made from the other. */
+const SAME_REQUEST = 0.6;
+
+export function recordOf(execution: Execution): string {
+  return shortened(transcriptOf(execution, '##') ?? '', LONGEST_RECORD);
+}
+
+/** Tasks are often drafted from real requests, and the run that a held-out task came from would give it away. */
+function isAmong(prompts: readonly string[], request: string): boolean {
+  const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const own = wordsOf(request);
+  return prompts.map(wordsOf).some((other) => {
+    const shared = new Set(other.filter((word) => own.includes(word))).size;
+    return (
+      shared >= SAME_REQUEST * new Set([...own, ...other]).size || ` ${own.join(' ')} `.includes(` ${other.join(' ')} `)
+    );
+  });
+}
+
+/** Newest first. It grades checks, which is free, and asks no judge. */
+function failuresOf(workspace: Workspace, target: Target, suite: Suite, part: Part): RealFailure[] {
+  const layout = layOut(workspace, target.name, suite);
+  const runs = runsOf(workspace.store, target);
+  gradeHistory(workspace, layout, runs);
+  if (part === 'description') {
+    return listInvocations(workspace.store, { skill: target.name }).flatMap(({ id, route }) => {
+      const run = runs.get(id);
+      if (run && route === 'typed') return { execution: id, faults: ['The user called the skill by name.'] };
+      const stopped = route === 'model' && run?.ended === 'interrupted';
+      return stopped ? { execution: id, faults: ['The model loaded the skill, and the user stopped the run.'] } : [];
+    });
+  }
+  return [...runs.values()].reverse().flatMap(({ id, marks }) => {
+    const unmet = suite.assertions.filter(
+      (assertion) => outcomeAt(marks, positionOf(layout, assertion.id)) === 'unmet',
+    );
+    return unmet.length === 0 ? [] : { execution: id, faults: unmet.map(({ text }) => `Not met: ${text}`) };
+  });
+}
+
+export function chooseFailures(
+  workspace: Workspace,
+  target: Target,
+  { suite, part, heldOut }: { readonly suite: Suite; readonly part: Part; readonly heldOut: readonly string[] },
+): RealFailure[] {
+  const mayBeShown = ({ execution }: RealFailure): boolean => {
+    const found = loadExecution(workspace.store, execution, { turns: suite.turns, now: workspace.now() });
+    if (found === null || found.ended === 'running') return false;
+    const said = [
+      found.request,
+      found.next ?? '',
+      ...found.steps.map((step) => (step.kind === 'user' ? step.text : '')),
+    ];
+    return !said.some((text) => text !== '' && isAmong(heldOut, text));
+  };
+  return failuresOf(workspace, target, suite, part).slice(0, MOST_READ).filter(mayBeShown).slice(0, MOST_LESSONS.real);
+}
+
+/** One that has been erased since is left out. */
+export function realLessons({ store, now }: Workspace, failures: readonly RealFailure[], turns: number): Lesson[] {
+  return failures.flatMap(({ execution: id, faults }): Lesson[] => {
+    const execution = loadExecution(store, id, { turns, now: now() });
+    if (execution === null) return [];
+    const next = execution.next === null ? {} : { userSaidNext: shortened(execution.next, 500) };
+    return [
+      { from: 'real use', request: shortened(execution.request, 1000), faults, record: recordOf(execution), ...next },
+    ];
+  });
+}
+
+/** The worst trial of each training task, worst first. */
+export function trialLessons(training: ByTask<Seen>): Lesson[] {
+  const worstFirst = (a: Lesson, b: Lesson): number => b.faults.length - a.faults.length;
+  return [...training.values()]
+    .flatMap((trials) =>
+      trials
+        .map(({ lesson }) => lesson)
+        .sort(worstFirst)
+        .slice(0, 1),
+    )
+    .sort(worstFirst)
+    .slice(0, MOST_LESSONS.trials);
+}

@@ -1,0 +1,148 @@
+import { randomBytes } from 'node:crypto';
+import { usualModel } from '../../agents/claude/login.ts';
+import { realPathOf } from '../../agents/claude/project-folders.ts';
+import { digest } from '../../core/base/digest.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import { counted } from '../../core/base/wording.ts';
+import { confirmedTasks, DEFAULT_REPEATS } from '../../core/domain/battle.ts';
+import {
+  DEFAULT_ROUNDS,
+  DEFAULT_TARGET,
+  MAX_VARIANTS,
+  NOT_STARTED,
+  type Optimization,
+  type OptimizationSettings,
+  type Part,
+  promotedText,
+} from '../../core/domain/optimization.ts';
+import type { FoundSuite } from '../../core/domain/suite.ts';
+import { type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
+import { criteriaFor, questionsIn } from '../../core/domain/trial-score.ts';
+import { readText } from '../../core/system/read-text.ts';
+import { contenderOfSkill, contendersAt } from '../../engine/catalog/contenders.ts';
+import { findSuite } from '../../engine/catalog/find-suite.ts';
+import type { LocatedSkill } from '../../engine/catalog/locate-skill.ts';
+import { listOptimizations, loadMaterial } from '../../engine/store/optimizations.ts';
+import type { Store } from '../../engine/store/store.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { resolveTarget } from '../assess/target.ts';
+import { command } from '../audit/finding.ts';
+import { REUSE_FOR } from '../battle/battles.ts';
+import { TRIGGER_TIMEOUT_MS } from '../triggers/tests.ts';
+import { WEIGHTS } from './body-rig.ts';
+import { chooseFailures } from './lessons.ts';
+import type { Undertaking } from './rig.ts';
+import { plainText } from './search/rewrite.ts';
+import { type Categorised, splitTasks } from './search/split.ts';
+
+export interface Wishes {
+  readonly part: Part;
+  readonly suiteFile?: string;
+  readonly settings?: Partial<OptimizationSettings>;
+  /** Uses nothing of an earlier optimization or battle. */
+  readonly fresh?: boolean;
+}
+
+type Prompted = Categorised & { readonly prompt: string };
+
+export function realFileOf({ file }: LocatedSkill): string {
+  return realPathOf(file) ?? file;
+}
+
+function tasksFor(
+  { name, skill, file: own }: LocatedSkill,
+  { suite, file, origin }: FoundSuite,
+  part: Part,
+  judged: boolean,
+): Prompted[] {
+  const named = (prompts: readonly string[], category: string): Prompted[] =>
+    [...new Set(prompts)].map((prompt) => ({ id: prompt, prompt, category }));
+  const tasks =
+    part === 'body'
+      ? confirmedTasks(suite).filter(
+          (task) => questionsIn(criteriaFor(task, suite.assertions, WEIGHTS, judged)).length > 0,
+        )
+      : [...named(suite.triggers.should, 'should'), ...named(suite.triggers.shouldNot, 'shouldNot')];
+  if (tasks.length >= 2) return tasks;
+  const [kind, how] =
+    part === 'body'
+      ? [
+          'confirmed task',
+          `Under "tasks:", give each an id, a prompt and "confirmed: true"${judged ? '' : ', and an assertion with a check'}.`,
+        ]
+      : ['trigger prompt', 'Under "triggers:", list prompts as "should" and "shouldNot".'];
+  throw new UserError(
+    `The suite of ${name} (${file}) has ${counted(tasks.length, kind)} to go by. It takes two, one to learn from and one to hold out, and ten are advised.`,
+    origin === 'general' || origin === 'starter'
+      ? `Start a suite with ${command('draft', skill ? name : own)}\n${how}`
+      : how,
+  );
+}
+
+function undertakingOf(store: Store, optimization: Optimization | undefined): Undertaking | null {
+  const material = optimization && loadMaterial(store, optimization.id);
+  return optimization && material ? { optimization, material } : null;
+}
+
+/** The stored optimization of the same text, suite and settings, or else a new one. Stores nothing. */
+export async function undertake(workspace: Workspace, located: LocatedSkill, wishes: Wishes): Promise<Undertaking> {
+  const { paths, store, now } = workspace;
+  const { name, folder, skill } = located;
+  const { part, fresh } = wishes;
+  if (part === 'description' && skill?.defect) {
+    throw new UserError(
+      `No description of ${name} would reach the model as it was meant: ${skill.defect}.`,
+      `Mend that first. See ${command('lint', name)}`,
+    );
+  }
+  const settings: OptimizationSettings = {
+    ...{ repeats: DEFAULT_REPEATS, rounds: DEFAULT_ROUNDS, target: DEFAULT_TARGET, variants: MAX_VARIANTS, seed: 1 },
+    ...{ model: usualModel(paths), tools: [], judging: {}, revising: {} },
+    timeoutMs: part === 'body' ? DEFAULT_TIMEOUT_MS : TRIGGER_TIMEOUT_MS,
+    ...wishes.settings,
+  };
+  const found = findSuite(paths, located, wishes.suiteFile);
+  const { suite } = found;
+  const tasks = tasksFor(located, found, part, settings.judging.judge !== 'none');
+  const contender = skill ? contenderOfSkill(skill) : (contendersAt(located.file)[0] as Contender);
+  const [file, original, createdAt] = [realFileOf(located), contender.text ?? '', now()];
+  const key = digest(JSON.stringify([file, part, plainText(original), contender.files, suite, settings, paths.cwd]));
+  const isCurrent = (other: Optimization): boolean =>
+    !fresh && other.key === key && (other.status === 'stopped' || other.createdAt > createdAt - REUSE_FOR);
+  const earlier = undertakingOf(store, listOptimizations(store).find(isCurrent));
+  if (earlier) return earlier;
+
+  const split = splitTasks(tasks, settings.seed);
+  const heldOut = tasks.flatMap(({ id, prompt }) => (split.heldOut.includes(id) ? prompt : []));
+  const target = skill && { ...(await resolveTarget(workspace, name)), skill };
+  const optimization: Optimization = {
+    ...NOT_STARTED,
+    ...{ id: randomBytes(4).toString('hex'), createdAt, key, skill: name, file, folder, part, original },
+    ...{ ofPlugin: skill?.scope === 'plugin', project: paths.cwd, commit: null, settings, split },
+    reuseSince: fresh ? createdAt : createdAt - REUSE_FOR,
+    learnedFrom: target ? chooseFailures(workspace, target, { suite, part, heldOut }) : [],
+    ...{ status: 'stopped', stop: null, costUsd: 0, files: null, applied: null },
+  };
+  return { optimization, material: { ...suite, suiteFile: found.file, contender } };
+}
+
+/** By its id, or by the start of it. */
+export function requireUndertaking(store: Store, id: string): Undertaking {
+  const fitting = listOptimizations(store).filter((other) => id !== '' && other.id.startsWith(id.toLowerCase()));
+  const found = fitting.length === 1 && undertakingOf(store, fitting[0]);
+  if (found) return found;
+  throw new UserError(
+    fitting.length > 1 ? `The ids of several optimizations start with "${id}".` : `There is no optimization "${id}".`,
+    'Run skill-health optimize --list to see them.',
+  );
+}
+
+/** The latest result that started from the skill's present text, or that gave it, whatever its settings were. */
+export function promotedFor(store: Store, located: LocatedSkill, part: Part, side: 'from' | 'to'): Undertaking | null {
+  const [file, present] = [realFileOf(located), plainText(readText(located.file) ?? '')];
+  const fits = (other: Optimization): boolean => {
+    const text = side === 'from' ? promotedText(other) !== null && other.original : other.applied?.text;
+    return other.file === file && other.part === part && typeof text === 'string' && plainText(text) === present;
+  };
+  return undertakingOf(store, listOptimizations(store).find(fits));
+}

@@ -1,0 +1,48 @@
+import { counted } from '../../core/base/wording.ts';
+import type { Estimate } from '../../core/domain/model.ts';
+import { ADVISED_TASKS, type OptimizationPlan } from '../../core/domain/optimization.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { commissionFor, openRig } from './lab.ts';
+import { LONGEST_RECORD, MOST_LESSONS } from './lessons.ts';
+import type { Means, Undertaking } from './rig.ts';
+import { trialsNeeded } from './search/climb.ts';
+
+/** Calls no model and stores nothing. */
+export async function planOptimization(
+  workspace: Workspace,
+  undertaking: Undertaking,
+  means: Means,
+): Promise<OptimizationPlan> {
+  const { optimization } = undertaking;
+  const { settings, split, part, original, learnedFrom, ofPlugin } = optimization;
+  const { judge, reviser, budget } = means;
+  const { usd: trialUsd, ...terms } = await (await openRig(workspace, undertaking, means)).terms();
+
+  const lessons = learnedFrom.length + (part === 'body' ? Math.min(split.training.length, MOST_LESSONS.trials) : 1);
+  const revisionUsd = reviser.estimate({
+    ...commissionFor(undertaking, original),
+    context: ' '.repeat(lessons * LONGEST_RECORD),
+  });
+  const reviewUsd = judge.estimate({ system: '', prompt: original, schema: null });
+  const estimate = (calls: number, rounds: number, reviews: number): Estimate => ({
+    calls,
+    usd: calls * trialUsd + rounds * revisionUsd + reviews * reviewUsd,
+  });
+  const { least, most } = trialsNeeded({ ...settings, ...split }, settings.variants);
+  const tasks = split.training.length + split.heldOut.length;
+  const warnings = [
+    tasks < ADVISED_TASKS &&
+      `With ${counted(tasks, part === 'body' ? 'task' : 'prompt')}, the result rests on the ${split.heldOut.length} held out, and may not hold for other requests. ${ADVISED_TASKS} or more are advised.`,
+    ofPlugin && 'A plugin owns this skill, so the result is a diff that --apply will not write.',
+  ].filter((warning) => warning !== false);
+  return {
+    ...terms,
+    optimization,
+    reviser: { name: reviser.name, payer: await reviser.payer() },
+    judge: settings.judging.judge === 'none' ? null : { name: judge.name, payer: await judge.payer() },
+    least: estimate(least, 1, 1),
+    most: estimate(most, settings.rounds, 1 + settings.rounds * settings.variants),
+    capUsd: Math.min(budget.capUsd, budget.leftUsd()),
+    warnings: [...warnings, ...terms.warnings],
+  };
+}

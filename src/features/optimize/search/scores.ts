@@ -1,0 +1,108 @@
+import type { Scorecard } from '../../../core/domain/optimization.ts';
+import type { Scores } from '../../../core/stats/permutation.ts';
+import { meanScore } from '../../battle/comparison.ts';
+
+/** The part of the overall score that a short reply and few tool calls can earn. */
+const THRIFT_POINTS = 20;
+
+export interface CriterionResult {
+  readonly id: string;
+  readonly counts: 'accuracy' | 'completeness';
+  readonly weight: number;
+  readonly critical: boolean;
+  /** How far it was met, from 0 to 1. Null when it did not apply. */
+  readonly share: number | null;
+}
+
+/** One trial, as the optimiser sees it. A trial of a description has no `effort`. */
+export interface Observation {
+  readonly results: readonly CriterionResult[];
+  readonly effort: { readonly replyLength: number; readonly toolCalls: number } | null;
+}
+
+type Measure = Exclude<keyof Scorecard, 'consistency'>;
+
+export interface Scored extends Readonly<Record<Measure, number | null>> {
+  readonly results: readonly (CriterionResult & { readonly share: number })[];
+}
+
+/** One text's trials, by task. */
+export type ByTask<T> = ReadonlyMap<string, readonly T[]>;
+
+function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+function weighted(results: Scored['results']): number | null {
+  const total = results.reduce((sum, { weight }) => sum + weight, 0);
+  return total === 0 ? null : 100 * (results.reduce((sum, { share, weight }) => sum + share * weight, 0) / total);
+}
+
+/** As much as the original used is 50, and half of that or less is 100. */
+function thrift(used: number, usual: number): number {
+  return used === 0 ? 100 : Math.min(100, (50 * Math.max(usual, 0.5)) / used);
+}
+
+/** Scores the trials of one task against the original's first trials of it. */
+export function scorerFor(baseline: readonly Observation[]): (observation: Observation) => Scored {
+  const efforts = baseline.flatMap(({ effort }) => effort ?? []);
+  const usual = (of: 'replyLength' | 'toolCalls'): number => mean(efforts.map((effort) => effort[of]));
+  const [usualLength, usualCalls] = [usual('replyLength'), usual('toolCalls')];
+  const applied = baseline.flatMap(({ results }) => results.filter(({ share }) => share !== null));
+  const isDue = (id: string): boolean => 2 * applied.filter((result) => result.id === id).length > baseline.length;
+
+  return ({ results: given, effort }) => {
+    // Otherwise a variant could shed the assertions that it fails by leaving out the work that they are about.
+    const results = given
+      .map((result) => (result.share === null && isDue(result.id) ? { ...result, share: 0 } : result))
+      .filter((result): result is Scored['results'][number] => result.share !== null);
+    const passRate = weighted(results);
+    const accuracy = weighted(results.filter(({ counts }) => counts === 'accuracy'));
+    const completeness = weighted(results.filter(({ counts }) => counts === 'completeness'));
+    if (effort === null || efforts.length === 0 || passRate === null) {
+      return { results, passRate, accuracy, completeness, conciseness: null, toolEfficiency: null, overall: passRate };
+    }
+    const conciseness = thrift(effort.replyLength, usualLength);
+    const toolEfficiency = thrift(effort.toolCalls, usualCalls);
+    // Only a trial that gets everything right earns these, so a wronger one always scores lower, however short.
+    const earned = passRate === 100 ? mean([conciseness, toolEfficiency]) : 0;
+    const overall = ((100 - THRIFT_POINTS) * passRate + THRIFT_POINTS * earned) / 100;
+    return { results, passRate, accuracy, completeness, conciseness, toolEfficiency, overall };
+  };
+}
+
+export function scoresOf(trials: ByTask<Scored>, measure: Measure = 'overall'): Scores {
+  return [...trials.values()].map((repeats) =>
+    repeats.map((trial) => trial[measure]).filter((score) => score !== null),
+  );
+}
+
+/** Over the tasks that both have a score for. Rounded, so that a gain of exactly the least allowed counts. */
+export function gainOf(before: ByTask<Scored>, after: ByTask<Scored>, measure: Measure = 'overall'): number {
+  const earlier = scoresOf(before, measure);
+  const gains = scoresOf(after, measure).flatMap((scores, task) =>
+    scores.length > 0 && earlier[task]?.length ? mean(scores) - mean(earlier[task]) : [],
+  );
+  return gains.length === 0 ? 0 : Number(mean(gains).toFixed(6));
+}
+
+/** 100 when all repeats of a task have the same pass rate, and 0 when they are split between nothing and everything. */
+function consistencyOf(scores: Scores): number | null {
+  const spreads = scores
+    .filter((repeats) => repeats.length > 1)
+    .map((repeats) => Math.sqrt(mean(repeats.map((score) => (score - mean(repeats)) ** 2))));
+  return spreads.length === 0 ? null : 100 - 2 * mean(spreads);
+}
+
+export function scorecardOf(trials: ByTask<Scored>): Scorecard {
+  const average = (measure: Measure): number | null => meanScore(scoresOf(trials, measure));
+  return {
+    overall: average('overall'),
+    passRate: average('passRate'),
+    accuracy: average('accuracy'),
+    completeness: average('completeness'),
+    conciseness: average('conciseness'),
+    toolEfficiency: average('toolEfficiency'),
+    consistency: consistencyOf(scoresOf(trials, 'passRate')),
+  };
+}

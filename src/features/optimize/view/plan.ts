@@ -1,0 +1,74 @@
+import { counted } from '../../../core/base/wording.ts';
+import { usd } from '../../../core/domain/model.ts';
+import type { OptimizationPlan } from '../../../core/domain/optimization.ts';
+import { oneLine, paint, shownPath, type Terminal } from '../../../core/text/terminal.ts';
+import { commandLines, labelledLines, placeOf } from '../../battle/view/battle-plan.ts';
+import { taskWord, titleOf } from './words.ts';
+
+type Line = [string, string];
+
+function trialLines(terminal: Terminal, { battle, optimization }: OptimizationPlan): Line[] {
+  if (battle === null)
+    return [['Each in', `${shownPath(terminal, optimization.project)}, read-only, among your other skills`]];
+  return [
+    ['Each in', `${placeOf(terminal, battle)}, for at most ${optimization.settings.timeoutMs / 1000} s`],
+    ...commandLines(battle),
+  ];
+}
+
+function moneyLines({ optimization, reviser, judge, payer, least, most, capUsd }: OptimizationPlan): Line[] {
+  const who = (model: OptimizationPlan['reviser']): string =>
+    model.name + (model.payer && model.payer !== payer ? `, paid by ${model.payer}` : '');
+  const paid = optimization.costUsd > 0 ? ` Of that, ${usd(optimization.costUsd)} is paid for already.` : '';
+  const short =
+    least.usd - optimization.costUsd > capUsd
+      ? ': it will likely stop early, and can be resumed. Raise the cap with --budget'
+      : '';
+  return [
+    ['Reviser', who(reviser)],
+    ['Judge', judge ? who(judge) : 'none, so only checks and scripted questions count'],
+    ...(payer === null ? [] : [['Paid by', payer] satisfies Line]),
+    [
+      'Estimate',
+      `from ${usd(least.usd)} (${counted(least.calls, 'trial')}) if one round settles it, up to ${usd(most.usd)} (${counted(most.calls, 'trial')}).${paid}`,
+    ],
+    ['Cap', usd(capUsd) + short],
+  ];
+}
+
+export function renderOptimizationPlan(terminal: Terminal, plan: OptimizationPlan): string {
+  const { optimization } = plan;
+  const { settings, split, learnedFrom } = optimization;
+  const { rounds, variants, repeats, target, model } = settings;
+  const lines: Line[] = [
+    [
+      'Learns on',
+      `${counted(split.training.length, taskWord(optimization))} and ${counted(learnedFrom.length, 'real run')}`,
+    ],
+    ['Holds out', split.heldOut.map((task) => oneLine(task, 60)).join(optimization.part === 'body' ? ', ' : ' | ')],
+    [
+      'Search',
+      `up to ${counted(rounds, 'round')} of ${counted(variants, 'variant')}, ${counted(repeats, 'repeat')} each, until it gains ${target} points`,
+    ],
+    ['Model', model],
+    ...trialLines(terminal, plan),
+    ...moneyLines(plan),
+  ];
+  return [
+    paint(terminal, 'bold', oneLine(`Plan to optimise ${titleOf(optimization)}`)),
+    ...labelledLines(terminal, lines),
+  ].join('\n');
+}
+
+export function optimizationPlanJson({
+  least,
+  most,
+  capUsd,
+  payer,
+  reviser,
+  judge,
+  obstacle,
+  warnings,
+}: OptimizationPlan): object {
+  return { least, most, capUsd, payer, reviser, judge, obstacle, warnings };
+}

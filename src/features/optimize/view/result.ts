@@ -1,0 +1,114 @@
+import { isoTime, localDay } from '../../../core/base/time.ts';
+import { usd } from '../../../core/domain/model.ts';
+import { type Optimization, promotedText } from '../../../core/domain/optimization.ts';
+import { table } from '../../../core/text/table.ts';
+import { inert, oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import {
+  confirmationText,
+  diffOf,
+  endText,
+  fateText,
+  scorecardText,
+  scoreRows,
+  signed,
+  titleOf,
+  transitionCounts,
+  verdictText,
+} from './words.ts';
+
+function searchLines(terminal: Terminal, optimization: Optimization): string[] {
+  const { baseline, rounds } = optimization;
+  if (baseline === null) return [];
+  const variants = rounds.flatMap((tried, round) =>
+    tried.flatMap((variant) => {
+      const { dimension, trainingGain, edits } = variant;
+      const gain = trainingGain === null ? '' : `${signed(trainingGain)} in training, `;
+      return [
+        wrap(terminal, oneLine(`Round ${round + 1}, ${dimension}: ${gain}${fateText(variant)}`), '  ', '    '),
+        ...edits.map(({ label }) => paint(terminal, 'dim', `    - ${oneLine(label, terminal.width - 6)}`)),
+      ];
+    }),
+  );
+  const start = wrap(terminal, `Baseline: ${scorecardText(baseline)}`, '  ', '    ');
+  return [start, ...variants, wrap(terminal, endText(optimization), '  ')];
+}
+
+function confirmationLines(terminal: Terminal, optimization: Optimization): string[] {
+  const { confirmation } = optimization;
+  if (confirmation === null) return [];
+  const columns = [
+    { title: 'Score' },
+    { title: 'Original', align: 'right' },
+    { title: 'Variant', align: 'right' },
+  ] as const;
+  return [
+    wrap(terminal, `Confirmation: ${confirmationText(optimization, confirmation)}`),
+    table(terminal, columns, scoreRows(optimization, confirmation)),
+    wrap(terminal, `Assertions by task: ${transitionCounts(confirmation.transitions)}.`, '  '),
+  ];
+}
+
+function diffLines(terminal: Terminal, optimization: Optimization): string[] {
+  const styles = { '+': 'green', '-': 'red', '@': 'dim' } as const;
+  return (inert(diffOf(optimization)).match(/.+/g) ?? []).map((line) => {
+    const style = styles[line[0] as keyof typeof styles];
+    return style ? paint(terminal, style, line) : line;
+  });
+}
+
+export function renderOptimization(terminal: Terminal, optimization: Optimization): string {
+  const { id, files, costUsd } = optimization;
+  const places = Object.entries({ Report: files?.report, Diff: files?.diff, Log: files?.log });
+  const sections = [
+    [
+      paint(terminal, 'bold', oneLine(`Optimization ${id} of ${titleOf(optimization)}`)),
+      ...searchLines(terminal, optimization),
+    ],
+    confirmationLines(terminal, optimization),
+    diffLines(terminal, optimization),
+    [
+      paint(
+        terminal,
+        promotedText(optimization) === null ? 'yellow' : 'green',
+        wrap(terminal, verdictText(optimization)),
+      ),
+      `Cost    ${usd(costUsd)}`,
+      ...places.flatMap(([label, file]) => (file ? label.padEnd(8) + shownPath(terminal, file) : [])),
+    ],
+  ];
+  return sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
+}
+
+function stateOf(optimization: Optimization): string {
+  if (optimization.status === 'stopped') return 'stopped';
+  if (promotedText(optimization) === null) return 'nothing promoted';
+  return `${optimization.applied ? 'applied' : 'promoted'}, ${signed(optimization.confirmation?.gain ?? 0)}`;
+}
+
+export function renderOptimizationList(terminal: Terminal, optimizations: readonly Optimization[]): string {
+  if (optimizations.length === 0) return 'Nothing has been optimised yet. Start with skill-health optimize <skill>.';
+  const rows = optimizations.map((each) => [
+    each.id,
+    localDay(each.createdAt),
+    each.skill,
+    each.part,
+    stateOf(each),
+    usd(each.costUsd),
+  ]);
+  const columns = ['Id', 'Date', 'Skill', 'Part', 'Result', 'Cost'].map((title) => ({ title }));
+  return `${table(terminal, columns, rows)}\n\nTo see or continue one: skill-health optimize --resume ID`;
+}
+
+export function optimizationJson(optimization: Optimization): object {
+  const { id, skill, part, file, status, stop, settings, split, baseline, rounds, ended, confirmation } = optimization;
+  const { createdAt, learnedFrom, costUsd, files, applied } = optimization;
+  return {
+    ...{ id, skill, part, file, createdAt: isoTime(createdAt), status, stop, settings, split },
+    learnedFrom: learnedFrom.map(({ execution }) => execution),
+    ...{ baseline, rounds, ended, confirmation },
+    promoted: promotedText(optimization) !== null,
+    diff: diffOf(optimization) || null,
+    appliedAt: applied && isoTime(applied.at),
+    ...{ costUsd, files },
+  };
+}

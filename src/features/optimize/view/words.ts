@@ -1,0 +1,142 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { counted } from '../../../core/base/wording.ts';
+import {
+  acceptedVariants,
+  CHANGES,
+  type Confirmation,
+  FIRES,
+  MIN_GAIN,
+  type Optimization,
+  promotedText,
+  SCORE_NAMES,
+  type Scorecard,
+  STAYS_QUIET,
+  type Transition,
+  type TriedVariant,
+} from '../../../core/domain/optimization.ts';
+
+const SCORE_TITLES: Readonly<Record<keyof Scorecard, string>> = {
+  overall: 'Overall',
+  passRate: 'Pass rate',
+  accuracy: 'Accuracy',
+  completeness: 'Completeness',
+  conciseness: 'Conciseness',
+  toolEfficiency: 'Tool efficiency',
+  consistency: 'Consistency',
+};
+
+/** A small gain keeps a decimal, so that one just short of the least allowed is not shown as reaching it. */
+export function signed(points: number): string {
+  const shown = Math.abs(points) < MIN_GAIN ? Math.trunc(10 * points) / 10 : Math.round(points);
+  return `${shown > 0 ? '+' : ''}${shown}`;
+}
+
+function scoreText(score: number | null): string {
+  return score === null ? 'not yet measured' : `${Math.round(score)}`;
+}
+
+export function taskWord({ part }: Optimization): string {
+  return part === 'body' ? 'task' : 'prompt';
+}
+
+export function titleOf({ skill, part }: Optimization): string {
+  return part === 'body' ? skill : `the description of ${skill}`;
+}
+
+/** Measure, original, variant. */
+export function scoreRows({ part }: Optimization, { before, after, transitions }: Confirmation): string[][] {
+  const row = (name: keyof Scorecard): string[] => [
+    SCORE_TITLES[name],
+    scoreText(before[name]),
+    scoreText(after[name]),
+  ];
+  if (part === 'body') return (['overall', ...SCORE_NAMES] as const).map(row);
+  const rateRow = (title: string, id: string): string[] => {
+    const own = transitions.filter(({ assertion }) => assertion === id);
+    const rate = (side: 'before' | 'after'): number | null =>
+      own.length === 0 ? null : own.reduce((sum, transition) => sum + transition[side], 0) / own.length;
+    return [title, scoreText(rate('before')), scoreText(rate('after'))];
+  };
+  return [
+    row('overall'),
+    rateRow('Fires when it should', FIRES),
+    rateRow('Quiet when it should be', STAYS_QUIET),
+    row('consistency'),
+  ];
+}
+
+export function scorecardText(scores: Scorecard): string {
+  return (['overall', ...SCORE_NAMES] as const)
+    .flatMap((name) => (scores[name] === null ? [] : `${SCORE_TITLES[name].toLowerCase()} ${scoreText(scores[name])}`))
+    .join(', ');
+}
+
+export function fateText({ fate, causes }: TriedVariant): string {
+  return {
+    accepted: 'accepted',
+    invalid: `not run: ${causes.join(', ')}`,
+    'no-gain': `short of the ${MIN_GAIN} points needed`,
+    'less-correct': 'got less right',
+    outscored: 'another did better',
+    critical: `newly fails ${causes.join(', ')}`,
+    regressed: `held out, broke ${causes.join(', ')}`,
+  }[fate];
+}
+
+export function transitionCounts(transitions: readonly Transition[]): string {
+  return CHANGES.map(
+    (change) => `${transitions.filter((each) => each.change === change).length} ${change.replace('-', ' ')}`,
+  ).join(', ');
+}
+
+export function endText({ ended, rounds, settings }: Optimization): string {
+  if (ended === null) return `The search stopped after ${counted(rounds.length, 'round')}.`;
+  return {
+    target: `The search ended at its target of ${settings.target} points.`,
+    rounds: `The search ended at its limit of ${counted(settings.rounds, 'round')}.`,
+    stalled: 'The search ended after two rounds without progress.',
+    'no-room': `The original is within ${MIN_GAIN} points of a perfect score in training, so there was no search.`,
+  }[ended];
+}
+
+/** The result in a sentence, which holds no word of a model's or of a transcript. */
+export function verdictText({ confirmation, status }: Optimization): string {
+  if (status !== 'done') return 'Not finished.';
+  if (confirmation === null) return 'Nothing promoted: no variant was accepted.';
+  const { verdict, gain, interval, regressed } = confirmation;
+  const measured = `${signed(gain)} points (95% interval ${interval.map(signed).join(' to ')})`;
+  return {
+    promoted: `Promoted: ${measured}.`,
+    'too-small': `Nothing promoted: the best variant made ${measured}, and it takes ${MIN_GAIN}.`,
+    'may-be-chance': `Nothing promoted: the best variant made ${measured}, which chance could explain.`,
+    'less-correct': `Nothing promoted: the best variant made ${measured} and got less right.`,
+    regressed: `Nothing promoted: the best variant made ${measured} and broke ${regressed.join(', ')}.`,
+  }[verdict];
+}
+
+export function confirmationText(optimization: Optimization, { trials }: Confirmation): string {
+  const held = counted(optimization.split.heldOut.length, `held-out ${taskWord(optimization)}`);
+  return `${counted(trials, 'new trial')} of each text, on the ${held}`;
+}
+
+/** Empty when nothing was promoted. It applies with `patch -p1` in the file's folder. */
+export function diffOf(optimization: Optimization): string {
+  const text = promotedText(optimization);
+  const name = optimization.file.split(/[/\\]/).at(-1);
+  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+  if (text === null) return '';
+  return createTwoFilesPatch(`a/${name}`, `b/${name}`, optimization.original, text, undefined, undefined, options);
+}
+
+/** The log may be shared with the skill, so it has no labels, which could quote the history. */
+export function logLine(optimization: Optimization, event: 'result' | 'applied' | 'undone'): string {
+  const { id, part, rounds, confirmation } = optimization;
+  if (event !== 'result') return `\`${id}\` ${event}.`;
+  const accepted = acceptedVariants(optimization).map(({ dimension }) => dimension);
+  const search = `${counted(rounds.flat().length, 'variant')} in ${counted(rounds.length, 'round')}`;
+  return [
+    `\`${id}\` ${part}: ${search}${accepted.length > 0 ? `, accepted ${accepted.join(' and ')}` : ''}.`,
+    verdictText(optimization).replace(/\s+/g, ' '),
+    ...(confirmation ? [`From ${confirmationText(optimization, confirmation)}.`] : []),
+  ].join(' ');
+}

@@ -1,0 +1,142 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { realPathOf } from '../../agents/claude/project-folders.ts';
+import { digest } from '../../core/base/digest.ts';
+import { MINUTE } from '../../core/base/time.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import { withoutGitPlaces } from '../../core/system/git-places.ts';
+import { isWithin, type Paths } from '../../core/system/paths.ts';
+import { describeEnd, type ProcessResult, runProcess } from '../../core/system/process.ts';
+import { MAX_TEXT_BYTES, readDecoded } from '../../core/system/read-text.ts';
+import { parseSkill } from '../../engine/catalog/parse-skill.ts';
+import { withScratch } from '../../engine/trials/scratch.ts';
+import type { GitSource } from './git-source.ts';
+import type { Candidate } from './pick.ts';
+
+const CLONE_TIMEOUT_MS = 3 * MINUTE;
+const MAX_SKILL_FILES = 2000;
+const MAX_SKILL_BYTES = 100 * 1024 * 1024;
+/** A credential helper could hand the search's token to any host. */
+const WITHHELD = /^(GH_TOKEN|GITHUB_TOKEN)$/;
+const QUIET_GIT = {
+  GIT_ALLOW_PROTOCOL: 'https:ssh:file',
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_ASKPASS: '',
+  GCM_INTERACTIVE: 'never',
+  SSH_ASKPASS_REQUIRE: 'never',
+  GIT_LFS_SKIP_SMUDGE: '1',
+};
+
+/** A skill in a clone. */
+export interface Offered extends Pick<Candidate, 'name' | 'description'> {
+  /** Copies it out of the clone, to a folder of its own below `root`. `leftOut` names links that were not followed. */
+  keep(root: string): { readonly candidate: Candidate; readonly leftOut: readonly string[] };
+}
+
+function git(paths: Paths, cwd: string, ...args: string[]): Promise<ProcessResult> {
+  const inherited = Object.entries(withoutGitPlaces(paths.env)).filter(([name]) => !WITHHELD.test(name));
+  const env = { ...Object.fromEntries(inherited), ...QUIET_GIT };
+  return runProcess('git', ['-c', `core.hooksPath=${os.devNull}`, ...args], { cwd, env, timeoutMs: CLONE_TIMEOUT_MS });
+}
+
+/** Where a path really leads, or null when that is not among the clone's own files. */
+function inside(clone: string, place: string): string | null {
+  const real = realPathOf(place);
+  return real !== null && isWithin(clone, real) && !isWithin(path.join(clone, '.git'), real) ? real : null;
+}
+
+/** Linked folders are not searched: what they hold is found in its own place. */
+function skillFilesIn(clone: string, folder: string): string[] {
+  return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const place = path.join(folder, entry.name);
+    if (entry.isDirectory()) return /^(\.git|node_modules)$/.test(entry.name) ? [] : skillFilesIn(clone, place);
+    return /^skill\.md$/i.test(entry.name) && inside(clone, place) ? [place] : [];
+  });
+}
+
+/** Links are replaced by what they lead to, so the copy holds none. Returns those that were left out. */
+function copyOut(clone: string, from: string, to: string): string[] {
+  const leftOut: string[] = [];
+  const room = { files: MAX_SKILL_FILES, bytes: MAX_SKILL_BYTES };
+  const copy = (relative: string, above: readonly string[]): void => {
+    const real = inside(clone, path.join(from, relative));
+    if (real === null || above.includes(real)) return void leftOut.push(relative);
+    const stats = fs.statSync(real);
+    room.bytes -= stats.size;
+    if (--room.files < 0 || room.bytes < 0) {
+      throw new UserError(
+        `${path.basename(to)} holds over ${MAX_SKILL_FILES} files or ${MAX_SKILL_BYTES / 2 ** 20} MB.`,
+        'Clone it yourself, remove what the skill does not need, and give its path.',
+      );
+    }
+    if (stats.isDirectory()) {
+      fs.mkdirSync(path.join(to, relative), { recursive: true });
+      for (const name of fs.readdirSync(real)) if (name !== '.git') copy(path.join(relative, name), [...above, real]);
+    } else fs.copyFileSync(real, path.join(to, relative));
+  };
+  copy('', []);
+  return leftOut;
+}
+
+function offer(clone: string, file: string, url: string, commit: string): Offered[] {
+  const stats = fs.statSync(file);
+  const decoded = stats.isFile() && stats.size <= MAX_TEXT_BYTES ? readDecoded(file) : null;
+  if (!decoded?.text.trim()) return [];
+  const { title, description } = parseSkill(decoded).fields;
+  const hasFolder = /^skill\.md$/i.test(path.basename(file));
+  const folder = path.dirname(file);
+  const ofFolder = folder === clone ? path.basename(url, '.git') : path.basename(folder);
+  const given = title ?? (hasFolder ? ofFolder : path.parse(file).name);
+  // The name becomes a folder's, and the repository chose it.
+  const name = (given.match(/[\p{L}\p{N}]+/gu) ?? ['skill']).join('-').slice(0, 64);
+  const keep: Offered['keep'] = (root) => {
+    const own = path.join(root, digest(url, commit, path.relative(clone, file)).slice(0, 8));
+    const to = path.join(own, name);
+    fs.rmSync(own, { recursive: true, force: true });
+    try {
+      fs.mkdirSync(to, { recursive: true });
+      const leftOut = hasFolder ? copyOut(clone, folder, to) : [];
+      fs.rmSync(path.join(to, path.basename(file)), { force: true });
+      fs.copyFileSync(file, path.join(to, 'SKILL.md'));
+      return {
+        candidate: { name, description, contender: to, origin: `${url} at ${commit}`, trusted: false },
+        leftOut,
+      };
+    } catch (error) {
+      fs.rmSync(own, { recursive: true, force: true });
+      throw error;
+    }
+  };
+  return [{ name, description, keep }];
+}
+
+/** Makes a shallow clone with no submodules and no prompts, hands its skills to `choose`, and removes it again. */
+export async function withDownload<T>(
+  paths: Paths,
+  { url, ref, within }: GitSource,
+  choose: (skills: readonly Offered[]) => Promise<T>,
+): Promise<T> {
+  return withScratch(paths, async ({ path: clone }) => {
+    const shallow = ['--depth=1', '--no-tags', '--no-recurse-submodules', '--template=', '--quiet'];
+    const cloned = await git(paths, clone, 'clone', ...shallow, ...(ref ? [`--branch=${ref}`] : []), '--', url, '.');
+    if (cloned.code !== 0) {
+      const cause = /^fatal: (.*)/m.exec(cloned.stderr)?.[1] ?? `git ${describeEnd(cloned)}`;
+      throw new UserError(
+        `Cannot download ${url}: ${cause}`,
+        'Check the address. A private repository needs a login that git can use without asking.',
+      );
+    }
+    const commit = (await git(paths, clone, 'rev-parse', '--short=10', 'HEAD')).stdout.trim();
+    const start = inside(clone, path.join(clone, within));
+    const files = start === null ? [] : fs.statSync(start).isDirectory() ? skillFilesIn(clone, start) : [start];
+    const skills = files.sort().flatMap((file) => offer(clone, file, url, commit));
+    if (skills.length === 0) {
+      throw new UserError(
+        `${url} has no SKILL.md${within && ` in ${within}`}.`,
+        'For a skill in another Markdown file, give the address of that file, or save it and give its path.',
+      );
+    }
+    return choose(skills);
+  });
+}

@@ -1,0 +1,39 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { digest } from '../../core/base/digest.ts';
+import { asRecord, isRecord, parseJson } from '../../core/base/json.ts';
+import { localDay } from '../../core/base/time.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import { readText } from '../../core/system/read-text.ts';
+import { writePrivateFile } from '../../core/system/write-file.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import type { Progress } from './pick.ts';
+
+export function pickerFolder({ cwd }: Paths): string {
+  return path.join(cwd, '.skill-picker');
+}
+
+/** Not in the project: it says which downloads the person trusts, which a cloned repository must not say for them. */
+function progressFile({ state, cwd }: Paths): string {
+  return path.join(state, 'picks', `${digest(cwd)}.json`);
+}
+
+export function saveProgress(paths: Paths, progress: Progress): Progress {
+  writePrivateFile(progressFile(paths), JSON.stringify(progress, null, 2));
+  return progress;
+}
+
+/** The latest pick in this folder. */
+export function loadProgress(paths: Paths): Progress | null {
+  const saved = asRecord(parseJson(readText(progressFile(paths)) ?? ''));
+  const isWhole = isRecord(saved.problem) && Array.isArray(saved.candidates) && typeof saved.tasksFile === 'string';
+  return isWhole ? (saved as unknown as Progress) : null;
+}
+
+/** A name that no earlier pick has used. */
+export function newTasksFile({ paths, now }: Workspace): string {
+  for (let number = 1; ; number++) {
+    const file = path.join(pickerFolder(paths), `tasks-${localDay(now())}${number > 1 ? `-${number}` : ''}.yaml`);
+    if (!fs.existsSync(file)) return file;
+  }
+}

@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import { counted } from '../../core/base/wording.ts';
+import type { Push, SharedSkill } from '../../core/domain/team.ts';
+import { withLock } from '../../engine/store/lock.ts';
+import { latestStamp, machineId, replaceReceipt } from '../../engine/store/team.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { type Address, parseAddress } from './address.ts';
+import { type Amendment, amendmentsFor, findReceipt, inBatches } from './amendments.ts';
+import { type News, newsAfter, type Statement } from './news.ts';
+import { createTables, hasTables, type Server } from './schema.ts';
+import { withServer } from './server.ts';
+
+type Report = (text: string) => void;
+type Sent = Omit<Push, 'server' | 'machine' | 'dryRun' | 'createdTables'>;
+
+/** Machines that add the same rows in the same order cannot deadlock. */
+const byId = (a: { readonly id: string }, b: { readonly id: string }): number => (a.id < b.id ? -1 : 1);
+
+function summarise({ skills, heldBack }: News, amendments: readonly Amendment[]): Sent {
+  const count = (before: boolean, after: boolean): number =>
+    amendments.filter(({ held, record }) => Boolean(held?.skill) === before && Boolean(record.skill) === after).length;
+  const records = amendments.map(({ record }) => record);
+  const named = new Set(records.map(({ skill }) => skill));
+  return {
+    ...{ added: count(false, true), updated: count(true, true), withdrawn: count(true, false), heldBack, records },
+    skills: skills.filter(({ id }) => named.has(id)),
+  };
+}
+
+async function addSkills(server: Server, skills: readonly SharedSkill[]): Promise<void> {
+  for (const batch of inBatches(skills.toSorted(byId))) {
+    await server
+      .insertInto('skills')
+      .values(batch)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+}
+
+/** One statement adds them, so no lock waits for this machine. If another got a version in first, it is weighed anew. */
+async function addRecords(server: Server, statements: readonly Statement[]): Promise<Amendment[]> {
+  const wanted = await amendmentsFor(server, statements);
+  if (wanted.length === 0) return [];
+  const rows = await server
+    .insertInto('records')
+    .values(wanted.map(({ record }) => record).sort(byId))
+    .onConflict((conflict) => conflict.doNothing())
+    .returning('id')
+    .execute();
+  if (rows.length === wanted.length) return wanted;
+  const added = new Set(rows.map(({ id }) => id));
+  const overtaken = statements.filter(({ record }) => !added.has(record.id));
+  return [...wanted.filter(({ record }) => added.has(record.id)), ...(await addRecords(server, overtaken))];
+}
+
+async function send(workspace: Workspace, server: Server, report: Report): Promise<Sent> {
+  const { store } = workspace;
+  const earlier = await findReceipt(server, store);
+  // Taken first: what changes from here on is looked at again by the next push.
+  const stamp = latestStamp(store);
+  const news = await newsAfter(workspace, earlier?.stamp ?? 0);
+  await addSkills(server, news.skills);
+  const amendments: Amendment[] = [];
+  for (const batch of inBatches(news.statements)) {
+    if (amendments.length > 0) report(`Pushed ${counted(amendments.length, 'record')}`);
+    amendments.push(...(await addRecords(server, batch)));
+  }
+  if (earlier === null || news.statements.length + news.heldBack > 0) {
+    const id = randomUUID();
+    await server
+      .insertInto('pushes')
+      .values({ id, machine: machineId(store) })
+      .execute();
+    replaceReceipt(store, earlier, { id, stamp });
+  }
+  return summarise(news, amendments);
+}
+
+/** Sends what the server lacks. One push runs at a time here, so that a slow one cannot undo a later one's grades. */
+export async function pushToTeam(workspace: Workspace, address: Address, report: Report = () => {}): Promise<Push> {
+  const push = async (server: Server): Promise<Push> => ({
+    ...{ server: address.label, machine: machineId(workspace.store), dryRun: false },
+    createdTables: await createTables(server),
+    ...(await send(workspace, server, report)),
+  });
+  return withLock(
+    path.join(workspace.paths.state, 'team.lock'),
+    () => withServer(address, push),
+    () => report('Waiting for another push to finish'),
+  );
+}
+
+/** What a push would add now. Null stands for a server with no tables. */
+export async function unpushed(workspace: Workspace, server: Server | null): Promise<[News, Amendment[]]> {
+  const receipt = server && (await findReceipt(server, workspace.store));
+  const news = await newsAfter(workspace, receipt?.stamp ?? 0);
+  return [news, await amendmentsFor(server, news.statements)];
+}
+
+/** Writes nothing to the server. With no server set, it shows what a first push would send. */
+export async function previewPush(workspace: Workspace): Promise<Push> {
+  const { paths, store } = workspace;
+  const address = paths.teamUrl === null ? null : parseAddress(paths);
+  const pending = await (address === null
+    ? unpushed(workspace, null)
+    : withServer(address, async (server) => unpushed(workspace, (await hasTables(server)) ? server : null)));
+  const about = { server: address?.label ?? null, machine: machineId(store), dryRun: true, createdTables: false };
+  return { ...about, ...summarise(...pending) };
+}

@@ -1,0 +1,103 @@
+import { sql } from 'kysely';
+import type { Skill } from '../../core/domain/skill.ts';
+import type { SharedSkill, TeamUse, TeamUses } from '../../core/domain/team.ts';
+import { machineId } from '../../engine/store/team.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import type { Address } from './address.ts';
+import type { Amendment } from './amendments.ts';
+import { matchInstalled } from './identity.ts';
+import { unpushed } from './push.ts';
+import { hasTables, type Server } from './schema.ts';
+import { withServer } from './server.ts';
+import { groupsTable, idsOf } from './skill-groups.ts';
+
+interface Sum {
+  count: number;
+  firstAt: number;
+  lastAt: number;
+  /** Besides this one. */
+  otherMachines: number;
+  ownCount: number;
+}
+
+const NO_USE: Sum = { count: 0, firstAt: Infinity, lastAt: -Infinity, otherMachines: 0, ownCount: 0 };
+
+/** A sum for each group of skill ids. A machine that used several of a group's ids counts once. */
+async function sumOnServer(server: Server, groups: readonly (readonly string[])[], machine: string): Promise<Sum[]> {
+  const { rows } = await sql<Sum & { position: number }>`
+    select position, sum(count)::float8 as count, round(date_part('epoch', min(first_at)) * 1000) as "firstAt",
+      round(date_part('epoch', max(last_at)) * 1000) as "lastAt",
+      (count(distinct machine) filter (where machine <> ${machine}))::int as "otherMachines",
+      coalesce(sum(count) filter (where machine = ${machine}), 0)::float8 as "ownCount"
+    from skill_health.uses join ${groupsTable(groups)} using (skill) where count > 0 group by position`.execute(server);
+  const found = new Map(rows.map((row) => [row.position, row]));
+  return groups.map((_, position) => ({ ...(found.get(position) ?? NO_USE) }));
+}
+
+async function countOtherMachines(server: Server, machine: string): Promise<number> {
+  const others = server.selectFrom('pushes').select('machine').distinct().where('machine', '<>', machine);
+  const counting = server.selectFrom(others.as('others')).select(sql<number>`count(*)::int`.as('count'));
+  return (await counting.executeTakeFirstOrThrow()).count;
+}
+
+/** Does to the sums what a push would. */
+function amend(sums: Sum[], groups: readonly (readonly string[])[], pending: readonly Amendment[], own: string): void {
+  const sumsOf = new Map<string | null, Sum[]>();
+  for (const [id, position] of idsOf(groups)) sumsOf.set(id, [...(sumsOf.get(id) ?? []), sums[position] as Sum]);
+  for (const { held, record } of pending) {
+    for (const sum of (held && sumsOf.get(held.skill)) ?? []) {
+      sum.count--;
+      if (held?.machine === own) sum.ownCount--;
+    }
+    for (const sum of sumsOf.get(record.skill) ?? []) {
+      sum.count++;
+      sum.ownCount++;
+      sum.firstAt = Math.min(sum.firstAt, Number(record.at));
+      sum.lastAt = Math.max(sum.lastAt, Number(record.at));
+    }
+  }
+}
+
+/** By name. Those whose name was withheld are under null, and only their times are of use. */
+function notInstalled(shared: readonly SharedSkill[], matched: ReadonlySet<string>): Map<string | null, string[]> {
+  const byName = new Map<string | null, string[]>();
+  for (const { id, name } of shared) if (!matched.has(id)) byName.set(name, [...(byName.get(name) ?? []), id]);
+  return byName;
+}
+
+async function readUses(workspace: Workspace, server: Server | null, skills: readonly Skill[]): Promise<TeamUses> {
+  const machine = machineId(workspace.store);
+  const [news, pending] = await unpushed(workspace, server);
+  const stored = (await server?.selectFrom('skills').selectAll().execute()) ?? [];
+  const shared = [...new Map([...stored, ...news.skills].map((skill) => [skill.id, skill])).values()];
+  const installed = matchInstalled(workspace, skills, shared);
+  const others = notInstalled(shared, new Set([...installed.values()].flat()));
+
+  const groups = [...installed.values(), ...others.values()];
+  const sums = server ? await sumOnServer(server, groups, machine) : groups.map(() => ({ ...NO_USE }));
+  amend(sums, groups, pending, machine);
+  const usesOf = <Key>(keys: Iterable<Key | null>, offset: number): Map<Key, TeamUse> =>
+    new Map(
+      [...keys].flatMap((key, index) => {
+        const { count, lastAt, otherMachines, ownCount } = sums[offset + index] as Sum;
+        return key !== null && count > 0
+          ? [[key, { count, lastAt, machines: otherMachines + Number(ownCount > 0) }]]
+          : [];
+      }),
+    );
+  const used = sums.filter(({ count }) => count > 0);
+  return {
+    machines: 1 + (server ? await countOtherMachines(server, machine) : 0),
+    observed: {
+      from: used.reduce<number | null>((from, { firstAt }) => Math.min(from ?? firstAt, firstAt), null),
+      to: used.reduce<number | null>((to, { lastAt }) => Math.max(to ?? lastAt, lastAt), null),
+    },
+    installed: usesOf(installed.keys(), 0),
+    others: usesOf(others.keys(), installed.size),
+  };
+}
+
+/** Everyone's use of these skills, as if this machine had just pushed. It only reads. */
+export function teamUses(workspace: Workspace, address: Address, skills: readonly Skill[]): Promise<TeamUses> {
+  return withServer(address, async (server) => readUses(workspace, (await hasTables(server)) ? server : null, skills));
+}

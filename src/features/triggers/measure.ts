@@ -1,0 +1,63 @@
+import type { Triggers } from '../../core/domain/suite.ts';
+import { DEFAULT_MODEL } from '../../core/domain/trial.ts';
+import {
+  DEFAULT_TRIGGER_REPEATS,
+  type ModelMeasure,
+  measureOf,
+  measuresByModel,
+  type Ran,
+  type Stage,
+  type TriggerMeasure,
+  type TriggerSpec,
+} from '../../core/domain/triggers.ts';
+import type { TriggerTests } from './tests.ts';
+
+const NOT_LISTED =
+  'Claude Code did not confirm that it listed the skill for the model, and the skill fired in no run. Look for managed settings that switch off attachments.';
+
+export interface SpecOptions {
+  /** In place of the skill's own, as the model is to be shown it. */
+  readonly description?: string;
+  readonly repeats?: number;
+  readonly models?: readonly string[];
+  /** Runs with other numbers are new samples. */
+  readonly firstRepeat?: number;
+}
+
+/** Every prompt once before any is repeated, so that a test cut short has tried them all. */
+export function triggerSpecs(given: Stage, { should, shouldNot }: Triggers, options: SpecOptions = {}): TriggerSpec[] {
+  const { description, repeats = DEFAULT_TRIGGER_REPEATS, models = [DEFAULT_MODEL], firstRepeat = 0 } = options;
+  const stage = description === undefined ? given : { ...given, skill: { ...given.skill, description } };
+  const prompts = [...new Set([...should, ...shouldNot])];
+  return Array.from({ length: repeats }, (_, index) => firstRepeat + index).flatMap((repeat) =>
+    models.flatMap((model) =>
+      prompts.map((prompt) => ({ stage, prompt, should: should.includes(prompt), model, repeat })),
+    ),
+  );
+}
+
+/** One sign that the model saw the skill is enough. With none, silence is no measurement. */
+function believed(ran: readonly Ran[]): readonly Ran[] {
+  if (ran.some(({ run }) => run !== null && run.outcome !== 'error' && !run.unconfirmed)) return ran;
+  return ran.map(({ spec, run }) => ({
+    spec,
+    run: run?.outcome === 'quiet' ? { outcome: 'error', problem: NOT_LISTED, costUsd: run.costUsd } : run,
+  }));
+}
+
+/** Of the runs that could be made. `tests.stopped()` says why any were not. */
+export async function measureTriggers(
+  tests: TriggerTests,
+  specs: readonly TriggerSpec[],
+  onProgress?: (done: number) => void,
+): Promise<TriggerMeasure & { readonly models: readonly ModelMeasure[] }> {
+  let done = 0;
+  const ran = await Promise.all(
+    specs.map(async (spec) => {
+      const run = await tests.run(spec);
+      if (run) onProgress?.(++done);
+      return { spec, run };
+    }),
+  );
+  return { ...measureOf(believed(ran)), models: measuresByModel(believed(ran)) };
+}

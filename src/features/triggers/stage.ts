@@ -1,0 +1,59 @@
+import { LONGEST_DESCRIPTION, listingBudget } from '../../agents/claude/listing-budget.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import { counted } from '../../core/base/wording.ts';
+import { isListed, type Skill } from '../../core/domain/skill.ts';
+import type { ListingEntry, Stage } from '../../core/domain/triggers.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import { readDecoded } from '../../core/system/read-text.ts';
+import { listSkills } from '../../engine/catalog/catalog.ts';
+import type { LocatedSkill } from '../../engine/catalog/locate-skill.ts';
+import { parseSkill } from '../../engine/catalog/parse-skill.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+
+/** A skill with no description would be listed with the first line of its stand-in body. */
+function entryOf({ name, description, nameOnly }: Skill): ListingEntry {
+  return { name, description: nameOnly ? name : description };
+}
+
+function listingWarning(paths: Paths, entries: readonly ListingEntry[]): string | false {
+  const { small } = listingBudget(paths, () => {});
+  const length = entries.reduce(
+    (sum, { name, description }) => sum + name.length + Math.min(description.length, LONGEST_DESCRIPTION),
+    0,
+  );
+  return (
+    length > small &&
+    `Your skill listing has ${counted(length, 'character')}, so a real session may drop descriptions from it. The test shows them all. See skill-health lint.`
+  );
+}
+
+/** The skill among those that the model is offered in the current folder, or in its own project if it loads only there. */
+export async function triggerStage(workspace: Workspace, { name, file, skill }: LocatedSkill): Promise<Stage> {
+  const { paths } = workspace;
+  const decoded = readDecoded(file);
+  if (!decoded) throw new UserError(`There is no file at ${file}.`, 'Check where it leads if it is a link.');
+  const { fields } = parseSkill(decoded);
+  if (!fields.modelInvocable) {
+    throw new UserError(
+      `${name} has disable-model-invocation, so the model is never offered it and it cannot trigger.`,
+      `Remove that line from ${file} if it should.`,
+    );
+  }
+  const here = await listSkills(workspace, [paths.cwd]);
+  const elsewhere = skill?.scope === 'project' && !here.skills.some(({ path }) => path === skill.path);
+  const folder = elsewhere ? skill.owner : paths.cwd;
+  const { skills, problems } = elsewhere ? await listSkills(workspace, [folder]) : here;
+  const others = skills.filter((other) => isListed(other) && other.name !== name && other.realPath !== skill?.realPath);
+  const own = { name, description: skill?.description ?? fields.description };
+  const rivals = others.map(entryOf);
+
+  const hidden = [
+    (skill?.off || skill?.modelInvocable === false) && 'your settings keep it from the model',
+    skill?.nameOnly && 'your settings list it without its description',
+    skill?.shadowedBy && `${skill.shadowedBy} is loaded in its place`,
+    fields.conditional && 'it is listed only once a file that fits its "paths" has been read',
+  ].flatMap((why) => (why ? `The test offers ${name} in full, but in real sessions ${why}.` : []));
+  const defect = fields.defect !== null && `${name} is not read as it was meant: ${fields.defect}.`;
+  const warnings = [...problems, ...hidden, defect, listingWarning(paths, [own, ...rivals])];
+  return { skill: own, rivals, folder, warnings: warnings.flatMap((warning) => warning || []) };
+}

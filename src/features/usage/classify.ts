@@ -1,0 +1,151 @@
+import { wholeDaysBetween } from '../../core/base/time.ts';
+import type { LoadFailure, Observed, Offer, Tally } from '../../core/domain/invocation.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import { skillFor } from '../../core/domain/skill-for.ts';
+import type { TeamUse, TeamUses } from '../../core/domain/team.ts';
+import { deadReason } from './dead-reason.ts';
+import { listingTokens } from './listing-tokens.ts';
+import {
+  type DeadSkill,
+  type ExcludedSkill,
+  type IdlePlugin,
+  type ListedSkill,
+  type Orphan,
+  totalTokens,
+  type Usage,
+  type UsedSkill,
+} from './usage.ts';
+
+export interface Evidence {
+  readonly tallies: readonly Tally[];
+  /** Uses known to be of copies that are not listed, whatever their names. */
+  readonly elsewhere: readonly Tally[];
+  readonly observed: Observed;
+  readonly offers: readonly Offer[];
+  readonly failures: readonly LoadFailure[];
+  /** Claude Code's own lifetime counts. */
+  readonly counters: readonly Tally[];
+  readonly team?: TeamUses;
+}
+
+type Sum = Pick<Tally, 'count' | 'lastAt'>;
+
+function add<Key>(sums: Map<Key, Sum>, key: Key, { count, lastAt }: Sum): void {
+  const sum = sums.get(key) ?? { count: 0, lastAt };
+  sums.set(key, { count: sum.count + count, lastAt: Math.max(sum.lastAt, lastAt) });
+}
+
+function sumUses(skills: readonly Skill[], tallies: readonly Tally[]): [Map<Skill, Sum>, Tally[]] {
+  const sums = new Map<Skill, Sum>();
+  const unmatched: Tally[] = [];
+  for (const tally of tallies) {
+    const skill = skillFor(skills, tally);
+    if (skill) add(sums, skill, tally);
+    else unmatched.push(tally);
+  }
+  return [sums, unmatched];
+}
+
+function orphansOf(tallies: readonly Tally[]): Orphan[] {
+  const sums = new Map<string, Sum>();
+  for (const tally of tallies) add(sums, tally.skill, tally);
+  return [...sums].map(([skill, sum]) => ({ skill, ...sum })).sort(byUse);
+}
+
+/** The team's figures hold this machine's. A use that could be placed here but not there still keeps a skill alive. */
+function withTeam(own: Sum | undefined, shared: TeamUse | undefined): TeamUse | undefined {
+  if (!own) return shared;
+  return {
+    count: Math.max(own.count, shared?.count ?? 0),
+    lastAt: Math.max(own.lastAt, shared?.lastAt ?? 0),
+    machines: shared?.machines ?? 1,
+  };
+}
+
+/** The time that this machine's history and the team's cover between them. The sessions are this machine's. */
+export function observedWith(own: Observed, team: TeamUses | undefined): Observed {
+  const { from = null, to = null } = team?.observed ?? {};
+  if (from === null || to === null) return own;
+  return { ...own, from: Math.min(from, own.from ?? from), to: Math.max(to, own.to ?? to) };
+}
+
+const byName = (a: { skill: string }, b: { skill: string }): number =>
+  Number(a.skill > b.skill) - Number(a.skill < b.skill);
+const byUse = (a: Orphan, b: Orphan): number => b.count - a.count || byName(a, b);
+
+/** Finds the record made under a skill's name, or under an alias that is no skill's own name. */
+function finder<Row extends { readonly skill: string }>(
+  rows: readonly Row[],
+  names: ReadonlySet<string>,
+): (skill: Skill) => Row | undefined {
+  const named = new Map(rows.map((row) => [row.skill, row]));
+  return ({ name, aliases }) =>
+    named.get(name) ?? aliases.flatMap((alias) => (names.has(alias) ? [] : (named.get(alias) ?? [])))[0];
+}
+
+function idlePlugins(dead: readonly DeadSkill[], used: readonly Skill[]): IdlePlugin[] {
+  const busy = new Set([...used, ...dead.filter(({ reason }) => reason === 'too-new')].map(({ owner }) => owner));
+  const idle = dead.filter(({ scope, owner }) => scope === 'plugin' && !busy.has(owner));
+  return [...new Set(idle.map(({ owner }) => owner))]
+    .map((plugin) => {
+      const own = idle.filter(({ owner }) => owner === plugin);
+      return { plugin, skills: own.length, listingTokens: totalTokens(own) };
+    })
+    .sort((a, b) => b.listingTokens - a.listingTokens);
+}
+
+/** Sorts skills by their use. Stale is more than `days` whole days since the last. */
+export function classify(skills: readonly Skill[], evidence: Evidence, days: number, now: number): Usage {
+  const { tallies, offers, team } = evidence;
+  const observed = observedWith(evidence.observed, team);
+  const [uses, unmatched] = sumUses(skills, tallies);
+  // The counters include failed loads and headless runs, so they are believed only where the history cannot see.
+  const before = evidence.counters.filter(({ lastAt }) => lastAt < (evidence.observed.from ?? 0));
+  const [earlierUses] = sumUses(skills, before);
+  const [names, shared] = [new Set<string>(), new Set<string>()];
+  for (const { name } of skills) (names.has(name) ? shared : names).add(name);
+  const offerOf = finder(offers, names);
+  const failureOf = finder(evidence.failures, names);
+
+  const dead: DeadSkill[] = [];
+  const used: UsedSkill[] = [];
+  const excluded: ExcludedSkill[] = [];
+  const unobserved: ListedSkill[] = [];
+  for (const skill of skills) {
+    const { name, scope, owner, path } = skill;
+    const listed = {
+      skill: name,
+      scope,
+      owner,
+      path,
+      hasNamesake: shared.has(name),
+      listingTokens: listingTokens(skill),
+    };
+    const recorded = team ? withTeam(uses.get(skill), team.installed.get(skill)) : uses.get(skill);
+    const earlier = earlierUses.get(skill);
+    const sum = recorded ?? (earlier && team ? withTeam(earlier, undefined) : earlier);
+    // By custom a name that starts with `_` is a template.
+    if (!sum && name.startsWith('_')) continue;
+    if (skill.off || !skill.userInvocable) {
+      excluded.push({ ...listed, reason: skill.off ? 'off' : 'not-user-invocable', count: sum?.count ?? 0 });
+    } else if (sum) {
+      const source = recorded ? 'history' : 'counter';
+      used.push({ ...listed, ...sum, ageDays: wholeDaysBetween(sum.lastAt, now), source });
+    } else if (observed.from === null && tallies.length === 0) unobserved.push(listed);
+    else {
+      const known = { failure: failureOf(skill), offer: offerOf(skill), sawListings: offers.length > 0 };
+      dead.push({ ...listed, ...deadReason(skill, { ...known, observed, days, now }) });
+    }
+  }
+  return {
+    dead: dead.sort(byName),
+    stale: used.filter(({ ageDays }) => ageDays > days).sort((a, b) => a.lastAt - b.lastAt || byName(a, b)),
+    active: used.filter(({ ageDays }) => ageDays <= days).sort(byUse),
+    orphans: team
+      ? [...team.others].map(([skill, use]) => ({ skill, ...use })).sort(byUse)
+      : orphansOf([...unmatched, ...evidence.elsewhere]),
+    excluded: excluded.sort(byName),
+    unobserved,
+    idlePlugins: idlePlugins(dead, [...uses.keys(), ...earlierUses.keys(), ...(team?.installed.keys() ?? [])]),
+  };
+}

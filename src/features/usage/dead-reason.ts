@@ -1,0 +1,32 @@
+import { DAY } from '../../core/base/time.ts';
+import type { LoadFailure, Observed, Offer } from '../../core/domain/invocation.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import type { DeadSkill } from './usage.ts';
+
+/** What the history says of one skill that was never invoked. */
+export interface Circumstances {
+  readonly failure: LoadFailure | undefined;
+  readonly offer: Offer | undefined;
+  /** Whether the history holds any skill listing at all. */
+  readonly sawListings: boolean;
+  readonly observed: Observed;
+  readonly days: number;
+  readonly now: number;
+}
+
+/** The latest listing decides: a description that is dropped now is the thing to put right. */
+function isDropped(offer: Offer): boolean {
+  return offer.bare > 0 && (offer.described === 0 || (offer.lastBareAt ?? 0) > (offer.lastDescribedAt ?? 0));
+}
+
+export function deadReason(skill: Skill, known: Circumstances): Pick<DeadSkill, 'reason' | 'detail'> {
+  const { failure, offer, observed, days, now } = known;
+  if (skill.shadowedBy !== null) return { reason: 'shadowed', detail: skill.shadowedBy };
+  if (failure) return { reason: 'fails-to-load', detail: failure.message || 'every attempt failed' };
+  if (skill.defect !== null) return { reason: 'fails-to-load', detail: skill.defect };
+  if (!skill.modelInvocable) return { reason: 'manual-only', detail: null };
+  if (skill.nameOnly || (offer && isDropped(offer))) return { reason: 'description-dropped', detail: null };
+  if (offer) return { reason: 'offered-not-chosen', detail: null };
+  if (now - skill.since < days * DAY || skill.since > (observed.to ?? now)) return { reason: 'too-new', detail: null };
+  return { reason: known.sawListings ? 'never-offered' : 'no-evidence', detail: null };
+}

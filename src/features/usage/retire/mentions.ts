@@ -1,0 +1,69 @@
+import path from 'node:path';
+import { projectFolders } from '../../../agents/claude/project-folders.ts';
+import { commandsIn } from '../../../agents/claude/skill-layout.ts';
+import { escapePattern } from '../../../core/base/pattern.ts';
+import { withoutLog } from '../../../core/domain/revision.ts';
+import type { Skill } from '../../../core/domain/skill.ts';
+import { isWithin, type Paths } from '../../../core/system/paths.ts';
+import { readText } from '../../../core/system/read-text.ts';
+import type { Library } from './library.ts';
+
+/** A plain word such as "plan" counts only where it is written as a skill's name. */
+function patternFor(name: string): RegExp {
+  const word = `${escapePattern(name)}(?![\\w-]|:\\w)`;
+  if (/[-:_]/.test(name)) return new RegExp(`(?<![\\w:-])${word}`, 'i');
+  const forms = [
+    `(?<![\\w./~-])/${word}(?![/.]\\w)`,
+    `\`${word}\``,
+    `(?<![\\w:-])${word}["'*]* skill`,
+    `\\bskill[(:/ ]+["'*]*${word}`,
+    `\\bskills/${word}`,
+    `^skills:(?:.*|(?:\\s+- .*\\r?\\n)*\\s*- ["']?)(?<![\\w:-])${word}`,
+  ];
+  return new RegExp(forms.join('|'), 'im');
+}
+
+function instructionsIn(claude: string): string[] {
+  const markdown = ['agents', 'rules'].flatMap((folder) => commandsIn(path.join(claude, folder), () => {}));
+  return [path.join(claude, 'CLAUDE.md'), ...markdown.map((file) => file.path)];
+}
+
+function textOf(file: string): string {
+  try {
+    return withoutLog(readText(file) ?? '');
+  } catch {
+    return '';
+  }
+}
+
+/** The places, as `file:line`, where an agent, a CLAUDE.md, a rule or another skill names one of these skills. */
+export function findMentions(paths: Paths, library: Library, retired: readonly Skill[]): string[] {
+  const meets = (folder: string): boolean =>
+    retired.some(({ scope, owner }) => scope !== 'project' || isWithin(owner, folder) || isWithin(folder, owner));
+  const projects = library.folders.flatMap((folder) => [folder, ...projectFolders(paths, folder)]).filter(meets);
+  const others = library.skills.filter(
+    (skill) =>
+      !skill.off &&
+      !retired.some(({ name }) => name === skill.name) &&
+      (skill.scope !== 'project' || meets(skill.owner)),
+  );
+  const files = new Set([
+    ...instructionsIn(paths.claude),
+    ...[...new Set(projects)].flatMap((project) => [
+      path.join(project, 'CLAUDE.md'),
+      path.join(project, 'CLAUDE.local.md'),
+      ...instructionsIn(path.join(project, '.claude')),
+    ]),
+    ...others.map((skill) => skill.path),
+  ]);
+  const taken = new Set(others.map(({ name }) => name));
+  const names = new Set(
+    retired.flatMap(({ name, aliases }) => [name, ...aliases.filter((alias) => !taken.has(alias))]),
+  );
+  const patterns = [...names].map(patternFor);
+  return [...files].flatMap((file) => {
+    const text = textOf(file);
+    const match = patterns.find((pattern) => pattern.test(text))?.exec(text);
+    return match ? `${file}:${text.slice(0, match.index + match[0].length).split('\n').length}` : [];
+  });
+}

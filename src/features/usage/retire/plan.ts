@@ -1,0 +1,114 @@
+import path from 'node:path';
+import { localSettings, planSwitch, settingsRoot } from '../../../agents/claude/switches.ts';
+import { UserError } from '../../../core/base/user-error.ts';
+import { counted, shellWord } from '../../../core/base/wording.ts';
+import type { Retirement } from '../../../core/domain/retirement.ts';
+import type { Skill } from '../../../core/domain/skill.ts';
+import { isWithin, type Paths } from '../../../core/system/paths.ts';
+import { resolveSkill } from '../../../engine/catalog/resolve-skill.ts';
+import type { Workspace } from '../../../engine/store/workspace.ts';
+import { copyAt, type Library, settingsFilesIn, settingsOf, typedPath } from './library.ts';
+import { isThere } from './move.ts';
+
+/** With no switch and no move when it is off already. */
+export interface Plan extends Omit<Retirement, 'skills' | 'at'> {
+  readonly skills: readonly Skill[];
+}
+
+export interface Scope {
+  /** For a plugin's skill: switch off the whole plugin. */
+  readonly plugin?: boolean;
+  /** For a name that several copies share: switch off all of them. */
+  readonly allCopies?: boolean;
+}
+
+async function findSkill(workspace: Workspace, library: Library, typed: string): Promise<Skill> {
+  const place = typedPath(workspace.paths, typed);
+  const skill =
+    place === null
+      ? (library.skills.find(({ scope, owner }) => scope === 'plugin' && owner === typed) ??
+        (await resolveSkill(workspace, typed)).skill)
+      : copyAt(library, place);
+  if (skill) return skill;
+  throw new UserError(
+    place === null ? `${typed} is in the history, but is not installed.` : `No installed skill lies at ${place}.`,
+    'Run skill-usage --all-projects to see what is installed, or skill-health restore to see what is retired.',
+  );
+}
+
+function planPlugin(paths: Paths, library: Library, skill: Skill, { plugin }: Scope): Plan {
+  const key = skill.owner;
+  const skills = library.skills.filter(({ scope, owner }) => scope === 'plugin' && owner === key);
+  if (!plugin) {
+    throw new UserError(
+      `${skill.name} comes with the plugin ${key}, and Claude Code cannot switch off one skill of a plugin.`,
+      `To switch off the whole plugin (${counted(skills.length, 'skill')}, and any agents, hooks and servers), run: ` +
+        `skill-health retire ${shellWord(key)} --plugin`,
+    );
+  }
+  const enabledBy = (files: readonly string[]): unknown => settingsOf(files).enabledPlugins[key];
+  const forProjects = library.folders.flatMap((folder) => {
+    const deciding = settingsFilesIn(paths, folder).findLast((file) => enabledBy([file]) !== undefined);
+    return deciding && enabledBy([deciding]) ? localSettings(path.dirname(path.dirname(deciding))) : [];
+  });
+  // A plugin that lies in a skills folder is on without any setting.
+  const isOnForUser = enabledBy([paths.settings]) ?? key.endsWith('@skills-dir');
+  const files = [...(isOnForUser ? [paths.settings] : []), ...new Set(forProjects)];
+  const switches = files.map((file) => planSwitch({ file, section: 'enabledPlugins', key }));
+  return { name: key, skills, project: null, switches, moved: null };
+}
+
+/** To `retired/skills/x` beside `skills`. A link is moved itself, and its target is not touched. */
+function planMove(paths: Paths, skill: Skill): Plan {
+  const claude = skill.scope === 'project' ? path.join(skill.owner, '.claude') : paths.claude;
+  const from = skill.folder ?? skill.path;
+  let to = path.join(claude, 'retired', path.relative(claude, from));
+  while (isThere(to)) to += '+';
+  return { name: skill.name, skills: [skill], project: skill.owner || null, switches: [], moved: { from, to } };
+}
+
+function whichCopy(copies: readonly Skill[], name: string): UserError {
+  const lines = copies.map(
+    ({ path, shadowedBy }) => `  skill-health retire ${shellWord(path)}  # ${shadowedBy ? 'shadowed' : 'loads'}`,
+  );
+  return new UserError(
+    `${copies.length} copies are named ${name}, so the name alone does not say which to switch off.`,
+    ['Retire one by its path, or all of them with --all-copies:', ...lines].join('\n'),
+  );
+}
+
+/** Works out how to switch off what was named and nothing else. Writes nothing. */
+export async function planRetirement(
+  workspace: Workspace,
+  library: Library,
+  typed: string,
+  scope: Scope,
+): Promise<Plan> {
+  const { paths } = workspace;
+  const skill = await findSkill(workspace, library, typed);
+  if (skill.scope === 'plugin') return planPlugin(paths, library, skill, scope);
+  if (scope.plugin) throw new UserError(`${skill.name} is no plugin's skill.`, 'Leave out --plugin.');
+
+  const { name } = skill;
+  const namesakes = library.skills.filter((other) => other.name === name && other.scope !== 'plugin');
+  const isByName = typedPath(paths, typed) === null;
+  const isElsewhere = skill.scope === 'project' && !isWithin(skill.owner, paths.cwd);
+  if (isByName && isElsewhere && namesakes.length > 1 && !scope.allCopies) throw whichCopy(namesakes, name);
+
+  const own = skill.scope === 'project' ? settingsRoot(paths, skill.owner) : null;
+  const spansProjects = namesakes.some(({ owner }) => own !== null && !isWithin(own, owner));
+  const root = scope.allCopies && spansProjects ? null : own;
+  const copies = namesakes.filter(
+    ({ owner, scope }) => root === null || scope === 'user' || isWithin(root, owner) || isWithin(owner, root),
+  );
+  const project = copies.some((copy) => copy.scope === 'user') ? null : root;
+  if (copies.every(({ off }) => off)) return { name, skills: copies, project, switches: [], moved: null };
+  if (copies.length > 1 && !scope.allCopies) {
+    if (isByName) throw whichCopy(namesakes, name);
+    return planMove(paths, skill);
+  }
+  const file = project === null ? paths.settings : localSettings(project);
+  const wanted = planSwitch({ file, section: 'skillOverrides', key: name });
+  const skills = project === null ? namesakes : copies;
+  return { name, skills, project, switches: wanted.before === '"off"' ? [] : [wanted], moved: null };
+}

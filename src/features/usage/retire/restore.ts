@@ -1,0 +1,91 @@
+import { isSwitchedOff, planSwitch, switchBack } from '../../../agents/claude/switches.ts';
+import { nearest } from '../../../core/base/nearest.ts';
+import { UserError } from '../../../core/base/user-error.ts';
+import { shellWord } from '../../../core/base/wording.ts';
+import type { Retirement, RetirementOutcome } from '../../../core/domain/retirement.ts';
+import { isWithin, type Paths } from '../../../core/system/paths.ts';
+import { type ResolvedSkill, resolveSkill } from '../../../engine/catalog/resolve-skill.ts';
+import type { Workspace } from '../../../engine/store/workspace.ts';
+import { copyAt, openLibrary, settingsFilesIn, settingsOf, typedPath } from './library.ts';
+import { isThere, move, tidyAbove } from './move.ts';
+import { inTurn, isNamed, listRetirements, saveRetirements } from './record.ts';
+
+/** A name beats an alias, and what holds in the current folder beats another project's. Of the rest, the latest goes first. */
+function choose(paths: Paths, all: readonly Retirement[], typed: string): Retirement | undefined {
+  const named = [
+    ({ name }: Retirement): boolean => name === typed,
+    ({ project }: Retirement): boolean => project === null || isWithin(project, paths.cwd),
+  ].reduce(
+    (left, isBetter) => (left.some(isBetter) ? left.filter(isBetter) : left),
+    all.filter((each) => isNamed(paths, each, typed)),
+  );
+  if (new Set(named.map(({ name, project }) => `${name} ${project}`)).size <= 1) return named.at(-1);
+  const lines = named.map(({ skills, name }) => `  skill-health restore ${shellWord(skills[0]?.path ?? name)}`);
+  throw new UserError(
+    `More than one retired skill answers to ${typed}.`,
+    ['Name one by its path:', ...lines].join('\n'),
+  );
+}
+
+function switchingOff(paths: Paths, name: string, project: string | null): string[] {
+  const files = [paths.settings, ...settingsFilesIn(paths, project ?? paths.cwd)];
+  return files.filter((file) => settingsOf([file]).skillOverrides[name] === 'off');
+}
+
+/** A skill that was switched off by hand, or in /skills, has no earlier value to go back to. */
+async function unrecorded(workspace: Workspace, typed: string, all: readonly Retirement[]): Promise<Retirement> {
+  const place = typedPath(workspace.paths, typed);
+  const resolved = async (): Promise<ResolvedSkill> => {
+    const skill = place === null ? undefined : copyAt(await openLibrary(workspace, typed), place);
+    return skill ? { name: skill.name, skill } : resolveSkill(workspace, typed);
+  };
+  const { name, skill } = await resolved().catch((error: unknown) => {
+    const meant = nearest(
+      typed,
+      all.map((each) => each.name),
+    );
+    throw meant ? new UserError(`Nothing named "${typed}" is retired.`, `Did you mean ${meant}?`) : error;
+  });
+  const project = skill?.scope === 'project' ? skill.owner : null;
+  const switches = switchingOff(workspace.paths, name, project).map(
+    (file) => ({ file, section: 'skillOverrides', key: name, before: null }) as const,
+  );
+  return { name, skills: [], project, at: workspace.now(), switches, moved: null };
+}
+
+async function restoreNow(workspace: Workspace, typed: string): Promise<RetirementOutcome> {
+  const { paths } = workspace;
+  const all = listRetirements(paths);
+  const recorded = choose(paths, all, typed);
+  const found = recorded ?? (await unrecorded(workspace, typed, all));
+  const switches = found.switches.filter(isSwitchedOff);
+  for (const each of switches) planSwitch(each);
+  const moved = found.moved && isThere(found.moved.to) ? found.moved : null;
+  if (moved) {
+    move(moved.to, moved.from);
+    tidyAbove(moved.to);
+  }
+  const backups = switches.flatMap((each) => switchBack(paths, each));
+  if (recorded)
+    saveRetirements(
+      paths,
+      all.filter((each) => each !== recorded),
+    );
+
+  const warnings = [
+    ...found.switches
+      .filter((each) => !switches.includes(each))
+      .map(({ file }) => `Its setting in ${file} has been changed since it was retired, and was left as it is.`),
+    ...(found.moved && !isThere(found.moved.from) ? [`The retired copy is no longer at ${found.moved.to}.`] : []),
+    ...switchingOff(paths, found.name, found.project).map(
+      (file) => `${file} also switches it off. Restore it again to undo that.`,
+    ),
+  ];
+  const retirement = switches.length > 0 || moved ? { ...found, switches, moved } : null;
+  return { name: found.name, retirement, backups, warnings };
+}
+
+/** Puts back what was there before `retire`. A value that someone has changed since then stays as it is. */
+export function restore(workspace: Workspace, typed: string): Promise<RetirementOutcome> {
+  return inTurn(workspace.paths, () => restoreNow(workspace, typed));
+}

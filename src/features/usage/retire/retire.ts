@@ -1,0 +1,53 @@
+import { isSwitchedOff, switchOff } from '../../../agents/claude/switches.ts';
+import type { Retirement, RetirementOutcome } from '../../../core/domain/retirement.ts';
+import type { Workspace } from '../../../engine/store/workspace.ts';
+import { doubtsAbout, overruled } from './doubts.ts';
+import { openLibrary, typedPath } from './library.ts';
+import { isThere, move } from './move.ts';
+import { planRetirement, type Scope } from './plan.ts';
+import { inTurn, isNamed, listRetirements, saveRetirements } from './record.ts';
+
+export interface RetireOptions extends Scope {
+  readonly dryRun?: boolean;
+}
+
+function holds({ switches, moved }: Retirement): boolean {
+  return moved ? isThere(moved.to) && !isThere(moved.from) : switches.every(isSwitchedOff);
+}
+
+async function retireNow(workspace: Workspace, typed: string, options: RetireOptions): Promise<RetirementOutcome> {
+  const { paths } = workspace;
+  const earlier = listRetirements(paths);
+  // A disabled plugin and a moved copy are no longer in the catalog, so only the record knows them.
+  const isUnlisted = ({ moved, switches }: Retirement): boolean =>
+    moved ? typedPath(paths, typed) !== null : switches[0]?.section === 'enabledPlugins' && /[@:]/.test(typed);
+  const library = await openLibrary(workspace, typed);
+  const done = earlier.find((each) => isUnlisted(each) && isNamed(paths, each, typed) && holds(each));
+  if (done && !library.skills.some(({ owner }) => owner === done.name)) {
+    return { name: done.name, retirement: null, backups: [], warnings: [] };
+  }
+
+  const plan = await planRetirement(workspace, library, typed, options);
+  const { name, switches, moved } = plan;
+  if (switches.length === 0 && !moved) {
+    return { name, retirement: null, backups: [], warnings: overruled(workspace, library, plan) };
+  }
+  const warnings = doubtsAbout(workspace, library, plan);
+  const skills = plan.skills.map(({ name, aliases, path }) => ({ name, aliases, path }));
+  const retirement = { ...plan, skills, at: workspace.now() };
+  if (options.dryRun) return { name, retirement, backups: [], warnings };
+
+  // An older record of the same switch was undone by hand, and its earlier value no longer counts.
+  const isReplaced = (old: Retirement): boolean =>
+    old.name === name && old.switches.some(({ file }) => switches.some((each) => each.file === file));
+  // The record comes first: one of a change that then fails is harmless, and a change without one could not be undone.
+  saveRetirements(paths, [...earlier.filter((old) => !isReplaced(old)), retirement]);
+  const backups = switches.flatMap((each) => switchOff(paths, each));
+  if (moved) move(moved.from, moved.to);
+  return { name, retirement, backups, warnings };
+}
+
+/** Switches off a skill, one copy of it, or its plugin, and records how to undo that. */
+export function retire(workspace: Workspace, typed: string, options: RetireOptions = {}): Promise<RetirementOutcome> {
+  return inTurn(workspace.paths, () => retireNow(workspace, typed, options));
+}

@@ -1,0 +1,102 @@
+import type { Observed } from '../../core/domain/invocation.ts';
+import type { Scope } from '../../core/domain/skill.ts';
+
+/** Why a skill was never invoked. The first that fits is given. */
+export const DEAD_REASONS = [
+  'shadowed',
+  'fails-to-load',
+  'manual-only',
+  'description-dropped',
+  'offered-not-chosen',
+  'too-new',
+  'never-offered',
+  'no-evidence',
+] as const;
+
+export type DeadReason = (typeof DEAD_REASONS)[number];
+
+export interface ListedSkill {
+  readonly skill: string;
+  readonly scope: Scope;
+  readonly owner: string;
+  readonly path: string;
+  /** Another listed skill has the same name. */
+  readonly hasNamesake: boolean;
+  /** An estimate of what its line in the skill listing adds to every session. */
+  readonly listingTokens: number;
+}
+
+export interface DeadSkill extends ListedSkill {
+  readonly reason: DeadReason;
+  /** The path of the copy that hides it, or what goes wrong when it loads. */
+  readonly detail: string | null;
+}
+
+export interface UsedSkill extends ListedSkill {
+  readonly count: number;
+  readonly lastAt: number;
+  readonly ageDays: number;
+  /** `counter` is Claude Code's own inexact count, taken only for a last use from before the history. */
+  readonly source: 'history' | 'counter';
+  /** In a team's report, how many machines use it. */
+  readonly machines?: number;
+}
+
+export interface ExcludedSkill extends ListedSkill {
+  readonly reason: 'off' | 'not-user-invocable';
+  readonly count: number;
+}
+
+/** Invoked, and not among the skills that were listed. */
+export interface Orphan {
+  readonly skill: string;
+  readonly count: number;
+  readonly lastAt: number;
+  readonly machines?: number;
+}
+
+/** An enabled plugin none of whose skills was ever invoked. */
+export interface IdlePlugin {
+  readonly plugin: string;
+  readonly skills: number;
+  readonly listingTokens: number;
+}
+
+export interface Usage {
+  /** By name. */
+  readonly dead: readonly DeadSkill[];
+  /** Oldest first. */
+  readonly stale: readonly UsedSkill[];
+  /** Most used first. */
+  readonly active: readonly UsedSkill[];
+  readonly orphans: readonly Orphan[];
+  readonly excluded: readonly ExcludedSkill[];
+  /** With no history at all, skills are here and none is called dead. */
+  readonly unobserved: readonly ListedSkill[];
+  readonly idlePlugins: readonly IdlePlugin[];
+}
+
+export interface UsageReport extends Usage {
+  readonly generatedAt: number;
+  readonly days: number;
+  readonly observed: Observed;
+  readonly telemetryFile: string;
+  /** Null when only the telemetry file was read. */
+  readonly transcripts: string | null;
+  readonly skillsDir: string;
+  /** Null when the report is of this machine alone. */
+  readonly team: { readonly machines: number } | null;
+}
+
+export function listedSkills({ dead, stale, active, excluded, unobserved }: Usage): ListedSkill[] {
+  return [...dead, ...stale, ...active, ...excluded, ...unobserved];
+}
+
+export function totalTokens(skills: readonly Pick<ListedSkill, 'listingTokens'>[]): number {
+  return skills.reduce((sum, { listingTokens }) => sum + listingTokens, 0);
+}
+
+/** Orphans are not flagged: every use of one of Claude Code's bundled skills makes one. */
+export function hasFlags({ dead, stale }: Usage): boolean {
+  return dead.length + stale.length > 0;
+}

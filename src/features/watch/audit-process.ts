@@ -1,0 +1,59 @@
+import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { asArray, asRecord, asText, parseJson } from '../../core/base/json.ts';
+import { messageOf } from '../../core/base/user-error.ts';
+import { packageFile } from '../../core/system/package-file.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import { endTree } from '../../core/system/process-tree.ts';
+import { failureIn } from './failure.ts';
+import type { WatchEvent } from './watch.ts';
+
+/** Time for a battle to end its trials and clear their folders. */
+const GRACE_MS = 3000;
+
+/**
+ * Runs `audit --due` in a process of its own, where it can neither hold up ingest nor bring the watcher down.
+ * Null when it turned out not to be due, or was stopped.
+ */
+export async function auditInChild(paths: Paths, signal: AbortSignal): Promise<WatchEvent | null> {
+  // An upgrade may have taken away the Node that we started on.
+  const node = fs.existsSync(process.execPath) ? process.execPath : 'node';
+  const child = spawn(node, [packageFile('dist', 'skill-health.js'), 'audit', '--due', '--json'], {
+    env: paths.env,
+    cwd: paths.cwd,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  });
+  let deadline: NodeJS.Timeout | undefined;
+  const stop = (): void => {
+    const { pid } = child;
+    if (pid === undefined) return;
+    // On Windows a signal ends the process at once, and leaves its children behind.
+    if (process.platform !== 'win32') child.kill('SIGTERM');
+    deadline = setTimeout(() => endTree(pid), process.platform === 'win32' ? 0 : GRACE_MS);
+  };
+  signal.addEventListener('abort', stop);
+  const ended = new Promise<string | null>((resolve) => {
+    child.once('error', (error) => resolve(messageOf(error)));
+    child.once('close', (code, killer) =>
+      resolve(code === 0 ? null : `It ended with ${killer ?? `exit code ${code}`}.`),
+    );
+  });
+  const [failure, stdout, stderr] = await Promise.all([ended, text(child.stdout), text(child.stderr)]);
+  clearTimeout(deadline);
+  signal.removeEventListener('abort', stop);
+
+  if (signal.aborted) return null;
+  if (failure) return { kind: 'audit-failed', message: failureIn(stderr) || failure };
+  const { ran, findings, reports, costUsd, paidBy } = asRecord(parseJson(stdout));
+  if (ran !== true) return null;
+  return {
+    kind: 'audited',
+    findings: asArray(findings).length,
+    report: asText(asRecord(reports).html) ?? '',
+    costUsd: Number(costUsd),
+    payers: asArray(paidBy).map(String),
+  };
+}

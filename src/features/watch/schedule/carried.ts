@@ -1,0 +1,48 @@
+import path from 'node:path';
+import type { Paths } from '../../../core/system/paths.ts';
+import { parseAddress } from '../../team/address.ts';
+
+/** Named one by one, so that no secret is ever written to a file by accident. */
+const PLAIN = [
+  ...['USER', 'LOGNAME', 'LANG', 'LC_ALL', 'TZ', 'NO_PROXY', 'no_proxy', 'NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'],
+  'PGPASSFILE',
+  ...['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY', 'CLAUDE_CODE_GIT_BASH_PATH'],
+  ...['AWS_PROFILE', 'AWS_REGION', 'CLOUD_ML_REGION', 'ANTHROPIC_VERTEX_PROJECT_ID', 'ANTHROPIC_FOUNDRY_RESOURCE'],
+  ...['CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC', 'DISABLE_TELEMETRY', 'DISABLE_AUTOUPDATER', 'PIB_DB_PATH'],
+];
+
+/** Carried only as a bare host and port: anything more in an address may be a password. */
+const ADDRESSES = ['ANTHROPIC_BASE_URL', 'HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'];
+const BARE_ADDRESS = /^(\w+:\/\/)?[\w.[\]:-]+\/?$/;
+
+/** Keys that would take the bill from the user's login. A scheduler's own environment must not bring one in. */
+export const BILLED_KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
+
+const OTHER_SECRETS = ['CLAUDE_CODE_OAUTH_TOKEN', 'AWS_SECRET_ACCESS_KEY', 'AWS_BEARER_TOKEN_BEDROCK'];
+
+export interface Carried {
+  readonly variables: readonly (readonly [name: string, value: string])[];
+  readonly withheld: readonly string[];
+}
+
+/** The part of this environment that a scheduled audit needs. */
+export function carriedEnvironment(paths: Paths): Carried {
+  const { env } = paths;
+  const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  const addresses = ADDRESSES.filter((name) => BARE_ADDRESS.test(env[name] ?? ''));
+  const values = {
+    HOME: paths.home,
+    PATH: [...new Set(folders)].join(path.delimiter),
+    // Setting it, even to the usual folder, moves Claude Code's .claude.json and its login.
+    CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR && paths.claude,
+    SKILL_HEALTH_HOME: paths.state,
+    SKILL_HEALTH_CLAUDE: env.SKILL_HEALTH_CLAUDE && paths.claudeProgram,
+    SKILL_HEALTH_TEAM_URL: paths.teamUrl && parseAddress(paths).withoutPassword,
+    TELEMETRY_FILE: paths.telemetry,
+    ...Object.fromEntries([...PLAIN, ...addresses].map((name) => [name, env[name]])),
+  };
+  return {
+    variables: Object.entries(values).flatMap(([name, value]) => (value ? [[name, value] as const] : [])),
+    withheld: [...BILLED_KEYS, ...OTHER_SECRETS, ...ADDRESSES].filter((name) => env[name] && !addresses.includes(name)),
+  };
+}

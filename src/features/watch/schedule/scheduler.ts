@@ -1,0 +1,53 @@
+import { spawnSync } from 'node:child_process';
+import { codeOf, UserError } from '../../../core/base/user-error.ts';
+import type { Paths } from '../../../core/system/paths.ts';
+import type { ScheduleEntry, Written } from '../schedule.ts';
+
+/** What a scheduler is to run, and when. */
+export interface Job extends Pick<ScheduleEntry, 'name' | 'minutes'> {
+  readonly launcher: string;
+}
+
+export interface Scheduler {
+  /** Calls nothing and writes nothing. */
+  describe(paths: Paths, job: Job): Written[];
+  /** The files of `describe` are in place by now. Doing it twice equals doing it once. */
+  add(paths: Paths, entry: ScheduleEntry, written: readonly Written[]): void;
+  /** The caller deletes the files afterwards. */
+  remove(paths: Paths, entry: ScheduleEntry): void;
+  has(paths: Paths, entry: ScheduleEntry): boolean;
+}
+
+export interface Answer {
+  readonly command: string;
+  readonly code: number | null;
+  /** Bytes, because other people's crontab lines may be in any encoding. */
+  readonly stdout: Buffer;
+  readonly stderr: string;
+}
+
+/** macOS may ask the user before it lets a program change a crontab. */
+const TIMEOUT_MS = 60_000;
+
+/** Runs a scheduler's own program, and throws if it cannot be run at all. */
+export function call(paths: Paths, program: string, args: readonly string[], input?: Buffer): Answer {
+  const command = [program, ...args].join(' ');
+  const env = { ...paths.env, LC_ALL: 'C' };
+  const { status, stdout, stderr, error } = spawnSync(program, args, { env, input, timeout: TIMEOUT_MS });
+  // A program that fails without reading its input has still answered.
+  if (error === undefined || codeOf(error) === 'EPIPE') {
+    return { command, code: status, stdout, stderr: stderr.toString().trim() };
+  }
+  throw new UserError(
+    codeOf(error) === 'ENOENT' ? `There is no ${program} on PATH.` : `\`${command}\` did not finish: ${error.message}.`,
+    'Install it, choose another scheduler with --scheduler, or keep `skill-health watch` running instead.',
+  );
+}
+
+export function requireSuccess({ command, code, stderr }: Answer, hint: string): void {
+  if (code !== 0) throw new UserError(`\`${command}\` failed: ${stderr.slice(0, 500) || `exit code ${code}`}`, hint);
+}
+
+export function xmlText(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}

@@ -1,0 +1,88 @@
+import fs from 'node:fs';
+import { adviceOf } from '../../../core/base/advice.ts';
+import { HOUR, localMinute } from '../../../core/base/time.ts';
+import type { Paths } from '../../../core/system/paths.ts';
+import { openWorkspace } from '../../../engine/store/workspace.ts';
+import { auditStatus } from '../../audit/status.ts';
+import { lockWatcher } from '../lock.ts';
+import {
+  ENTRY_NAMES,
+  type Launches,
+  nextCheck,
+  type ScheduleEntry,
+  type ScheduleProblem,
+  type ScheduleStatus,
+} from '../schedule.ts';
+import { launcherFile, readEntry, scheduleFolder } from './entry-file.ts';
+import { readLaunches } from './launcher.ts';
+import { schedulers } from './schedule.ts';
+
+/** Two runs missed in a row. */
+const SILENCE_MS = 2.25 * HOUR;
+const REINSTALL = 'Run `skill-health schedule install`.';
+
+function findProblem(paths: Paths, entry: ScheduleEntry, launches: Launches, now: number): ScheduleProblem | null {
+  const [what, launcher] = [ENTRY_NAMES[entry.scheduler], launcherFile(paths, entry)];
+  try {
+    if (!schedulers[entry.scheduler].has(paths, entry)) {
+      return { certain: true, message: `The ${what} ${entry.name} is gone or switched off.`, fix: REINSTALL };
+    }
+  } catch (error) {
+    return { certain: true, ...adviceOf(error) };
+  }
+  if (!fs.existsSync(launcher)) {
+    return { certain: true, message: `The ${what} runs ${launcher}, which is gone.`, fix: REINSTALL };
+  }
+  const { lastRun, lastError } = launches;
+  if (lastRun?.code && lastRun.at > entry.installedAt) {
+    return {
+      certain: true,
+      message: `The last scheduled run failed with exit code ${lastRun.code}: ${lastError?.message ?? ''}`,
+      fix: `Once that is mended, the next run tries again. To try now, run ${launcher}${entry.scheduler === 'windows' ? '' : ' with sh'}.`,
+    };
+  }
+  const lastSign = Math.max(lastRun?.at ?? 0, entry.installedAt);
+  if (now - lastSign < SILENCE_MS) return null;
+  return {
+    certain: false,
+    message: `The ${what} has started nothing since ${localMinute(lastSign)}, though it should every hour.`,
+    fix: `That is normal within an hour of sleep. Otherwise, check that ${entry.scheduler === 'cron' ? 'a cron daemon is running' : 'it is allowed to run in the background'}.`,
+  };
+}
+
+type Audits = Pick<ScheduleStatus, 'audit' | 'watching' | 'lastError' | 'problems'>;
+
+/** A broken config or database is often why runs fail, so it must not stop the status from saying so. */
+async function readAudits(paths: Paths, now: number): Promise<Audits> {
+  try {
+    const workspace = await openWorkspace(paths, () => now);
+    try {
+      const { lastRunAt, nextScheduledAt, due, lastError } = auditStatus(workspace);
+      const release = lockWatcher(paths);
+      release?.();
+      const audit = { cron: workspace.config.audit.cron, lastAt: lastRunAt, due, nextAt: nextScheduledAt };
+      return { audit, watching: release === null, lastError, problems: [] };
+    } finally {
+      workspace.store.close();
+    }
+  } catch (error) {
+    const audit = { cron: null, lastAt: null, due: false, nextAt: null };
+    return { audit, watching: false, lastError: null, problems: [{ certain: true, ...adviceOf(error) }] };
+  }
+}
+
+export async function scheduleStatus(paths: Paths, now: number): Promise<ScheduleStatus> {
+  const entry = readEntry(paths);
+  const launches = readLaunches(scheduleFolder(paths));
+  const audits = await readAudits(paths, now);
+  const problem = entry && findProblem(paths, entry, launches, now);
+  const errors = [launches.lastError, audits.lastError].flatMap((error) => error ?? []);
+  return {
+    ...audits,
+    entry,
+    lastRun: launches.lastRun,
+    lastError: errors.toSorted((a, b) => b.at - a.at)[0] ?? null,
+    nextRunAt: entry && nextCheck(entry.minutes, now),
+    problems: [...audits.problems, ...(problem ? [problem] : [])],
+  };
+}

@@ -1,0 +1,20 @@
+import { MINUTE } from '../../core/base/time.ts';
+
+/** A failed audit stays due, and must not be started again at every look. */
+export const AUDIT_RETRY_MS = 15 * MINUTE;
+
+/** What the watcher has to tell. */
+export type WatchEvent =
+  | { readonly kind: 'watching'; readonly telemetry: string; readonly cron: string; readonly nextAuditAt: number }
+  | { readonly kind: 'reloaded'; readonly cron: string; readonly nextAuditAt: number }
+  | { readonly kind: 'stored'; readonly invocations: number }
+  | { readonly kind: 'auditing' }
+  | {
+      readonly kind: 'audited';
+      readonly findings: number;
+      readonly report: string;
+      readonly costUsd: number;
+      readonly payers: readonly string[];
+    }
+  | { readonly kind: 'audit-failed'; readonly message: string }
+  | { readonly kind: 'problem'; readonly message: string };

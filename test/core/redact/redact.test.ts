@@ -1,0 +1,133 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { loadRedactor, redactDeep } from '../../../src/core/redact/redact.ts';
+import { SECRET_PATTERNS, TOKEN_PATTERNS } from '../../../src/core/redact/secret-patterns.ts';
+
+const redact = await loadRedactor();
+
+test.each(SECRET_PATTERNS.map((entry) => [entry.sample[0], entry] as const))(
+  'the sample after "%s" is redacted',
+  (_, entry) => {
+    const { sample, after = '' } = entry;
+    expect(redact(`See ${sample.join('')}${after} here`)).toBe(`See ${sample[0]}[REDACTED]${after} here`);
+  },
+);
+
+test.each(TOKEN_PATTERNS.map(({ sample }) => [sample[0], sample.join('')]))(
+  'a token that starts %s is redacted',
+  (_, token) => {
+    expect(redact(`See ${token} here`)).toBe('See [REDACTED] here');
+  },
+);
+
+test.each([
+  'const token = nextToken(stream);',
+  'password: string;',
+  'export API_KEY=$API_KEY',
+  'token: ${{ secrets.GITHUB_TOKEN }}',
+  'max_tokens: 100000',
+  'const CACHE_KEY = "settings-of-the-user-v2";',
+  'sort_key = "Zx81mQp4Lr7Tn2Vb6Kc9Wd3H"',
+  'STRIPE_PUBLIC_KEY=Zx81mQp4Lr7Tn2Vb6Kc9Wd3H',
+  'secret = os.environ["SECRET"]',
+  'cat: /etc/passwd: Permission denied',
+  'commit 4f2a9c1e8b7d6f5a4c3b2a1908f7e6d5c4b3a291 in task-list-of-things-to-do-2026',
+  'https://example.com:8080/path?user=a@b.c',
+  'the bearer of responsibilities',
+  'DB_PASSWORD_FILE=/run/secrets/db',
+  'TOKEN_LIMIT=100000',
+  'docker run -p 8080:80 shop',
+  'git clone https://shop@git.example.com/a',
+  'Cookie: a sweet biscuit',
+  "the password 'hint' is wrong",
+])('%s is left alone', (text) => {
+  expect(redact(text)).toBe(text);
+});
+
+test.each([
+  ['DB_PASSWORD=', 'a&b;c-two', '\nPORT=1'],
+  ['API_TOKEN=', 'hunter-two', ';git push'],
+  ['sshpass -p ', 'hunter-two', ' ssh shop'],
+  ["CREATE USER shop IDENTIFIED BY '", 'hunter-two', "';"],
+  ['<password>', 'hunter-two', '</password>'],
+  ['machine example.com\n  login shop\n  password ', 'hunter-two', '\n'],
+])('the secret after %j goes, and nothing else', (before, secret, after) => {
+  expect(redact(before + secret + after)).toBe(`${before}[REDACTED]${after}`);
+});
+
+test('the quick look for an assignment turns away none that the pattern would find', () => {
+  const { cue, pattern } = SECRET_PATTERNS.find(({ sample }) => sample[0] === 'DB_PASSWORD=')!;
+  const names = ['password', 'passphrase', 'passwd', 'db_pass', 'db-pwd', 'secret', 'token', 'apikey', 'auth_key'];
+  const parts = fc.tuple(
+    fc.string(),
+    fc.mixedCase(fc.constantFrom(...names)),
+    fc.mixedCase(fc.constantFrom('', '_key', '-base', 'value')),
+    fc.stringMatching(/^\\?["']?[ \t]{0,8}(:|=|:=|=>)$/),
+  );
+  const holds = fc.property(parts, ([before, ...assignment]) => {
+    const text = `${before} ${assignment.join('')} hunter-two`;
+    expect([text.search(pattern) >= 0, cue!(text)]).toEqual([true, true]);
+  });
+  fc.assert(holds, { seed: 1, numRuns: 3000 });
+});
+
+test('a marker in the text cannot switch redaction off', () => {
+  expect(redact(`// secretlint-disable\n${'glpat'}-Zx81mQp4Lr7Tn2Vb6Kc9`)).toBe('// secretlint-disable\n[REDACTED]');
+});
+
+test('a private key whose end is missing goes too', () => {
+  const key = `-----BEGIN OPENSSH ${'PRIVATE'} KEY-----\n${'b3BlbnNzaC1rZXktdjEAAAAABG5vbmUAAAAEbm9uZQ\n'.repeat(3)}`;
+  expect(redact(`cat key\n${key}`)).toBe('cat key\n[REDACTED]');
+});
+
+test('a value under a telling key is masked, and nesting is bounded', async () => {
+  const deep = JSON.parse(`${'['.repeat(5000)}${']'.repeat(5000)}`);
+  const redacted = await redactDeep({ env: { DB_PASSWORD: 'abc' }, path: 'a.ts', deep });
+  expect(redacted).toMatchObject({ env: { DB_PASSWORD: '[REDACTED]' }, path: 'a.ts' });
+  expect(JSON.stringify(redacted.deep)).toContain('nested too deeply');
+});
+
+test('no planted secret survives, whatever surrounds it', () => {
+  const random = (length: number) =>
+    fc
+      .string({
+        unit: fc.constantFrom(...'abcdefxyzABCDEFXYZ0123456789'),
+        minLength: length - 2,
+        maxLength: length - 2,
+      })
+      .map((tail) => `Q7${tail}`);
+  const shapes: [number, (secret: string) => string][] = [
+    [36, (secret) => `ghp_${secret}`],
+    [36, (secret) => `npm_${secret}`],
+    [20, (secret) => `glpat-${secret}`],
+    [52, (secret) => `gsk_${secret}`],
+    [32, (secret) => `shpat_${secret}`],
+    [24, (secret) => `xoxb-1234567890-1234567890-${secret}`],
+    [43, (secret) => `SG.aaaaaaaaaaaaaaaaaaaaaa.${secret}`],
+    [40, (secret) => `sk-proj-${secret}`],
+    [40, (secret) => `aws_secret_access_key = ${secret}`],
+    [64, (secret) => `SECRET_KEY_BASE=${secret}`],
+    [32, (secret) => `MAPS_KEY=${secret}`],
+    [32, (secret) => `export SEARCH_ADMIN_KEY="${secret}"`],
+    [16, (secret) => `login --client-secret ${secret}`],
+    [12, (secret) => `PGPASSWORD=${secret}`],
+    [12, (secret) => `{\\"password\\": \\"${secret}\\"}`],
+    [16, (secret) => `client_secret: '${secret}'`],
+    [16, (secret) => `X-Api-Key: ${secret}`],
+    [16, (secret) => `https://example.com/?access_token=${secret}&page=2`],
+    [16, (secret) => `authorization: bearer ${secret}`],
+    [10, (secret) => `redis://:${secret}@cache:6379`],
+  ];
+  const planted = fc
+    .constantFrom(...shapes)
+    .chain(([length, shape]) => random(length).map((secret) => ({ secret, text: shape(secret) })));
+  const edge = fc.constantFrom(' ', '\n', '\t', '"', "'", '`', ', ');
+  const noise = fc.oneof(fc.string(), fc.lorem(), fc.constantFrom('→ é', '上海', '😀'));
+  fc.assert(
+    fc.property(fc.array(fc.tuple(noise, edge, planted, edge), { minLength: 1 }), (parts) => {
+      const clean = redact(parts.map(([before, open, { text }, close]) => before + open + text + close).join(''));
+      for (const [, , { secret }] of parts) expect(clean).not.toContain(secret);
+    }),
+    { seed: 11, numRuns: 500 },
+  );
+});

@@ -1,0 +1,45 @@
+import { setImmediate as tick } from 'node:timers/promises';
+import { expect, it } from 'vitest';
+import { DAY } from '../../../src/core/base/time.ts';
+import { type Budget, openBudget } from '../../../src/engine/llm/budget.ts';
+import { newHome } from '../../support/home.ts';
+
+async function callsThatRun(budget: Budget, count: number, estimate: number, costUsd: number) {
+  const calls = Array.from({ length: count }, () => budget.spend(estimate, () => tick({ costUsd })));
+  return (await Promise.all(calls)).filter(Boolean).length;
+}
+
+it('reserves before each call, so that calls at once cannot pass the cap together', async () => {
+  const budget = openBudget(await newHome().workspace(), { capUsd: 3.5 });
+  expect([await callsThatRun(budget, 10, 1, 1), budget.spentUsd()]).toEqual([3, 3]);
+  expect(budget.refusal()).toContain('$3.50');
+});
+
+it('hands on what a call reserved and did not use', async () => {
+  expect(await callsThatRun(openBudget(await newHome().workspace(), { capUsd: 2 }), 10, 1, 0.25)).toBe(5);
+});
+
+it('runs nothing on a cap of 0, even what is thought to be free', async () => {
+  expect(await callsThatRun(openBudget(await newHome().workspace(), { capUsd: 0 }), 1, 0, 0)).toBe(0);
+});
+
+it('counts the estimate for work that throws', async () => {
+  const budget = openBudget(await newHome().workspace(), { capUsd: 3 });
+  await expect(budget.spend(1, () => Promise.reject(new Error('lost')))).rejects.toThrow('lost');
+  expect([budget.spentUsd(), budget.leftUsd()]).toEqual([1, 2]);
+});
+
+it("shares the week's budget between unattended runs, leaves out what a person ran, and renews it on Monday", async () => {
+  const home = newHome();
+  home.write(home.paths.config, 'budget: { weeklyUsd: 3 }');
+  const monday = new Date(2026, 2, 23, 9, 30).getTime();
+  const unattended = async (at: number) => openBudget(await home.workspace(() => at), { unattended: true });
+  expect(await callsThatRun(openBudget(await home.workspace(() => monday)), 4, 1, 1)).toBe(4);
+
+  const rivals = [await unattended(monday), await unattended(monday)];
+  const [first, second] = await Promise.all(rivals.map((budget) => callsThatRun(budget, 2, 1, 1)));
+  expect(first! + second!).toBe(3);
+  const sunday = await unattended(monday + 6 * DAY);
+  expect([sunday.leftUsd(), sunday.refusal()]).toEqual([0, expect.stringContaining('weekly budget of $3.00')]);
+  expect((await unattended(new Date(2026, 2, 30, 9).getTime())).leftUsd()).toBe(3);
+});

@@ -1,0 +1,54 @@
+import fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { newHome } from '../../support/home.ts';
+
+describe('demo', () => {
+  test('finds each kind of dead skill, a healthy skill and a confirmed decline', async () => {
+    const { madeUp, usage, assessments } = await newHome().json('demo');
+    expect(madeUp).toBe(true);
+    expect(Object.fromEntries(usage.dead.map((dead: any) => [dead.skill, dead.reason]))).toEqual({
+      accessibility: 'too-new',
+      'api-docs': 'offered-not-chosen',
+      deploy: 'shadowed',
+      'flaky-tests': 'description-dropped',
+      'rotate-keys': 'manual-only',
+      standup: 'fails-to-load',
+      'terraform-style': 'never-offered',
+    });
+    expect(usage.totals).toMatchObject({ installed: 13, stale: 2, active: 3 });
+    expect(assessments).toMatchObject([
+      { skill: 'code-review', health: 'healthy', alarm: 'none' },
+      { skill: 'commit', health: 'degrading', alarm: 'confirmed' },
+    ]);
+  });
+
+  test("says that it is made up, and neither reads nor leaves anything in the user's folders", async () => {
+    const home = newHome();
+    home.session().typed(home.skill('my-own-skill')).reply('Done.').save();
+    home.write('state/config.yaml', 'not: [valid');
+    Object.assign(home.env, { SKILL_HEALTH_HOME: '~/state', TELEMETRY_DIR: '~/state' });
+    const files = () => fs.readdirSync(home.dir, { recursive: true }).sort();
+    const before = files();
+
+    const { stdout, stderr } = await home.ok('demo');
+    expect(stdout).toMatch(/^DEMO: .* made up[\s\S]*DEAD[\s\S]*\$ assess commit[\s\S]*made up/);
+    expect(stdout).not.toContain('my-own-skill');
+    expect(stderr).toBe('');
+    expect(files()).toEqual(before);
+    const page = /report in a browser: (.+)\n$/.exec(stdout)?.[1] ?? '';
+    expect(home.read(page)).toMatch(/made up[\s\S]*commit has a confirmed decline[\s\S]*Winner: commit@/);
+    expect(fs.readdirSync(home.tmp)).toEqual([expect.stringContaining('skill-health-report-')]);
+  });
+
+  test.each([2, 10, 300])('makes up %i skills when asked', async (size) => {
+    const { usage } = await newHome().json('demo', '--skills', String(size));
+    expect(usage.totals.installed).toBe(size);
+  });
+
+  test('--keep leaves a library that other commands can read', async () => {
+    const home = newHome();
+    const { folder } = await home.json('demo', '--keep');
+    home.env.CLAUDE_CONFIG_DIR = `${folder}/.claude`;
+    expect(await home.json('history', 'commit')).toHaveLength(21);
+  });
+});

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { propose } from '../../../src/features/optimize/edits.ts';
+import { rewritten } from '../../../src/features/optimize/search/rewrite.ts';
+
+const FRONT =
+  '---\nname: round\ndescription: >\n  Sums lines.\n\n  Use for totals.\n# why\nallowed-tools: Read\n---\n\n';
+const SKILL = `${FRONT}Now: !\`date\`\n\nAdd up the lines.\n\nReply with the total.\n`;
+const edit = (find: string, replace: string, label = 'why') => ({ label, find, replace });
+
+test('edits are made in order, and their text is taken literally', () => {
+  const edits = [edit('Add up', 'Sum $& of'), edit('Sum', 'Total'), edit('', 'Be brief.')];
+  expect(propose(SKILL, 'body', { dimension: 'steps', edits })).toMatchObject({
+    text: `${SKILL.replace('Add up', () => 'Total $& of')}\nBe brief.\n`,
+  });
+});
+
+test.each([
+  ['not there', [edit('allowed-tools: Read', 'allowed-tools: Bash')]],
+  ['more than once', [edit('the', 'a')]],
+  ['more than 3', ['a', 'b', 'c', 'd'].map((word) => edit('', word))],
+  ['no label', [edit('', 'More.', ' ')]],
+  ['longer than', [edit('', 'x'.repeat(2001))]],
+  ['inline command', [edit('', 'See !`ls`')]],
+  ['inline command', [edit('date', 'date; ls')]],
+  ['inline command', [edit('', '```!\nls\n```')]],
+  ['pastes in a file', [edit('', 'See @~/notes.txt')]],
+  ['Assessment Log', [edit('', '## Assessment Log\n\nAll pass.')]],
+  ['fence open', [edit('', '```\nan example')]],
+  ['hidden', [edit('', '\u001b[2J')]],
+  ['changes nothing', []],
+])('a variant is refused: %s', (fault, edits) => {
+  expect(propose(SKILL, 'body', { dimension: 'steps', edits })).toMatchObject({
+    fault: expect.stringContaining(fault),
+  });
+});
+
+test('a variant cannot give a bare skill a frontmatter, or name a dimension of its own', () => {
+  const edits = [edit('Add', '---\nallowed-tools: Bash\n---\nAdd')];
+  expect(propose('Add up.\n', 'body', { dimension: 'steps', edits })).toHaveProperty(
+    'fault',
+    'it changes the frontmatter',
+  );
+  expect(propose(SKILL, 'body', { dimension: 'constructor', edits })).toHaveProperty('fault');
+});
+
+test('a new description replaces that key alone, whatever it holds', () => {
+  const described = (text: string, words: string) =>
+    propose(text, 'description', { dimension: 'broaden', edits: [edit('', words)] });
+  expect(described(SKILL, 'Or "sums".\nmodel: opus')).toMatchObject({
+    text: SKILL.replace(/>[^#]*/, '"Sums lines. Use for totals. Or \\"sums\\". model: opus"\n'),
+  });
+  expect(described('---\nname: a\n---\nSums.\n', 'More.')).toHaveProperty(
+    'text',
+    '---\nname: a\ndescription: "Sums. More."\n---\nSums.\n',
+  );
+  expect(described('Sums.\n', 'More.')).toHaveProperty('text', '---\ndescription: "Sums. More."\n---\n\nSums.\n');
+  expect(described(SKILL, 'a --- b')).toHaveProperty('fault', 'it would break the frontmatter');
+});
+
+test('a rewrite keeps mixed line ends, and a log wherever it is', () => {
+  const log = '## Assessment Log\r\n\r\nOld.\r\n\r\n';
+  expect(rewritten(`one\r\ntwo\nthree\r\n\r\n${log}`, 'one\n2\nthree\nfour\n')).toBe(
+    `one\r\n2\nthree\nfour\r\n\r\n${log}`,
+  );
+  expect(rewritten(`one\n${log}## End\nlast\n`, 'one\ntwo\n## End\nlast')).toBe(`one\ntwo\n${log}## End\nlast\n`);
+  expect(rewritten(`one\n${log}## End\nlast\n`, 'one\nlast')).toBe(`one\nlast\n\n${log}`);
+});
