@@ -1,6 +1,7 @@
 import { UserError } from '../core/base/user-error.ts';
 import type { Assessment } from '../core/domain/assessment.ts';
-import { canRun, type DeclineBattle } from '../core/domain/escalation.ts';
+import type { DeclineBattle } from '../core/domain/decline-battle.ts';
+import { canRun } from '../core/domain/escalation.ts';
 import type { Budget } from '../engine/llm/budget.ts';
 import type { Model } from '../engine/llm/model.ts';
 import type { Workspace } from '../engine/store/workspace.ts';

@@ -1,8 +1,8 @@
 import { UserError } from '../core/base/user-error.ts';
+import { command } from '../core/base/wording.ts';
 import { type Optimization, type OptimizationPlan, promotedText } from '../core/domain/optimization.ts';
 import { shownPath } from '../core/text/terminal.ts';
 import type { Workspace } from '../engine/store/workspace.ts';
-import { command } from '../features/audit/finding.ts';
 import { applyOptimization } from '../features/optimize/apply.ts';
 import { planOptimization } from '../features/optimize/plan.ts';
 import type { Undertaking } from '../features/optimize/rig.ts';

@@ -1,6 +1,6 @@
 import { installHooks, NOTICE_HOOK } from '../agents/claude/hooks.ts';
 import { adviceOf } from '../core/base/advice.ts';
-import { loadConfig } from '../core/system/config.ts';
+import { loadConfig } from '../core/system/load-config.ts';
 import { parseAddress } from '../features/team/address.ts';
 import { installSchedule, planSchedule } from '../features/watch/schedule/schedule.ts';
 import type { SchedulerName } from '../features/watch/schedule.ts';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import { counted } from '../../core/base/wording.ts';
-import { loadConfig } from '../../core/system/config.ts';
+import { loadConfig } from '../../core/system/load-config.ts';
 import { placeTyped } from '../../core/system/paths.ts';
 import { usageReport } from '../../features/usage/report.ts';
 import { hasFlags } from '../../features/usage/usage.ts';

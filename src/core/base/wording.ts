@@ -8,6 +8,11 @@ export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
+/** A `skill-health` command for the user to run, quoted for the shell. */
+export function command(...words: readonly string[]): string {
+  return ['skill-health', ...words].map(shellWord).join(' ');
+}
+
 /** Keeps the start and the end of a long text, and says how much is missing between them. */
 export function shortened(text: string, limit: number): string {
   if (text.length <= limit) return text;

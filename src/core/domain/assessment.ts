@@ -1,5 +1,5 @@
 import type { Decline } from './decline.ts';
-import type { DeclineBattle } from './escalation.ts';
+import type { DeclineBattle } from './decline-battle.ts';
 import type { Ending } from './execution.ts';
 import type { Outcome } from './grade.ts';
 import type { AssertionKind, SuiteOrigin } from './suite.ts';

@@ -1,23 +1,6 @@
 import type { Assessment, AssessmentRecord } from './assessment.ts';
-import type { BattleStatus } from './battle.ts';
+import type { DeclineBattle } from './decline-battle.ts';
 import { isBelowHealthy } from './verdict.ts';
-
-/** A decline's battle, as an assessment reports it. */
-export interface DeclineBattle {
-  readonly id: string;
-  readonly status: BattleStatus;
-  /** As things stand: a confirmed alarm, or only a sample below healthy. */
-  readonly cause: 'confirmed' | 'degraded';
-  readonly contenders: readonly string[];
-  /** Where to confirm tasks, while it needs them. */
-  readonly tasksFile: string | null;
-  /** Why its tasks cannot be read, or why it stopped. */
-  readonly obstacle: string | null;
-  readonly winner: string | null;
-  /** Those ahead of the current text beyond chance. */
-  readonly beatCurrent: readonly string[];
-  readonly report: string | null;
-}
 
 /** Ties a battle to the decline that queued it. */
 export interface Escalation {

@@ -1,5 +1,3 @@
-import { readText } from './read-text.ts';
-
 export interface Config {
   readonly staleDays: number;
   readonly log: 'beside' | 'inline';
@@ -21,9 +19,3 @@ export const DEFAULT_CONFIG: Config = {
   judge: { model: 'sonnet', command: null },
   retention: { executionDays: null },
 };
-
-/** Most people have no config file, and then never pay for loading the YAML parser. */
-export async function loadConfig(file: string): Promise<Config> {
-  const text = readText(file, 1024 * 1024);
-  return text === null ? DEFAULT_CONFIG : (await import('./config-file.ts')).parseConfig(file, text);
-}

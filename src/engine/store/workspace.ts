@@ -1,5 +1,6 @@
 import type { Clock } from '../../core/base/time.ts';
-import { type Config, loadConfig } from '../../core/system/config.ts';
+import type { Config } from '../../core/system/config.ts';
+import { loadConfig } from '../../core/system/load-config.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { openStore, type Store } from './store.ts';
 

@@ -1,4 +1,3 @@
-import { shellWord } from '../../core/base/wording.ts';
 import type { Severity } from '../lint/lint.ts';
 
 interface Kind {
@@ -265,10 +264,6 @@ export interface Finding extends Found {
   readonly isNew: boolean;
   /** The first of the audits in a row that found it. */
   readonly since: number;
-}
-
-export function command(...words: readonly string[]): string {
-  return ['skill-health', ...words].map(shellWord).join(' ');
 }
 
 export function needsDecision({ severity }: Pick<Finding, 'severity'>): boolean {

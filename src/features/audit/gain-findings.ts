@@ -1,6 +1,6 @@
 import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
 import { DAY, localDay } from '../../core/base/time.ts';
-import { counted } from '../../core/base/wording.ts';
+import { command, counted } from '../../core/base/wording.ts';
 import { outcomeAt, type Run } from '../../core/domain/marks.ts';
 import { FIRES, type Optimization } from '../../core/domain/optimization.ts';
 import { revisionId } from '../../core/domain/revision.ts';
@@ -14,7 +14,7 @@ import { runsOf, type Target } from '../assess/target.ts';
 import { COMPARED_RUNS, FEWEST_RUNS, type RealUse, realUse } from '../optimize/search/real-use.ts';
 import { plainText } from '../optimize/search/rewrite.ts';
 import type { Examination } from './examine.ts';
-import { command, type Found } from './finding.ts';
+import type { Found } from './finding.ts';
 import type { Subject } from './subject.ts';
 
 /** After that it is no longer news, and the alarm watches the skill like any other. */

@@ -1,4 +1,4 @@
-import { counted } from '../../core/base/wording.ts';
+import { command, counted } from '../../core/base/wording.ts';
 import type { AssessedAssertion, Assessment, AssessmentFindingKind } from '../../core/domain/assessment.ts';
 import { shortId } from '../../core/domain/invocation.ts';
 import { FROM_TRIAGE, isCabinetMember } from '../../core/domain/triage.ts';
@@ -7,7 +7,7 @@ import { oneLine } from '../../core/text/terminal.ts';
 import { describeDecline } from '../assess/view/decline.ts';
 import { nextStepFor } from '../assess/view/escalation.ts';
 import type { Examination } from './examine.ts';
-import { command, type Found } from './finding.ts';
+import type { Found } from './finding.ts';
 import type { Subject } from './subject.ts';
 
 const MAX_EVIDENCE = 3;

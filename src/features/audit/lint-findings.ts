@@ -1,6 +1,6 @@
-import { counted } from '../../core/base/wording.ts';
+import { command, counted } from '../../core/base/wording.ts';
 import type { LibraryFinding, LintedSkill, LintFinding, LintReport } from '../lint/lint.ts';
-import { command, type FindingKind, type Found } from './finding.ts';
+import type { FindingKind, Found } from './finding.ts';
 
 const MAX_EVIDENCE = 3;
 const MAX_OVERLAPS = 10;

@@ -1,6 +1,6 @@
 import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
 import { DAY, localDay } from '../../core/base/time.ts';
-import { counted } from '../../core/base/wording.ts';
+import { command, counted } from '../../core/base/wording.ts';
 import { type Invocation, shortId } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { isCabinetMember } from '../../core/domain/triage.ts';
@@ -9,7 +9,7 @@ import { readText } from '../../core/system/read-text.ts';
 import { listAgentRuns, listInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { RECENT_DAYS } from './activity.ts';
-import { command, type Found } from './finding.ts';
+import type { Found } from './finding.ts';
 import type { Subject } from './subject.ts';
 
 const MAX_EVIDENCE = 3;

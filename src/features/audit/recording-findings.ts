@@ -8,12 +8,12 @@ import {
 import { readJsonFile } from '../../agents/claude/json-file.ts';
 import { localDay } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/wording.ts';
+import { command, counted } from '../../core/base/wording.ts';
 import { hookSilence } from '../../engine/store/hook-lines.ts';
 import { listUnreadable } from '../../engine/store/sources.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { scheduledAround } from './cron.ts';
-import { command, type Found } from './finding.ts';
+import type { Found } from './finding.ts';
 
 /** A session that was open when the hooks were installed may miss a use or two. */
 const MISSED_USES = 3;

@@ -1,6 +1,6 @@
-import { shellWord } from '../../core/base/wording.ts';
+import { command, shellWord } from '../../core/base/wording.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { command, type Found } from './finding.ts';
+import type { Found } from './finding.ts';
 
 /** An installed skill, as findings speak of it. */
 export interface Subject {

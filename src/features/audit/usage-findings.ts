@@ -1,8 +1,8 @@
 import { localDay } from '../../core/base/time.ts';
-import { counted } from '../../core/base/wording.ts';
+import { command, counted } from '../../core/base/wording.ts';
 import type { DeadSkill, UsageReport, UsedSkill } from '../usage/usage.ts';
 import { DEAD_ADVICE, retireCommand } from '../usage/usage-advice.ts';
-import { command, type Found } from './finding.ts';
+import type { Found } from './finding.ts';
 import type { Subject } from './subject.ts';
 
 function costOf(listingTokens: number): string[] {

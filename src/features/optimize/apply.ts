@@ -1,4 +1,5 @@
 import { UserError } from '../../core/base/user-error.ts';
+import { command } from '../../core/base/wording.ts';
 import { type Optimization, promotedText } from '../../core/domain/optimization.ts';
 import { readDecoded, readText } from '../../core/system/read-text.ts';
 import { writeMarkdownLike } from '../../core/system/write-like.ts';
@@ -6,7 +7,6 @@ import { canReplace } from '../../engine/catalog/editable.ts';
 import { listApplied, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { command } from '../audit/finding.ts';
 import { addToLog } from './records.ts';
 import { plainText, rewritten } from './search/rewrite.ts';
 

@@ -3,7 +3,7 @@ import { usualModel } from '../../agents/claude/login.ts';
 import { realPathOf } from '../../agents/claude/project-folders.ts';
 import { digest } from '../../core/base/digest.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/wording.ts';
+import { command, counted } from '../../core/base/wording.ts';
 import { confirmedTasks, DEFAULT_REPEATS } from '../../core/domain/battle.ts';
 import {
   DEFAULT_ROUNDS,
@@ -26,7 +26,6 @@ import { listOptimizations, loadMaterial } from '../../engine/store/optimization
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { resolveTarget } from '../assess/target.ts';
-import { command } from '../audit/finding.ts';
 import { REUSE_FOR } from '../battle/battles.ts';
 import { TRIGGER_TIMEOUT_MS } from '../triggers/tests.ts';
 import { WEIGHTS } from './body-rig.ts';

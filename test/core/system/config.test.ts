@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_CONFIG, loadConfig } from '../../../src/core/system/config.ts';
+import { DEFAULT_CONFIG } from '../../../src/core/system/config.ts';
+import { loadConfig } from '../../../src/core/system/load-config.ts';
 import { resolvePaths } from '../../../src/core/system/paths.ts';
 import { newHome } from '../../support/home.ts';
 

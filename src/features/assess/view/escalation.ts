@@ -1,4 +1,4 @@
-import type { DeclineBattle } from '../../../core/domain/escalation.ts';
+import type { DeclineBattle } from '../../../core/domain/decline-battle.ts';
 import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
 
 export interface NextStep {

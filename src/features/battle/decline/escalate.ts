@@ -3,13 +3,8 @@ import { digest } from '../../../core/base/digest.ts';
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Assessment, AssessmentRecord } from '../../../core/domain/assessment.ts';
 import { type BattleTasks, confirmedTasks } from '../../../core/domain/battle.ts';
-import {
-  answering,
-  type DeclineBattle,
-  type Escalation,
-  failureSpan,
-  hasRecovered,
-} from '../../../core/domain/escalation.ts';
+import type { DeclineBattle } from '../../../core/domain/decline-battle.ts';
+import { answering, type Escalation, failureSpan, hasRecovered } from '../../../core/domain/escalation.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { loadSuite } from '../../../engine/catalog/suite-file.ts';
