@@ -7,16 +7,16 @@ export const DEFAULT_REPEATS = 3;
 export const MAX_REPEATS = 50;
 export const MAX_CONTENDERS = 20;
 
-/** A battle that is running counts as `stopped`, which it is if its process dies. */
+/** A running battle is stored as `stopped`, so that the status is right if its process dies. */
 export type BattleStatus = 'needs-tasks' | 'queued' | 'stopped' | 'done' | 'withdrawn';
 
 export type BattleOrigin =
   | { readonly kind: 'by-hand' }
-  /** `copy` tells namesakes apart, as in an assessment. */
+  /** `copy` tells apart installed skills that have the same name, as in an assessment. */
   | { readonly kind: 'decline'; readonly skill: string; readonly revision: string | null; readonly copy?: string };
 
 export interface BattleTasks {
-  /** For every task. */
+  /** The assertions that apply to every task. */
   readonly assertions: readonly Assertion[];
   /** Only the confirmed ones run. */
   readonly tasks: readonly Task[];
@@ -40,12 +40,12 @@ export interface Standing {
   readonly name: string;
   /** From 0 to 100. Null until a trial has been scored. */
   readonly score: number | null;
-  /** At 95%, for these tasks. */
+  /** The score's 95% confidence interval, for these tasks. */
   readonly interval: readonly [number, number];
   readonly trials: number;
-  /** Its own time-outs and crashes. */
+  /** How many of its trials timed out or crashed. */
   readonly failed: number;
-  /** Beyond chance. */
+  /** It beats the baseline by more than chance would explain. */
   readonly beatsBaseline: boolean;
 }
 
@@ -64,16 +64,16 @@ export interface BattleOutcome {
   readonly standings: readonly Standing[];
   /** Null when no one is clearly ahead, and until every trial is in. */
   readonly winner: string | null;
-  /** With no winner: the repeats that would likely settle a gap of the size seen. Null when no sane number would. */
+  /** With no winner: the repeats that would likely settle a gap of the size seen. Null when that would be too many. */
   readonly repeatsToTell: number | null;
-  /** In a decline's battle: those ahead of the current text beyond chance, also when none of them wins. */
+  /** In a decline's battle: the contenders that significantly beat the current text, even if none wins outright. */
   readonly beatCurrent: readonly string[];
   readonly tiers: readonly TierResult[];
   /** What the scores leave out. */
   readonly caveats: readonly string[];
 }
 
-/** All of a battle but its texts and tasks, which a list has no use for. */
+/** A battle without its contenders and tasks, which are large and not needed in a list. */
 export interface BattleSummary {
   readonly id: string;
   readonly createdAt: number;
@@ -88,11 +88,11 @@ export interface BattleSummary {
   /** Fixed when it first runs, unless it was given. A task's own commit wins. */
   readonly commit: string | null;
   readonly settings: BattleSettings;
-  /** Trials since this time are used again when nothing about them differs. */
+  /** Stored trials from this time on are reused if all their inputs are the same. */
   readonly reuseSince: number;
   readonly outcome: BattleOutcome;
   readonly stop: Stop | null;
-  /** Of trials and judging, over all its runs. */
+  /** The cost of trials and judging, including every time that it was resumed. */
   readonly costUsd: number;
   readonly report: string | null;
 }
@@ -104,7 +104,7 @@ export interface Battle extends BattleSummary, BattleTasks {
 /** What running a battle would take. */
 export interface BattlePlan {
   readonly battle: Battle;
-  /** The confirmed ones. */
+  /** The confirmed tasks. */
   readonly tasks: readonly Task[];
   readonly trials: number;
   /** Trials that are not stored yet. */
@@ -118,7 +118,7 @@ export interface BattlePlan {
   readonly capUsd: number;
   /** Where the trials start. Null for an empty folder. */
   readonly checkout: Checkout | null;
-  /** In points, found four times in five. Null when no result could name a winner. */
+  /** The gap in points that it would detect four times in five. Null when no result could name a winner. */
   readonly detectableGap: number | null;
   readonly warnings: readonly string[];
 }

@@ -12,7 +12,7 @@ export interface StoredTurn extends Turn {
 export interface TurnSource {
   /** The turn that the user's next prompt started. */
   after(turn: StoredTurn): StoredTurn | null;
-  /** The sub-agents that answer to these links. */
+  /** The turns of the sub-agents that these links lead to. */
   linked(links: readonly string[]): StoredTurn[];
 }
 

@@ -33,7 +33,7 @@ export interface Memory {
   readonly file: string;
   readonly line: number;
   readonly text: string;
-  /** In lower case, worked out once for all the skills that are looked for in it. */
+  /** The text in lower case, computed once because every skill's name is searched for in it. */
   readonly folded: string;
   /** Claude Code filed it as the user's feedback. */
   readonly feedback: boolean;
@@ -59,8 +59,8 @@ function mentionOf(name: string): string {
 }
 
 /**
- * Those of the memories that correct the skill with these names. Outside feedback, "never commit without /review" is
- * a rule for using the skill, so the fault must be said of the skill, or the ban be about its runs.
+ * The memories that correct the skill with these names. In a feedback memory, any mention counts. Elsewhere, "never commit
+ * without /review" is only a rule for using the skill, so the text must blame the skill or forbid something in its runs.
  */
 export function correctionsOf(names: readonly string[], memories: readonly Memory[]): Memory[] {
   const wanted = names.map(plain);

@@ -4,7 +4,7 @@ import type { BattleStatus } from './battle.ts';
 export interface DeclineBattle {
   readonly id: string;
   readonly status: BattleStatus;
-  /** As things stand: a confirmed alarm, or only a sample below healthy. */
+  /** Why it is wanted now: a confirmed alarm, or only a sample below healthy. */
   readonly cause: 'confirmed' | 'degraded';
   readonly contenders: readonly string[];
   /** Where to confirm tasks, while it needs them. */
@@ -12,7 +12,7 @@ export interface DeclineBattle {
   /** Why its tasks cannot be read, or why it stopped. */
   readonly obstacle: string | null;
   readonly winner: string | null;
-  /** Those ahead of the current text beyond chance. */
+  /** The contenders that significantly beat the current text. */
   readonly beatCurrent: readonly string[];
   readonly report: string | null;
 }

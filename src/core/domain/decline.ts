@@ -1,6 +1,6 @@
 import { type Raised, watchAssertion } from '../stats/alarm.ts';
 
-/** What a run is known to have run under. */
+/** What is known about the circumstances of a run. */
 export interface Conditions {
   readonly revision: string | null;
   readonly model: string | null;
@@ -51,14 +51,14 @@ function shareOf(observations: readonly Observation[]): Share {
   return { met: observations.filter(({ held }) => held).length, graded: observations.length };
 }
 
-/** The cause can lie a few good runs before the first bad one: as many as the later rate makes believable. */
+/** A change can come a few good runs before the first failure. Goes back as far as the later pass rate makes plausible. */
 function earliestCause(observations: readonly Observation[], { began }: Raised): number {
   const { met, graded } = shareOf(observations.slice(began, began + STRETCH));
   const rate = Math.min(0.6, (met + 0.5) / (graded + 1));
   return Math.max(0, began - Math.floor(Math.log(0.02) / Math.log(rate)));
 }
 
-/** A value that is new near the start of the decline, when most of the failures came under new values. */
+/** Finds a value that first appears near the start of the decline, if most of the failures happened under new values. */
 function changeIn(what: keyof Conditions, observations: readonly Observation[], raised: Raised): Change | null {
   const known = (some: readonly Observation[]): string[] => some.flatMap(({ run }) => run[what] ?? []);
   const failures = known(observations.slice(raised.began, raised.confirmed + 1).filter(({ held }) => !held));
@@ -73,7 +73,7 @@ function changeIn(what: keyof Conditions, observations: readonly Observation[], 
   return null;
 }
 
-/** `observations` are in time order. Null unless the assertion's alarm stands after the last of them. */
+/** `observations` are in time order. Null unless the assertion's alarm is on after the last of them. */
 export function findDecline(assertion: string, expect: number, observations: readonly Observation[]): Decline | null {
   const raised = watchAssertion(
     observations.map(({ held }) => held),

@@ -7,21 +7,21 @@ export interface Escalation {
   readonly battle: string;
   readonly skill: string;
   readonly copy: string;
-  /** The installed text that it puts to the test. */
+  /** The installed revision that the battle tests. */
   readonly revision: string;
   readonly lastHealthy: string | null;
   readonly project: string | null;
   readonly suiteFile: string;
   readonly contenders: readonly string[];
-  /** The time of the latest failed run that it answers. */
+  /** The time of the latest failed run that this battle covers. */
   readonly failedUntil: number;
-  /** It answers the skill's present decline. */
+  /** It belongs to the skill's current decline, not to an earlier one. */
   readonly standing: boolean;
-  /** Changes with the files that its tasks come from, so that unchanged ones are not read again. */
+  /** A signature of the files that its tasks come from, so that unchanged ones are not read again. */
   readonly mark: string;
 }
 
-/** Too few runs to tell are no recovery, and neither are a few good ones under an alarm. */
+/** A skill has not recovered while it has too few runs to judge, or while its alarm is still on. */
 export function hasRecovered({ health, alarm }: AssessmentRecord): boolean {
   return health === 'healthy' && alarm === 'none';
 }
@@ -39,9 +39,9 @@ export function failureSpan({ assertions, declines, sample }: Assessment): { fro
 }
 
 /**
- * The earlier battle that already answers a declining assessment. A decline that seemed to end is the same one when it
- * rests on a failure that was counted before. An edit earns a battle of its own only once its own runs are below
- * healthy, since the alarm outlasts a fix.
+ * Finds the earlier battle that already covers a declining assessment. A decline that seemed to end is still the same one
+ * if it includes a failure that was counted before. The alarm stays on for a while after a fix, so an edited skill gets
+ * a new battle only when the edit's own runs are below healthy.
  */
 export function answering(earlier: readonly Escalation[], assessment: Assessment): Escalation | undefined {
   const { installedRevision, revisions } = assessment;

@@ -50,7 +50,7 @@ export interface Execution {
   readonly request: string;
   readonly steps: readonly Step[];
   readonly model: string | null;
-  /** Of the whole execution, with its sub-agents and the skills that it loaded. */
+  /** The tokens of the whole execution, including its sub-agents and the skills that it loaded. */
   readonly tokens: Tokens;
   /** Spent before another skill took over. Unlike `tokens`, these can be added up across skills. */
   readonly ownTokens: Tokens;

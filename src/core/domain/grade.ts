@@ -1,4 +1,4 @@
-/** `error` is a grade that could not be had. It never counts as met or as unmet. */
+/** `error` means that grading failed. It never counts as met or as unmet. */
 export type Outcome = 'met' | 'unmet' | 'not-applicable' | 'error';
 
 /** One assertion on one execution. */

@@ -3,7 +3,7 @@ import { bareName, type Route } from './invocation.ts';
 
 /** One invocation as a hook logged it. */
 export interface HookLine {
-  /** The same for every line that logs the same invocation, where the line allows that to be told. */
+  /** The same for every line that logs the same invocation, if the line has enough detail to tell. */
   readonly id: string;
   readonly skill: string;
   readonly route: Route;
@@ -11,7 +11,7 @@ export interface HookLine {
   readonly session: string | null;
   readonly project: string | null;
   readonly prompt: string | null;
-  /** Whether it carries an id that a transcript has too. Lines of the hooks that we replace do not. */
+  /** Whether it carries an id that a transcript has too. Lines from the older shell hooks do not. */
   readonly exact: boolean;
 }
 
@@ -23,11 +23,11 @@ export interface Witness {
   readonly session: string | null;
 }
 
-/** A hook fires after the call that a transcript times, by as long as a permission prompt or a forked skill takes. */
+/** A hook can fire well after the time in the transcript, because a permission prompt or a forked skill comes between. */
 export const JOIN_WINDOW_MS = 15 * MINUTE;
 const JOIN_WINDOW_WITHOUT_SESSION_MS = 2 * MINUTE;
 
-/** The lines that log an attempt which one of the witnesses stands for: same name and session, nearest in time, one each. */
+/** Finds the lines that duplicate a known attempt: same name and session, nearest in time, at most one line per attempt. */
 export function joinByTime(lines: readonly HookLine[], witnesses: readonly Witness[]): Set<HookLine> {
   const slotOf = (at: number): number => Math.floor(at / JOIN_WINDOW_MS);
   const nearby = new Map<string, Witness[]>();

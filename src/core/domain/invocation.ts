@@ -1,7 +1,7 @@
 /** Typed by the user as /name, called by the model, or preloaded by an agent's `skills:`. */
 export type Route = 'typed' | 'model' | 'preload';
 
-/** That a skill was loaded. */
+/** One successful load of a skill. */
 export interface Invocation {
   readonly id: string;
   /** The canonical name. */
@@ -18,7 +18,7 @@ export interface Invocation {
   readonly clientVersion: string | null;
   /** Whether its execution is stored. */
   readonly captured: boolean;
-  /** Grows whenever the invocation or its execution changes, so that work derived from them can be kept till then. */
+  /** A change counter for the invocation and its execution. Results derived from them are cached until it grows. */
   readonly stamp: number;
 }
 
@@ -71,3 +71,12 @@ export interface Listed {
   /** Over the listing's budget, Claude Code keeps a skill's name and drops its description. */
   readonly bare: readonly string[];
 }
+
+/**
+ * What became of an attempt to load a skill. Only `loaded` is an invocation. `broken` failed while loading, `refused`
+ * was unknown or denied, `local` is a built-in command, and `pending` awaits its result or its forked sub-agent.
+ */
+export type Status = 'loaded' | 'broken' | 'refused' | 'local' | 'pending';
+
+/** `agent` is a cabinet member's run as a sub-agent, which has an execution and is no invocation. */
+export type AttemptRoute = Route | 'agent';

@@ -2,10 +2,10 @@ import type { Conditions } from './decline.ts';
 import type { Ending } from './execution.ts';
 import type { Outcome } from './grade.ts';
 
-/** An error is never kept, so that the grade is tried again. */
+/** An error is never stored, so that the grade is tried again. */
 export type KeptOutcome = Exclude<Outcome, 'error'>;
 
-/** All the outcomes of one execution, a letter at each assertion's position. Small enough to hold for every run. */
+/** All the outcomes of one execution, as one letter per assertion. Compact enough to load for every run. */
 export type Marks = string;
 
 const LETTERS: Readonly<Record<KeptOutcome, string>> = { met: 'm', unmet: 'u', 'not-applicable': 'n' };
@@ -24,7 +24,7 @@ export interface Run extends Conditions {
   readonly checkedStamp: number | null;
   readonly ended: Ending | null;
   readonly marks: Marks;
-  /** What its own turns read, cached or not, and wrote. Zero until it has been checked. */
+  /** The skill's own input tokens, cached or not, and output tokens. Zero until the run has been checked. */
   readonly inputTokens: number;
   readonly outputTokens: number;
 }

@@ -28,7 +28,7 @@ export function failedAnswer(kind: ModelFailure['kind'], message: string, costUs
   return { ok: false, failure: { kind, message }, costUsd };
 }
 
-/** Work that is about to be paid for. */
+/** The expected size and price of model calls that have not been made yet. */
 export interface Estimate {
   readonly calls: number;
   readonly usd: number;

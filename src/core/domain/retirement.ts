@@ -16,7 +16,7 @@ export interface Retirement {
   readonly name: string;
   /** The skills that it switches off. */
   readonly skills: readonly { readonly name: string; readonly aliases: readonly string[]; readonly path: string }[];
-  /** Null when it holds everywhere. */
+  /** Null when it applies to every project. */
   readonly project: string | null;
   readonly at: number;
   readonly switches: readonly Switch[];

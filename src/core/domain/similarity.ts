@@ -15,7 +15,7 @@ export interface Likeness<T> {
   readonly shared: readonly string[];
 }
 
-/** From here on, two skills are taken to do the same job. */
+/** Two skills with at least this score are taken to do the same job. */
 const ALIKE = 0.5;
 /** The same for two whose names have half of their words in common. */
 const ALIKE_BY_NAME = 0.4;
@@ -36,7 +36,7 @@ interface Term {
   weight: number;
 }
 
-/** By stem. A sentence on when not to use a skill names other skills' jobs, and is left out. */
+/** A skill's words by their stem. A sentence on when not to use a skill names other skills' jobs, and is left out. */
 function termsOf({ name, description }: Described): Map<string, Term> {
   const own = description.replace(/\b(do not use|don't use|not for|never use)\b[^.]*/gi, ' ');
   const terms = new Map<string, Term>();

@@ -44,7 +44,7 @@ export interface NamedSkill {
   readonly editable: boolean;
 }
 
-/** What a skill's file says, whatever its place and the settings. */
+/** The fields that come from a skill's file alone, not from its location or the settings. */
 export interface SkillFields {
   /** The `name` in the frontmatter. */
   readonly title: string | null;

@@ -61,7 +61,7 @@ export interface Task {
   readonly truth: readonly string[];
   /** A person has confirmed the prompt and the truth. */
   readonly confirmed: boolean;
-  /** On top of the suite's. */
+  /** The task's own assertions, in addition to the suite's. */
   readonly assertions: readonly Assertion[];
   /** Starts of the shell commands that a trial may run, such as `npm test`. */
   readonly commands: readonly string[];
@@ -69,7 +69,7 @@ export interface Task {
   readonly commit: string | null;
   /** Set for a forced choice. The prompt and the assertions already hold it. */
   readonly choice?: Choice;
-  /** The optimiser holds out a like share of each. */
+  /** The optimiser holds out the same share of each category. */
   readonly category?: string;
 }
 
@@ -114,7 +114,7 @@ export function isFolderCheck(check: Check): check is FolderCheck {
   return 'file' in check || 'run' in check;
 }
 
-/** Raise it when checks come to mean something else, so that kept grades are worked out again. */
+/** Raise it when checks come to mean something else, so that stored grades are computed again. */
 const CHECK_RULES = '1';
 
 /** Changes when the assertion would be graded differently. Its id, kind, weight and thresholds play no part. */

@@ -9,7 +9,7 @@ export interface TeamUse {
 
 /** Everyone's use, with what this machine has not pushed yet. */
 export interface TeamUses {
-  /** Those that have pushed, and this one. */
+  /** How many machines have pushed, counting this one. */
   readonly machines: number;
   readonly observed: Pick<Observed, 'from' | 'to'>;
   readonly installed: ReadonlyMap<Skill, TeamUse>;
@@ -44,19 +44,19 @@ export interface TeamAudit {
 
 /** A skill as the server knows it. Besides the name, it holds digests only. */
 export interface SharedSkill {
-  /** Of all the other fields. */
+  /** A digest of all the other fields. */
   readonly id: string;
-  /** Of the name and, for a project's skill, of its place in the repository. */
+  /** A digest of the name and, for a project's skill, of its place in the repository. */
   readonly key: string;
-  /** Null when it might say too much. */
+  /** Null when the name looks sensitive. */
   readonly name: string | null;
-  /** Of a repository's first commit, its remote address and the last part of that. All null outside a project. */
+  /** Digests of a repository's first commit, its remote address and the last part of that. All null outside a project. */
   readonly history: string | null;
   readonly remote: string | null;
   readonly repository: string | null;
 }
 
-/** One version of what is known of an invocation. The highest stands. One that does not count has only its id. */
+/** One version of what is known of an invocation. The highest version wins. One that does not count has only its id. */
 export interface SharedRecord {
   readonly id: string;
   readonly version: number;
@@ -64,7 +64,7 @@ export interface SharedRecord {
   /** The machine's own counter of changes. */
   readonly stamp: number;
   readonly source: 'hook' | 'transcript';
-  /** Null when it does not count: it failed, or another record stands for it. */
+  /** Null when it does not count: it failed, or it duplicates another record. */
   readonly skill: string | null;
   readonly at: Date | null;
   readonly route: Route | null;

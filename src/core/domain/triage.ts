@@ -5,10 +5,10 @@ import { bareName } from './invocation.ts';
 export const SIGNAL_QUALITY = 'signal-quality';
 export const PORTFOLIO_DISCIPLINE = 'portfolio-discipline';
 
-/** What stands in an assertion's evidence in place of an execution's id. */
+/** Used in place of an execution's id when an assertion's evidence comes from the triage history. */
 export const FROM_TRIAGE = 'triage';
 
-/** One of a cabinet member's findings, and what a person made of it. */
+/** One of a cabinet member's findings, and whether a person accepted it. */
 export interface Triaged {
   /** Without `cabinet-`. */
   readonly member: string;
@@ -22,7 +22,7 @@ export interface Duplicate {
   readonly other: Triaged;
 }
 
-/** A deferred finding was held to be true. People dismiss findings by archiving them more often than by rejecting them. */
+/** A deferred finding was accepted as true. People dismiss findings by archiving them more often than by rejecting them. */
 const FATES: readonly (readonly [RegExp, Triaged['fate']])[] = [
   [/^(approved?|fix(ed)?|defer(red)?)$/, 'accepted'],
   [/^(reject(ed)?|archived?)$/, 'rejected'],

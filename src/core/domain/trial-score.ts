@@ -2,7 +2,7 @@ import type { Grade } from './grade.ts';
 import { type Assertion, newAssertion, type Task } from './suite.ts';
 
 /**
- * A judge never gives a mark: it answers four questions for each soft criterion, and code counts them into 1 to 5.
+ * A judge never gives a score: it answers four questions for each soft criterion, and code counts them into 1 to 5.
  * So one call grades a trial, and any judge that can grade an assertion can rate one.
  */
 const SOFT_QUESTIONS = {
@@ -29,7 +29,7 @@ const SOFT_QUESTIONS = {
 export type SoftCriterion = keyof typeof SOFT_QUESTIONS;
 export const SOFT_CRITERIA = Object.keys(SOFT_QUESTIONS) as SoftCriterion[];
 
-/** Of each fact and each soft criterion. An assertion carries its own. */
+/** The weight of each fact and each soft criterion. An assertion has its own weight. */
 export type Weights = Readonly<Record<'truth' | SoftCriterion, number>>;
 export const EQUAL_WEIGHTS: Weights = { truth: 1, completeness: 1, clarity: 1, uncertainty: 1 };
 
@@ -62,7 +62,7 @@ export interface TrialScore {
   readonly score: number | null;
   readonly hard: readonly HardResult[];
   readonly soft: readonly Rating[];
-  /** The reason for each grade that could not be had. */
+  /** The reason for each grade that failed with an error. */
   readonly errors: readonly string[];
 }
 

@@ -22,7 +22,7 @@ export interface Contender {
   readonly files: readonly ReferenceFile[];
   /** The file that it was read from, or whose earlier revision it is. */
   readonly file: string | null;
-  /** The canonical name of the installed skill that it is, or is a revision of. Null for a stranger's text. */
+  /** The canonical name of the installed skill that it is, or is a revision of. Null for a skill that is not installed. */
   readonly installedAs: string | null;
 }
 
@@ -48,7 +48,7 @@ export const DEFAULT_MODEL = 'default';
 export interface Checkout {
   /** The repository's top folder. */
   readonly root: string;
-  /** The way from there to the folder that the trial starts in. */
+  /** The path from there to the folder that the trial starts in. */
   readonly prefix: string;
   readonly commit: string;
   readonly branch: string | null;
@@ -60,7 +60,7 @@ export interface Checkout {
 export interface TrialSpec {
   readonly contender: Contender;
   readonly task: Task;
-  /** The suite's, on top of the task's own. */
+  /** The suite's assertions, in addition to the task's own. */
   readonly assertions: readonly Assertion[];
   readonly model: string;
   /** From 0. */
@@ -76,14 +76,14 @@ export interface Trial {
   readonly execution: Execution;
   /** The contender's own time-out or crash, which scores zero. */
   readonly failure: string | null;
-  /** Of the assertions that had to look in its folder, which is gone now. */
+  /** Grades of the checks that needed the trial's folder, which has since been deleted. */
   readonly folderGrades: readonly Grade[];
   /** The tool calls that it was not allowed to make. */
   readonly denied: readonly string[];
   readonly costUsd: number;
 }
 
-/** Why trials could not go on. None of these is a contender's doing. */
+/** Why trials could not go on. None of these is a contender's fault. */
 export interface Stop {
   readonly kind: 'unavailable' | 'outage' | 'over-budget' | 'interrupted';
   /** The cause, and the next step where there is one. */

@@ -14,7 +14,7 @@ export interface ListingEntry {
   readonly description: string;
 }
 
-/** What a prompt meets: the skill under test, the other skills, and a folder to read. */
+/** The set-up of a trigger test: the skill under test, the other skills, and a folder to read. */
 export interface Stage {
   readonly skill: ListingEntry;
   readonly rivals: readonly ListingEntry[];
@@ -62,7 +62,7 @@ export interface PromptResult {
   readonly prompt: string;
   readonly should: boolean;
   readonly fired: number;
-  /** With the errors. */
+  /** Includes the runs that ended in an error. */
   readonly runs: number;
   readonly errors: number;
   /** Called in the runs where the skill stayed quiet, most often first. */
@@ -135,7 +135,7 @@ export function measureOf(ran: readonly Ran[]): TriggerMeasure {
   return { results, truePositive: firing(true), falsePositive: firing(false), pass: rateOf(right) };
 }
 
-/** A name that shows no family, such as the default's, gives way to that of the model that ran. */
+/** A model name with no known family, such as `default`, is replaced by the name of the model that actually ran. */
 export function measuresByModel(ran: readonly Ran[]): ModelMeasure[] {
   return [...new Set(ran.map(({ spec }) => spec.model))].map((asked) => {
     const own = ran.filter(({ spec }) => spec.model === asked);

@@ -23,6 +23,6 @@ export interface Turn {
   readonly agent: string | null;
   readonly steps: readonly TurnStep[];
   readonly spending: readonly Spending[];
-  /** What came last: nothing from the model yet, work in hand, a closing reply, the user's Esc, or an API error. */
+  /** What came last: nothing from the model yet, unfinished work, a closing reply, the user's Esc, or an API error. */
   readonly last: 'silent' | 'working' | 'replied' | 'interrupted' | 'error';
 }

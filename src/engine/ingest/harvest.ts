@@ -1,4 +1,4 @@
-import type { AttemptRoute, Status } from '../../core/domain/attempt.ts';
+import type { AttemptRoute, Status } from '../../core/domain/invocation.ts';
 import type { ListingRow, SessionRow } from '../store/sessions.ts';
 import type { ForkRow, TurnRow } from '../store/turns.ts';
 

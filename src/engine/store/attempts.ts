@@ -1,9 +1,9 @@
+import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
-import type { HistoryTables } from './tables/history.ts';
 
-export type AttemptRow = HistoryTables['attempts'];
+export type AttemptRow = Tables['attempts'];
 
-/** What the text that a run loaded says about the attempt. */
+/** Which skill, folder and revision an attempt loaded, as worked out from the loaded text. */
 export type Identity = Pick<AttemptRow, 'skill' | 'folder' | 'revision'>;
 
 export function findIdentity(store: Store, id: string): (Identity & Pick<AttemptRow, 'precedence'>) | undefined {
@@ -52,7 +52,7 @@ export function confirmFork(store: Store, id: string, identity: Identity, stamp:
     .run({ ...identity, id, stamp });
 }
 
-/** Gives the runs of an inferred revision to the one that it turned out to be, and removes it. */
+/** Moves the runs of an inferred revision to the real revision that it turned out to be, and removes the inferred one. */
 export function mergeRevision(store: Store, skill: string, from: string, into: string, stamp: number): void {
   store
     .statement(`update attempts set revision = ?, stamp = ? where status = 'loaded' and skill = ? and revision = ?`)

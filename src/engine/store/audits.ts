@@ -21,7 +21,7 @@ export function lastFinishedAudit(store: Store): AuditRun | null {
   return store.first(newestFirst.where('ended_at', 'is not', null).where('error', 'is', null)) ?? null;
 }
 
-/** Gives the new audit's id. Call it holding the audit lock: it drops the rows of audits that never finished. */
+/** Returns the new audit's id. Call it holding the audit lock: it drops the rows of audits that never finished. */
 export function startAudit(store: Store, at: number): number {
   return store.write(() => {
     store.run(
@@ -35,7 +35,7 @@ export function failAudit(store: Store, id: number, at: number, error: string): 
   store.run(query.updateTable('audits').set({ ended_at: at, error }).where('id', '=', id));
 }
 
-/** `open` has, for each finding's key, the time since which it has stood. */
+/** `open` has, for each finding's key, the time when it was first found. */
 export function finishAudit(store: Store, id: number, at: number, open: ReadonlyMap<string, number>): void {
   store.write(() => {
     store.run(query.updateTable('audits').set({ ended_at: at }).where('id', '=', id));

@@ -36,7 +36,7 @@ interface Inferred {
   readonly body: Buffer;
 }
 
-/** An inferred revision keeps one run's text and arguments. Its own body takes their place. */
+/** An inferred revision stores one run's text and arguments as a sample. This replaces the sample with the plain body. */
 function eraseSamples(store: Store, condition: string, value: unknown): void {
   const inferred = store.statement<Inferred>(
     `select skill, id, body from revisions where sample is not null and ${condition}`,
@@ -148,7 +148,7 @@ export function eraseProject(store: Store, folder: string, until: number): Erase
     eraseTrials(store, inProject, projects);
     // A reply about any skill may quote this project's trials.
     store.statement('delete from replies').run();
-    // Lines of the hooks that we replace name no folder, and are the project's by their session.
+    // Lines from the older shell hooks name no folder, so their session decides which project they belong to.
     const unplaced = `hook_lines where project is null and session in (select id from sessions where ${inProject})`;
     for (const line of column(store, `select id from ${unplaced}`, projects)) saveForgotten(store, line, until);
     run(`delete from ${unplaced}`);

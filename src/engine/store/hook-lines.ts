@@ -69,7 +69,7 @@ function joinNearTimes(store: Store, from: number, to: number, stamp: number): v
   }
 }
 
-/** Joins hook lines to the records that stand for the same attempt, after records of these times were stored. */
+/** Marks hook lines that duplicate another record of the same attempt. `times` are those of the newly stored records. */
 export function joinHookLines(store: Store, times: readonly number[], stamp: number): void {
   if (times.length === 0) return;
   joinById(store, stamp);
@@ -100,4 +100,15 @@ export function hookSilence(store: Store, since: number = 0): HookSilence {
        from last`,
     )
     .get(since) as HookSilence;
+}
+
+/** The sessions that a hook has logged a use in since then, latest first. */
+export function listHookSessions(store: Store, since: number, limit: number): string[] {
+  return store
+    .statement<string>(
+      `select session from hook_lines where at >= ? and session is not null
+       group by session order by max(at) desc limit ?`,
+    )
+    .pluck()
+    .all(since, limit);
 }

@@ -1,6 +1,6 @@
 import type { Invocation, LoadFailure, Observed, Offer, Tally } from '../../core/domain/invocation.ts';
+import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
-import type { HistoryTables } from './tables/history.ts';
 
 export interface InvocationFilter {
   readonly skill?: string;
@@ -14,7 +14,7 @@ const CONDITIONS: Readonly<Record<keyof InvocationFilter, string>> = {
   since: 'at >= @since',
 };
 
-function toInvocation({ client_version, captured, ...row }: HistoryTables['invocations']): Invocation {
+function toInvocation({ client_version, captured, ...row }: Tables['invocations']): Invocation {
   return { ...row, clientVersion: client_version, captured: captured === 1 };
 }
 
@@ -23,7 +23,7 @@ export function listInvocations(store: Store, filter: InvocationFilter = {}): In
   const conditions = Object.entries(CONDITIONS).filter(([key]) => filter[key as keyof InvocationFilter] !== undefined);
   const where = ['true', ...conditions.map(([, condition]) => condition)].join(' and ');
   const sql = `select * from invocations where ${where} order by at desc, id`;
-  return store.statement<HistoryTables['invocations']>(sql).all(filter).map(toInvocation);
+  return store.statement<Tables['invocations']>(sql).all(filter).map(toInvocation);
 }
 
 /**
@@ -35,7 +35,7 @@ export function listAgentRuns(store: Store, filter: Pick<InvocationFilter, 'skil
       turn is not null as captured, stamp
     from attempts where status = 'loaded' and route = 'agent' ${filter.skill === undefined ? '' : 'and skill = @skill'}
     order by at desc, id`;
-  return store.statement<HistoryTables['invocations']>(sql).all(filter).map(toInvocation);
+  return store.statement<Tables['invocations']>(sql).all(filter).map(toInvocation);
 }
 
 /**

@@ -7,7 +7,7 @@ import { explainStoreError } from './store.ts';
 const WAIT_MS = 200;
 
 /**
- * Takes a lock and gives the function that releases it, or null when it is held. It is SQLite's lock on an empty
+ * Takes a lock and returns the function that releases it, or null when it is held. It is SQLite's lock on an empty
  * file, which the system drops when the process dies, so there is no stale lock and no process id to be reused.
  */
 export function tryLock(file: string): (() => void) | null {

@@ -4,7 +4,7 @@ import { nextStamp } from './meta.ts';
 import { query } from './query.ts';
 import type { Store } from './store.ts';
 
-/** An assertion as it is graded. Assertions that differ only in their ids share one. */
+/** An assertion as it is graded. Assertions that differ only in their ids are graded once and share one of these. */
 export interface Column {
   readonly fingerprint: string;
   readonly ids: readonly string[];
@@ -35,7 +35,7 @@ function listColumns(store: Store, skill: string): PlacedColumn[] {
     }));
 }
 
-/** Gives each column a lasting position in the skill's marks. Returns all of the skill's, past ones too. */
+/** Gives each assertion a permanent position in the skill's outcome codes. Returns all of them, removed ones too. */
 export function placeColumns(store: Store, skill: string, wanted: readonly Column[]): PlacedColumn[] {
   const placed = listColumns(store, skill);
   const changed = wanted.filter(
@@ -110,7 +110,7 @@ export function listHookOnly(store: Store, recordedAs: string): Pick<Run, 'at' |
   return store.all(found.where('skill', '=', recordedAs)).map((line) => ({ ...line, folder: null }));
 }
 
-/** Changes the marks of finished executions. `revise` gets each row as it is now: another process may have added to it. */
+/** Updates the outcome codes of finished executions. `revise` gets each row as it is now: another process may have added to it. */
 export function reviseMarks<T extends { readonly run: Run; readonly ended: Ending; readonly tokens: Tokens }>(
   store: Store,
   skill: string,

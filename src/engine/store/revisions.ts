@@ -41,7 +41,7 @@ export function listRevisions(
   }));
 }
 
-/** A text from disk replaces an inferred one, and an earlier frontmatter over the same body. */
+/** A text read from disk replaces an inferred one, or one with the same body and an older frontmatter. */
 export function saveRevision(store: Store, revision: Omit<StoredRevision, 'inferred'>): void {
   const texts = {
     text: pack(revision.text),

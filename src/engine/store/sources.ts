@@ -12,12 +12,12 @@ export interface SourceRow {
   readonly seen: Uint8Array | null;
 }
 
-/** The mark of a sub-agent's file that must be read again, because an execution turned out to include it. */
+/** The `mark` of a sub-agent's file that must be read again, because an execution turned out to include it. */
 export const CLAIMED = -1;
-/** The mark of a file that goes on beyond its offset. */
+/** The `mark` of a file that has unread bytes after its offset. */
 export const PARTLY_READ = 0;
 
-/** The mark of every file, which no two share. Reading these is far quicker than reading the paths. */
+/** The `mark` of every file: a hash of its path, size and time. Reading these is far quicker than reading the paths. */
 export function sourceMarks(store: Store): Set<number> {
   return new Set(
     JSON.parse(store.statement<string>('select json_group_array(mark) from sources').pluck().get() ?? '[]'),
@@ -60,7 +60,7 @@ export function isWanted(store: Store, link: string): boolean {
   return store.statement('select 1 from links where link = ? and wanted = 1').get(link) !== undefined;
 }
 
-/** Marks the sub-agents' files that a stored turn now leads to, and gives their paths. */
+/** Flags for reading the sub-agents' files that a stored turn now links to, and returns their paths. */
 export function claimSources(store: Store): string[] {
   const claimed = store
     .statement<string>(

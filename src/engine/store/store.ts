@@ -4,7 +4,7 @@ import type { Statement } from 'better-sqlite3';
 import type { Compilable } from 'kysely';
 import { codeOf, messageOf, UserError } from '../../core/base/user-error.ts';
 import { formatOf, migrate } from './migrate.ts';
-import { MIGRATIONS } from './schema.ts';
+import { MIGRATIONS } from './schema/migrations.ts';
 import { type Connection, connect } from './sqlite.ts';
 
 const LOCK_WAIT_MS = 60_000;
@@ -15,14 +15,14 @@ export interface Store {
   first<Row>(built: Compilable<Row>): Row | undefined;
   /** Returns how many rows changed. */
   run(built: Compilable): number;
-  /** A kept statement, for SQL that runs once per record, where building the query would cost more than running it. */
+  /** A cached prepared statement, for SQL that runs once per record, where building the query would cost more than running it. */
   statement<Row = never>(sql: string): Statement<unknown[], Row>;
   /** Runs `work` holding the write lock: all of it is stored, or none. Calls may nest. */
   write<T>(work: () => T): T;
   close(): void;
 }
 
-/** Puts an SQLite failure into words. Other errors come back as they are. */
+/** Turns an SQLite failure into an error for the user. Other errors are returned unchanged. */
 export function explainStoreError(error: unknown, file: string): unknown {
   const code = codeOf(error) ?? '';
   if (!code.startsWith('SQLITE_')) return error;
@@ -125,4 +125,12 @@ export function openStore(file: string): Store {
     write: (work) => db.transaction(work).immediate(),
     close: () => db.close(),
   };
+}
+
+/** Reads every page, and throws what `explainStoreError` makes of a damaged database. */
+export function requireIntact(store: Store): void {
+  const [first = 'ok'] = store.statement<string>('pragma integrity_check(1)').pluck().all();
+  if (first === 'ok') return;
+  const cause = first.split('\n').at(-1);
+  throw explainStoreError(Object.assign(new Error(cause), { code: 'SQLITE_CORRUPT' }), store.file);
 }

@@ -3,10 +3,10 @@ import { digest } from '../../core/base/digest.ts';
 import type { Invocation } from '../../core/domain/invocation.ts';
 import { readMeta, writeMeta } from './meta.ts';
 import { query } from './query.ts';
+import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
-import type { TeamTables } from './tables/team.ts';
 
-export type Receipt = TeamTables['team_receipts'];
+export type Receipt = Tables['team_receipts'];
 
 /** An attempt or a hook line. The two can share an id. */
 export interface Change extends Omit<Invocation, 'session' | 'clientVersion' | 'captured'> {
@@ -28,7 +28,7 @@ export function latestStamp(store: Store): number {
   return Number(readMeta(store, 'stamp'));
 }
 
-/** The furthest first. */
+/** The highest stamp first. */
 export function listReceipts(store: Store): Receipt[] {
   return store.all(query.selectFrom('team_receipts').selectAll().orderBy('stamp', 'desc'));
 }

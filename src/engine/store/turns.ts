@@ -12,7 +12,7 @@ export interface TurnRow {
   readonly content: Uint8Array;
   /** The links of the sub-agents that it started. */
   readonly wants: readonly string[];
-  /** The links that it answers to, if it is a sub-agent's. */
+  /** For a sub-agent's turn, the links by which its parent can refer to it. */
   readonly answers: readonly string[];
 }
 

@@ -1,9 +1,9 @@
 import type { Decided } from '../../core/domain/agreement.ts';
 import { query } from './query.ts';
+import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
-import type { CalibrationTables } from './tables/calibration.ts';
 
-export function listUserGrades(store: Store): CalibrationTables['user_grades'][] {
+export function listUserGrades(store: Store): Tables['user_grades'][] {
   return store.all(query.selectFrom('user_grades').selectAll());
 }
 

@@ -4,7 +4,7 @@ import { loadConfig } from '../../core/system/load-config.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { openStore, type Store } from './store.ts';
 
-/** What every job works with. */
+/** The paths, config, database and clock that every command works with. */
 export interface Workspace {
   readonly paths: Paths;
   readonly config: Config;

@@ -1,7 +1,7 @@
 import { agentsMark, findSession, transcriptFolders } from '../../agents/claude/session-files.ts';
 import { DAY } from '../../core/base/time.ts';
 import { type CaughtUp, catchUp } from '../../engine/ingest/catch-up.ts';
-import { listHookSessions } from '../../engine/store/hook-sessions.ts';
+import { listHookSessions } from '../../engine/store/hook-lines.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { markOf } from './marks.ts';
 

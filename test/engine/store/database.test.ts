@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { migrate } from '../../../src/engine/store/migrate.ts';
-import { MIGRATIONS } from '../../../src/engine/store/schema.ts';
+import { MIGRATIONS } from '../../../src/engine/store/schema/migrations.ts';
 import { connect } from '../../../src/engine/store/sqlite.ts';
 import { type Home, newHome } from '../../support/home.ts';
 

@@ -5,7 +5,7 @@ import { packageFile } from '../../../src/core/system/package-file.ts';
 import { listAssessments } from '../../../src/engine/store/assessments.ts';
 import { migrate } from '../../../src/engine/store/migrate.ts';
 import { listRevisions } from '../../../src/engine/store/revisions.ts';
-import { MIGRATIONS } from '../../../src/engine/store/schema.ts';
+import { MIGRATIONS } from '../../../src/engine/store/schema/migrations.ts';
 import { type Connection, connect } from '../../../src/engine/store/sqlite.ts';
 import { newHome } from '../../support/home.ts';
 import { stepsOf } from '../ingest/history.ts';

@@ -1,7 +1,7 @@
 import { isRefusal, isReloadNotice, isRepeatNotice, splitBody } from '../../../agents/claude/skill-calls.ts';
 import type { Entry } from '../../../agents/claude/transcript-entry.ts';
 import type { ToolResult } from '../../../agents/claude/transcript-event.ts';
-import type { AttemptRoute, Status } from '../../../core/domain/attempt.ts';
+import type { AttemptRoute, Status } from '../../../core/domain/invocation.ts';
 import { bareName } from '../../../core/domain/invocation.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
 import { attemptId } from '../attempt-id.ts';
