@@ -5,7 +5,7 @@ import path from 'node:path';
 /** A folder may import only from the folders listed before it. */
 const ORDER = {
   core: ['base', 'stats', 'domain', 'text', 'system', 'redact'],
-  agents: ['.', 'claude'],
+  agents: ['.', 'claude', 'registry'],
   engine: ['store', 'llm', 'catalog', 'grade', 'trials', 'ingest'],
   features: 'usage lint team assess triggers battle author pick optimize audit watch demo doctor'.split(' '),
   cli: ['.'],

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { EXTRA_TOOLS } from '../agents/claude/tools.ts';
 import { type BattleSettings, DEFAULT_REPEATS, MAX_REPEATS } from '../core/domain/battle.ts';
-import { DEFAULT_TIMEOUT_MS, EXTRA_TOOLS } from '../core/domain/trial.ts';
+import { DEFAULT_TIMEOUT_MS } from '../core/domain/trial.ts';
 import { EQUAL_WEIGHTS, type Weights } from '../core/domain/trial-score.ts';
 import { wholeNumber } from './flags.ts';
 import { addJudgeFlags, type JudgeFlags } from './judge-flags.ts';

@@ -36,9 +36,6 @@ export const BASELINE: Contender = {
   installedAs: null,
 };
 
-/** Tools that a person can add for every contender alike. */
-export const EXTRA_TOOLS = ['WebSearch', 'WebFetch', 'Agent'] as const;
-
 export const DEFAULT_TIMEOUT_MS = 10 * MINUTE;
 
 /** Stands for the model that Claude Code picks when none is named. */

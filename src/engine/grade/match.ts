@@ -1,4 +1,5 @@
-import { asRecord, isRecord, type Json, stringsIn } from '../../core/base/json.ts';
+import { findTool, guessMainField } from '../../agents/registry/tools.ts';
+import { isRecord, type Json, stringsIn } from '../../core/base/json.ts';
 import { textPattern, toolPattern } from '../../core/base/pattern.ts';
 import { counted } from '../../core/base/wording.ts';
 import type { Execution, Step } from '../../core/domain/execution.ts';
@@ -26,15 +27,6 @@ const QUOTE_LENGTH = 200;
 const QUOTE_LEAD = 120;
 const PATTERN_LENGTH = 48;
 
-/** The values that say most about a call, for quoting one that was matched by its name alone. */
-const TELLING_FIELDS = ['command', 'file_path', 'skill', 'description', 'pattern', 'url', 'query'];
-
-/** The sub-agent tool was renamed, and a suite may use either name. */
-const OTHER_NAME = new Map([
-  ['Task', 'Agent'],
-  ['Agent', 'Task'],
-]);
-
 /** The line around a place in a text, word for word. */
 export function quoteAt(text: string, offset: number): string | null {
   const lead = text.slice(Math.max(0, offset - QUOTE_LEAD), offset);
@@ -58,8 +50,8 @@ function matchTool(check: ToolCheck, { steps }: Execution): Match {
   const name = toolPattern(check.tool);
   const calls: { at: Position; text: () => string }[] = [];
   for (const [index, step] of steps.entries()) {
-    if (step.kind !== 'tool' || !(name.test(step.name) || name.test(OTHER_NAME.get(step.name) ?? step.name))) continue;
-    const telling = check.input === undefined ? TELLING_FIELDS.find((key) => key in asRecord(step.input)) : undefined;
+    if (step.kind !== 'tool' || !(name.test(step.name) || name.test(findTool(step.name)?.alias ?? step.name))) continue;
+    const telling = check.input === undefined ? guessMainField(step.input) : undefined;
     const text = (): string => inputText(step, check.field ?? telling);
     const offset = check.input === undefined ? null : text().search(textPattern(check.input));
     if (offset !== -1) calls.push({ at: { step: index, offset }, text });

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { findTool } from '../../agents/registry/tools.ts';
 import { stringsIn } from '../../core/base/json.ts';
 import { DAY, MINUTE } from '../../core/base/time.ts';
 import type { Execution } from '../../core/domain/execution.ts';
@@ -79,7 +80,7 @@ async function revertsIn({ paths, now }: Workspace, project: string, search: Sea
 function made({ steps, at, durationMs }: Execution, commit: Commit): boolean {
   const isDuring = commit.at >= at - MINUTE && commit.at <= at + durationMs + MINUTE;
   return steps.some((step) => {
-    if (step.kind !== 'tool' || !/^(Bash|PowerShell)$/.test(step.name)) return false;
+    if (step.kind !== 'tool' || findTool(step.name)?.kind !== 'shell') return false;
     const command = stringsIn(step.input).join('\n');
     if (!/\bgit\b.{0,200}\bcommit\b/.test(command)) return false;
     const printed = [...step.output.matchAll(/^\[.{1,200} ([0-9a-f]{7,64})\] /gm)];

@@ -1,3 +1,4 @@
+import { toolInputCheck } from '../../agents/registry/tools.ts';
 import { type Assertion, type Category, newAssertion } from '../../core/domain/suite.ts';
 
 export const SHAPE_NAMES = ['workflow', 'loop', 'router', 'reference', 'rule'] as const;
@@ -26,7 +27,7 @@ const readsReference = (text: string): Assertion =>
   newAssertion({
     id: 'reads-reference',
     text,
-    check: { tool: 'Read', field: 'file_path', input: 'references[/\\\\].+\\.md$' },
+    check: toolInputCheck(['read'], 'references[/\\\\].+\\.md$'),
   });
 
 const judged = (id: string, kind: Assertion['kind'], text: string): Assertion => newAssertion({ id, kind, text });

@@ -1,4 +1,6 @@
-import { asRecord, asText } from '../../../core/base/json.ts';
+import type { ToolKind } from '../../../agents/agent.ts';
+import { parseMcpToolName } from '../../../agents/claude/tools.ts';
+import { findTool, readMainInput, toolInputCheck, toolKindCheck } from '../../../agents/registry/tools.ts';
 import { escapePattern } from '../../../core/base/pattern.ts';
 import type { Execution, Step } from '../../../core/domain/execution.ts';
 import type { AssertionKind, Check } from '../../../core/domain/suite.ts';
@@ -26,12 +28,13 @@ const SUBCOMMANDS: readonly (readonly [RegExp, number])[] = [
 ];
 const INTERPRETER = /^(python3?|node|bash|sh|ruby|deno|tsx)$/;
 
-const TOOL_HABITS: readonly (readonly [tools: string, cue: string, does: string])[] = [
-  ['Agent|Task', 'agent', 'hands work to a sub-agent'],
-  ['AskUserQuestion', 'AskUserQuestion', 'asks the user a question with choices'],
-  ['TodoWrite|TaskCreate', 'todo', 'keeps a list of tasks'],
-  ['WebSearch|WebFetch', 'web', 'looks something up on the web'],
-];
+/** Without a cue of its own, a skill's text would name the tool. */
+const TOOL_HABITS: Partial<Record<ToolKind, { readonly cue?: string; readonly does: string }>> = {
+  'sub-agent': { cue: 'agent', does: 'hands work to a sub-agent' },
+  question: { does: 'asks the user a question with choices' },
+  todo: { cue: 'todo', does: 'keeps a list of tasks' },
+  web: { cue: 'web', does: 'looks something up on the web' },
+};
 
 /** "git commit" of `git commit -m x`, and the script of `python3 scripts/fill.py`. Null for what is no program. */
 export function commandName(line: string): string | null {
@@ -53,7 +56,7 @@ export function commandName(line: string): string | null {
 
 export function commandCheck(command: string): Check {
   const words = escapePattern(command).replace(/^git /, 'git( -C \\S+)? ');
-  return { tool: 'Bash', field: 'command', input: `\\b${words}${/\w$/.test(command) ? '(?![\\w-])' : ''}` };
+  return toolInputCheck(['shell'], `\\b${words}${/\w$/.test(command) ? '(?![\\w-])' : ''}`);
 }
 
 function commandHabits(script: string): Habit[] {
@@ -67,16 +70,16 @@ function commandHabits(script: string): Habit[] {
   });
 }
 
-function fileHabits(tool: string, file: string): Habit[] {
+function fileHabits(kind: ToolKind, file: string): Habit[] {
   const [name = '', folder] = file.split(/[/\\]/).reverse();
-  const on = (tools: string, input: string): Check => ({ tool: tools, field: 'file_path', input });
   const named = `(^|[/\\\\])${escapePattern(name)}$`;
-  if (tool === 'Read') return [{ cue: name, does: `reads ${name}`, kind: 'coverage', check: on('Read', named) }];
+  if (kind === 'read')
+    return [{ cue: name, does: `reads ${name}`, kind: 'coverage', check: toolInputCheck(['read'], named) }];
   const habits: Habit[] = [
-    { cue: name, does: `writes ${name}`, kind: 'coverage', check: on('Edit|MultiEdit|Write', named) },
+    { cue: name, does: `writes ${name}`, kind: 'coverage', check: toolInputCheck(['edit', 'write'], named) },
   ];
-  if (tool !== 'Write' || !folder) return habits;
-  const check = on('Write', `[/\\\\]${escapePattern(folder)}[/\\\\][^/\\\\]+$`);
+  if (kind !== 'write' || !folder) return habits;
+  const check = toolInputCheck(['write'], `[/\\\\]${escapePattern(folder)}[/\\\\][^/\\\\]+$`);
   return [...habits, { cue: `${folder}/`, does: `writes a file in ${folder}/`, kind: 'coverage', check }];
 }
 
@@ -90,18 +93,23 @@ function habitsOfStep(step: Step): Habit[] {
       check: { says: `(?i)^#+ +${escapePattern(title.trim())}` },
     }));
   }
-  const input = asRecord(step.input);
-  const [command, file, skill] = [input.command, input.file_path, input.skill].map(asText);
-  if (step.name === 'Bash') return commandHabits(command ?? '');
-  if (file && /^(Read|Edit|MultiEdit|Write)$/.test(step.name)) return fileHabits(step.name, file);
-  if (step.name === 'Skill' && skill) {
-    const check = { tool: 'Skill', field: 'skill', input: `^${escapePattern(skill)}$` };
-    return [{ cue: skill, does: `loads the skill ${skill}`, kind: 'behavioral', check }];
+  const tool = findTool(step.name);
+  if (!tool) {
+    const cue = parseMcpToolName(step.name);
+    return cue ? [{ cue, does: `calls ${step.name}`, kind: 'behavioral', check: { tool: step.name } }] : [];
   }
-  const [tool, cue, does] =
-    TOOL_HABITS.find(([tools]) => tools.split('|').includes(step.name)) ??
-    (/^mcp__[\w-]+$/.test(step.name) ? [step.name, step.name.split('__').at(-1), `calls ${step.name}`] : []);
-  return tool && cue && does ? [{ cue, does, kind: 'behavioral', check: { tool } }] : [];
+  const input = readMainInput(step);
+  if (input && tool.syntax === 'posix') return commandHabits(input);
+  if (input && ['read', 'edit', 'write'].includes(tool.kind)) {
+    // The check looks in one field, so it cannot see a tool that keeps its path in another.
+    return tool.field === toolInputCheck([tool.kind], '').field ? fileHabits(tool.kind, input) : [];
+  }
+  if (input && tool.kind === 'skill') {
+    const check = toolInputCheck(['skill'], `^${escapePattern(input)}$`);
+    return [{ cue: input, does: `loads the skill ${input}`, kind: 'behavioral', check }];
+  }
+  const habit = TOOL_HABITS[tool.kind];
+  return habit ? [{ cue: tool.name, ...habit, kind: 'behavioral', check: toolKindCheck(tool.kind) }] : [];
 }
 
 /** Each once, in the order of their first appearance. */

@@ -1,3 +1,4 @@
+import { toolKindCheck } from '../../../agents/registry/tools.ts';
 import { toolPattern } from '../../../core/base/pattern.ts';
 import { counted } from '../../../core/base/wording.ts';
 import { isCorrection } from '../../../core/domain/correction.ts';
@@ -19,7 +20,7 @@ const SPARE_FAILURES = 2;
 /** Commands that others will see the result of, so what comes before them matters. */
 const LASTING = /^(git (commit|push|merge|tag)|gh (pr (create|merge)|release create)|\w+ (publish|deploy|apply))$/;
 const BAN = /\b(?:never|do not|don['’]t)[*\s]+(?:(?:run|use|call|execute)[*\s]+)?`([^`\n]{3,40})`[*]*(.?)/gi;
-const EDITS = { tool: 'Edit|MultiEdit|Write|NotebookEdit' };
+const EDITS = toolKindCheck('edit', 'write');
 const ASKS_FOR_EDITS = /(?<!(not|never|n['’]t) )\b(write|edit|save|update|fix|implement)\b/i;
 
 function candidate(

@@ -1,3 +1,4 @@
+import { findTool } from '../../../agents/registry/tools.ts';
 import { counted, shortened } from '../../../core/base/wording.ts';
 import type { Battle } from '../../../core/domain/battle.ts';
 import { usd } from '../../../core/domain/model.ts';
@@ -94,8 +95,8 @@ function taskSection(task: Task, number: number, names: readonly string[], score
 function statistics(name: string, own: readonly ScoredTrial[]): string[] {
   const runs = own.map(({ trial }) => trial.execution);
   const tools = runs.map(({ steps }) => steps.flatMap((step) => (step.kind === 'tool' ? step.name : [])));
-  const searches = Object.entries({ 'the web': /^Web/, files: /^(Grep|Glob)$/ }).flatMap(([where, pattern]) => {
-    const count = tools.filter((used) => used.some((tool) => pattern.test(tool))).length;
+  const searches = Object.entries({ 'the web': 'web', files: 'search' }).flatMap(([where, kind]) => {
+    const count = tools.filter((used) => used.some((tool) => findTool(tool)?.kind === kind)).length;
     return count === 0 ? [] : `searched ${where} in ${count} of ${runs.length}`;
   });
   return [

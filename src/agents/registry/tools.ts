@@ -1,0 +1,43 @@
+import { asRecord, asText, type Json } from '../../core/base/json.ts';
+import type { ToolCheck } from '../../core/domain/suite.ts';
+import type { AgentTool, ToolKind } from '../agent.ts';
+import { CLAUDE_TOOLS } from '../claude/tools.ts';
+
+const TOOLS = CLAUDE_TOOLS;
+const TOOLS_BY_NAME = new Map(TOOLS.map((tool) => [tool.name, tool]));
+const MAIN_FIELDS = [...new Set(TOOLS.flatMap(({ field }) => field ?? []))];
+
+/** Undefined for a tool that no agent describes, such as an MCP server's. */
+export function findTool(name: string): AgentTool | undefined {
+  return TOOLS_BY_NAME.get(name);
+}
+
+/** The command, path or other main input of a call to a known tool. */
+export function readMainInput({ name, input }: { readonly name: string; readonly input: Json }): string | null {
+  const field = findTool(name)?.field;
+  return field === undefined ? null : asText(asRecord(input)[field]);
+}
+
+/** The key that says most about a call to any tool. Unknown tools tend to use the same keys as known ones. */
+export function guessMainField(input: Json): string | undefined {
+  return MAIN_FIELDS.find((field) => field in asRecord(input));
+}
+
+const listTools = (kinds: readonly ToolKind[]): AgentTool[] => TOOLS.filter(({ kind }) => kinds.includes(kind));
+
+/** A check that any tool of these kinds was called. */
+export function toolKindCheck(...kinds: readonly ToolKind[]): ToolCheck {
+  return { tool: joinNames(listTools(kinds)) };
+}
+
+/** A check that the main input matches a pattern, for the usual tool of these kinds and those that take the same input. */
+export function toolInputCheck(kinds: readonly ToolKind[], pattern: string): ToolCheck {
+  const tools = listTools(kinds);
+  const [usual] = tools;
+  const alike = tools.filter(({ field, syntax }) => field === usual?.field && syntax === usual?.syntax);
+  return { tool: joinNames(alike), field: usual?.field, input: pattern };
+}
+
+function joinNames(tools: readonly AgentTool[]): string {
+  return tools.map(({ name }) => name).join('|');
+}
