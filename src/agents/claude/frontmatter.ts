@@ -3,6 +3,7 @@ import { LineCounter, parseDocument, visit } from 'yaml';
 import { isRecord } from '../../core/base/json.ts';
 import { messageOf } from '../../core/base/user-error.ts';
 import { MAX_DEPTH, opensTooDeep } from '../../core/system/yaml-depth.ts';
+import { splitFrontmatter } from '../../core/text/frontmatter.ts';
 
 /** Real frontmatter is a few kilobytes at most. */
 const MAX_FRONTMATTER = 256 * 1024;
@@ -85,17 +86,16 @@ function parseFields(source: string): Pick<Frontmatter, 'fields' | 'error' | 'us
 /** Reads a SKILL.md or a command file as Claude Code does. It never throws, and evaluates nothing. */
 export function parseFrontmatter(fileText: string): Frontmatter {
   const text = fileText.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
-  // The first `---` closes it, even in the middle of a line.
-  const [head, source] = /^---[ \t]*\n([\s\S]*?)---\s*/.exec(text) ?? [];
-  if (head === undefined || source === undefined) {
-    return { fields: {}, source: null, body: text, bodyLine: 1, keyLines: new Map(), error: null, usedFallback: false };
+  const { head, source, body } = splitFrontmatter(text, 'anywhere');
+  if (source === null) {
+    return { fields: {}, source: null, body, bodyLine: 1, keyLines: new Map(), error: null, usedFallback: false };
   }
   const keyLines = new Map<string, number>();
   for (const [index, line] of source.split('\n').entries()) {
     const key = /^["']?([\w.-]+)["']?[ \t]*:/.exec(line)?.[1];
     if (key !== undefined) keyLines.set(key, index + 2);
   }
-  return { ...parseFields(source), source, body: text.slice(head.length), bodyLine: head.split('\n').length, keyLines };
+  return { ...parseFields(source), source, body, bodyLine: head.split('\n').length, keyLines };
 }
 
 /** A field that Claude Code takes as text. Lists and mappings are none. */

@@ -18,7 +18,7 @@ export async function intolerantVersion(paths: Paths): Promise<string | null> {
 
 /** Why hooks that are in these settings will not run, or null. */
 export function hookObstacle({ file, saved, values }: SettingsFile): string | null {
-  if (saved?.encoding === 'utf16be' || (saved?.encoding === 'utf16le' && !saved.bom)) {
+  if (saved?.encoding === 'utf-16be') {
     return `${file} is in a form of UTF-16 that Claude Code ignores, so no hook will run. Save it as UTF-8.`;
   }
   return values.disableAllHooks === true ? `${file} has "disableAllHooks": true, so no hook will run.` : null;

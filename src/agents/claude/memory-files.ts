@@ -4,6 +4,7 @@ import { asComplaint, type Memory } from '../../core/domain/correction.ts';
 import { namesIn } from '../../core/system/names-in.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { readText } from '../../core/system/read-text.ts';
+import { splitFrontmatter } from '../../core/text/frontmatter.ts';
 
 /** Claude Code itself warns of a CLAUDE.md of 40 KB. */
 const MAX_MEMORY_BYTES = 1024 * 1024;
@@ -38,7 +39,7 @@ function textOf(file: string): string {
 /** The paragraphs and list items of a memory file that disapprove of something. */
 export function readMemories(file: string): Memory[] {
   const whole = textOf(file).replace(/\r\n?/g, '\n');
-  const head = /^---\n[\s\S]*?\n---\n/.exec(whole)?.[0] ?? '';
+  const { head } = splitFrontmatter(whole);
   const feedback = /^\s*type:\s*["']?feedback/im.test(head) || /^feedback/i.test(path.basename(file));
   const passages: { line: number; text: string }[] = [];
   let [open, fenced] = [false, false];

@@ -7,13 +7,7 @@ import type { Paths } from '../../core/system/paths.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import { nodeAt, without, withText } from './json-edit.ts';
-import {
-  encodedLike,
-  readSettingsFile,
-  requireWritable,
-  type SettingsFile,
-  writeSettingsFile,
-} from './settings-file.ts';
+import { readSettingsFile, requireWritable, type SettingsFile, writeSettingsFile } from './settings-file.ts';
 
 /** An edit that has been worked out and not yet written. */
 export interface SettingsChange {
@@ -80,7 +74,7 @@ function backUp(paths: Paths, { file, saved }: SettingsFile): string | null {
   const stem = `${path.basename(file, '.json')}-${isoTime(Date.now()).replace(/[:.]/g, '-')}`;
   let backup = path.join(paths.state, 'backups', `${stem}.json`);
   while (fs.existsSync(backup)) backup = backup.replace(/\.json$/, '+.json');
-  writePrivateFile(backup, encodedLike(saved, saved.text));
+  writePrivateFile(backup, saved.bytes);
   return backup;
 }
 

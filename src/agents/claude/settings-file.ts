@@ -3,7 +3,7 @@ import path from 'node:path';
 import { createScanner, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { isRecord, parseJson } from '../../core/base/json.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { type Decoded, readDecoded } from '../../core/system/read-text.ts';
+import { type Decoded, encodeText, readDecoded, requireValidText } from '../../core/system/read-text.ts';
 import { writeFile, writePrivateFile } from '../../core/system/write-file.ts';
 import { type JsonPath, nodeAt } from './json-edit.ts';
 
@@ -62,6 +62,7 @@ export function readSettingsFile(file: string): SettingsFile {
     throw new UserError(`${file} is nested more than ${MAX_DEPTH} levels deep.`, `Flatten it, ${UNTOUCHED}`);
   }
   const values = parseJson(text);
+  if (values === undefined && saved) requireValidText(file, saved);
   if (values === undefined) throw syntaxError(file, text);
   if (!isRecord(values)) throw new UserError(`${file} does not hold a JSON object.`, `Make it { ... }, ${UNTOUCHED}`);
   return { file, saved, text, values };
@@ -77,13 +78,6 @@ export function requireType({ file, text }: SettingsFile, at: JsonPath, type: 'o
   );
 }
 
-/** The text in the encoding that the file was saved in. */
-export function encodedLike(saved: Decoded | null, text: string): Buffer {
-  const whole = saved?.bom ? `\ufeff${text}` : text;
-  if (saved?.encoding === 'utf16be') return Buffer.from(whole, 'utf16le').swap16();
-  return Buffer.from(whole, saved?.encoding ?? 'utf8');
-}
-
 /** Where a chain of links ends, even if nothing is there yet. */
 function targetOf(file: string): string {
   if (!fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return file;
@@ -93,11 +87,13 @@ function targetOf(file: string): string {
 /** Replaces the file in one step, keeping its links, mode and encoding. Null removes it. */
 export function writeSettingsFile({ file, saved }: SettingsFile, text: string | null): void {
   if (text === null) fs.rmSync(targetOf(file), { force: true });
-  else (saved ? writeFile : writePrivateFile)(targetOf(file), encodedLike(saved, text));
+  else if (saved) writeFile(targetOf(file), encodeText(text, saved));
+  else writePrivateFile(targetOf(file), text);
 }
 
-/** Replacing a file gets past its mode, but a read-only one is usually managed by another tool. */
+/** Refuses a file with bytes that an edit would lose, and a read-only one, which another tool usually manages. */
 export function requireWritable({ file, saved }: SettingsFile): void {
+  if (saved) requireValidText(file, saved);
   if (saved === null || fs.statSync(file).mode & 0o222) return;
   throw new UserError(
     `${file} is read-only, and was not changed.`,

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
 import { counted } from '../../core/base/wording.ts';
-import { readText } from '../../core/system/read-text.ts';
+import { readValidText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import { MAX_YAML_BYTES } from '../../core/system/yaml-file.ts';
 import { shownPath } from '../../core/text/terminal.ts';
@@ -51,7 +51,7 @@ export function addOwnTask(progress: Progress, prompt: string): string {
 /** The person's own file is never changed. */
 function copySuite(given: string, { tasksFile }: Progress): void {
   const file = path.resolve(paths.cwd, given);
-  const text = readText(file, MAX_YAML_BYTES);
+  const text = readValidText(file, MAX_YAML_BYTES);
   if (text === null) throw new UserError(`There is no suite at ${file}.`, 'Check the path after --tasks.');
   parseSuite(file, text);
   if (tasksIn(tasksFile).length === 0) writePrivateFile(tasksFile, text);

@@ -1,40 +1,47 @@
-import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, messageOf, UserError } from '../base/user-error.ts';
 
 /** The most that a file written by a person may hold. The largest real skills are under 1 MB. */
 export const MAX_TEXT_BYTES = 8 * 1024 * 1024;
 
-export type Encoding = 'utf8' | 'utf16le' | 'utf16be' | 'latin1';
-
 export interface Decoded {
-  /** Without a byte order mark. Line ends are as they were. */
+  /** Without the byte order mark, and with U+FFFD in place of each invalid byte. Line ends are as they were. */
   readonly text: string;
-  readonly encoding: Encoding;
+  readonly bytes: Buffer;
+  /** UTF-8, unless a byte order mark says otherwise. */
+  readonly encoding: 'utf-8' | 'utf-16le' | 'utf-16be';
   readonly bom: boolean;
 }
 
-/** Tells UTF-16 by its byte order mark, or by the zero byte beside a first letter. */
-export function wideEncoding(bytes: Uint8Array): 'utf16le' | 'utf16be' | null {
-  const [first, second, third, fourth] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && third && second === 0 && fourth === 0)) return 'utf16le';
-  if ((first === 0xfe && second === 0xff) || (second && fourth && first === 0 && third === 0)) return 'utf16be';
-  return null;
-}
-
 export function decode(bytes: Buffer): Decoded {
-  const encoding = wideEncoding(bytes) ?? (isUtf8(bytes) ? 'utf8' : 'latin1');
-  const text =
-    encoding === 'utf16be'
-      ? Buffer.from(bytes.subarray(0, bytes.length & ~1))
-          .swap16()
-          .toString('utf16le')
-      : bytes.toString(encoding);
-  const bom = text.startsWith('\ufeff');
-  return { text: bom ? text.slice(1) : text, encoding, bom };
+  const marked = getBOMEncoding(bytes);
+  return { text: legacyHookDecode(bytes), bytes, encoding: marked ?? 'utf-8', bom: marked !== null };
 }
 
-/** Reads a file that a person wrote, however their editor saved it. Null when there is no such file. */
+export function encodeText(text: string, { encoding, bom }: Pick<Decoded, 'encoding' | 'bom'>): Buffer {
+  const bytes = Buffer.from(bom ? `\ufeff${text}` : text, encoding === 'utf-8' ? 'utf8' : 'utf16le');
+  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
+}
+
+/** The first line, from 1, that is not valid text: it has a NUL, or a byte that decoding replaced. Null when none. */
+export function findInvalidLine(decoded: Decoded): number | null {
+  const { text, bytes } = decoded;
+  const offset = text.search(encodeText(text, decoded).equals(bytes) ? /\0/ : /[\0\ufffd]/);
+  return offset < 0 ? null : text.slice(0, offset).split('\n').length;
+}
+
+/** Call it before acting on a file's exact words or writing it back, since a replaced byte would change both. */
+export function requireValidText(file: string, decoded: Decoded): void {
+  const line = findInvalidLine(decoded);
+  if (line === null) return;
+  throw new UserError(
+    `${file}:${line}: this line is not valid ${decoded.encoding.toUpperCase()} text.`,
+    'Save the file as UTF-8, then run this again. The file was not changed.',
+  );
+}
+
+/** Null when there is no such file. */
 export function readDecoded(file: string, maxBytes: number = MAX_TEXT_BYTES): Decoded | null {
   try {
     const stats = fs.statSync(file);
@@ -58,6 +65,14 @@ export function readDecoded(file: string, maxBytes: number = MAX_TEXT_BYTES): De
   }
 }
 
+/** Tolerates invalid bytes, as Claude Code does in a SKILL.md. Null when there is no such file. */
 export function readText(file: string, maxBytes: number = MAX_TEXT_BYTES): string | null {
   return readDecoded(file, maxBytes)?.text ?? null;
+}
+
+/** For files that people write for us, such as a suite or the config. Refuses one that is not valid text. */
+export function readValidText(file: string, maxBytes: number = MAX_TEXT_BYTES): string | null {
+  const decoded = readDecoded(file, maxBytes);
+  if (decoded) requireValidText(file, decoded);
+  return decoded?.text ?? null;
 }

@@ -17,7 +17,8 @@ export interface ParsedSkill {
 }
 
 function defectOf({ encoding, text }: Decoded, { error, usedFallback, source }: Frontmatter): string | null {
-  if (encoding.startsWith('utf16')) return 'it is saved as UTF-16, and Claude Code reads only UTF-8';
+  if (encoding !== 'utf-8') return 'it is saved as UTF-16, and Claude Code reads only UTF-8';
+  if (source === null && text.includes('\0')) return 'it is not UTF-8 text, which is all that Claude Code reads';
   if (source === null && /^---\r(?!\n)/.test(text)) return 'its lines end in CR alone, so its frontmatter is ignored';
   if (/^[\w-]+:\u00a0/m.test(source ?? '')) return 'a key in its frontmatter is followed by a no-break space';
   if (error && !usedFallback) return `line ${error.line} is not valid YAML, so its whole frontmatter is dropped`;

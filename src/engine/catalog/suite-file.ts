@@ -9,7 +9,7 @@ import {
   type Suite,
   type Task,
 } from '../../core/domain/suite.ts';
-import { readText } from '../../core/system/read-text.ts';
+import { readValidText } from '../../core/system/read-text.ts';
 import { listOf, mapping, numberFrom, oneOf, someText, wholeNumber, yesOrNo } from '../../core/system/yaml-fields.ts';
 import {
   MAX_YAML_BYTES,
@@ -141,7 +141,7 @@ export function parseSuite(file: string, text: string): Suite {
 }
 
 export function loadSuite(file: string): Suite {
-  const text = readText(file, MAX_YAML_BYTES);
+  const text = readValidText(file, MAX_YAML_BYTES);
   if (text === null)
     throw new UserError(`There is no suite at ${file}.`, 'Check the path, and where it leads if it is a link.');
   return parsedOnce(file, text, () => parseSuite(file, text));

@@ -5,7 +5,7 @@ import { UserError } from '../../core/base/user-error.ts';
 import { fateOf, memberName, type Triaged } from '../../core/domain/triage.ts';
 import { namesIn } from '../../core/system/names-in.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { readText } from '../../core/system/read-text.ts';
+import { readValidText } from '../../core/system/read-text.ts';
 import { readTriageDatabase, type TriageRow } from '../store/triage-database.ts';
 
 export interface TriageHistory {
@@ -24,7 +24,7 @@ function triageFiles(folder: string, depth: number): string[] {
 }
 
 function readTriageFile(file: string): TriageRow[] {
-  const value = parseJson(readText(file) ?? '[]');
+  const value = parseJson(readValidText(file) ?? '[]');
   const verdicts = Array.isArray(value) ? value : asRecord(value).verdicts;
   if (!Array.isArray(verdicts)) {
     const cause = value === undefined ? 'is not valid JSON' : 'holds no list of verdicts';

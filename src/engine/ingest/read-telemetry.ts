@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { HookLine } from '../../core/domain/hook-line.ts';
 import { type JsonLine, MAX_LINE_BYTES, parseJsonLine, readJsonLines } from '../../core/system/json-lines.ts';
-import { decode, wideEncoding } from '../../core/system/read-text.ts';
+import { decode } from '../../core/system/read-text.ts';
 import { hookLineOf } from './telemetry-line.ts';
 
 /** A long file is handed over in parts of this many lines. */
@@ -21,7 +21,7 @@ export interface TelemetryStretch {
 function readWidePart(fd: number, size: number): { lines: JsonLine[]; end: number } {
   const head = Buffer.alloc(4);
   fs.readSync(fd, head, 0, 4, 0);
-  if (size > MAX_LINE_BYTES || wideEncoding(head) === null) return { lines: [], end: 0 };
+  if (size > MAX_LINE_BYTES || decode(head).encoding === 'utf-8') return { lines: [], end: 0 };
   const bytes = Buffer.alloc(size);
   fs.readSync(fd, bytes, 0, size, 0);
   const narrow = bytes.indexOf('{"ts"');

@@ -6,8 +6,9 @@ import { UserError } from '../../core/base/user-error.ts';
 import type { Assessment, AssessmentFindingKind } from '../../core/domain/assessment.ts';
 import { findLog, revisionId, withoutLog } from '../../core/domain/revision.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { type Decoded, readDecoded, readText } from '../../core/system/read-text.ts';
+import { type Decoded, readDecoded, readText, requireValidText } from '../../core/system/read-text.ts';
 import { appendMarkdownLike, writeMarkdownLike } from '../../core/system/write-like.ts';
+import { splitFrontmatter } from '../../core/text/frontmatter.ts';
 import { canReplace, isEditable } from '../../engine/catalog/editable.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { entriesIn, hasEntryFor, lineCount, withEntries } from './log-text.ts';
@@ -42,12 +43,6 @@ function separateFile(state: string, skill: Skill | null, named: Named): string 
   return beside && canReplace(beside) ? beside : fileInState(state, named);
 }
 
-/** Frontmatter is no place for a log, whatever its comments and block texts look like. */
-function splitBody({ text }: Decoded): { readonly head: string; readonly body: string } {
-  const head = /^---[ \t]*\r?\n(?:[\s\S]*?\n)??---[ \t]*(?:\r?\n|$)/.exec(text)?.[0] ?? '';
-  return { head, body: text.slice(head.length) };
-}
-
 /** The text of each log that a skill has. One that cannot be read is told of when an entry is due. */
 export function readLogs(state: string, skill: Skill | null, named: Named): string[] {
   const readers = [
@@ -66,7 +61,7 @@ export function readLogs(state: string, skill: Skill | null, named: Named): stri
 
 /** False when there is no room, or when the entry would count as instructions, as it would in an unclosed fence. */
 function addInline(file: string, own: Decoded, entry: string, linesElsewhere: number): boolean {
-  const { head, body } = splitBody(own);
+  const { head, body } = splitFrontmatter(own.text);
   if (body.trim() === '') return false;
   const longer = head + withEntries(body, entry);
   const revisionOf = (text: string): string => revisionId(parseFrontmatter(text).body);
@@ -84,9 +79,11 @@ function addEntry({ paths, config }: Workspace, skill: Skill | null, assessment:
   if (hasEntryFor(kept, assessment)) return { file, moved: false };
 
   const own = isEditable(skill) ? readDecoded(skill.path) : null;
-  const { head, body } = own ? splitBody(own) : { head: '', body: '' };
+  // A comment or block text in the frontmatter can look like a log, so only the body is searched.
+  const { head, body } = splitFrontmatter(own?.text ?? '');
   const inline = entriesIn(body);
   if (skill && own && (inline !== null || config.log === 'inline')) {
+    requireValidText(skill.path, own);
     // Counting a log that has moved out keeps a new one from starting in the room that it left.
     const linesElsewhere = inline === null && findLog(kept) ? lineCount(kept) : 0;
     if (hasEntryFor(body, assessment) || addInline(skill.path, own, entry, linesElsewhere))

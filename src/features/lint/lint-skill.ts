@@ -2,7 +2,7 @@ import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
 import { counted } from '../../core/base/wording.ts';
 import { loadRedactor, type Redact } from '../../core/redact/redact.ts';
-import { readDecoded } from '../../core/system/read-text.ts';
+import { decode, readDecoded } from '../../core/system/read-text.ts';
 import { benchmarkFindings } from './benchmark-rules.ts';
 import { fieldFindings } from './field-rules.ts';
 import { folderFindings } from './folder-rules.ts';
@@ -77,6 +77,6 @@ export async function lintText(
 ): Promise<LintedSkill> {
   const place = folder === null ? { path: 'SKILL.md', folder, pluginRoot: null } : skillTarget(path.resolve(folder));
   const target: Target = { ...place, name, kind: 'skill', scope: null, known: [] };
-  const [subject, redact] = [subjectOf(target, { text, encoding: 'utf8' }), await loadRedactor()];
+  const [subject, redact] = [subjectOf(target, decode(Buffer.from(text))), await loadRedactor()];
   return lintedOf(target, subject, findingsOf(subject, redact), redact);
 }

@@ -1,13 +1,15 @@
 import { finding, type LintFinding } from './lint.ts';
 import type { Subject } from './subject.ts';
 
-function encoding({ encoding, lines }: Subject): LintFinding[] {
+function encoding({ encoding, invalidLine: line, text, frontmatter }: Subject): LintFinding[] {
   const fix = 'Save the file as UTF-8.';
-  if (encoding === 'utf8') return [];
-  if (encoding !== 'latin1') {
+  if (encoding !== 'utf-8') {
     return [finding('error', 'encoding', 1, 'The file is UTF-16, which Claude Code reads as garbage.', fix)];
   }
-  const line = lines.find(({ text }) => /[\u0080-\u00ff]/.test(text))?.number ?? 1;
+  if (line === null) return [];
+  if (frontmatter.source === null && text.includes('\0')) {
+    return [finding('error', 'encoding', line, 'The file is not UTF-8 text, so Claude Code reads it as garbage.', fix)];
+  }
   return [finding('warning', 'encoding', line, 'This line is not UTF-8, so its accents and signs are garbled.', fix)];
 }
 

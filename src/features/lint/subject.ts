@@ -1,7 +1,7 @@
 import { type Frontmatter, parseFrontmatter, textField } from '../../agents/claude/frontmatter.ts';
 import { findLog } from '../../core/domain/revision.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import type { Decoded } from '../../core/system/read-text.ts';
+import { type Decoded, findInvalidLine } from '../../core/system/read-text.ts';
 import { type Line, linesOf, proseOf } from './markdown.ts';
 
 /** Where a text lies, or would lie. */
@@ -12,6 +12,8 @@ export interface Place extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> 
 
 /** A skill's file, parsed once for all the rules. */
 export interface Subject extends Place, Pick<Decoded, 'encoding'> {
+  /** The first line that is not valid text. */
+  readonly invalidLine: number | null;
   /** With `\n` line ends. */
   readonly text: string;
   readonly frontmatter: Frontmatter;
@@ -24,8 +26,8 @@ export interface Subject extends Place, Pick<Decoded, 'encoding'> {
   readonly prose: readonly Line[];
 }
 
-export function subjectOf(place: Place, file: Pick<Decoded, 'text' | 'encoding'>): Subject {
-  const text = file.text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+export function subjectOf(place: Place, file: Decoded): Subject {
+  const text = file.text.replaceAll('\r\n', '\n');
   const frontmatter = parseFrontmatter(text);
   const { start, end } = findLog(text) ?? { start: 0, end: 0 };
   const lines = linesOf(text.slice(0, start) + text.slice(start, end).replace(/.+/g, '') + text.slice(end));
@@ -35,6 +37,7 @@ export function subjectOf(place: Place, file: Pick<Decoded, 'text' | 'encoding'>
   return {
     ...place,
     encoding: file.encoding,
+    invalidLine: findInvalidLine(file),
     text,
     frontmatter,
     title,

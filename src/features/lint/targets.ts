@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { realPathOf } from '../../agents/claude/project-folders.ts';
 import type { Scope } from '../../core/domain/skill.ts';
+import { splitFrontmatter } from '../../core/text/frontmatter.ts';
 import { kindAt, NOT_AUTHORED, namesIn, textOf } from './files.ts';
 import { finding, type LintFinding } from './lint.ts';
 import type { Place } from './subject.ts';
@@ -91,7 +92,8 @@ function straysAt(place: string): Target[] {
   const kind = kindAt(place);
   if (kind === null) return [skillTarget(place)];
   if (kind === 'file') {
-    const meantAsSkill = /(?<!readme)\.md$/i.test(place) && /^---\n(.+\n){0,50}description:/.test(textOf(place) ?? '');
+    const meantAsSkill =
+      /(?<!readme)\.md$/i.test(place) && /^description:/m.test(splitFrontmatter(textOf(place) ?? '').source ?? '');
     if (!meantAsSkill) return [];
     const target = fileTarget(place);
     if (target.known.length > 0) return [target];

@@ -32,6 +32,12 @@ test.each([
 
 test.each([
   ['log: beside\nbudget:\n  weeklyUSD: 3\n', /config.yaml:3: unknown key "weeklyUSD"/, /"weeklyUsd"/],
+  [
+    Buffer.from('log: beside\n# café\n', 'latin1'),
+    /config.yaml:2: this line is not valid UTF-8/,
+    /Save the file as UTF-8/,
+  ],
+  [Buffer.from(clean, 'utf16le'), /config.yaml:1: this line is not valid UTF-8/, /Save the file as UTF-8/],
   ['\nstaleDays: soon\n', /config.yaml:2: staleDays cannot be "soon"/, /whole number of days/],
   ['budget:\n  weeklyUsd: 2,50\n', /config.yaml:2: weeklyUsd cannot be "2,50"/, /with a point/],
   ['budget:\n\tweeklyUsd: 3\n', /config.yaml:2: not valid YAML/, /spaces, not tabs/],

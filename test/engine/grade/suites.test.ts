@@ -106,10 +106,15 @@ describe('a suite file', () => {
     expect(parseSuite('s.yaml', `${FIRST}    check: ${JSON.stringify(check)}`).assertions).toMatchObject([{ check }]);
   });
 
+  it('refuses a stray byte, even in a comment, and names its line', () => {
+    const file = newHome().write('s.yaml', Buffer.concat([Buffer.from('\n# it\x92s\n', 'latin1'), Buffer.from(FIRST)]));
+    expect(() => loadSuite(file)).toThrow('s.yaml:2: this line is not valid UTF-8 text');
+  });
+
   it('reads the same however an editor saved it', () => {
     const home = newHome();
     const windows = `\ufeff${FIRST.replaceAll('\n', '\r\n')}`;
-    for (const bytes of [Buffer.from(windows), Buffer.from(windows, 'utf16le'), Buffer.from(FIRST, 'latin1')]) {
+    for (const bytes of [Buffer.from(windows), Buffer.from(windows, 'utf16le')]) {
       expect(loadSuite(home.write('s.yaml', bytes))).toEqual(parseSuite('s.yaml', FIRST));
     }
   });

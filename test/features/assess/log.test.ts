@@ -43,7 +43,6 @@ describe('the Assessment Log', () => {
     ['UTF-8 with a BOM', (text) => Buffer.from(`\ufeff${text}`)],
     ['UTF-16LE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['UTF-16BE', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
-    ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
   ])('keeps what people wrote, CRLF and %s', async (_name, encode) => {
     const { home, skill, ran, assess } = await newLibrary([{ ...ROUNDS, text: 'Rounds 円' }]);
     const file = home.write(`${skill.folder}/assessments.md`, encode(NOTES + LATER));
@@ -54,12 +53,23 @@ describe('the Assessment Log', () => {
     const { text } = decode(bytes);
     expect(bytes).toEqual(encode(text));
     expect([text.startsWith(NOTES), text.endsWith(`\r\n\r\n${LATER}`), entries(text)]).toEqual([true, true, 1]);
-    expect(text).toMatch(/Rounds (円|&#20870;)/);
+    expect(text).toContain('Rounds 円');
     expect(text).not.toMatch(/[^\r]\n/);
 
     home.write(file, encode(NOTES));
     await assess();
     expect(fs.readFileSync(file)).toEqual(encode(text.slice(0, -`\r\n${LATER}`.length)));
+  });
+
+  it('leaves a log that is not valid text as it was, and says why', async () => {
+    const { home, skill, ran, assess } = await newLibrary([ROUNDS]);
+    const original = Buffer.from(NOTES + LATER, 'latin1');
+    const file = home.write(`${skill.folder}/ASSESSMENTS.md`, original);
+    ran('++-');
+    expect((await assess()).findings).toContainEqual(
+      expect.objectContaining({ kind: 'log-unwritten', message: expect.stringContaining('Save the file as UTF-8') }),
+    );
+    expect(fs.readFileSync(file)).toEqual(original);
   });
 
   it('goes inline when configured, and leaves the revision as it was, on disk and in later runs', async () => {

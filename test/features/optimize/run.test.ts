@@ -151,7 +151,6 @@ describe('applying', () => {
     ['UTF-8', (text) => Buffer.from(text)],
     ['CRLF with a byte order mark', (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
     ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
-    ['Latin-1', (text) => Buffer.from(text, 'latin1')],
   ])('keeps %s and a log written meanwhile, and is undone to the byte', async (_name, saved) => {
     const { home, skill, workspace, optimize } = await newWorkshop();
     const plain = home.read(skill.file);
@@ -162,6 +161,15 @@ describe('applying', () => {
     expect(fs.readFileSync(skill.file)).toEqual(saved(promotedText(result) + LOG));
     undoOptimization(workspace, applied);
     expect(fs.readFileSync(skill.file)).toEqual(saved(plain + LOG));
+  });
+
+  test('refuses a file that is not valid text, and leaves its bytes', async () => {
+    const { home, skill, workspace, optimize } = await newWorkshop();
+    const result = await optimize();
+    const original = Buffer.from(home.read(skill.file) + LOG, 'latin1');
+    home.write(skill.file, original);
+    expect(() => applyOptimization(workspace, result)).toThrow('not valid UTF-8 text');
+    expect(fs.readFileSync(skill.file)).toEqual(original);
   });
 
   test('never writes over an edit, in either direction', async () => {

@@ -8,7 +8,7 @@ import {
   isFolderCheck,
   type Suite,
 } from '../../../core/domain/suite.ts';
-import { readText } from '../../../core/system/read-text.ts';
+import { readValidText } from '../../../core/system/read-text.ts';
 import { MAX_YAML_BYTES, parseYamlFile, type YamlFile } from '../../../core/system/yaml-file.ts';
 import { kindAt, NOT_AUTHORED, namesIn } from '../../lint/files.ts';
 import type { EvalFormat, Loss } from '../authoring.ts';
@@ -33,7 +33,7 @@ export interface Imported {
 
 /** Comment lines and trailing commas are let through. JSON is also YAML, whose parser gives each value its line. */
 function readJson(file: string): YamlFile {
-  const text = (readText(file, MAX_YAML_BYTES) ?? '').replace(/^[ \t]*\/\/.*/gm, '');
+  const text = (readValidText(file, MAX_YAML_BYTES) ?? '').replace(/^[ \t]*\/\/.*/gm, '');
   try {
     return parseYamlFile(file, text);
   } catch (error) {

@@ -2,8 +2,9 @@ import path from 'node:path';
 import { asArray, asRecord, asText, isRecord } from '../../../core/base/json.ts';
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Assertion } from '../../../core/domain/suite.ts';
-import { readText } from '../../../core/system/read-text.ts';
+import { readValidText } from '../../../core/system/read-text.ts';
 import { MAX_YAML_BYTES, parseYamlFile } from '../../../core/system/yaml-file.ts';
+import { splitFrontmatter } from '../../../core/text/frontmatter.ts';
 import { parseSuite } from '../../../engine/catalog/suite-file.ts';
 import { namesIn } from '../../lint/files.ts';
 import type { Lose } from './losses.ts';
@@ -38,11 +39,13 @@ function fieldsOf(file: string, text: string): Fields {
 
 /** Unlike a skill's, this frontmatter must be valid, and its numbers are numbers. */
 function readMarkdown(file: string): Omit<Grader, 'name'> {
-  const text = (readText(file, MAX_YAML_BYTES) ?? '').replace(/\r\n?/g, '\n');
-  const [head = '', source = ''] = /^(\s*---[ \t]*\n(?:[\s\S]*?\n)??)---[ \t]*(?:\n|$)/.exec(text) ?? [];
-  if (!head && /^\s*---[ \t]*\n/.test(text))
+  const text = (readValidText(file, MAX_YAML_BYTES) ?? '').replace(/\r\n?/g, '\n');
+  const { head, source, body } = splitFrontmatter(text.trimStart());
+  if (!head && /^---[ \t]*\n/.test(body))
     throw new UserError(`${file}: the frontmatter is never closed.`, 'End it with a line of "---".');
-  return { fields: fieldsOf(file, source), body: text.slice(head.length).trim() };
+  // The padding keeps the line numbers in error messages right.
+  const padding = text.slice(0, text.indexOf('---')).replace(/.+/g, '');
+  return { fields: fieldsOf(file, head && `${padding}\n${source}`), body: body.trim() };
 }
 
 /** The suite's own loader has the last word, so that a bad pattern is named here with its case. */
@@ -79,7 +82,7 @@ function assertionOf(folder: string, { name, fields, body }: Grader, lose: Lose)
 export function readCase(folder: string, skill: string | null, lose: Lose): Part {
   const fileLike = (pattern: RegExp): string[] =>
     namesIn(folder).flatMap((name) => (pattern.test(name) ? path.join(folder, name) : []));
-  const [yaml] = fileLike(/^case\.ya?ml$/i).map((file) => fieldsOf(file, readText(file, MAX_YAML_BYTES) ?? ''));
+  const [yaml] = fileLike(/^case\.ya?ml$/i).map((file) => fieldsOf(file, readValidText(file, MAX_YAML_BYTES) ?? ''));
   const [markdown] = fileLike(/^prompt\.md$/i).map(readMarkdown);
   const fields = { ...yaml, ...asRecord(yaml?.execution), ...asRecord(yaml?.context), ...markdown?.fields };
   const id = asText(fields.name) ?? path.basename(folder);

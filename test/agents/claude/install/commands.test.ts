@@ -24,7 +24,7 @@ describe('install', () => {
 
   test.each([
     ['disableAllHooks', { disableAllHooks: true }],
-    ['Save it as UTF-8', Buffer.from('{"a": 1}', 'utf16le')],
+    ['Save it as UTF-8', Buffer.from('\ufeff{"a": 1}', 'utf16le').swap16()],
   ])('warns when no hook will run: %s', async (warning, settings) => {
     const home = newHome();
     home.write(home.paths.settings, settings);

@@ -82,13 +82,21 @@ describe('install and uninstall', () => {
     ['a blank file', ' \r\n'],
     ['a key given twice', '{"hooks": {"Stop": []}, "hooks": {}}'],
     ['numbers that JSON.parse would round', '{"a": 1.50, "b": 12345678901234567890}'],
-    ['Latin-1', Buffer.from('{"env": {"CITY": "Orléans"}}', 'latin1')],
   ])('%s comes back as it was', (_, original) => {
     const home = homeWith(original);
     install(home);
     expect(ourEvents(home)).toHaveLength(2);
     uninstallHooks(home.paths);
     expect(bytes(home)).toEqual(Buffer.from(original));
+  });
+
+  test.each([
+    ['Latin-1', Buffer.from('{"env": {"CITY": "Orléans"}}', 'latin1')],
+    ['UTF-16 with no byte order mark', Buffer.from('{"a": 1}', 'utf16le')],
+  ])('%s is refused and left as it was', (_, original) => {
+    const home = homeWith(original);
+    expect(() => install(home)).toThrow('settings.json:1: this line is not valid UTF-8 text');
+    expect(bytes(home)).toEqual(original);
   });
 
   test('a file that install made is removed again, unless something else was put in it', () => {
