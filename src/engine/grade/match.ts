@@ -112,7 +112,7 @@ function matchOrder(checks: readonly Check[], matches: readonly Match[]): Match 
   const labels = checks.map(label);
   const early = matches.findIndex((match, index) => index > 0 && compare(matches[index - 1] as Match, match) >= 0);
   if (early !== -1) {
-    const reason = `${labels[early]} came with no ${labels[early - 1]} before it.`;
+    const reason = `The first match of ${labels[early]} did not come after the first match of ${labels[early - 1]}.`;
     return { holds: false, quote: matches[early]?.quote ?? null, reason };
   }
   const reason = `In order: ${labels.join(', then ')}.`;

@@ -56,6 +56,14 @@ describe('checks', () => {
     ['no alternative holds', { any: [{ errors: { max: 0 } }, { tokens: { max: 499 } }] }],
   ])('unmet: %s', (_, check) => expect(grade(check).outcome).toBe('unmet'));
 
+  it('says that order compares first matches, when a run tests, edits and tests again', () => {
+    const execution = run([bash('npm test'), tool('Edit', { file_path: 'cart.js' }), bash('npm test')]);
+    expect(grade({ order: [{ tool: 'Edit' }, ran('npm test')] }, execution)).toMatchObject({
+      outcome: 'unmet',
+      reason: 'The first match of Bash /npm test/ did not come after the first match of Edit.',
+    });
+  });
+
   it('counts only an interruption or an error against "ended: completed"', () => {
     const endings = ['unfinished', 'interrupted', 'error'] as const;
     expect(endings.map((ended) => grade({ ended: 'completed' }, run([], { ended })).outcome)).toEqual([
