@@ -1,18 +1,31 @@
+import pLimit from 'p-limit';
 import { usd } from '../../core/domain/model.ts';
 import { reserveSpend, settleSpend, unattendedSpendSince } from '../store/spending.ts';
 import type { Workspace } from '../store/workspace.ts';
 
-/** What one command may spend. Everything that the command pays for shares one. */
+/** `ok: true` with no cost means that the call was free. Otherwise a cost of 0 may only mean that it failed early. */
+interface PaidResult {
+  readonly costUsd: number;
+  readonly ok?: boolean;
+}
+
+/** `isFirst` is true for a call that runs alone to learn what its kind costs. */
+type PaidCall<T> = (reservation: { readonly usd: number; readonly isFirst: boolean }) => Promise<T>;
+
+/** What one command may spend. Everything that the command pays for shares one budget. */
 export interface Budget {
   readonly capUsd: number;
-  /** By this command, in calls that have ended. */
+  /** The cost of this command's finished calls. */
   spentUsd(): number;
-  /** After what is spent and reserved. When unattended, other runs of this week count too. */
+  /** The cap minus what is spent and reserved. When unattended, other runs of this week count too. */
   leftUsd(): number;
   /** Why `spend` refuses, and how to raise the cap. */
   refusal(): string;
-  /** Reserves the estimate, runs the work and records its cost. Null, with nothing run, when that does not fit. */
-  spend<T extends { readonly costUsd: number }>(estimateUsd: number, work: () => Promise<T>): Promise<T | null>;
+  /**
+   * Reserves the estimate, runs the call and records its cost. Returns null, with nothing run, if it does not fit.
+   * Calls with the same `kind`, such as trials on one model, are expected to miss their estimates by a similar factor.
+   */
+  spend<T extends PaidResult>(kind: string, estimateUsd: number, call: PaidCall<T>): Promise<T | null>;
 }
 
 export interface BudgetOptions {
@@ -31,12 +44,13 @@ function weekStart(at: number): number {
 export function openBudget({ store, config, paths, now }: Workspace, options: BudgetOptions = {}): Budget {
   const { commandUsd, weeklyUsd } = config.budget;
   const { unattended = false, capUsd = unattended ? weeklyUsd : commandUsd } = options;
-  const underWay = new Map<Promise<unknown>, number>();
+  const reservations = new Map<Promise<unknown>, number>();
+  /** For each kind whose cost is known: the highest ratio of cost to estimate so far, and at least 1. */
+  const costRatios = new Map<string, number>();
+  const oneAtATime = pLimit(1);
   let spent = 0;
-  /** The most that a call has cost over its estimate, as a factor. Later calls reserve that much more. */
-  let overshoot = 1;
 
-  const leftOfCap = (): number => [...underWay.values()].reduce((left, held) => left - held, capUsd - spent);
+  const leftOfCap = (): number => [...reservations.values()].reduce((left, held) => left - held, capUsd - spent);
   const leftOfWeek = (): number =>
     unattended ? weeklyUsd - unattendedSpendSince(store, weekStart(now())) : Number.POSITIVE_INFINITY;
   const leftUsd = (): number => Math.max(0, Math.min(leftOfCap(), leftOfWeek()));
@@ -45,30 +59,43 @@ export function openBudget({ store, config, paths, now }: Workspace, options: Bu
   const reserve = (amount: number): number | null =>
     store.write(() => (leftUsd() > 0 && amount <= leftUsd() ? reserveSpend(store, now(), amount, unattended) : null));
 
-  const spend: Budget['spend'] = async (estimateUsd, work) => {
-    let row = reserve(estimateUsd * overshoot);
-    // Calls under way may cost less than they reserved.
-    while (row === null && underWay.size > 0) {
-      await Promise.race([...underWay.keys()]).catch(() => {});
-      row = reserve(estimateUsd * overshoot);
+  const reserveAndRun: Budget['spend'] = async (kind, estimateUsd, call) => {
+    const expectedUsd = (): number => estimateUsd * (costRatios.get(kind) ?? 1);
+    let row = reserve(expectedUsd());
+    // Running calls may cost less than they reserved, which frees money.
+    while (row === null && reservations.size > 0) {
+      await Promise.race(reservations.keys()).catch(() => {});
+      row = reserve(expectedUsd());
     }
     if (row === null) return null;
-    const held = estimateUsd * overshoot;
-    let cost = held;
-    const call = Promise.resolve()
-      .then(work)
+    const reservation = { usd: expectedUsd(), isFirst: !costRatios.has(kind) };
+    let cost = reservation.usd;
+    const running = Promise.resolve(reservation)
+      .then(call)
       .then((result) => {
         cost = result.costUsd;
+        const ratio = estimateUsd > 0 ? cost / estimateUsd : 1;
+        if (cost > 0 || result.ok) costRatios.set(kind, Math.max(costRatios.get(kind) ?? 1, ratio));
         return result;
       })
       .finally(() => {
-        underWay.delete(call);
+        reservations.delete(running);
         spent += cost;
-        if (estimateUsd > 0) overshoot = Math.max(overshoot, cost / estimateUsd);
         settleSpend(store, row, cost);
       });
-    underWay.set(call, held);
-    return call;
+    reservations.set(running, reservation.usd);
+    return running;
+  };
+
+  // Five parallel calls on an estimate that is too low would pass the cap five times over, so calls of unknown cost
+  // run one at a time.
+  const spend: Budget['spend'] = async (kind, estimateUsd, call) => {
+    const first = costRatios.has(kind)
+      ? null
+      : await oneAtATime(async () =>
+          costRatios.has(kind) ? null : { result: await reserveAndRun(kind, estimateUsd, call) },
+        );
+    return first ? first.result : reserveAndRun(kind, estimateUsd, call);
   };
 
   const refusal = (): string => {

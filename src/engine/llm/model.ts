@@ -120,7 +120,7 @@ export function openModel({ paths }: Workspace, choice: ModelChoice, budget: Bud
     if (stopped) return { ok: false, failure: stopped, costUsd: 0 };
     const estimate = estimateFor(route.pricedAs, request);
     const answer =
-      (await budget.spend(estimate, () => route.send(request, estimate))) ??
+      (await budget.spend(route.name, estimate, () => route.send(request, estimate))) ??
       failedAnswer('over-budget', budget.refusal());
     if (answer.ok) {
       failures = [];

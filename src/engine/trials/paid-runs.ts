@@ -27,6 +27,8 @@ export interface PaidRuns<Spec, Result> {
 
 /** What one kind of run costs, and where it is kept. */
 export interface RunKind<Spec, Result> {
+  /** The budget learns the real cost of runs with the same value together. */
+  costKind(spec: Spec): string;
   usualCost(spec: Spec): number;
   stored(spec: Spec): Result | null;
   save(spec: Spec, result: Result): void;
@@ -35,7 +37,7 @@ export interface RunKind<Spec, Result> {
 export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
   budget: Budget,
   runner: Runner<Spec, Result>,
-  { usualCost, stored, save }: RunKind<Spec, Result>,
+  { costKind, usualCost, stored, save }: RunKind<Spec, Result>,
 ): PaidRuns<Spec, Result> {
   const queue = pLimit(AT_ONCE);
   let stopped: Stop | null = null;
@@ -57,11 +59,11 @@ export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
     return prepared;
   };
 
-  const attempt = async (spec: Spec): Promise<Attempt<Result>> => {
+  const attempt = async (spec: Spec, capUsd: number): Promise<Attempt<Result>> => {
     // It may have waited for room in the budget.
     if (stopped) return { stop: stopped, costUsd: 0 };
     try {
-      return await runner.run(spec, usualCost(spec) + budget.leftUsd() / queue.activeCount);
+      return await runner.run(spec, capUsd);
     } catch (error) {
       const message = error instanceof UserError ? `${error.message} ${error.hint}` : messageOf(error);
       return { stop: { kind: 'unavailable', message }, costUsd: 0 };
@@ -73,7 +75,10 @@ export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
     listening = true;
     if (!stopped) await payer();
     if (stopped) return null;
-    const result = await budget.spend(usualCost(spec), () => attempt(spec));
+    const result = await budget.spend(costKind(spec), usualCost(spec), ({ usd, isFirst }) =>
+      // Each run may use its reservation and an equal share of the money that is not reserved.
+      attempt(spec, usd + budget.leftUsd() / (isFirst ? 1 : queue.activeCount)),
+    );
     if (result === null || 'stop' in result) {
       stop(result?.stop ?? { kind: 'over-budget', message: budget.refusal() });
       return null;

@@ -43,6 +43,7 @@ export function openTrials(workspace: Workspace, budget: Budget, options: Trials
   const { store, now } = workspace;
   const { since, runner = claudeRunner(workspace) } = options;
   const runs = openPaidRuns(budget, runner, {
+    costKind: ({ model }) => `trial on ${model}`,
     usualCost,
     stored: (spec) => findTrial(store, keyOf(spec), since),
     save: (spec, trial) => saveTrial(store, keyOf(spec), now(), spec.checkout?.root ?? null, trial),

@@ -9,7 +9,7 @@ import { readyBattle } from '../battle/decline/ready.ts';
 import { planBattle } from '../battle/plan.ts';
 import { runBattle } from '../battle/run.ts';
 import type { Examination } from './examine.ts';
-import { cautious, type Purse } from './purse.ts';
+import type { Purse } from './purse.ts';
 
 function obstacleIn(error: unknown): string {
   if (!(error instanceof UserError)) throw error;
@@ -36,7 +36,7 @@ async function fight(workspace: Workspace, id: string, purse: Purse): Promise<St
   if (payer) purse.announce(`Battle ${id}: ${counted(toRun.calls, 'trial')}`, payer, toRun.usd);
   if (judge?.payer)
     purse.announce(`Battle ${id}: ${counted(toJudge.calls, 'call')} to ${judge.name}`, judge.payer, toJudge.usd);
-  return (await runBattle(workspace, battle, { ...purse, budget: cautious(purse.budget) })).stop;
+  return (await runBattle(workspace, battle, purse)).stop;
 }
 
 /** Runs the battles that `battle.auto` allows while there is money: confirmed declines first, then by use. */

@@ -1,7 +1,6 @@
-import pLimit from 'p-limit';
 import { counted } from '../../core/base/wording.ts';
 import { type Estimate, usd } from '../../core/domain/model.ts';
-import { type Budget, openBudget } from '../../engine/llm/budget.ts';
+import { openBudget } from '../../engine/llm/budget.ts';
 import { configuredModel, openModel } from '../../engine/llm/model.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import type { AssessOptions } from '../assess/assess.ts';
@@ -24,25 +23,6 @@ export interface Purse extends Means, Pick<SpendingOptions, 'report'> {
   /** Everyone who was announced as paying. */
   readonly payers: ReadonlySet<string>;
   judging(target: Target): Pick<AssessOptions, 'judge' | 'beforeSpending' | 'report'>;
-}
-
-/**
- * An estimate is a guess until a call has ended, and five calls on a wrong guess would pass the cap five times over.
- * So the first that costs anything runs alone, and the budget then reserves by what it cost.
- */
-export function cautious(budget: Budget): Budget {
-  const alone = pLimit(1);
-  let isMeasured = false;
-  const spend: Budget['spend'] = async (estimateUsd, work) => {
-    const first = await alone(async () => {
-      if (isMeasured) return null;
-      const result = await budget.spend(estimateUsd, work);
-      isMeasured = (result?.costUsd ?? 0) > 0;
-      return { result };
-    });
-    return first ? first.result : budget.spend(estimateUsd, work);
-  };
-  return { ...budget, spend };
 }
 
 export async function openPurse(workspace: Workspace, options: SpendingOptions): Promise<Purse> {

@@ -75,6 +75,7 @@ export function openTriggerTests(
     : clientRunner(paths, timeoutMs);
   const since = now() - KEPT_MS;
   return openPaidRuns(budget, runner, {
+    costKind: ({ model }) => `trigger run on ${model}`,
     usualCost,
     stored: (spec) => findTriggerRun(store, keyOf(spec), since),
     save(spec, result) {
