@@ -41,11 +41,3 @@ export function listBattles(store: Store, skill?: string): BattleSummary[] {
   const all = query.selectFrom('battles').select('summary').orderBy('created_at', 'desc').orderBy('id');
   return store.all(skill === undefined ? all : all.where('skill', '=', skill)).map(({ summary }) => unpack(summary));
 }
-
-export function battleProcess(store: Store, id: string): number | null {
-  return store.first(query.selectFrom('battles').select('pid').where('id', '=', id))?.pid ?? null;
-}
-
-export function setBattleProcess(store: Store, id: string, pid: number | null): void {
-  store.run(query.updateTable('battles').set({ pid }).where('id', '=', id));
-}

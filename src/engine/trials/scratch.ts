@@ -7,6 +7,7 @@ import type { Paths } from '../../core/system/paths.ts';
 import { endTree, whenWeAreEnded } from '../../core/system/process-tree.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
+import { tryLock } from '../store/lock.ts';
 
 const PREFIX = 'skill-health-trial-';
 
@@ -19,53 +20,60 @@ export interface Scratch {
   interrupted(): boolean;
 }
 
-/** A note for each folder in use, which outlives `kill -9`. */
+/** Holds a note for each folder in use, which outlives `kill -9`, and a lock that the note's owner holds. */
 function notesFolder(paths: Paths): string {
   return path.join(paths.state, 'running');
 }
 
-function clear(note: string, folder: string, child: number): void {
+function cleanUp(note: string, folder: string, child: number, unlock: (() => void) | null): void {
   if (child > 0 && commandLineOf(child).includes(folder)) endTree(child);
+  unlock?.();
   try {
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-    fs.rmSync(note, { force: true });
+    for (const each of [folder, note, `${note}.lock`]) fs.rmSync(each, { recursive: true, force: true, maxRetries: 3 });
   } catch {
     // The note stays, so the next run tries again.
   }
 }
 
-/** Ends and removes what a killed run of ours left behind. */
+/** Ends the processes and removes the folders that a killed skill-health left behind. */
 export function sweepScratch(paths: Paths): void {
   const notes = notesFolder(paths);
   for (const name of fs.existsSync(notes) ? fs.readdirSync(notes) : []) {
+    // Reading a lock file would release this process's lock on it.
+    if (!name.startsWith(PREFIX) || name.endsWith('.lock')) continue;
     const note = path.join(notes, name);
-    const { owner, folder, child } = asRecord(parseJson(readText(note) ?? ''));
-    const place = asText(folder);
-    if (place && name.startsWith(PREFIX) && path.basename(place) === name && !isAlive(asCount(owner))) {
-      clear(note, place, asCount(child));
-    }
+    const fields = asRecord(parseJson(readText(note) ?? ''));
+    const folder = asText(fields.folder);
+    // Notes from earlier versions have no lock, and name their owner's process id instead.
+    if (!folder || path.basename(folder) !== name || ('owner' in fields && isAlive(asCount(fields.owner)))) continue;
+    const unlock = tryLock(`${note}.lock`);
+    if (unlock) cleanUp(note, folder, asCount(fields.child), unlock);
   }
 }
 
 /** The folder is removed when the work ends, on Ctrl-C, and after `kill -9` by the next `sweepScratch`. */
 export async function withScratch<T>(paths: Paths, work: (scratch: Scratch) => Promise<T>): Promise<T> {
+  fs.mkdirSync(notesFolder(paths), { recursive: true, mode: 0o700 });
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(paths.env.TMPDIR || os.tmpdir(), PREFIX)));
   const note = path.join(notesFolder(paths), path.basename(folder));
+  let unlock: (() => void) | null = null;
   let child = 0;
   let interrupted = false;
   const adopt = (pid: number): void => {
     child = pid;
-    writePrivateFile(note, JSON.stringify({ owner: process.pid, folder, child }));
+    writePrivateFile(note, JSON.stringify({ folder, child }));
   };
-  const release = whenWeAreEnded(() => {
+  const stopListening = whenWeAreEnded(() => {
     interrupted = true;
-    clear(note, folder, child);
+    cleanUp(note, folder, child, unlock);
+    unlock = null;
   });
   try {
+    unlock = tryLock(`${note}.lock`);
     adopt(0);
     return await work({ path: folder, adopt, interrupted: () => interrupted });
   } finally {
-    release();
-    clear(note, folder, child);
+    stopListening();
+    cleanUp(note, folder, child, unlock);
   }
 }

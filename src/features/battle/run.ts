@@ -1,11 +1,12 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Battle } from '../../core/domain/battle.ts';
 import { failedAnswer, usd } from '../../core/domain/model.ts';
-import { commandLineOf, isAlive } from '../../core/system/living.ts';
 import { createGrader, type Grader } from '../../engine/grade/grader.ts';
 import type { Model } from '../../engine/llm/model.ts';
-import { battleProcess, saveBattle, saveBattleProgress, setBattleProcess } from '../../engine/store/battles.ts';
-import type { Store } from '../../engine/store/store.ts';
+import { saveBattle, saveBattleProgress } from '../../engine/store/battles.ts';
+import { tryLock } from '../../engine/store/lock.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { gradeTrial } from '../../engine/trials/grade-trial.ts';
 import { openTrials, type Trials } from '../../engine/trials/trials.ts';
@@ -17,23 +18,6 @@ import { omissions } from './warnings.ts';
 
 export interface RunOptions extends Means {
   readonly report?: (progress: string) => void;
-}
-
-/** After `kill -9` or a restart, its id may have gone to some other program. */
-function mayBeOurs(pid: number): boolean {
-  return isAlive(pid) && /^$|node|skill-health/.test(commandLineOf(pid));
-}
-
-/** Two processes at one battle would each pay for its trials. */
-function claim(store: Store, battle: Battle): void {
-  store.write(() => {
-    const pid = battleProcess(store, battle.id);
-    if (pid !== null && pid !== process.pid && mayBeOurs(pid)) {
-      throw new UserError(`Battle ${battle.id} is being run by process ${pid}.`, 'Let it finish, or end that process.');
-    }
-    saveBattle(store, battle);
-    setBattleProcess(store, battle.id, process.pid);
-  });
 }
 
 /**
@@ -89,15 +73,13 @@ async function scoreAll(
   });
 }
 
-/** Stores the battle and runs what is left of it. It comes back done with its report, or stopped with the reason. */
-export async function runBattle(workspace: Workspace, given: Battle, options: RunOptions): Promise<Battle> {
+async function runLocked(workspace: Workspace, given: Battle, options: RunOptions): Promise<Battle> {
   const { paths, store, now } = workspace;
   const { judge, budget, runner, report } = options;
-  if (given.status === 'done') return given;
   const lined = await lineUp(paths, given, judge);
   const commit = lined.checkout?.commit ?? null;
   const started: Battle = { ...given, status: 'stopped', stop: null, ranAt: now(), commit, report: null };
-  claim(store, started);
+  saveBattle(store, started);
 
   const spentBefore = budget.spentUsd();
   const costUsd = (): number => Number((given.costUsd + budget.spentUsd() - spentBefore).toFixed(6));
@@ -123,6 +105,20 @@ export async function runBattle(workspace: Workspace, given: Battle, options: Ru
     return battle;
   } finally {
     await trials.close();
-    setBattleProcess(store, given.id, null);
   }
+}
+
+/** Stores the battle and runs its remaining trials. Returns it done with its report, or stopped with the reason. */
+export async function runBattle(workspace: Workspace, battle: Battle, options: RunOptions): Promise<Battle> {
+  if (battle.status === 'done') return battle;
+  // Two processes running one battle would each pay for its trials.
+  const lockFile = path.join(workspace.paths.state, `battle-${battle.id}.lock`);
+  const release = tryLock(lockFile);
+  if (!release) {
+    throw new UserError(`Battle ${battle.id} is being run by another process.`, 'Let it finish, or end that process.');
+  }
+  const result = await runLocked(workspace, battle, options).finally(release);
+  // Any earlier, two processes that resume the battle could lock different files of the same name.
+  if (result.status === 'done') fs.rmSync(lockFile, { force: true });
+  return result;
 }

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import type { Battle } from '../../../src/core/domain/battle.ts';
 import { BASELINE, type TrialSpec } from '../../../src/core/domain/trial.ts';
 import { EQUAL_WEIGHTS } from '../../../src/core/domain/trial-score.ts';
-import { saveBattle, setBattleProcess } from '../../../src/engine/store/battles.ts';
+import { query } from '../../../src/engine/store/query.ts';
 import { makeWorktree } from '../../../src/engine/trials/checkout.ts';
 import { requireBattle } from '../../../src/features/battle/battles.ts';
 import { battleOfSkills } from '../../../src/features/battle/by-hand.ts';
@@ -258,12 +258,25 @@ test('each model is held against its tier, and the others are not yet measured',
   expect(home.read(report!)).toContain('| careful | 75%, meets it | not yet measured | 75%, below it |');
 });
 
-test('a battle that another process is running is left to it', async () => {
+test('a battle that is running cannot be started a second time', async () => {
+  const { battle, run } = await arena(newHome());
+  const [queued, runner] = [battle(), scriptedRunner(carefulRounds)];
+  const first = run(queued, runner);
+  await expect(run(queued, runner)).rejects.toThrow('is being run by another process');
+  await first;
+});
+
+test('a battle that an earlier version left running resumes, even when its process id is in use again', async () => {
   const { battle, run, workspace } = await arena(newHome());
-  const queued = battle();
-  saveBattle(workspace.store, queued);
-  setBattleProcess(workspace.store, queued.id, process.ppid);
-  await expect(run(queued, scriptedRunner(carefulRounds))).rejects.toThrow('is being run by process');
+  const runner = scriptedRunner(carefulRounds);
+  const stopped = await run(battle(), runner, 0.5);
+  workspace.store.run(query.updateTable('battles').set({ pid: process.ppid }));
+  expect((await run({ ...requireBattle(workspace.store, stopped.id), stop: null }, runner)).status).toBe('done');
+});
+
+test('trials that cost far more than their estimate stay within the cap', async () => {
+  const { battle, run } = await arena(newHome());
+  expect((await run(battle(), scriptedRunner(carefulRounds, 0.4), 0.5)).costUsd).toBe(0.4);
 });
 
 test('the plan warns of all that would mislead, and runs nothing', async () => {
