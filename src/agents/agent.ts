@@ -1,3 +1,33 @@
+import type { Skill } from '../core/domain/skill.ts';
+import type { Paths } from '../core/system/paths.ts';
+import type { SourceFileSearch } from './source-files.ts';
+import type { TranscriptFormat } from './transcript-format.ts';
+
+/** A coding agent, such as Claude Code: all that the rest of the program knows of its folders, records and tools. */
+export interface Agent {
+  readonly id: string;
+  readonly tools: readonly AgentTool[];
+  /** Every skill file that it would load in any of these working folders. */
+  findSkills(paths: Paths, workingFolders: readonly string[], report: (problem: string) => void): FoundSkillFile[];
+  /** Its history files whose mark `isWanted`. Every command waits for this, so it must not open them. */
+  findTranscripts(paths: Paths, isWanted: (mark: number) => boolean): SourceFileSearch;
+  /** Loaded on demand, since most commands find nothing new to parse. */
+  loadTranscriptFormat(): Promise<TranscriptFormat>;
+}
+
+/** A file that an agent would load, before it is read. */
+export interface SkillFile extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> {
+  /** The `name` in its frontmatter replaces the last part of this name. */
+  readonly namedByTitle?: boolean;
+}
+
+export interface FoundSkillFile extends SkillFile, Pick<Skill, 'scope' | 'owner' | 'realPath' | 'since'> {
+  /** Changes whenever the file does. */
+  readonly mark: string;
+  /** What the agent's settings say about the skill, given its canonical name. */
+  restrictions(name: string): Pick<Skill, 'modelInvocable' | 'nameOnly' | 'off'>;
+}
+
 /** What a tool does. `write` creates or replaces a whole file, `edit` changes part of one, `search` looks through files. */
 export type ToolKind =
   'shell' | 'read' | 'write' | 'edit' | 'search' | 'web' | 'skill' | 'sub-agent' | 'question' | 'todo';

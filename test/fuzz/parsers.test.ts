@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listedDescription, parseFrontmatter } from '../../src/agents/claude/frontmatter.ts';
 import { installHooks, RECORDER_HOOKS, uninstallHooks } from '../../src/agents/claude/hooks.ts';
-import { expandsTo, expansionOf, guessTemplate } from '../../src/agents/claude/skill-template.ts';
+import { expandsTo, expansionOf, guessTemplate } from '../../src/agents/claude/transcript/skill-template.ts';
 import { UserError } from '../../src/core/base/user-error.ts';
 import { findLog, revisionBody, revisionId } from '../../src/core/domain/revision.ts';
 import { parseSuite } from '../../src/engine/catalog/suite-file.ts';

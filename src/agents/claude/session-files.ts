@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { findTranscripts } from './transcript-files.ts';
+import { findTranscripts } from './transcript/files.ts';
 
 /** The folders that hold each project's transcripts. */
 export function transcriptFolders(root: string): string[] {
@@ -20,7 +20,7 @@ export function findSession(folders: readonly string[], session: string): string
 export function agentsMark(transcript: string): string {
   const folder = transcript.slice(0, -'.jsonl'.length);
   return fs.existsSync(folder)
-    ? findTranscripts(folder)
+    ? findTranscripts(folder, () => true)
         .files.map(({ mark }) => mark)
         .join()
     : '';

@@ -1,16 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf, messageOf } from '../../core/base/user-error.ts';
-import type { Skill } from '../../core/domain/skill.ts';
+import type { SkillFile } from '../agent.ts';
 import type { Complain } from './json-file.ts';
 import { type Plugin, pluginInFolder } from './plugins.ts';
 import { realPathOf } from './project-folders.ts';
-
-/** A file that Claude Code would load, before it is read. */
-export interface SkillFile extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> {
-  /** A plugin points straight at its folder, and then the frontmatter names it. */
-  readonly namedByTitle?: boolean;
-}
 
 function namesIn(folder: string, complain: Complain): string[] {
   try {

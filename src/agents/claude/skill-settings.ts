@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { asArray, asRecord } from '../../core/base/json.ts';
+import type { Skill } from '../../core/domain/skill.ts';
 import { type Complain, readJsonFile } from './json-file.ts';
 
 /** The settings that decide which skills load. */
@@ -39,10 +40,20 @@ export function projectSettingsFiles(workingFolder: string, projects: readonly s
   ];
 }
 
-/** Whether a deny rule keeps the model from calling the skill. It can still be typed. */
-export function isDenied(settings: SkillSettings, name: string): boolean {
-  return settings.denied.some(
-    (rule) =>
-      rule === 'Skill' || rule === `Skill(${name})` || rule === `Skill(${name} *)` || rule === `Skill(${name}:*)`,
-  );
+/** A setting counts only when it holds in all of these, one for each working folder that the skill loads in. */
+export function findRestrictions(
+  settings: readonly SkillSettings[],
+  name: string,
+  inPlugin: boolean,
+): Pick<Skill, 'modelInvocable' | 'nameOnly' | 'off'> {
+  const isOverridden = (value: string): boolean =>
+    !inPlugin && settings.every(({ skillOverrides }) => skillOverrides[name] === value);
+  // These stop the model from calling the skill. It can still be typed.
+  const rules: unknown[] = ['Skill', `Skill(${name})`, `Skill(${name} *)`, `Skill(${name}:*)`];
+  const isDenied = settings.every(({ denied }) => denied.some((rule) => rules.includes(rule)));
+  return {
+    modelInvocable: !isDenied && !isOverridden('user-invocable-only'),
+    nameOnly: isOverridden('name-only'),
+    off: isOverridden('off'),
+  };
 }

@@ -1,9 +1,9 @@
 import { asRecord, asText, type Json } from '../../core/base/json.ts';
 import type { ToolCheck } from '../../core/domain/suite.ts';
 import type { AgentTool, ToolKind } from '../agent.ts';
-import { CLAUDE_TOOLS } from '../claude/tools.ts';
+import { AGENTS } from './agents.ts';
 
-const TOOLS = CLAUDE_TOOLS;
+const TOOLS = AGENTS.flatMap(({ tools }) => tools);
 const TOOLS_BY_NAME = new Map(TOOLS.map((tool) => [tool.name, tool]));
 const MAIN_FIELDS = [...new Set(TOOLS.flatMap(({ field }) => field ?? []))];
 

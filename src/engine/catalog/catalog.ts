@@ -1,10 +1,11 @@
+import type { FoundSkillFile } from '../../agents/agent.ts';
 import type { Complain } from '../../agents/claude/json-file.ts';
-import { isDenied } from '../../agents/claude/skill-settings.ts';
+import { findSkillsIn } from '../../agents/claude/skills/find-skills.ts';
+import { AGENTS } from '../../agents/registry/agents.ts';
 import type { Skill, SkillFields } from '../../core/domain/skill.ts';
 import { shadowOf } from '../../core/domain/skill-for.ts';
 import type { Store } from '../store/store.ts';
 import type { Workspace } from '../store/workspace.ts';
-import { type FoundFile, findFiles, findFilesIn } from './find-files.ts';
 import { canonicalName, readFields } from './read-fields.ts';
 
 export interface Catalog {
@@ -17,20 +18,17 @@ export interface Catalog {
 /** A workspace, or one with no store, for a listing that leaves nothing behind. */
 export type CatalogWorkspace = Pick<Workspace, 'paths' | 'now'> & { readonly store: Store | null };
 
-function aliasesOf(file: FoundFile, name: string, title: string | null): string[] {
+function aliasesOf(file: FoundSkillFile, name: string, title: string | null): string[] {
   const prefix = file.scope === 'plugin' ? name.slice(0, name.indexOf(':') + 1) : '';
   const bare = [file.name.slice(prefix.length), ...(title && file.kind === 'skill' ? [title] : [])];
   return [...new Set(bare.flatMap((alias) => [alias, prefix + alias]))].filter((alias) => alias !== name);
 }
 
-/** A setting counts when it holds in every working folder that the skill loads in. */
-function toSkill(file: FoundFile, fields: SkillFields): Skill {
-  const { scope, owner, kind, path, folder, realPath, since, settings } = file;
+function toSkill(file: FoundSkillFile, fields: SkillFields): Skill {
+  const { scope, owner, kind, path, folder, realPath, since } = file;
   const { title, ...said } = fields;
   const name = canonicalName(file, fields);
-  const overridden = (value: string): boolean =>
-    scope !== 'plugin' && settings.every(({ skillOverrides }) => skillOverrides[name] === value);
-  const barred = overridden('user-invocable-only') || settings.every((each) => isDenied(each, name));
+  const { modelInvocable, nameOnly, off } = file.restrictions(name);
   return {
     name,
     aliases: aliasesOf(file, name, title),
@@ -42,14 +40,17 @@ function toSkill(file: FoundFile, fields: SkillFields): Skill {
     realPath,
     since,
     ...said,
-    modelInvocable: fields.modelInvocable && !barred,
-    nameOnly: overridden('name-only'),
-    off: overridden('off'),
+    modelInvocable: fields.modelInvocable && modelInvocable,
+    nameOnly,
+    off,
     shadowedBy: null,
   };
 }
 
-async function catalogOf(workspace: CatalogWorkspace, find: (complain: Complain) => FoundFile[]): Promise<Catalog> {
+async function catalogOf(
+  workspace: CatalogWorkspace,
+  find: (complain: Complain) => FoundSkillFile[],
+): Promise<Catalog> {
   const problems = new Set<string>();
   const files = find((problem) => problems.add(problem));
   const namesakes = new Map<string, Skill[]>();
@@ -68,10 +69,12 @@ async function catalogOf(workspace: CatalogWorkspace, find: (complain: Complain)
  * gone costs one look. Unless a file changed, nothing is parsed or written.
  */
 export async function listSkills(workspace: CatalogWorkspace, projects: readonly string[]): Promise<Catalog> {
-  return catalogOf(workspace, (complain) => findFiles(workspace.paths, projects, complain));
+  return catalogOf(workspace, (complain) =>
+    AGENTS.flatMap((agent) => agent.findSkills(workspace.paths, projects, complain)),
+  );
 }
 
 /** The skills of one `skills` folder and no others. */
 export async function listSkillsIn(workspace: CatalogWorkspace, folder: string): Promise<Catalog> {
-  return catalogOf(workspace, (complain) => findFilesIn(workspace.paths, folder, complain));
+  return catalogOf(workspace, (complain) => findSkillsIn(workspace.paths, folder, complain));
 }

@@ -1,4 +1,4 @@
-import type { SkillFile } from '../../agents/claude/skill-layout.ts';
+import type { SkillFile } from '../../agents/agent.ts';
 import { messageOf } from '../../core/base/user-error.ts';
 import { revisionId } from '../../core/domain/revision.ts';
 import type { SkillFields } from '../../core/domain/skill.ts';

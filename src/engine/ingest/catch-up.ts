@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describeFile, type FoundFile, findTranscripts } from '../../agents/claude/transcript-files.ts';
+import { AGENTS } from '../../agents/registry/agents.ts';
+import { describeSourceFile, type SourceFile } from '../../agents/source-files.ts';
 import { codeOf, messageOf } from '../../core/base/user-error.ts';
 import { dropSources, sourceMarks, sourcePaths } from '../store/sources.ts';
 import type { Workspace } from '../store/workspace.ts';
@@ -22,7 +23,7 @@ export interface CatchUpOptions {
 }
 
 /** The telemetry file and its rotated copies, which may hold lines that were written since the last read. */
-function findTelemetry(file: string, problems: string[]): FoundFile[] {
+function findTelemetry(file: string, problems: string[]): SourceFile[] {
   const [folder, name] = [path.dirname(file), path.basename(file)];
   try {
     const rotated = fs
@@ -30,7 +31,7 @@ function findTelemetry(file: string, problems: string[]): FoundFile[] {
       .filter((other) => other.startsWith(name) && /^[.-][\d-]+$/.test(other.slice(name.length)));
     return [...rotated.map((other) => path.join(folder, other)), file].flatMap((each) => {
       const stats = fs.statSync(each, { throwIfNoEntry: false });
-      return stats?.isFile() ? describeFile(each, stats) : [];
+      return stats?.isFile() ? describeSourceFile(each, stats) : [];
     });
   } catch (error) {
     if (codeOf(error) !== 'ENOENT') problems.push(`Cannot read ${file}: ${messageOf(error)}`);
@@ -43,16 +44,19 @@ async function readNew(workspace: Workspace, { onProgress = () => {} }: CatchUpO
   const marks = sourceMarks(store);
   // What is left in `marks` afterwards is of files that have changed or gone.
   const isNew = (mark: number): boolean => !marks.delete(mark);
-  const { files: transcripts, count, problems } = findTranscripts(paths.transcripts, isNew);
+  const searches = AGENTS.map((agent) => ({ agent, ...agent.findTranscripts(paths, isNew) }));
+  const problems = searches.flatMap((search) => search.problems);
   const telemetry = findTelemetry(paths.telemetry, problems).filter(({ mark }) => isNew(mark));
   if (marks.size > 0 && problems.length === 0) {
     const gone = sourcePaths(store, [...marks]).filter((file) => !fs.existsSync(file));
     if (gone.length > 0) store.write(() => dropSources(store, gone));
   }
 
-  const changedFiles = transcripts.length + telemetry.length;
+  const transcripts = searches.reduce((sum, { count }) => sum + count, 0);
+  const changedFiles = searches.reduce((sum, { files }) => sum + files.length, telemetry.length);
   const unreadable = new Map<string, number>();
-  if (changedFiles === 0) return { transcripts: count, changedFiles, problems, unreadable };
+  const result = { transcripts, changedFiles, problems, unreadable };
+  if (changedFiles === 0) return result;
 
   const [{ Namer }, { ingestTranscripts }, { ingestTelemetry }] = await Promise.all([
     import('./namer.ts'),
@@ -60,8 +64,12 @@ async function readNew(workspace: Workspace, { onProgress = () => {} }: CatchUpO
     import('./ingest-telemetry.ts'),
   ]);
   const namer = new Namer(workspace);
-  const ingested = await ingestTranscripts(workspace, namer, transcripts, onProgress);
-  for (const [file, lines] of ingested.unreadable) unreadable.set(file, lines);
+  for (const { agent, files } of searches) {
+    if (files.length === 0) continue;
+    const ingested = await ingestTranscripts(workspace, agent, namer, files, onProgress);
+    problems.push(...ingested.problems);
+    for (const [file, lines] of ingested.unreadable) unreadable.set(file, lines);
+  }
   for (const { path: file } of telemetry) {
     try {
       const lines = await ingestTelemetry(workspace, namer, file);
@@ -71,7 +79,7 @@ async function readNew(workspace: Workspace, { onProgress = () => {} }: CatchUpO
       if (codeOf(error) !== 'ENOENT') problems.push(`Cannot read ${file}: ${messageOf(error)}`);
     }
   }
-  return { transcripts: count, changedFiles, problems: [...problems, ...ingested.problems], unreadable };
+  return result;
 }
 
 /** Brings the database up to date with the telemetry and the transcripts. With nothing new it only looks at file sizes. */

@@ -1,8 +1,8 @@
+import { attemptId } from '../../agents/attempt-id.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Invocation } from '../../core/domain/invocation.ts';
 import { listAgentRuns, listInvocations } from '../store/invocations.ts';
 import type { Store } from '../store/store.ts';
-import { attemptId } from './attempt-id.ts';
 
 /** The invocation with this id or start of an id. The id of its tool call or line in the transcript works too. */
 export function findInvocation(store: Store, typed: string): Invocation {

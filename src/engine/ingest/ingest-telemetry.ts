@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { describeFile } from '../../agents/claude/transcript-files.ts';
+import { describeSourceFile } from '../../agents/source-files.ts';
 import { loadForgotten } from '../store/forgotten.ts';
 import { joinHookLines, saveHookLine } from '../store/hook-lines.ts';
 import { nextStamp } from '../store/meta.ts';
@@ -15,7 +15,7 @@ export async function ingestTelemetry(workspace: Workspace, namer: Namer, file: 
   const { store } = workspace;
   const fd = fs.openSync(file, 'r');
   try {
-    const { size, mark } = describeFile(file, fs.fstatSync(fd));
+    const { size, mark } = describeSourceFile(file, fs.fstatSync(fd));
     const known = findSource(store, file);
     let { offset, unreadable } =
       known && fingerprintOf(fd, known.offset) === known.fingerprint ? known : { offset: 0, unreadable: 0 };
@@ -38,7 +38,7 @@ export async function ingestTelemetry(workspace: Workspace, namer: Namer, file: 
         const times: number[] = [];
         for (const line of stretch.lines) {
           if (forgotten.has(line.id) || forgotten.project(line.project, line.at)) continue;
-          const skill = namer.name({ called: line.skill, folder: null, project: line.project });
+          const skill = namer.name({ skill: line.skill, folder: null, project: line.project });
           if (saveHookLine(store, { ...line, skill }, stamp)) times.push(line.at);
           saveSession(store, {
             id: line.session ?? '',

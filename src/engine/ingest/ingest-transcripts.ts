@@ -1,7 +1,7 @@
-import { type FoundFile, nameOfTranscript } from '../../agents/claude/transcript-files.ts';
+import type { Agent } from '../../agents/agent.ts';
+import type { SourceFile } from '../../agents/source-files.ts';
 import { CLAIMED, findSource, isWanted } from '../store/sources.ts';
 import type { Workspace } from '../store/workspace.ts';
-import { agentLink } from './links.ts';
 import type { Namer } from './namer.ts';
 import type { ReadJob } from './read-transcript.ts';
 import { type Reader, startReaders } from './readers.ts';
@@ -21,8 +21,9 @@ export interface Ingested {
 /** Reads and stores what is new in these files. `report` is told the bytes read so far, and how many there are. */
 export async function ingestTranscripts(
   workspace: Workspace,
+  agent: Agent,
   namer: Namer,
-  files: readonly FoundFile[],
+  files: readonly SourceFile[],
   report: (done: number, total: number) => void,
 ): Promise<Ingested> {
   const { store } = workspace;
@@ -31,19 +32,20 @@ export async function ingestTranscripts(
     files.map(({ path, size }) => [path, Math.abs(size - (findSource(store, path)?.offset ?? 0))]),
   );
   const total = [...unread.values()].reduce((sum, bytes) => sum + bytes, 0);
-  const identifiers = { namer, revisions: new RevisionFinder(store) };
+  const format = await agent.loadTranscriptFormat();
+  const identifiers = { format, namer, revisions: new RevisionFinder(store, format.templates) };
   let done = 0;
 
   const jobFor = (path: string): ReadJob => {
     const known = findSource(store, path);
-    const { agent, session } = nameOfTranscript(path);
-    const claimed = known?.mark === CLAIMED || (agent !== null && isWanted(store, agentLink(agent, session)));
+    const link = format.findSubAgentLink(path);
+    const claimed = known?.mark === CLAIMED || (link !== null && isWanted(store, link));
     return { path, claimed, known };
   };
 
   // Main transcripts go first: they tell which sub-agents belong to an execution, which saves reading those twice.
-  let queue = files.map(({ path }) => path).filter((path) => nameOfTranscript(path).agent === null);
-  let later = new Set(files.map(({ path }) => path).filter((path) => nameOfTranscript(path).agent !== null));
+  let queue = files.map(({ path }) => path).filter((path) => format.findSubAgentLink(path) === null);
+  let later = new Set(files.map(({ path }) => path).filter((path) => format.findSubAgentLink(path) !== null));
 
   const work = async (reader: Reader): Promise<void> => {
     while (queue.length > 0) {
@@ -53,7 +55,7 @@ export async function ingestTranscripts(
         jobs.push(jobFor(path));
         bytes += unread.get(path) ?? BATCH_BYTES / 10;
       }
-      const readings = await reader.read(jobs);
+      const readings = await reader.read({ agentId: agent.id, jobs });
       const read = readings.filter((reading) => reading.kind === 'read');
       for (const path of await storeReadings(workspace, identifiers, read)) later.add(path);
       for (const reading of readings) if (reading.kind === 'failed') ingested.problems.push(reading.problem);

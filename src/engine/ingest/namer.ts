@@ -1,16 +1,8 @@
-import { nameFromTranscript } from '../../agents/claude/skill-calls.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { skillFor } from '../../core/domain/skill-for.ts';
 import { listSkills } from '../catalog/catalog.ts';
 import { loadForgotten } from '../store/forgotten.ts';
 import type { Workspace } from '../store/workspace.ts';
-
-export interface Called {
-  readonly called: string;
-  readonly folder: string | null;
-  readonly project: string | null;
-  readonly attributed?: string | null;
-}
 
 /** Gives recorded uses their canonical names: from the installed skills, or else from what the record shows. */
 export class Namer {
@@ -34,10 +26,9 @@ export class Namer {
     this.skills = [...new Map([...this.skills, ...skills].map((skill) => [skill.path, skill])).values()];
   }
 
-  name({ called, folder, project, attributed = null }: Called): string {
-    const key = JSON.stringify([called, folder, project, attributed]);
-    const recorded = nameFromTranscript(called, folder, attributed);
-    const name = this.names.get(key) ?? skillFor(this.skills, { skill: recorded, folder, project })?.name ?? recorded;
+  name(use: { readonly skill: string; readonly folder: string | null; readonly project: string | null }): string {
+    const key = JSON.stringify([use.skill, use.folder, use.project]);
+    const name = this.names.get(key) ?? skillFor(this.skills, use)?.name ?? use.skill;
     this.names.set(key, name);
     return name;
   }

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
-import { describeFile } from '../../agents/claude/transcript-files.ts';
-import { transcriptShortcut } from '../../agents/claude/transcript-shortcut.ts';
+import { AGENTS } from '../../agents/registry/agents.ts';
+import { describeSourceFile } from '../../agents/source-files.ts';
+import type { ParserState, TranscriptFormat } from '../../agents/transcript-format.ts';
 import { codeOf, messageOf } from '../../core/base/user-error.ts';
 import { loadRedactor, type Redact } from '../../core/redact/redact.ts';
 import { type JsonLine, readJsonLines } from '../../core/system/json-lines.ts';
 import { PARTLY_READ, type SourceRow } from '../store/sources.ts';
-import { type Carry, NO_CARRY, TranscriptReader } from './claude/transcript-reader.ts';
 import { fingerprintOf } from './fingerprint.ts';
-import type { Harvest } from './harvest.ts';
+import { createCollector, type ParsedTranscript } from './parsed-transcript.ts';
 import { SeenRecords } from './seen-records.ts';
 
 /** A large file is handed over at the first turn past this, which bounds memory and what a kill can undo. */
@@ -21,7 +21,7 @@ interface Checkpoint {
   readonly offset: number;
   readonly seen: number;
   readonly unreadable: number;
-  readonly carry: Carry;
+  readonly carry: ParserState;
 }
 
 /**
@@ -45,7 +45,7 @@ export type Reading =
   | {
       readonly kind: 'read';
       readonly source: SourceRow;
-      readonly harvest: Harvest;
+      readonly parsed: ParsedTranscript;
       readonly openedAt: number | null;
       readonly unclaimed: readonly string[];
       readonly bytes: number;
@@ -56,77 +56,83 @@ export type Reading =
   | { readonly kind: 'gone' }
   | { readonly kind: 'failed'; readonly problem: string };
 
-const START: Checkpoint = { offset: 0, seen: 0, unreadable: 0, carry: NO_CARRY };
+interface ReadDeps {
+  readonly format: TranscriptFormat;
+  readonly redact: Redact;
+}
 
 /** Null when reading from `state.end` meets more of the turn before it. */
-function readFrom(fd: number, job: ReadJob, state: ReadState, redact: Redact): Reading | null {
+function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }: ReadDeps): Reading | null {
   const stats = fs.fstatSync(fd);
   const from = state.end ?? state.lastTurn;
   const seen = new SeenRecords(job.known?.seen ?? new Uint8Array(), from.seen);
-  const file = { path: job.path, claimed: state.claimed, changedAt: Math.trunc(stats.mtimeMs) };
-  const reader = new TranscriptReader(file, from.carry, seen, redact);
+  const { parsed, output } = createCollector();
+  const file = { path: job.path, claimed: state.claimed, modifiedAt: Math.trunc(stats.mtimeMs) };
+  const parser = format.createParser({ ...file, seen, redact, output }, from.carry);
   let { unreadable } = from;
   let { lastTurn } = state;
   let afterEnd = state.end !== null;
   let stop: 'more' | 'rewind' | null = null;
-  const checkpoint = (offset: number): Checkpoint => ({ offset, seen: seen.count, unreadable, carry: reader.carry });
+  const checkpoint = (offset: number): Checkpoint => ({ offset, seen: seen.count, unreadable, carry: parser.state });
 
   const visit = (line: JsonLine, lineOffset: number): boolean => {
     for (const [index, record] of line.records.entries()) {
-      const entry = reader.prepare(record);
+      const entry = parser.parse(record);
       if (entry === null) continue;
-      if (reader.startsTurn(entry)) {
-        reader.closeTurn();
+      const position = parser.classify(entry);
+      if (position === 'starts-turn') {
+        parser.closeTurn();
         // Records before this one on the line are in `seen` by now, so starting at the line again skips them.
         lastTurn = checkpoint(lineOffset);
         afterEnd = false;
         if (index === 0 && lineOffset - from.offset > STRETCH_BYTES) stop = 'more';
-      } else if (afterEnd && entry.event.kind !== 'listing') stop = 'rewind';
+      } else if (afterEnd && position === 'continues-turn') stop = 'rewind';
       if (stop) return false;
-      reader.add(entry);
+      parser.add(entry);
     }
     if (line.unreadable) unreadable++;
     return true;
   };
-  const offset = readJsonLines(fd, from.offset, stats.size, visit, transcriptShortcut);
+  const offset = readJsonLines(fd, from.offset, stats.size, visit, format.fastParse);
   if (stop === 'rewind') return null;
 
-  const { settled } = reader;
-  reader.closeTurn();
+  const { turnEnded } = parser;
+  parser.closeTurn();
   const next: ReadState = {
     claimed: state.claimed,
     lastTurn,
-    end: settled && !stop && seen.count > 0 ? checkpoint(offset) : null,
+    end: turnEnded && !stop && seen.count > 0 ? checkpoint(offset) : null,
   };
   return {
     kind: 'read',
     source: {
       path: job.path,
-      mark: stop ? PARTLY_READ : describeFile(job.path, stats).mark,
+      mark: stop ? PARTLY_READ : describeSourceFile(job.path, stats).mark,
       offset,
       unreadable,
       ...(offset < RESUMABLE_BYTES
         ? { fingerprint: '', state: null, seen: null }
         : { fingerprint: fingerprintOf(fd, offset), state: JSON.stringify(next), seen: seen.toBytes() }),
     },
-    harvest: reader.harvest,
-    openedAt: reader.carry.openedAt,
-    unclaimed: reader.unclaimed,
+    parsed,
+    openedAt: parser.state.openedAt,
+    unclaimed: parser.unclaimedLinks,
     bytes: offset - from.offset,
     newlyUnreadable: Math.max(0, unreadable - (job.known?.unreadable ?? 0)),
     more: stop !== null,
   };
 }
 
-function readTranscript(job: ReadJob, redact: Redact): Reading {
+function readTranscript(job: ReadJob, deps: ReadDeps): Reading {
   let fd: number | undefined;
   try {
     fd = fs.openSync(job.path, 'r');
     const stored: ReadState | null = job.known?.state ? JSON.parse(job.known.state) : null;
     const claimed = job.claimed || stored?.claimed === true;
     const appended = stored && job.known && fingerprintOf(fd, job.known.offset) === job.known.fingerprint;
-    const state = appended ? { ...stored, claimed } : { claimed, lastTurn: START, end: null };
-    return readFrom(fd, job, state, redact) ?? (readFrom(fd, job, { ...state, end: null }, redact) as Reading);
+    const start = { offset: 0, seen: 0, unreadable: 0, carry: deps.format.initialState };
+    const state = appended ? { ...stored, claimed } : { claimed, lastTurn: start, end: null };
+    return readFrom(fd, job, state, deps) ?? (readFrom(fd, job, { ...state, end: null }, deps) as Reading);
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return { kind: 'gone' };
     return { kind: 'failed', problem: `Cannot read ${job.path}: ${messageOf(error)}` };
@@ -135,8 +141,15 @@ function readTranscript(job: ReadJob, redact: Redact): Reading {
   }
 }
 
-/** Reads what is new in some transcripts. It touches no database, so any thread can run it. */
-export async function readTranscripts(jobs: readonly ReadJob[]): Promise<Reading[]> {
-  const redact = await loadRedactor();
-  return jobs.map((job) => readTranscript(job, redact));
+export interface ReadRequest {
+  readonly agentId: string;
+  readonly jobs: readonly ReadJob[];
+}
+
+/** Reads what is new in some of an agent's transcripts. It touches no database, so any thread can run it. */
+export async function readTranscripts({ agentId, jobs }: ReadRequest): Promise<Reading[]> {
+  const agent = AGENTS.find(({ id }) => id === agentId);
+  if (!agent) throw new Error(`No agent has the id ${agentId}.`);
+  const [format, redact] = await Promise.all([agent.loadTranscriptFormat(), loadRedactor()]);
+  return jobs.map((job) => readTranscript(job, { format, redact }));
 }

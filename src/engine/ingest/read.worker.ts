@@ -1,4 +1,4 @@
 import { parentPort } from 'node:worker_threads';
-import { type ReadJob, readTranscripts } from './read-transcript.ts';
+import { type ReadRequest, readTranscripts } from './read-transcript.ts';
 
-parentPort?.on('message', async (jobs: readonly ReadJob[]) => parentPort?.postMessage(await readTranscripts(jobs)));
+parentPort?.on('message', async (request: ReadRequest) => parentPort?.postMessage(await readTranscripts(request)));

@@ -2,7 +2,7 @@ import os from 'node:os';
 import v8 from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { packageFile } from '../../core/system/package-file.ts';
-import type { Reading, ReadJob } from './read-transcript.ts';
+import type { Reading, ReadRequest } from './read-transcript.ts';
 
 /** Below this, starting threads costs more than it saves. */
 const THREADS_FROM_BYTES = 24 * 1024 * 1024;
@@ -10,12 +10,12 @@ const THREADS_FROM_BYTES = 24 * 1024 * 1024;
 const MAX_THREADS = 2;
 
 export interface Reader {
-  read(jobs: readonly ReadJob[]): Promise<Reading[]>;
+  read(request: ReadRequest): Promise<Reading[]>;
   close(): void;
 }
 
 const inThisThread: Reader = {
-  read: async (jobs) => (await import('./read-transcript.ts')).readTranscripts(jobs),
+  read: async (request) => (await import('./read-transcript.ts')).readTranscripts(request),
   close: () => {},
 };
 
@@ -31,10 +31,10 @@ function inWorker(): Reader {
     for (const { reject } of waiting.splice(0)) reject(error);
   });
   return {
-    read: (jobs) =>
+    read: (request) =>
       new Promise((resolve, reject) => {
         waiting.push({ resolve, reject });
-        worker.postMessage(jobs);
+        worker.postMessage(request);
       }),
     close: () => void worker.terminate(),
   };

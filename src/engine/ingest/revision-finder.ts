@@ -1,12 +1,4 @@
-import {
-  bodyOfRun,
-  commonTemplate,
-  type Expansion,
-  expandsTo,
-  expansionOf,
-  fixedLength,
-  guessTemplate,
-} from '../../agents/claude/skill-template.ts';
+import type { LoadedSkill, SkillTemplates } from '../../agents/transcript-format.ts';
 import { revisionId } from '../../core/domain/revision.ts';
 import { mergeRevision } from '../store/attempts.ts';
 import { listRevisions, revisionsVersion, type StoredRevision, saveRevision } from '../store/revisions.ts';
@@ -15,14 +7,7 @@ import type { Store } from '../store/store.ts';
 /** A skill that is gone from disk and ran inline commands gives a new text each run. Only the latest are compared. */
 const MAX_COMPARED = 24;
 
-export interface LoadedText {
-  readonly skill: string;
-  readonly body: string;
-  readonly args: string;
-  readonly folder: string | null;
-  readonly session: string;
-  readonly at: number;
-}
+type NamedLoad = LoadedSkill & { readonly skill: string; readonly at: number };
 
 /** Tells which revision a run's text is, whatever its arguments were. */
 export class RevisionFinder {
@@ -31,7 +16,10 @@ export class RevisionFinder {
   private version = '';
   private stamp = 0;
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly templates: SkillTemplates,
+  ) {}
 
   /** Call `find` inside this, and this inside `store.write`. What was read before is kept unless the table changed. */
   during<T>(stamp: number, work: () => T): T {
@@ -42,17 +30,15 @@ export class RevisionFinder {
     return result;
   }
 
-  find(loaded: LoadedText): string {
-    const run = expansionOf(loaded.body, loaded.args);
+  find(loaded: NamedLoad): string {
+    const { createMatcher, fixedLength } = this.templates;
+    const matches = createMatcher(loaded);
     const revisions = this.revisionsOf(loaded.skill);
-    // What looks appended may be the skill's own line, "ARGUMENTS: $ARGUMENTS".
-    const uncut = (): Expansion => ({ text: bodyOfRun(loaded.body, loaded.args), args: loaded.args });
-    const [fitting] = revisions
-      .filter(
-        ({ body }) => expandsTo(body, run) || (run.appended && /\nARGUMENTS: /.test(body) && expandsTo(body, uncut())),
-      )
+    // Prefer a revision that was seen on disk, and then the one that explains more of the run's text.
+    const [best] = revisions
+      .filter(({ body }) => matches(body))
       .sort((a, b) => Number(a.inferred) - Number(b.inferred) || fixedLength(b.body) - fixedLength(a.body));
-    return fitting?.id ?? this.infer(loaded, run.appended ? { text: run.text, args: '' } : run, revisions);
+    return best?.id ?? this.infer(loaded, revisions);
   }
 
   private revisionsOf(skill: string): StoredRevision[] {
@@ -64,19 +50,10 @@ export class RevisionFinder {
     return this.known.get(skill) ?? [];
   }
 
-  private infer(
-    { skill, folder, session, at }: LoadedText,
-    run: Expansion,
-    revisions: readonly StoredRevision[],
-  ): string {
-    const shared = revisions.map(
-      ({ sample }) => sample && (commonTemplate(run, sample) ?? commonTemplate(sample, run)),
-    );
-    let body = shared.find((template) => template !== null) ?? guessTemplate(run);
-    if (folder !== null) body = body.replaceAll(folder, () => `\${CLAUDE_SKILL_DIR}`);
-    if (session.length >= 32) body = body.replaceAll(session, () => `\${CLAUDE_SESSION_ID}`);
-
-    const sample = { text: run.text, args: run.args };
+  private infer(loaded: NamedLoad, revisions: readonly StoredRevision[]): string {
+    const { skill, at } = loaded;
+    const samples = revisions.flatMap(({ sample }) => sample ?? []);
+    const { template: body, sample } = this.templates.infer(loaded, samples);
     const revision = { skill, id: revisionId(body), text: body, body, sample, inferred: true, firstSeenAt: at };
     saveRevision(this.store, revision);
     this.known.set(skill, [
@@ -90,7 +67,9 @@ export class RevisionFinder {
 
   private absorbInto({ skill, id, body }: StoredRevision): void {
     const revisions = this.known.get(skill) ?? [];
-    const absorbed = revisions.filter((other) => other.id !== id && other.sample && expandsTo(body, other.sample));
+    const absorbed = revisions.filter(
+      (other) => other.id !== id && other.sample && this.templates.expandsTo(body, other.sample),
+    );
     for (const other of absorbed) mergeRevision(this.store, skill, other.id, id, this.stamp);
     this.known.set(
       skill,

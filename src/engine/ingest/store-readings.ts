@@ -1,3 +1,4 @@
+import type { LoadedBody, ParsedAttempt, TranscriptFormat } from '../../agents/transcript-format.ts';
 import {
   confirmFork,
   findIdentity,
@@ -15,7 +16,6 @@ import { claimSources, saveSource } from '../store/sources.ts';
 import type { Store } from '../store/store.ts';
 import { saveFork, saveTurn, stampExecutions } from '../store/turns.ts';
 import type { Workspace } from '../store/workspace.ts';
-import type { FoundAttempt } from './harvest.ts';
 import type { Namer } from './namer.ts';
 import type { Reading } from './read-transcript.ts';
 import { noteExpired, retentionCutoff } from './retention.ts';
@@ -29,14 +29,15 @@ function originOf(reading: Read, session: string): string {
 }
 
 /** Sorts a fuller account of an attempt before a thinner one, such as a read that stopped before its result. */
-function thinnessOf(attempt: FoundAttempt): string {
-  const { status, body, repeats, model, attributed, error, headed } = attempt;
-  const gaps = [body ?? repeats, model, attributed, error, headed || null].filter((part) => part === null).length;
+function thinnessOf(attempt: ParsedAttempt): string {
+  const { status, body, repeats, model, attributed, error, hasRequest } = attempt;
+  const gaps = [body ?? repeats, model, attributed, error, hasRequest || null].filter((part) => part === null).length;
   return `${status === 'pending' ? 2 : status === 'loaded' ? 1 : 0}${gaps}`;
 }
 
 /** What tells the skill and the revision of an attempt. It serves a whole import, and remembers its answers. */
 export interface Identifiers {
+  readonly format: TranscriptFormat;
   readonly namer: Namer;
   readonly revisions: RevisionFinder;
 }
@@ -49,7 +50,7 @@ interface Batch extends Identifiers {
 
 /** Gives the ids of the turns that changed. */
 function storeTurns({ store, forgotten }: Batch, reading: Read, cutoff: number): string[] {
-  const { turns, forks } = reading.harvest;
+  const { turns, forks } = reading.parsed;
   const isKept = (id: string, project: string | null, at: number): boolean =>
     !forgotten.has(id) && !forgotten.project(project, at);
   for (const fork of forks) if (isKept(fork.turn, fork.project, fork.at)) saveFork(store, fork);
@@ -59,9 +60,17 @@ function storeTurns({ store, forgotten }: Batch, reading: Read, cutoff: number):
     .map(({ id }) => id);
 }
 
-function identify({ store, namer, revisions }: Batch, attempt: FoundAttempt): Identity {
+function resolveName(
+  { format, namer }: Batch,
+  use: Pick<ParsedAttempt, 'called' | 'folder' | 'attributed' | 'project'>,
+): string {
+  return namer.name({ skill: format.inferSkillName(use), folder: use.folder, project: use.project });
+}
+
+function identify(batch: Batch, attempt: ParsedAttempt): Identity {
+  const { store, revisions } = batch;
   const first = attempt.repeats === null ? undefined : findIdentity(store, attempt.repeats);
-  const skill = first?.skill ?? namer.name(attempt);
+  const skill = first?.skill ?? resolveName(batch, attempt);
   const revision = attempt.body === null ? null : revisions.find({ ...attempt, body: attempt.body, skill });
   return { skill, folder: first?.folder ?? attempt.folder, revision: first?.revision ?? revision };
 }
@@ -69,7 +78,7 @@ function identify({ store, namer, revisions }: Batch, attempt: FoundAttempt): Id
 /** Gives their times. */
 function storeAttempts(batch: Batch, reading: Read): number[] {
   const { store, stamp, forgotten } = batch;
-  const attempts = reading.harvest.attempts.filter(({ project, at }) => !forgotten.project(project, at));
+  const attempts = reading.parsed.attempts.filter(({ project, at }) => !forgotten.project(project, at));
   for (const attempt of attempts) {
     const { id, called, route, status, at, session, project, model, version, fork, error } = attempt;
     saveSighting(store, id, session, attempt.promptId);
@@ -85,10 +94,11 @@ function storeAttempts(batch: Batch, reading: Read): number[] {
 }
 
 /** A forked skill's text lies in its sub-agent's file, and either file may have been read first. Gives their times. */
-function confirmForks({ store, stamp, namer, revisions }: Batch): number[] {
+function confirmForks(batch: Batch): number[] {
+  const { store, stamp, revisions } = batch;
   return listForkedAttempts(store).map((attempt) => {
-    const { folder, body } = unpack<{ folder: string | null; body: string }>(attempt.loaded);
-    const skill = namer.name({ ...attempt, folder });
+    const { folder, body } = unpack<LoadedBody>(attempt.loaded);
+    const skill = resolveName(batch, { ...attempt, folder, attributed: null });
     confirmFork(
       store,
       attempt.id,
@@ -109,7 +119,7 @@ export async function storeReadings(
   readings: readonly Read[],
 ): Promise<string[]> {
   const { store } = workspace;
-  await identifiers.namer.prepare(readings.flatMap(({ harvest }) => [...harvest.attempts, ...harvest.forks]));
+  await identifiers.namer.prepare(readings.flatMap(({ parsed }) => [...parsed.attempts, ...parsed.forks]));
 
   return store.write(() => {
     const batch = { ...identifiers, store, stamp: nextStamp(store), forgotten: loadForgotten(store) };
@@ -123,18 +133,18 @@ export async function storeReadings(
     ]);
     joinHookLines(store, times, batch.stamp);
     const isExpired = ({ at }: { readonly at: number }): boolean => at < cutoff;
-    if (readings.some(({ harvest }) => harvest.attempts.some(isExpired) || harvest.forks.some(isExpired)))
+    if (readings.some(({ parsed }) => parsed.attempts.some(isExpired) || parsed.forks.some(isExpired)))
       noteExpired(store);
 
-    for (const { harvest, source, unclaimed } of readings) {
-      for (const session of harvest.sessions.values()) {
+    for (const { parsed, source, unclaimed } of readings) {
+      for (const session of parsed.sessions.values()) {
         if (!batch.forgotten.project(session.project, session.firstAt)) saveSession(store, session);
       }
       saveSource(store, source, unclaimed);
     }
     saveListings(
       store,
-      readings.flatMap(({ harvest }) => harvest.listings),
+      readings.flatMap(({ parsed }) => parsed.listings),
     );
     return claimSources(store);
   });

@@ -1,8 +1,8 @@
+import { attemptId } from '../../agents/attempt-id.ts';
 import { digest } from '../../core/base/digest.ts';
 import { asText } from '../../core/base/json.ts';
 import { LAST_TIME } from '../../core/base/time.ts';
 import type { HookLine } from '../../core/domain/hook-line.ts';
-import { attemptId } from './attempt-id.ts';
 
 const MAX_NAME = 300;
 

@@ -60,7 +60,7 @@ async function examineHistory({ paths, check }: Examination, config: Config, hoo
     try {
       requireIntact(store);
       const workspace = { paths, config, store, now: Date.now };
-      const sample = newestTranscripts(paths.transcripts);
+      const sample = newestTranscripts(paths);
       const { problems } = await catchUp(workspace);
       sound = true;
       await check('hook-reports', () => (hooked ? checkHookReports(workspace) : []));

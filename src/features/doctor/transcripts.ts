@@ -1,12 +1,13 @@
 import fs from 'node:fs';
-import { nameFromTranscript, splitBody } from '../../agents/claude/skill-calls.ts';
-import { type Entry, entryOf } from '../../agents/claude/transcript-entry.ts';
-import { type FoundFile, findTranscripts } from '../../agents/claude/transcript-files.ts';
-import { unknownShape } from '../../agents/claude/transcript-shape.ts';
+import type { Agent } from '../../agents/agent.ts';
+import { AGENTS } from '../../agents/registry/agents.ts';
+import type { SourceFile } from '../../agents/source-files.ts';
+import type { LoadEvidence, TranscriptFormat } from '../../agents/transcript-format.ts';
 import { DAY, MINUTE } from '../../core/base/time.ts';
 import { counted } from '../../core/base/wording.ts';
 import { bareName, type Invocation } from '../../core/domain/invocation.ts';
 import { readJsonLines } from '../../core/system/json-lines.ts';
+import type { Paths } from '../../core/system/paths.ts';
 import { loadForgotten } from '../../engine/store/forgotten.ts';
 import { listAgentRuns, listInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -19,13 +20,8 @@ const SAMPLED_BYTES = 4 * 1024 * 1024;
 const SAME_LOAD_MS = 10 * MINUTE;
 const REPORT = 'If that does not help, report this message with your Claude Code version.';
 
-/** Evidence, other than the call or the command, that a skill was loaded. */
-interface Sign extends Pick<Entry, 'session' | 'cwd'> {
-  readonly skill: string;
-  readonly folder: string | null;
-  readonly at: number;
-  readonly file: string;
-}
+type Sign = LoadEvidence & { readonly file: string };
+type AgentTranscript = SourceFile & { readonly agent: Agent };
 
 interface Sample {
   readonly shapes: Map<string, { readonly count: number; readonly file: string }>;
@@ -33,26 +29,17 @@ interface Sample {
   readonly signs: Map<string, Sign>;
 }
 
-function signIn({ event, at, session, cwd }: Entry, file: string): Sign | null {
-  const folder = event.kind === 'injected' ? splitBody(event.text).folder : null;
-  const attributed = event.kind === 'reply' ? event.skill : null;
-  const skill = folder ? nameFromTranscript(folder, folder, null) : attributed;
-  return skill && at !== null ? { skill, folder, at, session, cwd, file } : null;
-}
-
-function sampleFile({ path: file, size }: FoundFile, { shapes, signs }: Sample): void {
+function sampleFile({ path: file, size }: SourceFile, format: TranscriptFormat, { shapes, signs }: Sample): void {
   const from = Math.max(0, size - SAMPLED_BYTES);
   const descriptor = fs.openSync(file, 'r');
   try {
     readJsonLines(descriptor, from, size, ({ records }, offset) => {
       // Reading from the middle starts in the middle of a line.
       for (const record of from > 0 && offset === from ? [] : records) {
-        const shape = unknownShape(record);
+        const { unknownShape: shape, load } = format.inspectRecord(record);
         if (shape) shapes.set(shape, { count: (shapes.get(shape)?.count ?? 0) + 1, file });
-        const entry = entryOf(record);
-        const sign = entry && signIn(entry, file);
-        const key = `${file} ${bareName(sign?.skill ?? '')}`;
-        if (sign && !signs.has(key)) signs.set(key, sign);
+        const key = `${file} ${bareName(load?.skill ?? '')}`;
+        if (load && !signs.has(key)) signs.set(key, { ...load, file });
       }
       return true;
     });
@@ -72,13 +59,17 @@ function uncounted({ store }: Workspace, signs: readonly Sign[]): Sign[] {
   const since = Math.min(...signs.map(({ at }) => at)) - DAY;
   const known = [...listInvocations(store, { since }), ...listAgentRuns(store)];
   const forgotten = loadForgotten(store);
-  return signs.filter((sign) => !forgotten.project(sign.cwd, sign.at) && !known.some((one) => accountsFor(one, sign)));
+  return signs.filter(
+    (sign) => !forgotten.project(sign.project, sign.at) && !known.some((one) => accountsFor(one, sign)),
+  );
 }
 
 /** Take it before catching up: what a running session writes afterwards would look uncounted. */
-export function newestTranscripts(root: string): FoundFile[] {
-  const timeOf = ({ path }: FoundFile): number => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const timed = findTranscripts(root).files.map((file) => ({ file, at: timeOf(file) }));
+export function newestTranscripts(paths: Paths): AgentTranscript[] {
+  const timeOf = ({ path }: SourceFile): number => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const timed = AGENTS.flatMap((agent) =>
+    agent.findTranscripts(paths, () => true).files.map((file) => ({ file: { ...file, agent }, at: timeOf(file) })),
+  );
   return timed
     .sort((a, b) => b.at - a.at)
     .slice(0, SAMPLED_FILES)
@@ -86,7 +77,7 @@ export function newestTranscripts(root: string): FoundFile[] {
 }
 
 /** Transcripts are Claude Code's own format, which changes without notice. This is how a user finds out. */
-export function checkTranscripts(workspace: Workspace, files: readonly FoundFile[]): Diagnosis[] {
+export async function checkTranscripts(workspace: Workspace, files: readonly AgentTranscript[]): Promise<Diagnosis[]> {
   if (files.length === 0) {
     const fix = 'If you have used Claude Code here, set CLAUDE_CONFIG_DIR to its folder.';
     return [warned('transcripts', `There are no transcripts in ${workspace.paths.transcripts}.`, fix)];
@@ -94,7 +85,7 @@ export function checkTranscripts(workspace: Workspace, files: readonly FoundFile
   const sample: Sample = { shapes: new Map(), signs: new Map() };
   for (const file of files) {
     try {
-      sampleFile(file, sample);
+      sampleFile(file, await file.agent.loadTranscriptFormat(), sample);
     } catch (error) {
       // The check of unreadable files reports one that cannot be opened.
       if (!(error instanceof Error && 'syscall' in error)) throw error;

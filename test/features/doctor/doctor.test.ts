@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { installHooks, NOTICE_HOOK, RECORDER, RECORDER_HOOKS, scriptPath } from '../../../src/agents/claude/hooks.ts';
-import { unknownShape } from '../../../src/agents/claude/transcript-shape.ts';
+import { findUnknownShape } from '../../../src/agents/claude/transcript/inspect-record.ts';
 import { connect } from '../../../src/engine/store/sqlite.ts';
 import { SUBJECTS } from '../../../src/features/doctor/diagnosis.ts';
 import { diagnose } from '../../../src/features/doctor/doctor.ts';
@@ -159,7 +159,7 @@ test.each([
   [{ type: 'assistant', message: { content: [{ type: 'tool_use', id: 't', name: 'Skill', input: {} }] } }, 'no skill'],
   [{ type: 'attachment', attachment: { type: 'skill_listing', content: [] } }, 'listing with no text'],
 ])('a known type in a new structure is an unknown shape: %j', (record, words) => {
-  expect(unknownShape({ timestamp: '2026-03-22T09:00:00Z', ...record })).toContain(words);
+  expect(findUnknownShape({ timestamp: '2026-03-22T09:00:00Z', ...record })).toContain(words);
 });
 
 test('a Claude Code that is too old is named with its fix', async () => {

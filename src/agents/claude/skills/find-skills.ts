@@ -1,29 +1,28 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Complain } from '../../agents/claude/json-file.ts';
-import { enabledPlugins, type Plugin, type Viewpoint } from '../../agents/claude/plugins.ts';
-import { projectFolders, realPathOf } from '../../agents/claude/project-folders.ts';
-import { commandsIn, filesOfPlugin, pluginsIn, type SkillFile, skillsIn } from '../../agents/claude/skill-layout.ts';
-import { projectSettingsFiles, readSkillSettings, type SkillSettings } from '../../agents/claude/skill-settings.ts';
-import { messageOf } from '../../core/base/user-error.ts';
-import type { Skill } from '../../core/domain/skill.ts';
-import { isWithin, type Paths } from '../../core/system/paths.ts';
+import { messageOf } from '../../../core/base/user-error.ts';
+import type { Skill } from '../../../core/domain/skill.ts';
+import { isWithin, type Paths } from '../../../core/system/paths.ts';
+import type { FoundSkillFile, SkillFile } from '../../agent.ts';
+import type { Complain } from '../json-file.ts';
+import { enabledPlugins, type Plugin, type Viewpoint } from '../plugins.ts';
+import { projectFolders, realPathOf } from '../project-folders.ts';
+import { commandsIn, filesOfPlugin, pluginsIn, skillsIn } from '../skill-layout.ts';
+import { findRestrictions, projectSettingsFiles, readSkillSettings, type SkillSettings } from '../skill-settings.ts';
 
-export interface FoundFile extends SkillFile, Pick<Skill, 'scope' | 'owner' | 'realPath' | 'since'> {
-  /** Changes whenever the file does. */
-  readonly mark: string;
-  /** The settings of each working folder that it loads in. */
+interface SkillSource extends Pick<Skill, 'scope' | 'owner'> {
+  /** The settings of each working folder that these files load in. */
   readonly settings: readonly SkillSettings[];
-}
-
-interface Source extends Pick<FoundFile, 'scope' | 'owner' | 'settings'> {
   readonly files: readonly SkillFile[];
   readonly installedAt?: number | null;
 }
 
-const IF_THERE = { throwIfNoEntry: false };
+const NO_THROW = { throwIfNoEntry: false };
 
-function examine({ files, installedAt, scope, owner, settings }: Source, complain: Complain): FoundFile[] {
+function statSkillFiles(
+  { files, installedAt, scope, owner, settings }: SkillSource,
+  complain: Complain,
+): FoundSkillFile[] {
   // Following links costs a system call for each part of a path, so it is done once for a whole `skills` folder.
   const realRoots = new Map<string, string | null>();
   const realPathIn = (root: string, file: string): string | null => {
@@ -31,22 +30,23 @@ function examine({ files, installedAt, scope, owner, settings }: Source, complai
     realRoots.set(root, real);
     return real && real + file.slice(root.length);
   };
-  const lookAt = (file: SkillFile): FoundFile | [] => {
-    const entry = fs.lstatSync(file.path, IF_THERE);
-    const folder = file.folder === null ? undefined : fs.lstatSync(file.folder, IF_THERE);
+  const restrictions: FoundSkillFile['restrictions'] = (name) => findRestrictions(settings, name, scope === 'plugin');
+  const statFile = (file: SkillFile): FoundSkillFile | [] => {
+    const entry = fs.lstatSync(file.path, NO_THROW);
+    const folder = file.folder === null ? undefined : fs.lstatSync(file.folder, NO_THROW);
     const isPlain = entry?.isFile() && folder?.isDirectory();
     const realPath = isPlain ? realPathIn(path.dirname(file.folder ?? ''), file.path) : realPathOf(file.path);
-    const stats = isPlain || realPath === null ? entry : fs.statSync(realPath, IF_THERE);
+    const stats = isPlain || realPath === null ? entry : fs.statSync(realPath, NO_THROW);
     if (realPath === null || !stats?.isFile()) return [];
     // An editor may save by making a new file, so the folder's age counts too. Some disks give no birth time.
     const times = [stats.mtimeMs, stats.birthtimeMs, folder?.birthtimeMs ?? 0].filter((time) => time > 0);
     const since = installedAt ?? Math.floor(Math.min(stats.ctimeMs, ...times));
     const mark = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
-    return { scope, owner, settings, realPath, since, mark, ...file };
+    return { scope, owner, restrictions, realPath, since, mark, ...file };
   };
   return files.flatMap((file) => {
     try {
-      return lookAt(file);
+      return statFile(file);
     } catch (error) {
       complain(`Cannot read ${file.path}: ${messageOf(error)}`);
       return [];
@@ -55,8 +55,8 @@ function examine({ files, installedAt, scope, owner, settings }: Source, complai
 }
 
 /** Claude Code loads a file once, however many links lead to it. Projects that never load together each keep theirs. */
-function withoutSecondLinks(files: readonly FoundFile[]): FoundFile[] {
-  const seen = new Map<string, FoundFile[]>();
+function dropDuplicateLinks(files: readonly FoundSkillFile[]): FoundSkillFile[] {
+  const seen = new Map<string, FoundSkillFile[]>();
   return files.filter((file) => {
     const key = `${file.scope === 'plugin' ? file.owner : ''}\0${file.realPath}`;
     const earlier = seen.get(key) ?? [];
@@ -66,12 +66,12 @@ function withoutSecondLinks(files: readonly FoundFile[]): FoundFile[] {
   });
 }
 
-function pluginSource(plugin: Plugin, settings: readonly SkillSettings[], complain: Complain): Source {
+function pluginSource(plugin: Plugin, settings: readonly SkillSettings[], complain: Complain): SkillSource {
   const { id: owner, installedAt } = plugin;
   return { scope: 'plugin', owner, settings, installedAt, files: filesOfPlugin(plugin, complain) };
 }
 
-function sourcesIn(claude: string, place: Omit<Source, 'files'>, complain: Complain): Source[] {
+function listSources(claude: string, place: Omit<SkillSource, 'files'>, complain: Complain): SkillSource[] {
   const skills = path.join(claude, 'skills');
   const files = [...skillsIn(skills, complain), ...commandsIn(path.join(claude, 'commands'), complain)];
   const plugins = pluginsIn(skills, complain).filter(({ id }) =>
@@ -81,7 +81,7 @@ function sourcesIn(claude: string, place: Omit<Source, 'files'>, complain: Compl
 }
 
 /** Every skill and command file that Claude Code would load in any of these working folders. */
-export function findFiles(paths: Paths, workingFolders: readonly string[], complain: Complain): FoundFile[] {
+export function findSkills(paths: Paths, workingFolders: readonly string[], complain: Complain): FoundSkillFile[] {
   const userSettings = readSkillSettings([paths.settings], complain);
   const viewpoints: Viewpoint[] = [];
   const projects = new Map<string, SkillSettings[]>();
@@ -96,17 +96,19 @@ export function findFiles(paths: Paths, workingFolders: readonly string[], compl
 
   const everywhere = [...new Set(viewpoints.map(({ settings }) => settings))];
   const sources = [
-    ...sourcesIn(paths.claude, { scope: 'user', owner: '', settings: everywhere }, complain),
+    ...listSources(paths.claude, { scope: 'user', owner: '', settings: everywhere }, complain),
     ...[...projects].flatMap(([owner, settings]) =>
-      sourcesIn(path.join(owner, '.claude'), { scope: 'project', owner, settings }, complain),
+      listSources(path.join(owner, '.claude'), { scope: 'project', owner, settings }, complain),
     ),
     ...enabledPlugins(paths.claude, viewpoints, complain).map((plugin) => pluginSource(plugin, everywhere, complain)),
   ];
-  return withoutSecondLinks(sources.flatMap((source) => examine(source, complain)));
+  return dropDuplicateLinks(sources.flatMap((source) => statSkillFiles(source, complain)));
 }
 
-/** The skills of one folder, taken as the user's own. */
-export function findFilesIn(paths: Paths, root: string, complain: Complain): FoundFile[] {
+/** The skills of one folder, treated as the user's own. */
+export function findSkillsIn(paths: Paths, root: string, complain: Complain): FoundSkillFile[] {
   const settings = [readSkillSettings([paths.settings], complain)];
-  return withoutSecondLinks(examine({ scope: 'user', owner: '', settings, files: skillsIn(root, complain) }, complain));
+  return dropDuplicateLinks(
+    statSkillFiles({ scope: 'user', owner: '', settings, files: skillsIn(root, complain) }, complain),
+  );
 }

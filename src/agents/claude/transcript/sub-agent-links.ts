@@ -1,4 +1,4 @@
-import { digest } from '../../core/base/digest.ts';
+import { digest } from '../../../core/base/digest.ts';
 
 /*
  * A step that starts a sub-agent and that sub-agent's turn are read from different places, in any order. Each names

@@ -1,9 +1,10 @@
 import path from 'node:path';
-import { asRecord, asText, type Json } from '../../core/base/json.ts';
-import { bareName } from '../../core/domain/invocation.ts';
+import { asRecord, asText, type Json } from '../../../core/base/json.ts';
+import { bareName } from '../../../core/domain/invocation.ts';
+import type { ParsedAttempt } from '../../transcript-format.ts';
 
 /** The skill that a tool call asks for, in any version's shape. Null for other tools. */
-export function skillCalledBy(tool: string, input: Json): { name: string; args: string } | null {
+export function parseSkillCall(tool: string, input: Json): { name: string; args: string } | null {
   if (tool !== 'Skill' && tool !== 'SlashCommand') return null;
   const { skill, command, args } = asRecord(input);
   const asked = (asText(skill) ?? asText(command) ?? '').trim().replace(/^\//, '');
@@ -11,13 +12,8 @@ export function skillCalledBy(tool: string, input: Json): { name: string; args: 
   return name === '' ? null : { name, args: (asText(args) ?? rest).trim() };
 }
 
-/** The sub-agent tool was `Task` until 2.1.63. */
-export function startsAgent(tool: string): boolean {
-  return tool === 'Agent' || tool === 'Task';
-}
-
 /** A skill that forks leaves only this in the main transcript: a prompt that reads `/name args`. */
-export function plainCommand(prompt: string): { name: string; args: string } | null {
+export function parsePlainCommand(prompt: string): { name: string; args: string } | null {
   const [, name, args = ''] = /^\/([^\s/]{1,200})(?:\s+([\s\S]*))?$/.exec(prompt) ?? [];
   return name ? { name, args: args.trim() } : null;
 }
@@ -40,7 +36,7 @@ export function isReloadNotice(text: string): boolean {
 }
 
 /** Takes off the first line of a loaded body, which names the copy that ran. Legacy commands have none. */
-export function splitBody(body: string): { folder: string | null; text: string } {
+export function splitLoadedBody(body: string): { folder: string | null; text: string } {
   const [line, folder] = /^Base directory for this skill: (.+)\r?\n?/.exec(body) ?? [];
   return { folder: folder?.trim() ?? null, text: body.slice(line?.length ?? 0) };
 }
@@ -49,7 +45,11 @@ export function splitBody(body: string): { folder: string | null; text: string }
  * The canonical name of a skill that is not installed, as far as a transcript tells. The model may call one by its
  * frontmatter name, or without its plugin's prefix.
  */
-export function nameFromTranscript(called: string, folder: string | null, attributed: string | null): string {
+export function inferSkillName({
+  called,
+  folder,
+  attributed,
+}: Pick<ParsedAttempt, 'called' | 'folder' | 'attributed'>): string {
   const place = folder?.replaceAll('\\', '/') ?? '';
   const leaf = /\/skills\/[^/]+\/?$/.test(place) ? path.posix.basename(place) : bareName(called);
   if (attributed !== null && bareName(attributed) === leaf) return attributed;
@@ -59,7 +59,7 @@ export function nameFromTranscript(called: string, folder: string | null, attrib
 }
 
 /** The cabinet member that a sub-agent runs as: by its type, or because its prompt sends it to one member's skill. */
-export function cabinetMember(agentType: string | null, prompt: string): string | null {
+export function findCabinetMember(agentType: string | null, prompt: string): string | null {
   if (agentType !== null && bareName(agentType).startsWith('cabinet-')) return agentType;
   const named = new Set(Array.from(prompt.matchAll(/\b(cabinet-[\w-]{1,64})\/SKILL\.md/g), (match) => match[1]));
   return named.size === 1 ? ([...named][0] ?? null) : null;

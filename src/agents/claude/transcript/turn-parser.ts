@@ -1,20 +1,13 @@
-import {
-  cabinetMember,
-  plainCommand,
-  skillCalledBy,
-  splitBody,
-  startsAgent,
-} from '../../../agents/claude/skill-calls.ts';
-import type { Block, TranscriptEvent } from '../../../agents/claude/transcript-event.ts';
 import { asRecord, asText } from '../../../core/base/json.ts';
 import { bareName } from '../../../core/domain/invocation.ts';
 import type { Turn } from '../../../core/domain/turn.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
-import { pack } from '../../store/packing.ts';
-import type { FoundAttempt, Harvest } from '../harvest.ts';
-import { agentLink, callLink, promptLink, taskLink } from '../links.ts';
-import { type PlacedEntry, TurnAttempts } from './turn-attempts.ts';
-import { TurnDraft } from './turn-draft.ts';
+import type { ParsedAttempt, TranscriptOutput } from '../../transcript-format.ts';
+import { TurnStepsBuilder } from '../../turn-steps.ts';
+import type { ReplyBlock, TranscriptEvent } from './event.ts';
+import { findCabinetMember, parsePlainCommand, parseSkillCall, splitLoadedBody } from './skill-calls.ts';
+import { agentLink, callLink, promptLink, taskLink } from './sub-agent-links.ts';
+import { type ResolvedEntry, TurnAttempts } from './turn-attempts.ts';
 
 /** How much of a turn is stored even if it loads no skill. From a load onwards everything is. */
 const KEEPS = ['nothing', 'request', 'all'] as const;
@@ -30,15 +23,15 @@ export interface TurnOptions {
 }
 
 /** Reads one turn of the main thread, or all of one sub-agent. */
-export class TurnReader {
+export class TurnParser {
   readonly id: string;
   last: Turn['last'] = 'silent';
   /** Whether every step so far has been kept. */
   whole: boolean;
   private readonly options: TurnOptions;
-  private readonly opening: PlacedEntry;
+  private readonly opening: ResolvedEntry;
   private readonly attempts: TurnAttempts;
-  private readonly draft: TurnDraft;
+  private readonly draft: TurnStepsBuilder;
   private capturing: boolean;
   /** Once an earlier read may have stored the turn, every later one must, to bring it up to date. */
   private marked = false;
@@ -47,26 +40,26 @@ export class TurnReader {
   private lastAt: number;
   private records = 0;
   /** A prompt that reads `/name`, which is a forked skill unless the model answers it. */
-  private candidate: FoundAttempt | null = null;
-  private local: FoundAttempt | null = null;
+  private candidate: ParsedAttempt | null = null;
+  private local: ParsedAttempt | null = null;
   private forkBody: string | null = null;
 
-  constructor(opening: PlacedEntry, options: TurnOptions) {
+  constructor(opening: ResolvedEntry, options: TurnOptions) {
     const { event } = opening;
     this.id = options.id;
     this.options = options;
     this.opening = opening;
     this.promptId = opening.promptId;
     this.lastAt = opening.at;
-    this.draft = new TurnDraft(options.redact);
-    const headed = event.kind === 'prompt' || event.kind === 'typed';
-    this.attempts = new TurnAttempts({ id: options.id, headed }, options.shown, options.redact);
+    this.draft = new TurnStepsBuilder(options.redact);
+    const hasRequest = event.kind === 'prompt' || event.kind === 'typed';
+    this.attempts = new TurnAttempts({ id: options.id, hasRequest }, options.shown, options.redact);
     if (event.kind === 'typed') this.request = event.line;
     else if (event.kind === 'prompt') this.request = event.text;
     else if (event.kind === 'injected' && options.agent) {
       this.forkBody = event.text;
       // For a skill that the fork loads in turn, this text is the request that led to it.
-      this.request = splitBody(event.text).text.trim();
+      this.request = splitLoadedBody(event.text).text.trim();
     }
 
     this.capturing = options.keep === 'all' || this.forkBody !== null;
@@ -77,13 +70,13 @@ export class TurnReader {
   }
 
   private openAgent(type: string | null): void {
-    const name = this.forkBody === null ? cabinetMember(type, this.request) : null;
+    const name = this.forkBody === null ? findCabinetMember(type, this.request) : null;
     if (name !== null) this.begin(this.attempts.add(this.opening, this.id, { name }, 'agent', 'loaded'));
   }
 
   private openPrompt(): void {
     const { event, uuid, promptId } = this.opening;
-    const command = event.kind === 'prompt' ? plainCommand(event.text) : null;
+    const command = event.kind === 'prompt' ? parsePlainCommand(event.text) : null;
     if (command === null || promptId === null) return;
     this.candidate = this.attempts.add(this.opening, uuid, command, 'typed', 'pending');
     this.candidate.fork = promptLink(promptId);
@@ -91,20 +84,20 @@ export class TurnReader {
     this.draft.link(this.candidate.id, this.candidate.fork);
   }
 
-  private begin(attempt: FoundAttempt): void {
+  private begin(attempt: ParsedAttempt): void {
     this.capturing = true;
     this.marked = true;
     this.draft.load({ load: attempt.id });
   }
 
   /** Whether a prompt or a typed skill belongs to this turn, as the second of `/a /b` does, or starts the next. */
-  continuesWith({ event, promptId }: PlacedEntry): boolean {
+  continuesWith({ event, promptId }: ResolvedEntry): boolean {
     if (event.kind !== 'typed') return event.kind !== 'prompt';
     if (this.last !== 'silent') return this.last === 'working' && this.attempts.isEcho(event.name);
     return this.opening.event.kind === 'typed' && promptId !== null && promptId === this.opening.promptId;
   }
 
-  add(entry: PlacedEntry): void {
+  add(entry: ResolvedEntry): void {
     const { event } = entry;
     this.promptId = entry.promptId ?? this.promptId;
     if (event.kind === 'local' || event.kind === 'local-output') this.addLocal(entry, event);
@@ -113,7 +106,7 @@ export class TurnReader {
     this.records++;
   }
 
-  private addLocal(entry: PlacedEntry, event: TranscriptEvent & { kind: 'local' | 'local-output' }): void {
+  private addLocal(entry: ResolvedEntry, event: TranscriptEvent & { kind: 'local' | 'local-output' }): void {
     if (event.kind === 'local') {
       this.local = this.attempts.add(entry, entry.uuid, event, 'typed', 'local');
       return;
@@ -130,7 +123,7 @@ export class TurnReader {
     this.local = null;
   }
 
-  private addWork(entry: PlacedEntry): void {
+  private addWork(entry: ResolvedEntry): void {
     const { event } = entry;
     this.lastAt = Math.max(this.lastAt, entry.at);
     if (event.kind === 'reply') this.addReply(entry, event);
@@ -150,7 +143,7 @@ export class TurnReader {
     }
   }
 
-  private addReply(entry: PlacedEntry, reply: TranscriptEvent & { kind: 'reply' }): void {
+  private addReply(entry: ResolvedEntry, reply: TranscriptEvent & { kind: 'reply' }): void {
     if (this.candidate) {
       this.candidate.status = 'local';
       this.candidate.fork = null;
@@ -166,13 +159,17 @@ export class TurnReader {
     if (this.capturing) this.draft.spend(reply.id ?? entry.uuid, reply.tokens, reply.blocks.length > 0);
   }
 
-  private addCall(entry: PlacedEntry, { id, name, input }: Block & { kind: 'call' }, model: string | null): void {
-    const skill = skillCalledBy(name, input);
+  private addCall(
+    entry: ResolvedEntry,
+    { id, name, input }: ReplyBlock & { kind: 'call' },
+    model: string | null,
+  ): void {
+    const skill = parseSkillCall(name, input);
     const attempt = skill && this.attempts.add(entry, id, skill, 'model', 'pending');
     if (attempt) [attempt.model, this.capturing] = [model, true];
     if (!this.capturing) return;
     const links: string[] = [];
-    if (startsAgent(name)) links.push(callLink(id));
+    if (name === 'Agent' || name === 'Task') links.push(callLink(id));
     if (name === 'Task') links.push(taskLink(asText(asRecord(input).prompt) ?? '', entry.session));
     if (name === 'Workflow' && this.promptId) links.push(promptLink(this.promptId));
     this.draft.call(id, name, input, { ...(attempt && { load: attempt.id }), ...(links.length > 0 && { links }) });
@@ -183,22 +180,22 @@ export class TurnReader {
     return this.capturing;
   }
 
-  /** Adds what was found to the harvest, and tells whether a skill was loaded. */
-  close(harvest: Harvest): boolean {
+  /** Sends what was found to the output, and returns whether a skill was loaded. */
+  close(output: TranscriptOutput): boolean {
     const { agent, keep, previous, redact } = this.options;
     const { at, session, cwd, branch } = this.opening;
     const { found } = this.attempts;
     for (const attempt of found) {
       // A member that preloads its skill is counted by that.
-      const loadedToo = (other: FoundAttempt): boolean =>
+      const loadedToo = (other: ParsedAttempt): boolean =>
         other.route !== 'agent' && other.status === 'loaded' && bareName(other.called) === bareName(attempt.called);
       if (attempt.route === 'agent' && found.some(loadedToo)) attempt.status = 'local';
-      harvest.attempts.push(attempt);
+      output.addAttempt(attempt);
     }
     if (agent && this.forkBody !== null) {
-      const { folder, text } = splitBody(this.forkBody);
-      const loaded = pack({ folder, body: redact(text) });
-      harvest.forks.push(...agent.links.map((link) => ({ link, turn: this.id, project: cwd, at, loaded })));
+      const { folder, text } = splitLoadedBody(this.forkBody);
+      const skill = { folder, body: redact(text) };
+      for (const link of agent.links) output.addFork({ link, turn: this.id, project: cwd, at }, skill);
     }
     const loads = found.some(({ status, fork }) => status === 'loaded' || fork !== null);
     if (!loads && !this.marked && keep === 'nothing' && this.forkBody === null) return false;
@@ -207,17 +204,8 @@ export class TurnReader {
     const request = this.draft.clean(this.request);
     const type = agent && (agent.type ?? 'agent');
     const turn: Turn = { request, at, lastAt: this.lastAt, branch, agent: type, ...work, last: this.last };
-    harvest.turns.push({
-      id: this.id,
-      previous,
-      session,
-      project: cwd,
-      at,
-      weight: this.records * KEEPS.length + KEEPS.indexOf(keep),
-      content: pack(turn),
-      wants: work.steps.flatMap((step) => step.links ?? []),
-      answers: agent?.links ?? [],
-    });
+    const weight = this.records * KEEPS.length + KEEPS.indexOf(keep);
+    output.addTurn(turn, { id: this.id, previous, session, project: cwd, weight, answers: agent?.links ?? [] });
     return loads;
   }
 }

@@ -1,14 +1,14 @@
-import { isRefusal, isReloadNotice, isRepeatNotice, splitBody } from '../../../agents/claude/skill-calls.ts';
-import type { Entry } from '../../../agents/claude/transcript-entry.ts';
-import type { ToolResult } from '../../../agents/claude/transcript-event.ts';
 import type { AttemptRoute, Status } from '../../../core/domain/invocation.ts';
 import { bareName } from '../../../core/domain/invocation.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
-import { attemptId } from '../attempt-id.ts';
-import type { FoundAttempt } from '../harvest.ts';
+import { attemptId } from '../../attempt-id.ts';
+import type { ParsedAttempt } from '../../transcript-format.ts';
+import type { TranscriptEntry } from './entry.ts';
+import type { ToolResult } from './event.ts';
+import { isRefusal, isReloadNotice, isRepeatNotice, splitLoadedBody } from './skill-calls.ts';
 
 /** An entry whose time and session are known, from itself or from the records before it. */
-export type PlacedEntry = Entry & { readonly at: number; readonly session: string };
+export type ResolvedEntry = TranscriptEntry & { readonly at: number; readonly session: string };
 
 const MAX_ERROR = 500;
 /** The text of a longer skill is not kept, and its revision stays unknown. */
@@ -16,11 +16,11 @@ const MAX_BODY = 2_000_000;
 
 /** Follows the attempts of one turn from the call or command to the result and the text that was loaded. */
 export class TurnAttempts {
-  readonly found: FoundAttempt[] = [];
-  private readonly byId = new Map<string, FoundAttempt>();
+  readonly found: ParsedAttempt[] = [];
+  private readonly byId = new Map<string, ParsedAttempt>();
   /** Loaded since the model last spoke. Their text comes next, if at all. */
-  private fresh: FoundAttempt[] = [];
-  private readonly turn: { readonly id: string; readonly headed: boolean };
+  private fresh: ParsedAttempt[] = [];
+  private readonly turn: { readonly id: string; readonly hasRequest: boolean };
   /** For each name, the attempt that last showed its text in this transcript. */
   private readonly shown: Map<string, string>;
   private readonly redact: Redact;
@@ -32,16 +32,16 @@ export class TurnAttempts {
   }
 
   add(
-    entry: PlacedEntry,
+    entry: ResolvedEntry,
     key: string,
     asked: { name: string; args?: string },
     route: AttemptRoute,
     status: Status,
-  ): FoundAttempt {
+  ): ParsedAttempt {
     const id = attemptId(key);
     const known = this.byId.get(id);
     if (known) return known;
-    const attempt: FoundAttempt = {
+    const attempt: ParsedAttempt = {
       id,
       called: this.redact(asked.name.slice(0, 300)),
       args: this.redact((asked.args ?? '').slice(0, MAX_BODY)),
@@ -53,7 +53,7 @@ export class TurnAttempts {
       version: entry.version,
       promptId: entry.promptId,
       turn: this.turn.id,
-      headed: this.turn.headed,
+      hasRequest: this.turn.hasRequest,
       folder: null,
       body: null,
       repeats: null,
@@ -88,7 +88,7 @@ export class TurnAttempts {
     if (isRepeatNotice(result.output)) this.give(attempt, result.output);
   }
 
-  fail(attempt: FoundAttempt, status: Status, message: string): void {
+  fail(attempt: ParsedAttempt, status: Status, message: string): void {
     attempt.status = status;
     attempt.error = this.redact(message.slice(0, 20 * MAX_ERROR)).slice(0, MAX_ERROR);
   }
@@ -102,12 +102,12 @@ export class TurnAttempts {
     if (attempt?.status === 'loaded' && attempt.body === null && attempt.repeats === null) this.give(attempt, text);
   }
 
-  give(attempt: FoundAttempt, body: string): void {
+  give(attempt: ParsedAttempt, body: string): void {
     if (isRepeatNotice(body)) {
       attempt.repeats = this.shown.get(attempt.called) ?? null;
       return;
     }
-    const { folder, text } = splitBody(body);
+    const { folder, text } = splitLoadedBody(body);
     attempt.folder = folder;
     attempt.body = text.length > MAX_BODY ? null : this.redact(text);
     this.shown.set(attempt.called, attempt.id);

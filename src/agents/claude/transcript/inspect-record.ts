@@ -1,6 +1,7 @@
-import { asArray, asRecord, asText, type Json } from '../../core/base/json.ts';
-import { skillCalledBy } from './skill-calls.ts';
-import { timeOf } from './transcript-entry.ts';
+import { asArray, asRecord, asText, type Json } from '../../../core/base/json.ts';
+import type { LoadEvidence, RecordInspection } from '../../transcript-format.ts';
+import { parseEntry, parseRecordTime } from './entry.ts';
+import { inferSkillName, parseSkillCall, splitLoadedBody } from './skill-calls.ts';
 
 /** Types of record that say nothing about skills, or only repeat what other records say. */
 const PASSED_OVER = new Set([
@@ -28,11 +29,10 @@ function oddBlock({ type, id, name, input, tool_use_id }: Record<string, unknown
   if (type === 'tool_result') return asText(tool_use_id) ? null : 'a tool result that names no call';
   if (type !== 'tool_use') return null;
   if (!asText(id) || !asText(name)) return 'a tool call with no id or name';
-  return name === 'Skill' && !skillCalledBy(name, input as Json) ? 'a Skill call that names no skill' : null;
+  return name === 'Skill' && !parseSkillCall(name, input as Json) ? 'a Skill call that names no skill' : null;
 }
 
-/** What `eventOf` would not understand in a record, in words that quote none of the conversation. Null if nothing. */
-export function unknownShape(record: Record<string, unknown>): string | null {
+export function findUnknownShape(record: Record<string, unknown>): string | null {
   const { type } = record;
   if (type === 'attachment') {
     const attachment = asRecord(record.attachment);
@@ -45,6 +45,20 @@ export function unknownShape(record: Record<string, unknown>): string | null {
   }
   const { content } = asRecord(record.message);
   if (typeof content !== 'string' && !Array.isArray(content)) return `a record of type "${type}" with no content`;
-  if (timeOf(record) === null) return `a record of type "${type}" with no time`;
+  if (parseRecordTime(record) === null) return `a record of type "${type}" with no time`;
   return asArray(content).reduce<string | null>((odd, block) => odd ?? oddBlock(asRecord(block)), null);
+}
+
+function findLoadEvidence(record: Record<string, unknown>): LoadEvidence | null {
+  const entry = parseEntry(record);
+  if (entry === null || entry.at === null) return null;
+  const { event, at, session, cwd } = entry;
+  const folder = event.kind === 'injected' ? splitLoadedBody(event.text).folder : null;
+  const attributed = event.kind === 'reply' ? event.skill : null;
+  const skill = folder ? inferSkillName({ called: folder, folder, attributed: null }) : attributed;
+  return skill ? { skill, folder, at, session, project: cwd } : null;
+}
+
+export function inspectRecord(record: Record<string, unknown>): RecordInspection {
+  return { unknownShape: findUnknownShape(record), load: findLoadEvidence(record) };
 }

@@ -1,4 +1,4 @@
-import type { Listed } from '../../core/domain/invocation.ts';
+import type { Listed } from '../../../core/domain/invocation.ts';
 
 /** Session after session has the same listing, until a skill changes. */
 const parsed: { readonly content: string; readonly names: number; readonly listed: Listed }[] = [];

@@ -1,7 +1,7 @@
-import { asArray, asCount, asRecord, asText, type Json, parseJson } from '../../core/base/json.ts';
-import type { Tokens } from '../../core/domain/execution.ts';
+import { asArray, asCount, asRecord, asText, type Json, parseJson } from '../../../core/base/json.ts';
+import type { Tokens } from '../../../core/domain/execution.ts';
 
-export type Block =
+export type ReplyBlock =
   | { readonly kind: 'text'; readonly text: string }
   | { readonly kind: 'call'; readonly id: string; readonly name: string; readonly input: Json };
 
@@ -36,7 +36,7 @@ export type TranscriptEvent =
       /** The canonical name of the skill in charge. */
       readonly skill: string | null;
       readonly tokens: Tokens;
-      readonly blocks: readonly Block[];
+      readonly blocks: readonly ReplyBlock[];
       readonly state: 'working' | 'replied' | 'error';
     }
   | { readonly kind: 'results'; readonly results: readonly ToolResult[] }
@@ -122,7 +122,7 @@ function replyEvent(record: Fields): TranscriptEvent | null {
   // Claude Code's own filler, such as "No response requested."
   if (message.model === '<synthetic>' && !failed) return null;
 
-  const blocks: Block[] = [];
+  const blocks: ReplyBlock[] = [];
   const content = typeof message.content === 'string' ? [{ type: 'text', text: message.content }] : message.content;
   for (const { type, text, id, name, input } of asArray(content).map(asRecord)) {
     if (type === 'text' && typeof text === 'string' && text.trim() !== '') blocks.push({ kind: 'text', text });
@@ -159,7 +159,7 @@ function attachmentEvent({ type, content, names, prompt, commandMode }: Fields):
 }
 
 /** Null for a record that says nothing about skills or their runs. Other types repeat messages, so the type decides. */
-export function eventOf(record: Fields): TranscriptEvent | null {
+export function parseEvent(record: Fields): TranscriptEvent | null {
   switch (record.type) {
     case 'user':
       return userEvent(record);

@@ -1,8 +1,8 @@
-import type { Json } from '../../../core/base/json.ts';
-import { cutMark, shortened } from '../../../core/base/wording.ts';
-import type { Tokens } from '../../../core/domain/execution.ts';
-import type { Spending, Turn, TurnStep } from '../../../core/domain/turn.ts';
-import { type Redact, redactStrings } from '../../../core/redact/redact.ts';
+import type { Json } from '../core/base/json.ts';
+import { cutMark, shortened } from '../core/base/wording.ts';
+import type { Tokens } from '../core/domain/execution.ts';
+import type { Spending, Turn, TurnStep } from '../core/domain/turn.ts';
+import { type Redact, redactStrings } from '../core/redact/redact.ts';
 
 /** Checks read what the model said and what it passed to tools, so far more of those is kept than of tool output. */
 const MAX_TEXT = 100_000;
@@ -19,7 +19,7 @@ type ToolStep = { -readonly [Key in keyof (TurnStep & { kind: 'tool' })]: (TurnS
 type Marks = Pick<TurnStep, 'load' | 'links'>;
 
 /** The steps of a turn as they come in: redacted, and bounded however long the turn is. */
-export class TurnDraft {
+export class TurnStepsBuilder {
   private readonly steps: TurnStep[] = [];
   private readonly calls = new Map<string, ToolStep>();
   private readonly spending = new Map<string, Spending>();

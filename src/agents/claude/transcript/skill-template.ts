@@ -1,11 +1,6 @@
-import { revisionBody } from '../../core/domain/revision.ts';
-import { REDACTED } from '../../core/redact/redact.ts';
-
-/** A skill's text as one run received it, with the arguments that had been put into it. */
-export interface Expansion {
-  readonly text: string;
-  readonly args: string;
-}
+import { revisionBody } from '../../../core/domain/revision.ts';
+import { REDACTED } from '../../../core/redact/redact.ts';
+import type { Expansion, LoadedSkill, SkillTemplates } from '../../transcript-format.ts';
 
 /**
  * What Claude Code replaces as it loads a skill: inline commands, variables, and arguments by place or by name.
@@ -17,7 +12,7 @@ const PLACEHOLDER =
 const MAX_READINGS = 32;
 
 /** Arguments may hold a heading or an open fence, which must not move the start or the end of the log. */
-export function bodyOfRun(text: string, args: string): string {
+function bodyOfRun(text: string, args: string): string {
   if (!/^ {0,3}(#{1,2}[ \t]|```|~~~)/m.test(args)) return revisionBody(text);
   const standIn = '\0arguments\0';
   return revisionBody(text.replaceAll(args, standIn)).replaceAll(standIn, () => args.replace(/\r\n?/g, '\n'));
@@ -88,8 +83,7 @@ export function expandsTo(template: string, { text, args }: Expansion): boolean 
   return false;
 }
 
-/** How much of a template is fixed text. Of two that fit a run, the one that explains more of it is taken. */
-export function fixedLength(template: string): number {
+function fixedLength(template: string): number {
   return template.split(PLACEHOLDER).reduce((sum, part, index) => sum + (index % 2 ? 0 : part.length), 0);
 }
 
@@ -119,7 +113,7 @@ export function guessTemplate({ text, args }: Expansion): string {
  * The template behind two runs with different arguments, if there is one. Unlike a single run, two tell a place for
  * arguments from the same words in the skill's own text.
  */
-export function commonTemplate(one: Expansion, other: Expansion): string | null {
+function commonTemplate(one: Expansion, other: Expansion): string | null {
   if (one.args === '' || one.args === other.args) return null;
   const [head = '', ...parts] = one.text.split(one.args);
   if (parts.length === 0 || !other.text.startsWith(head.trimEnd())) return null;
@@ -132,3 +126,26 @@ export function commonTemplate(one: Expansion, other: Expansion): string | null 
   }
   return expandsTo(template, other) ? template : null;
 }
+
+function createMatcher({ body, args }: LoadedSkill): (template: string) => boolean {
+  const run = expansionOf(body, args);
+  // What looks like appended arguments may be the skill's own line, "ARGUMENTS: $ARGUMENTS".
+  return (template) =>
+    expandsTo(template, run) ||
+    (run.appended && /\nARGUMENTS: /.test(template) && expandsTo(template, { text: bodyOfRun(body, args), args }));
+}
+
+export const claudeSkillTemplates: SkillTemplates = {
+  createMatcher,
+  expandsTo,
+  fixedLength,
+  infer({ body, args, folder, session }, samples) {
+    const { text, appended } = expansionOf(body, args);
+    const sample = { text, args: appended ? '' : args };
+    const shared = samples.map((other) => commonTemplate(sample, other) ?? commonTemplate(other, sample));
+    let template = shared.find((each) => each !== null) ?? guessTemplate(sample);
+    if (folder !== null) template = template.replaceAll(folder, () => `\${CLAUDE_SKILL_DIR}`);
+    if (session.length >= 32) template = template.replaceAll(session, () => `\${CLAUDE_SESSION_ID}`);
+    return { template, sample };
+  },
+};

@@ -1,10 +1,10 @@
-import { digest } from '../../core/base/digest.ts';
-import { asRecord, asText } from '../../core/base/json.ts';
-import { LAST_TIME } from '../../core/base/time.ts';
-import { eventOf, type TranscriptEvent } from './transcript-event.ts';
+import { digest } from '../../../core/base/digest.ts';
+import { asRecord, asText } from '../../../core/base/json.ts';
+import { LAST_TIME } from '../../../core/base/time.ts';
+import { parseEvent, type TranscriptEvent } from './event.ts';
 
 /** A record of a transcript that matters to us, with where and when it happened. */
-export interface Entry {
+export interface TranscriptEntry {
   /** The same in every copy of the record. */
   readonly uuid: string;
   readonly event: TranscriptEvent;
@@ -20,21 +20,21 @@ export interface Entry {
   readonly relayed: { readonly agent: string; readonly toolUseId: string | null } | null;
 }
 
-export function timeOf(record: Record<string, unknown>): number | null {
+export function parseRecordTime(record: Record<string, unknown>): number | null {
   const at = typeof record.timestamp === 'string' ? Date.parse(record.timestamp) : Number.NaN;
   return at >= 0 && at < LAST_TIME ? at : null;
 }
 
-export function entryOf(record: Record<string, unknown>): Entry | null {
+export function parseEntry(record: Record<string, unknown>): TranscriptEntry | null {
   const progress = record.type === 'progress' ? asRecord(record.data) : null;
   const inner = progress ? asRecord(progress.message) : record;
-  const event = eventOf(inner);
+  const event = parseEvent(inner);
   if (event === null) return null;
   const toolUseId = asText(record.parentToolUseID);
   return {
     uuid: asText(inner.uuid) ?? digest(`${record.timestamp}`, `${record.sessionId}`, event.kind, summaryOf(event)),
     event,
-    at: timeOf(inner) ?? timeOf(record),
+    at: parseRecordTime(inner) ?? parseRecordTime(record),
     session: asText(record.sessionId),
     promptId: asText(record.promptId),
     cwd: asText(record.cwd),

@@ -1,5 +1,5 @@
-import { isRecord, parseJson } from '../../core/base/json.ts';
-import type { JsonLine } from '../../core/system/json-lines.ts';
+import { isRecord, parseJson } from '../../../core/base/json.ts';
+import type { JsonLine } from '../../../core/system/json-lines.ts';
 
 const WORTHWHILE_BYTES = 2500;
 const CLOSING_BRACE = 0x7d;
@@ -39,7 +39,7 @@ function withoutResultCopy(line: Buffer): JsonLine | null {
 }
 
 /** Reads a line without parsing the parts that say nothing to us, where that is worth it and safe. */
-export function transcriptShortcut(bytes: Buffer, start: number, end: number): JsonLine | null {
+export function fastParse(bytes: Buffer, start: number, end: number): JsonLine | null {
   if (bytes[end - 1] !== CLOSING_BRACE) return null;
   if (isToolProgress(bytes, start, end)) return NOTHING;
   return end - start < WORTHWHILE_BYTES ? null : withoutResultCopy(bytes.subarray(start, end));

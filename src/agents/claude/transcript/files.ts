@@ -1,0 +1,38 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { asRecord, asText, parseJson } from '../../../core/base/json.ts';
+import { findSourceFiles, type SourceFileSearch } from '../../source-files.ts';
+
+export function findTranscripts(root: string, isWanted: (mark: number) => boolean): SourceFileSearch {
+  // A workflow's journal repeats what its agents' files hold.
+  return findSourceFiles(root, (name) => name.endsWith('.jsonl') && name !== 'journal.jsonl', isWanted);
+}
+
+export interface TranscriptPath {
+  /** The session that the path suggests, for records that name none. */
+  readonly session: string;
+  /** The id of the sub-agent, if it is a sub-agent's file. */
+  readonly agent: string | null;
+  readonly inWorkflow: boolean;
+}
+
+export function parseTranscriptPath(file: string): TranscriptPath {
+  const parts = file.split(/[/\\]/);
+  const stem = path.basename(file, '.jsonl');
+  const below = parts.lastIndexOf('subagents');
+  return {
+    session: (below > 0 && parts[below - 1]) || stem,
+    agent: stem.startsWith('agent-') ? stem.slice('agent-'.length) : null,
+    inWorkflow: below > 0 && parts[below + 1] === 'workflows',
+  };
+}
+
+/** What the `.meta.json` beside a sub-agent's transcript says. Older versions write none. */
+export function readAgentMeta(file: string): { type: string | null; toolUseId: string | null } {
+  try {
+    const meta = asRecord(parseJson(fs.readFileSync(file.replace(/\.jsonl$/, '.meta.json'), 'utf8')));
+    return { type: asText(meta.agentType), toolUseId: asText(meta.toolUseId) };
+  } catch {
+    return { type: null, toolUseId: null };
+  }
+}

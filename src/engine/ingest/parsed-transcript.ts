@@ -1,0 +1,35 @@
+import type { ParsedAttempt, TranscriptOutput } from '../../agents/transcript-format.ts';
+import { pack } from '../store/packing.ts';
+import type { ListingRow, SessionRow } from '../store/sessions.ts';
+import type { ForkRow, TurnRow } from '../store/turns.ts';
+
+/** What one part of a transcript holds. It is plain data, so that a worker thread can send it. */
+export interface ParsedTranscript {
+  readonly attempts: ParsedAttempt[];
+  readonly turns: TurnRow[];
+  readonly forks: ForkRow[];
+  readonly listings: ListingRow[];
+  readonly sessions: Map<string, SessionRow>;
+}
+
+/** An output that collects rows in `parsed`. It compresses each turn at once, to save memory. */
+export function createCollector(): { parsed: ParsedTranscript; output: TranscriptOutput } {
+  const parsed: ParsedTranscript = { attempts: [], turns: [], forks: [], listings: [], sessions: new Map() };
+  const output: TranscriptOutput = {
+    addAttempt: (attempt) => parsed.attempts.push(attempt),
+    addTurn(turn, placement) {
+      const wants = turn.steps.flatMap((step) => step.links ?? []);
+      parsed.turns.push({ ...placement, at: turn.at, content: pack(turn), wants });
+    },
+    addFork: (fork, skill) => parsed.forks.push({ ...fork, loaded: pack(skill) }),
+    addListing: (listing) => parsed.listings.push(listing),
+    addActivity(id, project, at) {
+      const session = parsed.sessions.get(id) ?? { id, project, firstAt: at, lastAt: at };
+      session.project ??= project;
+      session.firstAt = Math.min(session.firstAt, at);
+      session.lastAt = Math.max(session.lastAt, at);
+      parsed.sessions.set(id, session);
+    },
+  };
+  return { parsed, output };
+}
