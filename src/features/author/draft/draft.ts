@@ -113,13 +113,33 @@ async function tryJudged(
   );
 }
 
+/** The skill's text and runs, and the assertions that need no model: the starter suite's and those seen in the runs. */
+async function prepareDraft(
+  workspace: Workspace,
+  target: Subject,
+  starter: Suite | null,
+): Promise<{ material: Material; shipped: Candidate[]; observed: Candidate[] }> {
+  const material = await gatherMaterial(workspace, target, starter?.turns ?? 1);
+  const shipped = (starter?.assertions ?? []).map((assertion): Candidate => ({ assertion, source: 'starter' }));
+  return { material, shipped, observed: observedCandidates(material) };
+}
+
+/** The cost of the first request, and how many past runs the judged assertions would be tried on. Calls no model. */
+export async function estimateDraft(
+  workspace: Workspace,
+  target: Subject,
+  { model, starter, sample }: Pick<DraftOptions, 'model' | 'starter' | 'sample'>,
+): Promise<{ readonly drafting: Estimate; readonly runs: number }> {
+  const { material, shipped, observed } = await prepareDraft(workspace, target, starter);
+  const question = { request: draftRequest(material, [...shipped, ...observed]), read: readProposal };
+  const drafting = keepReplies(workspace, model, material.name).estimate([question]);
+  return { drafting, runs: Math.min(sample, material.runs.length) };
+}
+
 /** Proposes a suite and tries it on past executions. It writes no file. */
 export async function draftSuite(workspace: Workspace, target: Subject, options: DraftOptions): Promise<Draft> {
   const { model, starter } = options;
-  const turns = starter?.turns ?? 1;
-  const material = await gatherMaterial(workspace, target, turns);
-  const shipped = (starter?.assertions ?? []).map((assertion): Candidate => ({ assertion, source: 'starter' }));
-  const observed = observedCandidates(material);
+  const { material, shipped, observed } = await prepareDraft(workspace, target, starter);
   const proposal = await propose(workspace, material, [...shipped, ...observed], options);
   const proposed = (proposal?.assertions ?? []).map((assertion): Candidate => ({ assertion, source: 'model' }));
 
@@ -141,7 +161,7 @@ export async function draftSuite(workspace: Workspace, target: Subject, options:
     model: proposal && model.name,
     executions: material.runs.length,
     category: proposal?.category ?? starter?.category ?? guessedCategory(material),
-    turns,
+    turns: starter?.turns ?? 1,
     assertions: proposal ? await tryJudged(workspace, chosen, material, options) : chosen,
     ...(manualOnly
       ? NO_PROMPTS
