@@ -1,6 +1,6 @@
 // Writes docs/commands.md from the help of every command. With --check it only says whether the page is current.
 import type { Command } from 'commander';
-import { fullProgram } from '../src/cli/program.ts';
+import { buildProgram } from '../src/cli/program.ts';
 import { packageFile } from '../src/core/system/package-file.ts';
 import { readText } from '../src/core/system/read-text.ts';
 import { writeFile } from '../src/core/system/write-file.ts';
@@ -34,7 +34,7 @@ function sections(command: Command, words: readonly string[]): string[] {
 }
 
 const file = packageFile('docs', 'commands.md');
-const page = `${[INTRODUCTION, ...sections(await fullProgram(), [])].join('\n\n')}\n`;
+const page = `${[INTRODUCTION, ...sections(await buildProgram('help'), [])].join('\n\n')}\n`;
 if (!process.argv.includes('--check')) writeFile(file, page);
 else if (readText(file)?.replaceAll('\r\n', '\n') !== page) {
   console.error('docs/commands.md differs from the help. Run: npm run docs');

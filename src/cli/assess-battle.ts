@@ -51,6 +51,6 @@ export async function offerBattle(
   if (!isWanted) return battle;
   const ready = await readyBattle(workspace, requireBattle(workspace.store, battle.id));
   const { conductBattle } = await import('./battle-flow.ts');
-  if (canRun(ready)) await conductBattle(workspace, ready, { judge, budget, yes: wishes.battle, silent: json });
+  if (canRun(ready)) await conductBattle(workspace, ready, { judge, budget, yes: wishes.battle, json });
   return standingBattle(workspace, assessment);
 }

@@ -5,10 +5,11 @@ import { DEFAULT_TIMEOUT_MS } from '../core/domain/trial.ts';
 import { EQUAL_WEIGHTS, type Weights } from '../core/domain/trial-score.ts';
 import { wholeNumber } from './flags.ts';
 import { addJudgeFlags, type JudgeFlags } from './judge-flags.ts';
+import type { SuiteFlags } from './suite-flags.ts';
 
 const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
 
-export interface BattleFlags extends JudgeFlags {
+export interface BattleFlags extends JudgeFlags, SuiteFlags {
   readonly repeats?: number;
   readonly model?: readonly string[];
   readonly baseline: boolean;
@@ -17,8 +18,6 @@ export interface BattleFlags extends JudgeFlags {
   readonly weights?: Weights;
   readonly fresh?: boolean;
   readonly install?: boolean;
-  readonly dryRun?: boolean;
-  readonly yes?: boolean;
 }
 
 /** A parser for a flag that is given several times, or once with commas. */
@@ -68,7 +67,6 @@ export function addBattleFlags(command: Command): Command {
     .option('--fresh', 'use no trial of an earlier battle');
   return addJudgeFlags(command)
     .addOption(new Option('--install', 'install the winner, keeping a copy of what it replaces').conflicts('dryRun'))
-    .option('--dry-run', 'show the plan and spend nothing')
     .option('-y, --yes', 'run without asking');
 }
 

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { UserError } from '../core/base/user-error.ts';
 import type { Battle, BattlePlan } from '../core/domain/battle.ts';
 import { oneLine, shownPath } from '../core/text/terminal.ts';
 import type { Workspace } from '../engine/store/workspace.ts';
@@ -10,29 +9,14 @@ import { renderBattle } from '../features/battle/view/battle.ts';
 import { renderPlan } from '../features/battle/view/battle-plan.ts';
 import { canAsk, confirm } from './ask.ts';
 import { sideTerminal, terminal } from './environment.ts';
-import { note, print, printError, warn } from './output.ts';
+import { note, print, printFailure, warn } from './output.ts';
 import { withProgress } from './progress.ts';
+import { confirmSpending, type SpendingFlags, type SpendingPreview } from './spending.ts';
 
-export interface Conduct extends Means {
-  readonly yes?: boolean;
-  readonly dryRun?: boolean;
+export interface Conduct extends Means, SpendingFlags {
   /** Installs the winner without asking. */
   readonly install?: boolean;
-  /** Leaves stdout to the caller, as for `--json`. */
-  readonly silent?: boolean;
   readonly onPlan?: (plan: BattlePlan) => void;
-}
-
-/** It could not run to its end, but the caller still has a result to print. */
-function fail(cause: string, nextStep: string): void {
-  printError(new UserError(cause, nextStep));
-  process.exitCode = 2;
-}
-
-async function agreed({ toRun, toJudge }: BattlePlan, { yes }: Conduct): Promise<boolean> {
-  if (yes || toRun.calls + toJudge.calls === 0) return true;
-  if (canAsk()) return confirm('Run it?');
-  throw new UserError('A battle costs money, and there is no terminal to ask at.', 'Add --yes to run this plan.');
 }
 
 async function offerWinner(workspace: Workspace, battle: Battle, conduct: Conduct): Promise<void> {
@@ -61,7 +45,7 @@ export async function conductBattle(workspace: Workspace, given: Battle, conduct
   let battle = given;
   if (battle.status === 'needs-tasks') {
     const { tasks, suiteFile } = battle;
-    fail(
+    printFailure(
       tasks.length > 0 ? `No task in ${suiteFile ?? 'this battle'} is confirmed.` : 'This battle has no tasks.',
       tasks.length > 0
         ? 'Read each prompt and its truth, set "confirmed: true" on those that may run, and run this again.'
@@ -72,23 +56,17 @@ export async function conductBattle(workspace: Workspace, given: Battle, conduct
   if (battle.status !== 'done') {
     const plan = await planBattle(workspace, battle, conduct);
     conduct.onPlan?.(plan);
-    if (conduct.dryRun && !conduct.silent) print(renderPlan(terminal, plan));
-    else note(renderPlan(sideTerminal, plan));
-    for (const warning of plan.warnings) warn(warning);
-    if (conduct.dryRun) {
-      if (plan.obstacle !== null) warn(plan.obstacle);
-      return battle;
-    }
-    if (plan.obstacle !== null) throw new UserError('The trials cannot run.', plan.obstacle);
-    if (!(await agreed(plan, conduct))) {
-      note('Nothing was run.');
-      return battle;
-    }
+    const preview: SpendingPreview = {
+      ...plan,
+      render: (target) => renderPlan(target, plan),
+      isFree: plan.toRun.calls + plan.toJudge.calls === 0,
+    };
+    if (!(await confirmSpending(preview, conduct))) return battle;
     battle = await withProgress((report) => runBattle(workspace, given, { ...conduct, report }));
   }
-  if (!conduct.silent) print(`${battle === given ? '' : '\n'}${renderBattle(terminal, battle)}`);
+  if (!conduct.json) print(`${battle === given ? '' : '\n'}${renderBattle(terminal, battle)}`);
   if (battle.stop === null) await offerWinner(workspace, battle, conduct);
-  else if (conduct.silent) fail(battle.stop.message, `Continue with: skill-health battle --resume ${battle.id}`);
+  else if (conduct.json) printFailure(battle.stop.message, `Continue with: skill-health battle --resume ${battle.id}`);
   else process.exitCode = 2;
   return battle;
 }

@@ -1,28 +1,27 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../core/base/user-error.ts';
-import { counted } from '../core/base/wording.ts';
-import { type Estimate, usd } from '../core/domain/model.ts';
 import type { Config } from '../core/system/config.ts';
-import { wrap } from '../core/text/terminal.ts';
 import { type Budget, openBudget } from '../engine/llm/budget.ts';
 import { configuredModel, type Model, type ModelChoice, openModel } from '../engine/llm/model.ts';
 import type { Workspace } from '../engine/store/workspace.ts';
-import { sideTerminal } from './environment.ts';
 import { dollars } from './flags.ts';
-import { note } from './output.ts';
+import type { SpendingFlags } from './spending.ts';
 
-export interface JudgeFlags {
+export interface JudgeFlags extends SpendingFlags {
   readonly judge?: 'claude' | 'none';
   readonly judgeCommand?: string;
   readonly budget?: number;
 }
 
-export function addBudgetFlag(command: Command): Command {
-  return command.option(
-    '--budget <usd>',
-    'the most to spend, in US dollars (default: budget.commandUsd in config.yaml, else 5)',
-    dollars,
-  );
+/** Every command that spends takes these. */
+export function addSpendingFlags(command: Command): Command {
+  return command
+    .option(
+      '--budget <usd>',
+      'the most to spend, in US dollars (default: budget.commandUsd in config.yaml, else 5)',
+      dollars,
+    )
+    .option('--dry-run', 'show the plan and its estimated cost, and spend nothing');
 }
 
 export function addJudgeFlags(command: Command): Command {
@@ -37,7 +36,7 @@ export function addJudgeFlags(command: Command): Command {
       '--judge-command <command>',
       'judge with a shell command, which gets {system, prompt, schema} as JSON on stdin',
     );
-  return addBudgetFlag(command);
+  return addSpendingFlags(command);
 }
 
 function chosenModel(config: Config, { judge, judgeCommand }: JudgeFlags): ModelChoice {
@@ -55,13 +54,4 @@ function chosenModel(config: Config, { judge, judgeCommand }: JudgeFlags): Model
 export function judgeFrom(workspace: Workspace, flags: JudgeFlags): { readonly judge: Model; readonly budget: Budget } {
   const budget = openBudget(workspace, { capUsd: flags.budget });
   return { judge: openModel(workspace, chosenModel(workspace.config, flags), budget), budget };
-}
-
-/** Says who pays, the estimate and the cap. Silent when nothing will be called. */
-export async function announceSpending(model: Model, budget: Budget, estimate: Estimate): Promise<void> {
-  const payer = estimate.calls === 0 ? null : await model.payer();
-  if (payer === null) return;
-  const cost = `Estimate ${usd(estimate.usd)}, cap ${usd(budget.capUsd)}`;
-  const short = estimate.usd > budget.leftUsd() ? ': it may stop early. Raise the cap with --budget' : '';
-  note(wrap(sideTerminal, `${counted(estimate.calls, 'call')} to ${model.name}, paid by ${payer}. ${cost}${short}.`));
 }

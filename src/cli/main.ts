@@ -1,8 +1,16 @@
-import { type Command, CommanderError } from 'commander';
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
 import { codeOf, messageOf, UserError } from '../core/base/user-error.ts';
 import { paths } from './environment.ts';
-import { newProgram } from './new-program.ts';
 import { printError } from './output.ts';
+
+/** A program with no commands yet, which throws where commander would exit. */
+export function createProgram(name: string): Command {
+  return new Command(name)
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('Add --help to see what the command takes.');
+}
 
 async function explain(error: unknown): Promise<UserError> {
   const explained = (await import('../engine/store/store.ts')).explainStoreError(error, paths.database);
@@ -37,7 +45,7 @@ export async function main(build: () => Command | Promise<Command>): Promise<voi
 /** Runs one command as a program of its own, as `skill-usage` is for `usage`. */
 export function mainOf(name: string, define: (command: Command) => void): Promise<void> {
   return main(() => {
-    const program = newProgram(name);
+    const program = createProgram(name);
     define(program);
     return program;
   });

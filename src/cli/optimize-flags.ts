@@ -16,10 +16,12 @@ import type { Means } from '../features/optimize/rig.ts';
 import { extraTools, timeoutSeconds } from './battle-flags.ts';
 import { wholeNumber } from './flags.ts';
 import { addJudgeFlags, type JudgeFlags, judgeFrom } from './judge-flags.ts';
+import { addSuiteFlags, type SuiteFlags } from './suite-flags.ts';
 
 const MAX_ROUNDS = 20;
 /** These are fixed when an optimization starts. */
 export const STARTING_FLAGS = [
+  'assertions',
   'tasks',
   'rounds',
   'variants',
@@ -38,9 +40,9 @@ export const STARTING_FLAGS = [
 
 export interface OptimizeFlags
   extends JudgeFlags,
+    SuiteFlags,
     Partial<Pick<OptimizationSettings, 'rounds' | 'variants' | 'repeats' | 'target' | 'seed' | 'model'>> {
   readonly description?: boolean;
-  readonly tasks?: string;
   readonly timeout?: number;
   readonly allowTool?: readonly string[];
   readonly fresh?: boolean;
@@ -50,9 +52,6 @@ export interface OptimizeFlags
   readonly undo?: boolean;
   readonly resume?: string;
   readonly list?: boolean;
-  readonly dryRun?: boolean;
-  readonly yes?: boolean;
-  readonly json?: boolean;
 }
 
 function fitting(pattern: RegExp, help: string): (value: string) => string {
@@ -64,9 +63,8 @@ function fitting(pattern: RegExp, help: string): (value: string) => string {
 
 export function addOptimizeFlags(command: Command): Command {
   const model = fitting(/^\w[^\s,]*$/, 'Give one model, such as haiku, sonnet or opus.');
-  command
+  addSuiteFlags(command, "the suite whose tasks or trigger prompts are run (default: the skill's own)")
     .option('--description', 'improve when the skill triggers, in place of its instructions')
-    .option('--tasks <suite>', "the suite whose tasks or trigger prompts are run (default: the skill's)")
     .option('--rounds <n>', `the most rounds (default: ${DEFAULT_ROUNDS})`, wholeNumber(1, MAX_ROUNDS))
     .option('--variants <n>', `the most variants in a round (default: ${MAX_VARIANTS})`, wholeNumber(1, MAX_VARIANTS))
     .option(
@@ -97,7 +95,6 @@ export function addOptimizeFlags(command: Command): Command {
       new Option('--resume <id>', 'continue or show an optimization').conflicts(['description', ...STARTING_FLAGS]),
     )
     .addOption(new Option('--list', 'show past optimizations').conflicts(['resume', 'apply', 'undo']))
-    .option('--dry-run', 'show the plan and spend nothing')
     .option('-y, --yes', 'run without asking')
     .option('--json', 'print the result as JSON');
 }

@@ -1,4 +1,3 @@
-import { UserError } from '../core/base/user-error.ts';
 import { command } from '../core/base/wording.ts';
 import { type Optimization, type OptimizationPlan, promotedText } from '../core/domain/optimization.ts';
 import { shownPath } from '../core/text/terminal.ts';
@@ -9,20 +8,14 @@ import type { Undertaking } from '../features/optimize/rig.ts';
 import { runOptimization } from '../features/optimize/run.ts';
 import { renderOptimizationPlan } from '../features/optimize/view/plan.ts';
 import { renderOptimization } from '../features/optimize/view/result.ts';
-import { canAsk, confirm } from './ask.ts';
 import { sideTerminal, terminal } from './environment.ts';
 import { meansFor, type OptimizeFlags } from './optimize-flags.ts';
-import { note, print, printError, warn } from './output.ts';
+import { note, print, printFailure, warn } from './output.ts';
 import { withProgress } from './progress.ts';
+import { confirmSpending, type SpendingPreview } from './spending.ts';
 
 function resuming({ id }: Optimization, ...flags: readonly string[]): string {
   return command('optimize', '--resume', id, ...flags);
-}
-
-async function agreed({ yes }: OptimizeFlags): Promise<boolean> {
-  if (yes) return true;
-  if (canAsk()) return confirm('Run it?');
-  throw new UserError('Optimising costs money, and there is no terminal to ask at.', 'Add --yes to run this plan.');
 }
 
 /** Shows the plan, asks, runs and shows the result. A stop sets exit code 2. */
@@ -35,21 +28,15 @@ export async function conductOptimization(
   let plan: OptimizationPlan | null = null;
   if (optimization.status !== 'done') {
     const means = meansFor(workspace, optimization, flags.budget);
-    plan = await planOptimization(workspace, undertaking, means);
-    if (flags.dryRun && !flags.json) print(renderOptimizationPlan(terminal, plan));
-    else note(renderOptimizationPlan(sideTerminal, plan));
-    for (const warning of plan.warnings) warn(warning);
-    if (plan.obstacle !== null && !flags.dryRun) throw new UserError('The trials cannot run.', plan.obstacle);
-    if (plan.obstacle !== null) warn(plan.obstacle);
-    if (flags.dryRun || !(await agreed(flags))) return { optimization, plan };
+    const planned = await planOptimization(workspace, undertaking, means);
+    plan = planned;
+    const preview: SpendingPreview = { ...planned, render: (target) => renderOptimizationPlan(target, planned) };
+    if (!(await confirmSpending(preview, flags))) return { optimization, plan };
     optimization = await withProgress((report) => runOptimization(workspace, undertaking, { ...means, report }));
     if (optimization.files?.log === null) warn('optimization-log.md could not be written.');
   } else if (flags.resume === undefined && !flags.apply) note('This result is stored. To run it anew, add --fresh.');
   if (!flags.json) print(`${plan ? '\n' : ''}${renderOptimization(terminal, optimization)}`);
-  if (optimization.stop) {
-    printError(new UserError(optimization.stop.message, `Continue with: ${resuming(optimization)}`));
-    process.exitCode = 2;
-  }
+  if (optimization.stop) printFailure(optimization.stop.message, `Continue with: ${resuming(optimization)}`);
   return { optimization, plan };
 }
 

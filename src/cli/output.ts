@@ -1,4 +1,4 @@
-import type { UserError } from '../core/base/user-error.ts';
+import { UserError } from '../core/base/user-error.ts';
 import { inert, paint } from '../core/text/terminal.ts';
 import { sideTerminal } from './environment.ts';
 
@@ -22,6 +22,12 @@ export function warn(message: string): void {
 
 export function printError(error: UserError): void {
   note(`${paint(sideTerminal, 'red', 'error:')} ${inert(error.message)}\n${inert(error.hint)}`);
+}
+
+/** Sets exit code 2 without throwing, for a command that could not finish but still has a result to print. */
+export function printFailure(cause: string, nextStep: string): void {
+  printError(new UserError(cause, nextStep));
+  process.exitCode = 2;
 }
 
 /** A gate that the user asked for has failed. */

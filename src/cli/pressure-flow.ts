@@ -10,25 +10,31 @@ import { openTrials } from '../engine/trials/trials.ts';
 import { LEAST_PRESSURE_REPEATS, type Pressure } from '../features/author/pressure.ts';
 import { pressureSpecs, runPressure, scenariosIn } from '../features/author/review/pressure.ts';
 import { warn } from './output.ts';
-import { agreeToRuns } from './paid-flow.ts';
 import { withProgress } from './progress.ts';
+import { type Expense, runsExpense } from './spending.ts';
+import type { SuiteFlags } from './suite-flags.ts';
 
-export interface PressureFlags {
-  readonly assertions?: string;
+export interface PressureFlags extends SuiteFlags {
   readonly repeats?: number;
   readonly model?: string;
-  readonly yes?: boolean;
 }
 
-/** Shows the plan and asks. Gives the function that runs it, or null when the user said no. */
-export async function planPressure(
+export interface PressureTest {
+  /** Says what will run. */
+  readonly summary: string;
+  readonly expense: Expense;
+  run(): Promise<Pressure>;
+}
+
+/** Spends nothing until `run` is called. */
+export function planPressure(
   workspace: Workspace,
   located: LocatedSkill,
   budget: Budget,
   flags: PressureFlags,
-): Promise<(() => Promise<Pressure>) | null> {
-  const { repeats = LEAST_PRESSURE_REPEATS, model = usualModel(workspace.paths), yes } = flags;
-  const found = findSuite(workspace.paths, located, flags.assertions);
+): PressureTest {
+  const { repeats = LEAST_PRESSURE_REPEATS, model = usualModel(workspace.paths) } = flags;
+  const found = findSuite(workspace.paths, located, flags.suite);
   const tasks = scenariosIn(found);
   for (const { id } of found.suite.tasks.filter(({ choice, confirmed }) => choice && !confirmed)) {
     warn(`The scenario "${id}" is not confirmed, so it is left out.`);
@@ -37,10 +43,9 @@ export async function planPressure(
   const specs = pressureSpecs(contender, tasks, model, repeats);
   const trials = openTrials(workspace, budget, { since: 0 });
   const commands = [...new Set(tasks.flatMap((task) => task.commands))].join('; ');
-  const what = `${counted(tasks.length, 'scenario')} × ${repeats} repeats, with the skill and with none, on ${model} = ${specs.length} runs, each in an empty folder.${commands && ` With your rights and no sandbox, they may run: ${commands}.`}`;
+  const summary = `${counted(tasks.length, 'scenario')} × ${repeats} repeats, with the skill and with none, on ${model} = ${specs.length} runs, each in an empty folder.${commands && ` With your rights and no sandbox, they may run: ${commands}.`}`;
   const estimate = trials.estimate(specs);
-  if (!(await agreeToRuns(trials, budget, { what, runs: specs.length, estimate, yes }))) return null;
-  return () =>
+  const run = (): Promise<Pressure> =>
     withProgress((report) =>
       runPressure(
         trials,
@@ -48,4 +53,5 @@ export async function planPressure(
         (done) => done > specs.length - estimate.calls && report(`Runs: ${done} of ${specs.length} done`),
       ),
     ).finally(() => trials.close());
+  return { summary, expense: runsExpense(trials, specs.length, estimate), run };
 }

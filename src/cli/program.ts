@@ -1,35 +1,41 @@
 import type { Command } from 'commander';
-import { newProgram } from './new-program.ts';
+import { createProgram } from './main.ts';
 
 /** Each name is a file in `commands/`. The help lists them in this order. */
 const GROUPS: Readonly<Record<string, readonly string[]>> = {
-  'Start here:': ['install', 'usage', 'assess', 'audit'],
-  'Set up:': ['demo', 'doctor', 'schedule', 'watch', 'uninstall'],
-  'Observe:': ['history', 'show', 'sync', 'retire', 'restore', 'forget', 'team'],
-  'Assess:': ['draft', 'lint', 'review', 'calibrate'],
-  'Compare:': ['battle', 'pick', 'triggers', 'optimize'],
-  'Author:': ['new', 'pack', 'import', 'export'],
+  'Set up:': ['install', 'demo', 'doctor', 'schedule', 'watch', 'uninstall'],
+  'Check your skills:': ['usage', 'lint', 'review', 'assess', 'audit'],
+  'Compare and improve:': ['battle', 'pick', 'triggers', 'optimize', 'retire', 'restore'],
+  'Past runs:': ['history', 'show', 'sync', 'forget', 'team'],
+  'Write skills and suites:': ['new', 'draft', 'calibrate', 'pack', 'import', 'export'],
 };
+const ALL_COMMANDS = Object.values(GROUPS).flat();
+/** The commands that `--help` lists. */
+const COMMON_COMMANDS = ['install', 'demo', 'doctor', 'usage', 'lint', 'review', 'assess', 'audit', 'battle'];
+const HELP_FOOTER = `
+To list all ${ALL_COMMANDS.length} commands:     skill-health help
+To see a command's options:  skill-health <command> --help`;
 
 /** What a file in `commands/` exports: it gives the command its description, flags and action. */
 interface CommandFile {
   define(command: Command): void;
 }
 
-function load(name: string): Promise<CommandFile> {
-  return import(`./commands/${name}.ts`);
-}
-
-/** The `skill-health` program. Given a known command, it loads that one alone, which keeps the start quick. */
-export async function fullProgram(wanted?: string): Promise<Command> {
-  const program = newProgram('skill-health').description(
-    'Tells you which of your Claude Code skills earn their place.',
-  );
-  const known = Object.values(GROUPS).some((names) => wanted !== undefined && names.includes(wanted));
+/** Builds the `skill-health` program with only the commands that its first argument needs, so that it starts quickly. */
+export async function buildProgram(firstArgument: string = '--help'): Promise<Command> {
+  const program = createProgram('skill-health')
+    .description('Tells you which of your Claude Code skills earn their place.')
+    .configureHelp({ subcommandTerm: (command) => command.name() });
+  let needed = ALL_COMMANDS.includes(firstArgument) ? [firstArgument] : ALL_COMMANDS;
+  if (firstArgument === '--help' || firstArgument === '-h') {
+    needed = COMMON_COMMANDS;
+    program.helpCommand(false).addHelpText('after', HELP_FOOTER);
+  } else program.commandsGroup('Help:').helpCommand('help [command]', "list all commands, or show one's options");
   for (const [group, names] of Object.entries(GROUPS)) {
-    for (const name of names.filter((candidate) => !known || candidate === wanted)) {
-      (await load(name)).define(program.command(name).helpGroup(group));
+    for (const name of names.filter((each) => needed.includes(each))) {
+      const file: CommandFile = await import(`./commands/${name}.ts`);
+      file.define(program.command(name).helpGroup(group));
     }
   }
-  return program.helpCommand(false);
+  return program;
 }

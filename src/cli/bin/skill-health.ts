@@ -1,5 +1,5 @@
 #!/usr/bin/env node
 import { main } from '../main.ts';
-import { fullProgram } from '../program.ts';
+import { buildProgram } from '../program.ts';
 
-void main(() => fullProgram(process.argv[2]));
+void main(() => buildProgram(process.argv[2]));

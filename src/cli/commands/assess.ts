@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Command } from 'commander';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
 import { isBelowHealthy } from '../../core/domain/verdict.ts';
@@ -8,24 +7,24 @@ import { renderAssessment } from '../../features/assess/view/assessment.ts';
 import { assessmentJson } from '../../features/assess/view/assessment-json.ts';
 import { offerBattle, withBattle } from '../assess-battle.ts';
 import { openCaughtUp } from '../caught-up.ts';
-import { paths, terminal } from '../environment.ts';
+import { terminal } from '../environment.ts';
 import { wholeNumber } from '../flags.ts';
-import { addJudgeFlags, announceSpending, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
+import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
 import { failGate, print, printJson, warn } from '../output.ts';
 import { withProgress } from '../progress.ts';
+import { announceSpending } from '../spending.ts';
+import { addSuiteFlags, type SuiteFlags } from '../suite-flags.ts';
 
 /** The sample is held in memory, and each of its runs may cost a call to the judge. */
 const MAX_SAMPLE = 1000;
 
-interface Flags extends JudgeFlags {
+interface Flags extends JudgeFlags, SuiteFlags {
   readonly sample: number;
   readonly minSample: number;
   readonly anyRevision?: boolean;
-  readonly assertions?: string;
   readonly log: boolean;
   readonly battle?: boolean;
   readonly strict?: boolean;
-  readonly json?: boolean;
 }
 
 async function run(name: string, flags: Flags): Promise<void> {
@@ -39,7 +38,7 @@ async function run(name: string, flags: Flags): Promise<void> {
   const assessed = await withProgress((report) =>
     assessSkill(workspace, target, {
       ...{ sample, minSample, anyRevision, log, judge, report },
-      assertions: flags.assertions && path.resolve(paths.cwd, flags.assertions),
+      assertions: flags.suite,
       beforeSpending: (estimate) => announceSpending(judge, budget, estimate),
     }),
   );
@@ -63,9 +62,10 @@ async function run(name: string, flags: Flags): Promise<void> {
 
 export function define(command: Command): void {
   command
+    .summary("grade one skill's real past runs")
     .description("grade a skill's past runs and write its Assessment Log")
-    .argument('<skill>', 'a skill that is installed or in the history')
-    .option('--assertions <file>', "use this suite in place of the skill's own")
+    .argument('<skill>', 'a skill that is installed or in the history');
+  addSuiteFlags(command, "the suite to use (default: the skill's own)")
     .option('--sample <n>', 'how many of the latest runs to sample', wholeNumber(1, MAX_SAMPLE), DEFAULT_SAMPLE)
     .option('--min-sample <n>', 'how many graded runs a verdict needs', wholeNumber(1, MAX_SAMPLE), DEFAULT_MIN_SAMPLE)
     .option('--any-revision', "sample across edits of the skill's text");

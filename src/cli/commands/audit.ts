@@ -50,6 +50,7 @@ async function run({ due, quiet = false, budget, log, strict, team, json }: Flag
 
 export function define(command: Command): void {
   command
+    .summary('run usage, lint and assess on all skills, and write one report')
     .description('check every skill in every project, and write a report of the decisions to make')
     .option('--due', 'run only if no audit has run since the last scheduled time')
     .option('--quiet', 'print only the findings')

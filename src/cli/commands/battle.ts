@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import type { BattlePlan } from '../../core/domain/battle.ts';
@@ -15,12 +14,11 @@ import { openCaughtUp } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { judgeFrom } from '../judge-flags.ts';
 import { print, printJson } from '../output.ts';
+import { addSuiteFlags } from '../suite-flags.ts';
 
 interface Flags extends BattleFlags {
-  readonly tasks?: string;
   readonly list?: boolean;
   readonly resume?: string;
-  readonly json?: boolean;
 }
 
 async function list(json: boolean | undefined): Promise<void> {
@@ -39,7 +37,7 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
   }
   if (flags.list) return list(json);
   const workspace = await openCaughtUp();
-  const choices = { tasksFile: flags.tasks && path.resolve(paths.cwd, flags.tasks), settings: settingsFrom(flags) };
+  const choices = { tasksFile: flags.suite, settings: settingsFrom(flags) };
   if (resume !== undefined) await readyBattle(workspace, requireBattle(workspace.store, resume));
   const given =
     resume === undefined
@@ -50,15 +48,16 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
   const onPlan = (made: BattlePlan): void => {
     plan = planJson(made);
   };
-  const battle = await conductBattle(workspace, given, { ...flags, ...means, silent: json, onPlan });
+  const battle = await conductBattle(workspace, given, { ...flags, ...means, onPlan });
   if (json) printJson({ ...battleJson(battle), plan });
 }
 
 export function define(command: Command): void {
   command
+    .summary('compare skills, or versions of one, on the same tasks')
     .description('run skills against each other, and against no skill, on the same tasks')
-    .argument('[contender...]', 'a skill, name@revision, a skill folder, a folder of skills, or a Markdown file')
-    .option('--tasks <suite>', "the suite whose tasks are run (default: the first contender's that has any)");
+    .argument('[contender...]', 'a skill, name@revision, a skill folder, a folder of skills, or a Markdown file');
+  addSuiteFlags(command, "the suite whose tasks are run (default: the first contender's that has any)");
   addBattleFlags(command)
     .option('--list', 'show queued and past battles')
     .addOption(new Option('--resume <id>', 'run, continue or show a battle').conflicts(['list', 'baseline', 'fresh']))

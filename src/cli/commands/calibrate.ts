@@ -1,10 +1,11 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import { counted, shellWord } from '../../core/base/wording.ts';
 import { DECIDED } from '../../core/domain/agreement.ts';
+import type { Estimate } from '../../core/domain/model.ts';
 import { familyWarning } from '../../core/domain/model-family.ts';
 import { wrap } from '../../core/text/terminal.ts';
-import { openModel } from '../../engine/llm/model.ts';
+import { type Model, openModel } from '../../engine/llm/model.ts';
 import { gatherOpinions, openPanel, startRound } from '../../features/author/calibrate/calibrate.ts';
 import { allSources, chooseSpecimens, namedSource, type Source } from '../../features/author/calibrate/specimens.ts';
 import { type GivenGrade, keepGivenGrades } from '../../features/author/calibrate/user-grades.ts';
@@ -14,21 +15,20 @@ import { canAsk } from '../ask.ts';
 import { openCaughtUp } from '../caught-up.ts';
 import { terminal } from '../environment.ts';
 import { wholeNumber } from '../flags.ts';
-import { addJudgeFlags, announceSpending, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
+import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
 import { askForGrades } from '../mark-flow.ts';
 import { note, print, printJson, warn } from '../output.ts';
-import { reportStop } from '../paid-flow.ts';
 import { withProgress } from '../progress.ts';
+import { announceSpending, modelExpense, previewExpenses, printDryRun, reportEarlyStop } from '../spending.ts';
+import { addSuiteFlags, type SuiteFlags } from '../suite-flags.ts';
 
-interface Flags extends JudgeFlags {
-  readonly assertions?: string;
+interface Flags extends JudgeFlags, SuiteFlags {
   readonly sample: number;
   readonly repeats: number;
   readonly secondJudge?: string;
   readonly mark?: boolean;
   readonly grade?: readonly GivenGrade[];
   readonly fresh?: boolean;
-  readonly json?: boolean;
 }
 
 function givenGrade(value: string, earlier: readonly GivenGrade[] = []): GivenGrade[] {
@@ -40,9 +40,9 @@ function givenGrade(value: string, earlier: readonly GivenGrade[] = []): GivenGr
   );
 }
 
-function checkFlags(typed: string | undefined, { assertions, mark, secondJudge }: Flags): void {
-  if (assertions !== undefined && typed === undefined)
-    throw new UserError("--assertions names one skill's suite.", 'Name that skill too.');
+function checkFlags(typed: string | undefined, { suite, mark, secondJudge }: Flags): void {
+  if (suite !== undefined && typed === undefined)
+    throw new UserError("--assertions and --tasks name one skill's suite.", 'Name that skill too.');
   if (mark && !canAsk())
     throw new UserError(
       '--mark asks questions, and there is no terminal to ask at.',
@@ -68,7 +68,7 @@ async function run(typed: string | undefined, flags: Flags): Promise<void> {
   const { judge, budget } = judgeFrom(workspace, flags);
   const second = command === undefined ? null : openModel(workspace, { kind: 'command', command }, budget);
   const sources =
-    typed === undefined ? await allSources(workspace, warn) : [await namedSource(workspace, typed, flags.assertions)];
+    typed === undefined ? await allSources(workspace, warn) : [await namedSource(workspace, typed, flags.suite)];
   keepGivenGrades(workspace, sources, given);
   if (given.length > 0) note(`Noted ${counted(given.length, 'grade')} of yours.`);
   const chosen = chooseSpecimens(workspace, sources, flags.sample);
@@ -78,13 +78,20 @@ async function run(typed: string | undefined, flags: Flags): Promise<void> {
   const specimens = judging ? chosen : [];
   const doubt = second && judging && familyWarning(judge.name, second.name);
   if (doubt) warn(doubt);
-  if (flags.fresh && judging) startRound(store);
+  if (flags.fresh && judging && !flags.dryRun) startRound(store);
+  const previewsNextRound = flags.fresh && flags.dryRun;
   const panels = {
-    first: openPanel(store, judge, 'first', repeats),
-    second: second && openPanel(store, second, 'second', repeats),
+    first: openPanel(store, judge, 'first', repeats, previewsNextRound),
+    second: second && openPanel(store, second, 'second', repeats, previewsNextRound),
   };
-  await announceSpending(judge, budget, panels.first.estimate(specimens));
-  if (second && panels.second) await announceSpending(second, budget, panels.second.estimate(specimens));
+  const estimates: [Model, Estimate][] = [[judge, panels.first.estimate(specimens)]];
+  if (second && panels.second) estimates.push([second, panels.second.estimate(specimens)]);
+  if (flags.dryRun) {
+    const summary = `Would have each judge grade ${counted(specimens.length, 'run')}, ${repeats} times each.`;
+    const expenses = estimates.map(([model, estimate]) => modelExpense(model, estimate));
+    return printDryRun(previewExpenses(summary, expenses, budget), flags.json);
+  }
+  for (const [model, estimate] of estimates) await announceSpending(model, budget, estimate);
   // What the second judge says is worth nothing without the first's.
   if (judge.stopped()) panels.second = null;
   const opinions = await withProgress((report) =>
@@ -112,14 +119,14 @@ async function run(typed: string | undefined, flags: Flags): Promise<void> {
         `The judge's agreement is not yet measured. ${chosen.length > 0 ? 'It is switched off.' : whyNothing(sources)}`,
       ),
     );
-  if (stop) reportStop(stop.message, flags.fresh);
+  if (stop) reportEarlyStop(stop.message, flags.fresh);
 }
 
 export function define(command: Command): void {
   command
     .description('measure whether the judge agrees with itself, with a second judge and with you')
-    .argument('[skill]', 'the skill whose runs are graded (default: every skill with a judged assertion)')
-    .option('--assertions <file>', "the suite to use (default: the skill's own)")
+    .argument('[skill]', 'the skill whose runs are graded (default: every skill with a judged assertion)');
+  addSuiteFlags(command, "the suite to use (default: the skill's own)")
     .option(
       '--sample <n>',
       'how many of the latest runs to grade, besides those that you graded',
@@ -128,11 +135,16 @@ export function define(command: Command): void {
     )
     .option('--repeats <n>', 'how often each judge grades each run', wholeNumber(2, 10), 3)
     .option('--second-judge <command>', 'a judge command that calls a model of another family')
-    .option('--mark', "grade the runs yourself first, without seeing the judge's grades")
-    .option(
-      '--grade <run:assertion=grade>',
-      `give a grade of your own: ${DECIDED.join(', ')} or none; may be repeated`,
-      givenGrade,
+    .addOption(
+      new Option('--mark', "grade the runs yourself first, without seeing the judge's grades").conflicts('dryRun'),
+    )
+    .addOption(
+      new Option(
+        '--grade <run:assertion=grade>',
+        `give a grade of your own: ${DECIDED.join(', ')} or none; may be repeated`,
+      )
+        .argParser(givenGrade)
+        .conflicts('dryRun'),
     )
     .option('--fresh', 'use no grade of an earlier calibration');
   addJudgeFlags(command).option('--json', 'print the result as JSON').action(run);

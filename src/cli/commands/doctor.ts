@@ -7,6 +7,7 @@ import { withProgress } from '../progress.ts';
 
 export function define(command: Command): void {
   command
+    .summary('check the set-up, and name the fix for each failure')
     .description('check the hooks, settings, database, schedule and Claude Code, and name the fix for each failure')
     .option('--json', 'print the result as JSON')
     .option('--strict', 'exit 1 when a check fails')

@@ -16,8 +16,9 @@ import { renderDraft } from '../../features/author/view/draft.ts';
 import { openCaughtUp } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { wholeNumber } from '../flags.ts';
-import { addJudgeFlags, announceSpending, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
+import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
 import { note, print, printJson, warn } from '../output.ts';
+import { announceSpending } from '../spending.ts';
 
 const MAX_SAMPLE = 50;
 
@@ -26,7 +27,6 @@ interface Flags extends JudgeFlags {
   readonly requests: boolean;
   readonly output?: string;
   readonly print?: boolean;
-  readonly json?: boolean;
 }
 
 async function run(name: string, flags: Flags): Promise<void> {

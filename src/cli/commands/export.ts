@@ -10,11 +10,11 @@ import { renderConverted } from '../../features/author/view/authoring.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson } from '../output.ts';
 import { skillOrFolder } from '../skill-or-folder.ts';
+import { addSuiteFlags, type SuiteFlags } from '../suite-flags.ts';
 
-interface Flags {
+interface Flags extends SuiteFlags {
   readonly format: EvalFormat;
   readonly layout?: Layout;
-  readonly assertions?: string;
   readonly output?: string;
   readonly json?: boolean;
 }
@@ -37,10 +37,10 @@ function howToRun(skillFolder: string | null, folder: string, tools: readonly st
   ];
 }
 
-async function run(typed: string, { format, layout, assertions, output, json }: Flags): Promise<void> {
+async function run(typed: string, { format, layout, suite: suiteFile, output, json }: Flags): Promise<void> {
   if (layout && format !== 'plugin-eval') throw new UserError('--layout is only for plugin-eval.', 'Leave it out.');
   const skill = await skillOrFolder(typed);
-  const { suite, origin } = findSuite(paths, skill, assertions);
+  const { suite, origin } = findSuite(paths, skill, suiteFile);
   if (origin === 'general') {
     throw new UserError(
       `${skill.name} has no suite to export.`,
@@ -63,8 +63,8 @@ export function define(command: Command): void {
       new Option('--layout <layout>', 'for plugin-eval: prompt.md with graders/ (default), or case.yaml').choices(
         LAYOUTS,
       ),
-    )
-    .option('--assertions <file>', "export this suite in place of the skill's own")
+    );
+  addSuiteFlags(command, "the suite to export (default: the skill's own)")
     .option('--output <folder>', "where to write (default: evals/ in the skill's folder if that is yours, else here)")
     .option('--json', 'print the result as JSON')
     .action(run);

@@ -63,6 +63,7 @@ async function wantsSchedule({ schedule, dryRun }: Flags): Promise<boolean> {
 
 export function define(command: Command): void {
   command
+    .summary('add the hooks to Claude Code and show the first report')
     .description('add the hooks to Claude Code, import your history and show the first report')
     .option('--schedule', 'also schedule the weekly audit, without asking')
     .option('--no-schedule', 'do not offer to schedule it')

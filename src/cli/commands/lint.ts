@@ -67,6 +67,7 @@ function narrowed({ skills, library }: LintReport, rules: readonly string[]): Li
 
 export function define(command: Command): void {
   command
+    .summary('find mistakes in skill files, with no model and no past runs')
     .description('check skill files for what Claude Code would drop or misread, and score them')
     .argument('[path...]', "a SKILL.md, a folder to search to any depth, or a skill's name (default: installed skills)")
     .option('--plugin-dir <dir>', "lint this plugin's skills", repeated)
@@ -75,7 +76,7 @@ export function define(command: Command): void {
     .addOption(new Option('--fail-on <severity>', 'exit 1 on a finding this severe or worse').choices(SEVERITIES))
     .option('--rule <rule>', 'report this rule alone, in full; may be repeated', ruleId)
     .option('--all', 'list every finding under its skill')
-    .option('--json', 'print JSON')
+    .option('--json', 'print the result as JSON')
     .action(async (places: string[], flags: Flags) => {
       const whole = await gather(places, flags.pluginDir ?? []);
       if (whole.skills.length === 0 && (flags.strict || flags.failOn)) {

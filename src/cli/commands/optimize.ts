@@ -19,7 +19,7 @@ async function chosen(workspace: Workspace, typed: string, flags: OptimizeFlags)
   if (flags.resume !== undefined) return requireUndertaking(workspace.store, flags.resume);
   const located = await locateSkill(workspace, typed);
   const part = flags.description ? 'description' : 'body';
-  if (flags.apply && STARTING_FLAGS.every((flag) => flags[flag] === undefined)) {
+  if (flags.apply && !STARTING_FLAGS.some((flag) => flag in flags)) {
     const stored = promotedFor(workspace.store, located, part, 'from');
     if (stored) return stored;
     // With --yes, a new search is meant.
@@ -29,7 +29,7 @@ async function chosen(workspace: Workspace, typed: string, flags: OptimizeFlags)
   }
   return undertake(workspace, located, {
     part,
-    suiteFile: flags.tasks,
+    suiteFile: flags.suite,
     settings: settingsFrom(flags),
     fresh: flags.fresh,
   });

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Command } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import { BASELINE } from '../../core/domain/trial.ts';
@@ -67,7 +66,7 @@ async function fight(workspace: Workspace, { flags, progress, judge, budget }: T
   });
   const { yes, dryRun, install, json } = flags;
   const given = (await stoppedTwin(workspace, planned)) ?? planned;
-  const battle = await conductBattle(workspace, given, { judge, budget, yes, dryRun, install, silent: json });
+  const battle = await conductBattle(workspace, given, { judge, budget, yes, dryRun, install, json });
   if (battle.status === 'done') saveProgress(paths, { ...progress, step: 'done' });
   if (json) printJson(battleJson(battle));
 }
@@ -81,7 +80,7 @@ async function run(typed: readonly string[], flags: PickFlags): Promise<void> {
     earlier?.problem ?? (flags.problem ? {} : await problemFrom(workspace, typed)),
   );
   const fresh = { candidates: [], tasksFile: newTasksFile(workspace), step: 'candidates' } as const;
-  const copiedFrom = flags.tasks === undefined ? earlier?.copiedFrom : path.resolve(paths.cwd, flags.tasks);
+  const copiedFrom = flags.suite ?? earlier?.copiedFrom;
   const start = saveProgress(paths, { ...(earlier ?? fresh), problem, copiedFrom });
   try {
     const progress = await settleCandidates(workspace, flags, typed, start);

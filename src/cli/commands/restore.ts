@@ -21,7 +21,7 @@ export function define(command: Command): void {
   command
     .description('bring back a retired skill, or list what is retired')
     .argument('[skill]', "a skill's name, the path of one copy, or a plugin's id")
-    .option('--json', 'print JSON')
+    .option('--json', 'print the result as JSON')
     .action(async (typed: string | undefined, { json }: { readonly json?: boolean }) => {
       if (typed === undefined) return list(json);
       const outcome = await restore(await openWorkspace(paths), typed);

@@ -16,7 +16,7 @@ export function define(command: Command): void {
     .option('--plugin', 'switch off the whole plugin that the skill comes with')
     .option('--all-copies', 'switch off every copy that has this name')
     .option('--dry-run', 'show the change and the warnings, and change nothing')
-    .option('--json', 'print JSON')
+    .option('--json', 'print the result as JSON')
     .action(async (typed: string, flags: Flags) => {
       const outcome = await retire(await openCaughtUp(), typed, flags);
       for (const warning of outcome.warnings) warn(warning);

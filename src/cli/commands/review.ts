@@ -11,17 +11,24 @@ import { models } from '../battle-flags.ts';
 import { openCaughtUp } from '../caught-up.ts';
 import { terminal } from '../environment.ts';
 import { wholeNumber } from '../flags.ts';
-import { addJudgeFlags, announceSpending, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
+import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
 import { failGate, print, printJson } from '../output.ts';
-import { reportStop } from '../paid-flow.ts';
 import { type PressureFlags, planPressure } from '../pressure-flow.ts';
 import { withProgress } from '../progress.ts';
+import {
+  announceSpending,
+  confirmSpending,
+  modelExpense,
+  previewExpenses,
+  printDryRun,
+  reportEarlyStop,
+} from '../spending.ts';
+import { addSuiteFlags } from '../suite-flags.ts';
 
 interface Flags extends JudgeFlags, PressureFlags {
   readonly pressure?: boolean;
   readonly all?: boolean;
   readonly strict?: boolean;
-  readonly json?: boolean;
 }
 
 async function run(typed: string, flags: Flags): Promise<void> {
@@ -34,14 +41,20 @@ async function run(typed: string, flags: Flags): Promise<void> {
   const replies = flags.judge === 'none' ? null : keepReplies(workspace, judge, name);
   const prepared = await prepareReview(replies, { name, folder, text }, { file });
 
+  const pressure = flags.pressure ? planPressure(workspace, located, budget, flags) : null;
+  if (flags.dryRun) {
+    const expenses = [modelExpense(judge, prepared.estimate), ...(pressure ? [pressure.expense] : [])];
+    const summary = `Would review the text of ${name}.${pressure ? ` Then: ${pressure.summary}` : ''}`;
+    return printDryRun(previewExpenses(summary, expenses, budget), flags.json);
+  }
   await announceSpending(judge, budget, prepared.estimate);
-  const pressurise = flags.pressure ? await planPressure(workspace, located, budget, flags) : undefined;
-  if (pressurise === null) return;
+  if (pressure && !(await confirmSpending(await previewExpenses(pressure.summary, [pressure.expense], budget), flags)))
+    return;
   const review = await withProgress((report) => {
     if (prepared.estimate.calls > 0 && !judge.stopped()) report(`Judging ${name}`);
     return prepared.finish();
   });
-  const { scenarios = [], stop = null } = (await pressurise?.()) ?? {};
+  const { scenarios = [], stop = null } = (await pressure?.run()) ?? {};
 
   const heading = { skill: name, path: file, judge: replies && judge.name };
   if (flags.json) printJson({ ...heading, ...review, scenarios, costUsd: Number(budget.spentUsd().toFixed(6)), stop });
@@ -49,7 +62,7 @@ async function run(typed: string, flags: Flags): Promise<void> {
     print(renderReview(terminal, heading, review, flags.all ?? false));
     if (scenarios.length > 0) print(`\n${renderScenarios(terminal, scenarios)}`);
   }
-  if (stop) return reportStop(stop.message);
+  if (stop) return reportEarlyStop(stop.message);
   if (!flags.strict) return;
   if (review.gate === 'fail' || scenarios.some(({ verdict }) => verdict === 'gives-way')) failGate();
   else if (review.gate === 'incomplete') {
@@ -69,13 +82,13 @@ function oneModel(value: string): string {
 export function define(command: Command): void {
   const ofPressure = (flags: string, help: string): Option => new Option(flags, help).implies({ pressure: true });
   command
+    .summary("have a model read one skill's text and say what is weak in it")
     .description("ask yes/no questions of a skill's text, and test it under pressure")
     .argument('<skill>', "an installed skill, or a skill's folder")
     .option('--all', 'show every answer, not only each no')
     .option('--strict', 'exit 1 on a no to a critical question, or when the skill gives way under pressure');
-  addJudgeFlags(command)
-    .option('--pressure', "also run the suite's forced choices, with the skill and with none")
-    .addOption(ofPressure('--assertions <file>', "the suite that holds them (default: the skill's own)"))
+  addJudgeFlags(command).option('--pressure', "also run the suite's forced choices, with the skill and with none");
+  addSuiteFlags(command, "the suite with the forced choices (default: the skill's own)", { pressure: true })
     .addOption(
       ofPressure('--repeats <n>', `runs of each, on each side (default: ${LEAST_PRESSURE_REPEATS})`).argParser(
         wholeNumber(LEAST_PRESSURE_REPEATS, MAX_REPEATS),
@@ -86,7 +99,7 @@ export function define(command: Command): void {
         oneModel,
       ),
     )
-    .option('-y, --yes', 'run them without asking')
+    .option('-y, --yes', 'run without asking')
     .option('--json', 'print the result as JSON')
     .action(run);
 }

@@ -18,21 +18,18 @@ import { models as modelList, timeoutSeconds } from '../battle-flags.ts';
 import { openCaughtUp } from '../caught-up.ts';
 import { paths, sideTerminal, terminal } from '../environment.ts';
 import { wholeNumber } from '../flags.ts';
-import { addBudgetFlag } from '../judge-flags.ts';
+import { addSpendingFlags } from '../judge-flags.ts';
 import { print, printJson, warn } from '../output.ts';
-import { agreeToRuns, reportStop } from '../paid-flow.ts';
 import { withProgress } from '../progress.ts';
+import { confirmSpending, previewExpenses, reportEarlyStop, runsExpense, type SpendingFlags } from '../spending.ts';
+import { addSuiteFlags, type SuiteFlags } from '../suite-flags.ts';
 
-interface Flags {
-  readonly assertions?: string;
+interface Flags extends SpendingFlags, SuiteFlags {
   readonly repeats: number;
   readonly model?: readonly string[];
   readonly timeout: number;
   readonly budget?: number;
   readonly fresh?: boolean;
-  readonly dryRun?: boolean;
-  readonly yes?: boolean;
-  readonly json?: boolean;
 }
 
 function promptsOf(located: LocatedSkill, given: string | undefined): Triggers {
@@ -51,7 +48,7 @@ async function run(typed: string, flags: Flags): Promise<void> {
   const workspace = await openCaughtUp();
   const located = await locateSkill(workspace, typed);
   const stage = await triggerStage(workspace, located);
-  const specs = triggerSpecs(stage, promptsOf(located, flags.assertions), { repeats, models });
+  const specs = triggerSpecs(stage, promptsOf(located, flags.suite), { repeats, models });
   const budget = openBudget(workspace, { capUsd: flags.budget });
   const tests = openTriggerTests(workspace, budget, { timeoutMs: flags.timeout * 1000 });
   const about = { skill: located.name, among: stage.rivals.length };
@@ -62,7 +59,8 @@ async function run(typed: string, flags: Flags): Promise<void> {
   const estimate = fresh ? fullEstimate(specs) : tests.estimate(specs);
   const show = (report: TriggerReport): void =>
     json ? printJson({ ...triggersJson(report), estimate }) : print(`\n${renderTriggers(terminal, report)}`);
-  if (!(await agreeToRuns(tests, budget, { ...flags, what, runs: specs.length, estimate }))) {
+  const preview = await previewExpenses(what, [runsExpense(tests, specs.length, estimate)], budget);
+  if (!(await confirmSpending(preview, flags))) {
     const unrun = specs.map((spec) => ({ spec, run: null }));
     if (json) show({ ...about, ...measureOf(unrun), models: measuresByModel(unrun), costUsd: 0, stop: null });
     return;
@@ -78,14 +76,14 @@ async function run(typed: string, flags: Flags): Promise<void> {
   ).finally(() => tests.close());
   const stop = tests.stopped();
   show({ ...about, ...measure, costUsd: Number(budget.spentUsd().toFixed(6)), stop });
-  if (stop) reportStop(stop.message, fresh);
+  if (stop) reportEarlyStop(stop.message, fresh);
 }
 
 export function define(command: Command): void {
   command
     .description('test whether the model picks a skill when it should, and only then')
-    .argument('<skill>', "an installed skill, or a skill's folder")
-    .option('--assertions <file>', "the suite whose prompts are run (default: the skill's own)")
+    .argument('<skill>', "an installed skill, or a skill's folder");
+  addSuiteFlags(command, "the suite whose prompts are run (default: the skill's own)")
     .option('--repeats <n>', 'runs of each prompt', wholeNumber(1, MAX_REPEATS), DEFAULT_TRIGGER_REPEATS)
     .option('--model <model>', 'the model to test; give several to test each (default: your usual one)', modelList)
     .option(
@@ -95,8 +93,7 @@ export function define(command: Command): void {
       TRIGGER_TIMEOUT_MS / 1000,
     )
     .option('--fresh', 'run again what has run before');
-  addBudgetFlag(command)
-    .option('--dry-run', 'show the plan and spend nothing')
+  addSpendingFlags(command)
     .option('-y, --yes', 'run without asking')
     .option('--json', 'print the result as JSON')
     .action(run);

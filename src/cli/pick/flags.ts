@@ -4,6 +4,7 @@ import { MAX_RESULTS } from '../../features/pick/github.ts';
 import { PROBLEM_CATEGORIES } from '../../features/pick/pick.ts';
 import { addBattleFlags, type BattleFlags } from '../battle-flags.ts';
 import { repeated, wholeNumber } from '../flags.ts';
+import { addSuiteFlags } from '../suite-flags.ts';
 
 /** Said of one task, which is named by its id or number. */
 export interface ForTask {
@@ -24,7 +25,6 @@ export interface PickFlags extends BattleFlags {
   readonly leaveOut?: readonly string[];
   readonly draft?: number;
   readonly task?: readonly string[];
-  readonly tasks?: string;
   readonly truth?: readonly ForTask[];
   readonly mustSay?: readonly ForTask[];
   readonly prompt?: readonly ForTask[];
@@ -32,7 +32,6 @@ export interface PickFlags extends BattleFlags {
   readonly drop?: readonly string[];
   readonly resume?: boolean;
   readonly new?: boolean;
-  readonly json?: boolean;
 }
 
 function forTask(value: string, earlier: readonly ForTask[] = []): ForTask[] {
@@ -59,8 +58,8 @@ export function addPickFlags(command: Command): Command {
     .option('--trust <names>', 'let these downloaded skills run, or all', listed)
     .option('--leave-out <names>', 'remove these candidates', listed)
     .option('--draft <n>', 'have the model draft this many tasks', wholeNumber(MIN_TASKS, MAX_TASKS))
-    .option('--task <prompt>', 'a task of your own (repeatable)', repeated)
-    .option('--tasks <suite>', "start from a copy of this suite's tasks and assertions")
+    .option('--task <prompt>', 'a task of your own (repeatable)', repeated);
+  addSuiteFlags(command, "start from a copy of this suite's tasks and assertions")
     .option('--truth <task=fact>', "replace a task's ground truth, which confirms it (repeatable)", forTask)
     .option('--must-say <task=text>', 'text that a right answer holds, checked with no judge (repeatable)', forTask)
     .option('--prompt <task=text>', "replace a task's prompt (repeatable)", forTask)

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
 import { counted } from '../../core/base/wording.ts';
 import { readValidText } from '../../core/system/read-text.ts';
@@ -14,9 +13,9 @@ import type { Progress } from '../../features/pick/pick.ts';
 import { renderStep } from '../../features/pick/view/pick.ts';
 import { canAsk } from '../ask.ts';
 import { paths, sideTerminal } from '../environment.ts';
-import { announceSpending } from '../judge-flags.ts';
 import { note, warn } from '../output.ts';
 import { withProgress } from '../progress.ts';
+import { announceSpending } from '../spending.ts';
 import type { PickFlags } from './flags.ts';
 import { insist, say, unanswered } from './questions.ts';
 
@@ -49,10 +48,10 @@ export function addOwnTask(progress: Progress, prompt: string): string {
 }
 
 /** The person's own file is never changed. */
-function copySuite(given: string, { tasksFile }: Progress): void {
-  const file = path.resolve(paths.cwd, given);
+function copySuite(file: string, { tasksFile }: Progress): void {
   const text = readValidText(file, MAX_YAML_BYTES);
-  if (text === null) throw new UserError(`There is no suite at ${file}.`, 'Check the path after --tasks.');
+  if (text === null)
+    throw new UserError(`There is no suite at ${file}.`, 'Check the path after --tasks or --assertions.');
   parseSuite(file, text);
   if (tasksIn(tasksFile).length === 0) writePrivateFile(tasksFile, text);
   else if (file !== tasksFile) warn(`This pick has its tasks already, so ${file} is not copied again.`);
@@ -104,7 +103,7 @@ async function draft(tasking: Tasking): Promise<string[]> {
 export async function gatherTasks(tasking: Tasking): Promise<string[]> {
   const { flags, progress } = tasking;
   note(renderStep(sideTerminal, 'Tasks'));
-  if (flags.tasks !== undefined) copySuite(flags.tasks, progress);
+  if (flags.suite !== undefined) copySuite(flags.suite, progress);
   const had = tasksIn(progress.tasksFile).length;
   const own = (flags.task ?? []).map((prompt) => prompt.trim());
   if (own.includes('')) throw new UserError('--task is empty.', 'Write what you would ask Claude Code.');

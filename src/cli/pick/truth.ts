@@ -76,7 +76,7 @@ export async function settleTruth({ flags, progress, judge }: Tasking, unread: r
   const file = progress.tasksFile;
   note(renderStep(sideTerminal, 'Ground truth'));
   applyTaskFlags(file, flags, unread);
-  let offersMore = progress.step === 'tasks' && flags.task === undefined && flags.tasks === undefined;
+  let offersMore = progress.step === 'tasks' && flags.task === undefined && flags.suite === undefined;
   if (unread.length > 0) say('The model that wrote these facts may be wrong, and will grade by them. Check each one.');
   for (;;) {
     const tasks = tasksIn(file);
