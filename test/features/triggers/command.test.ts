@@ -67,7 +67,7 @@ describe.skipIf(!hasClaude)('triggers on the real client', { timeout: 180_000 },
 
     const unasked = await home.run(...command.slice(0, -1));
     expect([unasked.code, model.requests.length]).toEqual([2, 0]);
-    expect(unasked.stderr).toMatch(/Paid by the API key[\s\S]*Estimate\s\$[\s\S]*--yes/);
+    expect(unasked.stderr).toMatch(/paid by the API key[\s\S]*Estimate\s\$[\s\S]*--yes/);
     const result = await home.json(...command);
     expect(result.results.map(({ fired, runs, errors }: any) => [fired, runs, errors].join(''))).toEqual([
       '110',

@@ -23,9 +23,16 @@ export function startRound(store: Store): void {
 }
 
 /** Each repeat is a call of its own, never an assessment's kept grade, and is kept under its own name. */
-export function openPanel(store: Store, judge: Model, seat: 'first' | 'second', repeats: number): Panel {
+export function openPanel(
+  store: Store,
+  judge: Model,
+  seat: 'first' | 'second',
+  repeats: number,
+  nextRound: boolean = false,
+): Panel {
   const grader = createGrader(store, judge);
-  const round = Number(readMeta(store, ROUND));
+  // A dry run of --fresh estimates the next round without starting it.
+  const round = Number(readMeta(store, ROUND)) + Number(nextRound);
   const takes = Array.from({ length: repeats }, (_, repeat) => `calibration ${round} ${seat} ${repeat}`);
   return {
     estimate: (specimens) =>
