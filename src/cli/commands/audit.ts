@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { localMinute } from '../../core/base/time.ts';
+import { needsDecision } from '../../core/domain/finding.ts';
 import { shownPath, wrap } from '../../core/text/terminal.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
 import { runAudit } from '../../features/audit/audit.ts';
 import { scheduledAround } from '../../features/audit/cron.ts';
-import { needsDecision } from '../../features/audit/finding.ts';
 import type { AuditResult } from '../../features/audit/types.ts';
 import { renderAudit } from '../../features/audit/view/audit.ts';
 import { auditJson } from '../../features/audit/view/audit-json.ts';

@@ -1,6 +1,7 @@
 import type { Decline } from './decline.ts';
 import type { DeclineBattle } from './decline-battle.ts';
 import type { Ending } from './execution.ts';
+import type { Finding } from './finding.ts';
 import type { Outcome } from './grade.ts';
 import type { AssertionKind, SuiteOrigin } from './suite.ts';
 import { FROM_TRIAGE } from './triage.ts';
@@ -33,37 +34,6 @@ export interface AssessedAssertion {
   readonly errors: number;
   /** One for each sampled execution, newest first. */
   readonly evidence: readonly Evidence[];
-}
-
-export type AssessmentFindingKind =
-  | 'confirmed-decline'
-  | 'suspected-decline'
-  | 'critical-unmet'
-  | 'miscalibrated'
-  | 'duplicate-findings'
-  | 'triage-unreadable'
-  | 'few-runs'
-  | 'no-executions'
-  | 'interrupted'
-  | 'corrected'
-  | 'memory-correction'
-  | 'reverted-commit'
-  | 'general-suite'
-  | 'starter-suite'
-  | 'no-assertions'
-  | 'judge-unavailable'
-  | 'budget-reached'
-  | 'grading-errors'
-  | 'mixed-revisions'
-  | 'other-revision'
-  | 'log-moved'
-  | 'log-unwritten';
-
-export interface AssessmentFinding {
-  readonly kind: AssessmentFindingKind;
-  readonly message: string;
-  /** The command that takes it further, where there is one. */
-  readonly action: string | null;
 }
 
 export interface SampledExecution {
@@ -121,7 +91,7 @@ export interface Assessment extends AssessmentRecord {
   readonly watched: number;
   readonly assertions: readonly AssessedAssertion[];
   readonly declines: readonly Decline[];
-  readonly findings: readonly AssessmentFinding[];
+  readonly findings: readonly Finding[];
   /** Stored assessments, oldest first, up to this one. */
   readonly trend: readonly AssessmentRecord[];
   /** The log's entries that `trend` lacks, oldest first: written by hand, or on another machine. */
@@ -140,4 +110,14 @@ export function failingExecutions({ assertions, declines }: Pick<Assessment, 'as
     evidence.filter(({ outcome, execution }) => outcome === 'unmet' && execution !== FROM_TRIAGE),
   );
   return [...new Set([...unmet.map(({ execution }) => execution), ...declines.flatMap(({ failing }) => failing)])];
+}
+
+/** Whether the user wrote the suite for this skill, and keeps it in the skill's folder or the state folder. */
+export function isOwnSuite({ origin }: Assessment['suite']): boolean {
+  return origin === 'skill' || origin === 'state';
+}
+
+/** The findings that `assess` lists. It shows a failing assertion as a verdict instead. */
+export function listedFindings({ findings }: Pick<Assessment, 'findings'>): Finding[] {
+  return findings.filter(({ kind }) => kind !== 'failing');
 }

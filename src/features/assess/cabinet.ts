@@ -1,7 +1,8 @@
 import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
 import { inMainCheckout, projectFolders } from '../../agents/claude/project-folders.ts';
-import { counted, shellWord } from '../../core/base/wording.ts';
-import type { AssessedAssertion, AssessmentFinding, Evidence } from '../../core/domain/assessment.ts';
+import { command, counted } from '../../core/base/wording.ts';
+import type { AssessedAssertion, Evidence } from '../../core/domain/assessment.ts';
+import type { Finding } from '../../core/domain/finding.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
 import {
@@ -20,6 +21,7 @@ import { readText } from '../../core/system/read-text.ts';
 import { readTriage, type TriageHistory } from '../../engine/catalog/triage.ts';
 import { listProjects } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
+import { describeFailures } from './health-findings.ts';
 import type { Target } from './target.ts';
 
 /** Duplicates are looked for among a member's latest findings in each project, so that an old one is forgiven. */
@@ -31,7 +33,7 @@ const SCOPE_KEYS = ['files', 'topics', 'standing-mandate'];
 export interface Member {
   /** By id: the assertions of its suite that the triage history answers. */
   readonly measured: ReadonlyMap<string, AssessedAssertion>;
-  readonly findings: readonly AssessmentFinding[];
+  readonly findings: readonly Finding[];
   /** Its declared scope, as facts for the judge. */
   readonly scope: readonly string[];
 }
@@ -139,20 +141,17 @@ export async function examineMember(
     });
   }
 
-  const action = `skill-health review ${shellWord(target.name)}`;
-  const findings: AssessmentFinding[] = problems.map((message) => ({
-    kind: 'triage-unreadable',
-    message,
-    action: null,
-  }));
+  const action = command('review', target.name);
+  const inAudit = { action: null, evidence: describeFailures([...measured.values()]) };
+  const findings: Finding[] = problems.map((message) => ({ kind: 'triage-unreadable', message, action: null }));
   if (signal.verdict === 'fail') {
     const message = `It is miscalibrated: ${signal.unmet} of its ${counted(signal.met + signal.unmet, 'triaged finding')} were rejected or archived, which is over half.`;
-    findings.push({ kind: 'miscalibrated', message, action });
+    findings.push({ kind: 'miscalibrated', message, action, inAudit });
   }
   if (duplicates.length > 0) {
     const others = [...new Set(duplicates.map(({ other }) => `cabinet-${other.member}`))].sort().join(', ');
     const message = `In ${duplicates.length} of its ${counted(compared, 'latest finding')} it duplicates ${others}.`;
-    findings.push({ kind: 'duplicate-findings', message, action });
+    findings.push({ kind: 'duplicate-findings', message, action, inAudit });
   }
   return { measured, findings, scope: scopeOf(target.skill) };
 }

@@ -3,7 +3,8 @@ import path from 'node:path';
 import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
 import { digest } from '../../core/base/digest.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import type { Assessment, AssessmentFindingKind } from '../../core/domain/assessment.ts';
+import type { Assessment } from '../../core/domain/assessment.ts';
+import type { FindingKind } from '../../core/domain/finding-kinds.ts';
 import { findLog, revisionId, withoutLog } from '../../core/domain/revision.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { type Decoded, readDecoded, readText, requireValidText } from '../../core/system/read-text.ts';
@@ -103,9 +104,12 @@ function addEntry({ paths, config }: Workspace, skill: Skill | null, assessment:
  */
 export function logAssessment(workspace: Workspace, skill: Skill | null, assessment: Assessment): Assessment {
   if (assessment.passRate === null) return assessment;
-  const withFinding = (kind: AssessmentFindingKind, message: string): Assessment => ({
+  const withFinding = (kind: FindingKind, message: string): Assessment => ({
     ...assessment,
-    findings: [...assessment.findings, { kind, message, action: null }],
+    findings: [
+      ...assessment.findings,
+      { kind, message, action: null, evidence: [`Pass rate: ${assessment.passRate}%`] },
+    ],
   });
   try {
     // The database's lock keeps two commands from each writing over the other's entry.

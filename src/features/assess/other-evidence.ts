@@ -1,13 +1,12 @@
 import { localDay } from '../../core/base/time.ts';
-import { counted } from '../../core/base/wording.ts';
-import type { AssessmentFinding } from '../../core/domain/assessment.ts';
+import { command, counted } from '../../core/base/wording.ts';
 import { isCorrection } from '../../core/domain/correction.ts';
+import type { Finding } from '../../core/domain/finding.ts';
 import { shortId } from '../../core/domain/invocation.ts';
 import type { Run } from '../../core/domain/marks.ts';
 import { redactAll } from '../../core/redact/redact.ts';
 import { oneLine } from '../../core/text/terminal.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { finding } from './findings.ts';
 import type { Loaded } from './history.ts';
 import { rememberedCorrections } from './memory.ts';
 import { revertedCommits } from './reverts.ts';
@@ -22,25 +21,28 @@ export async function otherEvidence(
   target: Target,
   runs: ReadonlyMap<string, Run>,
   sample: readonly Loaded[],
-): Promise<AssessmentFinding[]> {
-  const findings: AssessmentFinding[] = [];
+): Promise<Finding[]> {
+  const findings: Finding[] = [];
   const [revert, ...earlier] = await revertedCommits(workspace, target, [...runs.values()], sample);
   if (revert) {
     const [subject = ''] = await redactAll([revert.commit.subject]);
     const more = earlier.length > 0 ? ` Also reverted: ${counted(earlier.length, 'more commit')} of its runs.` : '';
     const message = `A run made the commit ${revert.commit.id.slice(0, 7)} ("${oneLine(subject, QUOTE_LENGTH)}"), and ${revert.by.id.slice(0, 7)} reverted it on ${localDay(revert.by.at)}.${more}`;
-    findings.push(finding('reverted-commit', message, 'show', shortId(revert.execution)));
+    findings.push({ kind: 'reverted-commit', message, action: command('show', shortId(revert.execution)) });
   }
 
   const corrected = sample.flatMap(({ execution: { id, next } }) => (next && isCorrection(next) ? { id, next } : []));
   if (corrected[0]) {
     const message = `Your next message reads as a correction after ${corrected.length} of ${counted(sample.length, 'sampled run')}, last after ${shortId(corrected[0].id)}: "${oneLine(corrected[0].next, QUOTE_LENGTH)}"`;
-    findings.push(finding('corrected', message, 'show', shortId(corrected[0].id)));
+    findings.push({ kind: 'corrected', message, action: command('show', shortId(corrected[0].id)) });
   }
 
   const memories = await rememberedCorrections(workspace.paths, target, runs.values());
   for (const { file, line, text } of memories.slice(0, MAX_MEMORIES)) {
-    findings.push(finding('memory-correction', `${file}:${line} corrects it: "${oneLine(text, QUOTE_LENGTH)}"`));
+    const message = `${file}:${line} corrects it: "${oneLine(text, QUOTE_LENGTH)}"`;
+    findings.push({ kind: 'memory-correction', message, action: null });
   }
-  return findings;
+  // An audit shows the first, with the others as its evidence.
+  const evidence = findings.slice(1).map(({ message }) => message);
+  return findings.map((each, index) => ({ ...each, inAudit: index === 0 ? { kind: 'corrected', evidence } : null }));
 }

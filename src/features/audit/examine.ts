@@ -1,5 +1,6 @@
 import { codeOf, messageOf, UserError } from '../../core/base/user-error.ts';
-import type { Assessment } from '../../core/domain/assessment.ts';
+import { type Assessment, isOwnSuite } from '../../core/domain/assessment.ts';
+import type { Finding } from '../../core/domain/finding.ts';
 import type { Run } from '../../core/domain/marks.ts';
 import { findLog } from '../../core/domain/revision.ts';
 import type { Skill } from '../../core/domain/skill.ts';
@@ -14,14 +15,9 @@ import { activityOf, type Periods } from './activity.ts';
 import { isLive, type UsedTarget } from './targets.ts';
 import type { AuditedSkill } from './types.ts';
 
-export interface Failure {
-  readonly kind: 'broken-suite' | 'not-assessed';
-  readonly message: string;
-}
-
 export interface Examination extends AuditedSkill {
   readonly target: UsedTarget;
-  readonly failure: Failure | null;
+  readonly failure: Finding | null;
   /** Why its decline has no battle. */
   readonly unqueued?: string;
 }
@@ -31,17 +27,18 @@ export interface Examination extends AuditedSkill {
  * when the config asks for that.
  */
 function mayLog({ config }: Workspace, skill: Skill, { suite }: Assessment): boolean {
-  if (suite.origin !== 'skill' && suite.origin !== 'state') return false;
+  if (!isOwnSuite(suite)) return false;
   return config.log === 'inline' || findLog(readText(skill.path) ?? '') === null;
 }
 
-function failureOf({ paths }: Workspace, { name, skill }: UsedTarget, error: unknown): Failure {
+function failureOf({ paths }: Workspace, { name, skill }: UsedTarget, error: unknown): Finding {
   const message = error instanceof UserError ? `${error.message} ${error.hint}` : messageOf(error);
+  const failure = { message, action: null, evidence: [`${skill?.path}`] };
   try {
     findSuite(paths, { name, folder: skill?.folder ?? null });
-    return { kind: 'not-assessed', message };
+    return { kind: 'not-assessed', ...failure };
   } catch {
-    return { kind: 'broken-suite', message };
+    return { kind: 'broken-suite', ...failure };
   }
 }
 

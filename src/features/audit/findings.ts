@@ -1,62 +1,65 @@
 import path from 'node:path';
+import type { Finding } from '../../core/domain/finding.ts';
+import type { FindingKind } from '../../core/domain/finding-kinds.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { isCabinetMember } from '../../core/domain/triage.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { lintInstalled } from '../lint/lint-installed.ts';
 import type { UsageReport } from '../usage/usage.ts';
+import { addBattleToFinding } from './battle-finding.ts';
 import type { Examination } from './examine.ts';
-import type { Found } from './finding.ts';
 import { gainFindings } from './gain-findings.ts';
-import { healthFindings } from './health-findings.ts';
 import { lintFindings } from './lint-findings.ts';
-import { missedRuns } from './missed-runs.ts';
+import { inactiveMemberFindings, missedRuns } from './missed-runs.ts';
 import { recordingFindings } from './recording-findings.ts';
-import { subjectsOf } from './subject.ts';
+import { isLive } from './targets.ts';
 import { usageFindings } from './usage-findings.ts';
 
-export interface Library {
+/** These describe the same failed runs, so an audit reports only the first that a skill has. */
+const HEALTH_KINDS: readonly FindingKind[] = ['confirmed-decline', 'critical-unmet', 'failing', 'suspected-decline'];
+
+interface FindingSources {
   readonly installed: readonly Skill[];
   readonly usage: UsageReport;
-  /** Sentences on what could not be read. */
+  readonly examinations: readonly Examination[];
+  /** Skills' uses in the last 30 days, by path. */
+  readonly recentUses: (path: string) => number;
+  /** Messages about files that could not be read. */
   readonly problems: readonly string[];
 }
 
-/** Lint comes upon some faults that use or an assessment has shown already. The first telling of each is kept. */
-function withoutRepeats(found: readonly Found[]): Found[] {
-  const told = new Map<string, Found>();
-  for (const each of found) {
-    const key = [each.kind, each.path, each.identity].join('\0');
-    if (!told.has(key)) told.set(key, each);
-  }
-  return [...told.values()];
+function assessmentFindings({ name, path, assessment, failure, unqueued }: Examination): Finding[] {
+  const all = (assessment?.findings ?? []).flatMap((each) =>
+    each.inAudit === null ? [] : { ...each, ...each.inAudit },
+  );
+  const [worst] = HEALTH_KINDS.flatMap((kind) => all.filter((finding) => finding.kind === kind));
+  return [
+    ...(worst ? [addBattleToFinding(worst, assessment?.battle ?? null, unqueued)] : []),
+    ...all.filter(({ kind }) => !HEALTH_KINDS.includes(kind)),
+    ...(failure ? [failure] : []),
+  ].map((finding) => ({ ...finding, skill: name, path: path ?? undefined }));
 }
 
-export async function collectFindings(
-  workspace: Workspace,
-  { installed, usage, problems }: Library,
-  examinations: readonly Examination[],
-): Promise<Found[]> {
-  const uses = new Map(examinations.map((each) => [each.path, each.activity.recent]));
-  const subjectAt = subjectsOf(installed, uses);
-  const membersRan = examinations.filter(({ name, activity }) => isCabinetMember(name) && activity.recent > 0).length;
-  const ofHealth = examinations.flatMap((examination) => {
-    const subject = subjectAt(examination.path);
-    return subject ? healthFindings(examination, subject, membersRan) : [];
-  });
+/** Gathers every feature's findings. Where two features find the same thing, the one listed first is reported. */
+export async function collectFindings(workspace: Workspace, sources: FindingSources): Promise<Finding[]> {
+  const { installed, usage, examinations, recentUses, problems } = sources;
+  const live = examinations.filter(({ target }) => isLive(target));
+  const assessed = live.flatMap(({ target, assessment }) => (assessment ? target : []));
   const linted = await lintInstalled(workspace.paths, installed);
-  const strays = linted.skills.flatMap((each) => (each.scope === null ? path.dirname(each.path) : []));
-  const unread = [
-    ...problems.filter((problem) => !strays.some((folder) => problem.includes(folder))),
+  // Lint already reports the folders that Claude Code does not load.
+  const notLoaded = linted.skills.flatMap((each) => (each.scope === null ? path.dirname(each.path) : []));
+  const readErrors = [
+    ...problems.filter((problem) => !notLoaded.some((folder) => problem.includes(folder))),
     ...examinations.flatMap(({ assessment }) =>
       (assessment?.findings ?? []).flatMap(({ kind, message }) => (kind === 'triage-unreadable' ? message : [])),
     ),
   ];
-  return withoutRepeats([
-    ...ofHealth,
-    ...missedRuns(workspace, installed, subjectAt),
-    ...gainFindings(workspace, examinations, subjectAt),
-    ...lintFindings(linted, (file) => uses.get(file) ?? 0),
-    ...usageFindings(usage, subjectAt),
-    ...recordingFindings(workspace, unread),
-  ]);
+  return [
+    ...live.flatMap(assessmentFindings),
+    ...inactiveMemberFindings(examinations),
+    ...missedRuns(workspace, installed),
+    ...gainFindings(workspace, assessed),
+    ...lintFindings(linted, recentUses),
+    ...usageFindings(usage, installed),
+    ...recordingFindings(workspace, readErrors),
+  ];
 }

@@ -1,6 +1,7 @@
 import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
 import { DAY, localDay } from '../../core/base/time.ts';
 import { command, counted } from '../../core/base/wording.ts';
+import type { Finding } from '../../core/domain/finding.ts';
 import { outcomeAt, type Run } from '../../core/domain/marks.ts';
 import { FIRES, type Optimization } from '../../core/domain/optimization.ts';
 import { revisionId } from '../../core/domain/revision.ts';
@@ -13,9 +14,6 @@ import { layOut } from '../assess/history.ts';
 import { runsOf, type Target } from '../assess/target.ts';
 import { COMPARED_RUNS, FEWEST_RUNS, type RealUse, realUse } from '../optimize/search/real-use.ts';
 import { plainText } from '../optimize/search/rewrite.ts';
-import type { Examination } from './examine.ts';
-import type { Found } from './finding.ts';
-import type { Subject } from './subject.ts';
 
 /** After that it is no longer news, and the alarm watches the skill like any other. */
 const TOLD_FOR = 180 * DAY;
@@ -77,23 +75,17 @@ function told({ part, confirmation }: Optimization, { at }: Applied, { verdict, 
 }
 
 /** For each applied optimization whose text is still the skill's, whether real use has borne its gain out. */
-export function gainFindings(
-  workspace: Workspace,
-  examinations: readonly Examination[],
-  subjectAt: (path: string | null) => Subject | null,
-): Found[] {
-  return listApplied(workspace.store).flatMap((optimization): Found[] => {
+export function gainFindings(workspace: Workspace, targets: readonly Target[]): Finding[] {
+  return listApplied(workspace.store).flatMap((optimization): Finding[] => {
     const { id, file, part, original, applied } = optimization;
-    const examination = examinations.find(({ target, assessment }) => assessment && target.skill?.realPath === file);
-    const subject = examination && subjectAt(examination.path);
-    if (!applied || !examination || !subject || applied.at < workspace.now() - TOLD_FOR) return [];
+    const target = targets.find(({ skill }) => skill?.realPath === file);
+    if (!applied || !target || applied.at < workspace.now() - TOLD_FOR) return [];
     if (!canShow(optimization) || plainText(readText(file) ?? '') !== plainText(applied.text)) return [];
-    const { target } = examination;
     const use =
       part === 'body' ? byAssertions(workspace, target, original, applied) : byRoute(workspace, target, applied);
     if (use === null) return [];
     const action = command('optimize', '--resume', id, ...(use.verdict === 'not-borne-out' ? ['--undo'] : []));
     const message = told(optimization, applied, use);
-    return [{ ...subject.about, kind: KINDS[use.verdict], message, action, evidence: [], identity: id }];
+    return [{ kind: KINDS[use.verdict], skill: target.name, path: target.skill?.path, message, action, identity: id }];
   });
 }

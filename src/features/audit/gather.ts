@@ -9,10 +9,11 @@ import { usageReport } from '../usage/report.ts';
 import { listedSkills } from '../usage/usage.ts';
 import { periodsFor } from './activity.ts';
 import { runDueBattles, withBattle } from './battles.ts';
-import { groupFindings, rankFindings } from './decision.ts';
+import { groupFindings } from './decision.ts';
 import { type Examination, examine } from './examine.ts';
 import { collectFindings } from './findings.ts';
 import { openPurse, type SpendingOptions } from './purse.ts';
+import { rankFindings } from './rank-findings.ts';
 import { inSpendingOrder, usedTargets } from './targets.ts';
 import { teamPart } from './team.ts';
 import type { Audit } from './types.ts';
@@ -68,9 +69,11 @@ export async function gatherAudit(workspace: Workspace, options: GatherOptions):
   assessed.sort((a, b) => b.activity.recent - a.activity.recent || b.activity.total - a.activity.total);
   const examinations = await runDueBattles(workspace, assessed, purse);
 
-  const library = { installed, usage, problems: [...(options.problems ?? []), ...problems] };
+  const usesByPath = new Map(examinations.map(({ path, activity }) => [path, activity.recent]));
+  const recentUses = (file: string): number => usesByPath.get(file) ?? 0;
+  const sources = { installed, usage, examinations, recentUses, problems: [...(options.problems ?? []), ...problems] };
   const open = openFindings(store);
-  const findings = rankFindings(await collectFindings(workspace, library, examinations), open, at);
+  const findings = rankFindings(await collectFindings(workspace, sources), { installed, recentUses, open, now: at });
   return {
     ...{ at, usage, periods, findings, home: paths.home, madeUp: options.madeUp ?? false },
     team: await team.finish(installed),

@@ -1,8 +1,8 @@
 import { command, counted } from '../../core/base/wording.ts';
+import { type Finding, MAX_EVIDENCE_LINES } from '../../core/domain/finding.ts';
+import type { FindingKind } from '../../core/domain/finding-kinds.ts';
 import type { LibraryFinding, LintedSkill, LintFinding, LintReport } from '../lint/lint.ts';
-import type { FindingKind, Found } from './finding.ts';
 
-const MAX_EVIDENCE = 3;
 const MAX_OVERLAPS = 10;
 
 type UsesAt = (path: string) => number;
@@ -15,7 +15,7 @@ function kindOf({ rule, severity }: LintFinding): FindingKind | null {
   return severity === 'error' ? 'fails-to-load' : 'lint-warning';
 }
 
-function aboutSkill({ skill, path, scope, findings }: LintedSkill, uses: number): Found[] {
+function aboutSkill({ skill, path, scope, findings }: LintedSkill, uses: number): Finding[] {
   return [...new Set(findings.flatMap((finding) => kindOf(finding) ?? []))].flatMap((kind) => {
     // A plugin's files are not the user's to mend, so only what breaks a skill in use is worth telling.
     if (scope === 'plugin' && (kind !== 'fails-to-load' || uses === 0)) return [];
@@ -23,23 +23,21 @@ function aboutSkill({ skill, path, scope, findings }: LintedSkill, uses: number)
     const { message, fix } = alike[0] as LintFinding;
     const more = alike.length > 1 ? ` Lint has ${counted(alike.length - 1, 'more finding')} like it.` : '';
     return {
-      ...{ kind, skill, path, uses },
+      ...{ kind, skill, path },
       message: `${message} ${fix}${more}`,
       action: command('lint', path),
-      evidence: alike.slice(0, MAX_EVIDENCE).map(({ file = path, line, rule }) => `${file}:${line} (${rule})`),
+      evidence: alike.slice(0, MAX_EVIDENCE_LINES).map(({ file = path, line, rule }) => `${file}:${line} (${rule})`),
     };
   });
 }
 
-function aboutLibrary({ rule, severity, message, fix, skills }: LibraryFinding, usesAt: UsesAt): Found[] {
+function aboutLibrary({ rule, severity, message, fix, skills }: LibraryFinding, usesAt: UsesAt): Finding[] {
   const [first, second] = skills;
   if (severity === 'note' || !first) return [];
   const evidence = skills.map(({ path, line }) => `${path}:${line}`);
   if (rule !== 'overlap' || !second) {
     const action = command('usage', '--all-projects');
-    return [
-      { kind: 'listing-over-budget', skill: null, path: null, uses: 0, message: `${message} ${fix}`, action, evidence },
-    ];
+    return [{ kind: 'listing-over-budget', message: `${message} ${fix}`, action, evidence }];
   }
   const uses = usesAt(first.path) + usesAt(second.path);
   const action = command('battle', first.skill, second.skill);
@@ -61,7 +59,7 @@ function withFewOverlaps(library: readonly LibraryFinding[], usesAt: UsesAt): Li
   });
 }
 
-export function lintFindings({ skills, library }: LintReport, usesAt: UsesAt): Found[] {
+export function lintFindings({ skills, library }: LintReport, usesAt: UsesAt): Finding[] {
   return [
     ...skills.flatMap((linted) => aboutSkill(linted, usesAt(linted.path))),
     ...withFewOverlaps(library, usesAt).flatMap((finding) => aboutLibrary(finding, usesAt)),

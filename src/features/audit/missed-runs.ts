@@ -1,6 +1,7 @@
 import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
 import { DAY, localDay } from '../../core/base/time.ts';
 import { command, counted } from '../../core/base/wording.ts';
+import { type Finding, MAX_EVIDENCE_LINES } from '../../core/domain/finding.ts';
 import { type Invocation, shortId } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { isCabinetMember } from '../../core/domain/triage.ts';
@@ -9,10 +10,7 @@ import { readText } from '../../core/system/read-text.ts';
 import { listAgentRuns, listInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { RECENT_DAYS } from './activity.ts';
-import type { Found } from './finding.ts';
-import type { Subject } from './subject.ts';
-
-const MAX_EVIDENCE = 3;
+import type { Examination } from './examine.ts';
 
 /** The skills in whose runs it says that it always takes part, as a list or with commas. */
 function mandateOf({ path }: Skill): string[] {
@@ -29,35 +27,41 @@ function couldRunIn({ scope, owner, since }: Skill, { project, at }: Invocation)
 }
 
 /** A run that did not happen leaves no record, but a session that called the other members for its mandate does. */
-export function missedRuns(
-  { store, now }: Workspace,
-  installed: readonly Skill[],
-  subjectAt: (path: string) => Subject | null,
-): Found[] {
+export function missedRuns({ store, now }: Workspace, installed: readonly Skill[]): Finding[] {
   const members = installed.filter(({ name, shadowedBy }) => isCabinetMember(name) && shadowedBy === null);
   if (members.length === 0) return [];
   const uses = listInvocations(store, { since: now() - RECENT_DAYS * DAY });
   const runs = [...uses, ...listAgentRuns(store)].filter(({ skill }) => isCabinetMember(skill));
   const convened = new Set(runs.map(({ session }) => session));
-  return members.flatMap((member): Found[] => {
+  return members.flatMap((member): Finding[] => {
     const mandate = mandateOf(member);
     const attended = new Set(runs.filter(({ skill }) => skill === member.name).map(({ session }) => session));
     const due = uses.filter(
       (use) => mandate.includes(use.skill) && convened.has(use.session) && couldRunIn(member, use),
     );
     const missed = due.filter(({ session }) => !attended.has(session));
-    const subject = subjectAt(member.path);
-    if (!subject || !missed[0]) return [];
+    if (member.off || !missed[0]) return [];
     return [
       {
-        ...subject.about,
-        kind: 'missed-activation',
+        ...{ kind: 'missed-activation', skill: member.name, path: member.path },
         message: `Other members ran without it in ${missed.length} of ${counted(due.length, 'run')} that its standing-mandate names.`,
         action: command('show', shortId(missed[0].id)),
         evidence: missed
-          .slice(0, MAX_EVIDENCE)
+          .slice(0, MAX_EVIDENCE_LINES)
           .map(({ id, skill, at }) => `Run ${shortId(id)} of ${skill}, ${localDay(at)}`),
       },
     ];
+  });
+}
+
+/** Cabinet members with no run in the last 30 days, in which other members ran. */
+export function inactiveMemberFindings(examinations: readonly Examination[]): Finding[] {
+  const members = examinations.filter(({ name }) => isCabinetMember(name));
+  const activeCount = members.filter(({ activity }) => activity.recent > 0).length;
+  const message = `It has no run in the last 30 days, in which ${counted(activeCount, 'other member')} ran.`;
+  return members.flatMap(({ target: { skill }, activity }): Finding[] => {
+    if (!skill || skill.off || activity.recent > 0 || activeCount === 0) return [];
+    const { name, path } = skill;
+    return [{ kind: 'never-activated', skill: name, path, message, action: null, evidence: [path] }];
   });
 }

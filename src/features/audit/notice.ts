@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { asArray, asRecord } from '../../core/base/json.ts';
 import { counted } from '../../core/base/wording.ts';
+import { needsDecision } from '../../core/domain/finding.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import { oneLine } from '../../core/text/terminal.ts';
-import { needsDecision } from './finding.ts';
 import type { Audit, ReportFiles } from './types.ts';
 
 /** The SessionStart hook shows its `message` and removes it. */

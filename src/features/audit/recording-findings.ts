@@ -9,18 +9,17 @@ import { readJsonFile } from '../../agents/claude/json-file.ts';
 import { localDay } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { command, counted } from '../../core/base/wording.ts';
+import type { Finding } from '../../core/domain/finding.ts';
 import { hookSilence } from '../../engine/store/hook-lines.ts';
 import { listUnreadable } from '../../engine/store/sources.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { scheduledAround } from './cron.ts';
-import type { Found } from './finding.ts';
 
 /** A session that was open when the hooks were installed may miss a use or two. */
 const MISSED_USES = 3;
 const MAX_FILES = 5;
-const NO_SKILL = { skill: null, path: null, uses: 0 } as const;
 
-function silentHooks({ store, paths }: Workspace): Found[] {
+function silentHooks({ store, paths }: Workspace): Finding[] {
   const settings = readJsonFile(paths.settings, () => {});
   const recorders = installedHooks(settings).filter(({ script }) => script === RECORDER);
   if (recorders.length === 0) return [];
@@ -30,7 +29,6 @@ function silentHooks({ store, paths }: Workspace): Found[] {
   const since = lastLineAt === null ? 'they were installed' : localDay(lastLineAt);
   return [
     {
-      ...NO_SKILL,
       kind: 'hooks-silent',
       uses: missed,
       message: `The hooks have logged nothing since ${since}, while transcripts show ${counted(missed, 'use')}.`,
@@ -40,13 +38,12 @@ function silentHooks({ store, paths }: Workspace): Found[] {
   ];
 }
 
-function unreadableLines({ store }: Workspace): Found[] {
+function unreadableLines({ store }: Workspace): Finding[] {
   const files = listUnreadable(store);
   if (files.length === 0) return [];
   const total = files.reduce((sum, { lines }) => sum + lines, 0);
   return [
     {
-      ...NO_SKILL,
       kind: 'unreadable',
       message: `Skipped ${counted(total, 'unreadable line')} in ${counted(files.length, 'file')} of the history.`,
       action: command('doctor'),
@@ -55,22 +52,21 @@ function unreadableLines({ store }: Workspace): Found[] {
   ];
 }
 
-function badSchedule(workspace: Workspace): Found[] {
+function badSchedule(workspace: Workspace): Finding[] {
   try {
     scheduledAround(workspace, workspace.now());
     return [];
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const action = command('schedule', 'status');
-    return [{ ...NO_SKILL, kind: 'bad-schedule', message: error.message, action, evidence: [error.hint] }];
+    return [{ kind: 'bad-schedule', message: error.message, action, evidence: [error.hint] }];
   }
 }
 
 /** What is wrong with the record itself. `problems` are sentences on files that could not be read. */
-export function recordingFindings(workspace: Workspace, problems: readonly string[]): Found[] {
-  const unread = [...new Set(problems)].map(
-    (message): Found => ({
-      ...NO_SKILL,
+export function recordingFindings(workspace: Workspace, problems: readonly string[]): Finding[] {
+  const unread = problems.map(
+    (message): Finding => ({
       ...{ kind: 'unreadable', message, identity: message, action: command('doctor') },
       evidence: ['This audit went on without it.'],
     }),

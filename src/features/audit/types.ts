@@ -1,10 +1,35 @@
 import type { Assessment } from '../../core/domain/assessment.ts';
 import type { BattleSummary } from '../../core/domain/battle.ts';
+import type { Finding } from '../../core/domain/finding.ts';
+import type { AuditedKind, Severity } from '../../core/domain/finding-kinds.ts';
 import type { TeamAudit } from '../../core/domain/team.ts';
 import type { UsageReport } from '../usage/usage.ts';
 import type { Activity, Periods } from './activity.ts';
-import type { Decision } from './decision.ts';
-import type { Finding } from './finding.ts';
+
+/** A finding as an audit reports it, after comparing it with the last audit. */
+export interface RankedFinding extends Finding {
+  readonly kind: AuditedKind;
+  readonly severity: Severity;
+  readonly action: string;
+  readonly evidence: readonly string[];
+  readonly uses: number;
+  /** Stored, so that the next audit can tell which findings are new. */
+  readonly key: string;
+  readonly isNew: boolean;
+  /** The time of the first of the consecutive audits that found it. */
+  readonly since: number;
+}
+
+/** Findings of one kind, to be decided together. */
+export interface Decision {
+  readonly kind: AuditedKind;
+  readonly severity: Severity;
+  readonly title: string;
+  readonly advice: string;
+  /** New findings first, then by rank. */
+  readonly findings: readonly RankedFinding[];
+  readonly newCount: number;
+}
 
 /** A skill that has been used. */
 export interface AuditedSkill {
@@ -22,7 +47,7 @@ export interface Audit {
   readonly at: number;
   readonly previousAt: number | null;
   /** The most pressing first. */
-  readonly findings: readonly Finding[];
+  readonly findings: readonly RankedFinding[];
   /** The same findings, grouped. */
   readonly decisions: readonly Decision[];
   /** How many of the last audit's findings are gone. */

@@ -1,71 +1,59 @@
 import { localDay } from '../../core/base/time.ts';
 import { command, counted } from '../../core/base/wording.ts';
+import { type Finding, skillCommand } from '../../core/domain/finding.ts';
+import type { Skill } from '../../core/domain/skill.ts';
 import type { DeadSkill, UsageReport, UsedSkill } from '../usage/usage.ts';
 import { DEAD_ADVICE, retireCommand } from '../usage/usage-advice.ts';
-import type { Found } from './finding.ts';
-import type { Subject } from './subject.ts';
 
 function costOf(listingTokens: number): string[] {
   return listingTokens > 0 ? [`About ${counted(listingTokens, 'token')} in every session`] : [];
 }
 
-function aboutDead(dead: DeadSkill, subject: Subject, watched: string): Found | null {
-  const { reason, detail, path, scope, listingTokens } = dead;
-  const found = { ...subject.about, listingTokens, evidence: [watched, ...costOf(listingTokens)] };
+function deadFinding(dead: DeadSkill, retire: string, noUse: string): Finding | null {
+  const { skill, reason, detail, path, scope, listingTokens } = dead;
+  const common = { skill, path, listingTokens, evidence: [noUse, ...costOf(listingTokens)] };
   if (reason === 'fails-to-load')
-    return { ...found, kind: reason, message: `${detail}`, action: command('lint', path), evidence: [path] };
-  // A plugin's skills come and go together, so only a plugin that is wholly idle is worth a decision.
+    return { ...common, kind: reason, message: `${detail}`, action: command('lint', path), evidence: [path] };
+  // A plugin's skills can only be retired together, so only a plugin that is entirely unused needs a decision.
   if (scope === 'plugin') return null;
-  if (reason === 'too-new')
-    return {
-      ...found,
-      kind: reason,
-      message: 'Look again after more sessions.',
-      action: command('usage', '--all-projects'),
-    };
+  if (reason === 'too-new') {
+    const action = command('usage', '--all-projects');
+    return { ...common, kind: reason, message: 'Look again after more sessions.', action };
+  }
   if (reason === 'shadowed') {
     const message = `Claude Code loads ${detail} in its place.`;
-    return { ...found, kind: reason, message, action: retireCommand(dead), evidence: [`Hidden: ${path}`] };
+    return { ...common, kind: reason, message, action: retireCommand(dead), evidence: [`Hidden: ${path}`] };
   }
   const caution = reason === 'never-offered' ? ' If you want it, look for it in /skills where it should load.' : '';
   const message = `${DEAD_ADVICE[reason].meaning.replace(/^./, (first) => first.toUpperCase())}.${caution}`;
-  return { ...found, kind: reason === 'description-dropped' ? reason : 'dead', message, action: subject.retire };
+  return { ...common, kind: reason === 'description-dropped' ? reason : 'dead', message, action: retire };
 }
 
-function aboutStale({ count, lastAt, ageDays, listingTokens }: UsedSkill, subject: Subject): Found {
-  return {
-    ...subject.about,
-    kind: 'stale',
-    message: `Last used ${counted(ageDays, 'day')} ago.`,
-    action: subject.retire,
-    evidence: [`${counted(count, 'use')} in all, the last on ${localDay(lastAt)}`, ...costOf(listingTokens)],
-    listingTokens,
-  };
+function staleFinding({ skill, path, count, lastAt, ageDays, listingTokens }: UsedSkill, retire: string): Finding {
+  const message = `Last used ${counted(ageDays, 'day')} ago.`;
+  const evidence = [`${counted(count, 'use')} in all, the last on ${localDay(lastAt)}`, ...costOf(listingTokens)];
+  return { kind: 'stale', skill, path, message, action: retire, evidence, listingTokens };
 }
 
 /** Skills that are not installed, such as those that come with Claude Code, need no decision and have no finding. */
-export function usageFindings(usage: UsageReport, subjectAt: (path: string) => Subject | null): Found[] {
+export function usageFindings(usage: UsageReport, installed: readonly Skill[]): Finding[] {
   const { from, sessions } = usage.observed;
-  const breadth = usage.team ? `on ${counted(usage.team.machines, 'machine')}` : `in ${counted(sessions, 'session')}`;
-  const watched = `No use ${breadth}${from === null ? '' : ` since ${localDay(from)}`}`;
-  const about = <T extends { readonly path: string }>(
-    skills: readonly T[],
-    find: (skill: T, subject: Subject) => Found | null,
-  ): Found[] =>
-    skills.flatMap((skill) => {
-      const subject = subjectAt(skill.path);
-      return (subject && find(skill, subject)) ?? [];
-    });
-  const stale = usage.stale.filter(({ scope }) => scope !== 'plugin');
+  const where = usage.team ? `on ${counted(usage.team.machines, 'machine')}` : `in ${counted(sessions, 'session')}`;
+  const noUse = `No use ${where}${from === null ? '' : ` since ${localDay(from)}`}`;
+  const enabled = new Set(installed.filter(({ off }) => !off).map(({ path }) => path));
+  const retire = ({ skill, path }: DeadSkill | UsedSkill): string =>
+    skillCommand('retire', installed.filter(({ name }) => name === skill).length === 1 ? skill : path);
+  const dead = usage.dead.filter(({ path }) => enabled.has(path));
+  const stale = usage.stale.filter(({ path, scope }) => enabled.has(path) && scope !== 'plugin');
   return [
-    ...about(usage.dead, (dead, subject) => aboutDead(dead, subject, watched)),
-    ...about(stale, aboutStale),
+    ...dead.flatMap((skill) => deadFinding(skill, retire(skill), noUse) ?? []),
+    ...stale.map((skill) => staleFinding(skill, retire(skill))),
     ...usage.idlePlugins.map(
-      ({ plugin, skills, listingTokens }): Found => ({
-        ...{ kind: 'idle-plugin', skill: null, path: null, uses: 0, identity: plugin, listingTokens },
+      ({ plugin, skills, listingTokens }): Finding => ({
+        ...{ kind: 'idle-plugin', identity: plugin, listingTokens },
         message: `${plugin} has ${counted(skills, 'skill')}, never invoked.`,
         action: command('retire', plugin, '--plugin'),
-        evidence: [watched, ...costOf(listingTokens)],
+        evidence: [noUse, ...costOf(listingTokens)],
       }),
     ),
   ];

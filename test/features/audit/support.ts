@@ -37,7 +37,7 @@ export function newLibrary() {
       return {
         ...audit,
         reports,
-        told: audit.findings.map(({ kind, skill }) => (skill === null ? kind : `${kind} ${skill}`)),
+        told: audit.findings.map(({ kind, skill }) => (skill === undefined ? kind : `${kind} ${skill}`)),
         of: (name: string) => audit.skills.find((skill) => skill.name === name)!.assessment!,
       };
     },

@@ -1,5 +1,5 @@
 import { isoTime } from '../../../core/base/time.ts';
-import type { Assessment } from '../../../core/domain/assessment.ts';
+import { type Assessment, listedFindings } from '../../../core/domain/assessment.ts';
 
 /** An assessment as `--json` gives it, with its times in ISO 8601. */
 export function assessmentJson(assessment: Assessment): object {
@@ -7,6 +7,7 @@ export function assessmentJson(assessment: Assessment): object {
   return {
     ...timed(assessment),
     sample: assessment.sample.map(timed),
+    findings: listedFindings(assessment).map(({ kind, message, action }) => ({ kind, message, action })),
     trend: assessment.trend.map(timed),
     declines: assessment.declines.map((decline) => ({
       ...decline,

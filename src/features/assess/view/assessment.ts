@@ -1,6 +1,7 @@
 import { localDay } from '../../../core/base/time.ts';
 import { counted } from '../../../core/base/wording.ts';
-import type { Assessment, AssessmentFinding } from '../../../core/domain/assessment.ts';
+import { type Assessment, listedFindings } from '../../../core/domain/assessment.ts';
+import type { Finding } from '../../../core/domain/finding.ts';
 import { type Health, testableIn, type Verdict } from '../../../core/domain/verdict.ts';
 import { oneLine, paint, type Style, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
 import { renderDeclineBattle } from './escalation.ts';
@@ -59,13 +60,13 @@ function renderSummary(terminal: Terminal, { assertions, counts, passRate, healt
   ].join('\n');
 }
 
-function renderFinding(terminal: Terminal, { message, action }: AssessmentFinding): string {
+function renderFinding(terminal: Terminal, { message, action }: Finding): string {
   const text = terminal.home.length > 1 ? message.replaceAll(` ${terminal.home}/`, ' ~/') : message;
   const command = action ? `\n    Next: ${paint(terminal, 'cyan', oneLine(action))}` : '';
   return wrap(terminal, text, '  - ', '    ') + command;
 }
 
-function isAboutAlarm({ kind }: AssessmentFinding): boolean {
+function isAboutAlarm({ kind }: Finding): boolean {
   return kind === 'confirmed-decline' || kind === 'suspected-decline';
 }
 
@@ -99,7 +100,7 @@ function renderAlarm(terminal: Terminal, assessment: Assessment): string {
 
 export function renderAssessment(terminal: Terminal, assessment: Assessment): string {
   const { skill, at, suite, sampled, assertions, minSample, log } = assessment;
-  const findings = assessment.findings.filter((finding) => !isAboutAlarm(finding));
+  const findings = listedFindings(assessment).filter((finding) => !isAboutAlarm(finding));
   const head = [
     paint(terminal, 'bold', `Assessment: /${oneLine(skill)} — ${localDay(at)}`),
     wrap(terminal, `Sampled: ${describeSample(assessment)}`, '', '  '),

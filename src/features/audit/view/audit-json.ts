@@ -1,26 +1,14 @@
 import { isoTime } from '../../../core/base/time.ts';
 import { assessmentJson } from '../../assess/view/assessment-json.ts';
 import { usageJson } from '../../usage/view/usage-json.ts';
-import type { Finding } from '../finding.ts';
-import type { Audit, AuditResult } from '../types.ts';
+import type { Audit, AuditResult, RankedFinding } from '../types.ts';
 import { teamJson } from './audit-team.ts';
 
 /** Every audit adds to each skill's trend, and a report must not grow with them. */
 const MAX_TREND = 13;
 
-function findingJson({
-  kind,
-  severity,
-  skill,
-  message,
-  action,
-  evidence,
-  path,
-  uses,
-  key,
-  isNew,
-  since,
-}: Finding): object {
+function findingJson(finding: RankedFinding): object {
+  const { kind, severity, skill = null, message, action, evidence, path = null, uses, key, isNew, since } = finding;
   return { kind, severity, skill, message, action, evidence, path, uses, key, new: isNew, since: isoTime(since) };
 }
 

@@ -1,9 +1,7 @@
 import { localDay } from '../../../core/base/time.ts';
 import type { BattleSummary } from '../../../core/domain/battle.ts';
 import { markdownCode, markdownTable, markdownText } from '../../../core/text/markdown.ts';
-import type { Decision } from '../decision.ts';
-import type { Finding } from '../finding.ts';
-import type { Audit } from '../types.ts';
+import type { Audit, Decision, RankedFinding } from '../types.ts';
 import { TEAM_COLUMNS, TEAM_LEGEND, TEAM_TITLE, teamRows } from './audit-team.ts';
 import {
   auditHeadline,
@@ -29,9 +27,9 @@ function prose(audit: Audit, text: string): string {
   return unlinked(markdownText(withTilde(audit, text)));
 }
 
-function renderFinding(audit: Audit, finding: Finding, isGrouped: boolean): string {
+function renderFinding(audit: Audit, finding: RankedFinding, isGrouped: boolean): string {
   const { skill, message, evidence, action, isNew } = finding;
-  const name = isGrouped && skill !== null ? `**${prose(audit, skill)}**: ` : '';
+  const name = isGrouped && skill !== undefined ? `**${prose(audit, skill)}**: ` : '';
   const mark = isGrouped && isNew && audit.previousAt !== null ? ' (new)' : '';
   return [
     `- ${name}${prose(audit, message)}${mark}`,

@@ -1,11 +1,10 @@
 import { localDay } from '../../../core/base/time.ts';
 import { counted } from '../../../core/base/wording.ts';
+import { needsDecision } from '../../../core/domain/finding.ts';
+import type { Severity } from '../../../core/domain/finding-kinds.ts';
 import { usd } from '../../../core/domain/model.ts';
-import type { Severity } from '../../lint/lint.ts';
 import { listedSkills, totalTokens } from '../../usage/usage.ts';
-import type { Decision } from '../decision.ts';
-import { needsDecision } from '../finding.ts';
-import type { Audit, AuditedSkill } from '../types.ts';
+import type { Audit, AuditedSkill, Decision } from '../types.ts';
 import { describePushed } from './audit-team.ts';
 
 export const SEVERITY_WORDS: Readonly<Record<Severity, string>> = { error: 'Fix', warning: 'Decide', note: 'Note' };

@@ -1,9 +1,7 @@
 import { localDay } from '../../../core/base/time.ts';
+import type { Severity } from '../../../core/domain/finding-kinds.ts';
 import { inert, oneLine, paint, type Style, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
-import type { Severity } from '../../lint/lint.ts';
-import type { Decision } from '../decision.ts';
-import type { Finding } from '../finding.ts';
-import type { Audit, ReportFiles } from '../types.ts';
+import type { Audit, Decision, RankedFinding, ReportFiles } from '../types.ts';
 import { renderTeamSection } from './audit-team.ts';
 import {
   auditHeadline,
@@ -22,11 +20,11 @@ const NAMED_IN_NOTE = 5;
 const MAX_MESSAGE = 700;
 const INDENT = '   ';
 
-function nextStep(terminal: Terminal, audit: Audit, { action }: Finding, indent: string): string {
+function nextStep(terminal: Terminal, audit: Audit, { action }: RankedFinding, indent: string): string {
   return `${indent}Next: ${paint(terminal, 'cyan', withTilde(audit, inert(action)).replaceAll('\n', ' '))}`;
 }
 
-function renderAlone(terminal: Terminal, audit: Audit, finding: Finding, advice: string): string[] {
+function renderAlone(terminal: Terminal, audit: Audit, finding: RankedFinding, advice: string): string[] {
   const said = (text: string, hanging: string): string =>
     wrap(terminal, oneLine(withTilde(audit, text), MAX_MESSAGE), INDENT, hanging);
   return [
@@ -39,7 +37,7 @@ function renderAlone(terminal: Terminal, audit: Audit, finding: Finding, advice:
 
 function renderGroup(terminal: Terminal, audit: Audit, { findings, advice }: Decision): string[] {
   const shown = findings.slice(0, SHOWN_OF_GROUP).flatMap((finding) => {
-    const text = `${finding.skill === null ? '' : `${finding.skill}: `}${withTilde(audit, finding.message)}`;
+    const text = `${finding.skill === undefined ? '' : `${finding.skill}: `}${withTilde(audit, finding.message)}`;
     return [
       wrap(terminal, oneLine(text, MAX_MESSAGE), `${INDENT}- `, `${INDENT}  `),
       nextStep(terminal, audit, finding, `${INDENT}  `),
@@ -70,7 +68,7 @@ function renderDecision(terminal: Terminal, audit: Audit, decision: Decision, nu
 
 function renderNote(terminal: Terminal, audit: Audit, note: Decision): string {
   const names = note.findings.flatMap(({ skill }) => skill ?? []);
-  const first = note.findings[0] as Finding;
+  const first = note.findings[0] as RankedFinding;
   const more = names.length > NAMED_IN_NOTE ? ` and ${names.length - NAMED_IN_NOTE} more` : '';
   const detail =
     names.length > 1 ? `${names.slice(0, NAMED_IN_NOTE).join(', ')}${more}.` : withTilde(audit, first.message);

@@ -1,9 +1,7 @@
 import { localDay } from '../../../../core/base/time.ts';
+import type { Severity } from '../../../../core/domain/finding-kinds.ts';
 import { oneLine } from '../../../../core/text/terminal.ts';
-import type { Severity } from '../../../lint/lint.ts';
-import type { Decision } from '../../decision.ts';
-import type { Finding } from '../../finding.ts';
-import type { Audit } from '../../types.ts';
+import type { Audit, Decision, RankedFinding } from '../../types.ts';
 import { newLabel, SEVERITY_WORDS, splitDecisions, withTilde } from '../audit-words.ts';
 import { timeline } from './charts.ts';
 import { type Html, html } from './html.ts';
@@ -21,17 +19,17 @@ function said(audit: Audit, text: string): string {
   return oneLine(withTilde(audit, text), MAX_MESSAGE);
 }
 
-function linkedName(audit: Audit, { skill: name, path }: Finding, text: string | null = name): Html | null {
-  const skill = path !== null && audit.skills.find((each) => each.path === path);
+function linkedName(audit: Audit, { skill: name, path }: RankedFinding, text: string | undefined = name): Html | null {
+  const skill = audit.skills.find((each) => each.path === path);
   return skill ? html`<a href="#${skillId(audit, skill)}">${text}</a>` : null;
 }
 
-function age(audit: Audit, { isNew, since }: Finding): string {
+function age(audit: Audit, { isNew, since }: RankedFinding): string {
   if (audit.previousAt === null || isNew) return '';
   return `Open since ${localDay(since)}`;
 }
 
-function alone(audit: Audit, finding: Finding, advice: string): Html {
+function alone(audit: Audit, finding: RankedFinding, advice: string): Html {
   const declined = finding.kind === 'confirmed-decline' && audit.skills.find(({ path }) => path === finding.path);
   const link = linkedName(audit, finding, 'See its runs');
   return html`<div class="${declined ? 'split' : 'plain'}"><div><p>${said(audit, finding.message)}</p>
@@ -39,15 +37,15 @@ function alone(audit: Audit, finding: Finding, advice: string): Html {
     <p class="advice">${advice} ${link}</p>${nextStep(withTilde(audit, finding.action))}</div>${declined && timeline(declined.activity, audit.periods)}</div>`;
 }
 
-function member(audit: Audit, finding: Finding): Html {
+function member(audit: Audit, finding: RankedFinding): Html {
   const { skill, message, evidence, action, isNew } = finding;
-  const name = skill !== null && html`<b class="who">${linkedName(audit, finding) ?? skill}</b> `;
+  const name = skill !== undefined && html`<b class="who">${linkedName(audit, finding) ?? skill}</b> `;
   const lines = [...evidence, age(audit, finding)].filter(Boolean).map((line) => said(audit, line));
   return html`<li><div>${name}${isNew && audit.previousAt !== null && html`<span class="new">New</span> `}${said(audit, message)}<small>${lines.join(' · ')}</small></div>${nextStep(withTilde(audit, action))}</li>`;
 }
 
 function body(audit: Audit, { findings, advice }: Decision): Html {
-  if (findings.length === 1) return alone(audit, findings[0] as Finding, advice);
+  if (findings.length === 1) return alone(audit, findings[0] as RankedFinding, advice);
   const members = findings.map((finding) => member(audit, finding));
   // One more line takes no more room than the offer to show it.
   const shown = members.length === SHOWN_OF_GROUP + 1 ? members.length : SHOWN_OF_GROUP;
