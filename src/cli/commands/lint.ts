@@ -3,17 +3,16 @@ import path from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { nearest } from '../../core/base/nearest.ts';
 import { UserError } from '../../core/base/user-error.ts';
+import { bySeverity } from '../../core/domain/finding.ts';
+import { SEVERITIES, type Severity } from '../../core/domain/finding-kinds.ts';
 import { skillFor } from '../../core/domain/skill-for.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
 import {
   allFindings,
   belowScore,
-  bySeverity,
   type LintFinding,
   type LintReport,
   RULES,
-  SEVERITIES,
-  type Severity,
   TOP_SCORE,
 } from '../../features/lint/lint.ts';
 import { lintInstalled } from '../../features/lint/lint-installed.ts';

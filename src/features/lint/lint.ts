@@ -1,8 +1,5 @@
+import type { Severity } from '../../core/domain/finding-kinds.ts';
 import type { Scope } from '../../core/domain/skill.ts';
-
-/** An error breaks or changes loading, a warning is a likely mistake, and a note is style. Worst first. */
-export const SEVERITIES = ['error', 'warning', 'note'] as const;
-export type Severity = (typeof SEVERITIES)[number];
 
 /** A skill's score is the number of these that it passes. */
 export const BENCHMARK_RULES = [
@@ -66,6 +63,7 @@ export type Rule = keyof typeof RULES;
 
 export interface LintFinding {
   readonly rule: Rule;
+  /** An error breaks or changes loading, a warning is a likely mistake, and a note is style. */
   readonly severity: Severity;
   /** From 1. What concerns a whole file is on line 1. */
   readonly line: number;
@@ -99,10 +97,6 @@ export interface LintReport {
 
 export function finding(severity: Severity, rule: Rule, line: number, message: string, fix: string): LintFinding {
   return { rule, severity, line, message, fix };
-}
-
-export function bySeverity(a: Pick<LintFinding, 'severity'>, b: Pick<LintFinding, 'severity'>): number {
-  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
 export function scoreOf(findings: readonly LintFinding[]): number {

@@ -1,17 +1,16 @@
 import { counted } from '../../../core/base/wording.ts';
+import { bySeverity } from '../../../core/domain/finding.ts';
+import { SEVERITIES, type Severity } from '../../../core/domain/finding-kinds.ts';
 import { table } from '../../../core/text/table.ts';
 import { oneLine, paint, type Style, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
 import {
   allFindings,
   BENCHMARK_RULES,
   belowScore,
-  bySeverity,
   type LintedSkill,
   type LintFinding,
   type LintReport,
   RULES,
-  SEVERITIES,
-  type Severity,
   TOP_SCORE,
 } from '../lint.ts';
 
