@@ -7,15 +7,15 @@ const ASSERTIONS = 6;
 const RUNS = 260;
 const RUNS_BEFORE_DROP = 30;
 
-function draw(random: Random, runs: number, rate: number): boolean[] {
+function drawRuns(random: Random, runs: number, rate: number): boolean[] {
   return Array.from({ length: runs }, () => random() < rate);
 }
 
-function percentOf(skills: number, happens: () => boolean): number {
+function simulatePercent(skills: number, happens: () => boolean): number {
   return (100 * Array.from({ length: skills }, happens).filter(Boolean).length) / skills;
 }
 
-function medianOf(skills: number, measure: () => number): number {
+function simulateMedian(skills: number, measure: () => number): number {
   return Array.from({ length: skills }, measure).sort((a, b) => a - b)[skills >> 1] as number;
 }
 
@@ -35,26 +35,30 @@ export function simulateAlarms(skills: number = 4000, seed: number = 1): Figure[
   const random = seededRandom(seed);
   const eachAssertion = <T>(make: () => T): T[] => Array.from({ length: ASSERTIONS }, make);
   const sampleIsLow = (): boolean => {
-    const met = eachAssertion(() => draw(random, 5, 0.95).filter(Boolean).length);
+    const met = eachAssertion(() => drawRuns(random, 5, 0.95).filter(Boolean).length);
     return isBelowHealthy(summarise(met.map((count) => verdictOf(count, 5 - count, 3))).health);
   };
   const falseAlarms = (expect: number): Figure => ({
     name: `False alarm within ${RUNS} runs, six assertions steady at their expected ${Math.round(expect * 100)}%`,
-    value: percentOf(skills, () =>
-      eachAssertion(() => runsUntil(true, [], draw(random, RUNS, expect), expect)).some(Number.isFinite),
+    value: simulatePercent(skills, () =>
+      eachAssertion(() => runsUntil(true, [], drawRuns(random, RUNS, expect), expect)).some(Number.isFinite),
     ),
     unit: '%',
     atMost: 5,
   });
   const drop = (expect: number, rate: number): Figure => ({
     name: `Median runs to confirm a drop from ${Math.round(expect * 100)}% to ${Math.round(rate * 100)}%`,
-    value: medianOf(skills, () =>
-      runsUntil(true, draw(random, RUNS_BEFORE_DROP, expect), draw(random, RUNS, rate), expect),
+    value: simulateMedian(skills, () =>
+      runsUntil(true, drawRuns(random, RUNS_BEFORE_DROP, expect), drawRuns(random, RUNS, rate), expect),
     ),
     unit: 'runs',
   });
   return [
-    { name: 'Five-run samples below healthy, six assertions at 95%', value: percentOf(skills, sampleIsLow), unit: '%' },
+    {
+      name: 'Five-run samples below healthy, six assertions at 95%',
+      value: simulatePercent(skills, sampleIsLow),
+      unit: '%',
+    },
     ...[0.95, 0.99, 0.8, 0.6].map(falseAlarms),
     { ...drop(0.95, 0.5), atMost: 12 },
     drop(0.95, 0),
@@ -63,13 +67,15 @@ export function simulateAlarms(skills: number = 4000, seed: number = 1): Figure[
     drop(0.6, 0.3),
     {
       name: 'Median runs to clear the alarm, back at 95% after 200 bad runs',
-      value: medianOf(skills, () => runsUntil(false, draw(random, 200, 0), draw(random, RUNS, 0.95), 0.95)),
+      value: simulateMedian(skills, () =>
+        runsUntil(false, drawRuns(random, 200, 0), drawRuns(random, RUNS, 0.95), 0.95),
+      ),
       unit: 'runs',
     },
     {
       name: 'Alarm wrongly cleared within 50 runs while still at 50%',
-      value: percentOf(skills, () =>
-        Number.isFinite(runsUntil(false, draw(random, 4, 0), draw(random, 50, 0.5), 0.95)),
+      value: simulatePercent(skills, () =>
+        Number.isFinite(runsUntil(false, drawRuns(random, 4, 0), drawRuns(random, 50, 0.5), 0.95)),
       ),
       unit: '%',
     },

@@ -2,7 +2,7 @@ import { newAssertion } from '../../src/core/domain/suite.ts';
 import { scoreTrial } from '../../src/core/domain/trial-score.ts';
 import type { Scores } from '../../src/core/stats/permutation.ts';
 import { type Random, seededRandom } from '../../src/core/stats/random.ts';
-import { detectableGap, findWinner, scoreInterval } from '../../src/features/battle/comparison.ts';
+import { estimateDetectableGap, findWinner, scoreInterval } from '../../src/features/battle/comparison.ts';
 import type { Figure } from './figure.ts';
 
 const BATTLES = 4000;
@@ -32,7 +32,7 @@ function trialScore(random: Random, rate: number, together: boolean): number {
 }
 
 /** Tasks run evenly from 10 points harder to 10 points easier, for every contender alike. */
-function battle(random: Random, { rates, tasks = 5, repeats = 3, together = false }: Design): Scores[] {
+function simulateBattle(random: Random, { rates, tasks = 5, repeats = 3, together = false }: Design): Scores[] {
   return rates.map((rate) =>
     Array.from({ length: tasks }, (_, task) =>
       Array.from({ length: repeats }, () => trialScore(random, rate - 0.1 + (0.2 * task) / (tasks - 1), together)),
@@ -48,7 +48,7 @@ export function simulateBattles(): Figure[] {
     holds: (all: Scores[]) => boolean,
     bound: Partial<Figure> = {},
   ): Figure => {
-    const hits = Array.from({ length: BATTLES }, () => holds(battle(random, design))).filter(Boolean).length;
+    const hits = Array.from({ length: BATTLES }, () => holds(simulateBattle(random, design))).filter(Boolean).length;
     return { name, value: (100 * hits) / BATTLES, unit: '%', ...bound };
   };
   const anyWinner = (all: Scores[]): boolean => findWinner(all) !== null;
@@ -60,7 +60,7 @@ export function simulateBattles(): Figure[] {
       return low <= truth && truth <= high;
     };
   const apart = (points: number): number[] => [0.625 + points / 200, 0.625 - points / 200];
-  const stated = detectableGap({ contenders: 2, tasks: 3, repeats: 3 }, CRITERIA.assertions.length) ?? 100;
+  const stated = estimateDetectableGap({ contenders: 2, tasks: 3, repeats: 3 }, CRITERIA.assertions.length) ?? 100;
   const rare = { atMost: 5 };
   return [
     figure('A winner between two equals', { rates: apart(0) }, anyWinner, rare),

@@ -1,4 +1,4 @@
-/** One result of a simulation, with the bound that it has to keep, if any. */
+/** One result of a simulation, with the bound that it must stay within, if any. */
 export interface Figure {
   readonly name: string;
   readonly value: number;

@@ -40,7 +40,7 @@ interface Run {
   readonly trials: number;
 }
 
-/** A text is its line of descent, in which `!` marks the variant that differs. */
+/** A variant's text lists its ancestors, and `!` marks the variant that differs. */
 async function run(random: Random, design: Design): Promise<Run> {
   const { rate = 0.5, spread = 0.1, tasks = 10, together, triggering, effect, round = 1, effort = 1 } = design;
   const ids = Array.from({ length: tasks }, (_, task) => `${task}`);
@@ -64,7 +64,7 @@ async function run(random: Random, design: Design): Promise<Run> {
       return { results, effort: triggering ? null : { replyLength: about(1000), toolCalls: about(8) } };
     },
     propose: async ({ parent, tried }) =>
-      // Last, so that a tie never falls its way.
+      // It comes last, so that it never wins a tie.
       ['a', 'b', effect && tried.length + 1 === round ? '!' : 'c'].map((mark) => ({
         dimension: 'clarity',
         edits: [],
@@ -85,8 +85,8 @@ function medianTrials(name: string, runs: readonly Run[]): Figure {
   return { name, value: runs.map(({ trials }) => trials).sort((a, b) => a - b)[runs.length >> 1] ?? 0, unit: 'runs' };
 }
 
-/** Audits look after every run, which is more often than any real ones do. */
-function borneOut(name: string, random: Random, after: number, bound: Partial<Figure> = {}): Figure {
+/** Checks after every run, which is more often than real audits do. */
+function realUseConfirmationRate(name: string, random: Random, after: number, bound: Partial<Figure> = {}): Figure {
   const scores = (rate: number): number[] =>
     Array.from({ length: COMPARED_RUNS }, () => 25 * [0, 1, 2, 3].filter(() => random() < rate).length);
   const hits = Array.from({ length: RUNS }, () => [scores(0.5), scores(after)] as const).filter(([earlier, later]) =>
@@ -105,13 +105,13 @@ export async function simulateOptimizer(): Promise<Figure[]> {
   const promotes = (result: Climb): boolean => promotedText(result) !== null;
   const finds = (result: Climb): boolean => promotedText(result)?.includes('!') ?? false;
   const rare = { atMost: 5 };
-  const wrongly = async (name: string, design: Design, bound: Partial<Figure> = rare): Promise<Figure> =>
+  const falsePromotionRate = async (name: string, design: Design, bound: Partial<Figure> = rare): Promise<Figure> =>
     share(name, await simulate(design), promotes, bound);
-  const found = async (name: string, design: Design, atLeast?: number): Promise<Figure> =>
+  const detectionRate = async (name: string, design: Design, atLeast?: number): Promise<Figure> =>
     share(name, await simulate({ effect: () => 0.25, ...design }), finds, { atLeast });
 
   const [equal, better] = [await simulate({}), await simulate({ effect: () => 0.25 })];
-  const byHeart = ({ heldOut }: Situation): number => (heldOut ? 0 : 0.35);
+  const overfitted = ({ heldOut }: Situation): number => (heldOut ? 0 : 0.35);
   const confirmed = equal.filter(({ result }) => result.confirmation !== null);
   const holdsZero = ({ confirmation }: Climb): boolean => {
     const [low = 1, high = 1] = confirmation?.interval ?? [];
@@ -119,14 +119,16 @@ export async function simulateOptimizer(): Promise<Figure[]> {
   };
   return [
     share('Promoted, with no variant any better', equal, promotes, rare),
-    await wrongly('The same with tasks from 10% to 90%', { spread: 0.4 }),
-    await wrongly('The same when criteria fail together', { together: true }),
-    await wrongly('The same with both', { spread: 0.4, together: true }),
-    await wrongly('The same with 4 tasks', { tasks: 4 }),
-    await wrongly('The same for a description', { triggering: true }),
-    await wrongly('Promoted, with a variant that is better on the training tasks alone', { effect: byHeart }),
-    await wrongly('The same when criteria fail together', { effect: byHeart, together: true }),
-    await wrongly('Promoted, with a variant that uses a tenth as much and falls from 90 to 80', {
+    await falsePromotionRate('The same with tasks from 10% to 90%', { spread: 0.4 }),
+    await falsePromotionRate('The same when criteria fail together', { together: true }),
+    await falsePromotionRate('The same with both', { spread: 0.4, together: true }),
+    await falsePromotionRate('The same with 4 tasks', { tasks: 4 }),
+    await falsePromotionRate('The same for a description', { triggering: true }),
+    await falsePromotionRate('Promoted, with a variant that is better on the training tasks alone', {
+      effect: overfitted,
+    }),
+    await falsePromotionRate('The same when criteria fail together', { effect: overfitted, together: true }),
+    await falsePromotionRate('Promoted, with a variant that uses a tenth as much and falls from 90 to 80', {
       rate: 0.9,
       effect: () => -0.1,
       effort: 0.1,
@@ -136,23 +138,23 @@ export async function simulateOptimizer(): Promise<Figure[]> {
       await simulate({ rate: 0.55, effect: ({ criterion }) => (criterion === 0 ? -0.45 : 0.35) }),
       finds,
     ),
-    await wrongly(
+    await falsePromotionRate(
       'Promoted, with a variant that moves each task by up to 25 points either way',
       { effect: ({ luck }) => 0.25 * luck },
       {},
     ),
     share('The 95% interval of the reported gain holds a true gain of 0', confirmed, holdsZero, { atLeast: 93 }),
     share('A variant 25 points better found: 75 against 50', better, finds, { atLeast: 90 }),
-    await found('The same at 90 against 65', { rate: 0.65 }, 90),
-    await found('The same with tasks from 5% to 75%', { rate: 0.4, spread: 0.35 }, 90),
-    await found('The same when it is proposed only in round 2', { round: 2 }),
-    await found('The same with 4 tasks', { tasks: 4 }),
-    await found('The same when criteria fail together', { together: true }),
-    await found('The same for a description', { triggering: true }),
-    await found('A variant 10 points better found', { effect: () => 0.1 }),
+    await detectionRate('The same at 90 against 65', { rate: 0.65 }, 90),
+    await detectionRate('The same with tasks from 5% to 75%', { rate: 0.4, spread: 0.35 }, 90),
+    await detectionRate('The same when it is proposed only in round 2', { round: 2 }),
+    await detectionRate('The same with 4 tasks', { tasks: 4 }),
+    await detectionRate('The same when criteria fail together', { together: true }),
+    await detectionRate('The same for a description', { triggering: true }),
+    await detectionRate('A variant 10 points better found', { effect: () => 0.1 }),
     medianTrials('Median trials in a run with no variant any better', equal),
     medianTrials('Median trials in a run with one 25 points better', better),
-    borneOut('An audit ever says "borne out" when real runs are no better', random, 0.5, rare),
-    borneOut('The same when they are 25 points better', random, 0.75),
+    realUseConfirmationRate('An audit ever says "borne out" when real runs are no better', random, 0.5, rare),
+    realUseConfirmationRate('The same when they are 25 points better', random, 0.75),
   ];
 }

@@ -6,23 +6,23 @@ import { mapWithTimeLimit } from '../../core/system/time-limit.ts';
 import { type FolderMatcher, matchCheck } from './match.ts';
 
 const PATTERN_LIMIT_MS = 1000;
-/** One overrun may be due to one enormous execution. After a second the assertion is not tried again. */
-const OVERRUNS_ALLOWED = 2;
+/** One timeout may be caused by one huge execution. After a second, the assertion is not tried again. */
+const MAX_TIMEOUTS = 2;
 
-const RUNAWAY =
+const PATTERN_TIMEOUT_MESSAGE =
   `A pattern in this assertion ran for over ${PATTERN_LIMIT_MS / 1000} s and was stopped. ` +
   'Remove nested or overlapping repeats, such as (a+)+ or .*.*';
 
-/** Kept per loaded assertion, so that a mended suite starts afresh. */
-const overruns = new WeakMap<Assertion, number>();
+/** Counted per loaded assertion, so that a fixed suite starts again at zero. */
+const timeoutCounts = new WeakMap<Assertion, number>();
 
 const noFolder: FolderMatcher = () => {
   throw new Error('"file" and "run" checks need the folder of a trial.');
 };
 
-function gradeOne(assertion: Assertion, execution: Execution, inFolder: FolderMatcher): Grade | null {
+function gradeAssertion(assertion: Assertion, execution: Execution, inFolder: FolderMatcher): Grade | null {
   const { id, when, check } = assertion;
-  if ((overruns.get(assertion) ?? 0) >= OVERRUNS_ALLOWED) return errorGrade(id, RUNAWAY);
+  if ((timeoutCounts.get(assertion) ?? 0) >= MAX_TIMEOUTS) return errorGrade(id, PATTERN_TIMEOUT_MESSAGE);
   try {
     const condition = when && matchCheck(when, execution, inFolder);
     if (condition && !condition.holds) {
@@ -36,16 +36,16 @@ function gradeOne(assertion: Assertion, execution: Execution, inFolder: FolderMa
   }
 }
 
-/** With no repeat and no group, a pattern has nothing to go back over. */
-function mayRunAway({ when, check }: Assertion): boolean {
+/** A pattern with no quantifier and no group cannot backtrack. */
+function mayBacktrack({ when, check }: Assertion): boolean {
   const patterns = [...checksIn(when), ...checksIn(check)].flatMap((each) => Object.values(each));
   return patterns.some((pattern) => typeof pattern === 'string' && /[*+?{(]/.test(pattern));
 }
 
 /**
- * Grades all that needs no judge: for each execution, one grade per assertion that has a check or that its `when`
- * rules out, in the assertions' order. Hand it a few hundred executions at a time, which then share the cost of the
- * guard against runaway patterns. An error grade depends on more than the execution, so do not keep it.
+ * Grades everything that needs no judge. For each execution it returns, in order, one grade per assertion that has a
+ * check or whose `when` does not hold. Pass a few hundred executions at a time, to share the overhead of the time limit
+ * on patterns. Do not cache error grades: they depend on more than the execution.
  */
 export function gradeChecks(
   assertions: readonly Assertion[],
@@ -54,11 +54,11 @@ export function gradeChecks(
 ): Grade[][] {
   const pairs = executions.flatMap((execution) => assertions.map((assertion) => ({ assertion, execution })));
   const grade = ({ assertion, execution }: (typeof pairs)[number]): Grade | null =>
-    gradeOne(assertion, execution, inFolder);
-  const grades = assertions.some(mayRunAway)
+    gradeAssertion(assertion, execution, inFolder);
+  const grades = assertions.some(mayBacktrack)
     ? mapWithTimeLimit(pairs, PATTERN_LIMIT_MS, grade, ({ assertion }) => {
-        overruns.set(assertion, (overruns.get(assertion) ?? 0) + 1);
-        return errorGrade(assertion.id, RUNAWAY);
+        timeoutCounts.set(assertion, (timeoutCounts.get(assertion) ?? 0) + 1);
+        return errorGrade(assertion.id, PATTERN_TIMEOUT_MESSAGE);
       })
     : pairs.map(grade);
   const width = assertions.length;

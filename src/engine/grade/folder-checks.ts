@@ -8,7 +8,7 @@ import { loadRedactor, type Redact } from '../../core/redact/redact.ts';
 import { type Environment, isWithin } from '../../core/system/paths.ts';
 import { describeEnd, runShell } from '../../core/system/process.ts';
 import { readText } from '../../core/system/read-text.ts';
-import { type FolderMatcher, type Match, quoteAt, shownPattern } from './match.ts';
+import { type CheckMatch, type FolderMatcher, formatPattern, quoteLineAt } from './match.ts';
 
 const RUN_TIMEOUT_MS = 5 * MINUTE;
 
@@ -19,51 +19,52 @@ export interface TrialFolder {
   readonly timeoutMs?: number;
 }
 
-const found = (holds: boolean, reason: string, quote: string | null = null): Match => ({ holds, quote, reason });
+const toMatch = (holds: boolean, reason: string, quote: string | null = null): CheckMatch => ({ holds, quote, reason });
 
-/** Patterns are matched later, under the guard against runaway ones. */
-function readFile(file: string, matches: string | undefined, folder: string, redact: Redact): () => Match {
+/** Returns a function, so that the pattern is matched later, under the time limit on patterns. */
+function prepareFileCheck(file: string, matches: string | undefined, folder: string, redact: Redact): () => CheckMatch {
   const root = fs.realpathSync(folder);
   const target = path.resolve(root, file);
   if (!isWithin(root, target)) throw new Error(`${file} lies outside the trial's folder.`);
-  if (!fs.existsSync(target)) return () => found(false, `${file} does not exist.`);
+  if (!fs.existsSync(target)) return () => toMatch(false, `${file} does not exist.`);
   if (!isWithin(root, fs.realpathSync(target))) throw new Error(`${file} is a link that leaves the trial's folder.`);
-  if (matches === undefined) return () => found(true, `${file} exists.`);
-  if (!fs.statSync(target).isFile()) return () => found(false, `${file} is not a plain file.`);
+  if (matches === undefined) return () => toMatch(true, `${file} exists.`);
+  if (!fs.statSync(target).isFile()) return () => toMatch(false, `${file} is not a plain file.`);
   const text = readText(target) ?? '';
   const redacted = redact(text);
   return () => {
-    if (!textPattern(matches).test(text)) return found(false, `Nothing in ${file} matches ${shownPattern(matches)}.`);
+    if (!textPattern(matches).test(text))
+      return toMatch(false, `Nothing in ${file} matches ${formatPattern(matches)}.`);
     const offset = redacted.search(textPattern(matches));
-    return found(true, `${file} matches ${shownPattern(matches)}.`, offset === -1 ? null : quoteAt(redacted, offset));
+    return toMatch(
+      true,
+      `${file} matches ${formatPattern(matches)}.`,
+      offset === -1 ? null : quoteLineAt(redacted, offset),
+    );
   };
 }
 
-async function runCommand(
+async function runCommandCheck(
   command: string,
   { path: cwd, env, timeoutMs = RUN_TIMEOUT_MS }: TrialFolder,
   redact: Redact,
-): Promise<() => Match> {
+): Promise<() => CheckMatch> {
   const run = await runShell(command, { cwd, env: { ...env, SKILL_HEALTH_OWN_RUN: '1' }, timeoutMs });
   const reason = `"${command}" ${describeEnd({ ...run, stdout: redact(run.stdout), stderr: redact(run.stderr) })}.`;
-  // Tests that hang are the trial's doing. A command that never got its chance is not.
+  // A command that times out counts against the trial. One that could not start or was interrupted does not.
   if (run.ended === 'not-started' || run.ended === 'interrupted') throw new Error(reason);
-  return () => found(run.code === 0, reason);
+  return () => toMatch(run.code === 0, reason);
 }
 
-/** Looks at the files and runs the commands one after another, as written, so that a check can build what a later one reads. */
-export async function inspectFolder(assertions: readonly Assertion[], folder: TrialFolder): Promise<FolderMatcher> {
+/** Reads the files and runs the commands in the suite's order, so that a check can build what a later one reads. */
+export async function runFolderChecks(assertions: readonly Assertion[], folder: TrialFolder): Promise<FolderMatcher> {
   const checks = assertions.flatMap(({ when, check }) => [...checksIn(when), ...checksIn(check)]).filter(isFolderCheck);
   const redact = await loadRedactor();
-  const results = new Map<FolderCheck, (() => Match) | string>();
+  const results = new Map<FolderCheck, (() => CheckMatch) | string>();
   for (const check of checks) {
     try {
-      results.set(
-        check,
-        'run' in check
-          ? await runCommand(check.run, folder, redact)
-          : readFile(check.file, check.matches, folder.path, redact),
-      );
+      if ('run' in check) results.set(check, await runCommandCheck(check.run, folder, redact));
+      else results.set(check, prepareFileCheck(check.file, check.matches, folder.path, redact));
     } catch (error) {
       results.set(check, messageOf(error));
     }

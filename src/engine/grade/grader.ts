@@ -7,8 +7,8 @@ import type { Model } from '../llm/model.ts';
 import { findJudgedGrade, saveJudgedGrade } from '../store/grades.ts';
 import type { Store } from '../store/store.ts';
 import { gradeChecks } from './checks.ts';
-import { inspectFolder, type TrialFolder } from './folder-checks.ts';
-import { contentDigest, JUDGE_SYSTEM, judgeRequest, readGrades } from './judge.ts';
+import { runFolderChecks, type TrialFolder } from './folder-checks.ts';
+import { buildJudgeRequest, hashExecutionContent, JUDGE_SYSTEM_PROMPT, readGrades } from './judge.ts';
 import { quoteFinder } from './transcript.ts';
 
 export interface GradeOptions {
@@ -16,7 +16,7 @@ export interface GradeOptions {
   readonly truth?: readonly string[];
   /** For `file` and `run` checks. */
   readonly folder?: TrialFolder;
-  /** Names a further opinion. The judge is asked anew for each name, and its grades are kept apart from the usual ones. */
+  /** Added to the cache key, so that each value gets a new judgement, stored apart from the usual one. */
   readonly take?: string;
 }
 
@@ -31,14 +31,23 @@ export interface Grader {
 const TOO_LONG = 'This run has too many steps for a judge to read, even shortened. Use a check for it.';
 
 export function createGrader(store: Store, judge: Model): Grader {
-  // With the execution's id in it, two runs that happen to be alike are still two independent judgements.
-  const keyMaker = (execution: Execution, { truth = [], take }: GradeOptions): ((assertion: Assertion) => string) => {
-    const shared = digest(judge.name, JUDGE_SYSTEM, execution.id, contentDigest(execution), JSON.stringify(truth));
+  // The key includes the execution's id, so that two identical runs are still judged independently.
+  const createKeyBuilder = (
+    execution: Execution,
+    { truth = [], take }: GradeOptions,
+  ): ((assertion: Assertion) => string) => {
+    const shared = digest(
+      judge.name,
+      JUDGE_SYSTEM_PROMPT,
+      execution.id,
+      hashExecutionContent(execution),
+      JSON.stringify(truth),
+    );
     return ({ text }) => digest(shared, text, ...(take ? [take] : []));
   };
 
-  /** The grades to be had for nothing, and the assertions that are left for the judge. */
-  const sort = (
+  /** Splits into the grades known from checks and the cache, and the assertions left for the judge. */
+  const splitKnown = (
     execution: Execution,
     assertions: readonly Assertion[],
     checked: readonly Grade[],
@@ -47,11 +56,11 @@ export function createGrader(store: Store, judge: Model): Grader {
     const known = [...checked];
     const judged = assertions.filter(({ id }) => !checked.some(({ assertion }) => assertion === id));
     if (judged.length === 0) return { known, open: judged };
-    const keyOf = keyMaker(execution, options);
+    const cacheKey = createKeyBuilder(execution, options);
     const open = judged.filter((assertion) => {
-      const kept = findJudgedGrade(store, keyOf(assertion));
-      if (kept) known.push({ assertion: assertion.id, ...kept });
-      return !kept;
+      const cached = findJudgedGrade(store, cacheKey(assertion));
+      if (cached) known.push({ assertion: assertion.id, ...cached });
+      return !cached;
     });
     return { known, open };
   };
@@ -64,15 +73,15 @@ export function createGrader(store: Store, judge: Model): Grader {
     const errors = (reason: string): Grade[] => open.map(({ id }) => errorGrade(id, reason));
     const stopped = judge.stopped();
     if (stopped) return errors(stopped.message);
-    const request = judgeRequest(execution, open, options.truth ?? []);
+    const request = buildJudgeRequest(execution, open, options.truth ?? []);
     if (!request) return errors(TOO_LONG);
     const answer = await judge.ask(request);
     if (!answer.ok) return errors(answer.failure.message);
     const grades = readGrades(answer.value, quoteFinder(execution), open);
-    const keyOf = keyMaker(execution, options);
+    const cacheKey = createKeyBuilder(execution, options);
     store.write(() => {
       for (const [index, grade] of grades.entries()) {
-        if (grade.outcome !== 'error') saveJudgedGrade(store, keyOf(open[index] as Assertion), execution.id, grade);
+        if (grade.outcome !== 'error') saveJudgedGrade(store, cacheKey(open[index] as Assertion), execution.id, grade);
       }
     });
     return grades;
@@ -80,13 +89,9 @@ export function createGrader(store: Store, judge: Model): Grader {
 
   return {
     async grade(execution, assertions, options = {}) {
-      const inFolder = options.folder && (await inspectFolder(assertions, options.folder));
-      const { known, open } = sort(
-        execution,
-        assertions,
-        gradeChecks(assertions, [execution], inFolder).flat(),
-        options,
-      );
+      const inFolder = options.folder && (await runFolderChecks(assertions, options.folder));
+      const checked = gradeChecks(assertions, [execution], inFolder).flat();
+      const { known, open } = splitKnown(execution, assertions, checked, options);
       const grades = open.length === 0 ? known : [...known, ...(await askJudge(execution, open, options))];
       return assertions.flatMap(({ id }) => grades.find(({ assertion }) => assertion === id) ?? []);
     },
@@ -95,8 +100,8 @@ export function createGrader(store: Store, judge: Model): Grader {
       const judged = assertions.filter(({ check }) => check === null);
       const checked = gradeChecks(judged, executions);
       const requests = executions.flatMap((execution, index) => {
-        const { open } = sort(execution, judged, checked[index] ?? [], options);
-        return open.length === 0 ? [] : (judgeRequest(execution, open, options.truth ?? []) ?? []);
+        const { open } = splitKnown(execution, judged, checked[index] ?? [], options);
+        return open.length === 0 ? [] : (buildJudgeRequest(execution, open, options.truth ?? []) ?? []);
       });
       return { calls: requests.length, usd: requests.reduce((sum, request) => sum + judge.estimate(request), 0) };
     },

@@ -6,7 +6,7 @@ import type { Execution, Step } from '../../core/domain/execution.ts';
 const TARGET_LENGTH = 120_000;
 /** Still fits a context of 200,000 tokens. */
 const MAX_LENGTH = 500_000;
-/** A cut must save more than its mark takes. */
+/** The length of the marker that replaces cut text. A shorter cut would save nothing. */
 const MARK_LENGTH = 40;
 
 /** How much is kept of each tool result, of each value given to a tool, and of each message. */
@@ -16,7 +16,7 @@ interface Limits {
   readonly message: number;
 }
 
-/** From no cuts to the deepest. Tool results give way first, and what was said last. */
+/** From no cuts to the deepest. Tool results are cut first, and messages last. */
 function* limitsToTry(): Generator<Limits> {
   const whole = Number.POSITIVE_INFINITY;
   yield { output: whole, input: whole, message: whole };
@@ -25,13 +25,13 @@ function* limitsToTry(): Generator<Limits> {
   }
 }
 
-function cut(text: string, limit: number): string {
+function truncate(text: string, limit: number): string {
   return text.length > limit + MARK_LENGTH ? shortened(text, limit).trim() : text;
 }
 
 /** Each value is cut by itself, so that a file's content never pushes out its path. */
-function inputLines(input: Json, limit: number): string {
-  const shown = (value: unknown): string => cut(typeof value === 'string' ? value : JSON.stringify(value), limit);
+function formatToolInput(input: Json, limit: number): string {
+  const shown = (value: unknown): string => truncate(typeof value === 'string' ? value : JSON.stringify(value), limit);
   if (!isRecord(input)) return shown(input);
   return Object.entries(input)
     .map(([key, value]) => `${key}: ${shown(value)}`)
@@ -46,13 +46,13 @@ function render({ request, steps, ended }: Execution, mark: string, limits: Limi
   const part = (step: Step): string => {
     const by = step.agent === undefined ? '' : ` (sub-agent ${agents.indexOf(step.agent) + 1})`;
     if (step.kind === 'tool') {
-      const result = `${mark} ${step.failed ? 'failed' : 'result'}\n${cut(step.output, limits.output)}`;
-      return `${mark} tool ${step.name}${by}\n${inputLines(step.input, limits.input)}\n${result}`;
+      const result = `${mark} ${step.failed ? 'failed' : 'result'}\n${truncate(step.output, limits.output)}`;
+      return `${mark} tool ${step.name}${by}\n${formatToolInput(step.input, limits.input)}\n${result}`;
     }
     const speaker = step.kind === 'say' ? 'assistant' : 'user';
-    return `${mark} ${speaker}${by}\n${cut(step.text, step === closing ? generous : limits.message)}`;
+    return `${mark} ${speaker}${by}\n${truncate(step.text, step === closing ? generous : limits.message)}`;
   };
-  return [`${mark} user\n${cut(request, generous)}`, ...steps.map(part), `${mark} ended: ${ended}`].join('\n');
+  return [`${mark} user\n${truncate(request, generous)}`, ...steps.map(part), `${mark} ended: ${ended}`].join('\n');
 }
 
 /**
@@ -69,29 +69,25 @@ export function transcriptOf(execution: Execution, mark: string): string | null 
 }
 
 /** Models change line breaks and the style of quotation marks when they copy. */
-function comparable(text: string): string {
+function normalizeQuote(text: string): string {
   return text.normalize('NFC').replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, ' ').trim();
 }
 
-/** Tells whether a quote is in one part of the execution itself. Our headings and marks are not part of it. */
+/** Returns a test for whether a quote occurs in one part of the execution, ignoring the headings that we add. */
 export function quoteFinder({ request, steps }: Execution): (quote: string) => boolean {
-  const partsOf = (step: Step): string[] =>
-    step.kind === 'tool'
-      ? [
-          `${step.name}\n${inputLines(step.input, Number.POSITIVE_INFINITY)}`,
-          JSON.stringify(step.input),
-          ...stringsIn(step.input),
-          step.output,
-        ]
-      : [step.text];
-  return quoteFinderIn([request, ...steps.flatMap(partsOf)]);
+  const listParts = (step: Step): string[] => {
+    if (step.kind !== 'tool') return [step.text];
+    const asShown = `${step.name}\n${formatToolInput(step.input, Number.POSITIVE_INFINITY)}`;
+    return [asShown, JSON.stringify(step.input), ...stringsIn(step.input), step.output];
+  };
+  return quoteFinderIn([request, ...steps.flatMap(listParts)]);
 }
 
-/** Tells whether a quote is in one of these texts. */
+/** Returns a test for whether a quote occurs in one of these texts. */
 export function quoteFinderIn(texts: readonly string[]): (quote: string) => boolean {
-  const parts = texts.map(comparable);
+  const parts = texts.map(normalizeQuote);
   return (quote) => {
-    const whole = comparable(quote);
+    const whole = normalizeQuote(quote);
     const unwrapped = whole
       .replace(/^(["'`])(.*)\1$/, '$2')
       .replace(/^(\.{3}|…)|(\.{3}|…)$/g, '')

@@ -20,7 +20,7 @@ export interface Budget {
   /** The cap minus what is spent and reserved. When unattended, other runs of this week count too. */
   leftUsd(): number;
   /** Why `spend` refuses, and how to raise the cap. */
-  refusal(): string;
+  refusalMessage(): string;
   /**
    * Reserves the estimate, runs the call and records its cost. Returns null, with nothing run, if it does not fit.
    * Calls with the same `kind`, such as trials on one model, are expected to miss their estimates by a similar factor.
@@ -31,12 +31,12 @@ export interface Budget {
 export interface BudgetOptions {
   /** By default `budget.commandUsd`, or `budget.weeklyUsd` when unattended. */
   readonly capUsd?: number;
-  /** No person started it, so it is also held to what is left of `budget.weeklyUsd`. */
+  /** Started by a schedule or watcher, so it is also limited to what is left of `budget.weeklyUsd`. */
   readonly unattended?: boolean;
 }
 
-/** Monday at midnight. Over a rolling seven days, a weekly audit would still find last week's spending in its way. */
-function weekStart(at: number): number {
+/** Monday at midnight. With a rolling seven days, last week's audit would count against this week's. */
+function startOfWeek(at: number): number {
   const day = new Date(at);
   return new Date(day.getFullYear(), day.getMonth(), day.getDate() - ((day.getDay() + 6) % 7)).getTime();
 }
@@ -52,7 +52,7 @@ export function openBudget({ store, config, paths, now }: Workspace, options: Bu
 
   const leftOfCap = (): number => [...reservations.values()].reduce((left, held) => left - held, capUsd - spent);
   const leftOfWeek = (): number =>
-    unattended ? weeklyUsd - unattendedSpendSince(store, weekStart(now())) : Number.POSITIVE_INFINITY;
+    unattended ? weeklyUsd - unattendedSpendSince(store, startOfWeek(now())) : Number.POSITIVE_INFINITY;
   const leftUsd = (): number => Math.max(0, Math.min(leftOfCap(), leftOfWeek()));
 
   // Under the write lock, so that two processes cannot both take the week's last dollar.
@@ -98,7 +98,7 @@ export function openBudget({ store, config, paths, now }: Workspace, options: Bu
     return first ? first.result : reserveAndRun(kind, estimateUsd, call);
   };
 
-  const refusal = (): string => {
+  const refusalMessage = (): string => {
     if (unattended && weeklyUsd === 0)
       return `No model is called unattended until budget.weeklyUsd is set in ${paths.config}.`;
     return leftOfWeek() <= leftOfCap() + 1e-9
@@ -106,5 +106,5 @@ export function openBudget({ store, config, paths, now }: Workspace, options: Bu
       : `The next call would go over the budget of ${usd(capUsd)} (${usd(spent)} spent). Run it again, or with a higher --budget: what was paid for is kept.`;
   };
 
-  return { capUsd, spentUsd: () => spent, leftUsd, refusal, spend };
+  return { capUsd, spentUsd: () => spent, leftUsd, refusalMessage, spend };
 }

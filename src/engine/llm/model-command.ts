@@ -5,20 +5,20 @@ import type { Paths } from '../../core/system/paths.ts';
 import { describeEnd, runShell } from '../../core/system/process.ts';
 
 /** What a shell exits with when it cannot find or run the program. */
-const CANNOT_RUN = [126, 127];
+const CANNOT_RUN_EXIT_CODES = [126, 127];
 
 /** Models that are asked for JSON often wrap it in a code fence. */
-function readReply(stdout: string): unknown {
+function parseCommandReply(stdout: string): unknown {
   const [, fenced = ''] = stdout.split(/^```(?:json)?[ \t]*$/im, 2);
   return parseJson(stdout.trim()) ?? parseJson(fenced);
 }
 
-/** One call of the user's own command. It is counted at `usualCostUsd` unless its reply holds a `costUsd`. */
+/** Calls the user's judge command once. The cost is `estimateUsd` unless the reply has a `costUsd`. */
 export async function askCommand(
   paths: Paths,
   command: string,
   { system, prompt, schema }: ModelRequest,
-  { timeoutMs, usualCostUsd }: { readonly timeoutMs: number; readonly usualCostUsd: number },
+  { timeoutMs, estimateUsd }: { readonly timeoutMs: number; readonly estimateUsd: number },
 ): Promise<ModelAnswer> {
   const run = await runShell(command, {
     cwd: paths.cwd,
@@ -28,21 +28,19 @@ export async function askCommand(
     timeoutMs,
   });
   if (run.code !== 0) {
-    const hopeless = run.ended === 'not-started' || run.ended === 'interrupted' || CANNOT_RUN.includes(run.code ?? 0);
+    const isPermanent =
+      run.ended === 'not-started' || run.ended === 'interrupted' || CANNOT_RUN_EXIT_CODES.includes(run.code ?? 0);
     // The message ends up in logs and reports, and a failing command may print its key.
     const message = `The judge command ${describeEnd({ ...run, ...(await redactDeep({ stdout: run.stdout, stderr: run.stderr })) })}. Check it by running it yourself.`;
-    return failedAnswer(hopeless ? 'unavailable' : 'outage', message, run.ended === 'timed-out' ? usualCostUsd : 0);
+    return failedAnswer(isPermanent ? 'unavailable' : 'outage', message, run.ended === 'timed-out' ? estimateUsd : 0);
   }
-  const value = readReply(run.stdout);
+  const value = parseCommandReply(run.stdout);
   if (value === undefined) {
     const start = await redactDeep(run.stdout.trim().slice(0, 4000));
     const printed = start ? `"${start.slice(0, 120)}"` : 'nothing';
-    return failedAnswer('unreadable', `The judge command printed ${printed}, not JSON.`, usualCostUsd);
+    return failedAnswer('unreadable', `The judge command printed ${printed}, not JSON.`, estimateUsd);
   }
   const { costUsd } = asRecord(value);
-  return {
-    ok: true,
-    value,
-    costUsd: Number.isFinite(costUsd) && Number(costUsd) >= 0 ? Number(costUsd) : usualCostUsd,
-  };
+  const isValid = typeof costUsd === 'number' && Number.isFinite(costUsd) && costUsd >= 0;
+  return { ok: true, value, costUsd: isValid ? costUsd : estimateUsd };
 }

@@ -10,10 +10,10 @@ import type { Workspace } from '../store/workspace.ts';
 import type { Budget } from './budget.ts';
 import { askCommand } from './model-command.ts';
 
-const AT_ONCE = 4;
+const MAX_CONCURRENT_CALLS = 4;
 const TIMEOUT_MS = 5 * MINUTE;
-/** How many failures in a row end the calls. One outage or bad reply may be due to that request alone. */
-const PATIENCE: Readonly<Record<ModelFailure['kind'], number>> = {
+/** How many failures in a row stop further calls. One outage or bad reply may be caused by that request alone. */
+const MAX_FAILURES_IN_A_ROW: Readonly<Record<ModelFailure['kind'], number>> = {
   unavailable: 1,
   'over-budget': 1,
   outage: 3,
@@ -27,23 +27,25 @@ export type ModelChoice =
 
 /** The one way to get structured output, for judging, drafting, reviewing and revising. Open one per command or audit. */
 export interface Model {
-  /** Tells models apart, in messages and in caches. */
+  /** Identifies the model in messages and cache keys. */
   readonly name: string;
   /** In US dollars. */
   estimate(request: ModelRequest): number;
-  /** To follow "paid by". Null when it cannot be called, and `stopped` then says why. */
+  /** The words that follow "paid by". Null if the model cannot be called; `stopped` then says why. */
   payer(): Promise<string | null>;
-  /** Call it as often at once as you like: it queues, and stays within the budget. */
+  /** Safe to call concurrently: calls are queued and stay within the budget. */
   ask(request: ModelRequest): Promise<ModelAnswer>;
-  /** Why it is no longer called, if so. */
+  /** The failure that stopped further calls, if any. */
   stopped(): ModelFailure | null;
 }
 
-interface Route {
+/** Who pays for the calls, or why none can be made. */
+export type Availability = { readonly payer: string } | { readonly obstacle: string };
+
+interface ModelBackend {
   readonly name: string;
   readonly pricedAs: string;
-  /** Who pays, or why it cannot be called. */
-  prepare(): Promise<{ readonly payer: string } | { readonly obstacle: string }>;
+  prepare(): Promise<Availability>;
   send(request: ModelRequest, estimate: number): Promise<ModelAnswer>;
 }
 
@@ -51,29 +53,31 @@ export function configuredModel({ judge }: Config): ModelChoice {
   return judge.command === null ? { kind: 'claude', model: judge.model } : { kind: 'command', command: judge.command };
 }
 
-function claudeRoute(paths: Paths, model: string): Route {
+export async function checkClaudeAvailability(paths: Paths): Promise<Availability> {
+  const obstacle = await headlessObstacle(paths);
+  const payer = obstacle === null ? await claudePayer(paths) : null;
+  return payer === null ? { obstacle: obstacle ?? NOT_LOGGED_IN } : { payer };
+}
+
+function createClaudeBackend(paths: Paths, model: string): ModelBackend {
   return {
     name: `Claude (${model})`,
     pricedAs: model,
-    prepare: async () => {
-      const obstacle = await headlessObstacle(paths);
-      const payer = obstacle === null ? await claudePayer(paths) : null;
-      return payer === null ? { obstacle: obstacle ?? NOT_LOGGED_IN } : { payer };
-    },
+    prepare: () => checkClaudeAvailability(paths),
     send: (request, estimate) => askClaude(paths, model, request, { timeoutMs: TIMEOUT_MS, timeoutCostUsd: estimate }),
   };
 }
 
-function commandRoute(paths: Paths, command: string): Route {
+function createCommandBackend(paths: Paths, command: string): ModelBackend {
   return {
     name: `the command "${command}"`,
     pricedAs: 'sonnet',
     prepare: async () => ({ payer: "whatever account it uses (counted at Sonnet's prices unless it reports costUsd)" }),
-    send: (request, estimate) => askCommand(paths, command, request, { timeoutMs: TIMEOUT_MS, usualCostUsd: estimate }),
+    send: (request, estimate) => askCommand(paths, command, request, { timeoutMs: TIMEOUT_MS, estimateUsd: estimate }),
   };
 }
 
-function noModel(): Model {
+function createDisabledModel(): Model {
   const failure: ModelFailure = { kind: 'unavailable', message: 'The judge is switched off (--judge none).' };
   return {
     name: 'no model',
@@ -84,7 +88,7 @@ function noModel(): Model {
   };
 }
 
-function estimateFor(pricedAs: string, { system, prompt, schema, answerTokens = 1000 }: ModelRequest): number {
+function estimateRequestUsd(pricedAs: string, { system, prompt, schema, answerTokens = 1000 }: ModelRequest): number {
   // Code and logs run to about three bytes a token, and the client adds some text of its own.
   const inputTokens = Buffer.byteLength(system + prompt + JSON.stringify(schema)) / 3 + 1000;
   return estimateUsd(pricedAs, inputTokens, answerTokens);
@@ -92,8 +96,9 @@ function estimateFor(pricedAs: string, { system, prompt, schema, answerTokens = 
 
 /** Nothing is started until the model is needed. */
 export function openModel({ paths }: Workspace, choice: ModelChoice, budget: Budget): Model {
-  if (choice.kind === 'none') return noModel();
-  const route = choice.kind === 'claude' ? claudeRoute(paths, choice.model) : commandRoute(paths, choice.command);
+  if (choice.kind === 'none') return createDisabledModel();
+  const backend =
+    choice.kind === 'claude' ? createClaudeBackend(paths, choice.model) : createCommandBackend(paths, choice.command);
   // One at a time until a call has worked, so that a broken set-up is tried once and not four times.
   const queue = pLimit(1);
   let stopped: ModelFailure | null = null;
@@ -102,10 +107,10 @@ export function openModel({ paths }: Workspace, choice: ModelChoice, budget: Bud
 
   const prepare = async (): Promise<string | null> => {
     if (budget.leftUsd() === 0) {
-      stopped = { kind: 'over-budget', message: budget.refusal() };
+      stopped = { kind: 'over-budget', message: budget.refusalMessage() };
       return null;
     }
-    const found = await route.prepare();
+    const found = await backend.prepare();
     if ('payer' in found) return found.payer;
     stopped = { kind: 'unavailable', message: found.obstacle };
     return null;
@@ -118,24 +123,25 @@ export function openModel({ paths }: Workspace, choice: ModelChoice, budget: Bud
   const ask = async (request: ModelRequest): Promise<ModelAnswer> => {
     await payer();
     if (stopped) return { ok: false, failure: stopped, costUsd: 0 };
-    const estimate = estimateFor(route.pricedAs, request);
+    const estimate = estimateRequestUsd(backend.pricedAs, request);
     const answer =
-      (await budget.spend(route.name, estimate, () => route.send(request, estimate))) ??
-      failedAnswer('over-budget', budget.refusal());
+      (await budget.spend(backend.name, estimate, () => backend.send(request, estimate))) ??
+      failedAnswer('over-budget', budget.refusalMessage());
     if (answer.ok) {
       failures = [];
-      queue.concurrency = AT_ONCE;
+      queue.concurrency = MAX_CONCURRENT_CALLS;
     } else {
       const { kind } = answer.failure;
       failures.push(kind);
-      if (failures.filter((earlier) => earlier === kind).length >= PATIENCE[kind]) stopped ??= answer.failure;
+      if (failures.filter((earlier) => earlier === kind).length >= MAX_FAILURES_IN_A_ROW[kind])
+        stopped ??= answer.failure;
     }
     return answer;
   };
 
   return {
-    name: route.name,
-    estimate: (request) => estimateFor(route.pricedAs, request),
+    name: backend.name,
+    estimate: (request) => estimateRequestUsd(backend.pricedAs, request),
     payer,
     ask: (request) => queue(ask, request),
     stopped: () => stopped,

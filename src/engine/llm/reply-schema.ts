@@ -6,7 +6,7 @@ export function listOf(items: Json): Json {
   return { type: 'array', items };
 }
 
-/** With these keys and no others, as structured output wants it. */
+/** An object with exactly these keys, as structured output requires. */
 export function objectOf(properties: Readonly<Record<string, Json>>): Json {
   return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
 }

@@ -9,10 +9,10 @@ import { describeEnd, type ProcessResult, runProcess } from '../../core/system/p
 
 const GIT_TIMEOUT_MS = 5 * MINUTE;
 
-/** A run could read these, even though it does not load them. */
+/** Left out of the worktree, because a trial could read these even though it does not load them. */
 const ALWAYS_HIDDEN = ['**/.claude/skills/', '**/.claude/commands/', '**/.claude/agents/', '.skill-picker/'];
 
-/** Of the private clone. No hook or signing prompt runs, and a trial can commit whoever the user is. */
+/** Git settings for the private clone. No hook or signing prompt runs, and commits need no identity from the user. */
 const CLONE_CONFIG = [
   'core.hooksPath=/dev/null',
   'core.fsmonitor=false',
@@ -29,7 +29,13 @@ function git(paths: Paths, cwd: string, ...args: string[]): Promise<ProcessResul
   return runProcess('git', args, { cwd, env, timeoutMs: GIT_TIMEOUT_MS });
 }
 
-function gitFailed(folder: string, run: ProcessResult): UserError {
+/** The trimmed output of a git command that only reads, or null if it fails or takes over 20 seconds. */
+export async function readGit({ env }: Paths, cwd: string, ...args: string[]): Promise<string | null> {
+  const { code, stdout } = await runProcess('git', args, { cwd, env: withoutGitPlaces(env), timeoutMs: 20_000 });
+  return code === 0 ? stdout.trim() : null;
+}
+
+function checkoutError(folder: string, run: ProcessResult): UserError {
   const hint = /unable to read/.test(run.stderr)
     ? 'A trial needs every file of its commit, which a partial clone may lack. Run this in a full clone.'
     : 'Check that `git status` works there.';
@@ -44,7 +50,7 @@ export async function findCheckout(paths: Paths, folder: string, commit?: string
   const top = await git(paths, folder, 'rev-parse', '--show-toplevel', '--show-prefix');
   const outside = top.ended === 'not-started' || /not a git repository/.test(top.stderr);
   if (outside && !commit) return null;
-  if (top.code !== 0) throw gitFailed(folder, top);
+  if (top.code !== 0) throw checkoutError(folder, top);
   const [root = '', prefix = ''] = top.stdout.split('\n');
   const found = await git(paths, root, 'rev-parse', '--verify', '--quiet', `${commit ?? 'HEAD'}^{commit}`);
   if (found.code !== 0) {
@@ -55,17 +61,17 @@ export async function findCheckout(paths: Paths, folder: string, commit?: string
   return { root, prefix, commit: found.stdout.trim(), branch, hidden: [] };
 }
 
-/** Those of these files and folders that the commit holds. */
-export async function committedAmong(
+/** Filters files and folders to those that are in the commit. */
+export async function filterCommitted(
   paths: Paths,
   { root, commit }: Checkout,
   places: readonly string[],
 ): Promise<string[]> {
   if (places.length === 0) return [];
   const run = await git(paths, root, '--literal-pathspecs', 'ls-tree', '-rtz', '--name-only', commit, '--', ...places);
-  if (run.code !== 0) throw gitFailed(root, run);
-  const held = new Set(run.stdout.split('\0'));
-  return places.filter((place) => held.has(place));
+  if (run.code !== 0) throw checkoutError(root, run);
+  const committed = new Set(run.stdout.split('\0'));
+  return places.filter((place) => committed.has(place));
 }
 
 export async function hasUncommittedChanges(paths: Paths, { root }: Checkout): Promise<boolean> {
@@ -77,33 +83,27 @@ export async function hasUncommittedChanges(paths: Paths, { root }: Checkout): P
  * which borrows the project's objects and has no remote. A worktree of the project itself would share its branches,
  * stash, config and hooks with whatever the trial does.
  */
-export async function makeWorktree(paths: Paths, scratch: string, checkout: Checkout | null): Promise<string> {
+export async function createWorktree(paths: Paths, scratch: string, checkout: Checkout | null): Promise<string> {
   // With any name but .git, Claude Code refuses even `git status` in the worktree.
   const [clone, tree] = [path.join(scratch, 'clone', '.git'), path.join(scratch, 'work')];
   if (checkout) {
     const { root, commit, branch, hidden } = checkout;
-    const must = async (cwd: string, ...args: string[]): Promise<void> => {
+    const mustRun = async (cwd: string, ...args: string[]): Promise<void> => {
       const run = await git(paths, cwd, ...args);
-      if (run.code !== 0) throw gitFailed(root, run);
+      if (run.code !== 0) throw checkoutError(root, run);
     };
-    const bare = [
-      'clone',
-      '--quiet',
-      '--bare',
-      '--shared',
-      '--template=',
-      ...CLONE_CONFIG.flatMap((set) => ['-c', set]),
-    ];
-    await must(scratch, '-c', 'clone.defaultRemoteName=origin', ...bare, '--', root, clone);
-    await must(scratch, `--git-dir=${clone}`, 'config', '--remove-section', 'remote.origin');
+    const config = CLONE_CONFIG.flatMap((setting) => ['-c', setting]);
+    const bare = ['clone', '--quiet', '--bare', '--shared', '--template=', ...config];
+    await mustRun(scratch, '-c', 'clone.defaultRemoteName=origin', ...bare, '--', root, clone);
+    await mustRun(scratch, `--git-dir=${clone}`, 'config', '--remove-section', 'remote.origin');
     const head = branch === null ? ['--detach'] : ['-B', branch];
-    await must(scratch, `--git-dir=${clone}`, 'worktree', 'add', '--quiet', '--no-checkout', ...head, tree, commit);
-    // Left out this way, they do not show as deleted.
-    const left = [...ALWAYS_HIDDEN, ...hidden.map((file) => `/${file.replace(/[\\*?[ ]/g, '\\$&')}`)];
+    await mustRun(scratch, `--git-dir=${clone}`, 'worktree', 'add', '--quiet', '--no-checkout', ...head, tree, commit);
+    // With a sparse checkout, the hidden files do not show as deleted.
+    const excluded = [...ALWAYS_HIDDEN, ...hidden.map((file) => `/${file.replace(/[\\*?[ ]/g, '\\$&')}`)];
     const info = path.join(clone, 'worktrees', 'work', 'info');
     fs.mkdirSync(info, { recursive: true });
-    fs.writeFileSync(path.join(info, 'sparse-checkout'), ['/*', ...left.map((line) => `!${line}`), ''].join('\n'));
-    await must(tree, 'read-tree', '-mu', 'HEAD');
+    fs.writeFileSync(path.join(info, 'sparse-checkout'), ['/*', ...excluded.map((line) => `!${line}`), ''].join('\n'));
+    await mustRun(tree, 'read-tree', '-mu', 'HEAD');
   }
   const start = path.join(tree, checkout?.prefix ?? '');
   fs.mkdirSync(start, { recursive: true });

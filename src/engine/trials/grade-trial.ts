@@ -8,17 +8,17 @@ import {
   type TrialScore,
 } from '../../core/domain/trial-score.ts';
 import type { Grader } from '../grade/grader.ts';
-import { folderAssertions } from './runner.ts';
+import { listFolderAssertions } from './runner.ts';
 
-/** What was not graded in the trial's folder. An assertion left over from there has had its `when` met. */
-export function openQuestions(spec: TrialSpec, trial: Trial, criteria: Criteria): Assertion[] {
-  const inFolder = new Set(folderAssertions(spec).map(({ id }) => id));
+/** The assertions not yet graded in the trial's folder. If one had its `when` checked there, the `when` held. */
+export function listUngradedAssertions(spec: TrialSpec, trial: Trial, criteria: Criteria): Assertion[] {
+  const inFolder = new Set(listFolderAssertions(spec).map(({ id }) => id));
   return questionsIn(criteria)
     .filter(({ id }) => !trial.folderGrades.some(({ assertion }) => assertion === id))
     .map((question) => (inFolder.has(question.id) ? { ...question, when: null } : question));
 }
 
-/** With at most one call of the judge, which is kept like any other. */
+/** Scores a trial with at most one judge call, which is cached like any other. */
 export async function gradeTrial(
   grader: Grader,
   spec: TrialSpec,
@@ -26,6 +26,8 @@ export async function gradeTrial(
   criteria: Criteria,
 ): Promise<TrialScore> {
   if (trial.failure !== null) return scoreFailure(criteria, `The trial ${trial.failure}.`);
-  const grades = await grader.grade(trial.execution, openQuestions(spec, trial, criteria), { truth: spec.task.truth });
+  const grades = await grader.grade(trial.execution, listUngradedAssertions(spec, trial, criteria), {
+    truth: spec.task.truth,
+  });
   return scoreTrial(criteria, [...trial.folderGrades, ...grades]);
 }

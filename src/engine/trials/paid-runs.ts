@@ -4,19 +4,19 @@ import { messageOf, UserError } from '../../core/base/user-error.ts';
 import type { Estimate } from '../../core/domain/model.ts';
 import type { Stop } from '../../core/domain/trial.ts';
 import type { Budget } from '../llm/budget.ts';
-import type { Attempt, Runner } from './runner.ts';
+import type { Runner, RunnerResult } from './runner.ts';
 
-const AT_ONCE = 5;
+const MAX_CONCURRENT_RUNS = 5;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** Makes runs within a budget, and never pays for the same one twice. */
 export interface PaidRuns<Spec, Result> {
   stored(spec: Spec): Result | null;
-  /** Of those that are not stored. */
+  /** The cost of the runs that are not stored yet. */
   estimate(specs: readonly Spec[]): Estimate;
-  /** To follow "paid by". Null when nothing can run, and `stopped` then says why. */
+  /** The words that follow "paid by". Null if nothing can run; `stopped` then says why. */
   payer(): Promise<string | null>;
-  /** Call it as often at once as you like. Null once the runs have stopped. */
+  /** Safe to call concurrently. Returns null once the runs have stopped. */
   run(spec: Spec): Promise<Result | null>;
   /** Starts no further run. Those under way finish and are stored. */
   stop(why: Stop): void;
@@ -25,11 +25,11 @@ export interface PaidRuns<Spec, Result> {
   close(): Promise<void>;
 }
 
-/** What one kind of run costs, and where it is kept. */
+/** What one kind of run costs, and how it is stored. */
 export interface RunKind<Spec, Result> {
-  /** The budget learns the real cost of runs with the same value together. */
+  /** The `kind` that is passed to `Budget.spend`. */
   costKind(spec: Spec): string;
-  usualCost(spec: Spec): number;
+  estimateCost(spec: Spec): number;
   stored(spec: Spec): Result | null;
   save(spec: Spec, result: Result): void;
 }
@@ -37,9 +37,9 @@ export interface RunKind<Spec, Result> {
 export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
   budget: Budget,
   runner: Runner<Spec, Result>,
-  { costKind, usualCost, stored, save }: RunKind<Spec, Result>,
+  { costKind, estimateCost, stored, save }: RunKind<Spec, Result>,
 ): PaidRuns<Spec, Result> {
-  const queue = pLimit(AT_ONCE);
+  const queue = pLimit(MAX_CONCURRENT_RUNS);
   let stopped: Stop | null = null;
   let prepared: Promise<string | null> | undefined;
   let listening = false;
@@ -59,8 +59,8 @@ export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
     return prepared;
   };
 
-  const attempt = async (spec: Spec, capUsd: number): Promise<Attempt<Result>> => {
-    // It may have waited for room in the budget.
+  const attempt = async (spec: Spec, capUsd: number): Promise<RunnerResult<Result>> => {
+    // The runs may have stopped while this one waited for the budget.
     if (stopped) return { stop: stopped, costUsd: 0 };
     try {
       return await runner.run(spec, capUsd);
@@ -75,12 +75,12 @@ export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
     listening = true;
     if (!stopped) await payer();
     if (stopped) return null;
-    const result = await budget.spend(costKind(spec), usualCost(spec), ({ usd, isFirst }) =>
+    const result = await budget.spend(costKind(spec), estimateCost(spec), ({ usd, isFirst }) =>
       // Each run may use its reservation and an equal share of the money that is not reserved.
       attempt(spec, usd + budget.leftUsd() / (isFirst ? 1 : queue.activeCount)),
     );
     if (result === null || 'stop' in result) {
-      stop(result?.stop ?? { kind: 'over-budget', message: budget.refusal() });
+      stop(result?.stop ?? { kind: 'over-budget', message: budget.refusalMessage() });
       return null;
     }
     save(spec, result);
@@ -94,7 +94,7 @@ export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
     stopped: () => stopped,
     estimate(specs) {
       const open = specs.filter((spec) => !stored(spec));
-      return { calls: open.length, usd: open.reduce((sum, spec) => sum + usualCost(spec), 0) };
+      return { calls: open.length, usd: open.reduce((sum, spec) => sum + estimateCost(spec), 0) };
     },
     run: async (spec) => stored(spec) ?? queue(runNew, spec),
     async close() {

@@ -12,11 +12,11 @@ import { tryLock } from '../store/lock.ts';
 const PREFIX = 'skill-health-trial-';
 
 /** A private temporary folder for one run. */
-export interface Scratch {
+export interface ScratchFolder {
   readonly path: string;
-  /** Notes the process that works in it, to be ended if we die first. Its arguments must name the folder. */
-  adopt(pid: number): void;
-  /** We were told to end, and the folder is gone. */
+  /** Records the process that works in the folder, to kill it if we die first. Its arguments must name the folder. */
+  trackProcess(pid: number): void;
+  /** Whether a signal ended the work and the folder was removed. */
   interrupted(): boolean;
 }
 
@@ -36,7 +36,7 @@ function cleanUp(note: string, folder: string, child: number, unlock: (() => voi
 }
 
 /** Ends the processes and removes the folders that a killed skill-health left behind. */
-export function sweepScratch(paths: Paths): void {
+export function removeAbandonedScratchFolders(paths: Paths): void {
   const notes = notesFolder(paths);
   for (const name of fs.existsSync(notes) ? fs.readdirSync(notes) : []) {
     // Reading a lock file would release this process's lock on it.
@@ -51,15 +51,15 @@ export function sweepScratch(paths: Paths): void {
   }
 }
 
-/** The folder is removed when the work ends, on Ctrl-C, and after `kill -9` by the next `sweepScratch`. */
-export async function withScratch<T>(paths: Paths, work: (scratch: Scratch) => Promise<T>): Promise<T> {
+/** The folder is removed when the work ends, on Ctrl-C, and after `kill -9` by the next `removeAbandonedScratchFolders`. */
+export async function withScratchFolder<T>(paths: Paths, work: (scratch: ScratchFolder) => Promise<T>): Promise<T> {
   fs.mkdirSync(notesFolder(paths), { recursive: true, mode: 0o700 });
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(paths.env.TMPDIR || os.tmpdir(), PREFIX)));
   const note = path.join(notesFolder(paths), path.basename(folder));
   let unlock: (() => void) | null = null;
   let child = 0;
   let interrupted = false;
-  const adopt = (pid: number): void => {
+  const trackProcess = (pid: number): void => {
     child = pid;
     writePrivateFile(note, JSON.stringify({ folder, child }));
   };
@@ -70,8 +70,8 @@ export async function withScratch<T>(paths: Paths, work: (scratch: Scratch) => P
   });
   try {
     unlock = tryLock(`${note}.lock`);
-    adopt(0);
-    return await work({ path: folder, adopt, interrupted: () => interrupted });
+    trackProcess(0);
+    return await work({ path: folder, trackProcess, interrupted: () => interrupted });
   } finally {
     stopListening();
     cleanUp(note, folder, child, unlock);

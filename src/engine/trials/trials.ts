@@ -7,10 +7,10 @@ import type { Budget } from '../llm/budget.ts';
 import { findTrial, saveTrial } from '../store/trials.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { openPaidRuns, type PaidRuns } from './paid-runs.ts';
-import { claudeRunner, folderAssertions, type Runner } from './runner.ts';
+import { createClaudeRunner, listFolderAssertions, type Runner } from './runner.ts';
 
 /** A guess at a short task of a few tool calls, in tokens paid for at the full price. */
-const USUAL = { input: 20_000, output: 2000 };
+const TYPICAL_TOKENS = { input: 20_000, output: 2000 };
 
 /** Runs contenders on tasks. */
 export type Trials = PaidRuns<TrialSpec, Trial>;
@@ -23,30 +23,34 @@ export interface TrialsOptions {
 
 const fileDigests = new WeakMap<object, string>();
 
-/** With the name in it, two contenders of the same text are still sampled apart. */
-function keyOf(spec: TrialSpec): string {
+/** The key includes the contender's name, so that two contenders with the same text get separate trials. */
+function cacheKey(spec: TrialSpec): string {
   const { contender, task, model, repeat, checkout, tools, timeoutMs } = spec;
   const files = fileDigests.get(contender.files) ?? digest(JSON.stringify(contender.files));
   fileDigests.set(contender.files, files);
   const who = [contender.name, contender.text, files, contender.installedAs !== null];
-  const inFolder = folderAssertions(spec).map((assertion) => [assertion.id, assertionFingerprint(assertion)]);
+  const inFolder = listFolderAssertions(spec).map((assertion) => [assertion.id, assertionFingerprint(assertion)]);
   const where = checkout && [checkout.commit, checkout.prefix, checkout.hidden];
   const what = [task.id, task.prompt, task.commands, inFolder];
   return digest(JSON.stringify([who, what, where, model, repeat, tools, timeoutMs]));
 }
 
-function usualCost({ contender, task, model }: TrialSpec): number {
-  return estimateUsd(model, USUAL.input + ((contender.text?.length ?? 0) + task.prompt.length) / 3, USUAL.output);
+function estimateCost({ contender, task, model }: TrialSpec): number {
+  return estimateUsd(
+    model,
+    TYPICAL_TOKENS.input + ((contender.text?.length ?? 0) + task.prompt.length) / 3,
+    TYPICAL_TOKENS.output,
+  );
 }
 
 export function openTrials(workspace: Workspace, budget: Budget, options: TrialsOptions): Trials {
   const { store, now } = workspace;
-  const { since, runner = claudeRunner(workspace) } = options;
+  const { since, runner = createClaudeRunner(workspace) } = options;
   const runs = openPaidRuns(budget, runner, {
     costKind: ({ model }) => `trial on ${model}`,
-    usualCost,
-    stored: (spec) => findTrial(store, keyOf(spec), since),
-    save: (spec, trial) => saveTrial(store, keyOf(spec), now(), spec.checkout?.root ?? null, trial),
+    estimateCost,
+    stored: (spec) => findTrial(store, cacheKey(spec), since),
+    save: (spec, trial) => saveTrial(store, cacheKey(spec), now(), spec.checkout?.root ?? null, trial),
   });
   return {
     ...runs,

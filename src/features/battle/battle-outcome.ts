@@ -10,26 +10,26 @@ import { TIERS, tierOf } from '../../core/domain/tiers.ts';
 import type { Trial, TrialSpec } from '../../core/domain/trial.ts';
 import { type HardResult, isDecided, type TrialScore } from '../../core/domain/trial-score.ts';
 import type { Scores } from '../../core/stats/permutation.ts';
-import { findWinner, isAhead, meanScore, repeatsToTell, scoreInterval } from './comparison.ts';
+import { estimateRepeatsNeeded, findWinner, isAhead, meanScore, scoreInterval } from './comparison.ts';
 
 export interface ScoredTrial extends TrialScore {
   readonly spec: TrialSpec;
   readonly trial: Trial;
 }
 
-export function trialsOf(scored: readonly ScoredTrial[], name: string): ScoredTrial[] {
+export function filterByContender(scored: readonly ScoredTrial[], name: string): ScoredTrial[] {
   return scored.filter(({ spec }) => spec.contender.name === name);
 }
 
-/** In whole per cent. Null when none was decided. */
-export function shareMet(results: readonly HardResult[]): number | null {
+/** The share of decided results that were met, in whole per cent. Null if none was decided. */
+export function percentMet(results: readonly HardResult[]): number | null {
   const decided = results.filter(isDecided);
   const met = decided.filter(({ outcome }) => outcome === 'met');
   return decided.length === 0 ? null : Math.round((100 * met.length) / decided.length);
 }
 
 /** Trials are compared only with those of the same task on the same model. */
-function scoresOf(battle: Battle, own: readonly ScoredTrial[]): Scores {
+function groupScoresByTask(battle: Battle, own: readonly ScoredTrial[]): Scores {
   return battle.settings.models.flatMap((model) =>
     confirmedTasks(battle).map(({ id }) =>
       own.flatMap(({ spec, score }) => (spec.model === model && spec.task.id === id && score !== null ? [score] : [])),
@@ -37,27 +37,29 @@ function scoresOf(battle: Battle, own: readonly ScoredTrial[]): Scores {
   );
 }
 
-function tiersOf(standings: readonly Standing[], scored: readonly ScoredTrial[]): TierResult[] {
-  const modelOf = ({ spec, trial }: ScoredTrial): string => {
+function computeTierResults(standings: readonly Standing[], scored: readonly ScoredTrial[]): TierResult[] {
+  const getModelFamily = ({ spec, trial }: ScoredTrial): string => {
     const ran = trial.execution.model ?? spec.model;
     return (tierOf(ran) ?? tierOf(spec.model))?.family ?? ran;
   };
-  const models = [...new Set([...TIERS.map(({ family }) => family), ...scored.map(modelOf)])];
+  const models = [...new Set([...TIERS.map(({ family }) => family), ...scored.map(getModelFamily)])];
   return standings.flatMap(({ name }) =>
     models.map((model) => ({
       contender: name,
       model,
       target: tierOf(model)?.target ?? null,
-      passRate: shareMet(trialsOf(scored, name).flatMap((one) => (modelOf(one) === model ? one.hard : []))),
+      passRate: percentMet(
+        filterByContender(scored, name).flatMap((one) => (getModelFamily(one) === model ? one.hard : [])),
+      ),
     })),
   );
 }
 
-/** A contender that does little meets few conditions, and may score well on what is left. */
-function unevenGrading(scored: readonly ScoredTrial[]): string[] {
+/** Warns when a contender was scored on fewer assertions: doing little meets few `when`s, and may score well. */
+function warnOfUnevenGrading(scored: readonly ScoredTrial[]): string[] {
   const hard = scored.flatMap((one) => one.hard);
   return [...new Set(scored.map(({ spec }) => spec.contender.name))].flatMap((name) => {
-    const own = trialsOf(scored, name).flatMap((one) => one.hard);
+    const own = filterByContender(scored, name).flatMap((one) => one.hard);
     const escaped = [...new Set(own.map(({ assertion }) => assertion))].filter(
       (id) =>
         own.every(({ assertion, outcome }) => assertion !== id || outcome === 'not-applicable') &&
@@ -70,7 +72,7 @@ function unevenGrading(scored: readonly ScoredTrial[]): string[] {
   });
 }
 
-function caveatsOf(scored: readonly ScoredTrial[]): string[] {
+function listCaveats(scored: readonly ScoredTrial[]): string[] {
   const errors = scored.flatMap((one) => one.errors);
   const unscored = scored.filter(({ score }) => score === null);
   const refused = scored.filter(({ trial }) => trial.denied.length > 0);
@@ -79,21 +81,21 @@ function caveatsOf(scored: readonly ScoredTrial[]): string[] {
   return [
     failure &&
       `Every trial failed (the first ${failure}), so suspect the set-up. Try again with --fresh or a longer --timeout.`,
-    errors[0] && `Left out: ${counted(errors.length, 'grade')} that could not be had. The first: ${errors[0]}`,
+    errors[0] && `Left out: ${counted(errors.length, 'grade')} that failed. The first: ${errors[0]}`,
     unscored[0] && `Left out: ${counted(unscored.length, 'trial')} in which no criterion applied or could be graded.`,
-    ...unevenGrading(scored),
+    ...warnOfUnevenGrading(scored),
     refused[0] &&
       `In ${counted(refused.length, 'trial')} a call was refused (${calls.join('; ')}). To allow a command, list it under the task's "commands".`,
   ].flatMap((caveat) => caveat ?? []);
 }
 
-/** Only a `complete` battle has a winner: looking after every trial would find one by chance. */
-export function outcomeOf(battle: Battle, scored: readonly ScoredTrial[], complete: boolean): BattleOutcome {
+/** Only a `complete` battle has a winner, since testing after every trial would find one by chance. */
+export function computeBattleOutcome(battle: Battle, scored: readonly ScoredTrial[], complete: boolean): BattleOutcome {
   const { contenders, settings } = battle;
   const ranked = contenders
     .map((contender) => {
-      const own = trialsOf(scored, contender.name);
-      const scores = scoresOf(battle, own);
+      const own = filterByContender(scored, contender.name);
+      const scores = groupScoresByTask(battle, own);
       return { contender, own, scores, mean: meanScore(scores) };
     })
     .sort((a, b) => (b.mean ?? -1) - (a.mean ?? -1));
@@ -118,8 +120,8 @@ export function outcomeOf(battle: Battle, scored: readonly ScoredTrial[], comple
     standings,
     beatCurrent: ahead.map(({ contender }) => contender.name),
     winner: best === null ? null : (standings[best]?.name ?? null),
-    repeatsToTell: complete && best === null ? repeatsToTell(first, second, size) : null,
-    tiers: tiersOf(standings, scored),
-    caveats: caveatsOf(scored),
+    repeatsToTell: complete && best === null ? estimateRepeatsNeeded(first, second, size) : null,
+    tiers: computeTierResults(standings, scored),
+    caveats: listCaveats(scored),
   };
 }

@@ -18,11 +18,11 @@ import { listBattles, loadBattle, saveBattle } from '../../engine/store/battles.
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
-/** A name such as "sonnet" comes to mean another model, so old trials are not set against new ones. */
+/** An alias such as "sonnet" can move to a new model, so older trials are not compared with new ones. */
 export const REUSE_FOR = 7 * DAY;
 
 export interface BattleRequest extends BattleTasks {
-  /** With the baseline, if it takes part. */
+  /** Includes the baseline, if it takes part. */
   readonly contenders: readonly Contender[];
   readonly project: string | null;
   readonly origin?: BattleOrigin;
@@ -33,7 +33,7 @@ export interface BattleRequest extends BattleTasks {
   readonly fresh?: boolean;
 }
 
-function namedApart(contenders: readonly Contender[]): Contender[] {
+function makeNamesUnique(contenders: readonly Contender[]): Contender[] {
   const taken = new Set([BASELINE.name]);
   return contenders.map((contender) => {
     if (contender.text === null) return contender;
@@ -54,7 +54,7 @@ export function withTasks<T>(
 
 /** Stores nothing and starts nothing. */
 export function newBattle({ paths, now }: Workspace, request: BattleRequest): Battle {
-  const contenders = namedApart(request.contenders);
+  const contenders = makeNamesUnique(request.contenders);
   if (contenders.length < 2) {
     throw new UserError('A battle needs two contenders.', 'Name another skill, or keep the baseline in.');
   }
@@ -99,7 +99,7 @@ export function newBattle({ paths, now }: Workspace, request: BattleRequest): Ba
   return withTasks(battle, request);
 }
 
-/** By its id, or by the start of it. */
+/** Finds a battle by its id or a prefix of it. */
 export function requireBattle(store: Store, id: string): Battle {
   const fitting = listBattles(store).filter((battle) => id !== '' && battle.id.startsWith(id.toLowerCase()));
   const battle = fitting.length === 1 && loadBattle(store, fitting[0]?.id ?? '');
@@ -110,7 +110,7 @@ export function requireBattle(store: Store, id: string): Battle {
   );
 }
 
-/** A battle that is done stays so. */
+/** Does nothing to a battle that is done. */
 export function withdrawBattle(store: Store, id: string): void {
   store.write(() => {
     const battle = requireBattle(store, id);

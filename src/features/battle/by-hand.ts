@@ -12,17 +12,17 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { findCheckout } from '../../engine/trials/checkout.ts';
 import { newBattle, requireBattle, withTasks } from './battles.ts';
 
-export interface Choices {
+export interface ManualBattleOptions {
   readonly tasksFile?: string;
   readonly settings: Partial<BattleSettings>;
 }
 
-function tasksIn(suiteFile: string): BattleTasks {
+function loadBattleTasks(suiteFile: string): BattleTasks {
   const { assertions, tasks } = loadSuite(suiteFile);
   return { assertions, tasks, suiteFile };
 }
 
-function ownTasks(paths: Paths, contenders: readonly Contender[]): BattleTasks {
+function findContenderTasks(paths: Paths, contenders: readonly Contender[]): BattleTasks {
   let drafts: BattleTasks | undefined;
   for (const { name, installedAs, file } of contenders) {
     const folder = file !== null && /^skill\.md$/i.test(path.basename(file)) ? path.dirname(file) : null;
@@ -33,39 +33,44 @@ function ownTasks(paths: Paths, contenders: readonly Contender[]): BattleTasks {
   return drafts ?? { assertions: [], tasks: [], suiteFile: null };
 }
 
-/** As they would read after being stored. */
-function termsOf({ settings, tasks, assertions, contenders }: Battle): unknown {
+/** What defines a battle, passed through JSON so that it compares equal to a stored copy. */
+function getDefinition({ settings, tasks, assertions, contenders }: Battle): unknown {
   return JSON.parse(JSON.stringify([settings, tasks, assertions, contenders]));
 }
 
-/** People repeat a command that stopped, and mean the same battle. After a new commit it is another. */
+/** Finds the stopped battle that a repeated command should continue. It must be at the same commit. */
 export async function stoppedTwin({ store, paths }: Workspace, wanted: Battle): Promise<Battle | undefined> {
-  const twins = listBattles(store)
+  const matching = listBattles(store)
     .filter(({ status, origin, project }) => status === 'stopped' && origin.kind === 'by-hand' && project === paths.cwd)
     .filter(({ createdAt }) => createdAt > wanted.reuseSince)
     .flatMap(({ id }) => loadBattle(store, id) ?? [])
-    .filter((stopped) => isDeepStrictEqual(termsOf(stopped), termsOf(wanted)));
-  if (twins.length === 0) return undefined;
+    .filter((stopped) => isDeepStrictEqual(getDefinition(stopped), getDefinition(wanted)));
+  if (matching.length === 0) return undefined;
   const head = (await findCheckout(paths, paths.cwd))?.commit ?? null;
-  return twins.find(({ commit }) => commit === head);
+  return matching.find(({ commit }) => commit === head);
 }
 
-/** A battle in the current folder: the one that stopped on the same terms, or else a new one. Stores nothing. */
+/** Returns a stopped battle with the same definition in this folder, or else a new one. Stores nothing. */
 export async function battleOfSkills(
   workspace: Workspace,
   typed: readonly string[],
-  { tasksFile, settings, baseline, fresh }: Choices & { readonly baseline: boolean; readonly fresh?: boolean },
+  {
+    tasksFile,
+    settings,
+    baseline,
+    fresh,
+  }: ManualBattleOptions & { readonly baseline: boolean; readonly fresh?: boolean },
 ): Promise<Battle> {
   const { paths } = workspace;
   const skills = await resolveContenders(workspace, typed);
-  const tasks = tasksFile === undefined ? ownTasks(paths, skills) : tasksIn(tasksFile);
+  const tasks = tasksFile === undefined ? findContenderTasks(paths, skills) : loadBattleTasks(tasksFile);
   const contenders = baseline ? [...skills, BASELINE] : skills;
   const wanted = newBattle(workspace, { ...tasks, contenders, project: paths.cwd, settings, fresh });
   return (await stoppedTwin(workspace, wanted)) ?? wanted;
 }
 
-/** A stored battle with what the person has changed, which opens it again if it was done. Stores nothing. */
-export function battleToResume({ store }: Workspace, id: string, choices: Choices): Battle {
+/** Loads a battle and applies the user's changes, which reopen it if it was done. Stores nothing. */
+export function battleToResume({ store }: Workspace, id: string, choices: ManualBattleOptions): Battle {
   const stored = requireBattle(store, id);
   const { status, suiteFile } = stored;
   if (status === 'withdrawn') return stored;
@@ -73,7 +78,7 @@ export function battleToResume({ store }: Workspace, id: string, choices: Choice
   // Drafted tasks are confirmed by editing their file.
   const drafts = status === 'needs-tasks' && suiteFile !== null && fs.existsSync(suiteFile) ? suiteFile : undefined;
   const file = choices.tasksFile ?? drafts;
-  const changed = withTasks({ ...stored, settings }, file === undefined ? stored : tasksIn(file));
-  if (isDeepStrictEqual(termsOf(changed), termsOf(stored))) return stored;
+  const changed = withTasks({ ...stored, settings }, file === undefined ? stored : loadBattleTasks(file));
+  if (isDeepStrictEqual(getDefinition(changed), getDefinition(stored))) return stored;
   return { ...changed, report: null, outcome: { ...stored.outcome, winner: null } };
 }

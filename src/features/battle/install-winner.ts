@@ -17,17 +17,17 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { entriesIn, withEntries } from '../assess/log-text.ts';
 
 /** How to make the winner the skill that Claude Code loads. */
-export interface Installation {
+export interface WinnerInstallation {
   readonly winner: Contender;
   readonly file: string;
-  /** An earlier text goes back into its own file, and the rest of the folder stays. */
+  /** True for an earlier revision: only its file is restored, and the rest of the folder stays. */
   readonly textOnly: boolean;
-  /** Where what it replaces is kept. Null when it replaces nothing. */
+  /** The folder for a backup of what it replaces. Null if it replaces nothing. */
   readonly backup: string | null;
 }
 
-/** Without those that a plugin's skills share. */
-function inFolder(files: readonly ReferenceFile[]): ReferenceFile[] {
+/** Leaves out the files outside the skill's folder, which a plugin's skills share. */
+function filterInFolder(files: readonly ReferenceFile[]): ReferenceFile[] {
   return files.filter((reference) => !reference.path.startsWith('../'));
 }
 
@@ -42,11 +42,11 @@ function isInstalledAt(file: string, winner: Contender): boolean {
   const revision = revisionId(parseFrontmatter(text).body);
   if (revision !== winner.revision) return false;
   const files = freezeFiles({ file, text, wholeFolder: true, trusted: true });
-  return isSameSkill({ revision, files: inFolder(files) }, { revision, files: inFolder(winner.files) });
+  return isSameSkill({ revision, files: filterInFolder(files) }, { revision, files: filterInFolder(winner.files) });
 }
 
 /** Null when there is no winner, when it is the baseline, and when it is installed already. */
-export async function planInstallation(workspace: Workspace, battle: Battle): Promise<Installation | null> {
+export async function planInstallation(workspace: Workspace, battle: Battle): Promise<WinnerInstallation | null> {
   const { paths, now } = workspace;
   const winner = battle.contenders.find(({ name }) => name === battle.outcome.winner);
   if (!winner || winner.text === null) return null;
@@ -56,14 +56,14 @@ export async function planInstallation(workspace: Workspace, battle: Battle): Pr
   const name = folderName(winner);
   // A plugin's files are replaced by its next update, so its earlier text becomes a skill of the user's.
   const textOnly = own !== undefined && own.scope !== 'plugin';
-  const namesake = skills.find((skill) => skill.name === name && skill.kind === 'skill' && skill.shadowedBy === null);
-  const file = (textOnly ? own : namesake)?.path ?? path.join(paths.claude, 'skills', name, 'SKILL.md');
+  const sameName = skills.find((skill) => skill.name === name && skill.kind === 'skill' && skill.shadowedBy === null);
+  const file = (textOnly ? own : sameName)?.path ?? path.join(paths.claude, 'skills', name, 'SKILL.md');
   if (isInstalledAt(file, winner)) return null;
   const backup = path.join(paths.state, 'replaced', `${name}-${battle.id}-${now()}`);
   return { winner, file, textOnly, backup: fs.existsSync(path.dirname(file)) ? backup : null };
 }
 
-/** What a stranger's skill can do once it is installed, and could not do in its trials. */
+/** What a third-party skill can do once it is installed, but could not do in its trials. */
 export function untriedPowers({ text, installedAs }: Contender): string[] {
   if (text === null || installedAs !== null) return [];
   const { fields } = parseFrontmatter(text);
@@ -71,41 +71,41 @@ export function untriedPowers({ text, installedAs }: Contender): string[] {
   return [...['allowed-tools', 'hooks'].filter((key) => key in fields), ...inline];
 }
 
-/** Why an earlier text may differ from the file that it once was. */
-export function lossesIn({ store }: Workspace, { winner, textOnly }: Installation): string[] {
+/** The reasons why a stored revision may differ from the file as it was. */
+export function lossesIn({ store }: Workspace, { winner, textOnly }: WinnerInstallation): string[] {
   if (winner.installedAs === null || !textOnly) return [];
-  const kept = listRevisions(store, winner.installedAs).find(({ id }) => id === winner.revision);
+  const revision = listRevisions(store, winner.installedAs).find(({ id }) => id === winner.revision);
   return [
-    ...(kept?.inferred
+    ...(revision?.inferred
       ? ["was pieced together from a transcript, so it may hold one run's arguments or command output"]
       : []),
     ...(winner.text?.includes(REDACTED) ? [`has ${REDACTED} in place of what looked like a secret`] : []),
   ];
 }
 
-/** A lone file has no frontmatter, and Claude Code would never know when to use it. */
-function asSkill({ name, text }: Contender): string {
+/** Adds frontmatter to a plain Markdown file, or Claude Code would never know when to use it. */
+function toSkillText({ name, text }: Contender): string {
   const { source, body } = parseFrontmatter(text ?? '');
   const description = JSON.stringify(`Use when asked for ${name}.`);
   return source === null ? `---\ndescription: ${description}\n---\n\n${body}` : (text ?? '');
 }
 
-/** Nothing is removed until its copy is whole. The suite and the log of what it replaces stay in place. */
-export function install({ winner, file, textOnly, backup }: Installation): void {
+/** Nothing is removed until its backup is complete. The replaced skill's suite and log stay in place. */
+export function install({ winner, file, textOnly, backup }: WinnerInstallation): void {
   const folder = path.dirname(file);
   const entries = entriesIn(readText(file) ?? '');
   if (backup !== null && textOnly) writeFile(path.join(backup, path.basename(file)), fs.readFileSync(file));
   else if (backup !== null) {
     fs.mkdirSync(path.dirname(backup), { recursive: true });
     fs.cpSync(fs.realpathSync(folder), backup, { recursive: true, verbatimSymlinks: true });
-    // A linked folder may be a checkout of its own, which is not ours to empty.
+    // A linked folder may be the user's own checkout, so remove the link and not its contents.
     if (fs.lstatSync(folder).isSymbolicLink()) fs.unlinkSync(folder);
     for (const name of fs.readdirSync(backup)) {
-      const [kept, place] = [path.join(backup, name), path.join(folder, name)];
+      const [saved, place] = [path.join(backup, name), path.join(folder, name)];
       if (!RECORDS.test(name) && name !== '.git') fs.rmSync(place, { recursive: true, force: true });
-      else if (name !== '.git' && !fs.existsSync(place)) fs.cpSync(kept, place, { recursive: true });
+      else if (name !== '.git' && !fs.existsSync(place)) fs.cpSync(saved, place, { recursive: true });
     }
   }
-  if (!textOnly) writeReferenceFiles(folder, inFolder(winner.files));
-  writeFile(file, entries ? withEntries(asSkill(winner), entries) : asSkill(winner));
+  if (!textOnly) writeReferenceFiles(folder, filterInFolder(winner.files));
+  writeFile(file, entries ? withEntries(toSkillText(winner), entries) : toSkillText(winner));
 }

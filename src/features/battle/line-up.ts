@@ -6,19 +6,19 @@ import { type Criteria, criteriaFor, questionsIn } from '../../core/domain/trial
 import type { Paths } from '../../core/system/paths.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { findCheckout } from '../../engine/trials/checkout.ts';
-import { hiddenFiles } from './hidden-files.ts';
+import { listHiddenFiles } from './hidden-files.ts';
 
-/** A battle, laid out as trials. */
-export interface LineUp {
+/** Every trial that a battle needs, in running order. */
+export interface TrialSchedule {
   /** For tasks with no commit of their own. */
   readonly checkout: Checkout | null;
   readonly judged: boolean;
-  /** The confirmed tasks that there is something to grade on. */
+  /** The confirmed tasks that have at least one criterion to grade. */
   readonly tasks: readonly Task[];
   readonly entries: readonly { readonly spec: TrialSpec; readonly criteria: Criteria }[];
 }
 
-export async function lineUp(paths: Paths, battle: Battle, judge: Model): Promise<LineUp> {
+export async function lineUp(paths: Paths, battle: Battle, judge: Model): Promise<TrialSchedule> {
   const { contenders, assertions, project, settings } = battle;
   const { models, repeats, tools, timeoutMs, weights } = settings;
   if (battle.status === 'withdrawn') {
@@ -30,7 +30,7 @@ export async function lineUp(paths: Paths, battle: Battle, judge: Model): Promis
   const judged = judge.stopped()?.kind !== 'unavailable';
   const checkoutAt = async (commit: string | null): Promise<Checkout | null> => {
     const found = project === null ? null : await findCheckout(paths, project, commit);
-    return found && { ...found, hidden: await hiddenFiles(paths, found, battle) };
+    return found && { ...found, hidden: await listHiddenFiles(paths, found, battle) };
   };
   const checkout = await checkoutAt(battle.commit);
   const rounds: { task: Task; criteria: Criteria; checkout: Checkout | null }[] = [];
@@ -45,7 +45,7 @@ export async function lineUp(paths: Paths, battle: Battle, judge: Model): Promis
       'Use a judge, or give the tasks assertions with a "check".',
     );
   }
-  // Contenders take turns, so that a battle that stops early, or a model that drifts, treats them alike.
+  // Interleave contenders, so that an early stop or model drift affects each equally.
   const entries = Array.from({ length: repeats }, (_, repeat) =>
     models.flatMap((model) =>
       rounds.flatMap(({ criteria, ...round }) =>

@@ -7,46 +7,48 @@ import type { Model } from '../../engine/llm/model.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { hasUncommittedChanges } from '../../engine/trials/checkout.ts';
-import { openQuestions } from '../../engine/trials/grade-trial.ts';
+import { listUngradedAssertions } from '../../engine/trials/grade-trial.ts';
 import type { Runner } from '../../engine/trials/runner.ts';
 import { openTrials, type Trials } from '../../engine/trials/trials.ts';
-import { detectableGap } from './comparison.ts';
-import { type LineUp, lineUp } from './line-up.ts';
-import { contenderWarnings, omissions } from './warnings.ts';
+import { estimateDetectableGap } from './comparison.ts';
+import { lineUp, type TrialSchedule } from './line-up.ts';
+import { listContenderWarnings, listOmissionWarnings } from './warnings.ts';
 
-/** Stands in for the record of a trial that has not run yet. */
-const USUAL_RECORD = ' '.repeat(12_000);
+/** A placeholder of typical length for the record of a trial that has not run yet. */
+const PLACEHOLDER_RECORD = ' '.repeat(12_000);
 
-/** What a battle is paid from and judged by. The judge must be on the same budget. */
+/** The judge must use the same budget. */
 export interface Means {
   readonly judge: Model;
   readonly budget: Budget;
   readonly runner?: Runner;
 }
 
-function judgingLeft(store: Store, judge: Model, trials: Trials, { entries }: LineUp): Estimate {
+function estimateRemainingJudging(store: Store, judge: Model, trials: Trials, { entries }: TrialSchedule): Estimate {
   const grader = createGrader(store, judge);
   const each = entries.map(({ spec, criteria }): Estimate => {
     const trial = trials.stored(spec);
     const questions = trial?.failure ? 0 : questionsIn(criteria).filter(({ check }) => check === null).length;
     if (questions === 0) return { calls: 0, usd: 0 };
     if (trial)
-      return grader.estimate([trial.execution], openQuestions(spec, trial, criteria), { truth: spec.task.truth });
-    const request = { system: '', prompt: USUAL_RECORD, schema: null, answerTokens: 300 + 200 * questions };
+      return grader.estimate([trial.execution], listUngradedAssertions(spec, trial, criteria), {
+        truth: spec.task.truth,
+      });
+    const request = { system: '', prompt: PLACEHOLDER_RECORD, schema: null, answerTokens: 300 + 200 * questions };
     return { calls: 1, usd: judge.estimate(request) };
   });
   return each.reduce((sum, { calls, usd }) => ({ calls: sum.calls + calls, usd: sum.usd + usd }));
 }
 
 /** Calls no model and stores nothing. */
-export async function planBattle(workspace: Workspace, battle: Battle, means: Means): Promise<BattlePlan> {
+export async function planBattle(workspace: Workspace, battle: Battle, deps: Means): Promise<BattlePlan> {
   const { paths, store } = workspace;
-  const { judge, budget, runner } = means;
-  const lined = await lineUp(paths, battle, judge);
-  const { checkout, tasks, entries } = lined;
+  const { judge, budget, runner } = deps;
+  const schedule = await lineUp(paths, battle, judge);
+  const { checkout, tasks, entries } = schedule;
   const trials = openTrials(workspace, budget, { since: battle.reuseSince, runner });
   const toRun = trials.estimate(entries.map(({ spec }) => spec));
-  const toJudge = judgingLeft(store, judge, trials, lined);
+  const toJudge = estimateRemainingJudging(store, judge, trials, schedule);
   const [payer, judgePayer, dirty] = await Promise.all([
     toRun.calls > 0 ? trials.payer() : null,
     toJudge.calls > 0 ? judge.payer() : null,
@@ -64,14 +66,14 @@ export async function planBattle(workspace: Workspace, battle: Battle, means: Me
     toRun,
     toJudge,
     payer,
-    judge: lined.judged ? { name: judge.name, payer: judgePayer } : null,
+    judge: schedule.judged ? { name: judge.name, payer: judgePayer } : null,
     obstacle: trials.stopped()?.message ?? null,
     capUsd: Math.min(budget.capUsd, budget.leftUsd()),
     checkout,
-    detectableGap: detectableGap(size, counts.reduce((sum, count) => sum + count) / counts.length),
+    detectableGap: estimateDetectableGap(size, counts.reduce((sum, count) => sum + count) / counts.length),
     warnings: [
-      ...contenderWarnings(battle, tasks),
-      ...omissions(battle, lined),
+      ...listContenderWarnings(battle, tasks),
+      ...listOmissionWarnings(battle, schedule),
       ...(dirty ? ['Uncommitted changes are left out of the trials. Commit them first if the tasks need them.'] : []),
     ],
   };

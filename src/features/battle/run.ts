@@ -10,27 +10,27 @@ import { tryLock } from '../../engine/store/lock.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { gradeTrial } from '../../engine/trials/grade-trial.ts';
 import { openTrials, type Trials } from '../../engine/trials/trials.ts';
-import { outcomeOf, type ScoredTrial } from './battle-outcome.ts';
-import { type LineUp, lineUp } from './line-up.ts';
+import { computeBattleOutcome, type ScoredTrial } from './battle-outcome.ts';
+import { lineUp, type TrialSchedule } from './line-up.ts';
 import type { Means } from './plan.ts';
-import { writeReport } from './report.ts';
-import { omissions } from './warnings.ts';
+import { writeBattleReport } from './report.ts';
+import { listOmissionWarnings } from './warnings.ts';
 
-export interface RunOptions extends Means {
+export interface RunBattleOptions extends Means {
   readonly report?: (progress: string) => void;
 }
 
 /**
- * A judge that cannot answer stops the trials, so that none is paid for that cannot be scored. One whose replies make
- * no sense will be no better later, so the battle goes on without it when checks can grade every hard criterion.
+ * Wraps the judge so that its failure stops the trials, which could otherwise be paid for and never scored. Unreadable
+ * replies will not improve later, so the battle continues despite them if checks can grade every hard criterion.
  */
-export function tiedTo(trials: Trials, judge: Model, { entries }: LineUp): Model {
+export function tiedTo(trials: Trials, judge: Model, { entries }: TrialSchedule): Model {
   const needed = entries.some(({ criteria }) =>
     [...criteria.assertions, ...criteria.facts].some(({ check }) => !check),
   );
   return {
     ...judge,
-    // Otherwise the grader would not ask a judge that has stopped, and the trials would never hear of it.
+    // The grader skips a judge that reports being stopped, and the trials would then never be stopped.
     stopped: () => null,
     async ask(request) {
       if (trials.stopped()?.kind === 'interrupted') return failedAnswer('unavailable', 'It was interrupted.');
@@ -44,8 +44,8 @@ export function tiedTo(trials: Trials, judge: Model, { entries }: LineUp): Model
   };
 }
 
-async function scoreAll(
-  { entries }: LineUp,
+async function runAndScoreTrials(
+  { entries }: TrialSchedule,
   trials: Trials,
   grader: Grader,
   onProgress: (scored: readonly ScoredTrial[]) => void,
@@ -61,7 +61,7 @@ async function scoreAll(
         onProgress(soFar);
         return [scored];
       } catch (error) {
-        // Such as a full disk. The trials under way are waited for, so that they are cleaned up.
+        // For example a full disk. Running trials are awaited, so that they are cleaned up.
         trials.stop({ kind: 'unavailable', message: 'A trial could not be stored.' });
         throw error;
       }
@@ -73,34 +73,43 @@ async function scoreAll(
   });
 }
 
-async function runLocked(workspace: Workspace, given: Battle, options: RunOptions): Promise<Battle> {
+async function runLocked(workspace: Workspace, stored: Battle, options: RunBattleOptions): Promise<Battle> {
   const { paths, store, now } = workspace;
   const { judge, budget, runner, report } = options;
-  const lined = await lineUp(paths, given, judge);
-  const commit = lined.checkout?.commit ?? null;
-  const started: Battle = { ...given, status: 'stopped', stop: null, ranAt: now(), commit, report: null };
+  const schedule = await lineUp(paths, stored, judge);
+  const commit = schedule.checkout?.commit ?? null;
+  const started: Battle = { ...stored, status: 'stopped', stop: null, ranAt: now(), commit, report: null };
   saveBattle(store, started);
 
   const spentBefore = budget.spentUsd();
-  const costUsd = (): number => Number((given.costUsd + budget.spentUsd() - spentBefore).toFixed(6));
-  const trials = openTrials(workspace, budget, { since: given.reuseSince, runner });
+  const costUsd = (): number => Number((stored.costUsd + budget.spentUsd() - spentBefore).toFixed(6));
+  const trials = openTrials(workspace, budget, { since: stored.reuseSince, runner });
   const onProgress = (scored: readonly ScoredTrial[]): void => {
-    saveBattleProgress(store, { ...started, outcome: outcomeOf(started, scored, false), costUsd: costUsd() });
-    report?.(`Trials: ${scored.length} of ${lined.entries.length} done, ${usd(costUsd())} spent`);
+    saveBattleProgress(store, {
+      ...started,
+      outcome: computeBattleOutcome(started, scored, false),
+      costUsd: costUsd(),
+    });
+    report?.(`Trials: ${scored.length} of ${schedule.entries.length} done, ${usd(costUsd())} spent`);
   };
   try {
     onProgress([]);
-    const scored = await scoreAll(lined, trials, createGrader(store, tiedTo(trials, judge, lined)), onProgress);
+    const scored = await runAndScoreTrials(
+      schedule,
+      trials,
+      createGrader(store, tiedTo(trials, judge, schedule)),
+      onProgress,
+    );
     if (scored.every(({ score }) => score === null)) {
       const [why = 'No criterion applied to any of them.'] = scored.flatMap(({ errors }) => errors);
       trials.stop({ kind: 'unavailable', message: `No trial could be scored. ${why}` });
     }
     const stop = trials.stopped();
-    const outcome = outcomeOf(started, scored, stop === null);
-    const caveats = [...omissions(started, lined), ...outcome.caveats];
+    const outcome = computeBattleOutcome(started, scored, stop === null);
+    const caveats = [...listOmissionWarnings(started, schedule), ...outcome.caveats];
     const ended: Battle = { ...started, stop, outcome: { ...outcome, caveats }, costUsd: costUsd() };
     const done: Battle = { ...ended, status: 'done' };
-    const battle = stop ? ended : { ...done, report: writeReport(workspace, done, lined, scored, judge.name) };
+    const battle = stop ? ended : { ...done, report: writeBattleReport(workspace, done, schedule, scored, judge.name) };
     saveBattleProgress(store, battle);
     return battle;
   } finally {
@@ -109,7 +118,7 @@ async function runLocked(workspace: Workspace, given: Battle, options: RunOption
 }
 
 /** Stores the battle and runs its remaining trials. Returns it done with its report, or stopped with the reason. */
-export async function runBattle(workspace: Workspace, battle: Battle, options: RunOptions): Promise<Battle> {
+export async function runBattle(workspace: Workspace, battle: Battle, options: RunBattleOptions): Promise<Battle> {
   if (battle.status === 'done') return battle;
   // Two processes running one battle would each pay for its trials.
   const lockFile = path.join(workspace.paths.state, `battle-${battle.id}.lock`);
@@ -118,7 +127,7 @@ export async function runBattle(workspace: Workspace, battle: Battle, options: R
     throw new UserError(`Battle ${battle.id} is being run by another process.`, 'Let it finish, or end that process.');
   }
   const result = await runLocked(workspace, battle, options).finally(release);
-  // Any earlier, two processes that resume the battle could lock different files of the same name.
+  // Removing the file earlier would let two processes lock different files of the same name.
   if (result.status === 'done') fs.rmSync(lockFile, { force: true });
   return result;
 }

@@ -23,8 +23,8 @@ export interface TaskEdits {
   readonly drop?: readonly string[];
 }
 
-/** Users' text must not be able to end the comment that holds it. */
-function comment(lines: readonly string[]): string {
+/** Removes line breaks, so that a user's text cannot end the comment that holds it. */
+function toYamlComment(lines: readonly string[]): string {
   return lines.map((line) => ` ${line.replace(/[\s\p{Cc}]+/gu, ' ')}`.trimEnd()).join('\n');
 }
 
@@ -34,18 +34,20 @@ export function editTasks(file: string, { heading = [], put = [], drop = [] }: T
   // A file with a mistake in it is reported, never written over.
   if (text !== null) parseSuite(file, text);
   const document = parseDocument(text?.replace(/\r\n?/g, '\n') ?? '', { merge: true });
-  if (text === null) document.commentBefore = comment(heading) || null;
+  if (text === null) document.commentBefore = toYamlComment(heading) || null;
   if (!isSeq(document.get('tasks'))) document.set('tasks', document.createNode([]));
   const tasks = document.get('tasks') as YAMLSeq;
-  const idOf = (item: unknown): string | null => (isMap(item) ? String(item.get('id')).trim() : null);
+  const getId = (item: unknown): string | null => (isMap(item) ? String(item.get('id')).trim() : null);
 
-  tasks.items = tasks.items.filter((item) => !drop.includes(idOf(item) ?? ''));
+  tasks.items = tasks.items.filter((item) => !drop.includes(getId(item) ?? ''));
   for (const { notes = [], ...fields } of put) {
-    const known = tasks.items.find((item) => idOf(item) === fields.id) as YAMLMap | undefined;
+    const known = tasks.items.find((item) => getId(item) === fields.id) as YAMLMap | undefined;
     if (known) for (const [key, value] of Object.entries(fields)) known.set(key, document.createNode(value));
     else {
       const spaceBefore = tasks.items.length > 0;
-      tasks.add(Object.assign(document.createNode(fields), { commentBefore: comment(notes) || null, spaceBefore }));
+      tasks.add(
+        Object.assign(document.createNode(fields), { commentBefore: toYamlComment(notes) || null, spaceBefore }),
+      );
     }
   }
   // A suite with nothing in it could not be read again.
@@ -57,7 +59,7 @@ export function editTasks(file: string, { heading = [], put = [], drop = [] }: T
   }
 }
 
-/** None when there is no file yet. */
+/** Returns no tasks if the file does not exist yet. */
 export function tasksIn(file: string): readonly Task[] {
   return fs.existsSync(file) ? loadSuite(file).tasks : [];
 }

@@ -6,38 +6,39 @@ import type { Task } from '../../core/domain/suite.ts';
 import { type Contender, isSameSkill } from '../../core/domain/trial.ts';
 import { missingReferences } from '../../engine/catalog/reference-files.ts';
 import { lineCount } from '../assess/log-text.ts';
-import type { LineUp } from './line-up.ts';
+import type { TrialSchedule } from './line-up.ts';
 
 const LARGE = { lines: 1000, characters: 60_000 };
-const OVERRULED = ['allowed-tools', 'model', 'hooks', 'context', 'agent', 'effort'];
+const IGNORED_FRONTMATTER_KEYS = ['allowed-tools', 'model', 'hooks', 'context', 'agent', 'effort'];
 
-function some(names: readonly string[]): string {
+function listFirstFive(names: readonly string[]): string {
   return [...names.slice(0, 5), ...(names.length > 5 ? [`and ${names.length - 5} more`] : [])].join(', ');
 }
 
-function aboutContender(contender: Contender, earlier: readonly Contender[], tasks: readonly Task[]): string[] {
+function warnAboutContender(contender: Contender, earlier: readonly Contender[], tasks: readonly Task[]): string[] {
   const { name, text } = contender;
   if (text === null) return [];
   const missing = missingReferences(contender);
   const { fields } = parseFrontmatter(text);
-  const ignored = OVERRULED.filter((key) => key in fields);
-  const defused = inlineCommands(text).filter((command) =>
+  const ignored = IGNORED_FRONTMATTER_KEYS.filter((key) => key in fields);
+  const notRun = inlineCommands(text).filter((command) =>
     tasks.some(({ commands }) => !runsInline(contender, command, commands)),
   );
-  const twin = earlier.find((other) => isSameSkill(other, contender));
+  const duplicate = earlier.find((other) => isSameSkill(other, contender));
   return [
-    missing.length > 0 && `${name} refers to files that are missing from it: ${some(missing)}.`,
+    missing.length > 0 && `${name} refers to files that are missing from it: ${listFirstFive(missing)}.`,
     (lineCount(text) >= LARGE.lines || text.length >= LARGE.characters) &&
       `${name} is very large (${counted(lineCount(text), 'line')}, about ${counted(Math.round(text.length / 4), 'token')}). It is sent whole, which costs more and leaves less room for the task.`,
     ignored.length > 0 &&
       `${name} runs without its ${ignored.join(', ')}: all contenders get the same tools and model.`,
-    defused.length > 0 && `${name} gets its inline commands as plain instructions, not run for it: ${some(defused)}.`,
-    twin !== undefined && `${name} has the same instructions as ${twin.name}.`,
+    notRun.length > 0 &&
+      `${name} gets its inline commands as plain instructions, not run for it: ${listFirstFive(notRun)}.`,
+    duplicate !== undefined && `${name} has the same instructions as ${duplicate.name}.`,
   ].flatMap((warning) => warning || []);
 }
 
-/** What the scores leave out for want of a judge or a confirmation. */
-export function omissions(battle: Battle, { tasks, judged }: LineUp): string[] {
+/** Warnings about what the scores leave out because there is no judge or a task is not confirmed. */
+export function listOmissionWarnings(battle: Battle, { tasks, judged }: TrialSchedule): string[] {
   const unconfirmed = battle.tasks.filter(({ confirmed }) => !confirmed).map(({ id }) => id);
   const ungraded = confirmedTasks(battle).flatMap((task) => (tasks.includes(task) ? [] : task.id));
   const unjudged = [...battle.assertions, ...tasks.flatMap(({ assertions }) => assertions)].filter(
@@ -45,14 +46,14 @@ export function omissions(battle: Battle, { tasks, judged }: LineUp): string[] {
   );
   const lost = unjudged.length + tasks.flatMap(({ truth }) => truth).length;
   return [
-    unconfirmed.length > 0 && `Tasks left out until they are confirmed: ${some(unconfirmed)}.`,
-    ungraded.length > 0 && `Tasks left out because nothing could score them: ${some(ungraded)}.`,
+    unconfirmed.length > 0 && `Tasks left out until they are confirmed: ${listFirstFive(unconfirmed)}.`,
+    ungraded.length > 0 && `Tasks left out because nothing could score them: ${listFirstFive(ungraded)}.`,
     !judged &&
       lost > 0 &&
       `With no judge, ${counted(lost, 'fact or assertion', 'facts or assertions')} cannot be graded.`,
   ].flatMap((warning) => warning || []);
 }
 
-export function contenderWarnings({ contenders }: Battle, tasks: readonly Task[]): string[] {
-  return contenders.flatMap((contender, index) => aboutContender(contender, contenders.slice(0, index), tasks));
+export function listContenderWarnings({ contenders }: Battle, tasks: readonly Task[]): string[] {
+  return contenders.flatMap((contender, index) => warnAboutContender(contender, contenders.slice(0, index), tasks));
 }

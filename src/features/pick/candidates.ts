@@ -7,7 +7,7 @@ import type { Candidate } from './pick.ts';
 
 /** The skills that an installed name or a path stands for. */
 export async function ownCandidates(workspace: Workspace, typed: string): Promise<Candidate[]> {
-  // No shell has read an answer, and a terminal puts quotes around a file that is dragged into it.
+  // No shell has expanded this answer, and a terminal puts quotes around a file that is dragged into it.
   const plain = typed.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=$|[/\\])/, () => workspace.paths.home);
   const found = await resolveContenders(workspace, [plain]);
   return found.map(({ name, text, file }) => {

@@ -10,15 +10,15 @@ import { isWithin, type Paths } from '../../core/system/paths.ts';
 import { describeEnd, type ProcessResult, runProcess } from '../../core/system/process.ts';
 import { MAX_TEXT_BYTES, readDecoded } from '../../core/system/read-text.ts';
 import { parseSkill } from '../../engine/catalog/parse-skill.ts';
-import { withScratch } from '../../engine/trials/scratch.ts';
+import { withScratchFolder } from '../../engine/trials/scratch.ts';
 import type { GitSource } from './git-source.ts';
 import type { Candidate } from './pick.ts';
 
 const CLONE_TIMEOUT_MS = 3 * MINUTE;
 const MAX_SKILL_FILES = 2000;
 const MAX_SKILL_BYTES = 100 * 1024 * 1024;
-/** A credential helper could hand the search's token to any host. */
-const WITHHELD = /^(GH_TOKEN|GITHUB_TOKEN)$/;
+/** Not passed to git, since a credential helper could send the GitHub token to any host. */
+const TOKEN_VARIABLES = /^(GH_TOKEN|GITHUB_TOKEN)$/;
 const QUIET_GIT = {
   GIT_ALLOW_PROTOCOL: 'https:ssh:file',
   GIT_TERMINAL_PROMPT: '0',
@@ -29,42 +29,42 @@ const QUIET_GIT = {
 };
 
 /** A skill in a clone. */
-export interface Offered extends Pick<Candidate, 'name' | 'description'> {
+export interface DownloadedSkill extends Pick<Candidate, 'name' | 'description'> {
   /** Copies it out of the clone, to a folder of its own below `root`. `leftOut` names links that were not followed. */
   keep(root: string): { readonly candidate: Candidate; readonly leftOut: readonly string[] };
 }
 
 function git(paths: Paths, cwd: string, ...args: string[]): Promise<ProcessResult> {
-  const inherited = Object.entries(withoutGitPlaces(paths.env)).filter(([name]) => !WITHHELD.test(name));
+  const inherited = Object.entries(withoutGitPlaces(paths.env)).filter(([name]) => !TOKEN_VARIABLES.test(name));
   const env = { ...Object.fromEntries(inherited), ...QUIET_GIT };
   return runProcess('git', ['-c', `core.hooksPath=${os.devNull}`, ...args], { cwd, env, timeoutMs: CLONE_TIMEOUT_MS });
 }
 
-/** Where a path really leads, or null when that is not among the clone's own files. */
-function inside(clone: string, place: string): string | null {
+/** Resolves links in a path. Returns null if the result is outside the clone or inside its .git folder. */
+function resolveInClone(clone: string, place: string): string | null {
   const real = realPathOf(place);
   return real !== null && isWithin(clone, real) && !isWithin(path.join(clone, '.git'), real) ? real : null;
 }
 
-/** Linked folders are not searched: what they hold is found in its own place. */
-function skillFilesIn(clone: string, folder: string): string[] {
+/** Linked folders are skipped, since their contents are found at their real path. */
+function findSkillFiles(clone: string, folder: string): string[] {
   return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const place = path.join(folder, entry.name);
-    if (entry.isDirectory()) return /^(\.git|node_modules)$/.test(entry.name) ? [] : skillFilesIn(clone, place);
-    return /^skill\.md$/i.test(entry.name) && inside(clone, place) ? [place] : [];
+    if (entry.isDirectory()) return /^(\.git|node_modules)$/.test(entry.name) ? [] : findSkillFiles(clone, place);
+    return /^skill\.md$/i.test(entry.name) && resolveInClone(clone, place) ? [place] : [];
   });
 }
 
-/** Links are replaced by what they lead to, so the copy holds none. Returns those that were left out. */
-function copyOut(clone: string, from: string, to: string): string[] {
+/** Copies a folder, replacing links with their targets. Returns the links that were left out. */
+function copyFromClone(clone: string, from: string, to: string): string[] {
   const leftOut: string[] = [];
-  const room = { files: MAX_SKILL_FILES, bytes: MAX_SKILL_BYTES };
+  const remaining = { files: MAX_SKILL_FILES, bytes: MAX_SKILL_BYTES };
   const copy = (relative: string, above: readonly string[]): void => {
-    const real = inside(clone, path.join(from, relative));
+    const real = resolveInClone(clone, path.join(from, relative));
     if (real === null || above.includes(real)) return void leftOut.push(relative);
     const stats = fs.statSync(real);
-    room.bytes -= stats.size;
-    if (--room.files < 0 || room.bytes < 0) {
+    remaining.bytes -= stats.size;
+    if (--remaining.files < 0 || remaining.bytes < 0) {
       throw new UserError(
         `${path.basename(to)} holds over ${MAX_SKILL_FILES} files or ${MAX_SKILL_BYTES / 2 ** 20} MB.`,
         'Clone it yourself, remove what the skill does not need, and give its path.',
@@ -79,7 +79,7 @@ function copyOut(clone: string, from: string, to: string): string[] {
   return leftOut;
 }
 
-function offer(clone: string, file: string, url: string, commit: string): Offered[] {
+function readDownloadedSkill(clone: string, file: string, url: string, commit: string): DownloadedSkill[] {
   const stats = fs.statSync(file);
   const decoded = stats.isFile() && stats.size <= MAX_TEXT_BYTES ? readDecoded(file) : null;
   if (!decoded?.text.trim()) return [];
@@ -88,15 +88,15 @@ function offer(clone: string, file: string, url: string, commit: string): Offere
   const folder = path.dirname(file);
   const ofFolder = folder === clone ? path.basename(url, '.git') : path.basename(folder);
   const given = title ?? (hasFolder ? ofFolder : path.parse(file).name);
-  // The name becomes a folder's, and the repository chose it.
+  // The name comes from an untrusted repository and becomes a folder name.
   const name = (given.match(/[\p{L}\p{N}]+/gu) ?? ['skill']).join('-').slice(0, 64);
-  const keep: Offered['keep'] = (root) => {
+  const keep: DownloadedSkill['keep'] = (root) => {
     const own = path.join(root, digest(url, commit, path.relative(clone, file)).slice(0, 8));
     const to = path.join(own, name);
     fs.rmSync(own, { recursive: true, force: true });
     try {
       fs.mkdirSync(to, { recursive: true });
-      const leftOut = hasFolder ? copyOut(clone, folder, to) : [];
+      const leftOut = hasFolder ? copyFromClone(clone, folder, to) : [];
       fs.rmSync(path.join(to, path.basename(file)), { force: true });
       fs.copyFileSync(file, path.join(to, 'SKILL.md'));
       return {
@@ -115,9 +115,9 @@ function offer(clone: string, file: string, url: string, commit: string): Offere
 export async function withDownload<T>(
   paths: Paths,
   { url, ref, within }: GitSource,
-  choose: (skills: readonly Offered[]) => Promise<T>,
+  choose: (skills: readonly DownloadedSkill[]) => Promise<T>,
 ): Promise<T> {
-  return withScratch(paths, async ({ path: clone }) => {
+  return withScratchFolder(paths, async ({ path: clone }) => {
     const shallow = ['--depth=1', '--no-tags', '--no-recurse-submodules', '--template=', '--quiet'];
     const cloned = await git(paths, clone, 'clone', ...shallow, ...(ref ? [`--branch=${ref}`] : []), '--', url, '.');
     if (cloned.code !== 0) {
@@ -128,9 +128,9 @@ export async function withDownload<T>(
       );
     }
     const commit = (await git(paths, clone, 'rev-parse', '--short=10', 'HEAD')).stdout.trim();
-    const start = inside(clone, path.join(clone, within));
-    const files = start === null ? [] : fs.statSync(start).isDirectory() ? skillFilesIn(clone, start) : [start];
-    const skills = files.sort().flatMap((file) => offer(clone, file, url, commit));
+    const start = resolveInClone(clone, path.join(clone, within));
+    const files = start === null ? [] : fs.statSync(start).isDirectory() ? findSkillFiles(clone, start) : [start];
+    const skills = files.sort().flatMap((file) => readDownloadedSkill(clone, file, url, commit));
     if (skills.length === 0) {
       throw new UserError(
         `${url} has no SKILL.md${within && ` in ${within}`}.`,

@@ -1,11 +1,11 @@
 import { UserError } from '../../core/base/user-error.ts';
 
-/** A repository, and the part of it that is meant. */
+/** A repository, and the part of it to use. */
 export interface GitSource {
   readonly url: string;
   /** A branch or tag. Null for the default branch. */
   readonly ref: string | null;
-  /** A folder or file in it. Empty for the whole. */
+  /** A folder or file in the repository. Empty for all of it. */
   readonly within: string;
 }
 
@@ -19,7 +19,7 @@ export function looksLikeGitSource(text: string): boolean {
   return /^(-|[a-z][a-z\d+.-]*(:\/\/|::)|[^\s/@]+@[^\s/:]+:)/i.test(text);
 }
 
-function decoded(text: string): string {
+function tryDecodeUri(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
@@ -38,7 +38,7 @@ export function parseGitSource(text: string): GitSource {
     );
   }
   const [, repository = address, pageRef, within = ''] = WEB_PAGE.exec(address) ?? [];
-  const ref = pageRef === undefined ? fragment || null : decoded(pageRef);
+  const ref = pageRef === undefined ? fragment || null : tryDecodeUri(pageRef);
   const isPlain = url ? ![url.username, url.hostname].some((part) => /^(-|%2d)/i.test(part)) : SCP_STYLE.test(address);
   if (!isPlain || /\p{Cc}/u.test(text) || ref?.startsWith('-')) {
     throw new UserError(
@@ -46,5 +46,5 @@ export function parseGitSource(text: string): GitSource {
       'Give one that starts with https://, ssh:// or file://, or has the form git@host:owner/repo.',
     );
   }
-  return { url: repository, ref, within: decoded(within).replace(/\/+$/, '') };
+  return { url: repository, ref, within: tryDecodeUri(within).replace(/\/+$/, '') };
 }

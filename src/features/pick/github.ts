@@ -3,7 +3,7 @@ import { codeOf, messageOf, UserError } from '../../core/base/user-error.ts';
 import { counted } from '../../core/base/wording.ts';
 import type { Environment } from '../../core/system/paths.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { Repository } from './pick.ts';
+import type { GitHubRepository } from './pick.ts';
 
 const PUBLIC_API = 'https://api.github.com';
 const API_VERSION = '2022-11-28';
@@ -13,22 +13,22 @@ const MAX_PER_PAGE = 100;
 const MAX_REDIRECTS = 3;
 const MAX_PAGE_BYTES = 8 * 1024 * 1024;
 const TIMEOUT_MS = 30_000;
-const ELSEWHERE = 'Or give candidates by path or git URL.';
+const ALTERNATIVE_HINT = 'Or give candidates by path or git URL.';
 
-interface Api {
+interface GitHubApi {
   readonly base: URL;
   readonly token: { readonly variable: string; readonly value: string } | null;
 }
 
-export interface Search {
+export interface GitHubSearchResult {
   /** Most stars first. */
-  readonly repositories: readonly Repository[];
+  readonly repositories: readonly GitHubRepository[];
   readonly total: number;
   /** Why there may be fewer than asked for. */
   readonly warnings: readonly string[];
 }
 
-function apiOf(env: Environment): Api {
+function readApiSettings(env: Environment): GitHubApi {
   const address = (env.GITHUB_API_URL?.trim() || PUBLIC_API).replace(/\/*$/, '/');
   const base = URL.canParse(address) ? new URL(address) : null;
   const isLocal = base?.protocol === 'http:' && /^(localhost|127\.0\.0\.1|\[::1\])$/.test(base.hostname);
@@ -37,7 +37,7 @@ function apiOf(env: Environment): Api {
   }
   const variable = ['GH_TOKEN', 'GITHUB_TOKEN'].find((name) => env[name]?.trim());
   const token = variable ? { variable, value: (env[variable] as string).trim() } : null;
-  // fetch would quote a value that it refuses in its error.
+  // fetch would put an invalid token in its error message.
   if (token && /[^!-~]/.test(token.value)) {
     throw new UserError(`${token.variable} holds characters that no token has.`, 'Set it again, or unset it.');
   }
@@ -45,12 +45,12 @@ function apiOf(env: Environment): Api {
 }
 
 /** The token goes with every request, so a link or a redirect is followed only within the API's own origin. */
-function within(api: Api, link: string, from: URL): URL {
+function resolveSameOrigin(api: GitHubApi, link: string, from: URL): URL {
   const url = URL.canParse(link, from.href) ? new URL(link, from) : null;
   if (url?.origin === api.base.origin) return url;
   throw new UserError(
     `${api.base.host} pointed to another host (${url?.host ?? 'unreadable'}), which was not followed.`,
-    `Check GITHUB_API_URL. ${ELSEWHERE}`,
+    `Check GITHUB_API_URL. ${ALTERNATIVE_HINT}`,
   );
 }
 
@@ -66,7 +66,12 @@ async function readBody(response: Response): Promise<Record<string, unknown>> {
 }
 
 /** Never retries: GitHub may ban a client that asks again while it is limited. */
-function refusal(api: Api, { status, headers }: Response, body: Record<string, unknown>, now: number): UserError {
+function explainErrorResponse(
+  api: GitHubApi,
+  { status, headers }: Response,
+  body: Record<string, unknown>,
+  now: number,
+): UserError {
   const details = asArray(body.errors).map((error) => asText(asRecord(error).message));
   const said = [asText(body.message), ...details].filter(Boolean).join(': ').slice(0, 300);
   const exhausted = headers.get('x-ratelimit-remaining') === '0';
@@ -80,10 +85,10 @@ function refusal(api: Api, { status, headers }: Response, body: Record<string, u
   const answer = `GitHub answered ${status}${said ? ` (${said})` : ''}.`;
   if (status === 401 || status === 403) {
     const fix = api.token ? `Renew the token in ${api.token.variable}, or unset it.` : 'Put a token in GITHUB_TOKEN.';
-    return new UserError(answer, `${fix} ${ELSEWHERE}`);
+    return new UserError(answer, `${fix} ${ALTERNATIVE_HINT}`);
   }
   if (status === 422) return new UserError(answer, 'Search with at most 256 characters and five of AND, OR and NOT.');
-  if (status >= 500) return new UserError(answer, `Try again later. ${ELSEWHERE}`);
+  if (status >= 500) return new UserError(answer, `Try again later. ${ALTERNATIVE_HINT}`);
   return new UserError(`${api.base.host} gave no search results (status ${status}).`, 'Check GITHUB_API_URL.');
 }
 
@@ -92,7 +97,7 @@ interface Page {
   readonly next: string | undefined;
 }
 
-async function getPage(api: Api, url: URL, now: number, redirects: number = 0): Promise<Page> {
+async function getPage(api: GitHubApi, url: URL, now: number, redirects: number = 0): Promise<Page> {
   const headers = {
     accept: 'application/vnd.github+json',
     'user-agent': 'skill-health',
@@ -104,15 +109,15 @@ async function getPage(api: Api, url: URL, now: number, redirects: number = 0): 
     .catch((error: unknown) => {
       const cause = error instanceof Error ? (error.cause ?? error) : error;
       const why = codeOf(cause) ?? messageOf(cause);
-      throw new UserError(`Cannot reach ${api.base.host} (${why}).`, `Check the connection. ${ELSEWHERE}`);
+      throw new UserError(`Cannot reach ${api.base.host} (${why}).`, `Check the connection. ${ALTERNATIVE_HINT}`);
     });
   const moved = response.status >= 300 && response.status < 400 && response.headers.get('location');
-  if (moved && redirects < MAX_REDIRECTS) return getPage(api, within(api, moved, url), now, redirects + 1);
-  if (!response.ok || !Array.isArray(body.items)) throw refusal(api, response, body, now);
+  if (moved && redirects < MAX_REDIRECTS) return getPage(api, resolveSameOrigin(api, moved, url), now, redirects + 1);
+  if (!response.ok || !Array.isArray(body.items)) throw explainErrorResponse(api, response, body, now);
   return { body, next: /<([^<>]*)>\s*;\s*rel="next"/.exec(response.headers.get('link') ?? '')?.[1] };
 }
 
-function toRepository(item: unknown): Repository[] {
+function toRepository(item: unknown): GitHubRepository[] {
   const { full_name, clone_url, description, stargazers_count } = asRecord(item);
   const [name, url] = [asText(full_name), asText(clone_url)];
   return name && url ? [{ name, url, description: asText(description) ?? '', stars: asCount(stargazers_count) }] : [];
@@ -123,12 +128,12 @@ export async function searchGitHub(
   { paths, now }: Pick<Workspace, 'paths' | 'now'>,
   words: string,
   wanted: number,
-): Promise<Search> {
-  const api = apiOf(paths.env);
+): Promise<GitHubSearchResult> {
+  const api = readApiSettings(paths.env);
   const perPage = Math.min(wanted, MAX_PER_PAGE);
   let url = new URL('search/repositories', api.base);
   url.search = `${new URLSearchParams({ q: words, sort: 'stars', order: 'desc', per_page: `${perPage}` })}`;
-  const found = new Map<string, Repository>();
+  const found = new Map<string, GitHubRepository>();
   const warnings = new Set<string>();
   let total = 0;
   try {
@@ -141,7 +146,7 @@ export async function searchGitHub(
       total = asCount(body.total_count);
       if (body.incomplete_results === true) warnings.add("GitHub's search ran out of time and may have missed some.");
       if (!next || found.size >= wanted || found.size === known || received >= MAX_RESULTS) break;
-      url = within(api, next, url);
+      url = resolveSameOrigin(api, next, url);
     }
   } catch (error) {
     if (found.size === 0 || !(error instanceof UserError)) throw error;

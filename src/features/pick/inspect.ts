@@ -6,14 +6,14 @@ import { UserError } from '../../core/base/user-error.ts';
 import { counted } from '../../core/base/wording.ts';
 import { readDecoded } from '../../core/system/read-text.ts';
 import { parseSkill } from '../../engine/catalog/parse-skill.ts';
-import type { Inspection } from './pick.ts';
+import type { DownloadInspection } from './pick.ts';
 
 const SCRIPT = /\.(sh|bash|zsh|ps1|bat|cmd|exe|py|rb|pl|[cm]?[jt]s)$/i;
 /** Invisible to a reader and read by a model: tag letters, and zero-width and direction marks. */
-const HIDDEN = /[\u{e0000}-\u{e007f}\u200b\u2060\u202a-\u202e\u2066-\u2069]/gu;
+const INVISIBLE_CHARACTERS = /[\u{e0000}-\u{e007f}\u200b\u2060\u202a-\u202e\u2066-\u2069]/gu;
 
 /** Reads a downloaded skill's folder, and points out what in it can act on the person's machine. */
-export function inspectSkill(folder: string): Inspection {
+export function inspectSkill(folder: string): DownloadInspection {
   const file = readDecoded(path.join(folder, 'SKILL.md'));
   if (file === null) throw new UserError(`${folder} has no SKILL.md any more.`, 'Start again with: pick --new');
   const { text } = file;
@@ -25,7 +25,7 @@ export function inspectSkill(folder: string): Inspection {
     .sort();
   const scripts = files.filter((name) => SCRIPT.test(name));
   const commands = inlineCommands(text).map((command) => command.replace(/\s*\n\s*/g, '; '));
-  const hidden = text.match(HIDDEN) ?? [];
+  const hidden = text.match(INVISIBLE_CHARACTERS) ?? [];
   const cautions = [
     commands.length > 0 && `Once installed, it runs shell commands whenever it loads: ${commands.join(', ')}`,
     fields.hooks !== undefined && 'Once installed, it registers hooks, which run shell commands.',
@@ -36,5 +36,9 @@ export function inspectSkill(folder: string): Inspection {
     defect !== null && `Claude Code would misread it: ${defect}.`,
     source === null && defect === null && 'It has no frontmatter.',
   ];
-  return { text: text.replace(HIDDEN, '\ufffd'), files, cautions: cautions.filter((caution) => caution !== false) };
+  return {
+    text: text.replace(INVISIBLE_CHARACTERS, '\ufffd'),
+    files,
+    cautions: cautions.filter((caution) => caution !== false),
+  };
 }

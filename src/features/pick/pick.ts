@@ -2,13 +2,21 @@ import { stemOf, wordsIn } from '../../core/base/keywords.ts';
 
 /** The kinds of problem that `pick` knows, with the words that point to each. Any other text is a category too. */
 export const PROBLEM_CATEGORIES = [
-  { id: 'research', title: 'Deep research, literature review', signs: 'research literature papers survey citations' },
-  { id: 'fact-checking', title: 'Fact-checking, accuracy', signs: 'facts accuracy inaccurate claims invents numbers' },
-  { id: 'code-review', title: 'Code review, security', signs: 'review security vulnerabilities pull audit diff' },
-  { id: 'debugging', title: 'Debugging, error diagnosis', signs: 'debug bugs errors crash cause trace diagnose' },
-  { id: 'writing', title: 'Writing, grammar', signs: 'writing grammar prose style tone wordy documentation' },
-  { id: 'architecture', title: 'Architecture, design', signs: 'architecture design structure modules refactor' },
-  { id: 'testing', title: 'Testing, TDD', signs: 'tests tdd coverage mocks flaky' },
+  {
+    id: 'research',
+    title: 'Deep research, literature review',
+    keywords: 'research literature papers survey citations',
+  },
+  {
+    id: 'fact-checking',
+    title: 'Fact-checking, accuracy',
+    keywords: 'facts accuracy inaccurate claims invents numbers',
+  },
+  { id: 'code-review', title: 'Code review, security', keywords: 'review security vulnerabilities pull audit diff' },
+  { id: 'debugging', title: 'Debugging, error diagnosis', keywords: 'debug bugs errors crash cause trace diagnose' },
+  { id: 'writing', title: 'Writing, grammar', keywords: 'writing grammar prose style tone wordy documentation' },
+  { id: 'architecture', title: 'Architecture, design', keywords: 'architecture design structure modules refactor' },
+  { id: 'testing', title: 'Testing, TDD', keywords: 'tests tdd coverage mocks flaky' },
 ] as const;
 
 export const OTHER_CATEGORY = 'other';
@@ -22,7 +30,7 @@ export interface Problem {
   readonly category: string;
 }
 
-export interface Repository {
+export interface GitHubRepository {
   readonly name: string;
   readonly url: string;
   readonly description: string;
@@ -33,7 +41,7 @@ export interface Repository {
 export interface Candidate {
   readonly name: string;
   readonly description: string;
-  /** As `battle` takes it. */
+  /** The name or path to pass to `battle`. */
   readonly contender: string;
   /** The repository and commit that it was downloaded from. Null for the person's own. */
   readonly origin: string | null;
@@ -53,27 +61,27 @@ export interface Progress {
 }
 
 /** What a person should see of a downloaded skill before it runs. */
-export interface Inspection {
+export interface DownloadInspection {
   readonly text: string;
   /** The files beside it. */
   readonly files: readonly string[];
   readonly cautions: readonly string[];
 }
 
-const stemsOf = (text: string): Set<string> => new Set(wordsIn(text).map(stemOf));
+const toStems = (text: string): Set<string> => new Set(wordsIn(text).map(stemOf));
 
-function stemsInCommon(stems: ReadonlySet<string>, text: string): number {
-  return [...stemsOf(text)].filter((stem) => stems.has(stem)).length;
+function countSharedStems(stems: ReadonlySet<string>, text: string): number {
+  return [...toStems(text)].filter((stem) => stems.has(stem)).length;
 }
 
 export function guessCategory(text: string): string {
-  const stems = stemsOf(text);
-  const scored = PROBLEM_CATEGORIES.map(({ id, signs }) => ({ id, score: stemsInCommon(stems, signs) }));
+  const stems = toStems(text);
+  const scored = PROBLEM_CATEGORIES.map(({ id, keywords }) => ({ id, score: countSharedStems(stems, keywords) }));
   const best = scored.reduce((a, b) => (b.score > a.score ? b : a));
   return best.score > 0 ? best.id : OTHER_CATEGORY;
 }
 
-/** GitHub wants every word to match, so there are few. */
+/** GitHub requires every word to match, so only a few are used. */
 export function searchWordsFor({ text, category }: Problem): string {
   const topic = category === OTHER_CATEGORY ? text : category;
   return [...wordsIn(topic).slice(0, 2), 'claude', 'skill'].join(' ');
@@ -81,7 +89,7 @@ export function searchWordsFor({ text, category }: Problem): string {
 
 /** How many words a name and description share with the problem. */
 export function relevance(problem: Problem, { name, description }: Pick<Candidate, 'name' | 'description'>): number {
-  return stemsInCommon(stemsOf(`${problem.text} ${problem.category}`), `${name} ${description}`);
+  return countSharedStems(toStems(`${problem.text} ${problem.category}`), `${name} ${description}`);
 }
 
 /** Reads "1, 3", "2-4", names, "all" or "none" as positions in a list of names. Null when it is none of these. */

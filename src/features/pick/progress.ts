@@ -13,7 +13,7 @@ export function pickerFolder({ cwd }: Paths): string {
   return path.join(cwd, '.skill-picker');
 }
 
-/** Not in the project: it says which downloads the person trusts, which a cloned repository must not say for them. */
+/** Stored outside the project: it lists trusted downloads, which a cloned repository must not be able to set. */
 function progressFile({ state, cwd }: Paths): string {
   return path.join(state, 'picks', `${digest(cwd)}.json`);
 }

@@ -15,17 +15,21 @@ import type { TriggerTests } from './tests.ts';
 const NOT_LISTED =
   'Claude Code did not confirm that it listed the skill for the model, and the skill fired in no run. Look for managed settings that switch off attachments.';
 
-export interface SpecOptions {
-  /** In place of the skill's own, as the model is to be shown it. */
+export interface TriggerSpecOptions {
+  /** Replaces the skill's own description in the listing. */
   readonly description?: string;
   readonly repeats?: number;
   readonly models?: readonly string[];
-  /** Runs with other numbers are new samples. */
+  /** Runs with different repeat numbers are cached separately, so this gives new samples. */
   readonly firstRepeat?: number;
 }
 
-/** Every prompt once before any is repeated, so that a test cut short has tried them all. */
-export function triggerSpecs(given: Stage, { should, shouldNot }: Triggers, options: SpecOptions = {}): TriggerSpec[] {
+/** Every prompt runs once before any is repeated, so that a test that stops early has tried them all. */
+export function triggerSpecs(
+  given: Stage,
+  { should, shouldNot }: Triggers,
+  options: TriggerSpecOptions = {},
+): TriggerSpec[] {
   const { description, repeats = DEFAULT_TRIGGER_REPEATS, models = [DEFAULT_MODEL], firstRepeat = 0 } = options;
   const stage = description === undefined ? given : { ...given, skill: { ...given.skill, description } };
   const prompts = [...new Set([...should, ...shouldNot])];
@@ -36,8 +40,8 @@ export function triggerSpecs(given: Stage, { should, shouldNot }: Triggers, opti
   );
 }
 
-/** One sign that the model saw the skill is enough. With none, silence is no measurement. */
-function believed(ran: readonly Ran[]): readonly Ran[] {
+/** Unless some run shows that the model was offered the skill, runs in which it did not fire count as errors. */
+function markUnconfirmedAsErrors(ran: readonly Ran[]): readonly Ran[] {
   if (ran.some(({ run }) => run !== null && run.outcome !== 'error' && !run.unconfirmed)) return ran;
   return ran.map(({ spec, run }) => ({
     spec,
@@ -45,7 +49,7 @@ function believed(ran: readonly Ran[]): readonly Ran[] {
   }));
 }
 
-/** Of the runs that could be made. `tests.stopped()` says why any were not. */
+/** Measures the runs that could be made. `tests.stopped()` says why any others were not. */
 export async function measureTriggers(
   tests: TriggerTests,
   specs: readonly TriggerSpec[],
@@ -59,5 +63,5 @@ export async function measureTriggers(
       return { spec, run };
     }),
   );
-  return { ...measureOf(believed(ran)), models: measuresByModel(believed(ran)) };
+  return { ...measureOf(markUnconfirmedAsErrors(ran)), models: measuresByModel(markUnconfirmedAsErrors(ran)) };
 }

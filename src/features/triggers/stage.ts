@@ -10,24 +10,29 @@ import type { LocatedSkill } from '../../engine/catalog/locate-skill.ts';
 import { parseSkill } from '../../engine/catalog/parse-skill.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
-/** A skill with no description would be listed with the first line of its stand-in body. */
-function entryOf({ name, description, nameOnly }: Skill): ListingEntry {
+/** A name-only skill gets its name as description, or Claude Code would list its placeholder body instead. */
+function toListingEntry({ name, description, nameOnly }: Skill): ListingEntry {
   return { name, description: nameOnly ? name : description };
 }
 
-function listingWarning(paths: Paths, entries: readonly ListingEntry[]): string | false {
-  const { small } = listingBudget(paths, () => {});
-  const length = entries.reduce(
-    (sum, { name, description }) => sum + name.length + Math.min(description.length, LONGEST_DESCRIPTION),
+/** How many characters these entries take in the skill listing that the model is shown. */
+export function countListingCharacters(entries: readonly ListingEntry[]): number {
+  return entries.reduce(
+    (sum, each) => sum + each.name.length + Math.min(each.description.length, LONGEST_DESCRIPTION),
     0,
   );
+}
+
+function warnIfListingTooLong(paths: Paths, entries: readonly ListingEntry[]): string | false {
+  const { small } = listingBudget(paths, () => {});
+  const length = countListingCharacters(entries);
   return (
     length > small &&
     `Your skill listing has ${counted(length, 'character')}, so a real session may drop descriptions from it. The test shows them all. See skill-health lint.`
   );
 }
 
-/** The skill among those that the model is offered in the current folder, or in its own project if it loads only there. */
+/** The skill and the others that the model is offered in this folder, or in its project if it only loads there. */
 export async function triggerStage(workspace: Workspace, { name, file, skill }: LocatedSkill): Promise<Stage> {
   const { paths } = workspace;
   const decoded = readDecoded(file);
@@ -45,7 +50,7 @@ export async function triggerStage(workspace: Workspace, { name, file, skill }: 
   const { skills, problems } = elsewhere ? await listSkills(workspace, [folder]) : here;
   const others = skills.filter((other) => isListed(other) && other.name !== name && other.realPath !== skill?.realPath);
   const own = { name, description: skill?.description ?? fields.description };
-  const rivals = others.map(entryOf);
+  const rivals = others.map(toListingEntry);
 
   const hidden = [
     (skill?.off || skill?.modelInvocable === false) && 'your settings keep it from the model',
@@ -53,7 +58,7 @@ export async function triggerStage(workspace: Workspace, { name, file, skill }: 
     skill?.shadowedBy && `${skill.shadowedBy} is loaded in its place`,
     fields.conditional && 'it is listed only once a file that fits its "paths" has been read',
   ].flatMap((why) => (why ? `The test offers ${name} in full, but in real sessions ${why}.` : []));
-  const defect = fields.defect !== null && `${name} is not read as it was meant: ${fields.defect}.`;
-  const warnings = [...problems, ...hidden, defect, listingWarning(paths, [own, ...rivals])];
+  const defect = fields.defect !== null && `${name} is misread by Claude Code: ${fields.defect}.`;
+  const warnings = [...problems, ...hidden, defect, warnIfListingTooLong(paths, [own, ...rivals])];
   return { skill: own, rivals, folder, warnings: warnings.flatMap((warning) => warning || []) };
 }

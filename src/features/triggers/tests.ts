@@ -1,5 +1,4 @@
 import { readHeadlessResult } from '../../agents/claude/headless.ts';
-import { LONGEST_DESCRIPTION } from '../../agents/claude/listing-budget.ts';
 import { estimateUsd } from '../../agents/claude/prices.ts';
 import { readStream } from '../../agents/claude/stream.ts';
 import { removeSessionFolder } from '../../agents/claude/trial-traces.ts';
@@ -15,55 +14,64 @@ import type { Budget } from '../../engine/llm/budget.ts';
 import { deleteTriggerRun, findTriggerRun, saveTriggerRun } from '../../engine/store/trigger-runs.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { openPaidRuns, type PaidRuns } from '../../engine/trials/paid-runs.ts';
-import { costOfTokens, headlessRunner, type Runner, redactorFor } from '../../engine/trials/runner.ts';
+import {
+  createEnvRedactor,
+  createHeadlessRunner,
+  estimateStreamCost,
+  type Runner,
+} from '../../engine/trials/runner.ts';
+import { countListingCharacters } from './stage.ts';
 
 export const TRIGGER_TIMEOUT_MS = 2 * MINUTE;
-/** After that, an alias such as "sonnet" may mean another model. */
-const KEPT_MS = 30 * DAY;
+/** How long runs are cached. After that, an alias such as "sonnet" may mean another model. */
+const CACHE_MS = 30 * DAY;
 /** A guess at a run of two or three turns, without the listing, in tokens paid for at the full price. */
-const USUAL = { input: 7000, output: 400 };
+const TYPICAL_TOKENS = { input: 7000, output: 400 };
 
 export type TriggerTests = PaidRuns<TriggerSpec, TriggerRun>;
 type TriggerRunner = Runner<TriggerSpec, TriggerRun>;
 
 export interface TriggerTestOptions {
   readonly timeoutMs?: number;
-  /** Stands in for Claude Code. */
+  /** Replaces Claude Code, in tests. */
   readonly run?: TriggerRunner['run'];
 }
 
-function clientRunner(paths: Paths, timeoutMs: number): TriggerRunner {
-  return headlessRunner<TriggerSpec, TriggerRun>(paths, async (spec, capUsd, scratch) => {
+function createTriggerRunner(paths: Paths, timeoutMs: number): TriggerRunner {
+  return createHeadlessRunner<TriggerSpec, TriggerRun>(paths, async (spec, capUsd, scratch) => {
     const { args, input, env: launchEnv } = prepareTriggerLaunch(paths, spec, scratch.path, capUsd);
     const cwd = spec.stage.folder;
     // Claude Code runs `git status` as it starts, which would otherwise write the project's index.
     const env = { ...launchEnv, TMPDIR: scratch.path, PWD: cwd, GIT_OPTIONAL_LOCKS: '0' };
-    const run = await runProcess(paths.claudeProgram, args, { cwd, env, input, timeoutMs, onStart: scratch.adopt });
+    const run = await runProcess(paths.claudeProgram, args, {
+      cwd,
+      env,
+      input,
+      timeoutMs,
+      onStart: scratch.trackProcess,
+    });
     const [stream, result] = [readStream(run.stdout), readHeadlessResult(run)];
     if (stream.start?.session) removeSessionFolder(paths, stream.start.session);
-    const costUsd = result.subtype === null ? costOfTokens(stream) : result.costUsd;
+    const costUsd = result.subtype === null ? estimateStreamCost(stream) : result.costUsd;
     const ending = triggerEnding(spec.stage, { run, stream, result, costUsd, listing: listingSent(scratch.path) });
-    return redactStrings(ending, await redactorFor(env));
+    return redactStrings(ending, await createEnvRedactor(env));
   });
 }
 
 const stageDigests = new WeakMap<Stage, string>();
 
-function keyOf({ stage, prompt, model, repeat }: TriggerSpec): string {
+function cacheKey({ stage, prompt, model, repeat }: TriggerSpec): string {
   const offered = stageDigests.get(stage) ?? digest(JSON.stringify([stage.skill, stage.rivals, stage.folder]));
   stageDigests.set(stage, offered);
   return digest(offered, prompt, model, String(repeat));
 }
 
-function usualCost({ stage, prompt, model }: TriggerSpec): number {
-  const length = [stage.skill, ...stage.rivals].reduce(
-    (sum, { name, description }) => sum + name.length + Math.min(description.length, LONGEST_DESCRIPTION),
-    prompt.length,
-  );
-  return estimateUsd(model, USUAL.input + length / 3, USUAL.output);
+function estimateCost({ stage, prompt, model }: TriggerSpec): number {
+  const length = prompt.length + countListingCharacters([stage.skill, ...stage.rivals]);
+  return estimateUsd(model, TYPICAL_TOKENS.input + length / 3, TYPICAL_TOKENS.output);
 }
 
-/** A run that ended in an error is not kept, so it is made again next time. */
+/** A run that ended in an error is not cached, so it runs again next time. */
 export function openTriggerTests(
   { paths, store, now }: Workspace,
   budget: Budget,
@@ -72,26 +80,26 @@ export function openTriggerTests(
   const { run, timeoutMs = TRIGGER_TIMEOUT_MS } = options;
   const runner = run
     ? { run, prepare: async () => ({ payer: 'nobody' }), tidy: async () => {} }
-    : clientRunner(paths, timeoutMs);
-  const since = now() - KEPT_MS;
+    : createTriggerRunner(paths, timeoutMs);
+  const since = now() - CACHE_MS;
   return openPaidRuns(budget, runner, {
     costKind: ({ model }) => `trigger run on ${model}`,
-    usualCost,
-    stored: (spec) => findTriggerRun(store, keyOf(spec), since),
+    estimateCost,
+    stored: (spec) => findTriggerRun(store, cacheKey(spec), since),
     save(spec, result) {
-      if (result.outcome !== 'error') saveTriggerRun(store, keyOf(spec), now(), result);
+      if (result.outcome !== 'error') saveTriggerRun(store, cacheKey(spec), now(), result);
     },
   });
 }
 
-/** So that they are run again. */
+/** Deletes the cached runs, so that they run again. */
 export function dropTriggerRuns({ store }: Workspace, specs: readonly TriggerSpec[]): void {
   store.write(() => {
-    for (const spec of specs) deleteTriggerRun(store, keyOf(spec));
+    for (const spec of specs) deleteTriggerRun(store, cacheKey(spec));
   });
 }
 
-/** As `estimate`, were none of them kept. */
+/** The cost of these runs if none were cached. */
 export function fullEstimate(specs: readonly TriggerSpec[]): Estimate {
-  return { calls: specs.length, usd: specs.reduce((sum, spec) => sum + usualCost(spec), 0) };
+  return { calls: specs.length, usd: specs.reduce((sum, spec) => sum + estimateCost(spec), 0) };
 }

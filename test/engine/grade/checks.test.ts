@@ -4,7 +4,7 @@ import { type Execution, NO_TOKENS } from '../../../src/core/domain/execution.ts
 import { assertionFingerprint, type Check, newAssertion } from '../../../src/core/domain/suite.ts';
 import { mapWithTimeLimit } from '../../../src/core/system/time-limit.ts';
 import { gradeChecks } from '../../../src/engine/grade/checks.ts';
-import { inspectFolder } from '../../../src/engine/grade/folder-checks.ts';
+import { runFolderChecks } from '../../../src/engine/grade/folder-checks.ts';
 import { newHome } from '../../support/home.ts';
 import { bash, run, say, tool } from './runs.ts';
 
@@ -139,7 +139,7 @@ describe("checks on a trial's folder", () => {
     const [grades] = gradeChecks(
       assertions,
       [sample],
-      await inspectFolder(assertions, { path: home.project, env: home.env }),
+      await runFolderChecks(assertions, { path: home.project, env: home.env }),
     );
     expect(grades?.map(({ outcome }) => outcome)).toEqual(cases.map(([, outcome]) => outcome));
     expect(grades?.[2]?.quote).toBe('total=3');
@@ -157,7 +157,7 @@ describe("checks on a trial's folder", () => {
     const grades = gradeChecks(
       assertions,
       [sample],
-      await inspectFolder(assertions, { path: home.project, env: home.env }),
+      await runFolderChecks(assertions, { path: home.project, env: home.env }),
     ).flat();
     expect(grades.map(({ outcome }) => outcome)).toEqual(['met', 'met', 'met']);
     expect(JSON.stringify(grades)).not.toContain('Zq8');

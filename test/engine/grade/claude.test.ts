@@ -3,12 +3,12 @@ import { describe, expect, it } from 'vitest';
 import { readHeadlessResult } from '../../../src/agents/claude/headless.ts';
 import { judgeFrom } from '../../../src/cli/judge-flags.ts';
 import { newAssertion } from '../../../src/core/domain/suite.ts';
-import { judgeRequest } from '../../../src/engine/grade/judge.ts';
+import { buildJudgeRequest } from '../../../src/engine/grade/judge.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude, OUTAGE } from '../../support/real-claude.ts';
 import { run, say } from './runs.ts';
 
-const asking = (text: string) => judgeRequest(run([say(text)]), [newAssertion({ id: 'a', text: 'Answers' })], [])!;
+const asking = (text: string) => buildJudgeRequest(run([say(text)]), [newAssertion({ id: 'a', text: 'Answers' })], [])!;
 const judgeIn = async (home: Home) => judgeFrom(await home.workspace(), {}).judge;
 const value = { grades: [{ id: 'a', critique: 'It does.', quote: null, outcome: 'met' }] };
 

@@ -141,7 +141,7 @@ describe('finding a suite', () => {
     expect(findSuite(home.paths, skill, 'mine.yaml').origin).toBe('flag');
   });
 
-  it('never passes over a suite that is broken or was named and is missing', () => {
+  it('never skips a suite that is broken or was named and is missing', () => {
     const home = newHome();
     const skill = home.skill('commit');
     expect(() => findSuite(home.paths, skill, 'gone.yaml')).toThrow(/no suite at .*gone\.yaml/);

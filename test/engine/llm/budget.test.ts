@@ -12,10 +12,10 @@ async function callsThatRun(budget: Budget, count: number, estimate: number, cos
 it('reserves before each call, so that calls at once cannot pass the cap together', async () => {
   const budget = openBudget(await newHome().workspace(), { capUsd: 3.5 });
   expect([await callsThatRun(budget, 10, 1, 1), budget.spentUsd()]).toEqual([3, 3]);
-  expect(budget.refusal()).toContain('$3.50');
+  expect(budget.refusalMessage()).toContain('$3.50');
 });
 
-it('hands on what a call reserved and did not use', async () => {
+it('frees the part of a reservation that a call did not use', async () => {
   expect(await callsThatRun(openBudget(await newHome().workspace(), { capUsd: 2 }), 10, 1, 0.25)).toBe(5);
 });
 
@@ -40,7 +40,7 @@ it("shares the week's budget between unattended runs, leaves out what a person r
   const [first, second] = await Promise.all(rivals.map((budget) => callsThatRun(budget, 2, 1, 1)));
   expect(first! + second!).toBe(3);
   const sunday = await unattended(monday + 6 * DAY);
-  expect([sunday.leftUsd(), sunday.refusal()]).toEqual([0, expect.stringContaining('weekly budget of $3.00')]);
+  expect([sunday.leftUsd(), sunday.refusalMessage()]).toEqual([0, expect.stringContaining('weekly budget of $3.00')]);
   expect((await unattended(new Date(2026, 2, 30, 9).getTime())).leftUsd()).toBe(3);
 });
 

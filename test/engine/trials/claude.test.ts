@@ -5,13 +5,13 @@ import { BASELINE, type Trial, type TrialSpec } from '../../../src/core/domain/t
 import { commandLineOf } from '../../../src/core/system/living.ts';
 import { contendersAt } from '../../../src/engine/catalog/contenders.ts';
 import { findCheckout } from '../../../src/engine/trials/checkout.ts';
-import { claudeRunner } from '../../../src/engine/trials/runner.ts';
+import { createClaudeRunner } from '../../../src/engine/trials/runner.ts';
 import { commitAll, contender, task } from '../../features/battle/support.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { CLAUDE, connectClaude, hasClaude, OUTAGE, type Reply } from '../../support/real-claude.ts';
 
 async function attempt(home: Home, given: Partial<TrialSpec> = {}) {
-  const runner = claudeRunner(await home.workspace());
+  const runner = createClaudeRunner(await home.workspace());
   const checkout = await findCheckout(home.paths, home.project);
   const spec = { contender: contender('careful'), task: task('one'), assertions: [], model: 'haiku', repeat: 0 };
   const result = await runner.run({ ...spec, checkout, tools: [], timeoutMs: 60_000, ...given }, 1);
@@ -55,7 +55,7 @@ describe.skipIf(!hasClaude)('a trial on the real client', { timeout: 120_000 }, 
     expect(fs.readdirSync(home.tmp)).toEqual(['private.txt']);
   });
 
-  test('lets a candidate read its files and run what the task names, but widen nothing', async () => {
+  test('lets a candidate read its files and run what the task names, but not widen its permissions', async () => {
     const home = newHome();
     const model = await connectClaude(home);
     home.write(home.paths.settings, { permissions: { allow: ['Bash'] } });
@@ -126,7 +126,7 @@ describe.skipIf(!hasClaude)('a trial on the real client', { timeout: 120_000 }, 
       home.write(home.paths.settings, login);
       wrapClaude(home, `echo "$@" >> "${home.dir}/arguments"`);
       model.reply = () => (where === 'env' ? `I saw ${key}` : 'Done.');
-      expect(await claudeRunner(await home.workspace()).prepare()).toEqual({
+      expect(await createClaudeRunner(await home.workspace()).prepare()).toEqual({
         payer: expect.stringContaining('API key'),
       });
       const trial = await attempt(home);

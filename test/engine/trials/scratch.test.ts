@@ -2,33 +2,33 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { sweepScratch, withScratch } from '../../../src/engine/trials/scratch.ts';
+import { removeAbandonedScratchFolders, withScratchFolder } from '../../../src/engine/trials/scratch.ts';
 import { newHome } from '../../support/home.ts';
 
 test('a folder that is in use is not removed', async () => {
   const { paths } = newHome();
-  await withScratch(paths, async (scratch) => {
-    sweepScratch(paths);
+  await withScratchFolder(paths, async (scratch) => {
+    removeAbandonedScratchFolders(paths);
     expect(fs.existsSync(scratch.path)).toBe(true);
   });
 });
 
 test('finished work leaves no note and no lock', async () => {
   const { paths } = newHome();
-  await withScratch(paths, async () => {});
+  await withScratchFolder(paths, async () => {});
   expect(fs.readdirSync(path.join(paths.state, 'running'))).toEqual([]);
 });
 
 test("an abandoned folder is removed even when its owner's process id is in use again", async () => {
   const home = newHome();
   const noteFor = (folder: string) => path.join(home.paths.state, 'running', path.basename(folder));
-  const { folder, note } = await withScratch(home.paths, async ({ path: folder }) => ({
+  const { folder, note } = await withScratchFolder(home.paths, async ({ path: folder }) => ({
     folder,
     note: home.read(noteFor(folder)),
   }));
   fs.mkdirSync(folder);
   home.write(noteFor(folder), note);
-  sweepScratch(home.paths);
+  removeAbandonedScratchFolders(home.paths);
   expect(fs.existsSync(folder)).toBe(false);
 });
 
@@ -40,6 +40,6 @@ test.each([
   const folder = path.dirname(home.write('skill-health-trial-abc/file', ''));
   const note = JSON.stringify({ owner: owner(), folder, child: 0 });
   home.write(path.join(home.paths.state, 'running', path.basename(folder)), note);
-  sweepScratch(home.paths);
+  removeAbandonedScratchFolders(home.paths);
   expect(fs.existsSync(folder)).toBe(stays);
 });

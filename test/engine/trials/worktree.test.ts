@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { findCheckout, hasUncommittedChanges, makeWorktree } from '../../../src/engine/trials/checkout.ts';
+import { createWorktree, findCheckout, hasUncommittedChanges } from '../../../src/engine/trials/checkout.ts';
 import { commitAll } from '../../features/battle/support.ts';
 import { newHome } from '../../support/home.ts';
 
@@ -16,7 +16,7 @@ test('nothing that a trial does in git reaches the project, and no git hook runs
   home.write('.gitconfig', `[core]\nhooksPath = "${home.dir}/hooks"\n`);
   const refs = home.git('for-each-ref');
   const checkout = (await findCheckout(home.paths, `${home.project}/web`))!;
-  const cwd = await makeWorktree(home.paths, home.tmp, { ...checkout, hidden: ['web/my tasks.yaml'] });
+  const cwd = await createWorktree(home.paths, home.tmp, { ...checkout, hidden: ['web/my tasks.yaml'] });
   const git = (...args: string[]) => execFileSync('git', args, { cwd, env: home.env, encoding: 'utf8' });
 
   expect([fs.readdirSync(cwd), fs.existsSync(`${cwd}/../.claude`)]).toEqual([['cart.js'], false]);
@@ -34,7 +34,7 @@ test('a trial starts from the commit that its task names', async () => {
   commitAll(home);
   home.write('shop/cart.js', 'new');
   home.git('commit', '-qam', 'Later');
-  const cwd = await makeWorktree(home.paths, home.tmp, await findCheckout(home.paths, home.project, 'HEAD~1'));
+  const cwd = await createWorktree(home.paths, home.tmp, await findCheckout(home.paths, home.project, 'HEAD~1'));
   expect(home.read(`${cwd}/cart.js`)).toBe('old');
   await expect(findCheckout(home.paths, home.project, 'abc123')).rejects.toThrow('has no commit "abc123"');
 });
@@ -63,7 +63,7 @@ test('a partial clone that lacks files of the commit is named as the cause', asy
   home.git('config', 'uploadpack.allowFilter', 'true');
   home.git('clone', '-q', '--sparse', '--filter=blob:none', `file://${home.project}`, '../part');
   const checkout = await findCheckout(home.paths, `${home.dir}/part`);
-  await expect(makeWorktree(home.paths, home.tmp, checkout)).rejects.toMatchObject({
+  await expect(createWorktree(home.paths, home.tmp, checkout)).rejects.toMatchObject({
     hint: expect.stringContaining('partial clone'),
   });
 });

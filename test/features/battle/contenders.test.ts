@@ -7,7 +7,7 @@ import { missingReferences } from '../../../src/engine/catalog/reference-files.t
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { listInvocations } from '../../../src/engine/store/invocations.ts';
 import { install, lossesIn, planInstallation, untriedPowers } from '../../../src/features/battle/install-winner.ts';
-import { contenderWarnings } from '../../../src/features/battle/warnings.ts';
+import { listContenderWarnings } from '../../../src/features/battle/warnings.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { arena, contender } from './support.ts';
 
@@ -19,7 +19,7 @@ async function installWinner(home: Home, winner: Contender) {
   return planned;
 }
 
-test('contenders come in every form, and namesakes are kept apart', async () => {
+test('contenders are accepted in every form, and those with the same name get unique names', async () => {
   const home = newHome();
   const { workspace, battle } = await arena(home);
   home.skill('tidy', { body: 'Before' });
@@ -63,7 +63,7 @@ test('a skill saved as UTF-16 with CRLF is the same contender', () => {
   expect(contendersAt(wide)[0]).toMatchObject({ name: 'café', text });
 });
 
-test("reference files come along, but no answers and nothing from outside a stranger's folder", () => {
+test('reference files come along, but no answers and nothing from outside a third-party folder', () => {
   const home = newHome();
   const body = 'See [a](references/a.md), [up](../private.md) and scripts/gone.py.\n\n## Assessment Log\n\nLOGGED';
   const { folder } = home.skill('found', { root: home.dir, body });
@@ -76,7 +76,7 @@ test("reference files come along, but no answers and nothing from outside a stra
   expect(missingReferences(found!)).toEqual(['../private.md', 'scripts/gone.py']);
 });
 
-test('installing a namesake keeps a copy of what it replaces, and leaves the suite in place', async () => {
+test('installing over a skill of the same name backs it up, and leaves the suite in place', async () => {
   const home = newHome();
   const old = home.skill('tidy', { body: 'Old' });
   for (const file of ['old.md', 'assertions.yaml']) home.write(`${old.folder}/${file}`, file);
@@ -90,17 +90,19 @@ test('installing a namesake keeps a copy of what it replaces, and leaves the sui
   expect(await installWinner(home, winner!)).toBeNull();
 });
 
-test('a winner that differs in its reference files alone is no twin, and is installed', async () => {
+test('a winner that differs only in its reference files is installed', async () => {
   const home = newHome();
   const [old, next] = [home.skill('tidy'), home.skill('tidy', { root: home.dir })];
   home.write(`${old.folder}/rules.md`, 'Old');
   home.write(`${next.folder}/rules.md`, 'New');
   const contenders = [old, next].flatMap(({ folder }) => contendersAt(folder));
   const { battle } = await arena(home);
-  expect(contenderWarnings(battle({ contenders }), [])).toEqual([]);
+  expect(listContenderWarnings(battle({ contenders }), [])).toEqual([]);
   await installWinner(home, contenders[1]!);
   expect(home.read(`${old.folder}/rules.md`)).toBe('New');
-  expect(contenderWarnings(battle({ contenders: [...contendersAt(old.folder), contenders[1]!] }), [])).toHaveLength(1);
+  expect(listContenderWarnings(battle({ contenders: [...contendersAt(old.folder), contenders[1]!] }), [])).toHaveLength(
+    1,
+  );
 });
 
 test('installing over a linked skill leaves the folder that it led to alone', async () => {
@@ -124,7 +126,7 @@ test('an earlier revision goes back into its own file, above the log', async () 
   expect(home.read(`${backup}/SKILL.md`)).toContain('After');
 });
 
-test("what a stranger's skill could not do in its trials is named before it is installed", () => {
+test('what a third-party skill could not do in its trials is named before it is installed', () => {
   const text = '---\nallowed-tools: Bash\n---\nNow !`make`';
   expect(untriedPowers(contender('bold', { text }))).toEqual(['allowed-tools', 'inline commands']);
   expect(untriedPowers(contender('own', { text, installedAs: 'own' }))).toEqual([]);

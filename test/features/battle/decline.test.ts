@@ -50,7 +50,7 @@ it('queues the current text, the last healthy one, rivals and the baseline, with
   ]);
 });
 
-it('tells a low band from a confirmed alarm, for one and the same battle', async () => {
+it('reports whether a low band or a confirmed alarm is the cause, without a second battle', async () => {
   const { ran, follow } = await library();
   const starts = (battle: any) =>
     (['confirmed', 'degraded', 'never'] as const).map((auto) => startsUnattended(auto, battle));
@@ -75,7 +75,7 @@ it('withdraws on recovery, and gives a later decline a battle of its own', async
   expect(statuses()).toEqual(['queued', 'withdrawn']);
 });
 
-it('does not queue again for failures that it has answered, when a smaller sample looked healthy in between', async () => {
+it('does not queue again for failures that already had a battle, when a smaller sample looked healthy in between', async () => {
   const { ran, follow, finish, statuses } = await library();
   ran('+-+++');
   const { id } = await follow();

@@ -5,7 +5,7 @@ import type { Battle } from '../../../src/core/domain/battle.ts';
 import { BASELINE, type TrialSpec } from '../../../src/core/domain/trial.ts';
 import { EQUAL_WEIGHTS } from '../../../src/core/domain/trial-score.ts';
 import { query } from '../../../src/engine/store/query.ts';
-import { makeWorktree } from '../../../src/engine/trials/checkout.ts';
+import { createWorktree } from '../../../src/engine/trials/checkout.ts';
 import { requireBattle } from '../../../src/features/battle/battles.ts';
 import { battleOfSkills } from '../../../src/features/battle/by-hand.ts';
 import { planBattle } from '../../../src/features/battle/plan.ts';
@@ -125,7 +125,7 @@ test("no trial can read a contender's folder, and an uncommitted rival makes non
     BASELINE,
   ];
   await run(battle({ contenders }), runner);
-  const folder = await makeWorktree(home.paths, home.tmp, runner.runs.at(-1)!.checkout);
+  const folder = await createWorktree(home.paths, home.tmp, runner.runs.at(-1)!.checkout);
   expect(fs.readdirSync(folder, { recursive: true }).sort()).toEqual([
     '.git',
     'packages',
@@ -250,7 +250,7 @@ test('a judge that talks nonsense stops a battle only when a hard criterion need
   expect((await run(battle({ tasks }), scriptedRunner(carefulRounds), 100, judge)).status).toBe('stopped');
 });
 
-test('each model is held against its tier, and the others are not yet measured', async () => {
+test("each model is compared with its tier's target, and the others are not yet measured", async () => {
   const home = newHome();
   const { battle, run } = await arena(home);
   const runner = scriptedRunner(({ repeat }) => (repeat < 3 ? 'ROUNDED' : 'No.'));

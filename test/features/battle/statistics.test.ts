@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chanceOfLead } from '../../../src/core/stats/permutation.ts';
 import {
-  detectableGap,
+  estimateDetectableGap,
+  estimateRepeatsNeeded,
   findWinner,
   meanScore,
-  repeatsToTell,
   scoreInterval,
 } from '../../../src/features/battle/comparison.ts';
 
@@ -14,7 +14,7 @@ const draws = (values: number[], count: number): number[] =>
   count === 0 ? [0] : values.flatMap((value, at) => draws(values.slice(at + 1), count - 1).map((rest) => rest + value));
 const steady = (score: number, tasks: number, repeats: number) => Array(tasks).fill(Array(repeats).fill(score));
 
-test('the chance of a lead is its middle rank among all ways to deal the trials', () => {
+test('the chance of a lead is its mid-rank among all permutations of the trials', () => {
   const scores = fc.array(fc.integer({ min: 0, max: 100 }), { maxLength: 3 });
   fc.assert(
     fc.property(fc.array(fc.tuple(scores, scores), { minLength: 1, maxLength: 3 }), (tasks) => {
@@ -41,10 +41,10 @@ test('more contenders need more evidence', () => {
   expect(findWinner([best, rest, rest, rest])).toBeNull();
 });
 
-test('the plan says so when even a clean sweep would prove nothing', () => {
+test('the plan says so when even winning every trial would prove nothing', () => {
   expect(findWinner([steady(100, 1, 3), steady(0, 1, 3)])).toBeNull();
-  expect(detectableGap({ contenders: 2, tasks: 1, repeats: 3 }, 4)).toBeNull();
-  expect(detectableGap({ contenders: 2, tasks: 5, repeats: 3 }, 4)).toBe(26);
+  expect(estimateDetectableGap({ contenders: 2, tasks: 1, repeats: 3 }, 4)).toBeNull();
+  expect(estimateDetectableGap({ contenders: 2, tasks: 5, repeats: 3 }, 4)).toBe(26);
 });
 
 test('a few perfect trials do not claim certainty, and more narrow the interval', () => {
@@ -58,8 +58,8 @@ test('each task counts alike when a trial is missing', () => {
   expect(meanScore([[100, 100, 100], [0], []])).toBe(50);
 });
 
-test('no number of repeats is promised for a gap of nothing', () => {
+test('no number of repeats is suggested for a gap of zero', () => {
   const size = { contenders: 2, tasks: 2, repeats: 2 };
-  expect(repeatsToTell(steady(100, 2, 2), steady(100, 2, 2), size)).toBeNull();
-  expect(repeatsToTell(steady(100, 2, 2), Array(2).fill([100, 0]), size)).toBeGreaterThan(2);
+  expect(estimateRepeatsNeeded(steady(100, 2, 2), steady(100, 2, 2), size)).toBeNull();
+  expect(estimateRepeatsNeeded(steady(100, 2, 2), Array(2).fill([100, 0]), size)).toBeGreaterThan(2);
 });

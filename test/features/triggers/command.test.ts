@@ -96,7 +96,7 @@ describe.skipIf(!hasClaude)('triggers on the real client', { timeout: 180_000 },
     expect(stdout).toMatch(/beyond\s+chance[\s\S]*cannot\s+show[\s\S]*Broaden[\s\S]*Sum Up was chosen instead/);
   });
 
-  test('each model is held against its tier, and a time-out is no miss', async () => {
+  test("each model is compared with its tier's target, and a timeout is not a miss", async () => {
     const { home, model, command } = await library(['Round it']);
     model.reply = (request) => {
       if (request.body.model.includes('haiku')) return { text: 'Late', delayMs: 600_000 };

@@ -4,10 +4,10 @@ import { seededRandom } from '../../../src/core/stats/random.ts';
 import { rateOf, tossesToShow, wilson } from '../../../src/core/stats/rate.ts';
 import { locateSkill } from '../../../src/engine/catalog/locate-skill.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
-import { measureTriggers, type SpecOptions, triggerSpecs } from '../../../src/features/triggers/measure.ts';
+import { measureTriggers, type TriggerSpecOptions, triggerSpecs } from '../../../src/features/triggers/measure.ts';
 import { triggerStage } from '../../../src/features/triggers/stage.ts';
 import { openTriggerTests } from '../../../src/features/triggers/tests.ts';
-import { standingsOf, triggerAdvice } from '../../../src/features/triggers/trigger-advice.ts';
+import { chooseTriggerAdvice, compareWithTriggerTargets } from '../../../src/features/triggers/trigger-advice.ts';
 import { newHome } from '../../support/home.ts';
 
 const ran = (fired: boolean): TriggerRun => ({ outcome: fired ? 'fired' : 'quiet', rivals: [], costUsd: 0.1 });
@@ -19,7 +19,7 @@ async function bench() {
   const stage = async (typed = 'round') => triggerStage(workspace, await locateSkill(workspace, typed));
   const measure = async (
     script: (spec: TriggerSpec) => TriggerRun,
-    options: SpecOptions & { capUsd?: number } = {},
+    options: TriggerSpecOptions & { capUsd?: number } = {},
   ) => {
     let calls = 0;
     const run = async (spec: TriggerSpec) => {
@@ -61,8 +61,8 @@ test.each([
   ['c', 'reword'],
 ])('firing on %s means: %s', async (prompts, advice) => {
   const measured = await (await bench()).measure(({ prompt }) => ran(prompts.includes(prompt)));
-  expect(triggerAdvice(measured)).toBe(advice);
-  if (advice === 'keep') expect(standingsOf(measured).firing).toEqual({ onTarget: true, sure: false });
+  expect(chooseTriggerAdvice(measured)).toBe(advice);
+  if (advice === 'keep') expect(compareWithTriggerTargets(measured).firing).toEqual({ onTarget: true, sure: false });
 });
 
 test('the cap stops the runs, and none is paid for twice until the listing changes', async () => {
@@ -80,11 +80,11 @@ test('the cap stops the runs, and none is paid for twice until the listing chang
 test('errors give no rate and no advice, and are run again', async () => {
   const { measure } = await bench();
   const down = await measure(() => ({ outcome: 'error', problem: 'Down.', costUsd: 0 }));
-  expect([down.calls, down.truePositive.share, triggerAdvice(down)]).toEqual([9, null, null]);
+  expect([down.calls, down.truePositive.share, chooseTriggerAdvice(down)]).toEqual([9, null, null]);
   expect((await measure(() => ran(true))).calls).toBe(9);
 });
 
-test('silence is no miss unless something shows that the skill was offered', async () => {
+test('not firing counts as a miss only if something shows that the skill was offered', async () => {
   const { measure } = await bench();
   const unconfirmed = { ...ran(false), unconfirmed: true };
   expect((await measure(() => unconfirmed)).truePositive.share).toBeNull();

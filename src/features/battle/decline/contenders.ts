@@ -7,13 +7,13 @@ import { isWithin } from '../../../core/system/paths.ts';
 import { contenderOfRevision, contenderOfSkill } from '../../../engine/catalog/contenders.ts';
 import type { Store } from '../../../engine/store/store.ts';
 
-/** Each one adds to the bill, and widens the gap that a winner needs. */
+/** Each rival adds cost, and widens the gap that a winner needs. */
 const MAX_RIVALS = 2;
 
-/** An audit asks about one library for each of its declining skills. */
+/** Cached, because an audit passes the same list of skills for each declining skill. */
 const pairsByLibrary = new WeakMap<readonly Skill[], Likeness<Skill>[]>();
 
-function rivalsOf(skill: Skill, installed: readonly Skill[], project: string | null): Skill[] {
+function findRivals(skill: Skill, installed: readonly Skill[], project: string | null): Skill[] {
   const pairs = pairsByLibrary.get(installed) ?? similarPairs(installed);
   pairsByLibrary.set(installed, pairs);
   const loadsThere = ({ scope, owner, off, defect }: Skill): boolean =>
@@ -23,8 +23,8 @@ function rivalsOf(skill: Skill, installed: readonly Skill[], project: string | n
     .filter((rival) => rival.name !== skill.name && rival.shadowedBy === null && loadsThere(rival));
 }
 
-/** A rival that cannot be read must not keep the skill from its battle. */
-function ifReadable(rival: Skill): Contender | null {
+/** Returns null for an unreadable rival, which must not block the battle. */
+function tryLoadContender(rival: Skill): Contender | null {
   try {
     return contenderOfSkill(rival);
   } catch (error) {
@@ -34,7 +34,7 @@ function ifReadable(rival: Skill): Contender | null {
 }
 
 /** The current text, the last healthy one, the rivals and the baseline, with no text twice. */
-export function contendersFor(
+export function chooseDeclineContenders(
   store: Store,
   skill: Skill,
   installed: readonly Skill[],
@@ -44,9 +44,9 @@ export function contendersFor(
   const earlier = isOther ? contenderOfRevision(store, skill.name, lastHealthy, skill) : null;
   const own = [contenderOfSkill(skill), ...(earlier ? [earlier] : [])];
   const rivals: Contender[] = [];
-  for (const rival of rivalsOf(skill, installed, project)) {
+  for (const rival of findRivals(skill, installed, project)) {
     const isNew = ![...own, ...rivals].some(({ revision }) => revision === rival.revision);
-    const contender = isNew && rivals.length < MAX_RIVALS ? ifReadable(rival) : null;
+    const contender = isNew && rivals.length < MAX_RIVALS ? tryLoadContender(rival) : null;
     if (contender) rivals.push(contender);
   }
   return [...own, ...rivals, BASELINE];

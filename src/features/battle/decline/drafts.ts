@@ -14,38 +14,38 @@ import { projectOfRun } from '../../../engine/store/declines.ts';
 import { loadExecution } from '../../../engine/store/executions.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { editTasks, tasksIn, type WrittenTask } from '../task-file.ts';
-import { type StartCommit, startCommit } from './start-commit.ts';
+import { findStartCommit, type StartCommit } from './start-commit.ts';
 
 const DRAFTS_PER_DECLINE = 5;
 const DRAFTS_PER_FILE = 10;
-/** With more, a file of drafts could outgrow what a suite may hold. */
-const MAX_REQUEST = 20_000;
+/** Longer requests could make the drafts file exceed the size limit of a suite. */
+const MAX_REQUEST_LENGTH = 20_000;
 
-type Place = Pick<Escalation, 'skill' | 'project'>;
+type SkillInProject = Pick<Escalation, 'skill' | 'project'>;
 
 function draftsFolder(paths: Paths, project: string | null): string {
   return path.join(paths.state, 'battles', 'tasks', digest(project ?? '').slice(0, 8));
 }
 
-/** One for a skill and a project, so that what a person has confirmed serves later declines too. */
-export function draftsFile(paths: Paths, { skill, project }: Place): string {
+/** One file per skill and project, so that confirmed tasks are reused for later declines. */
+export function draftTasksPath(paths: Paths, { skill, project }: SkillInProject): string {
   return path.join(draftsFolder(paths, project), `${encodeURIComponent(skill).replaceAll('%3A', '--')}.yaml`);
 }
 
 /** A battle runs in one project: of those that still exist, the one with the most failures. */
-export function projectOfFailures({ store }: Workspace, assessment: Assessment): string | null {
+export function findProjectWithMostFailures({ store }: Workspace, assessment: Assessment): string | null {
   const projects = failingExecutions(assessment).flatMap((id) => projectOfRun(store, id) ?? []);
   const failures = (project: string): number => projects.filter((other) => other === project).length;
   return [...new Set(projects)].sort((a, b) => failures(b) - failures(a)).find((each) => fs.existsSync(each)) ?? null;
 }
 
-/** A trial is given its contender, and no skill answers to this name there. */
-function withoutCommand(request: string, { name, aliases }: Skill): string {
+/** Removes a leading /skill-name, which does not exist in a trial: the trial loads its contender itself. */
+function stripSlashCommand(request: string, { name, aliases }: Skill): string {
   const [typed = '', command = ''] = /^\/(\S+)\s*/.exec(request.trim()) ?? [];
   return request.trim().slice([name, ...aliases].includes(command) ? typed.length : 0);
 }
 
-function notesOn(run: Execution, assessment: Assessment, asked: string, commit: StartCommit | null): string[] {
+function buildDraftNotes(run: Execution, assessment: Assessment, asked: string, commit: StartCommit | null): string[] {
   const missed = assessment.assertions.filter(
     ({ id, evidence }) =>
       evidence.some(({ execution, outcome }) => execution === run.id && outcome === 'unmet') ||
@@ -63,7 +63,7 @@ function notesOn(run: Execution, assessment: Assessment, asked: string, commit: 
 }
 
 /** Unconfirmed tasks from the runs that failed in a project, with no request twice. No model is called. */
-export async function draftFromFailures(
+export async function draftTasksFromFailures(
   { store, paths, now }: Workspace,
   skill: Skill,
   assessment: Assessment,
@@ -74,12 +74,12 @@ export async function draftFromFailures(
     if (drafts.length === DRAFTS_PER_DECLINE) break;
     const run =
       project === null || projectOfRun(store, id) === project ? loadExecution(store, id, { now: now() }) : null;
-    if (run === null || run.request.length > MAX_REQUEST) continue;
-    const asked = withoutCommand(run.request, skill);
+    if (run === null || run.request.length > MAX_REQUEST_LENGTH) continue;
+    const asked = stripSlashCommand(run.request, skill);
     const prompt = asked || skill.description;
-    const commit = project === null ? null : await startCommit(paths, project, run);
+    const commit = project === null ? null : await findStartCommit(paths, project, run);
     if (drafts.some((draft) => draft.prompt === prompt && draft.commit === commit?.id)) continue;
-    const notes = notesOn(run, assessment, asked, commit);
+    const notes = buildDraftNotes(run, assessment, asked, commit);
     const start = commit && { commit: commit.id };
     drafts.push({ id: `run-${shortId(id)}`, prompt, ...start, truth: [], commands: [], confirmed: false, notes });
   }
@@ -87,14 +87,14 @@ export async function draftFromFailures(
 }
 
 /** Adds the drafts that the file lacks, and changes nothing that is in it. */
-export function keepDrafts(paths: Paths, place: Place, drafts: readonly WrittenTask[]): void {
-  const file = draftsFile(paths, place);
-  const kept = tasksIn(file);
-  const isKept = (draft: WrittenTask): boolean =>
-    kept.some(
+export function saveDraftTasks(paths: Paths, place: SkillInProject, drafts: readonly WrittenTask[]): void {
+  const file = draftTasksPath(paths, place);
+  const existing = tasksIn(file);
+  const isInFile = (draft: WrittenTask): boolean =>
+    existing.some(
       ({ id, prompt, commit }) => id === draft.id || (prompt === draft.prompt && commit === (draft.commit ?? null)),
     );
-  const put = drafts.filter((draft) => !isKept(draft)).slice(0, Math.max(0, DRAFTS_PER_FILE - kept.length));
+  const put = drafts.filter((draft) => !isInFile(draft)).slice(0, Math.max(0, DRAFTS_PER_FILE - existing.length));
   const heading = [
     `Tasks for a battle over ${place.skill}, drafted from its real runs that failed.`,
     place.project === null

@@ -15,28 +15,28 @@ import type { Workspace } from '../../../engine/store/workspace.ts';
 import type { Target } from '../../assess/target.ts';
 import { newBattle, withdrawBattle } from '../battles.ts';
 import type { WrittenTask } from '../task-file.ts';
-import { contendersFor } from './contenders.ts';
-import { draftFromFailures, draftsFile, keepDrafts, projectOfFailures } from './drafts.ts';
-import { hasBegun, isWaiting, remade, settingsFor, tasksFor } from './ready.ts';
+import { chooseDeclineContenders } from './contenders.ts';
+import { draftTasksFromFailures, draftTasksPath, findProjectWithMostFailures, saveDraftTasks } from './drafts.ts';
+import { declineBattleSettings, hasBattleBegun, isBattleWaiting, loadDeclineTasks, rebuildBattle } from './ready.ts';
 
-interface Declining {
+interface DecliningSkill {
   readonly skill: Skill;
   readonly installed: readonly Skill[];
   readonly assessment: Assessment;
 }
 
-/** Of everything that a waiting battle is made from. */
-function markOf(paths: Paths, assessment: Assessment, project: string | null): string {
+/** A fingerprint of everything that a waiting battle is built from. */
+function fingerprintInputs(paths: Paths, assessment: Assessment, project: string | null): string {
   const { skill, suite, installedRevision, lastHealthyRevision } = assessment;
-  const files = [suite.file, draftsFile(paths, { skill, project })].map((file) => {
+  const files = [suite.file, draftTasksPath(paths, { skill, project })].map((file) => {
     const stats = fs.statSync(file, { throwIfNoEntry: false });
     return `${file} ${stats?.size} ${stats?.mtimeMs}`;
   });
   return digest(`${installedRevision} ${lastHealthyRevision} ${failureSpan(assessment).until}`, ...files);
 }
 
-/** A battle that is done stays on record as it is. */
-function standDown(store: Store, { skill, copy }: AssessmentRecord, except?: string): void {
+/** Closes the skill's open escalation and withdraws its battle, unless that battle is done. */
+function closeEscalation(store: Store, { skill, copy }: AssessmentRecord, except?: string): void {
   const find = (): Escalation | undefined =>
     listEscalations(store, skill, copy).find(({ standing, battle }) => standing && battle !== except);
   if (!find()) return;
@@ -48,15 +48,15 @@ function standDown(store: Store, { skill, copy }: AssessmentRecord, except?: str
   });
 }
 
-function problemOf({ skill, alarm, health, passRate }: Assessment): string {
+function describeDecline({ skill, alarm, health, passRate }: Assessment): string {
   const decline = alarm === 'confirmed' ? 'has a confirmed decline' : `was assessed as ${health} (${passRate}%)`;
   return `${skill} ${decline}. Is its current text worse than the other contenders?`;
 }
 
-/** Queues the battle, or brings the one that answers the decline up to date. Gives why its tasks cannot be read, if so. */
-function queue(
+/** Queues a battle for the decline, or updates the existing one. Returns why its tasks cannot be read, or null. */
+function queueBattle(
   workspace: Workspace,
-  declining: Declining,
+  declining: DecliningSkill,
   place: string | null,
   drafts: readonly WrittenTask[],
 ): string | null {
@@ -68,19 +68,24 @@ function queue(
   const stored = earlier && loadBattle(store, earlier.battle);
   const { from, until } = failureSpan(assessment);
   const failedUntil = Math.max(until, earlier?.failedUntil ?? 0);
-  standDown(store, assessment, earlier?.battle);
+  closeEscalation(store, assessment, earlier?.battle);
 
-  if (earlier && stored && !isWaiting(stored) && (stored.status !== 'withdrawn' || hasBegun(stored))) {
+  if (earlier && stored && !isBattleWaiting(stored) && (stored.status !== 'withdrawn' || hasBattleBegun(stored))) {
     if (stored.status === 'withdrawn') saveBattle(store, { ...stored, status: 'stopped' });
-    saveEscalation(store, { ...earlier, failedUntil, standing: true, mark: markOf(paths, assessment, project) });
+    saveEscalation(store, {
+      ...earlier,
+      failedUntil,
+      standing: true,
+      mark: fingerprintInputs(paths, assessment, project),
+    });
     return null;
   }
   const source = { skill: skill.name, project, suiteFile: suite.file };
-  let tasks: BattleTasks = { assertions: [], tasks: [], suiteFile: draftsFile(paths, source) };
+  let tasks: BattleTasks = { assertions: [], tasks: [], suiteFile: draftTasksPath(paths, source) };
   let obstacle: string | null = null;
   try {
-    if (project === place && drafts.length > 0) keepDrafts(paths, source, drafts);
-    tasks = tasksFor(paths, source);
+    if (project === place && drafts.length > 0) saveDraftTasks(paths, source, drafts);
+    tasks = loadDeclineTasks(paths, source);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     obstacle = `${error.message} ${error.hint}`;
@@ -89,23 +94,23 @@ function queue(
   const fields = {
     ...tasks,
     project,
-    contenders: contendersFor(store, skill, installed, { lastHealthy, project }),
+    contenders: chooseDeclineContenders(store, skill, installed, { lastHealthy, project }),
     origin: { kind: 'decline', skill: skill.name, revision, copy } as const,
-    settings: settingsFor(tasks),
-    problem: problemOf(assessment),
+    settings: declineBattleSettings(tasks),
+    problem: describeDecline(assessment),
   };
-  const battle = stored ? remade(workspace, stored, fields) : newBattle(workspace, fields);
+  const battle = stored ? rebuildBattle(workspace, stored, fields) : newBattle(workspace, fields);
   // Trials from before the decline would hide whatever has changed since.
   saveBattle(store, { ...battle, reuseSince: Math.max(battle.reuseSince, from) });
   saveEscalation(store, {
     ...{ ...source, battle: battle.id, copy, revision, lastHealthy, failedUntil, standing: true },
     contenders: battle.contenders.map(({ name }) => name),
-    mark: obstacle === null ? markOf(paths, assessment, project) : '',
+    mark: obstacle === null ? fingerprintInputs(paths, assessment, project) : '',
   });
   return obstacle;
 }
 
-/** The battle that answers a skill's present decline, as it stands. It only reads. */
+/** The battle for a skill's current decline. Writes nothing. */
 export function standingBattle(
   { store, paths }: Workspace,
   { skill, copy, alarm }: AssessmentRecord,
@@ -114,7 +119,7 @@ export function standingBattle(
   const battle = escalation && listBattles(store, skill).find(({ id }) => id === escalation.battle);
   if (!battle) return null;
   const { id, status, stop, outcome, report } = battle;
-  const drafts = draftsFile(paths, escalation);
+  const drafts = draftTasksPath(paths, escalation);
   return {
     ...{ id, status, cause: alarm === 'confirmed' ? 'confirmed' : 'degraded', contenders: escalation.contenders },
     tasksFile: status === 'needs-tasks' && fs.existsSync(drafts) ? drafts : null,
@@ -126,8 +131,8 @@ export function standingBattle(
 }
 
 /**
- * Follows an assessment: queues one battle for a decline, keeps it up to date until it runs, and withdraws it when the
- * skill recovers or is no longer in use. It calls no model, and processes may call it at the same moment.
+ * Call it after an assessment. It queues one battle for a decline, updates it until it runs, and withdraws it when the
+ * skill recovers or is no longer in use. It calls no model, and is safe to call from several processes at once.
  */
 export async function escalate(
   workspace: Workspace,
@@ -137,23 +142,23 @@ export async function escalate(
   const { store, paths } = workspace;
   const { skill, installed } = target;
   if (skill === null || skill.off || hasRecovered(assessment)) {
-    standDown(store, assessment);
+    closeEscalation(store, assessment);
     return null;
   }
   if (assessment.alarm === 'none') return standingBattle(workspace, assessment);
   const earlier = answering(listEscalations(store, skill.name, assessment.copy), assessment);
-  if (earlier?.standing && earlier.mark === markOf(paths, assessment, earlier.project)) {
+  if (earlier?.standing && earlier.mark === fingerprintInputs(paths, assessment, earlier.project)) {
     return standingBattle(workspace, assessment);
   }
-  const project = earlier ? earlier.project : projectOfFailures(workspace, assessment);
+  const project = earlier ? earlier.project : findProjectWithMostFailures(workspace, assessment);
   // Drafts that a person has removed from the file must not come back.
-  const isDrafted = earlier && fs.existsSync(draftsFile(paths, earlier));
+  const isDrafted = earlier && fs.existsSync(draftTasksPath(paths, earlier));
   const drafts =
     isDrafted || confirmedTasks(loadSuite(assessment.suite.file)).length > 0
       ? []
-      : await draftFromFailures(workspace, skill, assessment, project);
+      : await draftTasksFromFailures(workspace, skill, assessment, project);
   // What was read above may be out of date by now, so the choice is made again under the lock.
-  const obstacle = store.write(() => queue(workspace, { skill, installed, assessment }, project, drafts));
+  const obstacle = store.write(() => queueBattle(workspace, { skill, installed, assessment }, project, drafts));
   const battle = standingBattle(workspace, assessment);
   return battle && obstacle ? { ...battle, obstacle } : battle;
 }

@@ -15,38 +15,44 @@ import { loadBattle, saveBattle } from '../../../engine/store/battles.ts';
 import { listEscalations, saveEscalation } from '../../../engine/store/declines.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { type BattleRequest, newBattle } from '../battles.ts';
-import { contendersFor } from './contenders.ts';
-import { draftsFile } from './drafts.ts';
+import { chooseDeclineContenders } from './contenders.ts';
+import { draftTasksPath } from './drafts.ts';
 
-export function hasBegun({ costUsd, outcome }: BattleSummary): boolean {
+export function hasBattleBegun({ costUsd, outcome }: BattleSummary): boolean {
   return costUsd > 0 || outcome.standings.some(({ trials }) => trials > 0);
 }
 
 /** No trial has run, so its contenders and tasks can still change. */
-export function isWaiting(battle: BattleSummary): boolean {
+export function isBattleWaiting(battle: BattleSummary): boolean {
   const { status, stop } = battle;
-  // One that is running has no `stop`.
+  // A running battle is stored as 'stopped' with no `stop`.
   return (
-    status === 'queued' || status === 'needs-tasks' || (status === 'stopped' && stop !== null && !hasBegun(battle))
+    status === 'queued' ||
+    status === 'needs-tasks' ||
+    (status === 'stopped' && stop !== null && !hasBattleBegun(battle))
   );
 }
 
 /**
- * It is the assertions that declined: ratings of style would water the gap down and need a judge for every trial.
- * With one task, the usual repeats are too few for any result to name a winner.
+ * Scores only assertions and facts: style ratings would dilute the gap and need a judge call for every trial. A single
+ * task gets twice the repeats, since the default is too few to name a winner.
  */
-export function settingsFor(tasks: BattleTasks): Partial<BattleSettings> {
+export function declineBattleSettings(tasks: BattleTasks): Partial<BattleSettings> {
   return {
     repeats: confirmedTasks(tasks).length === 1 ? 2 * DEFAULT_REPEATS : DEFAULT_REPEATS,
     weights: { truth: 1, completeness: 0, clarity: 0, uncertainty: 0 },
   };
 }
 
-/** The same battle with other contenders or tasks. Once someone has started it, it keeps the model and judge that they chose. */
-export function remade(workspace: Workspace, battle: Battle, changes: BattleTasks & Partial<BattleRequest>): Battle {
+/** Rebuilds a battle with other contenders or tasks. Once started, it keeps the model and judge that were chosen. */
+export function rebuildBattle(
+  workspace: Workspace,
+  battle: Battle,
+  changes: BattleTasks & Partial<BattleRequest>,
+): Battle {
   const { ranAt } = battle;
   const isSameSize = confirmedTasks(battle).length === confirmedTasks(changes).length;
-  const usual = settingsFor(changes);
+  const usual = declineBattleSettings(changes);
   const settings = ranAt === null ? usual : { ...battle.settings, ...(!isSameSize && { repeats: usual.repeats }) };
   const made = newBattle(workspace, { ...battle, ...changes, commit: null, settings });
   return {
@@ -59,9 +65,12 @@ export function remade(workspace: Workspace, battle: Battle, changes: BattleTask
 }
 
 /** The suite's tasks when one of them is confirmed, and else the drafts. The suite's assertions apply to both. */
-export function tasksFor(paths: Paths, place: Pick<Escalation, 'skill' | 'project' | 'suiteFile'>): BattleTasks {
+export function loadDeclineTasks(
+  paths: Paths,
+  place: Pick<Escalation, 'skill' | 'project' | 'suiteFile'>,
+): BattleTasks {
   const suite = loadSuite(place.suiteFile);
-  const file = draftsFile(paths, place);
+  const file = draftTasksPath(paths, place);
   if (confirmedTasks(suite).length > 0 || !fs.existsSync(file)) {
     return { assertions: suite.assertions, tasks: suite.tasks, suiteFile: place.suiteFile };
   }
@@ -72,24 +81,24 @@ export function tasksFor(paths: Paths, place: Pick<Escalation, 'skill' | 'projec
   return { assertions: [...shared, ...drafts.assertions], tasks: confirmedTasks(drafts), suiteFile: file };
 }
 
-/** Gives a decline's battle that has not begun the skills' present texts and the tasks that are confirmed by now. */
+/** Updates a decline's battle that has not begun with the skills' current texts and the confirmed tasks. */
 export async function readyBattle(workspace: Workspace, battle: Battle): Promise<Battle> {
   const { store, paths } = workspace;
   const { id, origin, project } = battle;
-  if (origin.kind !== 'decline' || !isWaiting(battle)) return battle;
+  if (origin.kind !== 'decline' || !isBattleWaiting(battle)) return battle;
   const copy = origin.copy ?? '';
   const { skills } = await listSkills(workspace, [project ?? paths.cwd, ...(copy ? [copy] : [])]);
   return store.write(() => {
     const stored = loadBattle(store, id) ?? battle;
     const escalation = listEscalations(store, origin.skill, copy).find((each) => each.battle === id);
-    if (!escalation || !isWaiting(stored)) return stored;
+    if (!escalation || !isBattleWaiting(stored)) return stored;
     const skill = skills.find(
       ({ name, scope, owner }) => name === origin.skill && (scope === 'project' ? owner : '') === copy,
     );
-    const contenders = skill ? contendersFor(store, skill, skills, escalation) : stored.contenders;
+    const contenders = skill ? chooseDeclineContenders(store, skill, skills, escalation) : stored.contenders;
     const revision = skill?.revision ?? escalation.revision;
-    const tasks = tasksFor(paths, escalation);
-    const ready = remade(workspace, stored, { ...tasks, contenders, origin: { ...origin, revision } });
+    const tasks = loadDeclineTasks(paths, escalation);
+    const ready = rebuildBattle(workspace, stored, { ...tasks, contenders, origin: { ...origin, revision } });
     saveBattle(store, ready);
     saveEscalation(store, { ...escalation, revision, contenders: ready.contenders.map(({ name }) => name) });
     return ready;

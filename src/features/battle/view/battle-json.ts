@@ -22,16 +22,8 @@ export function battleJson(battle: BattleSummary): object {
   };
 }
 
-export function planJson({
-  tasks,
-  trials,
-  toRun,
-  toJudge,
-  payer,
-  capUsd,
-  detectableGap,
-  warnings,
-}: BattlePlan): object {
+export function planJson(plan: BattlePlan): object {
+  const { tasks, trials, toRun, toJudge, payer, capUsd, detectableGap, warnings } = plan;
   const estimateUsd = Number((toRun.usd + toJudge.usd).toFixed(4));
   const ids = tasks.map(({ id }) => id);
   return { tasks: ids, trials, trialsToRun: toRun.calls, estimateUsd, capUsd, payer, detectableGap, warnings };

@@ -33,7 +33,7 @@ export function commandLines({ tasks, battle }: BattlePlan): [string, string][] 
   ];
 }
 
-function moneyLines({ toRun, toJudge, payer, judge, capUsd }: BattlePlan): [string, string][] {
+function describeCosts({ toRun, toJudge, payer, judge, capUsd }: BattlePlan): [string, string][] {
   const total = toRun.usd + toJudge.usd;
   const otherPayer = judge?.payer && judge.payer !== payer ? `, paid by ${judge.payer}` : '';
   const parts = toJudge.calls > 0 ? ` (${usd(toRun.usd)} for trials, ${usd(toJudge.usd)} for judging)` : '';
@@ -63,7 +63,7 @@ export function renderPlan(terminal: Terminal, plan: BattlePlan): string {
     ['Model', settings.models.join(', ')],
     ['Each in', `${placeOf(terminal, plan)}${pinned}, for at most ${settings.timeoutMs / 1000} s`],
     ...commandLines(plan),
-    ...moneyLines(plan),
+    ...describeCosts(plan),
     [
       'Detects',
       detectableGap === null
@@ -71,14 +71,11 @@ export function renderPlan(terminal: Terminal, plan: BattlePlan): string {
         : `a gap of about ${detectableGap} points or more. More tasks or --repeats find a smaller one`,
     ],
   ];
+  const rows = contenders.map(({ name, source }) => [name, shownPath(terminal, source)]);
   return [
     paint(terminal, 'bold', 'Battle plan'),
     ...(problem === null ? [] : [wrap(terminal, problem)]),
-    table(
-      terminal,
-      [{ title: 'Contender' }, { title: 'From' }],
-      contenders.map(({ name, source }) => [name, shownPath(terminal, source)]),
-    ),
+    table(terminal, [{ title: 'Contender' }, { title: 'From' }], rows),
     '',
     ...labelledLines(terminal, lines),
   ].join('\n');

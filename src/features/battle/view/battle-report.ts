@@ -7,24 +7,24 @@ import { BASELINE } from '../../../core/domain/trial.ts';
 import { type HardResult, isDecided } from '../../../core/domain/trial-score.ts';
 import { markdownBlock, markdownTable, markdownText } from '../../../core/text/markdown.ts';
 import { oneLine, shownPath } from '../../../core/text/terminal.ts';
-import { type ScoredTrial, shareMet, trialsOf } from '../battle-outcome.ts';
+import { filterByContender, percentMet, type ScoredTrial } from '../battle-outcome.ts';
 import { meanScore } from '../comparison.ts';
-import { adviceOn, intervalOf, tierGrid, verdictOf } from './battle.ts';
-import { bullets, markdownPage, type ReportFacts } from './ground-truth.ts';
+import { buildTierGrid, formatBattleAdvice, formatBattleVerdict, formatScoreInterval } from './battle.ts';
+import { type BattleReportContext, markdownBullets, markdownPage } from './ground-truth.ts';
 
 const STRONG_FROM = 80;
 const WEAK_BELOW = 60;
 const OUTPUT_LENGTH = 1500;
 
-function average(values: readonly number[], digits: number = 0): string {
+function formatAverage(values: readonly number[], digits: number = 0): string {
   return meanScore([values])?.toFixed(digits) ?? '-';
 }
 
 /** Each criterion with how often it held, best first. A rating of 1 to 5 is put on the same scale. */
-function criteriaRanked(own: readonly ScoredTrial[]): { label: string; share: number }[] {
+function rankCriteria(own: readonly ScoredTrial[]): { label: string; share: number }[] {
   const [hard, soft] = [own.flatMap((one) => one.hard), own.flatMap((one) => one.soft)];
   const ofHard = [...new Set(hard.map(({ text }) => text))].flatMap((text) => {
-    const share = shareMet(hard.filter((result) => result.text === text));
+    const share = percentMet(hard.filter((result) => result.text === text));
     return share === null ? [] : { label: `${oneLine(text, 70)} (${share}%)`, share };
   });
   const ofSoft = [...new Set(soft.map(({ criterion }) => criterion))].map((name) => {
@@ -34,33 +34,28 @@ function criteriaRanked(own: readonly ScoredTrial[]): { label: string; share: nu
   return [...ofHard, ...ofSoft].sort((a, b) => b.share - a.share);
 }
 
-function strengths(own: readonly ScoredTrial[]): string {
-  const strong = criteriaRanked(own).filter(({ share }) => share >= STRONG_FROM);
-  return strong
-    .slice(0, 2)
-    .map(({ label }) => label)
-    .join('; ');
+function listFirstTwo(criteria: readonly { label: string }[]): string[] {
+  return criteria.slice(0, 2).map(({ label }) => label);
 }
 
-function weaknesses(own: readonly ScoredTrial[]): string {
+function formatStrengths(own: readonly ScoredTrial[]): string {
+  const strong = rankCriteria(own).filter(({ share }) => share >= STRONG_FROM);
+  return listFirstTwo(strong).join('; ');
+}
+
+function formatWeaknesses(own: readonly ScoredTrial[]): string {
   const failures = own.flatMap(({ trial }) => trial.failure ?? []);
-  const weak = criteriaRanked(own).filter(({ share }) => share < WEAK_BELOW);
+  const weak = rankCriteria(own).filter(({ share }) => share < WEAK_BELOW);
   const failed = failures.length > 0 ? [`FAIL in ${counted(failures.length, 'trial')}: ${failures[0]}`] : [];
-  return [
-    ...failed,
-    ...weak
-      .reverse()
-      .slice(0, 2)
-      .map(({ label }) => label),
-  ].join('; ');
+  return [...failed, ...listFirstTwo(weak.reverse())].join('; ');
 }
 
-function hardCell(results: readonly HardResult[]): string {
+function formatMetCount(results: readonly HardResult[]): string {
   return `${results.filter(({ outcome }) => outcome === 'met').length}/${results.filter(isDecided).length}`;
 }
 
-/** The middle trial stands for a contender better than its best or its worst. */
-function sampleOf(name: string, own: readonly ScoredTrial[]): string[] {
+/** Shows the median trial, which is more typical of a contender than its best or worst. */
+function formatMedianTrial(name: string, own: readonly ScoredTrial[]): string[] {
   const middle = own.toSorted((a, b) => (a.score ?? 0) - (b.score ?? 0))[Math.floor((own.length - 1) / 2)];
   if (!middle) return [];
   const reply = middle.trial.execution.steps.findLast((step) => step.kind === 'say' && step.agent === undefined);
@@ -69,53 +64,54 @@ function sampleOf(name: string, own: readonly ScoredTrial[]): string[] {
     ...middle.soft.map(({ criterion, value, justification }) => `${criterion} ${value}/5: ${justification}`),
   ];
   return [
-    `#### ${markdownText(name)}, its middle trial`,
+    `#### ${markdownText(name)}, its median trial`,
     reply?.kind === 'say' ? markdownBlock(shortened(reply.text, OUTPUT_LENGTH)) : 'It gave no reply.',
-    bullets(notes.map((note) => markdownText(oneLine(note, 500)))),
+    markdownBullets(notes.map((note) => markdownText(oneLine(note, 500)))),
   ];
 }
 
-function taskSection(task: Task, number: number, names: readonly string[], scored: readonly ScoredTrial[]): string[] {
+function formatTaskSection(
+  task: Task,
+  number: number,
+  names: readonly string[],
+  scored: readonly ScoredTrial[],
+): string[] {
   const ofTask = scored.filter(({ spec }) => spec.task.id === task.id);
   const rows = names.map((name) => {
-    const own = trialsOf(ofTask, name);
+    const own = filterByContender(ofTask, name);
     const ratings = own.flatMap(({ soft }) => soft.map(({ value }) => value));
-    const total = average(own.flatMap(({ score }) => score ?? []));
-    const soft = ratings.length > 0 ? `${average(ratings, 1)}/5` : '-';
-    return [name, hardCell(own.flatMap(({ hard }) => hard)), soft, total, weaknesses(own)];
+    const total = formatAverage(own.flatMap(({ score }) => score ?? []));
+    const soft = ratings.length > 0 ? `${formatAverage(ratings, 1)}/5` : '-';
+    return [name, formatMetCount(own.flatMap(({ hard }) => hard)), soft, total, formatWeaknesses(own)];
   });
   return [
     `### Task ${number}: ${markdownText(task.id)}`,
     markdownBlock(task.prompt),
     markdownTable(['Skill', 'Hard', 'Soft', 'Total', 'Notes'], rows),
-    ...names.flatMap((name) => sampleOf(name, trialsOf(ofTask, name))),
+    ...names.flatMap((name) => formatMedianTrial(name, filterByContender(ofTask, name))),
   ];
 }
 
-function statistics(name: string, own: readonly ScoredTrial[]): string[] {
+function buildStatsRow(name: string, own: readonly ScoredTrial[]): string[] {
   const runs = own.map(({ trial }) => trial.execution);
   const tools = runs.map(({ steps }) => steps.flatMap((step) => (step.kind === 'tool' ? step.name : [])));
   const searches = Object.entries({ 'the web': 'web', files: 'search' }).flatMap(([where, kind]) => {
     const count = tools.filter((used) => used.some((tool) => findTool(tool)?.kind === kind)).length;
     return count === 0 ? [] : `searched ${where} in ${count} of ${runs.length}`;
   });
+  const callCounts = tools.map(({ length }) => length);
+  const seconds = runs.map(({ durationMs }) => durationMs / 1000);
   return [
     name,
-    average(
-      tools.map(({ length }) => length),
-      1,
-    ),
-    `${average(
-      runs.map(({ durationMs }) => durationMs / 1000),
-      1,
-    )} s`,
-    average(runs.map(({ tokens }) => tokens.output)),
+    formatAverage(callCounts, 1),
+    `${formatAverage(seconds, 1)} s`,
+    formatAverage(runs.map(({ tokens }) => tokens.output)),
     usd(meanScore([own.map(({ trial }) => trial.costUsd)]) ?? 0),
     searches.join(', ') || 'no search',
   ];
 }
 
-export function battleReport(battle: Battle, scored: readonly ScoredTrial[], facts: ReportFacts): string {
+export function renderBattleReport(battle: Battle, scored: readonly ScoredTrial[], facts: BattleReportContext): string {
   const { id, problem, contenders, settings, commit, outcome, costUsd } = battle;
   const { standings, winner } = outcome;
   const names = standings.map(({ name }) => name);
@@ -134,35 +130,35 @@ export function battleReport(battle: Battle, scored: readonly ScoredTrial[], fac
     `${1 + standings.filter(({ score }) => (score ?? -1) > (one.score ?? -1)).length}`,
     one.name,
     `${one.score ?? '-'}/100`,
-    intervalOf(one),
-    strengths(trialsOf(scored, one.name)),
-    weaknesses(trialsOf(scored, one.name)),
+    formatScoreInterval(one),
+    formatStrengths(filterByContender(scored, one.name)),
+    formatWeaknesses(filterByContender(scored, one.name)),
   ]);
-  const best = winner === null ? '' : strengths(trialsOf(scored, winner));
-  const { titles, rows } = tierGrid(outcome.tiers);
-  const stranger = contenders.some(({ name, installedAs }) => name === winner && name !== installedAs);
+  const best = winner === null ? '' : formatStrengths(filterByContender(scored, winner));
+  const { titles, rows } = buildTierGrid(outcome.tiers);
+  const isNotInstalled = contenders.some(({ name, installedAs }) => name === winner && name !== installedAs);
   return markdownPage([
     '# Skill Picker Report',
-    bullets([...heading, `**Ground truth:** [${facts.truthFile}](${facts.truthFile})`]),
+    markdownBullets([...heading, `**Ground truth:** [${facts.truthFile}](${facts.truthFile})`]),
     '## Summary',
     markdownTable(['Rank', 'Skill', 'Score', '95% interval', 'Strengths', 'Weaknesses'], summary),
     markdownTable(titles, rows),
     winner === null ? '## No clear winner' : `## Winner: ${markdownText(winner)}`,
-    markdownText(`${verdictOf(battle)}${best && ` It was strongest on: ${best}.`}`),
+    markdownText(`${formatBattleVerdict(battle)}${best && ` It was strongest on: ${best}.`}`),
     '## Detailed Results',
-    ...facts.tasks.flatMap((task, index) => taskSection(task, index + 1, names, scored)),
+    ...facts.tasks.flatMap((task, index) => formatTaskSection(task, index + 1, names, scored)),
     '## Execution Stats',
     'Averages for one trial.',
     markdownTable(
       ['Skill', 'Tool Calls', 'Duration', 'Output Tokens', 'Cost', 'Search Behavior'],
-      names.map((name) => statistics(name, trialsOf(scored, name))),
+      names.map((name) => buildStatsRow(name, filterByContender(scored, name))),
     ),
     '## Recommendation',
-    markdownText(adviceOn(battle)),
-    stranger && winner !== BASELINE.name && `To install it: \`skill-health battle --resume ${id} --install\``,
-    bullets([
+    markdownText(formatBattleAdvice(battle)),
+    isNotInstalled && winner !== BASELINE.name && `To install it: \`skill-health battle --resume ${id} --install\``,
+    markdownBullets([
       ...outcome.caveats.map(markdownText),
-      'The scores speak for these tasks. Each skill was loaded by name, so whether Claude would choose it was not tested.',
+      'The scores apply to these tasks only. Each skill was loaded by name, so whether Claude would choose it was not tested.',
     ]),
   ]);
 }

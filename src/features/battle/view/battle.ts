@@ -3,39 +3,39 @@ import { counted } from '../../../core/base/wording.ts';
 import { type BattleSummary, MAX_REPEATS, type Standing, type TierResult } from '../../../core/domain/battle.ts';
 import { usd } from '../../../core/domain/model.ts';
 import { BASELINE } from '../../../core/domain/trial.ts';
-import { table } from '../../../core/text/table.ts';
+import { type Column, table } from '../../../core/text/table.ts';
 import { paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
 
-function lead(one: Standing | undefined, other: Standing | undefined): number {
+function scoreGap(one: Standing | undefined, other: Standing | undefined): number {
   return (one?.score ?? 0) - (other?.score ?? 0);
 }
 
-/** Where the battle stands, in a sentence or two. */
-export function verdictOf({ status, outcome, stop }: BattleSummary): string {
+/** The battle's status or result, in a sentence or two. */
+export function formatBattleVerdict({ status, outcome, stop }: BattleSummary): string {
   const [first, second] = outcome.standings;
   if (status === 'needs-tasks') return 'It waits for a confirmed task.';
   if (status === 'queued') return 'It has not run yet.';
   if (status === 'withdrawn') return 'It was withdrawn.';
   if (status === 'stopped') return `It is not finished, so there is no winner yet. ${stop?.message ?? ''}`.trim();
-  const gap = counted(lead(first, second), 'point');
+  const gap = counted(scoreGap(first, second), 'point');
   if (outcome.winner !== null)
     return `Winner: ${outcome.winner}, ${gap} ahead of ${second?.name}, which is beyond chance.`;
   if (second?.score === null) return `No clear winner. No trial of ${second.name} could be scored.`;
-  return lead(first, second) === 0
+  return scoreGap(first, second) === 0
     ? `No clear winner. The scores of ${first?.name} and ${second?.name} are the same.`
     : `No clear winner. The lead of ${first?.name} over ${second?.name}, ${gap}, could be chance.`;
 }
 
 /** What to do about a battle that is done. */
-export function adviceOn({ id, outcome }: BattleSummary): string {
+export function formatBattleAdvice({ id, outcome }: BattleSummary): string {
   const { standings, winner, repeatsToTell, beatCurrent } = outcome;
   const baseline = standings.find(({ name }) => name === BASELINE.name);
   if (winner === BASELINE.name) return 'Claude did these tasks best with no skill. Rewrite the skill, or retire it.';
   if (winner !== null) {
-    return `Use ${winner}${baseline ? `: it scored ${counted(lead(standings[0], baseline), 'point')} more than no skill` : ''}.`;
+    return `Use ${winner}${baseline ? `: it scored ${counted(scoreGap(standings[0], baseline), 'point')} more than no skill` : ''}.`;
   }
   if (beatCurrent.length > 0) {
-    return `The current text is clearly worse than ${beatCurrent.join(' and ')}. Mend it, replace it or retire it.`;
+    return `The current text is clearly worse than ${beatCurrent.join(' and ')}. Fix it, replace it or retire it.`;
   }
   const helpful = standings.filter(({ beatsBaseline }) => beatsBaseline).map(({ name }) => name);
   const against =
@@ -49,55 +49,40 @@ export function adviceOn({ id, outcome }: BattleSummary): string {
   return baseline ? `${against} ${toTell}` : toTell;
 }
 
-export function intervalOf({ score, interval }: Standing): string {
+export function formatScoreInterval({ score, interval }: Standing): string {
   return score === null ? '-' : interval.join(' to ');
 }
 
 /** A row for each contender and a column for each model. */
-export function tierGrid(tiers: readonly TierResult[]): { titles: string[]; rows: string[][] } {
+export function buildTierGrid(tiers: readonly TierResult[]): { titles: string[]; rows: string[][] } {
   const names = [...new Set(tiers.map(({ contender }) => contender))];
   const cell = ({ passRate, target }: TierResult): string => {
     if (passRate === null) return 'not yet measured';
     return target === null ? `${passRate}%` : `${passRate}%, ${passRate >= target ? 'meets it' : 'below it'}`;
   };
-  const of = (name: string | undefined): TierResult[] => tiers.filter(({ contender }) => contender === name);
-  return {
-    titles: [
-      'Pass rate',
-      ...of(names[0]).map(({ model, target }) => (target ? `${model} (target ${target}%)` : model)),
-    ],
-    rows: names.map((name) => [name, ...of(name).map(cell)]),
-  };
+  const resultsFor = (name: string | undefined): TierResult[] => tiers.filter(({ contender }) => contender === name);
+  const models = resultsFor(names[0]).map(({ model, target }) => (target ? `${model} (target ${target}%)` : model));
+  return { titles: ['Pass rate', ...models], rows: names.map((name) => [name, ...resultsFor(name).map(cell)]) };
 }
 
 export function renderBattle(terminal: Terminal, battle: BattleSummary): string {
   const { id, status, outcome, costUsd, report } = battle;
-  const right = (title: string): { title: string; align: 'right' } => ({ title, align: 'right' });
-  const scores = table(
-    terminal,
-    [{ title: 'Contender' }, ...['Score', '95% interval', 'Trials', 'Failed'].map(right)],
-    outcome.standings.map((one) => [
-      one.name,
-      `${one.score ?? '-'}`,
-      intervalOf(one),
-      `${one.trials}`,
-      `${one.failed}`,
-    ]),
+  const numberColumns = ['Score', '95% interval', 'Trials', 'Failed'].map(
+    (title): Column => ({ title, align: 'right' }),
   );
-  const { titles, rows } = tierGrid(outcome.tiers);
+  const scores = outcome.standings.map((one) =>
+    [one.name, one.score ?? '-', formatScoreInterval(one), one.trials, one.failed].map(String),
+  );
+  const { titles, rows } = buildTierGrid(outcome.tiers);
+  const tierColumns = titles.map((title) => ({ title }));
   const done = status === 'done';
   const resume = `Finished trials are kept. Continue with: skill-health battle --resume ${id}`;
   return [
     paint(terminal, 'bold', `Battle ${id}: ${status}, ${usd(costUsd)} spent`),
-    scores,
-    done &&
-      table(
-        terminal,
-        titles.map((title) => ({ title })),
-        rows,
-      ),
-    paint(terminal, outcome.winner === null ? 'yellow' : 'green', wrap(terminal, verdictOf(battle))),
-    done && [adviceOn(battle), ...outcome.caveats].map((line) => wrap(terminal, line)).join('\n'),
+    table(terminal, [{ title: 'Contender' }, ...numberColumns], scores),
+    done && table(terminal, tierColumns, rows),
+    paint(terminal, outcome.winner === null ? 'yellow' : 'green', wrap(terminal, formatBattleVerdict(battle))),
+    done && [formatBattleAdvice(battle), ...outcome.caveats].map((line) => wrap(terminal, line)).join('\n'),
     status === 'stopped' && resume,
     report !== null && `Report: ${shownPath(terminal, report)}`,
   ]
@@ -116,9 +101,6 @@ export function renderBattleList(terminal: Terminal, battles: readonly BattleSum
     usd(costUsd),
   ]);
   const columns = ['Id', 'Status', 'Contenders', 'Winner'].map((title) => ({ title }));
-  const extras = [
-    { title: 'Created', optional: true },
-    { title: 'Cost', optional: true },
-  ];
+  const extras = ['Created', 'Cost'].map((title) => ({ title, optional: true }));
   return `${table(terminal, [...columns, ...extras], rows)}\n\nRun, continue or show one with: skill-health battle --resume ID`;
 }

@@ -3,17 +3,17 @@ import type { Assertion, Task } from '../../../core/domain/suite.ts';
 import { SOFT_CRITERIA } from '../../../core/domain/trial-score.ts';
 import { markdownBlock, markdownCode, markdownText } from '../../../core/text/markdown.ts';
 
-/** What a battle's two files say that the battle itself does not. */
-export interface ReportFacts {
+/** What the report and the ground truth file need besides the battle itself. */
+export interface BattleReportContext {
   readonly day: string;
-  /** Those that ran. */
+  /** The tasks that ran. */
   readonly tasks: readonly Task[];
   readonly judge: string | null;
   readonly truthFile: string;
   readonly home: string;
 }
 
-export function bullets(lines: readonly string[]): string {
+export function markdownBullets(lines: readonly string[]): string {
   return lines.map((line) => `- ${line}`).join('\n');
 }
 
@@ -21,12 +21,15 @@ export function markdownPage(parts: readonly (string | false | null)[]): string 
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }
 
-function criterion({ text, weight, when, check }: Assertion): string {
+function formatAssertion({ text, weight, when, check }: Assertion): string {
   const how = check === null ? 'judged' : `checked by ${markdownCode(JSON.stringify(check))}`;
   return `${markdownText(text)} (weight ${weight}, ${how}${when ? `, when ${markdownCode(JSON.stringify(when))}` : ''})`;
 }
 
-export function groundTruth({ id, assertions, settings }: Battle, { day, tasks, judge }: ReportFacts): string {
+export function renderGroundTruth(
+  { id, assertions, settings }: Battle,
+  { day, tasks, judge }: BattleReportContext,
+): string {
   const { weights } = settings;
   const sections = tasks.flatMap((task, index) => {
     const hard = [...assertions, ...task.assertions];
@@ -35,8 +38,9 @@ export function groundTruth({ id, assertions, settings }: Battle, { day, tasks, 
       markdownBlock(task.prompt),
       task.commit !== null && `Starts from ${markdownCode(task.commit)}.`,
       task.commands.length > 0 && `May run ${task.commands.map(markdownCode).join(', ')}.`,
-      task.truth.length > 0 && `Facts, each of weight ${weights.truth}:\n\n${bullets(task.truth.map(markdownText))}`,
-      hard.length > 0 && `Assertions:\n\n${bullets(hard.map(criterion))}`,
+      task.truth.length > 0 &&
+        `Facts, each of weight ${weights.truth}:\n\n${markdownBullets(task.truth.map(markdownText))}`,
+      hard.length > 0 && `Assertions:\n\n${markdownBullets(hard.map(formatAssertion))}`,
     ];
   });
   return markdownPage([
@@ -46,6 +50,6 @@ export function groundTruth({ id, assertions, settings }: Battle, { day, tasks, 
     '## Soft criteria',
     judge === null
       ? 'There was no judge, so only the assertions with a check were scored.'
-      : bullets(SOFT_CRITERIA.map((name) => `${name}, from 1 to 5 (weight ${weights[name]})`)),
+      : markdownBullets(SOFT_CRITERIA.map((name) => `${name}, from 1 to 5 (weight ${weights[name]})`)),
   ]);
 }

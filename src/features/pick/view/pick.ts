@@ -1,60 +1,55 @@
 import { counted } from '../../../core/base/wording.ts';
 import type { Task } from '../../../core/domain/suite.ts';
-import { table } from '../../../core/text/table.ts';
+import { type Column, table } from '../../../core/text/table.ts';
 import { inert, oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
-import { type Candidate, type Inspection, OTHER_CATEGORY, PROBLEM_CATEGORIES, type Repository } from '../pick.ts';
+import {
+  type Candidate,
+  type DownloadInspection,
+  type GitHubRepository,
+  OTHER_CATEGORY,
+  PROBLEM_CATEGORIES,
+} from '../pick.ts';
 
 const STEPS = ['The problem', 'Candidates', 'Tasks', 'Ground truth', 'The battle'] as const;
 const SHOWN_FILES = 12;
-const NUMBER = { title: '#', align: 'right' } as const;
 
 export function renderStep(terminal: Terminal, step: (typeof STEPS)[number]): string {
   return `\n${paint(terminal, 'bold', `Step ${STEPS.indexOf(step) + 1} of ${STEPS.length}: ${step}`)}`;
 }
 
-export function renderCategories(terminal: Terminal): string {
-  const rows = [...PROBLEM_CATEGORIES, { id: OTHER_CATEGORY, title: 'Or type your own words' }];
-  const columns = [NUMBER, { title: 'Category' }, { title: 'For' }];
-  return table(
-    terminal,
-    columns,
-    rows.map(({ id, title }, index) => [`${index + 1}`, id, title]),
-  );
+function numberedTable(terminal: Terminal, columns: readonly Column[], rows: readonly string[][]): string {
+  const numbered = rows.map((row, index) => [`${index + 1}`, ...row]);
+  return table(terminal, [{ title: '#', align: 'right' }, ...columns], numbered);
 }
 
-export function renderRepositories(terminal: Terminal, repositories: readonly Repository[]): string {
-  return table(
-    terminal,
-    [NUMBER, { title: 'Repository' }, { title: 'Stars', align: 'right' }, { title: 'Description' }],
-    repositories.map(({ name, stars, description }, index) => [
-      `${index + 1}`,
-      name,
-      stars.toLocaleString('en'),
-      description,
-    ]),
-  );
+export function renderCategories(terminal: Terminal): string {
+  const rows = [...PROBLEM_CATEGORIES.map(({ id, title }) => [id, title]), [OTHER_CATEGORY, 'Or type your own words']];
+  return numberedTable(terminal, [{ title: 'Category' }, { title: 'For' }], rows);
+}
+
+export function renderRepositories(terminal: Terminal, repositories: readonly GitHubRepository[]): string {
+  const columns: Column[] = [{ title: 'Repository' }, { title: 'Stars', align: 'right' }, { title: 'Description' }];
+  const rows = repositories.map(({ name, stars, description }) => [name, stars.toLocaleString('en'), description]);
+  return numberedTable(terminal, columns, rows);
 }
 
 export function renderSkills(terminal: Terminal, skills: readonly Pick<Candidate, 'name' | 'description'>[]): string {
-  return table(
-    terminal,
-    [NUMBER, { title: 'Skill' }, { title: 'Description' }],
-    skills.map(({ name, description }, index) => [`${index + 1}`, name, oneLine(description, 300)]),
-  );
+  const rows = skills.map(({ name, description }) => [name, oneLine(description, 300)]);
+  return numberedTable(terminal, [{ title: 'Skill' }, { title: 'Description' }], rows);
 }
 
-/** Every line of a stranger's text stands behind a bar, so that none can pass for one of ours. */
-function quoted(terminal: Terminal, lines: readonly string[]): string {
+/** Prefixes each line of third-party text with a bar, so that it cannot be mistaken for our own output. */
+function quoteLines(terminal: Terminal, lines: readonly string[]): string {
   const bar = `  ${paint(terminal, 'dim', '|')} `;
   const piece = new RegExp(`.{1,${terminal.width - 4}}`, 'gsu');
   return lines.flatMap((line) => (line.match(piece) ?? ['']).map((part) => bar + part)).join('\n');
 }
 
-/** With at most `limit` lines of its text. */
+/** Shows at most `limit` lines of the skill's text. */
 export function renderDownload(
   terminal: Terminal,
   candidate: Candidate,
-  inspection: Inspection,
+  inspection: DownloadInspection,
   limit: number,
 ): string {
   const { text, files, cautions } = inspection;
@@ -62,7 +57,7 @@ export function renderDownload(
   const more = files.length > SHOWN_FILES ? `, and ${files.length - SHOWN_FILES} more` : '';
   return [
     wrap(terminal, `\nDownloaded ${candidate.name} from ${oneLine(candidate.origin ?? '')}`),
-    quoted(terminal, lines.slice(0, limit)),
+    quoteLines(terminal, lines.slice(0, limit)),
     lines.length > limit && `  ${counted(lines.length - limit, 'more line')} not shown`,
     `  Saved in ${shownPath(terminal, candidate.contender)}`,
     files.length > 0 &&

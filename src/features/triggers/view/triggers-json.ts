@@ -1,9 +1,9 @@
 import type { TriggerMeasure, TriggerReport } from '../../../core/domain/triggers.ts';
-import { standingsOf, triggerAdvice } from '../trigger-advice.ts';
+import { chooseTriggerAdvice, compareWithTriggerTargets } from '../trigger-advice.ts';
 
-function measureJson(measure: TriggerMeasure): object {
+function ratesToJson(measure: TriggerMeasure): object {
   const { results, truePositive, falsePositive, pass } = measure;
-  const { firing, restraint } = standingsOf(measure);
+  const { firing, restraint } = compareWithTriggerTargets(measure);
   return {
     results,
     truePositiveRate: truePositive.share,
@@ -14,7 +14,7 @@ function measureJson(measure: TriggerMeasure): object {
     falsePositiveStanding: restraint,
     passRate: pass.share,
     passInterval: pass.interval,
-    advice: triggerAdvice(measure),
+    advice: chooseTriggerAdvice(measure),
   };
 }
 
@@ -23,7 +23,7 @@ export function triggersJson(report: TriggerReport): object {
   const models = report.models.map((each) => ({
     model: each.model,
     target: each.target === null ? null : each.target / 100,
-    ...measureJson(each),
+    ...ratesToJson(each),
   }));
-  return { skill, ...measureJson(report), models, among, costUsd, stop };
+  return { skill, ...ratesToJson(report), models, among, costUsd, stop };
 }

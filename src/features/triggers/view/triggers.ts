@@ -4,7 +4,6 @@ import { TIERS, tierOf } from '../../../core/domain/tiers.ts';
 import {
   countRivals,
   FALSE_POSITIVE_TARGET,
-  type PromptResult,
   TRUE_POSITIVE_TARGET,
   type TriggerReport,
 } from '../../../core/domain/triggers.ts';
@@ -12,7 +11,7 @@ import { type Rate, tossesToShow } from '../../../core/stats/rate.ts';
 import { NOT_MEASURED, percent, rateText } from '../../../core/text/rate.ts';
 import { table } from '../../../core/text/table.ts';
 import { paint, type Terminal, wrap } from '../../../core/text/terminal.ts';
-import { type Standing, standingsOf, triggerAdvice } from '../trigger-advice.ts';
+import { chooseTriggerAdvice, compareWithTriggerTargets, type TargetComparison } from '../trigger-advice.ts';
 
 const ADVICE = {
   broaden: 'Broaden the description: add the words of the prompts that it missed.',
@@ -21,14 +20,13 @@ const ADVICE = {
     'Reword the description: it misses its own prompts and takes others. Add the words of the missed prompts, and say what it is not for.',
 } as const;
 
-function promptTable(terminal: Terminal, title: string, results: readonly PromptResult[]): string | false {
-  const withErrors = results.some(({ errors }) => errors > 0);
-  const withRivals = results.some(({ rivals }) => rivals.length > 0);
+function formatPromptTable(terminal: Terminal, report: TriggerReport, shouldFire: boolean): string | false {
+  const results = report.results.filter(({ should }) => should === shouldFire);
   const columns = [
-    { title },
+    { title: shouldFire ? 'Should fire' : 'Should not fire' },
     { title: 'Fired', align: 'right' as const },
-    withErrors && { title: 'Errors', align: 'right' as const },
-    withRivals && { title: 'Chosen instead' },
+    results.some(({ errors }) => errors > 0) && { title: 'Errors', align: 'right' as const },
+    results.some(({ rivals }) => rivals.length > 0) && { title: 'Chosen instead' },
   ];
   const rows = results.map(({ prompt, fired, runs, errors, rivals }) =>
     [
@@ -38,25 +36,26 @@ function promptTable(terminal: Terminal, title: string, results: readonly Prompt
       rivals.map(({ skill, runs: times }) => (times > 1 ? `${skill} ×${times}` : skill)).join(', '),
     ].filter((_, index) => columns[index]),
   );
-  return (
-    results.length > 0 &&
-    table(
-      terminal,
-      columns.flatMap((column) => column || []),
-      rows,
-    )
-  );
+  const shownColumns = columns.filter((column) => column !== false);
+  return results.length > 0 && table(terminal, shownColumns, rows);
 }
 
-function rateLine(label: string, rate: Rate, standing: Standing | null, target: string, promptsToShow: number): string {
+/** `targetShare` is the share of runs that must do the right thing. */
+function formatRateLine(
+  label: string,
+  rate: Rate,
+  standing: TargetComparison | null,
+  target: string,
+  targetShare: number,
+): string {
   if (standing === null) return `${label}: ${NOT_MEASURED}.`;
   const verdict = standing.onTarget
-    ? `On the target of ${target}${standing.sure ? '.' : `, but this sample cannot show that it holds: that takes ${promptsToShow} prompts or more.`}`
+    ? `On the target of ${target}${standing.sure ? '.' : `, but this sample cannot show that it holds: that takes ${tossesToShow(targetShare)} prompts or more.`}`
     : `Off the target of ${target}${standing.sure ? ', beyond chance.' : ', though with this sample that could be chance.'}`;
   return `${label}: ${rateText(rate)}, ${rate.hits} of ${counted(rate.total, 'run')}. ${verdict}`;
 }
 
-function tierTable(terminal: Terminal, { models }: TriggerReport): string {
+function formatTierTable(terminal: Terminal, { models }: TriggerReport): string {
   const tested = models.map(({ model, target, pass, truePositive, falsePositive }) => [
     model,
     rateText(pass),
@@ -76,82 +75,54 @@ function tierTable(terminal: Terminal, { models }: TriggerReport): string {
   );
 }
 
-function adviceLines(report: TriggerReport): string[] {
-  const advice = triggerAdvice(report);
+function listAdvice(report: TriggerReport): string[] {
+  const advice = chooseTriggerAdvice(report);
   if (advice === null) return [];
   if (advice === 'keep') return ['These prompts call for no change to the description.'];
   const [rival] = countRivals(report.results.flatMap(({ should, rivals }) => (should ? rivals : [])));
-  const lost = rival && advice !== 'narrow';
   return [
     ADVICE[advice],
-    ...(lost
-      ? [
-          `${rival.skill} was chosen instead in ${counted(rival.runs, 'run')}. Say in both descriptions which is for what, or retire one.`,
-        ]
-      : []),
+    advice !== 'narrow' &&
+      rival &&
+      `${rival.skill} was chosen instead in ${counted(rival.runs, 'run')}. Say in both descriptions which is for what, or retire one.`,
     `To have new wordings tried: skill-health optimize ${shellWord(report.skill)} --description`,
-  ];
+  ].flatMap((line) => line || []);
 }
 
-function gapLines({ results, stop }: TriggerReport): string[] {
+function listMissingData({ results, stop }: TriggerReport): string[] {
   const errors = results.reduce((sum, result) => sum + result.errors, 0);
   const problems = [...new Set(results.flatMap((result) => result.problems))].slice(0, 3);
-  const lacking = (wanted: boolean, key: string): string[] =>
-    results.some(({ should }) => should === wanted)
+  const noPrompts = (shouldFire: boolean, key: string): string[] =>
+    results.some(({ should }) => should === shouldFire)
       ? []
       : [`The suite has no prompts under triggers.${key}. Add some to measure both rates.`];
+  const retry = `${counted(errors, 'run')} ended in an error, and no rate counts that. Run this again to retry just those.`;
   return [
-    ...(errors > 0
-      ? [
-          `${counted(errors, 'run')} ended in an error, and no rate counts that. Run this again to retry just those.`,
-          ...problems,
-        ]
-      : []),
-    ...lacking(true, 'should'),
-    ...lacking(false, 'shouldNot'),
+    ...(errors > 0 ? [retry, ...problems] : []),
+    ...noPrompts(true, 'should'),
+    ...noPrompts(false, 'shouldNot'),
     ...(stop ? ['The test is not finished, so these figures are partial.'] : []),
   ];
 }
 
 export function renderTriggers(terminal: Terminal, report: TriggerReport): string {
-  const { skill, among, costUsd, results, truePositive, falsePositive, stop } = report;
-  const { firing, restraint } = standingsOf(report);
-  const prose = (lines: readonly string[]): string => lines.map((line) => wrap(terminal, line, '', '  ')).join('\n');
+  const { skill, among, costUsd, truePositive, falsePositive, stop } = report;
+  const { firing, restraint } = compareWithTriggerTargets(report);
+  const wrapLines = (lines: readonly string[]): string =>
+    lines.map((line) => wrap(terminal, line, '', '  ')).join('\n');
+  const title = `Triggers of ${skill}, among ${counted(among, 'other skill')}: ${usd(costUsd)} spent`;
+  const [atLeast, below] = [TRUE_POSITIVE_TARGET, FALSE_POSITIVE_TARGET];
   return [
-    paint(
-      terminal,
-      'bold',
-      wrap(terminal, `Triggers of ${skill}, among ${counted(among, 'other skill')}: ${usd(costUsd)} spent`),
-    ),
-    promptTable(
-      terminal,
-      'Should fire',
-      results.filter(({ should }) => should),
-    ),
-    promptTable(
-      terminal,
-      'Should not fire',
-      results.filter(({ should }) => !should),
-    ),
-    prose([
-      rateLine(
-        'True positives',
-        truePositive,
-        firing,
-        `${percent(TRUE_POSITIVE_TARGET)} or more`,
-        tossesToShow(TRUE_POSITIVE_TARGET),
-      ),
-      rateLine(
-        'False positives',
-        falsePositive,
-        restraint,
-        `under ${percent(FALSE_POSITIVE_TARGET)}`,
-        tossesToShow(1 - FALSE_POSITIVE_TARGET),
-      ),
+    paint(terminal, 'bold', wrap(terminal, title)),
+    formatPromptTable(terminal, report, true),
+    formatPromptTable(terminal, report, false),
+    wrapLines([
+      formatRateLine('True positives', truePositive, firing, `${percent(atLeast)} or more`, atLeast),
+      formatRateLine('False positives', falsePositive, restraint, `under ${percent(below)}`, 1 - below),
     ]),
-    `${tierTable(terminal, report)}\n${paint(terminal, 'dim', '  A pass is a run that did the right thing. In brackets: 95% intervals.')}`,
-    prose(gapLines(report)),
-    stop === null && prose(adviceLines(report)),
+    `${formatTierTable(terminal, report)}\n${paint(terminal, 'dim', '  A pass is a run that did the right thing. In brackets: 95% intervals.')}`,
+    wrapLines(listMissingData(report)),
+    stop === null && wrapLines(listAdvice(report)),
   ]
     .filter(Boolean)
     .join('\n\n');
