@@ -18,7 +18,7 @@ import { createGrader } from '../../engine/grade/grader.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { listAssessments, saveAssessment } from '../../engine/store/assessments.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { examineMember } from './cabinet.ts';
+import { examineMember, type Member } from './cabinet.ts';
 import { circumstancesOf } from './circumstances.ts';
 import { findingsOf } from './findings.ts';
 import {
@@ -27,6 +27,7 @@ import {
   gradeHistory,
   keepGrades,
   type Layout,
+  type Loaded,
   layOut,
   positionOf,
   withGrades,
@@ -109,11 +110,16 @@ function recordTrend({ store }: Workspace, record: AssessmentRecord): Assessment
   return [...stored.filter((other) => other !== known), known ?? record];
 }
 
-/**
- * Grades a skill's past runs, stores the assessment and writes its log. It loads only the sample and the executions
- * that it has not checked before. A suite that cannot be read throws a `UserError`.
- */
-export async function examineSkill(workspace: Workspace, target: Target, options: AssessOptions): Promise<Examined> {
+interface PreparedSample extends ReturnType<typeof findSuite> {
+  readonly sampling: Sampling;
+  readonly member: Member | null;
+  /** Of the assertions that are graded on runs, which leaves out those that a triage history answers. */
+  readonly layout: Layout;
+  readonly runs: Map<string, Run>;
+  readonly sample: readonly Loaded[];
+}
+
+async function prepareSample(workspace: Workspace, target: Target, options: AssessOptions): Promise<PreparedSample> {
   const { sample: size = DEFAULT_SAMPLE, minSample = DEFAULT_MIN_SAMPLE, anyRevision = false } = options;
   const sampling = { sample: size, minSample, anyRevision };
   const { name, skill } = target;
@@ -127,6 +133,32 @@ export async function examineSkill(workspace: Workspace, target: Target, options
   const layout = layOut(workspace, name, { ...suite, assertions: ofRuns });
   const runs = runsOf(workspace.store, target);
   const sample = loadSample(workspace, layout, runs.values(), sampling);
+  return { sampling, suite, origin, file, member, layout, runs, sample };
+}
+
+/** What judging the sample would cost now. It calls no model, and stores no assessment or log. */
+export async function estimateAssessment(
+  workspace: Workspace,
+  target: Target,
+  options: AssessOptions,
+): Promise<Estimate> {
+  const { sample, layout, member } = await prepareSample(workspace, target, options);
+  const grader = createGrader(workspace.store, options.judge);
+  return grader.estimate(executionsOf(sample), layout.suite.assertions, { truth: member?.scope });
+}
+
+/**
+ * Grades a skill's past runs, stores the assessment and writes its log. It loads only the sample and the executions
+ * that it has not checked before. A suite that cannot be read throws a `UserError`.
+ */
+export async function examineSkill(workspace: Workspace, target: Target, options: AssessOptions): Promise<Examined> {
+  const { name, skill } = target;
+  const { sampling, suite, origin, file, member, layout, runs, sample } = await prepareSample(
+    workspace,
+    target,
+    options,
+  );
+  const { minSample } = sampling;
   const fresh = withGrades(sample, await gradeSample(workspace, layout, executionsOf(sample), member?.scope, options));
   keepGrades(workspace, layout, runs, fresh);
   // After the sample, which in most weeks holds all that is new.
@@ -135,7 +167,7 @@ export async function examineSkill(workspace: Workspace, target: Target, options
 
   const positions = [...layout.positions.values()];
   const watched = [...runs.values()].filter(({ marks }) => positions.some((at) => outcomeAt(marks, at) !== null));
-  const byRuns = assessAssertions(ofRuns, graded, minSample);
+  const byRuns = assessAssertions(layout.suite.assertions, graded, minSample);
   const assertions = suite.assertions.flatMap(
     ({ id }) => member?.measured.get(id) ?? byRuns.filter((assertion) => assertion.id === id),
   );

@@ -1,20 +1,17 @@
 import type { BattleSummary } from '../../core/domain/battle.ts';
-import { listSkills } from '../../engine/catalog/catalog.ts';
 import { lastFinishedAudit, openFindings } from '../../engine/store/audits.ts';
 import { listBattles } from '../../engine/store/battles.ts';
-import { listProjects, observedWindow, tallyInvocations } from '../../engine/store/invocations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { usageReport } from '../usage/report.ts';
-import { listedSkills } from '../usage/usage.ts';
 import { periodsFor } from './activity.ts';
 import { runDueBattles, withBattle } from './battles.ts';
 import { groupFindings } from './decision.ts';
 import { type Examination, examine } from './examine.ts';
 import { collectFindings } from './findings.ts';
+import { loadInventory } from './inventory.ts';
 import { openPurse, type SpendingOptions } from './purse.ts';
 import { rankFindings } from './rank-findings.ts';
-import { inSpendingOrder, usedTargets } from './targets.ts';
+import { inSpendingOrder } from './targets.ts';
 import { teamPart } from './team.ts';
 import type { Audit } from './types.ts';
 
@@ -49,18 +46,10 @@ function battlesToShow(store: Store, examinations: readonly Examination[]): Batt
 export async function gatherAudit(workspace: Workspace, options: GatherOptions): Promise<Audit> {
   const { store, paths, config } = workspace;
   const at = workspace.now();
-  const history = { tallies: tallyInvocations(store), observed: observedWindow(store) };
   const team = teamPart(workspace, options.team ?? false);
-  const { report: usage, problems } = await usageReport(workspace, { allProjects: true, history, askTeam: team.uses });
-  const projects = new Set([
-    ...listProjects(store).map(({ project }) => project),
-    ...listedSkills(usage).flatMap(({ scope, owner }) => (scope === 'project' ? owner : [])),
-  ]);
-  const { skills: installed } = await listSkills(workspace, [paths.cwd, ...projects]);
-
+  const { usage, problems, installed, used, historyFrom } = await loadInventory(workspace, team.uses);
   const purse = await openPurse(workspace, options);
-  const used = usedTargets(workspace, installed, history.tallies);
-  const periods = periodsFor(history.observed.from, at);
+  const periods = periodsFor(historyFrom, at);
   const assessed: Examination[] = [];
   for (const target of purse.budget.leftUsd() > 0 ? inSpendingOrder(workspace, used) : used) {
     const examination = await examine(workspace, target, periods, { ...purse.judging(target), log: options.log });

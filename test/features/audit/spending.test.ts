@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
+import { estimateAudit } from '../../../src/features/audit/estimate.ts';
 import { scriptedRunner } from '../battle/support.ts';
 import { eventually } from '../watch/support.ts';
 import { newLibrary, ROUNDS } from './support.ts';
@@ -24,6 +26,18 @@ describe('the judge', () => {
     await audit();
     expect([told, prompts().length]).toEqual([[], 3]);
     expect(said).toEqual([expect.stringMatching(/^plan: 3 calls .* paid by .* cap \$5/)]);
+  });
+
+  test('is not called for an estimate, which counts its calls and skips a broken suite', async () => {
+    const { home, skill, ran, judge } = newLibrary();
+    const { command, prompts } = judge();
+    ran(skill('plan', JUDGED), '+++');
+    ran(skill('broken', 'assertions: ['), '+++');
+    home.write(home.paths.config, { judge: { command }, budget: { weeklyUsd: 5 } });
+    const workspace = await home.workspace();
+    await catchUp(workspace);
+    expect((await estimateAudit(workspace, {})).judging).toMatchObject([{ skill: 'plan', estimate: { calls: 3 } }]);
+    expect(prompts()).toEqual([]);
   });
 
   test('takes suspect and much used skills first, and stops at the budget for the week', async () => {
@@ -87,6 +101,13 @@ describe('battles', () => {
     home.write(home.paths.config, { battle: { auto }, budget: { weeklyUsd } });
     const { of } = await audit({ runner: rounding() });
     expect(['broken', 'unlucky'].map((name) => of(name).battle?.status)).toEqual(statuses);
+  });
+
+  test('an estimate counts only the queued ones that an audit would run', async () => {
+    const { home, audit } = declining();
+    await audit();
+    const { battles } = await estimateAudit(await home.workspace(), { runner: rounding() });
+    expect(battles.map(({ skill }) => skill)).toEqual(['broken']);
   });
 
   test('a result is a new finding, and is not paid for twice', async () => {

@@ -1,0 +1,48 @@
+import { UserError } from '../../core/base/user-error.ts';
+import { startsUnattended } from '../../core/domain/escalation.ts';
+import type { Estimate } from '../../core/domain/model.ts';
+import { listAssessments } from '../../engine/store/assessments.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { estimateAssessment } from '../assess/assess.ts';
+import { copyOf } from '../assess/target.ts';
+import { requireBattle } from '../battle/battles.ts';
+import { standingBattle } from '../battle/decline/escalate.ts';
+import { planBattle } from '../battle/plan.ts';
+import { loadInventory } from './inventory.ts';
+import { openPurse, type Purse, type SpendingOptions } from './purse.ts';
+import { isLive } from './targets.ts';
+
+export interface AuditEstimate extends Pick<Purse, 'judge' | 'budget'> {
+  /** How many skills it would assess. */
+  readonly skills: number;
+  readonly judging: { readonly skill: string; readonly estimate: Estimate }[];
+  readonly battles: { readonly id: string; readonly skill: string; readonly estimate: Estimate }[];
+}
+
+/**
+ * What an audit would pay for, given enough budget. It calls no model and writes no report. It counts only the battles
+ * that are already queued, since new ones depend on grades that the audit has yet to get.
+ */
+export async function estimateAudit(workspace: Workspace, options: SpendingOptions): Promise<AuditEstimate> {
+  const { store, config } = workspace;
+  const { used } = await loadInventory(workspace);
+  const { judge, budget } = await openPurse(workspace, options);
+  const result: AuditEstimate = { judge, budget, skills: used.length, judging: [], battles: [] };
+  for (const target of used.filter(isLive)) {
+    const skill = target.name;
+    try {
+      const estimate = await estimateAssessment(workspace, target, { judge });
+      if (estimate.calls > 0) result.judging.push({ skill, estimate });
+      const latest = listAssessments(store, skill, copyOf(target)).at(-1);
+      const battle = latest && standingBattle(workspace, latest);
+      if (!battle || !startsUnattended(config.battle.auto, battle)) continue;
+      const { toRun, toJudge } = await planBattle(workspace, requireBattle(store, battle.id), { judge, budget });
+      const total = { calls: toRun.calls + toJudge.calls, usd: toRun.usd + toJudge.usd };
+      result.battles.push({ id: battle.id, skill, estimate: total });
+    } catch (error) {
+      // The audit would report a broken suite or battle, and pay nothing for it.
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+  return result;
+}
