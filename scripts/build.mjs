@@ -23,12 +23,26 @@ const leanCommander = {
   },
 };
 
+/**
+ * src/core/text/width.ts requires these at first use. Each gets a file of its own, because Node spends tens of
+ * milliseconds on just parsing their Unicode patterns. dist/package.json says where the files are.
+ */
+const lazyLibraries = ['string-width', 'wrap-ansi'];
+const requireLazily = {
+  name: 'require-lazily',
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^(${lazyLibraries.join('|')})$`) }, ({ path, kind }) =>
+      kind === 'require-call' ? { path: `#${path}`, external: true } : undefined,
+    );
+  },
+};
+
 const bundle = (entryPoints) =>
   build({
     ...bundling,
     banner: {},
     define: {},
-    plugins: [leanCommander],
+    plugins: [leanCommander, requireLazily],
     write: false,
     entryPoints,
     entryNames: '[name]',
@@ -40,13 +54,19 @@ const bundle = (entryPoints) =>
     minifySyntax: true,
   });
 const [all, usage] = await Promise.all([
-  bundle(['src/cli/bin/skill-health.ts', 'src/cli/bin/assess.ts', ...workers.map((file) => `src/${file}`)]),
+  bundle([
+    'src/cli/bin/skill-health.ts',
+    'src/cli/bin/assess.ts',
+    ...workers.map((file) => `src/${file}`),
+    ...lazyLibraries.map((name) => ({ in: name, out: name })),
+  ]),
   // Sharing its code with the other commands would cut it into 35 files, and loading each takes time.
   bundle(['src/cli/bin/skill-usage.ts']),
 ]);
 // Only ES modules can be split into chunks, but Node starts CommonJS some 20 ms sooner: as long as it takes by itself.
 fs.mkdirSync('dist/chunks', { recursive: true });
-fs.writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
+const imports = Object.fromEntries(lazyLibraries.map((name) => [`#${name}`, `./${name}.js`]));
+fs.writeFileSync('dist/package.json', `${JSON.stringify({ type: 'commonjs', imports })}\n`);
 for (const { path, text } of [...all.outputFiles, ...usage.outputFiles]) {
   const { code } = await transform(text, {
     format: 'cjs',

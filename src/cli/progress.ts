@@ -1,4 +1,4 @@
-import { oneLine } from '../core/text/terminal.ts';
+import { fitLine, oneLine } from '../core/text/terminal.ts';
 import { sideTerminal } from './environment.ts';
 import { note } from './output.ts';
 
@@ -28,7 +28,7 @@ export async function withProgress<T>(work: (report: (text: string) => void) => 
   process.prependOnceListener('SIGINT', onInterrupt);
   try {
     return await work((text) => {
-      spinner.text = oneLine(text, sideTerminal.width - 3);
+      spinner.text = fitLine(text, sideTerminal.width - 3);
       if (!spinner.isSpinning) spinner.start();
     });
   } finally {

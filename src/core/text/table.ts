@@ -1,5 +1,5 @@
-import Table from 'cli-table3';
 import { oneLine, paint, type Terminal } from './terminal.ts';
+import { displayWidth, truncateToWidth } from './width.ts';
 
 export interface Column {
   readonly title: string;
@@ -9,36 +9,12 @@ export interface Column {
 }
 
 const GAP = 2;
-const NARROWEST = 12;
-const BORDERS = ['top', 'top-mid', 'top-left', 'top-right', 'bottom', 'bottom-mid', 'bottom-left', 'bottom-right'];
-const RULES = ['left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid', 'middle'];
-const NO_LINES = Object.fromEntries([...BORDERS, ...RULES].map((name) => [name, '']));
+const MIN_COLUMN_WIDTH = 12;
 
-/** Wide letters, as in Chinese, take two cells. */
-function cellsFor(text: string): number {
-  return (
-    text.length + (text.match(/[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g)?.length ?? 0)
-  );
-}
-
-function layOut(columns: readonly Column[], rows: readonly string[][], widths: readonly number[]): string[] {
-  // cli-table3 takes time that grows with the square of the rows, and plain letters need none of its care.
-  return rows.map((row) => {
-    if (row.every((cell, index) => /^[ -~]*$/.test(cell) && cell.length <= (widths[index] ?? 0))) {
-      const padded = row.map((cell, index) =>
-        columns[index]?.align === 'right' ? cell.padStart(widths[index] ?? 0) : cell.padEnd(widths[index] ?? 0),
-      );
-      return ['', ...padded].join(' '.repeat(GAP)).trimEnd();
-    }
-    const line = new Table({
-      chars: NO_LINES,
-      colWidths: widths.map((width) => width + GAP),
-      colAligns: columns.map((column) => column.align ?? 'left'),
-      style: { 'padding-left': GAP, 'padding-right': 0, head: [], border: [] },
-    });
-    line.push(row);
-    return line.toString().trimEnd();
-  });
+function fitCell(text: string, width: number, { align }: Column): string {
+  const cell = truncateToWidth(text, width);
+  const padding = ' '.repeat(Math.max(0, width - displayWidth(cell)));
+  return ' '.repeat(GAP) + (align === 'right' ? padding + cell : cell + padding);
 }
 
 /** An indented table that fits the terminal. Cells are users' text and stay text. */
@@ -47,21 +23,22 @@ export function table(terminal: Terminal, columns: readonly Column[], rows: read
   let shown = columns.map((column, index) => ({
     column,
     index,
-    width: cells.reduce((widest, row) => Math.max(widest, cellsFor(row[index] ?? '')), 0),
+    width: cells.reduce((widest, row) => Math.max(widest, displayWidth(row[index] ?? '')), 0),
   }));
   const excess = (): number => shown.reduce((sum, { width }) => sum + width + GAP, 0) - terminal.width;
 
   while (excess() > 0) {
     const widest = shown.reduce((a, b) => (b.width > a.width ? b : a));
-    const spare = shown.findLast(({ column }) => column.optional);
-    if (spare && widest.width <= 3 * NARROWEST) shown = shown.filter((entry) => entry !== spare);
-    else if (widest.width > NARROWEST) widest.width = Math.min(widest.width - 1, terminal.width);
+    const droppable = shown.findLast(({ column }) => column.optional);
+    if (droppable && widest.width <= 3 * MIN_COLUMN_WIDTH) shown = shown.filter((entry) => entry !== droppable);
+    else if (widest.width > MIN_COLUMN_WIDTH) widest.width = Math.min(widest.width - 1, terminal.width);
     else break;
   }
-  const [head = '', ...body] = layOut(
-    shown.map(({ column }) => column),
-    cells.map((row) => shown.map(({ index }) => row[index] ?? '')),
-    shown.map(({ width }) => width),
+  const [head = '', ...body] = cells.map((row) =>
+    shown
+      .map(({ column, index, width }) => fitCell(row[index] ?? '', width, column))
+      .join('')
+      .trimEnd(),
   );
   return [paint(terminal, 'dim', head), ...body].join('\n');
 }

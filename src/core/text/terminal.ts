@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { displayWidth, splitToWidth, truncateToWidth } from './width.ts';
 
 /** What the text is written for. */
 export interface Terminal {
@@ -27,10 +28,16 @@ export function inert(text: string): string {
   );
 }
 
-/** Users' text on one line, cut to a length. */
+/** Users' text on one line, cut to a number of characters. To fit a terminal, use `fitLine`. */
 export function oneLine(text: string, limit: number = Number.POSITIVE_INFINITY): string {
   const line = inert(text).replace(/\s+/g, ' ').trim();
   return line.length > limit ? `${line.slice(0, Math.max(1, limit - 1)).replace(/[\ud800-\udbff]$/, '')}…` : line;
+}
+
+/** Users' text on one line, cut to a number of terminal columns. */
+export function fitLine(text: string, columns: number): string {
+  // Measuring is slow, so a long text is shortened first. The longest emoji has under 8 characters per column.
+  return truncateToWidth(oneLine(text, 8 * columns), columns);
 }
 
 export function shownPath(terminal: Terminal, path: string): string {
@@ -39,18 +46,25 @@ export function shownPath(terminal: Terminal, path: string): string {
   return inert(inHome ? `~${path.slice(terminal.home.length)}` : path).replaceAll('\n', ' ');
 }
 
-/** Wraps prose at the terminal's width. A long word, such as a path, stays whole so that it can be copied. */
+const PATH_OR_URL = /^\W?([~.]*\/|[a-z]+:[/\\])/i;
+
+/**
+ * Wraps prose at the terminal's width. A long word, such as a path, stays whole so that it can be copied, but Chinese
+ * and Japanese have no spaces and are broken anywhere. wrap-ansi can do only one of the two, and has no hanging indent.
+ */
 export function wrap(terminal: Terminal, text: string, indent: string = '', hanging: string = indent): string {
+  const columns = terminal.width - Math.max(displayWidth(indent), displayWidth(hanging));
+  const splitWord = (word: string): string[] =>
+    displayWidth(word) > [...word].length && !PATH_OR_URL.test(word) ? splitToWidth(word, columns) : [word];
   const lines: string[] = [];
   for (const paragraph of inert(text).split('\n')) {
-    let line = lines.length === 0 ? indent : hanging;
-    let empty = true;
-    for (const word of paragraph.split(' ')) {
-      if (!empty && line.length + 1 + word.length > terminal.width) {
+    const [first = '', ...rest] = paragraph.split(' ').flatMap(splitWord);
+    let line = (lines.length === 0 ? indent : hanging) + first;
+    for (const word of rest) {
+      if (displayWidth(`${line} ${word}`) > terminal.width) {
         lines.push(line.trimEnd());
         line = hanging + word;
-      } else line += empty ? word : ` ${word}`;
-      empty = false;
+      } else line += ` ${word}`;
     }
     lines.push(line.trimEnd());
   }

@@ -2,6 +2,7 @@ import { localDay } from '../../../core/base/time.ts';
 import { counted } from '../../../core/base/wording.ts';
 import { type Column, table } from '../../../core/text/table.ts';
 import { oneLine, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { displayWidth } from '../../../core/text/width.ts';
 import { type DeadSkill, type ListedSkill, type Orphan, totalTokens, type UsedSkill } from '../usage.ts';
 
 /** A longer list is set in columns side by side. */
@@ -35,7 +36,7 @@ function label(entry: ListedSkill): string {
 function sideBySide(terminal: Terminal, columns: readonly Column[], rows: readonly string[][]): string {
   const width = columns.reduce(
     (sum, { title }, index) =>
-      sum + 2 + rows.reduce((most, row) => Math.max(most, row[index]?.length ?? 0), title.length),
+      sum + 2 + rows.reduce((most, row) => Math.max(most, displayWidth(row[index] ?? '')), title.length),
     0,
   );
   const copies = rows.length > SHORT_LIST ? Math.max(1, Math.floor(terminal.width / width)) : 1;
