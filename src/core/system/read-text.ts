@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { codeOf, messageOf, UserError } from '../base/user-error.ts';
 
 /** The most that a file written by a person may hold. The largest real skills are under 1 MB. */
@@ -14,9 +14,11 @@ export interface Decoded {
   readonly bom: boolean;
 }
 
+/** The WHATWG decode algorithm. The library's own decoders would add milliseconds to every start, so Node's is used. */
 export function decode(bytes: Buffer): Decoded {
   const marked = getBOMEncoding(bytes);
-  return { text: legacyHookDecode(bytes), bytes, encoding: marked ?? 'utf-8', bom: marked !== null };
+  const encoding = marked ?? 'utf-8';
+  return { text: new TextDecoder(encoding).decode(bytes), bytes, encoding, bom: marked !== null };
 }
 
 export function encodeText(text: string, { encoding, bom }: Pick<Decoded, 'encoding' | 'bom'>): Buffer {
