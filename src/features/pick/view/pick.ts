@@ -2,6 +2,7 @@ import { counted } from '../../../core/base/wording.ts';
 import type { Task } from '../../../core/domain/suite.ts';
 import { type Column, table } from '../../../core/text/table.ts';
 import { inert, oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { splitToWidth } from '../../../core/text/width.ts';
 import {
   type Candidate,
   type DownloadInspection,
@@ -41,8 +42,7 @@ export function renderSkills(terminal: Terminal, skills: readonly Pick<Candidate
 /** Prefixes each line of third-party text with a bar, so that it cannot be mistaken for our own output. */
 function quoteLines(terminal: Terminal, lines: readonly string[]): string {
   const bar = `  ${paint(terminal, 'dim', '|')} `;
-  const piece = new RegExp(`.{1,${terminal.width - 4}}`, 'gsu');
-  return lines.flatMap((line) => (line.match(piece) ?? ['']).map((part) => bar + part)).join('\n');
+  return lines.flatMap((line) => splitToWidth(line, terminal.width - 4).map((part) => bar + part)).join('\n');
 }
 
 /** Shows at most `limit` lines of the skill's text. */
