@@ -36,11 +36,8 @@ function prepareFileCheck(file: string, matches: string | undefined, folder: str
     if (!textPattern(matches).test(text))
       return toMatch(false, `Nothing in ${file} matches ${formatPattern(matches)}.`);
     const offset = redacted.search(textPattern(matches));
-    return toMatch(
-      true,
-      `${file} matches ${formatPattern(matches)}.`,
-      offset === -1 ? null : quoteLineAt(redacted, offset),
-    );
+    const quote = offset === -1 ? null : quoteLineAt(redacted, offset);
+    return toMatch(true, `${file} matches ${formatPattern(matches)}.`, quote);
   };
 }
 

@@ -32,17 +32,9 @@ const TOO_LONG = 'This run has too many steps for a judge to read, even shortene
 
 export function createGrader(store: Store, judge: Model): Grader {
   // The key includes the execution's id, so that two identical runs are still judged independently.
-  const createKeyBuilder = (
-    execution: Execution,
-    { truth = [], take }: GradeOptions,
-  ): ((assertion: Assertion) => string) => {
-    const shared = digest(
-      judge.name,
-      JUDGE_SYSTEM_PROMPT,
-      execution.id,
-      hashExecutionContent(execution),
-      JSON.stringify(truth),
-    );
+  const createKeyBuilder = (execution: Execution, { truth = [], take }: GradeOptions): ((of: Assertion) => string) => {
+    const content = hashExecutionContent(execution);
+    const shared = digest(judge.name, JUDGE_SYSTEM_PROMPT, execution.id, content, JSON.stringify(truth));
     return ({ text }) => digest(shared, text, ...(take ? [take] : []));
   };
 

@@ -5,7 +5,7 @@ import { readHeadlessResult } from '../../agents/claude/headless.ts';
 import { carriedLogin } from '../../agents/claude/login.ts';
 import { estimateUsd } from '../../agents/claude/prices.ts';
 import { readStream, type Stream } from '../../agents/claude/stream.ts';
-import { INTERRUPTED, prepareLaunch, trialEnding } from '../../agents/claude/trial-run.ts';
+import { INTERRUPTED, type Launch, prepareLaunch, trialEnding } from '../../agents/claude/trial-run.ts';
 import { forgetTrialUsage, removeSessionFolder } from '../../agents/claude/trial-traces.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import { type Assertion, checksIn, isFolderCheck } from '../../core/domain/suite.ts';
@@ -13,7 +13,7 @@ import type { Stop, Trial, TrialSpec } from '../../core/domain/trial.ts';
 import { loadRedactor, type Redact, redactStrings } from '../../core/redact/redact.ts';
 import { withoutGitPlaces } from '../../core/system/git-places.ts';
 import type { Environment, Paths } from '../../core/system/paths.ts';
-import { runProcess } from '../../core/system/process.ts';
+import { type ProcessOptions, type ProcessResult, runProcess } from '../../core/system/process.ts';
 import { gradeChecks } from '../grade/checks.ts';
 import { runFolderChecks } from '../grade/folder-checks.ts';
 import { type Availability, checkClaudeAvailability } from '../llm/model.ts';
@@ -40,7 +40,7 @@ export function listFolderAssertions({ assertions, task }: TrialSpec): Assertion
 }
 
 /** A trial can print its own environment, and a gateway's key may fit no known pattern. */
-export async function createEnvRedactor(env: Environment): Promise<Redact> {
+async function createEnvRedactor(env: Environment): Promise<Redact> {
   const redact = await loadRedactor();
   const secrets = Object.entries(env).flatMap(([name, value = '']) =>
     /(KEY|TOKEN|SECRET|PASSWORD)$/.test(name) && value.length >= 8 ? [value] : [],
@@ -48,9 +48,29 @@ export async function createEnvRedactor(env: Environment): Promise<Redact> {
   return (text) => redact(secrets.reduce((clean, secret) => clean.replaceAll(secret, '[REDACTED]'), text));
 }
 
-/** The cost of a run that was killed before it could report one. A cached token costs a tenth. */
-export function estimateStreamCost({ start, tokens }: Stream): number {
-  return estimateUsd(start?.model ?? '', tokens.input + tokens.cacheWrite + tokens.cacheRead / 10, tokens.output);
+/** A finished `claude -p` process, with its parsed output and a redactor for the secrets in its environment. */
+interface ClaudeRun {
+  readonly run: ProcessResult;
+  readonly stream: Stream;
+  readonly result: ReturnType<typeof readHeadlessResult>;
+  readonly costUsd: number;
+  readonly redact: Redact;
+}
+
+export async function runClaude(
+  paths: Paths,
+  scratch: ScratchFolder,
+  launch: Launch & ProcessOptions,
+): Promise<ClaudeRun> {
+  const run = await runProcess(paths.claudeProgram, launch.args, { ...launch, onStart: scratch.trackProcess });
+  const [stream, result] = [readStream(run.stdout), readHeadlessResult(run)];
+  const { start, tokens } = stream;
+  if (start?.session) removeSessionFolder(paths, start.session);
+  // A run that was killed reports no cost, so it is estimated from its tokens. A cached token costs a tenth.
+  const inputTokens = tokens.input + tokens.cacheWrite + tokens.cacheRead / 10;
+  const costUsd =
+    result.subtype === null ? estimateUsd(start?.model ?? '', inputTokens, tokens.output) : result.costUsd;
+  return { run, stream, result, costUsd, redact: await createEnvRedactor(launch.env) };
 }
 
 async function runTrial(
@@ -60,25 +80,15 @@ async function runTrial(
   scratch: ScratchFolder,
 ): Promise<RunnerResult> {
   const cwd = await createWorktree(paths, scratch.path, spec.checkout);
-  const { args, input, env: launchEnv } = prepareLaunch(spec, carriedLogin(paths), scratch.path, capUsd);
+  const launch = prepareLaunch(spec, carriedLogin(paths), scratch.path, capUsd);
   const places = { TMPDIR: path.join(scratch.path, 'tmp'), GIT_CEILING_DIRECTORIES: scratch.path, PWD: cwd };
   fs.mkdirSync(places.TMPDIR);
-  const env = { ...withoutGitPlaces(launchEnv), ...places };
+  const env = { ...withoutGitPlaces(launch.env), ...places };
   const { timeoutMs } = spec;
+  // Loaded before the clock starts, so that it does not count towards the trial's duration.
+  await loadRedactor();
   const at = now();
-  const run = await runProcess(paths.claudeProgram, args, {
-    cwd,
-    env,
-    input,
-    timeoutMs,
-    onStart: scratch.trackProcess,
-  });
-  const durationMs = now() - at;
-  const stream = readStream(run.stdout);
-  if (stream.start?.session) removeSessionFolder(paths, stream.start.session);
-  const result = readHeadlessResult(run);
-  const costUsd = result.subtype === null ? estimateStreamCost(stream) : result.costUsd;
-  const redact = await createEnvRedactor(env);
+  const { run, stream, result, costUsd, redact } = await runClaude(paths, scratch, { ...launch, env, cwd, timeoutMs });
   const ending = redactStrings(trialEnding(spec, run, stream, result), redact);
   if ('stop' in ending) return { ...ending, costUsd };
 
@@ -90,7 +100,7 @@ async function runTrial(
     model: stream.start?.model ?? null,
     tokens: stream.tokens,
     ownTokens: stream.tokens,
-    durationMs,
+    durationMs: now() - at,
     ended: ending.failure === null ? 'completed' : 'error',
     next: null,
     branch: spec.checkout?.branch ?? null,

@@ -36,11 +36,8 @@ function cacheKey(spec: TrialSpec): string {
 }
 
 function estimateCost({ contender, task, model }: TrialSpec): number {
-  return estimateUsd(
-    model,
-    TYPICAL_TOKENS.input + ((contender.text?.length ?? 0) + task.prompt.length) / 3,
-    TYPICAL_TOKENS.output,
-  );
+  const promptTokens = ((contender.text?.length ?? 0) + task.prompt.length) / 3;
+  return estimateUsd(model, TYPICAL_TOKENS.input + promptTokens, TYPICAL_TOKENS.output);
 }
 
 export function openTrials(workspace: Workspace, budget: Budget, options: TrialsOptions): Trials {

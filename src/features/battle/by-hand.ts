@@ -54,13 +54,9 @@ export async function stoppedTwin({ store, paths }: Workspace, wanted: Battle): 
 export async function battleOfSkills(
   workspace: Workspace,
   typed: readonly string[],
-  {
-    tasksFile,
-    settings,
-    baseline,
-    fresh,
-  }: ManualBattleOptions & { readonly baseline: boolean; readonly fresh?: boolean },
+  options: ManualBattleOptions & { readonly baseline: boolean; readonly fresh?: boolean },
 ): Promise<Battle> {
+  const { tasksFile, settings, baseline, fresh } = options;
   const { paths } = workspace;
   const skills = await resolveContenders(workspace, typed);
   const tasks = tasksFile === undefined ? findContenderTasks(paths, skills) : loadBattleTasks(tasksFile);
@@ -70,14 +66,14 @@ export async function battleOfSkills(
 }
 
 /** Loads a battle and applies the user's changes, which reopen it if it was done. Stores nothing. */
-export function battleToResume({ store }: Workspace, id: string, choices: ManualBattleOptions): Battle {
+export function battleToResume({ store }: Workspace, id: string, options: ManualBattleOptions): Battle {
   const stored = requireBattle(store, id);
   const { status, suiteFile } = stored;
   if (status === 'withdrawn') return stored;
-  const settings = { ...stored.settings, ...choices.settings };
+  const settings = { ...stored.settings, ...options.settings };
   // Drafted tasks are confirmed by editing their file.
   const drafts = status === 'needs-tasks' && suiteFile !== null && fs.existsSync(suiteFile) ? suiteFile : undefined;
-  const file = choices.tasksFile ?? drafts;
+  const file = options.tasksFile ?? drafts;
   const changed = withTasks({ ...stored, settings }, file === undefined ? stored : loadBattleTasks(file));
   if (isDeepStrictEqual(getDefinition(changed), getDefinition(stored))) return stored;
   return { ...changed, report: null, outcome: { ...stored.outcome, winner: null } };

@@ -15,11 +15,7 @@ const PROJECT_FOLDER = '.skill-picker';
 /** Outside a repository, one of these makes a folder a project. */
 const PROJECT_MARKS = ['.git', '.claude', 'CLAUDE.md', PROJECT_FOLDER];
 
-function findProjectReportFolder(
-  { home }: Paths,
-  { origin, project }: Battle,
-  { checkout }: TrialSchedule,
-): string | null {
+function findProjectFolder({ home }: Paths, { origin, project }: Battle, { checkout }: TrialSchedule): string | null {
   if (origin.kind !== 'by-hand' || project === null) return null;
   const marked = PROJECT_MARKS.some((mark) => fs.existsSync(path.join(project, mark)));
   const top = checkout?.root ?? (marked ? project : null);
@@ -59,7 +55,7 @@ export function writeBattleReport(
     writePrivateFile(report, renderBattleReport(battle, scored, facts));
     return report;
   };
-  const inProject = findProjectReportFolder(paths, battle, schedule);
+  const inProject = findProjectFolder(paths, battle, schedule);
   try {
     if (inProject !== null) return writeIn(inProject);
   } catch {

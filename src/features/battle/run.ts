@@ -73,33 +73,26 @@ async function runAndScoreTrials(
   });
 }
 
-async function runLocked(workspace: Workspace, stored: Battle, options: RunBattleOptions): Promise<Battle> {
+async function runLocked(workspace: Workspace, initial: Battle, options: RunBattleOptions): Promise<Battle> {
   const { paths, store, now } = workspace;
   const { judge, budget, runner, report } = options;
-  const schedule = await lineUp(paths, stored, judge);
+  const schedule = await lineUp(paths, initial, judge);
   const commit = schedule.checkout?.commit ?? null;
-  const started: Battle = { ...stored, status: 'stopped', stop: null, ranAt: now(), commit, report: null };
+  const started: Battle = { ...initial, status: 'stopped', stop: null, ranAt: now(), commit, report: null };
   saveBattle(store, started);
 
   const spentBefore = budget.spentUsd();
-  const costUsd = (): number => Number((stored.costUsd + budget.spentUsd() - spentBefore).toFixed(6));
-  const trials = openTrials(workspace, budget, { since: stored.reuseSince, runner });
+  const costUsd = (): number => Number((initial.costUsd + budget.spentUsd() - spentBefore).toFixed(6));
+  const trials = openTrials(workspace, budget, { since: initial.reuseSince, runner });
   const onProgress = (scored: readonly ScoredTrial[]): void => {
-    saveBattleProgress(store, {
-      ...started,
-      outcome: computeBattleOutcome(started, scored, false),
-      costUsd: costUsd(),
-    });
+    const outcome = computeBattleOutcome(started, scored, false);
+    saveBattleProgress(store, { ...started, outcome, costUsd: costUsd() });
     report?.(`Trials: ${scored.length} of ${schedule.entries.length} done, ${usd(costUsd())} spent`);
   };
   try {
     onProgress([]);
-    const scored = await runAndScoreTrials(
-      schedule,
-      trials,
-      createGrader(store, tiedTo(trials, judge, schedule)),
-      onProgress,
-    );
+    const grader = createGrader(store, tiedTo(trials, judge, schedule));
+    const scored = await runAndScoreTrials(schedule, trials, grader, onProgress);
     if (scored.every(({ score }) => score === null)) {
       const [why = 'No criterion applied to any of them.'] = scored.flatMap(({ errors }) => errors);
       trials.stop({ kind: 'unavailable', message: `No trial could be scored. ${why}` });

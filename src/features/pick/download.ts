@@ -99,10 +99,8 @@ function readDownloadedSkill(clone: string, file: string, url: string, commit: s
       const leftOut = hasFolder ? copyFromClone(clone, folder, to) : [];
       fs.rmSync(path.join(to, path.basename(file)), { force: true });
       fs.copyFileSync(file, path.join(to, 'SKILL.md'));
-      return {
-        candidate: { name, description, contender: to, origin: `${url} at ${commit}`, trusted: false },
-        leftOut,
-      };
+      const candidate = { name, description, contender: to, origin: `${url} at ${commit}`, trusted: false };
+      return { candidate, leftOut };
     } catch (error) {
       fs.rmSync(own, { recursive: true, force: true });
       throw error;

@@ -35,10 +35,6 @@ export function inspectSkill(folder: string): DownloadInspection {
     hidden.length > 0 && `It holds ${counted(hidden.length, 'invisible character')}, which a model reads.`,
     defect !== null && `Claude Code would misread it: ${defect}.`,
     source === null && defect === null && 'It has no frontmatter.',
-  ];
-  return {
-    text: text.replace(INVISIBLE_CHARACTERS, '\ufffd'),
-    files,
-    cautions: cautions.filter((caution) => caution !== false),
-  };
+  ].filter((caution) => caution !== false);
+  return { text: text.replace(INVISIBLE_CHARACTERS, '\ufffd'), files, cautions };
 }

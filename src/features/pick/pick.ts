@@ -5,18 +5,18 @@ export const PROBLEM_CATEGORIES = [
   {
     id: 'research',
     title: 'Deep research, literature review',
-    keywords: 'research literature papers survey citations',
+    words: 'research literature papers survey citations',
   },
   {
     id: 'fact-checking',
     title: 'Fact-checking, accuracy',
-    keywords: 'facts accuracy inaccurate claims invents numbers',
+    words: 'facts accuracy inaccurate claims invents numbers',
   },
-  { id: 'code-review', title: 'Code review, security', keywords: 'review security vulnerabilities pull audit diff' },
-  { id: 'debugging', title: 'Debugging, error diagnosis', keywords: 'debug bugs errors crash cause trace diagnose' },
-  { id: 'writing', title: 'Writing, grammar', keywords: 'writing grammar prose style tone wordy documentation' },
-  { id: 'architecture', title: 'Architecture, design', keywords: 'architecture design structure modules refactor' },
-  { id: 'testing', title: 'Testing, TDD', keywords: 'tests tdd coverage mocks flaky' },
+  { id: 'code-review', title: 'Code review, security', words: 'review security vulnerabilities pull audit diff' },
+  { id: 'debugging', title: 'Debugging, error diagnosis', words: 'debug bugs errors crash cause trace diagnose' },
+  { id: 'writing', title: 'Writing, grammar', words: 'writing grammar prose style tone wordy documentation' },
+  { id: 'architecture', title: 'Architecture, design', words: 'architecture design structure modules refactor' },
+  { id: 'testing', title: 'Testing, TDD', words: 'tests tdd coverage mocks flaky' },
 ] as const;
 
 export const OTHER_CATEGORY = 'other';
@@ -76,7 +76,7 @@ function countSharedStems(stems: ReadonlySet<string>, text: string): number {
 
 export function guessCategory(text: string): string {
   const stems = toStems(text);
-  const scored = PROBLEM_CATEGORIES.map(({ id, keywords }) => ({ id, score: countSharedStems(stems, keywords) }));
+  const scored = PROBLEM_CATEGORIES.map(({ id, words }) => ({ id, score: countSharedStems(stems, words) }));
   const best = scored.reduce((a, b) => (b.score > a.score ? b : a));
   return best.score > 0 ? best.id : OTHER_CATEGORY;
 }

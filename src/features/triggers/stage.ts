@@ -17,10 +17,8 @@ function toListingEntry({ name, description, nameOnly }: Skill): ListingEntry {
 
 /** How many characters these entries take in the skill listing that the model is shown. */
 export function countListingCharacters(entries: readonly ListingEntry[]): number {
-  return entries.reduce(
-    (sum, each) => sum + each.name.length + Math.min(each.description.length, LONGEST_DESCRIPTION),
-    0,
-  );
+  const lengths = entries.map((entry) => entry.name.length + Math.min(entry.description.length, LONGEST_DESCRIPTION));
+  return lengths.reduce((sum, length) => sum + length, 0);
 }
 
 function warnIfListingTooLong(paths: Paths, entries: readonly ListingEntry[]): string | false {

@@ -1,7 +1,4 @@
-import { readHeadlessResult } from '../../agents/claude/headless.ts';
 import { estimateUsd } from '../../agents/claude/prices.ts';
-import { readStream } from '../../agents/claude/stream.ts';
-import { removeSessionFolder } from '../../agents/claude/trial-traces.ts';
 import { listingSent, prepareTriggerLaunch, triggerEnding } from '../../agents/claude/trigger-run.ts';
 import { digest } from '../../core/base/digest.ts';
 import { DAY, MINUTE } from '../../core/base/time.ts';
@@ -9,17 +6,11 @@ import type { Estimate } from '../../core/domain/model.ts';
 import type { Stage, TriggerRun, TriggerSpec } from '../../core/domain/triggers.ts';
 import { redactStrings } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { runProcess } from '../../core/system/process.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import { deleteTriggerRun, findTriggerRun, saveTriggerRun } from '../../engine/store/trigger-runs.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { openPaidRuns, type PaidRuns } from '../../engine/trials/paid-runs.ts';
-import {
-  createEnvRedactor,
-  createHeadlessRunner,
-  estimateStreamCost,
-  type Runner,
-} from '../../engine/trials/runner.ts';
+import { createHeadlessRunner, type Runner, runClaude } from '../../engine/trials/runner.ts';
 import { countListingCharacters } from './stage.ts';
 
 export const TRIGGER_TIMEOUT_MS = 2 * MINUTE;
@@ -39,22 +30,12 @@ export interface TriggerTestOptions {
 
 function createTriggerRunner(paths: Paths, timeoutMs: number): TriggerRunner {
   return createHeadlessRunner<TriggerSpec, TriggerRun>(paths, async (spec, capUsd, scratch) => {
-    const { args, input, env: launchEnv } = prepareTriggerLaunch(paths, spec, scratch.path, capUsd);
+    const launch = prepareTriggerLaunch(paths, spec, scratch.path, capUsd);
     const cwd = spec.stage.folder;
     // Claude Code runs `git status` as it starts, which would otherwise write the project's index.
-    const env = { ...launchEnv, TMPDIR: scratch.path, PWD: cwd, GIT_OPTIONAL_LOCKS: '0' };
-    const run = await runProcess(paths.claudeProgram, args, {
-      cwd,
-      env,
-      input,
-      timeoutMs,
-      onStart: scratch.trackProcess,
-    });
-    const [stream, result] = [readStream(run.stdout), readHeadlessResult(run)];
-    if (stream.start?.session) removeSessionFolder(paths, stream.start.session);
-    const costUsd = result.subtype === null ? estimateStreamCost(stream) : result.costUsd;
-    const ending = triggerEnding(spec.stage, { run, stream, result, costUsd, listing: listingSent(scratch.path) });
-    return redactStrings(ending, await createEnvRedactor(env));
+    const env = { ...launch.env, TMPDIR: scratch.path, PWD: cwd, GIT_OPTIONAL_LOCKS: '0' };
+    const { redact, ...output } = await runClaude(paths, scratch, { ...launch, env, cwd, timeoutMs });
+    return redactStrings(triggerEnding(spec.stage, { ...output, listing: listingSent(scratch.path) }), redact);
   });
 }
 

@@ -72,12 +72,8 @@ function queueBattle(
 
   if (earlier && stored && !isBattleWaiting(stored) && (stored.status !== 'withdrawn' || hasBattleBegun(stored))) {
     if (stored.status === 'withdrawn') saveBattle(store, { ...stored, status: 'stopped' });
-    saveEscalation(store, {
-      ...earlier,
-      failedUntil,
-      standing: true,
-      mark: fingerprintInputs(paths, assessment, project),
-    });
+    const mark = fingerprintInputs(paths, assessment, project);
+    saveEscalation(store, { ...earlier, failedUntil, standing: true, mark });
     return null;
   }
   const source = { skill: skill.name, project, suiteFile: suite.file };

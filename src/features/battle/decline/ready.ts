@@ -55,13 +55,8 @@ export function rebuildBattle(
   const usual = declineBattleSettings(changes);
   const settings = ranAt === null ? usual : { ...battle.settings, ...(!isSameSize && { repeats: usual.repeats }) };
   const made = newBattle(workspace, { ...battle, ...changes, commit: null, settings });
-  return {
-    ...made,
-    id: battle.id,
-    ranAt,
-    createdAt: battle.createdAt,
-    reuseSince: Math.max(made.reuseSince, battle.reuseSince),
-  };
+  const reuseSince = Math.max(made.reuseSince, battle.reuseSince);
+  return { ...made, id: battle.id, ranAt, createdAt: battle.createdAt, reuseSince };
 }
 
 /** The suite's tasks when one of them is confirmed, and else the drafts. The suite's assertions apply to both. */

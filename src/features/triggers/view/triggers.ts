@@ -40,18 +40,12 @@ function formatPromptTable(terminal: Terminal, report: TriggerReport, shouldFire
   return results.length > 0 && table(terminal, shownColumns, rows);
 }
 
-/** `targetShare` is the share of runs that must do the right thing. */
-function formatRateLine(
-  label: string,
-  rate: Rate,
-  standing: TargetComparison | null,
-  target: string,
-  targetShare: number,
-): string {
-  if (standing === null) return `${label}: ${NOT_MEASURED}.`;
-  const verdict = standing.onTarget
-    ? `On the target of ${target}${standing.sure ? '.' : `, but this sample cannot show that it holds: that takes ${tossesToShow(targetShare)} prompts or more.`}`
-    : `Off the target of ${target}${standing.sure ? ', beyond chance.' : ', though with this sample that could be chance.'}`;
+/** `share` is the share of runs that must do the right thing. */
+function formatRate(label: string, rate: Rate, result: TargetComparison | null, target: string, share: number): string {
+  if (result === null) return `${label}: ${NOT_MEASURED}.`;
+  const verdict = result.onTarget
+    ? `On the target of ${target}${result.sure ? '.' : `, but this sample cannot show that it holds: that takes ${tossesToShow(share)} prompts or more.`}`
+    : `Off the target of ${target}${result.sure ? ', beyond chance.' : ', though with this sample that could be chance.'}`;
   return `${label}: ${rateText(rate)}, ${rate.hits} of ${counted(rate.total, 'run')}. ${verdict}`;
 }
 
@@ -117,8 +111,8 @@ export function renderTriggers(terminal: Terminal, report: TriggerReport): strin
     formatPromptTable(terminal, report, true),
     formatPromptTable(terminal, report, false),
     wrapLines([
-      formatRateLine('True positives', truePositive, firing, `${percent(atLeast)} or more`, atLeast),
-      formatRateLine('False positives', falsePositive, restraint, `under ${percent(below)}`, 1 - below),
+      formatRate('True positives', truePositive, firing, `${percent(atLeast)} or more`, atLeast),
+      formatRate('False positives', falsePositive, restraint, `under ${percent(below)}`, 1 - below),
     ]),
     `${formatTierTable(terminal, report)}\n${paint(terminal, 'dim', '  A pass is a run that did the right thing. In brackets: 95% intervals.')}`,
     wrapLines(listMissingData(report)),
