@@ -19,10 +19,10 @@ export async function ask(question: string): Promise<string> {
   }
 }
 
-export async function confirm(question: string, usual: boolean = false): Promise<boolean> {
+export async function confirm(question: string, defaultAnswer: boolean = false): Promise<boolean> {
   for (;;) {
-    const answer = (await ask(`${question} ${usual ? '[Y/n]' : '[y/N]'}`)).toLowerCase();
-    if (answer === '') return usual;
+    const answer = (await ask(`${question} ${defaultAnswer ? '[Y/n]' : '[y/N]'}`)).toLowerCase();
+    if (answer === '') return defaultAnswer;
     if (/^(y|yes|n|no)$/.test(answer)) return answer.startsWith('y');
   }
 }

@@ -12,7 +12,7 @@ import { readyBattle } from '../features/battle/decline/ready.ts';
 import { canAsk, confirm } from './ask.ts';
 import { warn } from './output.ts';
 
-interface Wishes {
+interface BattleOfferOptions {
   readonly judge: Model;
   readonly budget: Budget;
   /** --battle */
@@ -20,8 +20,12 @@ interface Wishes {
   readonly json?: boolean;
 }
 
-/** An assessment is still worth showing when its battle cannot be queued. */
-export async function withBattle(workspace: Workspace, target: Target, assessment: Assessment): Promise<Assessment> {
+/** Adds the battle for a decline. If none can be queued it only warns, since the assessment is still worth showing. */
+export async function addDeclineBattle(
+  workspace: Workspace,
+  target: Target,
+  assessment: Assessment,
+): Promise<Assessment> {
   try {
     return { ...assessment, battle: await escalate(workspace, target, assessment) };
   } catch (error) {
@@ -31,26 +35,26 @@ export async function withBattle(workspace: Workspace, target: Target, assessmen
   }
 }
 
-/** Runs the assessment's battle for --battle, or offers it to a person. Gives the battle as it stands then. */
-export async function offerBattle(
+/** Runs the assessment's battle for --battle, or offers to at a terminal. Returns the battle's latest state. */
+export async function offerDeclineBattle(
   workspace: Workspace,
   assessment: Assessment,
-  wishes: Wishes,
+  options: BattleOfferOptions,
 ): Promise<DeclineBattle | null> {
   const { battle } = assessment;
-  const { judge, budget, json } = wishes;
+  const { judge, budget, json } = options;
   if (battle === null || !canRun(battle)) {
-    if (wishes.battle && battle === null)
+    if (options.battle && battle === null)
       warn(`--battle has nothing to run: no battle is queued for ${assessment.skill}.`);
-    if (wishes.battle && battle?.status === 'needs-tasks')
+    if (options.battle && battle?.status === 'needs-tasks')
       warn('--battle has nothing to run until a task is confirmed.');
     return battle;
   }
   const isWanted =
-    wishes.battle || (!json && canAsk() && (await confirm('\nSee what the battle would cost, and run it?')));
+    options.battle || (!json && canAsk() && (await confirm('\nSee what the battle would cost, and run it?')));
   if (!isWanted) return battle;
   const ready = await readyBattle(workspace, requireBattle(workspace.store, battle.id));
-  const { conductBattle } = await import('./battle-flow.ts');
-  if (canRun(ready)) await conductBattle(workspace, ready, { judge, budget, yes: wishes.battle, json });
+  const { confirmAndRunBattle: conductBattle } = await import('./battle-flow.ts');
+  if (canRun(ready)) await conductBattle(workspace, ready, { judge, budget, yes: options.battle, json });
   return standingBattle(workspace, assessment);
 }

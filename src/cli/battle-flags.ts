@@ -3,7 +3,7 @@ import { EXTRA_TOOLS } from '../agents/claude/tools.ts';
 import { type BattleSettings, DEFAULT_REPEATS, MAX_REPEATS } from '../core/domain/battle.ts';
 import { DEFAULT_TIMEOUT_MS } from '../core/domain/trial.ts';
 import { EQUAL_WEIGHTS, type Weights } from '../core/domain/trial-score.ts';
-import { wholeNumber } from './flags.ts';
+import { wholeNumberParser } from './flags.ts';
 import { addJudgeFlags, type JudgeFlags } from './judge-flags.ts';
 import type { SuiteFlags } from './suite-flags.ts';
 
@@ -21,7 +21,7 @@ export interface BattleFlags extends JudgeFlags, SuiteFlags {
 }
 
 /** A parser for a flag that is given several times, or once with commas. */
-function several(fits: (word: string) => boolean, help: string): (value: string, earlier?: string[]) => string[] {
+function listParser(fits: (word: string) => boolean, help: string): (value: string, earlier?: string[]) => string[] {
   return (value, earlier = []) => {
     const words = value.split(',').map((word) => word.trim());
     if (!words.every(fits)) throw new InvalidArgumentError(help);
@@ -29,23 +29,28 @@ function several(fits: (word: string) => boolean, help: string): (value: string,
   };
 }
 
-export const models = several((word) => /^\w\S*$/.test(word), 'Give a model such as haiku, sonnet or opus.');
-export const timeoutSeconds = wholeNumber(1, MAX_TIMEOUT_SECONDS);
-export const extraTools = several(
+export const parseModels = listParser((word) => /^\w\S*$/.test(word), 'Give a model such as haiku, sonnet or opus.');
+export function parseOneModel(value: string): string {
+  if (/^\w[^\s,]*$/.test(value.trim())) return value.trim();
+  throw new InvalidArgumentError('Give one model, such as haiku. To compare several, use skill-health battle.');
+}
+
+export const parseTimeoutSeconds = wholeNumberParser(1, MAX_TIMEOUT_SECONDS);
+export const parseExtraTools = listParser(
   (word) => EXTRA_TOOLS.some((known) => known === word),
   `Give ${EXTRA_TOOLS.join(', ')}.`,
 );
 
-export function weights(value: string, earlier: Weights = EQUAL_WEIGHTS): Weights {
-  const names = Object.keys(EQUAL_WEIGHTS);
-  return value.split(',').reduce(
-    (chosen, pair) => {
-      const [, name = '', weight] = /^\s*(\w+)\s*=\s*(\d{1,3}(?:\.\d+)?)\s*$/.exec(pair.toLowerCase()) ?? [];
-      if (names.includes(name)) return Object.assign(chosen, { [name]: Number(weight) });
-      throw new InvalidArgumentError(`Write pairs such as truth=3,clarity=0.5. The names are ${names.join(', ')}.`);
-    },
-    { ...earlier },
-  );
+const WEIGHT_NAMES = Object.keys(EQUAL_WEIGHTS);
+export const WEIGHTS_HELP = `Write pairs such as truth=3,clarity=0.5. The names are ${WEIGHT_NAMES.join(', ')}.`;
+
+export function parseWeights(value: string, earlier: Weights = EQUAL_WEIGHTS): Weights {
+  const pairs = value.split(',').map((pair) => {
+    const [, name = '', weight] = /^\s*(\w+)\s*=\s*(\d{1,3}(?:\.\d+)?)\s*$/.exec(pair.toLowerCase()) ?? [];
+    if (!WEIGHT_NAMES.includes(name)) throw new InvalidArgumentError(WEIGHTS_HELP);
+    return [name, Number(weight)];
+  });
+  return { ...earlier, ...Object.fromEntries(pairs) };
 }
 
 export function addBattleFlags(command: Command): Command {
@@ -53,25 +58,25 @@ export function addBattleFlags(command: Command): Command {
     .option(
       '--repeats <n>',
       `trials of each contender on each task (default: ${DEFAULT_REPEATS})`,
-      wholeNumber(1, MAX_REPEATS),
+      wholeNumberParser(1, MAX_REPEATS),
     )
-    .option('--model <model>', 'the model for trials; give several to test each (default: your usual one)', models)
+    .option('--model <model>', 'the model for trials; give several to test each (default: your usual one)', parseModels)
     .option('--no-baseline', 'leave out the contender with no skill')
     .option(
       '--timeout <seconds>',
       `after this a trial is ended and scores zero (default: ${DEFAULT_TIMEOUT_MS / 1000})`,
-      timeoutSeconds,
+      parseTimeoutSeconds,
     )
-    .option('--allow-tool <tool>', `give every contender one of ${EXTRA_TOOLS.join(', ')}`, extraTools)
-    .option('--weights <pairs>', `such as truth=3,clarity=0, for ${Object.keys(EQUAL_WEIGHTS).join(', ')}`, weights)
-    .option('--fresh', 'use no trial of an earlier battle');
+    .option('--allow-tool <tool>', `give every contender one of ${EXTRA_TOOLS.join(', ')}`, parseExtraTools)
+    .option('--weights <pairs>', `such as truth=3,clarity=0, for ${WEIGHT_NAMES.join(', ')}`, parseWeights)
+    .option('--fresh', 'run every trial again, and use no cached one');
   return addJudgeFlags(command)
-    .addOption(new Option('--install', 'install the winner, keeping a copy of what it replaces').conflicts('dryRun'))
+    .addOption(new Option('--install', 'install the winner, and back up what it replaces').conflicts('dryRun'))
     .option('-y, --yes', 'run without asking');
 }
 
-/** Only what was given, so that it can be laid over the defaults or over a stored battle. */
-export function settingsFrom(flags: BattleFlags): Partial<BattleSettings> {
+/** Only the settings that were given, to override the defaults or those of a stored battle. */
+export function toBattleSettings(flags: BattleFlags): Partial<BattleSettings> {
   const { repeats, model, timeout, allowTool, judge, judgeCommand } = flags;
   return {
     ...(repeats && { repeats }),

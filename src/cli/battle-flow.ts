@@ -8,40 +8,44 @@ import { runBattle } from '../features/battle/run.ts';
 import { renderBattle } from '../features/battle/view/battle.ts';
 import { renderPlan } from '../features/battle/view/battle-plan.ts';
 import { canAsk, confirm } from './ask.ts';
-import { sideTerminal, terminal } from './environment.ts';
+import { stderrTerminal, terminal } from './environment.ts';
 import { note, print, printFailure, warn } from './output.ts';
 import { withProgress } from './progress.ts';
 import { confirmSpending, type SpendingFlags, type SpendingPreview } from './spending.ts';
 
-export interface Conduct extends Means, SpendingFlags {
+export interface BattleStepOptions extends Means, SpendingFlags {
   /** Installs the winner without asking. */
   readonly install?: boolean;
   readonly onPlan?: (plan: BattlePlan) => void;
 }
 
-async function offerWinner(workspace: Workspace, battle: Battle, conduct: Conduct): Promise<void> {
+async function offerToInstallWinner(workspace: Workspace, battle: Battle, options: BattleStepOptions): Promise<void> {
   const installation = await planInstallation(workspace, battle);
   if (installation === null) {
-    if (conduct.install) note('Nothing to install: no skill won, or the winner is installed already.');
+    if (options.install) note('Nothing to install: no skill won, or the winner is installed already.');
     return;
   }
   const { winner, file, textOnly, backup } = installation;
-  const what = `${oneLine(winner.name)} in ${shownPath(sideTerminal, textOnly ? file : path.dirname(file))}`;
+  const what = `${oneLine(winner.name)} in ${shownPath(stderrTerminal, textOnly ? file : path.dirname(file))}`;
   const powers = untriedPowers(winner).join(', ');
   if (powers) warn(`${winner.name} has ${powers}, which trials switch off and installing switches on. Read it first.`);
   for (const loss of lossesIn(workspace, installation))
     warn(`${winner.name} ${loss}. Check the file once it is installed.`);
-  // Agreeing to the cost with --yes is no agreement to change a skill.
-  const asking = canAsk() && !conduct.yes;
+  // --yes agrees to the cost. It does not agree to changing a skill.
+  const asking = canAsk() && !options.yes;
   const keeping = backup === null ? '' : ', keeping a copy of what is there';
-  if (conduct.install || (asking && (await confirm(`Install ${what}${keeping}?`)))) {
+  if (options.install || (asking && (await confirm(`Install ${what}${keeping}?`)))) {
     install(installation);
-    note(`Installed ${what}.${backup === null ? '' : ` What it replaced is in ${shownPath(sideTerminal, backup)}.`}`);
+    note(`Installed ${what}.${backup === null ? '' : ` What it replaced is in ${shownPath(stderrTerminal, backup)}.`}`);
   } else note(`To install the winner: skill-health battle --resume ${battle.id} --install`);
 }
 
 /** Shows the plan, asks, runs with progress, prints the result and offers the winner. A stop sets exit code 2. */
-export async function conductBattle(workspace: Workspace, given: Battle, conduct: Conduct): Promise<Battle> {
+export async function confirmAndRunBattle(
+  workspace: Workspace,
+  given: Battle,
+  options: BattleStepOptions,
+): Promise<Battle> {
   let battle = given;
   if (battle.status === 'needs-tasks') {
     const { tasks, suiteFile } = battle;
@@ -54,19 +58,19 @@ export async function conductBattle(workspace: Workspace, given: Battle, conduct
     return battle;
   }
   if (battle.status !== 'done') {
-    const plan = await planBattle(workspace, battle, conduct);
-    conduct.onPlan?.(plan);
+    const plan = await planBattle(workspace, battle, options);
+    options.onPlan?.(plan);
     const preview: SpendingPreview = {
       ...plan,
       render: (target) => renderPlan(target, plan),
       isFree: plan.toRun.calls + plan.toJudge.calls === 0,
     };
-    if (!(await confirmSpending(preview, conduct))) return battle;
-    battle = await withProgress((report) => runBattle(workspace, given, { ...conduct, report }));
+    if (!(await confirmSpending(preview, options))) return battle;
+    battle = await withProgress((report) => runBattle(workspace, given, { ...options, report }));
   }
-  if (!conduct.json) print(`${battle === given ? '' : '\n'}${renderBattle(terminal, battle)}`);
-  if (battle.stop === null) await offerWinner(workspace, battle, conduct);
-  else if (conduct.json) printFailure(battle.stop.message, `Continue with: skill-health battle --resume ${battle.id}`);
+  if (!options.json) print(`${battle === given ? '' : '\n'}${renderBattle(terminal, battle)}`);
+  if (battle.stop === null) await offerToInstallWinner(workspace, battle, options);
+  else if (options.json) printFailure(battle.stop.message, `Continue with: skill-health battle --resume ${battle.id}`);
   else process.exitCode = 2;
   return battle;
 }

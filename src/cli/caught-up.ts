@@ -6,12 +6,12 @@ import { warn } from './output.ts';
 import { withProgress } from './progress.ts';
 
 const MEGABYTE = 1024 * 1024;
-/** Less than this is read before a person would wonder. */
+/** Less than this is read too quickly to need a progress message. */
 const PROGRESS_FROM_BYTES = 10 * MEGABYTE;
 const MAX_WARNINGS = 5;
 
-/** Reads what is new, and warns of whatever could not be read. `quiet` leaves out progress and single bad lines. */
-export async function catchUpAloud(workspace: Workspace, quiet: boolean = false): Promise<CaughtUp> {
+/** Reads what is new, and warns about whatever could not be read. `quiet` leaves out progress and single bad lines. */
+export async function catchUpWithProgress(workspace: Workspace, quiet: boolean = false): Promise<CaughtUp> {
   const read = (report: (text: string) => void): Promise<CaughtUp> =>
     catchUp(workspace, {
       onProgress(done, total) {
@@ -27,13 +27,13 @@ export async function catchUpAloud(workspace: Workspace, quiet: boolean = false)
   const warnings = [...result.problems, ...(quiet ? [] : skipped)];
   for (const warning of warnings.slice(0, MAX_WARNINGS)) warn(warning);
   if (warnings.length > MAX_WARNINGS)
-    warn(`${counted(warnings.length - MAX_WARNINGS, 'more file')} like that. Run skill-health sync to list them.`);
+    warn(`${counted(warnings.length - MAX_WARNINGS, 'more file')} had problems. Run skill-health sync to list them.`);
   return result;
 }
 
 /** Opens the user's workspace and reads what is new in the telemetry and the transcripts. */
-export async function openCaughtUp({ quiet = false }: { readonly quiet?: boolean } = {}): Promise<Workspace> {
+export async function openSyncedWorkspace({ quiet = false }: { readonly quiet?: boolean } = {}): Promise<Workspace> {
   const workspace = await openWorkspace(paths);
-  await catchUpAloud(workspace, quiet);
+  await catchUpWithProgress(workspace, quiet);
   return workspace;
 }

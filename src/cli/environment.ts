@@ -1,8 +1,8 @@
 import { type Paths, resolvePaths } from '../core/system/paths.ts';
 import type { Terminal } from '../core/text/terminal.ts';
 
-/** A shell may still stand in a folder that was deleted, as a worktree often is. */
-function workingFolder(): string {
+/** A shell's current folder may have been deleted, as often happens to a git worktree. */
+function requireWorkingFolder(): string {
   try {
     return process.cwd();
   } catch {
@@ -12,9 +12,9 @@ function workingFolder(): string {
 }
 
 // biome-ignore lint/style/noProcessEnv: the one place that reads the environment
-export const paths: Paths = resolvePaths(process.env, workingFolder());
+export const paths: Paths = resolvePaths(process.env, requireWorkingFolder());
 
-function terminalFor(stream: NodeJS.WriteStream): Terminal {
+function describeTerminal(stream: NodeJS.WriteStream): Terminal {
   const { COLUMNS, FORCE_COLOR } = paths.env;
   return {
     width: Math.max(40, (stream.isTTY && stream.columns) || Number(COLUMNS) || 120),
@@ -24,7 +24,7 @@ function terminalFor(stream: NodeJS.WriteStream): Terminal {
 }
 
 /** Where results go. */
-export const terminal: Terminal = terminalFor(process.stdout);
+export const terminal: Terminal = describeTerminal(process.stdout);
 
 /** Where progress, questions and warnings go. */
-export const sideTerminal: Terminal = terminalFor(process.stderr);
+export const stderrTerminal: Terminal = describeTerminal(process.stderr);

@@ -4,7 +4,7 @@ import type { Config } from '../core/system/config.ts';
 import { type Budget, openBudget } from '../engine/llm/budget.ts';
 import { configuredModel, type Model, type ModelChoice, openModel } from '../engine/llm/model.ts';
 import type { Workspace } from '../engine/store/workspace.ts';
-import { dollars } from './flags.ts';
+import { parseDollars } from './flags.ts';
 import type { SpendingFlags } from './spending.ts';
 
 export interface JudgeFlags extends SpendingFlags {
@@ -19,7 +19,7 @@ export function addSpendingFlags(command: Command): Command {
     .option(
       '--budget <usd>',
       'the most to spend, in US dollars (default: budget.commandUsd in config.yaml, else 5)',
-      dollars,
+      parseDollars,
     )
     .option('--dry-run', 'show the plan and its estimated cost, and spend nothing');
 }
@@ -39,7 +39,7 @@ export function addJudgeFlags(command: Command): Command {
   return addSpendingFlags(command);
 }
 
-function chosenModel(config: Config, { judge, judgeCommand }: JudgeFlags): ModelChoice {
+function chooseJudge(config: Config, { judge, judgeCommand }: JudgeFlags): ModelChoice {
   if (judgeCommand === undefined) {
     if (judge === undefined) return configuredModel(config);
     return judge === 'none' ? { kind: 'none' } : { kind: 'claude', model: config.judge.model };
@@ -53,5 +53,5 @@ function chosenModel(config: Config, { judge, judgeCommand }: JudgeFlags): Model
 /** Flags win over the config. Pay for everything else that the command does from the same budget. */
 export function judgeFrom(workspace: Workspace, flags: JudgeFlags): { readonly judge: Model; readonly budget: Budget } {
   const budget = openBudget(workspace, { capUsd: flags.budget });
-  return { judge: openModel(workspace, chosenModel(workspace.config, flags), budget), budget };
+  return { judge: openModel(workspace, chooseJudge(workspace.config, flags), budget), budget };
 }

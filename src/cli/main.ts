@@ -12,21 +12,21 @@ export function createProgram(name: string): Command {
     .showHelpAfterError('Add --help to see what the command takes.');
 }
 
-async function explain(error: unknown): Promise<UserError> {
+async function toUserError(error: unknown): Promise<UserError> {
   const explained = (await import('../engine/store/store.ts')).explainStoreError(error, paths.database);
   if (explained instanceof UserError) return explained;
   if (paths.env.SKILL_HEALTH_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);
   return new UserError(
     messageOf(error),
     error instanceof Error && 'syscall' in error
-      ? 'Check that the path exists, that it is yours to use, and that the disk has room.'
+      ? 'Check that the path exists, that you have permission to use it, and that the disk has room.'
       : 'This looks like a bug in skill-health. Run it again with SKILL_HEALTH_DEBUG=1 and report what it prints.',
   );
 }
 
 /** Runs a command line. Exit 0: it ran. Exit 1: a gate that the user asked for failed. Exit 2: it could not run. */
 export async function main(build: () => Command | Promise<Command>): Promise<void> {
-  // A reader such as `head` may stop listening, which is no failure.
+  // A reader such as `head` may close the pipe early, which is not a failure.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error) => {
       if (codeOf(error) !== 'EPIPE') process.exitCode = 2;
@@ -37,13 +37,13 @@ export async function main(build: () => Command | Promise<Command>): Promise<voi
     if (program.commands.length > 0 && process.argv.length === 2) program.outputHelp();
     else await program.parseAsync();
   } catch (error) {
-    if (!(error instanceof CommanderError)) printError(await explain(error));
+    if (!(error instanceof CommanderError)) printError(await toUserError(error));
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
   }
 }
 
 /** Runs one command as a program of its own, as `skill-usage` is for `usage`. */
-export function mainOf(name: string, define: (command: Command) => void): Promise<void> {
+export function runSingleCommand(name: string, define: (command: Command) => void): Promise<void> {
   return main(() => {
     const program = createProgram(name);
     define(program);

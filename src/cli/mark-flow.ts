@@ -6,7 +6,7 @@ import type { Store } from '../engine/store/store.ts';
 import type { Specimen } from '../features/author/calibrate/specimens.ts';
 import { keepUserGrade, userGrades } from '../features/author/calibrate/user-grades.ts';
 import { ask } from './ask.ts';
-import { sideTerminal } from './environment.ts';
+import { stderrTerminal } from './environment.ts';
 import { note } from './output.ts';
 
 const QUESTION = '[y]es, [n]o, not [a]pplicable, [s]kip, [f]ull run, [q]uit marking:';
@@ -23,14 +23,14 @@ const ANSWERS = new Map<string, Decided | 'skip' | 'full' | 'quit'>([
 
 async function askGrade(text: string, showFull: () => void): Promise<Decided | 'skip' | 'quit'> {
   for (;;) {
-    note(`\n${paint(sideTerminal, 'bold', wrap(sideTerminal, `Does this hold? ${text}`))}`);
+    note(`\n${paint(stderrTerminal, 'bold', wrap(stderrTerminal, `Does this hold? ${text}`))}`);
     const answer = ANSWERS.get((await ask(QUESTION)).toLowerCase());
     if (answer === 'full') showFull();
     else if (answer) return answer;
   }
 }
 
-/** Asks for the grades that the user has not given yet, and keeps each at once. No judge's grade is shown. */
+/** Asks for the grades that the user has not given yet, and stores each at once. The judge's grades stay hidden. */
 export async function askForGrades(store: Store, specimens: readonly Specimen[]): Promise<void> {
   const given = userGrades(store);
   const open = specimens.filter((specimen) => specimen.assertions.some((assertion) => !given(specimen, assertion)));
@@ -39,7 +39,7 @@ export async function askForGrades(store: Store, specimens: readonly Specimen[])
     const { execution, assertions } = specimen;
     const show = (full: boolean): void =>
       note(
-        `\nRun ${index + 1} of ${open.length}: ${renderExecution(sideTerminal, findInvocation(store, execution.id), execution, full)}`,
+        `\nRun ${index + 1} of ${open.length}: ${renderExecution(stderrTerminal, findInvocation(store, execution.id), execution, full)}`,
       );
     show(false);
     for (const assertion of assertions.filter((each) => !given(specimen, each))) {

@@ -13,13 +13,13 @@ import { configuredModel, type ModelChoice, openModel } from '../engine/llm/mode
 import type { Workspace } from '../engine/store/workspace.ts';
 import { modelReviser } from '../features/optimize/reviser.ts';
 import type { Means } from '../features/optimize/rig.ts';
-import { extraTools, timeoutSeconds } from './battle-flags.ts';
-import { wholeNumber } from './flags.ts';
+import { parseExtraTools, parseOneModel, parseTimeoutSeconds } from './battle-flags.ts';
+import { wholeNumberParser } from './flags.ts';
 import { addJudgeFlags, type JudgeFlags, judgeFrom } from './judge-flags.ts';
 import { addSuiteFlags, type SuiteFlags } from './suite-flags.ts';
 
 const MAX_ROUNDS = 20;
-/** These are fixed when an optimization starts. */
+/** These flags are fixed when an optimization starts, so --resume and --undo refuse them. */
 export const STARTING_FLAGS = [
   'assertions',
   'tasks',
@@ -54,43 +54,52 @@ export interface OptimizeFlags
   readonly list?: boolean;
 }
 
-function fitting(pattern: RegExp, help: string): (value: string) => string {
-  return (value) => {
-    if (pattern.test(value)) return value;
-    throw new InvalidArgumentError(help);
-  };
+function parseShellCommand(value: string): string {
+  if (value.trim()) return value;
+  throw new InvalidArgumentError('Give a shell command.');
 }
 
 export function addOptimizeFlags(command: Command): Command {
-  const model = fitting(/^\w[^\s,]*$/, 'Give one model, such as haiku, sonnet or opus.');
   addSuiteFlags(command, "the suite whose tasks or trigger prompts are run (default: the skill's own)")
     .option('--description', 'improve when the skill triggers, in place of its instructions')
-    .option('--rounds <n>', `the most rounds (default: ${DEFAULT_ROUNDS})`, wholeNumber(1, MAX_ROUNDS))
-    .option('--variants <n>', `the most variants in a round (default: ${MAX_VARIANTS})`, wholeNumber(1, MAX_VARIANTS))
+    .option('--rounds <n>', `the most rounds (default: ${DEFAULT_ROUNDS})`, wholeNumberParser(1, MAX_ROUNDS))
+    .option(
+      '--variants <n>',
+      `the most variants in a round (default: ${MAX_VARIANTS})`,
+      wholeNumberParser(1, MAX_VARIANTS),
+    )
     .option(
       '--repeats <n>',
       `trials of each text on each task (default: ${DEFAULT_REPEATS})`,
-      wholeNumber(1, MAX_REPEATS),
+      wholeNumberParser(1, MAX_REPEATS),
     )
-    .option('--target <points>', `stop at this gain (default: ${DEFAULT_TARGET})`, wholeNumber(MIN_GAIN, 100))
-    .option('--seed <n>', 'decides which tasks are held out (default: 1)', wholeNumber(0))
-    .option('--model <model>', 'the model for trials (default: your usual one)', model)
-    .option('--timeout <seconds>', 'after this a trial is ended', timeoutSeconds)
+    .option('--target <points>', `stop at this gain (default: ${DEFAULT_TARGET})`, wholeNumberParser(MIN_GAIN, 100))
+    .option('--seed <n>', 'decides which tasks are held out (default: 1)', wholeNumberParser(0))
+    .option('--model <model>', 'the model for trials (default: your usual one)', parseOneModel)
+    .option('--timeout <seconds>', 'after this a trial is ended', parseTimeoutSeconds)
     .addOption(
       new Option('--allow-tool <tool>', 'give every trial an extra tool, as in a battle')
-        .argParser(extraTools)
+        .argParser(parseExtraTools)
         .conflicts('description'),
     )
-    .option('--reviser <model>', "the Claude model that suggests edits (default: the judge's model or command)", model)
+    .option(
+      '--reviser <model>',
+      "the Claude model that suggests edits (default: the judge's model or command)",
+      parseOneModel,
+    )
     .addOption(
       new Option('--reviser-command <command>', 'get edits from a shell command, called as --judge-command is')
-        .argParser(fitting(/\S/, 'Give a shell command.'))
+        .argParser(parseShellCommand)
         .conflicts('reviser'),
     )
-    .option('--fresh', 'use no earlier trial or suggestion');
+    .option('--fresh', 'use no cached trial or suggestion');
   return addJudgeFlags(command)
-    .addOption(new Option('--apply', 'write a promoted result, stored or new, to the skill').conflicts('dryRun'))
-    .addOption(new Option('--undo', 'take back the last --apply').conflicts(['apply', 'dryRun', ...STARTING_FLAGS]))
+    .addOption(
+      new Option('--apply', 'write the improved text, if one was found now or earlier, to the skill').conflicts(
+        'dryRun',
+      ),
+    )
+    .addOption(new Option('--undo', 'undo the last --apply').conflicts(['apply', 'dryRun', ...STARTING_FLAGS]))
     .addOption(
       new Option('--resume <id>', 'continue or show an optimization').conflicts(['description', ...STARTING_FLAGS]),
     )
@@ -99,8 +108,8 @@ export function addOptimizeFlags(command: Command): Command {
     .option('--json', 'print the result as JSON');
 }
 
-/** Only what was given, so that it can be laid over the defaults. */
-export function settingsFrom(flags: OptimizeFlags): Partial<OptimizationSettings> {
+/** Only the settings that were given, to override the defaults. */
+export function toOptimizationSettings(flags: OptimizeFlags): Partial<OptimizationSettings> {
   const { rounds, variants, repeats, target, seed, model, timeout, allowTool } = flags;
   const { judge, judgeCommand, reviser, reviserCommand } = flags;
   const [timeoutMs, tools] = [timeout && timeout * 1000, allowTool?.toSorted()];
@@ -112,16 +121,20 @@ export function settingsFrom(flags: OptimizeFlags): Partial<OptimizationSettings
   };
 }
 
-/** With the judge switched off, edits still have to come from somewhere. */
-function reviserChoice(config: Config, { judging, revising }: OptimizationSettings): ModelChoice {
+/** The reviser defaults to the judge. With --judge none it is the configured model, since edits need one. */
+function chooseReviser(config: Config, { judging, revising }: OptimizationSettings): ModelChoice {
   if (revising.reviser !== undefined) return { kind: 'claude', model: revising.reviser };
   const command = revising.reviserCommand ?? judging.judgeCommand;
   if (command !== undefined) return { kind: 'command', command };
   return judging.judge === 'claude' ? { kind: 'claude', model: config.judge.model } : configuredModel(config);
 }
 
-export function meansFor(workspace: Workspace, { skill, settings }: Optimization, capUsd: number | undefined): Means {
+export function openOptimizationModels(
+  workspace: Workspace,
+  { skill, settings }: Optimization,
+  capUsd: number | undefined,
+): Means {
   const { judge, budget } = judgeFrom(workspace, { ...settings.judging, budget: capUsd });
-  const model = openModel(workspace, reviserChoice(workspace.config, settings), budget);
+  const model = openModel(workspace, chooseReviser(workspace.config, settings), budget);
   return { judge, budget, reviser: modelReviser(workspace, model, skill) };
 }

@@ -8,47 +8,51 @@ import type { Undertaking } from '../features/optimize/rig.ts';
 import { runOptimization } from '../features/optimize/run.ts';
 import { renderOptimizationPlan } from '../features/optimize/view/plan.ts';
 import { renderOptimization } from '../features/optimize/view/result.ts';
-import { sideTerminal, terminal } from './environment.ts';
-import { meansFor, type OptimizeFlags } from './optimize-flags.ts';
+import { stderrTerminal, terminal } from './environment.ts';
+import { type OptimizeFlags, openOptimizationModels } from './optimize-flags.ts';
 import { note, print, printFailure, warn } from './output.ts';
 import { withProgress } from './progress.ts';
 import { confirmSpending, type SpendingPreview } from './spending.ts';
 
-function resuming({ id }: Optimization, ...flags: readonly string[]): string {
+function formatResumeCommand({ id }: Optimization, ...flags: readonly string[]): string {
   return command('optimize', '--resume', id, ...flags);
 }
 
 /** Shows the plan, asks, runs and shows the result. A stop sets exit code 2. */
-export async function conductOptimization(
+export async function confirmAndRunOptimization(
   workspace: Workspace,
-  undertaking: Undertaking,
+  job: Undertaking,
   flags: OptimizeFlags,
 ): Promise<{ readonly optimization: Optimization; readonly plan: OptimizationPlan | null }> {
-  let { optimization } = undertaking;
+  let { optimization } = job;
   let plan: OptimizationPlan | null = null;
   if (optimization.status !== 'done') {
-    const means = meansFor(workspace, optimization, flags.budget);
-    const planned = await planOptimization(workspace, undertaking, means);
+    const models = openOptimizationModels(workspace, optimization, flags.budget);
+    const planned = await planOptimization(workspace, job, models);
     plan = planned;
     const preview: SpendingPreview = { ...planned, render: (target) => renderOptimizationPlan(target, planned) };
     if (!(await confirmSpending(preview, flags))) return { optimization, plan };
-    optimization = await withProgress((report) => runOptimization(workspace, undertaking, { ...means, report }));
+    optimization = await withProgress((report) => runOptimization(workspace, job, { ...models, report }));
     if (optimization.files?.log === null) warn('optimization-log.md could not be written.');
-  } else if (flags.resume === undefined && !flags.apply) note('This result is stored. To run it anew, add --fresh.');
+  } else if (flags.resume === undefined && !flags.apply) note('This result is stored. To run it again, add --fresh.');
   if (!flags.json) print(`${plan ? '\n' : ''}${renderOptimization(terminal, optimization)}`);
-  if (optimization.stop) printFailure(optimization.stop.message, `Continue with: ${resuming(optimization)}`);
+  if (optimization.stop) printFailure(optimization.stop.message, `Continue with: ${formatResumeCommand(optimization)}`);
   return { optimization, plan };
 }
 
 /** Applies a promoted result if that was asked for, and says what to do next. */
-export function offerResult(workspace: Workspace, optimization: Optimization, { apply }: OptimizeFlags): Optimization {
+export function applyOrSuggestResult(
+  workspace: Workspace,
+  optimization: Optimization,
+  { apply }: OptimizeFlags,
+): Optimization {
   if (promotedText(optimization) === null) {
     if (apply && optimization.status === 'done') note('There is nothing to apply.');
     return optimization;
   }
   const result = apply ? applyOptimization(workspace, optimization) : optimization;
-  const file = shownPath(sideTerminal, result.file);
-  if (result.applied) note(`Applied to ${file}.\nTo take it back: ${resuming(result, '--undo')}`);
-  else if (!result.ofPlugin) note(`To change the skill: ${resuming(result, '--apply')}`);
+  const file = shownPath(stderrTerminal, result.file);
+  if (result.applied) note(`Applied to ${file}.\nTo take it back: ${formatResumeCommand(result, '--undo')}`);
+  else if (!result.ofPlugin) note(`To change the skill: ${formatResumeCommand(result, '--apply')}`);
   return result;
 }

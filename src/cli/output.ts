@@ -1,8 +1,8 @@
 import { UserError } from '../core/base/user-error.ts';
 import { inert, paint } from '../core/text/terminal.ts';
-import { sideTerminal } from './environment.ts';
+import { stderrTerminal } from './environment.ts';
 
-/** A rendered result. Nothing is printed for an empty one. */
+/** Prints a result on stdout, unless it is empty. */
 export function print(text: string): void {
   if (text !== '') process.stdout.write(`${text.trimEnd()}\n`);
 }
@@ -11,17 +11,17 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 
-/** Rendered text that is no part of the result, such as a plan before spending. */
+/** Prints text that is not part of the result, such as a plan before spending, on stderr. */
 export function note(text: string): void {
   process.stderr.write(`${text.trimEnd()}\n`);
 }
 
 export function warn(message: string): void {
-  note(`${paint(sideTerminal, 'yellow', 'warning:')} ${inert(message)}`);
+  note(`${paint(stderrTerminal, 'yellow', 'warning:')} ${inert(message)}`);
 }
 
 export function printError(error: UserError): void {
-  note(`${paint(sideTerminal, 'red', 'error:')} ${inert(error.message)}\n${inert(error.hint)}`);
+  note(`${paint(stderrTerminal, 'red', 'error:')} ${inert(error.message)}\n${inert(error.hint)}`);
 }
 
 /** Sets exit code 2 without throwing, for a command that could not finish but still has a result to print. */
@@ -30,7 +30,7 @@ export function printFailure(cause: string, nextStep: string): void {
   process.exitCode = 2;
 }
 
-/** A gate that the user asked for has failed. */
+/** Sets exit code 1: a gate that the user asked for, such as --strict, has failed. */
 export function failGate(): void {
   process.exitCode = 1;
 }

@@ -10,7 +10,7 @@ import { openTrials } from '../engine/trials/trials.ts';
 import { LEAST_PRESSURE_REPEATS, type Pressure } from '../features/author/pressure.ts';
 import { pressureSpecs, runPressure, scenariosIn } from '../features/author/review/pressure.ts';
 import { warn } from './output.ts';
-import { withProgress } from './progress.ts';
+import { withRunCount } from './progress.ts';
 import { type Expense, runsExpense } from './spending.ts';
 import type { SuiteFlags } from './suite-flags.ts';
 
@@ -27,7 +27,7 @@ export interface PressureTest {
 }
 
 /** Spends nothing until `run` is called. */
-export function planPressure(
+export function planPressureTest(
   workspace: Workspace,
   located: LocatedSkill,
   budget: Budget,
@@ -46,12 +46,8 @@ export function planPressure(
   const summary = `${counted(tasks.length, 'scenario')} × ${repeats} repeats, with the skill and with none, on ${model} = ${specs.length} runs, each in an empty folder.${commands && ` With your rights and no sandbox, they may run: ${commands}.`}`;
   const estimate = trials.estimate(specs);
   const run = (): Promise<Pressure> =>
-    withProgress((report) =>
-      runPressure(
-        trials,
-        specs,
-        (done) => done > specs.length - estimate.calls && report(`Runs: ${done} of ${specs.length} done`),
-      ),
-    ).finally(() => trials.close());
+    withRunCount(specs.length, estimate.calls, (onDone) => runPressure(trials, specs, onDone)).finally(() =>
+      trials.close(),
+    );
   return { summary, expense: runsExpense(trials, specs.length, estimate), run };
 }

@@ -13,7 +13,7 @@ export interface ScheduleFlags {
   readonly dryRun?: boolean;
 }
 
-function addNotice(): void {
+function installNoticeHook(): void {
   try {
     const { changed } = installHooks(paths, [NOTICE_HOOK]).change;
     if (changed) print('  Added the hook for that notice to your settings. To remove it: skill-health uninstall');
@@ -23,7 +23,7 @@ function addNotice(): void {
   }
 }
 
-/** All of `schedule install`, which `install` offers too. */
+/** Runs `schedule install`, which `install` also offers. */
 export async function scheduleAudits({ scheduler, dryRun }: ScheduleFlags): Promise<void> {
   const config = await loadConfig(paths.config);
   const plan = planSchedule({ paths, config, now: Date.now }, scheduler);
@@ -32,7 +32,7 @@ export async function scheduleAudits({ scheduler, dryRun }: ScheduleFlags): Prom
   else {
     installSchedule(paths, plan);
     print(renderScheduled(terminal, plan.entry, config.audit.cron, weeklyUsd));
-    addNotice();
+    installNoticeHook();
   }
   if (paths.teamUrl !== null && parseAddress(paths).password !== '') {
     warn(

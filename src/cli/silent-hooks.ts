@@ -4,8 +4,8 @@ import { hookSilence } from '../engine/store/hook-lines.ts';
 import type { Workspace } from '../engine/store/workspace.ts';
 import { warn } from './output.ts';
 
-/** Warns when transcripts show uses that the installed hooks should have logged. Tells whether it did. */
-export function warnOfSilentHooks({ store, paths }: Workspace): boolean {
+/** Warns when transcripts show uses that the installed hooks should have logged. Returns whether it warned. */
+export function warnIfHooksMissedUses({ store, paths }: Workspace): boolean {
   const installedAt = recorderInstalledAt(paths);
   const missed = installedAt === null ? 0 : hookSilence(store, installedAt).missed;
   if (missed > 0) {

@@ -5,7 +5,7 @@ import { type Terminal, wrap } from '../core/text/terminal.ts';
 import type { Budget } from '../engine/llm/budget.ts';
 import type { Model } from '../engine/llm/model.ts';
 import { canAsk, confirm } from './ask.ts';
-import { sideTerminal, terminal } from './environment.ts';
+import { stderrTerminal, terminal } from './environment.ts';
 import { note, print, printFailure, printJson, warn } from './output.ts';
 
 export interface SpendingFlags {
@@ -32,8 +32,8 @@ export interface Expense {
   readonly provider: Pick<Model, 'payer'> & { stopped(): { readonly message: string } | null };
 }
 
-export function modelExpense(model: Model, estimate: Estimate): Expense {
-  return { what: `${counted(estimate.calls, 'call')} to ${model.name}`, estimate, provider: model };
+export function modelExpense(model: Model, estimate: Estimate, prefix: string = ''): Expense {
+  return { what: `${prefix}${counted(estimate.calls, 'call')} to ${model.name}`, estimate, provider: model };
 }
 
 /** Headless runs of Claude Code. The estimate covers those of the `total` that are not cached. */
@@ -77,7 +77,7 @@ export async function previewExpenses(
 export async function confirmSpending(preview: SpendingPreview, flags: SpendingFlags): Promise<boolean> {
   const { render, warnings = [], obstacle, isFree } = preview;
   if (flags.dryRun && !flags.json) print(render(terminal));
-  else note(render(sideTerminal));
+  else note(render(stderrTerminal));
   for (const warning of warnings) warn(warning);
   if (flags.dryRun) {
     if (obstacle !== null) warn(obstacle);
@@ -100,7 +100,7 @@ export async function printDryRun(preview: ReturnType<typeof previewExpenses>, j
 /** For judge calls, which are cheap enough to make without asking. Silent when no call will be made. */
 export async function announceSpending(model: Model, budget: Budget, estimate: Estimate): Promise<void> {
   if (estimate.calls === 0 || (await model.payer()) === null) return;
-  note((await previewExpenses('', [modelExpense(model, estimate)], budget)).render(sideTerminal));
+  note((await previewExpenses('', [modelExpense(model, estimate)], budget)).render(stderrTerminal));
 }
 
 /** Call it after a partial result has been printed. */

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
 import { define } from '../commands/assess.ts';
-import { mainOf } from '../main.ts';
+import { runSingleCommand } from '../main.ts';
 
-void mainOf('assess', define);
+void runSingleCommand('assess', define);

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
 import { define } from '../commands/usage.ts';
-import { mainOf } from '../main.ts';
+import { runSingleCommand } from '../main.ts';
 
-void mainOf('skill-usage', define);
+void runSingleCommand('skill-usage', define);

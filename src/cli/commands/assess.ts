@@ -1,18 +1,18 @@
 import type { Command } from 'commander';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
 import { isBelowHealthy } from '../../core/domain/verdict.ts';
-import { assessSkill } from '../../features/assess/assess.ts';
+import { assessSkill, estimateAssessment } from '../../features/assess/assess.ts';
 import { namesakesOf, resolveTarget } from '../../features/assess/target.ts';
 import { renderAssessment } from '../../features/assess/view/assessment.ts';
 import { assessmentJson } from '../../features/assess/view/assessment-json.ts';
-import { offerBattle, withBattle } from '../assess-battle.ts';
-import { openCaughtUp } from '../caught-up.ts';
+import { addDeclineBattle, offerDeclineBattle } from '../assess-battle.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
 import { terminal } from '../environment.ts';
-import { wholeNumber } from '../flags.ts';
+import { wholeNumberParser } from '../flags.ts';
 import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
 import { failGate, print, printJson, warn } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { announceSpending } from '../spending.ts';
+import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../spending.ts';
 import { addSuiteFlags, type SuiteFlags } from '../suite-flags.ts';
 
 /** The sample is held in memory, and each of its runs may cost a call to the judge. */
@@ -32,17 +32,24 @@ async function run(name: string, flags: Flags): Promise<void> {
   if (sample < minSample) {
     warn(`A sample of ${sample} is below --min-sample ${minSample}, so every assertion will be untestable.`);
   }
-  const workspace = await openCaughtUp();
+  const workspace = await openSyncedWorkspace();
   const target = await resolveTarget(workspace, name);
   const { judge, budget } = judgeFrom(workspace, flags);
+  const options = { sample, minSample, anyRevision, log, judge, assertions: flags.suite };
+  if (flags.dryRun) {
+    const expense = modelExpense(judge, await estimateAssessment(workspace, target, options));
+    const extra = ' A battle costs extra. To see how much: skill-health battle --resume <id> --dry-run';
+    const summary = `Would grade up to ${sample} of the latest runs of ${target.name}.${flags.battle ? extra : ''}`;
+    return printDryRun(previewExpenses(summary, [expense], budget), flags.json);
+  }
   const assessed = await withProgress((report) =>
     assessSkill(workspace, target, {
-      ...{ sample, minSample, anyRevision, log, judge, report },
-      assertions: flags.suite,
+      ...options,
+      report,
       beforeSpending: (estimate) => announceSpending(judge, budget, estimate),
     }),
   );
-  const assessment = await withBattle(workspace, target, assessed);
+  const assessment = await addDeclineBattle(workspace, target, assessed);
   if (!flags.json) print(renderAssessment(terminal, assessment));
   const namesakes = assessment.sampled === 0 ? namesakesOf(workspace.store, target) : [];
   if (namesakes.length > 0) {
@@ -50,11 +57,11 @@ async function run(name: string, flags: Flags): Promise<void> {
       `${target.name} has no run to grade, but the history has ${namesakes.join(' and ')}. To assess that, give its name.`,
     );
   }
-  // A battle that stops sets exit code 2, which must stand over the gate's.
+  // A battle that stops sets exit code 2, which must override the gate's 1, so the gate comes first.
   if (flags.strict && isBelowHealthy(assessment.health)) failGate();
   let { battle } = assessment;
   try {
-    battle = await offerBattle(workspace, assessment, { ...flags, judge, budget });
+    battle = await offerDeclineBattle(workspace, assessment, { ...flags, judge, budget });
   } finally {
     if (flags.json) printJson(assessmentJson({ ...assessment, battle }));
   }
@@ -66,8 +73,13 @@ export function define(command: Command): void {
     .description("grade a skill's past runs and write its Assessment Log")
     .argument('<skill>', 'a skill that is installed or in the history');
   addSuiteFlags(command, "the suite to use (default: the skill's own)")
-    .option('--sample <n>', 'how many of the latest runs to sample', wholeNumber(1, MAX_SAMPLE), DEFAULT_SAMPLE)
-    .option('--min-sample <n>', 'how many graded runs a verdict needs', wholeNumber(1, MAX_SAMPLE), DEFAULT_MIN_SAMPLE)
+    .option('--sample <n>', 'how many of the latest runs to sample', wholeNumberParser(1, MAX_SAMPLE), DEFAULT_SAMPLE)
+    .option(
+      '--min-sample <n>',
+      'how many graded runs a verdict needs',
+      wholeNumberParser(1, MAX_SAMPLE),
+      DEFAULT_MIN_SAMPLE,
+    )
     .option('--any-revision', "sample across edits of the skill's text");
   addJudgeFlags(command);
   command

@@ -9,14 +9,15 @@ import type { AuditResult } from '../../features/audit/types.ts';
 import { renderAudit } from '../../features/audit/view/audit.ts';
 import { auditJson } from '../../features/audit/view/audit-json.ts';
 import { parseAddress } from '../../features/team/address.ts';
-import { catchUpAloud } from '../caught-up.ts';
-import { paths, sideTerminal, terminal } from '../environment.ts';
-import { dollars } from '../flags.ts';
+import { catchUpWithProgress } from '../caught-up.ts';
+import { paths, stderrTerminal, terminal } from '../environment.ts';
+import { parseDollars } from '../flags.ts';
 import { failGate, note, print, printJson, warn } from '../output.ts';
 import { withProgress } from '../progress.ts';
 
 interface Flags {
   readonly due?: boolean;
+  readonly dryRun?: boolean;
   readonly quiet?: boolean;
   readonly budget?: number;
   readonly log: boolean;
@@ -25,26 +26,27 @@ interface Flags {
   readonly json?: boolean;
 }
 
-function describeSkip(workspace: Workspace, { why, reports }: AuditResult & { ran: false }): string {
+function describeSkippedAudit(workspace: Workspace, { why, reports }: AuditResult & { ran: false }): string {
   if (why === 'running') return 'Another audit is running, so this one has nothing to do.';
   const next = localMinute(scheduledAround(workspace, workspace.now()).next);
   return `No audit is due until ${next}.${reports ? `\nThe latest report: ${shownPath(terminal, reports.html)}` : ''}`;
 }
 
-async function run({ due, quiet = false, budget, log, strict, team, json }: Flags): Promise<void> {
+async function run({ due, dryRun, quiet = false, budget, log, strict, team, json }: Flags): Promise<void> {
   // A server that is down is a warning, but asking for the team with no usable address is a mistake.
   if (team) parseAddress(paths);
   const workspace = await openWorkspace(paths);
-  const { problems } = await catchUpAloud(workspace, quiet);
+  const { problems } = await catchUpWithProgress(workspace, quiet);
+  if (dryRun) return (await import('../audit-dry-run.ts')).printAuditDryRun(workspace, { budget, json });
   const seen = process.stdout.isTTY === true;
-  const announce = (sentence: string): void => note(wrap(sideTerminal, sentence));
+  const announce = (sentence: string): void => note(wrap(stderrTerminal, sentence));
   const audit = (report?: (text: string) => void): Promise<AuditResult> =>
     runAudit(workspace, { due, log, team, seen, problems, report, capUsd: budget, announce });
   const result = await (quiet ? audit() : withProgress(audit));
   if (result.ran && result.audit.team?.warning) warn(result.audit.team.warning);
   if (json) printJson(auditJson(result));
   else if (result.ran) print(renderAudit(terminal, result.audit, result.reports, { quiet }));
-  else if (!quiet) print(describeSkip(workspace, result));
+  else if (!quiet) print(describeSkippedAudit(workspace, result));
   if (strict && result.ran && result.audit.findings.some(needsDecision)) failGate();
 }
 
@@ -54,10 +56,11 @@ export function define(command: Command): void {
     .description('check every skill in every project, and write a report of the decisions to make')
     .option('--due', 'run only if no audit has run since the last scheduled time')
     .option('--quiet', 'print only the findings')
-    .option('--budget <usd>', 'spend no more than this, within what is left of budget.weeklyUsd', dollars)
+    .option('--budget <usd>', 'spend no more than this, within what is left of budget.weeklyUsd', parseDollars)
+    .option('--dry-run', 'show the plan and its estimated cost, and spend nothing')
     .option('--no-log', "leave the skills' Assessment Logs alone")
     .option('--strict', 'exit 1 when a finding needs a decision')
-    .option('--team', "go by everyone's use, and add the team's pass rates")
+    .option('--team', "count everyone's use, and add the team's pass rates")
     .option('--json', 'print the result as JSON')
     .action(run);
 }

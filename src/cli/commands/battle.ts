@@ -8,9 +8,9 @@ import { battleOfSkills, battleToResume } from '../../features/battle/by-hand.ts
 import { readyBattle } from '../../features/battle/decline/ready.ts';
 import { renderBattleList } from '../../features/battle/view/battle.ts';
 import { battleJson, planJson } from '../../features/battle/view/battle-json.ts';
-import { addBattleFlags, type BattleFlags, settingsFrom } from '../battle-flags.ts';
-import { conductBattle } from '../battle-flow.ts';
-import { openCaughtUp } from '../caught-up.ts';
+import { addBattleFlags, type BattleFlags, toBattleSettings } from '../battle-flags.ts';
+import { confirmAndRunBattle } from '../battle-flow.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { judgeFrom } from '../judge-flags.ts';
 import { print, printJson } from '../output.ts';
@@ -21,7 +21,7 @@ interface Flags extends BattleFlags {
   readonly resume?: string;
 }
 
-async function list(json: boolean | undefined): Promise<void> {
+async function printBattleList(json: boolean | undefined): Promise<void> {
   const battles = listBattles((await openWorkspace(paths)).store);
   if (json) printJson(battles.map(battleJson));
   else print(renderBattleList(terminal, battles));
@@ -35,20 +35,20 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
       'Run skill-health battle <skill or path>..., or skill-health battle --list.',
     );
   }
-  if (flags.list) return list(json);
-  const workspace = await openCaughtUp();
-  const choices = { tasksFile: flags.suite, settings: settingsFrom(flags) };
+  if (flags.list) return printBattleList(json);
+  const workspace = await openSyncedWorkspace();
+  const choices = { tasksFile: flags.suite, settings: toBattleSettings(flags) };
   if (resume !== undefined) await readyBattle(workspace, requireBattle(workspace.store, resume));
   const given =
     resume === undefined
       ? await battleOfSkills(workspace, typed, { ...choices, baseline, fresh })
       : battleToResume(workspace, resume, choices);
-  const means = judgeFrom(workspace, { ...given.settings.judging, budget: flags.budget });
+  const judgeAndBudget = judgeFrom(workspace, { ...given.settings.judging, budget: flags.budget });
   let plan: object | null = null;
   const onPlan = (made: BattlePlan): void => {
     plan = planJson(made);
   };
-  const battle = await conductBattle(workspace, given, { ...flags, ...means, onPlan });
+  const battle = await confirmAndRunBattle(workspace, given, { ...flags, ...judgeAndBudget, onPlan });
   if (json) printJson({ ...battleJson(battle), plan });
 }
 

@@ -12,9 +12,9 @@ import { type GivenGrade, keepGivenGrades } from '../../features/author/calibrat
 import { calibrationOf } from '../../features/author/calibration.ts';
 import { calibrationJson, renderCalibration } from '../../features/author/view/calibration.ts';
 import { canAsk } from '../ask.ts';
-import { openCaughtUp } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
 import { terminal } from '../environment.ts';
-import { wholeNumber } from '../flags.ts';
+import { wholeNumberParser } from '../flags.ts';
 import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
 import { askForGrades } from '../mark-flow.ts';
 import { note, print, printJson, warn } from '../output.ts';
@@ -31,12 +31,12 @@ interface Flags extends JudgeFlags, SuiteFlags {
   readonly fresh?: boolean;
 }
 
-function givenGrade(value: string, earlier: readonly GivenGrade[] = []): GivenGrade[] {
+function parseGrade(value: string, earlier: readonly GivenGrade[] = []): GivenGrade[] {
   const [, execution, assertion, word = ''] = /^([^:\s]+):(.+)=([\w-]+)$/.exec(value.trim()) ?? [];
   const outcome = word.toLowerCase() === 'none' ? null : DECIDED.find((known) => known === word.toLowerCase());
   if (execution && assertion && outcome !== undefined) return [...earlier, { execution, assertion, outcome }];
   throw new InvalidArgumentError(
-    `Write RUN:ASSERTION=GRADE, such as 3fa9c2d1:explains-why=met. A grade is ${DECIDED.join(', ')}, or none to take one back.`,
+    `Write RUN:ASSERTION=GRADE, such as 3fa9c2d1:explains-why=met. A grade is ${DECIDED.join(', ')}, or none to remove one.`,
   );
 }
 
@@ -52,7 +52,7 @@ function checkFlags(typed: string | undefined, { suite, mark, secondJudge }: Fla
     throw new UserError('--second-judge is empty.', 'Give a shell command, as for --judge-command.');
 }
 
-function whyNothing(sources: readonly Source[]): string {
+function explainEmptySample(sources: readonly Source[]): string {
   const [used] = sources.filter(({ executions }) => executions.length > 0);
   if (!used) return 'There is no stored run to grade. Use the skill first.';
   return sources.some(({ assertions }) => assertions.length > 0)
@@ -63,21 +63,21 @@ function whyNothing(sources: readonly Source[]): string {
 async function run(typed: string | undefined, flags: Flags): Promise<void> {
   checkFlags(typed, flags);
   const { repeats, secondJudge: command, grade: given = [] } = flags;
-  const workspace = await openCaughtUp();
+  const workspace = await openSyncedWorkspace();
   const { store } = workspace;
   const { judge, budget } = judgeFrom(workspace, flags);
   const second = command === undefined ? null : openModel(workspace, { kind: 'command', command }, budget);
   const sources =
     typed === undefined ? await allSources(workspace, warn) : [await namedSource(workspace, typed, flags.suite)];
   keepGivenGrades(workspace, sources, given);
-  if (given.length > 0) note(`Noted ${counted(given.length, 'grade')} of yours.`);
+  if (given.length > 0) note(`Stored ${counted(given.length, 'grade')} of yours.`);
   const chosen = chooseSpecimens(workspace, sources, flags.sample);
   if (flags.mark && chosen.length > 0) await askForGrades(store, chosen);
 
   const judging = flags.judge !== 'none';
   const specimens = judging ? chosen : [];
-  const doubt = second && judging && familyWarning(judge.name, second.name);
-  if (doubt) warn(doubt);
+  const sameFamilyWarning = second && judging && familyWarning(judge.name, second.name);
+  if (sameFamilyWarning) warn(sameFamilyWarning);
   if (flags.fresh && judging && !flags.dryRun) startRound(store);
   const previewsNextRound = flags.fresh && flags.dryRun;
   const panels = {
@@ -92,7 +92,7 @@ async function run(typed: string | undefined, flags: Flags): Promise<void> {
     return printDryRun(previewExpenses(summary, expenses, budget), flags.json);
   }
   for (const [model, estimate] of estimates) await announceSpending(model, budget, estimate);
-  // What the second judge says is worth nothing without the first's.
+  // The second judge's grades are useless without the first judge's to compare them with.
   if (judge.stopped()) panels.second = null;
   const opinions = await withProgress((report) =>
     gatherOpinions(
@@ -112,13 +112,10 @@ async function run(typed: string | undefined, flags: Flags): Promise<void> {
   const stop = judging ? (judge.stopped() ?? second?.stopped() ?? null) : null;
   if (flags.json) printJson({ ...calibrationJson(report), stop });
   else if (specimens.length > 0) print(renderCalibration(terminal, report));
-  else
-    print(
-      wrap(
-        terminal,
-        `The judge's agreement is not yet measured. ${chosen.length > 0 ? 'It is switched off.' : whyNothing(sources)}`,
-      ),
-    );
+  else {
+    const reason = chosen.length > 0 ? 'It is switched off.' : explainEmptySample(sources);
+    print(wrap(terminal, `The judge's agreement is not yet measured. ${reason}`));
+  }
   if (stop) reportEarlyStop(stop.message, flags.fresh);
 }
 
@@ -130,10 +127,10 @@ export function define(command: Command): void {
     .option(
       '--sample <n>',
       'how many of the latest runs to grade, besides those that you graded',
-      wholeNumber(1, 1000),
+      wholeNumberParser(1, 1000),
       20,
     )
-    .option('--repeats <n>', 'how often each judge grades each run', wholeNumber(2, 10), 3)
+    .option('--repeats <n>', 'how often each judge grades each run', wholeNumberParser(2, 10), 3)
     .option('--second-judge <command>', 'a judge command that calls a model of another family')
     .addOption(
       new Option('--mark', "grade the runs yourself first, without seeing the judge's grades").conflicts('dryRun'),
@@ -143,9 +140,9 @@ export function define(command: Command): void {
         '--grade <run:assertion=grade>',
         `give a grade of your own: ${DECIDED.join(', ')} or none; may be repeated`,
       )
-        .argParser(givenGrade)
+        .argParser(parseGrade)
         .conflicts('dryRun'),
     )
-    .option('--fresh', 'use no grade of an earlier calibration');
+    .option('--fresh', 'use no cached grade of an earlier calibration');
   addJudgeFlags(command).option('--json', 'print the result as JSON').action(run);
 }

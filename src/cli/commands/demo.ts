@@ -12,7 +12,7 @@ import { renderDemoClosing, renderDemoOpening, renderDemoStep } from '../../feat
 import { renderUsage } from '../../features/usage/view/usage.ts';
 import { usageJson } from '../../features/usage/view/usage-json.ts';
 import { paths as ownPaths, terminal } from '../environment.ts';
-import { wholeNumber } from '../flags.ts';
+import { wholeNumberParser } from '../flags.ts';
 import { print, printJson } from '../output.ts';
 
 /** Every made-up session lists every skill, so the history grows with the square of the size. */
@@ -24,7 +24,7 @@ interface Flags {
   readonly json?: boolean;
 }
 
-/** The library is removed, so its reports move to a folder of their own. */
+/** Unless --keep is given, the demo's folder is removed, so the reports are copied out of it first. */
 function saveReports({ audited: { reports } }: Demo, { keep }: Flags): ReportFiles {
   if (keep) return reports;
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'skill-health-report-'));
@@ -36,7 +36,7 @@ function saveReports({ audited: { reports } }: Demo, { keep }: Flags): ReportFil
   return { markdown: saved(reports.markdown), html: saved(reports.html), json: saved(reports.json) };
 }
 
-function show({ paths, usage, assessments, audited }: Demo, reports: ReportFiles, { skills, keep }: Flags): void {
+function printDemo({ paths, usage, assessments, audited }: Demo, reports: ReportFiles, { skills, keep }: Flags): void {
   const view = { ...terminal, home: paths.home };
   print(renderDemoOpening(view, skills));
   print(renderDemoStep(view, 'skill-usage', renderUsage(view, usage, { quiet: false })));
@@ -55,7 +55,7 @@ async function run(flags: Flags): Promise<void> {
     if (flags.json) {
       const results = { usage: usageJson(demo.usage), assessments: demo.assessments.map(assessmentJson) };
       printJson({ madeUp: true, folder: flags.keep ? folder : null, ...results, reports });
-    } else show(demo, reports, flags);
+    } else printDemo(demo, reports, flags);
   } finally {
     if (!flags.keep) fs.rmSync(folder, { recursive: true, force: true });
   }
@@ -63,8 +63,13 @@ async function run(flags: Flags): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .description('show the reports on a made-up library, touching nothing of yours')
-    .option('--skills <n>', 'how many skills to make up', wholeNumber(SMALLEST_LIBRARY, LARGEST_LIBRARY), USUAL_LIBRARY)
+    .description('show the reports on made-up skills, without touching yours')
+    .option(
+      '--skills <n>',
+      'how many skills to make up',
+      wholeNumberParser(SMALLEST_LIBRARY, LARGEST_LIBRARY),
+      USUAL_LIBRARY,
+    )
     .option('--keep', 'keep the temporary folder, to try other commands on it')
     .option('--json', 'print the reports as JSON')
     .action(run);

@@ -7,18 +7,18 @@ import { usd } from '../../core/domain/model.ts';
 import { createFiles } from '../../core/system/new-files.ts';
 import { namedSkill } from '../../engine/catalog/editable.ts';
 import { starterSuite } from '../../engine/catalog/find-suite.ts';
-import { draftSuite } from '../../features/author/draft/draft.ts';
+import { draftSuite, estimateDraft } from '../../features/author/draft/draft.ts';
 import { draftText } from '../../features/author/draft/draft-text.ts';
 import { resolveSubject } from '../../features/author/draft/subject.ts';
 import { realRequestsIn } from '../../features/author/draft.ts';
 import { freeFile, placeForSuite, WRITE_ELSEWHERE } from '../../features/author/new-suite.ts';
 import { renderDraft } from '../../features/author/view/draft.ts';
-import { openCaughtUp } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
-import { wholeNumber } from '../flags.ts';
+import { wholeNumberParser } from '../flags.ts';
 import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
 import { note, print, printJson, warn } from '../output.ts';
-import { announceSpending } from '../spending.ts';
+import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../spending.ts';
 
 const MAX_SAMPLE = 50;
 
@@ -30,7 +30,7 @@ interface Flags extends JudgeFlags {
 }
 
 async function run(name: string, flags: Flags): Promise<void> {
-  const workspace = await openCaughtUp();
+  const workspace = await openSyncedWorkspace();
   const target = await resolveSubject(workspace, name);
   const { loose } = target;
   const owner = loose
@@ -38,8 +38,15 @@ async function run(name: string, flags: Flags): Promise<void> {
     : namedSkill(target.name, target.skill);
   const file = flags.print ? null : flags.output ? freeFile(paths, flags.output) : placeForSuite(paths, owner);
   const { judge: model, budget } = judgeFrom(workspace, flags);
+  const options = { model, sample: flags.sample, requests: flags.requests, starter: starterSuite(target.name) };
+  if (flags.dryRun) {
+    const { drafting, runs } = await estimateDraft(workspace, target, options);
+    const extra = `Trying it on ${counted(runs, 'past run')} takes up to one more call each, which the estimate leaves out.`;
+    const summary = `Would draft a suite for ${target.name}. ${runs > 0 && flags.judge !== 'none' ? extra : ''}`;
+    return printDryRun(previewExpenses(summary.trim(), [modelExpense(model, drafting)], budget), flags.json);
+  }
   const draft = await draftSuite(workspace, target, {
-    ...{ model, sample: flags.sample, requests: flags.requests, starter: starterSuite(target.name) },
+    ...options,
     async beforeSpending(step, estimate) {
       if (estimate.calls > 0 && (await model.payer()) !== null) note(`${step}.`);
       await announceSpending(model, budget, estimate);
@@ -50,7 +57,7 @@ async function run(name: string, flags: Flags): Promise<void> {
   if (costUsd > 0) note(`Spent ${usd(costUsd)}.`);
   if (draft.assertions.length === 0) {
     throw new UserError(
-      `No assertion for ${target.name} could be drawn from its text and ${counted(draft.executions, 'past run')}, so nothing was written.`,
+      `No assertion for ${target.name} could be drafted from its text and ${counted(draft.executions, 'past run')}, so nothing was written.`,
       draft.model
         ? 'Say in its text what a good run does, or use it a few more times.'
         : 'Draft it with a model, or use the skill a few more times.',
@@ -78,7 +85,7 @@ export function define(command: Command): void {
     .option(
       '--sample <n>',
       'on how many past runs to try the judged assertions',
-      wholeNumber(0, MAX_SAMPLE),
+      wholeNumberParser(0, MAX_SAMPLE),
       DEFAULT_SAMPLE,
     );
   addJudgeFlags(command).option('--json', 'print the result as JSON').action(run);

@@ -9,7 +9,7 @@ import { exportSuite, gatedTools, LAYOUTS, type Layout } from '../../features/au
 import { renderConverted } from '../../features/author/view/authoring.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson } from '../output.ts';
-import { skillOrFolder } from '../skill-or-folder.ts';
+import { findSkillOrFolder } from '../skill-or-folder.ts';
 import { addSuiteFlags, type SuiteFlags } from '../suite-flags.ts';
 
 interface Flags extends SuiteFlags {
@@ -19,7 +19,7 @@ interface Flags extends SuiteFlags {
   readonly json?: boolean;
 }
 
-function howToRun(skillFolder: string | null, folder: string, tools: readonly string[]): string[] {
+function describeHowToRun(skillFolder: string | null, folder: string, tools: readonly string[]): string[] {
   if (skillFolder === null || !isWithin(skillFolder, folder)) {
     return ['`claude plugin eval` reads cases only below a skill or plugin. Move the folder there as evals/.'];
   }
@@ -39,7 +39,7 @@ function howToRun(skillFolder: string | null, folder: string, tools: readonly st
 
 async function run(typed: string, { format, layout, suite: suiteFile, output, json }: Flags): Promise<void> {
   if (layout && format !== 'plugin-eval') throw new UserError('--layout is only for plugin-eval.', 'Leave it out.');
-  const skill = await skillOrFolder(typed);
+  const skill = await findSkillOrFolder(typed);
   const { suite, origin } = findSuite(paths, skill, suiteFile);
   if (origin === 'general') {
     throw new UserError(
@@ -49,7 +49,7 @@ async function run(typed: string, { format, layout, suite: suiteFile, output, js
   }
   const folder = path.resolve(paths.cwd, output ?? path.join((skill.editable && skill.folder) || '.', 'evals'));
   const converted = exportSuite(skill.name, suite, format, layout ?? 'markdown', folder);
-  const next = format === 'plugin-eval' ? howToRun(skill.folder, folder, gatedTools(suite.tasks)) : [];
+  const next = format === 'plugin-eval' ? describeHowToRun(skill.folder, folder, gatedTools(suite.tasks)) : [];
   if (json) printJson(converted);
   else print(renderConverted(terminal, 'Exported', converted, folder, next));
 }
@@ -58,7 +58,7 @@ export function define(command: Command): void {
   command
     .description("write a skill's suite as evals for skill-creator, agentskills.io or claude plugin eval")
     .argument('<skill>', "a skill's name or folder")
-    .addOption(new Option('--format <format>', 'whose format').choices(EVAL_FORMATS).makeOptionMandatory())
+    .addOption(new Option('--format <format>', 'the format to write').choices(EVAL_FORMATS).makeOptionMandatory())
     .addOption(
       new Option('--layout <layout>', 'for plugin-eval: prompt.md with graders/ (default), or case.yaml').choices(
         LAYOUTS,

@@ -13,7 +13,7 @@ import { loadForgotten } from '../../engine/store/forgotten.ts';
 import { listProjects } from '../../engine/store/invocations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import { canAsk, confirm } from '../ask.ts';
-import { openCaughtUp } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson, warn } from '../output.ts';
 
@@ -24,7 +24,7 @@ interface Flags {
   readonly json?: true;
 }
 
-function targetOf(store: Store, id: string | undefined, flags: Flags): { what: Forgettable; words: string } {
+function findWhatToForget(store: Store, id: string | undefined, flags: Flags): { what: Forgettable; words: string } {
   if (id !== undefined && flags.project === undefined && !flags.always) {
     const found = findInvocation(store, id);
     return {
@@ -40,7 +40,7 @@ function targetOf(store: Store, id: string | undefined, flags: Flags): { what: F
   }
   const typed = placeTyped(paths, flags.project);
   const real = realPathOf(typed);
-  // Claude Code records a folder with its links followed, unless they were made since.
+  // Claude Code records the real path, but the typed path may have become a link only after the runs.
   const folder = projectsIn(store, typed).length > 0 ? typed : (real ?? typed);
   const below = projectsIn(store, folder).length;
   if (below === 0 && !(flags.always && real !== null) && !loadForgotten(store).project(folder, 0)) {
@@ -53,13 +53,13 @@ function targetOf(store: Store, id: string | undefined, flags: Flags): { what: F
       meant ? `Did you mean ${meant}?` : 'history --json shows the project of each run.',
     );
   }
-  const words = `everything stored of ${shownPath(terminal, folder)}${below > 1 ? ` (${below} working folders)` : ''}`;
+  const words = `everything stored about ${shownPath(terminal, folder)}${below > 1 ? ` (${below} working folders)` : ''}`;
   return { what: { kind: 'project', folder, always: flags.always ?? false }, words };
 }
 
 export function define(command: Command): void {
   command
-    .description("erase one execution, or all of one project, for good (Claude Code's own files are not touched)")
+    .description("erase one execution, or all of one project, permanently (Claude Code's own files are not touched)")
     .argument('[id]', 'the execution to erase; it still counts as a use')
     .option('--project <folder>', 'erase all that was done in this folder or below it, counts too')
     .option(
@@ -69,15 +69,15 @@ export function define(command: Command): void {
     .option('--yes', 'do not ask first')
     .option('--json', 'print the result as JSON')
     .action(async (id: string | undefined, flags: Flags) => {
-      const workspace = await openCaughtUp();
-      const { what, words } = targetOf(workspace.store, id, flags);
+      const workspace = await openSyncedWorkspace();
+      const { what, words } = findWhatToForget(workspace.store, id, flags);
       if (!flags.yes && !canAsk())
         throw new UserError(`This would erase ${words}, which cannot be undone.`, 'Add --yes to go ahead.');
       if (!flags.yes && !(await confirm(`Erase ${words}? This cannot be undone.`))) return print('Nothing was erased.');
 
       const { executions, reports, scrubbed } = forget(workspace, what);
       if (!scrubbed)
-        warn('Another skill-health is running. Until it ends, the erased text may linger in history.db-wal.');
+        warn('Another skill-health is running. Until it ends, the erased text may remain in history.db-wal.');
       if (flags.json) return printJson({ executions, reports });
       if (what.kind === 'execution' && executions.length + reports.length === 0) {
         const next = 'If its transcript is still to be written, run this again then.';

@@ -11,7 +11,7 @@ import { freeFile, placeForSuite, WRITE_ELSEWHERE } from '../../features/author/
 import { renderConverted } from '../../features/author/view/authoring.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson } from '../output.ts';
-import { skillOrFolder } from '../skill-or-folder.ts';
+import { findSkillOrFolder } from '../skill-or-folder.ts';
 
 interface Flags {
   readonly skill?: string;
@@ -21,21 +21,21 @@ interface Flags {
   readonly json?: boolean;
 }
 
-const NAME_IT = 'Name the skill with --skill, or the new file with --output.';
+const NAME_SKILL_HINT = 'Name the skill with --skill, or the new file with --output.';
 
 /** The skill that the files name, when nothing else says whose suite this is. */
-async function skillNamed(name: string | null): Promise<NamedSkill> {
-  if (name === null) throw new UserError('The files do not say which skill they are for.', NAME_IT);
+async function findSkillNamedInFiles(name: string | null): Promise<NamedSkill> {
+  if (name === null) throw new UserError('The files do not say which skill they are for.', NAME_SKILL_HINT);
   // A name from a file is never taken for a path.
-  const found = /^[\w:-]+$/.test(name) ? await skillOrFolder(name).catch(() => null) : null;
+  const found = /^[\w:-]+$/.test(name) ? await findSkillOrFolder(name).catch(() => null) : null;
   if (found) return found;
-  throw new UserError(`The files are for "${name}", and no one skill of that name is installed.`, NAME_IT);
+  throw new UserError(`The files are for "${name}", and no one skill of that name is installed.`, NAME_SKILL_HINT);
 }
 
 async function run(typed: readonly string[], flags: Flags): Promise<void> {
   const sources = typed.map((source) => path.resolve(paths.cwd, source));
   const meant = flags.skill ?? skillFolderOf(sources[0] ?? '');
-  const skill = meant === null ? null : await skillOrFolder(meant);
+  const skill = meant === null ? null : await findSkillOrFolder(meant);
   const { confirmed = false, output } = flags;
   const { suite, formats, losses, skill: named } = importEvals(sources, skill && bareName(skill.name), confirmed);
   const text = suiteText(suite, {
@@ -52,7 +52,7 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
     ? null
     : output
       ? freeFile(paths, output)
-      : placeForSuite(paths, skill ?? (await skillNamed(named)));
+      : placeForSuite(paths, skill ?? (await findSkillNamedInFiles(named)));
   if (file) createFiles([{ path: file, data: text }], WRITE_ELSEWHERE);
   const triggers = suite.triggers.should.length + suite.triggers.shouldNot.length;
   const converted = { formats, tasks: suite.tasks.length, triggers, files: file ? [file] : [], losses };
@@ -66,22 +66,15 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
     suite.tasks.length > 0 && !confirmed && 'No task is confirmed yet. Read each, and set "confirmed: true".',
     `Then run: skill-health ${suite.tasks.length > 0 ? `battle ${name} --tasks ${shellWord(file)}` : `triggers ${name}${output ? ` --assertions ${shellWord(file)}` : ''}`}`,
   ];
-  print(
-    renderConverted(
-      terminal,
-      'Imported',
-      converted,
-      file,
-      next.filter((line) => typeof line === 'string'),
-    ),
-  );
+  const advice = next.filter((line) => typeof line === 'string');
+  print(renderConverted(terminal, 'Imported', converted, file, advice));
 }
 
 export function define(command: Command): void {
   command
     .description('make a suite from the evals of skill-creator, agentskills.io or claude plugin eval')
     .argument('<source...>', 'an evals.json, a trigger set, a case, or a folder that holds them')
-    .option('--skill <skill>', 'whose suite it is, by name or folder (default: as the files or their place say)')
+    .option('--skill <skill>', 'whose suite it is, by name or folder (default: taken from the files or their folder)')
     .option('--output <file>', 'write the suite here')
     .option('--print', 'print the suite and write no file')
     .option('--confirmed', 'you have read the tasks, and battles may run them')

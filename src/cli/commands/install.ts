@@ -16,7 +16,7 @@ import { usageReport } from '../../features/usage/report.ts';
 import { renderUsage } from '../../features/usage/view/usage.ts';
 import { readEntry } from '../../features/watch/schedule/entry-file.ts';
 import { canAsk, confirm } from '../ask.ts';
-import { openCaughtUp } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, warn } from '../output.ts';
 import { scheduleAudits } from '../schedule-flow.ts';
@@ -27,7 +27,7 @@ interface Flags {
   readonly schedule?: boolean;
 }
 
-async function safeHooks(): Promise<readonly Hook[]> {
+async function listSupportedHooks(): Promise<readonly Hook[]> {
   const version = await intolerantVersion(paths);
   if (version === null) return RECORDER_HOOKS;
   warn(
@@ -49,7 +49,7 @@ async function install(hooks: readonly Hook[]): Promise<void> {
   const obstacle = hookObstacle(change.settings);
   if (obstacle) warn(`${obstacle} Uses still count, from the transcripts.`);
 
-  const { report, problems } = await usageReport(await openCaughtUp(), {});
+  const { report, problems } = await usageReport(await openSyncedWorkspace(), {});
   for (const problem of problems) warn(problem);
   print(`\n${renderUsage(terminal, report, { quiet: false })}`);
 }
@@ -69,7 +69,7 @@ export function define(command: Command): void {
     .option('--no-schedule', 'do not offer to schedule it')
     .option('--dry-run', 'show the change to your settings without making it')
     .action(async (flags: Flags) => {
-      await (flags.dryRun ? showPlan : install)([...(await safeHooks()), NOTICE_HOOK]);
+      await (flags.dryRun ? showPlan : install)([...(await listSupportedHooks()), NOTICE_HOOK]);
       if (!(await wantsSchedule(flags))) return;
       print(' ');
       await scheduleAudits(flags);

@@ -20,7 +20,7 @@ import { lintPaths } from '../../features/lint/lint-paths.ts';
 import { renderLint } from '../../features/lint/view/lint.ts';
 import { lintJson } from '../../features/lint/view/lint-json.ts';
 import { paths, terminal } from '../environment.ts';
-import { repeated, wholeNumber } from '../flags.ts';
+import { collectRepeated, wholeNumberParser } from '../flags.ts';
 import { failGate, print, printJson, warn } from '../output.ts';
 
 interface Flags {
@@ -33,13 +33,13 @@ interface Flags {
   readonly json?: boolean;
 }
 
-function ruleId(value: string, earlier?: readonly string[]): string[] {
-  if (Object.hasOwn(RULES, value)) return repeated(value, earlier);
+function parseRuleId(value: string, earlier?: readonly string[]): string[] {
+  if (Object.hasOwn(RULES, value)) return collectRepeated(value, earlier);
   const meant = nearest(value, Object.keys(RULES));
   throw new InvalidArgumentError(meant ? `Did you mean ${meant}?` : `The rules are ${Object.keys(RULES).join(', ')}.`);
 }
 
-async function gather(places: readonly string[], pluginDirs: readonly string[]): Promise<LintReport> {
+async function lintRequestedSkills(places: readonly string[], pluginDirs: readonly string[]): Promise<LintReport> {
   const isAll = places.length + pluginDirs.length === 0;
   const needsCatalog = isAll || places.some((place) => !fs.existsSync(path.resolve(paths.cwd, place)));
   const { skills, problems } = needsCatalog
@@ -56,7 +56,7 @@ async function gather(places: readonly string[], pluginDirs: readonly string[]):
   return report;
 }
 
-function narrowed({ skills, library }: LintReport, rules: readonly string[]): LintReport {
+function filterByRules({ skills, library }: LintReport, rules: readonly string[]): LintReport {
   const isWanted = ({ rule }: LintFinding): boolean => rules.includes(rule);
   return {
     skills: skills.map((skill) => ({ ...skill, findings: skill.findings.filter(isWanted) })),
@@ -69,22 +69,26 @@ export function define(command: Command): void {
     .summary('find mistakes in skill files, with no model and no past runs')
     .description('check skill files for what Claude Code would drop or misread, and score them')
     .argument('[path...]', "a SKILL.md, a folder to search to any depth, or a skill's name (default: installed skills)")
-    .option('--plugin-dir <dir>', "lint this plugin's skills", repeated)
+    .option('--plugin-dir <dir>', "lint this plugin's skills", collectRepeated)
     .option('--strict', 'exit 1 when a skill scores below --min-score')
-    .option('--min-score <n>', 'benchmark rules that a skill has to pass (default: 10)', wholeNumber(0, TOP_SCORE))
+    .option(
+      '--min-score <n>',
+      'benchmark rules that a skill has to pass (default: 10)',
+      wholeNumberParser(0, TOP_SCORE),
+    )
     .addOption(new Option('--fail-on <severity>', 'exit 1 on a finding this severe or worse').choices(SEVERITIES))
-    .option('--rule <rule>', 'report this rule alone, in full; may be repeated', ruleId)
+    .option('--rule <rule>', 'report this rule alone, in full; may be repeated', parseRuleId)
     .option('--all', 'list every finding under its skill')
     .option('--json', 'print the result as JSON')
     .action(async (places: string[], flags: Flags) => {
-      const whole = await gather(places, flags.pluginDir ?? []);
+      const whole = await lintRequestedSkills(places, flags.pluginDir ?? []);
       if (whole.skills.length === 0 && (flags.strict || flags.failOn)) {
         throw new UserError(
           'No skills are installed here, so the gate has nothing to check.',
           'Give the folder that holds them, as in: skill-health lint . --strict',
         );
       }
-      const report = flags.rule ? narrowed(whole, flags.rule) : whole;
+      const report = flags.rule ? filterByRules(whole, flags.rule) : whole;
       const minScore = flags.minScore ?? (flags.strict ? TOP_SCORE : null);
       if (flags.json) printJson(lintJson(report));
       else print(renderLint(terminal, report, { cwd: paths.cwd, all: Boolean(flags.all || flags.rule), minScore }));

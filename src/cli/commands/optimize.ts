@@ -9,13 +9,13 @@ import { promotedFor, realFileOf, requireUndertaking, undertake } from '../../fe
 import type { Undertaking } from '../../features/optimize/rig.ts';
 import { optimizationPlanJson } from '../../features/optimize/view/plan.ts';
 import { optimizationJson, renderOptimizationList } from '../../features/optimize/view/result.ts';
-import { openCaughtUp } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
-import { addOptimizeFlags, type OptimizeFlags, STARTING_FLAGS, settingsFrom } from '../optimize-flags.ts';
-import { conductOptimization, offerResult } from '../optimize-flow.ts';
+import { addOptimizeFlags, type OptimizeFlags, STARTING_FLAGS, toOptimizationSettings } from '../optimize-flags.ts';
+import { applyOrSuggestResult, confirmAndRunOptimization } from '../optimize-flow.ts';
 import { print, printJson, warn } from '../output.ts';
 
-async function chosen(workspace: Workspace, typed: string, flags: OptimizeFlags): Promise<Undertaking> {
+async function findOrCreateJob(workspace: Workspace, typed: string, flags: OptimizeFlags): Promise<Undertaking> {
   if (flags.resume !== undefined) return requireUndertaking(workspace.store, flags.resume);
   const located = await locateSkill(workspace, typed);
   const part = flags.description ? 'description' : 'body';
@@ -30,7 +30,7 @@ async function chosen(workspace: Workspace, typed: string, flags: OptimizeFlags)
   return undertake(workspace, located, {
     part,
     suiteFile: flags.suite,
-    settings: settingsFrom(flags),
+    settings: toOptimizationSettings(flags),
     fresh: flags.fresh,
   });
 }
@@ -56,11 +56,15 @@ async function run(typed: string | undefined, flags: OptimizeFlags): Promise<voi
     const all = listOptimizations((await openWorkspace(paths)).store);
     return flags.json ? printJson(all.map(optimizationJson)) : print(renderOptimizationList(terminal, all));
   }
-  const workspace = await openCaughtUp();
+  const workspace = await openSyncedWorkspace();
   if (flags.undo) return undo(workspace, typed ?? '', flags);
-  let { optimization, plan } = await conductOptimization(workspace, await chosen(workspace, typed ?? '', flags), flags);
+  let { optimization, plan } = await confirmAndRunOptimization(
+    workspace,
+    await findOrCreateJob(workspace, typed ?? '', flags),
+    flags,
+  );
   try {
-    optimization = offerResult(workspace, optimization, flags);
+    optimization = applyOrSuggestResult(workspace, optimization, flags);
   } finally {
     // A result that was paid for is printed even when it cannot be applied.
     if (flags.json) printJson({ ...optimizationJson(optimization), plan: plan && optimizationPlanJson(plan) });

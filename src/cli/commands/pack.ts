@@ -5,7 +5,7 @@ import { packSkill } from '../../features/author/pack.ts';
 import { renderPacked } from '../../features/author/view/authoring.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson } from '../output.ts';
-import { skillOrFolder } from '../skill-or-folder.ts';
+import { findSkillOrFolder } from '../skill-or-folder.ts';
 
 interface Flags {
   readonly output?: string;
@@ -15,7 +15,7 @@ interface Flags {
 }
 
 async function run(typed: string, { output = '.', withSuite = false, force = false, json }: Flags): Promise<void> {
-  const { name, folder } = await skillOrFolder(typed);
+  const { name, folder } = await findSkillOrFolder(typed);
   if (folder === null) {
     throw new UserError(
       `${name} is a legacy command, which has no folder to pack.`,

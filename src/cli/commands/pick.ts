@@ -13,23 +13,24 @@ import type { Problem, Progress } from '../../features/pick/pick.ts';
 import { loadProgress, newTasksFile, saveProgress } from '../../features/pick/progress.ts';
 import { renderStep } from '../../features/pick/view/pick.ts';
 import { canAsk } from '../ask.ts';
-import { settingsFrom } from '../battle-flags.ts';
-import { conductBattle } from '../battle-flow.ts';
-import { openCaughtUp } from '../caught-up.ts';
-import { paths, sideTerminal } from '../environment.ts';
+import { toBattleSettings } from '../battle-flags.ts';
+import { confirmAndRunBattle } from '../battle-flow.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
+import { paths, stderrTerminal } from '../environment.ts';
 import { judgeFrom } from '../judge-flags.ts';
 import { note, printJson } from '../output.ts';
-import { settleCandidates } from '../pick/candidates.ts';
+import { chooseCandidates } from '../pick/candidates.ts';
 import { addPickFlags, type PickFlags } from '../pick/flags.ts';
-import { settleProblem } from '../pick/problem.ts';
-import { agrees } from '../pick/questions.ts';
-import { gatherTasks, type Tasking } from '../pick/tasks.ts';
-import { settleTruth } from '../pick/truth.ts';
-import { settleWeights } from '../pick/weights.ts';
+import { askForProblem } from '../pick/problem.ts';
+import { askYesNo } from '../pick/questions.ts';
+import { gatherTasks, type TaskContext } from '../pick/tasks.ts';
+import { confirmGroundTruth } from '../pick/truth.ts';
+import { askForWeights } from '../pick/weights.ts';
 
-const MAX_DESCRIBING = 4;
+/** More skills than this, as in a whole folder, do not say which job is meant. */
+const MAX_SKILLS_TO_INFER_PROBLEM = 4;
 
-async function earlierPick(flags: PickFlags): Promise<Progress | null> {
+async function findPickToResume(flags: PickFlags): Promise<Progress | null> {
   if (flags.resume && flags.new)
     throw new UserError('--resume and --new contradict each other.', 'Give one of the two.');
   const saved = flags.new ? null : loadProgress(paths);
@@ -39,54 +40,53 @@ async function earlierPick(flags: PickFlags): Promise<Progress | null> {
   }
   if (!saved || saved.step === 'done') return null;
   const about = `the unfinished pick for "${oneLine(saved.problem.text, 80)}"`;
-  if (canAsk()) return (await agrees(`Go on with ${about}?`, true)) ? saved : null;
-  // Starting again unasked would pay for drafts twice.
+  if (canAsk()) return (await askYesNo(`Go on with ${about}?`, true)) ? saved : null;
+  // Starting again without asking would pay for drafts twice.
   throw new UserError(`There is no terminal to ask whether to go on with ${about}.`, 'Answer with --resume or --new.');
 }
 
-/** Someone who names skills at the start has no need of a diagnosis. */
-async function problemFrom(workspace: Workspace, typed: readonly string[]): Promise<Partial<Problem>> {
+/** When skills are named as arguments, their descriptions give the problem, and the user is not asked for it. */
+async function inferProblem(workspace: Workspace, typed: readonly string[]): Promise<Partial<Problem>> {
   const own = typed.filter((source) => !looksLikeGitSource(source));
   const named = (await Promise.all(own.map((source) => ownCandidates(workspace, source)))).flat();
-  // A folder of many skills does not say which job is meant.
-  if (named.length === 0 || named.length > MAX_DESCRIBING) return {};
+  if (named.length === 0 || named.length > MAX_SKILLS_TO_INFER_PROBLEM) return {};
   const jobs = new Set(named.map(({ description }) => oneLine(description, 160)));
   return { text: `Find the best skill for this job: ${[...jobs].join(' / ')}` };
 }
 
-async function fight(workspace: Workspace, { flags, progress, judge, budget }: Tasking): Promise<void> {
-  note(renderStep(sideTerminal, 'The battle'));
+async function runPickBattle(workspace: Workspace, { flags, progress, judge, budget }: TaskContext): Promise<void> {
+  note(renderStep(stderrTerminal, 'The battle'));
   const { assertions, tasks } = loadSuite(progress.tasksFile);
   const planned = newBattle(workspace, {
     contenders: [...(await contendersOf(workspace, progress.candidates)), ...(flags.baseline ? [BASELINE] : [])],
     ...{ assertions, tasks, suiteFile: progress.tasksFile, project: paths.cwd, problem: progress.problem.text },
     copiedFrom: progress.copiedFrom,
-    settings: settingsFrom({ ...flags, weights: await settleWeights(flags, judge) }),
+    settings: toBattleSettings({ ...flags, weights: await askForWeights(flags, judge) }),
     fresh: flags.fresh,
   });
   const { yes, dryRun, install, json } = flags;
   const given = (await stoppedTwin(workspace, planned)) ?? planned;
-  const battle = await conductBattle(workspace, given, { judge, budget, yes, dryRun, install, json });
+  const battle = await confirmAndRunBattle(workspace, given, { judge, budget, yes, dryRun, install, json });
   if (battle.status === 'done') saveProgress(paths, { ...progress, step: 'done' });
   if (json) printJson(battleJson(battle));
 }
 
 async function run(typed: readonly string[], flags: PickFlags): Promise<void> {
-  const earlier = await earlierPick(flags);
-  const workspace = await openCaughtUp();
+  const earlier = await findPickToResume(flags);
+  const workspace = await openSyncedWorkspace();
   const { judge, budget } = judgeFrom(workspace, flags);
-  const problem = await settleProblem(
+  const problem = await askForProblem(
     flags,
-    earlier?.problem ?? (flags.problem ? {} : await problemFrom(workspace, typed)),
+    earlier?.problem ?? (flags.problem ? {} : await inferProblem(workspace, typed)),
   );
   const fresh = { candidates: [], tasksFile: newTasksFile(workspace), step: 'candidates' } as const;
   const copiedFrom = flags.suite ?? earlier?.copiedFrom;
   const start = saveProgress(paths, { ...(earlier ?? fresh), problem, copiedFrom });
   try {
-    const progress = await settleCandidates(workspace, flags, typed, start);
-    const tasking = { flags, progress, judge, budget };
-    await settleTruth(tasking, await gatherTasks(tasking));
-    await fight(workspace, { ...tasking, progress: saveProgress(paths, { ...progress, step: 'battle' }) });
+    const progress = await chooseCandidates(workspace, flags, typed, start);
+    const context = { flags, progress, judge, budget };
+    await confirmGroundTruth(context, await gatherTasks(context));
+    await runPickBattle(workspace, { ...context, progress: saveProgress(paths, { ...progress, step: 'battle' }) });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const saved = 'Your answers so far are saved. Go on with: skill-health pick --resume';

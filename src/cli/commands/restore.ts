@@ -11,7 +11,7 @@ import {
 import { paths, terminal } from '../environment.ts';
 import { print, printJson, warn } from '../output.ts';
 
-function list(json: boolean | undefined): void {
+function printRetiredSkills(json: boolean | undefined): void {
   const retirements = listRetirements(paths);
   if (json) printJson(retirements.map(retirementJson));
   else print(renderRetirements(terminal, retirements));
@@ -23,7 +23,7 @@ export function define(command: Command): void {
     .argument('[skill]', "a skill's name, the path of one copy, or a plugin's id")
     .option('--json', 'print the result as JSON')
     .action(async (typed: string | undefined, { json }: { readonly json?: boolean }) => {
-      if (typed === undefined) return list(json);
+      if (typed === undefined) return printRetiredSkills(json);
       const outcome = await restore(await openWorkspace(paths), typed);
       for (const warning of outcome.warnings) warn(warning);
       if (json) printJson(outcomeJson(outcome));

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { type RetireOptions, retire } from '../../features/usage/retire/retire.ts';
 import { outcomeJson, renderRetired } from '../../features/usage/view/retirement.ts';
-import { openCaughtUp } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
 import { terminal } from '../environment.ts';
 import { print, printJson, warn } from '../output.ts';
 
@@ -18,7 +18,7 @@ export function define(command: Command): void {
     .option('--dry-run', 'show the change and the warnings, and change nothing')
     .option('--json', 'print the result as JSON')
     .action(async (typed: string, flags: Flags) => {
-      const outcome = await retire(await openCaughtUp(), typed, flags);
+      const outcome = await retire(await openSyncedWorkspace(), typed, flags);
       for (const warning of outcome.warnings) warn(warning);
       if (flags.json) printJson(outcomeJson(outcome));
       else print(renderRetired(terminal, outcome, flags.dryRun ?? false));

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import { MAX_REPEATS } from '../../core/domain/battle.ts';
 import { readText } from '../../core/system/read-text.ts';
@@ -7,13 +7,13 @@ import { keepReplies } from '../../engine/llm/replies.ts';
 import { LEAST_PRESSURE_REPEATS } from '../../features/author/pressure.ts';
 import { prepareReview } from '../../features/author/review/review.ts';
 import { renderReview, renderScenarios } from '../../features/author/view/review.ts';
-import { models } from '../battle-flags.ts';
-import { openCaughtUp } from '../caught-up.ts';
+import { parseOneModel } from '../battle-flags.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
 import { terminal } from '../environment.ts';
-import { wholeNumber } from '../flags.ts';
+import { wholeNumberParser } from '../flags.ts';
 import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
 import { failGate, print, printJson } from '../output.ts';
-import { type PressureFlags, planPressure } from '../pressure-flow.ts';
+import { type PressureFlags, planPressureTest } from '../pressure-flow.ts';
 import { withProgress } from '../progress.ts';
 import {
   announceSpending,
@@ -32,7 +32,7 @@ interface Flags extends JudgeFlags, PressureFlags {
 }
 
 async function run(typed: string, flags: Flags): Promise<void> {
-  const workspace = await openCaughtUp();
+  const workspace = await openSyncedWorkspace();
   const located = await locateSkill(workspace, typed);
   const { name, file, folder } = located;
   const text = readText(file);
@@ -41,7 +41,7 @@ async function run(typed: string, flags: Flags): Promise<void> {
   const replies = flags.judge === 'none' ? null : keepReplies(workspace, judge, name);
   const prepared = await prepareReview(replies, { name, folder, text }, { file });
 
-  const pressure = flags.pressure ? planPressure(workspace, located, budget, flags) : null;
+  const pressure = flags.pressure ? planPressureTest(workspace, located, budget, flags) : null;
   if (flags.dryRun) {
     const expenses = [modelExpense(judge, prepared.estimate), ...(pressure ? [pressure.expense] : [])];
     const summary = `Would review the text of ${name}.${pressure ? ` Then: ${pressure.summary}` : ''}`;
@@ -73,30 +73,25 @@ async function run(typed: string, flags: Flags): Promise<void> {
   }
 }
 
-function oneModel(value: string): string {
-  const [only, ...others] = models(value);
-  if (only && others.length === 0) return only;
-  throw new InvalidArgumentError('Give one model. To compare several, use skill-health battle.');
-}
-
 export function define(command: Command): void {
-  const ofPressure = (flags: string, help: string): Option => new Option(flags, help).implies({ pressure: true });
+  const pressureOption = (flags: string, help: string): Option => new Option(flags, help).implies({ pressure: true });
   command
     .summary("have a model read one skill's text and say what is weak in it")
     .description("ask yes/no questions of a skill's text, and test it under pressure")
     .argument('<skill>', "an installed skill, or a skill's folder")
     .option('--all', 'show every answer, not only each no')
-    .option('--strict', 'exit 1 on a no to a critical question, or when the skill gives way under pressure');
+    .option('--strict', 'exit 1 on a no to a critical question, or when the skill fails under pressure');
   addJudgeFlags(command).option('--pressure', "also run the suite's forced choices, with the skill and with none");
   addSuiteFlags(command, "the suite with the forced choices (default: the skill's own)", { pressure: true })
     .addOption(
-      ofPressure('--repeats <n>', `runs of each, on each side (default: ${LEAST_PRESSURE_REPEATS})`).argParser(
-        wholeNumber(LEAST_PRESSURE_REPEATS, MAX_REPEATS),
-      ),
+      pressureOption(
+        '--repeats <n>',
+        `runs of each choice, with and without the skill (default: ${LEAST_PRESSURE_REPEATS})`,
+      ).argParser(wholeNumberParser(LEAST_PRESSURE_REPEATS, MAX_REPEATS)),
     )
     .addOption(
-      ofPressure('--model <model>', 'the model that is put under pressure (default: your usual one)').argParser(
-        oneModel,
+      pressureOption('--model <model>', 'the model that is put under pressure (default: your usual one)').argParser(
+        parseOneModel,
       ),
     )
     .option('-y, --yes', 'run without asking')

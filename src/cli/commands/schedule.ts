@@ -8,11 +8,13 @@ import { print, printJson } from '../output.ts';
 import { scheduleAudits } from '../schedule-flow.ts';
 
 export function define(command: Command): void {
-  command.description("have your system's scheduler run the audit, with no daemon of ours").helpCommand(false);
+  command.description("have your system's scheduler run the audit regularly").helpCommand(false);
   command
     .command('install')
     .description('add an entry that runs the audit when it is due, and catches up after sleep')
-    .addOption(new Option('--scheduler <name>', "use this one and not the system's usual one").choices(SCHEDULERS))
+    .addOption(
+      new Option('--scheduler <name>', "the scheduler to use (default: your system's usual one)").choices(SCHEDULERS),
+    )
     .option('--dry-run', 'print the entry without installing it')
     .action(scheduleAudits);
   command

@@ -5,20 +5,20 @@ import { findInvocation } from '../../engine/ingest/find-invocation.ts';
 import { renderExecution } from '../../engine/ingest/view/execution.ts';
 import { invocationJson } from '../../engine/ingest/view/history.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
-import { openCaughtUp } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
 import { terminal } from '../environment.ts';
-import { wholeNumber } from '../flags.ts';
+import { wholeNumberParser } from '../flags.ts';
 import { print, printJson } from '../output.ts';
 
 export function define(command: Command): void {
   command
     .description('print what happened in one execution')
     .argument('<id>', 'an id from history or assess, or its first digits')
-    .option('--turns <count>', 'how many user turns to span', wholeNumber(1, MAX_TURNS), 1)
+    .option('--turns <count>', 'how many user turns to span', wholeNumberParser(1, MAX_TURNS), 1)
     .option('--full', 'print all that is stored of each tool call and its output')
     .option('--json', 'print the result as JSON')
     .action(async (id: string, flags: { turns: number; full?: true; json?: true }) => {
-      const { store, now } = await openCaughtUp();
+      const { store, now } = await openSyncedWorkspace();
       const invocation = findInvocation(store, id);
       const execution = loadExecution(store, invocation.id, { turns: flags.turns, now: now() });
       if (!flags.json) print(renderExecution(terminal, invocation, execution, flags.full ?? false));

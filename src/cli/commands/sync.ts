@@ -5,10 +5,10 @@ import { hookSilence } from '../../engine/store/hook-lines.ts';
 import { countInvocations, observedWindow } from '../../engine/store/invocations.ts';
 import { listUnreadable } from '../../engine/store/sources.ts';
 import { openWorkspace } from '../../engine/store/workspace.ts';
-import { catchUpAloud } from '../caught-up.ts';
+import { catchUpWithProgress } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson } from '../output.ts';
-import { warnOfSilentHooks } from '../silent-hooks.ts';
+import { warnIfHooksMissedUses } from '../silent-hooks.ts';
 
 export function define(command: Command): void {
   command
@@ -18,7 +18,7 @@ export function define(command: Command): void {
       const workspace = await openWorkspace(paths);
       const { store } = workspace;
       const before = countInvocations(store);
-      const { transcripts, changedFiles, problems } = await catchUpAloud(workspace);
+      const { transcripts, changedFiles, problems } = await catchUpWithProgress(workspace);
       const { invocations, captured } = countInvocations(store);
       const { from, to, sessions } = observedWindow(store);
       const { lastLineAt, missed } = hookSilence(store);
@@ -35,7 +35,7 @@ export function define(command: Command): void {
         problems,
         places: { transcripts: paths.transcripts, telemetry: paths.telemetry, database: paths.database },
       };
-      const warned = warnOfSilentHooks(workspace);
+      const warned = warnIfHooksMissedUses(workspace);
       if (flags.json) printJson(report);
       else print(renderSync(terminal, warned ? { ...report, hooks: { ...report.hooks, missed: 0 } } : report));
     });

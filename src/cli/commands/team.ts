@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Push } from '../../core/domain/team.ts';
 import { parseAddress } from '../../features/team/address.ts';
 import { pushJson, renderPush } from '../../features/team/view/team.ts';
-import { openCaughtUp } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson } from '../output.ts';
 import { withProgress } from '../progress.ts';
@@ -10,7 +10,7 @@ import { withProgress } from '../progress.ts';
 async function push(dryRun: boolean): Promise<Push> {
   const address = dryRun ? null : parseAddress(paths);
   const { previewPush, pushToTeam } = await import('../../features/team/push.ts');
-  const workspace = await openCaughtUp();
+  const workspace = await openSyncedWorkspace();
   return address === null ? previewPush(workspace) : withProgress((report) => pushToTeam(workspace, address, report));
 }
 

@@ -14,13 +14,13 @@ import { triggerStage } from '../../features/triggers/stage.ts';
 import { dropTriggerRuns, fullEstimate, openTriggerTests, TRIGGER_TIMEOUT_MS } from '../../features/triggers/tests.ts';
 import { renderTriggers } from '../../features/triggers/view/triggers.ts';
 import { triggersJson } from '../../features/triggers/view/triggers-json.ts';
-import { models as modelList, timeoutSeconds } from '../battle-flags.ts';
-import { openCaughtUp } from '../caught-up.ts';
-import { paths, sideTerminal, terminal } from '../environment.ts';
-import { wholeNumber } from '../flags.ts';
+import { parseModels as modelList, parseTimeoutSeconds } from '../battle-flags.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
+import { paths, stderrTerminal, terminal } from '../environment.ts';
+import { wholeNumberParser } from '../flags.ts';
 import { addSpendingFlags } from '../judge-flags.ts';
 import { print, printJson, warn } from '../output.ts';
-import { withProgress } from '../progress.ts';
+import { withRunCount } from '../progress.ts';
 import { confirmSpending, previewExpenses, reportEarlyStop, runsExpense, type SpendingFlags } from '../spending.ts';
 import { addSuiteFlags, type SuiteFlags } from '../suite-flags.ts';
 
@@ -32,7 +32,7 @@ interface Flags extends SpendingFlags, SuiteFlags {
   readonly fresh?: boolean;
 }
 
-function promptsOf(located: LocatedSkill, given: string | undefined): Triggers {
+function requireTriggerPrompts(located: LocatedSkill, given: string | undefined): Triggers {
   const { suite, origin, file } = findSuite(paths, located, given);
   if (suite.triggers.should.length + suite.triggers.shouldNot.length > 0) return suite.triggers;
   throw new UserError(
@@ -45,17 +45,17 @@ function promptsOf(located: LocatedSkill, given: string | undefined): Triggers {
 
 async function run(typed: string, flags: Flags): Promise<void> {
   const { repeats, fresh, json, model: models = [usualModel(paths)] } = flags;
-  const workspace = await openCaughtUp();
+  const workspace = await openSyncedWorkspace();
   const located = await locateSkill(workspace, typed);
   const stage = await triggerStage(workspace, located);
-  const specs = triggerSpecs(stage, promptsOf(located, flags.suite), { repeats, models });
+  const specs = triggerSpecs(stage, requireTriggerPrompts(located, flags.suite), { repeats, models });
   const budget = openBudget(workspace, { capUsd: flags.budget });
   const tests = openTriggerTests(workspace, budget, { timeoutMs: flags.timeout * 1000 });
   const about = { skill: located.name, among: stage.rivals.length };
   for (const warning of stage.warnings) warn(warning);
 
   const factors = `${counted(specs.length / repeats / models.length, 'prompt')} × ${counted(repeats, 'repeat')}`;
-  const what = `${factors} on ${models.join(', ')} = ${counted(specs.length, 'run')}, read-only in ${shownPath(sideTerminal, stage.folder)}, among ${counted(about.among, 'other skill')}.`;
+  const what = `${factors} on ${models.join(', ')} = ${counted(specs.length, 'run')}, read-only in ${shownPath(stderrTerminal, stage.folder)}, among ${counted(about.among, 'other skill')}.`;
   const estimate = fresh ? fullEstimate(specs) : tests.estimate(specs);
   const show = (report: TriggerReport): void =>
     json ? printJson({ ...triggersJson(report), estimate }) : print(`\n${renderTriggers(terminal, report)}`);
@@ -66,13 +66,8 @@ async function run(typed: string, flags: Flags): Promise<void> {
     return;
   }
   if (fresh) dropTriggerRuns(workspace, specs);
-  const measure = await withProgress((report) =>
-    measureTriggers(
-      tests,
-      specs,
-      (done) =>
-        estimate.calls > 0 && done > specs.length - estimate.calls && report(`Runs: ${done} of ${specs.length} done`),
-    ),
+  const measure = await withRunCount(specs.length, estimate.calls, (onDone) =>
+    measureTriggers(tests, specs, onDone),
   ).finally(() => tests.close());
   const stop = tests.stopped();
   show({ ...about, ...measure, costUsd: Number(budget.spentUsd().toFixed(6)), stop });
@@ -84,15 +79,15 @@ export function define(command: Command): void {
     .description('test whether the model picks a skill when it should, and only then')
     .argument('<skill>', "an installed skill, or a skill's folder");
   addSuiteFlags(command, "the suite whose prompts are run (default: the skill's own)")
-    .option('--repeats <n>', 'runs of each prompt', wholeNumber(1, MAX_REPEATS), DEFAULT_TRIGGER_REPEATS)
+    .option('--repeats <n>', 'runs of each prompt', wholeNumberParser(1, MAX_REPEATS), DEFAULT_TRIGGER_REPEATS)
     .option('--model <model>', 'the model to test; give several to test each (default: your usual one)', modelList)
     .option(
       '--timeout <seconds>',
       'after this a run is ended and counts as an error',
-      timeoutSeconds,
+      parseTimeoutSeconds,
       TRIGGER_TIMEOUT_MS / 1000,
     )
-    .option('--fresh', 'run again what has run before');
+    .option('--fresh', 'run every prompt again, and use no cached run');
   addSpendingFlags(command)
     .option('-y, --yes', 'run without asking')
     .option('--json', 'print the result as JSON')

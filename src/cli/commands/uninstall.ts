@@ -14,7 +14,7 @@ export function define(command: Command): void {
       const kept = [paths.state, paths.telemetry].filter((place) => fs.existsSync(place));
       print(renderUninstalled(terminal, { file: paths.settings, changed: change.changed, backup }, kept));
     } finally {
-      // Settings that cannot be edited are no reason to leave audits running.
+      // Remove the schedule even when the settings cannot be edited.
       const entry = removeSchedule(paths);
       if (entry) print(renderUnscheduled(terminal, entry));
     }

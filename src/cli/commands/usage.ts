@@ -8,9 +8,9 @@ import { usageReport } from '../../features/usage/report.ts';
 import { hasFlags } from '../../features/usage/usage.ts';
 import { renderUsage } from '../../features/usage/view/usage.ts';
 import { usageJson } from '../../features/usage/view/usage-json.ts';
-import { openCaughtUp } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
-import { wholeNumber } from '../flags.ts';
+import { wholeNumberParser } from '../flags.ts';
 import { failGate, print, printJson, warn } from '../output.ts';
 
 interface Flags {
@@ -24,10 +24,10 @@ interface Flags {
   readonly team?: boolean;
 }
 
-type Outcome = ReturnType<typeof usageReport>;
+type UsageOutcome = ReturnType<typeof usageReport>;
 
 /** Reads one telemetry file, and opens no database. */
-async function fromFile(file: string, flags: Flags): Outcome {
+async function reportFromFile(file: string, flags: Flags): UsageOutcome {
   if (!fs.existsSync(file)) {
     throw new UserError(
       `${file} does not exist.`,
@@ -43,18 +43,18 @@ async function fromFile(file: string, flags: Flags): Outcome {
   return { report, problems: [...skipped, ...problems] };
 }
 
-async function fromTeam(flags: Flags): Outcome {
+async function reportFromTeam(flags: Flags): UsageOutcome {
   const address = (await import('../../features/team/address.ts')).parseAddress(paths);
   const { teamUses } = await import('../../features/team/uses.ts');
-  const workspace = await openCaughtUp({ quiet: flags.quiet });
+  const workspace = await openSyncedWorkspace({ quiet: flags.quiet });
   return usageReport(workspace, { ...flags, askTeam: (skills) => teamUses(workspace, address, skills) });
 }
 
-async function gather(flags: Flags): Outcome {
-  if (flags.team) return fromTeam(flags);
-  if (flags.telemetry !== undefined) return fromFile(placeTyped(paths, flags.telemetry), flags);
-  const workspace = await openCaughtUp({ quiet: flags.quiet });
-  if (!flags.quiet) (await import('../silent-hooks.ts')).warnOfSilentHooks(workspace);
+async function buildReport(flags: Flags): UsageOutcome {
+  if (flags.team) return reportFromTeam(flags);
+  if (flags.telemetry !== undefined) return reportFromFile(placeTyped(paths, flags.telemetry), flags);
+  const workspace = await openSyncedWorkspace({ quiet: flags.quiet });
+  if (!flags.quiet) (await import('../silent-hooks.ts')).warnIfHooksMissedUses(workspace);
   return usageReport(workspace, flags);
 }
 
@@ -64,7 +64,7 @@ export function define(command: Command): void {
     .option(
       '--days <n>',
       'whole days without use after which a skill is stale (default: staleDays, 30)',
-      wholeNumber(0),
+      wholeNumberParser(0),
     )
     .option('--quiet', 'show dead and stale skills only, and nothing when there are none')
     .option('--json', 'print JSON, even with --quiet')
@@ -72,9 +72,9 @@ export function define(command: Command): void {
     .option('--all-projects', 'list the skills of every project in the history, not just this one')
     .option('--telemetry <path>', 'read this telemetry file alone, and store nothing')
     .option('--skills-dir <path>', 'list this folder of skills alone')
-    .addOption(new Option('--team', "go by everyone's use, from SKILL_HEALTH_TEAM_URL").conflicts('telemetry'))
+    .addOption(new Option('--team', "count everyone's use, from SKILL_HEALTH_TEAM_URL").conflicts('telemetry'))
     .action(async (flags: Flags) => {
-      const { report, problems } = await gather(flags);
+      const { report, problems } = await buildReport(flags);
       if (!flags.quiet || hasFlags(report)) for (const problem of problems) warn(problem);
       if (flags.json) printJson(usageJson(report));
       else print(renderUsage(terminal, report, flags));

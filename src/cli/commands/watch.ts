@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { renderWatchEvent } from '../../features/watch/view/watch.ts';
 import type { WatchEvent } from '../../features/watch/watch.ts';
 import { watch } from '../../features/watch/watcher.ts';
-import { paths, sideTerminal, terminal } from '../environment.ts';
+import { openSyncedWorkspace } from '../caught-up.ts';
+import { paths, stderrTerminal, terminal } from '../environment.ts';
 import { note, print } from '../output.ts';
 
 /** A first import can take longer than anyone waits after Ctrl-C. It is stored batch by batch, so it may be cut off. */
@@ -10,21 +11,31 @@ const STOP_WITHIN_MS = 4000;
 
 function tell(event: WatchEvent): void {
   if (event.kind === 'problem' || event.kind === 'audit-failed')
-    note(renderWatchEvent(sideTerminal, event, Date.now()));
+    note(renderWatchEvent(stderrTerminal, event, Date.now()));
   else print(renderWatchEvent(terminal, event, Date.now()));
 }
 
+async function run({ dryRun }: { readonly dryRun?: boolean }): Promise<void> {
+  if (dryRun) {
+    print('Would store each run as it ends, which is free, and audit when one is due.');
+    // Loaded only here, so that a watcher does not hold the audit's code in memory.
+    return (await import('../audit-dry-run.ts')).printAuditDryRun(await openSyncedWorkspace(), {});
+  }
+  const stopping = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => {
+      stopping.abort();
+      setTimeout(() => process.exit(0), STOP_WITHIN_MS).unref();
+    });
+  }
+  await watch(paths, { signal: stopping.signal, tell });
+  // Writing to a terminal that has closed fails, which is not a failure of the watcher.
+  process.exitCode = 0;
+}
+
 export function define(command: Command): void {
-  command.description('keep running: store each run as it ends, and audit when one is due').action(async () => {
-    const stopping = new AbortController();
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-      process.on(signal, () => {
-        stopping.abort();
-        setTimeout(() => process.exit(0), STOP_WITHIN_MS).unref();
-      });
-    }
-    await watch(paths, { signal: stopping.signal, tell });
-    // Writing to a terminal that has closed fails, which is no failure of the watcher.
-    process.exitCode = 0;
-  });
+  command
+    .description('keep running: store each run as it ends, and audit when one is due')
+    .option('--dry-run', 'show the plan and its estimated cost, and spend nothing')
+    .action(run);
 }

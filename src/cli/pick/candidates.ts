@@ -7,65 +7,63 @@ import { type Candidate, type Progress, searchWordsFor } from '../../features/pi
 import { saveProgress } from '../../features/pick/progress.ts';
 import { renderDownload, renderStep } from '../../features/pick/view/pick.ts';
 import { canAsk } from '../ask.ts';
-import { sideTerminal } from '../environment.ts';
+import { stderrTerminal } from '../environment.ts';
 import { note } from '../output.ts';
 import type { PickFlags } from './flags.ts';
-import { forgiving, oneOf, question, say, unanswered } from './questions.ts';
-import { candidatesFrom, searchAndChoose } from './sources.ts';
+import { askOneOf, askText, continueOnError, noTerminalError, say } from './questions.ts';
+import { loadCandidates, searchAndChoose } from './sources.ts';
 
 const FIRST_LINES = 40;
 
-/** Shows a download, and gives whether it may run. Null when nobody is there to say. */
-async function vet(candidate: Candidate, { trust = [] }: PickFlags): Promise<boolean | null> {
+/** Shows a downloaded skill, and returns whether it may run. Null when there is no terminal to ask at. */
+async function askToTrust(candidate: Candidate, { trust = [] }: PickFlags): Promise<boolean | null> {
   const inspection = inspectSkill(candidate.contender);
   const isTrusted = trust.includes('all') || trust.includes(candidate.name);
-  for (
-    let limit = canAsk() && !isTrusted ? FIRST_LINES : Number.POSITIVE_INFINITY;
-    ;
-    limit = Number.POSITIVE_INFINITY
-  ) {
-    note(renderDownload(sideTerminal, candidate, inspection, limit));
-    if (isTrusted || !canAsk()) return isTrusted || null;
-    const isCut = inspection.text.trimEnd().split('\n').length > limit;
-    const answer = await oneOf(
-      'Let Claude follow it in trials on this machine?',
-      isCut ? ['yes', 'no', 'read all'] : ['yes', 'no'],
-    );
-    if (answer !== 'read all') return answer === 'yes';
+  const show = (lines: number): void => note(renderDownload(stderrTerminal, candidate, inspection, lines));
+  if (isTrusted || !canAsk()) {
+    show(Number.POSITIVE_INFINITY);
+    return isTrusted || null;
   }
+  const text = 'Let Claude follow it in trials on this machine?';
+  show(FIRST_LINES);
+  const isCut = inspection.text.trimEnd().split('\n').length > FIRST_LINES;
+  const answer = await askOneOf(text, isCut ? ['yes', 'no', 'read all'] : ['yes', 'no']);
+  if (answer !== 'read all') return answer === 'yes';
+  show(Number.POSITIVE_INFINITY);
+  return (await askOneOf(text, ['yes', 'no'])) === 'yes';
 }
 
-export async function settleCandidates(
+export async function chooseCandidates(
   workspace: Workspace,
   flags: PickFlags,
   typed: readonly string[],
   start: Progress,
 ): Promise<Progress> {
-  note(renderStep(sideTerminal, 'Candidates'));
-  const sourcing = { workspace, flags, problem: start.problem };
+  note(renderStep(stderrTerminal, 'Candidates'));
+  const context = { workspace, flags, problem: start.problem };
   let progress = start;
-  const keep = (candidates: readonly Candidate[]): void => {
+  const save = (candidates: readonly Candidate[]): void => {
     progress = saveProgress(workspace.paths, { ...progress, candidates });
   };
   const remove = (gone: Candidate): void => {
-    keep(progress.candidates.filter((candidate) => candidate !== gone));
+    save(progress.candidates.filter((candidate) => candidate !== gone));
     if (gone.origin !== null) fs.rmSync(path.dirname(gone.contender), { recursive: true, force: true });
   };
   const add = async (source: string): Promise<void> => {
-    for (const candidate of await candidatesFrom(sourcing, source)) {
+    for (const candidate of await loadCandidates(context, source)) {
       if (!progress.candidates.some(({ contender }) => contender === candidate.contender))
-        keep([...progress.candidates, candidate]);
+        save([...progress.candidates, candidate]);
     }
   };
   const search = async (words: string): Promise<void> => {
-    const urls = await searchAndChoose(sourcing, words || searchWordsFor(progress.problem));
+    const urls = await searchAndChoose(context, words || searchWordsFor(progress.problem));
     // Many search results are lists of links, with no skill in them.
-    for (const url of urls) await forgiving(() => add(url));
+    for (const url of urls) await continueOnError(() => add(url));
   };
-  const vetDownloads = async (): Promise<void> => {
+  const reviewDownloads = async (): Promise<void> => {
     for (const candidate of progress.candidates.filter(({ trusted }) => !trusted)) {
-      const verdict = await vet(candidate, flags);
-      if (verdict) keep(progress.candidates.map((each) => (each === candidate ? { ...each, trusted: true } : each)));
+      const verdict = await askToTrust(candidate, flags);
+      if (verdict) save(progress.candidates.map((each) => (each === candidate ? { ...each, trusted: true } : each)));
       else if (verdict === false) remove(candidate);
     }
   };
@@ -79,30 +77,30 @@ export async function settleCandidates(
       throw new UserError(`No candidate is named "${name}".`, `They are: ${names(progress.candidates)}.`);
     named.forEach(remove);
   }
-  await vetDownloads();
+  await reviewDownloads();
   const isAnswered = typed.length > 0 || flags.search !== undefined || start.step !== 'candidates';
   while (canAsk() && !(isAnswered && progress.candidates.length > 0)) {
     const some = progress.candidates.length > 0;
     if (some) say(`\nCandidates so far: ${names(progress.candidates)}`);
     else
       say('Name each skill to compare: an installed skill, a path or a git URL. Or type "search" to look on GitHub.');
-    const answer = await question(some ? 'Another skill, "search", or Enter to go on:' : 'Skill:');
+    const answer = await askText(some ? 'Another skill, "search", or Enter to go on:' : 'Skill:');
     if (answer === '' && some) break;
     const usual = searchWordsFor(progress.problem);
     if (/^"?search"?$/i.test(answer))
-      await forgiving(async () => search(await question(`Words to send to GitHub [${usual}]:`)));
-    else if (answer !== '') await forgiving(() => add(answer));
-    await vetDownloads();
+      await continueOnError(async () => search(await askText(`Words to send to GitHub [${usual}]:`)));
+    else if (answer !== '') await continueOnError(() => add(answer));
+    await reviewDownloads();
   }
 
   const unseen = progress.candidates.filter(({ trusted }) => !trusted);
   if (unseen.length > 0)
-    throw unanswered(
+    throw noTerminalError(
       `whether ${names(unseen)} may run`,
       '--trust <names> or --leave-out <names>, once you have read them',
     );
   if (progress.candidates.length === 0)
-    throw unanswered('which skills to compare', 'names, paths or git URLs as arguments, or --search');
+    throw noTerminalError('which skills to compare', 'names, paths or git URLs as arguments, or --search');
   say(`Comparing ${names(progress.candidates)}.`);
   return saveProgress(workspace.paths, { ...progress, step: start.step === 'candidates' ? 'tasks' : start.step });
 }

@@ -1,10 +1,10 @@
 import { guessCategory, OTHER_CATEGORY, PROBLEM_CATEGORIES, type Problem } from '../../features/pick/pick.ts';
 import { renderCategories, renderStep } from '../../features/pick/view/pick.ts';
 import { canAsk } from '../ask.ts';
-import { sideTerminal } from '../environment.ts';
+import { stderrTerminal } from '../environment.ts';
 import { note } from '../output.ts';
 import type { PickFlags } from './flags.ts';
-import { agrees, insist, question, say, unanswered } from './questions.ts';
+import { askText, askUntilValid, askYesNo, noTerminalError, say } from './questions.ts';
 
 const CATEGORY_IDS = [...PROBLEM_CATEGORIES.map(({ id }) => id), OTHER_CATEGORY];
 
@@ -12,43 +12,43 @@ function readCategory(answer: string): string | null {
   return /^\d+$/.test(answer) ? (CATEGORY_IDS[Number(answer) - 1] ?? null) : answer.trim().toLowerCase() || null;
 }
 
-function summary({ text, category }: Problem): string {
+function describeProblem({ text, category }: Problem): string {
   return `The problem is "${text.replace(/\.$/, '')}"${category === OTHER_CATEGORY ? '' : `, and you want a skill for ${category}`}.`;
 }
 
 async function interview(flags: PickFlags): Promise<Problem> {
-  const text = await insist(
+  const text = await askUntilValid(
     'What problem are you running into with Claude Code?',
     (answer) => answer || null,
     'Say it in a sentence.',
   );
-  const example = flags.example ?? (await question('An example where it went badly (Enter to skip):'));
-  const goodResult = flags.goodResult ?? (await question('What would a good result look like (Enter to skip)?'));
+  const example = flags.example ?? (await askText('An example where it went badly (Enter to skip):'));
+  const goodResult = flags.goodResult ?? (await askText('What would a good result look like (Enter to skip)?'));
   let category = readCategory(flags.category ?? '');
   if (category === null) {
     const guess = guessCategory(`${text} ${example}`);
-    note(renderCategories(sideTerminal));
-    category = await insist(
+    note(renderCategories(stderrTerminal));
+    category = await askUntilValid(
       `Which category? [${guess}]`,
       (answer) => readCategory(answer || guess),
       'Give a number from the list, or words.',
     );
   }
   const problem = { text, example, goodResult, category };
-  return (await agrees(`${summary(problem)} Correct?`, true)) ? problem : interview(flags);
+  return (await askYesNo(`${describeProblem(problem)} Correct?`, true)) ? problem : interview(flags);
 }
 
-/** `known` stands in for --problem: an earlier pick's, or the job of the skills that were named at the start. */
-export async function settleProblem(flags: PickFlags, known: Partial<Problem>): Promise<Problem> {
-  note(renderStep(sideTerminal, 'The problem'));
+/** Without --problem, `known` is used. It comes from an earlier pick, or from the skills named as arguments. */
+export async function askForProblem(flags: PickFlags, known: Partial<Problem>): Promise<Problem> {
+  note(renderStep(stderrTerminal, 'The problem'));
   const text = flags.problem?.trim() || known.text;
   if (!text) {
-    if (!canAsk()) throw unanswered('what the problem is', '--problem "<what goes wrong>"');
+    if (!canAsk()) throw noTerminalError('what the problem is', '--problem "<what goes wrong>"');
     return interview(flags);
   }
   const { example = known.example ?? '', goodResult = known.goodResult ?? '' } = flags;
   const category = readCategory(flags.category ?? '') ?? known.category ?? guessCategory(`${text} ${example}`);
   const problem = { text, example, goodResult, category };
-  say(summary(problem));
+  say(describeProblem(problem));
   return problem;
 }

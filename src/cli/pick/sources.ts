@@ -10,19 +10,19 @@ import { type Candidate, type Problem, parseChoice, relevance } from '../../feat
 import { pickerFolder } from '../../features/pick/progress.ts';
 import { renderRepositories, renderSkills } from '../../features/pick/view/pick.ts';
 import { canAsk } from '../ask.ts';
-import { sideTerminal } from '../environment.ts';
+import { stderrTerminal } from '../environment.ts';
 import { note, warn } from '../output.ts';
 import type { PickFlags } from './flags.ts';
 import { chooseFrom, say } from './questions.ts';
 
-export interface Sourcing {
+export interface SourceContext {
   readonly workspace: Workspace;
   readonly flags: PickFlags;
   readonly problem: Problem;
 }
 
 async function chooseSkills<T extends Pick<Candidate, 'name' | 'description'>>(
-  { problem, flags }: Sourcing,
+  { problem, flags }: SourceContext,
   found: readonly T[],
 ): Promise<readonly T[]> {
   if (found.length === 1) return found;
@@ -33,17 +33,17 @@ async function chooseSkills<T extends Pick<Candidate, 'name' | 'description'>>(
   const fitting = flags.skills?.split(/[\s,]+/).filter((word) => parseChoice(word, names) !== null);
   if (!fitting?.length) {
     say(`Found ${counted(found.length, 'skill')}, those nearest to your problem first:`);
-    note(renderSkills(sideTerminal, ranked));
+    note(renderSkills(stderrTerminal, ranked));
   }
   return chooseFrom(ranked, 'skills to compare', '--skills', fitting?.join() || flags.skills);
 }
 
-function download(sourcing: Sourcing, address: string): Promise<Candidate[]> {
-  const { paths } = sourcing.workspace;
+function download(context: SourceContext, address: string): Promise<Candidate[]> {
+  const { paths } = context.workspace;
   const source = parseGitSource(address);
   say(`Downloading ${source.url}`);
   return withDownload(paths, source, async (offered) =>
-    (await chooseSkills(sourcing, offered)).map(({ keep }) => {
+    (await chooseSkills(context, offered)).map(({ keep }) => {
       const { candidate, leftOut } = keep(path.join(pickerFolder(paths), 'candidates'));
       if (leftOut.length > 0)
         warn(`${candidate.name} has links that loop or leave the repository. Left out: ${leftOut.join(', ')}`);
@@ -53,14 +53,14 @@ function download(sourcing: Sourcing, address: string): Promise<Candidate[]> {
 }
 
 /** From an installed skill's name, a path or a git URL. */
-export async function candidatesFrom(sourcing: Sourcing, typed: string): Promise<readonly Candidate[]> {
-  if (looksLikeGitSource(typed)) return download(sourcing, typed);
-  const own = await ownCandidates(sourcing.workspace, typed);
-  return canAsk() || sourcing.flags.skills !== undefined ? chooseSkills(sourcing, own) : own;
+export async function loadCandidates(context: SourceContext, typed: string): Promise<readonly Candidate[]> {
+  if (looksLikeGitSource(typed)) return download(context, typed);
+  const own = await ownCandidates(context.workspace, typed);
+  return canAsk() || context.flags.skills !== undefined ? chooseSkills(context, own) : own;
 }
 
 /** The addresses of the repositories that the person chooses from a search. */
-export async function searchAndChoose({ workspace, flags }: Sourcing, words: string): Promise<string[]> {
+export async function searchAndChoose({ workspace, flags }: SourceContext, words: string): Promise<string[]> {
   const { repositories, total, warnings } = await searchGitHub(workspace, words, flags.results);
   for (const warning of warnings) warn(warning);
   // An address from a server must not name a local repository or an ssh host.
@@ -72,6 +72,6 @@ export async function searchAndChoose({ workspace, flags }: Sourcing, words: str
     );
   }
   say(`${listed.length} of ${counted(total, 'repository', 'repositories')} for "${words}", most stars first:`);
-  note(renderRepositories(sideTerminal, listed));
+  note(renderRepositories(stderrTerminal, listed));
   return (await chooseFrom(listed, 'repositories to download', '--repos', flags.repos)).map(({ url }) => url);
 }

@@ -12,17 +12,17 @@ import { draftingRequest, MAX_TASKS, MIN_TASKS, newTaskId, readDrafts } from '..
 import type { Progress } from '../../features/pick/pick.ts';
 import { renderStep } from '../../features/pick/view/pick.ts';
 import { canAsk } from '../ask.ts';
-import { paths, sideTerminal } from '../environment.ts';
+import { paths, stderrTerminal } from '../environment.ts';
 import { note, warn } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { announceSpending } from '../spending.ts';
 import type { PickFlags } from './flags.ts';
-import { insist, say, unanswered } from './questions.ts';
+import { askUntilValid, noTerminalError, say } from './questions.ts';
 
-const USUAL_TASKS = 3;
-export const OWN_TASKS = '--task "<prompt>" and --truth "<number>=<fact>" for each, or --tasks <suite>';
+const DEFAULT_TASK_COUNT = 3;
+export const OWN_TASKS_HINT = '--task "<prompt>" and --truth "<number>=<fact>" for each, or --tasks <suite>';
 
-export interface Tasking {
+export interface TaskContext {
   readonly flags: PickFlags;
   readonly progress: Progress;
   readonly judge: Model;
@@ -37,17 +37,17 @@ function addTasks({ problem, tasksFile }: Progress, put: readonly WrittenTask[])
   if (put.length > 0) editTasks(tasksFile, { heading, put });
 }
 
-const idsIn = (file: string): string[] => tasksIn(file).map(({ id }) => id);
+const readTaskIds = (file: string): string[] => tasksIn(file).map(({ id }) => id);
 
 export function addOwnTask(progress: Progress, prompt: string): string {
   const known = tasksIn(progress.tasksFile).find((task) => task.prompt === prompt);
   if (known) return known.id;
-  const id = newTaskId(prompt, idsIn(progress.tasksFile));
+  const id = newTaskId(prompt, readTaskIds(progress.tasksFile));
   addTasks(progress, [{ id, prompt, truth: [], confirmed: false }]);
   return id;
 }
 
-/** The person's own file is never changed. */
+/** Pick edits a copy, so that the user's own file is never changed. */
 function copySuite(file: string, { tasksFile }: Progress): void {
   const text = readValidText(file, MAX_YAML_BYTES);
   if (text === null)
@@ -57,59 +57,60 @@ function copySuite(file: string, { tasksFile }: Progress): void {
   else if (file !== tasksFile) warn(`This pick has its tasks already, so ${file} is not copied again.`);
 }
 
-async function howMany({ flags, progress, judge, budget }: Tasking): Promise<number> {
-  const given = flags.draft ?? (flags.yes ? USUAL_TASKS : undefined);
+async function askHowManyToDraft({ flags, progress, judge, budget }: TaskContext): Promise<number> {
+  const given = flags.draft ?? (flags.yes ? DEFAULT_TASK_COUNT : undefined);
   const request = await draftingRequest(paths, progress.problem, given ?? MAX_TASKS);
   say("A model can draft the tasks from your problem and this project's README, file names and commit subjects.");
   await announceSpending(judge, budget, { calls: 1, usd: judge.estimate(request) });
   if (flags.dryRun)
-    throw new UserError('--dry-run spends nothing, so no task is drafted.', `Leave it out, or give ${OWN_TASKS}.`);
+    throw new UserError('--dry-run spends nothing, so no task is drafted.', `Leave it out, or give ${OWN_TASKS_HINT}.`);
   if (given !== undefined) return given;
-  if (!canAsk()) throw unanswered('whether to draft tasks', `--draft <${MIN_TASKS} to ${MAX_TASKS}>, or ${OWN_TASKS}`);
+  if (!canAsk())
+    throw noTerminalError('whether to draft tasks', `--draft <${MIN_TASKS} to ${MAX_TASKS}>, or ${OWN_TASKS_HINT}`);
   const isCount = (count: number): boolean =>
     count === 0 || (Number.isInteger(count) && count >= MIN_TASKS && count <= MAX_TASKS);
-  return insist(
-    `How many should it draft (${MIN_TASKS} to ${MAX_TASKS}, or 0 to type your own)? [${USUAL_TASKS}]`,
-    (answer) => [Number(answer || USUAL_TASKS)].find(isCount) ?? null,
+  return askUntilValid(
+    `How many should it draft (${MIN_TASKS} to ${MAX_TASKS}, or 0 to type your own)? [${DEFAULT_TASK_COUNT}]`,
+    (answer) => [Number(answer || DEFAULT_TASK_COUNT)].find(isCount) ?? null,
     `Give 0, or a number from ${MIN_TASKS} to ${MAX_TASKS}.`,
   );
 }
 
-async function draft(tasking: Tasking): Promise<string[]> {
-  const { progress, judge } = tasking;
+async function draftWithModel(context: TaskContext): Promise<string[]> {
+  const { progress, judge } = context;
   if ((await judge.payer()) === null) {
     say(`No model can draft tasks, so they are yours to write. ${judge.stopped()?.message ?? ''}`);
     return [];
   }
-  const count = await howMany(tasking);
+  const count = await askHowManyToDraft(context);
   if (count === 0) return [];
   const request = await draftingRequest(paths, progress.problem, count);
   const answer = await withProgress((report) => {
     report(`Drafting ${counted(count, 'task')}`);
     return judge.ask(request);
   });
-  const drafts = answer.ok ? readDrafts(answer.value, count, idsIn(progress.tasksFile)) : [];
+  const drafts = answer.ok ? readDrafts(answer.value, count, readTaskIds(progress.tasksFile)) : [];
   addTasks(progress, drafts);
   if (drafts.length > 0)
-    say(`Drafted ${counted(drafts.length, 'task')}, saved in ${shownPath(sideTerminal, progress.tasksFile)}`);
+    say(`Drafted ${counted(drafts.length, 'task')}, saved in ${shownPath(stderrTerminal, progress.tasksFile)}`);
   else
     warn(
-      `No task was drafted. ${answer.ok ? "The model's answer held none with a prompt and facts." : answer.failure.message}`,
+      `No task was drafted. ${answer.ok ? "The model's answer had no task with a prompt and facts." : answer.failure.message}`,
     );
   return drafts.map(({ id }) => id);
 }
 
-/** Fills the tasks file from the flags or the model. Gives the ids drafted just now, which nobody has read yet. */
-export async function gatherTasks(tasking: Tasking): Promise<string[]> {
-  const { flags, progress } = tasking;
-  note(renderStep(sideTerminal, 'Tasks'));
+/** Fills the tasks file from the flags or the model. Returns the ids of the new drafts, which nobody has read yet. */
+export async function gatherTasks(context: TaskContext): Promise<string[]> {
+  const { flags, progress } = context;
+  note(renderStep(stderrTerminal, 'Tasks'));
   if (flags.suite !== undefined) copySuite(flags.suite, progress);
   const had = tasksIn(progress.tasksFile).length;
   const own = (flags.task ?? []).map((prompt) => prompt.trim());
   if (own.includes('')) throw new UserError('--task is empty.', 'Write what you would ask Claude Code.');
   for (const prompt of own) addOwnTask(progress, prompt);
   // With --resume the same command line must not pay for drafts again.
-  if (had === 0 && (own.length === 0 || flags.draft !== undefined)) return draft(tasking);
-  say(`${counted(tasksIn(progress.tasksFile).length, 'task')} in ${shownPath(sideTerminal, progress.tasksFile)}`);
+  if (had === 0 && (own.length === 0 || flags.draft !== undefined)) return draftWithModel(context);
+  say(`${counted(tasksIn(progress.tasksFile).length, 'task')} in ${shownPath(stderrTerminal, progress.tasksFile)}`);
   return [];
 }

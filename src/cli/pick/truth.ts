@@ -4,26 +4,27 @@ import { shownPath } from '../../core/text/terminal.ts';
 import { loadSuite } from '../../engine/catalog/suite-file.ts';
 import { editTasks, tasksIn } from '../../features/battle/task-file.ts';
 import { MAX_TASKS, MIN_TASKS } from '../../features/pick/draft-tasks.ts';
+import { addMustSayChecks } from '../../features/pick/must-say.ts';
 import { renderStep, renderTask } from '../../features/pick/view/pick.ts';
 import { canAsk } from '../ask.ts';
-import { sideTerminal } from '../environment.ts';
+import { stderrTerminal } from '../environment.ts';
 import { note } from '../output.ts';
-import { forgiving, insist, oneOf, question, say, unanswered } from './questions.ts';
-import { addOwnTask, OWN_TASKS, type Tasking } from './tasks.ts';
-import { applyTaskFlags, withMustSay } from './truth-flags.ts';
+import { askOneOf, askText, askUntilValid, continueOnError, noTerminalError, say } from './questions.ts';
+import { addOwnTask, OWN_TASKS_HINT, type TaskContext } from './tasks.ts';
+import { applyTaskFlags } from './truth-flags.ts';
 
 async function correctTruth(file: string, { id, truth }: Task): Promise<void> {
   const facts: string[] = [];
   const save = (rest: readonly string[]): void => editTasks(file, { put: [{ id, truth: [...facts, ...rest] }] });
   if (truth.length > 0) say('For each fact: Enter keeps it, "-" removes it, and anything else replaces it.');
   for (const [index, fact] of truth.entries()) {
-    const answer = await question(`  ${index + 1}. ${fact} >`);
+    const answer = await askText(`  ${index + 1}. ${fact} >`);
     if (answer !== '-') facts.push(answer || fact);
     save(truth.slice(index + 1));
   }
   for (;;) {
-    const fact = await question(
-      `${facts.length > 0 ? 'Another' : 'A'} fact that a right answer holds (Enter when done):`,
+    const fact = await askText(
+      `${facts.length > 0 ? 'Another' : 'A'} fact that a right answer contains (Enter when done):`,
     );
     if (fact === '') return;
     facts.push(fact);
@@ -33,24 +34,23 @@ async function correctTruth(file: string, { id, truth }: Task): Promise<void> {
 
 async function editByHand(file: string): Promise<void> {
   for (let isReadable = false; !isReadable; ) {
-    await question(`Edit ${shownPath(sideTerminal, file)} in another window, save it, and press Enter.`);
-    await forgiving(async () => {
+    await askText(`Edit ${shownPath(stderrTerminal, file)} in another window, save it, and press Enter.`);
+    await continueOnError(async () => {
       tasksIn(file);
       isReadable = true;
     });
   }
 }
 
-/** One question about one task. */
-async function review(file: string, task: Task, tasks: readonly Task[]): Promise<void> {
+async function reviewTask(file: string, task: Task, tasks: readonly Task[]): Promise<void> {
   const { id } = task;
-  note(renderTask(sideTerminal, task, tasks));
-  const answer = await oneOf('Is this right?', ['yes', 'correct facts', 'reword', 'edit the file', 'drop']);
+  note(renderTask(stderrTerminal, task, tasks));
+  const answer = await askOneOf('Is this right?', ['yes', 'correct facts', 'reword', 'edit the file', 'drop']);
   if (answer === 'yes') editTasks(file, { put: [{ id, confirmed: true }] });
   else if (answer === 'drop') editTasks(file, { drop: [id] });
   else if (answer === 'correct facts') await correctTruth(file, task);
   else if (answer === 'edit the file') await editByHand(file);
-  else editTasks(file, { put: [{ id, prompt: (await question('New prompt (Enter keeps it):')) || task.prompt }] });
+  else editTasks(file, { put: [{ id, prompt: (await askText('New prompt (Enter keeps it):')) || task.prompt }] });
 }
 
 /** With no judge the facts go ungraded, and only checks give a score. */
@@ -59,22 +59,25 @@ async function requireChecks(file: string): Promise<void> {
   const bare = tasks.filter((task) => [...assertions, ...task.assertions].every(({ check }) => check === null));
   if (bare.length === 0) return;
   const ids = bare.map(({ id }) => id).join(', ');
-  if (!canAsk()) throw unanswered(`how to grade ${ids} with no judge`, '--must-say "<task>=<text>" for each');
+  if (!canAsk()) throw noTerminalError(`how to grade ${ids} with no judge`, '--must-say "<task>=<text>" for each');
   say('\nWith no judge the facts cannot be graded, so each task needs a text to look for.');
   for (const task of bare) {
-    const text = await insist(
-      `Text that a right answer to ${task.id} holds:`,
+    const text = await askUntilValid(
+      `Text that a right answer to ${task.id} contains:`,
       (answer) => answer || null,
       'A number or a name works best.',
     );
-    editTasks(file, { put: [{ id: task.id, assertions: withMustSay(task, [text]) }] });
+    editTasks(file, { put: [{ id: task.id, assertions: addMustSayChecks(task, [text]) }] });
   }
 }
 
 /** Ends when there are enough tasks and the person has confirmed each. Every answer is written to the file at once. */
-export async function settleTruth({ flags, progress, judge }: Tasking, unread: readonly string[]): Promise<void> {
+export async function confirmGroundTruth(
+  { flags, progress, judge }: TaskContext,
+  unread: readonly string[],
+): Promise<void> {
   const file = progress.tasksFile;
-  note(renderStep(sideTerminal, 'Ground truth'));
+  note(renderStep(stderrTerminal, 'Ground truth'));
   applyTaskFlags(file, flags, unread);
   let offersMore = progress.step === 'tasks' && flags.task === undefined && flags.suite === undefined;
   if (unread.length > 0) say('The model that wrote these facts may be wrong, and will grade by them. Check each one.');
@@ -83,23 +86,23 @@ export async function settleTruth({ flags, progress, judge }: Tasking, unread: r
     const open = tasks.filter(({ confirmed }) => !confirmed);
     const isShort = tasks.length < MIN_TASKS;
     if (!canAsk()) {
-      for (const task of open) note(renderTask(sideTerminal, task, tasks));
+      for (const task of open) note(renderTask(stderrTerminal, task, tasks));
       if (open.length > 0) {
         const ways = '--confirm <tasks>, --truth "<task>=<fact>" or --drop <tasks> (--yes confirms nothing)';
-        throw unanswered(`whether the ground truth of ${counted(open.length, 'task')} is right`, ways);
+        throw noTerminalError(`whether the ground truth of ${counted(open.length, 'task')} is right`, ways);
       }
-      if (isShort) throw unanswered(`for tasks, of which ${MIN_TASKS} are needed`, OWN_TASKS);
+      if (isShort) throw noTerminalError(`for tasks, of which ${MIN_TASKS} are needed`, OWN_TASKS_HINT);
       break;
     }
     if (open[0]) {
-      await review(file, open[0], tasks);
+      await reviewTask(file, open[0], tasks);
       continue;
     }
     if (!isShort && !(offersMore && tasks.length < MAX_TASKS)) break;
     const text = isShort
       ? `Task ${tasks.length + 1} (at least ${MIN_TASKS}): what would you ask Claude Code?`
       : 'A task of your own, or Enter to go on:';
-    const prompt = await question(`\n${text}`);
+    const prompt = await askText(`\n${text}`);
     if (prompt === '') offersMore &&= isShort;
     else {
       const id = addOwnTask(progress, prompt);
@@ -107,5 +110,5 @@ export async function settleTruth({ flags, progress, judge }: Tasking, unread: r
     }
   }
   if ((await judge.payer()) === null) await requireChecks(file);
-  say(`${counted(tasksIn(file).length, 'task')} confirmed, in ${shownPath(sideTerminal, file)}`);
+  say(`${counted(tasksIn(file).length, 'task')} confirmed, in ${shownPath(stderrTerminal, file)}`);
 }
