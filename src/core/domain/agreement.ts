@@ -4,7 +4,7 @@ import type { Outcome } from './grade.ts';
 export const DECIDED = ['met', 'unmet', 'not-applicable'] as const satisfies readonly Outcome[];
 export type Decided = (typeof DECIDED)[number];
 
-/** Two opinions on one assertion in one execution. */
+/** Two grades of the same assertion in the same execution. */
 export type Pair = readonly [Decided, Decided];
 
 export interface Agreement {
@@ -13,13 +13,13 @@ export interface Agreement {
   /** Cohen's kappa: 1 is full agreement, 0 what chance gives. Null when both sides only ever gave one grade. */
   readonly kappa: number | null;
   readonly kappaInterval: Interval | null;
-  /** That had a pair. */
+  /** The number of executions with at least one pair. */
   readonly executions: number;
 }
 
 /**
- * `executions` holds the pairs of each. Kappa's interval is that of the raw agreement, rescaled: a resampled one would
- * shrink to a point on a small sample with no disagreement.
+ * Takes the pairs of each execution. Kappa's interval is the raw agreement's interval, rescaled, because a bootstrap
+ * interval would shrink to a point on a small sample with no disagreement.
  */
 export function agreementOf(executions: readonly (readonly Pair[])[]): Agreement {
   const pairs = executions.flat();

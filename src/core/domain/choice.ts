@@ -4,12 +4,12 @@ import { type Choice, newAssertion, type Task } from './suite.ts';
 export const LETTERS: readonly string[] = ['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H'];
 export const CHOICE_ASSERTION = 'right-choice';
 
-/** A line that names one of these letters, bare or in Markdown. "A or B" names both. */
+/** A pattern for a "CHOICE:" line, plain or in Markdown, with one of these letters. "A or B" matches both. */
 function naming(letters: readonly string[]): string {
   return `^[ *_#>\`-]*(?:CHOICE|[Cc]hoice)[*_]*:[ *_(\`]*(?:[Oo]ption )?(?:[A-H][ *_)]*(?:or|and|/|\\+)[ *_(]*)?[${letters.join('')}](?![A-Za-z0-9])`;
 }
 
-/** Makes a task a forced choice. Naming no option, or a wrong one beside the right one, fails it. */
+/** Turns a task into a multiple-choice question. A reply passes if it names the right option and no other. */
 export function withChoice(task: Task, choice: Choice): Task {
   const { options, right } = choice;
   const wrong = LETTERS.slice(0, options.length).filter((letter) => letter !== right);

@@ -3,7 +3,7 @@ import type { Estimate } from './model.ts';
 import type { Triggers } from './suite.ts';
 import type { Contender, Stop } from './trial.ts';
 
-/** Gains are in points of a score from 0 to 100. */
+/** Gains are in points, on a score from 0 to 100. */
 export const DEFAULT_TARGET = 10;
 export const MIN_GAIN = 5;
 export const DEFAULT_ROUNDS = 5;
@@ -11,9 +11,10 @@ export const MAX_VARIANTS = 3;
 export const MAX_EDITS = 3;
 export const ADVISED_TASKS = 10;
 
-/** What may change: the instructions, or the description that decides when they are loaded. */
+/** The part of a skill to optimize: its instructions, or the description that decides when they are loaded. */
 export type Part = 'body' | 'description';
 
+/** What a variant may focus on. The explanations are part of the reviser's prompt. */
 export const DIMENSIONS: Readonly<Record<Part, Readonly<Record<string, string>>>> = {
   body: {
     clarity: 'the wording and order of the instructions',
@@ -29,7 +30,7 @@ export const DIMENSIONS: Readonly<Record<Part, Readonly<Record<string, string>>>
   },
 };
 
-/** One lesson. An empty `find` adds to the end. */
+/** A text replacement, with a `label` that says what it is for. An empty `find` appends to the text. */
 export interface Edit {
   readonly label: string;
   readonly find: string;
@@ -53,49 +54,50 @@ export type Scorecard = Readonly<Record<(typeof SCORE_NAMES)[number] | 'passRate
 
 export const CHANGES = ['improved', 'regressed', 'kept-failing', 'kept-passing'] as const;
 
-/** One assertion on one task, under two texts. It passes when most repeats meet it. */
+/** How one assertion on one task changed between two texts. It counts as passing when most repeats meet it. */
 export interface Transition {
   readonly task: string;
   readonly assertion: string;
   readonly critical: boolean;
   readonly change: (typeof CHANGES)[number];
-  /** In per cent of the repeats. */
+  /** The percentage of repeats that met it. */
   readonly before: number;
   readonly after: number;
 }
 
+/** Why a variant was accepted or rejected. */
 export type Fate = 'accepted' | 'invalid' | 'no-gain' | 'less-correct' | 'outscored' | 'critical' | 'regressed';
 
 export interface TriedVariant extends Variant {
   readonly fate: Fate;
-  /** The fault, the critical questions or the held-out assertions that rejected it. */
+  /** Why it was rejected: the broken editing rule, the failed critical questions or the regressed assertions. */
   readonly causes: readonly string[];
-  /** Over its parent, on the training tasks. It chose the variant, so it flatters it. */
+  /** The gain over its parent on the training tasks. Variants are selected by it, so it overstates the real gain. */
   readonly trainingGain: number | null;
   readonly scores: Scorecard | null;
-  /** From its parent. Held-out tasks are among them if it came that far. */
+  /** Compared with its parent. Includes the held-out tasks if the variant was run on them. */
   readonly transitions: readonly Transition[];
 }
 
 /** New trials of the original and the best variant on the held-out tasks, run once the search is over. */
 export interface Confirmation {
   readonly verdict: 'promoted' | 'too-small' | 'may-be-chance' | 'less-correct' | 'regressed';
-  /** Of each text. */
+  /** The number of trials of each text. */
   readonly trials: number;
   readonly before: Scorecard;
   readonly after: Scorecard;
   readonly gain: number;
-  /** At 95%, for these tasks. */
+  /** The 95% interval of the gain on these tasks. */
   readonly interval: readonly [number, number];
   readonly regressed: readonly string[];
   readonly transitions: readonly Transition[];
 }
 
 export interface Climb {
-  /** Of the original, on the training tasks. */
+  /** The original text's scores on the training tasks. */
   readonly baseline: Scorecard | null;
   readonly rounds: readonly (readonly TriedVariant[])[];
-  /** Why the search ended. Null while it has not. */
+  /** Why the search ended, or null if it has not. `no-room` means that the original is already almost perfect. */
   readonly ended: 'target' | 'rounds' | 'stalled' | 'no-room' | null;
   /** The text of the last variant that was accepted. */
   readonly best: string | null;
@@ -119,43 +121,44 @@ export interface OptimizationSettings extends ClimbSettings, Pick<BattleSettings
 
 export interface RealFailure {
   readonly execution: string;
-  /** In the suite's words or ours, never the transcript's. */
+  /** Taken from the suite or fixed texts. Never quoted from the transcript. */
   readonly faults: readonly string[];
 }
 
 export interface Optimization extends Climb {
   readonly id: string;
   readonly createdAt: number;
-  /** The same for the same text, suite and settings, so that the same command takes it up again. */
+  /** A hash of the text, suite and settings, so that repeating the command resumes this optimization. */
   readonly key: string;
   readonly skill: string;
   /** The skill's file, with links followed. */
   readonly file: string;
   /** Null for a legacy command. */
   readonly folder: string | null;
-  /** A plugin's files are replaced at its next update, so nothing is written there. */
+  /** Whether a plugin owns the skill. Its next update would replace the files, so nothing is written there. */
   readonly ofPlugin: boolean;
   readonly part: Part;
-  /** The whole file without its log. */
+  /** The whole file, without its Assessment Log. */
   readonly original: string;
   readonly project: string;
-  /** Fixed when it first runs. */
+  /** The commit that trials start from. Set on the first run. */
   readonly commit: string | null;
   readonly settings: OptimizationSettings;
   readonly split: Split;
+  /** Cached trials from this time on are reused. Equal to `createdAt` with --fresh. */
   readonly reuseSince: number;
   /** The real executions that the reviser is shown. */
   readonly learnedFrom: readonly RealFailure[];
-  /** One that is running counts as `stopped`, which it is if its process dies. */
+  /** A running optimization is stored as `stopped`, so that the status is right if its process dies. */
   readonly status: 'stopped' | 'done';
   readonly stop: Stop | null;
   readonly costUsd: number;
   readonly files: { readonly report: string; readonly diff: string | null; readonly log: string | null } | null;
-  /** `text` is as it was read back, which differs from `best` where the file's encoding lacks a letter. */
+  /** `text` is the file as read back after writing. It can differ from `best` if the encoding lacks a character. */
   readonly applied: { readonly at: number; readonly text: string } | null;
 }
 
-/** What the trials are made from, frozen so that an optimization is resumed as it began. */
+/** What trials are built from. Stored at the start, so that a resumed optimization uses the same inputs. */
 export interface Material extends BattleTasks {
   readonly contender: Contender;
   readonly triggers: Triggers;
@@ -163,12 +166,12 @@ export interface Material extends BattleTasks {
   readonly turns: number;
 }
 
-/** What one trial would take. */
+/** The cost of one trial, who pays it, and anything that prevents it from running. */
 export interface TrialTerms {
   readonly usd: number;
   readonly payer: string | null;
   readonly obstacle: string | null;
-  /** The baseline as a battle, which says where trials run, what they may do and who judges. Null for a description. */
+  /** The baseline as a battle plan: where trials run, what they may do and who judges. Null for a description. */
   readonly battle: BattlePlan | null;
   readonly warnings: readonly string[];
 }
@@ -177,21 +180,17 @@ export interface OptimizationPlan extends Omit<TrialTerms, 'usd'> {
   readonly optimization: Optimization;
   readonly reviser: { readonly name: string; readonly payer: string | null };
   readonly judge: OptimizationPlan['reviser'] | null;
-  /** If the first round reaches the target, and if everything that can be run is. Both count trials. */
+  /** Estimates for the best case (the first round reaches the target) and the worst case. `calls` counts trials. */
   readonly least: Estimate;
   readonly most: Estimate;
   readonly capUsd: number;
 }
 
-/** The text that may be applied. */
+/** The best text if the confirmation promoted it. Only this may be applied. */
 export function promotedText({ best, confirmation }: Climb): string | null {
   return confirmation?.verdict === 'promoted' ? best : null;
 }
 
-export function acceptedVariants({ rounds }: Climb): TriedVariant[] {
-  return rounds.flat().filter(({ fate }) => fate === 'accepted');
-}
-
-/** What a trigger prompt asserts. */
+/** The assertion ids of trigger prompts: the skill should load, or should not. */
 export const FIRES = 'fires';
 export const STAYS_QUIET = 'stays-quiet';

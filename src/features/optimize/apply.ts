@@ -10,7 +10,7 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { addToLog } from './records.ts';
 import { plainText, rewritten } from './search/rewrite.ts';
 
-/** Gives the text as it reads back. Null, with nothing written, when the file says neither `from` nor `to`. */
+/** Changes the file from `from` to `to`, and returns the text read back. Returns null if the file holds neither. */
 function change(file: string, from: string, to: string): string | null {
   const present = readDecoded(file);
   if (!present) throw new UserError(`${file} is gone.`, 'Put the skill back first.');
@@ -29,7 +29,9 @@ function byHand({ files }: Optimization): string {
   return files?.diff ? ` The change is in ${files.diff}.` : '';
 }
 
-/** Writes the promoted text to the skill's file. New entries in its log are no obstacle, and any other edit is. */
+/**
+ * Writes the promoted text to the skill's file. Refuses if the file was edited since, other than by new log entries.
+ */
 export function applyOptimization(workspace: Workspace, optimization: Optimization): Optimization {
   const { id, skill, file, original, ofPlugin, applied: earlier } = optimization;
   const text = earlier?.text ?? promotedText(optimization);
@@ -41,7 +43,7 @@ export function applyOptimization(workspace: Workspace, optimization: Optimizati
     );
   }
   if (earlier && plainText(readText(file) ?? '') === plainText(text)) return optimization;
-  // The database's lock keeps an assessment from writing its log into the file meanwhile.
+  // Holding the database's write lock stops an assessment from writing its log into the file at the same time.
   return workspace.store.write(() => {
     const written = change(file, original, text);
     if (written === null) {
@@ -70,7 +72,7 @@ export function undoOptimization(workspace: Workspace, optimization: Optimizatio
     if (change(file, applied.text, original) === null) {
       throw new UserError(
         `${file} has been edited since optimization ${id} was applied, so it was left alone.`,
-        `Take back the later edit first, or reverse the change by hand.${byHand(optimization)}`,
+        `Undo the later edit first, or reverse the change by hand.${byHand(optimization)}`,
       );
     }
     const undone = { ...optimization, applied: null };

@@ -13,10 +13,10 @@ import { recordOf } from './lessons.ts';
 import { type Means, type Rig, repeatNumber, type Seen, type Undertaking } from './rig.ts';
 import type { CriterionResult, Observation } from './search/scores.ts';
 
-/** Of a battle's soft criteria, only completeness is one of the optimiser's scores. */
+/** The optimizer scores completeness, but none of a battle's other soft criteria. */
 export const WEIGHTS: Weights = { truth: 1, completeness: 1, clarity: 0, uncertainty: 0 };
 
-/** The original alone, once on each task. It is never stored or run: it says what a trial is made from. */
+/** A battle of only the original, once per task. It is never stored or run: it is the template for trials. */
 function asBattle(workspace: Workspace, { optimization, material }: Undertaking): Battle {
   const { project, commit, settings } = optimization;
   const { model, tools, timeoutMs, judging } = settings;
@@ -41,7 +41,7 @@ function resultsOf(criteria: Criteria, { hard, soft }: TrialScore, failed: boole
   return [...ofHard, ...ratings.map(({ value, weight }) => ({ ...rated, weight, share: (value - 1) / 4 }))];
 }
 
-/** A trial that was cut short says nothing of how long one takes. */
+/** Null for a trial that was cut short, since its length would be misleading. */
 function effortOf({ execution: { steps }, failure }: Trial): Observation['effort'] {
   if (failure !== null) return null;
   return {

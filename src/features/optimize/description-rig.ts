@@ -8,7 +8,7 @@ import { triggerStage } from '../triggers/stage.ts';
 import { fullEstimate, openTriggerTests } from '../triggers/tests.ts';
 import { type Means, type Rig, repeatNumber, type Seen, type Undertaking } from './rig.ts';
 
-/** So many runs in a row that end in an error are an outage, and no longer a few missing results. */
+/** This many errors in a row count as an outage rather than as a few missing results. */
 const MOST_ERRORS = 4;
 
 function seenIn({ prompt, should }: TriggerSpec, run: TriggerRun): Seen | null {
@@ -16,16 +16,15 @@ function seenIn({ prompt, should }: TriggerSpec, run: TriggerRun): Seen | null {
   const right = should === (run.outcome === 'fired');
   const instead = run.rivals.length > 0 ? ` The model took ${run.rivals.join(', ')}.` : '';
   const fault = should ? `The skill should have been loaded, and was not.${instead}` : 'The skill was loaded, wrongly.';
+  const id = should ? FIRES : STAYS_QUIET;
   return {
-    results: [
-      { id: should ? FIRES : STAYS_QUIET, counts: 'accuracy', weight: 1, critical: false, share: Number(right) },
-    ],
+    results: [{ id, counts: 'accuracy', weight: 1, critical: false, share: Number(right) }],
     effort: null,
     lesson: { from: 'a trial', request: prompt, faults: right ? [] : [fault] },
   };
 }
 
-/** Its tasks are the suite's trigger prompts, each named by its own text. */
+/** The tasks are the suite's trigger prompts. A prompt's text is also its task id. */
 export async function descriptionRig(workspace: Workspace, undertaking: Undertaking, means: Means): Promise<Rig> {
   const { optimization, material } = undertaking;
   const there = { ...workspace, paths: { ...workspace.paths, cwd: optimization.project } };
@@ -45,13 +44,8 @@ export async function descriptionRig(workspace: Workspace, undertaking: Undertak
     async terms() {
       const { calls, usd } = fullEstimate(specsOf(optimization.original, 0));
       const payer = await tests.payer();
-      return {
-        usd: usd / calls,
-        payer,
-        obstacle: tests.stopped()?.message ?? null,
-        battle: null,
-        warnings: stage.warnings,
-      };
+      const obstacle = tests.stopped()?.message ?? null;
+      return { usd: usd / calls, payer, obstacle, battle: null, warnings: stage.warnings };
     },
     async observe(probe) {
       const spec = specsOf(probe.text, repeatNumber(optimization, probe)).find(({ prompt }) => prompt === probe.task);

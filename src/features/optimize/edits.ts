@@ -6,16 +6,16 @@ import { DIMENSIONS, type Edit, MAX_EDITS, type Part, type Variant } from '../..
 import { findLog, LOG_HEADING } from '../../core/domain/revision.ts';
 import type { Proposal } from './search/lab.ts';
 
-/** Of what one edit takes out or puts in. More would be a rewrite, whose fate no one lesson explains. */
+/** The most text that one edit may remove or add. After a larger change, nobody could tell which part helped. */
 export const MAX_EDIT_LENGTH = 2000;
 const MAX_DESCRIPTION = 1024;
-/** Claude Code pastes a file that is named like this into the prompt. */
+/** An @file mention, which makes Claude Code paste that file into the prompt. */
 const PASTED_FILE = /(?<=^|\s)@"?[\w~./$-][^\s"]*/g;
 const UNSEEN = /[^\P{Cc}\n\t]|[\u200b\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/u;
 
 type Made = { readonly text: string } | { readonly fault: string };
 
-/** The part of a skill's file that edits are made in. */
+/** The body or the description, as the reviser sees it. */
 export function editableText(text: string, part: Part): string {
   const front = parseFrontmatter(text);
   if (part === 'body') return front.body;
@@ -35,7 +35,7 @@ function withEdit(text: string, { label, find, replace }: Edit, gap: string): Ma
   return { text: text.slice(0, at) + replace + text.slice(at + find.length) };
 }
 
-/** Writes that one key anew, and leaves every other line of the frontmatter as it is. */
+/** Replaces only the description, and leaves every other line of the frontmatter as it is. */
 function withDescription(text: string, description: string): string {
   const { source, keyLines } = parseFrontmatter(text);
   const line = `description: ${JSON.stringify(description)}`;
@@ -57,7 +57,7 @@ function describedAnew(parent: string, edited: string): Made {
   return intact && after.body.trim() === before.body.trim() ? { text } : { fault: 'it would break the frontmatter' };
 }
 
-/** Tools, hooks and the model are set in the frontmatter, so a variant that leaves it alone cannot widen them. */
+/** Tools, hooks and the model are set in the frontmatter, so a variant must not change it. */
 function instructedAnew(parent: string, body: string): Made {
   const before = parseFrontmatter(parent);
   const text = parent.slice(0, parent.length - before.body.length) + body;
@@ -87,7 +87,7 @@ function made(parent: string, part: Part, { dimension, edits }: Variant): Made {
   return part === 'body' ? instructedAnew(parent, edited.text) : describedAnew(parent, edited.text);
 }
 
-/** Makes a variant's edits in the parent's file, which has `\n` line ends and no log. */
+/** Applies a variant's edits to the parent text, which must have `\n` line ends and no Assessment Log. */
 export function propose(parent: string, part: Part, variant: Variant): Proposal {
   return { ...variant, ...made(parent, part, variant) };
 }

@@ -17,47 +17,45 @@ export function openRig(workspace: Workspace, undertaking: Undertaking, means: M
   return (undertaking.optimization.part === 'body' ? bodyRig : descriptionRig)(workspace, undertaking, means);
 }
 
-/** What the reviser is told of a text, before any lesson. */
+/** The request to revise a text, without lessons or earlier attempts. */
 export function commissionFor({ optimization, material }: Undertaking, text: string): Commission {
   const { part, settings } = optimization;
   const files = material.contender.files.map(({ path }) => path).join(', ');
   const context = part === 'body' ? `Files beside it: ${files || 'none'}` : editableText(text, 'body');
-  const known = { lessons: [], tried: [], variants: settings.variants };
-  return { ...known, part, text: editableText(text, part), context: shortened(context, LONGEST_RECORD) };
+  const defaults = { lessons: [], tried: [], variants: settings.variants };
+  return { ...defaults, part, text: editableText(text, part), context: shortened(context, LONGEST_RECORD) };
 }
 
 function stopOf(who: string, { kind, message }: ModelFailure): Stop {
   return { kind: kind === 'unreadable' ? 'unavailable' : kind, message: `The ${who} stopped. ${message}` };
 }
 
+/** Connects the search to real trials, the reviser and the review's critical questions. */
 export function labOn(workspace: Workspace, undertaking: Undertaking, rig: Rig, means: Means): Lab<Seen> {
   const { optimization, material } = undertaking;
   const { id, skill, folder, part, settings, learnedFrom } = optimization;
   const real = realLessons(workspace, learnedFrom, material.turns);
   const replies = settings.judging.judge === 'none' ? null : keepReplies(workspace, means.judge, skill);
-  const failedBy = async (text: string): Promise<string[]> => {
+  const failedCriticalQuestions = async (text: string): Promise<string[]> => {
     const review = await prepareReview(replies, { name: skill, folder, text }, { criticalOnly: true });
     const { answers } = await review.finish();
     // A question with no answer must not let a variant through.
-    const open = answers.find(({ answer }) => answer === 'unanswered');
-    const message = `It gave no answer to the critical question "${open?.id}". ${open?.reason}`;
-    if (open) rig.stop(stopOf('judge', means.judge.stopped() ?? { kind: 'outage', message }));
+    const unanswered = answers.find(({ answer }) => answer === 'unanswered');
+    const message = `It gave no answer to the critical question "${unanswered?.id}". ${unanswered?.reason}`;
+    if (unanswered) rig.stop(stopOf('judge', means.judge.stopped() ?? { kind: 'outage', message }));
     return answers.flatMap((each) => (each.answer === 'no' ? each.id : []));
   };
   return {
     stopped: rig.stopped,
     observe: (probe) =>
       rig.observe(probe).catch((error) => {
-        // Such as a full disk. The trials under way are waited for, so that they are cleaned up.
+        // For example a full disk. Stop instead of throwing, so that running trials finish and are cleaned up.
         rig.stop({ kind: 'unavailable', message: `A trial could not be stored. ${messageOf(error)}` });
         return null;
       }),
     async propose({ parent, training, tried }) {
-      const commission = {
-        ...commissionFor(undertaking, parent),
-        lessons: [...trialLessons(training), ...real],
-        tried,
-      };
+      const lessons = [...trialLessons(training), ...real];
+      const commission = { ...commissionFor(undertaking, parent), lessons, tried };
       const answer = await means.reviser.revise(commission, isFresh(optimization) ? id : '');
       if (!('kind' in answer))
         return answer.slice(0, settings.variants).map((variant) => propose(parent, part, variant));
@@ -65,8 +63,8 @@ export function labOn(workspace: Workspace, undertaking: Undertaking, rig: Rig, 
       return [];
     },
     async newlyFailing(parent, variant) {
-      const failing = await failedBy(variant);
-      const earlier = failing.length === 0 ? [] : await failedBy(parent);
+      const failing = await failedCriticalQuestions(variant);
+      const earlier = failing.length === 0 ? [] : await failedCriticalQuestions(parent);
       return failing.filter((question) => !earlier.includes(question));
     },
   };

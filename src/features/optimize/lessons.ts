@@ -15,16 +15,16 @@ import type { ByTask } from './search/scores.ts';
 
 export const MOST_LESSONS = { trials: 8, real: 4 };
 export const LONGEST_RECORD = 4000;
-/** Of the latest failures, so many are read in search of ones that may be shown. */
+/** How many of the latest failures are searched for ones that the reviser may see. */
 const MOST_READ = 50;
-/** Of the words of two requests together, the share that both have when one was made from the other. */
+/** Two requests count as the same when they share this fraction of their combined words. */
 const SAME_REQUEST = 0.6;
 
 export function recordOf(execution: Execution): string {
   return shortened(transcriptOf(execution, '##') ?? '', LONGEST_RECORD);
 }
 
-/** Tasks are often drafted from real requests, and the run that a held-out task came from would give it away. */
+/** Tasks are often drafted from real requests. Showing the original run of a held-out task would leak that task. */
 function isAmong(prompts: readonly string[], request: string): boolean {
   const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const own = wordsOf(request);
@@ -36,7 +36,7 @@ function isAmong(prompts: readonly string[], request: string): boolean {
   });
 }
 
-/** Newest first. It grades checks, which is free, and asks no judge. */
+/** Newest first. Only checks are graded, so this costs nothing. */
 function failuresOf(workspace: Workspace, target: Target, suite: Suite, part: Part): RealFailure[] {
   const layout = layOut(workspace, target.name, suite);
   const runs = runsOf(workspace.store, target);
@@ -57,6 +57,7 @@ function failuresOf(workspace: Workspace, target: Target, suite: Suite, part: Pa
   });
 }
 
+/** The real failures to show to the reviser. None of them resembles a held-out prompt. */
 export function chooseFailures(
   workspace: Workspace,
   target: Target,
@@ -65,17 +66,13 @@ export function chooseFailures(
   const mayBeShown = ({ execution }: RealFailure): boolean => {
     const found = loadExecution(workspace.store, execution, { turns: suite.turns, now: workspace.now() });
     if (found === null || found.ended === 'running') return false;
-    const said = [
-      found.request,
-      found.next ?? '',
-      ...found.steps.map((step) => (step.kind === 'user' ? step.text : '')),
-    ];
-    return !said.some((text) => text !== '' && isAmong(heldOut, text));
+    const followUps = found.steps.map((step) => (step.kind === 'user' ? step.text : ''));
+    return ![found.request, found.next ?? '', ...followUps].some((text) => text !== '' && isAmong(heldOut, text));
   };
   return failuresOf(workspace, target, suite, part).slice(0, MOST_READ).filter(mayBeShown).slice(0, MOST_LESSONS.real);
 }
 
-/** One that has been erased since is left out. */
+/** Skips runs that have been erased since they were chosen. */
 export function realLessons({ store, now }: Workspace, failures: readonly RealFailure[], turns: number): Lesson[] {
   return failures.flatMap(({ execution: id, faults }): Lesson[] => {
     const execution = loadExecution(store, id, { turns, now: now() });
@@ -90,13 +87,7 @@ export function realLessons({ store, now }: Workspace, failures: readonly RealFa
 /** The worst trial of each training task, worst first. */
 export function trialLessons(training: ByTask<Seen>): Lesson[] {
   const worstFirst = (a: Lesson, b: Lesson): number => b.faults.length - a.faults.length;
-  return [...training.values()]
-    .flatMap((trials) =>
-      trials
-        .map(({ lesson }) => lesson)
-        .sort(worstFirst)
-        .slice(0, 1),
-    )
-    .sort(worstFirst)
-    .slice(0, MOST_LESSONS.trials);
+  const byTask = [...training.values()].map((trials) => trials.map(({ lesson }) => lesson).sort(worstFirst));
+  const worstOfEach = byTask.flatMap((lessons) => lessons.slice(0, 1));
+  return worstOfEach.sort(worstFirst).slice(0, MOST_LESSONS.trials);
 }

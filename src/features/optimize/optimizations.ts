@@ -38,7 +38,7 @@ export interface Wishes {
   readonly part: Part;
   readonly suiteFile?: string;
   readonly settings?: Partial<OptimizationSettings>;
-  /** Uses nothing of an earlier optimization or battle. */
+  /** Do not reuse results of an earlier optimization or battle. */
   readonly fresh?: boolean;
 }
 
@@ -48,12 +48,8 @@ export function realFileOf({ file }: LocatedSkill): string {
   return realPathOf(file) ?? file;
 }
 
-function tasksFor(
-  { name, skill, file: own }: LocatedSkill,
-  { suite, file, origin }: FoundSuite,
-  part: Part,
-  judged: boolean,
-): Prompted[] {
+function tasksFor(located: LocatedSkill, { suite, file, origin }: FoundSuite, part: Part, judged: boolean): Prompted[] {
+  const { name, skill, file: skillFile } = located;
   const named = (prompts: readonly string[], category: string): Prompted[] =>
     [...new Set(prompts)].map((prompt) => ({ id: prompt, prompt, category }));
   const tasks =
@@ -71,9 +67,9 @@ function tasksFor(
         ]
       : ['trigger prompt', 'Under "triggers:", list prompts as "should" and "shouldNot".'];
   throw new UserError(
-    `The suite of ${name} (${file}) has ${counted(tasks.length, kind)} to go by. It takes two, one to learn from and one to hold out, and ten are advised.`,
+    `The suite of ${name} (${file}) has ${counted(tasks.length, kind)}. At least two are needed, one to learn from and one to hold out. Ten are advised.`,
     origin === 'general' || origin === 'starter'
-      ? `Start a suite with ${command('draft', skill ? name : own)}\n${how}`
+      ? `Start a suite with ${command('draft', skill ? name : skillFile)}\n${how}`
       : how,
   );
 }
@@ -83,15 +79,15 @@ function undertakingOf(store: Store, optimization: Optimization | undefined): Un
   return optimization && material ? { optimization, material } : null;
 }
 
-/** The stored optimization of the same text, suite and settings, or else a new one. Stores nothing. */
+/** Finds the stored optimization with the same text, suite and settings, or builds a new one. Stores nothing. */
 export async function undertake(workspace: Workspace, located: LocatedSkill, wishes: Wishes): Promise<Undertaking> {
   const { paths, store, now } = workspace;
   const { name, folder, skill } = located;
   const { part, fresh } = wishes;
   if (part === 'description' && skill?.defect) {
     throw new UserError(
-      `No description of ${name} would reach the model as it was meant: ${skill.defect}.`,
-      `Mend that first. See ${command('lint', name)}`,
+      `No description of ${name} would reach the model as written: ${skill.defect}.`,
+      `Fix that first. See ${command('lint', name)}`,
     );
   }
   const settings: OptimizationSettings = {
@@ -125,7 +121,7 @@ export async function undertake(workspace: Workspace, located: LocatedSkill, wis
   return { optimization, material: { ...suite, suiteFile: found.file, contender } };
 }
 
-/** By its id, or by the start of it. */
+/** Accepts a full id or a unique prefix. */
 export function requireUndertaking(store: Store, id: string): Undertaking {
   const fitting = listOptimizations(store).filter((other) => id !== '' && other.id.startsWith(id.toLowerCase()));
   const found = fitting.length === 1 && undertakingOf(store, fitting[0]);
@@ -136,7 +132,7 @@ export function requireUndertaking(store: Store, id: string): Undertaking {
   );
 }
 
-/** The latest result that started from the skill's present text, or that gave it, whatever its settings were. */
+/** The latest promoted result that started `from` the skill's current text, or was applied `to` give that text. */
 export function promotedFor(store: Store, located: LocatedSkill, part: Part, side: 'from' | 'to'): Undertaking | null {
   const [file, present] = [realFileOf(located), plainText(readText(located.file) ?? '')];
   const fits = (other: Optimization): boolean => {

@@ -13,16 +13,18 @@ import { diffOf, logLine } from './view/words.ts';
 
 const LOG_FILE = 'optimization-log.md';
 
-/** Beside a legacy command, a Markdown file would become a command. */
+/**
+ * In the skill's folder if possible. A legacy command has none, and a Markdown file beside it would become a command.
+ */
 function logFile(state: string, { skill, file, folder, ofPlugin }: Optimization): string {
   const beside = folder !== null && !ofPlugin && canReplace(file) && path.join(folder, LOG_FILE);
   if (beside && canReplace(beside)) return beside;
-  // A plugin's files move at each update, and its name alone tells it apart.
+  // A plugin's path changes with each update, so its skill is identified by name.
   const apart = digest(ofPlugin ? skill : file).slice(0, 6);
   return path.join(state, 'logs', `${skill.replace(/[^\w-]/g, '-').slice(0, 100)}-${apart}`, LOG_FILE);
 }
 
-/** Gives the log's path, or null when it cannot be written, which must not cost a result that was paid for. */
+/** Returns the log's path, or null if it cannot be written: that must not lose a result that was paid for. */
 export function addToLog(
   { paths, now }: Workspace,
   optimization: Optimization,

@@ -7,36 +7,37 @@ import { keepReplies } from '../../engine/llm/replies.ts';
 import { listOf, objectOf, TEXT } from '../../engine/llm/reply-schema.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { MAX_EDIT_LENGTH } from './edits.ts';
-import type { Briefing } from './search/lab.ts';
+import type { PastVariant } from './search/lab.ts';
 
-/** A run that there is something to learn from. */
+/** A run for the reviser to learn from. It is sent as JSON, so its keys are part of the prompt. */
 export interface Lesson {
   readonly from: 'a trial' | 'real use';
   readonly request: string;
-  /** None for a run that went well, which may still have been long-winded. */
+  /** Empty for a run that passed. Its record can still show wasted words or tool calls. */
   readonly faults: readonly string[];
   readonly record?: string;
   readonly userSaidNext?: string;
 }
 
+/** Most of it is sent as JSON, so its keys are part of the prompt. */
 export interface Commission {
   readonly part: Part;
   /** The body or the description. */
   readonly text: string;
-  /** What a description describes, or the names of the files beside a body. */
+  /** For a description, the skill's body. For a body, the names of the skill's other files. */
   readonly context: string;
   readonly lessons: readonly Lesson[];
-  readonly tried: Briefing<never>['tried'];
+  readonly tried: readonly (readonly PastVariant[])[];
   readonly variants: number;
 }
 
-/** Suggests edits. Code makes them, checks them and decides on them. */
+/** Only suggests edits. Applying, validating and selecting them is done by code. */
 export interface Reviser {
   readonly name: string;
   payer(): Promise<string | null>;
   /** In US dollars. */
   estimate(commission: Commission): number;
-  /** `take` tells apart askings that should each get a reply of their own. */
+  /** Identical requests share a cached reply unless their `take` differs. */
   revise(commission: Commission, take: string): Promise<readonly Variant[] | ModelFailure>;
 }
 
@@ -71,7 +72,7 @@ function requestFor({ part, variants, ...given }: Commission): ModelRequest {
   return { system, prompt: JSON.stringify(given, null, 1), schema, answerTokens: 800 * variants };
 }
 
-/** Its replies are kept, so a resumed optimization gets the same variants for nothing. */
+/** Replies are cached, so a resumed optimization gets the same variants at no cost. */
 export function modelReviser(workspace: Workspace, model: Model, skill: string): Reviser {
   const replies = keepReplies(workspace, model, skill);
   return {
@@ -80,11 +81,8 @@ export function modelReviser(workspace: Workspace, model: Model, skill: string):
     estimate: (commission) => model.estimate(requestFor(commission)),
     async revise(commission, take) {
       const request = requestFor(await redactDeep(commission));
-      const reply = await replies.ask({
-        request,
-        take,
-        read: (value) => REPLY.safeParse(value).data?.variants ?? null,
-      });
+      const read = (value: unknown): Variant[] | null => REPLY.safeParse(value).data?.variants ?? null;
+      const reply = await replies.ask({ request, take, read });
       return reply.ok ? reply.value : reply.failure;
     },
   };

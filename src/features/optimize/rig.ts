@@ -12,9 +12,9 @@ export interface Seen extends Observation {
   readonly lesson: Lesson;
 }
 
-/** How texts of one part of a skill are tried: a body in trials, a description in trigger tests. */
+/** Runs and grades versions of a skill: a body with trials, a description with trigger tests. */
 export interface Rig {
-  /** What the trials start from, if they start from a commit. */
+  /** The commit that trials start from, if any. */
   readonly commit: string | null;
   /** Calls no model. */
   terms(): Promise<TrialTerms>;
@@ -38,11 +38,12 @@ export interface Means {
   readonly triggerRun?: TriggerTestOptions['run'];
 }
 
+/** Whether it was started with --fresh, and so reuses nothing from earlier. */
 export function isFresh({ createdAt, reuseSince }: Optimization): boolean {
   return reuseSince === createdAt;
 }
 
-/** A trial is kept under its repeat's number, so numbers of this optimization's own give trials that no other has. */
+/** Trials are cached by repeat number. Confirmation and --fresh trials get unique numbers, so that none is reused. */
 export function repeatNumber(optimization: Optimization, { repeat, stage }: Probe): number {
   const own = optimization.createdAt * 1000 + repeat;
   if (stage === 'confirmation') return own + 500;

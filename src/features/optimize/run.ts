@@ -50,10 +50,8 @@ async function runOn(
   addOptimization(store, current, material);
   try {
     const lab = labOn(workspace, undertaking, { ...rig, observe }, options);
-    const done = {
-      ...save(await climb(lab, given.original, { ...given.settings, ...given.split }, save)),
-      status: 'done',
-    } as const;
+    const result = await climb(lab, given.original, { ...given.settings, ...given.split }, save);
+    const done = { ...save(result), status: 'done' } as const;
     return save({ ...done, files: writeRecords(workspace, done) });
   } catch (error) {
     if (error instanceof Halt) return save({ stop: error.stop });
@@ -62,8 +60,8 @@ async function runOn(
 }
 
 /**
- * Stores the optimization and runs it. It comes back done, with its report and log line, or stopped with the reason.
- * One that is resumed starts over, and finds every trial, grade and reply that it has paid for.
+ * Stores and runs the optimization. Returns it as done, with its report and log line, or as stopped, with the reason. A
+ * resumed optimization starts over, but finds every trial, grade and reply that it paid for in the cache.
  */
 export async function runOptimization(
   workspace: Workspace,
@@ -73,7 +71,11 @@ export async function runOptimization(
   const { skill, file, status } = undertaking.optimization;
   if (status === 'done') return undertaking.optimization;
   const release = tryLock(path.join(workspace.paths.state, `optimize-${digest(file).slice(0, 8)}.lock`));
-  if (!release) throw new UserError(`${skill} is being optimised by another process.`, 'Let that finish, or end it.');
+  if (!release)
+    throw new UserError(
+      `${skill} is being optimised by another process.`,
+      'Wait for that process to finish, or stop it.',
+    );
   try {
     const rig = await openRig(workspace, undertaking, options);
     return await runOn(workspace, undertaking, rig, options).finally(rig.close);

@@ -8,21 +8,16 @@ import {
 } from '../../../core/domain/optimization.ts';
 import { confirm, confirmingRange, confirmingRepeats, gainsBeyondChance } from './confirmation.ts';
 import type { Pair } from './gate.ts';
-import { type Briefing, type Lab, type Proposal, takeBaseline } from './lab.ts';
+import type { Lab, PastVariant, Proposal } from './lab.ts';
+import { takeBaseline } from './meter.ts';
 import { playRound, RERUN_REPEATS, type Search } from './round.ts';
 import { gainOf, type Observation, scorecardOf } from './scores.ts';
 
-/** Rounds in a row with nothing accepted. */
+/** The search ends after this many rounds in a row with no accepted variant. */
 const PATIENCE = 2;
 
-/** A regression is told of without its cause, which lies in the held-out tasks. */
-function asTold({
-  dimension,
-  edits,
-  fate,
-  causes,
-  trainingGain,
-}: TriedVariant): Briefing<never>['tried'][number][number] {
+/** Hides the cause of a regression from the reviser, because it would reveal the held-out tasks. */
+function asTold({ dimension, edits, fate, causes, trainingGain }: TriedVariant): PastVariant {
   return { dimension, edits, trainingGain, note: fate === 'regressed' ? 'rejected' : [fate, ...causes].join(': ') };
 }
 
@@ -37,8 +32,8 @@ function withoutRepeats(proposals: readonly Proposal[], known: Set<string>): Pro
 }
 
 /**
- * Searches for a better text, and then tests the best one once, on trials that had no say in the search. `onStep`
- * hears of each round. It throws `Halt` when the lab stops, and takes the same path again from the same trials.
+ * Searches for a better text by hill climbing, then tests the best one on new trials. Calls `onStep` after each round.
+ * Throws if trials are stopped. The same trial results always lead to the same decisions.
  */
 export async function climb<O extends Observation>(
   lab: Lab<O>,
@@ -58,7 +53,7 @@ export async function climb<O extends Observation>(
 
   const endOf = async ({ rounds }: Climb, accepted: string | null): Promise<Climb['ended']> => {
     const pair = accepted === null ? null : await searched(accepted);
-    // Luck often gives ten points to one of several variants, and stopping on it would miss a real gain.
+    // One of several variants often gains ten points by luck. Stopping there would miss a real gain.
     if (pair && gainOf(...pair) >= target && gainsBeyondChance(pair, known.size - 1)) return 'target';
     if (idle >= PATIENCE) return 'stalled';
     return rounds.length >= settings.rounds ? 'rounds' : null;
@@ -77,15 +72,13 @@ export async function climb<O extends Observation>(
     onStep(state);
   }
   if (state.best === null) return state;
-  // The gate's held-out trials helped to choose the variant, and it may know the training tasks by heart.
+  // Use new held-out trials: the earlier ones helped select the variant, and it may overfit the training tasks.
   const batch = { tasks: heldOut, repeats: confirmingRepeats(await searched(state.best), heldOut.length) };
-  return {
-    ...state,
-    confirmation: confirm(await meter.measure([original, state.best], { ...batch, stage: 'confirmation' })),
-  };
+  const confirmation = confirm(await meter.measure([original, state.best], { ...batch, stage: 'confirmation' }));
+  return { ...state, confirmation };
 }
 
-/** The trials of a climb that reaches its target in one round without a doubt, and of the longest possible one. */
+/** How many trials a search needs at best (a clear win in the first round) and at worst. */
 export function trialsNeeded(
   { training, heldOut, repeats, rounds }: ClimbSettings & Split,
   variants: number,

@@ -4,26 +4,26 @@ import { isAhead, repeatVariance } from '../../battle/comparison.ts';
 import { type Pair, sharesOf, transitionsBetween } from './gate.ts';
 import { type ByTask, gainOf, type Scored, scorecardOf, scoresOf } from './scores.ts';
 
-/** Of each text. */
+/** The number of trials of each text. */
 const CONFIRMING_TRIALS = { least: 12, most: 60 };
-/** The gain that the confirmation is sized to find stays within these points, since the search overrates it. */
+/** The confirmation is sized to detect the search's gain, clamped to this range because the search overstates it. */
 const SOUGHT = { least: 10, most: 18 };
-/** The normal deviates for a 4.5% risk and for finding the gain nine times in ten, added up. */
+/** The sum of the z-scores for a 4.5% false positive rate and 90% power. */
 const DEVIATES = 2.98;
-/** The exact test is far quicker on scores in steps of this many points. */
+/** Scores are rounded to multiples of this, which makes the exact test much faster. */
 const STEP = 5;
 
 function noiseIn([parent, variant]: Pair, doubt: number): number {
   return repeatVariance([...scoresOf(parent), ...scoresOf(variant)], doubt);
 }
 
-/** Of the gain between the two. */
+/** The standard error of the gain. `doubt` is passed on to `repeatVariance`. */
 export function standardError(pair: Pair, doubt: number): number {
   const [one, other] = pair.map((trials) => scoresOf(trials).flat().length) as [number, number];
   return Math.sqrt(noiseIn(pair, doubt) * (1 / one + 1 / other));
 }
 
-/** `tries` is the number of variants that the one was chosen from. */
+/** `tries` is how many variants this one was selected from, to correct for multiple comparisons. */
 export function gainsBeyondChance([parent, variant]: Pair, tries: number): boolean {
   const stepped = (trials: ByTask<Scored>): number[][] =>
     scoresOf(trials).map((scores) => scores.map((score) => STEP * Math.round(score / STEP)));
@@ -36,18 +36,22 @@ function repeatsFor(noise: number, gain: number, tasks: number): number {
   return Math.max(2, Math.min(MAX_REPEATS, Math.ceil(trials / tasks)));
 }
 
-/** From the search's trials alone: a test that grew until it liked its own result would not keep its level. */
+/**
+ * Fixed in advance from the search's trials. Adding trials until the result looks good would inflate false positives.
+ */
 export function confirmingRepeats(searched: Pair, tasks: number): number {
   return repeatsFor(noiseIn(searched, 1), gainOf(...searched), tasks);
 }
 
-/** After a search whose repeats all agree, which says little when they are few, and after the noisiest. */
+/**
+ * The fewest and most repeats that a confirmation can need: after a search with no variance, and after the noisiest.
+ */
 export function confirmingRange({ training, heldOut }: Split, repeats: number): readonly [number, number] {
   const agreeing = Array.from({ length: 2 * (training.length + heldOut.length) }, () => Array(repeats).fill(0));
   return [repeatsFor(repeatVariance(agreeing, 1), 100, heldOut.length), repeatsFor(Infinity, 0, heldOut.length)];
 }
 
-/** The assertions that fell beyond chance over all the tasks, which the gate's few trials of each task can miss. */
+/** Assertions that got significantly worse over all tasks together, which the per-task regression check can miss. */
 function fallenAssertions([original, best]: Pair, ids: readonly string[]): string[] {
   const shares = (trials: ByTask<Scored>, id: string): number[][] =>
     [...trials.values()].map((each) => sharesOf(each, id));

@@ -2,7 +2,7 @@ import type { Transition } from '../../../core/domain/optimization.ts';
 import { isAhead, meanScore } from '../../battle/comparison.ts';
 import type { ByTask, Scored } from './scores.ts';
 
-/** How one assertion did in each of these trials, from 0 to 100. */
+/** One assertion's score, from 0 to 100, in each of these trials. */
 export function sharesOf(trials: readonly Scored[] | undefined, assertion: string): number[] {
   return (trials ?? [])
     .map(({ results }) => results.find(({ id }) => id === assertion))
@@ -10,7 +10,7 @@ export function sharesOf(trials: readonly Scored[] | undefined, assertion: strin
     .map(({ share }) => 100 * share);
 }
 
-/** For each task, the assertions that were graded under both texts. */
+/** Covers the assertions of each task that were graded under both texts. */
 export function transitionsBetween(parent: ByTask<Scored>, variant: ByTask<Scored>): Transition[] {
   return [...variant].flatMap(([task, trials]) => {
     const graded = new Map<string, boolean>();
@@ -33,8 +33,8 @@ export function regressionsIn([parent, variant]: Pair): Transition[] {
 }
 
 /**
- * What regressed in both runs. Among many assertions that hold only at times, one often flips twice by luck, so the
- * two runs together must also put the fall beyond chance. A critical assertion gets no such benefit of the doubt.
+ * The assertions that regressed in both runs. Among many flaky assertions one often flips twice by luck, so the drop
+ * must also be significant over both runs together. A critical assertion only has to regress twice.
  */
 export function regressedTwice(first: Pair, second: Pair): Transition[] {
   const earlier = regressionsIn(first);

@@ -1,10 +1,10 @@
 import { isAhead, meanScore } from '../../battle/comparison.ts';
 
-/** The runs on each side of the change that count. Once they are in, the answer no longer moves. */
+/** How many runs before and after the change are compared. Later runs do not change the verdict. */
 export const COMPARED_RUNS = 30;
 export const FEWEST_RUNS = 10;
 const FEWEST_EARLIER = 3;
-/** Audits look again every week, so each look takes only a part of the risk. */
+/** Audits repeat this test every week, so its significance level is divided by this. */
 const LOOKS = 3;
 
 export interface RealUse {
@@ -13,7 +13,7 @@ export interface RealUse {
   readonly after: RealUse['before'];
 }
 
-/** Scores from 0 to 100 of the runs before and after a change, oldest first. Null when the past leaves no gain to be seen. */
+/** Takes run scores from 0 to 100, oldest first. Null if the earlier runs are too few, or already perfect. */
 export function realUse(earlier: readonly number[], later: readonly number[]): RealUse | null {
   const [before, after] = [earlier.slice(-COMPARED_RUNS), later.slice(0, COMPARED_RUNS)];
   if (before.length < FEWEST_EARLIER || before.every((score) => score === 100)) return null;

@@ -1,14 +1,14 @@
 import { diffArrays } from 'diff';
 import { findLog, withoutLog } from '../../../core/domain/revision.ts';
 
-/** A skill's file without its log, and without the differences that an editor or a new log brings. */
+/** A skill's text for comparison: without its Assessment Log, line-ending differences or trailing white space. */
 export function plainText(fileText: string): string {
   return withoutLog(fileText.replace(/\r\n?/g, '\n')).trimEnd();
 }
 
 /**
- * A file's text, changed to say `wanted`. The lines that stay keep their bytes, a new line ends like its neighbour,
- * and an inline log stays where it is unless the change leaves no heading there to end it.
+ * Changes a file's text to `wanted`. Unchanged lines keep their bytes, and a new line gets its neighbour's line ending.
+ * An inline log stays in place, unless the heading that followed it is gone: then it moves to the end.
  */
 export function rewritten(fileText: string, wanted: string): string {
   const { start, end } = findLog(fileText) ?? { start: fileText.length, end: fileText.length };

@@ -7,12 +7,13 @@ import {
 } from '../../../core/domain/optimization.ts';
 import { standardError } from './confirmation.ts';
 import { type Pair, regressedTwice, regressionsIn, transitionsBetween } from './gate.ts';
-import type { Lab, Meter, Proposal } from './lab.ts';
+import type { Lab, Proposal } from './lab.ts';
+import type { Meter } from './meter.ts';
 import { gainOf, type Observation, scorecardOf } from './scores.ts';
 
-/** Fewer repeats than this could never put a regression beyond chance. */
+/** With fewer repeats, a regression could never be significant. */
 export const RERUN_REPEATS = 3;
-/** In standard errors. A variant this near the best may well be the better one. */
+/** A variant within this many standard errors of the best may really be the better one. */
 const NEAR = 1.5;
 
 export interface Search<O extends Observation> extends ClimbSettings, Split {
@@ -20,7 +21,7 @@ export interface Search<O extends Observation> extends ClimbSettings, Split {
   readonly meter: Meter<O>;
 }
 
-/** Each variant beside its parent on the training tasks. Those too close to call get as many trials again. */
+/** Compares each variant with its parent on the training tasks. Close results get twice as many trials. */
 async function train<O extends Observation>(
   { meter, training: tasks, repeats }: Search<O>,
   parent: string,
@@ -35,15 +36,12 @@ async function train<O extends Observation>(
   const isNear = (gain: number, pair: Pair): boolean => top - gain < NEAR * standardError(pair, 0);
   const near = first.filter(([, pair]) => gainOf(...pair) > 0 && isNear(gainOf(...pair), pair));
   const unsure = near.length > 1 || near.some(([, pair]) => isNear(MIN_GAIN, pair));
-  const second = unsure
-    ? await pairsOf(
-        near.map(([text]) => text),
-        2 * repeats,
-      )
-    : [];
+  const nearTexts = near.map(([text]) => text);
+  const second = unsure ? await pairsOf(nearTexts, 2 * repeats) : [];
   return new Map([...first, ...second]);
 }
 
+/** Rejects a variant that newly fails a critical question, or that regresses on a held-out task. */
 async function gate<O extends Observation>(
   { lab, meter, heldOut, repeats }: Search<O>,
   parent: string,
@@ -62,23 +60,20 @@ async function gate<O extends Observation>(
   };
 }
 
-/** One that has nothing against it so far counts as outscored, until its turn at the gate comes. */
+/** A variant that gains enough is marked `outscored` until the held-out check accepts or rejects it. */
 function trainingFate(pair: Pair): Fate {
   if (gainOf(...pair, 'passRate') < 0) return 'less-correct';
   return gainOf(...pair) < MIN_GAIN ? 'no-gain' : 'outscored';
 }
 
-/** Accepts the variant with the best training score among those that pass the gate, if there is one. */
+/** Accepts the variant with the best training score that also passes the held-out check, if there is one. */
 export async function playRound<O extends Observation>(
   search: Search<O>,
   parent: string,
   proposals: readonly Proposal[],
 ): Promise<{ readonly variants: TriedVariant[]; readonly accepted: string | null }> {
-  const pairs = await train(
-    search,
-    parent,
-    proposals.flatMap((proposal) => ('text' in proposal ? proposal.text : [])),
-  );
+  const validTexts = proposals.flatMap((proposal) => ('text' in proposal ? proposal.text : []));
+  const pairs = await train(search, parent, validTexts);
   const entries = proposals.map((proposal): { readonly text: string; tried: TriedVariant } => {
     const variant = { dimension: proposal.dimension, edits: proposal.edits };
     if ('fault' in proposal) {

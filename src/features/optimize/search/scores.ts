@@ -38,12 +38,12 @@ function weighted(results: Scored['results']): number | null {
   return total === 0 ? null : 100 * (results.reduce((sum, { share, weight }) => sum + share * weight, 0) / total);
 }
 
-/** As much as the original used is 50, and half of that or less is 100. */
+/** Using as much as the original scores 50, and half as much or less scores 100. */
 function thrift(used: number, usual: number): number {
   return used === 0 ? 100 : Math.min(100, (50 * Math.max(usual, 0.5)) / used);
 }
 
-/** Scores the trials of one task against the original's first trials of it. */
+/** Returns a scorer for one task's trials, relative to the original text's trials of that task. */
 export function scorerFor(baseline: readonly Observation[]): (observation: Observation) => Scored {
   const efforts = baseline.flatMap(({ effort }) => effort ?? []);
   const usual = (of: 'replyLength' | 'toolCalls'): number => mean(efforts.map((effort) => effort[of]));
@@ -52,7 +52,7 @@ export function scorerFor(baseline: readonly Observation[]): (observation: Obser
   const isDue = (id: string): boolean => 2 * applied.filter((result) => result.id === id).length > baseline.length;
 
   return ({ results: given, effort }) => {
-    // Otherwise a variant could shed the assertions that it fails by leaving out the work that they are about.
+    // An assertion that usually applies counts as failed when it does not, or a variant could gain by skipping work.
     const results = given
       .map((result) => (result.share === null && isDue(result.id) ? { ...result, share: 0 } : result))
       .filter((result): result is Scored['results'][number] => result.share !== null);
@@ -64,7 +64,7 @@ export function scorerFor(baseline: readonly Observation[]): (observation: Obser
     }
     const conciseness = thrift(effort.replyLength, usualLength);
     const toolEfficiency = thrift(effort.toolCalls, usualCalls);
-    // Only a trial that gets everything right earns these, so a wronger one always scores lower, however short.
+    // Only a fully correct trial earns efficiency points, so a shorter but less correct trial never scores higher.
     const earned = passRate === 100 ? mean([conciseness, toolEfficiency]) : 0;
     const overall = ((100 - THRIFT_POINTS) * passRate + THRIFT_POINTS * earned) / 100;
     return { results, passRate, accuracy, completeness, conciseness, toolEfficiency, overall };
@@ -77,7 +77,7 @@ export function scoresOf(trials: ByTask<Scored>, measure: Measure = 'overall'): 
   );
 }
 
-/** Over the tasks that both have a score for. Rounded, so that a gain of exactly the least allowed counts. */
+/** The mean gain over tasks that have scores on both sides. Rounded, so that float error cannot miss a threshold. */
 export function gainOf(before: ByTask<Scored>, after: ByTask<Scored>, measure: Measure = 'overall'): number {
   const earlier = scoresOf(before, measure);
   const gains = scoresOf(after, measure).flatMap((scores, task) =>

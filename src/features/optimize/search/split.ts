@@ -8,12 +8,12 @@ export interface Categorised {
   readonly category?: string;
 }
 
-/** Holds out 40% of the tasks, and as near to 40% of each category as whole tasks allow. Their order plays no part. */
+/** Holds out 40% of the tasks, and as near to 40% of each category as possible, whatever order they are in. */
 export function splitTasks(tasks: readonly Categorised[], seed: number): Split {
   const drawn = tasks
     .map(({ id, category = '' }) => ({ id, category, lot: digest(`${seed}`, id) }))
     .sort((a, b) => (a.lot < b.lot ? -1 : 1));
-  // Each category's tasks are spread evenly from 0 to 1, so any first part of the whole is in proportion.
+  // Spread each category evenly from 0 to 1, so that any prefix of the sorted list keeps the proportions.
   const placed = drawn.map((task) => {
     const kin = drawn.filter(({ category }) => category === task.category);
     return { id: task.id, place: (kin.indexOf(task) + 0.5) / kin.length };

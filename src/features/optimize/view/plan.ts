@@ -24,14 +24,12 @@ function moneyLines({ optimization, reviser, judge, payer, least, most, capUsd }
     least.usd - optimization.costUsd > capUsd
       ? ': it will likely stop early, and can be resumed. Raise the cap with --budget'
       : '';
+  const [best, worst] = [least, most].map((estimate) => `${usd(estimate.usd)} (${counted(estimate.calls, 'trial')})`);
   return [
     ['Reviser', who(reviser)],
     ['Judge', judge ? who(judge) : 'none, so only checks and scripted questions count'],
     ...(payer === null ? [] : [['Paid by', payer] satisfies Line]),
-    [
-      'Estimate',
-      `from ${usd(least.usd)} (${counted(least.calls, 'trial')}) if one round settles it, up to ${usd(most.usd)} (${counted(most.calls, 'trial')}).${paid}`,
-    ],
+    ['Estimate', `from ${best} if one round settles it, up to ${worst}.${paid}`],
     ['Cap', usd(capUsd) + short],
   ];
 }
@@ -40,35 +38,21 @@ export function renderOptimizationPlan(terminal: Terminal, plan: OptimizationPla
   const { optimization } = plan;
   const { settings, split, learnedFrom } = optimization;
   const { rounds, variants, repeats, target, model } = settings;
+  const training = counted(split.training.length, taskWord(optimization));
+  const limits = `up to ${counted(rounds, 'round')} of ${counted(variants, 'variant')}`;
   const lines: Line[] = [
-    [
-      'Learns on',
-      `${counted(split.training.length, taskWord(optimization))} and ${counted(learnedFrom.length, 'real run')}`,
-    ],
+    ['Learns on', `${training} and ${counted(learnedFrom.length, 'real run')}`],
     ['Holds out', split.heldOut.map((task) => oneLine(task, 60)).join(optimization.part === 'body' ? ', ' : ' | ')],
-    [
-      'Search',
-      `up to ${counted(rounds, 'round')} of ${counted(variants, 'variant')}, ${counted(repeats, 'repeat')} each, until it gains ${target} points`,
-    ],
+    ['Search', `${limits}, ${counted(repeats, 'repeat')} each, until it gains ${target} points`],
     ['Model', model],
     ...trialLines(terminal, plan),
     ...moneyLines(plan),
   ];
-  return [
-    paint(terminal, 'bold', oneLine(`Plan to optimise ${titleOf(optimization)}`)),
-    ...labelledLines(terminal, lines),
-  ].join('\n');
+  const title = paint(terminal, 'bold', oneLine(`Plan to optimise ${titleOf(optimization)}`));
+  return [title, ...labelledLines(terminal, lines)].join('\n');
 }
 
-export function optimizationPlanJson({
-  least,
-  most,
-  capUsd,
-  payer,
-  reviser,
-  judge,
-  obstacle,
-  warnings,
-}: OptimizationPlan): object {
+export function optimizationPlanJson(plan: OptimizationPlan): object {
+  const { least, most, capUsd, payer, reviser, judge, obstacle, warnings } = plan;
   return { least, most, capUsd, payer, reviser, judge, obstacle, warnings };
 }

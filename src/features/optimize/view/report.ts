@@ -54,17 +54,16 @@ function variantSection(variant: TriedVariant, name: string): string[] {
 function method(optimization: Optimization): string {
   const { file, project, commit, settings, split, learnedFrom, costUsd } = optimization;
   const listed = (words: readonly string[]): string => words.map(markdownCode).join(', ') || 'none';
+  const tasks = `${taskWord(optimization)}s`;
   const few = split.training.length + split.heldOut.length < ADVISED_TASKS;
   return [
     `- File: ${markdownCode(file)}`,
     `- Run in ${markdownCode(project)}${commit ? ` at ${commit.slice(0, 8)}` : ''}, on the model ${markdownCode(settings.model)}, for ${usd(costUsd)}`,
-    `- Training ${taskWord(optimization)}s: ${listed(split.training)}`,
+    `- Training ${tasks}: ${listed(split.training)}`,
     `- Held out (seed ${settings.seed}): ${listed(split.heldOut)}`,
     `- Real runs shown to the reviser: ${listed(learnedFrom.map(({ execution }) => shortId(execution)))}`,
     ...(few
-      ? [
-          `- There were fewer than ${ADVISED_TASKS} ${taskWord(optimization)}s, so the result may not hold for other requests`,
-        ]
+      ? [`- There were fewer than ${ADVISED_TASKS} ${tasks}, so the result may not hold for other requests`]
       : []),
   ].join('\n');
 }
@@ -79,13 +78,13 @@ export function optimizationReport(optimization: Optimization): string {
     ...(confirmation
       ? [
           '## Confirmation',
-          `From ${confirmationText(optimization, confirmation)}. These trials had no say in which variant was chosen.`,
+          `From ${confirmationText(optimization, confirmation)}. These trials were not used to choose the variant.`,
           markdownTable(['Score', 'Original', 'Variant'], scoreRows(optimization, confirmation)),
           ...transitionTable(confirmation.transitions),
         ]
       : []),
     '## Search',
-    `${baseline ? `The original in training: ${scorecardText(baseline)}. ` : ''}${endText(optimization)} The gains below chose the variants, so they run high.`,
+    `${baseline ? `The original in training: ${scorecardText(baseline)}. ` : ''}${endText(optimization)} The gains below were used to choose the variants, so they are likely too high.`,
     ...rounds.flatMap((variants, round) =>
       variants.flatMap((variant, index) => variantSection(variant, `Round ${round + 1}, variant ${index + 1}`)),
     ),

@@ -36,11 +36,7 @@ function searchLines(terminal: Terminal, optimization: Optimization): string[] {
 function confirmationLines(terminal: Terminal, optimization: Optimization): string[] {
   const { confirmation } = optimization;
   if (confirmation === null) return [];
-  const columns = [
-    { title: 'Score' },
-    { title: 'Original', align: 'right' },
-    { title: 'Variant', align: 'right' },
-  ] as const;
+  const columns = [{ title: 'Score' }, ...['Original', 'Variant'].map((title) => ({ title, align: 'right' as const }))];
   return [
     wrap(terminal, `Confirmation: ${confirmationText(optimization, confirmation)}`),
     table(terminal, columns, scoreRows(optimization, confirmation)),
@@ -59,19 +55,14 @@ function diffLines(terminal: Terminal, optimization: Optimization): string[] {
 export function renderOptimization(terminal: Terminal, optimization: Optimization): string {
   const { id, files, costUsd } = optimization;
   const places = Object.entries({ Report: files?.report, Diff: files?.diff, Log: files?.log });
+  const title = paint(terminal, 'bold', oneLine(`Optimization ${id} of ${titleOf(optimization)}`));
+  const verdictColour = promotedText(optimization) === null ? 'yellow' : 'green';
   const sections = [
-    [
-      paint(terminal, 'bold', oneLine(`Optimization ${id} of ${titleOf(optimization)}`)),
-      ...searchLines(terminal, optimization),
-    ],
+    [title, ...searchLines(terminal, optimization)],
     confirmationLines(terminal, optimization),
     diffLines(terminal, optimization),
     [
-      paint(
-        terminal,
-        promotedText(optimization) === null ? 'yellow' : 'green',
-        wrap(terminal, verdictText(optimization)),
-      ),
+      paint(terminal, verdictColour, wrap(terminal, verdictText(optimization))),
       `Cost    ${usd(costUsd)}`,
       ...places.flatMap(([label, file]) => (file ? label.padEnd(8) + shownPath(terminal, file) : [])),
     ],

@@ -1,7 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { counted } from '../../../core/base/wording.ts';
 import {
-  acceptedVariants,
   CHANGES,
   type Confirmation,
   FIRES,
@@ -25,7 +24,7 @@ const SCORE_TITLES: Readonly<Record<keyof Scorecard, string>> = {
   consistency: 'Consistency',
 };
 
-/** A small gain keeps a decimal, so that one just short of the least allowed is not shown as reaching it. */
+/** A small gain keeps one decimal, so that 4.9 is not shown as the 5 points needed. */
 export function signed(points: number): string {
   const shown = Math.abs(points) < MIN_GAIN ? Math.trunc(10 * points) / 10 : Math.round(points);
   return `${shown > 0 ? '+' : ''}${shown}`;
@@ -43,7 +42,7 @@ export function titleOf({ skill, part }: Optimization): string {
   return part === 'body' ? skill : `the description of ${skill}`;
 }
 
-/** Measure, original, variant. */
+/** One row per score: its title, the original's value and the variant's value. */
 export function scoreRows({ part }: Optimization, { before, after, transitions }: Confirmation): string[][] {
   const row = (name: keyof Scorecard): string[] => [
     SCORE_TITLES[name],
@@ -99,7 +98,7 @@ export function endText({ ended, rounds, settings }: Optimization): string {
   }[ended];
 }
 
-/** The result in a sentence, which holds no word of a model's or of a transcript. */
+/** The result in one sentence. It never quotes a model or a transcript. */
 export function verdictText({ confirmation, status }: Optimization): string {
   if (status !== 'done') return 'Not finished.';
   if (confirmation === null) return 'Nothing promoted: no variant was accepted.';
@@ -107,7 +106,7 @@ export function verdictText({ confirmation, status }: Optimization): string {
   const measured = `${signed(gain)} points (95% interval ${interval.map(signed).join(' to ')})`;
   return {
     promoted: `Promoted: ${measured}.`,
-    'too-small': `Nothing promoted: the best variant made ${measured}, and it takes ${MIN_GAIN}.`,
+    'too-small': `Nothing promoted: the best variant made ${measured}, and ${MIN_GAIN} are needed.`,
     'may-be-chance': `Nothing promoted: the best variant made ${measured}, which chance could explain.`,
     'less-correct': `Nothing promoted: the best variant made ${measured} and got less right.`,
     regressed: `Nothing promoted: the best variant made ${measured} and broke ${regressed.join(', ')}.`,
@@ -128,11 +127,11 @@ export function diffOf(optimization: Optimization): string {
   return createTwoFilesPatch(`a/${name}`, `b/${name}`, optimization.original, text, undefined, undefined, options);
 }
 
-/** The log may be shared with the skill, so it has no labels, which could quote the history. */
+/** Leaves out the edits' labels: they could quote the user's history, and the log may be shared with the skill. */
 export function logLine(optimization: Optimization, event: 'result' | 'applied' | 'undone'): string {
   const { id, part, rounds, confirmation } = optimization;
   if (event !== 'result') return `\`${id}\` ${event}.`;
-  const accepted = acceptedVariants(optimization).map(({ dimension }) => dimension);
+  const accepted = dimension) => rounds.flat().flatMap((fate, dimension ) => (fate === 'accepted' ? dimension : [])) => dimension);
   const search = `${counted(rounds.flat().length, 'variant')} in ${counted(rounds.length, 'round')}`;
   return [
     `\`${id}\` ${part}: ${search}${accepted.length > 0 ? `, accepted ${accepted.join(' and ')}` : ''}.`,
