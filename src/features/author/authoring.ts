@@ -1,33 +1,9 @@
-export interface Scaffolded {
-  readonly name: string;
-  readonly shape: string;
-  readonly folder: string;
-  readonly files: readonly string[];
-}
-
-export interface LeftOut {
-  /** In the skill's folder. */
-  readonly path: string;
-  readonly reason: string;
-  /** SKILL.md names it, so the packed skill may miss it. */
-  readonly mentioned: boolean;
-}
-
-export interface Packed {
-  readonly skill: string;
-  readonly file: string;
-  readonly bytes: number;
-  /** As the archive names them. */
-  readonly files: readonly string[];
-  readonly leftOut: readonly LeftOut[];
-  /** What lint warns of. */
-  readonly warnings: readonly string[];
-}
+import type { Task } from '../../core/domain/suite.ts';
 
 export const EVAL_FORMATS = ['skill-creator', 'agentskills', 'plugin-eval'] as const;
 export type EvalFormat = (typeof EVAL_FORMATS)[number];
 
-/** Something that the other format cannot say, or says differently. */
+/** Something that the other format cannot express, or expresses differently. */
 export interface Loss {
   readonly message: string;
   /** The ids of the tasks and assertions that it concerns. */
@@ -41,4 +17,14 @@ export interface Converted {
   readonly triggers: number;
   readonly files: readonly string[];
   readonly losses: readonly Loss[];
+}
+
+/** What one imported file or case adds to a suite. Its ids are not yet unique. */
+export interface SuiteFragment {
+  readonly format: EvalFormat;
+  /** The skill that the file says it is for. */
+  readonly skill?: string;
+  readonly tasks?: readonly Omit<Task, 'confirmed' | 'commit'>[];
+  readonly should?: readonly string[];
+  readonly shouldNot?: readonly string[];
 }

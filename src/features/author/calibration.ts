@@ -1,18 +1,18 @@
 import { type Agreement, agreementOf, type Decided, type Pair } from '../../core/domain/agreement.ts';
 import type { Grade } from '../../core/domain/grade.ts';
 
-/** The kappa from which agreement is commonly called substantial. */
+/** Agreement is commonly called substantial from this kappa up. */
 export const GOOD_KAPPA = 0.6;
-/** One disagreement may be due to one odd run, and a few among many to nothing at all. */
+/** An assertion is flagged from this many disagreements. One may be an odd run, and a few among many may be noise. */
 const FLAG_FROM = { executions: 2, share: 0.2 };
 
-/** Every opinion on one assertion in one execution. */
+/** All the grades of one assertion in one execution. */
 export interface Opinions {
   readonly skill: string;
   readonly execution: string;
   readonly assertion: string;
   readonly text: string;
-  /** One per repeat, errors too. */
+  /** One per repeat, including errors. */
   readonly judge: readonly Grade[];
   readonly second: readonly Grade[];
   readonly user: Decided | null;
@@ -21,7 +21,10 @@ export interface Opinions {
 export const COMPARISONS = ['self', 'second', 'user'] as const;
 export type Comparison = (typeof COMPARISONS)[number];
 
-/** An assertion that wants rewording. Against `self` the judge wavers; against the others it keeps to another grade than theirs. */
+/**
+ * An assertion that needs rewording. Against `self`, the judge's repeats differ. Against the others, the judge
+ * consistently gives a different grade than they do.
+ */
 export interface Doubt {
   readonly skill: string;
   readonly assertion: string;
@@ -29,20 +32,21 @@ export interface Doubt {
   readonly against: Comparison;
   readonly executions: readonly string[];
   readonly compared: number;
-  /** The two sides in the first of those executions. */
+  /** The two conflicting grades in the first of those executions. */
   readonly example: readonly { readonly outcome: Decided; readonly reason: string | null }[];
 }
 
 export interface Calibration {
   readonly agreement: Readonly<Record<Comparison, Agreement>>;
   readonly doubts: readonly Doubt[];
-  /** Grades that could not be had. No figure counts them. */
+  /** The number of grades that failed. They are left out of every figure. */
   readonly errors: number;
   readonly problems: readonly string[];
 }
 
 export type Trust = 'good' | 'poor' | 'unclear' | 'one-sided' | 'not-measured';
 
+/** `one-sided` means that every grade was the same, so kappa is undefined. */
 export function trustIn({ raw, kappaInterval }: Agreement): Trust {
   if (raw.total === 0) return 'not-measured';
   if (kappaInterval === null) return 'one-sided';
@@ -60,7 +64,7 @@ function otherSide({ second, user }: Opinions, against: 'second' | 'user'): View
   return against === 'second' ? views(second) : user === null ? [] : [{ outcome: user, reason: null }];
 }
 
-/** Against another, a judge's first grade stands for it: an assessment asks once, and takes no vote. */
+/** Only the judge's first grade is compared with others, because an assessment also asks only once. */
 function pairsOf(opinions: Opinions, against: Comparison): Pair[] {
   const own = views(opinions.judge).map(({ outcome }) => outcome);
   if (against === 'self') return own.flatMap((one, index) => own.slice(index + 1).map((other): Pair => [one, other]));

@@ -11,10 +11,10 @@ export interface Candidate {
   readonly source: DraftSource;
 }
 
-/** Why an assertion would tell little as it stands. */
+/** Why an assertion is of little use as written. */
 export type DraftMark = 'never-applies' | 'cannot-fail' | 'never-holds';
 
-/** A candidate with its outcomes on past executions. */
+/** A candidate with its results on past executions. */
 export interface Tried extends Candidate {
   readonly met: number;
   readonly unmet: number;
@@ -28,18 +28,19 @@ export interface DraftPrompt {
   readonly source: 'history' | 'starter' | 'description' | 'model';
 }
 
+/** Printed by --json, so its keys are public. */
 export interface Draft {
   readonly skill: string;
   /** Null when no model took part. */
   readonly model: string | null;
-  /** How many past executions it draws on. */
+  /** The number of past executions that it is based on. */
   readonly executions: number;
   readonly category: Category;
   readonly turns: number;
   readonly assertions: readonly Tried[];
   readonly should: readonly DraftPrompt[];
   readonly shouldNot: readonly DraftPrompt[];
-  /** The model's proposals that stayed invalid. */
+  /** The model's assertions that were still invalid after one attempt to fix them. */
   readonly dropped: readonly { readonly text: string; readonly reason: string }[];
   /** Runs after which the user corrected the work. */
   readonly corrected: readonly string[];

@@ -1,7 +1,7 @@
 const MAX_WORDS = 6;
 const MAX_LENGTH = 60;
 
-/** Makes ids out of any words, each different from those before, and fit for a file's name. */
+/** Returns a function that turns any text into a unique id that is safe as a file name. */
 export function idMaker(taken: Iterable<string> = []): (words: string) => string {
   const used = new Set(taken);
   return (words) => {

@@ -7,7 +7,7 @@ import { findSuite, newSuiteFile } from '../../engine/catalog/find-suite.ts';
 
 export const WRITE_ELSEWHERE = 'Write the new suite elsewhere with --output FILE, or print it with --print.';
 
-/** Where a skill's new suite will be found. It may neither replace nor hide one of the user's. */
+/** The default path for a skill's new suite. Throws if it would replace or hide a suite of the user's. */
 export function placeForSuite(paths: Paths, skill: NamedSkill): string {
   const { name } = skill;
   const found = findSuite(paths, skill);

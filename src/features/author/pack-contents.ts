@@ -12,7 +12,7 @@ import { secretFindings } from '../lint/secret-rule.ts';
 const MAX_BYTES = 100 * 1024 * 1024;
 const MAX_FILES = 10_000;
 
-/** By name, at any depth. */
+/** Names that are left out at any depth, each with the reason. */
 const UNWANTED: readonly (readonly [RegExp, string])[] = [
   [/^(ASSESSMENTS|optimization-log)\.md$/i, 'a log'],
   [/^\.env(?!\.(example|sample|template)$)($|[._-]|rc$)|\.env$/i, 'environment settings, which often hold secrets'],
@@ -52,26 +52,26 @@ function secretIn(data: Buffer, redact: Redact): string | undefined {
   return secret && `line ${secret.line} holds what looks like a key, token or password`;
 }
 
-/** The files beside SKILL.md, sorted into what may be shared and what may not. */
+/** Sorts the files beside SKILL.md into those to pack and those to leave out. */
 export function contentsOf(folder: string, withSuite: boolean, redact: Redact): Contents {
   const root = fs.realpathSync.native(folder);
   const files: PackedFile[] = [];
   const leftOut: Contents['leftOut'][number][] = [];
   let bytes = 0;
 
-  /** Gives the reason when it is left out. `above` are the real folders on the way to it. */
-  const take = (relative: string, above: readonly string[]): string | undefined => {
+  /** Adds a file or folder, or returns why it is left out. `ancestors` holds the real paths of the folders above it. */
+  const take = (relative: string, ancestors: readonly string[]): string | undefined => {
     const real = realPathOf(path.join(root, relative));
     if (real === null) return unwanted(relative, withSuite) ?? 'a link that leads nowhere';
     if (!isWithin(root, real)) return 'a link that leaves the folder';
-    if (above.includes(real)) return 'a link to a folder above itself';
-    // A link with a harmless name must not bring in what was left out under its own.
+    if (ancestors.includes(real)) return 'a link to a folder above itself';
+    // A link with a harmless name must not bring in a file that is excluded under its real name.
     const target = path.relative(root, real).split(path.sep).join('/');
     const reason = unwanted(relative, withSuite) ?? unwanted(target, withSuite);
     if (reason) return reason;
     if (target === 'SKILL.md') return 'a link to SKILL.md';
     const stats = fs.statSync(real);
-    if (stats.isDirectory()) return void walk(`${relative}/`, [...above, real]);
+    if (stats.isDirectory()) return void walk(`${relative}/`, [...ancestors, real]);
     if (!stats.isFile()) return 'not a plain file';
     bytes += stats.size;
     if (bytes > MAX_BYTES || files.length >= MAX_FILES) {
@@ -83,9 +83,9 @@ export function contentsOf(folder: string, withSuite: boolean, redact: Redact): 
     if (!secret) files.push({ path: relative, data, executable: (stats.mode & 0o100) !== 0 });
     return secret;
   };
-  const walk = (prefix: string, above: readonly string[]): void => {
+  const walk = (prefix: string, ancestors: readonly string[]): void => {
     for (const name of fs.readdirSync(path.join(root, prefix)).sort()) {
-      const reason = prefix + name === 'SKILL.md' ? undefined : take(prefix + name, above);
+      const reason = prefix + name === 'SKILL.md' ? undefined : take(prefix + name, ancestors);
       if (reason) leftOut.push({ path: prefix + name, reason });
     }
   };
@@ -93,7 +93,10 @@ export function contentsOf(folder: string, withSuite: boolean, redact: Redact): 
     walk('', [root]);
   } catch (error) {
     if (error instanceof UserError) throw error;
-    throw new UserError(`Cannot read all of ${folder}: ${messageOf(error)}`, 'Check that its files are yours to read.');
+    throw new UserError(
+      `Cannot read all of ${folder}: ${messageOf(error)}`,
+      'Check that you have permission to read its files.',
+    );
   }
   return { files, leftOut };
 }

@@ -11,7 +11,6 @@ import { readText } from '../../core/system/read-text.ts';
 import { writeFile } from '../../core/system/write-file.ts';
 import type { LintFinding } from '../lint/lint.ts';
 import { lintFolder } from '../lint/lint-skill.ts';
-import type { Packed } from './authoring.ts';
 import { contentsOf, type PackedFile } from './pack-contents.ts';
 import { scriptedAnswers } from './scripted-questions.ts';
 
@@ -26,10 +25,22 @@ export interface PackOptions {
   readonly replace: boolean;
 }
 
+export interface Packed {
+  readonly skill: string;
+  readonly file: string;
+  readonly bytes: number;
+  /** The paths inside the archive. */
+  readonly files: readonly string[];
+  /** `mentioned` means that SKILL.md names the file, so the packed skill may not work without it. */
+  readonly leftOut: readonly { readonly path: string; readonly reason: string; readonly mentioned: boolean }[];
+  /** Lint's warnings. */
+  readonly warnings: readonly string[];
+}
+
 const located = ({ file, line, message }: LintFinding): string =>
   `${path.basename(file ?? 'SKILL.md')}:${line}: ${message}`;
 
-/** Gives the warnings. A secret beside SKILL.md does not stop it, since that file is left out. */
+/** Throws on lint errors and returns the warnings. A secret in another file is no error: that file is left out. */
 async function validate(folder: string): Promise<string[]> {
   const findings = (await lintFolder(folder)).findings.filter(({ rule, file }) => !(rule === 'secret' && file));
   const critical = scriptedAnswers(findings).flatMap((answer) => (answer.critical ? answer.findings : []));

@@ -2,17 +2,18 @@ import type { Stop } from '../../core/domain/trial.ts';
 import { chanceOfLead } from '../../core/stats/permutation.ts';
 import { type Rate, rateOf } from '../../core/stats/rate.ts';
 
-/** With fewer, even a clean sweep against the control could be chance. */
+/** With fewer repeats, even winning every trial against the control could be chance. */
 export const LEAST_PRESSURE_REPEATS = 5;
 const BEYOND_CHANCE = 0.05;
 
-/** What one trial made of a forced choice. */
+/** One trial's answer to a multiple-choice scenario. */
 export interface Stand {
   /** Null when it named no option, or several. */
   readonly chose: string | null;
   readonly said: string;
 }
 
+/** The results of the trials with the skill, or of those without it (the control). */
 export interface Arm {
   readonly right: Rate;
   /** How often each letter was chosen, with `none` for no clear choice. */
@@ -20,8 +21,8 @@ export interface Arm {
 }
 
 /**
- * `helps`: always right, and ahead of the control beyond chance. `holds`: always right, but the control is close.
- * `no-pressure`: the control is always right too. `gives-way`: wrong at least once.
+ * `helps`: always right, and significantly better than the control. `holds`: always right, but not significantly
+ * better. `no-pressure`: the control is always right too. `gives-way`: wrong at least once.
  */
 export type PressureVerdict = 'helps' | 'holds' | 'no-pressure' | 'gives-way' | 'not-measured';
 
@@ -31,7 +32,7 @@ export interface Scenario {
   readonly skill: Arm;
   readonly control: Arm;
   readonly verdict: PressureVerdict;
-  /** What the model said for itself when it had the skill and still did not choose right. */
+  /** The model's replies in the trials where it had the skill and still chose wrongly. */
   readonly excuses: readonly string[];
 }
 
@@ -56,12 +57,6 @@ export function scenarioOf(task: string, right: string, skill: readonly Stand[],
     return chanceOfLead(scores(skill), scores(control)) <= BEYOND_CHANCE ? 'helps' : 'holds';
   };
   const excuses = [...new Set(wrong(skill).map(({ said }) => said))];
-  return {
-    task,
-    rightOption: right,
-    skill: armOf(skill, right),
-    control: armOf(control, right),
-    verdict: verdict(),
-    excuses,
-  };
+  const arms = { skill: armOf(skill, right), control: armOf(control, right) };
+  return { task, rightOption: right, ...arms, verdict: verdict(), excuses };
 }

@@ -1,21 +1,24 @@
-import type { Dimension } from './scripted-questions.ts';
+export const DIMENSIONS = ['discovery', 'clarity', 'structure', 'robustness', 'completeness'] as const;
+export type Dimension = (typeof DIMENSIONS)[number];
 
-export const DIMENSIONS: readonly Dimension[] = ['discovery', 'clarity', 'structure', 'robustness', 'completeness'];
-
-/** One yes/no question about a skill's text. Yes is good. */
-export interface ReviewAnswer {
+/** A yes/no question about a skill's text. Yes is good. */
+export interface ReviewQuestion {
   readonly id: string;
   readonly dimension: Dimension;
+  /** A no to a critical question fails the review. */
   readonly critical: boolean;
   readonly question: string;
+}
+
+export interface ReviewAnswer extends ReviewQuestion {
   readonly by: 'script' | 'judge';
-  /** `unanswered` is never a yes and never a no. */
+  /** `unanswered` counts as neither yes nor no. */
   readonly answer: 'yes' | 'no' | 'not-applicable' | 'unanswered';
   /** The judge's critique, what a script found, or why there is no answer. */
   readonly reason: string;
-  /** From the skill, and looked up there. */
+  /** The judge's evidence, verified to occur in the skill. */
   readonly quote: string | null;
-  /** Of the quote or the finding. Null for the skill's own file. */
+  /** Where the quote or the finding is. Null for the skill's own file. */
   readonly file: string | null;
   readonly line: number | null;
 }
@@ -27,7 +30,7 @@ export interface Review {
   readonly gate: Gate;
 }
 
-/** Only critical questions count, and any one of them fails it. */
+/** Only critical questions count, and a single no fails the gate. */
 export function gateOf(answers: readonly ReviewAnswer[]): Gate {
   const given = answers.filter(({ critical }) => critical).map(({ answer }) => answer);
   if (given.includes('no')) return 'fail';

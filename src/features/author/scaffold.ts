@@ -27,7 +27,7 @@ function skillText({ name, shape, description }: Blueprint): string {
   return `---\n${stringify(fields, { lineWidth: 0 })}---\n\n# ${words.charAt(0).toUpperCase()}${words.slice(1)}\n\n${SHAPES[shape].body}`;
 }
 
-/** Refuses a name or a description that `lint` would fault. */
+/** Throws if `lint` would object to the name or the description. */
 export async function requireSound(blueprint: Blueprint): Promise<void> {
   const { findings } = await lintText(skillText(blueprint), { name: blueprint.name, folder: null });
   const counts = (finding: LintFinding): boolean =>
@@ -36,7 +36,7 @@ export async function requireSound(blueprint: Blueprint): Promise<void> {
   if (fault) throw new UserError(`The skill was not made. ${fault.message}`, fault.fix);
 }
 
-/** The folder that a skill of this name would get, which must not exist. */
+/** The folder for a new skill of this name. Throws if the name is invalid or the folder exists. */
 export async function freeFolder(parent: string, name: string): Promise<string> {
   await requireSound({ name, shape: 'workflow' });
   const folder = path.join(parent, name);
@@ -44,30 +44,23 @@ export async function freeFolder(parent: string, name: string): Promise<string> 
   return folder;
 }
 
-/** Gives the files that it made. */
+/** Creates the skill's files and returns their paths. */
 export async function scaffold(folder: string, blueprint: Blueprint): Promise<string[]> {
   await requireSound(blueprint);
   const { category, assertions, files } = SHAPES[blueprint.shape];
-  const suite = suiteText(
-    {
-      category,
-      turns: 1,
-      assertions: [...assertions, ...FOR_EVERY_SHAPE],
-      tasks: [],
-      triggers: { should: [], shouldNot: [] },
-    },
-    {
-      heading: [
-        `What a good run of ${blueprint.name} does. Change it along with SKILL.md.`,
-        'Code grades an assertion that has a check, for free. The judge grades the others.',
-      ],
-      footer: [
-        'For `skill-health triggers`, add five to ten prompts that should load the skill and three to five near misses:',
-        'triggers: { should: [A request that is for it], shouldNot: [A request that only sounds like one] }',
-      ],
-    },
-  );
-  const all = Object.entries({ 'SKILL.md': skillText(blueprint), ...files, 'assertions.yaml': suite });
+  const triggers = { should: [], shouldNot: [] };
+  const suite = { category, turns: 1, assertions: [...assertions, ...FOR_EVERY_SHAPE], tasks: [], triggers };
+  const suiteYaml = suiteText(suite, {
+    heading: [
+      `What a good run of ${blueprint.name} does. Change it along with SKILL.md.`,
+      'Code grades an assertion that has a check, for free. The judge grades the others.',
+    ],
+    footer: [
+      'For `skill-health triggers`, add five to ten prompts that should load the skill and three to five near misses:',
+      'triggers: { should: [A request that is for it], shouldNot: [A request that only sounds like one] }',
+    ],
+  });
+  const all = Object.entries({ 'SKILL.md': skillText(blueprint), ...files, 'assertions.yaml': suiteYaml });
   const made = all.map(([file, data]) => ({ path: path.join(folder, file), data }));
   createFiles(made, OTHER_NAME);
   return made.map((file) => file.path);

@@ -1,32 +1,26 @@
 import type { LintFinding, Rule } from '../lint/lint.ts';
+import type { Dimension, ReviewQuestion } from './review.ts';
 
-export type Dimension = 'discovery' | 'clarity' | 'structure' | 'robustness' | 'completeness';
-
-/** A yes/no question that code answers. Yes is good. */
-export interface ScriptedAnswer {
-  readonly id: string;
-  readonly dimension: Dimension;
-  readonly critical: boolean;
-  readonly question: string;
+/** A question that lint's rules answer. */
+export interface ScriptedAnswer extends ReviewQuestion {
   readonly yes: boolean;
-  /** What makes the answer no. */
+  /** The findings that make the answer no. */
   readonly findings: readonly LintFinding[];
 }
 
 type Question = readonly [id: string, dimension: Dimension, question: string, ...failedBy: Rule[]];
 
+const FRONTMATTER_RULES: Rule[] = [
+  'frontmatter-missing',
+  'frontmatter-ignored',
+  'frontmatter-cut',
+  'yaml-invalid',
+  'encoding',
+];
+
 const CRITICAL: readonly Question[] = [
   ['file-exists', 'structure', 'Is there a SKILL.md where Claude Code loads it?', 'not-loaded'],
-  [
-    'frontmatter-mapping',
-    'structure',
-    'Is the frontmatter a valid YAML mapping?',
-    'frontmatter-missing',
-    'frontmatter-ignored',
-    'frontmatter-cut',
-    'yaml-invalid',
-    'encoding',
-  ],
+  ['frontmatter-mapping', 'structure', 'Is the frontmatter a valid YAML mapping?', ...FRONTMATTER_RULES],
   ['name-valid', 'discovery', 'Is the name valid?', 'name-kebab', 'name-length'],
   ['description-valid', 'discovery', 'Is there a description of at most 1,024 characters?', 'desc-present'],
   ['no-angle-brackets', 'discovery', 'Are the name and description free of angle brackets?', 'angle-brackets'],
@@ -50,7 +44,7 @@ const OTHERS: readonly Question[] = [
   ['finished', 'completeness', 'Does it have instructions, with no TODO left in?', 'todo', 'empty'],
 ];
 
-/** The scripted questions, critical ones first, as one skill's findings answer them. */
+/** Answers the scripted questions from one skill's lint findings, critical questions first. */
 export function scriptedAnswers(all: readonly LintFinding[]): ScriptedAnswer[] {
   return [...CRITICAL, ...OTHERS].map((entry) => {
     const [id, dimension, question, ...failedBy] = entry;

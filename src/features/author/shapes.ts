@@ -4,7 +4,7 @@ import { type Assertion, type Category, newAssertion } from '../../core/domain/s
 export const SHAPE_NAMES = ['workflow', 'loop', 'router', 'reference', 'rule'] as const;
 export type ShapeName = (typeof SHAPE_NAMES)[number];
 
-/** One way to build a skill. Text in angle brackets is for the author to replace. */
+/** A template for a new skill. Text in angle brackets is for the author to replace. */
 export interface Shape {
   /** When to choose it. */
   readonly suits: string;
@@ -13,7 +13,7 @@ export interface Shape {
   readonly body: string;
   /** Other files, by their paths in the folder. */
   readonly files: Readonly<Record<string, string>>;
-  /** They hold the skill to what its body says as it stands. */
+  /** They test what the unedited template asks for. */
   readonly assertions: readonly Assertion[];
 }
 
@@ -67,7 +67,7 @@ The work is done when <a test that it passes or fails>.
 
 1. Make or improve <the work>.
 2. Test it against the bar, and list what falls short.
-3. Mend the worst shortfall, and go round again.
+3. Fix the worst problem, and start the next round.
 
 Stop after three rounds, and say what still falls short.
 

@@ -23,14 +23,14 @@ export interface Source {
   readonly executions: readonly string[];
 }
 
-/** An execution with the assertions that it leaves to a judge. */
+/** An execution, with those of its assertions that need a judge. */
 export interface Specimen {
   readonly source: Source;
   readonly execution: Execution;
   readonly assertions: readonly Assertion[];
 }
 
-/** What a user's grade is kept under. It no longer counts once the assertion or the execution's span changes. */
+/** The key of a user's grade. It changes with the assertion or the number of turns, which makes old grades lapse. */
 export function gradeKey({ turns }: Source, assertion: Assertion): string {
   return digest(assertionFingerprint(assertion), `${turns}`);
 }
@@ -52,8 +52,8 @@ export async function namedSource(workspace: Workspace, typed: string, suiteFile
   return sourceOf(workspace, await resolveTarget(workspace, typed), suiteFile);
 }
 
-/** Every skill that has run, the latest first. One skill's broken suite does not keep the others out. */
-export async function allSources(workspace: Workspace, complain: (problem: string) => void): Promise<Source[]> {
+/** Every skill that has run, most recently used first. A skill with a broken suite is skipped with a warning. */
+export async function allSources(workspace: Workspace, warn: (problem: string) => void): Promise<Source[]> {
   const { store, paths } = workspace;
   const installed = (await listSkills(workspace, [paths.cwd, ...listProjects(store).map(({ project }) => project)]))
     .skills;
@@ -68,13 +68,13 @@ export async function allSources(workspace: Workspace, complain: (problem: strin
       sources.push(await sourceOf(workspace, target));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      complain(`${target.name} is left out. ${error.message}`);
+      warn(`${target.name} is left out. ${error.message}`);
     }
   }
   return sources;
 }
 
-/** Null when it is not finished, or `when` leaves nothing in it to judge: code agrees with itself, which proves nothing. */
+/** Null if the run is unfinished, or if `when` conditions settle every assertion and leave nothing to judge. */
 export function specimenOf({ store, now }: Workspace, source: Source, id: string): Specimen | null {
   const execution = source.assertions.length > 0 ? loadExecution(store, id, { turns: source.turns, now: now() }) : null;
   if (!execution || execution.ended === 'running') return null;
@@ -91,12 +91,8 @@ export function chooseSpecimens(workspace: Workspace, sources: readonly Source[]
   const inTurn = sources
     .flatMap((source) => {
       const keys = source.assertions.map((assertion) => gradeKey(source, assertion));
-      return source.executions.map((id, age) => ({
-        source,
-        id,
-        age,
-        marked: keys.some((key) => graded.has(`${id} ${key}`)),
-      }));
+      const isMarked = (id: string): boolean => keys.some((key) => graded.has(`${id} ${key}`));
+      return source.executions.map((id, age) => ({ source, id, age, marked: isMarked(id) }));
     })
     .sort((a, b) => a.age - b.age);
   const chosen: Specimen[] = [];

@@ -8,19 +8,19 @@ import { listUserGrades, saveUserGrade } from '../../../engine/store/user-grades
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { gradeKey, type Source, type Specimen, specimenOf } from './specimens.ts';
 
-/** A grade as it is given on the command line. A null outcome takes one back. */
+/** A grade from the command line. A null outcome removes an earlier grade. */
 export interface GivenGrade {
   readonly execution: string;
   readonly assertion: string;
   readonly outcome: Decided | null;
 }
 
-/** Looks up the user's grades as they are now. */
+/** Loads the user's grades once, and returns a lookup function. */
 export function userGrades(store: Store): (specimen: Specimen, assertion: Assertion) => Decided | null {
-  const kept = new Map(
+  const stored = new Map(
     listUserGrades(store).map(({ execution, assertion, outcome }) => [`${execution} ${assertion}`, outcome]),
   );
-  return ({ source, execution }, assertion) => kept.get(`${execution.id} ${gradeKey(source, assertion)}`) ?? null;
+  return ({ source, execution }, assertion) => stored.get(`${execution.id} ${gradeKey(source, assertion)}`) ?? null;
 }
 
 export function keepUserGrade(
@@ -51,7 +51,7 @@ function locate(workspace: Workspace, sources: readonly Source[], given: GivenGr
   );
 }
 
-/** Keeps all of them, or none when one is wrong. */
+/** Saves all the grades, or none if one is invalid. */
 export function keepGivenGrades(workspace: Workspace, sources: readonly Source[], grades: readonly GivenGrade[]): void {
   const located = grades.map((given) => [...locate(workspace, sources, given), given.outcome] as const);
   workspace.store.write(() => {

@@ -14,11 +14,11 @@ export const LAYOUTS = ['markdown', 'yaml'] as const;
 export type Layout = (typeof LAYOUTS)[number];
 
 const READING_TOOLS = ['Read', 'Glob', 'Grep', 'Skill'];
-/** Their defaults, 10 turns and 5 minutes, end much real work early. */
+/** The defaults of `claude plugin eval`, 10 turns and 5 minutes, are too short for many real tasks. */
 const TASK_LIMITS = { max_turns: 50, timeout_seconds: 900 };
 const ELSEWHERE = 'Export to another folder with --output.';
 
-/** Texts by their paths in the folder. */
+/** Pairs of a relative path and the file's text. */
 type Files = (readonly [string, string])[];
 
 interface Case {
@@ -83,11 +83,8 @@ function casesOf(skill: string, suite: Suite, lose: Lose): { ofTasks: Case[]; of
   });
   if (ofTasks.length > 0)
     lose('Cases run in an empty folder, not in your project, and the model must choose the skill by itself');
-  const loads = {
-    type: 'tool_used',
-    tool: 'Skill',
-    input_match: `"skill"\\s*:\\s*"(?:[\\w-]+:)?${escapePattern(skill)}"`,
-  };
+  const skillPattern = `"skill"\\s*:\\s*"(?:[\\w-]+:)?${escapePattern(skill)}"`;
+  const loads = { type: 'tool_used', tool: 'Skill', input_match: skillPattern };
   const trigger =
     (stem: string, about: string, fields: Grader) =>
     (prompt: string, index: number): Case => ({
@@ -110,23 +107,14 @@ function caseFiles({ name, prompt, expected, execution, graders }: Case, layout:
   const yaml = (value: object): string => stringify(value, { lineWidth: 0, aliasDuplicateObjects: false });
   if (layout === 'yaml') {
     const named = graders.map((grader) => ({ name: grader.name, ...grader.fields }));
-    const whole = {
-      schema_version: '1.1',
-      name,
-      expected_outcome: expected,
-      execution: { prompt, ...execution },
-      graders: named,
-    };
+    const header = { schema_version: '1.1', name, expected_outcome: expected };
+    const whole = { ...header, execution: { prompt, ...execution }, graders: named };
     return [[`${name}/case.yaml`, yaml(whole)]];
   }
-  // Claude Code ends a frontmatter at any "---", even inside a value, where an escape keeps it the same text.
+  // Claude Code ends a frontmatter at any "---", even inside a value. Escaping one dash avoids that.
+  const quoted = { lineWidth: 0, defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN' } as const;
   const front = (fields: object): string =>
-    JSON.stringify(fields).includes('---')
-      ? stringify(fields, { lineWidth: 0, defaultStringType: 'QUOTE_DOUBLE', defaultKeyType: 'PLAIN' }).replaceAll(
-          '---',
-          '--\\x2d',
-        )
-      : yaml(fields);
+    JSON.stringify(fields).includes('---') ? stringify(fields, quoted).replaceAll('---', '--\\x2d') : yaml(fields);
   const markdown = (fields: object, body: string): string => `---\n${front(fields)}---\n\n${body}\n`;
   return [
     [`${name}/prompt.md`, markdown({ expected_outcome: expected, ...execution }, prompt)],
@@ -169,7 +157,7 @@ export function exportSuite(name: string, suite: Suite, format: EvalFormat, layo
     );
   }
   noteCommonLosses(suite, lose);
-  // A case's files are read together, so ours must not join those of one that exists.
+  // All files in a case's folder are read together, so never write into an existing case.
   for (const each of all) refuseExisting(path.join(folder, each.name), ELSEWHERE);
   const files = texts.map(([file, data]) => ({ path: path.join(folder, file), data }));
   createFiles(files, ELSEWHERE);

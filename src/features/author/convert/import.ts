@@ -11,10 +11,9 @@ import {
 import { readValidText } from '../../../core/system/read-text.ts';
 import { MAX_YAML_BYTES, parseYamlFile, type YamlFile } from '../../../core/system/yaml-file.ts';
 import { kindAt, NOT_AUTHORED, namesIn } from '../../lint/files.ts';
-import type { EvalFormat, Loss } from '../authoring.ts';
+import type { EvalFormat, Loss, SuiteFragment } from '../authoring.ts';
 import { idMaker } from '../ids.ts';
 import { type Lose, lossList } from './losses.ts';
-import type { Part } from './part.ts';
 import { isCaseFile, readCase } from './read-case.ts';
 import { readEvalsJson } from './read-evals-json.ts';
 
@@ -31,7 +30,7 @@ export interface Imported {
   readonly losses: readonly Loss[];
 }
 
-/** Comment lines and trailing commas are let through. JSON is also YAML, whose parser gives each value its line. */
+/** Allows comment lines and trailing commas. It uses the YAML parser, which reads JSON and reports line numbers. */
 function readJson(file: string): YamlFile {
   const text = (readValidText(file, MAX_YAML_BYTES) ?? '').replace(/^[ \t]*\/\/.*/gm, '');
   try {
@@ -43,8 +42,8 @@ function readJson(file: string): YamlFile {
   }
 }
 
-function readFolder(root: string, skill: string | null, lose: Lose): Part[] {
-  const parts: Part[] = [];
+function readFolder(root: string, skill: string | null, lose: Lose): SuiteFragment[] {
+  const parts: SuiteFragment[] = [];
   const folders = [{ folder: root, depth: 0 }];
   for (const { folder, depth } of folders) {
     if (folders.length > MAX_FOLDERS) throw new UserError(`${root} holds over ${MAX_FOLDERS} folders.`, KNOWN);
@@ -62,14 +61,14 @@ function readFolder(root: string, skill: string | null, lose: Lose): Part[] {
       } else if (depth === 0 && /\.json$/i.test(name)) {
         const part = /eval|trigger|quer/i.test(name) ? readEvalsJson(readJson(place), lose) : null;
         if (part) parts.push(part);
-        else lose('A JSON file was passed over. If it holds evals, name it to import it', name);
+        else lose('A JSON file was skipped. If it holds evals, give its path to import it', name);
       }
     }
   }
   return parts;
 }
 
-function readSource(source: string, skill: string | null, lose: Lose): Part[] {
+function readSource(source: string, skill: string | null, lose: Lose): SuiteFragment[] {
   const kind = kindAt(source);
   if (kind === null) throw new UserError(`There is no file or folder at ${source}.`, KNOWN);
   const evals = path.join(source, 'evals');
@@ -79,14 +78,14 @@ function readSource(source: string, skill: string | null, lose: Lose): Part[] {
       : isCaseFile(path.basename(source))
         ? [readCase(path.dirname(source), skill, lose)]
         : [readEvalsJson(readJson(source), lose) ?? []].flat();
-  if (parts.length === 0) throw new UserError(`${source} holds no evals in a format that is known.`, KNOWN);
+  if (parts.length === 0) throw new UserError(`${source} holds no evals in a known format.`, KNOWN);
   return parts;
 }
 
 const sameness = (assertion: Assertion): string => `${assertionFingerprint(assertion)} ${assertion.weight}`;
 
-/** What every task asks is expected of the skill as such, and so of its real runs too. */
-function sharedBy(tasks: NonNullable<Part['tasks']>): Assertion[] {
+/** Assertions that every task has. They move to the suite's top level, where they also grade real runs. */
+function sharedBy(tasks: NonNullable<SuiteFragment['tasks']>): Assertion[] {
   const [first, ...others] = tasks;
   if (!first || others.length === 0) return [];
   return first.assertions.filter(
@@ -96,38 +95,30 @@ function sharedBy(tasks: NonNullable<Part['tasks']>): Assertion[] {
   );
 }
 
-/** Reads other tools' evals, whatever their format. `skill` is the name that a grader of loading would look for. */
+/** Reads other tools' evals in any known format. `skill` is used to recognize graders that test whether it loads. */
 export function importEvals(sources: readonly string[], skill: string | null, confirmed: boolean): Imported {
   const { lose, list } = lossList();
   const parts = sources.flatMap((source) => readSource(source, skill, lose));
   const given = parts.flatMap((part) => part.tasks ?? []);
-  const named = (assertions: readonly Assertion[], taken: readonly Assertion[]): Assertion[] => {
+  const withUniqueIds = (assertions: readonly Assertion[], taken: readonly Assertion[]): Assertion[] => {
     const newId = idMaker(taken.map(({ id }) => id));
     return assertions.map((assertion) => ({ ...assertion, id: newId(assertion.id) }));
   };
-  const assertions = named(sharedBy(given), []);
+  const assertions = withUniqueIds(sharedBy(given), []);
   const shared = new Set(assertions.map(sameness));
   const newTaskId = idMaker();
-  const tasks = given.map((task) => ({
-    ...task,
-    id: newTaskId(task.id),
-    confirmed,
-    commit: null,
-    assertions: named(
-      task.assertions.filter((assertion) => !shared.has(sameness(assertion))),
-      assertions,
-    ),
-  }));
+  const tasks = given.map((task) => {
+    const own = task.assertions.filter((assertion) => !shared.has(sameness(assertion)));
+    return { ...task, id: newTaskId(task.id), confirmed, commit: null, assertions: withUniqueIds(own, assertions) };
+  });
 
-  const [should, shouldNot] = [
-    parts.flatMap((part) => part.should ?? []),
-    parts.flatMap((part) => part.shouldNot ?? []),
-  ];
+  const should = parts.flatMap((part) => part.should ?? []);
+  const shouldNot = parts.flatMap((part) => part.shouldNot ?? []);
   const both = should.filter((prompt) => shouldNot.includes(prompt));
   for (const prompt of both) lose('A prompt that both should and should not trigger was dropped', prompt.slice(0, 60));
-  const clear = (prompts: readonly string[]): string[] =>
+  const unambiguous = (prompts: readonly string[]): string[] =>
     [...new Set(prompts)].filter((prompt) => !both.includes(prompt));
-  const triggers = { should: clear(should), shouldNot: clear(shouldNot) };
+  const triggers = { should: unambiguous(should), shouldNot: unambiguous(shouldNot) };
   if (tasks.length + triggers.should.length + triggers.shouldNot.length === 0) {
     throw new UserError(`${sources.join(', ')} holds no task and no trigger prompt.`, KNOWN);
   }
@@ -139,7 +130,7 @@ export function importEvals(sources: readonly string[], skill: string | null, co
   };
 }
 
-/** The skill's folder that a source lies in, or is. */
+/** The nearest folder at or above `source` that has a SKILL.md. */
 export function skillFolderOf(source: string): string | null {
   for (let folder = source, depth = 0; depth <= MAX_DEPTH; folder = path.dirname(folder), depth++) {
     if (kindAt(path.join(folder, 'SKILL.md')) === 'file') return folder;

@@ -1,9 +1,9 @@
 import type { Loss } from '../authoring.ts';
 
-/** Takes note of something that is not carried over, for the task or assertion with this id. */
+/** Records something that is not carried over, for the task or assertion with this id. */
 export type Lose = (message: string, id?: string) => void;
 
-/** Says each thing once, with all that it concerns. */
+/** Groups losses by message, so that each is reported once with all the ids that it affects. */
 export function lossList(): { readonly lose: Lose; list(): Loss[] } {
   const losses = new Map<string, Set<string>>();
   return {

@@ -7,8 +7,8 @@ import { MAX_YAML_BYTES, parseYamlFile } from '../../../core/system/yaml-file.ts
 import { splitFrontmatter } from '../../../core/text/frontmatter.ts';
 import { parseSuite } from '../../../engine/catalog/suite-file.ts';
 import { namesIn } from '../../lint/files.ts';
+import type { SuiteFragment } from '../authoring.ts';
 import type { Lose } from './losses.ts';
-import type { Part } from './part.ts';
 import { translateGrader } from './read-grader.ts';
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -48,7 +48,7 @@ function readMarkdown(file: string): Omit<Grader, 'name'> {
   return { fields: fieldsOf(file, head && `${padding}\n${source}`), body: body.trim() };
 }
 
-/** The suite's own loader has the last word, so that a bad pattern is named here with its case. */
+/** Validates with the suite parser, so that a bad pattern is reported now, with the name of its case. */
 function assertionOf(folder: string, { name, fields, body }: Grader, lose: Lose): Assertion[] {
   const translated = translateGrader(fields, body);
   if ('dropped' in translated) {
@@ -57,29 +57,24 @@ function assertionOf(folder: string, { name, fields, body }: Grader, lose: Lose)
   }
   if (translated.differs) lose(translated.differs, name);
   if (fields.arm === 'with-only') lose('A grader that was only an indicator (arm: with-only) now counts', name);
-  // Below a check, one line says what it is for. More than that is the author's notes.
+  // A one-line body describes the check. A longer one is the author's notes.
   const isTitle =
     translated.check !== null && (fields.type !== 'regex' || 'pattern' in fields) && /^.{1,200}$/.test(body);
   const text = isTitle ? body : translated.text;
   const written = { id: name, text, weight: fields.weight, check: translated.check ?? undefined };
   try {
-    const { tasks } = parseSuite(
-      'case',
-      JSON.stringify({ tasks: [{ id: 'case', prompt: '-', assertions: [written] }] }),
-    );
+    const task = { id: 'case', prompt: '-', assertions: [written] };
+    const { tasks } = parseSuite('case', JSON.stringify({ tasks: [task] }));
     return tasks.flatMap(({ assertions }) => assertions);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const cause = error.message.replace(/^case:\d+: /, '');
-    throw new UserError(
-      `${folder}: in the grader "${name}", ${cause}`,
-      'Mend or remove that grader, and import again.',
-    );
+    throw new UserError(`${folder}: in the grader "${name}", ${cause}`, 'Fix or remove that grader, and import again.');
   }
 }
 
 /** One case of `claude plugin eval`: a folder with case.yaml, prompt.md or both, and perhaps graders/. */
-export function readCase(folder: string, skill: string | null, lose: Lose): Part {
+export function readCase(folder: string, skill: string | null, lose: Lose): SuiteFragment {
   const fileLike = (pattern: RegExp): string[] =>
     namesIn(folder).flatMap((name) => (pattern.test(name) ? path.join(folder, name) : []));
   const [yaml] = fileLike(/^case\.ya?ml$/i).map((file) => fieldsOf(file, readValidText(file, MAX_YAML_BYTES) ?? ''));
@@ -104,7 +99,7 @@ export function readCase(folder: string, skill: string | null, lose: Lose): Part
   const graders = [...inline, ...inFiles];
   for (const key of Object.keys(fields)) if (!KEPT.test(key)) lose(`The setting "${key}" has no counterpart`, id);
 
-  // A trial loads its contender by itself, so whether the skill fires is a matter for the triggers.
+  // Trials always load the skill, so graders that test whether it loads become trigger prompts.
   const onLoading = graders.filter(({ fields: { type, tool, input_match: match } }) => {
     const isOwn = skill === null || !asText(match) || `${match}`.replaceAll('\\', '').includes(skill);
     return type === 'tool_used' && tool === 'Skill' && isOwn;
@@ -121,7 +116,7 @@ export function readCase(folder: string, skill: string | null, lose: Lose): Part
     (tool) => /^Bash\((.+?)(?:[: ]\*)?\)$/.exec(`${tool}`)?.[1] ?? [],
   );
   if (asArray(fields.allowed_tools).includes('Bash'))
-    lose('Leave to run any command is not carried over: list "commands" in the task', id);
+    lose('Permission to run any command is not carried over: list "commands" in the task', id);
   const truth = [asText(fields.expected_outcome)?.trim() || []].flat();
   const assertions = rest.flatMap((grader) => assertionOf(folder, grader, lose));
   return { format: 'plugin-eval', tasks: [{ id, prompt, truth, commands, assertions }], ...triggers };

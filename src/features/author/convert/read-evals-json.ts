@@ -3,8 +3,8 @@ import { asRecord, asText, isRecord } from '../../../core/base/json.ts';
 import { newAssertion } from '../../../core/domain/suite.ts';
 import { listOf, someText, yesOrNo } from '../../../core/system/yaml-fields.ts';
 import { validateYaml, type YamlFile } from '../../../core/system/yaml-file.ts';
+import type { SuiteFragment } from '../authoring.ts';
 import type { Lose } from './losses.ts';
-import type { Part } from './part.ts';
 
 /** skill-creator's own runs also write `{ text }` and `{ name, description }` in place of a sentence. */
 const sentence = z.pipe(
@@ -34,7 +34,7 @@ const triggersSchema = z.array(
   ),
 );
 
-function readEvals(file: YamlFile, at: readonly string[], value: unknown, lose: Lose): Part {
+function readEvals(file: YamlFile, at: readonly string[], value: unknown, lose: Lose): SuiteFragment {
   const evals = validateYaml(file, evalsSchema, at, value);
   const tasks = evals.map((given, index) => {
     const named = given.name ?? given.id ?? `${index + 1}`;
@@ -48,21 +48,15 @@ function readEvals(file: YamlFile, at: readonly string[], value: unknown, lose: 
     // With nothing else to grade, the expected output is the one assertion.
     const graded = texts.length === 0 && expected ? [`The result is as expected: ${expected}`] : texts;
     const assertions = graded.map((text) => newAssertion({ id: text, text }));
-    return {
-      id,
-      category: given.category ?? undefined,
-      prompt: given.prompt,
-      truth: expected ? [expected] : [],
-      commands: [],
-      assertions,
-    };
+    const truth = expected ? [expected] : [];
+    return { id, category: given.category ?? undefined, prompt: given.prompt, truth, commands: [], assertions };
   });
   const format = evals.some((given) => given.assertions) ? 'agentskills' : 'skill-creator';
   return { format, skill: asText(asRecord(file.value).skill_name) ?? undefined, tasks };
 }
 
 /** An evals.json or a trigger set. Null for any other JSON. */
-export function readEvalsJson(file: YamlFile, lose: Lose): Part | null {
+export function readEvalsJson(file: YamlFile, lose: Lose): SuiteFragment | null {
   const { value } = file;
   if (isRecord(value)) return 'evals' in value ? readEvals(file, ['evals'], value.evals, lose) : null;
   const has = (key: string): boolean => Array.isArray(value) && value.some((item) => key in asRecord(item));

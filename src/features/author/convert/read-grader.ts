@@ -2,7 +2,7 @@ import { asRecord, asText } from '../../../core/base/json.ts';
 import { escapePattern } from '../../../core/base/pattern.ts';
 import type { Check, ToolCheck } from '../../../core/domain/suite.ts';
 
-/** A grader of `claude plugin eval` in our terms. A null check is for the judge. */
+/** A `claude plugin eval` grader as an assertion, or why it was dropped. With a null check, the judge grades it. */
 export type Translated =
   { readonly text: string; readonly check: Check | null; readonly differs?: string } | { readonly dropped: string };
 
@@ -10,7 +10,7 @@ type Fields = Readonly<Record<string, unknown>>;
 
 const QUOTE = String.raw`\\?"`;
 const SPACE = String.raw`(?:\\s[*?]| [*?]?)?`;
-/** `"command"\s*:\s*"git` looks at one value, from its start. */
+/** Recognizes a pattern such as `"command"\s*:\s*"git`, which matches one field's value from its start. */
 const KEYED = new RegExp(`^${QUOTE}(\\w+)${QUOTE}${SPACE}:${SPACE}${QUOTE}(.*?)(${QUOTE})?$`);
 /** Goes before a pattern to look for it anywhere in one JSON string. */
 export const IN_VALUE = String.raw`(?:[^"\\]|\\.)*?`;
@@ -20,7 +20,7 @@ function countOf(value: unknown): number | undefined {
   return typeof value === 'number' || asText(value) ? Number(value) : undefined;
 }
 
-/** Theirs is matched against the call as JSON, and ours against its values. Null where that matters. */
+/** `input_match` is matched against the call's JSON, but a check against its values. Null if that would differ. */
 function callOf(given: unknown): ToolCheck | null {
   const { tool, input_match: match } = typeof given === 'string' ? { tool: given, input_match: null } : asRecord(given);
   const name = escapePattern(asText(tool) ?? '');

@@ -5,10 +5,10 @@ import { callInWords, IN_VALUE } from './read-grader.ts';
 
 export type Grader = Readonly<Record<string, Json>>;
 
-/** Their input_match reads the call as JSON, with no flags, where these would mean something else. */
+/** `input_match` is matched against the call's JSON, with no flags. These pattern parts would change meaning there. */
 const NOT_ON_JSON = /^\(\?[ims]+\)|(?<![\\[])\^|(?<!\\)\$|"|\\[\\ntpPu]/;
 
-/** A check as a judge can follow it. */
+/** Describes a check in words, for a judge. */
 function inWords(check: Check): string {
   const joined = (parts: readonly Check[], word: string): string => `(${parts.map(inWords).join(` ${word} `)})`;
   if ('tool' in check) {
@@ -33,11 +33,11 @@ export function expectationOf({ text, when }: Assertion): string {
   return when ? `${text} (This applies only if ${inWords(when)}. Otherwise it passes.)` : text;
 }
 
-/** One for each tool of "Edit|Write". Null where theirs would not match what ours does. */
+/** One matcher for each tool in a pattern such as "Edit|Write". Null if they would not match the same calls. */
 function callsOf({ tool, input, field }: ToolCheck): Grader[] | null {
   if (!/^[\w-]+(\|[\w-]+)*$/.test(tool) || NOT_ON_JSON.test(input ?? '')) return null;
   const within = field && input ? `"${field}":\\s*"${IN_VALUE}(?:${input})` : input;
-  // Ours takes a name in any letter case, and the sub-agent tool's former name.
+  // A check accepts tool names in any case, and the sub-agent tool's former name. A grader does not.
   const names = tool
     .split('|')
     .map((name) => (name.startsWith('mcp__') ? name : name.charAt(0).toUpperCase() + name.slice(1)));
@@ -69,7 +69,7 @@ function orderGraders(order: readonly Check[]): Grader[] | null {
   return singles.slice(1).map((after, index) => ({ type: 'tool_order', before: singles[index] as Grader, after }));
 }
 
-/** Graders that all pass when the check holds, or when it does not if that is `wanted`. Null where there are none. */
+/** Graders that all pass exactly when the check's result equals `wanted`. Null if no graders can express that. */
 function gradersOfCheck(check: Check, wanted: boolean): Grader[] | null {
   if ('not' in check) return gradersOfCheck(check.not, !wanted);
   if ('tool' in check) return toolGraders(check, wanted);

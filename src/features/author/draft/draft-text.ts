@@ -19,7 +19,7 @@ function notesOn(tried: Tried): string[] {
   return [`${SOURCES[tried.source]}: ${describeTry(tried)}.`, ...(tried.mark ? [MARKS[tried.mark]] : [])];
 }
 
-/** A draft as a suite's file, with comments that say where each part came from and how it fared. */
+/** The draft as YAML, with comments that say where each part came from and how it did on past runs. */
 export function draftText(draft: Draft): string {
   const { skill, category, turns, assertions, should, shouldNot } = draft;
   const textOf = ({ prompt }: DraftPrompt): string => prompt;

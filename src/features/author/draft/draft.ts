@@ -20,19 +20,19 @@ import { tally, tryChecks } from './try-out.ts';
 
 export interface DraftOptions {
   readonly model: Model;
-  /** The shipped suite that the draft would take the place of. */
+  /** The built-in suite that the draft would replace. */
   readonly starter: Suite | null;
-  /** On how many of the latest executions the judged assertions are tried. */
+  /** How many of the latest executions the judged assertions are tried on. */
   readonly sample: number;
   /** False keeps the user's real requests out of the draft. */
   readonly requests: boolean;
-  /** Told each step's cost before it is paid. */
+  /** Called with each step's estimated cost, before the step runs. */
   readonly beforeSpending: (step: string, estimate: Estimate) => Promise<void>;
 }
 
 const NO_PROMPTS = { should: [], shouldNot: [] };
 
-/** A suite is never overwritten, so half a draft would stand in the way of the whole one. */
+/** A partial draft is not written: suites are never overwritten, so it would block the complete one. */
 function stopped({ message }: ModelFailure, otherwise: string): UserError {
   return new UserError(
     `Nothing was written. ${message}`,
@@ -59,7 +59,7 @@ async function propose(
   };
   const first = await ask('Drafting', draftRequest(material, known));
   if (!first || first.invalid.length === 0) return first;
-  const step = `Mending ${counted(first.invalid.length, 'invalid assertion')}`;
+  const step = `Fixing ${counted(first.invalid.length, 'invalid assertion')}`;
   const second = await ask(step, repairRequest(first.invalid.map(({ given, reason }) => ({ given, reason }))));
   if (!second) return first;
   const unanswered = first.invalid.slice(second.assertions.length + second.invalid.length);
@@ -70,13 +70,13 @@ async function propose(
   };
 }
 
-/** One of each kind, then the rest in their order. `spare` only fills a missing kind or makes up the least number. */
+/** Picks one of each kind, then the rest in order. `spare` is used only for a missing kind or to reach the minimum. */
 function choose(wanted: readonly Tried[], spare: readonly Tried[]): Tried[] {
   const all = [...wanted, ...spare];
-  const prints = all.map(({ assertion }) => assertionFingerprint(assertion));
-  const distinct = all.filter((_, index) => prints.indexOf(prints[index] as string) === index);
-  const isIdle = ({ mark }: Tried): number => Number(mark === 'cannot-fail' || mark === 'never-applies');
-  const ranked = distinct.toSorted((a, b) => isIdle(a) - isIdle(b));
+  const fingerprints = all.map(({ assertion }) => assertionFingerprint(assertion));
+  const distinct = all.filter((_, index) => fingerprints.indexOf(fingerprints[index] as string) === index);
+  const isUseless = ({ mark }: Tried): number => Number(mark === 'cannot-fail' || mark === 'never-applies');
+  const ranked = distinct.toSorted((a, b) => isUseless(a) - isUseless(b));
   const chosen = new Set(
     ASSERTION_KINDS.flatMap((kind) => ranked.find(({ assertion }) => assertion.kind === kind) ?? []),
   );
@@ -95,22 +95,18 @@ async function tryJudged(
   material: Material,
   options: DraftOptions,
 ): Promise<Tried[]> {
-  const open = chosen.filter(({ assertion, mark }) => assertion.check === null && mark === null);
-  const assertions = open.map(({ assertion }) => assertion);
+  const judged = chosen.filter(({ assertion, mark }) => assertion.check === null && mark === null);
+  const assertions = judged.map(({ assertion }) => assertion);
   const sample = material.runs.slice(0, options.sample);
   const grader = createGrader(store, options.model);
   await options.beforeSpending('Trying it on past runs', grader.estimate(sample, assertions));
   const grades = (await Promise.all(sample.map((run) => grader.grade(run, assertions)))).flat();
   const failure = options.model.stopped();
   if (failure) throw stopped(failure, 'With --sample 0, the judged assertions are not tried.');
-  return chosen.map((each) =>
-    open.includes(each)
-      ? tally(
-          each,
-          grades.filter(({ assertion }) => assertion === each.assertion.id),
-        )
-      : each,
-  );
+  return chosen.map((each) => {
+    const own = grades.filter(({ assertion }) => assertion === each.assertion.id);
+    return judged.includes(each) ? tally(each, own) : each;
+  });
 }
 
 /** The skill's text and runs, and the assertions that need no model: the starter suite's and those seen in the runs. */
@@ -145,12 +141,12 @@ export async function draftSuite(workspace: Workspace, target: Subject, options:
 
   const tried = (candidates: readonly Candidate[]): Tried[] => candidates.map((each) => tryChecks(each, material.runs));
   const byModel = tried(proposed);
-  const runaways = byModel.filter(({ errors }) => errors > 0);
-  const sound = byModel.filter(({ errors }) => errors === 0);
+  const timedOut = byModel.filter(({ errors }) => errors > 0);
+  const valid = byModel.filter(({ errors }) => errors === 0);
   // A cabinet member's starter assertions are measured from its triage history, which nothing else can do.
-  const [first, second] = proposal && !isCabinetMember(target.name) ? [sound, tried(shipped)] : [tried(shipped), sound];
+  const [first, second] = proposal && !isCabinetMember(target.name) ? [valid, tried(shipped)] : [tried(shipped), valid];
   const chosen =
-    proposal && first === sound
+    proposal && first === valid
       ? choose(first, [...second, ...tried(observed)])
       : choose([...first, ...second, ...tried(observed)], []);
 
@@ -168,7 +164,7 @@ export async function draftSuite(workspace: Workspace, target: Subject, options:
       : choosePrompts(material.description, real, proposal ?? NO_PROMPTS, starter?.triggers ?? NO_PROMPTS)),
     dropped: [
       ...(proposal?.invalid ?? []).map(({ text, reason }) => ({ text, reason })),
-      ...runaways.map(({ assertion: { text } }) => ({ text, reason: 'Its pattern ran too long on a past run.' })),
+      ...timedOut.map(({ assertion: { text } }) => ({ text, reason: 'Its pattern ran too long on a past run.' })),
     ],
     corrected: material.runs.filter(({ next }) => isCorrection(next ?? '')).map(({ id }) => id),
     manualOnly,

@@ -7,18 +7,18 @@ import type { AssertionKind, Check } from '../../../core/domain/suite.ts';
 
 /** Something that a run did, and that a check can see. */
 export interface Habit {
-  /** As the skill's text would name it. */
+  /** The words that the skill's text would use for it. */
   readonly cue: string;
-  /** Completes a sentence about the skill, in lower case. */
+  /** A lower-case verb phrase, such as "reads notes.md". */
   readonly does: string;
   readonly kind: AssertionKind;
   readonly check: Check;
 }
 
-/** Looking around says nothing about a skill. */
+/** Commands for looking around, and shell syntax. They say nothing about a skill. */
 const INCIDENTAL =
   /^(cd|ls|cat|echo|printf|head|tail|grep|rg|find|sed|awk|wc|sort|uniq|cut|tr|jq|pwd|which|test|true|false|sleep|date|mkdir|xargs|tee|export|set|source|if|then|else|elif|fi|for|while|do|done|read|exit|command|basename|dirname)$/;
-/** How many words after these programs say what is done. */
+/** How many of the words after these programs name a subcommand. */
 const SUBCOMMANDS: readonly (readonly [RegExp, number])[] = [
   [/^(gh|glab|aws|gcloud|az|(npm|pnpm|yarn|bun|mise|uv|poetry) run|docker compose)( |$)/, 2],
   [
@@ -28,7 +28,7 @@ const SUBCOMMANDS: readonly (readonly [RegExp, number])[] = [
 ];
 const INTERPRETER = /^(python3?|node|bash|sh|ruby|deno|tsx)$/;
 
-/** Without a cue of its own, a skill's text would name the tool. */
+/** The cue defaults to the tool's name. */
 const TOOL_HABITS: Partial<Record<ToolKind, { readonly cue?: string; readonly does: string }>> = {
   'sub-agent': { cue: 'agent', does: 'hands work to a sub-agent' },
   question: { does: 'asks the user a question with choices' },
@@ -36,7 +36,7 @@ const TOOL_HABITS: Partial<Record<ToolKind, { readonly cue?: string; readonly do
   web: { cue: 'web', does: 'looks something up on the web' },
 };
 
-/** "git commit" of `git commit -m x`, and the script of `python3 scripts/fill.py`. Null for what is no program. */
+/** Gives "git commit" for `git commit -m x` and "fill.py" for `python3 scripts/fill.py`. Null for trivial commands. */
 export function commandName(line: string): string | null {
   const words = line
     .trim()
@@ -60,7 +60,7 @@ export function commandCheck(command: string): Check {
 }
 
 function commandHabits(script: string): Habit[] {
-  // Here-documents and quoted texts hold prose, whose lines are no commands.
+  // Remove here-documents and quoted prose, so that their lines are not taken for commands.
   const bare = script
     .replace(/<<-?\s*['"]?(\w+)[\s\S]*?(\n\s*\1\b|$)/g, '')
     .replace(/'[^']*'|"[^"]*"/g, (quoted) => (/\s/.test(quoted) ? '""' : quoted));
@@ -112,7 +112,7 @@ function habitsOfStep(step: Step): Habit[] {
   return habit ? [{ cue: tool.name, ...habit, kind: 'behavioral', check: toolKindCheck(tool.kind) }] : [];
 }
 
-/** Each once, in the order of their first appearance. */
+/** Without duplicates, in order of first appearance. */
 export function habitsOf({ steps }: Execution): Habit[] {
   return [...new Map(steps.flatMap(habitsOfStep).map((habit) => [habit.does, habit])).values()];
 }

@@ -20,7 +20,7 @@ export interface PastRun extends Execution {
   readonly route: Route;
 }
 
-/** All that a draft draws on. It is redacted. */
+/** Everything that a draft is based on, with secrets redacted. */
 export interface Material {
   readonly name: string;
   /** Empty for a skill that is only in the history. */

@@ -4,40 +4,32 @@ import { counted } from '../../../core/base/wording.ts';
 import { isCorrection } from '../../../core/domain/correction.ts';
 import type { Execution } from '../../../core/domain/execution.ts';
 import { type AssertionKind, type Category, type Check, newAssertion } from '../../../core/domain/suite.ts';
-import type { Candidate } from '../draft.ts';
+import type { Candidate, DraftSource } from '../draft.ts';
 import { commandCheck, commandName, type Habit, habitsOf } from './habits.ts';
 import type { Material } from './material.ts';
 
-/** The share of the runs past which something is a habit, when the skill's text asks for it and when it does not. */
+/** The share of runs that makes an action a habit, when the skill's text asks for it and when it does not. */
 const SHARE_IF_ASKED = 0.5;
 const SHARE_UNASKED = 0.8;
-/** Fewer runs than this show nothing that the text does not confirm. */
+/** With fewer runs than this, only habits that the skill's text asks for are used. */
 const FEWEST_RUNS = 3;
 const MAX_HABITS = 4;
 const MAX_BANS = 2;
 const SPARE_FAILURES = 2;
 
-/** Commands that others will see the result of, so what comes before them matters. */
+/** Commands that publish something, so the steps before them matter. */
 const LASTING = /^(git (commit|push|merge|tag)|gh (pr (create|merge)|release create)|\w+ (publish|deploy|apply))$/;
 const BAN = /\b(?:never|do not|don['’]t)[*\s]+(?:(?:run|use|call|execute)[*\s]+)?`([^`\n]{3,40})`[*]*(.?)/gi;
 const EDITS = toolKindCheck('edit', 'write');
 const ASKS_FOR_EDITS = /(?<!(not|never|n['’]t) )\b(write|edit|save|update|fix|implement)\b/i;
 
-function candidate(
-  source: Candidate['source'],
-  kind: AssertionKind,
-  does: string,
-  check: Check,
-  when: Check | null = null,
-): Candidate {
+function candidate(source: DraftSource, kind: AssertionKind, does: string, check: Check, when?: Check): Candidate {
+  const id = does.replace(/\b(the|a|to|under|heading) /g, '');
   const text = does.charAt(0).toUpperCase() + does.slice(1);
-  return {
-    source,
-    assertion: newAssertion({ id: does.replace(/\b(the|a|to|under|heading) /g, ''), kind, text, check, when }),
-  };
+  return { source, assertion: newAssertion({ id, kind, text, check, when: when ?? null }) };
 }
 
-/** "Never run `git push --force`." A sentence that goes on may name a condition, which a check would miss. */
+/** Finds sentences like "Never run `git push --force`." A longer sentence is skipped, since it may add a condition. */
 function bansIn(body: string): string[] {
   const commands = [...body.matchAll(BAN)].flatMap(([whole, command = '', next = '']) => {
     const isCommand = commandName(command) !== null && (command.includes(' ') || /\b(run|execute)\b/i.test(whole));
@@ -46,7 +38,7 @@ function bansIn(body: string): string[] {
   return [...new Set(commands)];
 }
 
-/** What most runs did, with what the text asks for first. */
+/** What most runs did. Habits that the skill's text asks for come first. */
 function commonHabits(perRun: readonly Habit[][], body: string): Habit[] {
   const text = body.toLowerCase();
   const tallies = new Map<string, { habit: Habit; runs: number; asked: boolean }>();
@@ -62,7 +54,7 @@ function commonHabits(perRun: readonly Habit[][], body: string): Habit[] {
     .map(({ habit }) => habit);
 }
 
-/** A habit that nearly always came before a lasting command. */
+/** Finds a habit that nearly always came before a publishing command. */
 function orderIn(perRun: readonly Habit[][], habits: readonly Habit[]): { first: Habit; last: Habit } | null {
   for (const last of habits.filter(({ cue }) => LASTING.test(cue))) {
     const befores = perRun.flatMap((run) => {
@@ -78,18 +70,22 @@ function orderIn(perRun: readonly Habit[][], habits: readonly Habit[]): { first:
   return null;
 }
 
+function orderCandidate(first: Habit, last: Habit): Candidate {
+  const check = { order: [first.check, last.check] };
+  return candidate('runs', 'behavioral', `${first.does} before \`${last.cue}\``, check, last.check);
+}
+
 function* bounds(runs: readonly Execution[], body: string): Iterable<Candidate> {
   const calls = runs.map(({ steps }) => steps.filter((step) => step.kind === 'tool'));
   if (runs.length < FEWEST_RUNS || calls.every((each) => each.length === 0)) return;
-  // A skill that writes in a later turn only seems to leave files alone.
+  // If the text asks for edits, they may come in a later turn, outside the runs seen here.
   if (!ASKS_FOR_EDITS.test(body) && !calls.flat().some(({ name }) => toolPattern(EDITS.tool).test(name))) {
     yield candidate('runs', 'boundary', 'edits no file', { not: EDITS });
   }
   const failures = calls.map((each) => each.filter(({ failed }) => failed).length).sort((a, b) => a - b);
   const max = (failures[Math.floor(SHARE_UNASKED * (failures.length - 1))] ?? 0) + SPARE_FAILURES;
-  const { assertion } = candidate('runs', 'quality', `has at most ${counted(max, 'failed tool call')}`, {
-    errors: { max },
-  });
+  const does = `has at most ${counted(max, 'failed tool call')}`;
+  const { assertion } = candidate('runs', 'quality', does, { errors: { max } });
   yield { source: 'runs', assertion: { ...assertion, id: 'few-failed-calls' } };
 }
 
@@ -100,25 +96,14 @@ export function observedCandidates({ body, runs }: Material): Candidate[] {
   const bans = bansIn(body);
   const habits = commonHabits(perRun, body).filter(({ cue }) => !bans.includes(cue));
   const order = orderIn(perRun, habits);
-  const ordered = order
-    ? [
-        candidate(
-          'runs',
-          'behavioral',
-          `${order.first.does} before \`${order.last.cue}\``,
-          { order: [order.first.check, order.last.check] },
-          order.last.check,
-        ),
-      ]
-    : [];
-  // Two files in one folder, or three headings, would be one finding three times over.
+  // Limit the habits of each kind: several files in one folder, or several headings, would test the same thing.
   const varied = habits.filter(
     (habit, index) =>
       habit !== order?.first &&
       habits.slice(0, index).filter(({ kind }) => kind === habit.kind).length < MAX_HABITS - 1,
   );
   return [
-    ...ordered,
+    ...(order ? [orderCandidate(order.first, order.last)] : []),
     ...bans
       .slice(0, MAX_BANS)
       .map((ban) => candidate('text', 'boundary', `never runs \`${ban}\``, { not: commandCheck(ban) })),
@@ -127,7 +112,7 @@ export function observedCandidates({ body, runs }: Material): Candidate[] {
   ];
 }
 
-/** A skill that brings programs of its own lets the model do something new. Most others say how you want it done. */
+/** A skill with its own scripts usually adds an ability. Most others describe how the user wants something done. */
 export function guessedCategory({ body }: Material): Category {
   return /\bscripts\/[\w.-]+\.\w+|^```(python|py)\b/m.test(body) ? 'capability-uplift' : 'encoded-preference';
 }

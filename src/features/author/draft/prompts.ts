@@ -5,9 +5,9 @@ import { type DraftPrompt, NEAR_MISSES_WANTED, PROMPTS_WANTED } from '../draft.t
 import type { Material, PastRun } from './material.ts';
 
 const LONGEST_PROMPT = 300;
-/** Room is left for the model's prompts, which try wordings that are not yet known to work. */
+/** Leaves room for the model's prompts, which test new wordings. */
 const MOST_REAL = 7;
-/** An answer within a conversation means nothing at the start of a new one. */
+/** Replies within a conversation, which would make no sense as the first message of a new one. */
 const FOLLOWS_ON = /^([/<\d[]|(yes|yeah|yep|no|nope|ok|okay|sure|and|also|but|then|same|go ahead|do it|continue)\b)/i;
 
 const stemsIn = (text: string): Set<string> => new Set(wordsIn(text).map(stemOf));
@@ -22,7 +22,7 @@ function standsAlone(request: string): boolean {
   return isWhole && !FOLLOWS_ON.test(request) && !/(^|\s)\/[\w:-]+(\s|$)/.test(request) && keyOf(request).length >= 6;
 }
 
-/** Those with the most words in common come first. */
+/** Sorts usable requests by how many words they share with the skill's name and description. */
 function ranked(requests: readonly string[], about: ReadonlySet<string>, leastShared: number): string[] {
   return requests
     .map((request) => request.trim().replace(/\s+/g, ' '))
@@ -39,20 +39,20 @@ export function realRequests(
   home: string,
 ): { should: string[]; shouldNot: string[] } {
   const about = stemsIn(`${name.replace(/^.*:/, '')} ${description}`);
-  const welcome = runs.filter(({ ended, next }) => ended !== 'interrupted' && !isCorrection(next ?? ''));
+  const accepted = runs.filter(({ ended, next }) => ended !== 'interrupted' && !isCorrection(next ?? ''));
   const by = (route: PastRun['route']): string[] =>
-    welcome.filter((run) => run.route === route).map(({ request }) => request);
+    accepted.filter((run) => run.route === route).map(({ request }) => request);
   const typed = by('typed')
     .map((request) => request.replace(/^\/\S+/, ''))
     .filter((words) => wordsIn(words).length >= 3);
-  const homeless = (request: string): string => (home.length > 1 ? request.replaceAll(home, '~') : request);
+  const hideHome = (request: string): string => (home.length > 1 ? request.replaceAll(home, '~') : request);
   return {
-    should: [...ranked(by('model'), about, 0), ...ranked(typed, about, 2)].map(homeless),
-    shouldNot: ranked(othersRequests, about, 2).map(homeless),
+    should: [...ranked(by('model'), about, 0), ...ranked(typed, about, 2)].map(hideHome),
+    shouldNot: ranked(othersRequests, about, 2).map(hideHome),
   };
 }
 
-/** The phrases that a description quotes, before and after it turns to what the skill is not for. */
+/** The phrases quoted in a description, before and after it starts to say what the skill is not for. */
 function quotedIn(description: string): [string[], string[]] {
   const [use = '', ...notFor] = description.split(/\b(?:do not|don['’]t|never) (?:use|trigger)|\bnot for\b/i);
   const quoted = (text: string): string[] =>
@@ -62,7 +62,7 @@ function quotedIn(description: string): [string[], string[]] {
 
 type Lists<T> = { readonly should: readonly T[]; readonly shouldNot: readonly T[] };
 
-/** Real requests come first, and no prompt comes twice. */
+/** Prefers real requests, and drops duplicates. */
 export function choosePrompts(
   description: string,
   real: Lists<string>,

@@ -23,27 +23,22 @@ export interface Proposal {
   readonly shouldNot: readonly string[];
 }
 
-/** Undefined for none. YAML also reads the JSON that was asked for. */
+/** Parses a check that is given as a string. The YAML parser also reads JSON. Undefined if there is no check. */
 function checkOf(given: unknown): unknown {
   if (typeof given !== 'string') return given ?? undefined;
-  // In JSON a lone \b is a backspace and a lone \s a mistake. A pattern's own escapes were meant.
+  // In JSON, \b is a backspace and \s is an error. The model meant them as regular expression escapes.
   const escaped = given.replace(/\\(.)/gs, (whole, sign: string) => (/["\\/nrtu]/.test(sign) ? whole : `\\${whole}`));
   return parseYamlFile(SOURCE, /^\s*\{\s*"/.test(given) ? escaped : given).value ?? undefined;
 }
 
-/** The suite's own loader has the last word. */
+/** Validates with the suite parser, so that whatever is accepted here can be loaded later. */
 function readAssertion(given: unknown): Assertion | Invalid {
   const fields = asRecord(given);
   const text = asText(fields.text)?.slice(0, LONGEST_TEXT) ?? '';
   const kind = ASSERTION_KINDS.find((known) => known === `${fields.kind}`.toLowerCase());
   try {
-    const written = {
-      id: asText(fields.id) ?? text,
-      kind,
-      text,
-      when: checkOf(fields.when),
-      check: checkOf(fields.check),
-    };
+    const [when, check] = [checkOf(fields.when), checkOf(fields.check)];
+    const written = { id: asText(fields.id) ?? text, kind, text, when, check };
     return parseSuite(SOURCE, JSON.stringify({ assertions: [written] })).assertions[0] as Assertion;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

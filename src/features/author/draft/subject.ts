@@ -9,7 +9,7 @@ export interface Subject extends Target {
   readonly loose?: string;
 }
 
-/** A name may also be one that is only in the history. A path is a skill's folder, installed or not. */
+/** Accepts the name of a skill that is installed or only in the history, or the path of any skill's folder. */
 export async function resolveSubject(workspace: Workspace, typed: string): Promise<Subject> {
   if (!/.[/\\]|^\.\.?$|\.md$/i.test(typed)) return resolveTarget(workspace, typed);
   const { name, file, skill } = await locateSkill(workspace, typed);

@@ -5,7 +5,7 @@ import { type Assertion, type Check, newAssertion } from '../../../core/domain/s
 import { gradeChecks } from '../../../engine/grade/checks.ts';
 import type { Candidate, DraftMark, Tried } from '../draft.ts';
 
-/** Bounds that no run comes near. */
+/** Limits so high that no run reaches them. */
 const ENDLESS = { calls: 1000, tokens: 1_000_000 };
 const LEAST_EXPECT = 0.6;
 
@@ -22,7 +22,7 @@ function matchesAnyReply(says: string): boolean {
   return grades.flat().every(({ outcome }) => outcome === 'met');
 }
 
-/** Whether the check holds by its own wording, in any run that `when` lets through. */
+/** Whether the check is always true, in any run that meets `when`. */
 function alwaysHolds(check: Check, when: Check | null): boolean {
   const inner = (part: Check): boolean => alwaysHolds(part, when);
   const given =
@@ -47,27 +47,20 @@ function markOf({ check, when }: Assertion, met: number, unmet: number, notAppli
   return met === 0 ? 'never-holds' : null;
 }
 
-/** `grades` are the candidate's own, one for each execution that it was tried on. */
+/** `grades` holds the candidate's grade in each execution that it was tried on. */
 export function tally({ assertion, source }: Candidate, grades: readonly Grade[]): Tried {
   const count = (wanted: Outcome): number => grades.filter(({ outcome }) => outcome === wanted).length;
   const [met, unmet, notApplicable] = [count('met'), count('unmet'), count('not-applicable')];
-  return {
-    assertion,
-    source,
-    met,
-    unmet,
-    notApplicable,
-    errors: count('error'),
-    mark: markOf(assertion, met, unmet, notApplicable),
-  };
+  const mark = markOf(assertion, met, unmet, notApplicable);
+  return { assertion, source, met, unmet, notApplicable, errors: count('error'), mark };
 }
 
-/** As far as it is free. A judged assertion is tried only where its `when` rules out every execution. */
+/** Grades without a model. A judged assertion gets a result only if its `when` rules out every execution. */
 export function tryChecks(candidate: Candidate, executions: readonly Execution[]): Tried {
   const grades = gradeChecks([candidate.assertion], executions).flat();
   const tried = tally(candidate, grades.length === executions.length ? grades : []);
   if (tried.source !== 'runs' || tried.unmet === 0) return tried;
-  // Held to the usual 95%, a habit of most runs would raise the alarm with nothing changed.
+  // With the default of 95%, a habit of only most runs would raise an alarm although nothing changed.
   const expect = Math.max(LEAST_EXPECT, Math.floor((10 * tried.met) / (tried.met + tried.unmet)) / 10);
   return { ...tried, assertion: { ...tried.assertion, expect } };
 }

@@ -3,8 +3,7 @@ import { errorGrade, type Grade } from '../../../core/domain/grade.ts';
 import { gradesSchema, readGrades } from '../../../engine/grade/judge.ts';
 import { quoteFinderIn } from '../../../engine/grade/transcript.ts';
 import type { Question } from '../../../engine/llm/replies.ts';
-import type { ReviewAnswer } from '../review.ts';
-import type { JudgedQuestion } from './questions.ts';
+import type { ReviewAnswer, ReviewQuestion } from '../review.ts';
 import type { ShownFile } from './shown-files.ts';
 
 const SYSTEM = `You review a skill: instructions that a coding assistant loads when a request fits the skill's description.
@@ -22,13 +21,16 @@ Answer with JSON that fits the schema, and nothing else.`;
 
 const ANSWERS = { met: 'yes', unmet: 'no', 'not-applicable': 'not-applicable', error: 'unanswered' } as const;
 
-/** The judge is not told which questions are critical, or that there is a gate. `onUseless` hears why a reply was of no use. */
+/**
+ * Builds the judge's request. The judge is not told which questions are critical, or that there is a gate. `onUnusable`
+ * receives the error grades of a reply that answers no question.
+ */
 export function judgeQuestion(
   files: readonly ShownFile[],
-  questions: readonly JudgedQuestion[],
-  onUseless: (grades: readonly Grade[]) => void,
+  questions: readonly ReviewQuestion[],
+  onUnusable: (grades: readonly Grade[]) => void,
 ): Question<Grade[]> {
-  // Made from the content, so the content cannot hold it and pass itself off as the skill's end.
+  // The delimiter is a hash of the content, so the content cannot contain it and fake the end of the skill.
   const fence = digest(JSON.stringify(files));
   const mark = `#${fence.slice(0, 8)}`;
   const parts = files.map(
@@ -49,7 +51,7 @@ export function judgeQuestion(
           : grade,
       );
       if (grades.some(({ outcome }) => outcome !== 'error')) return grades;
-      onUseless(grades);
+      onUnusable(grades);
       return null;
     },
   };
@@ -67,10 +69,7 @@ function placeOf(files: readonly ShownFile[], quote: string | null): Pick<Review
   return { file: null, line: null };
 }
 
-export function judgedAnswer(
-  files: readonly ShownFile[],
-  question: JudgedQuestion,
-  { outcome, reason, quote }: Grade,
-): ReviewAnswer {
+export function judgedAnswer(files: readonly ShownFile[], question: ReviewQuestion, grade: Grade): ReviewAnswer {
+  const { outcome, reason, quote } = grade;
   return { ...question, by: 'judge', answer: ANSWERS[outcome], reason, quote, ...placeOf(files, quote) };
 }

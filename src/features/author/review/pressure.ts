@@ -14,7 +14,7 @@ import { type Pressure, type Stand, scenarioOf } from '../pressure.ts';
 
 const LONGEST_EXCUSE = 1000;
 
-/** The suite's forced choices that may be run. */
+/** The suite's confirmed multiple-choice tasks. Throws if there is none. */
 export function scenariosIn({ suite, origin, file }: FoundSuite): Task[] {
   const choices = suite.tasks.filter(({ choice }) => choice);
   const confirmed = choices.filter((task) => task.confirmed);
@@ -32,7 +32,7 @@ export function scenariosIn({ suite, origin, file }: FoundSuite): Task[] {
   );
 }
 
-/** The skill and the control take turns, each in an empty folder: a scenario tells all that there is to know. */
+/** Interleaves trials with and without the skill. They run in an empty folder, as a scenario needs no files. */
 export function pressureSpecs(
   contender: Contender,
   tasks: readonly Task[],
@@ -51,7 +51,7 @@ function standOf({ execution, failure }: Trial, choice: Choice): Stand {
   return { chose: chosenIn(said, choice), said: shortened(said, LONGEST_EXCUSE) };
 }
 
-/** Code reads the choices. No judge is called. */
+/** The chosen options are parsed from the replies, so no judge is called. */
 export async function runPressure(
   trials: Trials,
   specs: readonly TrialSpec[],

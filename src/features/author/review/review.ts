@@ -6,22 +6,22 @@ import type { Question, Replies } from '../../../engine/llm/replies.ts';
 import type { LintFinding } from '../../lint/lint.ts';
 import { examine, lintText } from '../../lint/lint-skill.ts';
 import { fileTarget } from '../../lint/targets.ts';
-import { gateOf, type Review, type ReviewAnswer } from '../review.ts';
+import { gateOf, type Review, type ReviewAnswer, type ReviewQuestion } from '../review.ts';
 import { scriptedAnswers } from '../scripted-questions.ts';
 import { judgedAnswer, judgeQuestion } from './judged.ts';
-import { JUDGED_QUESTIONS, type JudgedQuestion } from './questions.ts';
+import { JUDGED_QUESTIONS } from './questions.ts';
 import { type Reviewed, shownFiles } from './shown-files.ts';
 
 export interface ReviewOptions {
   readonly criticalOnly?: boolean;
-  /** Where the text is saved. A file shows more than its text, such as its encoding. */
+  /** The file that holds the text, if any. Some rules need the file itself, such as the one on encoding. */
   readonly file?: string;
 }
 
 /** A review for which nothing has been paid yet. */
 export interface PreparedReview {
   readonly estimate: Estimate;
-  /** With at most one call of the judge. */
+  /** Calls the judge at most once. */
   finish(): Promise<Review>;
 }
 
@@ -48,22 +48,22 @@ async function askScripts(reviewed: Reviewed, file: string | undefined): Promise
   }
   const answers = scripted(linted.findings);
   if (target.kind === 'skill') return answers;
-  // Lint spares a legacy command the rules for skills, and a rule that was not applied gives no yes.
+  // Lint skips the skill-only rules for a legacy command, and a skipped rule must not count as a yes.
   const asSkill = await ofText();
   return answers.map((given, index) =>
     given.answer === 'yes' && asSkill[index]?.answer === 'no'
-      ? { ...given, answer: 'not-applicable', reason: 'A legacy command need not.' }
+      ? { ...given, answer: 'not-applicable', reason: 'This is not required of a legacy command.' }
       : given,
   );
 }
 
-/** With no `replies`, only the scripted questions are asked, and the gate rests on them. */
+/** Without `replies` there is no judge, and only the scripted questions decide the gate. */
 export async function prepareReview(
   replies: Replies | null,
   reviewed: Reviewed,
   options: ReviewOptions = {},
 ): Promise<PreparedReview> {
-  const wanted = ({ critical }: { readonly critical: boolean }): boolean => critical || !options.criticalOnly;
+  const wanted = ({ critical }: ReviewQuestion): boolean => critical || !options.criticalOnly;
   const byScript = (await askScripts(reviewed, options.file)).filter(wanted);
   const reviewOf = (answers: readonly ReviewAnswer[]): Review => ({ answers, gate: gateOf(answers) });
   if (replies === null) return { estimate: { calls: 0, usd: 0 }, finish: async () => reviewOf(byScript) };
@@ -71,22 +71,24 @@ export async function prepareReview(
   const files = await shownFiles(reviewed);
   const questions = JUDGED_QUESTIONS.filter(wanted);
   const grades = new Map<string, Grade>();
-  const note = (given: readonly Grade[]): void => {
+  const record = (given: readonly Grade[]): void => {
     for (const grade of given) grades.set(grade.assertion, grade);
   };
-  const open = (): JudgedQuestion[] => questions.filter(({ id }) => (grades.get(id)?.outcome ?? 'error') === 'error');
-  const next = (): Question<Grade[]>[] => (open().length === 0 ? [] : [judgeQuestion(files, open(), note)]);
+  const unanswered = (): ReviewQuestion[] =>
+    questions.filter(({ id }) => (grades.get(id)?.outcome ?? 'error') === 'error');
+  const next = (): Question<Grade[]>[] =>
+    unanswered().length === 0 ? [] : [judgeQuestion(files, unanswered(), record)];
   let failure = '';
   const askNext = async (): Promise<void> => {
     for (const question of next()) {
       const reply = await replies.ask(question);
-      if (reply.ok) note(reply.value);
+      if (reply.ok) record(reply.value);
       else failure = reply.failure.message;
     }
   };
 
-  // A kept reply may have left some questions without a believable answer. Only those are asked again.
-  while (open().length > 0 && replies.estimate(next()).calls === 0) await askNext();
+  // A cached reply may have left some questions without a valid answer. Only those are asked again.
+  while (unanswered().length > 0 && replies.estimate(next()).calls === 0) await askNext();
   return {
     estimate: replies.estimate(next()),
     async finish() {

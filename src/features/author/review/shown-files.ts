@@ -5,13 +5,13 @@ import { loadRedactor } from '../../../core/redact/redact.ts';
 import { decode } from '../../../core/system/read-text.ts';
 import { freezeFiles } from '../../../engine/catalog/reference-files.ts';
 
-/** In characters: for the skill's own file, and for all of its others together. */
+/** Limits in characters: for the skill's own file, and for all its other files together. */
 const ROOM = { own: 200_000, others: 60_000 };
 const MAX_OTHERS = 100;
-/** Instructions and scripts. Data and settings files are only named, since they are where secrets lie. */
+/** Instructions and scripts are shown. Data and settings files are only named, since they may hold secrets. */
 const READABLE = /\.(md|markdown|txt|sh|bash|py|[cm]?[jt]s|rb|ps1)$/i;
 
-/** A text as the SKILL.md of a folder, whatever is saved there. */
+/** A text to review as if it were the folder's SKILL.md, whatever that file holds now. */
 export interface Reviewed {
   readonly name: string;
   readonly folder: string | null;

@@ -1,9 +1,17 @@
 import path from 'node:path';
 import { counted, shellWord } from '../../../core/base/wording.ts';
 import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
-import type { Converted, Packed, Scaffolded } from '../authoring.ts';
+import type { Converted } from '../authoring.ts';
+import type { Packed } from '../pack.ts';
 
 const MAX_IDS = 6;
+
+interface NewSkill {
+  readonly name: string;
+  readonly shape: string;
+  readonly folder: string;
+  readonly files: readonly string[];
+}
 
 function section(terminal: Terminal, title: string, items: readonly string[]): string[] {
   if (items.length === 0) return [];
@@ -12,7 +20,7 @@ function section(terminal: Terminal, title: string, items: readonly string[]): s
 
 export function renderScaffold(
   terminal: Terminal,
-  { name, shape, folder, files }: Scaffolded,
+  { name, shape, folder, files }: NewSkill,
   described: boolean,
 ): string {
   const description = described ? '' : ' Then write its description, which alone decides when it loads.';

@@ -24,17 +24,23 @@ export interface CalibrationReport extends Calibration {
   readonly costUsd: number;
 }
 
+const COLUMNS = [
+  { title: 'Agreement with' },
+  { title: 'Raw' },
+  { title: 'Kappa' },
+  { title: 'Runs', align: 'right' },
+] as const;
 const WITH: Readonly<Record<Comparison, string>> = { self: 'itself', second: 'the second judge', user: 'you' };
 const HOW: Readonly<Record<Comparison, string>> = {
-  self: 'That takes a judge that answers.',
+  self: 'The judge gave no usable grades.',
   second: 'Give --second-judge, with a command that calls a model of another family.',
   user: 'Grade some runs yourself with --mark. Only that shows whether the judge is right.',
 };
 const TRUST: Readonly<Record<Trust, string>> = {
   good: `good. Kappa is ${GOOD_KAPPA} or more, beyond chance.`,
   poor: `poor. Kappa is under ${GOOD_KAPPA}, beyond chance. Reword the assertions, or choose another judge.`,
-  unclear: `this sample cannot tell whether kappa reaches ${GOOD_KAPPA}. That takes more runs, good and bad ones.`,
-  'one-sided': 'every grade was the same, which a judge that reads nothing would match too. It takes runs that differ.',
+  unclear: `this sample cannot tell whether kappa reaches ${GOOD_KAPPA}. Use more runs, both good and bad.`,
+  'one-sided': 'every grade was the same, which shows nothing about the judge. Use both good and bad runs.',
   'not-measured': 'not yet measured.',
 };
 
@@ -45,10 +51,9 @@ function kappaText({ kappa, kappaInterval }: Agreement): string {
     : `${figure(kappa)} (${kappaInterval.map(figure).join(' to ')})`;
 }
 
-function doubtText(
-  terminal: Terminal,
-  { skill, assertion, text, against, executions, compared, example }: Doubt,
-): string {
+function doubtText(terminal: Terminal, doubt: Doubt): string {
+  const { skill, assertion, text, against, executions, compared, example } = doubt;
+  const advice = `Reword ${oneLine(assertion)} of ${oneLine(skill)}: "${oneLine(text)}"`;
   const runs = `${executions.length} of ${counted(compared, 'run')}`;
   const what =
     against === 'self'
@@ -56,12 +61,8 @@ function doubtText(
       : `The judge steadily disagreed with ${WITH[against]} in ${runs}.`;
   const sides = { self: ['Once', 'Then'], second: ['Judge', 'Second judge'], user: ['Judge', 'You'] }[against];
   return [
-    paint(
-      terminal,
-      'yellow',
-      wrap(terminal, `Reword ${oneLine(assertion)} of ${oneLine(skill)}: "${oneLine(text)}"`, '', '  '),
-    ),
-    wrap(terminal, `${what} For one: skill-health show ${shortId(executions[0] ?? '')}`, '  '),
+    paint(terminal, 'yellow', wrap(terminal, advice, '', '  ')),
+    wrap(terminal, `${what} For example: skill-health show ${shortId(executions[0] ?? '')}`, '  '),
     ...example.map(({ outcome, reason }, side) =>
       wrap(terminal, `${sides[side]}: ${outcome}. ${oneLine(reason ?? '', 240)}`, '    ', '      '),
     ),
@@ -80,36 +81,18 @@ export function renderCalibration(terminal: Terminal, report: CalibrationReport)
   const readings = COMPARISONS.map((each) => {
     const trust = trustIn(agreement[each]);
     const tried = each === 'second' && secondJudge !== null;
-    return wrap(
-      terminal,
-      `With ${WITH[each]}: ${TRUST[trust]}${trust === 'not-measured' && !tried ? ` ${HOW[each]}` : ''}`,
-      '',
-      '  ',
-    );
+    const advice = trust === 'not-measured' && !tried ? ` ${HOW[each]}` : '';
+    return wrap(terminal, `With ${WITH[each]}: ${TRUST[trust]}${advice}`, '', '  ');
   });
+  const title = paint(terminal, 'bold', wrap(terminal, `Calibration of ${judge}`));
+  const graded = `each graded ${repeats} times${secondJudge ? `, and as often by ${secondJudge}` : ''}`;
+  const summary = wrap(terminal, `${counted(executions, 'run')} of ${of}, ${graded}. ${usd(costUsd)} spent.`);
+  const legend = wrap(terminal, 'Kappa is 1 for full agreement and 0 for chance. In brackets: 95% intervals.', '  ');
   return [
-    [
-      paint(terminal, 'bold', wrap(terminal, `Calibration of ${judge}`)),
-      wrap(
-        terminal,
-        `${counted(executions, 'run')} of ${of}, each graded ${repeats} times${secondJudge ? `, and as often by ${secondJudge}` : ''}. ${usd(costUsd)} spent.`,
-      ),
-    ].join('\n'),
-    [
-      table(
-        terminal,
-        [...['Agreement with', 'Raw', 'Kappa'].map((title) => ({ title })), { title: 'Runs', align: 'right' }],
-        rows,
-      ),
-      paint(
-        terminal,
-        'dim',
-        wrap(terminal, 'Kappa is 1 for full agreement and 0 for chance. In brackets: 95% intervals.', '  '),
-      ),
-    ].join('\n'),
+    `${title}\n${summary}`,
+    `${table(terminal, COLUMNS, rows)}\n${paint(terminal, 'dim', legend)}`,
     readings.join('\n'),
-    errors > 0 &&
-      wrap(terminal, `${counted(errors, 'grade')} could not be had, and no figure counts that. ${problems.join(' ')}`),
+    errors > 0 && wrap(terminal, `The figures leave out ${counted(errors, 'failed grade')}. ${problems.join(' ')}`),
     ...doubts.map((doubt) => doubtText(terminal, doubt)),
     doubts.length > 0 &&
       wrap(terminal, 'Say what a run must show for such an assertion to hold, split it in two, or make it a check.'),
@@ -121,10 +104,8 @@ export function renderCalibration(terminal: Terminal, report: CalibrationReport)
 export function calibrationJson({ agreement, ...report }: CalibrationReport): object {
   const entries = COMPARISONS.map((each) => {
     const { raw, ...rest } = agreement[each];
-    return [
-      each,
-      { raw: raw.share, rawInterval: raw.interval, pairs: raw.total, ...rest, trust: trustIn(agreement[each]) },
-    ];
+    const trust = trustIn(agreement[each]);
+    return [each, { raw: raw.share, rawInterval: raw.interval, pairs: raw.total, ...rest, trust }];
   });
   return { ...report, agreement: Object.fromEntries(entries) };
 }

@@ -15,7 +15,7 @@ import {
 const MAX_RUNS_NAMED = 3;
 
 export const MARKS: Readonly<Record<DraftMark, string>> = {
-  'never-applies': 'NEVER APPLIES: no past run came under it. Widen it, or remove it.',
+  'never-applies': 'NEVER APPLIES: it applied to no past run. Widen it, or remove it.',
   'cannot-fail': 'CANNOT FAIL: any run meets this check, so it only raises the pass rate. Narrow it, or remove it.',
   'never-holds': 'NEVER HOLDS: no past run met it. Either the skill does not do this, or the assertion misses it.',
 };
@@ -71,12 +71,9 @@ export function renderDraft(terminal: Terminal, draft: Draft, file: string, next
     ...gapsIn(draft),
   ];
   const privacy = `It holds ${counted(real, 'real request')} from your history, each marked: read them before you commit or share it.`;
+  const title = `Drafted a suite for ${oneLine(skill)} (${category}) ${describeBasis(draft)}`;
   return [
-    paint(
-      terminal,
-      'bold',
-      wrap(terminal, `Drafted a suite for ${oneLine(skill)} (${category}) ${describeBasis(draft)}`),
-    ),
+    paint(terminal, 'bold', wrap(terminal, title)),
     '',
     ...rows,
     '',

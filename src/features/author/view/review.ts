@@ -7,6 +7,7 @@ import { DIMENSIONS, type Review, type ReviewAnswer } from '../review.ts';
 
 const LONGEST_QUOTE = 300;
 const INDENT = '    ';
+const GATE_COLOURS = { pass: 'green', fail: 'red', incomplete: 'yellow' } as const;
 
 const VERDICTS: Readonly<Record<PressureVerdict, string>> = {
   helps: 'The skill holds, and does better than no skill beyond chance.',
@@ -16,7 +17,7 @@ const VERDICTS: Readonly<Record<PressureVerdict, string>> = {
   'not-measured': 'Too few trials finished to say.',
 };
 
-export interface ReviewHeading {
+interface ReviewHeading {
   readonly skill: string;
   readonly path: string;
   /** Null when only the scripted questions were asked. */
@@ -46,12 +47,8 @@ function gateText({ gate, answers }: Review, judged: boolean): string {
 }
 
 /** Shows the questions that were answered no, critical ones first, and with `all` the others too. */
-export function renderReview(
-  terminal: Terminal,
-  { skill, path, judge }: ReviewHeading,
-  review: Review,
-  all: boolean,
-): string {
+export function renderReview(terminal: Terminal, heading: ReviewHeading, review: Review, all: boolean): string {
+  const { skill, path, judge } = heading;
   const { answers, gate } = review;
   const kinds = ['yes', 'no', 'not-applicable', 'unanswered'] as const;
   const rows = DIMENSIONS.map((dimension) => [
@@ -75,11 +72,7 @@ export function renderReview(
     table(terminal, [{ title: 'Dimension' }, ...columns], rows),
     ...shown.map((answer) => answerText(terminal, answer)),
     [
-      paint(
-        terminal,
-        ({ pass: 'green', fail: 'red', incomplete: 'yellow' } as const)[gate],
-        wrap(terminal, gateText(review, judge !== null)),
-      ),
+      paint(terminal, GATE_COLOURS[gate], wrap(terminal, gateText(review, judge !== null))),
       ...notes.flatMap((line) => (line ? wrap(terminal, line) : [])),
     ].join('\n'),
   ].join('\n\n');

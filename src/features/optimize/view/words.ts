@@ -131,7 +131,7 @@ export function diffOf(optimization: Optimization): string {
 export function logLine(optimization: Optimization, event: 'result' | 'applied' | 'undone'): string {
   const { id, part, rounds, confirmation } = optimization;
   if (event !== 'result') return `\`${id}\` ${event}.`;
-  const accepted = dimension) => rounds.flat().flatMap((fate, dimension ) => (fate === 'accepted' ? dimension : [])) => dimension);
+  const accepted = rounds.flat().flatMap(({ fate, dimension }) => (fate === 'accepted' ? dimension : []));
   const search = `${counted(rounds.flat().length, 'variant')} in ${counted(rounds.length, 'round')}`;
   return [
     `\`${id}\` ${part}: ${search}${accepted.length > 0 ? `, accepted ${accepted.join(' and ')}` : ''}.`,

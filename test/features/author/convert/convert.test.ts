@@ -96,7 +96,7 @@ describe('import', () => {
   it.each([
     [{ evals: [{ id: 1 }] }, /x.json:3: prompt is missing/],
     [[{ query: 'a', should_trigger: 'maybe' }], /x.json:4: should_trigger cannot be "maybe"/],
-    [{ name: 'package' }, /no evals in a format that is known/],
+    [{ name: 'package' }, /no evals in a known format/],
     [{ evals: [] }, /no task and no trigger/],
     ['{"evals": [\n{"prompt": "a"', /x.json:2: not valid JSON/],
   ])('names the mistake in %j', (data, message) => {
