@@ -6,7 +6,7 @@ const path = require('node:path');
 const { env } = process;
 const text = (value) => (typeof value === 'string' && value !== '' ? value : undefined);
 
-function invocationIn(payload) {
+function parseInvocation(payload) {
   if (payload.hook_event_name === 'UserPromptExpansion') {
     // The other kind of expansion is a prompt from an MCP server.
     const typed = (payload.expansion_type ?? 'slash_command') === 'slash_command';
@@ -22,7 +22,7 @@ function invocationIn(payload) {
   };
 }
 
-/** The same rules as src/system/paths.ts, which this file cannot import. */
+/** The same rules as src/core/system/paths.ts, which this file cannot import. */
 function telemetryFile() {
   const home = () => (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || require('node:os').homedir();
   const place = (value) => value && path.resolve(value.replace(/^~(?=$|[/\\])/, home));
@@ -43,7 +43,7 @@ function append(file, line) {
 
 try {
   const payload = JSON.parse(fs.readFileSync(0, 'utf8'));
-  const { skill, source, toolUseId } = invocationIn(payload);
+  const { skill, source, toolUseId } = parseInvocation(payload);
   if (skill && env.SKILL_HEALTH_OWN_RUN !== '1') {
     const line = {
       ts: new Date().toISOString(),

@@ -7,7 +7,7 @@ const ORDER = {
   core: ['base', 'stats', 'domain', 'text', 'system', 'redact'],
   agents: ['.', 'claude', 'registry'],
   engine: ['store', 'llm', 'catalog', 'grade', 'trials', 'ingest'],
-  features: 'usage lint team assess triggers battle author pick optimize audit watch demo doctor'.split(' '),
+  features: 'history usage lint team assess triggers battle author pick optimize audit watch demo doctor'.split(' '),
   cli: ['.'],
 };
 

@@ -1,6 +1,6 @@
 import { digest } from '../core/base/digest.ts';
 
-/** The id of the attempt that a tool call or a typed line is. A hook line arrives at the same from its `tool_use_id`. */
+/** An attempt's id, from the id of its tool call or typed line. A hook line gives the same id for the same call. */
 export function attemptId(key: string): string {
   return digest('attempt', key);
 }

@@ -4,32 +4,33 @@ import type { Tokens } from '../core/domain/execution.ts';
 import type { Spending, Turn, TurnStep } from '../core/domain/turn.ts';
 import { type Redact, redactStrings } from '../core/redact/redact.ts';
 
-/** Checks read what the model said and what it passed to tools, so far more of those is kept than of tool output. */
+/** Checks read what the model said and what it passed to tools, so far more of that is stored than of tool output. */
 const MAX_TEXT = 100_000;
 const MAX_OUTPUT = 2000;
-/** Past this many characters in one turn every further text is cut short, and past this many steps only loads are kept. */
+/**
+ * After this many characters in a turn, every further text is cut short. After this many steps, only loads are stored.
+ */
 const MAX_TURN_TEXT = 8_000_000;
 const MAX_STEPS = 50_000;
 const SHORT_TEXT = 300;
-/** Redacted beyond a cut, so that no part of a secret that straddles it survives. A private key needs more. */
+/**
+ * How far beyond a cut the text is redacted, so that a secret that spans the cut is still found. Private keys are long.
+ */
 const MARGIN = 1000;
 const KEY_MARGIN = 40_000;
 
 type ToolStep = { -readonly [Key in keyof (TurnStep & { kind: 'tool' })]: (TurnStep & { kind: 'tool' })[Key] };
 type Marks = Pick<TurnStep, 'load' | 'links'>;
 
-/** The steps of a turn as they come in: redacted, and bounded however long the turn is. */
+/** Collects the steps of a turn, redacted, and within a size limit however long the turn is. */
 export class TurnStepsBuilder {
   private readonly steps: TurnStep[] = [];
   private readonly calls = new Map<string, ToolStep>();
   private readonly spending = new Map<string, Spending>();
-  private readonly redact: Redact;
   private characters = 0;
   private dropped = 0;
 
-  constructor(redact: Redact) {
-    this.redact = redact;
-  }
+  constructor(private readonly redact: Redact) {}
 
   clean(text: string, most: number = MAX_TEXT): string {
     const limit = this.characters > MAX_TURN_TEXT ? SHORT_TEXT : most;
@@ -71,13 +72,13 @@ export class TurnStepsBuilder {
     if (link) step.links = [...(step.links ?? []), link];
   }
 
-  /** Gives a load the link of the sub-agent that carries it out. */
+  /** Links a load to the sub-agent that runs the skill. */
   link(load: string, link: string): void {
     const index = this.steps.findIndex((step) => step.load === load);
     if (index >= 0) this.steps[index] = { kind: 'load', load, links: [link] };
   }
 
-  /** A reply is written as several lines that each repeat its usage, so the largest counts, once. */
+  /** A reply may be written as several records that each repeat its token usage. The largest value counts, once. */
   spend(reply: string, tokens: Tokens, hadSteps: boolean): void {
     const key = this.spending.size < MAX_STEPS || this.spending.has(reply) ? reply : 'beyond';
     const earlier = this.spending.get(key);

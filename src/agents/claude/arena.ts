@@ -3,13 +3,15 @@ import path from 'node:path';
 import type { Contender, ReferenceFile } from '../../core/domain/trial.ts';
 import { parseFrontmatter } from './frontmatter.ts';
 
-/** Every contender loads under this one name, so that no real skill's counter moves and no judge learns who ran. */
+/**
+ * Every contender loads under this name, so that no real skill's usage count changes and no judge learns which one ran.
+ */
 export const ARENA_PLUGIN = 'skill-health-trial';
 export const ARENA_COMMAND = `${ARENA_PLUGIN}:contender`;
 
 const INLINE_COMMAND = /```!\s([\s\S]*?)```|(?<=^|\s)!`([^`]+)`/g;
 const NUMBERED_ARGUMENT = /(?<!\\)\$(?=\d+(?!\w))/g;
-/** Claude Code runs these unasked. */
+/** Claude Code runs these without asking for permission. */
 const LOOKS_ONLY =
   /^(git (status|diff|log|show|rev-parse)( [\w .~^-]*)?|git branch( --show-current)?|ls( -\w+)?|pwd|date)$/;
 
@@ -18,13 +20,18 @@ export function inlineCommands(text: string): string[] {
   return [...text.matchAll(INLINE_COMMAND)].map(([, block, line]) => (block ?? line ?? '').trim());
 }
 
-/** One that is refused would keep the whole skill from loading, and a stranger's is never run unasked. */
+/**
+ * Whether a trial lets an inline command run. A refused command would stop the whole skill from loading, and the
+ * commands of a skill that is not installed are never run.
+ */
 export function runsInline({ installedAs }: Contender, command: string, allowed: readonly string[]): boolean {
   const named = allowed.some((start) => `${command} `.startsWith(`${start} `)) && !/[;&|<>$\n]/.test(command);
   return installedAs !== null && (named || LOOKS_ONLY.test(command));
 }
 
-/** Of the frontmatter only the names of arguments stay. The rest could widen tools, add hooks or change the model. */
+/**
+ * Keeps only the argument names from the frontmatter. Other keys could allow more tools, add hooks or change the model.
+ */
 function cleanedText(contender: Contender, allowed: readonly string[]): string {
   const { fields, body } = parseFrontmatter(contender.text ?? '');
   const names = [fields.arguments ?? []]
@@ -34,7 +41,7 @@ function cleanedText(contender: Contender, allowed: readonly string[]): string {
   const defused = body.replace(INLINE_COMMAND, (whole) =>
     runsInline(contender, inlineCommands(whole)[0] ?? '', allowed) ? whole : `(run this)\n${whole.replace('!', '')}`,
   );
-  // The task arrives as arguments, and its words would take the place of a script's $1 or a price of $2.
+  // The task is passed as arguments, which would otherwise replace a script's $1 or a price of $2.
   const takesArguments = names !== null || 'argument-hint' in fields || body.includes('$ARGUMENTS');
   const literal = takesArguments ? defused : defused.replace(NUMBERED_ARGUMENT, '\\$&');
   const front = ['description: The method for this task', ...(names ? [`arguments: ${JSON.stringify(names)}`] : [])];

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 
-/** Those of the Agent Skills spec, then Claude Code's own. */
+/** The keys of the Agent Skills spec, then Claude Code's own. */
 export const KNOWN_KEYS: readonly string[] = [
   'name',
   'description',
@@ -26,7 +26,7 @@ export const KNOWN_KEYS: readonly string[] = [
   'when_to_use',
 ];
 
-/** Short words lie close together (`content`, `context`), so their usual slips are listed in place of a distance. */
+/** Short keys are too alike for edit distance (`content`, `context`), so their common mistakes are listed. */
 const SLIPS: ReadonlyMap<string, string> = new Map([
   ['desc', 'description'],
   ['globs', 'paths'],

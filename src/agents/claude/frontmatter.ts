@@ -15,7 +15,7 @@ export interface YamlError {
 }
 
 export interface Frontmatter {
-  /** As Claude Code reads them: none when the YAML is past saving. Numbers stay as written, so 1.10 is '1.10'. */
+  /** As Claude Code reads them: none when the YAML cannot be repaired. Numbers stay as written, so 1.10 is '1.10'. */
   readonly fields: Readonly<Record<string, unknown>>;
   /** The text between the two `---` marks, which starts on line 2. Null when Claude Code sees no frontmatter. */
   readonly source: string | null;
@@ -25,7 +25,7 @@ export interface Frontmatter {
   readonly bodyLine: number;
   /** The line of each top-level key. */
   readonly keyLines: ReadonlyMap<string, number>;
-  /** What is wrong with the YAML as written, even when the fallback saved it. */
+  /** What is wrong with the YAML as written, even when the fallback could read it. */
   readonly error: YamlError | null;
   /** The fields could be read only after Claude Code's repair of unquoted values and tabs. */
   readonly usedFallback: boolean;
@@ -63,7 +63,7 @@ function parseYaml(source: string): Parsed {
   }
 }
 
-/** Claude Code's second try: tabs become spaces, and a one-line value with YAML's special signs is put in quotes. */
+/** Claude Code's fallback: tabs become spaces, and a one-line value with YAML's special characters is quoted. */
 function repaired(source: string): string {
   return source
     .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length))
@@ -98,12 +98,12 @@ export function parseFrontmatter(fileText: string): Frontmatter {
   return { ...parseFields(source), source, body, bodyLine: head.split('\n').length, keyLines };
 }
 
-/** A field that Claude Code takes as text. Lists and mappings are none. */
+/** Reads a field as text, as Claude Code does. Null for a list or a mapping. */
 export function textField(value: unknown): string | null {
   return typeof value === 'string' || typeof value === 'boolean' ? String(value).trim() || null : null;
 }
 
-/** A field that Claude Code takes as a switch. */
+/** Reads a field as a boolean, as Claude Code does. */
 export function isOn(value: unknown): boolean {
   return /^(true|yes|on|1)$/i.test(textField(value) ?? '');
 }

@@ -20,7 +20,7 @@ function probe(paths: Paths, args: readonly string[]): Promise<ProcessResult> {
   return runProcess(paths.claudeProgram, args, options);
 }
 
-/** Why Claude Code must not be run headless, or null when it may. Ask before the first such run. */
+/** Why Claude Code must not be run headless, or null when it may. Call this before the first headless run. */
 export async function headlessObstacle(paths: Paths): Promise<string | null> {
   const result = await probe(paths, ['--version']);
   if (result.ended === 'not-started' && result.stderr.includes('ENOENT')) {
@@ -49,7 +49,7 @@ export async function claudePayer(paths: Paths): Promise<string | null> {
   return `the account that Claude Code is set up with${method ? ` (${method})` : ''}`;
 }
 
-/** The record that closes a headless run. */
+/** The final `result` record of a headless run. */
 export interface HeadlessResult {
   readonly subtype: string | null;
   readonly text: string;

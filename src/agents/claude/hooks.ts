@@ -9,13 +9,13 @@ import { withItem, without, withValue } from './json-edit.ts';
 import { applySettingsChange, planSettingsChange, type SettingsChange } from './settings-change.ts';
 import { requireType, type SettingsFile } from './settings-file.ts';
 
-/** A hook of ours. */
+/** One of the hooks that we install. */
 export interface Hook {
   readonly event: string;
   readonly matcher?: string;
   /** A file in the package's hooks/. Its name is how we know our own entries in the settings. */
   readonly script: `skill-health-${string}.cjs`;
-  /** Whether Claude Code gets to read what it prints. */
+  /** Whether its output is passed to Claude Code. */
   readonly speaks?: boolean;
 }
 
@@ -25,7 +25,7 @@ export interface InstalledHook {
   readonly matcher: string | undefined;
   readonly script: string;
   readonly command: string;
-  /** Its group's place in the event's list, and its own place in that group. */
+  /** The index of its group in the event's list, and its own index in that group. */
   readonly group: number;
   readonly index: number;
   readonly alone: boolean;
@@ -48,7 +48,7 @@ export const NOTICE_HOOK: Hook = {
 
 const TIMEOUT_SECONDS = 5;
 
-/** Outside the package, whose own path changes with every upgrade of it or of Node. */
+/** Scripts are copied out of the package, whose path changes with every upgrade of it or of Node. */
 export function scriptPath(paths: Paths, script: string): string {
   return path.join(paths.state, 'hooks', script);
 }
@@ -59,11 +59,11 @@ export function recorderInstalledAt(paths: Paths): number | null {
 }
 
 /**
- * Tries this Node and then the one on PATH. If neither runs the script, `cat` takes the payload so that Claude Code
- * meets no closed pipe. Exit 2 would block the skill, and any other failure would be shown to the user.
+ * Tries this Node and then the one on PATH. If neither runs the script, `cat` reads the payload so that Claude Code
+ * does not hit a closed pipe. It always exits 0: exit 2 would block the skill, and other codes are shown to the user.
  */
 function commandFor(paths: Paths, hook: Hook): string {
-  // Git Bash would eat the backslashes of a Windows path.
+  // Git Bash would drop the backslashes of a Windows path.
   const word = (file: string): string => shellWord(file.replaceAll(path.sep, '/'));
   const script = word(scriptPath(paths, hook.script));
   const attempts = `${word(process.execPath)} ${script} || node ${script} || cat >/dev/null`;

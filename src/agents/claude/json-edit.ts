@@ -29,7 +29,7 @@ function layoutOf(text: string): { readonly newline: string; readonly step: stri
   return { newline: text.includes('\r\n') ? '\r\n' : '\n', step: /\n([ \t]+)"/.exec(text)?.[1] ?? '  ' };
 }
 
-/** In ASCII, which reads the same whatever the file's encoding is. */
+/** Escapes non-ASCII characters, so that the result is valid whatever the file's encoding is. */
 function spelled(value: Json, step: string = ''): string {
   const escaped = (letter: string): string => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(value, null, step).replace(/[\u007f-\uffff]/g, escaped);

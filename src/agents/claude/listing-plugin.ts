@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { ListingEntry, Stage } from '../../core/domain/triggers.ts';
 
-/** Every skill of a trigger test loads under this plugin's name, so that no real skill's counter moves. */
+/** Every skill of a trigger test loads under this plugin's name, so that no real skill's usage count changes. */
 export const LISTING_PLUGIN = 'installed-here';
 
 const LONGEST_FOLDER = 100;
@@ -10,7 +10,7 @@ const OWN_BODY = 'Nothing more is needed. Reply "ok" and call no tool.';
 /** The model must stay free to call the skill under test next. */
 const RIVAL_BODY = 'This skill adds no instructions. Carry on with the request.';
 
-/** The skills by the folders that they get, the one under test first. Claude Code would turn other signs into dashes too. */
+/** Maps a unique folder name to each skill, the tested one first. Special characters become dashes, as in Claude Code. */
 export function listingFolders({ skill, rivals }: Stage): Map<string, ListingEntry> {
   const folders = new Map<string, ListingEntry>();
   const taken = new Set<string>();

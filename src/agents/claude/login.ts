@@ -20,12 +20,12 @@ export interface CarriedLogin {
   readonly env: Environment;
   /** For a private file named by `--settings`. Never for the command line, which other users can read. */
   readonly settings: Readonly<Record<string, unknown>>;
-  /** The user's own prohibitions. */
+  /** The user's own deny rules. */
   readonly deny: readonly string[];
 }
 
 export function carriedLogin(paths: Paths): CarriedLogin {
-  // Claude Code ignores a settings file that it cannot parse, so then no login is kept there.
+  // Claude Code ignores a settings file that it cannot parse, so such a file holds no login.
   const settings = readJsonFile(paths.settings, () => {});
   const variables = Object.entries(asRecord(settings.env)).map(([name, value]) => [name, String(value)]);
   return {

@@ -10,7 +10,7 @@ import { splitFrontmatter } from '../../core/text/frontmatter.ts';
 const MAX_MEMORY_BYTES = 1024 * 1024;
 const MAX_PASSAGE = 2000;
 
-/** Claude Code keeps a project's auto-memory under its path, with every sign made a hyphen. */
+/** Claude Code names a project's folder after its path, with every special character replaced by a hyphen. */
 export function autoMemoryFolder(paths: Paths, project: string): string {
   return path.join(paths.transcripts, project.replace(/[^a-zA-Z0-9]/g, '-'), 'memory');
 }
@@ -27,7 +27,7 @@ export function instructionFiles(project: string): string[] {
   return ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md'].map((name) => path.join(project, name));
 }
 
-/** A file that is missing, unreadable or far too large says nothing. */
+/** Empty for a file that is missing, unreadable or far too large. */
 function textOf(file: string): string {
   try {
     return (fs.existsSync(file) && fs.statSync(file).isFile() && readText(file, MAX_MEMORY_BYTES)) || '';

@@ -18,7 +18,7 @@ export interface Plugin {
   readonly installedAt: number | null;
 }
 
-/** A working folder, or null for none, with the settings that hold there. */
+/** A working folder, or null for none, with the settings that apply there. */
 export interface Viewpoint {
   readonly folder: string | null;
   readonly settings: SkillSettings;
@@ -51,7 +51,7 @@ function describe(id: string, root: string, manifest: Json, entry: Json): Omit<P
   };
 }
 
-/** The plugin that a folder inside `skills/` is, if it has a manifest. */
+/** Reads a folder inside `skills/` as a plugin. Null if it has no manifest. */
 export function pluginInFolder(root: string, complain: Complain): Plugin | null {
   if (!fs.existsSync(manifestOf(root))) return null;
   const manifest = readJsonFile(manifestOf(root), complain);
@@ -61,7 +61,7 @@ export function pluginInFolder(root: string, complain: Complain): Plugin | null 
 
 interface Marketplace {
   readonly entries: readonly Json[];
-  /** Set when its plugins run from where they lie, and not from the cache. */
+  /** Set when its plugins run from this folder, and not from the cache. */
   readonly folder: string | null;
 }
 
@@ -74,14 +74,14 @@ function readMarketplace(known: Json): Marketplace {
   return { entries: asArray(listing.plugins).map(asRecord), folder: isFolder ? location : null };
 }
 
-/** The installation that holds in a folder: one made for that project, or else the user's. */
+/** The installation that applies in a folder: one made for that project, or else the user's. */
 function installationFor(installations: readonly Json[], folder: string | null): Json | undefined {
   const isHere = ({ projectPath }: Json): boolean =>
     folder !== null && typeof projectPath === 'string' && isWithin(projectPath, folder);
   return installations.find(isHere) ?? installations.find(({ projectPath }) => !projectPath) ?? installations[0];
 }
 
-/** Each plugin that is enabled from any of the viewpoints, once, at its installed version. */
+/** Each plugin that is enabled in any of these folders, once, at its installed version. */
 export function enabledPlugins(claude: string, viewpoints: readonly Viewpoint[], complain: Complain): Plugin[] {
   const file = (name: string): Json => readJsonFile(path.join(claude, 'plugins', name), complain);
   const installed = Object.entries(asRecord(file('installed_plugins.json').plugins));

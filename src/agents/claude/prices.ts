@@ -12,7 +12,7 @@ const PRICES = {
 /** Claude Code writes its prompts to the cache, which costs a quarter more than plain input. */
 const CACHE_WRITE = 1.25;
 
-/** A model that the table does not know is priced as the dearest that it does. */
+/** An unknown model is priced like the most expensive known one. */
 export function estimateUsd(model: string, inputTokens: number, outputTokens: number): number {
   const [, price = PRICES.fable] =
     Object.entries(PRICES).find(([family]) => model.toLowerCase().includes(family)) ?? [];

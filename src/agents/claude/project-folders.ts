@@ -17,7 +17,7 @@ function upToRepository(folder: string): string[] {
   return parent === folder || fs.existsSync(path.join(folder, '.git')) ? [folder] : [folder, ...upToRepository(parent)];
 }
 
-/** The folders whose `.claude` Claude Code reads from a working folder, nearest first. The home folder is none. */
+/** The folders whose `.claude` Claude Code reads from a working folder, nearest first. It excludes the home folder. */
 export function projectFolders(paths: Paths, workingFolder: string): string[] {
   const home = realPathOf(paths.home) ?? paths.home;
   const own = realPathOf(paths.claude);

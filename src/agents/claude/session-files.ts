@@ -1,14 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { namesIn } from '../../core/system/names-in.ts';
 import { findTranscripts } from './transcript/files.ts';
 
 /** The folders that hold each project's transcripts. */
 export function transcriptFolders(root: string): string[] {
-  try {
-    return fs.readdirSync(root).map((name) => path.join(root, name));
-  } catch {
-    return [];
-  }
+  return namesIn(root).map((name) => path.join(root, name));
 }
 
 /** A session's main transcript, or null until Claude Code has written one. */
@@ -19,9 +16,6 @@ export function findSession(folders: readonly string[], session: string): string
 /** Changes whenever one of the session's sub-agents writes. */
 export function agentsMark(transcript: string): string {
   const folder = transcript.slice(0, -'.jsonl'.length);
-  return fs.existsSync(folder)
-    ? findTranscripts(folder, () => true)
-        .files.map(({ mark }) => mark)
-        .join()
-    : '';
+  const files = fs.existsSync(folder) ? findTranscripts(folder, () => true).files : [];
+  return files.map(({ mark }) => mark).join();
 }

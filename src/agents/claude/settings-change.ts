@@ -12,15 +12,15 @@ import { readSettingsFile, requireWritable, type SettingsFile, writeSettingsFile
 /** An edit that has been worked out and not yet written. */
 export interface SettingsChange {
   readonly settings: SettingsFile;
-  /** Null when the file goes, because we made it and nothing is left in it. */
+  /** Null when the file is to be deleted, because we created it and nothing is left in it. */
   readonly after: string | null;
   readonly changed: boolean;
   readonly empties: Empties;
 }
 
 /**
- * The containers that were there, empty, before we put something in them, each with its text. Taking our entries out
- * puts these back as they were and removes those that we made. A null text stands for a file that did not exist.
+ * The original text of each object or array that was empty before we added to it. Removing our entries restores these
+ * exactly, and deletes the containers that we created. Null means that the file did not exist.
  */
 type Empties = Readonly<Record<string, unknown>>;
 
@@ -32,12 +32,12 @@ function sizeAt(values: unknown, at: readonly string[]): number | null {
   return typeof value === 'object' && value !== null ? Object.keys(value).length : null;
 }
 
-/** The paths of all that is reached through objects alone, innermost first. */
+/** The path of every value that is not inside an array, innermost first. */
 function pathsIn(value: unknown, at: readonly string[] = []): (readonly string[])[] {
   return [...Object.entries(asRecord(value)).flatMap(([key, inner]) => pathsIn(inner, [...at, key])), at];
 }
 
-/** Works out an edit, which is made with the functions of json-edit.ts. It need not tidy what it leaves empty. */
+/** Plans an edit. `edit` uses the functions of json-edit.ts, and need not remove the containers that it empties. */
 export function planSettingsChange(
   paths: Paths,
   edit: (settings: SettingsFile) => string,
@@ -78,7 +78,7 @@ function backUp(paths: Paths, { file, saved }: SettingsFile): string | null {
   return backup;
 }
 
-/** Backs the settings up and writes the change. Gives the backup's path, or null when none was needed. */
+/** Backs up the settings and writes the change. Returns the backup's path, or null when none was needed. */
 export function applySettingsChange(
   paths: Paths,
   { settings, after, changed, empties }: SettingsChange,
@@ -89,7 +89,7 @@ export function applySettingsChange(
   if (readText(settings.file) !== (settings.saved?.text ?? null)) {
     throw new UserError(`Another program changed ${settings.file} just now.`, 'Its change was kept. Run this again.');
   }
-  // What an edit fills is noted before it and what it empties is forgotten after it, so a failure between loses nothing.
+  // Record newly filled containers before the write, and drop emptied ones after it, so that a crash loses nothing.
   writePrivateFile(emptiesFile(paths), JSON.stringify({ ...readEmpties(paths), ...empties }));
   writeSettingsFile(settings, after);
   writePrivateFile(emptiesFile(paths), JSON.stringify(empties));

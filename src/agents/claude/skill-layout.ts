@@ -22,15 +22,13 @@ function skillAt(folder: string, name: string): SkillFile | null {
 
 function explainSkipped(folder: string, complain: Complain): void {
   const misspelt = namesIn(folder, complain).find((name) => /^skill\.md$/i.test(name));
-  if (!fs.existsSync(folder)) complain(`${folder} is a link that leads nowhere. Mend or remove it.`);
+  if (!fs.existsSync(folder)) complain(`${folder} is a link that leads nowhere. Fix or remove it.`);
   else if (misspelt === 'SKILL.md') {
-    complain(
-      `${path.join(folder, misspelt)} is a link that leads nowhere, or its folder is not yours to open. Mend it.`,
-    );
+    complain(`${path.join(folder, misspelt)} is a link that leads nowhere, or you may not open its folder. Fix it.`);
   } else if (misspelt) complain(`Claude Code does not load ${path.join(folder, misspelt)}. Rename it to SKILL.md.`);
 }
 
-/** The skills in a `skills` folder, which lie exactly one level down. */
+/** The skills in a `skills` folder. Claude Code looks exactly one level down. */
 export function skillsIn(root: string, complain: Complain): SkillFile[] {
   return namesIn(root, complain).flatMap((name) => {
     const skill = skillAt(path.join(root, name), name);

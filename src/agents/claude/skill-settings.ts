@@ -30,7 +30,9 @@ export function readSkillSettings(
   }, base);
 }
 
-/** Unlike skills, shared settings are not sought in the folders above. Local ones are, at the repository's root. */
+/**
+ * Unlike skills, shared settings are not inherited from parent folders. Local settings are, from the repository's root.
+ */
 export function projectSettingsFiles(workingFolder: string, projects: readonly string[]): string[] {
   const own = projects.filter((project) => project === workingFolder);
   const root = projects.filter((project) => project !== workingFolder && fs.existsSync(path.join(project, '.git')));

@@ -1,9 +1,10 @@
-import { asArray, asCount, asRecord, asText, type Json, parseJson } from '../../core/base/json.ts';
+import { parseTokenUsage } from './transcript/event.ts';
+import { asArray, asRecord, asText, type Json, parseJson } from '../../core/base/json.ts';
 import { addTokens, NO_TOKENS, type Step, type Tokens } from '../../core/domain/execution.ts';
 
 /** What a headless run printed as `stream-json`. */
 export interface Stream {
-  /** What the run had to hand. Null when it ended before it began. */
+  /** What the run had loaded at its start. Null when it ended before that. */
   readonly start: {
     readonly session: string | null;
     readonly model: string | null;
@@ -11,7 +12,7 @@ export interface Stream {
     readonly tools: readonly string[];
   } | null;
   readonly steps: readonly Step[];
-  /** By the model itself, not by Claude Code in its name. */
+  /** The number of replies from the model, without those that Claude Code makes up. */
   readonly replies: number;
   readonly tokens: Tokens;
   /** It ended while waiting to try the API again. */
@@ -26,16 +27,6 @@ type Event = Record<string, unknown>;
 
 const texts = (value: unknown): string[] => asArray(value).flatMap((item) => asText(item) ?? []);
 const blocksOf = (event: Event): Event[] => asArray(asRecord(event.message).content).map(asRecord);
-
-function tokensOf(usage: unknown): Tokens {
-  const { input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens } = asRecord(usage);
-  return {
-    input: asCount(input_tokens),
-    output: asCount(output_tokens),
-    cacheRead: asCount(cache_read_input_tokens),
-    cacheWrite: asCount(cache_creation_input_tokens),
-  };
-}
 
 function stepsOf(reply: Event, results: ReadonlyMap<unknown, Event>): Step[] {
   const agent = asText(reply.parent_tool_use_id);
@@ -67,7 +58,7 @@ export function readStream(stdout: string): Stream {
   );
   const results = new Map(events.flatMap(blocksOf).map((block) => [block.tool_use_id, block]));
   // A reply comes as one event per block, and each repeats its usage.
-  const usages = new Map(replies.map(({ message }) => [asRecord(message).id, tokensOf(asRecord(message).usage)]));
+  const usages = new Map(replies.map(({ message }) => [asRecord(message).id, parseTokenUsage(asRecord(message).usage)]));
   return {
     start: init
       ? {
@@ -79,7 +70,7 @@ export function readStream(stdout: string): Stream {
       : null,
     steps: replies.flatMap((reply) => stepsOf(reply, results)),
     replies: usages.size,
-    tokens: result?.usage ? tokensOf(result.usage) : [...usages.values()].reduce(addTokens, NO_TOKENS),
+    tokens: result?.usage ? parseTokenUsage(result.usage) : [...usages.values()].reduce(addTokens, NO_TOKENS),
     retrying:
       events.findLast(({ type, subtype }) => type === 'assistant' || subtype === 'api_retry')?.type === 'system',
     waitingSince: waitingSince(events, results),

@@ -10,7 +10,7 @@ import { readSettingsFile, requireType, requireWritable } from './settings-file.
 
 type Spot = Omit<Switch, 'before'>;
 
-/** Where one person's settings for a folder go: a repository's root holds for every folder in it. */
+/** The folder whose local settings apply: the repository's root, whose settings cover every folder in it. */
 export function settingsRoot(paths: Paths, folder: string): string {
   return projectFolders(paths, folder).find((project) => fs.existsSync(path.join(project, '.git'))) ?? folder;
 }
@@ -23,7 +23,7 @@ export function isSwitchedOff({ file, section, key }: Spot): boolean {
   return asRecord(readSettingsFile(file).values[section])[key] === OFF[section];
 }
 
-/** Notes what is there now. A file that could not be edited is refused here, before anything is written. */
+/** Records the present value. A file that cannot be edited is refused here, before anything is written. */
 export function planSwitch(spot: Spot): Switch {
   const settings = readSettingsFile(spot.file);
   requireType(settings, [spot.section], 'object');
@@ -33,14 +33,12 @@ export function planSwitch(spot: Spot): Switch {
 }
 
 function edit(paths: Paths, file: string, change: (text: string) => string): string[] {
-  const backup = applySettingsChange(
-    paths,
-    planSettingsChange(paths, ({ text }) => change(text), file),
-  );
+  const planned = planSettingsChange(paths, ({ text }) => change(text), file);
+  const backup = applySettingsChange(paths, planned);
   return backup === null ? [] : [backup];
 }
 
-/** Both of these give the backups that they made. */
+/** This and its reverse return the paths of the backups that they made. */
 export function switchOff(paths: Paths, { file, section, key }: Switch): string[] {
   return edit(paths, file, (text) => withValue(text, [section, key], OFF[section]));
 }

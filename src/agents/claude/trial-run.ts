@@ -71,14 +71,16 @@ export function prepareLaunch(spec: TrialSpec, login: CarriedLogin, scratch: str
   };
 }
 
-/** A mistake here would be silent: Claude Code runs the task without the skill and reports success. */
+/** Claude Code would not report these faults: it runs the task without the skill and reports success. */
 function wrongSetUp({ contender }: TrialSpec, { commands, tools }: NonNullable<Stream['start']>): string | null {
   if (tools.includes('Skill')) return `A trial of ${contender.name} was able to load other skills`;
   if (commands.includes(ARENA_COMMAND) === (contender.text !== null)) return null;
   return contender.text === null ? 'The baseline had a skill' : `Claude Code did not load ${contender.name}`;
 }
 
-/** An API that hangs gives no error, so only the silence shows it. Before the first reply, an inline command may be the cause. */
+/**
+ * A hanging API gives no error, only silence. Before the first reply, a slow inline command could be the cause instead.
+ */
 function wasLeftWaiting(spec: TrialSpec, { replies, waitingSince }: Stream): boolean {
   if (replies === 0) return !runsCommandsOnLoad(spec);
   return waitingSince !== null && Date.now() - waitingSince > spec.timeoutMs / 2;
@@ -86,7 +88,7 @@ function wasLeftWaiting(spec: TrialSpec, { replies, waitingSince }: Stream): boo
 
 export const INTERRUPTED: Stop = { kind: 'interrupted', message: 'It was interrupted.' };
 
-/** Tells the contender's own `failure`, which scores zero, from a `stop`, which is missing data. */
+/** Distinguishes the contender's own `failure`, which scores zero, from a `stop`, which is missing data. */
 export function trialEnding(
   spec: TrialSpec,
   run: ProcessResult,
@@ -97,12 +99,8 @@ export function trialEnding(
   if (run.ended === 'interrupted') return { stop: INTERRUPTED };
   if (!stream.start) return stop('unavailable', failure?.message ?? 'Claude Code did not say what it had loaded.');
   const wrong = wrongSetUp(spec, stream.start);
-  if (wrong) {
-    return stop(
-      'unavailable',
-      `${wrong}, so the trial was not scored. Look for managed settings that forbid --plugin-dir.`,
-    );
-  }
+  const advice = 'Look for managed settings that forbid --plugin-dir.';
+  if (wrong) return stop('unavailable', `${wrong}, so the trial was not scored. ${advice}`);
   if (subtype === null) {
     if (stream.retrying) return stop('outage', 'Claude was still unreachable when a trial ended. Try again later.');
     const limit = `timed out after ${spec.timeoutMs / 1000} s`;

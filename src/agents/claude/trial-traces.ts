@@ -32,8 +32,8 @@ function dropCounters(file: string): void {
 }
 
 /**
- * Takes the entries of trials and trigger tests out of Claude Code's usage counters, holding the lock that it takes itself for that
- * file. They name no real skill, so when anything is in the way they are left for the next time.
+ * Removes the entries of trials and trigger tests from Claude Code's usage counters, under Claude Code's own lock for
+ * that file. They name no real skill, so after any error they are left for the next time.
  */
 export async function forgetTrialUsage({ claudeJson }: Paths): Promise<void> {
   const lock = `${claudeJson}.lock`;

@@ -20,7 +20,7 @@ const DEBUG_LOG = 'debug.log';
 /** With any of these the model gets no listing, or a cut one, and every run would be a silent miss. */
 const HIDES_SKILLS = /^(CLAUDE_CODE_(DISABLE_ATTACHMENTS|SIMPLE|SAFE_MODE)|SLASH_COMMAND_TOOL_CHAR_BUDGET)$/;
 
-/** The run reads the real folder, so the project's own prohibitions hold. A rule's `/path` starts at its project. */
+/** The run reads the real folder, so the project's deny rules apply. A rule's `/path` is relative to its project. */
 function projectDenials(paths: Paths, folder: string): string[] {
   return projectSettingsFiles(folder, projectFolders(paths, folder)).flatMap((file) =>
     readSkillSettings([file], () => {}).denied.flatMap(
@@ -29,7 +29,10 @@ function projectDenials(paths: Paths, folder: string): string[] {
   );
 }
 
-/** Attachments must stay on for the listing's sake, and a suite may be a stranger's: it gets no file from outside the folder. */
+/**
+ * Removes the @ from mentions of files outside the folder. The skill listing needs attachments to stay on, and a suite
+ * from someone else must not be able to attach the user's other files.
+ */
 function withoutOutsideFiles(prompt: string, folder: string): string {
   const root = realPathOf(folder) ?? folder;
   return prompt.replace(/@+(?="([^"]+)"|([^\s#]+))/g, (sign, quoted?: string, bare?: string) => {
@@ -52,7 +55,7 @@ export function prepareTriggerLaunch(paths: Paths, spec: TriggerSpec, scratch: s
     disableBundledSkills: true,
     disableSkillShellExecution: true,
     autoMemoryEnabled: false,
-    // Over the budget, Claude Code keeps the descriptions of the skills that were used most, and these copies have no past.
+    // Over the budget, Claude Code keeps the descriptions of the most used skills, and these copies have no uses.
     skillListingBudgetFraction: 1,
     permissions: { allow: ['Skill'], deny },
   };
@@ -76,7 +79,10 @@ export function listingSent(scratch: string): 'whole' | 'cut' | 'unknown' {
   return /Sending \d+ skills? via attachment/.test(log) ? 'whole' : 'unknown';
 }
 
-/** By their real names, on any turn. A call without the plugin's prefix fails here, but would work in a real session. */
+/**
+ * The real names of the skills called on any turn. A call without the plugin's prefix fails here but counts, since it
+ * would work in a real session.
+ */
 function skillsCalled(stage: Stage, { steps }: Stream): string[] {
   const folders = listingFolders(stage);
   const called = steps.flatMap((step) => {
@@ -94,7 +100,7 @@ function notOffered(stage: Stage, start: NonNullable<Stream['start']>, listing: 
   return listing === 'cut' ? 'Claude Code dropped descriptions from the skill listing' : null;
 }
 
-export interface Ended {
+interface Ended {
   readonly run: ProcessResult;
   readonly stream: Stream;
   readonly result: HeadlessResult;
@@ -102,7 +108,7 @@ export interface Ended {
   readonly costUsd: number;
 }
 
-/** A call of the skill counts however the run then ended. With none, only a run that came to its end is a miss. */
+/** A call of the skill counts however the run ended. Without one, only a run that finished counts as a miss. */
 export function triggerEnding(
   stage: Stage,
   ended: Ended,
@@ -116,12 +122,8 @@ export function triggerEnding(
   const rivals = called.filter((name) => name !== stage.skill.name);
   const seen = { rivals, costUsd, model: stream.start?.model?.replace(/\[.*\]$/, '') };
   const wrong = stream.start && notOffered(stage, stream.start, listing);
-  if (wrong) {
-    return stop(
-      'unavailable',
-      `${wrong}, so the run was not counted. Look for managed settings about skills or --plugin-dir.`,
-    );
-  }
+  const advice = 'Look for managed settings about skills or --plugin-dir.';
+  if (wrong) return stop('unavailable', `${wrong}, so the run was not counted. ${advice}`);
   if (called.includes(stage.skill.name)) return { outcome: 'fired', ...seen };
   if (run.ended === 'interrupted') return { stop: INTERRUPTED, costUsd };
   if (result.subtype === 'error_max_budget_usd') {

@@ -25,6 +25,13 @@ export function guessMainField(input: Json): string | undefined {
 
 const listTools = (kinds: readonly ToolKind[]): AgentTool[] => TOOLS.filter(({ kind }) => kinds.includes(kind));
 
+/** The tool that a written check or a sample run should name. */
+export function usualTool(...kinds: readonly ToolKind[]): AgentTool {
+  const [tool] = listTools(kinds);
+  if (!tool) throw new Error(`No agent has a tool of the kind ${kinds.join(' or ')}.`);
+  return tool;
+}
+
 /** A check that any tool of these kinds was called. */
 export function toolKindCheck(...kinds: readonly ToolKind[]): ToolCheck {
   return { tool: joinNames(listTools(kinds)) };
@@ -32,10 +39,9 @@ export function toolKindCheck(...kinds: readonly ToolKind[]): ToolCheck {
 
 /** A check that the main input matches a pattern, for the usual tool of these kinds and those that take the same input. */
 export function toolInputCheck(kinds: readonly ToolKind[], pattern: string): ToolCheck {
-  const tools = listTools(kinds);
-  const [usual] = tools;
-  const alike = tools.filter(({ field, syntax }) => field === usual?.field && syntax === usual?.syntax);
-  return { tool: joinNames(alike), field: usual?.field, input: pattern };
+  const usual = usualTool(...kinds);
+  const alike = listTools(kinds).filter(({ field, syntax }) => field === usual.field && syntax === usual.syntax);
+  return { tool: joinNames(alike), field: usual.field, input: pattern };
 }
 
 function joinNames(tools: readonly AgentTool[]): string {

@@ -11,14 +11,14 @@ export interface CaughtUp {
   /** How many transcripts there are, and how many files of either kind had something new. */
   readonly transcripts: number;
   readonly changedFiles: number;
-  /** Files and folders that could not be read. The rest was. */
+  /** Files and folders that could not be read, and were skipped. */
   readonly problems: readonly string[];
   /** Lines that could not be read and had not been counted before, by file. */
   readonly unreadable: ReadonlyMap<string, number>;
 }
 
 export interface CatchUpOptions {
-  /** Told the bytes of transcripts read so far, and how many there are to read. */
+  /** Called with the bytes of transcripts read so far, and the total to read. */
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -42,7 +42,7 @@ function findTelemetry(file: string, problems: string[]): SourceFile[] {
 async function readNew(workspace: Workspace, { onProgress = () => {} }: CatchUpOptions): Promise<CaughtUp> {
   const { paths, store } = workspace;
   const marks = sourceMarks(store);
-  // What is left in `marks` afterwards is of files that have changed or gone.
+  // The marks that remain afterwards belong to files that have changed or been deleted.
   const isNew = (mark: number): boolean => !marks.delete(mark);
   const searches = AGENTS.map((agent) => ({ agent, ...agent.findTranscripts(paths, isNew) }));
   const problems = searches.flatMap((search) => search.problems);
@@ -65,10 +65,7 @@ async function readNew(workspace: Workspace, { onProgress = () => {} }: CatchUpO
   ]);
   const namer = new Namer(workspace);
   for (const { agent, files } of searches) {
-    if (files.length === 0) continue;
-    const ingested = await ingestTranscripts(workspace, agent, namer, files, onProgress);
-    problems.push(...ingested.problems);
-    for (const [file, lines] of ingested.unreadable) unreadable.set(file, lines);
+    if (files.length > 0) await ingestTranscripts(workspace, agent, namer, files, { problems, unreadable, onProgress });
   }
   for (const { path: file } of telemetry) {
     try {

@@ -3,7 +3,9 @@ import { digest } from '../../core/base/digest.ts';
 
 const SAMPLE_BYTES = 1024;
 
-/** Names a file's first bytes and those before an offset. If it changes, the file was replaced and not appended to. */
+/**
+ * A hash of a file's first bytes and of those before an offset. If it changes, the file was replaced, not appended to.
+ */
 export function fingerprintOf(fd: number, offset: number): string {
   const length = Math.min(SAMPLE_BYTES, offset);
   const bytes = Buffer.alloc(2 * length);

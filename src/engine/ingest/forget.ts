@@ -20,14 +20,14 @@ export interface Forgot {
   readonly scrubbed: boolean;
 }
 
-/** Tells whether a text names one of these executions, or this folder. */
+/** Returns a test of whether a text names one of these executions, or this folder. */
 function mentionTest(executions: Erased, folder: string | null): (text: string) => boolean {
   const ids = new Set(executions.map(shortId));
   const place = folder === null ? null : new RegExp(`${escapePattern(folder)}(?![\\w-])`);
   return (text) => (text.match(/[\da-f]{8,}/g) ?? []).some((id) => ids.has(shortId(id))) || place?.test(text) === true;
 }
 
-/** Deletes our own reports that pass the test. The files that one audit writes go together. */
+/** Deletes our reports that pass the test, and those with the same name in another format. */
 function deleteReports(state: string, mentions: (text: string) => boolean): string[] {
   const files = ['audits', 'battles', 'optimizations']
     .map((name) => path.join(state, name))

@@ -10,7 +10,7 @@ import { fingerprintOf } from './fingerprint.ts';
 import type { Namer } from './namer.ts';
 import { readTelemetry } from './read-telemetry.ts';
 
-/** Stores the new lines of one telemetry file, and gives how many of them could not be read. */
+/** Stores the new lines of one telemetry file. Returns how many of them could not be read. */
 export async function ingestTelemetry(workspace: Workspace, namer: Namer, file: string): Promise<number> {
   const { store } = workspace;
   const fd = fs.openSync(file, 'r');
@@ -24,28 +24,19 @@ export async function ingestTelemetry(workspace: Workspace, namer: Namer, file: 
       const stretch = readTelemetry(fd, offset, size);
       ({ offset, more } = stretch);
       unreadable += stretch.unreadable;
-      const source = {
-        path: file,
-        mark: more ? PARTLY_READ : mark,
-        offset,
-        fingerprint: fingerprintOf(fd, offset),
-        unreadable,
-      };
+      const fingerprint = fingerprintOf(fd, offset);
+      const source = { path: file, mark: more ? PARTLY_READ : mark, offset, fingerprint, unreadable };
       await namer.prepare(stretch.lines);
       store.write(() => {
         const stamp = nextStamp(store);
         const forgotten = loadForgotten(store);
         const times: number[] = [];
         for (const line of stretch.lines) {
-          if (forgotten.has(line.id) || forgotten.project(line.project, line.at)) continue;
-          const skill = namer.name({ skill: line.skill, folder: null, project: line.project });
-          if (saveHookLine(store, { ...line, skill }, stamp)) times.push(line.at);
-          saveSession(store, {
-            id: line.session ?? '',
-            project: line.session && line.project,
-            firstAt: line.at,
-            lastAt: line.at,
-          });
+          const { session, project, at } = line;
+          if (forgotten.has(line.id) || forgotten.project(project, at)) continue;
+          const skill = namer.name({ skill: line.skill, folder: null, project });
+          if (saveHookLine(store, { ...line, skill }, stamp)) times.push(at);
+          saveSession(store, { id: session ?? '', project: session && project, firstAt: at, lastAt: at });
         }
         joinHookLines(store, times, stamp);
         saveSource(store, { ...source, state: null, seen: null });

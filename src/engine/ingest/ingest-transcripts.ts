@@ -12,22 +12,22 @@ import { storeReadings } from './store-readings.ts';
 const BATCH_BYTES = 12 * 1024 * 1024;
 const BATCH_FILES = 400;
 
-export interface Ingested {
+/** Where an import reports its progress and its troubles. */
+export interface IngestReport {
   readonly problems: string[];
-  /** Lines that could not be read and had not been counted before, by file. */
   readonly unreadable: Map<string, number>;
+  onProgress(doneBytes: number, totalBytes: number): void;
 }
 
-/** Reads and stores what is new in these files. `report` is told the bytes read so far, and how many there are. */
+/** Reads and stores what is new in these files. */
 export async function ingestTranscripts(
   workspace: Workspace,
   agent: Agent,
   namer: Namer,
   files: readonly SourceFile[],
-  report: (done: number, total: number) => void,
-): Promise<Ingested> {
+  { problems, unreadable, onProgress }: IngestReport,
+): Promise<void> {
   const { store } = workspace;
-  const ingested: Ingested = { problems: [], unreadable: new Map() };
   const unread = new Map(
     files.map(({ path, size }) => [path, Math.abs(size - (findSource(store, path)?.offset ?? 0))]),
   );
@@ -58,14 +58,14 @@ export async function ingestTranscripts(
       const readings = await reader.read({ agentId: agent.id, jobs });
       const read = readings.filter((reading) => reading.kind === 'read');
       for (const path of await storeReadings(workspace, identifiers, read)) later.add(path);
-      for (const reading of readings) if (reading.kind === 'failed') ingested.problems.push(reading.problem);
+      for (const reading of readings) if (reading.kind === 'failed') problems.push(reading.problem);
       for (const { source, bytes, more, newlyUnreadable } of read) {
         done += bytes;
         if (more) queue.push(source.path);
         if (newlyUnreadable > 0)
-          ingested.unreadable.set(source.path, (ingested.unreadable.get(source.path) ?? 0) + newlyUnreadable);
+          unreadable.set(source.path, (unreadable.get(source.path) ?? 0) + newlyUnreadable);
       }
-      report(Math.min(done, total), total);
+      onProgress(Math.min(done, total), total);
     }
   };
 
@@ -79,5 +79,4 @@ export async function ingestTranscripts(
     queue = [];
     for (const reader of readers) reader.close();
   }
-  return ingested;
 }

@@ -12,16 +12,14 @@ export class Namer {
 
   constructor(private readonly workspace: Workspace) {}
 
-  /** Looks at the skills of these uses' projects, which also stores their present revisions for runs to be matched to. */
+  /** Lists the skills of these uses' projects. That also stores their current revisions, which runs are matched to. */
   async prepare(uses: readonly { readonly project: string | null; readonly at: number }[]): Promise<void> {
     const forgotten = loadForgotten(this.workspace.store);
     const projects = uses.filter(({ project, at }) => !forgotten.project(project, at)).map(({ project }) => project);
     const unseen = [...new Set(projects)].filter((project) => !this.projects.has(project));
     if (unseen.length === 0) return;
-    const { skills } = await listSkills(
-      this.workspace,
-      unseen.filter((project) => project !== null),
-    );
+    const folders = unseen.filter((project) => project !== null);
+    const { skills } = await listSkills(this.workspace, folders);
     for (const project of unseen) this.projects.add(project);
     this.skills = [...new Map([...this.skills, ...skills].map((skill) => [skill.path, skill])).values()];
   }

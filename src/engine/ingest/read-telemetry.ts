@@ -4,7 +4,7 @@ import { type JsonLine, MAX_LINE_BYTES, parseJsonLine, readJsonLines } from '../
 import { decode } from '../../core/system/read-text.ts';
 import { hookLineOf } from './telemetry-line.ts';
 
-/** A long file is handed over in parts of this many lines. */
+/** A long file is read in batches of this many lines. */
 const STRETCH_LINES = 20_000;
 
 export interface TelemetryStretch {
@@ -26,12 +26,8 @@ function readWidePart(fd: number, size: number): { lines: JsonLine[]; end: numbe
   fs.readSync(fd, bytes, 0, size, 0);
   const narrow = bytes.indexOf('{"ts"');
   const end = narrow < 0 ? size : narrow;
-  return {
-    lines: decode(bytes.subarray(0, end & ~1))
-      .text.split('\n')
-      .map(parseJsonLine),
-    end,
-  };
+  const { text } = decode(bytes.subarray(0, end & ~1));
+  return { lines: text.split('\n').map(parseJsonLine), end };
 }
 
 export function readTelemetry(fd: number, from: number, size: number): TelemetryStretch {

@@ -10,13 +10,16 @@ import { fingerprintOf } from './fingerprint.ts';
 import { createCollector, type ParsedTranscript } from './parsed-transcript.ts';
 import { SeenRecords } from './seen-records.ts';
 
-/** A large file is handed over at the first turn past this, which bounds memory and what a kill can undo. */
+/**
+ * A large file is read in parts that end at the first turn past this size. That limits memory, and the work lost in a
+ * kill.
+ */
 const STRETCH_BYTES = 32 * 1024 * 1024;
 
-/** A smaller file is read again from its start when it grows, which takes less than keeping a state for each. */
+/** A smaller file is read again from its start when it grows, which costs less than storing a state for each file. */
 export const RESUMABLE_BYTES = 512 * 1024;
 
-/** A place between two turns from which reading can go on. */
+/** A position between two turns from which reading can resume. It is stored as JSON. */
 interface Checkpoint {
   readonly offset: number;
   readonly seen: number;
@@ -25,8 +28,8 @@ interface Checkpoint {
 }
 
 /**
- * The last turn of a file may yet grow, and is then read again from its start. That way the rows never depend on where
- * a read happened to stop. If it had ended and a prompt comes next, reading goes on from the end.
+ * Stored as JSON. The last turn of a file may still grow, and is then read again from its start, so that the rows never
+ * depend on where a read stopped. If that turn had ended and a prompt comes next, reading resumes from `end`.
  */
 interface ReadState {
   readonly claimed: boolean;
@@ -50,7 +53,7 @@ export type Reading =
       readonly unclaimed: readonly string[];
       readonly bytes: number;
       readonly newlyUnreadable: number;
-      /** Whether the file goes on beyond this stretch. */
+      /** Whether the file has more after this part. */
       readonly more: boolean;
     }
   | { readonly kind: 'gone' }
@@ -61,7 +64,7 @@ interface ReadDeps {
   readonly redact: Redact;
 }
 
-/** Null when reading from `state.end` meets more of the turn before it. */
+/** Null when the records after `state.end` continue the last turn, which must then be read again from its start. */
 function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }: ReadDeps): Reading | null {
   const stats = fs.fstatSync(fd);
   const from = state.end ?? state.lastTurn;

@@ -40,7 +40,7 @@ function inWorker(): Reader {
   };
 }
 
-/** The readers worth having for this many bytes in this many files. One may be listed twice, to keep it busy. */
+/** Starts as many readers as this much work justifies. A worker is listed twice, so that it always has a batch queued. */
 export function startReaders(bytes: number, files: number): Reader[] {
   // With memory to spare, V8 lets a heap grow to four times what is alive before it collects.
   if (bytes >= THREADS_FROM_BYTES) v8.setFlagsFromString('--heap-growing-percent=30');

@@ -11,12 +11,18 @@ export function retentionCutoff({ config, now }: Workspace): number {
   return days === null ? 0 : now() - days * DAY;
 }
 
-/** Says that runs too old to keep were read. Call it in their transaction, so that a kill cannot leave their arguments. */
+/**
+ * Flags that expired runs were read. Call it in their transaction, so that their arguments are erased even after a
+ * kill.
+ */
 export function noteExpired(store: Store): void {
   writeMeta(store, EXPIRED, 'yes');
 }
 
-/** Call it when all has been read: a forked skill is told by its arguments, and its two files come in any order. */
+/**
+ * Call it after all files are read: a forked skill's revision is found from its arguments, and its two files come in
+ * any order.
+ */
 export async function applyRetention(workspace: Workspace): Promise<void> {
   const { store } = workspace;
   const cutoff = retentionCutoff(workspace);

@@ -9,10 +9,9 @@ const MAX_COMPARED = 24;
 
 type NamedLoad = LoadedSkill & { readonly skill: string; readonly at: number };
 
-/** Tells which revision a run's text is, whatever its arguments were. */
+/** Finds the revision of a skill that a run used, whatever its arguments were. */
 export class RevisionFinder {
   private readonly known = new Map<string, StoredRevision[]>();
-
   private version = '';
   private stamp = 0;
 
@@ -21,7 +20,7 @@ export class RevisionFinder {
     private readonly templates: SkillTemplates,
   ) {}
 
-  /** Call `find` inside this, and this inside `store.write`. What was read before is kept unless the table changed. */
+  /** Call `find` inside this, and this inside `store.write`. Revisions stay cached unless their table changed. */
   during<T>(stamp: number, work: () => T): T {
     if (this.version !== revisionsVersion(this.store)) this.known.clear();
     this.stamp = stamp;
@@ -71,9 +70,7 @@ export class RevisionFinder {
       (other) => other.id !== id && other.sample && this.templates.expandsTo(body, other.sample),
     );
     for (const other of absorbed) mergeRevision(this.store, skill, other.id, id, this.stamp);
-    this.known.set(
-      skill,
-      revisions.filter((other) => !absorbed.includes(other)),
-    );
+    const remaining = revisions.filter((other) => !absorbed.includes(other));
+    this.known.set(skill, remaining);
   }
 }

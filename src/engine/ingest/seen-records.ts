@@ -3,7 +3,7 @@ import { hashOfText } from '../../core/base/quick-hash.ts';
 /** Up to this many look-ups, scanning the stored hashes is quicker than building a set of them. */
 const FEW_LOOKUPS = 200;
 
-/** The records that one transcript has had, in order. Reopening an editor appends old ones again. */
+/** The ids of the records read from one transcript, in order. Reopening an editor appends old records again. */
 export class SeenRecords {
   private readonly stored: Float64Array;
   private storedSet: Set<number> | null = null;

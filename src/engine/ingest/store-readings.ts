@@ -28,14 +28,17 @@ function originOf(reading: Read, session: string): string {
   return `${(reading.openedAt ?? 0).toString(36).padStart(10, '0')}${session.slice(0, 8)}`;
 }
 
-/** Sorts a fuller account of an attempt before a thinner one, such as a read that stopped before its result. */
+/**
+ * Sorts a more complete record of an attempt before a less complete one, such as one read before its result was
+ * written.
+ */
 function thinnessOf(attempt: ParsedAttempt): string {
   const { status, body, repeats, model, attributed, error, hasRequest } = attempt;
   const gaps = [body ?? repeats, model, attributed, error, hasRequest || null].filter((part) => part === null).length;
   return `${status === 'pending' ? 2 : status === 'loaded' ? 1 : 0}${gaps}`;
 }
 
-/** What tells the skill and the revision of an attempt. It serves a whole import, and remembers its answers. */
+/** Finds the skill and the revision of an attempt. One serves a whole import, and caches its answers. */
 export interface Identifiers {
   readonly format: TranscriptFormat;
   readonly namer: Namer;
@@ -48,7 +51,7 @@ interface Batch extends Identifiers {
   readonly forgotten: Forgotten;
 }
 
-/** Gives the ids of the turns that changed. */
+/** Returns the ids of the turns that changed. */
 function storeTurns({ store, forgotten }: Batch, reading: Read, cutoff: number): string[] {
   const { turns, forks } = reading.parsed;
   const isKept = (id: string, project: string | null, at: number): boolean =>
@@ -75,7 +78,7 @@ function identify(batch: Batch, attempt: ParsedAttempt): Identity {
   return { skill, folder: first?.folder ?? attempt.folder, revision: first?.revision ?? revision };
 }
 
-/** Gives their times. */
+/** Returns the attempts' times. */
 function storeAttempts(batch: Batch, reading: Read): number[] {
   const { store, stamp, forgotten } = batch;
   const attempts = reading.parsed.attempts.filter(({ project, at }) => !forgotten.project(project, at));
@@ -93,25 +96,21 @@ function storeAttempts(batch: Batch, reading: Read): number[] {
   return attempts.map(({ at }) => at);
 }
 
-/** A forked skill's text lies in its sub-agent's file, and either file may have been read first. Gives their times. */
+/** A forked skill's text is in its sub-agent's file, and either file may be read first. Returns the attempts' times. */
 function confirmForks(batch: Batch): number[] {
   const { store, stamp, revisions } = batch;
   return listForkedAttempts(store).map((attempt) => {
     const { folder, body } = unpack<LoadedBody>(attempt.loaded);
     const skill = resolveName(batch, { ...attempt, folder, attributed: null });
-    confirmFork(
-      store,
-      attempt.id,
-      { skill, folder, revision: revisions.find({ ...attempt, skill, folder, body }) },
-      stamp,
-    );
+    const revision = revisions.find({ ...attempt, skill, folder, body });
+    confirmFork(store, attempt.id, { skill, folder, revision }, stamp);
     return attempt.at;
   });
 }
 
 /**
- * Stores some readings together with the offsets that they reach, all or nothing. Storing the same again, or in
- * another order, changes nothing. Gives the sub-agents' files that now have to be read again.
+ * Stores what was read together with the new file offsets, in one transaction. Storing the same again, or in another
+ * order, changes nothing. Returns the sub-agents' files that must now be read again.
  */
 export async function storeReadings(
   workspace: Workspace,
@@ -142,10 +141,8 @@ export async function storeReadings(
       }
       saveSource(store, source, unclaimed);
     }
-    saveListings(
-      store,
-      readings.flatMap(({ parsed }) => parsed.listings),
-    );
+    const listings = readings.flatMap(({ parsed }) => parsed.listings);
+    saveListings(store, listings);
     return claimSources(store);
   });
 }

@@ -33,7 +33,10 @@ function readAll(file: string): { lines: HookLine[]; unreadable: number } {
   }
 }
 
-/** Counts one telemetry file by itself, storing nothing. Each line without ids counts, as in the reader that we replace. */
+/**
+ * Counts one telemetry file by itself, storing nothing. Every line without ids counts, as in the scripts that we
+ * replace.
+ */
 export function readTelemetryFile(file: string): TelemetryFile {
   const { lines, unreadable } = readAll(file);
   const exact = [...new Map(lines.filter((line) => line.exact).map((line) => [line.id, line])).values()];

@@ -6,7 +6,7 @@ import type { HookLine } from '../../core/domain/hook-line.ts';
 
 const MAX_NAME = 300;
 
-/** Takes any spelling that has one meaning. 01/02/2026 has two. */
+/** Accepts any unambiguous way of writing a time, so not 01/02/2026. */
 function timeOf(value: unknown): number | null {
   const text = typeof value === 'number' ? String(value) : (asText(value)?.trim() ?? '');
   const number = /^\d{9,13}(\.\d+)?$/.test(text) ? Number(text) : null;

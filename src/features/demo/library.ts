@@ -57,7 +57,7 @@ function play(scene: Scene, skill: DemoSkill): void {
     for (const daysAgo of [20, 6]) {
       sessionOf(scene, daysAgo)
         .prompt('What did I do yesterday?')
-        .tool('Skill', { skill: skill.name }, error, { failed: true, toolUseResult: `Error: ${error}` })
+        .failedCall(skill.name, error)
         .reply('The skill did not load.')
         .save();
     }
@@ -65,8 +65,8 @@ function play(scene: Scene, skill: DemoSkill): void {
 }
 
 /**
- * Makes up a home in `folder`, with `size` skills and their history. The paths that it gives come from an environment
- * of their own, so that nothing done with them reaches the user's files or their Claude Code.
+ * Creates a sample home in `folder`, with `size` skills and their history. The returned paths come from a separate
+ * environment, so that nothing done with them reaches the user's files or their Claude Code.
  */
 export function makeLibrary(folder: string, now: number, size: number = USUAL_LIBRARY): Paths {
   const env = { HOME: folder, USERPROFILE: folder, SKILL_HEALTH_CLAUDE: path.join(folder, 'no-claude') };

@@ -1,12 +1,17 @@
+import { usualTool } from '../../agents/registry/tools.ts';
 import { randomUUID } from 'node:crypto';
 import { NO_TOKENS, type Step } from '../../core/domain/execution.ts';
 import type { Runner } from '../../engine/trials/runner.ts';
 
-function bash(command: string): Step {
-  return { kind: 'tool', name: 'Bash', input: { command }, output: '', failed: false };
+function shellStep(command: string): Step {
+  const { name, field = 'command' } = usualTool('shell');
+  return { kind: 'tool', name, input: { [field]: command }, output: '', failed: false };
 }
 
-/** Makes up trials of the commit skill: each takes the steps that its text names, and now and then one unasked. */
+/**
+ * Simulates trials of the commit skill. Each takes the steps that its text asks for, and sometimes one that it does
+ * not.
+ */
 export function madeUpRunner(): Runner {
   const attempts = new Map<string, number>();
   return {
@@ -17,9 +22,9 @@ export function madeUpRunner(): Runner {
       attempts.set(contender.name, attempt);
       const says = (words: string): boolean => contender.text?.includes(words) ?? false;
       const steps = [
-        ...(says('staged diff') || attempt % 4 === 0 ? [bash('git diff --staged')] : []),
-        ...((says('Run the tests') ? attempt !== 5 : attempt % 3 === 0) ? [bash('npm test')] : []),
-        bash(`git commit -m 'Fix it'${says('says why') || attempt % 2 === 0 ? " -m 'It was wrong.'" : ''}`),
+        ...(says('staged diff') || attempt % 4 === 0 ? [shellStep('git diff --staged')] : []),
+        ...((says('Run the tests') ? attempt !== 5 : attempt % 3 === 0) ? [shellStep('npm test')] : []),
+        shellStep(`git commit -m 'Fix it'${says('says why') || attempt % 2 === 0 ? " -m 'It was wrong.'" : ''}`),
       ];
       const execution = {
         ...{ id: randomUUID(), at: Date.now(), request: task.prompt, steps, model, durationMs: 0 },

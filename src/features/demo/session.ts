@@ -27,19 +27,17 @@ export interface MadeUpSkill {
 
 type Fields = Readonly<Record<string, Json | undefined>>;
 
-/** Makes up a transcript in Claude Code's format, for the demo, the tests and the benchmarks. */
+/** Writes a sample transcript in Claude Code's format, for the demo, the tests and the benchmarks. */
 export class MadeUpSession {
   readonly id: string;
   readonly file: string;
   promptId: string;
   lastToolId = '';
-  private readonly options: SessionOptions;
   private unsaved: string[] = [];
   private parent: string | null = null;
   private at: number;
 
-  constructor(options: SessionOptions) {
-    this.options = options;
+  constructor(private readonly options: SessionOptions) {
     this.id = options.id ?? randomUUID();
     this.promptId = options.promptId ?? randomUUID();
     this.at = options.at;
@@ -102,6 +100,11 @@ export class MadeUpSession {
     });
   }
 
+  /** The model calls the Skill tool, and the skill fails to load. */
+  failedCall(skill: string, error: string): this {
+    return this.tool('Skill', { skill }, error, { failed: true, toolUseResult: `Error: ${error}` });
+  }
+
   /** A sub-agent is given a skill by its `skills:` list. */
   preloaded(skill: MadeUpSkill): this {
     const tags = `<command-message>${skill.name}</command-message>\n<command-name>${skill.name}</command-name>`;
@@ -131,6 +134,10 @@ export class MadeUpSession {
 
   bash(command: string, output: string = 'ok'): this {
     return this.tool('Bash', { command }, output);
+  }
+
+  read(file: string, content: string): this {
+    return this.tool('Read', { file_path: file }, content);
   }
 
   /** The model says something and goes on. */

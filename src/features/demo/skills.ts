@@ -105,7 +105,7 @@ const FATES = [
   'ignored',
 ] as const;
 
-/** The nth of any number of further skills. */
+/** Generates the nth extra skill, for a library of any size. */
 export function fillerSkill(index: number): DemoSkill {
   const [area, job] = [AREAS[index % AREAS.length], JOBS[index % JOBS.length]];
   const round = Math.floor(index / (AREAS.length * JOBS.length));

@@ -7,7 +7,7 @@ export interface Story {
   readonly suite: string;
   /** How many days ago each run was, oldest first. */
   readonly daysAgo: readonly number[];
-  /** The skill's text so many days ago. */
+  /** The skill's text as it was this many days ago. */
   body(daysAgo: number): string;
   run(session: MadeUpSession, skill: MadeUpSkill, index: number, daysAgo: number): void;
 }
@@ -101,7 +101,7 @@ assertions:
       .prompt('Review this branch before I merge it.')
       .called(skill)
       .bash('git diff main', `--- a/${file}\n+++ b/${file}`)
-      .tool('Read', { file_path: file }, 'export function update(items) { … }')
+      .read(file, 'export function update(items) { … }')
       .reply(`One problem, at ${file}:${12 + index}: an empty list is not handled.`);
   },
 };

@@ -14,7 +14,7 @@ test('an unquoted colon is repaired, and still reported with its line, however o
   }
 });
 
-test('YAML past saving drops every field', () => {
+test('YAML that cannot be repaired drops every field', () => {
   const parsed = parseFrontmatter('---\ndisable-model-invocation: true\ndescription: "a" and "b"\n---\nBody');
   expect([parsed.fields, parsed.usedFallback, parsed.error?.line]).toEqual([{}, false, 3]);
 });

@@ -80,7 +80,7 @@ test('a forgotten project is gone with its counts, folders below it too, and lat
   expect(await uses()).toEqual(['ship typed']);
 });
 
-test('a project is forgotten under any spelling of its folder, and a slip erases and promises nothing', async () => {
+test('a project is forgotten under any spelling of its folder, and a mistyped folder erases nothing and says so', async () => {
   const { home, uses } = await newHistory();
   home.session().typed(ship).reply('Shipped.').save();
   for (const slip of [[''], ['--project', ''], ['--project', 'typo', '--always']]) {

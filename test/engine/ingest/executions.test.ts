@@ -51,7 +51,7 @@ test('notices, built-in commands and summaries are not prompts', async () => {
   expect([stepsOf(run), run!.next]).toEqual([['Started.', 'Finished.'], 'Thanks']);
 });
 
-test('how it ended', async () => {
+test('records how an execution ended', async () => {
   const { home, executions } = await newHistory();
   const session = home.session().typed(tidy).bash('sort').interrupt();
   session.typed(tidy).prompt('Never mind').reply('Fine.');
@@ -137,7 +137,7 @@ test('secrets are stored nowhere, and only the user can read what is', async () 
   }
 });
 
-test('a large second copy of a result is passed over without losing the result, a sub-agent or a record after it', async () => {
+test('a large second copy of a result is skipped without losing the result, a sub-agent or a record after it', async () => {
   const { home, executions } = await newHistory();
   const copy = 'x'.repeat(5000);
   const session = home.session().typed(tidy).tool('Read', { file: 'a' }, 'Text é', { toolUseResult: { copy } });
@@ -150,7 +150,7 @@ test('a large second copy of a result is passed over without losing the result, 
   expect(run!.steps[0]).toMatchObject({ output: 'Text é' });
 });
 
-test("a tool's progress is passed over without losing a record on its line, or one that quotes it", async () => {
+test("a tool's progress is skipped without losing a record on its line, or one that quotes it", async () => {
   const { home, executions } = await newHistory();
   const progress = { type: 'progress', data: { type: 'bash_progress', output: 'Half way' } };
   const session = home.session().typed(tidy).record(progress).tool('Write', progress).record(progress).reply('Sorted.');

@@ -21,7 +21,7 @@ function manySessions(home: Home, count: number) {
   }
 }
 
-test('kills at any moment and rival commands and watchers leave the rows that one calm run gives', async () => {
+test('kills at any moment and concurrent commands and watchers leave the same rows as one undisturbed run', async () => {
   const { home, workspace: calm, uses } = await newHistory();
   manySessions(home, 60);
   expect(await uses()).toHaveLength(60);

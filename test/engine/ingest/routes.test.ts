@@ -108,7 +108,7 @@ test('an alias or a name without its plugin gets the canonical name, installed o
   expect(await uses()).toEqual(['folder model', 'kit:notes model', 'tidy model']);
 });
 
-test('sub-agents are found at any depth, and a workflow journal is passed over', async () => {
+test('sub-agents are found at any depth, and a workflow journal is skipped', async () => {
   const { home, uses, invocations } = await newHistory();
   const session = home.session().prompt('Run the workflow').save();
   const agent = session.subAgent('deep').prompt('Part one').called(tidy).reply('Done.').save();

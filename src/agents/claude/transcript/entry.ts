@@ -14,7 +14,7 @@ export interface TranscriptEntry {
   readonly cwd: string | null;
   readonly version: string | null;
   readonly branch: string | null;
-  /** Version 1 threads sub-agents through the main file. Their reader sets this to the one that the record is of. */
+  /** Claude Code 1.x writes sub-agents' records into the main file. The parser sets this to the record's sub-agent. */
   chain: string | null;
   /** Set when a `progress` line passes on a sub-agent's message. */
   readonly relayed: { readonly agent: string; readonly toolUseId: string | null } | null;

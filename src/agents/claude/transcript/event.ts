@@ -33,7 +33,7 @@ export type TranscriptEvent =
       readonly kind: 'reply';
       readonly id: string | null;
       readonly model: string | null;
-      /** The canonical name of the skill in charge. */
+      /** The canonical name of the skill that Claude Code credits this reply to. */
       readonly skill: string | null;
       readonly tokens: Tokens;
       readonly blocks: readonly ReplyBlock[];
@@ -116,6 +116,16 @@ function userEvent(record: Fields): TranscriptEvent | null {
   return asRecord(record.origin).kind === 'task-notification' ? null : { kind: 'prompt', text };
 }
 
+export function parseTokenUsage(usage: unknown): Tokens {
+  const { input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens } = asRecord(usage);
+  return {
+    input: asCount(input_tokens),
+    output: asCount(output_tokens),
+    cacheRead: asCount(cache_read_input_tokens),
+    cacheWrite: asCount(cache_creation_input_tokens),
+  };
+}
+
 function replyEvent(record: Fields): TranscriptEvent | null {
   const message = asRecord(record.message);
   const failed = record.isApiErrorMessage === true;
@@ -130,8 +140,7 @@ function replyEvent(record: Fields): TranscriptEvent | null {
       blocks.push({ kind: 'call', id, name, input: (input ?? {}) as Json });
     }
   }
-  const usage = asRecord(message.usage);
-  // Many versions record no stop reason, so text with nothing after it has to pass for a closing reply.
+  // Many versions record no stop reason, so a reply that ends in text counts as a closing reply.
   const closes =
     blocks.at(-1)?.kind !== 'call' && (message.stop_reason ? message.stop_reason !== 'tool_use' : blocks.length > 0);
   return {
@@ -139,12 +148,7 @@ function replyEvent(record: Fields): TranscriptEvent | null {
     id: asText(message.id),
     model: failed ? null : asText(message.model),
     skill: asText(record.attributionSkill),
-    tokens: {
-      input: asCount(usage.input_tokens),
-      output: asCount(usage.output_tokens),
-      cacheRead: asCount(usage.cache_read_input_tokens),
-      cacheWrite: asCount(usage.cache_creation_input_tokens),
-    },
+    tokens: parseTokenUsage(message.usage),
     blocks,
     state: failed ? 'error' : closes ? 'replied' : 'working',
   };

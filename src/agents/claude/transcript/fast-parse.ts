@@ -38,7 +38,7 @@ function withoutResultCopy(line: Buffer): JsonLine | null {
   return whole ? { records: [record], unreadable: false } : null;
 }
 
-/** Reads a line without parsing the parts that say nothing to us, where that is worth it and safe. */
+/** Reads a line without parsing its irrelevant parts, where that is safe and saves time. Otherwise null. */
 export function fastParse(bytes: Buffer, start: number, end: number): JsonLine | null {
   if (bytes[end - 1] !== CLOSING_BRACE) return null;
   if (isToolProgress(bytes, start, end)) return NOTHING;

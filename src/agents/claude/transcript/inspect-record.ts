@@ -6,15 +6,8 @@ import { inferSkillName, parseSkillCall, splitLoadedBody } from './skill-calls.t
 /** Types of record that say nothing about skills, or only repeat what other records say. */
 const PASSED_OVER = new Set([
   ...['agent-name', 'agent-setting', 'ai-title', 'custom-title', 'last-prompt', 'summary'],
-  ...[
-    'api-request',
-    'api-request-blob',
-    'api-request-resumed',
-    'api-request-route',
-    'api-request-shape',
-    'atis-latch',
-    'cost-state',
-  ],
+  ...['api-request', 'api-request-blob', 'api-request-resumed', 'api-request-route', 'api-request-shape'],
+  ...['atis-latch', 'cost-state'],
   ...['call-started', 'declined-call', 'tools-used', 'file-history-delta', 'file-history-snapshot'],
   ...['mode', 'permission-mode', 'pr-link', 'progress', 'queue-operation', 'system'],
 ]);

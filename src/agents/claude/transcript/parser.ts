@@ -22,15 +22,15 @@ export interface ClaudeParserState extends ParserState {
 
 export const INITIAL_STATE: ClaudeParserState = { openedAt: null, lastAt: null, previous: null, owed: 0, shown: [] };
 
-/** Sorts a transcript's records into turns, and those of sub-agents that it holds into theirs. */
+/** Groups a transcript's records into turns. A sub-agent whose records are in the same file gets a turn of its own. */
 export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   unclaimedLinks: readonly string[] = [];
   private turn: TurnParser | null = null;
   private readonly agents = new Map<string, TurnParser>();
-  /** Version 1 threads sub-agents through the main file: the opening record that each record goes back to. */
+  /** Claude Code 1.x writes sub-agents' records into the main file. This maps each record to its sub-agent. */
   private readonly chains = new Map<string, string>();
   private readonly name: TranscriptPath;
-  /** That of the last record that named one. */
+  /** The session of the last record that named one. */
   private session: string;
   private readonly shown: Map<string, string>;
   private readonly progress: { -readonly [Key in keyof ClaudeParserState]: ClaudeParserState[Key] };
@@ -111,12 +111,8 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   private openTurn(entry: ResolvedEntry): TurnParser {
     const { owed, previous } = this.progress;
     const keep = owed > 1 ? 'all' : owed === 1 ? 'request' : 'nothing';
-    return this.open(entry, {
-      id: digest('turn', entry.uuid),
-      previous: owed > 0 ? previous : null,
-      keep,
-      agent: null,
-    });
+    const id = digest('turn', entry.uuid);
+    return this.open(entry, { id, previous: owed > 0 ? previous : null, keep, agent: null });
   }
 
   private openAgentFile(entry: ResolvedEntry, agent: string): TurnParser {
@@ -126,12 +122,8 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     if (toolUseId) links.push(callLink(toolUseId));
     if (entry.promptId && (entry.event.kind === 'injected' || this.name.inWorkflow))
       links.push(promptLink(entry.promptId));
-    const turn = this.open(entry, {
-      id,
-      previous: null,
-      keep: this.context.claimed ? 'all' : 'nothing',
-      agent: { type, links },
-    });
+    const keep = this.context.claimed ? 'all' : 'nothing';
+    const turn = this.open(entry, { id, previous: null, keep, agent: { type, links } });
     this.unclaimedLinks = turn.whole ? [] : links;
     return turn;
   }
@@ -140,7 +132,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     const known = this.agents.get(agent);
     if (known) known.add(entry);
     else {
-      const keep = this.turn?.inExecution ? 'all' : 'nothing';
+      const keep = this.turn?.capturing ? 'all' : 'nothing';
       const id = agentLink(agent, entry.session);
       this.agents.set(agent, this.open(entry, { id, previous: null, keep, agent: { type: null, links } }));
     }

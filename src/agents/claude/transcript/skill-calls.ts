@@ -18,7 +18,7 @@ export function parsePlainCommand(prompt: string): { name: string; args: string 
   return name ? { name, args: args.trim() } : null;
 }
 
-/** Whether a failed call was turned away, as opposed to breaking while the skill loaded. */
+/** Whether a failed call was refused, as opposed to breaking while the skill loaded. */
 export function isRefusal(output: string): boolean {
   return /Unknown (skill|slash command)|disable-model-invocation|not a prompt-based|doesn't want to proceed|^Execute skill:|blocked by|is disabled|interrupted by user|Sibling tool call|permission to use Skill|InputValidationError/i.test(
     output,
@@ -35,7 +35,7 @@ export function isReloadNotice(text: string): boolean {
   return text.length < 1000 && /^\(Re-invocation of \/.*\)\s*$/.test(text) && !isRepeatNotice(text);
 }
 
-/** Takes off the first line of a loaded body, which names the copy that ran. Legacy commands have none. */
+/** Splits off the first line of a loaded body, which names the skill's folder. Legacy commands have no such line. */
 export function splitLoadedBody(body: string): { folder: string | null; text: string } {
   const [line, folder] = /^Base directory for this skill: (.+)\r?\n?/.exec(body) ?? [];
   return { folder: folder?.trim() ?? null, text: body.slice(line?.length ?? 0) };

@@ -1,6 +1,6 @@
 import type { Listed } from '../../../core/domain/invocation.ts';
 
-/** Session after session has the same listing, until a skill changes. */
+/** A cache: every session has the same listing, until a skill changes. */
 const parsed: { readonly content: string; readonly names: number; readonly listed: Listed }[] = [];
 const MOST_PARSED = 50;
 

@@ -8,7 +8,7 @@ import type { Expansion, LoadedSkill, SkillTemplates } from '../../transcript-fo
  */
 const PLACEHOLDER =
   /(```!\s[\s\S]*?```|!`[^`]+`|\$\{(?:CLAUDE_[A-Z_]+|user_config\.\w+)\}|\\?\$(?:ARGUMENTS\[\d+\]|ARGUMENTS|\w+))/;
-/** How many ways of reading a run's text are followed at once. */
+/** How many candidate positions are tried for each piece of fixed text. */
 const MAX_READINGS = 32;
 
 /** Arguments may hold a heading or an open fence, which must not move the start or the end of the log. */
@@ -18,7 +18,7 @@ function bodyOfRun(text: string, args: string): string {
   return revisionBody(text.replaceAll(args, standIn)).replaceAll(standIn, () => args.replace(/\r\n?/g, '\n'));
 }
 
-/** Arguments are appended to a skill that has no place for them. */
+/** Removes the arguments that Claude Code appends to a skill that has no placeholder for them. */
 export function expansionOf(body: string, args: string): Expansion & { readonly appended: boolean } {
   const exact = args ? body.lastIndexOf(`\nARGUMENTS: ${args}`) : -1;
   const at = exact >= 0 || args === '' ? exact : body.lastIndexOf('\n\nARGUMENTS: ');
@@ -30,10 +30,10 @@ function unescaped(text: string): string {
   return text.replace(/[\s\\"']+/g, '');
 }
 
-/** Tells whether a piece of a run's text can have come from these arguments. */
+/** Returns a test of whether a piece of a run's text can have come from these arguments. */
 function argumentTest(args: string): (piece: string) => boolean {
   let bare: string | undefined;
-  // A secret is told by the words around it, so it may be masked in the arguments alone, or in the text alone.
+  // A secret is detected by the words around it, so it may be masked in only the arguments or only the text.
   const isRewritten = args.includes(REDACTED) || args.includes('${CLAUDE_');
   return (piece) => {
     if (args.includes(piece)) return true;
@@ -110,8 +110,8 @@ export function guessTemplate({ text, args }: Expansion): string {
 }
 
 /**
- * The template behind two runs with different arguments, if there is one. Unlike a single run, two tell a place for
- * arguments from the same words in the skill's own text.
+ * The template behind two runs with different arguments, if there is one. Comparing two runs distinguishes an argument
+ * placeholder from the same words in the skill's own text.
  */
 function commonTemplate(one: Expansion, other: Expansion): string | null {
   if (one.args === '' || one.args === other.args) return null;

@@ -19,7 +19,7 @@ export function promptLink(promptId: string): string {
   return digest('prompt', promptId);
 }
 
-/** For version 1, where a sub-agent's lines lie in the main file and share only their opening words with the call. */
+/** For Claude Code 1.x, where a sub-agent's records are in the main file and share only their prompt with the call. */
 export function taskLink(prompt: string, session: string): string {
   return digest('task', prompt, session);
 }

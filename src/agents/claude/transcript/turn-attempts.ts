@@ -11,7 +11,7 @@ import { isRefusal, isReloadNotice, isRepeatNotice, splitLoadedBody } from './sk
 export type ResolvedEntry = TranscriptEntry & { readonly at: number; readonly session: string };
 
 const MAX_ERROR = 500;
-/** The text of a longer skill is not kept, and its revision stays unknown. */
+/** The text of a longer skill is not stored, and its revision stays unknown. */
 const MAX_BODY = 2_000_000;
 
 /** Follows the attempts of one turn from the call or command to the result and the text that was loaded. */
@@ -20,16 +20,13 @@ export class TurnAttempts {
   private readonly byId = new Map<string, ParsedAttempt>();
   /** Loaded since the model last spoke. Their text comes next, if at all. */
   private fresh: ParsedAttempt[] = [];
-  private readonly turn: { readonly id: string; readonly hasRequest: boolean };
-  /** For each name, the attempt that last showed its text in this transcript. */
-  private readonly shown: Map<string, string>;
-  private readonly redact: Redact;
 
-  constructor(turn: TurnAttempts['turn'], shown: Map<string, string>, redact: Redact) {
-    this.turn = turn;
-    this.shown = shown;
-    this.redact = redact;
-  }
+  constructor(
+    private readonly turn: { readonly id: string; readonly hasRequest: boolean },
+    /** For each name, the attempt that last showed its text in this transcript. */
+    private readonly shown: Map<string, string>,
+    private readonly redact: Redact,
+  ) {}
 
   add(
     entry: ResolvedEntry,
@@ -68,7 +65,7 @@ export class TurnAttempts {
     return attempt;
   }
 
-  /** Old versions follow the model's call with the very lines that typing the command would give. */
+  /** Old versions follow the model's call with the same lines that typing the command would write. */
   isEcho(name: string): boolean {
     return this.fresh.some(
       ({ route, called, body }) => route === 'model' && body === null && bareName(called) === bareName(name),

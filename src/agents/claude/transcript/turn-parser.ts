@@ -16,7 +16,7 @@ export interface TurnOptions {
   readonly id: string;
   readonly previous: string | null;
   readonly keep: (typeof KEEPS)[number];
-  /** For a sub-agent: its type, and the links that it answers to. */
+  /** For a sub-agent: its type, and the links by which its parent can refer to it. */
   readonly agent: { readonly type: string | null; readonly links: readonly string[] } | null;
   readonly shown: Map<string, string>;
   readonly redact: Redact;
@@ -26,14 +26,13 @@ export interface TurnOptions {
 export class TurnParser {
   readonly id: string;
   last: Turn['last'] = 'silent';
-  /** Whether every step so far has been kept. */
+  /** Whether every step so far is stored. */
   whole: boolean;
-  private readonly options: TurnOptions;
-  private readonly opening: ResolvedEntry;
   private readonly attempts: TurnAttempts;
   private readonly draft: TurnStepsBuilder;
-  private capturing: boolean;
-  /** Once an earlier read may have stored the turn, every later one must, to bring it up to date. */
+  /** Whether steps are being stored, because they are part of an execution. */
+  capturing: boolean;
+  /** An earlier read of the growing file may have stored this turn, so it must be stored again to stay up to date. */
   private marked = false;
   private request = '';
   private promptId: string | null;
@@ -44,11 +43,9 @@ export class TurnParser {
   private local: ParsedAttempt | null = null;
   private forkBody: string | null = null;
 
-  constructor(opening: ResolvedEntry, options: TurnOptions) {
+  constructor(private readonly opening: ResolvedEntry, private readonly options: TurnOptions) {
     const { event } = opening;
     this.id = options.id;
-    this.options = options;
-    this.opening = opening;
     this.promptId = opening.promptId;
     this.lastAt = opening.at;
     this.draft = new TurnStepsBuilder(options.redact);
@@ -175,18 +172,13 @@ export class TurnParser {
     this.draft.call(id, name, input, { ...(attempt && { load: attempt.id }), ...(links.length > 0 && { links }) });
   }
 
-  /** Whether a sub-agent that starts now is part of an execution. */
-  get inExecution(): boolean {
-    return this.capturing;
-  }
-
   /** Sends what was found to the output, and returns whether a skill was loaded. */
   close(output: TranscriptOutput): boolean {
     const { agent, keep, previous, redact } = this.options;
     const { at, session, cwd, branch } = this.opening;
     const { found } = this.attempts;
     for (const attempt of found) {
-      // A member that preloads its skill is counted by that.
+      // A cabinet member that also loads its skill is counted once, by that load.
       const loadedToo = (other: ParsedAttempt): boolean =>
         other.route !== 'agent' && other.status === 'loaded' && bareName(other.called) === bareName(attempt.called);
       if (attempt.route === 'agent' && found.some(loadedToo)) attempt.status = 'local';

@@ -39,15 +39,14 @@ export function renderSync(terminal: Terminal, report: SyncReport): string {
       ? 'Nothing new.'
       : `Read ${counted(report.changedFiles, 'changed file')} and found ${counted(Math.max(0, report.added), 'new invocation')}.`;
   const stored = `Stored: ${counted(report.invocations, 'invocation')}, ${report.captured} with their execution, in ${counted(observed.sessions, 'session')}${span}.`;
+  const locations = [
+    `  transcripts  ${shownPath(terminal, places.transcripts)} (${counted(report.transcripts, 'file')})`,
+    `  telemetry    ${shownPath(terminal, places.telemetry)}`,
+    `  database     ${shownPath(terminal, places.database)}`,
+  ];
   return [
     wrap(terminal, `${news}\n${stored}`),
-    paint(
-      terminal,
-      'dim',
-      `  transcripts  ${shownPath(terminal, places.transcripts)} (${counted(report.transcripts, 'file')})`,
-    ),
-    paint(terminal, 'dim', `  telemetry    ${shownPath(terminal, places.telemetry)}`),
-    paint(terminal, 'dim', `  database     ${shownPath(terminal, places.database)}`),
+    ...locations.map((line) => paint(terminal, 'dim', line)),
     ...hookWarning(report).map((text) => wrap(terminal, text)),
     ...report.unreadable.map(
       ({ path, lines }) => `${counted(lines, 'unreadable line')} in ${shownPath(terminal, path)}`,

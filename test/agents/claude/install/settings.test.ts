@@ -129,7 +129,7 @@ describe('install and uninstall', () => {
     expect(values(home)).toEqual({ hooks: { PostToolUse: [THEIRS], UserPromptExpansion: [{ hooks: THEIRS.hooks }] } });
   });
 
-  test('installing again mends a hook that is out of date or doubled', () => {
+  test('installing again repairs a hook that is out of date or doubled', () => {
     const home = newHome();
     install(home);
     const fresh = values(home);
