@@ -20,7 +20,7 @@ const MARGIN = 1000;
 const KEY_MARGIN = 40_000;
 
 type ToolStep = { -readonly [Key in keyof (TurnStep & { kind: 'tool' })]: (TurnStep & { kind: 'tool' })[Key] };
-type Marks = Pick<TurnStep, 'load' | 'links'>;
+type StepLinks = Pick<TurnStep, 'load' | 'links'>;
 
 /** Collects the steps of a turn, redacted, and within a size limit however long the turn is. */
 export class TurnStepsBuilder {
@@ -32,8 +32,8 @@ export class TurnStepsBuilder {
 
   constructor(private readonly redact: Redact) {}
 
-  clean(text: string, most: number = MAX_TEXT): string {
-    const limit = this.characters > MAX_TURN_TEXT ? SHORT_TEXT : most;
+  redactAndCut(text: string, maxLength: number = MAX_TEXT): string {
+    const limit = this.characters > MAX_TURN_TEXT ? SHORT_TEXT : maxLength;
     this.characters += Math.min(text.length, limit);
     if (text.length <= limit) return this.redact(text);
     const margin = text.includes('PRIVATE KEY') ? KEY_MARGIN : MARGIN;
@@ -41,45 +41,45 @@ export class TurnStepsBuilder {
     return cut.replace(/\n\[\.{3} \d+ characters cut \.{3}\]\n/, cutMark(text.length - limit));
   }
 
-  private hasRoom(marks: Marks = {}): boolean {
+  private hasRoom(marks: StepLinks = {}): boolean {
     if (this.steps.length < MAX_STEPS || marks.load) return true;
     this.dropped++;
     return false;
   }
 
-  say(kind: 'say' | 'user', text: string): void {
-    if (this.hasRoom()) this.steps.push({ kind, text: this.clean(text) });
+  addMessage(kind: 'say' | 'user', text: string): void {
+    if (this.hasRoom()) this.steps.push({ kind, text: this.redactAndCut(text) });
   }
 
   /** Marks where a skill was loaded without a tool call. */
-  load(marks: Marks): void {
+  addLoad(marks: StepLinks): void {
     this.steps.push({ kind: 'load', ...marks });
   }
 
-  call(id: string, name: string, input: Json, marks: Marks): void {
+  addCall(id: string, name: string, input: Json, marks: StepLinks): void {
     if (this.calls.has(id) || !this.hasRoom(marks)) return;
-    const cleaned = redactStrings(input, (text) => this.clean(text));
+    const cleaned = redactStrings(input, (text) => this.redactAndCut(text));
     const step: ToolStep = { kind: 'tool', name, input: cleaned, output: '', failed: false, ...marks };
     this.calls.set(id, step);
     this.steps.push(step);
   }
 
-  result(id: string, output: string, failed: boolean, link: string | null): void {
+  addResult(id: string, output: string, failed: boolean, link: string | null): void {
     const step = this.calls.get(id);
     if (!step) return;
-    step.output = this.clean(output, MAX_OUTPUT);
+    step.output = this.redactAndCut(output, MAX_OUTPUT);
     step.failed = failed;
     if (link) step.links = [...(step.links ?? []), link];
   }
 
   /** Links a load to the sub-agent that runs the skill. */
-  link(load: string, link: string): void {
+  linkLoad(load: string, link: string): void {
     const index = this.steps.findIndex((step) => step.load === load);
     if (index >= 0) this.steps[index] = { kind: 'load', load, links: [link] };
   }
 
   /** A reply may be written as several records that each repeat its token usage. The largest value counts, once. */
-  spend(reply: string, tokens: Tokens, hadSteps: boolean): void {
+  addTokens(reply: string, tokens: Tokens, hadSteps: boolean): void {
     const key = this.spending.size < MAX_STEPS || this.spending.has(reply) ? reply : 'beyond';
     const earlier = this.spending.get(key);
     const merge = (field: keyof Tokens): number =>

@@ -6,13 +6,13 @@ import { parseFrontmatter } from './frontmatter.ts';
 /**
  * Every contender loads under this name, so that no real skill's usage count changes and no judge learns which one ran.
  */
-export const ARENA_PLUGIN = 'skill-health-trial';
-export const ARENA_COMMAND = `${ARENA_PLUGIN}:contender`;
+export const TRIAL_PLUGIN = 'skill-health-trial';
+export const TRIAL_COMMAND = `${TRIAL_PLUGIN}:contender`;
 
 const INLINE_COMMAND = /```!\s([\s\S]*?)```|(?<=^|\s)!`([^`]+)`/g;
 const NUMBERED_ARGUMENT = /(?<!\\)\$(?=\d+(?!\w))/g;
 /** Claude Code runs these without asking for permission. */
-const LOOKS_ONLY =
+const READ_ONLY_COMMAND =
   /^(git (status|diff|log|show|rev-parse)( [\w .~^-]*)?|git branch( --show-current)?|ls( -\w+)?|pwd|date)$/;
 
 /** The commands that Claude Code would run as it loads this text. */
@@ -26,13 +26,13 @@ export function inlineCommands(text: string): string[] {
  */
 export function runsInline({ installedAs }: Contender, command: string, allowed: readonly string[]): boolean {
   const named = allowed.some((start) => `${command} `.startsWith(`${start} `)) && !/[;&|<>$\n]/.test(command);
-  return installedAs !== null && (named || LOOKS_ONLY.test(command));
+  return installedAs !== null && (named || READ_ONLY_COMMAND.test(command));
 }
 
 /**
  * Keeps only the argument names from the frontmatter. Other keys could allow more tools, add hooks or change the model.
  */
-function cleanedText(contender: Contender, allowed: readonly string[]): string {
+function sanitizeSkillText(contender: Contender, allowed: readonly string[]): string {
   const { fields, body } = parseFrontmatter(contender.text ?? '');
   const names = [fields.arguments ?? []]
     .flat()
@@ -57,10 +57,10 @@ export function writeReferenceFiles(folder: string, files: readonly ReferenceFil
 }
 
 /** Makes a plugin that holds this contender alone. */
-export function writeArena(arena: string, contender: Contender, allowed: readonly string[]): void {
-  const skill = path.join(arena, 'skills', 'contender');
-  for (const folder of [skill, path.join(arena, '.claude-plugin')]) fs.mkdirSync(folder, { recursive: true });
+export function writeTrialPlugin(plugin: string, contender: Contender, allowed: readonly string[]): void {
+  const skill = path.join(plugin, 'skills', 'contender');
+  for (const folder of [skill, path.join(plugin, '.claude-plugin')]) fs.mkdirSync(folder, { recursive: true });
   writeReferenceFiles(skill, contender.files);
-  fs.writeFileSync(path.join(arena, '.claude-plugin', 'plugin.json'), JSON.stringify({ name: ARENA_PLUGIN }));
-  fs.writeFileSync(path.join(skill, 'SKILL.md'), cleanedText(contender, allowed));
+  fs.writeFileSync(path.join(plugin, '.claude-plugin', 'plugin.json'), JSON.stringify({ name: TRIAL_PLUGIN }));
+  fs.writeFileSync(path.join(skill, 'SKILL.md'), sanitizeSkillText(contender, allowed));
 }

@@ -27,7 +27,7 @@ export const KNOWN_KEYS: readonly string[] = [
 ];
 
 /** Short keys are too alike for edit distance (`content`, `context`), so their common mistakes are listed. */
-const SLIPS: ReadonlyMap<string, string> = new Map([
+const COMMON_MISTAKES: ReadonlyMap<string, string> = new Map([
   ['desc', 'description'],
   ['globs', 'paths'],
   ['hook', 'hooks'],
@@ -38,12 +38,14 @@ const SLIPS: ReadonlyMap<string, string> = new Map([
 ]);
 const LONG_KEY = 9;
 
-const letters = (key: string): string => key.toLowerCase().replace(/[-_\s]/g, '');
+const normalizeKey = (key: string): string => key.toLowerCase().replace(/[-_\s]/g, '');
 
 /** The key that an unknown one was most likely meant to be. */
 export function meantKey(key: string): string | null {
-  const written = letters(key);
-  const within = (slack: number): string | undefined =>
-    KNOWN_KEYS.find((known) => distance(letters(known), written) <= (letters(known).length >= LONG_KEY ? slack : 0));
-  return SLIPS.get(written) ?? within(0) ?? within(2) ?? null;
+  const written = normalizeKey(key);
+  const within = (maxDistance: number): string | undefined =>
+    KNOWN_KEYS.find(
+      (known) => distance(normalizeKey(known), written) <= (normalizeKey(known).length >= LONG_KEY ? maxDistance : 0),
+    );
+  return COMMON_MISTAKES.get(written) ?? within(0) ?? within(2) ?? null;
 }

@@ -31,9 +31,9 @@ export interface Frontmatter {
   readonly usedFallback: boolean;
 }
 
-type Parsed = { readonly fields: Record<string, unknown>; readonly error: YamlError | null };
+type ParsedYaml = { readonly fields: Record<string, unknown>; readonly error: YamlError | null };
 
-function parseYaml(source: string): Parsed {
+function parseYaml(source: string): ParsedYaml {
   let error: YamlError | null = null;
   const yaml = (text: string): object => {
     const lineCounter = new LineCounter();
@@ -64,7 +64,7 @@ function parseYaml(source: string): Parsed {
 }
 
 /** Claude Code's fallback: tabs become spaces, and a one-line value with YAML's special characters is quoted. */
-function repaired(source: string): string {
+function repairYaml(source: string): string {
   return source
     .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length))
     .replace(/^([a-zA-Z_-]+):[ \t]+(\S.*)$/gm, (line, key: string, value: string) =>
@@ -79,7 +79,7 @@ function parseFields(source: string): Pick<Frontmatter, 'fields' | 'error' | 'us
   }
   const strict = parseYaml(source);
   if (!strict.error) return { ...strict, usedFallback: false };
-  const lenient = parseYaml(repaired(source));
+  const lenient = parseYaml(repairYaml(source));
   return { fields: lenient.fields, error: strict.error, usedFallback: lenient.error === null };
 }
 

@@ -4,10 +4,10 @@ import type { Environment, Paths } from '../../core/system/paths.ts';
 import { describeEnd, type ProcessResult, runProcess } from '../../core/system/process.ts';
 
 /** Before this version, a headless run that left out the user's settings could delete their older history. */
-const OLDEST_SAFE = '2.1.101';
+const OLDEST_SAFE_VERSION = '2.1.101';
 const PROBE_TIMEOUT_MS = 30_000;
 export const NOT_LOGGED_IN = 'Claude Code is not logged in. Run `claude auth login`.';
-const UPDATE = 'Update it with `claude update`.';
+const UPDATE_HINT = 'Update it with `claude update`.';
 
 /** The environment of a run that we start, which our hook then does not count as use. */
 export function ownRunEnvironment(paths: Paths): Environment {
@@ -30,8 +30,8 @@ export async function headlessObstacle(paths: Paths): Promise<string | null> {
   if (!version) {
     return `"${paths.claudeProgram} --version" gave no version: it ${describeEnd(result)}. Install Claude Code again, or set SKILL_HEALTH_CLAUDE to its path.`;
   }
-  return version.localeCompare(OLDEST_SAFE, 'en', { numeric: true }) < 0
-    ? `Claude Code ${version} is too old: before ${OLDEST_SAFE}, a headless run could delete history. ${UPDATE}`
+  return version.localeCompare(OLDEST_SAFE_VERSION, 'en', { numeric: true }) < 0
+    ? `Claude Code ${version} is too old: before ${OLDEST_SAFE_VERSION}, a headless run could delete history. ${UPDATE_HINT}`
     : null;
 }
 
@@ -59,7 +59,7 @@ export interface HeadlessResult {
   readonly failure: ModelFailure | null;
 }
 
-function apiFailure(status: number, text: string): ModelFailure {
+function classifyApiError(status: number, text: string): ModelFailure {
   const said = text.trim().slice(0, 200);
   if (status === 401 || status === 403 || (status === 0 && /not logged in|\/login|api key/i.test(text))) {
     return {
@@ -77,9 +77,9 @@ function apiFailure(status: number, text: string): ModelFailure {
   return { kind: 'outage', message: `Claude is unreachable, overloaded or rate-limited (${said}). Try again later.` };
 }
 
-function withoutResult(run: ProcessResult): ModelFailure {
+function explainMissingResult(run: ProcessResult): ModelFailure {
   return /unknown option/i.test(run.stderr)
-    ? { kind: 'unavailable', message: `Claude Code is too old: it ${describeEnd(run)}. ${UPDATE}` }
+    ? { kind: 'unavailable', message: `Claude Code is too old: it ${describeEnd(run)}. ${UPDATE_HINT}` }
     : {
         kind: run.ended === 'not-started' || run.ended === 'interrupted' ? 'unavailable' : 'outage',
         message: `Claude Code gave no result: it ${describeEnd(run)}.`,
@@ -90,7 +90,8 @@ function withoutResult(run: ProcessResult): ModelFailure {
 export function readHeadlessResult(run: ProcessResult): HeadlessResult {
   const records = [parseJson(run.stdout) ?? run.stdout.split('\n').map(parseJson)].flat(2).map(asRecord);
   const result = records.findLast(({ type }) => type === 'result');
-  if (!result) return { subtype: null, text: '', structured: undefined, costUsd: 0, failure: withoutResult(run) };
+  if (!result)
+    return { subtype: null, text: '', structured: undefined, costUsd: 0, failure: explainMissingResult(run) };
   const subtype = asText(result.subtype);
   const text = asText(result.result) ?? asArray(result.errors).join(' ');
   let failure: ModelFailure | null = null;
@@ -98,6 +99,6 @@ export function readHeadlessResult(run: ProcessResult): HeadlessResult {
   if (subtype !== 'success') {
     const kind = subtype === 'error_during_execution' ? 'outage' : 'unreadable';
     failure = { kind, message: `Claude Code stopped without an answer (${text.slice(0, 200) || subtype}).` };
-  } else if (result.is_error === true) failure = apiFailure(asCount(result.api_error_status), text);
+  } else if (result.is_error === true) failure = classifyApiError(asCount(result.api_error_status), text);
   return { subtype, text, structured: result.structured_output, costUsd: asCount(result.total_cost_usd), failure };
 }

@@ -3,7 +3,7 @@ import { runProcess } from '../../core/system/process.ts';
 import type { SettingsFile } from './settings-file.ts';
 
 /** Before this version, one hook event that Claude Code did not know made it drop all settings, deny rules included. */
-const FIRST_TOLERANT = '2.1.101';
+const FIRST_SAFE_VERSION = '2.1.101';
 
 export async function claudeVersion(paths: Paths): Promise<string | null> {
   const options = { cwd: paths.cwd, env: paths.env, timeoutMs: 10_000 };
@@ -13,7 +13,7 @@ export async function claudeVersion(paths: Paths): Promise<string | null> {
 /** The installed Claude Code's version, if it is one that a newer hook event would harm. */
 export async function intolerantVersion(paths: Paths): Promise<string | null> {
   const version = await claudeVersion(paths);
-  return version && version.localeCompare(FIRST_TOLERANT, 'en', { numeric: true }) < 0 ? version : null;
+  return version && version.localeCompare(FIRST_SAFE_VERSION, 'en', { numeric: true }) < 0 ? version : null;
 }
 
 /** Why hooks that are in these settings will not run, or null. */

@@ -5,9 +5,9 @@ import { shellWord } from '../../core/base/wording.ts';
 import { packageFile } from '../../core/system/package-file.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
-import { withItem, without, withValue } from './json-edit.ts';
+import { appendJsonItem, removeJsonValue, setJsonValue } from './settings/json-edit.ts';
 import { applySettingsChange, planSettingsChange, type SettingsChange } from './settings-change.ts';
-import { requireType, type SettingsFile } from './settings-file.ts';
+import { requireSettingType, type SettingsFile } from './settings-file.ts';
 
 /** One of the hooks that we install. */
 export interface Hook {
@@ -16,7 +16,7 @@ export interface Hook {
   /** A file in the package's hooks/. Its name is how we know our own entries in the settings. */
   readonly script: `skill-health-${string}.cjs`;
   /** Whether its output is passed to Claude Code. */
-  readonly speaks?: boolean;
+  readonly keepsOutput?: boolean;
 }
 
 /** One of our hooks as the settings have it. */
@@ -43,7 +43,7 @@ export const NOTICE_HOOK: Hook = {
   event: 'SessionStart',
   matcher: 'startup|resume|clear',
   script: 'skill-health-notice.cjs',
-  speaks: true,
+  keepsOutput: true,
 };
 
 const TIMEOUT_SECONDS = 5;
@@ -62,17 +62,17 @@ export function recorderInstalledAt(paths: Paths): number | null {
  * Tries this Node and then the one on PATH. If neither runs the script, `cat` reads the payload so that Claude Code
  * does not hit a closed pipe. It always exits 0: exit 2 would block the skill, and other codes are shown to the user.
  */
-function commandFor(paths: Paths, hook: Hook): string {
+function buildHookCommand(paths: Paths, hook: Hook): string {
   // Git Bash would drop the backslashes of a Windows path.
   const word = (file: string): string => shellWord(file.replaceAll(path.sep, '/'));
   const script = word(scriptPath(paths, hook.script));
   const attempts = `${word(process.execPath)} ${script} || node ${script} || cat >/dev/null`;
-  return `{ unset NODE_OPTIONS; ${attempts}; } ${hook.speaks ? '' : '>/dev/null '}2>/dev/null; exit 0`;
+  return `{ unset NODE_OPTIONS; ${attempts}; } ${hook.keepsOutput ? '' : '>/dev/null '}2>/dev/null; exit 0`;
 }
 
 /** The entry that a hook has in its event's list. */
 export function groupFor(paths: Paths, hook: Hook): Json {
-  const hooks = [{ type: 'command', command: commandFor(paths, hook), timeout: TIMEOUT_SECONDS }];
+  const hooks = [{ type: 'command', command: buildHookCommand(paths, hook), timeout: TIMEOUT_SECONDS }];
   return hook.matcher === undefined ? { hooks } : { matcher: hook.matcher, hooks };
 }
 
@@ -94,11 +94,11 @@ function withoutHooks(text: string, unwanted: (all: InstalledHook[]) => Installe
   const hook = unwanted(installedHooks(JSON.parse(text)));
   if (hook === undefined) return text;
   const group = ['hooks', hook.event, hook.group];
-  return withoutHooks(without(text, hook.alone ? group : [...group, 'hooks', hook.index]), unwanted);
+  return withoutHooks(removeJsonValue(text, hook.alone ? group : [...group, 'hooks', hook.index]), unwanted);
 }
 
 function withHook(paths: Paths, text: string, hook: Hook): string {
-  const command = commandFor(paths, hook);
+  const command = buildHookCommand(paths, hook);
   const { event, matcher, script } = hook;
   const same = (other: InstalledHook): boolean => other.event === event && other.script === script;
   const single = withoutHooks(text, (all) =>
@@ -106,15 +106,15 @@ function withHook(paths: Paths, text: string, hook: Hook): string {
   );
   const present = installedHooks(JSON.parse(single)).find(same);
   if (present?.command === command) return single;
-  if (present) return withValue(single, ['hooks', event, present.group, 'hooks', present.index, 'command'], command);
-  return withItem(single, ['hooks', event], groupFor(paths, hook));
+  if (present) return setJsonValue(single, ['hooks', event, present.group, 'hooks', present.index, 'command'], command);
+  return appendJsonItem(single, ['hooks', event], groupFor(paths, hook));
 }
 
 /** The change that leaves each of these hooks in the settings once, and up to date. */
 export function planHooks(paths: Paths, hooks: readonly Hook[]): SettingsChange {
   return planSettingsChange(paths, (settings: SettingsFile) => {
-    requireType(settings, ['hooks'], 'object');
-    for (const { event } of hooks) requireType(settings, ['hooks', event], 'array');
+    requireSettingType(settings, ['hooks'], 'object');
+    for (const { event } of hooks) requireSettingType(settings, ['hooks', event], 'array');
     return hooks.reduce((text, hook) => withHook(paths, text, hook), settings.text);
   });
 }
@@ -134,10 +134,10 @@ export function installHooks(paths: Paths, hooks: readonly Hook[]): HooksOutcome
 
 /** Removes the hooks that run one script, or else all of ours, and their scripts. */
 export function uninstallHooks(paths: Paths, script?: Hook['script']): HooksOutcome {
-  const meant = (hook: InstalledHook): boolean => script === undefined || hook.script === script;
-  const change = planSettingsChange(paths, ({ text }) => withoutHooks(text, (all) => all.find(meant)));
+  const isTarget = (hook: InstalledHook): boolean => script === undefined || hook.script === script;
+  const change = planSettingsChange(paths, ({ text }) => withoutHooks(text, (all) => all.find(isTarget)));
   const backup = applySettingsChange(paths, change);
-  for (const hook of installedHooks(change.settings.values).filter(meant)) {
+  for (const hook of installedHooks(change.settings.values).filter(isTarget)) {
     fs.rmSync(scriptPath(paths, hook.script), { force: true });
   }
   return { change, backup };

@@ -6,7 +6,7 @@ import { projectSettingsFiles } from './skill-settings.ts';
 /** Claude Code cuts a description here. */
 export const LONGEST_DESCRIPTION = 1536;
 
-const USUAL_FRACTION = 0.01;
+const DEFAULT_FRACTION = 0.01;
 
 /** The characters that the skill listing may take, with a context window of 200k tokens and with one of 1M. */
 export interface ListingBudget {
@@ -21,6 +21,6 @@ export function listingBudget(paths: Paths, complain: Complain): ListingBudget {
   const fraction = [paths.settings, ...projectSettingsFiles(paths.cwd, projectFolders(paths, paths.cwd))]
     .map((file) => readJsonFile(file, complain).skillListingBudgetFraction)
     .findLast((value): value is number => typeof value === 'number' && value > 0);
-  const scale = (fraction ?? USUAL_FRACTION) / USUAL_FRACTION;
+  const scale = (fraction ?? DEFAULT_FRACTION) / DEFAULT_FRACTION;
   return { small: Math.round(USUAL_BUDGET.small * scale), large: Math.round(USUAL_BUDGET.large * scale) };
 }

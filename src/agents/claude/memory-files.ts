@@ -28,7 +28,7 @@ export function instructionFiles(project: string): string[] {
 }
 
 /** Empty for a file that is missing, unreadable or far too large. */
-function textOf(file: string): string {
+function readOrEmpty(file: string): string {
   try {
     return (fs.existsSync(file) && fs.statSync(file).isFile() && readText(file, MAX_MEMORY_BYTES)) || '';
   } catch {
@@ -38,7 +38,7 @@ function textOf(file: string): string {
 
 /** The paragraphs and list items of a memory file that disapprove of something. */
 export function readMemories(file: string): Memory[] {
-  const whole = textOf(file).replace(/\r\n?/g, '\n');
+  const whole = readOrEmpty(file).replace(/\r\n?/g, '\n');
   const { head } = splitFrontmatter(whole);
   const feedback = /^\s*type:\s*["']?feedback/im.test(head) || /^feedback/i.test(path.basename(file));
   const passages: { line: number; text: string }[] = [];

@@ -6,7 +6,7 @@ import { UserError } from '../../core/base/user-error.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
-import { nodeAt, without, withText } from './json-edit.ts';
+import { findJsonNode, removeJsonValue, replaceJsonText } from './settings/json-edit.ts';
 import { readSettingsFile, requireWritable, type SettingsFile, writeSettingsFile } from './settings-file.ts';
 
 /** An edit that has been worked out and not yet written. */
@@ -15,26 +15,27 @@ export interface SettingsChange {
   /** Null when the file is to be deleted, because we created it and nothing is left in it. */
   readonly after: string | null;
   readonly changed: boolean;
-  readonly empties: Empties;
+  readonly empties: EmptyContainers;
 }
 
 /**
  * The original text of each object or array that was empty before we added to it. Removing our entries restores these
  * exactly, and deletes the containers that we created. Null means that the file did not exist.
  */
-type Empties = Readonly<Record<string, unknown>>;
+type EmptyContainers = Readonly<Record<string, unknown>>;
 
-const emptiesFile = (paths: Paths): string => path.join(paths.state, 'settings-before.json');
-const readEmpties = (paths: Paths): Empties => asRecord(parseJson(readText(emptiesFile(paths)) ?? ''));
+const emptyContainersFile = (paths: Paths): string => path.join(paths.state, 'settings-before.json');
+const readEmptyContainers = (paths: Paths): EmptyContainers =>
+  asRecord(parseJson(readText(emptyContainersFile(paths)) ?? ''));
 
-function sizeAt(values: unknown, at: readonly string[]): number | null {
+function countMembers(values: unknown, at: readonly string[]): number | null {
   const value = at.reduce((inner, key) => (isRecord(inner) && Object.hasOwn(inner, key) ? inner[key] : null), values);
   return typeof value === 'object' && value !== null ? Object.keys(value).length : null;
 }
 
 /** The path of every value that is not inside an array, innermost first. */
-function pathsIn(value: unknown, at: readonly string[] = []): (readonly string[])[] {
-  return [...Object.entries(asRecord(value)).flatMap(([key, inner]) => pathsIn(inner, [...at, key])), at];
+function listObjectPaths(value: unknown, at: readonly string[] = []): (readonly string[])[] {
+  return [...Object.entries(asRecord(value)).flatMap(([key, inner]) => listObjectPaths(inner, [...at, key])), at];
 }
 
 /** Plans an edit. `edit` uses the functions of json-edit.ts, and need not remove the containers that it empties. */
@@ -44,17 +45,17 @@ export function planSettingsChange(
   file: string = paths.settings,
 ): SettingsChange {
   const settings = readSettingsFile(file);
-  const empties = { ...readEmpties(paths) };
+  const empties = { ...readEmptyContainers(paths) };
   let text = edit(settings);
   if (text === settings.text) return { settings, after: text, changed: false, empties };
 
   let values: unknown = JSON.parse(text);
-  for (const at of pathsIn(values)) {
+  for (const at of listObjectPaths(values)) {
     const key = JSON.stringify([file, ...at]);
-    const [was, is] = [sizeAt(settings.values, at), sizeAt(values, at)];
+    const [was, is] = [countMembers(settings.values, at), countMembers(values, at)];
     if (was === null) delete empties[key];
     else if (was === 0 && is) {
-      const { offset = 0, length = 0 } = nodeAt(settings.text, at) ?? {};
+      const { offset = 0, length = 0 } = findJsonNode(settings.text, at) ?? {};
       empties[key] = at.length === 0 ? (settings.saved?.text ?? null) : settings.text.slice(offset, offset + length);
     } else if (was > 0 && is === 0) {
       const original = empties[key];
@@ -62,7 +63,7 @@ export function planSettingsChange(
       const known = typeof original === 'string' && /^\s*(\{\s*\}|\[\s*\])?\s*$/.test(original);
       if (at.length === 0)
         return { settings, after: known || original === null ? original : text, changed: true, empties };
-      text = known ? withText(text, at, original) : without(text, at);
+      text = known ? replaceJsonText(text, at, original) : removeJsonValue(text, at);
       values = JSON.parse(text);
     }
   }
@@ -90,8 +91,8 @@ export function applySettingsChange(
     throw new UserError(`Another program changed ${settings.file} just now.`, 'Its change was kept. Run this again.');
   }
   // Record newly filled containers before the write, and drop emptied ones after it, so that a crash loses nothing.
-  writePrivateFile(emptiesFile(paths), JSON.stringify({ ...readEmpties(paths), ...empties }));
+  writePrivateFile(emptyContainersFile(paths), JSON.stringify({ ...readEmptyContainers(paths), ...empties }));
   writeSettingsFile(settings, after);
-  writePrivateFile(emptiesFile(paths), JSON.stringify(empties));
+  writePrivateFile(emptyContainersFile(paths), JSON.stringify(empties));
   return backup;
 }

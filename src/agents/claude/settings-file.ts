@@ -5,7 +5,7 @@ import { isRecord, parseJson } from '../../core/base/json.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { type Decoded, encodeText, readDecoded, requireValidText } from '../../core/system/read-text.ts';
 import { writeFile, writePrivateFile } from '../../core/system/write-file.ts';
-import { type JsonPath, nodeAt } from './json-edit.ts';
+import { findJsonNode, type JsonPath } from './settings/json-edit.ts';
 
 /** A settings file that is safe to edit: it is missing, blank, or one strictly valid JSON object. */
 export interface SettingsFile {
@@ -19,14 +19,14 @@ export interface SettingsFile {
 
 /** Real settings nest about six deep. The parser recurses, so there has to be a limit. */
 const MAX_DEPTH = 200;
-const UNTOUCHED = 'then run this again. The file was not changed.';
+const RETRY_HINT = 'then run this again. The file was not changed.';
 
-function placeOf(file: string, text: string, offset: number): string {
+function formatPosition(file: string, text: string, offset: number): string {
   const lines = text.slice(0, offset).split('\n');
   return `${file}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
-function depthOf(text: string): number {
+function nestingDepth(text: string): number {
   const scanner = createScanner(text, true);
   let [depth, deepest] = [0, 0];
   while (scanner.getPosition() < text.length) {
@@ -50,45 +50,45 @@ function syntaxError(file: string, text: string): UserError {
   else if (name === 'InvalidCommentToken') cause = 'a comment';
   else if (/^['‘’“”]/.test(text.slice(offset))) cause = 'quotes other than straight double ones';
   return new UserError(
-    `${placeOf(file, text, trailingComma ? before.length - 1 : offset)} is not valid JSON: ${cause}.`,
-    `Claude Code may be ignoring the whole file. Correct it, ${UNTOUCHED}`,
+    `${formatPosition(file, text, trailingComma ? before.length - 1 : offset)} is not valid JSON: ${cause}.`,
+    `Claude Code may be ignoring the whole file. Correct it, ${RETRY_HINT}`,
   );
 }
 
 export function readSettingsFile(file: string): SettingsFile {
   const saved = readDecoded(file);
   const text = saved?.text.trim() ? saved.text : '{}\n';
-  if (depthOf(text) > MAX_DEPTH) {
-    throw new UserError(`${file} is nested more than ${MAX_DEPTH} levels deep.`, `Flatten it, ${UNTOUCHED}`);
+  if (nestingDepth(text) > MAX_DEPTH) {
+    throw new UserError(`${file} is nested more than ${MAX_DEPTH} levels deep.`, `Flatten it, ${RETRY_HINT}`);
   }
   const values = parseJson(text);
   if (values === undefined && saved) requireValidText(file, saved);
   if (values === undefined) throw syntaxError(file, text);
-  if (!isRecord(values)) throw new UserError(`${file} does not hold a JSON object.`, `Make it { ... }, ${UNTOUCHED}`);
+  if (!isRecord(values)) throw new UserError(`${file} does not hold a JSON object.`, `Make it { ... }, ${RETRY_HINT}`);
   return { file, saved, text, values };
 }
 
 /** Refuses settings in which the value at `at` exists and is of another type. */
-export function requireType({ file, text }: SettingsFile, at: JsonPath, type: 'object' | 'array'): void {
-  const node = nodeAt(text, at);
+export function requireSettingType({ file, text }: SettingsFile, at: JsonPath, type: 'object' | 'array'): void {
+  const node = findJsonNode(text, at);
   if (node === undefined || node.type === type) return;
   throw new UserError(
-    `${placeOf(file, text, node.offset)}: "${at.join('.')}" must be an ${type}, but its type is ${node.type}.`,
-    `Make it ${type === 'object' ? '{ ... }' : '[ ... ]'} or remove it, ${UNTOUCHED}`,
+    `${formatPosition(file, text, node.offset)}: "${at.join('.')}" must be an ${type}, but its type is ${node.type}.`,
+    `Make it ${type === 'object' ? '{ ... }' : '[ ... ]'} or remove it, ${RETRY_HINT}`,
   );
 }
 
 /** Where a chain of links ends, even if nothing is there yet. */
-function targetOf(file: string): string {
+function resolveLinkTarget(file: string): string {
   if (!fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) return file;
-  return targetOf(path.resolve(fs.realpathSync(path.dirname(file)), fs.readlinkSync(file)));
+  return resolveLinkTarget(path.resolve(fs.realpathSync(path.dirname(file)), fs.readlinkSync(file)));
 }
 
 /** Replaces the file in one step, keeping its links, mode and encoding. Null removes it. */
 export function writeSettingsFile({ file, saved }: SettingsFile, text: string | null): void {
-  if (text === null) fs.rmSync(targetOf(file), { force: true });
-  else if (saved) writeFile(targetOf(file), encodeText(text, saved));
-  else writePrivateFile(targetOf(file), text);
+  if (text === null) fs.rmSync(resolveLinkTarget(file), { force: true });
+  else if (saved) writeFile(resolveLinkTarget(file), encodeText(text, saved));
+  else writePrivateFile(resolveLinkTarget(file), text);
 }
 
 /** Refuses a file with bytes that an edit would lose, and a read-only one, which another tool usually manages. */

@@ -6,7 +6,7 @@ import type { Complain } from './json-file.ts';
 import { type Plugin, pluginInFolder } from './plugins.ts';
 import { realPathOf } from './project-folders.ts';
 
-function namesIn(folder: string, complain: Complain): string[] {
+function listFolder(folder: string, complain: Complain): string[] {
   try {
     return fs.existsSync(folder) ? fs.readdirSync(folder).sort() : [];
   } catch (error) {
@@ -15,13 +15,13 @@ function namesIn(folder: string, complain: Complain): string[] {
   }
 }
 
-function skillAt(folder: string, name: string): SkillFile | null {
+function findSkillFile(folder: string, name: string): SkillFile | null {
   const file = path.join(folder, 'SKILL.md');
   return fs.existsSync(file) ? { name, kind: 'skill', path: file, folder } : null;
 }
 
 function explainSkipped(folder: string, complain: Complain): void {
-  const misspelt = namesIn(folder, complain).find((name) => /^skill\.md$/i.test(name));
+  const misspelt = listFolder(folder, complain).find((name) => /^skill\.md$/i.test(name));
   if (!fs.existsSync(folder)) complain(`${folder} is a link that leads nowhere. Fix or remove it.`);
   else if (misspelt === 'SKILL.md') {
     complain(`${path.join(folder, misspelt)} is a link that leads nowhere, or you may not open its folder. Fix it.`);
@@ -30,15 +30,15 @@ function explainSkipped(folder: string, complain: Complain): void {
 
 /** The skills in a `skills` folder. Claude Code looks exactly one level down. */
 export function skillsIn(root: string, complain: Complain): SkillFile[] {
-  return namesIn(root, complain).flatMap((name) => {
-    const skill = skillAt(path.join(root, name), name);
+  return listFolder(root, complain).flatMap((name) => {
+    const skill = findSkillFile(path.join(root, name), name);
     if (!skill) explainSkipped(path.join(root, name), complain);
     return skill ?? [];
   });
 }
 
-export function pluginsIn(root: string, complain: Complain): Plugin[] {
-  return namesIn(root, complain).flatMap((name) => pluginInFolder(path.join(root, name), complain) ?? []);
+export function listFolderPlugins(root: string, complain: Complain): Plugin[] {
+  return listFolder(root, complain).flatMap((name) => pluginInFolder(path.join(root, name), complain) ?? []);
 }
 
 /** The legacy commands in a `commands` folder, at any depth. A folder with a SKILL.md there is one skill. */
@@ -46,22 +46,22 @@ export function commandsIn(root: string, complain: Complain, visited: Set<string
   const real = realPathOf(root);
   if (real === null || visited.has(real)) return [];
   visited.add(real);
-  return namesIn(root, complain).flatMap((name): SkillFile | SkillFile[] => {
+  return listFolder(root, complain).flatMap((name): SkillFile | SkillFile[] => {
     const place = path.join(root, name);
     if (name.endsWith('.md')) return { name: name.slice(0, -3), kind: 'command', path: place, folder: null };
     return (
-      skillAt(place, name) ??
+      findSkillFile(place, name) ??
       commandsIn(place, complain, visited).map((inner) => ({ ...inner, name: `${name}:${inner.name}` }))
     );
   });
 }
 
 export function filesOfPlugin(plugin: Plugin, complain: Complain): SkillFile[] {
-  const skills = plugin.skillPlaces.flatMap((place) => {
-    const single = skillAt(place, place === plugin.root ? plugin.prefix : path.basename(place));
+  const skills = plugin.skillPaths.flatMap((place) => {
+    const single = findSkillFile(place, place === plugin.root ? plugin.prefix : path.basename(place));
     return single ? { ...single, namedByTitle: true } : skillsIn(place, complain);
   });
-  const commands = plugin.commandPlaces.flatMap((place): SkillFile | SkillFile[] =>
+  const commands = plugin.commandPaths.flatMap((place): SkillFile | SkillFile[] =>
     place.endsWith('.md')
       ? { name: path.basename(place, '.md'), kind: 'command', path: place, folder: null }
       : commandsIn(place, complain),

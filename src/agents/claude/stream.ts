@@ -1,6 +1,6 @@
-import { parseTokenUsage } from './transcript/event.ts';
 import { asArray, asRecord, asText, type Json, parseJson } from '../../core/base/json.ts';
 import { addTokens, NO_TOKENS, type Step, type Tokens } from '../../core/domain/execution.ts';
+import { parseTokenUsage } from './transcript/event.ts';
 
 /** What a headless run printed as `stream-json`. */
 export interface Stream {
@@ -23,15 +23,15 @@ export interface Stream {
   readonly denied: readonly string[];
 }
 
-type Event = Record<string, unknown>;
+type StreamEvent = Record<string, unknown>;
 
 const texts = (value: unknown): string[] => asArray(value).flatMap((item) => asText(item) ?? []);
-const blocksOf = (event: Event): Event[] => asArray(asRecord(event.message).content).map(asRecord);
+const contentBlocks = (event: StreamEvent): StreamEvent[] => asArray(asRecord(event.message).content).map(asRecord);
 
-function stepsOf(reply: Event, results: ReadonlyMap<unknown, Event>): Step[] {
+function parseSteps(reply: StreamEvent, results: ReadonlyMap<unknown, StreamEvent>): Step[] {
   const agent = asText(reply.parent_tool_use_id);
   const by = agent === null ? {} : { agent };
-  return blocksOf(reply).flatMap((block): Step[] => {
+  return contentBlocks(reply).flatMap((block): Step[] => {
     const text = block.type === 'text' && asText(block.text);
     if (text) return [{ kind: 'say', text, ...by }];
     if (block.type !== 'tool_use') return [];
@@ -42,8 +42,8 @@ function stepsOf(reply: Event, results: ReadonlyMap<unknown, Event>): Step[] {
   });
 }
 
-function waitingSince(events: readonly Event[], answered: ReadonlyMap<unknown, Event>): number | null {
-  const isAtWork = events.flatMap(blocksOf).some(({ type, id }) => type === 'tool_use' && !answered.has(id));
+function waitingSince(events: readonly StreamEvent[], answered: ReadonlyMap<unknown, StreamEvent>): number | null {
+  const isAtWork = events.flatMap(contentBlocks).some(({ type, id }) => type === 'tool_use' && !answered.has(id));
   const last = events.findLast(({ type }) => type === 'assistant' || type === 'user');
   return isAtWork ? null : Date.parse(asText(last?.timestamp) ?? '') || null;
 }
@@ -56,9 +56,11 @@ export function readStream(stdout: string): Stream {
   const replies = events.filter(
     ({ type, message }) => type === 'assistant' && asRecord(message).model !== '<synthetic>',
   );
-  const results = new Map(events.flatMap(blocksOf).map((block) => [block.tool_use_id, block]));
+  const results = new Map(events.flatMap(contentBlocks).map((block) => [block.tool_use_id, block]));
   // A reply comes as one event per block, and each repeats its usage.
-  const usages = new Map(replies.map(({ message }) => [asRecord(message).id, parseTokenUsage(asRecord(message).usage)]));
+  const usages = new Map(
+    replies.map(({ message }) => [asRecord(message).id, parseTokenUsage(asRecord(message).usage)]),
+  );
   return {
     start: init
       ? {
@@ -68,7 +70,7 @@ export function readStream(stdout: string): Stream {
           tools: texts(init.tools),
         }
       : null,
-    steps: replies.flatMap((reply) => stepsOf(reply, results)),
+    steps: replies.flatMap((reply) => parseSteps(reply, results)),
     replies: usages.size,
     tokens: result?.usage ? parseTokenUsage(result.usage) : [...usages.values()].reduce(addTokens, NO_TOKENS),
     retrying:

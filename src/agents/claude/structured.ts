@@ -4,7 +4,7 @@ import { runProcess } from '../../core/system/process.ts';
 import { ownRunEnvironment, readHeadlessResult } from './headless.ts';
 
 /** No skills, hooks, tools, servers or CLAUDE.md, and no transcript left behind. Any kind of login still works. */
-const ISOLATED = [
+const ISOLATION_FLAGS = [
   '-p',
   '--safe-mode',
   '--tools',
@@ -22,7 +22,7 @@ export async function askClaude(
   { timeoutMs, timeoutCostUsd }: { readonly timeoutMs: number; readonly timeoutCostUsd: number },
 ): Promise<ModelAnswer> {
   const question = ['--system-prompt', system, '--json-schema', JSON.stringify(schema), '--model', model];
-  const run = await runProcess(paths.claudeProgram, [...ISOLATED, ...question, '--output-format', 'json'], {
+  const run = await runProcess(paths.claudeProgram, [...ISOLATION_FLAGS, ...question, '--output-format', 'json'], {
     // In our own folder, no project's settings can send the request elsewhere.
     cwd: paths.state,
     // Without this, an @/path in the prompt would put that local file into the request.

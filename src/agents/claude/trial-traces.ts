@@ -5,9 +5,9 @@ import { asRecord } from '../../core/base/json.ts';
 import { codeOf } from '../../core/base/user-error.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { writeFile } from '../../core/system/write-file.ts';
-import { ARENA_PLUGIN } from './arena.ts';
-import { without } from './json-edit.ts';
-import { LISTING_PLUGIN } from './listing-plugin.ts';
+import { TRIAL_PLUGIN } from './arena.ts';
+import { LISTING_PLUGIN } from './headless/trigger-plugin.ts';
+import { removeJsonValue } from './settings/json-edit.ts';
 
 const LOCK_TRIES = 20;
 
@@ -20,14 +20,14 @@ export function removeSessionFolder(paths: Paths, session: string): void {
   }
 }
 
-function dropCounters(file: string): void {
+function removeTrialCounters(file: string): void {
   const text = fs.readFileSync(file, 'utf8');
   const ours = (counters: string, mark: string): string[][] =>
     Object.keys(asRecord(asRecord(JSON.parse(text))[counters]))
-      .filter((name) => [ARENA_PLUGIN, LISTING_PLUGIN].some((plugin) => name.startsWith(plugin + mark)))
+      .filter((name) => [TRIAL_PLUGIN, LISTING_PLUGIN].some((plugin) => name.startsWith(plugin + mark)))
       .map((name) => [counters, name]);
   const entries = [...ours('skillUsage', ':'), ...ours('pluginUsage', '@inline')];
-  const cleaned = entries.reduce((rest, entry) => without(rest, entry), text);
+  const cleaned = entries.reduce((rest, entry) => removeJsonValue(rest, entry), text);
   if (cleaned !== text) writeFile(file, cleaned);
 }
 
@@ -41,7 +41,7 @@ export async function forgetTrialUsage({ claudeJson }: Paths): Promise<void> {
     try {
       fs.mkdirSync(lock);
       try {
-        return dropCounters(claudeJson);
+        return removeTrialCounters(claudeJson);
       } finally {
         fs.rmdirSync(lock);
       }

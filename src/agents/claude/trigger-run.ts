@@ -6,13 +6,13 @@ import type { Stage, TriggerRun, TriggerSpec } from '../../core/domain/triggers.
 import { isWithin, type Paths } from '../../core/system/paths.ts';
 import type { ProcessResult } from '../../core/system/process.ts';
 import { readText } from '../../core/system/read-text.ts';
+import { assignSkillFolders, LISTING_PLUGIN, writeListingPlugin } from './headless/trigger-plugin.ts';
 import type { HeadlessResult } from './headless.ts';
-import { LISTING_PLUGIN, listingFolders, writeListingPlugin } from './listing-plugin.ts';
 import { carriedLogin } from './login.ts';
 import { projectFolders, realPathOf } from './project-folders.ts';
 import { projectSettingsFiles, readSkillSettings } from './skill-settings.ts';
 import type { Stream } from './stream.ts';
-import { asRequest, INTERRUPTED, ISOLATED, type Launch, streamedRun } from './trial-run.ts';
+import { escapeLeadingCommand, INTERRUPTED, ISOLATION_FLAGS, type Launch, streamingFlags } from './trial-run.ts';
 
 const TOOLS = ['Skill', 'Read', 'Glob', 'Grep'];
 const MAX_TURNS = 4;
@@ -21,7 +21,7 @@ const DEBUG_LOG = 'debug.log';
 const HIDES_SKILLS = /^(CLAUDE_CODE_(DISABLE_ATTACHMENTS|SIMPLE|SAFE_MODE)|SLASH_COMMAND_TOOL_CHAR_BUDGET)$/;
 
 /** The run reads the real folder, so the project's deny rules apply. A rule's `/path` is relative to its project. */
-function projectDenials(paths: Paths, folder: string): string[] {
+function listProjectDenyRules(paths: Paths, folder: string): string[] {
   return projectSettingsFiles(folder, projectFolders(paths, folder)).flatMap((file) =>
     readSkillSettings([file], () => {}).denied.flatMap(
       (rule) => asText(rule)?.replace(/^Read\(\/(?!\/)/, () => `Read(/${path.dirname(path.dirname(file))}/`) ?? [],
@@ -48,7 +48,7 @@ export function prepareTriggerLaunch(paths: Paths, spec: TriggerSpec, scratch: s
   const { stage, prompt, model } = spec;
   const login = carriedLogin(paths);
   const [settingsFile, plugin] = [path.join(scratch, 'settings.json'), path.join(scratch, 'plugin')];
-  const deny = [...login.deny, ...projectDenials(paths, stage.folder)].filter((rule) => !/^Skill\b/.test(rule));
+  const deny = [...login.deny, ...listProjectDenyRules(paths, stage.folder)].filter((rule) => !/^Skill\b/.test(rule));
   const settings = {
     ...login.settings,
     disableAllHooks: true,
@@ -63,12 +63,12 @@ export function prepareTriggerLaunch(paths: Paths, spec: TriggerSpec, scratch: s
   writeListingPlugin(plugin, stage);
   return {
     args: [
-      ...ISOLATED,
+      ...ISOLATION_FLAGS,
       ...['--settings', settingsFile, '--plugin-dir', plugin, '--tools', TOOLS.join(',')],
-      ...['--debug-file', path.join(scratch, DEBUG_LOG), ...streamedRun(model, MAX_TURNS, capUsd)],
+      ...['--debug-file', path.join(scratch, DEBUG_LOG), ...streamingFlags(model, MAX_TURNS, capUsd)],
     ],
     env: Object.fromEntries(Object.entries(login.env).filter(([name]) => !HIDES_SKILLS.test(name))),
-    input: asRequest(withoutOutsideFiles(prompt, stage.folder)),
+    input: escapeLeadingCommand(withoutOutsideFiles(prompt, stage.folder)),
   };
 }
 
@@ -83,8 +83,8 @@ export function listingSent(scratch: string): 'whole' | 'cut' | 'unknown' {
  * The real names of the skills called on any turn. A call without the plugin's prefix fails here but counts, since it
  * would work in a real session.
  */
-function skillsCalled(stage: Stage, { steps }: Stream): string[] {
-  const folders = listingFolders(stage);
+function listCalledSkills(stage: Stage, { steps }: Stream): string[] {
+  const folders = assignSkillFolders(stage);
   const called = steps.flatMap((step) => {
     const asked = step.kind === 'tool' && step.name === 'Skill' ? asText(asRecord(step.input).skill) : null;
     const name = asked?.trim().replace(/^\//, '').replace(`${LISTING_PLUGIN}:`, '');
@@ -93,14 +93,18 @@ function skillsCalled(stage: Stage, { steps }: Stream): string[] {
   return [...new Set(called)];
 }
 
-function notOffered(stage: Stage, start: NonNullable<Stream['start']>, listing: Ended['listing']): string | null {
-  const [own] = listingFolders(stage).keys();
+function findSetupFault(
+  stage: Stage,
+  start: NonNullable<Stream['start']>,
+  listing: FinishedTriggerRun['listing'],
+): string | null {
+  const [own] = assignSkillFolders(stage).keys();
   if (!start.tools.includes('Skill')) return 'The run had no Skill tool';
   if (!start.commands.includes(`${LISTING_PLUGIN}:${own}`)) return `Claude Code did not load ${stage.skill.name}`;
   return listing === 'cut' ? 'Claude Code dropped descriptions from the skill listing' : null;
 }
 
-interface Ended {
+interface FinishedTriggerRun {
   readonly run: ProcessResult;
   readonly stream: Stream;
   readonly result: HeadlessResult;
@@ -111,17 +115,17 @@ interface Ended {
 /** A call of the skill counts however the run ended. Without one, only a run that finished counts as a miss. */
 export function triggerEnding(
   stage: Stage,
-  ended: Ended,
+  ended: FinishedTriggerRun,
 ): TriggerRun | { readonly stop: Stop; readonly costUsd: number } {
   const { run, stream, result, listing, costUsd } = ended;
   const stop = (kind: Stop['kind'], message: string): { stop: Stop; costUsd: number } => ({
     stop: { kind, message },
     costUsd,
   });
-  const called = skillsCalled(stage, stream);
+  const called = listCalledSkills(stage, stream);
   const rivals = called.filter((name) => name !== stage.skill.name);
   const seen = { rivals, costUsd, model: stream.start?.model?.replace(/\[.*\]$/, '') };
-  const wrong = stream.start && notOffered(stage, stream.start, listing);
+  const wrong = stream.start && findSetupFault(stage, stream.start, listing);
   const advice = 'Look for managed settings about skills or --plugin-dir.';
   if (wrong) return stop('unavailable', `${wrong}, so the run was not counted. ${advice}`);
   if (called.includes(stage.skill.name)) return { outcome: 'fired', ...seen };

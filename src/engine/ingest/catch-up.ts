@@ -39,7 +39,7 @@ function findTelemetry(file: string, problems: string[]): SourceFile[] {
   }
 }
 
-async function readNew(workspace: Workspace, { onProgress = () => {} }: CatchUpOptions): Promise<CaughtUp> {
+async function ingestChangedFiles(workspace: Workspace, { onProgress = () => {} }: CatchUpOptions): Promise<CaughtUp> {
   const { paths, store } = workspace;
   const marks = sourceMarks(store);
   // The marks that remain afterwards belong to files that have changed or been deleted.
@@ -58,18 +58,18 @@ async function readNew(workspace: Workspace, { onProgress = () => {} }: CatchUpO
   const result = { transcripts, changedFiles, problems, unreadable };
   if (changedFiles === 0) return result;
 
-  const [{ Namer }, { ingestTranscripts }, { ingestTelemetry }] = await Promise.all([
-    import('./namer.ts'),
+  const [{ SkillNameResolver }, { ingestTranscripts }, { ingestTelemetry }] = await Promise.all([
+    import('./skill-name-resolver.ts'),
     import('./ingest-transcripts.ts'),
-    import('./ingest-telemetry.ts'),
+    import('./telemetry/ingest-telemetry.ts'),
   ]);
-  const namer = new Namer(workspace);
+  const names = new SkillNameResolver(workspace);
   for (const { agent, files } of searches) {
-    if (files.length > 0) await ingestTranscripts(workspace, agent, namer, files, { problems, unreadable, onProgress });
+    if (files.length > 0) await ingestTranscripts(workspace, agent, names, files, { problems, unreadable, onProgress });
   }
   for (const { path: file } of telemetry) {
     try {
-      const lines = await ingestTelemetry(workspace, namer, file);
+      const lines = await ingestTelemetry(workspace, names, file);
       if (lines > 0) unreadable.set(file, lines);
     } catch (error) {
       if (!(error instanceof Error && 'syscall' in error)) throw error;
@@ -81,7 +81,7 @@ async function readNew(workspace: Workspace, { onProgress = () => {} }: CatchUpO
 
 /** Brings the database up to date with the telemetry and the transcripts. With nothing new it only looks at file sizes. */
 export async function catchUp(workspace: Workspace, options: CatchUpOptions = {}): Promise<CaughtUp> {
-  const caughtUp = await readNew(workspace, options);
+  const caughtUp = await ingestChangedFiles(workspace, options);
   await applyRetention(workspace);
   return caughtUp;
 }

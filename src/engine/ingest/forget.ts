@@ -21,7 +21,7 @@ export interface Forgot {
 }
 
 /** Returns a test of whether a text names one of these executions, or this folder. */
-function mentionTest(executions: Erased, folder: string | null): (text: string) => boolean {
+function createMentionTest(executions: Erased, folder: string | null): (text: string) => boolean {
   const ids = new Set(executions.map(shortId));
   const place = folder === null ? null : new RegExp(`${escapePattern(folder)}(?![\\w-])`);
   return (text) => (text.match(/[\da-f]{8,}/g) ?? []).some((id) => ids.has(shortId(id))) || place?.test(text) === true;
@@ -36,11 +36,13 @@ function deleteReports(state: string, mentions: (text: string) => boolean): stri
       fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => path.join(folder, file)),
     )
     .filter((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile());
-  const stemOf = (file: string): string => file.slice(0, file.length - path.extname(file).length);
+  const withoutExtension = (file: string): string => file.slice(0, file.length - path.extname(file).length);
   const mentioning = files.filter((file) => mentions(fs.readFileSync(file, 'utf8')));
-  const doomed = files.filter((file) => mentioning.some((other) => stemOf(other) === stemOf(file)));
-  for (const file of doomed) fs.rmSync(file, { force: true });
-  return doomed;
+  const toDelete = files.filter((file) =>
+    mentioning.some((other) => withoutExtension(other) === withoutExtension(file)),
+  );
+  for (const file of toDelete) fs.rmSync(file, { force: true });
+  return toDelete;
 }
 
 export function forget({ store, paths, now }: Workspace, what: Forgettable): Forgot {
@@ -53,5 +55,5 @@ export function forget({ store, paths, now }: Workspace, what: Forgettable): For
   dropKeptSuites(store);
   // A report may still quote an execution that retention has erased.
   const ids = what.kind === 'execution' ? [what.id, ...executions] : executions;
-  return { executions, reports: deleteReports(paths.state, mentionTest(ids, folder)), scrubbed: scrubLog(store) };
+  return { executions, reports: deleteReports(paths.state, createMentionTest(ids, folder)), scrubbed: scrubLog(store) };
 }

@@ -2,11 +2,11 @@ import type { Agent } from '../../agents/agent.ts';
 import type { SourceFile } from '../../agents/source-files.ts';
 import { CLAIMED, findSource, isWanted } from '../store/sources.ts';
 import type { Workspace } from '../store/workspace.ts';
-import type { Namer } from './namer.ts';
 import type { ReadJob } from './read-transcript.ts';
-import { type Reader, startReaders } from './readers.ts';
+import { startReaders, type TranscriptReader } from './reader-threads.ts';
 import { RevisionFinder } from './revision-finder.ts';
-import { storeReadings } from './store-readings.ts';
+import type { SkillNameResolver } from './skill-name-resolver.ts';
+import { storeReadResults } from './store-read-results.ts';
 
 /** One batch is one transaction, so these bound how long other processes wait for the write lock. */
 const BATCH_BYTES = 12 * 1024 * 1024;
@@ -23,7 +23,7 @@ export interface IngestReport {
 export async function ingestTranscripts(
   workspace: Workspace,
   agent: Agent,
-  namer: Namer,
+  names: SkillNameResolver,
   files: readonly SourceFile[],
   { problems, unreadable, onProgress }: IngestReport,
 ): Promise<void> {
@@ -33,10 +33,10 @@ export async function ingestTranscripts(
   );
   const total = [...unread.values()].reduce((sum, bytes) => sum + bytes, 0);
   const format = await agent.loadTranscriptFormat();
-  const identifiers = { format, namer, revisions: new RevisionFinder(store, format.templates) };
+  const resolvers = { format, names, revisions: new RevisionFinder(store, format.templates) };
   let done = 0;
 
-  const jobFor = (path: string): ReadJob => {
+  const createJob = (path: string): ReadJob => {
     const known = findSource(store, path);
     const link = format.findSubAgentLink(path);
     const claimed = known?.mark === CLAIMED || (link !== null && isWanted(store, link));
@@ -47,23 +47,22 @@ export async function ingestTranscripts(
   let queue = files.map(({ path }) => path).filter((path) => format.findSubAgentLink(path) === null);
   let later = new Set(files.map(({ path }) => path).filter((path) => format.findSubAgentLink(path) !== null));
 
-  const work = async (reader: Reader): Promise<void> => {
+  const work = async (reader: TranscriptReader): Promise<void> => {
     while (queue.length > 0) {
       const jobs: ReadJob[] = [];
       for (let bytes = 0; bytes < BATCH_BYTES && jobs.length < BATCH_FILES && queue.length > 0; ) {
         const path = queue.pop() as string;
-        jobs.push(jobFor(path));
+        jobs.push(createJob(path));
         bytes += unread.get(path) ?? BATCH_BYTES / 10;
       }
       const readings = await reader.read({ agentId: agent.id, jobs });
       const read = readings.filter((reading) => reading.kind === 'read');
-      for (const path of await storeReadings(workspace, identifiers, read)) later.add(path);
+      for (const path of await storeReadResults(workspace, resolvers, read)) later.add(path);
       for (const reading of readings) if (reading.kind === 'failed') problems.push(reading.problem);
       for (const { source, bytes, more, newlyUnreadable } of read) {
         done += bytes;
         if (more) queue.push(source.path);
-        if (newlyUnreadable > 0)
-          unreadable.set(source.path, (unreadable.get(source.path) ?? 0) + newlyUnreadable);
+        if (newlyUnreadable > 0) unreadable.set(source.path, (unreadable.get(source.path) ?? 0) + newlyUnreadable);
       }
       onProgress(Math.min(done, total), total);
     }

@@ -6,7 +6,7 @@ import { codeOf, messageOf } from '../../core/base/user-error.ts';
 import { loadRedactor, type Redact } from '../../core/redact/redact.ts';
 import { type JsonLine, readJsonLines } from '../../core/system/json-lines.ts';
 import { PARTLY_READ, type SourceRow } from '../store/sources.ts';
-import { fingerprintOf } from './fingerprint.ts';
+import { fingerprintFile } from './fingerprint.ts';
 import { createCollector, type ParsedTranscript } from './parsed-transcript.ts';
 import { SeenRecords } from './seen-records.ts';
 
@@ -14,7 +14,7 @@ import { SeenRecords } from './seen-records.ts';
  * A large file is read in parts that end at the first turn past this size. That limits memory, and the work lost in a
  * kill.
  */
-const STRETCH_BYTES = 32 * 1024 * 1024;
+const PART_BYTES = 32 * 1024 * 1024;
 
 /** A smaller file is read again from its start when it grows, which costs less than storing a state for each file. */
 export const RESUMABLE_BYTES = 512 * 1024;
@@ -44,7 +44,7 @@ export interface ReadJob {
   readonly known: SourceRow | null;
 }
 
-export type Reading =
+export type ReadResult =
   | {
       readonly kind: 'read';
       readonly source: SourceRow;
@@ -65,7 +65,7 @@ interface ReadDeps {
 }
 
 /** Null when the records after `state.end` continue the last turn, which must then be read again from its start. */
-function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }: ReadDeps): Reading | null {
+function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }: ReadDeps): ReadResult | null {
   const stats = fs.fstatSync(fd);
   const from = state.end ?? state.lastTurn;
   const seen = new SeenRecords(job.known?.seen ?? new Uint8Array(), from.seen);
@@ -88,7 +88,7 @@ function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }
         // Records before this one on the line are in `seen` by now, so starting at the line again skips them.
         lastTurn = checkpoint(lineOffset);
         afterEnd = false;
-        if (index === 0 && lineOffset - from.offset > STRETCH_BYTES) stop = 'more';
+        if (index === 0 && lineOffset - from.offset > PART_BYTES) stop = 'more';
       } else if (afterEnd && position === 'continues-turn') stop = 'rewind';
       if (stop) return false;
       parser.add(entry);
@@ -115,7 +115,7 @@ function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }
       unreadable,
       ...(offset < RESUMABLE_BYTES
         ? { fingerprint: '', state: null, seen: null }
-        : { fingerprint: fingerprintOf(fd, offset), state: JSON.stringify(next), seen: seen.toBytes() }),
+        : { fingerprint: fingerprintFile(fd, offset), state: JSON.stringify(next), seen: seen.toBytes() }),
     },
     parsed,
     openedAt: parser.state.openedAt,
@@ -126,16 +126,16 @@ function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }
   };
 }
 
-function readTranscript(job: ReadJob, deps: ReadDeps): Reading {
+function readTranscript(job: ReadJob, deps: ReadDeps): ReadResult {
   let fd: number | undefined;
   try {
     fd = fs.openSync(job.path, 'r');
     const stored: ReadState | null = job.known?.state ? JSON.parse(job.known.state) : null;
     const claimed = job.claimed || stored?.claimed === true;
-    const appended = stored && job.known && fingerprintOf(fd, job.known.offset) === job.known.fingerprint;
+    const appended = stored && job.known && fingerprintFile(fd, job.known.offset) === job.known.fingerprint;
     const start = { offset: 0, seen: 0, unreadable: 0, carry: deps.format.initialState };
     const state = appended ? { ...stored, claimed } : { claimed, lastTurn: start, end: null };
-    return readFrom(fd, job, state, deps) ?? (readFrom(fd, job, { ...state, end: null }, deps) as Reading);
+    return readFrom(fd, job, state, deps) ?? (readFrom(fd, job, { ...state, end: null }, deps) as ReadResult);
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return { kind: 'gone' };
     return { kind: 'failed', problem: `Cannot read ${job.path}: ${messageOf(error)}` };
@@ -150,7 +150,7 @@ export interface ReadRequest {
 }
 
 /** Reads what is new in some of an agent's transcripts. It touches no database, so any thread can run it. */
-export async function readTranscripts({ agentId, jobs }: ReadRequest): Promise<Reading[]> {
+export async function readTranscripts({ agentId, jobs }: ReadRequest): Promise<ReadResult[]> {
   const agent = AGENTS.find(({ id }) => id === agentId);
   if (!agent) throw new Error(`No agent has the id ${agentId}.`);
   const [format, redact] = await Promise.all([agent.loadTranscriptFormat(), loadRedactor()]);

@@ -15,7 +15,7 @@ export function retentionCutoff({ config, now }: Workspace): number {
  * Flags that expired runs were read. Call it in their transaction, so that their arguments are erased even after a
  * kill.
  */
-export function noteExpired(store: Store): void {
+export function flagExpiredRuns(store: Store): void {
   writeMeta(store, EXPIRED, 'yes');
 }
 

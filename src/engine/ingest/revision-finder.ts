@@ -21,7 +21,7 @@ export class RevisionFinder {
   ) {}
 
   /** Call `find` inside this, and this inside `store.write`. Revisions stay cached unless their table changed. */
-  during<T>(stamp: number, work: () => T): T {
+  inBatch<T>(stamp: number, work: () => T): T {
     if (this.version !== revisionsVersion(this.store)) this.known.clear();
     this.stamp = stamp;
     const result = work();
@@ -32,7 +32,7 @@ export class RevisionFinder {
   find(loaded: NamedLoad): string {
     const { createMatcher, fixedLength } = this.templates;
     const matches = createMatcher(loaded);
-    const revisions = this.revisionsOf(loaded.skill);
+    const revisions = this.loadRevisions(loaded.skill);
     // Prefer a revision that was seen on disk, and then the one that explains more of the run's text.
     const [best] = revisions
       .filter(({ body }) => matches(body))
@@ -40,11 +40,11 @@ export class RevisionFinder {
     return best?.id ?? this.infer(loaded, revisions);
   }
 
-  private revisionsOf(skill: string): StoredRevision[] {
+  private loadRevisions(skill: string): StoredRevision[] {
     if (!this.known.has(skill)) {
       this.known.set(skill, listRevisions(this.store, skill, MAX_COMPARED));
       // The file behind an inferred revision may have been installed since.
-      for (const revision of this.known.get(skill) ?? []) if (!revision.inferred) this.absorbInto(revision);
+      for (const revision of this.known.get(skill) ?? []) if (!revision.inferred) this.mergeInferredInto(revision);
     }
     return this.known.get(skill) ?? [];
   }
@@ -60,11 +60,11 @@ export class RevisionFinder {
       ...revisions.filter(({ inferred }) => inferred).slice(-MAX_COMPARED),
       revision,
     ]);
-    this.absorbInto(revision);
+    this.mergeInferredInto(revision);
     return revision.id;
   }
 
-  private absorbInto({ skill, id, body }: StoredRevision): void {
+  private mergeInferredInto({ skill, id, body }: StoredRevision): void {
     const revisions = this.known.get(skill) ?? [];
     const absorbed = revisions.filter(
       (other) => other.id !== id && other.sample && this.templates.expandsTo(body, other.sample),

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { messageOf, UserError } from '../../core/base/user-error.ts';
 import { type HookLine, joinByTime } from '../../core/domain/hook-line.ts';
 import type { Observed, Tally } from '../../core/domain/invocation.ts';
-import { readTelemetry } from './read-telemetry.ts';
+import { readTelemetry } from './telemetry/read-lines.ts';
 
 export interface TelemetryFile {
   readonly tallies: Tally[];
@@ -16,12 +16,12 @@ function readAll(file: string): { lines: HookLine[]; unreadable: number } {
     fd = fs.openSync(file, 'r');
     const stats = fs.fstatSync(fd);
     if (!stats.isFile()) throw new Error('it is not a plain file');
-    const stretches = [readTelemetry(fd, 0, stats.size)];
-    for (let last = stretches[0]; last?.more; last = stretches.at(-1))
-      stretches.push(readTelemetry(fd, last.offset, stats.size));
+    const batches = [readTelemetry(fd, 0, stats.size)];
+    for (let last = batches[0]; last?.more; last = batches.at(-1))
+      batches.push(readTelemetry(fd, last.offset, stats.size));
     return {
-      lines: stretches.flatMap(({ lines }) => lines),
-      unreadable: stretches.reduce((sum, { unreadable }) => sum + unreadable, 0),
+      lines: batches.flatMap(({ lines }) => lines),
+      unreadable: batches.reduce((sum, { unreadable }) => sum + unreadable, 0),
     };
   } catch (error) {
     throw new UserError(
@@ -40,14 +40,14 @@ function readAll(file: string): { lines: HookLine[]; unreadable: number } {
 export function readTelemetryFile(file: string): TelemetryFile {
   const { lines, unreadable } = readAll(file);
   const exact = [...new Map(lines.filter((line) => line.exact).map((line) => [line.id, line])).values()];
-  const loose = lines.filter((line) => !line.exact);
+  const withoutIds = lines.filter((line) => !line.exact);
   const repeats = joinByTime(
-    loose,
+    withoutIds,
     exact.map((line) => ({ ...line, names: [line.skill] })),
   );
 
   const tallies = new Map<string, Tally>();
-  for (const { skill, project, at } of [...exact, ...loose.filter((line) => !repeats.has(line))]) {
+  for (const { skill, project, at } of [...exact, ...withoutIds.filter((line) => !repeats.has(line))]) {
     const key = `${skill}\n${project}`;
     const { count = 0, lastAt = at } = tallies.get(key) ?? {};
     tallies.set(key, { skill, folder: null, project, count: count + 1, lastAt: Math.max(lastAt, at) });

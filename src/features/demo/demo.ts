@@ -10,9 +10,9 @@ import { runAudit } from '../audit/audit.ts';
 import type { AuditResult } from '../audit/types.ts';
 import { usageReport } from '../usage/report.ts';
 import type { UsageReport } from '../usage/usage.ts';
-import { makeLibrary } from './library.ts';
-import { madeUpRunner } from './runner.ts';
-import { DECLINING, HEALTHY } from './stories.ts';
+import { DECLINING_SKILL, HEALTHY_SKILL } from './graded-skills.ts';
+import { createDemoLibrary } from './library.ts';
+import { createDemoRunner } from './runner.ts';
 
 export interface Demo {
   readonly paths: Paths;
@@ -23,19 +23,19 @@ export interface Demo {
 
 /** Makes up a library of `size` skills in `folder`, and runs the real code on it with no model. */
 export async function runDemo(folder: string, size: number): Promise<Demo> {
-  const paths = makeLibrary(folder, Date.now(), size);
+  const paths = createDemoLibrary(folder, Date.now(), size);
   const workspace = await openWorkspace(paths);
   try {
     await catchUp(workspace);
     const { report: usage } = await usageReport(workspace);
     const judge = openModel(workspace, { kind: 'none' }, openBudget(workspace, { capUsd: 0 }));
     const assessments: Assessment[] = [];
-    for (const { name } of [HEALTHY, DECLINING]) {
+    for (const { name } of [HEALTHY_SKILL, DECLINING_SKILL]) {
       assessments.push(await assessSkill(workspace, await resolveTarget(workspace, name), { judge }));
     }
     // The made-up trials cost nothing, but an audit starts a battle only when it has a budget.
     const config = { ...workspace.config, budget: { commandUsd: 0, weeklyUsd: 100 } };
-    const audited = await runAudit({ ...workspace, config }, { madeUp: true, seen: true, runner: madeUpRunner() });
+    const audited = await runAudit({ ...workspace, config }, { madeUp: true, seen: true, runner: createDemoRunner() });
     return { paths, usage, assessments, audited: audited as Demo['audited'] };
   } finally {
     workspace.store.close();

@@ -2,60 +2,68 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { DAY, HOUR } from '../../core/base/time.ts';
 import { type Paths, resolvePaths } from '../../core/system/paths.ts';
+import { EDITED_DAYS_AGO, GRADED_SKILLS, type GradedDemoSkill } from './graded-skills.ts';
 import { MadeUpSession, type MadeUpSkill } from './session.ts';
-import { type DemoSkill, fillerSkill, SUPPORTING_SKILLS } from './skills.ts';
-import { EDITED_DAYS_AGO, STORIES, type Story } from './stories.ts';
+import { type DemoSkill, generateExtraSkill, SUPPORTING_SKILLS } from './skills.ts';
 
-export const SMALLEST_LIBRARY = STORIES.length;
-export const USUAL_LIBRARY = STORIES.length + SUPPORTING_SKILLS.length;
+export const SMALLEST_LIBRARY = GRADED_SKILLS.length;
+export const USUAL_LIBRARY = GRADED_SKILLS.length + SUPPORTING_SKILLS.length;
 
-const OLDER_THAN_THE_HISTORY = 120;
+const DEFAULT_AGE_DAYS = 120;
 
-interface Scene {
+interface LibraryContext {
   readonly paths: Paths;
   readonly now: number;
   /** What the model is offered in every session. */
   readonly listing: Readonly<Record<string, string | null>>;
 }
 
-function install({ paths, now }: Scene, skill: Omit<DemoSkill, 'fate'>): MadeUpSkill & { readonly folder: string } {
-  const { name, description, body, front = '', age = OLDER_THAN_THE_HISTORY } = skill;
+function installSkill(
+  { paths, now }: LibraryContext,
+  skill: Omit<DemoSkill, 'usage'>,
+): MadeUpSkill & { readonly folder: string } {
+  const { name, description, body, frontmatter = '', ageDays = DEFAULT_AGE_DAYS } = skill;
   const folder = path.join(skill.inProject ? path.join(paths.cwd, '.claude') : paths.claude, 'skills', name);
   const file = path.join(folder, 'SKILL.md');
   fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(file, `---\nname: ${name}\ndescription: ${description}\n${front}---\n\n${body}`);
-  const installedAt = new Date(now - age * DAY);
+  fs.writeFileSync(file, `---\nname: ${name}\ndescription: ${description}\n${frontmatter}---\n\n${body}`);
+  const installedAt = new Date(now - ageDays * DAY);
   fs.utimesSync(file, installedAt, installedAt);
   return { name, body, folder };
 }
 
-function sessionOf({ paths, now, listing }: Scene, daysAgo: number): MadeUpSession {
+function startSession({ paths, now, listing }: LibraryContext, daysAgo: number): MadeUpSession {
   const at = now - daysAgo * DAY - HOUR;
   return new MadeUpSession({ transcripts: paths.transcripts, cwd: paths.cwd, at }).listing(listing);
 }
 
-function tell(scene: Scene, story: Story): void {
-  const { name, description, body } = story;
-  const edited = body(0) !== body(OLDER_THAN_THE_HISTORY);
-  const { folder } = install(scene, { name, description, body: body(0), age: edited ? EDITED_DAYS_AGO : undefined });
-  fs.writeFileSync(path.join(folder, 'assertions.yaml'), story.suite);
-  for (const [index, daysAgo] of story.daysAgo.entries()) {
-    const session = sessionOf(scene, daysAgo);
-    story.run(session, { name, folder, body: body(daysAgo) }, index, daysAgo);
+function writeGradedSkill(context: LibraryContext, skill: GradedDemoSkill): void {
+  const { name, description, body } = skill;
+  const edited = body(0) !== body(DEFAULT_AGE_DAYS);
+  const { folder } = installSkill(context, {
+    name,
+    description,
+    body: body(0),
+    ageDays: edited ? EDITED_DAYS_AGO : undefined,
+  });
+  fs.writeFileSync(path.join(folder, 'assertions.yaml'), skill.suite);
+  for (const [index, daysAgo] of skill.daysAgo.entries()) {
+    const session = startSession(context, daysAgo);
+    skill.run(session, { name, folder, body: body(daysAgo) }, index, daysAgo);
     session.save();
   }
 }
 
-function play(scene: Scene, skill: DemoSkill): void {
-  const installed = install(scene, skill);
-  if (skill.fate.kind === 'used') {
-    for (const daysAgo of skill.fate.daysAgo) {
-      sessionOf(scene, daysAgo).typed(installed).bash('npm test', '84 passed').reply('Done.').save();
+function writeSkill(context: LibraryContext, skill: DemoSkill): void {
+  const installed = installSkill(context, skill);
+  if (skill.usage.kind === 'used') {
+    for (const daysAgo of skill.usage.daysAgo) {
+      startSession(context, daysAgo).typed(installed).bash('npm test', '84 passed').reply('Done.').save();
     }
-  } else if (skill.fate.kind === 'fails') {
+  } else if (skill.usage.kind === 'fails') {
     const error = `Shell command failed for pattern "${/!`.+`/.exec(skill.body)?.[0]}": No such file or directory`;
     for (const daysAgo of [20, 6]) {
-      sessionOf(scene, daysAgo)
+      startSession(context, daysAgo)
         .prompt('What did I do yesterday?')
         .failedCall(skill.name, error)
         .reply('The skill did not load.')
@@ -68,23 +76,23 @@ function play(scene: Scene, skill: DemoSkill): void {
  * Creates a sample home in `folder`, with `size` skills and their history. The returned paths come from a separate
  * environment, so that nothing done with them reaches the user's files or their Claude Code.
  */
-export function makeLibrary(folder: string, now: number, size: number = USUAL_LIBRARY): Paths {
+export function createDemoLibrary(folder: string, now: number, size: number = USUAL_LIBRARY): Paths {
   const env = { HOME: folder, USERPROFILE: folder, SKILL_HEALTH_CLAUDE: path.join(folder, 'no-claude') };
   const paths = resolvePaths(env, path.join(folder, 'shop'));
   // Project skills are looked for up to the root of the repository.
   fs.mkdirSync(path.join(paths.cwd, '.git'), { recursive: true });
 
   const others = Array.from(
-    { length: size - STORIES.length },
-    (_, index) => SUPPORTING_SKILLS[index] ?? fillerSkill(index - SUPPORTING_SKILLS.length),
+    { length: size - GRADED_SKILLS.length },
+    (_, index) => SUPPORTING_SKILLS[index] ?? generateExtraSkill(index - SUPPORTING_SKILLS.length),
   );
-  const offered = others.filter(({ fate }) => fate.kind !== 'not-offered');
+  const offered = others.filter(({ usage }) => usage.kind !== 'not-offered');
   const listing = Object.fromEntries([
-    ...STORIES.map(({ name, description }) => [name, description]),
-    ...offered.map(({ name, description, fate }) => [name, fate.kind === 'description-dropped' ? null : description]),
+    ...GRADED_SKILLS.map(({ name, description }) => [name, description]),
+    ...offered.map(({ name, description, usage }) => [name, usage.kind === 'description-dropped' ? null : description]),
   ]);
-  const scene = { paths, now, listing };
-  for (const story of STORIES) tell(scene, story);
-  for (const skill of others) play(scene, skill);
+  const context = { paths, now, listing };
+  for (const skill of GRADED_SKILLS) writeGradedSkill(context, skill);
+  for (const skill of others) writeSkill(context, skill);
   return paths;
 }

@@ -1,5 +1,5 @@
-import { usualTool } from '../../agents/registry/tools.ts';
 import { randomUUID } from 'node:crypto';
+import { usualTool } from '../../agents/registry/tools.ts';
 import { NO_TOKENS, type Step } from '../../core/domain/execution.ts';
 import type { Runner } from '../../engine/trials/runner.ts';
 
@@ -12,7 +12,7 @@ function shellStep(command: string): Step {
  * Simulates trials of the commit skill. Each takes the steps that its text asks for, and sometimes one that it does
  * not.
  */
-export function madeUpRunner(): Runner {
+export function createDemoRunner(): Runner {
   const attempts = new Map<string, number>();
   return {
     prepare: async () => ({ payer: 'nobody' }),

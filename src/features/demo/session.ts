@@ -87,14 +87,14 @@ export class MadeUpSession {
     this.prompt(
       `<command-message>${skill.name}</command-message>\n<command-name>/${skill.name}</command-name>${given}`,
     );
-    return this.user([{ type: 'text', text: expanded(skill, args) }], { isMeta: true });
+    return this.user([{ type: 'text', text: expandSkill(skill, args) }], { isMeta: true });
   }
 
   /** The model calls the Skill tool. */
   called(skill: MadeUpSkill, args: string = ''): this {
     const toolUseResult = { success: true, commandName: skill.name };
     this.tool('Skill', { skill: skill.name, args }, `Launching skill: ${skill.name}`, { toolUseResult });
-    return this.user([{ type: 'text', text: expanded(skill, args) }], {
+    return this.user([{ type: 'text', text: expandSkill(skill, args) }], {
       isMeta: true,
       sourceToolUseID: this.lastToolId,
     });
@@ -108,7 +108,7 @@ export class MadeUpSession {
   /** A sub-agent is given a skill by its `skills:` list. */
   preloaded(skill: MadeUpSkill): this {
     const tags = `<command-message>${skill.name}</command-message>\n<command-name>${skill.name}</command-name>`;
-    const texts = [`${tags}\n<skill-format>true</skill-format>`, expanded(skill, '')];
+    const texts = [`${tags}\n<skill-format>true</skill-format>`, expandSkill(skill, '')];
     return this.user(
       texts.map((text) => ({ type: 'text', text })),
       { isMeta: true },
@@ -195,7 +195,7 @@ export class MadeUpSession {
   }
 }
 
-function expanded({ body, folder }: MadeUpSkill, args: string): string {
+function expandSkill({ body, folder }: MadeUpSkill, args: string): string {
   const text = body.includes('$ARGUMENTS')
     ? body.replaceAll('$ARGUMENTS', () => args)
     : body + (args && `\n\nARGUMENTS: ${args}`);

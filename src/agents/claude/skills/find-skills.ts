@@ -5,9 +5,9 @@ import type { Skill } from '../../../core/domain/skill.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import type { FoundSkillFile, SkillFile } from '../../agent.ts';
 import type { Complain } from '../json-file.ts';
-import { enabledPlugins, type Plugin, type Viewpoint } from '../plugins.ts';
+import { enabledPlugins, type FolderSettings, type Plugin } from '../plugins.ts';
 import { projectFolders, realPathOf } from '../project-folders.ts';
-import { commandsIn, filesOfPlugin, pluginsIn, skillsIn } from '../skill-layout.ts';
+import { commandsIn, filesOfPlugin, listFolderPlugins, skillsIn } from '../skill-layout.ts';
 import { findRestrictions, projectSettingsFiles, readSkillSettings, type SkillSettings } from '../skill-settings.ts';
 
 interface SkillSource extends Pick<Skill, 'scope' | 'owner'> {
@@ -74,7 +74,7 @@ function pluginSource(plugin: Plugin, settings: readonly SkillSettings[], compla
 function listSources(claude: string, place: Omit<SkillSource, 'files'>, complain: Complain): SkillSource[] {
   const skills = path.join(claude, 'skills');
   const files = [...skillsIn(skills, complain), ...commandsIn(path.join(claude, 'commands'), complain)];
-  const plugins = pluginsIn(skills, complain).filter(({ id }) =>
+  const plugins = listFolderPlugins(skills, complain).filter(({ id }) =>
     place.settings.some((settings) => settings.enabledPlugins[id] !== false),
   );
   return [{ ...place, files }, ...plugins.map((plugin) => pluginSource(plugin, place.settings, complain))];
@@ -83,24 +83,24 @@ function listSources(claude: string, place: Omit<SkillSource, 'files'>, complain
 /** Every skill and command file that Claude Code would load in any of these working folders. */
 export function findSkills(paths: Paths, workingFolders: readonly string[], complain: Complain): FoundSkillFile[] {
   const userSettings = readSkillSettings([paths.settings], complain);
-  const viewpoints: Viewpoint[] = [];
+  const folders: FolderSettings[] = [];
   const projects = new Map<string, SkillSettings[]>();
   for (const folder of new Set(workingFolders)) {
     if (!fs.existsSync(folder)) continue;
     const owners = projectFolders(paths, folder);
     const settings = readSkillSettings(projectSettingsFiles(folder, owners), complain, userSettings);
-    viewpoints.push({ folder, settings });
+    folders.push({ folder, settings });
     for (const owner of owners) projects.set(owner, [...(projects.get(owner) ?? []), settings]);
   }
-  if (viewpoints.length === 0) viewpoints.push({ folder: null, settings: userSettings });
+  if (folders.length === 0) folders.push({ folder: null, settings: userSettings });
 
-  const everywhere = [...new Set(viewpoints.map(({ settings }) => settings))];
+  const everywhere = [...new Set(folders.map(({ settings }) => settings))];
   const sources = [
     ...listSources(paths.claude, { scope: 'user', owner: '', settings: everywhere }, complain),
     ...[...projects].flatMap(([owner, settings]) =>
       listSources(path.join(owner, '.claude'), { scope: 'project', owner, settings }, complain),
     ),
-    ...enabledPlugins(paths.claude, viewpoints, complain).map((plugin) => pluginSource(plugin, everywhere, complain)),
+    ...enabledPlugins(paths.claude, folders, complain).map((plugin) => pluginSource(plugin, everywhere, complain)),
   ];
   return dropDuplicateLinks(sources.flatMap((source) => statSkillFiles(source, complain)));
 }

@@ -32,7 +32,7 @@ export function parseEntry(record: Record<string, unknown>): TranscriptEntry | n
   if (event === null) return null;
   const toolUseId = asText(record.parentToolUseID);
   return {
-    uuid: asText(inner.uuid) ?? digest(`${record.timestamp}`, `${record.sessionId}`, event.kind, summaryOf(event)),
+    uuid: asText(inner.uuid) ?? digest(`${record.timestamp}`, `${record.sessionId}`, event.kind, summarizeEvent(event)),
     event,
     at: parseRecordTime(inner) ?? parseRecordTime(record),
     session: asText(record.sessionId),
@@ -46,6 +46,6 @@ export function parseEntry(record: Record<string, unknown>): TranscriptEntry | n
 }
 
 /** Enough to tell records without an id apart. A call's input is left out: it may be nested too deeply to write out. */
-function summaryOf(event: TranscriptEvent): string {
+function summarizeEvent(event: TranscriptEvent): string {
   return JSON.stringify(event, (key, value: unknown) => (key === 'input' && typeof value === 'object' ? null : value));
 }

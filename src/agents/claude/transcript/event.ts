@@ -49,7 +49,7 @@ const NOT_A_PROMPT =
   /^(<(task-notification|bash-input|bash-stdout|bash-stderr|local-command-caveat)>|Caveat: The messages below)/;
 const CONTEXT_TAGS = /^\s*(<(system-reminder|ide_opened_file|ide_selection)>[\s\S]*?<\/\2>\s*)+/;
 
-function textOf(content: unknown): string {
+function contentText(content: unknown): string {
   if (typeof content === 'string') return content;
   const texts = asArray(content).map((item) => {
     const { type, text } = asRecord(item);
@@ -58,27 +58,27 @@ function textOf(content: unknown): string {
   return texts.join('\n');
 }
 
-function tagged(text: string, tag: string): string | null {
+function readTag(text: string, tag: string): string | null {
   const start = text.indexOf(`<${tag}>`);
   const end =
     start < 0 ? -1 : tag === 'command-args' ? text.lastIndexOf(`</${tag}>`) : text.indexOf(`</${tag}>`, start);
   return end > start ? text.slice(start + tag.length + 2, end).trim() : null;
 }
 
-function localEvent(text: string): TranscriptEvent | null {
+function parseLocalCommand(text: string): TranscriptEvent | null {
   if (text.startsWith('<command-name>')) {
-    const name = tagged(text, 'command-name')?.replace(/^\//, '');
+    const name = readTag(text, 'command-name')?.replace(/^\//, '');
     return name ? { kind: 'local', name } : null;
   }
   if (!text.startsWith('<local-command-std')) return null;
-  const launch = asRecord(parseJson(tagged(text, 'forked-skill-launch') ?? '{}'));
-  return { kind: 'local-output', error: tagged(text, 'local-command-stderr'), forkedAgent: asText(launch.agentId) };
+  const launch = asRecord(parseJson(readTag(text, 'forked-skill-launch') ?? '{}'));
+  return { kind: 'local-output', error: readTag(text, 'local-command-stderr'), forkedAgent: asText(launch.agentId) };
 }
 
-function commandEvent(text: string, record: Fields): TranscriptEvent | null {
-  const name = tagged(text, 'command-name');
+function parseSkillCommand(text: string, record: Fields): TranscriptEvent | null {
+  const name = readTag(text, 'command-name');
   if (name?.startsWith('/') && name.length > 1) {
-    const args = tagged(text, 'command-args') ?? '';
+    const args = readTag(text, 'command-args') ?? '';
     const line = asText(record.stackedOriginalInput) ?? `${name} ${args}`.trim();
     return { kind: 'typed', name: name.slice(1), args, line };
   }
@@ -87,12 +87,12 @@ function commandEvent(text: string, record: Fields): TranscriptEvent | null {
   return name && body !== undefined && record.isMeta === true ? { kind: 'preload', name, body } : null;
 }
 
-function resultsEvent(blocks: readonly Fields[], record: Fields): TranscriptEvent {
+function parseToolResults(blocks: readonly Fields[], record: Fields): TranscriptEvent {
   const agent = blocks.length === 1 ? asText(asRecord(record.toolUseResult).agentId) : null;
   const denied = record.toolDenialKind !== undefined;
   const results = blocks.map((block) => ({
     id: asText(block.tool_use_id) ?? '',
-    output: textOf(block.content),
+    output: contentText(block.content),
     failed: block.is_error === true,
     agent,
     denied,
@@ -100,17 +100,17 @@ function resultsEvent(blocks: readonly Fields[], record: Fields): TranscriptEven
   return { kind: 'results', results };
 }
 
-function userEvent(record: Fields): TranscriptEvent | null {
+function parseUserRecord(record: Fields): TranscriptEvent | null {
   const { content } = asRecord(record.message);
   const results = asArray(content)
     .map(asRecord)
     .filter((block) => block.type === 'tool_result');
-  if (results.length > 0) return resultsEvent(results, record);
+  if (results.length > 0) return parseToolResults(results, record);
 
-  const text = textOf(content).replace(CONTEXT_TAGS, '');
+  const text = contentText(content).replace(CONTEXT_TAGS, '');
   if (text === '' || record.isCompactSummary === true || NOT_A_PROMPT.test(text)) return null;
-  if (text.startsWith('<command-message>')) return commandEvent(text, record);
-  if (text.startsWith('<command-name>') || text.startsWith('<local-command-')) return localEvent(text);
+  if (text.startsWith('<command-message>')) return parseSkillCommand(text, record);
+  if (text.startsWith('<command-name>') || text.startsWith('<local-command-')) return parseLocalCommand(text);
   if (record.isMeta === true) return { kind: 'injected', text, toolUseId: asText(record.sourceToolUseID) };
   if (text.startsWith('[Request interrupted by user')) return { kind: 'interrupt' };
   return asRecord(record.origin).kind === 'task-notification' ? null : { kind: 'prompt', text };
@@ -126,7 +126,7 @@ export function parseTokenUsage(usage: unknown): Tokens {
   };
 }
 
-function replyEvent(record: Fields): TranscriptEvent | null {
+function parseReply(record: Fields): TranscriptEvent | null {
   const message = asRecord(record.message);
   const failed = record.isApiErrorMessage === true;
   // Claude Code's own filler, such as "No response requested."
@@ -154,11 +154,11 @@ function replyEvent(record: Fields): TranscriptEvent | null {
   };
 }
 
-function attachmentEvent({ type, content, names, prompt, commandMode }: Fields): TranscriptEvent | null {
+function parseAttachment({ type, content, names, prompt, commandMode }: Fields): TranscriptEvent | null {
   if (type === 'skill_listing' && typeof content === 'string')
     return { kind: 'listing', content, names: asArray(names) };
   if (type !== 'queued_command' || (commandMode ?? 'prompt') !== 'prompt') return null;
-  const text = textOf(prompt);
+  const text = contentText(prompt);
   return text === '' || NOT_A_PROMPT.test(text) ? null : { kind: 'aside', text };
 }
 
@@ -166,13 +166,13 @@ function attachmentEvent({ type, content, names, prompt, commandMode }: Fields):
 export function parseEvent(record: Fields): TranscriptEvent | null {
   switch (record.type) {
     case 'user':
-      return userEvent(record);
+      return parseUserRecord(record);
     case 'assistant':
-      return replyEvent(record);
+      return parseReply(record);
     case 'attachment':
-      return attachmentEvent(asRecord(record.attachment));
+      return parseAttachment(asRecord(record.attachment));
     case 'system':
-      return record.subtype === 'local_command' ? localEvent(textOf(record.content)) : null;
+      return record.subtype === 'local_command' ? parseLocalCommand(contentText(record.content)) : null;
     default:
       return null;
   }

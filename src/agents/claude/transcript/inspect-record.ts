@@ -4,7 +4,7 @@ import { parseEntry, parseRecordTime } from './entry.ts';
 import { inferSkillName, parseSkillCall, splitLoadedBody } from './skill-calls.ts';
 
 /** Types of record that say nothing about skills, or only repeat what other records say. */
-const PASSED_OVER = new Set([
+const IGNORED_TYPES = new Set([
   ...['agent-name', 'agent-setting', 'ai-title', 'custom-title', 'last-prompt', 'summary'],
   ...['api-request', 'api-request-blob', 'api-request-resumed', 'api-request-route', 'api-request-shape'],
   ...['atis-latch', 'cost-state'],
@@ -13,12 +13,12 @@ const PASSED_OVER = new Set([
 ]);
 
 /** A block that is not text, a call or a result is stored as its type's name, or left out. */
-const BLOCKS = new Set(['text', 'tool_use', 'tool_result', 'thinking', 'redacted_thinking', 'image', 'document']);
+const KNOWN_BLOCKS = new Set(['text', 'tool_use', 'tool_result', 'thinking', 'redacted_thinking', 'image', 'document']);
 
 const quoted = (type: unknown): string => JSON.stringify(asText(type)?.slice(0, 60) ?? null);
 
-function oddBlock({ type, id, name, input, tool_use_id }: Record<string, unknown>): string | null {
-  if (typeof type !== 'string' || !BLOCKS.has(type)) return `content of type ${quoted(type)}`;
+function findUnknownBlock({ type, id, name, input, tool_use_id }: Record<string, unknown>): string | null {
+  if (typeof type !== 'string' || !KNOWN_BLOCKS.has(type)) return `content of type ${quoted(type)}`;
   if (type === 'tool_result') return asText(tool_use_id) ? null : 'a tool result that names no call';
   if (type !== 'tool_use') return null;
   if (!asText(id) || !asText(name)) return 'a tool call with no id or name';
@@ -34,12 +34,12 @@ export function findUnknownShape(record: Record<string, unknown>): string | null
     return isOdd ? 'a skill listing with no text' : null;
   }
   if (type !== 'user' && type !== 'assistant') {
-    return typeof type === 'string' && PASSED_OVER.has(type) ? null : `a record of type ${quoted(type)}`;
+    return typeof type === 'string' && IGNORED_TYPES.has(type) ? null : `a record of type ${quoted(type)}`;
   }
   const { content } = asRecord(record.message);
   if (typeof content !== 'string' && !Array.isArray(content)) return `a record of type "${type}" with no content`;
   if (parseRecordTime(record) === null) return `a record of type "${type}" with no time`;
-  return asArray(content).reduce<string | null>((odd, block) => odd ?? oddBlock(asRecord(block)), null);
+  return asArray(content).reduce<string | null>((odd, block) => odd ?? findUnknownBlock(asRecord(block)), null);
 }
 
 function findLoadEvidence(record: Record<string, unknown>): LoadEvidence | null {

@@ -55,7 +55,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
 
   parse(record: Record<string, unknown>): ResolvedEntry | null {
     if (this.progress.openedAt === null) this.progress.openedAt = parseRecordTime(record);
-    const chain = record.isSidechain === true && this.name.agent === null ? this.chainOf(record) : null;
+    const chain = record.isSidechain === true && this.name.agent === null ? this.findChain(record) : null;
     const entry = parseEntry(record);
     if (entry === null || this.context.seen.has(entry.uuid)) return null;
     const at = entry.at ?? this.progress.lastAt ?? this.context.modifiedAt;
@@ -67,7 +67,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     return entry as ResolvedEntry;
   }
 
-  private chainOf(record: Record<string, unknown>): string {
+  private findChain(record: Record<string, unknown>): string {
     const uuid = asText(record.uuid) ?? '';
     const chain = asText(record.agentId) ?? this.chains.get(asText(record.parentUuid) ?? '') ?? uuid;
     this.chains.set(uuid, chain);
@@ -124,7 +124,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
       links.push(promptLink(entry.promptId));
     const keep = this.context.claimed ? 'all' : 'nothing';
     const turn = this.open(entry, { id, previous: null, keep, agent: { type, links } });
-    this.unclaimedLinks = turn.whole ? [] : links;
+    this.unclaimedLinks = turn.isComplete ? [] : links;
     return turn;
   }
 

@@ -1,18 +1,18 @@
 import type { Listed } from '../../../core/domain/invocation.ts';
 
 /** A cache: every session has the same listing, until a skill changes. */
-const parsed: { readonly content: string; readonly names: number; readonly listed: Listed }[] = [];
-const MOST_PARSED = 50;
+const cache: { readonly content: string; readonly names: number; readonly listed: Listed }[] = [];
+const MAX_CACHED = 50;
 
 /**
  * What a `skill_listing` record offered the model. Older records have no `names`, only the text. Equal records give the
  * same object, which is then handed between threads and added up only once.
  */
 export function parseListing(content: string, names: readonly unknown[]): Listed {
-  const known = parsed.find((each) => each.content === content && each.names === names.length);
+  const known = cache.find((each) => each.content === content && each.names === names.length);
   if (known) return known.listed;
   const listed = readListing(content, names);
-  if (parsed.unshift({ content, names: names.length, listed }) > MOST_PARSED) parsed.pop();
+  if (cache.unshift({ content, names: names.length, listed }) > MAX_CACHED) cache.pop();
   return listed;
 }
 

@@ -9,10 +9,10 @@ import type { Expansion, LoadedSkill, SkillTemplates } from '../../transcript-fo
 const PLACEHOLDER =
   /(```!\s[\s\S]*?```|!`[^`]+`|\$\{(?:CLAUDE_[A-Z_]+|user_config\.\w+)\}|\\?\$(?:ARGUMENTS\[\d+\]|ARGUMENTS|\w+))/;
 /** How many candidate positions are tried for each piece of fixed text. */
-const MAX_READINGS = 32;
+const MAX_POSITIONS = 32;
 
 /** Arguments may hold a heading or an open fence, which must not move the start or the end of the log. */
-function bodyOfRun(text: string, args: string): string {
+function normalizeRunText(text: string, args: string): string {
   if (!/^ {0,3}(#{1,2}[ \t]|```|~~~)/m.test(args)) return revisionBody(text);
   const standIn = '\0arguments\0';
   return revisionBody(text.replaceAll(args, standIn)).replaceAll(standIn, () => args.replace(/\r\n?/g, '\n'));
@@ -22,16 +22,16 @@ function bodyOfRun(text: string, args: string): string {
 export function expansionOf(body: string, args: string): Expansion & { readonly appended: boolean } {
   const exact = args ? body.lastIndexOf(`\nARGUMENTS: ${args}`) : -1;
   const at = exact >= 0 || args === '' ? exact : body.lastIndexOf('\n\nARGUMENTS: ');
-  return { text: bodyOfRun(at < 0 ? body : body.slice(0, at), args), args, appended: at >= 0 };
+  return { text: normalizeRunText(at < 0 ? body : body.slice(0, at), args), args, appended: at >= 0 };
 }
 
 /** On their way into a text, arguments lose their quotes and gain backslashes and spaces that keep `!` from running. */
-function unescaped(text: string): string {
+function stripEscapes(text: string): string {
   return text.replace(/[\s\\"']+/g, '');
 }
 
 /** Returns a test of whether a piece of a run's text can have come from these arguments. */
-function argumentTest(args: string): (piece: string) => boolean {
+function createArgumentTest(args: string): (piece: string) => boolean {
   let bare: string | undefined;
   // A secret is detected by the words around it, so it may be masked in only the arguments or only the text.
   const isRewritten = args.includes(REDACTED) || args.includes('${CLAUDE_');
@@ -39,8 +39,8 @@ function argumentTest(args: string): (piece: string) => boolean {
     if (args.includes(piece)) return true;
     if (args === '') return false;
     if (isRewritten && piece.split('\n').length <= args.split('\n').length) return true;
-    bare ??= unescaped(args);
-    return piece.split(REDACTED).every((part) => bare?.includes(unescaped(part)));
+    bare ??= stripEscapes(args);
+    return piece.split(REDACTED).every((part) => bare?.includes(stripEscapes(part)));
   };
 }
 
@@ -53,7 +53,7 @@ function canFill(placeholder: string, filling: string, isArgument: (piece: strin
 export function expandsTo(template: string, { text, args }: Expansion): boolean {
   if (template === text) return true;
   const [head = '', ...rest] = template.split(PLACEHOLDER).map((part) => part.trim());
-  const isArgument = argumentTest(args);
+  const isArgument = createArgumentTest(args);
   let ends = text.startsWith(head) ? [head.length] : [];
   for (let index = 0; index < rest.length && ends.length > 0; index += 2) {
     // Placeholders with nothing between them fill one gap together.
@@ -75,7 +75,7 @@ export function expandsTo(template: string, { text, args }: Expansion): boolean 
     if (index + 2 >= rest.length) return text.endsWith(literal) && reaches(text.length - literal.length);
     const next: number[] = [];
     let start = text.indexOf(literal, ends[0]);
-    for (let tries = 0; start >= 0 && tries < MAX_READINGS; tries++, start = text.indexOf(literal, start + 1)) {
+    for (let tries = 0; start >= 0 && tries < MAX_POSITIONS; tries++, start = text.indexOf(literal, start + 1)) {
       if (reaches(start)) next.push(start + literal.length);
     }
     ends = next;
@@ -132,7 +132,9 @@ function createMatcher({ body, args }: LoadedSkill): (template: string) => boole
   // What looks like appended arguments may be the skill's own line, "ARGUMENTS: $ARGUMENTS".
   return (template) =>
     expandsTo(template, run) ||
-    (run.appended && /\nARGUMENTS: /.test(template) && expandsTo(template, { text: bodyOfRun(body, args), args }));
+    (run.appended &&
+      /\nARGUMENTS: /.test(template) &&
+      expandsTo(template, { text: normalizeRunText(body, args), args }));
 }
 
 export const claudeSkillTemplates: SkillTemplates = {

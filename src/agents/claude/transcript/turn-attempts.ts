@@ -19,7 +19,7 @@ export class TurnAttempts {
   readonly found: ParsedAttempt[] = [];
   private readonly byId = new Map<string, ParsedAttempt>();
   /** Loaded since the model last spoke. Their text comes next, if at all. */
-  private fresh: ParsedAttempt[] = [];
+  private justLoaded: ParsedAttempt[] = [];
 
   constructor(
     private readonly turn: { readonly id: string; readonly hasRequest: boolean },
@@ -61,18 +61,18 @@ export class TurnAttempts {
     };
     this.byId.set(id, attempt);
     this.found.push(attempt);
-    if (status === 'loaded') this.fresh.push(attempt);
+    if (status === 'loaded') this.justLoaded.push(attempt);
     return attempt;
   }
 
   /** Old versions follow the model's call with the same lines that typing the command would write. */
   isEcho(name: string): boolean {
-    return this.fresh.some(
+    return this.justLoaded.some(
       ({ route, called, body }) => route === 'model' && body === null && bareName(called) === bareName(name),
     );
   }
 
-  settle(result: ToolResult, fork: string | null): void {
+  addResult(result: ToolResult, fork: string | null): void {
     const attempt = this.byId.size > 0 ? this.byId.get(attemptId(result.id)) : undefined;
     if (attempt?.status !== 'pending') return;
     if (result.failed) {
@@ -81,8 +81,8 @@ export class TurnAttempts {
     }
     attempt.status = 'loaded';
     attempt.fork = fork;
-    if (fork === null) this.fresh.push(attempt);
-    if (isRepeatNotice(result.output)) this.give(attempt, result.output);
+    if (fork === null) this.justLoaded.push(attempt);
+    if (isRepeatNotice(result.output)) this.setBody(attempt, result.output);
   }
 
   fail(attempt: ParsedAttempt, status: Status, message: string): void {
@@ -91,15 +91,15 @@ export class TurnAttempts {
   }
 
   /** Takes injected text as the body of the skill that it belongs to, if there is one. */
-  inject(text: string, toolUseId: string | null): void {
+  addInjectedText(text: string, toolUseId: string | null): void {
     if (isReloadNotice(text)) return;
     const attempt = toolUseId
       ? this.byId.get(attemptId(toolUseId))
-      : this.fresh.findLast(({ route }) => route !== 'agent');
-    if (attempt?.status === 'loaded' && attempt.body === null && attempt.repeats === null) this.give(attempt, text);
+      : this.justLoaded.findLast(({ route }) => route !== 'agent');
+    if (attempt?.status === 'loaded' && attempt.body === null && attempt.repeats === null) this.setBody(attempt, text);
   }
 
-  give(attempt: ParsedAttempt, body: string): void {
+  setBody(attempt: ParsedAttempt, body: string): void {
     if (isRepeatNotice(body)) {
       attempt.repeats = this.shown.get(attempt.called) ?? null;
       return;
@@ -111,11 +111,11 @@ export class TurnAttempts {
   }
 
   /** The model's first words after a load tell which model ran the skill, and under what name. */
-  answered(model: string | null, skill: string | null): void {
-    for (const attempt of this.fresh) {
+  noteReply(model: string | null, skill: string | null): void {
+    for (const attempt of this.justLoaded) {
       attempt.model ??= model;
       attempt.attributed = skill;
     }
-    this.fresh = [];
+    this.justLoaded = [];
   }
 }

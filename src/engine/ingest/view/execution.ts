@@ -15,11 +15,11 @@ const ENDINGS: Readonly<Record<Ending, string>> = {
   unfinished: 'without a closing reply',
 };
 
-function duration(ms: number): string {
+function formatDuration(ms: number): string {
   return ms < 90_000 ? `${Math.round(ms / 1000)} s` : `${Math.round(ms / 60_000)} min`;
 }
 
-function facts(terminal: Terminal, invocation: Invocation, execution: Execution | null): string[] {
+function renderFacts(terminal: Terminal, invocation: Invocation, execution: Execution | null): string[] {
   const { at, route, project, revision, model, clientVersion } = invocation;
   const calls = execution?.steps.filter((step) => step.kind === 'tool') ?? [];
   const failed = calls.filter((call) => call.failed).length;
@@ -31,7 +31,7 @@ function facts(terminal: Terminal, invocation: Invocation, execution: Execution 
     Model: model && (clientVersion ? `${model}, Claude Code ${clientVersion}` : model),
     Work:
       execution &&
-      `${counted(calls.length, 'tool call')}${failed ? ` (${failed} failed)` : ''} in ${duration(execution.durationMs)}`,
+      `${counted(calls.length, 'tool call')}${failed ? ` (${failed} failed)` : ''} in ${formatDuration(execution.durationMs)}`,
     Tokens:
       execution &&
       counted(execution.tokens.output, 'output token') +
@@ -69,7 +69,7 @@ export function renderExecution(
   const title = (text: string): string => `\n${paint(terminal, 'bold', text)}`;
   const head = [
     paint(terminal, 'bold', `${oneLine(invocation.skill)} ${shortId(invocation.id)}`),
-    ...facts(terminal, invocation, execution),
+    ...renderFacts(terminal, invocation, execution),
   ];
   if (execution === null) {
     const why =

@@ -9,7 +9,7 @@ import {
   RECORDER_HOOKS,
   uninstallHooks,
 } from '../../../../src/agents/claude/hooks.ts';
-import { without, withValue } from '../../../../src/agents/claude/json-edit.ts';
+import { removeJsonValue, setJsonValue } from '../../../../src/agents/claude/settings/json-edit.ts';
 import { applySettingsChange, planSettingsChange } from '../../../../src/agents/claude/settings-change.ts';
 import { decode } from '../../../../src/core/system/read-text.ts';
 import { type Home, newHome } from '../../../support/home.ts';
@@ -228,10 +228,10 @@ describe('the settings file', () => {
           planSettingsChange(home.paths, ({ text }) => change(text)),
         );
       install(home);
-      edit((text) => withValue(text, ['skillOverrides', 'plan'], 'off'));
+      edit((text) => setJsonValue(text, ['skillOverrides', 'plan'], 'off'));
       uninstallHooks(home.paths);
       expect(values(home)).toEqual({ skillOverrides: { plan: 'off' } });
-      edit((text) => without(text, ['skillOverrides', 'plan']));
+      edit((text) => removeJsonValue(text, ['skillOverrides', 'plan']));
       expect(home.read(home.paths.settings)).toBe(original);
     },
   );

@@ -5,7 +5,7 @@ import { loadForgotten } from '../store/forgotten.ts';
 import type { Workspace } from '../store/workspace.ts';
 
 /** Gives recorded uses their canonical names: from the installed skills, or else from what the record shows. */
-export class Namer {
+export class SkillNameResolver {
   private readonly projects = new Set<string | null>();
   private skills: readonly Skill[] = [];
   private readonly names = new Map<string, string>();

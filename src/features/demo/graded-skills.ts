@@ -1,7 +1,7 @@
 import type { MadeUpSession, MadeUpSkill } from './session.ts';
 
 /** A made-up skill with a suite, and runs detailed enough to be graded by it. */
-export interface Story {
+export interface GradedDemoSkill {
   readonly name: string;
   readonly description: string;
   readonly suite: string;
@@ -20,12 +20,12 @@ const CHANGES = [
   ['src/mail.ts', 'Retry failed receipts', 'One timeout lost the receipt for good.'],
 ] as const;
 
-const changeFor = (index: number): readonly [string, string, string] => CHANGES[index % CHANGES.length] ?? CHANGES[0];
+const pickChange = (index: number): readonly [string, string, string] => CHANGES[index % CHANGES.length] ?? CHANGES[0];
 
 /** The edit that dropped the first two steps of the commit skill. */
 export const EDITED_DAYS_AGO = 13;
 
-export const DECLINING: Story = {
+export const DECLINING_SKILL: GradedDemoSkill = {
   name: 'commit',
   description: 'Commits the staged work with a clear message. Use when asked to commit.',
   daysAgo: [78, 73, 68, 62, 57, 51, 46, 40, 35, 30, 25, 21, 18, 15, 12, 10, 8, 6, 4, 2, 1],
@@ -64,7 +64,7 @@ tasks:
   - { id: accents, prompt: Commit the search change., confirmed: true, commands: [git diff, git commit, npm test] }
 `,
   run(session, skill, index, daysAgo) {
-    const [file, subject, why] = changeFor(index);
+    const [file, subject, why] = pickChange(index);
     if (index % 3 === 0) session.prompt(`Commit my change to ${file}.`).called(skill);
     else session.typed(skill);
     if (daysAgo > EDITED_DAYS_AGO) session.bash('git diff --staged', `--- a/${file}\n+++ b/${file}`);
@@ -74,7 +74,7 @@ tasks:
   },
 };
 
-export const HEALTHY: Story = {
+export const HEALTHY_SKILL: GradedDemoSkill = {
   name: 'code-review',
   description: 'Reviews the current branch for bugs. Use when asked for a review.',
   daysAgo: [75, 66, 58, 47, 39, 31, 24, 19, 14, 11, 7, 5, 2],
@@ -96,7 +96,7 @@ assertions:
     check: { not: { tool: Edit|Write } }
 `,
   run(session, skill, index) {
-    const [file] = changeFor(index);
+    const [file] = pickChange(index);
     session
       .prompt('Review this branch before I merge it.')
       .called(skill)
@@ -106,4 +106,4 @@ assertions:
   },
 };
 
-export const STORIES: readonly Story[] = [DECLINING, HEALTHY];
+export const GRADED_SKILLS: readonly GradedDemoSkill[] = [DECLINING_SKILL, HEALTHY_SKILL];

@@ -1,13 +1,13 @@
-import { attemptId } from '../../agents/attempt-id.ts';
-import { digest } from '../../core/base/digest.ts';
-import { asText } from '../../core/base/json.ts';
-import { LAST_TIME } from '../../core/base/time.ts';
-import type { HookLine } from '../../core/domain/hook-line.ts';
+import { attemptId } from '../../../agents/attempt-id.ts';
+import { digest } from '../../../core/base/digest.ts';
+import { asText } from '../../../core/base/json.ts';
+import { LAST_TIME } from '../../../core/base/time.ts';
+import type { HookLine } from '../../../core/domain/hook-line.ts';
 
 const MAX_NAME = 300;
 
 /** Accepts any unambiguous way of writing a time, so not 01/02/2026. */
-function timeOf(value: unknown): number | null {
+function parseTime(value: unknown): number | null {
   const text = typeof value === 'number' ? String(value) : (asText(value)?.trim() ?? '');
   const number = /^\d{9,13}(\.\d+)?$/.test(text) ? Number(text) : null;
   const clear = /^\d{4}[-/.]\d\d?[-/.]\d|[a-z]{3}.*\b\d{4}\b/i.test(text);
@@ -17,14 +17,14 @@ function timeOf(value: unknown): number | null {
 }
 
 /** What one line of telemetry logs: an invocation, some other event, or nothing that can be understood. */
-export function hookLineOf(written: Record<string, unknown>): HookLine | 'other' | 'unreadable' {
+export function parseHookLine(written: Record<string, unknown>): HookLine | 'other' | 'unreadable' {
   const record =
     'event' in written && 'ts' in written && 'skill' in written
       ? written
       : Object.fromEntries(Object.entries(written).map(([key, value]) => [key.trim().toLowerCase(), value]));
   if (asText(record.event)?.trim().toLowerCase() !== 'skill-invoke') return 'other';
   const skill = asText(record.skill)?.trim().replace(/^\//, '').normalize();
-  const at = timeOf(record.ts);
+  const at = parseTime(record.ts);
   if (!skill || skill.length > MAX_NAME || at === null) return 'unreadable';
 
   const route = asText(record.source)?.toLowerCase() === 'tool' ? 'model' : 'typed';

@@ -16,15 +16,15 @@ import { claimSources, saveSource } from '../store/sources.ts';
 import type { Store } from '../store/store.ts';
 import { saveFork, saveTurn, stampExecutions } from '../store/turns.ts';
 import type { Workspace } from '../store/workspace.ts';
-import type { Namer } from './namer.ts';
-import type { Reading } from './read-transcript.ts';
-import { noteExpired, retentionCutoff } from './retention.ts';
+import type { ReadResult } from './read-transcript.ts';
+import { flagExpiredRuns, retentionCutoff } from './retention.ts';
 import type { RevisionFinder } from './revision-finder.ts';
+import type { SkillNameResolver } from './skill-name-resolver.ts';
 
-export type Read = Reading & { readonly kind: 'read' };
+export type SuccessfulRead = ReadResult & { readonly kind: 'read' };
 
 /** Sorts an original before its copies, which were opened later. */
-function originOf(reading: Read, session: string): string {
+function originSortKey(reading: SuccessfulRead, session: string): string {
   return `${(reading.openedAt ?? 0).toString(36).padStart(10, '0')}${session.slice(0, 8)}`;
 }
 
@@ -32,42 +32,42 @@ function originOf(reading: Read, session: string): string {
  * Sorts a more complete record of an attempt before a less complete one, such as one read before its result was
  * written.
  */
-function thinnessOf(attempt: ParsedAttempt): string {
+function completenessSortKey(attempt: ParsedAttempt): string {
   const { status, body, repeats, model, attributed, error, hasRequest } = attempt;
   const gaps = [body ?? repeats, model, attributed, error, hasRequest || null].filter((part) => part === null).length;
   return `${status === 'pending' ? 2 : status === 'loaded' ? 1 : 0}${gaps}`;
 }
 
 /** Finds the skill and the revision of an attempt. One serves a whole import, and caches its answers. */
-export interface Identifiers {
+export interface AttemptResolvers {
   readonly format: TranscriptFormat;
-  readonly namer: Namer;
+  readonly names: SkillNameResolver;
   readonly revisions: RevisionFinder;
 }
 
-interface Batch extends Identifiers {
+interface Batch extends AttemptResolvers {
   readonly store: Store;
   readonly stamp: number;
   readonly forgotten: Forgotten;
 }
 
 /** Returns the ids of the turns that changed. */
-function storeTurns({ store, forgotten }: Batch, reading: Read, cutoff: number): string[] {
+function storeTurns({ store, forgotten }: Batch, reading: SuccessfulRead, cutoff: number): string[] {
   const { turns, forks } = reading.parsed;
   const isKept = (id: string, project: string | null, at: number): boolean =>
     !forgotten.has(id) && !forgotten.project(project, at);
   for (const fork of forks) if (isKept(fork.turn, fork.project, fork.at)) saveFork(store, fork);
   return turns
     .filter(({ id, project, at }) => at >= cutoff && isKept(id, project, at))
-    .filter((turn) => saveTurn(store, turn, originOf(reading, turn.session)))
+    .filter((turn) => saveTurn(store, turn, originSortKey(reading, turn.session)))
     .map(({ id }) => id);
 }
 
 function resolveName(
-  { format, namer }: Batch,
+  { format, names }: Batch,
   use: Pick<ParsedAttempt, 'called' | 'folder' | 'attributed' | 'project'>,
 ): string {
-  return namer.name({ skill: format.inferSkillName(use), folder: use.folder, project: use.project });
+  return names.name({ skill: format.inferSkillName(use), folder: use.folder, project: use.project });
 }
 
 function identify(batch: Batch, attempt: ParsedAttempt): Identity {
@@ -79,13 +79,13 @@ function identify(batch: Batch, attempt: ParsedAttempt): Identity {
 }
 
 /** Returns the attempts' times. */
-function storeAttempts(batch: Batch, reading: Read): number[] {
+function storeAttempts(batch: Batch, reading: SuccessfulRead): number[] {
   const { store, stamp, forgotten } = batch;
   const attempts = reading.parsed.attempts.filter(({ project, at }) => !forgotten.project(project, at));
   for (const attempt of attempts) {
     const { id, called, route, status, at, session, project, model, version, fork, error } = attempt;
     saveSighting(store, id, session, attempt.promptId);
-    const precedence = thinnessOf(attempt) + originOf(reading, session);
+    const precedence = completenessSortKey(attempt) + originSortKey(reading, session);
     if ((findIdentity(store, id)?.precedence ?? '~') <= precedence) continue;
     const { skill, folder, revision } = identify(batch, attempt);
     const turn = status === 'loaded' || fork !== null ? attempt.turn : null;
@@ -112,28 +112,28 @@ function confirmForks(batch: Batch): number[] {
  * Stores what was read together with the new file offsets, in one transaction. Storing the same again, or in another
  * order, changes nothing. Returns the sub-agents' files that must now be read again.
  */
-export async function storeReadings(
+export async function storeReadResults(
   workspace: Workspace,
-  identifiers: Identifiers,
-  readings: readonly Read[],
+  resolvers: AttemptResolvers,
+  readings: readonly SuccessfulRead[],
 ): Promise<string[]> {
   const { store } = workspace;
-  await identifiers.namer.prepare(readings.flatMap(({ parsed }) => [...parsed.attempts, ...parsed.forks]));
+  await resolvers.names.prepare(readings.flatMap(({ parsed }) => [...parsed.attempts, ...parsed.forks]));
 
   return store.write(() => {
-    const batch = { ...identifiers, store, stamp: nextStamp(store), forgotten: loadForgotten(store) };
+    const batch = { ...resolvers, store, stamp: nextStamp(store), forgotten: loadForgotten(store) };
     const cutoff = retentionCutoff(workspace);
     const changedTurns = readings.flatMap((reading) => storeTurns(batch, reading, cutoff));
     // The attempts that are stored next get this stamp anyway, so only the older ones have to be found.
     stampExecutions(store, changedTurns, batch.stamp);
-    const times = batch.revisions.during(batch.stamp, () => [
+    const times = batch.revisions.inBatch(batch.stamp, () => [
       ...readings.flatMap((reading) => storeAttempts(batch, reading)),
       ...confirmForks(batch),
     ]);
     joinHookLines(store, times, batch.stamp);
     const isExpired = ({ at }: { readonly at: number }): boolean => at < cutoff;
     if (readings.some(({ parsed }) => parsed.attempts.some(isExpired) || parsed.forks.some(isExpired)))
-      noteExpired(store);
+      flagExpiredRuns(store);
 
     for (const { parsed, source, unclaimed } of readings) {
       for (const session of parsed.sessions.values()) {

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
-import type { HookLine } from '../../core/domain/hook-line.ts';
-import { type JsonLine, MAX_LINE_BYTES, parseJsonLine, readJsonLines } from '../../core/system/json-lines.ts';
-import { decode } from '../../core/system/read-text.ts';
-import { hookLineOf } from './telemetry-line.ts';
+import type { HookLine } from '../../../core/domain/hook-line.ts';
+import { type JsonLine, MAX_LINE_BYTES, parseJsonLine, readJsonLines } from '../../../core/system/json-lines.ts';
+import { decode } from '../../../core/system/read-text.ts';
+import { parseHookLine } from './parse-line.ts';
 
 /** A long file is read in batches of this many lines. */
-const STRETCH_LINES = 20_000;
+const BATCH_LINES = 20_000;
 
-export interface TelemetryStretch {
+export interface TelemetryBatch {
   readonly lines: readonly HookLine[];
   readonly unreadable: number;
   readonly offset: number;
@@ -18,32 +18,32 @@ export interface TelemetryStretch {
  * Windows PowerShell writes UTF-16, and our hook then appends UTF-8 to the same file. Gives the lines of the first
  * part and the offset where it ends.
  */
-function readWidePart(fd: number, size: number): { lines: JsonLine[]; end: number } {
+function readUtf16Part(fd: number, size: number): { lines: JsonLine[]; end: number } {
   const head = Buffer.alloc(4);
   fs.readSync(fd, head, 0, 4, 0);
   if (size > MAX_LINE_BYTES || decode(head).encoding === 'utf-8') return { lines: [], end: 0 };
   const bytes = Buffer.alloc(size);
   fs.readSync(fd, bytes, 0, size, 0);
-  const narrow = bytes.indexOf('{"ts"');
-  const end = narrow < 0 ? size : narrow;
+  const utf8Start = bytes.indexOf('{"ts"');
+  const end = utf8Start < 0 ? size : utf8Start;
   const { text } = decode(bytes.subarray(0, end & ~1));
   return { lines: text.split('\n').map(parseJsonLine), end };
 }
 
-export function readTelemetry(fd: number, from: number, size: number): TelemetryStretch {
+export function readTelemetry(fd: number, from: number, size: number): TelemetryBatch {
   const lines: HookLine[] = [];
   let unreadable = 0;
   const take = (line: JsonLine): void => {
-    const logged = line.records.map(hookLineOf);
+    const logged = line.records.map(parseHookLine);
     for (const entry of logged) if (typeof entry !== 'string') lines.push(entry);
     if (line.unreadable || logged.includes('unreadable')) unreadable++;
   };
-  const wide = readWidePart(fd, size);
-  if (from < wide.end) wide.lines.forEach(take);
+  const utf16 = readUtf16Part(fd, size);
+  if (from < utf16.end) utf16.lines.forEach(take);
 
   let more = false;
-  const offset = readJsonLines(fd, Math.max(from, wide.end), size, (line) => {
-    more = lines.length >= STRETCH_LINES;
+  const offset = readJsonLines(fd, Math.max(from, utf16.end), size, (line) => {
+    more = lines.length >= BATCH_LINES;
     if (!more) take(line);
     return !more;
   });
