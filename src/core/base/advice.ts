@@ -1,6 +1,6 @@
 import { messageOf, UserError } from './user-error.ts';
 
-/** An error as a problem and its fix, for code that reports it and goes on. */
+/** An error's message and its fix, for code that reports the error and continues. */
 export function adviceOf(error: unknown): { readonly message: string; readonly fix: string } {
   return {
     message: messageOf(error),

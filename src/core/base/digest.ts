@@ -1,8 +1,8 @@
-/** A stable 16-digit hexadecimal name for some content. */
+/** A stable id for some content: the first 16 hexadecimal digits of its SHA-256. */
 export function digest(...parts: readonly (string | Uint8Array)[]): string {
   // Importing it would slow every start, and most starts hash nothing.
   const crypto = process.getBuiltinModule('node:crypto');
-  // In one call it takes a third of the time, and an import names every turn and attempt.
+  // A single call is three times faster, which matters because an import hashes every turn and attempt.
   if (parts.every((part) => typeof part === 'string'))
     return crypto.hash('sha256', [...parts, ''].join('\0')).slice(0, 16);
   const hash = crypto.createHash('sha256');

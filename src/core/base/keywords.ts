@@ -1,5 +1,5 @@
-/** Grammar, and the words with which any description is written. */
-const FILLER = new Set(
+/** Common English words, and words that nearly every skill description uses. */
+const STOP_WORDS = new Set(
   `a about across after all also an and any are as at be been before being between both but by can do does each for
   from has have how if in including into is it its like may more must need needs no not of on one only or other over
   per should so some such than that the their them then there these they this those through to up via was what when
@@ -11,7 +11,7 @@ const FILLER = new Set(
   ),
 );
 
-/** Enough to join "reviews", "reviewing" and "reviewed". */
+/** A rough stemmer: "reviews", "reviewing" and "reviewed" give the same result. */
 export function stemOf(word: string): string {
   const stem = word
     .replace(/ies$/, 'y')
@@ -21,12 +21,12 @@ export function stemOf(word: string): string {
   return stem.replace(/([b-df-hj-np-tv-z])\1$/, '$1');
 }
 
-/** The words that say something, in lower case. */
+/** The words of a text in lower case, without stop words. */
 export function wordsIn(text: string): string[] {
   const plain = text.normalize('NFKC').toLowerCase();
-  // Chinese and Japanese put no spaces between words, so each two neighbouring letters stand for one.
+  // Chinese and Japanese put no spaces between words, so each pair of adjacent characters counts as a word.
   const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;
   const pairs = (plain.match(unspaced) ?? []).flatMap((run) => [...run.slice(1)].map((_, at) => run.slice(at, at + 2)));
   const spaced = plain.replace(unspaced, ' ').match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}+#]+/gu) ?? [];
-  return [...pairs, ...spaced.filter((word) => !FILLER.has(word))];
+  return [...pairs, ...spaced.filter((word) => !STOP_WORDS.has(word))];
 }

@@ -1,6 +1,6 @@
 const compiled = new Map<string, RegExp>();
 
-function kept(key: string, make: () => RegExp): RegExp {
+function compileOnce(key: string, make: () => RegExp): RegExp {
   const pattern = compiled.get(key) ?? make();
   compiled.set(key, pattern);
   return pattern;
@@ -11,7 +11,7 @@ function kept(key: string, make: () => RegExp): RegExp {
  * flags, as in most other dialects. Throws a SyntaxError for a bad one.
  */
 export function textPattern(source: string): RegExp {
-  return kept(`text ${source}`, () => {
+  return compileOnce(`text ${source}`, () => {
     const [prefix = '', letters = ''] = /^\(\?([ims]+)\)/.exec(source) ?? [];
     // Unicode mode refuses harmless escapes such as \-, so it is on only where the pattern needs it.
     const unicode = /\\[pPu]\{|[\ud800-\udbff]/.test(source) ? 'u' : '';
@@ -21,7 +21,7 @@ export function textPattern(source: string): RegExp {
 
 /** Matches a whole tool name in any letter case. */
 export function toolPattern(source: string): RegExp {
-  return kept(`tool ${source}`, () => new RegExp(`^(?:${new RegExp(source).source})$`, 'i'));
+  return compileOnce(`tool ${source}`, () => new RegExp(`^(?:${new RegExp(source).source})$`, 'i'));
 }
 
 /** A pattern that matches this text itself. */

@@ -1,6 +1,6 @@
 /*
- * 53-bit hashes, as whole numbers above zero, for telling things apart by the million. Among a million, two collide
- * with a chance of 1 in 18,000. They are no defence against someone who wants a collision.
+ * Fast 53-bit hashes, as positive integers, for finding duplicate records. Among a million values, two collide
+ * with a chance of 1 in 18,000. They are not cryptographic.
  */
 
 const [HIGH, LOW] = [0x811c9dc5 | 0, 0x1b873593];
@@ -10,7 +10,7 @@ function mix(lane: number, word: number, factor: number): number {
   return product ^ (product >>> 15);
 }
 
-function joined(high: number, low: number): number {
+function combineLanes(high: number, low: number): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0) || 1;
 }
 
@@ -22,7 +22,7 @@ export function hashOfText(text: string): number {
     high = mix(high, code, 0x2c1b3c6d);
     low = mix(low, code, 0x297a2d39);
   }
-  return joined(high, low);
+  return combineLanes(high, low);
 }
 
 export function hashOfNumbers(...numbers: readonly number[]): number {
@@ -32,5 +32,5 @@ export function hashOfNumbers(...numbers: readonly number[]): number {
     high = mix(mix(high, number, 0x2c1b3c6d), number / 2 ** 32, 0x2c1b3c6d);
     low = mix(mix(low, number, 0x297a2d39), number / 2 ** 32, 0x297a2d39);
   }
-  return joined(high, low);
+  return combineLanes(high, low);
 }

@@ -12,18 +12,18 @@ export function isoTime(at: number): string {
   return new Date(at).toISOString();
 }
 
-/** The calendar day where the user is, as 2026-03-22. */
+/** The date in the user's time zone, as 2026-03-22. */
 export function localDay(at: number): string {
   return localMinute(at).slice(0, 10);
 }
 
-/** The same as Mar 22. */
+/** The date in the user's time zone, as Mar 22. */
 export function shortDay(at: number): string {
   const [, month, day] = new Date(at).toDateString().split(' ');
   return `${month} ${Number(day)}`;
 }
 
-/** The time where the user is, as 2026-03-22 09:05. */
+/** The time in the user's time zone, as 2026-03-22 09:05. */
 export function localMinute(at: number): string {
   return isoTime(at - new Date(at).getTimezoneOffset() * MINUTE)
     .slice(0, 16)

@@ -1,4 +1,4 @@
-/** A problem that the person can put right. It is shown as its cause and the next step, never as a stack trace. */
+/** A problem that the user can fix. It is shown as its cause and the next step, never as a stack trace. */
 export class UserError extends Error {
   readonly hint: string;
 

@@ -3,7 +3,7 @@ export function counted(count: number, one: string, many: string = `${one}s`): s
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? one : many}`;
 }
 
-/** A word as it has to be typed in a POSIX shell, for commands that we run or suggest. */
+/** Quotes one argument for a POSIX shell if it needs it, for commands that we run or suggest. */
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
@@ -21,7 +21,7 @@ export function shortened(text: string, limit: number): string {
   return head + cutMark(text.length - head.length - tail.length) + tail;
 }
 
-/** It is plain ASCII: one wider letter would make V8 hold the whole text at two bytes a letter, and slow an import. */
+/** ASCII only: one wider character would make V8 store the whole text at two bytes each, which slows an import. */
 export function cutMark(characters: number): string {
   return `\n[... ${characters} characters cut ...]\n`;
 }

@@ -1,5 +1,5 @@
-/** Every token worth the name has this many letters, digits, `_` and `-` in a row. Little else in a text has. */
-const RUN = 20;
+/** An access token has at least this many letters, digits, `_` and `-` in a row. Ordinary words rarely do. */
+const MIN_TOKEN_LENGTH = 20;
 
 const [OTHER, JOINING, PLAIN] = [0, 1, 2];
 const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
@@ -14,16 +14,16 @@ function kindAt(text: string, index: number): number {
 
 /**
  * Replaces each word that is long enough to be a token. It looks at about one character in five, which makes it several
- * times quicker than a regular expression, and it sees all that is imported.
+ * times faster than a regular expression. That matters because all imported text passes through it.
  */
 export function replaceLongWords(text: string, replace: (word: string) => string): string {
   let result = '';
   let copied = 0;
-  for (let last = RUN - 1; last < text.length; ) {
+  for (let last = MIN_TOKEN_LENGTH - 1; last < text.length; ) {
     let start = last;
-    while (start > last - RUN && kindAt(text, start) === PLAIN) start--;
-    if (start > last - RUN) {
-      last = start + RUN;
+    while (start > last - MIN_TOKEN_LENGTH && kindAt(text, start) === PLAIN) start--;
+    if (start > last - MIN_TOKEN_LENGTH) {
+      last = start + MIN_TOKEN_LENGTH;
       continue;
     }
     let end = last;
@@ -35,7 +35,7 @@ export function replaceLongWords(text: string, replace: (word: string) => string
       result += text.slice(copied, start + 1) + replaced;
       copied = end;
     }
-    last = end + RUN;
+    last = end + MIN_TOKEN_LENGTH;
   }
   return copied === 0 ? text : result + text.slice(copied);
 }

@@ -13,9 +13,9 @@ const PREFIXED_WORD = /(?<![A-Za-z])(?:[a-z]{2,6}[_-]|hv[sbr]\.|SG\.[\w-]{1,128}
 const LOOKS_RANDOM = /[A-Z]|\d[a-z]+\d|[a-z]{16}|\d{8}/;
 const KNOWN_TOKEN = new RegExp(TOKEN_PATTERNS.map(({ pattern }) => pattern.source).join('|'), 'g');
 
-/** Long words that hold no token. The same paths and names come up again and again. */
+/** A cache of long words that hold no token. The same paths and names come up again and again. */
 const harmless = new Set<string>();
-const [MOST_HARMLESS, LONGEST_HARMLESS] = [20_000, 200];
+const [MAX_CACHED_WORDS, MAX_CACHED_LENGTH] = [20_000, 200];
 
 /** Loading secretlint's rules takes a while, so it is left until there is something to redact. */
 export async function loadRedactor(): Promise<Redact> {
@@ -24,21 +24,21 @@ export async function loadRedactor(): Promise<Redact> {
   const maskTokens = (word: string): string => {
     if (harmless.has(word)) return word;
     const masked = word.replace(KNOWN_TOKEN, REDACTED).replace(PREFIXED_WORD, maskToken);
-    if (harmless.size >= MOST_HARMLESS) harmless.clear();
+    if (harmless.size >= MAX_CACHED_WORDS) harmless.clear();
     // Joining copies the word. As a slice it would keep its whole text in memory.
-    if (masked === word && word.length <= LONGEST_HARMLESS) harmless.add([word[0], word.slice(1)].join(''));
+    if (masked === word && word.length <= MAX_CACHED_LENGTH) harmless.add([word[0], word.slice(1)].join(''));
     return masked;
   };
   return (text) => {
     if (text.length < 10) return text;
     let clean = text;
-    for (const { cue, pattern, confirm } of SECRET_PATTERNS) {
-      if (cue && !cue(clean)) continue;
+    for (const { precheck, pattern, confirm } of SECRET_PATTERNS) {
+      if (precheck && !precheck(clean)) continue;
       const whole = clean;
-      clean = whole.replace(pattern, (match, kept: string, ...rest: unknown[]) => {
-        const start = (rest.at(-2) as number) + kept.length;
+      clean = whole.replace(pattern, (match, prefix: string, ...rest: unknown[]) => {
+        const start = (rest.at(-2) as number) + prefix.length;
         const before = whole.slice(Math.max(0, start - 60), start);
-        return (confirm?.(match.slice(kept.length), before) ?? true) ? kept + REDACTED : match;
+        return (confirm?.(match.slice(prefix.length), before) ?? true) ? prefix + REDACTED : match;
       });
     }
     return replaceLongWords(clean, maskTokens);

@@ -1,6 +1,6 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 
-/** The little of secretlint's rule interface that its token rules use. */
+/** The part of secretlint's rule interface that its token rules use. */
 interface TokenRule {
   readonly meta: { readonly id: string };
   create(

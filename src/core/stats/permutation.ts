@@ -7,8 +7,8 @@ type Distribution = Float64Array;
 /** Scores are rounded to fewer steps in a huge battle, to keep the test quick. */
 const SUM_STEPS = 10_000;
 
-/** Of the sum of `count` of the values, drawn at random without putting any back. */
-function drawnSums(values: readonly number[], count: number): Distribution {
+/** The distribution of the sum of `count` values, drawn at random without replacement. */
+function sampleSumDistribution(values: readonly number[], count: number): Distribution {
   const most = values.reduce((sum, value) => sum + value, 0);
   const ways = Array.from({ length: count + 1 }, (_, drawn) => new Float64Array(most + 1).fill(drawn ? 0 : 1, 0, 1));
   for (const value of values) {
@@ -22,7 +22,7 @@ function drawnSums(values: readonly number[], count: number): Distribution {
   return full.slice(0, full.findLastIndex(Boolean) + 1).map((number) => number / total);
 }
 
-function added(one: Distribution, other: Distribution): Distribution {
+function convolve(one: Distribution, other: Distribution): Distribution {
   const sums = new Float64Array(one.length + other.length - 1);
   for (const [shift, chance] of other.entries()) {
     if (chance === 0) continue;
@@ -31,32 +31,34 @@ function added(one: Distribution, other: Distribution): Distribution {
   return sums;
 }
 
-function commonDivisor(one: number, other: number): number {
-  return other === 0 ? one : commonDivisor(other, one % other);
+function greatestCommonDivisor(one: number, other: number): number {
+  return other === 0 ? one : greatestCommonDivisor(other, one % other);
 }
 
-/** In how many ways two contenders' trials of one task can be dealt out between them. */
+/** The number of ways to split one task's trials between two contenders: a binomial coefficient. */
 export function waysToDeal(own: number, others: number): number {
   return own === 0 ? 1 : (waysToDeal(own - 1, others) * (others + own)) / own;
 }
 
 /**
- * Where `one`'s total ranks, from the top and as a share, among all ways of dealing each task's trials out between
- * the two. They are all counted, so there is no seed and no sampling error. Scores from a few criteria tie often, and
- * ranking below every tie would waste evidence, so the real deal takes the middle place among those that equal it.
+ * The one-sided p-value that `one` scores higher, from an exact permutation test that shuffles trials within each
+ * task. Every permutation is counted, so there is no seed and no sampling error. Scores from a few criteria often tie,
+ * and counting every tie against `one` would waste evidence, so ties count half (a mid-p value).
  */
 export function chanceOfLead(one: Scores, other: Scores): number {
   const steps = Math.max(10, Math.min(100, Math.floor(SUM_STEPS / one.flat().length)));
   const rounded = (score: number): number => Math.round((score * steps) / 100);
-  const unit = [...one, ...other].flat().map(rounded).reduce(commonDivisor, 0) || 1;
+  const unit = [...one, ...other].flat().map(rounded).reduce(greatestCommonDivisor, 0) || 1;
   const inUnits = (scores: readonly number[] = []): number[] => scores.map((score) => rounded(score) / unit);
-  let [seen, deals] = [0, 1];
+  let [observed, permutations] = [0, 1];
   let sums: Distribution = Float64Array.of(1);
   for (const [task, scores] of one.entries()) {
     const [own, others] = [inUnits(scores), inUnits(other[task])];
-    seen += own.reduce((sum, step) => sum + step, 0);
-    deals *= waysToDeal(own.length, others.length);
-    sums = added(sums, drawnSums([...own, ...others], own.length));
+    observed += own.reduce((sum, step) => sum + step, 0);
+    permutations *= waysToDeal(own.length, others.length);
+    sums = convolve(sums, sampleSumDistribution([...own, ...others], own.length));
   }
-  return sums.subarray(seen + 1).reduce((sum, chance) => sum + chance, ((sums[seen] ?? 0) + 1 / deals) / 2);
+  return sums
+    .subarray(observed + 1)
+    .reduce((sum, chance) => sum + chance, ((sums[observed] ?? 0) + 1 / permutations) / 2);
 }

@@ -10,28 +10,28 @@ export interface Rate {
   readonly interval: Interval | null;
 }
 
-/** Observations that hang together, such as the repeats of one prompt. */
+/** Correlated observations, such as the repeats of one prompt. */
 export interface Group {
   readonly hits: number;
   readonly total: number;
 }
 
-/** Wilson's interval at 95%. */
-export function wilson(share: number, tosses: number): Interval {
-  const pull = Z ** 2 / tosses;
-  const reach = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4);
-  const bound = (sign: number): number => (share + pull / 2 + sign * reach) / (1 + pull);
+/** The Wilson score interval at 95%. */
+export function wilson(share: number, sampleSize: number): Interval {
+  const correction = Z ** 2 / sampleSize;
+  const margin = Math.sqrt(correction * share * (1 - share) + correction ** 2 / 4);
+  const bound = (sign: number): number => (share + correction / 2 + sign * margin) / (1 + correction);
   return [share === 0 ? 0 : bound(-1), share === 1 ? 1 : bound(1)];
 }
 
-/** How many independent tosses, all of them hits, it takes for the interval to clear `share`. */
+/** How many independent observations, all of them hits, put the interval's lower bound above `share`. */
 export function tossesToShow(share: number): number {
   return Math.ceil((Z ** 2 * share) / (1 - share));
 }
 
 /**
- * A group counts for more than one toss only as far as the groups are seen to be alike. One made-up group of the
- * widest spread is added, since a few may be alike by luck.
+ * Uses an effective sample size: a group counts as more than one observation only as far as the groups agree with
+ * each other. The variance includes one extra worst-case group, because a few groups may agree by luck.
  */
 export function rateOf(all: readonly Group[]): Rate {
   const groups = all.filter(({ total }) => total > 0);
@@ -40,6 +40,6 @@ export function rateOf(all: readonly Group[]): Rate {
   if (total === 0) return { hits, total, share: null, interval: null };
   const share = hits / total;
   const variance = sum((group) => (group.hits - share * group.total) ** 2) / total ** 2 + (0.5 / groups.length) ** 2;
-  const tosses = Math.min(total, Math.max(groups.length, (share * (1 - share)) / variance));
-  return { hits, total, share, interval: wilson(share, tosses) };
+  const sampleSize = Math.min(total, Math.max(groups.length, (share * (1 - share)) / variance));
+  return { hits, total, share, interval: wilson(share, sampleSize) };
 }

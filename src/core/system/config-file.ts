@@ -1,18 +1,14 @@
 import * as z from 'zod/mini';
 import { type Config, DEFAULT_CONFIG } from './config.ts';
-import { mapping, numberFrom, oneOf, wholeNumber } from './yaml-fields.ts';
+import { mapping, numberFrom, oneOf, preprocess, wholeNumber } from './yaml-fields.ts';
 import { parseYamlFile, validateYaml } from './yaml-file.ts';
 
-const days = (least: number) =>
-  z.nullish(wholeNumber(least, Number.MAX_SAFE_INTEGER, `Write a whole number of days, ${least} or more.`));
-const dollars = z.nullish(
-  z.pipe(
-    z.transform((value: unknown) =>
-      typeof value === 'string' ? value.replace(/^\s*\$(?=\d+(\.\d+)?\s*$)/, '') : value,
-    ),
-    numberFrom(0, Number.MAX_VALUE, 'Write an amount of US dollars with a point, such as 2.50.'),
-  ),
-);
+const days = (min: number) =>
+  z.nullish(wholeNumber(min, Number.MAX_SAFE_INTEGER, `Write a whole number of days, ${min} or more.`));
+const stripDollarSign = (value: unknown): unknown =>
+  typeof value === 'string' ? value.replace(/^\s*\$(?=\d+(\.\d+)?\s*$)/, '') : value;
+const amount = numberFrom(0, Number.MAX_VALUE, 'Write an amount of US dollars with a point, such as 2.50.');
+const dollars = z.nullish(preprocess(stripDollarSign, amount));
 const text = (fix: string) => z.nullish(z.string(fix).check(z.trim(), z.minLength(1, fix)));
 
 const schema = mapping({
@@ -26,18 +22,18 @@ const schema = mapping({
 });
 
 export function parseConfig(file: string, source: string): Config {
-  const given = validateYaml(parseYamlFile(file, source), schema);
-  const usual = DEFAULT_CONFIG;
+  const parsed = validateYaml(parseYamlFile(file, source), schema);
+  const defaults = DEFAULT_CONFIG;
   return {
-    staleDays: given.staleDays ?? usual.staleDays,
-    log: given.log ?? usual.log,
-    audit: { cron: given.audit?.cron ?? usual.audit.cron },
+    staleDays: parsed.staleDays ?? defaults.staleDays,
+    log: parsed.log ?? defaults.log,
+    audit: { cron: parsed.audit?.cron ?? defaults.audit.cron },
     budget: {
-      commandUsd: given.budget?.commandUsd ?? usual.budget.commandUsd,
-      weeklyUsd: given.budget?.weeklyUsd ?? usual.budget.weeklyUsd,
+      commandUsd: parsed.budget?.commandUsd ?? defaults.budget.commandUsd,
+      weeklyUsd: parsed.budget?.weeklyUsd ?? defaults.budget.weeklyUsd,
     },
-    battle: { auto: given.battle?.auto ?? usual.battle.auto },
-    judge: { model: given.judge?.model ?? usual.judge.model, command: given.judge?.command ?? null },
-    retention: { executionDays: given.retention?.executionDays ?? null },
+    battle: { auto: parsed.battle?.auto ?? defaults.battle.auto },
+    judge: { model: parsed.judge?.model ?? defaults.judge.model, command: parsed.judge?.command ?? null },
+    retention: { executionDays: parsed.retention?.executionDays ?? null },
   };
 }

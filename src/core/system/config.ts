@@ -4,7 +4,7 @@ export interface Config {
   readonly audit: { readonly cron: string };
   readonly budget: { readonly commandUsd: number; readonly weeklyUsd: number };
   readonly battle: { readonly auto: 'confirmed' | 'degraded' | 'never' };
-  /** A command, when there is one, judges in place of Claude. */
+  /** When `command` is set, it is the judge instead of Claude. */
   readonly judge: { readonly model: string; readonly command: string | null };
   /** Executions older than this are erased and their counts stay. Null keeps them all. */
   readonly retention: { readonly executionDays: number | null };

@@ -12,8 +12,8 @@ export interface JsonLine {
   readonly unreadable: boolean;
 }
 
-/** Walks from a brace to its partner, in either direction, and gives that index or -1. */
-function partnerOf(text: string, from: number, direction: 1 | -1): number {
+/** The index of the brace that matches the one at `from`, searching in either direction, or -1. */
+function findMatchingBrace(text: string, from: number, direction: 1 | -1): number {
   let depth = 0;
   let quoted = false;
   for (let at = from; at >= 0 && at < text.length; at += direction) {
@@ -30,21 +30,21 @@ function partnerOf(text: string, from: number, direction: 1 | -1): number {
   return -1;
 }
 
-/** Finds the whole records on a line that two writers shared, or on which one of them died. */
-function salvage(line: string): JsonLine {
+/** Finds the complete records on a line that two processes wrote at once, or that a crash cut short. */
+function recoverRecords(line: string): JsonLine {
   const front: Record<string, unknown>[] = [];
   const back: Record<string, unknown>[] = [];
   let rest = line.trim();
   while (rest.startsWith('{')) {
-    const end = partnerOf(rest, 0, 1) + 1;
+    const end = findMatchingBrace(rest, 0, 1) + 1;
     const record = parseJson(rest.slice(0, end));
     if (!isRecord(record)) break;
     front.push(record);
     rest = rest.slice(end).trim();
   }
   while (rest.endsWith('}')) {
-    const start = partnerOf(rest, rest.length - 1, -1);
-    // After a key it is part of the torn record, not one of its own.
+    const start = findMatchingBrace(rest, rest.length - 1, -1);
+    // An object that follows a key is part of the incomplete record.
     const record = start < 0 || rest.endsWith('":', start) ? undefined : parseJson(rest.slice(start));
     if (!isRecord(record)) break;
     back.push(record);
@@ -55,7 +55,7 @@ function salvage(line: string): JsonLine {
 
 export function parseJsonLine(line: string): JsonLine {
   const record = parseJson(line);
-  return isRecord(record) ? { records: [record], unreadable: false } : salvage(line);
+  return isRecord(record) ? { records: [record], unreadable: false } : recoverRecords(line);
 }
 
 /** May read a line more cheaply than by parsing all of it, or give null. */
@@ -65,8 +65,8 @@ let spareBuffer: Buffer | null = null;
 
 /**
  * Reads JSON lines between two byte offsets, in bounded memory. `visit` gets each with the offset at which it starts,
- * and returns false to stop before it. The result is the offset to go on from. A last line without its newline is
- * left for later, unless it is whole already.
+ * and returns false to stop before it. Returns the offset to resume from. A last line without its newline is
+ * left for later, unless it is already complete.
  */
 export function readJsonLines(
   fd: number,
@@ -78,20 +78,20 @@ export function readJsonLines(
   spareBuffer ??= Buffer.allocUnsafe(CHUNK_BYTES);
   let buffer = spareBuffer;
   let lineOffset = from;
-  let held = 0;
+  let buffered = 0;
   let tooLong = false;
 
   for (let position = from; position < to; ) {
-    if (held === buffer.length) {
-      if (held >= MAX_LINE_BYTES) [held, tooLong] = [0, true];
-      else buffer = Buffer.concat([buffer], held * 2);
+    if (buffered === buffer.length) {
+      if (buffered >= MAX_LINE_BYTES) [buffered, tooLong] = [0, true];
+      else buffer = Buffer.concat([buffer], buffered * 2);
     }
-    const read = fs.readSync(fd, buffer, held, Math.min(buffer.length - held, to - position), position);
+    const read = fs.readSync(fd, buffer, buffered, Math.min(buffer.length - buffered, to - position), position);
     if (read === 0) break;
     position += read;
-    const filled = buffer.subarray(0, held + read);
+    const filled = buffer.subarray(0, buffered + read);
     let start = 0;
-    for (let end = filled.indexOf(NEWLINE, held); end >= 0; end = filled.indexOf(NEWLINE, start)) {
+    for (let end = filled.indexOf(NEWLINE, buffered); end >= 0; end = filled.indexOf(NEWLINE, start)) {
       const line = tooLong
         ? { records: [], unreadable: true }
         : (shortcut(filled, start, end) ?? parseJsonLine(filled.toString('utf8', start, end)));
@@ -100,9 +100,9 @@ export function readJsonLines(
       start = end + 1;
       lineOffset = position - (filled.length - start);
     }
-    held = filled.copy(buffer, 0, start);
+    buffered = filled.copy(buffer, 0, start);
   }
-  if (held === 0 || tooLong) return lineOffset;
-  const last = parseJsonLine(buffer.toString('utf8', 0, held));
-  return !last.unreadable && visit(last, lineOffset) ? lineOffset + held : lineOffset;
+  if (buffered === 0 || tooLong) return lineOffset;
+  const last = parseJsonLine(buffer.toString('utf8', 0, buffered));
+  return !last.unreadable && visit(last, lineOffset) ? lineOffset + buffered : lineOffset;
 }

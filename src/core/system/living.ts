@@ -10,7 +10,7 @@ export function isAlive(pid: number): boolean {
   }
 }
 
-/** Tells a process from a later one that was given its id. Empty when it is gone. */
+/** Use it to detect that a process id was reused. Empty when the process has exited. */
 export function commandLineOf(pid: number): string {
   try {
     if (fs.existsSync('/proc/self/cmdline')) return fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8');

@@ -7,34 +7,37 @@ export interface NewFile {
   readonly data: string | Uint8Array;
 }
 
-/** A link that leads nowhere counts: writing would follow it. */
-export function refuseExisting(place: string, hint: string): void {
+/** A broken symbolic link counts as existing, because writing would follow it. */
+export function refuseExisting(target: string, hint: string): void {
   try {
-    fs.lstatSync(place);
+    fs.lstatSync(target);
   } catch {
     return;
   }
-  throw new UserError(`${place} already exists, and was left as it is.`, hint);
+  throw new UserError(`${target} already exists, and was left as it is.`, hint);
 }
 
 /** Makes all the files or none, and never replaces one. `hint` is the next step when one is in the way. */
 export function createFiles(files: readonly NewFile[], hint: string): void {
   for (const file of files) refuseExisting(file.path, hint);
-  const made: string[] = [];
+  const created: string[] = [];
   for (const file of files) {
     try {
       fs.mkdirSync(path.dirname(file.path), { recursive: true });
       const descriptor = fs.openSync(file.path, 'wx');
-      made.push(file.path);
+      created.push(file.path);
       try {
         fs.writeFileSync(descriptor, file.data);
       } finally {
         fs.closeSync(descriptor);
       }
     } catch (error) {
-      for (const each of made) fs.rmSync(each, { force: true });
-      const room = 'Check that the folder is yours to write to and that the disk has room.';
-      throw new UserError(`Cannot write ${file.path}: ${messageOf(error)}`, codeOf(error) === 'EEXIST' ? hint : room);
+      for (const each of created) fs.rmSync(each, { force: true });
+      const writeHint = 'Check that the folder is yours to write to and that the disk has room.';
+      throw new UserError(
+        `Cannot write ${file.path}: ${messageOf(error)}`,
+        codeOf(error) === 'EEXIST' ? hint : writeHint,
+      );
     }
   }
 }

@@ -20,11 +20,11 @@ export interface Paths {
   readonly config: string;
   readonly claudeProgram: string;
   readonly teamUrl: string | null;
-  /** To hand on to child processes. */
+  /** Passed to child processes. */
   readonly env: Environment;
 }
 
-/** A path as a person wrote it. Settings files, schedulers, quotes and `--flag=~` hand `~` over unexpanded. */
+/** Resolves a path that a user typed. Settings files, schedulers, quotes and `--flag=~` pass `~` unexpanded. */
 export function placeTyped({ home, cwd }: Pick<Paths, 'home' | 'cwd'>, typed: string): string {
   const expanded = typed.replace(/^~(?=$|[/\\])/, () => home);
   return path.resolve(cwd, expanded);
@@ -32,12 +32,12 @@ export function placeTyped({ home, cwd }: Pick<Paths, 'home' | 'cwd'>, typed: st
 
 export function resolvePaths(env: Environment, cwd: string): Paths {
   const home = (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || os.homedir();
-  const place = (value: string | undefined): string | undefined =>
+  const resolve = (value: string | undefined): string | undefined =>
     value ? placeTyped({ home, cwd }, value) : undefined;
 
-  const claude = place(env.CLAUDE_CONFIG_DIR) ?? path.join(home, '.claude');
-  const state = place(env.SKILL_HEALTH_HOME) ?? path.join(claude, 'skill-health');
-  const telemetryFolder = place(env.TELEMETRY_DIR) ?? path.join(claude, 'telemetry');
+  const claude = resolve(env.CLAUDE_CONFIG_DIR) ?? path.join(home, '.claude');
+  const state = resolve(env.SKILL_HEALTH_HOME) ?? path.join(claude, 'skill-health');
+  const telemetryFolder = resolve(env.TELEMETRY_DIR) ?? path.join(claude, 'telemetry');
   const program = env.SKILL_HEALTH_CLAUDE || 'claude';
   return {
     home,
@@ -46,11 +46,11 @@ export function resolvePaths(env: Environment, cwd: string): Paths {
     claudeJson: path.join(env.CLAUDE_CONFIG_DIR ? claude : home, '.claude.json'),
     settings: path.join(claude, 'settings.json'),
     transcripts: path.join(claude, 'projects'),
-    telemetry: place(env.TELEMETRY_FILE) ?? path.join(telemetryFolder, 'telemetry.jsonl'),
+    telemetry: resolve(env.TELEMETRY_FILE) ?? path.join(telemetryFolder, 'telemetry.jsonl'),
     state,
     database: path.join(state, 'history.db'),
     config: path.join(state, 'config.yaml'),
-    claudeProgram: (/[/\\]/.test(program) && place(program)) || program,
+    claudeProgram: (/[/\\]/.test(program) && resolve(program)) || program,
     teamUrl: env.SKILL_HEALTH_TEAM_URL || null,
     env,
   };
@@ -58,6 +58,6 @@ export function resolvePaths(env: Environment, cwd: string): Paths {
 
 /** Whether `inner` is `folder` or lies below it. */
 export function isWithin(folder: string, inner: string): boolean {
-  const way = path.relative(folder, inner);
-  return way !== '..' && !way.startsWith(`..${path.sep}`) && !path.isAbsolute(way);
+  const relative = path.relative(folder, inner);
+  return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }

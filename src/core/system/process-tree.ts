@@ -3,7 +3,7 @@ import fs from 'node:fs';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-function parentOnLinux(pid: string): [number, number][] {
+function readParentFromProc(pid: string): [number, number][] {
   try {
     const stat = fs.readFileSync(`/proc/${pid}/stat`, 'latin1');
     return [[Number(pid), Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2])]];
@@ -12,10 +12,10 @@ function parentOnLinux(pid: string): [number, number][] {
   }
 }
 
-/** Each process with its parent. Small Linux images have no `ps`. */
-function parents(): [number, number][] {
+/** Each process id with its parent's. Small Linux images have no `ps`. */
+function listParentPids(): [number, number][] {
   if (fs.existsSync('/proc/self/stat')) {
-    return fs.readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? parentOnLinux(name) : []));
+    return fs.readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) ? readParentFromProc(name) : []));
   }
   const listing = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout ?? '';
   return [...listing.matchAll(/(\d+)\s+(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)]);
@@ -40,7 +40,7 @@ export function endTree(pid: number): void {
     spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
     return;
   }
-  const all = parents();
+  const all = listParentPids();
   const tree = new Set([pid]);
   for (const member of tree) for (const [child, parent] of all) if (parent === member) tree.add(child);
   for (const member of tree) {
@@ -49,17 +49,17 @@ export function endTree(pid: number): void {
   }
 }
 
-const running = new Set<() => void>();
+const stopCallbacks = new Set<() => void>();
 
 function stopAll(): void {
-  for (const stop of running) stop();
-  running.clear();
+  for (const stop of stopCallbacks) stop();
+  stopCallbacks.clear();
   stopListening();
 }
 
 function onSignal(signal: NodeJS.Signals): void {
   stopAll();
-  // The signal takes its usual course, unless other code listens for it to clean up.
+  // Raise the signal again to exit as usual, unless other code listens for it to clean up.
   if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
 }
 
@@ -68,14 +68,14 @@ function stopListening(): void {
   process.off('exit', stopAll);
 }
 
-/** A child in its own group does not get the terminal's Ctrl-C, so `stop` is called then. Returns how to cancel. */
+/** A child in its own group does not get the terminal's Ctrl-C, so `stop` is called then. Returns a function that unregisters it. */
 export function whenWeAreEnded(stop: () => void): () => void {
-  if (running.size === 0) {
+  if (stopCallbacks.size === 0) {
     for (const signal of SIGNALS) process.prependListener(signal, onSignal);
     process.on('exit', stopAll);
   }
-  running.add(stop);
+  stopCallbacks.add(stop);
   return () => {
-    if (running.delete(stop) && running.size === 0) stopListening();
+    if (stopCallbacks.delete(stop) && stopCallbacks.size === 0) stopListening();
   };
 }

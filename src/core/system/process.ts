@@ -19,7 +19,7 @@ export interface ProcessOptions {
 }
 
 export interface ProcessResult {
-  /** `interrupted`: we were told to end, as by Ctrl-C. For `not-started`, `stderr` holds the cause. */
+  /** `interrupted`: this process got a signal, such as Ctrl-C. For `not-started`, `stderr` holds the cause. */
   readonly ended: 'exited' | 'not-started' | 'timed-out' | 'too-much-output' | 'interrupted';
   /** Null unless it exited by itself. */
   readonly code: number | null;
@@ -27,7 +27,11 @@ export interface ProcessResult {
   readonly stderr: string;
 }
 
-function follow(child: ChildProcessWithoutNullStreams, pid: number, options: ProcessOptions): Promise<ProcessResult> {
+function superviseChild(
+  child: ChildProcessWithoutNullStreams,
+  pid: number,
+  options: ProcessOptions,
+): Promise<ProcessResult> {
   let ended: ProcessResult['ended'] = 'exited';
   let alive = true;
   const stop = (why: ProcessResult['ended']): void => {
@@ -39,13 +43,13 @@ function follow(child: ChildProcessWithoutNullStreams, pid: number, options: Pro
   let timer = setTimeout(() => stop('timed-out'), options.timeoutMs);
   options.onStart?.(pid);
 
-  let room = options.maxOutputBytes ?? MAX_OUTPUT_BYTES;
+  let bytesLeft = options.maxOutputBytes ?? MAX_OUTPUT_BYTES;
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].on('data', (chunk: Buffer) => {
-      if (room > 0) output[name].push(chunk.subarray(0, room));
-      room -= chunk.length;
-      if (room < 0) stop('too-much-output');
+      if (bytesLeft > 0) output[name].push(chunk.subarray(0, bytesLeft));
+      bytesLeft -= chunk.length;
+      if (bytesLeft < 0) stop('too-much-output');
     });
   }
   // A program may exit without reading its input.
@@ -85,14 +89,14 @@ async function run(
   try {
     const { cwd, env } = options;
     const child = spawn(program, args, { cwd, env, shell, detached: process.platform !== 'win32', windowsHide: true });
-    if (child.pid !== undefined) return follow(child, child.pid, options);
+    if (child.pid !== undefined) return superviseChild(child, child.pid, options);
     return new Promise((resolve) => child.once('error', (error) => resolve(notStarted(error))));
   } catch (error) {
     return notStarted(error);
   }
 }
 
-/** Never rejects. At the time limit, and when we are ended ourselves, the program's whole process tree is ended. */
+/** Never rejects. At the time limit, and when this process exits, the program's whole process tree is ended. */
 export function runProcess(program: string, args: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
   return run(program, args, false, options);
 }
@@ -102,7 +106,7 @@ export function runShell(command: string, options: ProcessOptions): Promise<Proc
   return run(command, [], true, options);
 }
 
-/** How it ended and the last thing it said, to follow the program's name in a message. */
+/** How it ended and its last line of output, to follow the program's name in a message. */
 export function describeEnd({ ended, code, stdout, stderr }: ProcessResult): string {
   const how = {
     exited: code === null ? 'was killed' : `exited with ${code}`,
@@ -113,6 +117,6 @@ export function describeEnd({ ended, code, stdout, stderr }: ProcessResult): str
   }[ended];
   const lines = (stderr.trim() || stdout.trim()).slice(-4000).split('\n');
   // After an uncaught error the last lines are a stack trace, which tells less than its heading.
-  const said = (lines.findLast((line) => /^\w*error\b/i.test(line)) ?? lines.at(-1) ?? '').trim().slice(0, 200);
-  return said ? `${how} (${said})` : how;
+  const lastMessage = (lines.findLast((line) => /^\w*error\b/i.test(line)) ?? lines.at(-1) ?? '').trim().slice(0, 200);
+  return lastMessage ? `${how} (${lastMessage})` : how;
 }

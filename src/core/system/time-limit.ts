@@ -4,10 +4,10 @@ import { isRecord } from '../base/json.ts';
 const script = new vm.Script('work()');
 let context: vm.Context | undefined;
 
-/** Each guard starts a thread, so one guard covers as many items as fit into this time. */
+/** Each timeout starts a thread, so one timeout covers as many items as fit into this time. */
 const SLICE_MS = 50;
 
-function finishes(work: () => void, limitMs: number): boolean {
+function runWithTimeout(work: () => void, limitMs: number): boolean {
   context ??= vm.createContext({});
   context.work = work;
   try {
@@ -21,13 +21,13 @@ function finishes(work: () => void, limitMs: number): boolean {
 
 /**
  * Maps items with synchronous work that may never end, such as a user's regular expression. An item that keeps the
- * processor busy for `limitMs` is stopped, and gets the result of `overrun`. `work` may be repeated for an item.
+ * processor busy for `limitMs` is stopped, and gets the result of `onTimeout`. `work` may be repeated for an item.
  */
 export function mapWithTimeLimit<Item, Result>(
   items: readonly Item[],
   limitMs: number,
   work: (item: Item) => Result,
-  overrun: (item: Item) => Result,
+  onTimeout: (item: Item) => Result,
 ): Result[] {
   const results: Result[] = [];
   const slice = (): void => {
@@ -38,11 +38,11 @@ export function mapWithTimeLimit<Item, Result>(
   let allowedMs = limitMs;
   while (results.length < items.length) {
     const before = process.cpuUsage();
-    if (finishes(slice, allowedMs + SLICE_MS) || results.length === items.length) continue;
+    if (runWithTimeout(slice, allowedMs + SLICE_MS) || results.length === items.length) continue;
     // The time also runs out while a laptop sleeps or the machine is busy, which is not the item's fault.
     const { user, system } = process.cpuUsage(before);
     if ((user + system) / 1000 < limitMs / 4) allowedMs *= 2;
-    else results.push(overrun(items[results.length] as Item));
+    else results.push(onTimeout(items[results.length] as Item));
   }
   return results;
 }

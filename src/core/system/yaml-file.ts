@@ -23,8 +23,8 @@ const SYNTAX_FIXES: Readonly<Record<string, string>> = {
   MULTIPLE_DOCS: 'Remove the "---" line between the two parts.',
 };
 
-/** What text copied from a page or a chat brings along. The parser's own message for these points elsewhere. */
-const PASTING_FAULTS: readonly (readonly [RegExp, string, string])[] = [
+/** Errors that come from pasting from a web page or a chat. The parser's own messages for these are misleading. */
+const PASTE_ERRORS: readonly (readonly [RegExp, string, string])[] = [
   [/^```/m, 'a Markdown code fence is not YAML.', 'Remove the lines of backticks.'],
   [
     /^ *-?\u00a0|^[ -]*\w+(\u00a0:|:\u00a0)/m,
@@ -33,13 +33,13 @@ const PASTING_FAULTS: readonly (readonly [RegExp, string, string])[] = [
   ],
 ];
 
-function depthOf(value: unknown, depth: number = 0): number {
+function nestingDepth(value: unknown, depth: number = 0): number {
   if (depth > MAX_DEPTH || typeof value !== 'object' || value === null) return depth;
-  for (const child of Object.values(value)) if (depthOf(child, depth + 1) > MAX_DEPTH) return MAX_DEPTH + 1;
+  for (const child of Object.values(value)) if (nestingDepth(child, depth + 1) > MAX_DEPTH) return MAX_DEPTH + 1;
   return depth;
 }
 
-function repeatedKey(document: Document): Scalar | undefined {
+function findDuplicateKey(document: Document): Scalar | undefined {
   let repeated: Scalar | undefined;
   visit(document, {
     Map(_key, { items }) {
@@ -66,30 +66,34 @@ export function parseYamlFile(file: string, text: string): YamlFile {
     // The parser's own check compares each key with all before it, which takes minutes on a large file.
     uniqueKeys: false,
   });
-  const located = (offset: number, message: string, fix: string): UserError =>
+  const errorAt = (offset: number, message: string, fix: string): UserError =>
     new UserError(`${file}:${lines.linePos(offset).line}: ${message}`, fix);
 
   const [error] = document.errors;
   if (error) {
-    for (const [pattern, message, fix] of PASTING_FAULTS) {
+    for (const [pattern, message, fix] of PASTE_ERRORS) {
       const offset = source.search(pattern);
-      if (offset !== -1) throw located(offset, message, fix);
+      if (offset !== -1) throw errorAt(offset, message, fix);
     }
     const fix =
       SYNTAX_FIXES[error.code] ??
       'Check the indentation, and put single quotes around a pattern, or a text that holds ": " or "#".';
-    throw located(error.pos[0], `not valid YAML: ${error.message}.`, fix);
+    throw errorAt(error.pos[0], `not valid YAML: ${error.message}.`, fix);
   }
   let value: unknown;
   try {
     value = document.toJS({ maxAliasCount: MAX_ALIASES });
   } catch (cause) {
-    throw located(0, messageOf(cause), `Define each alias before its use, and use at most ${MAX_ALIASES}.`);
+    throw errorAt(0, messageOf(cause), `Define each alias before its use, and use at most ${MAX_ALIASES}.`);
   }
-  if (depthOf(value) > MAX_DEPTH) throw tooDeep();
-  const twice = repeatedKey(document);
-  if (twice)
-    throw located(twice.range?.[0] ?? 0, `the key "${twice.value}" is given twice.`, 'Keep one of the two keys.');
+  if (nestingDepth(value) > MAX_DEPTH) throw tooDeep();
+  const duplicate = findDuplicateKey(document);
+  if (duplicate)
+    throw errorAt(
+      duplicate.range?.[0] ?? 0,
+      `the key "${duplicate.value}" is given twice.`,
+      'Keep one of the two keys.',
+    );
 
   const mistake = (at: YamlPath, message: string, fix: string): UserError => {
     let node: unknown = document.contents;
@@ -103,25 +107,25 @@ export function parseYamlFile(file: string, text: string): YamlFile {
       if (!isNode(marker)) break;
       offset = marker.range?.[0] ?? offset;
     }
-    return located(offset, message, fix);
+    return errorAt(offset, message, fix);
   };
   return { value, mistake };
 }
 
 /** The keys that a schema allows at a place, found by walking its objects, lists and wrappers. */
-function keysAt(schema: unknown, at: YamlPath): string[] {
+function allowedKeysAt(schema: unknown, at: YamlPath): string[] {
   const def = isRecord(schema) && isRecord(schema._zod) && isRecord(schema._zod.def) ? schema._zod.def : {};
-  if (def.innerType ?? def.out) return keysAt(def.innerType ?? def.out, at);
-  if (def.element) return keysAt(def.element, at.slice(1));
+  if (def.innerType ?? def.out) return allowedKeysAt(def.innerType ?? def.out, at);
+  if (def.element) return allowedKeysAt(def.element, at.slice(1));
   if (!isRecord(def.shape)) return [];
-  return at.length === 0 ? Object.keys(def.shape) : keysAt(def.shape[String(at[0])], at.slice(1));
+  return at.length === 0 ? Object.keys(def.shape) : allowedKeysAt(def.shape[String(at[0])], at.slice(1));
 }
 
-function explain(yaml: YamlFile, schema: $ZodType, base: YamlPath, issue: $ZodIssue): UserError {
+function issueToError(yaml: YamlFile, schema: $ZodType, base: YamlPath, issue: $ZodIssue): UserError {
   const at = [...base, ...issue.path];
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
-    const known = keysAt(schema, issue.path);
+    const known = allowedKeysAt(schema, issue.path);
     const meant = nearest(key, known);
     // Between braces a comma ends a text, and the rest of it is then read as a key with no value.
     const split = isRecord(issue.input) && issue.input[key] === null ? ' Put a text with a comma in quotes.' : '';
@@ -146,7 +150,7 @@ export function validateYaml<T>(
   if (result.success) return result.data;
   // A mistyped key also shows as a missing one, and the mistyped key is the better message.
   const { issues } = result.error;
-  throw explain(
+  throw issueToError(
     yaml,
     schema,
     at,

@@ -9,20 +9,20 @@ export function markdownText(text: string): string {
     .replaceAll('>', '&gt;');
 }
 
-function ticksAround(text: string, least: number): string {
-  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+function backticksToEnclose(text: string, minLength: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), minLength));
 }
 
 /** Users' text as inline code, outside tables. */
 export function markdownCode(text: string): string {
-  const ticks = ticksAround(text, 1);
+  const ticks = backticksToEnclose(text, 1);
   const space = ticks.length > 1 ? ' ' : '';
   return `${ticks}${space}${oneLine(text)}${space}${ticks}`;
 }
 
 /** Users' text as a fenced block that nothing in it can close. */
 export function markdownBlock(text: string, language: string = 'text'): string {
-  const fence = ticksAround(text, 3);
+  const fence = backticksToEnclose(text, 3);
   return `${fence}${language}\n${inert(text).trimEnd()}\n${fence}`;
 }
 

@@ -20,22 +20,22 @@ function fitCell(text: string, width: number, { align }: Column): string {
 /** An indented table that fits the terminal. Cells are users' text and stay text. */
 export function table(terminal: Terminal, columns: readonly Column[], rows: readonly (readonly string[])[]): string {
   const cells = [columns.map((column) => column.title), ...rows.map((row) => row.map((cell) => oneLine(cell)))];
-  let shown = columns.map((column, index) => ({
+  let visible = columns.map((column, index) => ({
     column,
     index,
     width: cells.reduce((widest, row) => Math.max(widest, displayWidth(row[index] ?? '')), 0),
   }));
-  const excess = (): number => shown.reduce((sum, { width }) => sum + width + GAP, 0) - terminal.width;
+  const excess = (): number => visible.reduce((sum, { width }) => sum + width + GAP, 0) - terminal.width;
 
   while (excess() > 0) {
-    const widest = shown.reduce((a, b) => (b.width > a.width ? b : a));
-    const droppable = shown.findLast(({ column }) => column.optional);
-    if (droppable && widest.width <= 3 * MIN_COLUMN_WIDTH) shown = shown.filter((entry) => entry !== droppable);
+    const widest = visible.reduce((a, b) => (b.width > a.width ? b : a));
+    const droppable = visible.findLast(({ column }) => column.optional);
+    if (droppable && widest.width <= 3 * MIN_COLUMN_WIDTH) visible = visible.filter((entry) => entry !== droppable);
     else if (widest.width > MIN_COLUMN_WIDTH) widest.width = Math.min(widest.width - 1, terminal.width);
     else break;
   }
   const [head = '', ...body] = cells.map((row) =>
-    shown
+    visible
       .map(({ column, index, width }) => fitCell(row[index] ?? '', width, column))
       .join('')
       .trimEnd(),

@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { displayWidth, splitToWidth, truncateToWidth } from './width.ts';
 
-/** What the text is written for. */
+/** The terminal that text is formatted for. */
 export interface Terminal {
   readonly width: number;
   readonly colour: boolean;
@@ -15,7 +15,7 @@ export function paint(terminal: Terminal, style: Style, text: string): string {
   return terminal.colour ? styleText(style, text, { validateStream: false }) : text;
 }
 
-/** Users' text with nothing left in it that a terminal would obey. Line breaks stay. */
+/** Makes users' text safe to print: colour codes go and control characters are replaced. Line breaks stay. */
 export function inert(text: string): string {
   return (
     text

@@ -9,16 +9,16 @@ import type { Workspace } from '../store/workspace.ts';
 import { canonicalName, readFields } from './read-fields.ts';
 
 export interface Catalog {
-  /** By name. */
+  /** Sorted by name. */
   readonly skills: Skill[];
-  /** Sentences on what could not be read. */
+  /** Messages about files that could not be read. */
   readonly problems: string[];
 }
 
-/** A workspace, or one with no store, for a listing that leaves nothing behind. */
+/** A workspace, or one with no store, for a listing that stores nothing. */
 export type CatalogWorkspace = Pick<Workspace, 'paths' | 'now'> & { readonly store: Store | null };
 
-function aliasesOf(file: FoundSkillFile, name: string, title: string | null): string[] {
+function listAliases(file: FoundSkillFile, name: string, title: string | null): string[] {
   const prefix = file.scope === 'plugin' ? name.slice(0, name.indexOf(':') + 1) : '';
   const bare = [file.name.slice(prefix.length), ...(title && file.kind === 'skill' ? [title] : [])];
   return [...new Set(bare.flatMap((alias) => [alias, prefix + alias]))].filter((alias) => alias !== name);
@@ -26,12 +26,12 @@ function aliasesOf(file: FoundSkillFile, name: string, title: string | null): st
 
 function toSkill(file: FoundSkillFile, fields: SkillFields): Skill {
   const { scope, owner, kind, path, folder, realPath, since } = file;
-  const { title, ...said } = fields;
+  const { title, ...declared } = fields;
   const name = canonicalName(file, fields);
   const { modelInvocable, nameOnly, off } = file.restrictions(name);
   return {
     name,
-    aliases: aliasesOf(file, name, title),
+    aliases: listAliases(file, name, title),
     scope,
     owner,
     kind,
@@ -39,7 +39,7 @@ function toSkill(file: FoundSkillFile, fields: SkillFields): Skill {
     folder,
     realPath,
     since,
-    ...said,
+    ...declared,
     modelInvocable: fields.modelInvocable && modelInvocable,
     nameOnly,
     off,
@@ -47,18 +47,18 @@ function toSkill(file: FoundSkillFile, fields: SkillFields): Skill {
   };
 }
 
-async function catalogOf(
+async function buildCatalog(
   workspace: CatalogWorkspace,
   find: (complain: Complain) => FoundSkillFile[],
 ): Promise<Catalog> {
   const problems = new Set<string>();
   const files = find((problem) => problems.add(problem));
-  const namesakes = new Map<string, Skill[]>();
+  const copiesByName = new Map<string, Skill[]>();
   for (const { file, fields } of await readFields(files, workspace.store, workspace.now())) {
     const skill = toSkill(file, fields);
-    namesakes.set(skill.name, [...(namesakes.get(skill.name) ?? []), skill]);
+    copiesByName.set(skill.name, [...(copiesByName.get(skill.name) ?? []), skill]);
   }
-  const skills = [...namesakes]
+  const skills = [...copiesByName]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([, copies]) => copies.map((skill) => ({ ...skill, shadowedBy: shadowOf(skill, copies)?.path ?? null })));
   return { skills, problems: [...problems] };
@@ -66,15 +66,15 @@ async function catalogOf(
 
 /**
  * The user's skills and commands, enabled plugins', and those that load in these working folders. A folder that is
- * gone costs one look. Unless a file changed, nothing is parsed or written.
+ * missing costs one file system call. Unless a file changed, nothing is parsed or written.
  */
 export async function listSkills(workspace: CatalogWorkspace, projects: readonly string[]): Promise<Catalog> {
-  return catalogOf(workspace, (complain) =>
+  return buildCatalog(workspace, (complain) =>
     AGENTS.flatMap((agent) => agent.findSkills(workspace.paths, projects, complain)),
   );
 }
 
 /** The skills of one `skills` folder and no others. */
 export async function listSkillsIn(workspace: CatalogWorkspace, folder: string): Promise<Catalog> {
-  return catalogOf(workspace, (complain) => findSkillsIn(workspace.paths, folder, complain));
+  return buildCatalog(workspace, (complain) => findSkillsIn(workspace.paths, folder, complain));
 }

@@ -2,24 +2,19 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { isRecord } from '../../core/base/json.ts';
 import { type Check, checksIn } from '../../core/domain/suite.ts';
-import { mapping, oneOf, someText, wholeNumber } from '../../core/system/yaml-fields.ts';
+import { mapping, numberToText, oneOf, preprocess, someText, wholeNumber } from '../../core/system/yaml-fields.ts';
 import { validateYaml, type YamlFile, type YamlPath } from '../../core/system/yaml-file.ts';
 import { textMistake, toolMistake } from './pattern-mistakes.ts';
 
-/** Far above any real suite. Aliases could otherwise make a small file stand for millions. */
+/** Far above any real suite. YAML aliases could otherwise expand a small file to millions of parts. */
 const MAX_PARTS = 200;
 
 const KINDS = ['tool', 'says', 'order', 'not', 'all', 'any', 'ended', 'errors', 'tokens', 'file', 'run'] as const;
-const BELONGS_TO = { input: 'tool', field: 'tool', min: 'tool', max: 'tool', matches: 'file' } as const;
+const KIND_OF_OPTION = { input: 'tool', field: 'tool', min: 'tool', max: 'tool', matches: 'file' } as const;
 const EXAMPLE = 'Write a check, such as { tool: Bash, input: npm test } or { says: Done }.';
 
 const PATTERN_FIX = "Write a regular expression in single quotes, such as '\\[auto\\]'.";
-const pattern = z.optional(
-  z.pipe(
-    z.transform((value: unknown) => (typeof value === 'number' ? String(value) : value)),
-    z.string(PATTERN_FIX).check(z.minLength(1, PATTERN_FIX)),
-  ),
-);
+const pattern = z.optional(preprocess(numberToText, z.string(PATTERN_FIX).check(z.minLength(1, PATTERN_FIX))));
 const count = wholeNumber(0, Number.MAX_SAFE_INTEGER, 'Write a whole number, 0 or more, with no separators.');
 const LIST_FIX = 'Write a list of one or more checks.';
 const parts = z.optional(z.array(z.unknown(), LIST_FIX).check(z.minLength(1, LIST_FIX)));
@@ -43,11 +38,11 @@ const schema = mapping({
   run: z.optional(someText('Write a shell command, in quotes if need be.')),
 });
 
-type Given = z.infer<typeof schema>;
+type CheckFields = z.infer<typeof schema>;
 
-function requireOneKind(yaml: YamlFile, at: YamlPath, given: Given): void {
-  for (const [key, kind] of Object.entries(BELONGS_TO)) {
-    if (key in given && !(kind in given)) {
+function requireOneKind(yaml: YamlFile, at: YamlPath, fields: CheckFields): void {
+  for (const [key, kind] of Object.entries(KIND_OF_OPTION)) {
+    if (key in fields && !(kind in fields)) {
       throw yaml.mistake(
         [...at, key],
         `"${key}" only goes with "${kind}".`,
@@ -55,7 +50,7 @@ function requireOneKind(yaml: YamlFile, at: YamlPath, given: Given): void {
       );
     }
   }
-  const [first, second] = KINDS.filter((kind) => kind in given);
+  const [first, second] = KINDS.filter((kind) => kind in fields);
   if (!first) throw yaml.mistake(at, 'this check is empty.', EXAMPLE);
   if (second) {
     throw yaml.mistake(
@@ -66,16 +61,16 @@ function requireOneKind(yaml: YamlFile, at: YamlPath, given: Given): void {
   }
 }
 
-function requirePatterns(yaml: YamlFile, at: YamlPath, given: Given): void {
+function requireValidPatterns(yaml: YamlFile, at: YamlPath, fields: CheckFields): void {
   for (const key of ['tool', 'input', 'says', 'matches'] as const) {
-    const source = given[key];
+    const source = fields[key];
     const mistake = source !== undefined && (key === 'tool' ? toolMistake(source) : textMistake(key, source));
     if (mistake) throw yaml.mistake([...at, key], ...mistake);
   }
 }
 
-function requireSense(yaml: YamlFile, at: YamlPath, given: Given, inTask: boolean): void {
-  const { min, max, file } = given;
+function requireUsableCheck(yaml: YamlFile, at: YamlPath, fields: CheckFields, inTask: boolean): void {
+  const { min, max, file } = fields;
   if (min !== undefined && max !== undefined && min > max) {
     throw yaml.mistake(
       [...at, 'min'],
@@ -86,7 +81,7 @@ function requireSense(yaml: YamlFile, at: YamlPath, given: Given, inTask: boolea
   if (min === 0 && max === undefined) {
     throw yaml.mistake([...at, 'min'], 'min: 0 with no max always holds.', 'Add a max. For "never", write max: 0.');
   }
-  const needsFolder = ['file', 'run'].find((key) => key in given);
+  const needsFolder = ['file', 'run'].find((key) => key in fields);
   if (needsFolder && !inTask) {
     const fix =
       "Move this assertion under a task's assertions. For past runs, check the call: { tool: Write, input: ... }.";
@@ -108,8 +103,8 @@ function requireSense(yaml: YamlFile, at: YamlPath, given: Given, inTask: boolea
   }
 }
 
-/** Whether it holds at some moment of a run, which is what `order` compares. */
-function hasMoment(check: Check): boolean {
+/** Whether the check matches at one point in a run, which is what `order` compares. */
+function hasPositionInRun(check: Check): boolean {
   return checksIn(check).every((part) =>
     'tool' in part ? part.max !== 0 && part.min !== 0 : ['says', 'order', 'all', 'any'].some((kind) => kind in part),
   );
@@ -126,22 +121,22 @@ export function readCheck(yaml: YamlFile, root: YamlPath, written: unknown, inTa
         `${JSON.stringify(value).slice(0, 60)} is not a check.`,
         `${EXAMPLE} Several go under "all" or "any".`,
       );
-    const given = validateYaml(yaml, schema, at, value);
-    requireOneKind(yaml, at, given);
-    requirePatterns(yaml, at, given);
-    requireSense(yaml, at, given, inTask);
+    const fields = validateYaml(yaml, schema, at, value);
+    requireOneKind(yaml, at, fields);
+    requireValidPatterns(yaml, at, fields);
+    requireUsableCheck(yaml, at, fields, inTask);
     const list = (key: 'order' | 'all' | 'any'): Check[] =>
-      (given[key] ?? []).map((part, index) => read([...at, key, index], part));
-    if ('not' in given) return { not: read([...at, 'not'], given.not) };
-    if (given.all) return { all: list('all') };
-    if (given.any) return { any: list('any') };
-    if (!given.order) return given as Check;
+      (fields[key] ?? []).map((part, index) => read([...at, key, index], part));
+    if ('not' in fields) return { not: read([...at, 'not'], fields.not) };
+    if (fields.all) return { all: list('all') };
+    if (fields.any) return { any: list('any') };
+    if (!fields.order) return fields as Check;
     const order = list('order');
-    const timeless = order.findIndex((part) => !hasMoment(part));
-    if (timeless === -1) return { order };
+    const unordered = order.findIndex((part) => !hasPositionInRun(part));
+    if (unordered === -1) return { order };
     const fix = 'Keep only calls and "says" checks under "order", and join it with the rest under "all".';
     throw yaml.mistake(
-      [...at, 'order', timeless],
+      [...at, 'order', unordered],
       'this check holds at no one moment, so it has no place in an order.',
       fix,
     );

@@ -15,7 +15,7 @@ export const choiceFields = {
   right: z.nullish(someText('Give the letter of the right option: A for the first.')),
 };
 
-interface Written {
+interface ChoiceFields {
   readonly options?: readonly string[] | null;
   readonly right?: string | null;
 }
@@ -24,7 +24,7 @@ interface Written {
 export function readChoice(
   yaml: YamlFile,
   at: YamlPath,
-  { options, right }: Written,
+  { options, right }: ChoiceFields,
   shared: readonly Assertion[],
   task: Task,
 ): Task {

@@ -5,6 +5,7 @@ import { realPathOf } from '../../agents/claude/project-folders.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { Contender } from '../../core/domain/trial.ts';
+import { placeTyped } from '../../core/system/paths.ts';
 import { readDecoded } from '../../core/system/read-text.ts';
 import { listRevisions } from '../store/revisions.ts';
 import type { Store } from '../store/store.ts';
@@ -14,15 +15,16 @@ import { parseSkill } from './parse-skill.ts';
 import { freezeFiles } from './reference-files.ts';
 import { resolveSkill } from './resolve-skill.ts';
 
-const FORMS = 'Give an installed skill, name@revision, a skill folder, a folder of skills, or a Markdown file.';
+const ACCEPTED_FORMS =
+  'Give an installed skill, name@revision, a skill folder, a folder of skills, or a Markdown file.';
 const SKILL_FILE = /^skill\.md$/i;
-const LONE_FILE = /\.(md|mdc|markdown|cursorrules)$/i;
+const STANDALONE_FILE = /\.(md|mdc|markdown|cursorrules)$/i;
 const MAX_DEPTH = 4;
 
-function freeze(file: string, installedAs: string | null): Contender {
+function readContender(file: string, installedAs: string | null): Contender {
   const decoded = readDecoded(file);
   if (!decoded) throw new UserError(`There is no file at ${file}.`, 'Check where it leads if it is a link.');
-  if (decoded.text.includes('\0')) throw new UserError(`${file} is not a text file.`, FORMS);
+  if (decoded.text.includes('\0')) throw new UserError(`${file} is not a text file.`, ACCEPTED_FORMS);
   const { text, body, fields } = parseSkill({ ...decoded, text: decoded.text.replace(/\r\n?/g, '\n') });
   if (body === '') throw new UserError(`${file} holds no instructions.`, 'Write some, or leave it out.');
   const wholeFolder = SKILL_FILE.test(path.basename(file));
@@ -41,10 +43,10 @@ function freeze(file: string, installedAs: string | null): Contender {
 }
 
 export function contenderOfSkill(skill: Skill): Contender {
-  return freeze(skill.path, skill.name);
+  return readContender(skill.path, skill.name);
 }
 
-/** Only the text of an earlier revision is kept, so it gets the reference files of today. Null when it is not kept. */
+/** Only the text of an earlier revision is stored, so it gets the current reference files. Null when none is stored. */
 export function contenderOfRevision(store: Store, name: string, id: string, installed: Skill | null): Contender | null {
   const revision = listRevisions(store, name).find((candidate) => candidate.id === id);
   if (!revision) return null;
@@ -63,7 +65,7 @@ export function contenderOfRevision(store: Store, name: string, id: string, inst
   };
 }
 
-function skillFilesIn(folder: string, depth: number): string[] {
+function findSkillFiles(folder: string, depth: number): string[] {
   const names = fs.readdirSync(folder).sort();
   const own = names.find((name) => SKILL_FILE.test(name));
   if (own !== undefined) return [path.join(folder, own)];
@@ -71,55 +73,53 @@ function skillFilesIn(folder: string, depth: number): string[] {
     .filter((name) => name !== 'node_modules' && (name === '.claude' || !name.startsWith('.')))
     .map((name) => path.join(folder, name))
     .filter((inner) => fs.existsSync(inner) && fs.statSync(inner).isDirectory())
-    .flatMap((inner) => skillFilesIn(inner, depth - 1));
+    .flatMap((inner) => findSkillFiles(inner, depth - 1));
 }
 
-function filesAt(place: string): string[] {
-  if (!fs.existsSync(place)) throw new UserError(`There is nothing at ${place}.`, FORMS);
+function findContenderFiles(place: string): string[] {
+  if (!fs.existsSync(place)) throw new UserError(`There is nothing at ${place}.`, ACCEPTED_FORMS);
   if (!fs.statSync(place).isDirectory()) {
-    if (!LONE_FILE.test(place)) throw new UserError(`${place} is not a Markdown or .cursorrules file.`, FORMS);
+    if (!STANDALONE_FILE.test(place))
+      throw new UserError(`${place} is not a Markdown or .cursorrules file.`, ACCEPTED_FORMS);
     return [place];
   }
-  const files = skillFilesIn(place, MAX_DEPTH);
-  if (files.length === 0) throw new UserError(`There is no SKILL.md in or below ${place}.`, FORMS);
+  const files = findSkillFiles(place, MAX_DEPTH);
+  if (files.length === 0) throw new UserError(`There is no SKILL.md in or below ${place}.`, ACCEPTED_FORMS);
   return files;
 }
 
 /** A skill folder, a folder of skills, or one file. */
 export function contendersAt(place: string): Contender[] {
-  return filesAt(place).map((file) => freeze(file, null));
+  return findContenderFiles(place).map((file) => readContender(file, null));
 }
 
-async function contenderNamed(workspace: Workspace, typed: string): Promise<Contender> {
+async function resolveNamedContender(workspace: Workspace, typed: string): Promise<Contender> {
   const [, skillName = typed, start] = /^(.+)@([^@]*)$/.exec(typed) ?? [];
   const { name, skill } = await resolveSkill(workspace, skillName);
   if (skill && start === undefined) return contenderOfSkill(skill);
   const ids = listRevisions(workspace.store, name).map(({ id }) => id);
-  const fitting = start === undefined ? ids.slice(-1) : ids.filter((id) => start && id.startsWith(start.toLowerCase()));
-  const found = fitting.length === 1 && contenderOfRevision(workspace.store, name, fitting[0] ?? '', skill);
+  const matching =
+    start === undefined ? ids.slice(-1) : ids.filter((id) => start && id.startsWith(start.toLowerCase()));
+  const found = matching.length === 1 && contenderOfRevision(workspace.store, name, matching[0] ?? '', skill);
   if (found) return start === undefined ? { ...found, name } : found;
   throw new UserError(
-    fitting.length > 1 ? `"${typed}" fits several revisions.` : `No text of "${typed}" is kept.`,
-    ids.length > 0 ? `The latest revisions of ${name}, oldest first: ${ids.slice(-10).join(', ')}.` : FORMS,
+    matching.length > 1 ? `"${typed}" fits several revisions.` : `No text of "${typed}" is kept.`,
+    ids.length > 0 ? `The latest revisions of ${name}, oldest first: ${ids.slice(-10).join(', ')}.` : ACCEPTED_FORMS,
   );
 }
 
 /** A bare word means the installed skill, even beside a folder of that name. Write `./name` for the folder. */
 export async function resolveContenders(workspace: Workspace, typed: readonly string[]): Promise<Contender[]> {
-  const { cwd, home } = workspace.paths;
-  const { skills } = await listSkills(workspace, [cwd]);
+  const { skills } = await listSkills(workspace, [workspace.paths.cwd]);
   const contenders: Contender[] = [];
   for (const word of typed) {
-    const place = path.resolve(
-      cwd,
-      word.replace(/^~(?=$|[/\\])/, () => home),
-    );
+    const place = placeTyped(workspace.paths, word);
     const installed = skills.some(({ name }) => name === word.replace(/^\//, ''));
-    if (!installed && (fs.existsSync(place) || /.[/\\]/.test(word) || LONE_FILE.test(word))) {
+    if (!installed && (fs.existsSync(place) || /.[/\\]/.test(word) || STANDALONE_FILE.test(word))) {
       const nameOf = (file: string): string | null =>
         skills.find(({ realPath }) => realPath === realPathOf(file))?.name ?? null;
-      contenders.push(...filesAt(place).map((file) => freeze(file, nameOf(file))));
-    } else contenders.push(await contenderNamed(workspace, word));
+      contenders.push(...findContenderFiles(place).map((file) => readContender(file, nameOf(file))));
+    } else contenders.push(await resolveNamedContender(workspace, word));
   }
   return contenders;
 }

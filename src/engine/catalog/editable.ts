@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { NamedSkill, Skill } from '../../core/domain/skill.ts';
 
-/** The mode is asked too, since root passes every test of access. */
+/** Also checks the mode, because the access check always passes for root. */
 function isWritable(target: string): boolean {
   try {
     fs.accessSync(target, fs.constants.W_OK);

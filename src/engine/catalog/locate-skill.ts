@@ -8,7 +8,7 @@ import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';
 import { resolveSkill } from './resolve-skill.ts';
 
-const FORMS = "Give an installed skill's name, a skill's folder, or its SKILL.md.";
+const ACCEPTED_FORMS = "Give an installed skill's name, a skill's folder, or its SKILL.md.";
 
 /** One skill on disk, installed or not. */
 export interface LocatedSkill {
@@ -20,7 +20,7 @@ export interface LocatedSkill {
   readonly skill: Skill | null;
 }
 
-function located(skill: Skill): LocatedSkill {
+function toLocatedSkill(skill: Skill): LocatedSkill {
   return { name: skill.name, file: skill.path, folder: skill.folder, skill };
 }
 
@@ -32,11 +32,11 @@ export async function locateSkill(workspace: Workspace, typed: string): Promise<
   const isPath = fs.existsSync(file) || /.[/\\]|^\.\.?$|\.md$/i.test(typed);
   if (isPath && !skills.some(({ name }) => name === typed.replace(/^\//, ''))) {
     const installed = skills.find(({ realPath }) => [file, place].map(realPathOf).includes(realPath));
-    if (installed) return located(installed);
-    if (!fs.existsSync(file)) throw new UserError(`There is no SKILL.md at ${place}.`, FORMS);
+    if (installed) return toLocatedSkill(installed);
+    if (!fs.existsSync(file)) throw new UserError(`There is no SKILL.md at ${place}.`, ACCEPTED_FORMS);
     return { name: path.basename(path.dirname(file)), file, folder: path.dirname(file), skill: null };
   }
   const { name, skill } = await resolveSkill(workspace, typed);
-  if (!skill) throw new UserError(`${name} is in the history, but is not installed now.`, FORMS);
-  return located(skill);
+  if (!skill) throw new UserError(`${name} is in the history, but is not installed now.`, ACCEPTED_FORMS);
+  return toLocatedSkill(skill);
 }

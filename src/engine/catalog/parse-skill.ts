@@ -16,7 +16,7 @@ export interface ParsedSkill {
   readonly body: string;
 }
 
-function defectOf({ encoding, text }: Decoded, { error, usedFallback, source }: Frontmatter): string | null {
+function describeLoadDefect({ encoding, text }: Decoded, { error, usedFallback, source }: Frontmatter): string | null {
   if (encoding !== 'utf-8') return 'it is saved as UTF-16, and Claude Code reads only UTF-8';
   if (source === null && text.includes('\0')) return 'it is not UTF-8 text, which is all that Claude Code reads';
   if (source === null && /^---\r(?!\n)/.test(text)) return 'its lines end in CR alone, so its frontmatter is ignored';
@@ -39,7 +39,7 @@ export function parseSkill(file: Decoded): ParsedSkill {
       userInvocable: fields['user-invocable'] === undefined || isOn(fields['user-invocable']),
       modelInvocable: !isOn(fields['disable-model-invocation']),
       conditional: Boolean(fields.paths),
-      defect: defectOf(file, frontmatter),
+      defect: describeLoadDefect(file, frontmatter),
     },
     text: withoutLog(file.text),
     body: revisionBody(body),

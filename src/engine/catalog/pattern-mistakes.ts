@@ -1,10 +1,10 @@
 import { textPattern, toolPattern } from '../../core/base/pattern.ts';
 import { messageOf } from '../../core/base/user-error.ts';
 
-// Many of these are valid patterns that never match what was meant. Under `not`, such a one would pass every run.
+// Many of these are valid patterns that never match what was meant. Under `not`, they would pass every run.
 type Mistake = readonly [message: string, fix: string];
 
-function syntaxMistake(key: string, source: string, compile: (source: string) => RegExp): Mistake | null {
+function findSyntaxError(key: string, source: string, compile: (source: string) => RegExp): Mistake | null {
   if (source.includes('\b'))
     return ['in double quotes, \\b is a backspace and not a word boundary.', 'Put the pattern in single quotes.'];
   try {
@@ -25,7 +25,7 @@ export function toolMistake(source: string): Mistake | null {
   if (/\s|,(?!\d*\})/.test(source)) return [unknown, 'Join names with | and no spaces, as in Edit|Write.'];
   const starred = source === '*' ? '.*' : source.replace(/(?<=(?<!\\)\w)\*(?=$|[|)_])/g, '.*');
   if (starred !== source) return ['in a pattern, * repeats the sign before it.', `Write '${starred}'.`];
-  return syntaxMistake('tool', source, toolPattern);
+  return findSyntaxError('tool', source, toolPattern);
 }
 
 export function textMistake(key: string, source: string): Mistake | null {
@@ -36,5 +36,5 @@ export function textMistake(key: string, source: string): Mistake | null {
     const fix = 'Use ^ and $ for the ends of a line, \\d, \\s or \\w for a class, and \\\\ for a backslash.';
     return [`JavaScript's regular expressions have no ${foreign}.`, fix];
   }
-  return syntaxMistake(key, source, textPattern);
+  return findSyntaxError(key, source, textPattern);
 }

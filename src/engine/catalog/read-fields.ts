@@ -7,47 +7,51 @@ import { cachedFields, cacheFields, type SkillFileKey } from '../store/skill-fil
 import type { Store } from '../store/store.ts';
 import type { ParsedSkill } from './parse-skill.ts';
 
-type Marked = SkillFile & SkillFileKey;
+type KeyedSkillFile = SkillFile & SkillFileKey;
 
-interface Miss extends ParsedSkill {
-  readonly file: Marked;
+interface CacheMiss extends ParsedSkill {
+  readonly file: KeyedSkillFile;
 }
 
 export function canonicalName(file: SkillFile, fields: SkillFields): string {
   return file.namedByTitle && fields.title ? file.name.replace(/[^:]*$/, () => fields.title ?? '') : file.name;
 }
 
-function unreadable(cause: string): SkillFields {
-  const usual = { title: null, description: '', userInvocable: true, modelInvocable: true, conditional: false };
-  return { ...usual, revision: revisionId(''), defect: cause.replace(/\.$/, '') };
+function fieldsOfUnreadableFile(cause: string): SkillFields {
+  const defaults = { title: null, description: '', userInvocable: true, modelInvocable: true, conditional: false };
+  return { ...defaults, revision: revisionId(''), defect: cause.replace(/\.$/, '') };
 }
 
 /** Stores what was parsed, and each text as a revision, so that it can be run again after an edit. */
-async function keep(store: Store, misses: readonly Miss[], now: number): Promise<Map<Marked, SkillFields>> {
+async function storeParsedSkills(
+  store: Store,
+  misses: readonly CacheMiss[],
+  now: number,
+): Promise<Map<KeyedSkillFile, SkillFields>> {
   const { redactAll } = await import('../../core/redact/redact.ts');
   const { saveRevision } = await import('../store/revisions.ts');
   const clean = await redactAll(misses.flatMap(({ text, body, fields }) => [text, body, fields.description]));
-  const kept = new Map<Marked, SkillFields>();
+  const stored = new Map<KeyedSkillFile, SkillFields>();
   store.write(() => {
     for (const [index, { file, fields }] of misses.entries()) {
       const [text = '', body = '', description = ''] = clean.slice(3 * index, 3 * index + 3);
       const skill = canonicalName(file, fields);
       saveRevision(store, { skill, id: fields.revision, text, body, sample: null, firstSeenAt: now });
       cacheFields(store, file, { ...fields, description });
-      kept.set(file, { ...fields, description });
+      stored.set(file, { ...fields, description });
     }
   });
-  return kept;
+  return stored;
 }
 
-/** Each file with its fields. Only files that changed are parsed; with no store, all are, and nothing is kept. */
-export async function readFields<File extends Marked>(
+/** Each file with its fields. Only files that changed are parsed; with no store, all are, and nothing is stored. */
+export async function readFields<File extends KeyedSkillFile>(
   files: readonly File[],
   store: Store | null,
   now: number,
 ): Promise<{ file: File; fields: SkillFields }[]> {
   const read: { file: File; fields: SkillFields }[] = [];
-  const misses: Miss[] = [];
+  const misses: CacheMiss[] = [];
   for (const file of files) {
     const cached = store && cachedFields(store, file);
     if (cached) {
@@ -62,10 +66,10 @@ export async function readFields<File extends Marked>(
       misses.push({ ...parsed, file });
       read.push({ file, fields: parsed.fields });
     } catch (error) {
-      read.push({ file, fields: unreadable(messageOf(error)) });
+      read.push({ file, fields: fieldsOfUnreadableFile(messageOf(error)) });
     }
   }
   if (!store || misses.length === 0) return read;
-  const kept = await keep(store, misses, now);
-  return read.map(({ file, fields }) => ({ file, fields: kept.get(file) ?? fields }));
+  const stored = await storeParsedSkills(store, misses, now);
+  return read.map(({ file, fields }) => ({ file, fields: stored.get(file) ?? fields }));
 }

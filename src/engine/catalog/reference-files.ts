@@ -8,11 +8,11 @@ import { isWithin } from '../../core/system/paths.ts';
 const MAX_FILES = 2000;
 const MAX_BYTES = 50 * 1024 * 1024;
 
-/** Beside SKILL.md, but no part of the skill. A suite or a log would give the answers away. */
+/** Suites and logs. They are beside SKILL.md but not part of the skill, and would reveal the answers in a trial. */
 export const RECORDS = /^(assertions\.ya?ml|assessments\.md|optimization-log\.md|evals)$/i;
 const NEVER_COPIED =
   /^(\.git|\.claude|\.claude-plugin|\.skill-picker|\.env|\.venv|\.DS_Store|node_modules|__pycache__)$/;
-/** A file that Claude Code would load from the top of a plugin, and so no mere reference. */
+/** A file that Claude Code would load from the top of a plugin, so it is not copied as a reference. */
 const PLUGIN_PART =
   /^\.\.\/\.\.\/((hooks|agents|commands|bin|monitors|output-styles)\/|\.|settings\.json|skills\/contender\/)/;
 
@@ -24,8 +24,8 @@ const REFERENCES = [
   /(?<![\w./}-])((?:\.\/)?(?:references?|templates|scripts|assets)\/[\w./-]+\.\w+)/g,
 ];
 
-/** The files that a skill's text points to, from its folder. */
-function referencesIn(text: string): string[] {
+/** The files that a skill's text refers to, relative to its folder. */
+function findReferences(text: string): string[] {
   const found = REFERENCES.flatMap((pattern) => [...text.matchAll(pattern)].map(([, file = '']) => file));
   return [
     ...new Set(found.map((file) => path.posix.normalize(file.replace(PLUGIN_ROOT, '../..').replaceAll('%20', ' ')))),
@@ -33,17 +33,17 @@ function referencesIn(text: string): string[] {
 }
 
 export function missingReferences({ text, files }: Contender): string[] {
-  const held = new Set(['SKILL.md', ...files.map((file) => file.path.normalize())]);
-  return referencesIn(text ?? '').filter((file) => !held.has(file.normalize()));
+  const present = new Set(['SKILL.md', ...files.map((file) => file.path.normalize())]);
+  return findReferences(text ?? '').filter((file) => !present.has(file.normalize()));
 }
 
 export interface Freezing {
   /** The skill's own file, which is left out. */
   readonly file: string;
   readonly text: string;
-  /** It has a folder of its own. A lone file gets only what it points to. */
+  /** It has a folder of its own. A standalone file gets only the files that it refers to. */
   readonly wholeFolder: boolean;
-  /** The user installed it. Nothing outside a stranger's folder is read, whatever it links to. */
+  /** The user installed it. Nothing outside an untrusted skill's folder is read, whatever it links to. */
   readonly trusted: boolean;
 }
 
@@ -52,15 +52,20 @@ export function freezeFiles({ file, text, wholeFolder, trusted }: Freezing): Ref
   const files = new Map<string, ReferenceFile>();
   let bytes = 0;
 
-  const add = (way: string, above: readonly string[]): void => {
-    const real = realPathOf(path.join(folder, way));
-    const parts = way.split('/');
-    if (real === null || above.includes(real) || files.has(way) || !(trusted || isWithin(folder, real))) return;
-    if (way === path.basename(file) || RECORDS.test(parts[0] ?? '') || parts.some((part) => NEVER_COPIED.test(part)))
+  const add = (relativePath: string, ancestors: readonly string[]): void => {
+    const real = realPathOf(path.join(folder, relativePath));
+    const parts = relativePath.split('/');
+    if (real === null || ancestors.includes(real) || files.has(relativePath) || !(trusted || isWithin(folder, real)))
+      return;
+    if (
+      relativePath === path.basename(file) ||
+      RECORDS.test(parts[0] ?? '') ||
+      parts.some((part) => NEVER_COPIED.test(part))
+    )
       return;
     const stats = fs.statSync(real);
-    if (stats.isDirectory() && above.length > 0) {
-      for (const name of fs.readdirSync(real).sort()) add(`${way}/${name}`, [...above, real]);
+    if (stats.isDirectory() && ancestors.length > 0) {
+      for (const name of fs.readdirSync(real).sort()) add(`${relativePath}/${name}`, [...ancestors, real]);
     }
     if (!stats.isFile()) return;
     bytes += stats.size;
@@ -70,14 +75,18 @@ export function freezeFiles({ file, text, wholeFolder, trusted }: Freezing): Ref
         'Copy the skill and the files that it needs into a folder of their own.',
       );
     }
-    files.set(way, { path: way, base64: fs.readFileSync(real, 'base64'), executable: (stats.mode & 0o100) !== 0 });
+    files.set(relativePath, {
+      path: relativePath,
+      base64: fs.readFileSync(real, 'base64'),
+      executable: (stats.mode & 0o100) !== 0,
+    });
   };
 
   if (wholeFolder) for (const name of fs.readdirSync(folder).sort()) add(name, [folder]);
-  for (const way of referencesIn(text)) {
+  for (const relativePath of findReferences(text)) {
     // Two levels up is the top of a plugin, and of the one that a trial loads.
-    const shared = trusted && !way.startsWith('../../../') && !PLUGIN_PART.test(way);
-    if (shared || !way.startsWith('../')) add(way, []);
+    const shared = trusted && !relativePath.startsWith('../../../') && !PLUGIN_PART.test(relativePath);
+    if (shared || !relativePath.startsWith('../')) add(relativePath, []);
   }
   return [...files.values()];
 }

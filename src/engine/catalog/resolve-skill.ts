@@ -14,18 +14,18 @@ export interface ResolvedSkill {
   readonly skill: Skill | null;
 }
 
-const fold = (name: string): string => name.normalize().toLowerCase();
+const foldCase = (name: string): string => name.normalize().toLowerCase();
 
-/** The one name among those that fit, or null when none does. */
-function onlyName(typed: string, fitting: readonly string[]): string | null {
-  const names = [...new Set(fitting)].sort();
+/** The one matching name, or null when none matches. Throws when several do. */
+function requireSingleMatch(typed: string, matches: readonly string[]): string | null {
+  const names = [...new Set(matches)].sort();
   if (names.length > 1) {
     throw new UserError(`"${typed}" could be any of ${names.join(', ')}.`, 'Give the full name of one of them.');
   }
   return names[0] ?? null;
 }
 
-function unknownSkill(typed: string, known: readonly string[]): UserError {
+function unknownSkillError(typed: string, known: readonly string[]): UserError {
   const near = nearest(typed, [...known, ...known.map(bareName)]);
   const meant = known.find((name) => name === near) ?? known.find((name) => bareName(name) === near);
   return new UserError(
@@ -55,21 +55,23 @@ export async function resolveSkill(workspace: Workspace, typedName: string): Pro
   const uses = tallyInvocations(store).sort((a, b) => b.lastAt - a.lastAt);
   const recorded = [...uses, ...listAgentRuns(store)].map(({ skill }) => skill);
   const installed = anywhere.map(({ name }) => name);
-  const answering = (skills: readonly Skill[]): string[] =>
-    skills.filter(({ name, aliases }) => [name, ...aliases].map(fold).includes(fold(typed))).map(({ name }) => name);
+  const matchingNames = (skills: readonly Skill[]): string[] =>
+    skills
+      .filter(({ name, aliases }) => [name, ...aliases].map(foldCase).includes(foldCase(typed)))
+      .map(({ name }) => name);
 
   const name =
     installed.find((candidate) => candidate === typed) ??
-    onlyName(typed, answering(here)) ??
-    onlyName(typed, answering(anywhere)) ??
+    requireSingleMatch(typed, matchingNames(here)) ??
+    requireSingleMatch(typed, matchingNames(anywhere)) ??
     recorded.find((candidate) => candidate === typed) ??
-    onlyName(
+    requireSingleMatch(
       typed,
-      recorded.filter((candidate) => [candidate, bareName(candidate)].map(fold).includes(fold(typed))),
+      recorded.filter((candidate) => [candidate, bareName(candidate)].map(foldCase).includes(foldCase(typed))),
     );
-  if (name === null) throw unknownSkill(typed, [...installed, ...recorded]);
+  if (name === null) throw unknownSkillError(typed, [...installed, ...recorded]);
 
-  // Of several projects' copies, the one that ran last is the one that the history speaks of.
+  // When several projects have a copy, prefer the one that ran last.
   const copies = anywhere.filter((skill) => skill.name === name);
   const lastUsed = uses.flatMap((use) => (use.skill === name && skillFor(copies, use)) || [])[0];
   return { name, skill: copyHere(name) ?? lastUsed ?? copies[0] ?? null };

@@ -27,27 +27,27 @@ function comment(lines: Lines = []): string | null {
 }
 
 /** Keys with no value are left out of the file. */
-function given<T>(value: T, isDefault: boolean): T | undefined {
+function omitDefault<T>(value: T, isDefault: boolean): T | undefined {
   return isDefault ? undefined : value;
 }
 
-const unlessEmpty = <T>(list: readonly T[]): readonly T[] | undefined => given(list, list.length === 0);
+const unlessEmpty = <T>(list: readonly T[]): readonly T[] | undefined => omitDefault(list, list.length === 0);
 
-function writtenAssertion({ id, kind, text, critical, weight, expect, when, check }: Assertion): object {
-  const rare = {
+function assertionToYaml({ id, kind, text, critical, weight, expect, when, check }: Assertion): object {
+  const optional = {
     critical: critical || undefined,
-    weight: given(weight, weight === 1),
-    expect: given(expect, expect === DEFAULT_EXPECT),
+    weight: omitDefault(weight, weight === 1),
+    expect: omitDefault(expect, expect === DEFAULT_EXPECT),
   };
-  return { id, kind, text, ...rare, when: when ?? undefined, check: check ?? undefined };
+  return { id, kind, text, ...optional, when: when ?? undefined, check: check ?? undefined };
 }
 
-function writtenTask({ id, category, prompt, truth, confirmed, commands, commit, assertions }: Task): object {
-  const lists = { commands: unlessEmpty(commands), assertions: unlessEmpty(assertions.map(writtenAssertion)) };
+function taskToYaml({ id, category, prompt, truth, confirmed, commands, commit, assertions }: Task): object {
+  const lists = { commands: unlessEmpty(commands), assertions: unlessEmpty(assertions.map(assertionToYaml)) };
   return { id, category, prompt, truth: unlessEmpty(truth), confirmed, commit: commit ?? undefined, ...lists };
 }
 
-/** As the manual writes them: short checks on one line, and patterns in single quotes. */
+/** Formats checks as the manual does: short checks on one line, and patterns in single quotes. */
 function styleChecks(document: Document): void {
   visit(document, {
     Pair(_, { key, value }) {
@@ -64,16 +64,16 @@ function styleChecks(document: Document): void {
   });
 }
 
-/** The text of a suite's file. It is read back first, so what this gives always loads. */
+/** The text of a suite's file. It is parsed before it is returned, so it always loads. */
 export function suiteText(suite: Suite, comments: SuiteComments): string {
   const { should, shouldNot } = suite.triggers;
   const triggers = { should: unlessEmpty(should), shouldNot: unlessEmpty(shouldNot) };
   const written = {
     category: suite.category ?? undefined,
-    turns: given(suite.turns, suite.turns === 1),
-    assertions: unlessEmpty(suite.assertions.map(writtenAssertion)),
-    tasks: unlessEmpty(suite.tasks.map(writtenTask)),
-    triggers: given(triggers, should.length + shouldNot.length === 0),
+    turns: omitDefault(suite.turns, suite.turns === 1),
+    assertions: unlessEmpty(suite.assertions.map(assertionToYaml)),
+    tasks: unlessEmpty(suite.tasks.map(taskToYaml)),
+    triggers: omitDefault(triggers, should.length + shouldNot.length === 0),
   };
   const document = new Document(written, { aliasDuplicateObjects: false });
   styleChecks(document);

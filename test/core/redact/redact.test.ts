@@ -55,8 +55,8 @@ test.each([
   expect(redact(before + secret + after)).toBe(`${before}[REDACTED]${after}`);
 });
 
-test('the quick look for an assignment turns away none that the pattern would find', () => {
-  const { cue, pattern } = SECRET_PATTERNS.find(({ sample }) => sample[0] === 'DB_PASSWORD=')!;
+test('the precheck for an assignment rejects no text that the pattern would match', () => {
+  const { precheck, pattern } = SECRET_PATTERNS.find(({ sample }) => sample[0] === 'DB_PASSWORD=')!;
   const names = ['password', 'passphrase', 'passwd', 'db_pass', 'db-pwd', 'secret', 'token', 'apikey', 'auth_key'];
   const parts = fc.tuple(
     fc.string(),
@@ -66,7 +66,7 @@ test('the quick look for an assignment turns away none that the pattern would fi
   );
   const holds = fc.property(parts, ([before, ...assignment]) => {
     const text = `${before} ${assignment.join('')} hunter-two`;
-    expect([text.search(pattern) >= 0, cue!(text)]).toEqual([true, true]);
+    expect([text.search(pattern) >= 0, precheck!(text)]).toEqual([true, true]);
   });
   fc.assert(holds, { seed: 1, numRuns: 3000 });
 });
@@ -80,7 +80,7 @@ test('a private key whose end is missing goes too', () => {
   expect(redact(`cat key\n${key}`)).toBe('cat key\n[REDACTED]');
 });
 
-test('a value under a telling key is masked, and nesting is bounded', async () => {
+test('a value under a key such as password is masked, and nesting is bounded', async () => {
   const deep = JSON.parse(`${'['.repeat(5000)}${']'.repeat(5000)}`);
   const redacted = await redactDeep({ env: { DB_PASSWORD: 'abc' }, path: 'a.ts', deep });
   expect(redacted).toMatchObject({ env: { DB_PASSWORD: '[REDACTED]' }, path: 'a.ts' });
