@@ -38,7 +38,7 @@ async function run(name: string, flags: Flags): Promise<void> {
     : namedSkill(target.name, target.skill);
   const file = flags.print ? null : flags.output ? freeFile(paths, flags.output) : placeForSuite(paths, owner);
   const { judge: model, budget } = judgeFrom(workspace, flags);
-  const options = { model, sample: flags.sample, requests: flags.requests, starter: starterSuite(target.name) };
+  const options = { model, sample: flags.sample, requests: flags.requests, starter: starterSuite(workspace, target) };
   if (flags.dryRun) {
     const { drafting, runs } = await estimateDraft(workspace, target, options);
     const extra = `Trying it on ${counted(runs, 'past run')} takes up to one more call each, which the estimate leaves out.`;

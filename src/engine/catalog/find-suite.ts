@@ -2,10 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { NamedSkill, Skill } from '../../core/domain/skill.ts';
 import type { FoundSuite, Suite, SuiteOrigin } from '../../core/domain/suite.ts';
-import { isCabinetMember } from '../../core/domain/triage.ts';
 import { namesIn } from '../../core/system/names-in.ts';
 import { packageFile } from '../../core/system/package-file.ts';
 import type { Paths } from '../../core/system/paths.ts';
+import type { Workspace } from '../store/workspace.ts';
+import { runsAsCabinetMember } from './cabinet-member.ts';
+import type { ResolvedSkill } from './resolve-skill.ts';
 import { loadSuite } from './suite-file.ts';
 
 /** A name from a transcript may hold anything, and Windows allows no colon in a file's name. */
@@ -40,7 +42,6 @@ export function newSuiteFile(paths: Paths, { name, folder, editable }: NamedSkil
 
 /** Starters lie in a folder named after their plugin. They also serve a copy installed without it, but no other plugin's namesake. */
 function findStarter(name: string): string | undefined {
-  if (isCabinetMember(name)) return packageFile('assertions', 'cabinet.yaml');
   const root = packageFile('assertions');
   const plugins = fs.readdirSync(root, { withFileTypes: true }).filter((entry) => entry.isDirectory());
   return plugins
@@ -50,9 +51,11 @@ function findStarter(name: string): string | undefined {
     .find((file) => file !== undefined);
 }
 
-/** The starter suite for a name, whether or not the skill has a suite of its own. */
-export function starterSuite(name: string): Suite | null {
-  const file = findStarter(name);
+const cabinetSuiteFile = (): string => packageFile('assertions', 'cabinet.yaml');
+
+/** The starter suite for a skill, whether or not it has a suite of its own. */
+export function starterSuite(workspace: Workspace, target: ResolvedSkill): Suite | null {
+  const file = runsAsCabinetMember(workspace, target) ? cabinetSuiteFile() : findStarter(target.name);
   return file === undefined ? null : loadSuite(file);
 }
 
@@ -70,4 +73,11 @@ export function findSuite(paths: Paths, { name, folder }: Pick<Skill, 'name' | '
     from('state', findStateSuite(paths, name)) ??
     from('starter', findStarter(name)) ?? { suite: loadSuite(general), origin: 'general', file: general }
   );
+}
+
+/** The suite that past runs are graded on. Like `findSuite`, but a cabinet member gets the cabinet suite as its starter. */
+export function findAssessmentSuite(workspace: Workspace, target: ResolvedSkill, file?: string): FoundSuite {
+  const found = findSuite(workspace.paths, { name: target.name, folder: target.skill?.folder ?? null }, file);
+  if (found.origin !== 'general' || !runsAsCabinetMember(workspace, target)) return found;
+  return { suite: loadSuite(cabinetSuiteFile()), origin: 'starter', file: cabinetSuiteFile() };
 }

@@ -1,12 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { inMainCheckout, projectFolders } from '../../agents/claude/project-folders.ts';
 import { asRecord, asText, parseJson } from '../../core/base/json.ts';
 import { UserError } from '../../core/base/user-error.ts';
+import type { Skill } from '../../core/domain/skill.ts';
 import { fateOf, memberName, type Triaged } from '../../core/domain/triage.ts';
 import { namesIn } from '../../core/system/names-in.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { readValidText } from '../../core/system/read-text.ts';
+import { listProjects } from '../store/invocations.ts';
 import { readTriageDatabase, type TriageRow } from '../store/triage-database.ts';
+import type { Workspace } from '../store/workspace.ts';
 
 export interface TriageHistory {
   /** For each project, every member's findings, oldest first. */
@@ -52,6 +56,14 @@ function toTriaged({ member, title, file, verdict }: TriageRow): Triaged[] {
       fate: fateOf(asText(verdict) ?? '') ?? 'open',
     },
   ];
+}
+
+/** Where a member's findings may be: in its own project, or else in any project of the history. */
+export function listTriageFolders({ paths, store }: Workspace, skill: Skill | null): string[] {
+  if (skill?.scope === 'project') return [skill.owner];
+  return [paths.cwd, ...listProjects(store).map(({ project }) => project)]
+    .map(inMainCheckout)
+    .flatMap((folder) => [folder, ...projectFolders(paths, folder)]);
 }
 
 /** Each project's pib.db, or its triage.json files where that holds no findings. PIB_DB_PATH names the database instead. */

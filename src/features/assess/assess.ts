@@ -12,7 +12,7 @@ import type { Grade } from '../../core/domain/grade.ts';
 import { outcomeAt, type Run } from '../../core/domain/marks.ts';
 import type { Estimate } from '../../core/domain/model.ts';
 import { alarmOf, summarise } from '../../core/domain/verdict.ts';
-import { findSuite } from '../../engine/catalog/find-suite.ts';
+import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
 import { gradeChecks } from '../../engine/grade/checks.ts';
 import { createGrader } from '../../engine/grade/grader.ts';
 import type { Model } from '../../engine/llm/model.ts';
@@ -123,11 +123,7 @@ async function prepareSample(workspace: Workspace, target: Target, options: Asse
   const { sample: size = DEFAULT_SAMPLE, minSample = DEFAULT_MIN_SAMPLE, anyRevision = false } = options;
   const sampling = { sample: size, minSample, anyRevision };
   const { name, skill } = target;
-  const { suite, origin, file } = findSuite(
-    workspace.paths,
-    { name, folder: skill?.folder ?? null },
-    options.assertions,
-  );
+  const { suite, origin, file } = findAssessmentSuite(workspace, target, options.assertions);
   const member = await examineMember(workspace, target, suite.assertions, minSample);
   const ofRuns = suite.assertions.filter(({ id }) => !member?.measured.has(id));
   const layout = layOut(workspace, name, { ...suite, assertions: ofRuns });

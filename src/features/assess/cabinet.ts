@@ -1,5 +1,4 @@
 import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
-import { inMainCheckout, projectFolders } from '../../agents/claude/project-folders.ts';
 import { command, counted } from '../../core/base/wording.ts';
 import type { AssessedAssertion, Evidence } from '../../core/domain/assessment.ts';
 import type { Finding } from '../../core/domain/finding.ts';
@@ -9,7 +8,6 @@ import {
   type Duplicate,
   duplicatesOf,
   FROM_TRIAGE,
-  isCabinetMember,
   memberName,
   PORTFOLIO_DISCIPLINE,
   SIGNAL_QUALITY,
@@ -18,8 +16,8 @@ import {
 import { type Verdict, verdictOf } from '../../core/domain/verdict.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import { readText } from '../../core/system/read-text.ts';
-import { readTriage, type TriageHistory } from '../../engine/catalog/triage.ts';
-import { listProjects } from '../../engine/store/invocations.ts';
+import { runsAsCabinetMember } from '../../engine/catalog/cabinet-member.ts';
+import { listTriageFolders, readTriage, type TriageHistory } from '../../engine/catalog/triage.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { describeFailures } from './health-findings.ts';
 import type { Target } from './target.ts';
@@ -48,14 +46,10 @@ interface Measure {
 /** An audit gives every target the same list of skills, and so reads each history once. */
 const histories = new WeakMap<Target['installed'], Map<string, TriageHistory>>();
 
-function historyOf({ paths, store }: Workspace, { skill, installed }: Target): TriageHistory {
+function historyOf(workspace: Workspace, { skill, installed }: Target): TriageHistory {
   const owner = skill?.scope === 'project' ? skill.owner : '';
   const read = histories.get(installed) ?? new Map<string, TriageHistory>();
-  const everywhere = (): string[] =>
-    [paths.cwd, ...listProjects(store).map(({ project }) => project)]
-      .map(inMainCheckout)
-      .flatMap((folder) => [folder, ...projectFolders(paths, folder)]);
-  const history = read.get(owner) ?? readTriage(paths, owner ? [owner] : everywhere());
+  const history = read.get(owner) ?? readTriage(workspace.paths, listTriageFolders(workspace, skill));
   histories.set(installed, read.set(owner, history));
   return history;
 }
@@ -101,7 +95,7 @@ export async function examineMember(
   assertions: readonly Assertion[],
   minSample: number,
 ): Promise<Member | null> {
-  if (!isCabinetMember(target.name)) return null;
+  if (!runsAsCabinetMember(workspace, target)) return null;
   const name = memberName(target.name);
   const { projects, problems } = historyOf(workspace, target);
   const byProject = projects.map((all) => {

@@ -55,7 +55,7 @@ export async function collectFindings(workspace: Workspace, sources: FindingSour
   ];
   return [
     ...live.flatMap(assessmentFindings),
-    ...inactiveMemberFindings(examinations),
+    ...inactiveMemberFindings(workspace, examinations),
     ...missedRuns(workspace, installed),
     ...gainFindings(workspace, assessed),
     ...lintFindings(linted, recentUses),

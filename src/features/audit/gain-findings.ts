@@ -6,7 +6,7 @@ import { outcomeAt, type Run } from '../../core/domain/marks.ts';
 import { FIRES, type Optimization } from '../../core/domain/optimization.ts';
 import { revisionId } from '../../core/domain/revision.ts';
 import { readText } from '../../core/system/read-text.ts';
-import { findSuite } from '../../engine/catalog/find-suite.ts';
+import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
 import { listInvocations } from '../../engine/store/invocations.ts';
 import { listApplied } from '../../engine/store/optimizations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -27,7 +27,7 @@ type Applied = NonNullable<Optimization['applied']>;
 
 /** The share of assertions that each run met, of those that were graded under both texts. */
 function byAssertions(workspace: Workspace, target: Target, original: string, applied: Applied): RealUse | null {
-  const { suite } = findSuite(workspace.paths, { name: target.name, folder: target.skill?.folder ?? null });
+  const { suite } = findAssessmentSuite(workspace, target);
   const runs = [...runsOf(workspace.store, target).values()];
   const [old, present] = [original, applied.text].map((text) => revisionId(parseFrontmatter(text).body));
   const earlier = runs.filter(({ at, revision }) => at < applied.at && (revision ?? old) === old);

@@ -7,6 +7,7 @@ import type { Skill } from '../../core/domain/skill.ts';
 import { isCabinetMember } from '../../core/domain/triage.ts';
 import { isWithin } from '../../core/system/paths.ts';
 import { readText } from '../../core/system/read-text.ts';
+import { runsAsCabinetMember } from '../../engine/catalog/cabinet-member.ts';
 import { listAgentRuns, listInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { RECENT_DAYS } from './activity.ts';
@@ -55,8 +56,8 @@ export function missedRuns({ store, now }: Workspace, installed: readonly Skill[
 }
 
 /** Cabinet members with no run in the last 30 days, in which other members ran. */
-export function inactiveMemberFindings(examinations: readonly Examination[]): Finding[] {
-  const members = examinations.filter(({ name }) => isCabinetMember(name));
+export function inactiveMemberFindings(workspace: Workspace, examinations: readonly Examination[]): Finding[] {
+  const members = examinations.filter(({ target }) => runsAsCabinetMember(workspace, target));
   const activeCount = members.filter(({ activity }) => activity.recent > 0).length;
   const message = `It has no run in the last 30 days, in which ${counted(activeCount, 'other member')} ran.`;
   return members.flatMap(({ target: { skill }, activity }): Finding[] => {

@@ -3,8 +3,8 @@ import type { Tally } from '../../core/domain/invocation.ts';
 import { outcomeAt } from '../../core/domain/marks.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { skillFor } from '../../core/domain/skill-for.ts';
-import { isCabinetMember } from '../../core/domain/triage.ts';
-import { findSuite } from '../../engine/catalog/find-suite.ts';
+import { runsAsCabinetMember } from '../../engine/catalog/cabinet-member.ts';
+import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
 import { listAgentRuns } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { gradeHistory, layOut } from '../assess/history.ts';
@@ -27,17 +27,18 @@ export function isLive({ skill }: Target): boolean {
 
 /** Every copy or name that was used, and every cabinet member, which may have a triage history and no stored run. */
 export function usedTargets(
-  { store }: Workspace,
+  workspace: Workspace,
   installed: readonly Skill[],
   tallies: readonly Tally[],
 ): UsedTarget[] {
   const counts = new Map<Skill | string, number>();
-  for (const use of [...tallies, ...listAgentRuns(store).map((run) => ({ ...run, count: 0 }))]) {
+  for (const use of [...tallies, ...listAgentRuns(workspace.store).map((run) => ({ ...run, count: 0 }))]) {
     const key = skillFor(installed, use) ?? use.skill;
     counts.set(key, (counts.get(key) ?? 0) + use.count);
   }
   for (const skill of installed) {
-    if (isCabinetMember(skill.name) && skill.shadowedBy === null && !counts.has(skill)) counts.set(skill, 0);
+    if (skill.shadowedBy !== null || counts.has(skill)) continue;
+    if (runsAsCabinetMember(workspace, { name: skill.name, skill })) counts.set(skill, 0);
   }
   return [...counts].map(([key, invocations]) =>
     typeof key === 'string'
@@ -48,7 +49,7 @@ export function usedTargets(
 
 /** Goes by the checks, which are free. Their grades are kept, so the assessment does not repeat the work. */
 function priorityOf(workspace: Workspace, target: Target): number {
-  const { suite } = findSuite(workspace.paths, { name: target.name, folder: target.skill?.folder ?? null });
+  const { suite } = findAssessmentSuite(workspace, target);
   if (suite.assertions.every(({ check }) => check !== null)) return 0;
   const layout = layOut(workspace, target.name, suite);
   const byId = runsOf(workspace.store, target);

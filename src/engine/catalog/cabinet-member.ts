@@ -1,0 +1,31 @@
+import { isOn, parseFrontmatter } from '../../agents/claude/frontmatter.ts';
+import { isCabinetMember, memberName } from '../../core/domain/triage.ts';
+import { readText } from '../../core/system/read-text.ts';
+import { listAgentRuns, listInvocations } from '../store/invocations.ts';
+import type { Workspace } from '../store/workspace.ts';
+import type { ResolvedSkill } from './resolve-skill.ts';
+import { listTriageFolders, readTriage } from './triage.ts';
+
+function declaresMembership(file: string): boolean {
+  try {
+    const { fields } = parseFrontmatter(readText(file) ?? '');
+    return 'standing-mandate' in fields || ('user-invocable' in fields && !isOn(fields['user-invocable']));
+  } catch {
+    // Go by the name, so that the audit examines the skill and reports that its file cannot be read.
+    return true;
+  }
+}
+
+/**
+ * A cabinet member is a skill named `cabinet-<name>` that runs as an agent. The name alone could be a coincidence,
+ * so its frontmatter must say so, or it must have run as a sub-agent, or have findings in a triage history.
+ */
+export function runsAsCabinetMember(workspace: Workspace, { name, skill }: ResolvedSkill): boolean {
+  if (!isCabinetMember(name)) return false;
+  const { store, paths } = workspace;
+  if (skill && declaresMembership(skill.path)) return true;
+  const runs = [...listAgentRuns(store, { skill: name }), ...listInvocations(store, { skill: name })];
+  if (runs.some(({ route }) => route === 'preload')) return true;
+  const { projects } = readTriage(paths, listTriageFolders(workspace, skill));
+  return projects.flat().some(({ member }) => member === memberName(name));
+}
