@@ -8,7 +8,7 @@ import { bareName } from '../../core/domain/invocation.ts';
 import { revisionId } from '../../core/domain/revision.ts';
 import { type Contender, isSameSkill, type ReferenceFile } from '../../core/domain/trial.ts';
 import { REDACTED } from '../../core/redact/redact.ts';
-import { readText } from '../../core/system/read-text.ts';
+import { readDecoded, readText, requireValidText } from '../../core/system/read-text.ts';
 import { writeFile } from '../../core/system/write-file.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
 import { freezeFiles, RECORDS } from '../../engine/catalog/reference-files.ts';
@@ -93,7 +93,9 @@ function toSkillText({ name, text }: Contender): string {
 /** Nothing is removed until its backup is complete. The replaced skill's suite and log stay in place. */
 export function install({ winner, file, textOnly, backup }: WinnerInstallation): void {
   const folder = path.dirname(file);
-  const entries = entriesIn(readText(file) ?? '');
+  const replaced = readDecoded(file);
+  const entries = entriesIn(replaced?.text ?? '');
+  if (replaced && entries) requireValidText(file, replaced);
   if (backup !== null && textOnly) writeFile(path.join(backup, path.basename(file)), fs.readFileSync(file));
   else if (backup !== null) {
     fs.mkdirSync(path.dirname(backup), { recursive: true });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { isMap, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { Json } from '../../core/base/json.ts';
 import type { Task } from '../../core/domain/suite.ts';
-import { readValidText } from '../../core/system/read-text.ts';
+import { encodeText, readDecoded, requireValidText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import { MAX_YAML_BYTES } from '../../core/system/yaml-file.ts';
 import { loadSuite, parseSuite } from '../../engine/catalog/suite-file.ts';
@@ -30,7 +30,9 @@ function toYamlComment(lines: readonly string[]): string {
 
 /** Changes the tasks of a suite's file, or starts one, keeping whatever else a person has written there. */
 export function editTasks(file: string, { heading = [], put = [], drop = [] }: TaskEdits): void {
-  const text = readValidText(file, MAX_YAML_BYTES);
+  const saved = readDecoded(file, MAX_YAML_BYTES);
+  if (saved) requireValidText(file, saved);
+  const text = saved?.text ?? null;
   // A file with a mistake in it is reported, never written over.
   if (text !== null) parseSuite(file, text);
   const document = parseDocument(text?.replace(/\r\n?/g, '\n') ?? '', { merge: true });
@@ -55,7 +57,7 @@ export function editTasks(file: string, { heading = [], put = [], drop = [] }: T
   else {
     const edited = document.toString({ lineWidth: 0 });
     parseSuite(file, edited);
-    writePrivateFile(file, edited);
+    writePrivateFile(file, saved ? encodeText(edited, saved) : edited);
   }
 }
 

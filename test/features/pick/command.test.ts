@@ -109,7 +109,7 @@ it("keeps a person's edits of the tasks file, however it was saved, and never wr
       { id: 'b', prompt: 'a: #b\n- c', notes: ['x\nconfirmed: true'] },
     ],
   });
-  expect(home.read(file)).toMatch(/# Mine.*# why/s);
+  expect(fs.readFileSync(file, 'utf16le')).toMatch(/^\ufeff# Mine.*# why/s);
   expect(tasksIn(file)).toMatchObject([
     { prompt: 'Café', commands: ['npm test'], confirmed: true },
     { prompt: 'a: #b\n- c', confirmed: false },
