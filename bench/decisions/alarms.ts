@@ -1,6 +1,6 @@
 import { isBelowHealthy, summarise, verdictOf } from '../../src/core/domain/verdict.ts';
 import { watchAssertion } from '../../src/core/stats/alarm.ts';
-import { type Random, seededRandom } from '../../src/core/stats/random.ts';
+import { type Random, seededRandom } from '../../test/support/random.ts';
 import type { Figure } from './figure.ts';
 
 const ASSERTIONS = 6;

@@ -1,8 +1,8 @@
 import { newAssertion } from '../../src/core/domain/suite.ts';
 import { scoreTrial } from '../../src/core/domain/trial-score.ts';
 import type { Scores } from '../../src/core/stats/permutation.ts';
-import { type Random, seededRandom } from '../../src/core/stats/random.ts';
 import { estimateDetectableGap, findWinner, scoreInterval } from '../../src/features/battle/comparison.ts';
+import { type Random, seededRandom } from '../../test/support/random.ts';
 import type { Figure } from './figure.ts';
 
 const BATTLES = 4000;

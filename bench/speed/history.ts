@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
-import { seededRandom } from '../../src/core/stats/random.ts';
 import { packageFile } from '../../src/core/system/package-file.ts';
 import type { MadeUpSession, MadeUpSkill } from '../../src/features/demo/session.ts';
+import { seededRandom } from '../../test/support/random.ts';
 import { daysAgo, type Sandbox } from '../../test/support/sandbox.ts';
 
 const SKILLS = 200;

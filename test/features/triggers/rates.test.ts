@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import type { TriggerRun, TriggerSpec } from '../../../src/core/domain/triggers.ts';
-import { seededRandom } from '../../../src/core/stats/random.ts';
 import { rateOf, tossesToShow, wilson } from '../../../src/core/stats/rate.ts';
 import { locateSkill } from '../../../src/engine/catalog/locate-skill.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
@@ -9,6 +8,7 @@ import { triggerStage } from '../../../src/features/triggers/stage.ts';
 import { openTriggerTests } from '../../../src/features/triggers/tests.ts';
 import { chooseTriggerAdvice, compareWithTriggerTargets } from '../../../src/features/triggers/trigger-advice.ts';
 import { newHome } from '../../support/home.ts';
+import { seededRandom } from '../../support/random.ts';
 
 const ran = (fired: boolean): TriggerRun => ({ outcome: fired ? 'fired' : 'quiet', rivals: [], costUsd: 0.1 });
 
