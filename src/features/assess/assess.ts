@@ -110,7 +110,7 @@ function recordTrend({ store }: Workspace, record: AssessmentRecord): Assessment
   return [...stored.filter((other) => other !== known), known ?? record];
 }
 
-interface PreparedSample extends ReturnType<typeof findSuite> {
+interface PreparedSample extends ReturnType<typeof findAssessmentSuite> {
   readonly sampling: Sampling;
   readonly member: Member | null;
   /** Of the assertions that are graded on runs, which leaves out those that a triage history answers. */
@@ -122,7 +122,7 @@ interface PreparedSample extends ReturnType<typeof findSuite> {
 async function prepareSample(workspace: Workspace, target: Target, options: AssessOptions): Promise<PreparedSample> {
   const { sample: size = DEFAULT_SAMPLE, minSample = DEFAULT_MIN_SAMPLE, anyRevision = false } = options;
   const sampling = { sample: size, minSample, anyRevision };
-  const { name, skill } = target;
+  const { name } = target;
   const { suite, origin, file } = findAssessmentSuite(workspace, target, options.assertions);
   const member = await examineMember(workspace, target, suite.assertions, minSample);
   const ofRuns = suite.assertions.filter(({ id }) => !member?.measured.has(id));

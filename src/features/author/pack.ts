@@ -7,7 +7,7 @@ import { shellWord } from '../../core/base/wording.ts';
 import { findLog, withoutLog } from '../../core/domain/revision.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import { createFiles } from '../../core/system/new-files.ts';
-import { readText } from '../../core/system/read-text.ts';
+import { readValidText } from '../../core/system/read-text.ts';
 import { writeFile } from '../../core/system/write-file.ts';
 import type { LintFinding } from '../lint/lint.ts';
 import { lintFolder } from '../lint/lint-skill.ts';
@@ -66,7 +66,7 @@ function archiveOf(name: string, files: readonly PackedFile[]): Uint8Array {
 /** Writes a `.skill` archive: a zip with one folder, named after the skill. */
 export async function packSkill(folder: string, { output, withSuite, replace }: PackOptions): Promise<Packed> {
   const warnings = await validate(folder);
-  const whole = readText(path.join(folder, 'SKILL.md')) ?? '';
+  const whole = readValidText(path.join(folder, 'SKILL.md')) ?? '';
   const { fields, bodyLine } = parseFrontmatter(whole);
   const lines = whole.split(/(?<=\n)/);
   const [head, body] = [lines.slice(0, bodyLine - 1).join(''), lines.slice(bodyLine - 1).join('')];

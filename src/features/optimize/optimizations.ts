@@ -18,7 +18,7 @@ import {
 import type { FoundSuite } from '../../core/domain/suite.ts';
 import { type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
 import { criteriaFor, questionsIn } from '../../core/domain/trial-score.ts';
-import { readText } from '../../core/system/read-text.ts';
+import { readText, readValidText } from '../../core/system/read-text.ts';
 import { contenderOfSkill, contendersAt } from '../../engine/catalog/contenders.ts';
 import { findSuite } from '../../engine/catalog/find-suite.ts';
 import type { LocatedSkill } from '../../engine/catalog/locate-skill.ts';
@@ -99,6 +99,8 @@ export async function undertake(workspace: Workspace, located: LocatedSkill, wis
   const found = findSuite(paths, located, wishes.suiteFile);
   const { suite } = found;
   const tasks = tasksFor(located, found, part, settings.judging.judge !== 'none');
+  // A file that is not valid text could not be written back, so refuse it before anything is spent.
+  readValidText(located.file);
   const contender = skill ? contenderOfSkill(skill) : (contendersAt(located.file)[0] as Contender);
   const [file, original, createdAt] = [realFileOf(located), contender.text ?? '', now()];
   const key = digest(JSON.stringify([file, part, plainText(original), contender.files, suite, settings, paths.cwd]));

@@ -4,7 +4,7 @@ import type { Execution } from '../../../core/domain/execution.ts';
 import { skillFor } from '../../../core/domain/skill-for.ts';
 import { type Assertion, assertionFingerprint } from '../../../core/domain/suite.ts';
 import { listSkills } from '../../../engine/catalog/catalog.ts';
-import { findSuite } from '../../../engine/catalog/find-suite.ts';
+import { findAssessmentSuite } from '../../../engine/catalog/find-suite.ts';
 import { gradeChecks } from '../../../engine/grade/checks.ts';
 import { loadExecution } from '../../../engine/store/executions.ts';
 import { listProjects, tallyInvocations } from '../../../engine/store/invocations.ts';
@@ -36,7 +36,7 @@ export function gradeKey({ turns }: Source, assertion: Assertion): string {
 }
 
 async function sourceOf(workspace: Workspace, target: Target, suiteFile?: string): Promise<Source> {
-  const { suite } = findSuite(workspace.paths, { name: target.name, folder: target.skill?.folder ?? null }, suiteFile);
+  const { suite } = findAssessmentSuite(workspace, target, suiteFile);
   const member = await examineMember(workspace, target, suite.assertions, 1);
   const runs = [...runsOf(workspace.store, target).values()].filter(({ gradable }) => gradable);
   return {

@@ -3,7 +3,7 @@ import { counted } from '../../../core/base/wording.ts';
 import { isCorrection } from '../../../core/domain/correction.ts';
 import type { Estimate, ModelFailure, ModelRequest } from '../../../core/domain/model.ts';
 import { ASSERTION_KINDS, assertionFingerprint, type Suite } from '../../../core/domain/suite.ts';
-import { isCabinetMember } from '../../../core/domain/triage.ts';
+import { runsAsCabinetMember } from '../../../engine/catalog/cabinet-member.ts';
 import { createGrader } from '../../../engine/grade/grader.ts';
 import type { Model } from '../../../engine/llm/model.ts';
 import { keepReplies } from '../../../engine/llm/replies.ts';
@@ -144,7 +144,8 @@ export async function draftSuite(workspace: Workspace, target: Subject, options:
   const timedOut = byModel.filter(({ errors }) => errors > 0);
   const valid = byModel.filter(({ errors }) => errors === 0);
   // A cabinet member's starter assertions are measured from its triage history, which nothing else can do.
-  const [first, second] = proposal && !isCabinetMember(target.name) ? [valid, tried(shipped)] : [tried(shipped), valid];
+  const [first, second] =
+    proposal && !runsAsCabinetMember(workspace, target) ? [valid, tried(shipped)] : [tried(shipped), valid];
   const chosen =
     proposal && first === valid
       ? choose(first, [...second, ...tried(observed)])

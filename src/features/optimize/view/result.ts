@@ -2,7 +2,7 @@ import { isoTime, localDay } from '../../../core/base/time.ts';
 import { usd } from '../../../core/domain/model.ts';
 import { type Optimization, promotedText } from '../../../core/domain/optimization.ts';
 import { table } from '../../../core/text/table.ts';
-import { inert, oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { fitLine, inert, oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
 import {
   confirmationText,
   diffOf,
@@ -25,7 +25,7 @@ function searchLines(terminal: Terminal, optimization: Optimization): string[] {
       const gain = trainingGain === null ? '' : `${signed(trainingGain)} in training, `;
       return [
         wrap(terminal, oneLine(`Round ${round + 1}, ${dimension}: ${gain}${fateText(variant)}`), '  ', '    '),
-        ...edits.map(({ label }) => paint(terminal, 'dim', `    - ${oneLine(label, terminal.width - 6)}`)),
+        ...edits.map(({ label }) => paint(terminal, 'dim', `    - ${fitLine(label, terminal.width - 6)}`)),
       ];
     }),
   );
