@@ -11,7 +11,7 @@ export const DEFAULT_SAMPLE = 5;
 export const DEFAULT_MIN_SAMPLE = 3;
 
 export interface Evidence {
-  /** `FROM_TRIAGE` where it rests on a cabinet's triage history. */
+  /** The run's id, or `FROM_TRIAGE` when the evidence comes from a cabinet's triage history. */
   readonly execution: string;
   readonly outcome: Outcome;
   readonly quote: string | null;
@@ -23,7 +23,7 @@ export interface AssessedAssertion {
   readonly text: string;
   readonly kind: AssertionKind;
   readonly critical: boolean;
-  /** By the judge, not by a check. */
+  /** Graded by the judge, not by a check. */
   readonly judged: boolean;
   readonly verdict: Verdict;
   /** Null when it is untestable. */
@@ -53,15 +53,15 @@ export interface RevisionHealth {
   readonly health: Health;
 }
 
-/** What is kept of an assessment. It holds no text from any transcript. */
+/** The stored part of an assessment. It holds no text from any transcript. */
 export interface AssessmentRecord extends Summary {
-  /** The same for the same executions, suite and outcomes. */
+  /** Equal for assessments with the same executions, suite and outcomes. */
   readonly id: string;
   readonly at: number;
   readonly skill: string;
   /** Tells skills of one name apart: the project's folder for a project's skill, else empty. */
   readonly copy: string;
-  /** Of the newest sampled execution. With no sample, the installed one. */
+  /** The newest sampled execution's revision, or the installed one when there is no sample. */
   readonly revision: string | null;
   /** Changes when the assertions do, so that a trend can show where its rates stop being comparable. */
   readonly suiteId: string;
@@ -69,13 +69,13 @@ export interface AssessmentRecord extends Summary {
   readonly alarm: Alarm;
 }
 
-/** What an entry of an Assessment Log says. */
+/** The pass rate that an entry in an Assessment Log records. */
 export interface LoggedRate {
-  /** As 2026-03-22. */
+  /** Such as 2026-03-22. */
   readonly day: string;
   readonly passRate: number;
   readonly health: Health;
-  /** False for one that skill-health wrote. */
+  /** False for an entry that skill-health wrote. */
   readonly byHand: boolean;
 }
 
@@ -87,7 +87,7 @@ export interface Assessment extends AssessmentRecord {
   readonly minSample: number;
   /** Newest first. */
   readonly sample: readonly SampledExecution[];
-  /** How many executions the alarm has watched. */
+  /** How many graded executions the alarm is based on. */
   readonly watched: number;
   readonly assertions: readonly AssessedAssertion[];
   readonly declines: readonly Decline[];
@@ -98,13 +98,13 @@ export interface Assessment extends AssessmentRecord {
   readonly logged: readonly LoggedRate[];
   /** In the order of their last runs. */
   readonly revisions: readonly RevisionHealth[];
-  /** The latest that was healthy, other than `revision`. */
+  /** The latest healthy revision other than `revision`. */
   readonly lastHealthyRevision: string | null;
   readonly log: string | null;
   readonly battle: DeclineBattle | null;
 }
 
-/** Executions that left an assertion unmet, in the sample or in a confirmed decline. The sampled come first. */
+/** Executions with an unmet assertion: first those in the sample, then those in a confirmed decline. */
 export function failingExecutions({ assertions, declines }: Pick<Assessment, 'assertions' | 'declines'>): string[] {
   const unmet = assertions.flatMap(({ evidence }) =>
     evidence.filter(({ outcome, execution }) => outcome === 'unmet' && execution !== FROM_TRIAGE),
@@ -120,4 +120,8 @@ export function isOwnSuite({ origin }: Assessment['suite']): boolean {
 /** The findings that `assess` lists. It shows a failing assertion as a verdict instead. */
 export function listedFindings({ findings }: Pick<Assessment, 'findings'>): Finding[] {
   return findings.filter(({ kind }) => kind !== 'failing');
+}
+
+export function listSampledRevisions({ sample }: Pick<Assessment, 'sample'>): string[] {
+  return [...new Set(sample.flatMap(({ revision }) => revision ?? []))];
 }

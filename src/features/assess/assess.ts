@@ -12,15 +12,17 @@ import type { Grade } from '../../core/domain/grade.ts';
 import { outcomeAt, type Run } from '../../core/domain/marks.ts';
 import type { Estimate } from '../../core/domain/model.ts';
 import { alarmOf, summarise } from '../../core/domain/verdict.ts';
-import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
+import { namedSkill } from '../../engine/catalog/editable.ts';
+import { findAssessmentSuite, newSuiteFile } from '../../engine/catalog/find-suite.ts';
 import { gradeChecks } from '../../engine/grade/checks.ts';
 import { createGrader } from '../../engine/grade/grader.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { listAssessments, saveAssessment } from '../../engine/store/assessments.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
+import { activityFindings } from './activity-findings.ts';
 import { examineMember, type Member } from './cabinet.ts';
-import { circumstancesOf } from './circumstances.ts';
-import { findingsOf } from './findings.ts';
+import { gradingFindings, missingSuiteFindings, revisionFindings } from './findings.ts';
+import { healthFindings } from './health-findings.ts';
 import {
   executionsOf,
   type Graded,
@@ -35,19 +37,19 @@ import {
 import { logAssessment, readLogs } from './log.ts';
 import { unstoredRates } from './logged-rates.ts';
 import { otherEvidence } from './other-evidence.ts';
-import { assessAssertions, loadSample } from './sample.ts';
-import { healthByRevision, lastHealthyRevision, type Sampling } from './sampling.ts';
+import { healthByRevision, lastHealthyRevision } from './revision-health.ts';
+import { assessAssertions, loadSample, type Sampling } from './sample.ts';
 import { copyOf, runsOf, type Target } from './target.ts';
 
 export interface AssessOptions extends Partial<Sampling> {
   readonly judge: Model;
-  /** A suite's file, in place of the skill's own. */
+  /** A suite file to use instead of the skill's own. */
   readonly assertions?: string;
   /** False leaves the Assessment Log alone. */
   readonly log?: boolean;
-  /** Told what the sample's uncached grades would cost, before any is paid for. */
+  /** Called with the cost of the sample's uncached grades, before anything is spent. */
   readonly beforeSpending?: (estimate: Estimate) => Promise<void>;
-  /** Where the judge gives no grade, an outcome that any judge gave the run before stands in. */
+  /** When the judge gives no grade, use the outcome that any judge gave the same run before. */
   readonly earlierGrades?: boolean;
   readonly report?: (progress: string) => void;
 }
@@ -57,7 +59,7 @@ export interface Examined {
   readonly assessment: Assessment;
   /** Oldest first. */
   readonly runs: readonly Run[];
-  /** Where the suite's outcomes stand in their marks. */
+  /** The positions of the suite's assertions in each run's stored outcomes. */
   readonly positions: readonly number[];
 }
 
@@ -69,7 +71,7 @@ async function gradeSample(
   truth: readonly string[] | undefined,
   options: AssessOptions,
 ): Promise<Grade[][]> {
-  // Checked together, the executions share one guard against runaway patterns, which an audit would feel.
+  // Grading all executions in one call sets up the regex timeout only once, which speeds up audits.
   if (suite.assertions.every(({ check }) => check !== null)) return gradeChecks(suite.assertions, executions);
   const grader = createGrader(store, options.judge);
   if (options.beforeSpending) {
@@ -81,15 +83,15 @@ async function gradeSample(
   return Promise.all(executions.map((execution) => grader.grade(execution, suite.assertions, { truth })));
 }
 
-function withEarlierGrades(layout: Layout, { grades, ...graded }: Graded): Graded {
-  const mended = grades.map((grade): Grade => {
+function fillFromEarlierGrades(layout: Layout, { grades, ...graded }: Graded): Graded {
+  const filled = grades.map((grade): Grade => {
     const outcome = grade.outcome === 'error' && outcomeAt(graded.run.marks, positionOf(layout, grade.assertion));
     return outcome ? { ...grade, outcome, reason: 'As it was graded in an earlier assessment.' } : grade;
   });
-  return { ...graded, grades: mended };
+  return { ...graded, grades: filled };
 }
 
-function declinesIn(layout: Layout, runs: readonly Run[]): Decline[] {
+function findDeclines(layout: Layout, runs: readonly Run[]): Decline[] {
   return layout.suite.assertions.flatMap(({ id, expect }) => {
     const position = positionOf(layout, id);
     const observations: Observation[] = [];
@@ -101,8 +103,8 @@ function declinesIn(layout: Layout, runs: readonly Run[]): Decline[] {
   });
 }
 
-/** Stores the record unless it is known or rests on nothing. Gives the trend that ends with it, as first stored. */
-function recordTrend({ store }: Workspace, record: AssessmentRecord): AssessmentRecord[] {
+/** Stores the record, unless it is empty or already stored. Returns the trend that ends with it, as first stored. */
+function saveAndListTrend({ store }: Workspace, record: AssessmentRecord): AssessmentRecord[] {
   const stored = listAssessments(store, record.skill, record.copy);
   if (record.sampled === 0 && record.passRate === null) return stored;
   const known = stored.find(({ id }) => id === record.id);
@@ -125,8 +127,8 @@ async function prepareSample(workspace: Workspace, target: Target, options: Asse
   const { name } = target;
   const { suite, origin, file } = findAssessmentSuite(workspace, target, options.assertions);
   const member = await examineMember(workspace, target, suite.assertions, minSample);
-  const ofRuns = suite.assertions.filter(({ id }) => !member?.measured.has(id));
-  const layout = layOut(workspace, name, { ...suite, assertions: ofRuns });
+  const runAssertions = suite.assertions.filter(({ id }) => !member?.measured.has(id));
+  const layout = layOut(workspace, name, { ...suite, assertions: runAssertions });
   const runs = runsOf(workspace.store, target);
   const sample = loadSample(workspace, layout, runs.values(), sampling);
   return { sampling, suite, origin, file, member, layout, runs, sample };
@@ -157,9 +159,9 @@ export async function examineSkill(workspace: Workspace, target: Target, options
   const { minSample } = sampling;
   const fresh = withGrades(sample, await gradeSample(workspace, layout, executionsOf(sample), member?.scope, options));
   keepGrades(workspace, layout, runs, fresh);
-  // After the sample, which in most weeks holds all that is new.
+  // Done after the sample, which usually covers every new run already.
   gradeHistory(workspace, layout, runs, options.report);
-  const graded = options.earlierGrades ? fresh.map((each) => withEarlierGrades(layout, each)) : fresh;
+  const graded = options.earlierGrades ? fresh.map((each) => fillFromEarlierGrades(layout, each)) : fresh;
 
   const positions = [...layout.positions.values()];
   const watched = [...runs.values()].filter(({ marks }) => positions.some((at) => outcomeAt(marks, at) !== null));
@@ -168,8 +170,8 @@ export async function examineSkill(workspace: Workspace, target: Target, options
     ({ id }) => member?.measured.get(id) ?? byRuns.filter((assertion) => assertion.id === id),
   );
   const summary = summarise(assertions.map(({ verdict }) => verdict));
-  const declines = declinesIn(layout, watched);
-  // The alarm is about runs: a battle could not replay what went wrong in triage.
+  const declines = findDeclines(layout, watched);
+  // The alarm ignores triage results, because a battle cannot replay them.
   const alarm = alarmOf(summarise(byRuns.map(({ verdict }) => verdict)).health, declines.length);
   const measures = [...(member?.measured.values() ?? [])].map(({ id, met, unmet }) => `${id} ${met} ${unmet}`);
   const outcomes = byRuns.map(
@@ -187,7 +189,7 @@ export async function examineSkill(workspace: Workspace, target: Target, options
     copy: copyOf(target),
     suiteId: layout.suiteId,
   };
-  const trend = recordTrend(workspace, record);
+  const trend = saveAndListTrend(workspace, record);
   const revisions = healthByRevision(watched, positions, sampling);
   const assessed = {
     ...record,
@@ -195,11 +197,11 @@ export async function examineSkill(workspace: Workspace, target: Target, options
     installedRevision: skill?.revision ?? null,
     suite: { origin, file },
     minSample,
-    sample: sample.map(({ run: { id, at, revision }, execution: { ended } }) => ({
+    sample: sample.map(({ run: { id, at, revision }, execution }) => ({
       execution: id,
       at,
       revision,
-      ended,
+      ended: execution.ended,
     })),
     watched: watched.length,
     assertions,
@@ -207,13 +209,20 @@ export async function examineSkill(workspace: Workspace, target: Target, options
     revisions,
     lastHealthyRevision: lastHealthyRevision(record.revision, revisions, trend),
   };
-  const circumstances = circumstancesOf(workspace, target, runs, sample, options.judge);
-  const elsewhere = await otherEvidence(workspace, target, runs, sample);
-  const findings = [...(member?.findings ?? []), ...findingsOf(assessed, circumstances, elsewhere)];
+  const allRuns = [...runs.values()];
+  const findings = [
+    ...(member?.findings ?? []),
+    ...healthFindings(assessed),
+    ...(await otherEvidence(workspace, target, allRuns, sample)),
+    ...activityFindings(workspace, target, allRuns, sample),
+    ...revisionFindings(assessed),
+    ...gradingFindings(assessed, options.judge),
+    ...missingSuiteFindings(assessed, newSuiteFile(workspace.paths, namedSkill(name, skill))),
+  ];
   const logged = unstoredRates(readLogs(workspace.paths.state, skill, record), trend);
   const unlogged = { ...assessed, findings, trend, logged, log: null, battle: null };
   const assessment = options.log === false ? unlogged : logAssessment(workspace, skill, unlogged);
-  return { assessment, runs: [...runs.values()], positions };
+  return { assessment, runs: allRuns, positions };
 }
 
 export async function assessSkill(workspace: Workspace, target: Target, options: AssessOptions): Promise<Assessment> {

@@ -13,7 +13,7 @@ import {
   SIGNAL_QUALITY,
   type Triaged,
 } from '../../core/domain/triage.ts';
-import { type Verdict, verdictOf } from '../../core/domain/verdict.ts';
+import { verdictOf } from '../../core/domain/verdict.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { runsAsCabinetMember } from '../../engine/catalog/cabinet-member.ts';
@@ -22,7 +22,7 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { describeFailures } from './health-findings.ts';
 import type { Target } from './target.ts';
 
-/** Duplicates are looked for among a member's latest findings in each project, so that an old one is forgiven. */
+/** Only a member's latest findings in each project are checked for duplicates, so that old ones stop counting. */
 const LATEST_FINDINGS = 20;
 const MAX_EXAMPLES = 3;
 const SCOPE_KEYS = ['files', 'topics', 'standing-mandate'];
@@ -36,59 +36,63 @@ export interface Member {
   readonly scope: readonly string[];
 }
 
-interface Measure {
-  readonly verdict: Verdict;
-  readonly met: number;
-  readonly unmet: number;
-  readonly evidence: readonly Evidence[];
-}
+type TriageResult = Pick<AssessedAssertion, 'verdict' | 'met' | 'unmet' | 'evidence'>;
 
-/** An audit gives every target the same list of skills, and so reads each history once. */
-const histories = new WeakMap<Target['installed'], Map<string, TriageHistory>>();
+/** Cached by the list of installed skills, which all targets of an audit share, so each history is read once. */
+const historyCache = new WeakMap<Target['installed'], Map<string, TriageHistory>>();
 
-function historyOf(workspace: Workspace, { skill, installed }: Target): TriageHistory {
+function loadTriageHistory(workspace: Workspace, { skill, installed }: Target): TriageHistory {
   const owner = skill?.scope === 'project' ? skill.owner : '';
-  const read = histories.get(installed) ?? new Map<string, TriageHistory>();
+  const read = historyCache.get(installed) ?? new Map<string, TriageHistory>();
   const history = read.get(owner) ?? readTriage(workspace.paths, listTriageFolders(workspace, skill));
-  histories.set(installed, read.set(owner, history));
+  historyCache.set(installed, read.set(owner, history));
   return history;
 }
 
-function fromTriage(outcome: Evidence['outcome'], reason: string, quote: string | null = null): Evidence {
+function triageEvidence(outcome: Evidence['outcome'], reason: string, quote: string | null = null): Evidence {
   return { execution: FROM_TRIAGE, outcome, quote, reason };
 }
 
-function signalQuality(own: readonly Triaged[], minSample: number): Measure {
+function measureSignalQuality(own: readonly Triaged[], minSample: number): TriageResult {
   const rejected = own.filter(({ fate }) => fate === 'rejected');
   const [met, unmet] = [own.filter(({ fate }) => fate === 'accepted').length, rejected.length];
   if (met + unmet < minSample) {
     const reason = `${counted(met + unmet, 'finding')} of this member have a verdict in pib.db or reviews/<date>/triage.json.`;
-    return { verdict: 'untestable', met, unmet, evidence: [fromTriage('not-applicable', reason)] };
+    return { verdict: 'untestable', met, unmet, evidence: [triageEvidence('not-applicable', reason)] };
   }
   const share = `${unmet} of its ${counted(met + unmet, 'triaged finding')} (${Math.round((100 * unmet) / (met + unmet))}%) were rejected or archived.`;
   return unmet > met
-    ? { verdict: 'fail', met, unmet, evidence: [fromTriage('unmet', `${share} The latest:`, rejected.at(-1)?.title)] }
-    : { verdict: 'pass', met, unmet, evidence: [fromTriage('met', share)] };
+    ? {
+        verdict: 'fail',
+        met,
+        unmet,
+        evidence: [triageEvidence('unmet', `${share} The latest:`, rejected.at(-1)?.title)],
+      }
+    : { verdict: 'pass', met, unmet, evidence: [triageEvidence('met', share)] };
 }
 
-function portfolioDiscipline(compared: number, duplicates: readonly Duplicate[], minSample: number): Measure {
+function measurePortfolioDiscipline(
+  compared: number,
+  duplicates: readonly Duplicate[],
+  minSample: number,
+): TriageResult {
   const [met, unmet] = [compared - duplicates.length, duplicates.length];
   const examples = duplicates
     .slice(-MAX_EXAMPLES)
-    .map(({ own, other }) => fromTriage('unmet', `cabinet-${other.member} found the same as`, own.title));
+    .map(({ own, other }) => triageEvidence('unmet', `cabinet-${other.member} found the same as`, own.title));
   const none = `Of its ${counted(compared, 'latest finding')}, none repeats another member's.`;
-  const evidence = unmet > 0 ? examples : [fromTriage(compared > 0 ? 'met' : 'not-applicable', none)];
+  const evidence = unmet > 0 ? examples : [triageEvidence(compared > 0 ? 'met' : 'not-applicable', none)];
   return { verdict: verdictOf(met, unmet, minSample), met, unmet, evidence };
 }
 
-function scopeOf(skill: Skill | null): string[] {
+function readDeclaredScope(skill: Skill | null): string[] {
   if (skill === null) return [];
   const { fields } = parseFrontmatter(readText(skill.path) ?? '');
   const declared = SCOPE_KEYS.filter((key) => fields[key]).map((key) => `${key}: ${JSON.stringify(fields[key])}`);
   return [skill.description, ...declared].map((fact) => `The agent's declared scope: ${fact}`);
 }
 
-/** Null for a skill that is no cabinet member. An assertion with a check of its own is left to that check. */
+/** Grades a cabinet member on its triage history, except for assertions that have a check. Null for other skills. */
 export async function examineMember(
   workspace: Workspace,
   target: Target,
@@ -97,7 +101,7 @@ export async function examineMember(
 ): Promise<Member | null> {
   if (!runsAsCabinetMember(workspace, target)) return null;
   const name = memberName(target.name);
-  const { projects, problems } = historyOf(workspace, target);
+  const { projects, problems } = loadTriageHistory(workspace, target);
   const byProject = projects.map((all) => {
     const own = all.filter(({ member }) => member === name);
     const latest = own.slice(-LATEST_FINDINGS);
@@ -105,15 +109,13 @@ export async function examineMember(
   });
   const duplicates = byProject.flatMap((project) => project.duplicates);
   const compared = byProject.flatMap(({ latest }) => latest).length;
-  const signal = signalQuality(
-    byProject.flatMap(({ own }) => own),
-    minSample,
-  );
+  const ownFindings = byProject.flatMap(({ own }) => own);
+  const signal = measureSignalQuality(ownFindings, minSample);
   const measures = new Map([
     [SIGNAL_QUALITY, signal],
-    [PORTFOLIO_DISCIPLINE, portfolioDiscipline(compared, duplicates, minSample)],
+    [PORTFOLIO_DISCIPLINE, measurePortfolioDiscipline(compared, duplicates, minSample)],
   ]);
-  // The title of a finding about a leaked key may well hold the key.
+  // The title of a finding about a leaked key may contain the key.
   const redact = await loadRedactor();
   const measured = new Map<string, AssessedAssertion>();
   for (const { id, text, kind, critical, check } of assertions) {
@@ -121,18 +123,8 @@ export async function examineMember(
     if (!measure) continue;
     const evidence = measure.evidence.map((each) => ({ ...each, quote: each.quote && redact(each.quote) }));
     const passed = measure.verdict === 'untestable' ? null : measure.verdict === 'pass';
-    measured.set(id, {
-      id,
-      text,
-      kind,
-      critical,
-      judged: false,
-      passed,
-      notApplicable: 0,
-      errors: 0,
-      ...measure,
-      evidence,
-    });
+    const assertion = { id, text, kind, critical, judged: false, passed, notApplicable: 0, errors: 0 };
+    measured.set(id, { ...assertion, ...measure, evidence });
   }
 
   const action = command('review', target.name);
@@ -147,5 +139,5 @@ export async function examineMember(
     const message = `In ${duplicates.length} of its ${counted(compared, 'latest finding')} it duplicates ${others}.`;
     findings.push({ kind: 'duplicate-findings', message, action, inAudit });
   }
-  return { measured, findings, scope: scopeOf(target.skill) };
+  return { measured, findings, scope: readDeclaredScope(target.skill) };
 }

@@ -12,13 +12,13 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 const BATCH_EXECUTIONS = 200;
 const BATCH_STEPS = 5000;
 
-/** Where a suite's outcomes stand in a skill's marks. */
+/** Where each of a suite's assertions has its outcome in a run's stored outcomes (`marks`). */
 export interface Layout {
   readonly skill: string;
   readonly suite: Suite;
   /** By assertion id. */
   readonly positions: ReadonlyMap<string, number>;
-  /** Of every judged assertion that the skill has had. */
+  /** The positions of every judged assertion that the skill has ever had. */
   readonly judged: ReadonlySet<number>;
   readonly suiteId: string;
 }
@@ -58,7 +58,7 @@ export function positionOf(layout: Layout, assertion: string): number {
   return layout.positions.get(assertion) as number;
 }
 
-/** Null unless its execution is stored and will not grow. */
+/** Null unless the run's execution is stored and has finished. */
 export function loadFinished({ store, now }: Workspace, layout: Layout, run: Run): Loaded | null {
   const execution = run.gradable ? loadExecution(store, run.id, { turns: layout.suite.turns, now: now() }) : null;
   return execution && execution.ended !== 'running' ? { run, execution } : null;
@@ -78,31 +78,35 @@ export function withGrades(loaded: readonly Loaded[], grades: readonly Grade[][]
   }));
 }
 
-/** Checks are free to grade again when an execution changes. What the judge was paid for stays. */
-function judgedOnly(layout: Layout, marks: Marks): Marks {
+/** When an execution changes, checks are graded again for free. Paid grades from the judge are kept. */
+function keepJudgedOutcomes(layout: Layout, marks: Marks): Marks {
   return [...layout.judged].reduce((kept, position) => withOutcome(kept, position, outcomeAt(marks, position)), '');
 }
 
-function marked(layout: Layout, marks: Marks, grades: readonly Grade[]): Marks {
+function applyGrades(layout: Layout, marks: Marks, grades: readonly Grade[]): Marks {
   return grades.reduce(
-    (sofar, { assertion, outcome }) =>
-      outcome === 'error' ? sofar : withOutcome(sofar, positionOf(layout, assertion), outcome),
+    (result, { assertion, outcome }) =>
+      outcome === 'error' ? result : withOutcome(result, positionOf(layout, assertion), outcome),
     marks,
   );
 }
 
-/** Stores what is new in these grades, and gives `runs` with it. */
+/** Stores the grades that changed, and updates `runs` with them. */
 export function keepGrades(
   { store }: Workspace,
   layout: Layout,
   runs: Map<string, Run>,
   graded: readonly Graded[],
 ): void {
-  const news = graded.filter(
-    ({ run, grades }) => run.checkedStamp !== run.stamp || marked(layout, run.marks, grades) !== run.marks,
+  const changed = graded.filter(
+    ({ run, grades }) => run.checkedStamp !== run.stamp || applyGrades(layout, run.marks, grades) !== run.marks,
   );
-  const revised = reviseMarks(store, layout.skill, news, ({ run, grades }, stored) =>
-    marked(layout, stored.checkedStamp === run.stamp ? stored.marks : judgedOnly(layout, stored.marks), grades),
+  const revised = reviseMarks(store, layout.skill, changed, ({ run, grades }, stored) =>
+    applyGrades(
+      layout,
+      stored.checkedStamp === run.stamp ? stored.marks : keepJudgedOutcomes(layout, stored.marks),
+      grades,
+    ),
   );
   for (const run of revised) runs.set(run.id, run);
 }
@@ -128,7 +132,7 @@ export function gradeHistory(
   for (const [index, run] of due.entries()) {
     const loaded = loadFinished(workspace, layout, run);
     if (loaded) batch.push(loaded);
-    else runs.set(run.id, { ...run, gradable: false, marks: judgedOnly(layout, run.marks) });
+    else runs.set(run.id, { ...run, gradable: false, marks: keepJudgedOutcomes(layout, run.marks) });
     steps += loaded?.execution.steps.length ?? 0;
     const isLast = index === due.length - 1;
     if (!isLast && batch.length < BATCH_EXECUTIONS && steps < BATCH_STEPS) continue;

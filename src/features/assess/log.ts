@@ -16,40 +16,40 @@ import { entriesIn, hasEntryFor, lineCount, withEntries } from './log-text.ts';
 import { renderLogEntry } from './view/log-entry.ts';
 
 const LOG_FILE = 'ASSESSMENTS.md';
-/** A log leaves SKILL.md before it takes the file to the advised 500 lines. */
-const MOST_INLINE_LINES = 480;
+/** A log is moved out of SKILL.md before the file reaches the advised limit of 500 lines. */
+const MAX_INLINE_LINES = 480;
 
-interface Logged {
+interface LogWriteResult {
   readonly file: string;
   /** The log was taken out of the skill's own file just now. */
   readonly moved: boolean;
 }
 
-type Named = Pick<Assessment, 'skill' | 'copy'>;
+type LogOwner = Pick<Assessment, 'skill' | 'copy'>;
 
-function fileBeside(folder: string): string {
-  const spelt = fs.readdirSync(folder).find((file) => file.toLowerCase() === LOG_FILE.toLowerCase());
-  return path.join(folder, spelt ?? LOG_FILE);
+function logFileInFolder(folder: string): string {
+  const existing = fs.readdirSync(folder).find((file) => file.toLowerCase() === LOG_FILE.toLowerCase());
+  return path.join(folder, existing ?? LOG_FILE);
 }
 
-function fileInState(state: string, { skill: name, copy }: Named): string {
+function logFileInState(state: string, { skill: name, copy }: LogOwner): string {
   const plain = name.replace(/[^\w-]/g, '-').slice(0, 100);
-  const apart = plain === name && copy === '' ? '' : `-${digest(name, copy).slice(0, 6)}`;
-  return path.join(state, 'logs', `${plain}${apart}.md`);
+  const suffix = plain === name && copy === '' ? '' : `-${digest(name, copy).slice(0, 6)}`;
+  return path.join(state, 'logs', `${plain}${suffix}.md`);
 }
 
 /** Where a log goes when it is not inline. Beside a legacy command, a Markdown file would become a command. */
-function separateFile(state: string, skill: Skill | null, named: Named): string {
-  const beside = isEditable(skill) && skill.folder !== null && fileBeside(skill.folder);
-  return beside && canReplace(beside) ? beside : fileInState(state, named);
+function chooseSeparateLogFile(state: string, skill: Skill | null, named: LogOwner): string {
+  const beside = isEditable(skill) && skill.folder !== null && logFileInFolder(skill.folder);
+  return beside && canReplace(beside) ? beside : logFileInState(state, named);
 }
 
-/** The text of each log that a skill has. One that cannot be read is told of when an entry is due. */
-export function readLogs(state: string, skill: Skill | null, named: Named): string[] {
+/** The text of each of a skill's logs. An unreadable one is skipped here, and reported when an entry is written. */
+export function readLogs(state: string, skill: Skill | null, named: LogOwner): string[] {
   const readers = [
     () => skill && entriesIn(readText(skill.path) ?? ''),
-    () => skill?.folder && readText(fileBeside(skill.folder)),
-    () => readText(fileInState(state, named)),
+    () => skill?.folder && readText(logFileInFolder(skill.folder)),
+    () => readText(logFileInState(state, named)),
   ];
   return readers.flatMap((read) => {
     try {
@@ -61,20 +61,20 @@ export function readLogs(state: string, skill: Skill | null, named: Named): stri
 }
 
 /** False when there is no room, or when the entry would count as instructions, as it would in an unclosed fence. */
-function addInline(file: string, own: Decoded, entry: string, linesElsewhere: number): boolean {
+function tryAddInline(file: string, own: Decoded, entry: string, linesElsewhere: number): boolean {
   const { head, body } = splitFrontmatter(own.text);
   if (body.trim() === '') return false;
   const longer = head + withEntries(body, entry);
   const revisionOf = (text: string): string => revisionId(parseFrontmatter(text).body);
-  if (lineCount(longer) + linesElsewhere > MOST_INLINE_LINES || revisionOf(longer) !== revisionOf(own.text))
+  if (lineCount(longer) + linesElsewhere > MAX_INLINE_LINES || revisionOf(longer) !== revisionOf(own.text))
     return false;
   writeMarkdownLike(file, longer, own);
   return true;
 }
 
-function addEntry({ paths, config }: Workspace, skill: Skill | null, assessment: Assessment): Logged {
+function addEntry({ paths, config }: Workspace, skill: Skill | null, assessment: Assessment): LogWriteResult {
   const entry = renderLogEntry(assessment);
-  const file = separateFile(paths.state, skill, assessment);
+  const file = chooseSeparateLogFile(paths.state, skill, assessment);
   const separate = readDecoded(file);
   const kept = separate?.text ?? '';
   if (hasEntryFor(kept, assessment)) return { file, moved: false };
@@ -85,9 +85,9 @@ function addEntry({ paths, config }: Workspace, skill: Skill | null, assessment:
   const inline = entriesIn(body);
   if (skill && own && (inline !== null || config.log === 'inline')) {
     requireValidText(skill.path, own);
-    // Counting a log that has moved out keeps a new one from starting in the room that it left.
+    // Count a log that was moved out earlier, so that a new one does not start in the space that it freed.
     const linesElsewhere = inline === null && findLog(kept) ? lineCount(kept) : 0;
-    if (hasEntryFor(body, assessment) || addInline(skill.path, own, entry, linesElsewhere))
+    if (hasEntryFor(body, assessment) || tryAddInline(skill.path, own, entry, linesElsewhere))
       return { file: skill.path, moved: false };
   }
   // The copy is written first: a crash between the two writes then loses nothing.
@@ -99,8 +99,8 @@ function addEntry({ paths, config }: Workspace, skill: Skill | null, assessment:
 }
 
 /**
- * Adds an entry to the skill's Assessment Log, unless it has it or nothing was testable. A log that cannot be
- * written is a finding: the assessment may have been paid for.
+ * Adds an entry to the skill's Assessment Log, unless it is already there or nothing was testable. A write failure
+ * becomes a finding rather than an error, because the assessment may have been paid for.
  */
 export function logAssessment(workspace: Workspace, skill: Skill | null, assessment: Assessment): Assessment {
   if (assessment.passRate === null) return assessment;
@@ -112,10 +112,10 @@ export function logAssessment(workspace: Workspace, skill: Skill | null, assessm
     ],
   });
   try {
-    // The database's lock keeps two commands from each writing over the other's entry.
+    // The database's lock stops two commands from overwriting each other's entry.
     const { file, moved } = workspace.store.write(() => addEntry(workspace, skill, assessment));
-    const news = `The log has moved from ${skill?.path} to ${file}, to keep the skill well under 500 lines.`;
-    return { ...(moved ? withFinding('log-moved', news) : assessment), log: file };
+    const notice = `The log has moved from ${skill?.path} to ${file}, to keep the skill well under 500 lines.`;
+    return { ...(moved ? withFinding('log-moved', notice) : assessment), log: file };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return withFinding('log-unwritten', `The log has no entry for this assessment. ${error.message} ${error.hint}`);

@@ -7,32 +7,32 @@ import { redactAll } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import type { Target } from './target.ts';
 
-interface Read {
+interface MemoryCache {
   /** The user's CLAUDE.md and every project's auto-memory. */
   readonly general: readonly Memory[];
   readonly byProject: Map<string, readonly Memory[]>;
 }
 
-/** An audit's targets share one list of installed skills, so each file is read once for all of them. */
-const read = new WeakMap<Target['installed'], Read>();
+/** Cached by the list of installed skills, which all targets of an audit share, so each file is read once. */
+const memoryCaches = new WeakMap<Target['installed'], MemoryCache>();
 
-function readFor(paths: Paths, { installed }: Target): Read {
-  const known = read.get(installed) ?? {
+function getMemoryCache(paths: Paths, { installed }: Target): MemoryCache {
+  const known = memoryCaches.get(installed) ?? {
     general: [path.join(paths.claude, 'CLAUDE.md'), ...autoMemoryFiles(paths)].flatMap(readMemories),
     byProject: new Map(),
   };
-  read.set(installed, known);
+  memoryCaches.set(installed, known);
   return known;
 }
 
-/** What the memory files hold against a skill, redacted: the first passage of each file. */
+/** Notes in memory files that correct the skill, redacted. Only the first in each file is returned. */
 export async function rememberedCorrections(
   paths: Paths,
   target: Target,
   runs: Iterable<Run>,
 ): Promise<Omit<Memory, 'folded'>[]> {
   const { name, skill, installed } = target;
-  const { general, byProject } = readFor(paths, target);
+  const { general, byProject } = getMemoryCache(paths, target);
   const owner = skill?.scope === 'project' ? skill.owner : null;
   const projects = new Set([owner ?? paths.cwd]);
   for (const { project } of runs) if (project !== null) projects.add(project);
@@ -44,7 +44,7 @@ export async function rememberedCorrections(
   const found = correctionsOf([name, ...(skill?.aliases ?? [])], [...general, ...local]);
   if (found.length === 0) return [];
 
-  // A project's memory speaks of the copy that loads there.
+  // A project's memory refers to the copy of the skill that loads in that project.
   const foldersOf = (some: Iterable<string>): Set<string> =>
     new Set([...some].map((project) => autoMemoryFolder(paths, inMainCheckout(project))));
   const namesakes = installed.filter((other) => other.name === name && other.scope === 'project');

@@ -15,15 +15,15 @@ import type { Target } from './target.ts';
 const QUOTE_LENGTH = 160;
 const MAX_MEMORIES = 3;
 
-/** What speaks against a skill outside its runs. It is for a person to weigh, and changes no verdict. */
+/** Reverted commits, corrections in the user's next message, and memory notes. They never change a verdict. */
 export async function otherEvidence(
   workspace: Workspace,
   target: Target,
-  runs: ReadonlyMap<string, Run>,
+  runs: readonly Run[],
   sample: readonly Loaded[],
 ): Promise<Finding[]> {
   const findings: Finding[] = [];
-  const [revert, ...earlier] = await revertedCommits(workspace, target, [...runs.values()], sample);
+  const [revert, ...earlier] = await revertedCommits(workspace, target, runs, sample);
   if (revert) {
     const [subject = ''] = await redactAll([revert.commit.subject]);
     const more = earlier.length > 0 ? ` Also reverted: ${counted(earlier.length, 'more commit')} of its runs.` : '';
@@ -37,7 +37,7 @@ export async function otherEvidence(
     findings.push({ kind: 'corrected', message, action: command('show', shortId(corrected[0].id)) });
   }
 
-  const memories = await rememberedCorrections(workspace.paths, target, runs.values());
+  const memories = await rememberedCorrections(workspace.paths, target, runs);
   for (const { file, line, text } of memories.slice(0, MAX_MEMORIES)) {
     const message = `${file}:${line} corrects it: "${oneLine(text, QUOTE_LENGTH)}"`;
     findings.push({ kind: 'memory-correction', message, action: null });

@@ -13,13 +13,13 @@ import type { Target } from './target.ts';
 
 const WINDOW_MS = 90 * DAY;
 const MAX_REVERTS = 200;
-/** For one call of git, and for all the calls of one command. */
-const CALL_MS = 2000;
-const ALLOWANCE_MS = 5000;
+/** Time limits for one git call, and for all git calls of one command. */
+const GIT_CALL_TIMEOUT_MS = 2000;
+const GIT_TOTAL_TIMEOUT_MS = 5000;
 
 interface Commit {
   readonly id: string;
-  /** When it was first made, which a rebase keeps. */
+  /** The author date, which a rebase keeps. */
   readonly at: number;
   readonly subject: string;
 }
@@ -29,16 +29,16 @@ export interface Revert {
   readonly by: Commit;
 }
 
-interface Search {
+interface RevertSearch {
   readonly byProject: Map<string, Promise<Revert[]>>;
   leftMs: number;
 }
 
-/** An audit's targets share one list of installed skills, so git is asked once about each project. */
-const searches = new WeakMap<Target['installed'], Search>();
+/** Cached by the list of installed skills, which all targets of an audit share, so git runs once per project. */
+const searches = new WeakMap<Target['installed'], RevertSearch>();
 
-/** The commits that `git revert` undid and that were not applied again. None where git cannot tell in time. */
-async function revertsIn({ paths, now }: Workspace, project: string, search: Search): Promise<Revert[]> {
+/** The commits that `git revert` undid and that were not applied again. Empty when git fails or times out. */
+async function listReverts({ paths, now }: Workspace, project: string, search: RevertSearch): Promise<Revert[]> {
   const log = async (...args: string[]): Promise<(Commit & { readonly body: string })[]> => {
     if (search.leftMs <= 0 || !fs.existsSync(project)) return [];
     const started = performance.now();
@@ -46,7 +46,7 @@ async function revertsIn({ paths, now }: Workspace, project: string, search: Sea
       'git',
       ['log', '-z', '--no-show-signature', '--format=%H %at %s%n%b', ...args, '--'],
       // A partial clone would otherwise fetch a commit that it lacks.
-      { cwd: project, env: { ...withoutGitPlaces(paths.env), GIT_NO_LAZY_FETCH: '1' }, timeoutMs: CALL_MS },
+      { cwd: project, env: { ...withoutGitPlaces(paths.env), GIT_NO_LAZY_FETCH: '1' }, timeoutMs: GIT_CALL_TIMEOUT_MS },
     );
     search.leftMs -= performance.now() - started;
     return stdout.split('\0').flatMap((entry) => {
@@ -55,29 +55,27 @@ async function revertsIn({ paths, now }: Workspace, project: string, search: Sea
     });
   };
   const since = `--since=@${Math.floor((now() - WINDOW_MS) / 1000)} +0000`;
-  const reverting = await log(
-    `-${MAX_REVERTS}`,
-    since,
-    '--grep=This reverts commit',
-    '--branches',
-    '--remotes',
-    'HEAD',
-  );
+  const branches = ['--branches', '--remotes', 'HEAD'];
+  const reverting = await log(`-${MAX_REVERTS}`, since, '--grep=This reverts commit', ...branches);
   const pairs = reverting.flatMap((by) =>
     [...by.body.matchAll(/This reverts commit ([0-9a-f]{7,64})/g)].map(([, id = '']) => ({ by, id })),
   );
-  const stands = (commit: Commit): boolean => !pairs.some(({ by, id }) => commit.id.startsWith(id) && stands(by));
-  const standing = pairs.filter(({ by }) => stands(by)).slice(0, MAX_REVERTS);
-  if (standing.length === 0) return [];
-  const undone = await log('--no-walk', '--ignore-missing', ...standing.map(({ id }) => id));
+  const isInEffect = (commit: Commit): boolean =>
+    !pairs.some(({ by, id }) => commit.id.startsWith(id) && isInEffect(by));
+  const inEffect = pairs.filter(({ by }) => isInEffect(by)).slice(0, MAX_REVERTS);
+  if (inEffect.length === 0) return [];
+  const undone = await log('--no-walk', '--ignore-missing', ...inEffect.map(({ id }) => id));
   return undone.flatMap((commit) => {
-    const by = standing.find(({ id }) => commit.id.startsWith(id))?.by;
+    const by = inEffect.find(({ id }) => commit.id.startsWith(id))?.by;
     return by ? { commit, by } : [];
   });
 }
 
-/** Git printed its id, or, since a rebase changes that and --quiet hides it, the run gave its subject at that time. */
-function made({ steps, at, durationMs }: Execution, commit: Commit): boolean {
+/**
+ * Whether the run made the commit: git printed its id, or the run committed with that subject at that time. The second
+ * test is needed because a rebase changes the id and --quiet hides it.
+ */
+function madeCommit({ steps, at, durationMs }: Execution, commit: Commit): boolean {
   const isDuring = commit.at >= at - MINUTE && commit.at <= at + durationMs + MINUTE;
   return steps.some((step) => {
     if (step.kind !== 'tool' || findTool(step.name)?.kind !== 'shell') return false;
@@ -96,23 +94,26 @@ export async function revertedCommits(
   runs: readonly Run[],
   sample: readonly Loaded[],
 ): Promise<(Revert & { readonly execution: string })[]> {
-  const search = searches.get(installed) ?? { byProject: new Map<string, Promise<Revert[]>>(), leftMs: ALLOWANCE_MS };
+  const search = searches.get(installed) ?? {
+    byProject: new Map<string, Promise<Revert[]>>(),
+    leftMs: GIT_TOTAL_TIMEOUT_MS,
+  };
   searches.set(installed, search);
   const now = workspace.now();
   const recent = runs.filter(({ at, gradable }) => gradable && at >= now - WINDOW_MS).reverse();
   const found = new Map<string, Revert & { execution: string }>();
   for (const project of new Set(recent.map((run) => run.project))) {
     if (project === null) continue;
-    const reverts = search.byProject.get(project) ?? revertsIn(workspace, project, search);
+    const reverts = search.byProject.get(project) ?? listReverts(workspace, project, search);
     search.byProject.set(project, reverts);
     for (const { commit, by } of await reverts) {
       const madeIt = (execution: Execution | null | undefined): execution is Execution =>
-        !!execution && made(execution, commit);
+        !!execution && madeCommit(execution, commit);
       const before = recent.find((run) => run.project === project && run.at <= commit.at + 1000);
       const maker =
         sample.map(({ execution }) => execution).find(madeIt) ??
         [before && loadExecution(workspace.store, before.id, { now })].find(madeIt);
-      // A run that takes back its own commit has not been overruled.
+      // A run that reverts its own commit does not count.
       if (maker && by.at > maker.at + maker.durationMs) found.set(commit.id, { commit, by, execution: maker.id });
     }
   }

@@ -5,9 +5,21 @@ import type { Assertion } from '../../core/domain/suite.ts';
 import { verdictOf } from '../../core/domain/verdict.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { type Graded, type Layout, type Loaded, loadFinished } from './history.ts';
-import { chooseSample, type Sampling } from './sampling.ts';
 
-/** Newest first. A run that turns out to have no finished execution gives way to the next. */
+export interface Sampling {
+  readonly sample: number;
+  readonly minSample: number;
+  readonly anyRevision: boolean;
+}
+
+/** The latest runs, newest first, from runs in time order. Only the newest revision is used when it has enough runs. */
+export function chooseSample<T extends Pick<Run, 'revision'>>(runs: readonly T[], sampling: Sampling): T[] {
+  const newest = sampling.anyRevision ? null : runs.at(-1)?.revision;
+  const ofNewest = newest ? runs.filter(({ revision }) => revision === newest) : [];
+  return (ofNewest.length >= sampling.minSample ? ofNewest : runs).slice(-sampling.sample).reverse();
+}
+
+/** Newest first. A run that turns out to have no finished execution is replaced by the next one. */
 export function loadSample(workspace: Workspace, layout: Layout, runs: Iterable<Run>, sampling: Sampling): Loaded[] {
   const loaded = new Map<Run, Loaded | null>();
   for (let candidates = [...runs].filter(({ gradable }) => gradable); ; ) {

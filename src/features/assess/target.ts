@@ -21,24 +21,24 @@ export async function resolveTarget(workspace: Workspace, typedName: string): Pr
   return { ...resolved, installed: (await listSkills(workspace, [workspace.paths.cwd, ...projects])).skills };
 }
 
-/** Other names in the history that end as the target's does, such as a plugin's copy of it. */
+/** Other names in the history that differ only in a plugin prefix, such as a plugin's copy of the skill. */
 export function namesakesOf(store: Store, { name }: Target): string[] {
   const recorded = new Set(tallyInvocations(store).map(({ skill }) => skill));
   return [...recorded].filter((other) => other !== name && bareName(other) === bareName(name)).sort();
 }
 
-/** What tells stored assessments of one name apart. A plugin's name says whose it is already. */
+/** Tells apart the stored assessments of skills with the same name. A plugin's skill already has a unique name. */
 export function copyOf({ skill }: ResolvedSkill): string {
   return skill?.scope === 'project' ? skill.owner : '';
 }
 
-/** Those of the uses recorded under any of the target's names that are its own. */
-function ownUses<T extends Omit<Use, 'skill'>>(target: Target, recordedAs: (name: string) => T[]): T[] {
+/** The uses recorded under any of the target's names that belong to this copy of the skill. */
+function listOwnUses<T extends Omit<Use, 'skill'>>(target: Target, recordedAs: (name: string) => T[]): T[] {
   return [target.name, ...(target.skill?.aliases ?? [])].flatMap((name) => {
     const answers = new Map<string, boolean>();
     let last: { readonly folder: string | null; readonly project: string | null; readonly isOwn: boolean } | undefined;
     return recordedAs(name).filter(({ folder, project }) => {
-      // Uses come grouped by place, and a key for each of 100,000 would cost more than reading them.
+      // Uses arrive grouped by folder and project, so reuse the last answer: building 100,000 keys is slow.
       if (last?.folder === folder && last.project === project) return last.isOwn;
       const place = `${folder}\0${project}`;
       const isOwn =
@@ -53,11 +53,11 @@ function ownUses<T extends Omit<Use, 'skill'>>(target: Target, recordedAs: (name
 
 /** By id, oldest first. */
 export function runsOf(store: Store, target: Target): Map<string, Run> {
-  const runs = ownUses(target, (name) => listRuns(store, name, target.name));
+  const runs = listOwnUses(target, (name) => listRuns(store, name, target.name));
   return new Map(runs.sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1)).map((run) => [run.id, run]));
 }
 
 /** The times of the invocations that only a hook has reported. */
 export function hookOnlyTimes(store: Store, target: Target): number[] {
-  return ownUses(target, (name) => listHookOnly(store, name)).map(({ at }) => at);
+  return listOwnUses(target, (name) => listHookOnly(store, name)).map(({ at }) => at);
 }

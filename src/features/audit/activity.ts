@@ -1,16 +1,16 @@
 import { DAY } from '../../core/base/time.ts';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
-import { outcomeAt, type Run } from '../../core/domain/marks.ts';
-import { summarise, verdictOf } from '../../core/domain/verdict.ts';
+import type { Run } from '../../core/domain/marks.ts';
+import { summarizeRuns } from '../assess/revision-health.ts';
 
 export const RECENT_DAYS = 30;
-const MOST_WEEKS = 26;
-const LEAST_DAYS = 14;
+const MAX_WEEKS = 26;
+const MIN_DAYS = 14;
 /** A history no longer than this is shown by the day. */
-const MOST_DAYS = 35;
-const MOST_EDITS = 6;
+const MAX_DAYS = 35;
+const MAX_EDITS = 6;
 
-/** The stretch that the charts cover, cut into equal periods that end with the audit. */
+/** The time range that the charts cover, split into equal periods that end at the audit. */
 export interface Periods {
   readonly from: number;
   readonly length: number;
@@ -23,33 +23,27 @@ export interface Activity {
   readonly uses: readonly number[];
   /** What an assessment at each period's last graded run would have given. Null where there was none. */
   readonly passRates: readonly (number | null)[];
-  /** The first runs of the latest revisions that replaced another. */
+  /** The latest edits: when each new revision first ran. */
   readonly edits: readonly { readonly at: number; readonly revision: string }[];
   readonly total: number;
   readonly lastAt: number | null;
-  /** These three are of the last 30 days. */
+  /** `recent` (a count of uses) and the token counts cover the last 30 days. */
   readonly recent: number;
   readonly inputTokens: number;
   readonly outputTokens: number;
 }
 
 export function periodsFor(historyFrom: number | null, now: number): Periods {
-  const days = Math.max(LEAST_DAYS, Math.ceil((now - (historyFrom ?? now)) / DAY));
-  const [length, count] = days <= MOST_DAYS ? [DAY, days] : [7 * DAY, Math.min(MOST_WEEKS, Math.ceil(days / 7))];
+  const days = Math.max(MIN_DAYS, Math.ceil((now - (historyFrom ?? now)) / DAY));
+  const [length, count] = days <= MAX_DAYS ? [DAY, days] : [7 * DAY, Math.min(MAX_WEEKS, Math.ceil(days / 7))];
   return { from: now - length * count, length, count };
 }
 
-function passRateOf(sample: readonly Run[], positions: readonly number[]): number | null {
-  const count = (position: number, outcome: string): number =>
-    sample.filter(({ marks }) => outcomeAt(marks, position) === outcome).length;
-  return summarise(positions.map((at) => verdictOf(count(at, 'met'), count(at, 'unmet'), DEFAULT_MIN_SAMPLE))).passRate;
-}
-
-function editsIn(runs: readonly Run[], from: number): Activity['edits'] {
+function findEdits(runs: readonly Run[], from: number): Activity['edits'] {
   const firstRuns = new Map<string, number>();
   for (const { revision, at } of runs) if (revision !== null && !firstRuns.has(revision)) firstRuns.set(revision, at);
   const edits = [...firstRuns].slice(1).map(([revision, at]) => ({ at, revision }));
-  return edits.filter(({ at }) => at >= from).slice(-MOST_EDITS);
+  return edits.filter(({ at }) => at >= from).slice(-MAX_EDITS);
 }
 
 /** `runs` are oldest first. `otherUses` are the times of invocations that have no run. */
@@ -72,13 +66,14 @@ export function activityOf(
     const end = ends.get(period) ?? 0;
     const latest = graded.slice(Math.max(0, end - DEFAULT_SAMPLE), end);
     const ofNewest = latest.filter(({ revision }) => revision !== null && revision === latest.at(-1)?.revision);
-    return passRateOf(ofNewest.length >= DEFAULT_MIN_SAMPLE ? ofNewest : latest, positions);
+    const sample = ofNewest.length >= DEFAULT_MIN_SAMPLE ? ofNewest : latest;
+    return summarizeRuns(sample, positions, DEFAULT_MIN_SAMPLE).passRate;
   });
   const recentRuns = runs.filter(({ at }) => at >= recentFrom);
   return {
     uses,
     passRates,
-    edits: editsIn(runs, from),
+    edits: findEdits(runs, from),
     total: times.length,
     lastAt: times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : null,
     recent: times.filter((at) => at >= recentFrom).length,

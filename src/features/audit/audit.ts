@@ -26,7 +26,7 @@ async function auditAndRecord(workspace: Workspace, options: AuditOptions): Prom
     const reports = writeReports(paths, audit);
     if (options.seen) dropNotice(paths);
     else leaveNotice(paths, audit, reports);
-    // Last, so that an audit which dies on the way is still due and its findings are still new.
+    // Done last, so that an audit that crashes is still due and its findings are still new.
     finishAudit(store, id, now(), new Map(audit.findings.map(({ key, since }) => [key, since])));
     return { ran: true, audit, reports };
   } catch (error) {
@@ -35,7 +35,7 @@ async function auditAndRecord(workspace: Workspace, options: AuditOptions): Prom
   }
 }
 
-/** Audits the stored history, so catch up first. One runs at a time: without `due`, this one waits for its turn. */
+/** Audits the stored history, so import new history first. Only one audit runs at a time: without `due`, this waits. */
 export async function runAudit(workspace: Workspace, options: AuditOptions = {}): Promise<AuditResult> {
   const skipped = (why: 'running' | 'not-due'): AuditResult => ({
     ran: false,

@@ -3,19 +3,19 @@ import { UserError } from '../../core/base/user-error.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
 /** 29 February falls on a given weekday once in 28 years, or 40 across a century. */
-const MOST_DAYS = 41 * 366;
+const MAX_DAYS_TO_SEARCH = 41 * 366;
 
-type Scheduled = Pick<Workspace, 'paths' | 'config'>;
+type CronSettings = Pick<Workspace, 'paths' | 'config'>;
 
-function badCron({ paths, config }: Scheduled, cause: string): UserError {
+function invalidCronError({ paths, config }: CronSettings, cause: string): UserError {
   return new UserError(
     `${paths.config}: audit.cron "${config.audit.cron}" is not a schedule: ${cause}.`,
     'Write minute, hour, day of the month, month and weekday, such as "0 9 * * 1" for Mondays at 9:00.',
   );
 }
 
-/** A time that summer time skips counts as an hour later, and one that it repeats counts once. */
-function timesOn(day: Date, { hour, minute, second }: ParsedFields): number[] {
+/** A time that daylight saving skips counts as an hour later, and a time that it repeats counts once. */
+function listTimesOnDay(day: Date, { hour, minute, second }: ParsedFields): number[] {
   const minutes = hour.flatMap((h) => minute.map((m) => new Date(day).setHours(h, m, 0, 0)));
   return minutes.flatMap((at) => second.map((s) => at + s * 1000));
 }
@@ -24,22 +24,22 @@ function timesOn(day: Date, { hour, minute, second }: ParsedFields): number[] {
  * The last scheduled time that is not after `at`, and the next, in local time. node-cron looks only forwards from the
  * present, so it is asked which days match, and the times are worked out here.
  */
-export function scheduledAround(workspace: Scheduled, at: number): { readonly last: number; readonly next: number } {
+export function scheduledAround(workspace: CronSettings, at: number): { readonly last: number; readonly next: number } {
   const { fields, errors } = validateDetailed(workspace.config.audit.cron.trim().replace(/\s+/g, ' '));
-  if (!fields) throw badCron(workspace, errors.map(({ message }) => message).join('; '));
+  if (!fields) throw invalidCronError(workspace, errors.map(({ message }) => message).join('; '));
   const noons = createTask(`0 0 12 ${fields.dayOfMonth} ${fields.month} ${fields.dayOfWeek}`, () => {}, {
     timezone: 'UTC',
   });
   const today = new Date(at);
   const nearest = (step: 1 | -1): number => {
-    for (let days = 0; days < MOST_DAYS; days++) {
+    for (let days = 0; days < MAX_DAYS_TO_SEARCH; days++) {
       const date = [today.getFullYear(), today.getMonth(), today.getDate() + step * days, 12] as const;
       const noon = new Date(...date);
       if (!fields.month.includes(noon.getMonth() + 1) || !noons.match(new Date(Date.UTC(...date)))) continue;
-      const times = timesOn(noon, fields).filter((time) => (step > 0 ? time > at : time <= at));
+      const times = listTimesOnDay(noon, fields).filter((time) => (step > 0 ? time > at : time <= at));
       if (times.length > 0) return times.reduce((a, b) => (step > 0 ? Math.min(a, b) : Math.max(a, b)));
     }
-    throw badCron(workspace, 'no date matches it');
+    throw invalidCronError(workspace, 'no date matches it');
   };
   try {
     return { last: nearest(-1), next: nearest(1) };

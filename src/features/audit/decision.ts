@@ -2,10 +2,10 @@ import { counted } from '../../core/base/wording.ts';
 import { type AuditedKind, FINDING_KINDS } from '../../core/domain/finding-kinds.ts';
 import type { Decision, RankedFinding } from './types.ts';
 
-/** Declines each have a cause of their own, so the worst few are not grouped. */
-const DECLINES_ALONE = 3;
+/** Each decline has its own cause, so the worst few get a decision each. */
+const UNGROUPED_DECLINES = 3;
 
-function titleOf(kind: AuditedKind, findings: readonly RankedFinding[], isRest: boolean): string {
+function formatTitle(kind: AuditedKind, findings: readonly RankedFinding[], isRest: boolean): string {
   const { title } = FINDING_KINDS[kind];
   if (typeof title === 'string') return title;
   const [one, many] = title;
@@ -13,9 +13,9 @@ function titleOf(kind: AuditedKind, findings: readonly RankedFinding[], isRest: 
   return `${counted(findings.length, isRest ? 'more skill' : 'skill')} ${many}`;
 }
 
-/** There are never many more decisions than kinds of finding, however large the library. */
+/** Groups by kind, so that the number of decisions stays small however many skills there are. */
 export function groupFindings(ranked: readonly RankedFinding[]): Decision[] {
-  const alone = ranked.filter(({ kind }) => kind === 'confirmed-decline').slice(0, DECLINES_ALONE);
+  const alone = ranked.filter(({ kind }) => kind === 'confirmed-decline').slice(0, UNGROUPED_DECLINES);
   const groups = new Map<string, RankedFinding[]>();
   for (const finding of ranked) {
     const name = alone.includes(finding) ? finding.key : finding.kind;
@@ -26,7 +26,7 @@ export function groupFindings(ranked: readonly RankedFinding[]): Decision[] {
     return {
       kind,
       severity,
-      title: titleOf(kind, findings, kind === 'confirmed-decline'),
+      title: formatTitle(kind, findings, kind === 'confirmed-decline'),
       advice: FINDING_KINDS[kind].advice,
       findings: findings.toSorted((a, b) => Number(b.isNew) - Number(a.isNew)),
       newCount: findings.filter(({ isNew }) => isNew).length,

@@ -18,20 +18,20 @@ import type { AuditedSkill } from './types.ts';
 export interface Examination extends AuditedSkill {
   readonly target: UsedTarget;
   readonly failure: Finding | null;
-  /** Why its decline has no battle. */
-  readonly unqueued?: string;
+  /** Why no battle could be queued for its decline. */
+  readonly queueError?: string;
 }
 
 /**
- * Nobody is watching, so a log is kept only for a skill that the user gave a suite, and SKILL.md is touched only
- * when the config asks for that.
+ * Audits run unattended, so they write a log only for a skill with its own suite, and change SKILL.md only when the
+ * config asks for that.
  */
-function mayLog({ config }: Workspace, skill: Skill, { suite }: Assessment): boolean {
+function shouldWriteLog({ config }: Workspace, skill: Skill, { suite }: Assessment): boolean {
   if (!isOwnSuite(suite)) return false;
   return config.log === 'inline' || findLog(readText(skill.path) ?? '') === null;
 }
 
-function failureOf({ paths }: Workspace, { name, skill }: UsedTarget, error: unknown): Finding {
+function failureFinding({ paths }: Workspace, { name, skill }: UsedTarget, error: unknown): Finding {
   const message = error instanceof UserError ? `${error.message} ${error.hint}` : messageOf(error);
   const failure = { message, action: null, evidence: [`${skill?.path}`] };
   try {
@@ -42,7 +42,7 @@ function failureOf({ paths }: Workspace, { name, skill }: UsedTarget, error: unk
   }
 }
 
-/** Assesses one skill. What goes wrong with it alone is its `failure`, and a failing database ends the audit. */
+/** Assesses one skill. An error becomes its `failure`, except a database error, which ends the audit. */
 export async function examine(
   workspace: Workspace,
   target: UsedTarget,
@@ -57,12 +57,13 @@ export async function examine(
   };
   try {
     const examined = await examineSkill(workspace, target, { ...options, log: false, earlierGrades: true });
-    const logs = options.log !== false && skill && isLive(target) && mayLog(workspace, skill, examined.assessment);
+    const logs =
+      options.log !== false && skill && isLive(target) && shouldWriteLog(workspace, skill, examined.assessment);
     const assessment = logs ? logAssessment(workspace, skill, examined.assessment) : examined.assessment;
     return { ...known, assessment, activity: activityFrom(examined.runs, examined.positions), failure: null };
   } catch (error) {
     if (codeOf(error)?.startsWith('SQLITE_')) throw error;
     const activity = activityFrom([...runsOf(workspace.store, target).values()], []);
-    return { ...known, assessment: null, activity, failure: failureOf(workspace, target, error) };
+    return { ...known, assessment: null, activity, failure: failureFinding(workspace, target, error) };
   }
 }

@@ -27,7 +27,7 @@ interface FindingSources {
   readonly problems: readonly string[];
 }
 
-function assessmentFindings({ name, path, assessment, failure, unqueued }: Examination): Finding[] {
+function assessmentFindings({ name, path, assessment, failure, queueError: unqueued }: Examination): Finding[] {
   const all = (assessment?.findings ?? []).flatMap((each) =>
     each.inAudit === null ? [] : { ...each, ...each.inAudit },
   );

@@ -15,18 +15,23 @@ import { runsOf, type Target } from '../assess/target.ts';
 import { COMPARED_RUNS, FEWEST_RUNS, type RealUse, realUse } from '../optimize/search/real-use.ts';
 import { plainText } from '../optimize/search/rewrite.ts';
 
-/** After that it is no longer news, and the alarm watches the skill like any other. */
-const TOLD_FOR = 180 * DAY;
+/** How long after an optimization its gain is reported. After that, only the usual alarm applies. */
+const REPORT_FOR_MS = 180 * DAY;
 const KINDS = {
   'borne-out': 'gain-borne-out',
   'not-borne-out': 'gain-not-borne-out',
   'too-few-runs': 'gain-unproven',
 } as const;
 
-type Applied = NonNullable<Optimization['applied']>;
+type AppliedEdit = NonNullable<Optimization['applied']>;
 
-/** The share of assertions that each run met, of those that were graded under both texts. */
-function byAssertions(workspace: Workspace, target: Target, original: string, applied: Applied): RealUse | null {
+/** Compares the share of assertions that runs met, counting only assertions graded both before and after the edit. */
+function compareAssertionScores(
+  workspace: Workspace,
+  target: Target,
+  original: string,
+  applied: AppliedEdit,
+): RealUse | null {
   const { suite } = findAssessmentSuite(workspace, target);
   const runs = [...runsOf(workspace.store, target).values()];
   const [old, present] = [original, applied.text].map((text) => revisionId(parseFrontmatter(text).body));
@@ -46,8 +51,11 @@ function byAssertions(workspace: Workspace, target: Target, original: string, ap
   return realUse(scores(earlier, shared.length > 0 ? shared : positions), scores(later, shared));
 }
 
-/** The history holds no request that failed to trigger. What it shows is how often the user had to type the name. */
-function byRoute({ store }: Workspace, target: Target, applied: Applied): RealUse | null {
+/**
+ * The history does not record requests that failed to trigger, so this compares how often the model chose the skill
+ * rather than the user typing its name.
+ */
+function compareTriggerShares({ store }: Workspace, target: Target, applied: AppliedEdit): RealUse | null {
   const own = runsOf(store, target);
   const uses = listInvocations(store, { skill: target.name })
     .filter(({ id, route }) => own.has(id) && route !== 'preload')
@@ -60,13 +68,17 @@ function byRoute({ store }: Workspace, target: Target, applied: Applied): RealUs
   );
 }
 
-/** A gain in brevity alone, or in staying quiet, leaves no trace in these measures. */
-function canShow({ part, confirmation }: Optimization): boolean {
+/** A gain only in brevity, or in not triggering, cannot be seen in these measures. */
+function isGainMeasurable({ part, confirmation }: Optimization): boolean {
   const counting = confirmation?.transitions.filter(({ assertion }) => part === 'body' || assertion === FIRES) ?? [];
   return counting.reduce((sum, { before, after }) => sum + after - before, 0) > 0;
 }
 
-function told({ part, confirmation }: Optimization, { at }: Applied, { verdict, before, after }: RealUse): string {
+function describeGain(
+  { part, confirmation }: Optimization,
+  { at }: AppliedEdit,
+  { verdict, before, after }: RealUse,
+): string {
   const measure = part === 'body' ? 'Assertions met in real use' : 'Uses that the model chose by itself';
   const side = ({ score, runs }: RealUse['before']): string =>
     score === null ? 'no graded run' : `${Math.round(score)}% in ${counted(runs, 'run')}`;
@@ -74,18 +86,20 @@ function told({ part, confirmation }: Optimization, { at }: Applied, { verdict, 
   return `An edit that gained ${Math.round(confirmation?.gain ?? 0)} points in trials was applied on ${localDay(at)}. ${measure}: ${side(before)} before, ${side(after)} since.${wait}`;
 }
 
-/** For each applied optimization whose text is still the skill's, whether real use has borne its gain out. */
+/** Reports whether real use confirms the gain of each applied optimization, while the skill still has that text. */
 export function gainFindings(workspace: Workspace, targets: readonly Target[]): Finding[] {
   return listApplied(workspace.store).flatMap((optimization): Finding[] => {
     const { id, file, part, original, applied } = optimization;
     const target = targets.find(({ skill }) => skill?.realPath === file);
-    if (!applied || !target || applied.at < workspace.now() - TOLD_FOR) return [];
-    if (!canShow(optimization) || plainText(readText(file) ?? '') !== plainText(applied.text)) return [];
+    if (!applied || !target || applied.at < workspace.now() - REPORT_FOR_MS) return [];
+    if (!isGainMeasurable(optimization) || plainText(readText(file) ?? '') !== plainText(applied.text)) return [];
     const use =
-      part === 'body' ? byAssertions(workspace, target, original, applied) : byRoute(workspace, target, applied);
+      part === 'body'
+        ? compareAssertionScores(workspace, target, original, applied)
+        : compareTriggerShares(workspace, target, applied);
     if (use === null) return [];
     const action = command('optimize', '--resume', id, ...(use.verdict === 'not-borne-out' ? ['--undo'] : []));
-    const message = told(optimization, applied, use);
+    const message = describeGain(optimization, applied, use);
     return [{ kind: KINDS[use.verdict], skill: target.name, path: target.skill?.path, message, action, identity: id }];
   });
 }

@@ -1,10 +1,7 @@
-import type { BattleSummary } from '../../core/domain/battle.ts';
 import { lastFinishedAudit, openFindings } from '../../engine/store/audits.ts';
-import { listBattles } from '../../engine/store/battles.ts';
-import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { periodsFor } from './activity.ts';
-import { runDueBattles, withBattle } from './battles.ts';
+import { battlesToShow, runDueBattles, withBattle } from './battles.ts';
 import { groupFindings } from './decision.ts';
 import { type Examination, examine } from './examine.ts';
 import { collectFindings } from './findings.ts';
@@ -15,31 +12,14 @@ import { inSpendingOrder } from './targets.ts';
 import { teamPart } from './team.ts';
 import type { Audit } from './types.ts';
 
-const MAX_BATTLES = 8;
-
 export interface GatherOptions extends SpendingOptions {
   /** False leaves every Assessment Log alone. */
   readonly log?: boolean;
-  /** Sentences on what could not be read while catching up. */
+  /** Messages about files that the import could not read. */
   readonly problems?: readonly string[];
   readonly madeUp?: boolean;
-  /** Go by everyone's use, and give the team's pass rates. */
+  /** Use the whole team's usage, and add the team's pass rates. */
   readonly team?: boolean;
-}
-
-/** Chance queues a battle for many a steady skill, so of those that have not run only a confirmed decline's is shown. */
-function battlesToShow(store: Store, examinations: readonly Examination[]): BattleSummary[] {
-  const confirmed = new Set(
-    examinations.flatMap(({ assessment }) => (assessment?.battle?.cause === 'confirmed' ? assessment.battle.id : [])),
-  );
-  const battles = listBattles(store).filter(({ status }) => status !== 'withdrawn');
-  return [
-    ...battles
-      .filter(({ ranAt }) => ranAt !== null)
-      .sort((a, b) => (b.ranAt ?? 0) - (a.ranAt ?? 0))
-      .slice(0, MAX_BATTLES),
-    ...battles.filter(({ id, ranAt }) => ranAt === null && confirmed.has(id)).slice(0, MAX_BATTLES / 2),
-  ];
 }
 
 /** Usage, lint and an assessment of every used skill, over every project in the history. */
@@ -52,7 +32,7 @@ export async function gatherAudit(workspace: Workspace, options: GatherOptions):
   const periods = periodsFor(historyFrom, at);
   const assessed: Examination[] = [];
   for (const target of purse.budget.leftUsd() > 0 ? inSpendingOrder(workspace, used) : used) {
-    const examination = await examine(workspace, target, periods, { ...purse.judging(target), log: options.log });
+    const examination = await examine(workspace, target, periods, { ...purse.judgeOptions(target), log: options.log });
     assessed.push(await withBattle(workspace, examination));
   }
   assessed.sort((a, b) => b.activity.recent - a.activity.recent || b.activity.total - a.activity.total);

@@ -5,21 +5,21 @@ import type { LibraryFinding, LintedSkill, LintFinding, LintReport } from '../li
 
 const MAX_OVERLAPS = 10;
 
-type UsesAt = (path: string) => number;
+type RecentUses = (path: string) => number;
 
-/** Null for style, and for what the usage findings say already. */
-function kindOf({ rule, severity }: LintFinding): FindingKind | null {
+/** Null for matters of style, and for what the usage findings already report. */
+function toFindingKind({ rule, severity }: LintFinding): FindingKind | null {
   if (rule === 'suite-invalid') return 'broken-suite';
   if (severity === 'note' || rule === 'shadowed') return null;
   if (rule === 'secret') return 'secret';
   return severity === 'error' ? 'fails-to-load' : 'lint-warning';
 }
 
-function aboutSkill({ skill, path, scope, findings }: LintedSkill, uses: number): Finding[] {
-  return [...new Set(findings.flatMap((finding) => kindOf(finding) ?? []))].flatMap((kind) => {
-    // A plugin's files are not the user's to mend, so only what breaks a skill in use is worth telling.
+function skillFindings({ skill, path, scope, findings }: LintedSkill, uses: number): Finding[] {
+  return [...new Set(findings.flatMap((finding) => toFindingKind(finding) ?? []))].flatMap((kind) => {
+    // The user cannot fix a plugin's files, so report only what breaks a skill that is in use.
     if (scope === 'plugin' && (kind !== 'fails-to-load' || uses === 0)) return [];
-    const alike = findings.filter((finding) => kindOf(finding) === kind);
+    const alike = findings.filter((finding) => toFindingKind(finding) === kind);
     const { message, fix } = alike[0] as LintFinding;
     const more = alike.length > 1 ? ` Lint has ${counted(alike.length - 1, 'more finding')} like it.` : '';
     return {
@@ -31,7 +31,7 @@ function aboutSkill({ skill, path, scope, findings }: LintedSkill, uses: number)
   });
 }
 
-function aboutLibrary({ rule, severity, message, fix, skills }: LibraryFinding, usesAt: UsesAt): Finding[] {
+function libraryFindings({ rule, severity, message, fix, skills }: LibraryFinding, recentUses: RecentUses): Finding[] {
   const [first, second] = skills;
   if (severity === 'note' || !first) return [];
   const evidence = skills.map(({ path, line }) => `${path}:${line}`);
@@ -39,29 +39,29 @@ function aboutLibrary({ rule, severity, message, fix, skills }: LibraryFinding, 
     const action = command('usage', '--all-projects');
     return [{ kind: 'listing-over-budget', message: `${message} ${fix}`, action, evidence }];
   }
-  const uses = usesAt(first.path) + usesAt(second.path);
+  const uses = recentUses(first.path) + recentUses(second.path);
   const action = command('battle', first.skill, second.skill);
   return [
     { kind: 'overlap', skill: first.skill, path: first.path, uses, message, action, evidence, identity: second.path },
   ];
 }
 
-/** Pairs grow with the square of a library: each skill is in one at most, the closest, and the list is cut short. */
-function withFewOverlaps(library: readonly LibraryFinding[], usesAt: UsesAt): LibraryFinding[] {
+/** The number of pairs grows quadratically, so keep only the closest pair for each skill, up to a limit. */
+function limitOverlaps(library: readonly LibraryFinding[], recentUses: RecentUses): LibraryFinding[] {
   const paired = new Set<string>();
   return library.filter(({ rule, skills }) => {
     if (rule !== 'overlap') return true;
     const files = skills.map(({ path }) => path);
-    const matters = files.some((file) => usesAt(file) > 0) && !files.some((file) => paired.has(file));
+    const matters = files.some((file) => recentUses(file) > 0) && !files.some((file) => paired.has(file));
     if (!matters || paired.size >= 2 * MAX_OVERLAPS) return false;
     for (const file of files) paired.add(file);
     return true;
   });
 }
 
-export function lintFindings({ skills, library }: LintReport, usesAt: UsesAt): Finding[] {
+export function lintFindings({ skills, library }: LintReport, recentUses: RecentUses): Finding[] {
   return [
-    ...skills.flatMap((linted) => aboutSkill(linted, usesAt(linted.path))),
-    ...withFewOverlaps(library, usesAt).flatMap((finding) => aboutLibrary(finding, usesAt)),
+    ...skills.flatMap((linted) => skillFindings(linted, recentUses(linted.path))),
+    ...limitOverlaps(library, recentUses).flatMap((finding) => libraryFindings(finding, recentUses)),
   ];
 }

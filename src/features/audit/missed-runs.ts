@@ -13,12 +13,12 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { RECENT_DAYS } from './activity.ts';
 import type { Examination } from './examine.ts';
 
-/** The skills in whose runs it says that it always takes part, as a list or with commas. */
-function mandateOf({ path }: Skill): string[] {
+/** The skills that a member says it always runs with. `standing-mandate` is a list or comma-separated text. */
+function readMandate({ path }: Skill): string[] {
   try {
     return String(parseFrontmatter(readText(path) ?? '').fields['standing-mandate'] ?? '').match(/[\w:-]+/g) ?? [];
   } catch {
-    // The member's own assessment meets the same fault, and reports it.
+    // The member's assessment hits the same error and reports it.
     return [];
   }
 }
@@ -27,31 +27,26 @@ function couldRunIn({ scope, owner, since }: Skill, { project, at }: Invocation)
   return at >= since && (scope !== 'project' || (project !== null && isWithin(owner, project)));
 }
 
-/** A run that did not happen leaves no record, but a session that called the other members for its mandate does. */
+/** Finds sessions in which a skill in a member's mandate ran with other members, but without this one. */
 export function missedRuns({ store, now }: Workspace, installed: readonly Skill[]): Finding[] {
   const members = installed.filter(({ name, shadowedBy }) => isCabinetMember(name) && shadowedBy === null);
   if (members.length === 0) return [];
   const uses = listInvocations(store, { since: now() - RECENT_DAYS * DAY });
   const runs = [...uses, ...listAgentRuns(store)].filter(({ skill }) => isCabinetMember(skill));
-  const convened = new Set(runs.map(({ session }) => session));
+  const cabinetSessions = new Set(runs.map(({ session }) => session));
   return members.flatMap((member): Finding[] => {
-    const mandate = mandateOf(member);
-    const attended = new Set(runs.filter(({ skill }) => skill === member.name).map(({ session }) => session));
+    const mandate = readMandate(member);
+    const ownSessions = new Set(runs.filter(({ skill }) => skill === member.name).map(({ session }) => session));
     const due = uses.filter(
-      (use) => mandate.includes(use.skill) && convened.has(use.session) && couldRunIn(member, use),
+      (use) => mandate.includes(use.skill) && cabinetSessions.has(use.session) && couldRunIn(member, use),
     );
-    const missed = due.filter(({ session }) => !attended.has(session));
+    const missed = due.filter(({ session }) => !ownSessions.has(session));
     if (member.off || !missed[0]) return [];
-    return [
-      {
-        ...{ kind: 'missed-activation', skill: member.name, path: member.path },
-        message: `Other members ran without it in ${missed.length} of ${counted(due.length, 'run')} that its standing-mandate names.`,
-        action: command('show', shortId(missed[0].id)),
-        evidence: missed
-          .slice(0, MAX_EVIDENCE_LINES)
-          .map(({ id, skill, at }) => `Run ${shortId(id)} of ${skill}, ${localDay(at)}`),
-      },
-    ];
+    const message = `Other members ran without it in ${missed.length} of ${counted(due.length, 'run')} that its standing-mandate names.`;
+    const action = command('show', shortId(missed[0].id));
+    const examples = missed.slice(0, MAX_EVIDENCE_LINES);
+    const evidence = examples.map(({ id, skill, at }) => `Run ${shortId(id)} of ${skill}, ${localDay(at)}`);
+    return [{ kind: 'missed-activation', skill: member.name, path: member.path, message, action, evidence }];
   });
 }
 

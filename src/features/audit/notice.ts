@@ -13,7 +13,7 @@ function noticeFile(paths: Paths): string {
   return path.join(paths.state, 'audit-notice.json');
 }
 
-function untoldKeys(paths: Paths): Set<unknown> {
+function readUnseenKeys(paths: Paths): Set<unknown> {
   try {
     return new Set(asArray(asRecord(JSON.parse(fs.readFileSync(noticeFile(paths), 'utf8'))).keys));
   } catch {
@@ -25,17 +25,17 @@ export function dropNotice(paths: Paths): void {
   fs.rmSync(noticeFile(paths), { force: true });
 }
 
-/** Leaves word of the findings that are new, or that still stand and were in a notice that nobody has seen. */
+/** Writes a notice about findings that are new, or that are still open and were in a notice that nobody has seen. */
 export function leaveNotice(paths: Paths, { findings, decisions }: Audit, reports: ReportFiles): void {
-  const earlier = untoldKeys(paths);
-  const untold = findings.filter((finding) => needsDecision(finding) && (finding.isNew || earlier.has(finding.key)));
-  if (untold.length === 0) {
+  const earlier = readUnseenKeys(paths);
+  const unseen = findings.filter((finding) => needsDecision(finding) && (finding.isNew || earlier.has(finding.key)));
+  if (unseen.length === 0) {
     dropNotice(paths);
     return;
   }
-  const toMake = decisions.filter((decision) => decision.findings.some((finding) => untold.includes(finding))).length;
-  // It names no skill: a name is a stranger's text, and this is shown inside Claude Code.
+  const toMake = decisions.filter((decision) => decision.findings.some((finding) => unseen.includes(finding))).length;
+  // No skill is named: names are untrusted text, and this is shown inside Claude Code.
   const message = `skill-health: an audit has new findings, with ${counted(toMake, 'decision')} to make. Open ${oneLine(reports.html)}`;
-  const notice = { message, report: reports.html, keys: untold.map(({ key }) => key) };
+  const notice = { message, report: reports.html, keys: unseen.map(({ key }) => key) };
   writePrivateFile(noticeFile(paths), JSON.stringify(notice));
 }

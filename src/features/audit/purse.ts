@@ -9,20 +9,20 @@ import type { Means } from '../battle/plan.ts';
 import { isLive } from './targets.ts';
 
 export interface SpendingOptions extends Pick<Means, 'runner'> {
-  /** Spend no more than this, nor than what is left of the week's budget. */
+  /** A limit for this audit. What is left of the weekly budget also applies. */
   readonly capUsd?: number;
-  /** Told who pays and the estimate, before anything is spent. */
+  /** Called with who pays and the estimate, before anything is spent. */
   readonly announce?: (sentence: string) => void;
   readonly report?: (progress: string) => void;
 }
 
-/** All that one audit pays for comes out of one budget. */
+/** The one budget and judge that everything in an audit shares. */
 export interface Purse extends Means, Pick<SpendingOptions, 'report'> {
   /** Says who pays for `what`, before it starts. */
   announce(what: string, payer: string, estimateUsd: number): void;
   /** Everyone who was announced as paying. */
   readonly payers: ReadonlySet<string>;
-  judging(target: Target): Pick<AssessOptions, 'judge' | 'beforeSpending' | 'report'>;
+  judgeOptions(target: Target): Pick<AssessOptions, 'judge' | 'beforeSpending' | 'report'>;
 }
 
 export async function openPurse(workspace: Workspace, options: SpendingOptions): Promise<Purse> {
@@ -30,7 +30,7 @@ export async function openPurse(workspace: Workspace, options: SpendingOptions):
   const budget = openBudget(workspace, { unattended: true, capUsd });
   const judge = openModel(workspace, configuredModel(workspace.config), budget);
   const unpaid = openModel(workspace, { kind: 'none' }, budget);
-  // With no money this stops the judge at once, so that no request is put together in vain.
+  // With no budget left this stops the judge at once, so that no requests are built for nothing.
   if (budget.leftUsd() === 0) await judge.payer();
 
   const payers = new Set<string>();
@@ -39,8 +39,8 @@ export async function openPurse(workspace: Workspace, options: SpendingOptions):
     options.announce?.(`${what}, paid by ${payer}. Estimate ${usd(estimateUsd)}, cap ${usd(budget.leftUsd())}.`);
   };
 
-  const judging: Purse['judging'] = (target) => {
-    // What is not installed, or is switched off, is not worth paying for.
+  const judging: Purse['judgeOptions'] = (target) => {
+    // Do not pay to judge a skill that is not installed or is switched off.
     if (!isLive(target)) return { judge: unpaid, report };
     const beforeSpending = async ({ calls, usd: estimate }: Estimate): Promise<void> => {
       const payer = calls === 0 ? null : await judge.payer();
@@ -48,5 +48,5 @@ export async function openPurse(workspace: Workspace, options: SpendingOptions):
     };
     return judge.stopped() ? { judge, report } : { judge, report, beforeSpending };
   };
-  return { budget, judge, runner, report, announce, payers, judging };
+  return { budget, judge, runner, report, announce, payers, judgeOptions: judging };
 }

@@ -16,43 +16,32 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { scheduledAround } from './cron.ts';
 
 /** A session that was open when the hooks were installed may miss a use or two. */
-const MISSED_USES = 3;
+const MIN_MISSED_USES = 3;
 const MAX_FILES = 5;
 
-function silentHooks({ store, paths }: Workspace): Finding[] {
+function silentHookFindings({ store, paths }: Workspace): Finding[] {
   const settings = readJsonFile(paths.settings, () => {});
   const recorders = installedHooks(settings).filter(({ script }) => script === RECORDER);
   if (recorders.length === 0) return [];
   const { lastLineAt, missed } = hookSilence(store, recorderInstalledAt(paths) ?? 0);
-  if (missed < MISSED_USES) return [];
+  if (missed < MIN_MISSED_USES) return [];
   const isPartial = recorders.length < RECORDER_HOOKS.length && recorders[0]?.event === MODEL_HOOK.event;
   const since = lastLineAt === null ? 'they were installed' : localDay(lastLineAt);
-  return [
-    {
-      kind: 'hooks-silent',
-      uses: missed,
-      message: `The hooks have logged nothing since ${since}, while transcripts show ${counted(missed, 'use')}.`,
-      action: command('doctor'),
-      evidence: [paths.telemetry, ...(isPartial ? ['The hook for typed skills is not installed.'] : [])],
-    },
-  ];
+  const message = `The hooks have logged nothing since ${since}, while transcripts show ${counted(missed, 'use')}.`;
+  const evidence = [paths.telemetry, ...(isPartial ? ['The hook for typed skills is not installed.'] : [])];
+  return [{ kind: 'hooks-silent', uses: missed, message, action: command('doctor'), evidence }];
 }
 
-function unreadableLines({ store }: Workspace): Finding[] {
+function unreadableLineFindings({ store }: Workspace): Finding[] {
   const files = listUnreadable(store);
   if (files.length === 0) return [];
   const total = files.reduce((sum, { lines }) => sum + lines, 0);
-  return [
-    {
-      kind: 'unreadable',
-      message: `Skipped ${counted(total, 'unreadable line')} in ${counted(files.length, 'file')} of the history.`,
-      action: command('doctor'),
-      evidence: files.slice(0, MAX_FILES).map(({ path, lines }) => `${counted(lines, 'line')} in ${path}`),
-    },
-  ];
+  const message = `Skipped ${counted(total, 'unreadable line')} in ${counted(files.length, 'file')} of the history.`;
+  const evidence = files.slice(0, MAX_FILES).map(({ path, lines }) => `${counted(lines, 'line')} in ${path}`);
+  return [{ kind: 'unreadable', message, action: command('doctor'), evidence }];
 }
 
-function badSchedule(workspace: Workspace): Finding[] {
+function badScheduleFindings(workspace: Workspace): Finding[] {
   try {
     scheduledAround(workspace, workspace.now());
     return [];
@@ -63,13 +52,18 @@ function badSchedule(workspace: Workspace): Finding[] {
   }
 }
 
-/** What is wrong with the record itself. `problems` are sentences on files that could not be read. */
+/** Problems with the hooks, the schedule and the history. `problems` are messages about unreadable files. */
 export function recordingFindings(workspace: Workspace, problems: readonly string[]): Finding[] {
-  const unread = problems.map(
-    (message): Finding => ({
-      ...{ kind: 'unreadable', message, identity: message, action: command('doctor') },
-      evidence: ['This audit went on without it.'],
-    }),
-  );
-  return [...silentHooks(workspace), ...badSchedule(workspace), ...unreadableLines(workspace), ...unread];
+  const common = {
+    kind: 'unreadable',
+    action: command('doctor'),
+    evidence: ['This audit went on without it.'],
+  } as const;
+  const unread = problems.map((message) => ({ ...common, message, identity: message }));
+  return [
+    ...silentHookFindings(workspace),
+    ...badScheduleFindings(workspace),
+    ...unreadableLineFindings(workspace),
+    ...unread,
+  ];
 }

@@ -9,45 +9,47 @@ import { auditMarkdown } from './view/audit-markdown.ts';
 import { auditPage } from './view/page/page.ts';
 
 /** A quarter of a year of weekly audits. */
-const KEPT_REPORTS = 13;
-const DATED = /^(\d{4}-\d\d-\d\d-\d{6})\.(?:md|html|json)$/;
+const MAX_REPORTS = 13;
+const DATED_REPORT_NAME = /^(\d{4}-\d\d-\d\d-\d{6})\.(?:md|html|json)$/;
 
 function reportsFolder(paths: Paths): string {
   return path.join(paths.state, 'audits');
 }
 
-function filesNamed(paths: Paths, stem: string): ReportFiles {
+function reportPaths(paths: Paths, stem: string): ReportFiles {
   const base = path.join(reportsFolder(paths), stem);
   return { markdown: `${base}.md`, html: `${base}.html`, json: `${base}.json` };
 }
 
 /** Copies of the newest report, under names that can be bookmarked. */
 export function latestReports(paths: Paths): ReportFiles | null {
-  const files = filesNamed(paths, 'latest');
+  const files = reportPaths(paths, 'latest');
   return fs.existsSync(files.html) ? files : null;
 }
 
-/** The newest is spared by name, since after the clock is set back it does not sort last. */
-function removeOld(paths: Paths, newest: string): void {
-  const stems = new Set(fs.readdirSync(reportsFolder(paths)).flatMap((name) => DATED.exec(name)?.[1] ?? []));
+/** The newest is excluded by name, because it does not sort last after the clock is set back. */
+function removeOldReports(paths: Paths, newest: string): void {
+  const stems = new Set(
+    fs.readdirSync(reportsFolder(paths)).flatMap((name) => DATED_REPORT_NAME.exec(name)?.[1] ?? []),
+  );
   stems.delete(newest);
-  for (const stem of [...stems].sort().slice(0, 1 - KEPT_REPORTS)) {
-    for (const file of Object.values(filesNamed(paths, stem))) fs.rmSync(file, { force: true });
+  for (const stem of [...stems].sort().slice(0, 1 - MAX_REPORTS)) {
+    for (const file of Object.values(reportPaths(paths, stem))) fs.rmSync(file, { force: true });
   }
 }
 
 export function writeReports(paths: Paths, audit: Audit): ReportFiles {
   const seconds = `${new Date(audit.at).getSeconds()}`.padStart(2, '0');
   const stem = localMinute(audit.at).replace(' ', '-').replace(':', '') + seconds;
-  const reports = filesNamed(paths, stem);
+  const reports = reportPaths(paths, stem);
   const texts = {
     markdown: auditMarkdown(audit),
     html: auditPage(audit),
     json: `${JSON.stringify(auditJson({ ran: true, audit, reports }))}\n`,
   };
-  for (const files of [reports, filesNamed(paths, 'latest')]) {
+  for (const files of [reports, reportPaths(paths, 'latest')]) {
     for (const format of ['markdown', 'json', 'html'] as const) writePrivateFile(files[format], texts[format]);
   }
-  removeOld(paths, stem);
+  removeOldReports(paths, stem);
   return reports;
 }

@@ -10,7 +10,7 @@ import type { ReportFiles } from './types.ts';
 export interface AuditStatus {
   /** When the last audit that finished began. */
   readonly lastRunAt: number | null;
-  /** Of the latest audit, if that failed or was killed. */
+  /** Set when the latest audit failed or was killed. */
   readonly lastError: { readonly at: number; readonly message: string } | null;
   readonly running: boolean;
   readonly lastScheduledAt: number;

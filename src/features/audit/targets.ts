@@ -12,15 +12,15 @@ import { runsOf, type Target } from '../assess/target.ts';
 import { RECENT_DAYS } from './activity.ts';
 
 const LATEST_RUNS = 10;
-/** A skill whose latest runs all went wrong goes before a sound one with up to this many times its use. */
-const WEIGHT_OF_SUSPICION = 20;
+/** A skill whose latest runs all failed is judged before a healthy one with up to this many times its use. */
+const FAILURE_WEIGHT = 20;
 
 export interface UsedTarget extends Target {
   /** Invocations, which leaves out a member's runs as a sub-agent. */
   readonly invocations: number;
 }
 
-/** Whether its state is the user's to act on: it is installed, and switched on. */
+/** Whether the skill is installed and switched on. */
 export function isLive({ skill }: Target): boolean {
   return skill !== null && !skill.off;
 }
@@ -47,8 +47,8 @@ export function usedTargets(
   );
 }
 
-/** Goes by the checks, which are free. Their grades are kept, so the assessment does not repeat the work. */
-function priorityOf(workspace: Workspace, target: Target): number {
+/** Based on the checks, which are free. Their grades are stored, so the assessment does not repeat the work. */
+function judgingPriority(workspace: Workspace, target: Target): number {
   const { suite } = findAssessmentSuite(workspace, target);
   if (suite.assertions.every(({ check }) => check !== null)) return 0;
   const layout = layOut(workspace, target.name, suite);
@@ -61,16 +61,16 @@ function priorityOf(workspace: Workspace, target: Target): number {
       ended === 'interrupted' || [...layout.positions.values()].some((at) => outcomeAt(marks, at) === 'unmet'),
   );
   const recent = runs.filter(({ at }) => at >= workspace.now() - RECENT_DAYS * DAY).length;
-  return (1 + recent) * (1 + ((WEIGHT_OF_SUSPICION - 1) * troubled.length) / Math.max(1, latest.length));
+  return (1 + recent) * (1 + ((FAILURE_WEIGHT - 1) * troubled.length) / Math.max(1, latest.length));
 }
 
-/** The order in which skills get the judge: the most used and the most suspect first. */
+/** Sorts skills for the judge: the most used, and those that fail the most checks, come first. */
 export function inSpendingOrder<T extends Target>(workspace: Workspace, targets: readonly T[]): T[] {
   const ranked = targets.map((target) => {
     try {
-      return { target, priority: isLive(target) ? priorityOf(workspace, target) : 0 };
+      return { target, priority: isLive(target) ? judgingPriority(workspace, target) : 0 };
     } catch {
-      // Its assessment meets the same fault, and reports it.
+      // Its assessment hits the same error and reports it.
       return { target, priority: 0 };
     }
   });

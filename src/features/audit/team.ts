@@ -11,7 +11,7 @@ export interface TeamPart {
   finish(installed: readonly Skill[]): Promise<TeamAudit | null>;
 }
 
-/** An audit's dealings with the team's server. The first failure ends them, and the audit goes on without. */
+/** An audit's calls to the team's server. After the first failure, the audit goes on without the server. */
 export function teamPart(workspace: Workspace, wanted: boolean): TeamPart {
   const { paths } = workspace;
   let warning: string | null = null;
@@ -32,10 +32,8 @@ export function teamPart(workspace: Workspace, wanted: boolean): TeamPart {
     },
     async finish(installed) {
       if (paths.teamUrl === null) return null;
-      const [{ pushToTeam }, { teamPassRates }] = [
-        await import('../team/push.ts'),
-        await import('../team/pass-rates.ts'),
-      ];
+      const { pushToTeam } = await import('../team/push.ts');
+      const { teamPassRates } = await import('../team/pass-rates.ts');
       const push = await attempt('This audit was not pushed.', (address) => pushToTeam(workspace, address));
       const read = (address: Address): ReturnType<typeof teamPassRates> => teamPassRates(workspace, address, installed);
       const passRates = wanted ? await attempt("The team's pass rates are missing.", read) : undefined;

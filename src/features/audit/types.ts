@@ -46,7 +46,7 @@ export interface AuditedSkill {
 export interface Audit {
   readonly at: number;
   readonly previousAt: number | null;
-  /** The most pressing first. */
+  /** The most urgent first. */
   readonly findings: readonly RankedFinding[];
   /** The same findings, grouped. */
   readonly decisions: readonly Decision[];
@@ -64,12 +64,12 @@ export interface Audit {
     readonly spentUsd: number;
     readonly leftUsd: number;
     readonly weeklyUsd: number;
-    /** To follow "paid by". None when nothing was spent. */
+    /** Phrases that follow "paid by". Empty when nothing was spent. */
     readonly payers: readonly string[];
   };
   /** Paths below it are shown with `~`. */
   readonly home: string;
-  /** It is the demo's, and its reports say so. */
+  /** True for the demo's audit, whose reports say that the data is made up. */
   readonly madeUp: boolean;
 }
 

@@ -5,13 +5,13 @@ import type { Skill } from '../../core/domain/skill.ts';
 import type { DeadSkill, UsageReport, UsedSkill } from '../usage/usage.ts';
 import { DEAD_ADVICE, retireCommand } from '../usage/usage-advice.ts';
 
-function costOf(listingTokens: number): string[] {
+function describeListingCost(listingTokens: number): string[] {
   return listingTokens > 0 ? [`About ${counted(listingTokens, 'token')} in every session`] : [];
 }
 
 function deadFinding(dead: DeadSkill, retire: string, noUse: string): Finding | null {
   const { skill, reason, detail, path, scope, listingTokens } = dead;
-  const common = { skill, path, listingTokens, evidence: [noUse, ...costOf(listingTokens)] };
+  const common = { skill, path, listingTokens, evidence: [noUse, ...describeListingCost(listingTokens)] };
   if (reason === 'fails-to-load')
     return { ...common, kind: reason, message: `${detail}`, action: command('lint', path), evidence: [path] };
   // A plugin's skills can only be retired together, so only a plugin that is entirely unused needs a decision.
@@ -31,7 +31,10 @@ function deadFinding(dead: DeadSkill, retire: string, noUse: string): Finding | 
 
 function staleFinding({ skill, path, count, lastAt, ageDays, listingTokens }: UsedSkill, retire: string): Finding {
   const message = `Last used ${counted(ageDays, 'day')} ago.`;
-  const evidence = [`${counted(count, 'use')} in all, the last on ${localDay(lastAt)}`, ...costOf(listingTokens)];
+  const evidence = [
+    `${counted(count, 'use')} in all, the last on ${localDay(lastAt)}`,
+    ...describeListingCost(listingTokens),
+  ];
   return { kind: 'stale', skill, path, message, action: retire, evidence, listingTokens };
 }
 
@@ -53,7 +56,7 @@ export function usageFindings(usage: UsageReport, installed: readonly Skill[]): 
         ...{ kind: 'idle-plugin', identity: plugin, listingTokens },
         message: `${plugin} has ${counted(skills, 'skill')}, never invoked.`,
         action: command('retire', plugin, '--plugin'),
-        evidence: [noUse, ...costOf(listingTokens)],
+        evidence: [noUse, ...describeListingCost(listingTokens)],
       }),
     ),
   ];

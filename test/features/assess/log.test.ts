@@ -113,7 +113,7 @@ describe('the Assessment Log', () => {
     expect(home.read(skill.file)).not.toMatch(/[`@$]|^## Steps|secret-client/m);
   });
 
-  it('goes beside when an unclosed fence would make it part of the instructions', async () => {
+  it('goes beside the skill when an unclosed fence would make it part of the instructions', async () => {
     const { home, ran, assess } = await newLibrary([ROUNDS], INLINE);
     const skill = home.skill('round', { body: '```sh\nround' });
     ran('+++', skill);
@@ -163,7 +163,7 @@ describe('the Assessment Log', () => {
     expect(fs.readdirSync(`${home.claude}/commands`)).toEqual(['old.md']);
   });
 
-  it('that cannot be written is a finding, and the assessment stands', async () => {
+  it('that cannot be written is a finding, and the assessment still succeeds', async () => {
     const { skill, ran, assess } = await newLibrary();
     fs.mkdirSync(`${skill.folder}/ASSESSMENTS.md`);
     ran('+++');

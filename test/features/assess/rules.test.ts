@@ -4,7 +4,7 @@ import { keepsItsBound } from '../../../bench/decisions/figure.ts';
 import { type Conditions, findDecline } from '../../../src/core/domain/decline.ts';
 import { summarise, type Verdict, verdictOf } from '../../../src/core/domain/verdict.ts';
 import { watchAssertion } from '../../../src/core/stats/alarm.ts';
-import { chooseSample } from '../../../src/features/assess/sampling.ts';
+import { chooseSample } from '../../../src/features/assess/sample.ts';
 
 /** `+` is a run in which the assertion held. */
 const held = (runs: string) => [...runs].map((run) => run === '+');
@@ -44,9 +44,9 @@ describe('the sample', () => {
       .join('');
 
   it('keeps to the newest revision once that has enough runs', () => expect(sampleOf('aaaabbb')).toBe('bbb'));
-  it('reaches back while it has too few', () => expect(sampleOf('aaaabb')).toBe('bbaaa'));
+  it('uses older revisions while the newest has too few runs', () => expect(sampleOf('aaaabb')).toBe('bbaaa'));
   it('takes any revision when asked to', () => expect(sampleOf('aaaabbb', true)).toBe('bbbaa'));
-  it('takes a restored text for the newest', () => expect(sampleOf('aabbba')).toBe('aaa'));
+  it('treats a restored revision as the newest', () => expect(sampleOf('aabbba')).toBe('aaa'));
 });
 
 describe('the alarm', () => {
@@ -103,7 +103,7 @@ describe('what changed when a decline began', () => {
     expect(changesIn([`${good(10)}-+`], [bad(5), { model: 'm2' }])).toEqual(['model m1 m2']);
   });
 
-  it('clears a change that was followed by good runs', () => {
+  it('does not blame a change that was followed by good runs', () => {
     const changes = changesIn([good(10)], [good(5), { model: 'm2' }], [bad(5), { model: 'm2', revision: 'r2' }]);
     expect(changes).toEqual(['revision r1 r2']);
   });

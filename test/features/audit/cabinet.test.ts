@@ -86,7 +86,7 @@ describe('a cabinet member', () => {
     });
   });
 
-  test('has no secret of a title repeated, and no unknown verdict passed over in silence', async () => {
+  test('has secrets in titles redacted, and unknown verdicts reported', async () => {
     const { home, database, audit } = newCabinet();
     const token = `ghp_${'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kL6'}`;
     database([...ofQa('rejected', 'Rejected.', 'wontfix'), ['qa', `Leaks ${token}`, null, 'rejected']]).close();

@@ -133,7 +133,7 @@ describe('a due audit', () => {
     expect(await home.ok('audit', '--due', '--quiet')).toMatchObject({ stdout: '', stderr: '' });
   });
 
-  test('gives way to one that is running, and takes over once that is killed', async () => {
+  test('is skipped while another is running, and runs once that is killed', async () => {
     const { home, skill, ran } = newLibrary();
     ran(skill('plan', { assertions: [{ id: 'clear', text: 'Is clear' }] }), '+++');
     const judging = `${home.tmp}/judging`;

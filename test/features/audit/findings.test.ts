@@ -104,7 +104,7 @@ describe('findings', () => {
     for (const file of Object.values(reports)) expect(home.read(file)).not.toContain(token);
   });
 
-  test('of 300 skills come to a few decisions', async () => {
+  test('of 300 skills are grouped into a few decisions', async () => {
     const { skill, ran, audit } = newLibrary();
     for (let index = 0; index < 300; index++) {
       const made = skill(`skill-${index}`, undefined, {
@@ -120,7 +120,7 @@ describe('findings', () => {
     ]);
   });
 
-  test('are new once, and the next session hears of those that nobody has seen', async () => {
+  test('are new once, and the next session is notified of those that nobody has seen', async () => {
     const { home, skill, ran, audit } = newLibrary();
     const notice = `${home.paths.state}/audit-notice.json`;
     const [first, second] = [skill('first'), skill('second')];
@@ -140,7 +140,7 @@ describe('findings', () => {
     expect(fs.existsSync(notice)).toBe(false);
   });
 
-  test('tell of silent hooks only for use since they were installed, and of unreadable lines', async () => {
+  test('report silent hooks only for use since they were installed, and unreadable lines', async () => {
     const { home, skill, ran, audit } = newLibrary();
     ran(skill('plan'), '++++');
     expect((await audit()).told).toEqual([]);
@@ -171,7 +171,7 @@ describe('findings', () => {
 });
 
 describe('logs', () => {
-  test('are kept for a skill with a suite, and SKILL.md changes only when the config says so', async () => {
+  test('are written for a skill with a suite, and SKILL.md changes only when the config says so', async () => {
     const { home, skill, ran, audit } = newLibrary();
     const own = skill('own', SUITE);
     const bare = skill('bare');

@@ -6,7 +6,7 @@ import { newLibrary, ROUNDS } from './support.ts';
 
 const SUITE = { assertions: [ROUNDS] };
 
-test('a named pipe in place of a suite, a log or a triage history is a finding, and holds nothing up', async () => {
+test('a named pipe in place of a suite, a log or a triage history is a finding, and does not hang the audit', async () => {
   const { home, skill, ran } = newLibrary();
   const [piped, logged] = [skill('piped'), skill('logged', SUITE)];
   for (const each of [piped, logged, skill('cabinet-qa')]) ran(each, '+++');

@@ -40,7 +40,7 @@ describe('the judge', () => {
     expect(prompts()).toEqual([]);
   });
 
-  test('takes suspect and much used skills first, and stops at the budget for the week', async () => {
+  test('grades failing and much used skills first, and stops at the budget for the week', async () => {
     const { home, skill, ran, audit, judge } = newLibrary();
     const { command, prompts } = judge();
     ran(skill('a-rare', JUDGED), '+++');
@@ -68,7 +68,7 @@ describe('the judge', () => {
     expect(await home.json('audit')).toMatchObject({ costUsd: 0, paidBy: [] });
   });
 
-  test('leaves standing what another judge was paid for', async () => {
+  test('does not discard grades from another judge', async () => {
     const { home, skill, ran, audit, judge } = newLibrary();
     ran(skill('plan', JUDGED), '+++');
     const byHand = await home.json('assess', 'plan', '--judge-command', judge().command);

@@ -1,14 +1,14 @@
 import { localDay } from '../../../core/base/time.ts';
 import { counted } from '../../../core/base/wording.ts';
-import { type Assessment, listedFindings } from '../../../core/domain/assessment.ts';
+import { type Assessment, listedFindings, listSampledRevisions } from '../../../core/domain/assessment.ts';
 import type { Finding } from '../../../core/domain/finding.ts';
-import { type Health, testableIn, type Verdict } from '../../../core/domain/verdict.ts';
+import { type Health, testableIn } from '../../../core/domain/verdict.ts';
 import { oneLine, paint, type Style, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
 import { renderDeclineBattle } from './escalation.ts';
 import { renderTrend } from './trend.ts';
 import { renderVerdict } from './verdict.ts';
 
-const HEALTH: Readonly<Record<Health, readonly [Style, string, string]>> = {
+const HEALTH_LABELS: Readonly<Record<Health, readonly [Style, string, string]>> = {
   healthy: ['green', 'Healthy', 'Monitor it, and refine where an assertion is partial.'],
   degrading: [
     'yellow',
@@ -19,13 +19,16 @@ const HEALTH: Readonly<Record<Health, readonly [Style, string, string]>> = {
   unknown: ['dim', 'Unknown', 'No assertion could be tested.'],
 };
 
-const ORIGINS: Readonly<Record<string, string>> = { general: ' (the general suite)', starter: ' (a starter suite)' };
+const SUITE_ORIGIN_LABELS: Readonly<Record<string, string>> = {
+  general: ' (the general suite)',
+  starter: ' (a starter suite)',
+};
 
 function describeSample({ sample, watched, installedRevision, path }: Assessment): string {
   const [newest, oldest] = [sample[0], sample.at(-1)];
   if (!newest || !oldest) return 'no runs';
   const days = [...new Set([localDay(oldest.at), localDay(newest.at)])].join(' to ');
-  const revisions = [...new Set(sample.flatMap(({ revision }) => revision ?? []))].map((revision) =>
+  const revisions = listSampledRevisions({ sample }).map((revision) =>
     revision === installedRevision ? `${revision} (installed)` : revision,
   );
   const runs =
@@ -35,28 +38,24 @@ function describeSample({ sample, watched, installedRevision, path }: Assessment
   return `${runs}, ${days}${text}${path === null ? '; the skill is not installed' : ''}`;
 }
 
-/** A label and a wrapped text, of which the first word is in colour. */
-function stated(terminal: Terminal, label: string, style: Style, word: string, rest: string): string {
+/** A wrapped line such as "Health: Healthy. ...", with the status word in colour. */
+function renderStatusLine(terminal: Terminal, label: string, style: Style, word: string, rest: string): string {
   return wrap(terminal, `${label}: ${word}. ${rest}`, '', '  ').replace(word, paint(terminal, style, word));
 }
 
 function renderSummary(terminal: Terminal, { assertions, counts, passRate, health }: Assessment): string {
-  const share = (name: string, verdict: Verdict): string =>
-    `${name}: ${counts[verdict]}${counts[verdict] ? ` (${Math.round((100 * counts[verdict]) / assertions.length)}%)` : ''}`;
-  const shares = [
-    share('Pass', 'pass'),
-    share('Partial', 'partial'),
-    share('Fail', 'fail'),
-    share('Untestable', 'untestable'),
-  ];
-  const [style, word, advice] = HEALTH[health];
+  const shares = (['pass', 'partial', 'fail', 'untestable'] as const).map((verdict) => {
+    const share = counts[verdict] ? ` (${Math.round((100 * counts[verdict]) / assertions.length)}%)` : '';
+    return `${verdict.replace(/^./, (first) => first.toUpperCase())}: ${counts[verdict]}${share}`;
+  });
+  const [style, word, advice] = HEALTH_LABELS[health];
   const isThin = passRate !== null && counts.untestable >= testableIn(counts);
-  const caveat = isThin ? `This rests on only ${testableIn(counts)} of the ${assertions.length} assertions.` : '';
+  const caveat = isThin ? `This is based on only ${testableIn(counts)} of the ${assertions.length} assertions.` : '';
   const isFlawless = health === 'healthy' && counts.partial + counts.fail === 0;
   return [
     wrap(terminal, `Assertions: ${assertions.length} total. ${shares.join(', ')}`, '', '  '),
     `Pass rate: ${passRate === null ? 'none' : `${passRate}%`} (${counts.pass}/${testableIn(counts)} testable)`,
-    stated(terminal, 'Health', style, word, `${caveat} ${isFlawless ? '' : advice}`.trim()),
+    renderStatusLine(terminal, 'Health', style, word, `${caveat} ${isFlawless ? '' : advice}`.trim()),
   ].join('\n');
 }
 
@@ -74,28 +73,16 @@ function renderAlarm(terminal: Terminal, assessment: Assessment): string {
   const { alarm, declines, watched, findings, lastHealthyRevision } = assessment;
   if (alarm === 'none') {
     const basis = watched > 0 ? `No decline is confirmed over ${counted(watched, 'graded run')}.` : '';
-    return stated(terminal, 'Alarm', 'dim', 'None', basis);
+    return renderStatusLine(terminal, 'Alarm', 'dim', 'None', basis);
   }
   const toClear = Math.max(...declines.map(({ runsToClear }) => runsToClear));
   const healthy = lastHealthyRevision ? ` The last healthy revision before this one was ${lastHealthyRevision}.` : '';
-  return [
+  const [style, word, detail]: [Style, string, string] =
     alarm === 'confirmed'
-      ? stated(
-          terminal,
-          'Alarm',
-          'red',
-          'Confirmed',
-          `It clears after ${counted(toClear, 'more good run')} in a row.${healthy}`,
-        )
-      : stated(
-          terminal,
-          'Alarm',
-          'yellow',
-          'Suspected',
-          `Not confirmed over ${counted(watched, 'graded run')}.${healthy}`,
-        ),
-    ...findings.filter(isAboutAlarm).map((finding) => renderFinding(terminal, finding)),
-  ].join('\n');
+      ? ['red', 'Confirmed', `It clears after ${counted(toClear, 'more good run')} in a row.`]
+      : ['yellow', 'Suspected', `Not confirmed over ${counted(watched, 'graded run')}.`];
+  const lines = findings.filter(isAboutAlarm).map((finding) => renderFinding(terminal, finding));
+  return [renderStatusLine(terminal, 'Alarm', style, word, detail + healthy), ...lines].join('\n');
 }
 
 export function renderAssessment(terminal: Terminal, assessment: Assessment): string {
@@ -104,7 +91,7 @@ export function renderAssessment(terminal: Terminal, assessment: Assessment): st
   const head = [
     paint(terminal, 'bold', `Assessment: /${oneLine(skill)} — ${localDay(at)}`),
     wrap(terminal, `Sampled: ${describeSample(assessment)}`, '', '  '),
-    `Suite: ${shownPath(terminal, suite.file)}${ORIGINS[suite.origin] ?? ''}`,
+    `Suite: ${shownPath(terminal, suite.file)}${SUITE_ORIGIN_LABELS[suite.origin] ?? ''}`,
   ];
   const foot = [
     sampled > 0 && paint(terminal, 'dim', wrap(terminal, 'Read any run with: skill-health show <id>')),

@@ -2,7 +2,7 @@ import { localDay } from '../../../core/base/time.ts';
 import { counted } from '../../../core/base/wording.ts';
 import type { Change, Decline } from '../../../core/domain/decline.ts';
 
-const NAMES: Readonly<Record<Change['what'], string>> = {
+const CHANGE_LABELS: Readonly<Record<Change['what'], string>> = {
   revision: "the skill's text",
   model: 'the model',
   clientVersion: "Claude Code's version",
@@ -14,12 +14,12 @@ function describeCause({ before, changes }: Decline, showPaths: boolean): string
   if (changes.length === 0)
     return "Nothing visible changed then: not the text, model, Claude Code's version or project.";
   const named = changes.map(({ what, from, to }) =>
-    what === 'project' && !showPaths ? NAMES[what] : `${NAMES[what]} (${from} to ${to})`,
+    what === 'project' && !showPaths ? CHANGE_LABELS[what] : `${CHANGE_LABELS[what]} (${from} to ${to})`,
   );
   return `What changed then: ${named.join(' and ')}.`;
 }
 
-/** Plain sentences. Leave paths out of text that will be shared. */
+/** Turn `showPaths` off for text that will be shared. */
 export function describeDecline(decline: Decline, { showPaths }: { readonly showPaths: boolean }): string {
   const { assertion, since, before, expect, beganAt } = decline;
   const earlier = before.graded > 0 ? `, after ${before.met} of ${before.graded} before` : '';

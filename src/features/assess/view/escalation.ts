@@ -3,32 +3,32 @@ import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/te
 
 export interface NextStep {
   readonly message: string;
-  /** The command that takes it further, where there is one. */
+  /** The command to run next, if there is one. */
   readonly action: string | null;
 }
 
-function resultOf({ winner, beatCurrent }: DeclineBattle): string {
+function describeResult({ winner, beatCurrent }: DeclineBattle): string {
   if (winner !== null) return `Winner: ${winner}`;
   const loss =
     beatCurrent.length > 0 ? `, but the current text is clearly worse than ${beatCurrent.join(' and ')}` : '';
   return `No clear winner${loss}`;
 }
 
-function stateOf(battle: DeclineBattle): string {
+function describeStatus(battle: DeclineBattle): string {
   const { status, tasksFile, report } = battle;
   if (status === 'queued') return 'is queued, and has cost nothing so far.';
-  if (status === 'stopped') return 'has stopped part-way. What was paid for is kept.';
+  if (status === 'stopped') return 'has stopped part-way. Results that were paid for are saved.';
   if (status === 'withdrawn') return 'was withdrawn.';
-  if (status === 'done') return `is done. ${resultOf(battle)}. Report: ${report}`;
+  if (status === 'done') return `is done. ${describeResult(battle)}. Report: ${report}`;
   return tasksFile === null
     ? "needs tasks, and no failed run could be drafted into one. Add a confirmed task to the skill's suite, and assess it again."
     : `needs tasks. Some were drafted from the runs that failed. Check them, and set "confirmed: true" on those that may be replayed, in ${tasksFile}`;
 }
 
-/** Where a decline's battle stands, in words. */
+/** Describes the state of a decline's battle. */
 export function nextStepFor(battle: DeclineBattle): NextStep {
   const { id, status, contenders, obstacle } = battle;
-  const state = `Battle ${id} (${contenders.join(', ')}) ${stateOf(battle)}`;
+  const state = `Battle ${id} (${contenders.join(', ')}) ${describeStatus(battle)}`;
   return {
     message: obstacle === null ? state : `${state}\n${obstacle}`,
     action: status === 'done' || status === 'withdrawn' ? null : `skill-health battle --resume ${id}`,

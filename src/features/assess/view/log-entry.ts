@@ -1,6 +1,6 @@
 import { localDay } from '../../../core/base/time.ts';
 import { counted } from '../../../core/base/wording.ts';
-import type { AssessedAssertion, Assessment } from '../../../core/domain/assessment.ts';
+import { type AssessedAssertion, type Assessment, listSampledRevisions } from '../../../core/domain/assessment.ts';
 import { testableIn } from '../../../core/domain/verdict.ts';
 import { oneLine } from '../../../core/text/terminal.ts';
 import { logMarker } from '../log-text.ts';
@@ -9,14 +9,14 @@ import { describeDecline } from './decline.ts';
 const MAX_TEXT = 400;
 
 /**
- * A log may stand in SKILL.md, where Claude Code runs !`command` and expands @path, $ARGUMENTS and $1 whatever
- * Markdown escapes surround them. Character references read the same once rendered, and mean nothing to it.
+ * A log may be inside SKILL.md, where Claude Code runs !`command` and expands @path, $ARGUMENTS and $1 despite any
+ * Markdown escapes. Character references look the same when rendered, and Claude Code ignores them.
  */
-function logText(text: string): string {
+function escapeLogText(text: string): string {
   return oneLine(text, MAX_TEXT).replace(/[`@$<&\\[*]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
-function scoreOf({ verdict, met, unmet, notApplicable, errors }: AssessedAssertion): string {
+function formatScore({ verdict, met, unmet, notApplicable, errors }: AssessedAssertion): string {
   if (verdict !== 'untestable') return `${met}/${met + unmet}`;
   const reasons = [
     notApplicable > 0 && `${notApplicable} not applicable`,
@@ -27,13 +27,15 @@ function scoreOf({ verdict, met, unmet, notApplicable, errors }: AssessedAsserti
 
 function alarmLines({ alarm, declines }: Assessment): string[] {
   if (alarm === 'suspected') return ['- Decline suspected, not confirmed.'];
-  return declines.map((decline) => `- Decline confirmed: ${logText(describeDecline(decline, { showPaths: false }))}`);
+  return declines.map(
+    (decline) => `- Decline confirmed: ${escapeLogText(describeDecline(decline, { showPaths: false }))}`,
+  );
 }
 
 /** Logs get committed and shared, so an entry has no quote, reason or path. */
 export function renderLogEntry(assessment: Assessment): string {
-  const { at, passRate, counts, health, sampled, sample, assertions, suite, trend } = assessment;
-  const revisions = [...new Set(sample.flatMap(({ revision }) => revision ?? []))];
+  const { at, passRate, counts, health, sampled, assertions, suite, trend } = assessment;
+  const revisions = listSampledRevisions(assessment);
   const source =
     revisions.length > 0 ? ` of ${revisions.length > 1 ? 'revisions' : 'revision'} ${revisions.join(' and ')}` : '';
   const shipped = suite.origin === 'general' || suite.origin === 'starter' ? `, on the ${suite.origin} suite` : '';
@@ -41,7 +43,10 @@ export function renderLogEntry(assessment: Assessment): string {
   const comparable = previous?.suiteId === assessment.suiteId && previous.passRate !== null;
   const shortfalls = assertions
     .filter(({ verdict }) => verdict !== 'pass')
-    .map((assertion) => `- ${assertion.verdict.toUpperCase()}: ${logText(assertion.text)} (${scoreOf(assertion)})`);
+    .map(
+      (assertion) =>
+        `- ${assertion.verdict.toUpperCase()}: ${escapeLogText(assertion.text)} (${formatScore(assertion)})`,
+    );
   const details = [...shortfalls, ...alarmLines(assessment)];
   return [
     `### ${localDay(at)} — Pass rate: ${passRate}% (${counts.pass}/${testableIn(counts)})`,

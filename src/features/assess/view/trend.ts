@@ -9,8 +9,15 @@ function percent(passRate: number | null): string {
   return passRate === null ? '-' : `${passRate}%`;
 }
 
-function titled(terminal: Terminal, title: string, rows: number, body: string): string {
-  return `${paint(terminal, 'bold', title)}${rows > MAX_ROWS ? ` (the last ${MAX_ROWS} of ${rows})` : ''}\n${body}`;
+/** The last rows of a table, under a title. */
+function renderLastRows(
+  terminal: Terminal,
+  title: string,
+  columns: Parameters<typeof table>[1],
+  rows: string[][],
+): string {
+  const note = rows.length > MAX_ROWS ? ` (the last ${MAX_ROWS} of ${rows.length})` : '';
+  return `${paint(terminal, 'bold', title)}${note}\n${table(terminal, columns, rows.slice(-MAX_ROWS))}`;
 }
 
 function renderAssessments(terminal: Terminal, { trend, logged }: Assessment): string {
@@ -36,7 +43,7 @@ function renderAssessments(terminal: Terminal, { trend, logged }: Assessment): s
     { title: 'Revision', optional: true },
     { title: '' },
   ] as const;
-  return titled(terminal, 'Trend', rows.length, table(terminal, columns, rows.slice(-MAX_ROWS)));
+  return renderLastRows(terminal, 'Trend', columns, rows);
 }
 
 function renderRevisions(terminal: Terminal, { revisions }: Assessment): string {
@@ -54,15 +61,10 @@ function renderRevisions(terminal: Terminal, { revisions }: Assessment): string 
     { title: 'Runs', align: 'right', optional: true },
     { title: 'Last run', optional: true },
   ] as const;
-  return titled(
-    terminal,
-    'By revision, on its last runs',
-    rows.length,
-    table(terminal, columns, rows.slice(-MAX_ROWS)),
-  );
+  return renderLastRows(terminal, 'By revision, on its last runs', columns, rows);
 }
 
-/** Earlier assessments, and earlier revisions, which give a trend from the first day. */
+/** Earlier assessments and earlier revisions. The revisions give a trend even on the first assessment. */
 export function renderTrend(terminal: Terminal, assessment: Assessment): string {
   const { trend, logged, revisions, sampled } = assessment;
   const parts = [

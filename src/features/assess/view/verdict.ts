@@ -16,7 +16,7 @@ const MAX_REASONS = 5;
 const MAX_REASON = 300;
 const MAX_QUOTE = 160;
 
-/** The runs' ids, and the grounds of the first. */
+/** The runs' ids, and the reason given for the first. */
 function renderEvidence(terminal: Terminal, group: readonly Evidence[]): string {
   const { outcome, reason, quote } = group[0] as Evidence;
   const ids = group.slice(0, MAX_IDS).map(({ execution }) => shortId(execution));
@@ -27,8 +27,8 @@ function renderEvidence(terminal: Terminal, group: readonly Evidence[]): string 
   return wrap(terminal, text, `  ${LABELS[outcome].padEnd(6)}`, ' '.repeat(8));
 }
 
-/** Each way of going wrong is shown. Of runs that went well, one speaks for all. */
-function groupsOf(evidence: readonly Evidence[]): Evidence[][] {
+/** Unmet runs are grouped by reason, so that each kind of failure is shown. Other outcomes get one group each. */
+function groupEvidence(evidence: readonly Evidence[]): Evidence[][] {
   return Object.keys(LABELS).flatMap((outcome) => {
     const groups = new Map<string, Evidence[]>();
     for (const item of evidence.filter((each) => each.outcome === outcome)) {
@@ -48,6 +48,6 @@ export function renderVerdict(terminal: Terminal, assertion: AssessedAssertion, 
   const title = wrap(terminal, `${word}: ${oneLine(text)} (${score}) [${oneLine(tags)}]`, '', '  ');
   return [
     paint(terminal, STYLES[verdict], word) + title.slice(word.length),
-    ...groupsOf(evidence).map((group) => renderEvidence(terminal, group)),
+    ...groupEvidence(evidence).map((group) => renderEvidence(terminal, group)),
   ].join('\n');
 }

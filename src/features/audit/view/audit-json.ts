@@ -1,4 +1,5 @@
 import { isoTime } from '../../../core/base/time.ts';
+import type { Assessment } from '../../../core/domain/assessment.ts';
 import { assessmentJson } from '../../assess/view/assessment-json.ts';
 import { usageJson } from '../../usage/view/usage-json.ts';
 import type { Audit, AuditResult, RankedFinding } from '../types.ts';
@@ -10,6 +11,11 @@ const MAX_TREND = 13;
 function findingJson(finding: RankedFinding): object {
   const { kind, severity, skill = null, message, action, evidence, path = null, uses, key, isNew, since } = finding;
   return { kind, severity, skill, message, action, evidence, path, uses, key, new: isNew, since: isoTime(since) };
+}
+
+function shortAssessmentJson(assessment: Assessment): object {
+  const { trend, logged } = assessment;
+  return assessmentJson({ ...assessment, trend: trend.slice(-MAX_TREND), logged: logged.slice(-MAX_TREND) });
 }
 
 function activityJson({ skills, periods }: Audit): object[] {
@@ -37,16 +43,7 @@ export function auditJson(result: AuditResult): object {
       findings: findings.map(({ key }) => key),
     })),
     resolved: audit?.resolved ?? 0,
-    assessments:
-      audit?.skills.flatMap(({ assessment }) =>
-        assessment
-          ? assessmentJson({
-              ...assessment,
-              trend: assessment.trend.slice(-MAX_TREND),
-              logged: assessment.logged.slice(-MAX_TREND),
-            })
-          : [],
-      ) ?? [],
+    assessments: audit?.skills.flatMap(({ assessment }) => (assessment ? shortAssessmentJson(assessment) : [])) ?? [],
     activity: audit ? activityJson(audit) : [],
     usage: audit && usageJson(audit.usage),
     team: audit && teamJson(audit),

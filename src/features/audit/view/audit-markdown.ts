@@ -18,22 +18,22 @@ import {
   withTilde,
 } from './audit-words.ts';
 
-/** Renderers turn a bare address into a link, and a colon written as a reference stops them. */
-function unlinked(markdown: string): string {
+/** Markdown renderers turn a bare URL into a link. Writing its colon or dot as a character reference prevents that. */
+function preventAutolinks(markdown: string): string {
   return markdown.replace(/:(?=\/\/)|(?<=\bwww)\./gi, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
-function prose(audit: Audit, text: string): string {
-  return unlinked(markdownText(withTilde(audit, text)));
+function escapeProse(audit: Audit, text: string): string {
+  return preventAutolinks(markdownText(withTilde(audit, text)));
 }
 
 function renderFinding(audit: Audit, finding: RankedFinding, isGrouped: boolean): string {
   const { skill, message, evidence, action, isNew } = finding;
-  const name = isGrouped && skill !== undefined ? `**${prose(audit, skill)}**: ` : '';
+  const name = isGrouped && skill !== undefined ? `**${escapeProse(audit, skill)}**: ` : '';
   const mark = isGrouped && isNew && audit.previousAt !== null ? ' (new)' : '';
   return [
-    `- ${name}${prose(audit, message)}${mark}`,
-    ...evidence.map((line) => `  - ${prose(audit, line)}`),
+    `- ${name}${escapeProse(audit, message)}${mark}`,
+    ...evidence.map((line) => `  - ${escapeProse(audit, line)}`),
     `  - Next: ${markdownCode(withTilde(audit, action))}`,
   ].join('\n');
 }
@@ -42,7 +42,7 @@ function renderDecision(audit: Audit, decision: Decision): string {
   const { severity, title, advice, findings } = decision;
   const label = newLabel(audit, decision);
   return [
-    `### ${SEVERITY_WORDS[severity]}: ${prose(audit, title)}${label && ` (${label.toLowerCase()})`}`,
+    `### ${SEVERITY_WORDS[severity]}: ${escapeProse(audit, title)}${label && ` (${label.toLowerCase()})`}`,
     advice,
     findings.map((finding) => renderFinding(audit, finding, findings.length > 1)).join('\n'),
   ].join('\n\n');
@@ -64,7 +64,7 @@ function skillTable(audit: Audit): string {
     ];
   });
   const titles = ['Skill', 'Uses', 'Last use', 'Pass rate', 'Health', 'Alarm', 'Tokens in', 'Tokens out'];
-  return `Uses and tokens are of the last 30 days. ${describeListing(audit)}\n\n${unlinked(markdownTable(titles, rows))}`;
+  return `Uses and tokens are of the last 30 days. ${describeListing(audit)}\n\n${preventAutolinks(markdownTable(titles, rows))}`;
 }
 
 function battleRow({ id, createdAt, ranAt, status, outcome }: BattleSummary): string[] {
@@ -77,24 +77,19 @@ export function auditMarkdown(audit: Audit): string {
   const { toMake, notes } = splitDecisions(audit);
   const section = (title: string, parts: readonly string[]): string[] =>
     parts.length > 0 ? [`## ${title}`, ...parts] : [];
-  const battles = unlinked(
+  const battles = preventAutolinks(
     markdownTable(['Battle', 'Day', 'Status', 'Winner', 'Scores'], audit.battles.map(battleRow)),
   );
+  const render = (decision: Decision): string => renderDecision(audit, decision);
   const team = teamRows(audit).flat();
   return `${[
     `# Skill audit of ${localDay(audit.at)}: ${auditHeadline(audit)}`,
     ...(audit.madeUp ? ['A demo: these skills and their history are made up.'] : []),
-    prose(audit, `${describeScope(audit)} ${describeNews(audit)} ${describeSpending(audit)}`),
-    ...section(
-      'Decisions',
-      toMake.map((decision) => renderDecision(audit, decision)),
-    ),
-    ...section(
-      'Worth knowing',
-      notes.map((note) => renderDecision(audit, note)),
-    ),
+    escapeProse(audit, `${describeScope(audit)} ${describeNews(audit)} ${describeSpending(audit)}`),
+    ...section('Decisions', toMake.map(render)),
+    ...section('Worth knowing', notes.map(render)),
     ...section('Skills in use', audit.skills.length > 0 ? [skillTable(audit)] : []),
-    ...section(TEAM_TITLE, team.length > 0 ? [TEAM_LEGEND, unlinked(markdownTable(TEAM_COLUMNS, team))] : []),
+    ...section(TEAM_TITLE, team.length > 0 ? [TEAM_LEGEND, preventAutolinks(markdownTable(TEAM_COLUMNS, team))] : []),
     ...section('Battles', audit.battles.length > 0 ? [battles] : []),
   ].join('\n\n')}\n`;
 }

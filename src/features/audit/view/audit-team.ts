@@ -30,7 +30,7 @@ export function teamRows({ usage, team }: Audit): string[][][] {
   });
 }
 
-/** What came of the push, as a sentence. Empty when no server is set. */
+/** The result of the push, as a sentence. Empty when no server is set. */
 export function describePushed({ team }: Audit): string {
   if (team === null) return '';
   if (team.pushed === null) return "Nothing was pushed: the team's server could not be used.";

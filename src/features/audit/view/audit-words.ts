@@ -27,10 +27,10 @@ export function describeNews({ findings, previousAt, resolved }: Audit): string 
 }
 
 export function describeScope(audit: Audit): string {
-  return `${describeCover(audit)} ${describePushed(audit)}`.trim();
+  return `${describeCoverage(audit)} ${describePushed(audit)}`.trim();
 }
 
-function describeCover({ usage, skills }: Audit): string {
+function describeCoverage({ usage, skills }: Audit): string {
   const { from, to, sessions } = usage.observed;
   const installed = counted(listedSkills(usage).length, 'installed skill');
   if (from === null || to === null)
@@ -47,7 +47,7 @@ export function paidBy(payers: readonly string[]): string {
 export function describeSpending({ spending: { spentUsd, leftUsd, weeklyUsd, payers }, madeUp }: Audit): string {
   if (madeUp) return "No model was called: the battle's trials are made up too.";
   if (weeklyUsd === 0) return 'No model was called, since budget.weeklyUsd is not set.';
-  return `${spentUsd > 0 ? `It spent ${usd(spentUsd)}` : 'It spent nothing'} of the ${usd(spentUsd + leftUsd)} open to it from this week's ${usd(weeklyUsd)}${paidBy(payers)}.`;
+  return `${spentUsd > 0 ? `It spent ${usd(spentUsd)}` : 'It spent nothing'} of the ${usd(spentUsd + leftUsd)} available from this week's ${usd(weeklyUsd)}${paidBy(payers)}.`;
 }
 
 export function describeListing({ usage }: Audit): string {
@@ -66,7 +66,7 @@ export function withTilde({ home }: Audit, text: string): string {
   return home.length > 1 ? ` ${text}`.replaceAll(` ${home}/`, ' ~/').slice(1) : text;
 }
 
-/** What tells a skill from a namesake. */
+/** Tells skills of the same name apart. */
 export function placeOf(audit: Audit, { path, project }: AuditedSkill): string {
   if (path === null) return 'not installed';
   return project === null ? '' : withTilde(audit, project);

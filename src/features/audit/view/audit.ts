@@ -15,35 +15,35 @@ import {
 } from './audit-words.ts';
 
 const STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', note: 'dim' };
-const SHOWN_OF_GROUP = 3;
-const NAMED_IN_NOTE = 5;
+const MAX_SHOWN_PER_GROUP = 3;
+const MAX_NAMES_IN_NOTE = 5;
 const MAX_MESSAGE = 700;
 const INDENT = '   ';
 
-function nextStep(terminal: Terminal, audit: Audit, { action }: RankedFinding, indent: string): string {
+function renderNextStep(terminal: Terminal, audit: Audit, { action }: RankedFinding, indent: string): string {
   return `${indent}Next: ${paint(terminal, 'cyan', withTilde(audit, inert(action)).replaceAll('\n', ' '))}`;
 }
 
-function renderAlone(terminal: Terminal, audit: Audit, finding: RankedFinding, advice: string): string[] {
-  const said = (text: string, hanging: string): string =>
+function renderSingleFinding(terminal: Terminal, audit: Audit, finding: RankedFinding, advice: string): string[] {
+  const renderParagraph = (text: string, hanging: string): string =>
     wrap(terminal, oneLine(withTilde(audit, text), MAX_MESSAGE), INDENT, hanging);
   return [
-    said(finding.message, INDENT),
-    ...finding.evidence.map((line) => paint(terminal, 'dim', said(line, `${INDENT}  `))),
-    said(advice, INDENT),
-    nextStep(terminal, audit, finding, INDENT),
+    renderParagraph(finding.message, INDENT),
+    ...finding.evidence.map((line) => paint(terminal, 'dim', renderParagraph(line, `${INDENT}  `))),
+    renderParagraph(advice, INDENT),
+    renderNextStep(terminal, audit, finding, INDENT),
   ];
 }
 
 function renderGroup(terminal: Terminal, audit: Audit, { findings, advice }: Decision): string[] {
-  const shown = findings.slice(0, SHOWN_OF_GROUP).flatMap((finding) => {
+  const shown = findings.slice(0, MAX_SHOWN_PER_GROUP).flatMap((finding) => {
     const text = `${finding.skill === undefined ? '' : `${finding.skill}: `}${withTilde(audit, finding.message)}`;
     return [
       wrap(terminal, oneLine(text, MAX_MESSAGE), `${INDENT}- `, `${INDENT}  `),
-      nextStep(terminal, audit, finding, `${INDENT}  `),
+      renderNextStep(terminal, audit, finding, `${INDENT}  `),
     ];
   });
-  const more = findings.length - SHOWN_OF_GROUP;
+  const more = findings.length - MAX_SHOWN_PER_GROUP;
   return [
     wrap(terminal, advice, INDENT),
     ...shown,
@@ -51,7 +51,7 @@ function renderGroup(terminal: Terminal, audit: Audit, { findings, advice }: Dec
   ];
 }
 
-function titleOf(audit: Audit, decision: Decision): string {
+function formatTitle(audit: Audit, decision: Decision): string {
   const label = newLabel(audit, decision);
   return `${oneLine(decision.title)}${label && ` [${label.toLowerCase()}]`}`;
 }
@@ -61,18 +61,18 @@ function renderDecision(terminal: Terminal, audit: Audit, decision: Decision, nu
   const word = paint(terminal, STYLES[severity], `${SEVERITY_WORDS[severity]}:`);
   const alone = findings.length === 1 && findings[0];
   return [
-    `${number}. ${word} ${paint(terminal, 'bold', titleOf(audit, decision))}`,
-    ...(alone ? renderAlone(terminal, audit, alone, advice) : renderGroup(terminal, audit, decision)),
+    `${number}. ${word} ${paint(terminal, 'bold', formatTitle(audit, decision))}`,
+    ...(alone ? renderSingleFinding(terminal, audit, alone, advice) : renderGroup(terminal, audit, decision)),
   ].join('\n');
 }
 
 function renderNote(terminal: Terminal, audit: Audit, note: Decision): string {
   const names = note.findings.flatMap(({ skill }) => skill ?? []);
   const first = note.findings[0] as RankedFinding;
-  const more = names.length > NAMED_IN_NOTE ? ` and ${names.length - NAMED_IN_NOTE} more` : '';
+  const more = names.length > MAX_NAMES_IN_NOTE ? ` and ${names.length - MAX_NAMES_IN_NOTE} more` : '';
   const detail =
-    names.length > 1 ? `${names.slice(0, NAMED_IN_NOTE).join(', ')}${more}.` : withTilde(audit, first.message);
-  return `${wrap(terminal, oneLine(`${titleOf(audit, note)}: ${detail}`, MAX_MESSAGE), ' - ', INDENT)}\n${nextStep(terminal, audit, first, INDENT)}`;
+    names.length > 1 ? `${names.slice(0, MAX_NAMES_IN_NOTE).join(', ')}${more}.` : withTilde(audit, first.message);
+  return `${wrap(terminal, oneLine(`${formatTitle(audit, note)}: ${detail}`, MAX_MESSAGE), ' - ', INDENT)}\n${renderNextStep(terminal, audit, first, INDENT)}`;
 }
 
 /** With `quiet`, the findings alone, and nothing when there are none. */
@@ -94,6 +94,6 @@ export function renderAudit(
     `${paint(terminal, 'bold', `Audit of ${localDay(audit.at)}: ${auditHeadline(audit)}`)}\n${wrap(terminal, withTilde(audit, `${describeScope(audit)} ${describeNews(audit)}`))}`,
     ...findings,
     ...renderTeamSection(terminal, audit),
-    `${wrap(terminal, `${describeSpending(audit)} The report is also kept as .md and .json.`)}\nReport: ${shownPath(terminal, reports.html)}`,
+    `${wrap(terminal, `${describeSpending(audit)} The report is also saved as .md and .json.`)}\nReport: ${shownPath(terminal, reports.html)}`,
   ].join('\n\n');
 }

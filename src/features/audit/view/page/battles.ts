@@ -6,7 +6,7 @@ import { withTilde } from '../audit-words.ts';
 import { scoreLine } from './charts.ts';
 import { type Html, html } from './html.ts';
 
-const STATES: Readonly<Record<BattleStatus, string>> = {
+const STATUS_LABELS: Readonly<Record<BattleStatus, string>> = {
   'needs-tasks': 'Waiting for confirmed tasks',
   queued: 'Queued',
   stopped: 'Stopped part-way',
@@ -28,7 +28,7 @@ function battleCard(audit: Audit, battle: BattleSummary): Html {
     ? html`<table class="figures"><thead><tr><th scope="col">Contender</th><td></td><th scope="col">Score</th><th scope="col"><abbr title="95% interval">Range</abbr></th></tr></thead><tbody>${standings.map(standingRow)}</tbody></table>`
     : standings.length > 0 && html`<p>Contenders: ${standings.map(({ name }) => name).join(', ')}.</p>`;
   const remarks = [stop?.message, ...(status === 'done' ? caveats : []), report && `Report: ${report}`];
-  return html`<div class="card"><h3>${winner === null ? STATES[status] : `Winner: ${winner}`}</h3>
+  return html`<div class="card"><h3>${winner === null ? STATUS_LABELS[status] : `Winner: ${winner}`}</h3>
     <p class="quiet">${cause} · ${localDay(ranAt ?? createdAt)} · ${usd(costUsd)} spent</p>${scores}
     ${remarks.map((remark) => remark && html`<p class="quiet">${withTilde(audit, remark)}</p>`)}
     ${status !== 'done' && html`<code>skill-health battle --resume ${id}</code>`}</div>`;

@@ -6,10 +6,10 @@ import type { Standing } from '../../../../core/domain/battle.ts';
 import type { Activity, Periods } from '../../activity.ts';
 import { type Html, html } from './html.ts';
 
-// Across, everything is in per cent, and down in pixels: a chart fills any width and its text keeps its size.
+// x is in per cent and y in pixels, so that a chart fills any width and its text keeps its size.
 const [RATE_TOP, RATE_BOTTOM, USES_TOP, USES_BOTTOM, HEIGHT] = [28, 112, 140, 172, 194];
 const HEALTHY = 80;
-/** The room, in per cent, that a revision's label takes on a phone. */
+/** The width, in per cent, of a revision's label on a phone. */
 const LABEL_WIDTH = 34;
 
 function barPath(values: readonly number[], bottom: number, height: number): string {
@@ -19,7 +19,7 @@ function barPath(values: readonly number[], bottom: number, height: number): str
   return values.map(bar).join('');
 }
 
-/** A small picture of use, beside the figure that says the same. */
+/** A small chart of use. It is hidden from screen readers, since the count is beside it. */
 export function sparkline({ uses }: Activity): Html {
   return html`<svg class="spark" viewBox="0 0 ${uses.length} 22" preserveAspectRatio="none" aria-hidden="true"><path class="base" d="M0 21.5H${uses.length}"/><path class="bars" d="${barPath(uses, 21, 20)}"/></svg>`;
 }
@@ -37,7 +37,7 @@ function editMarks({ edits }: Activity, across: (at: number) => number): Html[] 
   });
 }
 
-function inWords({ uses, passRates, edits }: Activity, { from }: Periods, unit: string): string {
+function describeChart({ uses, passRates, edits }: Activity, { from }: Periods, unit: string): string {
   const rates = passRates.flatMap((rate) => (rate === null ? [] : `${rate}%`));
   return [
     `Uses a ${unit} since ${localDay(from)}: ${uses.join(', ')}.`,
@@ -63,7 +63,7 @@ export function timeline(activity: Activity, periods: Periods): Html {
   const date = (share: number, anchor: string): Html =>
     html`<text x="${share}%" y="${HEIGHT - 4}" text-anchor="${anchor}">${shortDay(across.invert(share))}</text>`;
   return html`<figure class="timeline">
-    <svg height="${HEIGHT}" role="img" aria-label="${inWords(activity, periods, unit)}">
+    <svg height="${HEIGHT}" role="img" aria-label="${describeChart(activity, periods, unit)}">
     ${[level(down(100), '100%', 'base'), level(down(HEALTHY), '80%', 'band'), level(down(0), '0%', 'base')]}
     ${level(USES_BOTTOM, '', 'base')}${most > 0 && html`<text x="-8" y="${USES_TOP + 8}" text-anchor="end">${most}×</text>`}
     <svg viewBox="0 0 ${count} ${HEIGHT}" preserveAspectRatio="none"><path class="bars" d="${barPath(activity.uses, USES_BOTTOM, USES_BOTTOM - USES_TOP)}"/><path class="rate" d="${path}"/></svg>
@@ -76,7 +76,7 @@ export function timeline(activity: Activity, periods: Periods): Html {
     </figure>`;
 }
 
-/** One value against the largest, beside the figure itself. */
+/** A bar for one value, scaled to the largest. */
 export function meter(value: number, most: number): Html {
   const width = scaleLinear([0, Math.max(1, most)], [0, 100]);
   return html`<svg class="meter" height="10" aria-hidden="true"><rect class="bars" width="${value > 0 ? Math.max(0.6, width(value)) : 0}%" height="10" rx="2"/></svg>`;

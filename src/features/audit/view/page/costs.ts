@@ -7,19 +7,21 @@ import { type Html, html } from './html.ts';
 
 const SHOWN_SKILLS = 8;
 
-function tokensOf({ activity }: AuditedSkill): number {
+function totalRunTokens({ activity }: AuditedSkill): number {
   return activity.inputTokens + activity.outputTokens;
 }
 
 function runCosts({ skills }: Audit): Html {
-  const costly = skills.filter((skill) => tokensOf(skill) > 0).sort((a, b) => tokensOf(b) - tokensOf(a));
-  const most = costly[0] ? tokensOf(costly[0]) : 0;
+  const costly = skills
+    .filter((skill) => totalRunTokens(skill) > 0)
+    .sort((a, b) => totalRunTokens(b) - totalRunTokens(a));
+  const most = costly[0] ? totalRunTokens(costly[0]) : 0;
   const rows = costly.slice(0, SHOWN_SKILLS).map((skill) => {
     const { inputTokens, outputTokens } = skill.activity;
-    return html`<tr><th scope="row">${skill.name}</th><td class="wide">${meter(tokensOf(skill), most)}</td><td>${compact(inputTokens)}</td><td>${compact(outputTokens)}</td></tr>`;
+    return html`<tr><th scope="row">${skill.name}</th><td class="wide">${meter(totalRunTokens(skill), most)}</td><td>${compact(inputTokens)}</td><td>${compact(outputTokens)}</td></tr>`;
   });
   const rest = costly.slice(SHOWN_SKILLS);
-  const restTokens = compact(rest.reduce((sum, skill) => sum + tokensOf(skill), 0));
+  const restTokens = compact(rest.reduce((sum, skill) => sum + totalRunTokens(skill), 0));
   return html`<div class="card"><h3>In runs, over 30 days</h3>${
     rows.length > 0 &&
     html`<table class="figures"><thead><tr><th scope="col">Skill</th><td></td><th scope="col">In</th><th scope="col">Out</th></tr></thead><tbody>${rows}</tbody></table>`

@@ -7,7 +7,7 @@ import { timeline } from './charts.ts';
 import { type Html, html } from './html.ts';
 import { skillId } from './skills.ts';
 
-const SHOWN_OF_GROUP = 3;
+const MAX_SHOWN_PER_GROUP = 3;
 const MAX_MESSAGE = 1500;
 const SIGNS: Readonly<Record<Severity, string>> = { error: '■', warning: '▲', note: '○' };
 
@@ -15,7 +15,7 @@ function nextStep(action: string): Html {
   return html`<p class="command"><code>${action}</code><button class="copy" hidden>Copy</button></p>`;
 }
 
-function said(audit: Audit, text: string): string {
+function formatMessage(audit: Audit, text: string): string {
   return oneLine(withTilde(audit, text), MAX_MESSAGE);
 }
 
@@ -24,31 +24,31 @@ function linkedName(audit: Audit, { skill: name, path }: RankedFinding, text: st
   return skill ? html`<a href="#${skillId(audit, skill)}">${text}</a>` : null;
 }
 
-function age(audit: Audit, { isNew, since }: RankedFinding): string {
+function describeAge(audit: Audit, { isNew, since }: RankedFinding): string {
   if (audit.previousAt === null || isNew) return '';
   return `Open since ${localDay(since)}`;
 }
 
-function alone(audit: Audit, finding: RankedFinding, advice: string): Html {
+function singleFinding(audit: Audit, finding: RankedFinding, advice: string): Html {
   const declined = finding.kind === 'confirmed-decline' && audit.skills.find(({ path }) => path === finding.path);
   const link = linkedName(audit, finding, 'See its runs');
-  return html`<div class="${declined ? 'split' : 'plain'}"><div><p>${said(audit, finding.message)}</p>
-    <ul class="evidence">${[...finding.evidence, age(audit, finding)].map((line) => line && html`<li>${said(audit, line)}</li>`)}</ul>
+  return html`<div class="${declined ? 'split' : 'plain'}"><div><p>${formatMessage(audit, finding.message)}</p>
+    <ul class="evidence">${[...finding.evidence, describeAge(audit, finding)].map((line) => line && html`<li>${formatMessage(audit, line)}</li>`)}</ul>
     <p class="advice">${advice} ${link}</p>${nextStep(withTilde(audit, finding.action))}</div>${declined && timeline(declined.activity, audit.periods)}</div>`;
 }
 
-function member(audit: Audit, finding: RankedFinding): Html {
+function groupedFinding(audit: Audit, finding: RankedFinding): Html {
   const { skill, message, evidence, action, isNew } = finding;
   const name = skill !== undefined && html`<b class="who">${linkedName(audit, finding) ?? skill}</b> `;
-  const lines = [...evidence, age(audit, finding)].filter(Boolean).map((line) => said(audit, line));
-  return html`<li><div>${name}${isNew && audit.previousAt !== null && html`<span class="new">New</span> `}${said(audit, message)}<small>${lines.join(' · ')}</small></div>${nextStep(withTilde(audit, action))}</li>`;
+  const lines = [...evidence, describeAge(audit, finding)].filter(Boolean).map((line) => formatMessage(audit, line));
+  return html`<li><div>${name}${isNew && audit.previousAt !== null && html`<span class="new">New</span> `}${formatMessage(audit, message)}<small>${lines.join(' · ')}</small></div>${nextStep(withTilde(audit, action))}</li>`;
 }
 
-function body(audit: Audit, { findings, advice }: Decision): Html {
-  if (findings.length === 1) return alone(audit, findings[0] as RankedFinding, advice);
-  const members = findings.map((finding) => member(audit, finding));
-  // One more line takes no more room than the offer to show it.
-  const shown = members.length === SHOWN_OF_GROUP + 1 ? members.length : SHOWN_OF_GROUP;
+function decisionBody(audit: Audit, { findings, advice }: Decision): Html {
+  if (findings.length === 1) return singleFinding(audit, findings[0] as RankedFinding, advice);
+  const members = findings.map((finding) => groupedFinding(audit, finding));
+  // Show a single extra finding, since a "1 more" link would take the same space.
+  const shown = members.length === MAX_SHOWN_PER_GROUP + 1 ? members.length : MAX_SHOWN_PER_GROUP;
   const rest = members.slice(shown);
   return html`<p class="advice">${advice}</p><ul class="members">${members.slice(0, shown)}</ul>${
     rest.length > 0 &&
@@ -56,7 +56,7 @@ function body(audit: Audit, { findings, advice }: Decision): Html {
   }`;
 }
 
-function heading(audit: Audit, decision: Decision): Html {
+function decisionHeading(audit: Audit, decision: Decision): Html {
   const { severity, title } = decision;
   const label = newLabel(audit, decision);
   return html`<span class="tag ${severity}"><span aria-hidden="true">${SIGNS[severity]}</span> ${SEVERITY_WORDS[severity]}</span> <span>${title}</span>${label && html` <span class="new">${label}</span>`}`;
@@ -66,10 +66,11 @@ export function decisionSections(audit: Audit): Html {
   const { toMake, notes } = splitDecisions(audit);
   const cards = toMake.map(
     (each) =>
-      html`<li class="card decision is-${each.severity}"><h3>${heading(audit, each)}</h3>${body(audit, each)}</li>`,
+      html`<li class="card decision is-${each.severity}"><h3>${decisionHeading(audit, each)}</h3>${decisionBody(audit, each)}</li>`,
   );
   const rows = notes.map(
-    (each) => html`<details class="aside"><summary>${heading(audit, each)}</summary>${body(audit, each)}</details>`,
+    (each) =>
+      html`<details class="aside"><summary>${decisionHeading(audit, each)}</summary>${decisionBody(audit, each)}</details>`,
   );
   return html`<section id="decisions" aria-labelledby="decisions-title"><h2 id="decisions-title" class="unseen">Decisions</h2>
     ${cards.length > 0 && html`<ol class="decisions">${cards}</ol>`}

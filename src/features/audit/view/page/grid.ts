@@ -12,7 +12,7 @@ const MAX_TEXT = 500;
 
 type Column = SampledExecution & { readonly day: string };
 
-/** Each outcome has a sign of its own, so that none is told by colour alone. */
+/** Each outcome has its own symbol, so that colour is never the only cue. */
 const OUTCOMES: Readonly<Record<Outcome, { readonly sign: string; readonly word: string }>> = {
   met: { sign: '✓', word: 'Met' },
   unmet: { sign: '✕', word: 'Unmet' },
@@ -52,7 +52,7 @@ function row(id: string, assertion: AssessedAssertion, sample: readonly Column[]
   return html`<tr><th scope="row">${text}<small><b class="${verdict}">${verdict}${score}</b>${critical && ' · critical'}</small></th>${cells}</tr>`;
 }
 
-/** Assertions by sampled runs, oldest on the left as in the chart. `id` is the page's own for the skill. */
+/** A table of assertions by sampled runs, oldest on the left as in the chart. `id` is the skill's element id. */
 export function grid(id: string, { assertions, sample, passRate }: Assessment): Html {
   if (sample.length === 0 && passRate === null) return html`<p class="quiet">No run of it can be graded.</p>`;
   const runs = sample.map((run) => ({ ...run, day: localDay(run.at) })).reverse();

@@ -2,7 +2,7 @@ import { inert } from '../../../../core/text/terminal.ts';
 
 const MARKUP = Symbol('markup');
 
-/** Markup that is known to be ours. Only this file can make one. */
+/** Trusted markup. Only this file can create it. */
 export interface Html {
   readonly [MARKUP]: string;
 }
@@ -12,24 +12,24 @@ type Part = Html | string | number | false | null | undefined | readonly Part[];
 /** Most values need no change, and a large page has a hundred thousand of them. */
 const PLAIN = /^[\w .,:/%-]*$/;
 
-function escaped(text: string): string {
+function escapeHtml(text: string): string {
   return PLAIN.test(text) ? text : inert(text).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
-function written(part: Part): string {
+function renderPart(part: Part): string {
   if (part === false || part === null || part === undefined) return '';
   if (typeof part === 'number') return `${Math.round(part * 10) / 10}`;
-  if (typeof part === 'string') return escaped(part);
-  return MARKUP in part ? part[MARKUP] : part.map(written).join('');
+  if (typeof part === 'string') return escapeHtml(part);
+  return MARKUP in part ? part[MARKUP] : part.map(renderPart).join('');
 }
 
-const tidied = new WeakMap<TemplateStringsArray, readonly string[]>();
+const trimmedTemplates = new WeakMap<TemplateStringsArray, readonly string[]>();
 
 /** Every value is escaped, for text and for quoted attributes, unless it came from this tag. */
 export function html(strings: TemplateStringsArray, ...parts: readonly Part[]): Html {
-  const pieces = tidied.get(strings) ?? strings.map((piece) => piece.replace(/\n\s*/g, '\n'));
-  tidied.set(strings, pieces);
-  return { [MARKUP]: pieces.reduce((sofar, piece, index) => sofar + written(parts[index - 1]) + piece) };
+  const pieces = trimmedTemplates.get(strings) ?? strings.map((piece) => piece.replace(/\n\s*/g, '\n'));
+  trimmedTemplates.set(strings, pieces);
+  return { [MARKUP]: pieces.reduce((result, piece, index) => result + renderPart(parts[index - 1]) + piece) };
 }
 
 /** For the page's style sheet and script. It takes no values, so nothing of a user's can get in. */

@@ -11,13 +11,13 @@ import { skillsSection } from './skills.ts';
 import { STYLE } from './style.ts';
 import { teamSection } from './team.ts';
 
-/** Nothing loads, and no style or script counts but the two that we wrote, should escaping ever fail. */
-function policy(): string {
+/** In case escaping ever fails, the page may load nothing, and may use only our own style sheet and script. */
+function contentSecurityPolicy(): string {
   const hash = (code: Html): string => `'sha256-${createHash('sha256').update(sourceOf(code)).digest('base64')}'`;
   return `default-src 'none'; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}; base-uri 'none'; form-action 'none'`;
 }
 
-function tally({ usage, skills }: Audit): Html {
+function summaryCounts({ usage, skills }: Audit): Html {
   const assessments = skills.flatMap(({ assessment, path }) => (path !== null && assessment) || []);
   const alarmed = (alarm: string): number => assessments.filter((each) => each.alarm === alarm).length;
   const figures = [
@@ -35,7 +35,7 @@ function tally({ usage, skills }: Audit): Html {
 export function auditPage(audit: Audit): string {
   const page = html`<!doctype html>
     <html lang="en"><head><meta charset="utf-8">
-    <meta http-equiv="Content-Security-Policy" content="${policy()}">
+    <meta http-equiv="Content-Security-Policy" content="${contentSecurityPolicy()}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>Skill audit of ${localDay(audit.at)}: ${auditHeadline(audit)}</title>
     <style>${STYLE}</style></head><body>
@@ -43,7 +43,7 @@ export function auditPage(audit: Audit): string {
     <nav aria-label="Sections">${audit.skills.length > 0 && html`<a href="#skills">Use and health</a>`}<a href="#cost">Token cost</a><a href="#battles">Battles</a></nav></div>
     ${audit.madeUp && html`<p class="made-up">A demo: these skills and their history are made up.</p>`}
     <h1>${auditHeadline(audit)}</h1>
-    <p class="quiet lede">${withTilde(audit, describeScope(audit))} ${describeNews(audit)}</p>${tally(audit)}</header>
+    <p class="quiet lede">${withTilde(audit, describeScope(audit))} ${describeNews(audit)}</p>${summaryCounts(audit)}</header>
     <main>${[decisionSections(audit), skillsSection(audit), teamSection(audit), costSection(audit), battleSection(audit)]}</main>
     <footer class="quiet">${describeSpending(audit)} This page quotes your sessions, with secrets masked: read it before you share it.</footer>
     <script>${SCRIPT}</script></body></html>`;

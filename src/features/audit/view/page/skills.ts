@@ -7,7 +7,7 @@ import { GRID_LEGEND, grid } from './grid.ts';
 import { type Html, html } from './html.ts';
 
 const SHOWN_SKILLS = 15;
-const SUITES: Readonly<Record<string, string>> = {
+const SUITE_LABELS: Readonly<Record<string, string>> = {
   general: 'the general suite, which shows only whether runs went smoothly',
   starter: 'a starter suite',
 };
@@ -17,7 +17,7 @@ export function skillId(audit: Audit, skill: AuditedSkill): string {
   return `skill-${audit.skills.indexOf(skill) + 1}`;
 }
 
-function stateOf({ assessment }: AuditedSkill): { readonly tone: string; readonly word: string } {
+function healthBadge({ assessment }: AuditedSkill): { readonly tone: string; readonly word: string } {
   if (assessment === null) return { tone: 'error', word: '■ not assessed' };
   if (assessment.alarm === 'confirmed') return { tone: 'error', word: '■ confirmed decline' };
   if (assessment.health === 'unknown') return { tone: 'note', word: '○ too little graded' };
@@ -25,12 +25,12 @@ function stateOf({ assessment }: AuditedSkill): { readonly tone: string; readonl
   return { tone: 'warning', word: `▲ ${assessment.health}${assessment.alarm === 'suspected' ? ', unconfirmed' : ''}` };
 }
 
-function facts(audit: Audit, { activity, assessment, path }: AuditedSkill): Html {
+function skillDetails(audit: Audit, { activity, assessment, path }: AuditedSkill): Html {
   const { total, lastAt, inputTokens, outputTokens } = activity;
   const sentences = [
     `${counted(total, 'use')} in all${lastAt === null ? '' : `, the last on ${localDay(lastAt)}`}.`,
     inputTokens + outputTokens > 0 && `${compact(inputTokens)} tokens in and ${compact(outputTokens)} out in 30 days.`,
-    assessment && `Graded on ${SUITES[assessment.suite.origin] ?? 'its own suite'}.`,
+    assessment && `Graded on ${SUITE_LABELS[assessment.suite.origin] ?? 'its own suite'}.`,
   ];
   return html`<p class="quiet facts">${sentences.filter(Boolean).join(' ')}${path !== null && html` <span class="path">${withTilde(audit, path)}</span>`}</p>`;
 }
@@ -38,14 +38,14 @@ function facts(audit: Audit, { activity, assessment, path }: AuditedSkill): Html
 function skillRow(audit: Audit, skill: AuditedSkill): Html {
   const { name, activity, assessment } = skill;
   const id = skillId(audit, skill);
-  const { tone, word } = stateOf(skill);
+  const { tone, word } = healthBadge(skill);
   const place = placeOf(audit, skill);
   return html`<details class="skill" id="${id}"${skill === audit.skills[0] && html` open`}><summary>
     <span class="name">${name}${place && html` <small>${place}</small>`}</span>${sparkline(activity)}
     <span class="uses">${counted(activity.recent, 'use')}</span>
     <span class="rate"><span class="unseen">pass rate </span>${percent(assessment?.passRate)}</span>
     <span class="state ${tone}">${word}</span></summary>
-    <div class="body">${timeline(activity, audit.periods)}<div class="scroll">${assessment && grid(id, assessment)}</div>${facts(audit, skill)}</div>
+    <div class="body">${timeline(activity, audit.periods)}<div class="scroll">${assessment && grid(id, assessment)}</div>${skillDetails(audit, skill)}</div>
     </details>`;
 }
 

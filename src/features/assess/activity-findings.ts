@@ -1,0 +1,57 @@
+import { DAY, localDay } from '../../core/base/time.ts';
+import { command, counted } from '../../core/base/wording.ts';
+import type { Finding } from '../../core/domain/finding.ts';
+import { shortId } from '../../core/domain/invocation.ts';
+import type { Run } from '../../core/domain/marks.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import type { Loaded } from './history.ts';
+import { hookOnlyTimes, type Target } from './target.ts';
+
+const MIN_RUNS_PER_MONTH = 3;
+
+/** Findings about how often the skill runs, and how often it is interrupted. `runs` are oldest first. */
+export function* activityFindings(
+  { store, now }: Workspace,
+  target: Target,
+  runs: readonly Run[],
+  sample: readonly Loaded[],
+): Iterable<Finding> {
+  const monthAgo = now() - 30 * DAY;
+  const runTimes = runs.map(({ at }) => at);
+  // Uses that only a hook saw take another query, so they are counted only when they could change a finding.
+  const hasEnough = sample.length > 0 && (runTimes.at(-MIN_RUNS_PER_MONTH) ?? 0) >= monthAgo;
+  const times = hasEnough ? runTimes : runTimes.concat(hookOnlyTimes(store, target)).sort((a, b) => a - b);
+  const thisMonth = times.filter((at) => at >= monthAgo).length;
+  const lastAt = times.at(-1);
+  const history = command('history', target.name);
+  if (thisMonth < MIN_RUNS_PER_MONTH) {
+    const use =
+      lastAt === undefined
+        ? 'The history has no run of it.'
+        : `It ${thisMonth > 0 ? `ran ${counted(thisMonth, 'time')}` : 'has not run'} in the last 30 days (last on ${localDay(lastAt)}).`;
+    const message = `${use} Fewer than three runs a month means that it is seldom needed, or that its description does not trigger.`;
+    yield { kind: 'few-runs', message, action: times.length > 0 ? history : command('usage') };
+  }
+  if (times.length > 0 && sample.length === 0) {
+    const message = `Of its ${counted(times.length, 'run')}, none can be graded: each is still going on, has been erased, or has no transcript.`;
+    yield { kind: 'no-executions', message, action: history };
+  }
+
+  const sampledIds = new Set(sample.map(({ run }) => run.id));
+  const recent = runs.filter(({ id, at, gradable }) => gradable && (at >= monthAgo || sampledIds.has(id)));
+  const interrupted = recent.filter(({ ended }) => ended === 'interrupted').reverse();
+  if (!interrupted[0]) return;
+  const inSample = sample.flatMap(({ run, execution }) => (execution.ended === 'interrupted' ? shortId(run.id) : []));
+  const summary = {
+    message: `You interrupted ${inSample.length} of ${counted(sample.length, 'sampled run')}.`,
+    action: command('show', ...inSample.slice(0, 1)),
+    evidence: [`Interrupted runs: ${inSample.join(' ')}`],
+  };
+  yield {
+    kind: 'interrupted',
+    message: `You interrupted ${interrupted.length} of its ${counted(recent.length, 'recent run')}.`,
+    action: command('show', shortId(interrupted[0].id)),
+    // People also interrupt runs that are going well, so an audit reports only frequent interruptions.
+    inAudit: inSample.length >= Math.max(2, sample.length / 2) ? summary : null,
+  };
+}
