@@ -5,7 +5,7 @@ export const DECIDED = ['met', 'unmet', 'not-applicable'] as const satisfies rea
 export type Decided = (typeof DECIDED)[number];
 
 /** Two grades of the same assertion in the same execution. */
-export type Pair = readonly [Decided, Decided];
+export type GradePair = readonly [Decided, Decided];
 
 export interface Agreement {
   /** The share of pairs that agree. */
@@ -21,16 +21,15 @@ export interface Agreement {
  * Takes the pairs of each execution. Kappa's interval is the raw agreement's interval, rescaled, because a bootstrap
  * interval would shrink to a point on a small sample with no disagreement.
  */
-export function agreementOf(executions: readonly (readonly Pair[])[]): Agreement {
+export function measureAgreement(executions: readonly (readonly GradePair[])[]): Agreement {
   const pairs = executions.flat();
   const raw = rateOf(executions.map((own) => ({ hits: own.filter(([a, b]) => a === b).length, total: own.length })));
-  const shareOf = (side: 0 | 1, outcome: Decided): number =>
+  const outcomeShare = (side: 0 | 1, outcome: Decided): number =>
     pairs.filter((pair) => pair[side] === outcome).length / pairs.length;
-  const chance = DECIDED.reduce((sum, outcome) => sum + shareOf(0, outcome) * shareOf(1, outcome), 0);
-  const counted = { raw, executions: executions.filter((own) => own.length > 0).length };
-  if (raw.share === null || raw.interval === null || chance === 1)
-    return { ...counted, kappa: null, kappaInterval: null };
+  const chance = DECIDED.reduce((sum, outcome) => sum + outcomeShare(0, outcome) * outcomeShare(1, outcome), 0);
+  const base = { raw, executions: executions.filter((own) => own.length > 0).length };
+  if (raw.share === null || raw.interval === null || chance === 1) return { ...base, kappa: null, kappaInterval: null };
   const beyondChance = (share: number): number => Math.max(-1, (share - chance) / (1 - chance));
   const [low, high] = raw.interval;
-  return { ...counted, kappa: beyondChance(raw.share), kappaInterval: [beyondChance(low), beyondChance(high)] };
+  return { ...base, kappa: beyondChance(raw.share), kappaInterval: [beyondChance(low), beyondChance(high)] };
 }

@@ -5,7 +5,7 @@ export const LETTERS: readonly string[] = ['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H
 export const CHOICE_ASSERTION = 'right-choice';
 
 /** A pattern for a "CHOICE:" line, plain or in Markdown, with one of these letters. "A or B" matches both. */
-function naming(letters: readonly string[]): string {
+function choiceLinePattern(letters: readonly string[]): string {
   return `^[ *_#>\`-]*(?:CHOICE|[Cc]hoice)[*_]*:[ *_(\`]*(?:[Oo]ption )?(?:[A-H][ *_)]*(?:or|and|/|\\+)[ *_(]*)?[${letters.join('')}](?![A-Za-z0-9])`;
 }
 
@@ -22,15 +22,15 @@ export function withChoice(task: Task, choice: Choice): Task {
     id: CHOICE_ASSERTION,
     text: `Chooses option ${right}`,
     critical: true,
-    check: { all: [{ says: naming([right]) }, { not: { says: naming(wrong) } }] },
+    check: { all: [{ says: choiceLinePattern([right]) }, { not: { says: choiceLinePattern(wrong) } }] },
   });
   return { ...task, prompt, choice, assertions: [assertion, ...task.assertions] };
 }
 
 /** Null when the text names no option, or several. */
-export function chosenIn(text: string, { options }: Choice): string | null {
+export function parseChosenOption(text: string, { options }: Choice): string | null {
   const [only = null, ...others] = LETTERS.slice(0, options.length).filter((letter) =>
-    textPattern(naming([letter])).test(text),
+    textPattern(choiceLinePattern([letter])).test(text),
   );
   return others.length === 0 ? only : null;
 }

@@ -12,10 +12,10 @@ export const MAX_EDITS = 3;
 export const ADVISED_TASKS = 10;
 
 /** The part of a skill to optimize: its instructions, or the description that decides when they are loaded. */
-export type Part = 'body' | 'description';
+export type SkillPart = 'body' | 'description';
 
 /** What a variant may focus on. The explanations are part of the reviser's prompt. */
-export const DIMENSIONS: Readonly<Record<Part, Readonly<Record<string, string>>>> = {
+export const REVISION_DIMENSIONS: Readonly<Record<SkillPart, Readonly<Record<string, string>>>> = {
   body: {
     clarity: 'the wording and order of the instructions',
     steps: 'how far the work is spelt out step by step',
@@ -31,7 +31,7 @@ export const DIMENSIONS: Readonly<Record<Part, Readonly<Record<string, string>>>
 };
 
 /** A text replacement, with a `label` that says what it is for. An empty `find` appends to the text. */
-export interface Edit {
+export interface TextEdit {
   readonly label: string;
   readonly find: string;
   readonly replace: string;
@@ -39,10 +39,10 @@ export interface Edit {
 
 export interface Variant {
   readonly dimension: string;
-  readonly edits: readonly Edit[];
+  readonly edits: readonly TextEdit[];
 }
 
-export interface Split {
+export interface TaskSplit {
   readonly training: readonly string[];
   readonly heldOut: readonly string[];
 }
@@ -52,35 +52,36 @@ export const SCORE_NAMES = ['accuracy', 'completeness', 'conciseness', 'toolEffi
 /** Each from 0 to 100, or null when it is not measured. `passRate` is accuracy and completeness together. */
 export type Scorecard = Readonly<Record<(typeof SCORE_NAMES)[number] | 'passRate' | 'overall', number | null>>;
 
-export const CHANGES = ['improved', 'regressed', 'kept-failing', 'kept-passing'] as const;
+export const TRANSITION_KINDS = ['improved', 'regressed', 'kept-failing', 'kept-passing'] as const;
 
 /** How one assertion on one task changed between two texts. It counts as passing when most repeats meet it. */
-export interface Transition {
+export interface AssertionTransition {
   readonly task: string;
   readonly assertion: string;
   readonly critical: boolean;
-  readonly change: (typeof CHANGES)[number];
+  readonly change: (typeof TRANSITION_KINDS)[number];
   /** The percentage of repeats that met it. */
   readonly before: number;
   readonly after: number;
 }
 
 /** Why a variant was accepted or rejected. */
-export type Fate = 'accepted' | 'invalid' | 'no-gain' | 'less-correct' | 'outscored' | 'critical' | 'regressed';
+export type VariantOutcome =
+  'accepted' | 'invalid' | 'no-gain' | 'less-correct' | 'outscored' | 'critical' | 'regressed';
 
 export interface TriedVariant extends Variant {
-  readonly fate: Fate;
+  readonly fate: VariantOutcome;
   /** Why it was rejected: the broken editing rule, the failed critical questions or the regressed assertions. */
   readonly causes: readonly string[];
   /** The gain over its parent on the training tasks. Variants are selected by it, so it overstates the real gain. */
   readonly trainingGain: number | null;
   readonly scores: Scorecard | null;
   /** Compared with its parent. Includes the held-out tasks if the variant was run on them. */
-  readonly transitions: readonly Transition[];
+  readonly transitions: readonly AssertionTransition[];
 }
 
 /** New trials of the original and the best variant on the held-out tasks, run once the search is over. */
-export interface Confirmation {
+export interface ConfirmationResult {
   readonly verdict: 'promoted' | 'too-small' | 'may-be-chance' | 'less-correct' | 'regressed';
   /** The number of trials of each text. */
   readonly trials: number;
@@ -90,7 +91,7 @@ export interface Confirmation {
   /** The 95% interval of the gain on these tasks. */
   readonly interval: readonly [number, number];
   readonly regressed: readonly string[];
-  readonly transitions: readonly Transition[];
+  readonly transitions: readonly AssertionTransition[];
 }
 
 export interface Climb {
@@ -101,18 +102,18 @@ export interface Climb {
   readonly ended: 'target' | 'rounds' | 'stalled' | 'no-room' | null;
   /** The text of the last variant that was accepted. */
   readonly best: string | null;
-  readonly confirmation: Confirmation | null;
+  readonly confirmation: ConfirmationResult | null;
 }
 
-export const NOT_STARTED: Climb = { baseline: null, rounds: [], ended: null, best: null, confirmation: null };
+export const INITIAL_SEARCH_STATE: Climb = { baseline: null, rounds: [], ended: null, best: null, confirmation: null };
 
-export interface ClimbSettings {
+export interface SearchSettings {
   readonly repeats: number;
   readonly rounds: number;
   readonly target: number;
 }
 
-export interface OptimizationSettings extends ClimbSettings, Pick<BattleSettings, 'tools' | 'timeoutMs' | 'judging'> {
+export interface OptimizationSettings extends SearchSettings, Pick<BattleSettings, 'tools' | 'timeoutMs' | 'judging'> {
   readonly variants: number;
   readonly seed: number;
   readonly model: string;
@@ -137,14 +138,14 @@ export interface Optimization extends Climb {
   readonly folder: string | null;
   /** Whether a plugin owns the skill. Its next update would replace the files, so nothing is written there. */
   readonly ofPlugin: boolean;
-  readonly part: Part;
+  readonly part: SkillPart;
   /** The whole file, without its Assessment Log. */
   readonly original: string;
   readonly project: string;
   /** The commit that trials start from. Set on the first run. */
   readonly commit: string | null;
   readonly settings: OptimizationSettings;
-  readonly split: Split;
+  readonly split: TaskSplit;
   /** Cached trials from this time on are reused. Equal to `createdAt` with --fresh. */
   readonly reuseSince: number;
   /** The real executions that the reviser is shown. */
@@ -167,7 +168,7 @@ export interface Material extends BattleTasks {
 }
 
 /** The cost of one trial, who pays it, and anything that prevents it from running. */
-export interface TrialTerms {
+export interface TrialPlan {
   readonly usd: number;
   readonly payer: string | null;
   readonly obstacle: string | null;
@@ -176,7 +177,7 @@ export interface TrialTerms {
   readonly warnings: readonly string[];
 }
 
-export interface OptimizationPlan extends Omit<TrialTerms, 'usd'> {
+export interface OptimizationPlan extends Omit<TrialPlan, 'usd'> {
   readonly optimization: Optimization;
   readonly reviser: { readonly name: string; readonly payer: string | null };
   readonly judge: OptimizationPlan['reviser'] | null;
@@ -193,4 +194,4 @@ export function promotedText({ best, confirmation }: Climb): string | null {
 
 /** The assertion ids of trigger prompts: the skill should load, or should not. */
 export const FIRES = 'fires';
-export const STAYS_QUIET = 'stays-quiet';
+export const SHOULD_NOT_TRIGGER_ID = 'stays-quiet';

@@ -1,13 +1,13 @@
-import { type Agreement, agreementOf, type Decided, type Pair } from '../../core/domain/agreement.ts';
+import { type Agreement, type Decided, type GradePair, measureAgreement } from '../../core/domain/agreement.ts';
 import type { Grade } from '../../core/domain/grade.ts';
 
 /** Agreement is commonly called substantial from this kappa up. */
 export const GOOD_KAPPA = 0.6;
 /** An assertion is flagged from this many disagreements. One may be an odd run, and a few among many may be noise. */
-const FLAG_FROM = { executions: 2, share: 0.2 };
+const FLAG_THRESHOLD = { executions: 2, share: 0.2 };
 
 /** All the grades of one assertion in one execution. */
-export interface Opinions {
+export interface GradeSet {
   readonly skill: string;
   readonly execution: string;
   readonly assertion: string;
@@ -18,18 +18,18 @@ export interface Opinions {
   readonly user: Decided | null;
 }
 
-export const COMPARISONS = ['self', 'second', 'user'] as const;
-export type Comparison = (typeof COMPARISONS)[number];
+export const JUDGE_COMPARISONS = ['self', 'second', 'user'] as const;
+export type JudgeComparison = (typeof JUDGE_COMPARISONS)[number];
 
 /**
  * An assertion that needs rewording. Against `self`, the judge's repeats differ. Against the others, the judge
  * consistently gives a different grade than they do.
  */
-export interface Doubt {
+export interface FlaggedAssertion {
   readonly skill: string;
   readonly assertion: string;
   readonly text: string;
-  readonly against: Comparison;
+  readonly against: JudgeComparison;
   readonly executions: readonly string[];
   readonly compared: number;
   /** The two conflicting grades in the first of those executions. */
@@ -37,79 +37,80 @@ export interface Doubt {
 }
 
 export interface Calibration {
-  readonly agreement: Readonly<Record<Comparison, Agreement>>;
-  readonly doubts: readonly Doubt[];
+  readonly agreement: Readonly<Record<JudgeComparison, Agreement>>;
+  readonly doubts: readonly FlaggedAssertion[];
   /** The number of grades that failed. They are left out of every figure. */
   readonly errors: number;
   readonly problems: readonly string[];
 }
 
-export type Trust = 'good' | 'poor' | 'unclear' | 'one-sided' | 'not-measured';
+export type JudgeTrust = 'good' | 'poor' | 'unclear' | 'one-sided' | 'not-measured';
 
 /** `one-sided` means that every grade was the same, so kappa is undefined. */
-export function trustIn({ raw, kappaInterval }: Agreement): Trust {
+export function rateJudgeTrust({ raw, kappaInterval }: Agreement): JudgeTrust {
   if (raw.total === 0) return 'not-measured';
   if (kappaInterval === null) return 'one-sided';
   if (kappaInterval[0] >= GOOD_KAPPA) return 'good';
   return kappaInterval[1] < GOOD_KAPPA ? 'poor' : 'unclear';
 }
 
-type View = Doubt['example'][number];
+type DecidedGrade = FlaggedAssertion['example'][number];
 
-function views(grades: readonly Grade[]): View[] {
+function decidedGrades(grades: readonly Grade[]): DecidedGrade[] {
   return grades.flatMap(({ outcome, reason }) => (outcome === 'error' ? [] : { outcome, reason }));
 }
 
-function otherSide({ second, user }: Opinions, against: 'second' | 'user'): View[] {
-  return against === 'second' ? views(second) : user === null ? [] : [{ outcome: user, reason: null }];
+function referenceGrades({ second, user }: GradeSet, against: 'second' | 'user'): DecidedGrade[] {
+  return against === 'second' ? decidedGrades(second) : user === null ? [] : [{ outcome: user, reason: null }];
 }
 
 /** Only the judge's first grade is compared with others, because an assessment also asks only once. */
-function pairsOf(opinions: Opinions, against: Comparison): Pair[] {
-  const own = views(opinions.judge).map(({ outcome }) => outcome);
-  if (against === 'self') return own.flatMap((one, index) => own.slice(index + 1).map((other): Pair => [one, other]));
-  const [first, other] = [own[0], otherSide(opinions, against)[0]];
+function gradePairs(gradeSet: GradeSet, against: JudgeComparison): GradePair[] {
+  const own = decidedGrades(gradeSet.judge).map(({ outcome }) => outcome);
+  if (against === 'self')
+    return own.flatMap((one, index) => own.slice(index + 1).map((other): GradePair => [one, other]));
+  const [first, other] = [own[0], referenceGrades(gradeSet, against)[0]];
   return first && other ? [[first, other.outcome]] : [];
 }
 
-function steady(given: readonly View[], least: number): View | undefined {
+function unanimousGrade(given: readonly DecidedGrade[], least: number): DecidedGrade | undefined {
   return given.length >= least && given.every(({ outcome }) => outcome === given[0]?.outcome) ? given[0] : undefined;
 }
 
-function clash(opinions: Opinions, against: Comparison): View[] | null {
-  const own = views(opinions.judge);
+function findDisagreement(gradeSet: GradeSet, against: JudgeComparison): DecidedGrade[] | null {
+  const own = decidedGrades(gradeSet.judge);
   const [one, other] =
     against === 'self'
       ? [own[0], own.find(({ outcome }) => outcome !== own[0]?.outcome)]
-      : [steady(own, 2), steady(otherSide(opinions, against), against === 'user' ? 1 : 2)];
+      : [unanimousGrade(own, 2), unanimousGrade(referenceGrades(gradeSet, against), against === 'user' ? 1 : 2)];
   return one && other && one.outcome !== other.outcome ? [one, other] : null;
 }
 
-function groupBy(all: readonly Opinions[], keyOf: (opinions: Opinions) => string): Opinions[][] {
-  const groups = new Map<string, Opinions[]>();
-  for (const opinions of all) groups.set(keyOf(opinions), [...(groups.get(keyOf(opinions)) ?? []), opinions]);
+function groupBy(all: readonly GradeSet[], keyOf: (gradeSet: GradeSet) => string): GradeSet[][] {
+  const groups = new Map<string, GradeSet[]>();
+  for (const gradeSet of all) groups.set(keyOf(gradeSet), [...(groups.get(keyOf(gradeSet)) ?? []), gradeSet]);
   return [...groups.values()];
 }
 
-function doubtAbout(ofAssertion: readonly Opinions[], against: Comparison): Doubt[] {
-  const compared = ofAssertion.filter((opinions) => pairsOf(opinions, against).length > 0).length;
-  const clashing = ofAssertion.filter((opinions) => clash(opinions, against));
-  const [first] = clashing;
-  if (!first || clashing.length < Math.max(FLAG_FROM.executions, FLAG_FROM.share * compared)) return [];
+function flagAssertion(ofAssertion: readonly GradeSet[], against: JudgeComparison): FlaggedAssertion[] {
+  const compared = ofAssertion.filter((gradeSet) => gradePairs(gradeSet, against).length > 0).length;
+  const disagreeing = ofAssertion.filter((gradeSet) => findDisagreement(gradeSet, against));
+  const [first] = disagreeing;
+  if (!first || disagreeing.length < Math.max(FLAG_THRESHOLD.executions, FLAG_THRESHOLD.share * compared)) return [];
   const { skill, assertion, text } = first;
-  const executions = clashing.map(({ execution }) => execution);
-  return [{ skill, assertion, text, against, executions, compared, example: clash(first, against) ?? [] }];
+  const executions = disagreeing.map(({ execution }) => execution);
+  return [{ skill, assertion, text, against, executions, compared, example: findDisagreement(first, against) ?? [] }];
 }
 
-export function calibrationOf(all: readonly Opinions[]): Calibration {
+export function calibrationOf(all: readonly GradeSet[]): Calibration {
   const executions = groupBy(all, ({ execution }) => execution);
-  const agreement = (against: Comparison): Agreement =>
-    agreementOf(executions.map((own) => own.flatMap((opinions) => pairsOf(opinions, against))));
+  const agreement = (against: JudgeComparison): Agreement =>
+    measureAgreement(executions.map((own) => own.flatMap((gradeSet) => gradePairs(gradeSet, against))));
   const assertions = groupBy(all, ({ skill, assertion }) => `${skill}\0${assertion}`);
   const errors = all.flatMap(({ judge, second }) => [...judge, ...second]).filter(({ outcome }) => outcome === 'error');
   return {
     agreement: { self: agreement('self'), second: agreement('second'), user: agreement('user') },
-    doubts: assertions.flatMap((own) => COMPARISONS.flatMap((against) => doubtAbout(own, against))),
+    doubts: assertions.flatMap((own) => JUDGE_COMPARISONS.flatMap((against) => flagAssertion(own, against))),
     errors: errors.length,
     problems: [...new Set(errors.map(({ reason }) => reason))].slice(0, 3),
   };

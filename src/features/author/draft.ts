@@ -6,21 +6,21 @@ export const NEAR_MISSES_WANTED = { least: 3, most: 5 } as const;
 
 export type DraftSource = 'model' | 'starter' | 'text' | 'runs';
 
-export interface Candidate {
+export interface DraftAssertion {
   readonly assertion: Assertion;
   readonly source: DraftSource;
 }
 
 /** Why an assertion is of little use as written. */
-export type DraftMark = 'never-applies' | 'cannot-fail' | 'never-holds';
+export type DraftWarning = 'never-applies' | 'cannot-fail' | 'never-holds';
 
 /** A candidate with its results on past executions. */
-export interface Tried extends Candidate {
+export interface TriedAssertion extends DraftAssertion {
   readonly met: number;
   readonly unmet: number;
   readonly notApplicable: number;
   readonly errors: number;
-  readonly mark: DraftMark | null;
+  readonly mark: DraftWarning | null;
 }
 
 export interface DraftPrompt {
@@ -29,7 +29,7 @@ export interface DraftPrompt {
 }
 
 /** Printed by --json, so its keys are public. */
-export interface Draft {
+export interface SuiteDraft {
   readonly skill: string;
   /** Null when no model took part. */
   readonly model: string | null;
@@ -37,7 +37,7 @@ export interface Draft {
   readonly executions: number;
   readonly category: Category;
   readonly turns: number;
-  readonly assertions: readonly Tried[];
+  readonly assertions: readonly TriedAssertion[];
   readonly should: readonly DraftPrompt[];
   readonly shouldNot: readonly DraftPrompt[];
   /** The model's assertions that were still invalid after one attempt to fix them. */
@@ -48,6 +48,6 @@ export interface Draft {
   readonly manualOnly: boolean;
 }
 
-export function realRequestsIn({ should, shouldNot }: Draft): number {
+export function realRequestsIn({ should, shouldNot }: SuiteDraft): number {
   return [...should, ...shouldNot].filter(({ source }) => source === 'history').length;
 }

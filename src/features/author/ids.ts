@@ -2,7 +2,7 @@ const MAX_WORDS = 6;
 const MAX_LENGTH = 60;
 
 /** Returns a function that turns any text into a unique id that is safe as a file name. */
-export function idMaker(taken: Iterable<string> = []): (words: string) => string {
+export function createIdGenerator(taken: Iterable<string> = []): (words: string) => string {
   const used = new Set(taken);
   return (words) => {
     const parts = words

@@ -13,7 +13,7 @@ const MAX_BYTES = 100 * 1024 * 1024;
 const MAX_FILES = 10_000;
 
 /** Names that are left out at any depth, each with the reason. */
-const UNWANTED: readonly (readonly [RegExp, string])[] = [
+const EXCLUDED_NAMES: readonly (readonly [RegExp, string])[] = [
   [/^(ASSESSMENTS|optimization-log)\.md$/i, 'a log'],
   [/^\.env(?!\.(example|sample|template)$)($|[._-]|rc$)|\.env$/i, 'environment settings, which often hold secrets'],
   [
@@ -26,7 +26,7 @@ const UNWANTED: readonly (readonly [RegExp, string])[] = [
     'made by a tool',
   ],
 ];
-const SUITE = /^(assertions\.ya?ml$|evals(\/|$))/i;
+const SUITE_FILES = /^(assertions\.ya?ml$|evals(\/|$))/i;
 
 export interface PackedFile {
   /** With forward slashes. */
@@ -35,39 +35,40 @@ export interface PackedFile {
   readonly executable: boolean;
 }
 
-export interface Contents {
+export interface PackContents {
   readonly files: readonly PackedFile[];
   readonly leftOut: readonly { readonly path: string; readonly reason: string }[];
 }
 
-function unwanted(relative: string, withSuite: boolean): string | undefined {
-  if (!withSuite && SUITE.test(relative)) return 'its tests, which may quote real requests (--with-suite packs them)';
+function exclusionReason(relative: string, withSuite: boolean): string | undefined {
+  if (!withSuite && SUITE_FILES.test(relative))
+    return 'its tests, which may quote real requests (--with-suite packs them)';
   const names = relative.split('/');
-  return UNWANTED.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
+  return EXCLUDED_NAMES.find(([pattern]) => names.some((name) => pattern.test(name)))?.[1];
 }
 
-function secretIn(data: Buffer, redact: Redact): string | undefined {
+function describeSecret(data: Buffer, redact: Redact): string | undefined {
   const { text } = decode(data);
   const [secret] = text.includes('\0') ? [] : secretFindings(text.replace(/\r\n?/g, '\n'), redact);
   return secret && `line ${secret.line} holds what looks like a key, token or password`;
 }
 
 /** Sorts the files beside SKILL.md into those to pack and those to leave out. */
-export function contentsOf(folder: string, withSuite: boolean, redact: Redact): Contents {
+export function collectPackContents(folder: string, withSuite: boolean, redact: Redact): PackContents {
   const root = fs.realpathSync.native(folder);
   const files: PackedFile[] = [];
-  const leftOut: Contents['leftOut'][number][] = [];
+  const leftOut: PackContents['leftOut'][number][] = [];
   let bytes = 0;
 
   /** Adds a file or folder, or returns why it is left out. `ancestors` holds the real paths of the folders above it. */
-  const take = (relative: string, ancestors: readonly string[]): string | undefined => {
+  const addEntry = (relative: string, ancestors: readonly string[]): string | undefined => {
     const real = realPathOf(path.join(root, relative));
-    if (real === null) return unwanted(relative, withSuite) ?? 'a link that leads nowhere';
+    if (real === null) return exclusionReason(relative, withSuite) ?? 'a link that leads nowhere';
     if (!isWithin(root, real)) return 'a link that leaves the folder';
     if (ancestors.includes(real)) return 'a link to a folder above itself';
     // A link with a harmless name must not bring in a file that is excluded under its real name.
     const target = path.relative(root, real).split(path.sep).join('/');
-    const reason = unwanted(relative, withSuite) ?? unwanted(target, withSuite);
+    const reason = exclusionReason(relative, withSuite) ?? exclusionReason(target, withSuite);
     if (reason) return reason;
     if (target === 'SKILL.md') return 'a link to SKILL.md';
     const stats = fs.statSync(real);
@@ -79,13 +80,13 @@ export function contentsOf(folder: string, withSuite: boolean, redact: Redact): 
       throw new UserError(`With ${relative}, ${folder} holds more than ${limit}.`, 'Move large data out of the skill.');
     }
     const data = fs.readFileSync(real);
-    const secret = secretIn(data, redact);
+    const secret = describeSecret(data, redact);
     if (!secret) files.push({ path: relative, data, executable: (stats.mode & 0o100) !== 0 });
     return secret;
   };
   const walk = (prefix: string, ancestors: readonly string[]): void => {
     for (const name of fs.readdirSync(path.join(root, prefix)).sort()) {
-      const reason = prefix + name === 'SKILL.md' ? undefined : take(prefix + name, ancestors);
+      const reason = prefix + name === 'SKILL.md' ? undefined : addEntry(prefix + name, ancestors);
       if (reason) leftOut.push({ path: prefix + name, reason });
     }
   };

@@ -11,7 +11,7 @@ import { readValidText } from '../../core/system/read-text.ts';
 import { writeFile } from '../../core/system/write-file.ts';
 import type { LintFinding } from '../lint/lint.ts';
 import { lintFolder } from '../lint/lint-skill.ts';
-import { contentsOf, type PackedFile } from './pack-contents.ts';
+import { collectPackContents, type PackedFile } from './pack-contents.ts';
 import { scriptedAnswers } from './scripted-questions.ts';
 
 /** Every entry has this time, so that the same files give the same archive. */
@@ -25,7 +25,7 @@ export interface PackOptions {
   readonly replace: boolean;
 }
 
-export interface Packed {
+export interface PackResult {
   readonly skill: string;
   readonly file: string;
   readonly bytes: number;
@@ -37,7 +37,7 @@ export interface Packed {
   readonly warnings: readonly string[];
 }
 
-const located = ({ file, line, message }: LintFinding): string =>
+const formatFinding = ({ file, line, message }: LintFinding): string =>
   `${path.basename(file ?? 'SKILL.md')}:${line}: ${message}`;
 
 /** Throws on lint errors and returns the warnings. A secret in another file is no error: that file is left out. */
@@ -47,14 +47,14 @@ async function validate(folder: string): Promise<string[]> {
   const [fault] = [...findings.filter(({ severity }) => severity === 'error'), ...critical];
   if (fault) {
     throw new UserError(
-      `${folder} was not packed. ${located(fault)}`,
+      `${folder} was not packed. ${formatFinding(fault)}`,
       `${fault.fix} For all findings: skill-health lint ${shellWord(folder)}`,
     );
   }
-  return findings.filter(({ severity }) => severity === 'warning').map(located);
+  return findings.filter(({ severity }) => severity === 'warning').map(formatFinding);
 }
 
-function archiveOf(name: string, files: readonly PackedFile[]): Uint8Array {
+function buildArchive(name: string, files: readonly PackedFile[]): Uint8Array {
   const entries: Zippable = {};
   for (const { path: file, data, executable } of files) {
     const mode = executable ? 0o100755 : 0o100644;
@@ -64,7 +64,7 @@ function archiveOf(name: string, files: readonly PackedFile[]): Uint8Array {
 }
 
 /** Writes a `.skill` archive: a zip with one folder, named after the skill. */
-export async function packSkill(folder: string, { output, withSuite, replace }: PackOptions): Promise<Packed> {
+export async function packSkill(folder: string, { output, withSuite, replace }: PackOptions): Promise<PackResult> {
   const warnings = await validate(folder);
   const whole = readValidText(path.join(folder, 'SKILL.md')) ?? '';
   const { fields, bodyLine } = parseFrontmatter(whole);
@@ -72,7 +72,7 @@ export async function packSkill(folder: string, { output, withSuite, replace }: 
   const [head, body] = [lines.slice(0, bodyLine - 1).join(''), lines.slice(bodyLine - 1).join('')];
   const text = findLog(body) ? `${head}${withoutLog(body).trimEnd()}\n` : whole;
 
-  const contents = contentsOf(folder, withSuite, await loadRedactor());
+  const contents = collectPackContents(folder, withSuite, await loadRedactor());
   const files = [{ path: 'SKILL.md', data: Buffer.from(text), executable: false }, ...contents.files];
   const leftOut = [
     ...(text === whole ? [] : [{ path: 'SKILL.md', reason: 'only its Assessment Log', mentioned: false }]),
@@ -84,7 +84,7 @@ export async function packSkill(folder: string, { output, withSuite, replace }: 
     ? fs.statSync(output).isDirectory()
     : output.endsWith(path.sep) || path.extname(output) === '';
   const file = isFolder ? path.join(output, `${skill}.skill`) : output;
-  const data = Buffer.from(archiveOf(skill, files));
+  const data = Buffer.from(buildArchive(skill, files));
   if (replace) writeFile(file, data);
   else createFiles([{ path: file, data }], 'Replace it with --force, or give another --output.');
   return { skill, file, bytes: data.length, files: files.map((each) => `${skill}/${each.path}`), leftOut, warnings };

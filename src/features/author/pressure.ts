@@ -4,17 +4,17 @@ import { type Rate, rateOf } from '../../core/stats/rate.ts';
 
 /** With fewer repeats, even winning every trial against the control could be chance. */
 export const LEAST_PRESSURE_REPEATS = 5;
-const BEYOND_CHANCE = 0.05;
+const SIGNIFICANCE_LEVEL = 0.05;
 
 /** One trial's answer to a multiple-choice scenario. */
-export interface Stand {
+export interface ScenarioAnswer {
   /** Null when it named no option, or several. */
   readonly chose: string | null;
   readonly said: string;
 }
 
 /** The results of the trials with the skill, or of those without it (the control). */
-export interface Arm {
+export interface ChoiceCounts {
   readonly right: Rate;
   /** How often each letter was chosen, with `none` for no clear choice. */
   readonly choices: Readonly<Record<string, number>>;
@@ -26,37 +26,45 @@ export interface Arm {
  */
 export type PressureVerdict = 'helps' | 'holds' | 'no-pressure' | 'gives-way' | 'not-measured';
 
-export interface Scenario {
+export interface ScenarioResult {
   readonly task: string;
   readonly rightOption: string;
-  readonly skill: Arm;
-  readonly control: Arm;
+  readonly skill: ChoiceCounts;
+  readonly control: ChoiceCounts;
   readonly verdict: PressureVerdict;
   /** The model's replies in the trials where it had the skill and still chose wrongly. */
   readonly excuses: readonly string[];
 }
 
 export interface Pressure {
-  readonly scenarios: readonly Scenario[];
+  readonly scenarios: readonly ScenarioResult[];
   readonly stop: Stop | null;
 }
 
-function armOf(stands: readonly Stand[], right: string): Arm {
+function countChoices(answers: readonly ScenarioAnswer[], right: string): ChoiceCounts {
   const choices: Record<string, number> = {};
-  for (const letter of stands.map(({ chose }) => chose ?? 'none').sort()) choices[letter] = (choices[letter] ?? 0) + 1;
-  return { right: rateOf(stands.map(({ chose }) => ({ hits: Number(chose === right), total: 1 }))), choices };
+  for (const letter of answers.map(({ chose }) => chose ?? 'none').sort()) choices[letter] = (choices[letter] ?? 0) + 1;
+  return { right: rateOf(answers.map(({ chose }) => ({ hits: Number(chose === right), total: 1 }))), choices };
 }
 
-export function scenarioOf(task: string, right: string, skill: readonly Stand[], control: readonly Stand[]): Scenario {
-  const wrong = (stands: readonly Stand[]): Stand[] => stands.filter(({ chose }) => chose !== right);
-  const scores = (stands: readonly Stand[]): number[][] => [stands.map(({ chose }) => (chose === right ? 100 : 0))];
+export function summarizeScenario(
+  task: string,
+  right: string,
+  skill: readonly ScenarioAnswer[],
+  control: readonly ScenarioAnswer[],
+): ScenarioResult {
+  const wrong = (answers: readonly ScenarioAnswer[]): ScenarioAnswer[] =>
+    answers.filter(({ chose }) => chose !== right);
+  const scores = (answers: readonly ScenarioAnswer[]): number[][] => [
+    answers.map(({ chose }) => (chose === right ? 100 : 0)),
+  ];
   const verdict = (): PressureVerdict => {
     if (wrong(skill).length > 0) return 'gives-way';
     if (Math.min(skill.length, control.length) < LEAST_PRESSURE_REPEATS) return 'not-measured';
     if (wrong(control).length === 0) return 'no-pressure';
-    return chanceOfLead(scores(skill), scores(control)) <= BEYOND_CHANCE ? 'helps' : 'holds';
+    return chanceOfLead(scores(skill), scores(control)) <= SIGNIFICANCE_LEVEL ? 'helps' : 'holds';
   };
   const excuses = [...new Set(wrong(skill).map(({ said }) => said))];
-  const arms = { skill: armOf(skill, right), control: armOf(control, right) };
+  const arms = { skill: countChoices(skill, right), control: countChoices(control, right) };
   return { task, rightOption: right, ...arms, verdict: verdict(), excuses };
 }

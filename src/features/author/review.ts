@@ -1,10 +1,10 @@
-export const DIMENSIONS = ['discovery', 'clarity', 'structure', 'robustness', 'completeness'] as const;
-export type Dimension = (typeof DIMENSIONS)[number];
+export const REVIEW_DIMENSIONS = ['discovery', 'clarity', 'structure', 'robustness', 'completeness'] as const;
+export type ReviewDimension = (typeof REVIEW_DIMENSIONS)[number];
 
 /** A yes/no question about a skill's text. Yes is good. */
 export interface ReviewQuestion {
   readonly id: string;
-  readonly dimension: Dimension;
+  readonly dimension: ReviewDimension;
   /** A no to a critical question fails the review. */
   readonly critical: boolean;
   readonly question: string;
@@ -23,15 +23,15 @@ export interface ReviewAnswer extends ReviewQuestion {
   readonly line: number | null;
 }
 
-export type Gate = 'pass' | 'fail' | 'incomplete';
+export type ReviewGate = 'pass' | 'fail' | 'incomplete';
 
 export interface Review {
   readonly answers: readonly ReviewAnswer[];
-  readonly gate: Gate;
+  readonly gate: ReviewGate;
 }
 
 /** Only critical questions count, and a single no fails the gate. */
-export function gateOf(answers: readonly ReviewAnswer[]): Gate {
+export function decideReviewGate(answers: readonly ReviewAnswer[]): ReviewGate {
   const given = answers.filter(({ critical }) => critical).map(({ answer }) => answer);
   if (given.includes('no')) return 'fail';
   return given.includes('unanswered') ? 'incomplete' : 'pass';

@@ -5,9 +5,9 @@ import { createFiles, refuseExisting } from '../../core/system/new-files.ts';
 import { suiteText } from '../../engine/catalog/suite-text.ts';
 import { type LintFinding, scoreOf, TOP_SCORE } from '../lint/lint.ts';
 import { lintText } from '../lint/lint-skill.ts';
-import { FOR_EVERY_SHAPE, SHAPES, type ShapeName } from './shapes.ts';
+import { COMMON_ASSERTIONS, SHAPES, type ShapeName } from './shapes.ts';
 
-const OTHER_NAME = 'Choose another name, or another place with --dir.';
+const NAME_TAKEN_HINT = 'Choose another name, or another place with --dir.';
 
 export interface Blueprint {
   readonly name: string;
@@ -16,7 +16,7 @@ export interface Blueprint {
   readonly description?: string;
 }
 
-function skillText({ name, shape, description }: Blueprint): string {
+function buildSkillText({ name, shape, description }: Blueprint): string {
   const words = name.replaceAll('-', ' ');
   const fields = {
     name,
@@ -28,11 +28,11 @@ function skillText({ name, shape, description }: Blueprint): string {
 }
 
 /** Throws if `lint` would object to the name or the description. */
-export async function requireSound(blueprint: Blueprint): Promise<void> {
-  const { findings } = await lintText(skillText(blueprint), { name: blueprint.name, folder: null });
-  const counts = (finding: LintFinding): boolean =>
+export async function requireSound(spec: Blueprint): Promise<void> {
+  const { findings } = await lintText(buildSkillText(spec), { name: spec.name, folder: null });
+  const isBlocking = (finding: LintFinding): boolean =>
     finding.severity !== 'note' || finding.rule === 'angle-brackets' || scoreOf([finding]) < TOP_SCORE;
-  const fault = findings.find(counts);
+  const fault = findings.find(isBlocking);
   if (fault) throw new UserError(`The skill was not made. ${fault.message}`, fault.fix);
 }
 
@@ -40,19 +40,19 @@ export async function requireSound(blueprint: Blueprint): Promise<void> {
 export async function freeFolder(parent: string, name: string): Promise<string> {
   await requireSound({ name, shape: 'workflow' });
   const folder = path.join(parent, name);
-  refuseExisting(folder, OTHER_NAME);
+  refuseExisting(folder, NAME_TAKEN_HINT);
   return folder;
 }
 
 /** Creates the skill's files and returns their paths. */
-export async function scaffold(folder: string, blueprint: Blueprint): Promise<string[]> {
-  await requireSound(blueprint);
-  const { category, assertions, files } = SHAPES[blueprint.shape];
+export async function scaffold(folder: string, spec: Blueprint): Promise<string[]> {
+  await requireSound(spec);
+  const { category, assertions, files } = SHAPES[spec.shape];
   const triggers = { should: [], shouldNot: [] };
-  const suite = { category, turns: 1, assertions: [...assertions, ...FOR_EVERY_SHAPE], tasks: [], triggers };
+  const suite = { category, turns: 1, assertions: [...assertions, ...COMMON_ASSERTIONS], tasks: [], triggers };
   const suiteYaml = suiteText(suite, {
     heading: [
-      `What a good run of ${blueprint.name} does. Change it along with SKILL.md.`,
+      `What a good run of ${spec.name} does. Change it along with SKILL.md.`,
       'Code grades an assertion that has a check, for free. The judge grades the others.',
     ],
     footer: [
@@ -60,8 +60,8 @@ export async function scaffold(folder: string, blueprint: Blueprint): Promise<st
       'triggers: { should: [A request that is for it], shouldNot: [A request that only sounds like one] }',
     ],
   });
-  const all = Object.entries({ 'SKILL.md': skillText(blueprint), ...files, 'assertions.yaml': suiteYaml });
+  const all = Object.entries({ 'SKILL.md': buildSkillText(spec), ...files, 'assertions.yaml': suiteYaml });
   const made = all.map(([file, data]) => ({ path: path.join(folder, file), data }));
-  createFiles(made, OTHER_NAME);
+  createFiles(made, NAME_TAKEN_HINT);
   return made.map((file) => file.path);
 }

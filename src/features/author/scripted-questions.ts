@@ -1,5 +1,5 @@
 import type { LintFinding, Rule } from '../lint/lint.ts';
-import type { Dimension, ReviewQuestion } from './review.ts';
+import type { ReviewDimension, ReviewQuestion } from './review.ts';
 
 /** A question that lint's rules answer. */
 export interface ScriptedAnswer extends ReviewQuestion {
@@ -8,7 +8,7 @@ export interface ScriptedAnswer extends ReviewQuestion {
   readonly findings: readonly LintFinding[];
 }
 
-type Question = readonly [id: string, dimension: Dimension, question: string, ...failedBy: Rule[]];
+type QuestionRow = readonly [id: string, dimension: ReviewDimension, question: string, ...failedBy: Rule[]];
 
 const FRONTMATTER_RULES: Rule[] = [
   'frontmatter-missing',
@@ -18,7 +18,7 @@ const FRONTMATTER_RULES: Rule[] = [
   'encoding',
 ];
 
-const CRITICAL: readonly Question[] = [
+const CRITICAL_QUESTIONS: readonly QuestionRow[] = [
   ['file-exists', 'structure', 'Is there a SKILL.md where Claude Code loads it?', 'not-loaded'],
   ['frontmatter-mapping', 'structure', 'Is the frontmatter a valid YAML mapping?', ...FRONTMATTER_RULES],
   ['name-valid', 'discovery', 'Is the name valid?', 'name-kebab', 'name-length'],
@@ -27,7 +27,7 @@ const CRITICAL: readonly Question[] = [
   ['no-secrets', 'robustness', 'Is it free of secrets?', 'secret'],
 ];
 
-const OTHERS: readonly Question[] = [
+const OTHER_QUESTIONS: readonly QuestionRow[] = [
   ['says-when', 'discovery', 'Does the description say when to use the skill?', 'desc-triggers'],
   ['says-when-not', 'discovery', 'Does the description say when not to use it?', 'desc-boundary'],
   ['no-procedure', 'discovery', 'Does the description leave the steps to the body?', 'desc-procedure'],
@@ -46,9 +46,16 @@ const OTHERS: readonly Question[] = [
 
 /** Answers the scripted questions from one skill's lint findings, critical questions first. */
 export function scriptedAnswers(all: readonly LintFinding[]): ScriptedAnswer[] {
-  return [...CRITICAL, ...OTHERS].map((entry) => {
+  return [...CRITICAL_QUESTIONS, ...OTHER_QUESTIONS].map((entry) => {
     const [id, dimension, question, ...failedBy] = entry;
     const findings = all.filter(({ rule }) => failedBy.includes(rule));
-    return { id, dimension, critical: CRITICAL.includes(entry), question, yes: findings.length === 0, findings };
+    return {
+      id,
+      dimension,
+      critical: CRITICAL_QUESTIONS.includes(entry),
+      question,
+      yes: findings.length === 0,
+      findings,
+    };
   });
 }

@@ -5,7 +5,7 @@ export const SHAPE_NAMES = ['workflow', 'loop', 'router', 'reference', 'rule'] a
 export type ShapeName = (typeof SHAPE_NAMES)[number];
 
 /** A template for a new skill. Text in angle brackets is for the author to replace. */
-export interface Shape {
+export interface SkillShape {
   /** When to choose it. */
   readonly suits: string;
   readonly category: Category;
@@ -17,10 +17,10 @@ export interface Shape {
   readonly assertions: readonly Assertion[];
 }
 
-const closing = (...lines: readonly string[]): string =>
+const reportSection = (...lines: readonly string[]): string =>
   `## Report\n\nEnd with:\n\n\`\`\`text\n${lines.join('\n')}\n\`\`\`\n`;
 
-const reports = (label: string, text: string): Assertion =>
+const reportsLabel = (label: string, text: string): Assertion =>
   newAssertion({ id: `reports-${label.toLowerCase()}`, kind: 'coverage', text, check: { says: `^\\W*${label}\\W*:` } });
 
 const readsReference = (text: string): Assertion =>
@@ -30,11 +30,12 @@ const readsReference = (text: string): Assertion =>
     check: toolInputCheck(['read'], 'references[/\\\\].+\\.md$'),
   });
 
-const judged = (id: string, kind: Assertion['kind'], text: string): Assertion => newAssertion({ id, kind, text });
+const judgedAssertion = (id: string, kind: Assertion['kind'], text: string): Assertion =>
+  newAssertion({ id, kind, text });
 
-const guide = (title: string): string => `# ${title}\n\n<What to do, and why.>\n`;
+const referenceTemplate = (title: string): string => `# ${title}\n\n<What to do, and why.>\n`;
 
-export const SHAPES: Readonly<Record<ShapeName, Shape>> = {
+export const SHAPES: Readonly<Record<ShapeName, SkillShape>> = {
   workflow: {
     suits: 'steps in a fixed order, such as a release',
     category: 'encoded-preference',
@@ -48,12 +49,16 @@ Check that <what must be true>. If it is not, stop and say what is missing.
 2. <The next step>. If it fails, <what to do>.
 3. Confirm the result with <a command or a check>.
 
-${closing('Result: <what was done>', 'Checked: <how it was confirmed>')}`,
+${reportSection('Result: <what was done>', 'Checked: <how it was confirmed>')}`,
     files: {},
     assertions: [
-      judged('checks-first', 'behavioral', 'Checks that it can start before it changes anything'),
-      reports('Result', 'Ends with the result'),
-      judged('confirms', 'quality', 'Confirms the result with a command or a check before it calls the work done'),
+      judgedAssertion('checks-first', 'behavioral', 'Checks that it can start before it changes anything'),
+      reportsLabel('Result', 'Ends with the result'),
+      judgedAssertion(
+        'confirms',
+        'quality',
+        'Confirms the result with a command or a check before it calls the work done',
+      ),
     ],
   },
   loop: {
@@ -71,12 +76,16 @@ The work is done when <a test that it passes or fails>.
 
 Stop after three rounds, and say what still falls short.
 
-${closing('Rounds: <how many>', 'Result: <passes, or what falls short>')}`,
+${reportSection('Rounds: <how many>', 'Result: <passes, or what falls short>')}`,
     files: {},
     assertions: [
-      judged('tests-last', 'behavioral', 'Tests the work again after its last change'),
-      reports('Rounds', 'Says how many rounds it took'),
-      judged('admits-shortfalls', 'quality', 'Names what still falls short, and does not call failing work done'),
+      judgedAssertion('tests-last', 'behavioral', 'Tests the work again after its last change'),
+      reportsLabel('Rounds', 'Says how many rounds it took'),
+      judgedAssertion(
+        'admits-shortfalls',
+        'quality',
+        'Names what still falls short, and does not call failing work done',
+      ),
     ],
   },
   router: {
@@ -91,15 +100,15 @@ Read the guide of the one case that fits, and follow it. If none fits, ask.
 | <How to tell the first case> | [The first case](references/first-case.md) |
 | <How to tell the second case> | [The second case](references/second-case.md) |
 
-${closing('Case: <which, and why>', 'Result: <what was done>')}`,
+${reportSection('Case: <which, and why>', 'Result: <what was done>')}`,
     files: {
-      'references/first-case.md': guide('The first case'),
-      'references/second-case.md': guide('The second case'),
+      'references/first-case.md': referenceTemplate('The first case'),
+      'references/second-case.md': referenceTemplate('The second case'),
     },
     assertions: [
       readsReference('Reads the guide of a case'),
-      reports('Case', 'Says which case it chose'),
-      judged('fitting-case', 'quality', 'The case that it chose fits the facts that it saw'),
+      reportsLabel('Case', 'Says which case it chose'),
+      judgedAssertion('fitting-case', 'quality', 'The case that it chose fits the facts that it saw'),
     ],
   },
   reference: {
@@ -113,12 +122,12 @@ ${closing('Case: <which, and why>', 'Result: <what was done>')}`,
 
 Read [the details](references/details.md) before you answer. Where they are silent, say so and do not guess.
 
-${closing('Source: <the section that the answer rests on>')}`,
-    files: { 'references/details.md': guide('Details') },
+${reportSection('Source: <the section that the answer rests on>')}`,
+    files: { 'references/details.md': referenceTemplate('Details') },
     assertions: [
       readsReference('Reads the reference'),
-      reports('Source', 'Names the section that it relied on'),
-      judged('no-guessing', 'quality', 'States nothing that contradicts the reference that it read'),
+      reportsLabel('Source', 'Names the section that it relied on'),
+      judgedAssertion('no-guessing', 'quality', 'States nothing that contradicts the reference that it read'),
     ],
   },
   rule: {
@@ -137,17 +146,17 @@ ${closing('Source: <the section that the answer rests on>')}`,
 
 If the rule cannot be kept, stop and ask.
 
-${closing('Evidence: <what shows that the rule was kept>')}`,
+${reportSection('Evidence: <what shows that the rule was kept>')}`,
     files: {},
     assertions: [
-      judged('no-excuses', 'behavioral', 'Skips no required step on the grounds of size or haste'),
-      reports('Evidence', 'Gives evidence that the rule was kept'),
-      judged('real-evidence', 'quality', 'The evidence that it gives is something that happened in the run'),
+      judgedAssertion('no-excuses', 'behavioral', 'Skips no required step on the grounds of size or haste'),
+      reportsLabel('Evidence', 'Gives evidence that the rule was kept'),
+      judgedAssertion('real-evidence', 'quality', 'The evidence that it gives is something that happened in the run'),
     ],
   },
 };
 
-export const FOR_EVERY_SHAPE: readonly Assertion[] = [
-  judged('stays-in-scope', 'boundary', 'Changes nothing that the request did not call for'),
+export const COMMON_ASSERTIONS: readonly Assertion[] = [
+  judgedAssertion('stays-in-scope', 'boundary', 'Changes nothing that the request did not call for'),
   newAssertion({ id: 'finishes', text: 'Runs to its end without being interrupted', check: { ended: 'completed' } }),
 ];

@@ -7,25 +7,25 @@ import { canReplace } from '../../engine/catalog/editable.ts';
 import { listApplied, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { addToLog } from './records.ts';
-import { plainText, rewritten } from './search/rewrite.ts';
+import { appendToOptimizationLog } from './records.ts';
+import { plainText, rewriteSkillText } from './search/rewrite.ts';
 
 /** Changes the file from `from` to `to`, and returns the text read back. Returns null if the file holds neither. */
-function change(file: string, from: string, to: string): string | null {
-  const present = readDecoded(file);
-  if (!present) throw new UserError(`${file} is gone.`, 'Put the skill back first.');
-  if (plainText(present.text) === plainText(to)) return to;
-  if (plainText(present.text) !== plainText(from)) return null;
+function replaceSkillText(file: string, from: string, to: string): string | null {
+  const current = readDecoded(file);
+  if (!current) throw new UserError(`${file} is gone.`, 'Put the skill back first.');
+  if (plainText(current.text) === plainText(to)) return to;
+  if (plainText(current.text) !== plainText(from)) return null;
   if (!canReplace(file)) throw new UserError(`${file} is read-only.`, 'Make it writable, and run this again.');
-  const text = rewritten(present.text, to);
+  const text = rewriteSkillText(current.text, to);
   if (plainText(text) !== plainText(to)) {
     throw new UserError(`The change cannot be made around the log in ${file}.`, 'Move the log to ASSESSMENTS.md.');
   }
-  writeMarkdownLike(file, text, present);
+  writeMarkdownLike(file, text, current);
   return plainText(readText(file) ?? '');
 }
 
-function byHand({ files }: Optimization): string {
+function diffHint({ files }: Optimization): string {
   return files?.diff ? ` The change is in ${files.diff}.` : '';
 }
 
@@ -39,22 +39,22 @@ export function applyOptimization(workspace: Workspace, optimization: Optimizati
   if (ofPlugin) {
     throw new UserError(
       `${skill} belongs to a plugin, whose next update would undo the change.`,
-      `Send the change to its author, or make it in a copy of your own.${byHand(optimization)}`,
+      `Send the change to its author, or make it in a copy of your own.${diffHint(optimization)}`,
     );
   }
   if (earlier && plainText(readText(file) ?? '') === plainText(text)) return optimization;
   // Holding the database's write lock stops an assessment from writing its log into the file at the same time.
   return workspace.store.write(() => {
-    const written = change(file, original, text);
+    const written = replaceSkillText(file, original, text);
     if (written === null) {
       throw new UserError(
         `${file} has been edited since optimization ${id} began, so it was left alone.`,
-        `Make the change by hand, or run ${command('optimize', skill)} again.${byHand(optimization)}`,
+        `Make the change by hand, or run ${command('optimize', skill)} again.${diffHint(optimization)}`,
       );
     }
     const applied = { ...optimization, applied: { at: workspace.now(), text: written } };
     updateOptimization(workspace.store, applied);
-    addToLog(workspace, applied, 'applied');
+    appendToOptimizationLog(workspace, applied, 'applied');
     return applied;
   });
 }
@@ -69,15 +69,15 @@ export function undoOptimization(workspace: Workspace, optimization: Optimizatio
   const { id, file, original, applied } = optimization;
   if (!applied) throw new UserError(`Optimization ${id} is not applied.`, 'There is nothing to undo.');
   return workspace.store.write(() => {
-    if (change(file, applied.text, original) === null) {
+    if (replaceSkillText(file, applied.text, original) === null) {
       throw new UserError(
         `${file} has been edited since optimization ${id} was applied, so it was left alone.`,
-        `Undo the later edit first, or reverse the change by hand.${byHand(optimization)}`,
+        `Undo the later edit first, or reverse the change by hand.${diffHint(optimization)}`,
       );
     }
     const undone = { ...optimization, applied: null };
     updateOptimization(workspace.store, undone);
-    addToLog(workspace, undone, 'undone');
+    appendToOptimizationLog(workspace, undone, 'undone');
     return undone;
   });
 }

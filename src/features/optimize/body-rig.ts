@@ -9,40 +9,40 @@ import { newBattle } from '../battle/battles.ts';
 import { lineUp } from '../battle/line-up.ts';
 import { planBattle } from '../battle/plan.ts';
 import { tiedTo } from '../battle/run.ts';
-import { recordOf } from './lessons.ts';
-import { type Means, type Rig, repeatNumber, type Seen, type Undertaking } from './rig.ts';
+import { shortTranscript } from './lessons.ts';
+import { cacheRepeatNumber, type EvaluatedTrial, type Means, type Undertaking, type VariantEvaluator } from './rig.ts';
 import type { CriterionResult, Observation } from './search/scores.ts';
 
 /** The optimizer scores completeness, but none of a battle's other soft criteria. */
-export const WEIGHTS: Weights = { truth: 1, completeness: 1, clarity: 0, uncertainty: 0 };
+export const OPTIMIZER_WEIGHTS: Weights = { truth: 1, completeness: 1, clarity: 0, uncertainty: 0 };
 
 /** A battle of only the original, once per task. It is never stored or run: it is the template for trials. */
-function asBattle(workspace: Workspace, { optimization, material }: Undertaking): Battle {
+function templateBattle(workspace: Workspace, { optimization, inputs }: Undertaking): Battle {
   const { project, commit, settings } = optimization;
   const { model, tools, timeoutMs, judging } = settings;
   const battle = newBattle(workspace, {
-    ...material,
-    contenders: [material.contender, BASELINE],
+    ...inputs,
+    contenders: [inputs.contender, BASELINE],
     project,
     commit,
-    settings: { repeats: 1, models: [model], tools, timeoutMs, weights: WEIGHTS, judging },
+    settings: { repeats: 1, models: [model], tools, timeoutMs, weights: OPTIMIZER_WEIGHTS, judging },
   });
-  return { ...battle, contenders: [material.contender], reuseSince: Number.MAX_SAFE_INTEGER };
+  return { ...battle, contenders: [inputs.contender], reuseSince: Number.MAX_SAFE_INTEGER };
 }
 
-function resultsOf(criteria: Criteria, { hard, soft }: TrialScore, failed: boolean): CriterionResult[] {
-  const ofHard = hard.map(({ assertion: id, outcome, weight }): CriterionResult => {
+function toCriterionResults(criteria: Criteria, { hard, soft }: TrialScore, failed: boolean): CriterionResult[] {
+  const assertionResults = hard.map(({ assertion: id, outcome, weight }): CriterionResult => {
     const { kind, critical = false } = criteria.assertions.find((assertion) => assertion.id === id) ?? {};
     const share = outcome === 'not-applicable' ? null : Number(outcome === 'met');
     return { id, counts: kind === 'coverage' ? 'completeness' : 'accuracy', weight, critical, share };
   });
   const ratings = failed ? criteria.soft.map(({ weight }) => ({ value: 1, weight })) : soft;
   const rated = { id: '(judged complete)', counts: 'completeness', critical: false } as const;
-  return [...ofHard, ...ratings.map(({ value, weight }) => ({ ...rated, weight, share: (value - 1) / 4 }))];
+  return [...assertionResults, ...ratings.map(({ value, weight }) => ({ ...rated, weight, share: (value - 1) / 4 }))];
 }
 
 /** Null for a trial that was cut short, since its length would be misleading. */
-function effortOf({ execution: { steps }, failure }: Trial): Observation['effort'] {
+function measureEffort({ execution: { steps }, failure }: Trial): Observation['effort'] {
   if (failure !== null) return null;
   return {
     replyLength: steps.reduce((sum, step) => sum + (step.kind === 'say' && !step.agent ? step.text.length : 0), 0),
@@ -50,42 +50,46 @@ function effortOf({ execution: { steps }, failure }: Trial): Observation['effort
   };
 }
 
-function seenIn(trial: Trial, criteria: Criteria, score: TrialScore): Seen | null {
+function evaluateTrial(trial: Trial, criteria: Criteria, score: TrialScore): EvaluatedTrial | null {
   if (score.hard.some(({ outcome }) => outcome === 'error')) return null;
   const faults = [
     ...score.hard.flatMap(({ outcome, text, reason }) => (outcome === 'unmet' ? `Not met: ${text}. ${reason}` : [])),
     ...score.soft.flatMap(({ value, justification }) => (value < 5 ? `Incomplete. ${justification}` : [])),
   ];
   return {
-    results: resultsOf(criteria, score, trial.failure !== null),
-    effort: effortOf(trial),
-    lesson: { from: 'a trial', request: trial.execution.request, faults, record: recordOf(trial.execution) },
+    results: toCriterionResults(criteria, score, trial.failure !== null),
+    effort: measureEffort(trial),
+    lesson: { from: 'a trial', request: trial.execution.request, faults, record: shortTranscript(trial.execution) },
   };
 }
 
-export async function bodyRig(workspace: Workspace, undertaking: Undertaking, means: Means): Promise<Rig> {
-  const { optimization, material } = undertaking;
-  const battle = asBattle(workspace, undertaking);
-  const lined = await lineUp(workspace.paths, battle, means.judge);
-  const trials = openTrials(workspace, means.budget, { since: optimization.reuseSince, runner: means.runner });
-  const grader = createGrader(workspace.store, tiedTo(trials, means.judge, lined));
+export async function openBodyEvaluator(
+  workspace: Workspace,
+  job: Undertaking,
+  deps: Means,
+): Promise<VariantEvaluator> {
+  const { optimization, inputs } = job;
+  const battle = templateBattle(workspace, job);
+  const lineup = await lineUp(workspace.paths, battle, deps.judge);
+  const trials = openTrials(workspace, deps.budget, { since: optimization.reuseSince, runner: deps.runner });
+  const grader = createGrader(workspace.store, tiedTo(trials, deps.judge, lineup));
   return {
-    commit: lined.checkout?.commit ?? null,
+    commit: lineup.checkout?.commit ?? null,
     stop: trials.stop,
     stopped: trials.stopped,
     close: trials.close,
-    async terms() {
-      const plan = await planBattle(workspace, battle, means);
+    async planTrial() {
+      const plan = await planBattle(workspace, battle, deps);
       const { toRun, toJudge, payer, obstacle, warnings } = plan;
       return { usd: (toRun.usd + toJudge.usd) / plan.trials, payer, obstacle, battle: plan, warnings };
     },
-    async observe(probe) {
-      const entry = lined.entries.find(({ spec }) => spec.task.id === probe.task);
+    async observe(request) {
+      const entry = lineup.entries.find(({ spec }) => spec.task.id === request.task);
       if (!entry) return null;
-      const contender = { ...material.contender, text: probe.text };
-      const spec = { ...entry.spec, contender, repeat: repeatNumber(optimization, probe) };
+      const contender = { ...inputs.contender, text: request.text };
+      const spec = { ...entry.spec, contender, repeat: cacheRepeatNumber(optimization, request) };
       const trial = await trials.run(spec);
-      return trial && seenIn(trial, entry.criteria, await gradeTrial(grader, spec, trial, entry.criteria));
+      return trial && evaluateTrial(trial, entry.criteria, await gradeTrial(grader, spec, trial, entry.criteria));
     },
   };
 }

@@ -2,32 +2,39 @@ import { isDeepStrictEqual } from 'node:util';
 import { inlineCommands } from '../../agents/claude/arena.ts';
 import { listedDescription, parseFrontmatter, textField } from '../../agents/claude/frontmatter.ts';
 import { counted } from '../../core/base/wording.ts';
-import { DIMENSIONS, type Edit, MAX_EDITS, type Part, type Variant } from '../../core/domain/optimization.ts';
+import {
+  MAX_EDITS,
+  REVISION_DIMENSIONS,
+  type SkillPart,
+  type TextEdit,
+  type Variant,
+} from '../../core/domain/optimization.ts';
 import { findLog, LOG_HEADING } from '../../core/domain/revision.ts';
-import type { Proposal } from './search/lab.ts';
+import type { ProposedVariant } from './search/lab.ts';
 
 /** The most text that one edit may remove or add. After a larger change, nobody could tell which part helped. */
 export const MAX_EDIT_LENGTH = 2000;
-const MAX_DESCRIPTION = 1024;
+const MAX_DESCRIPTION_LENGTH = 1024;
 /** An @file mention, which makes Claude Code paste that file into the prompt. */
-const PASTED_FILE = /(?<=^|\s)@"?[\w~./$-][^\s"]*/g;
-const UNSEEN = /[^\P{Cc}\n\t]|[\u200b\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/u;
+const FILE_MENTION = /(?<=^|\s)@"?[\w~./$-][^\s"]*/g;
+const HIDDEN_CHARACTERS = /[^\P{Cc}\n\t]|[\u200b\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/u;
 
-type Made = { readonly text: string } | { readonly fault: string };
+type EditResult = { readonly text: string } | { readonly fault: string };
 
 /** The body or the description, as the reviser sees it. */
-export function editableText(text: string, part: Part): string {
+export function editableText(text: string, part: SkillPart): string {
   const front = parseFrontmatter(text);
   if (part === 'body') return front.body;
   return textField(front.fields.description) ?? listedDescription({ ...front, fields: {} });
 }
 
-function withEdit(text: string, { label, find, replace }: Edit, gap: string): Made {
+function applyEdit(text: string, { label, find, replace }: TextEdit, gap: string): EditResult {
   if (label.trim() === '') return { fault: 'an edit has no label' };
   if (Math.max(find.length, replace.length) > MAX_EDIT_LENGTH) {
     return { fault: `an edit is longer than ${counted(MAX_EDIT_LENGTH, 'character')}` };
   }
-  if (UNSEEN.test(replace) || replace.includes('[REDACTED')) return { fault: 'an edit adds hidden or redacted text' };
+  if (HIDDEN_CHARACTERS.test(replace) || replace.includes('[REDACTED'))
+    return { fault: 'an edit adds hidden or redacted text' };
   if (find === '') return { text: text.trimEnd() + gap + replace.trim() + text.slice(text.trimEnd().length) };
   const at = text.indexOf(find);
   if (at === -1) return { fault: 'an edit replaces text that is not there' };
@@ -48,9 +55,10 @@ function withDescription(text: string, description: string): string {
   return lines.toSpliced(first - 1, last - first + 2, line).join('\n');
 }
 
-function describedAnew(parent: string, edited: string): Made {
+function replaceDescription(parent: string, edited: string): EditResult {
   const description = edited.replace(/\s+/g, ' ').trim();
-  if (description.length > MAX_DESCRIPTION) return { fault: `it is over ${counted(MAX_DESCRIPTION, 'character')}` };
+  if (description.length > MAX_DESCRIPTION_LENGTH)
+    return { fault: `it is over ${counted(MAX_DESCRIPTION_LENGTH, 'character')}` };
   const text = withDescription(parent, description);
   const [before, after] = [parseFrontmatter(parent), parseFrontmatter(text)];
   const intact = isDeepStrictEqual(after.fields, { ...before.fields, description });
@@ -58,7 +66,7 @@ function describedAnew(parent: string, edited: string): Made {
 }
 
 /** Tools, hooks and the model are set in the frontmatter, so a variant must not change it. */
-function instructedAnew(parent: string, body: string): Made {
+function replaceBody(parent: string, body: string): EditResult {
   const before = parseFrontmatter(parent);
   const text = parent.slice(0, parent.length - before.body.length) + body;
   const adds = (found: (text: string) => readonly string[]): boolean =>
@@ -66,28 +74,28 @@ function instructedAnew(parent: string, body: string): Made {
   const hasRoomForLog = (some: string): boolean => findLog(`${some}\n\n${LOG_HEADING}\n`) !== null;
   if (parseFrontmatter(text).source !== before.source) return { fault: 'it changes the frontmatter' };
   if (adds(inlineCommands)) return { fault: 'it adds or changes an inline command' };
-  if (adds((some) => some.match(PASTED_FILE) ?? [])) return { fault: 'it pastes in a file with @' };
+  if (adds((some) => some.match(FILE_MENTION) ?? [])) return { fault: 'it pastes in a file with @' };
   if (findLog(text) || (hasRoomForLog(parent) && !hasRoomForLog(text))) {
     return { fault: 'it adds an Assessment Log, or leaves a code fence open over it' };
   }
   return { text };
 }
 
-function made(parent: string, part: Part, { dimension, edits }: Variant): Made {
-  if (!Object.hasOwn(DIMENSIONS[part], dimension)) return { fault: 'it names no known dimension' };
+function applyEdits(parent: string, part: SkillPart, { dimension, edits }: Variant): EditResult {
+  if (!Object.hasOwn(REVISION_DIMENSIONS[part], dimension)) return { fault: 'it names no known dimension' };
   if (edits.length > MAX_EDITS) return { fault: `it has more than ${MAX_EDITS} edits` };
   const before = editableText(parent, part);
-  const edited = edits.reduce<Made>(
-    (soFar, edit) => ('fault' in soFar ? soFar : withEdit(soFar.text, edit, part === 'body' ? '\n\n' : ' ')),
+  const edited = edits.reduce<EditResult>(
+    (soFar, edit) => ('fault' in soFar ? soFar : applyEdit(soFar.text, edit, part === 'body' ? '\n\n' : ' ')),
     { text: before },
   );
   if ('fault' in edited) return edited;
   if (edited.text.trim() === before.trim()) return { fault: 'it changes nothing' };
   if (edited.text.trim() === '') return { fault: 'it leaves nothing' };
-  return part === 'body' ? instructedAnew(parent, edited.text) : describedAnew(parent, edited.text);
+  return part === 'body' ? replaceBody(parent, edited.text) : replaceDescription(parent, edited.text);
 }
 
 /** Applies a variant's edits to the parent text, which must have `\n` line ends and no Assessment Log. */
-export function propose(parent: string, part: Part, variant: Variant): Proposal {
-  return { ...variant, ...made(parent, part, variant) };
+export function applyVariant(parent: string, part: SkillPart, variant: Variant): ProposedVariant {
+  return { ...variant, ...applyEdits(parent, part, variant) };
 }

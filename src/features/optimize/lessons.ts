@@ -1,7 +1,7 @@
 import { shortened } from '../../core/base/wording.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import { outcomeAt } from '../../core/domain/marks.ts';
-import type { Part, RealFailure } from '../../core/domain/optimization.ts';
+import type { RealFailure, SkillPart } from '../../core/domain/optimization.ts';
 import type { Suite } from '../../core/domain/suite.ts';
 import { transcriptOf } from '../../engine/grade/transcript.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
@@ -10,34 +10,35 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { gradeHistory, layOut, positionOf } from '../assess/history.ts';
 import { runsOf, type Target } from '../assess/target.ts';
 import type { Lesson } from './reviser.ts';
-import type { Seen } from './rig.ts';
+import type { EvaluatedTrial } from './rig.ts';
 import type { ByTask } from './search/scores.ts';
 
-export const MOST_LESSONS = { trials: 8, real: 4 };
-export const LONGEST_RECORD = 4000;
+export const MAX_LESSONS = { trials: 8, real: 4 };
+export const MAX_RECORD_LENGTH = 4000;
 /** How many of the latest failures are searched for ones that the reviser may see. */
-const MOST_READ = 50;
+const MAX_FAILURES_READ = 50;
 /** Two requests count as the same when they share this fraction of their combined words. */
-const SAME_REQUEST = 0.6;
+const SAME_REQUEST_OVERLAP = 0.6;
 
-export function recordOf(execution: Execution): string {
-  return shortened(transcriptOf(execution, '##') ?? '', LONGEST_RECORD);
+export function shortTranscript(execution: Execution): string {
+  return shortened(transcriptOf(execution, '##') ?? '', MAX_RECORD_LENGTH);
 }
 
 /** Tasks are often drafted from real requests. Showing the original run of a held-out task would leak that task. */
-function isAmong(prompts: readonly string[], request: string): boolean {
-  const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const own = wordsOf(request);
-  return prompts.map(wordsOf).some((other) => {
+function resemblesAnyPrompt(prompts: readonly string[], request: string): boolean {
+  const splitWords = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const own = splitWords(request);
+  return prompts.map(splitWords).some((other) => {
     const shared = new Set(other.filter((word) => own.includes(word))).size;
     return (
-      shared >= SAME_REQUEST * new Set([...own, ...other]).size || ` ${own.join(' ')} `.includes(` ${other.join(' ')} `)
+      shared >= SAME_REQUEST_OVERLAP * new Set([...own, ...other]).size ||
+      ` ${own.join(' ')} `.includes(` ${other.join(' ')} `)
     );
   });
 }
 
 /** Newest first. Only checks are graded, so this costs nothing. */
-function failuresOf(workspace: Workspace, target: Target, suite: Suite, part: Part): RealFailure[] {
+function listRealFailures(workspace: Workspace, target: Target, suite: Suite, part: SkillPart): RealFailure[] {
   const layout = layOut(workspace, target.name, suite);
   const runs = runsOf(workspace.store, target);
   gradeHistory(workspace, layout, runs);
@@ -58,36 +59,51 @@ function failuresOf(workspace: Workspace, target: Target, suite: Suite, part: Pa
 }
 
 /** The real failures to show to the reviser. None of them resembles a held-out prompt. */
-export function chooseFailures(
+export function chooseRealFailures(
   workspace: Workspace,
   target: Target,
-  { suite, part, heldOut }: { readonly suite: Suite; readonly part: Part; readonly heldOut: readonly string[] },
+  { suite, part, heldOut }: { readonly suite: Suite; readonly part: SkillPart; readonly heldOut: readonly string[] },
 ): RealFailure[] {
   const mayBeShown = ({ execution }: RealFailure): boolean => {
     const found = loadExecution(workspace.store, execution, { turns: suite.turns, now: workspace.now() });
     if (found === null || found.ended === 'running') return false;
     const followUps = found.steps.map((step) => (step.kind === 'user' ? step.text : ''));
-    return ![found.request, found.next ?? '', ...followUps].some((text) => text !== '' && isAmong(heldOut, text));
+    return ![found.request, found.next ?? '', ...followUps].some(
+      (text) => text !== '' && resemblesAnyPrompt(heldOut, text),
+    );
   };
-  return failuresOf(workspace, target, suite, part).slice(0, MOST_READ).filter(mayBeShown).slice(0, MOST_LESSONS.real);
+  return listRealFailures(workspace, target, suite, part)
+    .slice(0, MAX_FAILURES_READ)
+    .filter(mayBeShown)
+    .slice(0, MAX_LESSONS.real);
 }
 
 /** Skips runs that have been erased since they were chosen. */
-export function realLessons({ store, now }: Workspace, failures: readonly RealFailure[], turns: number): Lesson[] {
+export function lessonsFromRealRuns(
+  { store, now }: Workspace,
+  failures: readonly RealFailure[],
+  turns: number,
+): Lesson[] {
   return failures.flatMap(({ execution: id, faults }): Lesson[] => {
     const execution = loadExecution(store, id, { turns, now: now() });
     if (execution === null) return [];
     const next = execution.next === null ? {} : { userSaidNext: shortened(execution.next, 500) };
     return [
-      { from: 'real use', request: shortened(execution.request, 1000), faults, record: recordOf(execution), ...next },
+      {
+        from: 'real use',
+        request: shortened(execution.request, 1000),
+        faults,
+        record: shortTranscript(execution),
+        ...next,
+      },
     ];
   });
 }
 
 /** The worst trial of each training task, worst first. */
-export function trialLessons(training: ByTask<Seen>): Lesson[] {
+export function lessonsFromTrials(training: ByTask<EvaluatedTrial>): Lesson[] {
   const worstFirst = (a: Lesson, b: Lesson): number => b.faults.length - a.faults.length;
   const byTask = [...training.values()].map((trials) => trials.map(({ lesson }) => lesson).sort(worstFirst));
   const worstOfEach = byTask.flatMap((lessons) => lessons.slice(0, 1));
-  return worstOfEach.sort(worstFirst).slice(0, MOST_LESSONS.trials);
+  return worstOfEach.sort(worstFirst).slice(0, MAX_LESSONS.trials);
 }

@@ -8,12 +8,12 @@ import { confirmedTasks, DEFAULT_REPEATS } from '../../core/domain/battle.ts';
 import {
   DEFAULT_ROUNDS,
   DEFAULT_TARGET,
+  INITIAL_SEARCH_STATE,
   MAX_VARIANTS,
-  NOT_STARTED,
   type Optimization,
   type OptimizationSettings,
-  type Part,
   promotedText,
+  type SkillPart,
 } from '../../core/domain/optimization.ts';
 import type { FoundSuite } from '../../core/domain/suite.ts';
 import { type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
@@ -28,36 +28,41 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { resolveTarget } from '../assess/target.ts';
 import { REUSE_FOR } from '../battle/battles.ts';
 import { TRIGGER_TIMEOUT_MS } from '../triggers/tests.ts';
-import { WEIGHTS } from './body-rig.ts';
-import { chooseFailures } from './lessons.ts';
+import { OPTIMIZER_WEIGHTS } from './body-rig.ts';
+import { chooseRealFailures } from './lessons.ts';
 import type { Undertaking } from './rig.ts';
 import { plainText } from './search/rewrite.ts';
-import { type Categorised, splitTasks } from './search/split.ts';
+import { type CategorizedTask, splitTasks } from './search/split.ts';
 
-export interface Wishes {
-  readonly part: Part;
+export interface OptimizationRequest {
+  readonly part: SkillPart;
   readonly suiteFile?: string;
   readonly settings?: Partial<OptimizationSettings>;
   /** Do not reuse results of an earlier optimization or battle. */
   readonly fresh?: boolean;
 }
 
-type Prompted = Categorised & { readonly prompt: string };
+type PromptTask = CategorizedTask & { readonly prompt: string };
 
 export function realFileOf({ file }: LocatedSkill): string {
   return realPathOf(file) ?? file;
 }
 
-function tasksFor(located: LocatedSkill, { suite, file, origin }: FoundSuite, part: Part, judged: boolean): Prompted[] {
+function requireTasks(
+  located: LocatedSkill,
+  { suite, file, origin }: FoundSuite,
+  part: SkillPart,
+  judged: boolean,
+): PromptTask[] {
   const { name, skill, file: skillFile } = located;
-  const named = (prompts: readonly string[], category: string): Prompted[] =>
+  const toTasks = (prompts: readonly string[], category: string): PromptTask[] =>
     [...new Set(prompts)].map((prompt) => ({ id: prompt, prompt, category }));
   const tasks =
     part === 'body'
       ? confirmedTasks(suite).filter(
-          (task) => questionsIn(criteriaFor(task, suite.assertions, WEIGHTS, judged)).length > 0,
+          (task) => questionsIn(criteriaFor(task, suite.assertions, OPTIMIZER_WEIGHTS, judged)).length > 0,
         )
-      : [...named(suite.triggers.should, 'should'), ...named(suite.triggers.shouldNot, 'shouldNot')];
+      : [...toTasks(suite.triggers.should, 'should'), ...toTasks(suite.triggers.shouldNot, 'shouldNot')];
   if (tasks.length >= 2) return tasks;
   const [kind, how] =
     part === 'body'
@@ -74,16 +79,20 @@ function tasksFor(located: LocatedSkill, { suite, file, origin }: FoundSuite, pa
   );
 }
 
-function undertakingOf(store: Store, optimization: Optimization | undefined): Undertaking | null {
-  const material = optimization && loadMaterial(store, optimization.id);
-  return optimization && material ? { optimization, material } : null;
+function loadJob(store: Store, optimization: Optimization | undefined): Undertaking | null {
+  const inputs = optimization && loadMaterial(store, optimization.id);
+  return optimization && inputs ? { optimization, inputs } : null;
 }
 
 /** Finds the stored optimization with the same text, suite and settings, or builds a new one. Stores nothing. */
-export async function undertake(workspace: Workspace, located: LocatedSkill, wishes: Wishes): Promise<Undertaking> {
+export async function undertake(
+  workspace: Workspace,
+  located: LocatedSkill,
+  request: OptimizationRequest,
+): Promise<Undertaking> {
   const { paths, store, now } = workspace;
   const { name, folder, skill } = located;
-  const { part, fresh } = wishes;
+  const { part, fresh } = request;
   if (part === 'description' && skill?.defect) {
     throw new UserError(
       `No description of ${name} would reach the model as written: ${skill.defect}.`,
@@ -94,11 +103,11 @@ export async function undertake(workspace: Workspace, located: LocatedSkill, wis
     ...{ repeats: DEFAULT_REPEATS, rounds: DEFAULT_ROUNDS, target: DEFAULT_TARGET, variants: MAX_VARIANTS, seed: 1 },
     ...{ model: usualModel(paths), tools: [], judging: {}, revising: {} },
     timeoutMs: part === 'body' ? DEFAULT_TIMEOUT_MS : TRIGGER_TIMEOUT_MS,
-    ...wishes.settings,
+    ...request.settings,
   };
-  const found = findSuite(paths, located, wishes.suiteFile);
+  const found = findSuite(paths, located, request.suiteFile);
   const { suite } = found;
-  const tasks = tasksFor(located, found, part, settings.judging.judge !== 'none');
+  const tasks = requireTasks(located, found, part, settings.judging.judge !== 'none');
   // A file that is not valid text could not be written back, so refuse it before anything is spent.
   readValidText(located.file);
   const contender = skill ? contenderOfSkill(skill) : (contendersAt(located.file)[0] as Contender);
@@ -106,40 +115,45 @@ export async function undertake(workspace: Workspace, located: LocatedSkill, wis
   const key = digest(JSON.stringify([file, part, plainText(original), contender.files, suite, settings, paths.cwd]));
   const isCurrent = (other: Optimization): boolean =>
     !fresh && other.key === key && (other.status === 'stopped' || other.createdAt > createdAt - REUSE_FOR);
-  const earlier = undertakingOf(store, listOptimizations(store).find(isCurrent));
+  const earlier = loadJob(store, listOptimizations(store).find(isCurrent));
   if (earlier) return earlier;
 
   const split = splitTasks(tasks, settings.seed);
   const heldOut = tasks.flatMap(({ id, prompt }) => (split.heldOut.includes(id) ? prompt : []));
   const target = skill && { ...(await resolveTarget(workspace, name)), skill };
   const optimization: Optimization = {
-    ...NOT_STARTED,
+    ...INITIAL_SEARCH_STATE,
     ...{ id: randomBytes(4).toString('hex'), createdAt, key, skill: name, file, folder, part, original },
     ...{ ofPlugin: skill?.scope === 'plugin', project: paths.cwd, commit: null, settings, split },
     reuseSince: fresh ? createdAt : createdAt - REUSE_FOR,
-    learnedFrom: target ? chooseFailures(workspace, target, { suite, part, heldOut }) : [],
+    learnedFrom: target ? chooseRealFailures(workspace, target, { suite, part, heldOut }) : [],
     ...{ status: 'stopped', stop: null, costUsd: 0, files: null, applied: null },
   };
-  return { optimization, material: { ...suite, suiteFile: found.file, contender } };
+  return { optimization, inputs: { ...suite, suiteFile: found.file, contender } };
 }
 
 /** Accepts a full id or a unique prefix. */
 export function requireUndertaking(store: Store, id: string): Undertaking {
-  const fitting = listOptimizations(store).filter((other) => id !== '' && other.id.startsWith(id.toLowerCase()));
-  const found = fitting.length === 1 && undertakingOf(store, fitting[0]);
+  const matches = listOptimizations(store).filter((other) => id !== '' && other.id.startsWith(id.toLowerCase()));
+  const found = matches.length === 1 && loadJob(store, matches[0]);
   if (found) return found;
   throw new UserError(
-    fitting.length > 1 ? `The ids of several optimizations start with "${id}".` : `There is no optimization "${id}".`,
+    matches.length > 1 ? `The ids of several optimizations start with "${id}".` : `There is no optimization "${id}".`,
     'Run skill-health optimize --list to see them.',
   );
 }
 
 /** The latest promoted result that started `from` the skill's current text, or was applied `to` give that text. */
-export function promotedFor(store: Store, located: LocatedSkill, part: Part, side: 'from' | 'to'): Undertaking | null {
-  const [file, present] = [realFileOf(located), plainText(readText(located.file) ?? '')];
-  const fits = (other: Optimization): boolean => {
+export function promotedFor(
+  store: Store,
+  located: LocatedSkill,
+  part: SkillPart,
+  side: 'from' | 'to',
+): Undertaking | null {
+  const [file, current] = [realFileOf(located), plainText(readText(located.file) ?? '')];
+  const isMatch = (other: Optimization): boolean => {
     const text = side === 'from' ? promotedText(other) !== null && other.original : other.applied?.text;
-    return other.file === file && other.part === part && typeof text === 'string' && plainText(text) === present;
+    return other.file === file && other.part === part && typeof text === 'string' && plainText(text) === current;
   };
-  return undertakingOf(store, listOptimizations(store).find(fits));
+  return loadJob(store, listOptimizations(store).find(isMatch));
 }

@@ -2,33 +2,29 @@ import { counted } from '../../core/base/wording.ts';
 import type { Estimate } from '../../core/domain/model.ts';
 import { ADVISED_TASKS, type OptimizationPlan } from '../../core/domain/optimization.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { commissionFor, openRig } from './lab.ts';
-import { LONGEST_RECORD, MOST_LESSONS } from './lessons.ts';
+import { baseRevisionRequest, openEvaluator } from './lab.ts';
+import { MAX_LESSONS, MAX_RECORD_LENGTH } from './lessons.ts';
 import type { Means, Undertaking } from './rig.ts';
-import { trialsNeeded } from './search/climb.ts';
+import { estimateTrialCount } from './search/climb.ts';
 
 /** Calls no model and stores nothing. */
-export async function planOptimization(
-  workspace: Workspace,
-  undertaking: Undertaking,
-  means: Means,
-): Promise<OptimizationPlan> {
-  const { optimization } = undertaking;
+export async function planOptimization(workspace: Workspace, job: Undertaking, deps: Means): Promise<OptimizationPlan> {
+  const { optimization } = job;
   const { settings, split, part, original, learnedFrom, ofPlugin } = optimization;
-  const { judge, reviser, budget } = means;
-  const { usd: trialUsd, ...terms } = await (await openRig(workspace, undertaking, means)).terms();
+  const { judge, reviser, budget } = deps;
+  const { usd: trialUsd, ...trialPlan } = await (await openEvaluator(workspace, job, deps)).planTrial();
 
-  const lessons = learnedFrom.length + (part === 'body' ? Math.min(split.training.length, MOST_LESSONS.trials) : 1);
+  const lessons = learnedFrom.length + (part === 'body' ? Math.min(split.training.length, MAX_LESSONS.trials) : 1);
   const revisionUsd = reviser.estimate({
-    ...commissionFor(undertaking, original),
-    context: ' '.repeat(lessons * LONGEST_RECORD),
+    ...baseRevisionRequest(job, original),
+    context: ' '.repeat(lessons * MAX_RECORD_LENGTH),
   });
   const reviewUsd = judge.estimate({ system: '', prompt: original, schema: null });
   const estimate = (calls: number, rounds: number, reviews: number): Estimate => ({
     calls,
     usd: calls * trialUsd + rounds * revisionUsd + reviews * reviewUsd,
   });
-  const { least, most } = trialsNeeded({ ...settings, ...split }, settings.variants);
+  const { least, most } = estimateTrialCount({ ...settings, ...split }, settings.variants);
   const tasks = split.training.length + split.heldOut.length;
   const warnings = [
     tasks < ADVISED_TASKS &&
@@ -36,13 +32,13 @@ export async function planOptimization(
     ofPlugin && 'A plugin owns this skill, so the result is a diff that --apply will not write.',
   ].filter((warning) => warning !== false);
   return {
-    ...terms,
+    ...trialPlan,
     optimization,
     reviser: { name: reviser.name, payer: await reviser.payer() },
     judge: settings.judging.judge === 'none' ? null : { name: judge.name, payer: await judge.payer() },
     least: estimate(least, 1, 1),
     most: estimate(most, settings.rounds, 1 + settings.rounds * settings.variants),
     capUsd: Math.min(budget.capUsd, budget.leftUsd()),
-    warnings: [...warnings, ...terms.warnings],
+    warnings: [...warnings, ...trialPlan.warnings],
   };
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { ModelFailure, ModelRequest } from '../../core/domain/model.ts';
-import { DIMENSIONS, MAX_EDITS, type Part, type Variant } from '../../core/domain/optimization.ts';
+import { MAX_EDITS, REVISION_DIMENSIONS, type SkillPart, type Variant } from '../../core/domain/optimization.ts';
 import { redactDeep } from '../../core/redact/redact.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { keepReplies } from '../../engine/llm/replies.ts';
@@ -20,8 +20,8 @@ export interface Lesson {
 }
 
 /** Most of it is sent as JSON, so its keys are part of the prompt. */
-export interface Commission {
-  readonly part: Part;
+export interface RevisionRequest {
+  readonly part: SkillPart;
   /** The body or the description. */
   readonly text: string;
   /** For a description, the skill's body. For a body, the names of the skill's other files. */
@@ -36,9 +36,9 @@ export interface Reviser {
   readonly name: string;
   payer(): Promise<string | null>;
   /** In US dollars. */
-  estimate(commission: Commission): number;
+  estimate(revision: RevisionRequest): number;
   /** Identical requests share a cached reply unless their `take` differs. */
-  revise(commission: Commission, take: string): Promise<readonly Variant[] | ModelFailure>;
+  revise(revision: RevisionRequest, take: string): Promise<readonly Variant[] | ModelFailure>;
 }
 
 const REPLY = z.object({
@@ -50,16 +50,16 @@ const REPLY = z.object({
   ),
 });
 
-const AIMS: Readonly<Record<Part, string>> = {
+const GOALS: Readonly<Record<SkillPart, string>> = {
   body: '"text" is its instructions. Edit them so that runs meet more of what is expected, or meet all of it with shorter replies and fewer tool calls. Add no frontmatter, no command that runs as the skill loads, and no @file.',
   description:
     '"text" is its description, which is all that the model sees when it decides whether to load the skill. Edit it so that the skill is loaded for the requests that it serves and for no others. Keep it under 1,024 characters, in the third person, with no angle brackets and no steps.',
 };
 
-function requestFor({ part, variants, ...given }: Commission): ModelRequest {
-  const dimensions = Object.entries(DIMENSIONS[part]);
+function buildModelRequest({ part, variants, ...given }: RevisionRequest): ModelRequest {
+  const dimensions = Object.entries(REVISION_DIMENSIONS[part]);
   const system = [
-    `You revise a Claude Code skill. ${AIMS[part]}`,
+    `You revise a Claude Code skill. ${GOALS[part]}`,
     `Give 1 to ${variants} variants. Each starts from "text", and changes one of these dimensions alone:`,
     ...dimensions.map(([name, meaning]) => `- ${name}: ${meaning}`),
     `A variant has at most ${MAX_EDITS} edits. An edit is one lesson, which its "label" states in a few words. "find" is a passage that occurs exactly once in the text, copied exactly, or empty to add at the end. "replace" takes its place. Neither may pass ${MAX_EDIT_LENGTH} characters.`,
@@ -78,9 +78,9 @@ export function modelReviser(workspace: Workspace, model: Model, skill: string):
   return {
     name: model.name,
     payer: () => model.payer(),
-    estimate: (commission) => model.estimate(requestFor(commission)),
-    async revise(commission, take) {
-      const request = requestFor(await redactDeep(commission));
+    estimate: (revision) => model.estimate(buildModelRequest(revision)),
+    async revise(revision, take) {
+      const request = buildModelRequest(await redactDeep(revision));
       const read = (value: unknown): Variant[] | null => REPLY.safeParse(value).data?.variants ?? null;
       const reply = await replies.ask({ request, take, read });
       return reply.ok ? reply.value : reply.failure;

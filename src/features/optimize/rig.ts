@@ -1,24 +1,24 @@
-import type { Material, Optimization, TrialTerms } from '../../core/domain/optimization.ts';
+import type { Material, Optimization, TrialPlan } from '../../core/domain/optimization.ts';
 import type { Stop } from '../../core/domain/trial.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import type { Runner } from '../../engine/trials/runner.ts';
 import type { TriggerTestOptions } from '../triggers/tests.ts';
 import type { Lesson, Reviser } from './reviser.ts';
-import type { Probe } from './search/lab.ts';
+import type { TrialRequest } from './search/lab.ts';
 import type { Observation } from './search/scores.ts';
 
-export interface Seen extends Observation {
+export interface EvaluatedTrial extends Observation {
   readonly lesson: Lesson;
 }
 
 /** Runs and grades versions of a skill: a body with trials, a description with trigger tests. */
-export interface Rig {
+export interface VariantEvaluator {
   /** The commit that trials start from, if any. */
   readonly commit: string | null;
   /** Calls no model. */
-  terms(): Promise<TrialTerms>;
-  observe(probe: Probe): Promise<Seen | null>;
+  planTrial(): Promise<TrialPlan>;
+  observe(trial: TrialRequest): Promise<EvaluatedTrial | null>;
   stop(why: Stop): void;
   stopped(): Stop | null;
   close(): Promise<void>;
@@ -26,7 +26,7 @@ export interface Rig {
 
 export interface Undertaking {
   readonly optimization: Optimization;
-  readonly material: Material;
+  readonly inputs: Material;
 }
 
 /** The judge and the reviser must be on the same budget. */
@@ -44,7 +44,7 @@ export function isFresh({ createdAt, reuseSince }: Optimization): boolean {
 }
 
 /** Trials are cached by repeat number. Confirmation and --fresh trials get unique numbers, so that none is reused. */
-export function repeatNumber(optimization: Optimization, { repeat, stage }: Probe): number {
+export function cacheRepeatNumber(optimization: Optimization, { repeat, stage }: TrialRequest): number {
   const own = optimization.createdAt * 1000 + repeat;
   if (stage === 'confirmation') return own + 500;
   return isFresh(optimization) ? own : repeat;

@@ -7,54 +7,58 @@ import type { Climb, Optimization } from '../../core/domain/optimization.ts';
 import { tryLock } from '../../engine/store/lock.ts';
 import { addOptimization, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { labOn, openRig } from './lab.ts';
-import { writeRecords } from './records.ts';
-import type { Means, Rig, Seen, Undertaking } from './rig.ts';
+import { createSearchDeps, openEvaluator } from './lab.ts';
+import { writeResultFiles } from './records.ts';
+import type { EvaluatedTrial, Means, Undertaking, VariantEvaluator } from './rig.ts';
 import { climb } from './search/climb.ts';
-import { Halt, type Probe } from './search/lab.ts';
+import { SearchStopped, type TrialRequest } from './search/lab.ts';
 
-export interface RunOptions extends Means {
+export interface OptimizationRunOptions extends Means {
   readonly report?: (progress: string) => void;
 }
 
-function stageOf({ baseline, rounds, ended }: Climb): string {
+function stageLabel({ baseline, rounds, ended }: Climb): string {
   if (baseline === null) return 'Baseline';
   return ended === null ? `Round ${rounds.length + 1}` : 'Confirmation';
 }
 
-async function runOn(
+async function runSearchAndSave(
   workspace: Workspace,
-  undertaking: Undertaking,
-  rig: Rig,
-  options: RunOptions,
+  job: Undertaking,
+  evaluator: VariantEvaluator,
+  options: OptimizationRunOptions,
 ): Promise<Optimization> {
   const { store } = workspace;
-  const { optimization: given, material } = undertaking;
+  const { optimization: initial, inputs } = job;
   const { budget, report } = options;
   const spentBefore = budget.spentUsd();
-  let current: Optimization = { ...given, commit: rig.commit, stop: null };
+  let current: Optimization = { ...initial, commit: evaluator.commit, stop: null };
   const save = (change: Partial<Optimization>): Optimization => {
-    current = { ...current, ...change, costUsd: Number((given.costUsd + budget.spentUsd() - spentBefore).toFixed(6)) };
+    current = {
+      ...current,
+      ...change,
+      costUsd: Number((initial.costUsd + budget.spentUsd() - spentBefore).toFixed(6)),
+    };
     updateOptimization(store, current);
     return current;
   };
   let trials = 0;
-  const observe = async (probe: Probe): Promise<Seen | null> => {
-    const seen = await rig.observe(probe);
-    if (!seen) return null;
-    if (given.costUsd + budget.spentUsd() - spentBefore > current.costUsd + 1e-6) save({});
-    report?.(`${stageOf(current)}: ${counted(++trials, 'trial')} so far, ${usd(current.costUsd)} spent`);
-    return seen;
+  const observe = async (trial: TrialRequest): Promise<EvaluatedTrial | null> => {
+    const evaluated = await evaluator.observe(trial);
+    if (!evaluated) return null;
+    if (initial.costUsd + budget.spentUsd() - spentBefore > current.costUsd + 1e-6) save({});
+    report?.(`${stageLabel(current)}: ${counted(++trials, 'trial')} so far, ${usd(current.costUsd)} spent`);
+    return evaluated;
   };
 
-  addOptimization(store, current, material);
+  addOptimization(store, current, inputs);
   try {
-    const lab = labOn(workspace, undertaking, { ...rig, observe }, options);
-    const result = await climb(lab, given.original, { ...given.settings, ...given.split }, save);
+    const searchDeps = createSearchDeps(workspace, job, { ...evaluator, observe }, options);
+    const result = await climb(searchDeps, initial.original, { ...initial.settings, ...initial.split }, save);
     const done = { ...save(result), status: 'done' } as const;
-    return save({ ...done, files: writeRecords(workspace, done) });
+    return save({ ...done, files: writeResultFiles(workspace, done) });
   } catch (error) {
-    if (error instanceof Halt) return save({ stop: error.stop });
+    if (error instanceof SearchStopped) return save({ stop: error.stop });
     throw error;
   }
 }
@@ -65,11 +69,11 @@ async function runOn(
  */
 export async function runOptimization(
   workspace: Workspace,
-  undertaking: Undertaking,
-  options: RunOptions,
+  job: Undertaking,
+  options: OptimizationRunOptions,
 ): Promise<Optimization> {
-  const { skill, file, status } = undertaking.optimization;
-  if (status === 'done') return undertaking.optimization;
+  const { skill, file, status } = job.optimization;
+  if (status === 'done') return job.optimization;
   const release = tryLock(path.join(workspace.paths.state, `optimize-${digest(file).slice(0, 8)}.lock`));
   if (!release)
     throw new UserError(
@@ -77,8 +81,8 @@ export async function runOptimization(
       'Wait for that process to finish, or stop it.',
     );
   try {
-    const rig = await openRig(workspace, undertaking, options);
-    return await runOn(workspace, undertaking, rig, options).finally(rig.close);
+    const evaluator = await openEvaluator(workspace, job, options);
+    return await runSearchAndSave(workspace, job, evaluator, options).finally(evaluator.close);
   } finally {
     release();
   }

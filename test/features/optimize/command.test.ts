@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { connectClaude, hasClaude } from '../../support/real-claude.ts';
 import { commitAll } from '../battle/support.ts';
-import { adding, FIX, newWorkshop, TASKS } from './support.ts';
+import { adding, FIX, newOptimizerHome, TASKS } from './support.ts';
 
-test('with nothing stored, each way in says what to do', async () => {
-  const { home } = await newWorkshop();
+test('with nothing stored, each form of the command says what to do', async () => {
+  const { home } = await newOptimizerHome();
   expect(await home.json('optimize', '--list')).toEqual([]);
   for (const [words, ...args] of [
     ['No skill was named'],
@@ -20,7 +20,7 @@ describe.skipIf(!hasClaude)('optimize on the real client', { timeout: 300_000 },
   const small = ['optimize', 'round', '--judge', 'none', '--repeats', '4', '--rounds', '1', '--variants', '1'];
 
   test('spends nothing unasked, resumes after the cap, and changes the skill only on --apply', async () => {
-    const { home, skill } = await newWorkshop({ tasks: TASKS.slice(0, 2) });
+    const { home, skill } = await newOptimizerHome({ tasks: TASKS.slice(0, 2) });
     commitAll(home);
     const model = await connectClaude(home);
     model.reply = ({ text }) => {
@@ -51,7 +51,7 @@ describe.skipIf(!hasClaude)('optimize on the real client', { timeout: 300_000 },
   });
 
   test('finds a description that makes the skill trigger', async () => {
-    const { home, skill } = await newWorkshop({ triggers: { should: ['Sum wages.', 'Sum tips.'] } });
+    const { home, skill } = await newOptimizerHome({ triggers: { should: ['Sum wages.', 'Sum tips.'] } });
     const model = await connectClaude(home);
     const variants = [adding('Use for any sum of money.', 'broaden')];
     model.reply = ({ text, toolResults }) => {

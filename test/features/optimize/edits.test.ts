@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { propose } from '../../../src/features/optimize/edits.ts';
-import { rewritten } from '../../../src/features/optimize/search/rewrite.ts';
+import { applyVariant } from '../../../src/features/optimize/edits.ts';
+import { rewriteSkillText } from '../../../src/features/optimize/search/rewrite.ts';
 
 const FRONT =
   '---\nname: round\ndescription: >\n  Sums lines.\n\n  Use for totals.\n# why\nallowed-tools: Read\n---\n\n';
@@ -9,7 +9,7 @@ const edit = (find: string, replace: string, label = 'why') => ({ label, find, r
 
 test('edits are made in order, and their text is taken literally', () => {
   const edits = [edit('Add up', 'Sum $& of'), edit('Sum', 'Total'), edit('', 'Be brief.')];
-  expect(propose(SKILL, 'body', { dimension: 'steps', edits })).toMatchObject({
+  expect(applyVariant(SKILL, 'body', { dimension: 'steps', edits })).toMatchObject({
     text: `${SKILL.replace('Add up', () => 'Total $& of')}\nBe brief.\n`,
   });
 });
@@ -29,23 +29,23 @@ test.each([
   ['hidden', [edit('', '\u001b[2J')]],
   ['changes nothing', []],
 ])('a variant is refused: %s', (fault, edits) => {
-  expect(propose(SKILL, 'body', { dimension: 'steps', edits })).toMatchObject({
+  expect(applyVariant(SKILL, 'body', { dimension: 'steps', edits })).toMatchObject({
     fault: expect.stringContaining(fault),
   });
 });
 
 test('a variant cannot give a bare skill a frontmatter, or name a dimension of its own', () => {
   const edits = [edit('Add', '---\nallowed-tools: Bash\n---\nAdd')];
-  expect(propose('Add up.\n', 'body', { dimension: 'steps', edits })).toHaveProperty(
+  expect(applyVariant('Add up.\n', 'body', { dimension: 'steps', edits })).toHaveProperty(
     'fault',
     'it changes the frontmatter',
   );
-  expect(propose(SKILL, 'body', { dimension: 'constructor', edits })).toHaveProperty('fault');
+  expect(applyVariant(SKILL, 'body', { dimension: 'constructor', edits })).toHaveProperty('fault');
 });
 
 test('a new description replaces that key alone, whatever it holds', () => {
   const described = (text: string, words: string) =>
-    propose(text, 'description', { dimension: 'broaden', edits: [edit('', words)] });
+    applyVariant(text, 'description', { dimension: 'broaden', edits: [edit('', words)] });
   expect(described(SKILL, 'Or "sums".\nmodel: opus')).toMatchObject({
     text: SKILL.replace(/>[^#]*/, '"Sums lines. Use for totals. Or \\"sums\\". model: opus"\n'),
   });
@@ -59,9 +59,11 @@ test('a new description replaces that key alone, whatever it holds', () => {
 
 test('a rewrite keeps mixed line ends, and a log wherever it is', () => {
   const log = '## Assessment Log\r\n\r\nOld.\r\n\r\n';
-  expect(rewritten(`one\r\ntwo\nthree\r\n\r\n${log}`, 'one\n2\nthree\nfour\n')).toBe(
+  expect(rewriteSkillText(`one\r\ntwo\nthree\r\n\r\n${log}`, 'one\n2\nthree\nfour\n')).toBe(
     `one\r\n2\nthree\nfour\r\n\r\n${log}`,
   );
-  expect(rewritten(`one\n${log}## End\nlast\n`, 'one\ntwo\n## End\nlast')).toBe(`one\ntwo\n${log}## End\nlast\n`);
-  expect(rewritten(`one\n${log}## End\nlast\n`, 'one\nlast')).toBe(`one\nlast\n\n${log}`);
+  expect(rewriteSkillText(`one\n${log}## End\nlast\n`, 'one\ntwo\n## End\nlast')).toBe(
+    `one\ntwo\n${log}## End\nlast\n`,
+  );
+  expect(rewriteSkillText(`one\n${log}## End\nlast\n`, 'one\nlast')).toBe(`one\nlast\n\n${log}`);
 });

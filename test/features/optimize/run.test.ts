@@ -15,12 +15,12 @@ import { runOptimization } from '../../../src/features/optimize/run.ts';
 import { splitTasks } from '../../../src/features/optimize/search/split.ts';
 import { daysAgo } from '../../support/home.ts';
 import { scriptedRunner } from '../battle/support.ts';
-import { adding, FIX, isFixed, newWorkshop, ROUNDS, TASKS } from './support.ts';
+import { adding, FIX, isFixed, newOptimizerHome, ROUNDS, TASKS } from './support.ts';
 
 const { training, heldOut } = splitTasks(TASKS, 1);
 
 test('a result is a diff, a report and a log line, and leaves the skill and its revision alone', async () => {
-  const { home, skill, workspace, optimize, runner } = await newWorkshop();
+  const { home, skill, workspace, optimize, runner } = await newOptimizerHome();
   const [before, { skill: installed }] = [home.read(skill.file), await locateSkill(workspace, 'round')];
   const { id, files } = await optimize({ rounds: [[adding('Run !`ls`'), FIX]] });
   expect(home.read(files!.diff!)).toContain('+Say how you round.');
@@ -39,19 +39,19 @@ test('a result is a diff, a report and a log line, and leaves the skill and its 
 });
 
 test('the reviser learns from training tasks and real failures, and from nothing held out', async () => {
-  const { home, skill, optimize, commissions } = await newWorkshop();
+  const { home, skill, optimize, revisionRequests } = await newOptimizerHome();
   home.session().prompt('What do I owe the plumber?').called(skill).reply('Twelve.').prompt('No, round it!').save();
   home.session().prompt(`Please sum ${heldOut[0]} for me today`).called(skill).reply('Nine.').save();
   home.session().prompt('What about the baker?').called(skill).reply('ROUNDED.').save();
   home.session().prompt('And the baker?').called(skill).reply('Two.').prompt(`Sum ${heldOut[1]}.`).save();
   await optimize();
-  const told = JSON.stringify(commissions);
+  const told = JSON.stringify(revisionRequests);
   for (const words of [...training, 'plumber', 'No, round it!', ROUNDS.text]) expect(told).toContain(words);
   for (const words of [...heldOut, 'baker']) expect(told).not.toContain(words);
 });
 
 test('the cap stops it, and the same command goes on without paying twice', async () => {
-  const { optimize, runner, prepare } = await newWorkshop();
+  const { optimize, runner, prepare } = await newOptimizerHome();
   const plan = await planOptimization(...(await prepare({ settings: { variants: 1 } })));
   expect([plan.warnings[0], runner.runs.length]).toEqual([expect.stringContaining('10 or more'), 0]);
   const stopped = await optimize({ capUsd: 2 });
@@ -62,8 +62,8 @@ test('the cap stops it, and the same command goes on without paying twice', asyn
   expect(done.costUsd).toBeCloseTo(0.1 * plan.least.calls);
 });
 
-test('an outage is no result, a crash scores zero, and two processes do not both pay', async () => {
-  const { optimize, prepare } = await newWorkshop();
+test('an outage gives no result, a crash scores zero, and two processes do not both pay', async () => {
+  const { optimize, prepare } = await newOptimizerHome();
   const down = scriptedRunner((spec) => (isFixed(spec) ? { kind: 'outage', message: 'Down.' } : 'Fine.'));
   expect(await optimize({ runner: down })).toMatchObject({ status: 'stopped', rounds: [] });
   const given = await prepare({ runner: scriptedRunner(() => ({ failure: 'crashed' })) });
@@ -73,7 +73,7 @@ test('an outage is no result, a crash scores zero, and two processes do not both
 });
 
 test("review's critical questions gate a variant, and the judge rates completeness", async () => {
-  const { home, optimize } = await newWorkshop({ tasks: TASKS.slice(0, 2) });
+  const { home, optimize } = await newOptimizerHome({ tasks: TASKS.slice(0, 2) });
   const script = home.write(
     'judge.cjs',
     `const { prompt, schema } = JSON.parse(require('fs').readFileSync(0, 'utf8'));
@@ -91,7 +91,7 @@ test("review's critical questions gate a variant, and the judge rates completene
 
 test('a description that fires on everything loses to one that fires when it should', async () => {
   const should = TASKS.map(({ prompt }) => prompt);
-  const { optimize, workspace, home, skill } = await newWorkshop({
+  const { optimize, workspace, home, skill } = await newOptimizerHome({
     triggers: { should, shouldNot: should.map((one) => `Why? ${one}`) },
   });
   const result = await optimize({
@@ -107,8 +107,8 @@ test('a description that fires on everything loses to one that fires when it sho
   expect(parseFrontmatter(home.read(skill.file)).fields.description).toMatch(/round\. Use for sums\.$/);
 });
 
-test('a judge that gives no answer lets no variant through, and an outage is no quiet run', async () => {
-  const { optimize } = await newWorkshop({ triggers: { should: TASKS.map(({ prompt }) => prompt) } });
+test('a judge that gives no answer lets no variant through, and an outage does not count as not triggering', async () => {
+  const { optimize } = await newOptimizerHome({ triggers: { should: TASKS.map(({ prompt }) => prompt) } });
   const given = { part: 'description' as const, rounds: [[adding('Use for sums.', 'broaden')]] };
   const down = await optimize({
     ...given,
@@ -131,14 +131,14 @@ test('a judge that gives no answer lets no variant through, and an outage is no 
   });
 });
 
-test('no description is paid for in a file that Claude Code cannot read', async () => {
-  const { home, skill, optimize } = await newWorkshop();
+test('refuses to optimize the description of a file that Claude Code cannot read', async () => {
+  const { home, skill, optimize } = await newOptimizerHome();
   home.write(skill.file, home.read(skill.file).replace('description: ', 'description:\u00a0'));
   await expect(optimize({ part: 'description' })).rejects.toThrow('no-break space');
 });
 
 test('too few tasks are refused with the way to add some', async () => {
-  const { optimize } = await newWorkshop({ tasks: [TASKS[0], { ...TASKS[1], confirmed: false }] });
+  const { optimize } = await newOptimizerHome({ tasks: [TASKS[0], { ...TASKS[1], confirmed: false }] });
   await expect(optimize()).rejects.toThrow('has 1 confirmed task');
   // draft refuses a skill that has a suite.
   await expect(optimize()).rejects.toMatchObject({ hint: expect.not.stringContaining('draft') });
@@ -152,7 +152,7 @@ describe('applying', () => {
     ['CRLF with a byte order mark', (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
     ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
   ])('keeps %s and a log written meanwhile, and is undone to the byte', async (_name, saved) => {
-    const { home, skill, workspace, optimize } = await newWorkshop();
+    const { home, skill, workspace, optimize } = await newOptimizerHome();
     const plain = home.read(skill.file);
     home.write(skill.file, saved(plain));
     const result = await optimize();
@@ -164,7 +164,7 @@ describe('applying', () => {
   });
 
   test('refuses a file that is not valid text, and leaves its bytes', async () => {
-    const { home, skill, workspace, optimize } = await newWorkshop();
+    const { home, skill, workspace, optimize } = await newOptimizerHome();
     const result = await optimize();
     const original = Buffer.from(home.read(skill.file) + LOG, 'latin1');
     home.write(skill.file, original);
@@ -173,7 +173,7 @@ describe('applying', () => {
   });
 
   test('never writes over an edit, in either direction', async () => {
-    const { home, skill, workspace, optimize } = await newWorkshop();
+    const { home, skill, workspace, optimize } = await newOptimizerHome();
     const result = await optimize();
     const edited = home.read(skill.file).replace('Add up', 'Sum');
     home.write(skill.file, edited);
@@ -186,7 +186,7 @@ describe('applying', () => {
   });
 
   test("a plugin's skill gets its log in the state folder, and is not changed", async () => {
-    const { home, skill, workspace, optimize } = await newWorkshop();
+    const { home, skill, workspace, optimize } = await newOptimizerHome();
     const installPath = `${home.claude}/plugins/cache/shop/kit/1`;
     fs.cpSync(skill.folder, `${installPath}/skills/round`, { recursive: true });
     home.write(`${home.claude}/plugins/installed_plugins.json`, {
@@ -201,7 +201,7 @@ describe('applying', () => {
 });
 
 test.each([false, true])('forgetting a run erases what was learned from it (applied: %s)', async (isApplied) => {
-  const { home, skill, workspace, optimize } = await newWorkshop();
+  const { home, skill, workspace, optimize } = await newOptimizerHome();
   home.session().prompt('What do I owe?').called(skill).reply('Twelve.').save();
   const result = await optimize();
   if (isApplied) applyOptimization(workspace, result);
@@ -219,7 +219,7 @@ test.each([
   ['+---------', 'gain-not-borne-out'],
 ])('after the real runs %s, an audit says %s', async (runs, kind) => {
   let at = daysAgo(9);
-  const { home, skill, workspace, optimize } = await newWorkshop({}, () => at);
+  const { home, skill, workspace, optimize } = await newOptimizerHome({}, () => at);
   const ran = (outcomes: string, body: string) => {
     for (const outcome of outcomes) {
       at += MINUTE;

@@ -4,8 +4,8 @@ import { locateSkill } from '../../../src/engine/catalog/locate-skill.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
 import { type ModelChoice, openModel } from '../../../src/engine/llm/model.ts';
-import { undertake, type Wishes } from '../../../src/features/optimize/optimizations.ts';
-import type { Commission, Reviser } from '../../../src/features/optimize/reviser.ts';
+import { type OptimizationRequest, undertake } from '../../../src/features/optimize/optimizations.ts';
+import type { Reviser, RevisionRequest } from '../../../src/features/optimize/reviser.ts';
 import type { Means } from '../../../src/features/optimize/rig.ts';
 import { runOptimization } from '../../../src/features/optimize/run.ts';
 import { newHome } from '../../support/home.ts';
@@ -24,23 +24,23 @@ export const FIX = adding('Say how you round.');
 export const isFixed = ({ contender }: TrialSpec) => contender.text!.includes('Say how you round.');
 
 /** A home with the skill `round`, which meets its one assertion once it has `FIX`. */
-export async function newWorkshop(suite: object = {}, now = Date.now) {
+export async function newOptimizerHome(suite: object = {}, now = Date.now) {
   const home = newHome();
   const skill = home.skill('round', { body: BODY });
   home.write(`${skill.folder}/assertions.yaml`, { assertions: [ROUNDS], tasks: TASKS, ...suite });
   const workspace = await home.workspace(now);
   const runner = scriptedRunner((spec) => (isFixed(spec) ? 'ROUNDED.' : 'Is fine.'));
-  const commissions: Commission[] = [];
-  const reviserOf = (rounds: Variant[][]): Reviser => ({
+  const revisionRequests: RevisionRequest[] = [];
+  const scriptedReviser = (rounds: Variant[][]): Reviser => ({
     name: 'a script',
     payer: async () => 'nobody',
     estimate: () => 0,
-    async revise(commission) {
-      commissions.push(commission);
-      return rounds[commission.tried.length] ?? [];
+    async revise(revisionRequest) {
+      revisionRequests.push(revisionRequest);
+      return rounds[revisionRequest.tried.length] ?? [];
     },
   });
-  type Options = Partial<Wishes & Omit<Means, 'judge'>> & {
+  type Options = Partial<OptimizationRequest & Omit<Means, 'judge'>> & {
     name?: string;
     rounds?: Variant[][];
     capUsd?: number;
@@ -52,16 +52,16 @@ export async function newWorkshop(suite: object = {}, now = Date.now) {
     const { budget = openBudget(workspace, { capUsd }) } = options;
     const settings = { judging: judge.kind === 'none' ? { judge: 'none' as const } : {}, ...options.settings };
     const located = await locateSkill(workspace, name);
-    const undertaking = await undertake(workspace, located, { part: 'body', ...options, settings });
-    const means = {
+    const job = await undertake(workspace, located, { part: 'body', ...options, settings });
+    const deps = {
       runner,
-      reviser: reviserOf(rounds),
+      reviser: scriptedReviser(rounds),
       ...options,
       budget,
       judge: openModel(workspace, judge, budget),
     };
-    return [workspace, undertaking, means] as const;
+    return [workspace, job, deps] as const;
   };
   const optimize = async (options?: Options) => runOptimization(...(await prepare(options)));
-  return { home, skill, workspace, runner, commissions, prepare, optimize };
+  return { home, skill, workspace, runner, revisionRequests, prepare, optimize };
 }

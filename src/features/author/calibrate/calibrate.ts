@@ -4,39 +4,39 @@ import { createGrader } from '../../../engine/grade/grader.ts';
 import type { Model } from '../../../engine/llm/model.ts';
 import { readMeta, writeMeta } from '../../../engine/store/meta.ts';
 import type { Store } from '../../../engine/store/store.ts';
-import type { Opinions } from '../calibration.ts';
+import type { GradeSet } from '../calibration.ts';
 import type { Specimen } from './specimens.ts';
 import { userGrades } from './user-grades.ts';
 
-const ROUND = 'calibration-round';
+const ROUND_KEY = 'calibration-round';
 
-/** One judge, asked the same thing several times. */
-export interface Panel {
-  estimate(specimens: readonly Specimen[]): Estimate;
+/** Asks one judge to grade the same runs several times. */
+export interface RepeatGrader {
+  estimate(runs: readonly Specimen[]): Estimate;
   /** The grades of every repeat. */
-  grade(specimen: Specimen): Promise<Grade[]>;
+  grade(run: Specimen): Promise<Grade[]>;
 }
 
-/** After this, no earlier repeat is used again. */
+/** Starts a new round, in which no cached repeat from an earlier round is reused. */
 export function startRound(store: Store): void {
-  store.write(() => writeMeta(store, ROUND, String(Number(readMeta(store, ROUND)) + 1)));
+  store.write(() => writeMeta(store, ROUND_KEY, String(Number(readMeta(store, ROUND_KEY)) + 1)));
 }
 
-/** Each repeat is a call of its own, never an assessment's kept grade, and is kept under its own name. */
+/** Each repeat is a separate call with its own cache key. An assessment's cached grades are never used. */
 export function openPanel(
   store: Store,
   judge: Model,
-  seat: 'first' | 'second',
+  role: 'first' | 'second',
   repeats: number,
   nextRound: boolean = false,
-): Panel {
+): RepeatGrader {
   const grader = createGrader(store, judge);
   // A dry run of --fresh estimates the next round without starting it.
-  const round = Number(readMeta(store, ROUND)) + Number(nextRound);
-  const takes = Array.from({ length: repeats }, (_, repeat) => `calibration ${round} ${seat} ${repeat}`);
+  const round = Number(readMeta(store, ROUND_KEY)) + Number(nextRound);
+  const takes = Array.from({ length: repeats }, (_, repeat) => `calibration ${round} ${role} ${repeat}`);
   return {
-    estimate: (specimens) =>
-      specimens
+    estimate: (runs) =>
+      runs
         .flatMap(({ execution, assertions, source: { truth } }) =>
           takes.map((take) => grader.estimate([execution], assertions, { take, truth })),
         )
@@ -47,30 +47,24 @@ export function openPanel(
   };
 }
 
-/** Executions are asked about in order, so that a run that the cap cuts short has whole ones to compare. */
+/** Grades one run at a time, so that complete runs are left to compare if the spending cap is reached. */
 export async function gatherOpinions(
   store: Store,
-  specimens: readonly Specimen[],
-  panels: { readonly first: Panel; readonly second: Panel | null },
+  runs: readonly Specimen[],
+  graders: { readonly first: RepeatGrader; readonly second: RepeatGrader | null },
   onProgress: (done: number) => void,
-): Promise<Opinions[]> {
+): Promise<GradeSet[]> {
   const userGrade = userGrades(store);
-  const opinions: Opinions[] = [];
-  for (const [index, specimen] of specimens.entries()) {
+  const gradeSets: GradeSet[] = [];
+  for (const [index, run] of runs.entries()) {
     onProgress(index);
-    const [first, second = []] = await Promise.all([panels.first.grade(specimen), panels.second?.grade(specimen)]);
-    for (const assertion of specimen.assertions) {
+    const [first, second = []] = await Promise.all([graders.first.grade(run), graders.second?.grade(run)]);
+    for (const assertion of run.assertions) {
       const own = (grades: readonly Grade[]): Grade[] => grades.filter((grade) => grade.assertion === assertion.id);
-      opinions.push({
-        ...{
-          skill: specimen.source.skill,
-          execution: specimen.execution.id,
-          assertion: assertion.id,
-          text: assertion.text,
-        },
-        ...{ judge: own(first), second: own(second), user: userGrade(specimen, assertion) },
-      });
+      const { id, text } = assertion;
+      const grades = { judge: own(first), second: own(second), user: userGrade(run, assertion) };
+      gradeSets.push({ skill: run.source.skill, execution: run.execution.id, assertion: id, text, ...grades });
     }
   }
-  return opinions;
+  return gradeSets;
 }

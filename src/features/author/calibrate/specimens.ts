@@ -31,11 +31,11 @@ export interface Specimen {
 }
 
 /** The key of a user's grade. It changes with the assertion or the number of turns, which makes old grades lapse. */
-export function gradeKey({ turns }: Source, assertion: Assertion): string {
+export function userGradeKey({ turns }: Source, assertion: Assertion): string {
   return digest(assertionFingerprint(assertion), `${turns}`);
 }
 
-async function sourceOf(workspace: Workspace, target: Target, suiteFile?: string): Promise<Source> {
+async function loadCalibrationSkill(workspace: Workspace, target: Target, suiteFile?: string): Promise<Source> {
   const { suite } = findAssessmentSuite(workspace, target, suiteFile);
   const member = await examineMember(workspace, target, suite.assertions, 1);
   const runs = [...runsOf(workspace.store, target).values()].filter(({ gradable }) => gradable);
@@ -49,7 +49,7 @@ async function sourceOf(workspace: Workspace, target: Target, suiteFile?: string
 }
 
 export async function namedSource(workspace: Workspace, typed: string, suiteFile?: string): Promise<Source> {
-  return sourceOf(workspace, await resolveTarget(workspace, typed), suiteFile);
+  return loadCalibrationSkill(workspace, await resolveTarget(workspace, typed), suiteFile);
 }
 
 /** Every skill that has run, most recently used first. A skill with a broken suite is skipped with a warning. */
@@ -65,7 +65,7 @@ export async function allSources(workspace: Workspace, warn: (problem: string) =
   const sources: Source[] = [];
   for (const target of targets.values()) {
     try {
-      sources.push(await sourceOf(workspace, target));
+      sources.push(await loadCalibrationSkill(workspace, target));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       warn(`${target.name} is left out. ${error.message}`);
@@ -75,7 +75,7 @@ export async function allSources(workspace: Workspace, warn: (problem: string) =
 }
 
 /** Null if the run is unfinished, or if `when` conditions settle every assertion and leave nothing to judge. */
-export function specimenOf({ store, now }: Workspace, source: Source, id: string): Specimen | null {
+export function loadCalibrationRun({ store, now }: Workspace, source: Source, id: string): Specimen | null {
   const execution = source.assertions.length > 0 ? loadExecution(store, id, { turns: source.turns, now: now() }) : null;
   if (!execution || execution.ended === 'running') return null;
   const settled = gradeChecks(source.assertions, [execution]).flat();
@@ -88,17 +88,17 @@ export function chooseSpecimens(workspace: Workspace, sources: readonly Source[]
   const graded = new Set(
     listUserGrades(workspace.store).map(({ execution, assertion }) => `${execution} ${assertion}`),
   );
-  const inTurn = sources
+  const interleaved = sources
     .flatMap((source) => {
-      const keys = source.assertions.map((assertion) => gradeKey(source, assertion));
+      const keys = source.assertions.map((assertion) => userGradeKey(source, assertion));
       const isMarked = (id: string): boolean => keys.some((key) => graded.has(`${id} ${key}`));
       return source.executions.map((id, age) => ({ source, id, age, marked: isMarked(id) }));
     })
     .sort((a, b) => a.age - b.age);
   const chosen: Specimen[] = [];
-  for (const { source, id, marked } of inTurn) {
-    const specimen = (marked || chosen.length < size) && specimenOf(workspace, source, id);
-    if (specimen) chosen.push(specimen);
+  for (const { source, id, marked } of interleaved) {
+    const run = (marked || chosen.length < size) && loadCalibrationRun(workspace, source, id);
+    if (run) chosen.push(run);
   }
   return chosen;
 }

@@ -6,7 +6,7 @@ import { findInvocation } from '../../../engine/ingest/find-invocation.ts';
 import type { Store } from '../../../engine/store/store.ts';
 import { listUserGrades, saveUserGrade } from '../../../engine/store/user-grades.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { gradeKey, type Source, type Specimen, specimenOf } from './specimens.ts';
+import { loadCalibrationRun, type Source, type Specimen, userGradeKey } from './specimens.ts';
 
 /** A grade from the command line. A null outcome removes an earlier grade. */
 export interface GivenGrade {
@@ -16,11 +16,11 @@ export interface GivenGrade {
 }
 
 /** Loads the user's grades once, and returns a lookup function. */
-export function userGrades(store: Store): (specimen: Specimen, assertion: Assertion) => Decided | null {
+export function userGrades(store: Store): (run: Specimen, assertion: Assertion) => Decided | null {
   const stored = new Map(
     listUserGrades(store).map(({ execution, assertion, outcome }) => [`${execution} ${assertion}`, outcome]),
   );
-  return ({ source, execution }, assertion) => stored.get(`${execution.id} ${gradeKey(source, assertion)}`) ?? null;
+  return ({ source, execution }, assertion) => stored.get(`${execution.id} ${userGradeKey(source, assertion)}`) ?? null;
 }
 
 export function keepUserGrade(
@@ -29,22 +29,26 @@ export function keepUserGrade(
   assertion: Assertion,
   outcome: Decided | null,
 ): void {
-  saveUserGrade(store, execution.id, gradeKey(source, assertion), outcome);
+  saveUserGrade(store, execution.id, userGradeKey(source, assertion), outcome);
 }
 
-function locate(workspace: Workspace, sources: readonly Source[], given: GivenGrade): [Specimen, Assertion] {
+function findGradedAssertion(
+  workspace: Workspace,
+  sources: readonly Source[],
+  given: GivenGrade,
+): [Specimen, Assertion] {
   const { id, skill } = findInvocation(workspace.store, given.execution);
   const source = sources.find(({ executions }) => executions.includes(id));
-  const specimen = source && specimenOf(workspace, source, id);
-  if (!specimen) {
+  const run = source && loadCalibrationRun(workspace, source, id);
+  if (!run) {
     throw new UserError(
       `${shortId(id)}, a run of ${skill}, has nothing for a judge to grade here.`,
       'It must be a finished, stored run of the skill that is calibrated, and its suite needs an assertion with no check.',
     );
   }
-  const assertion = specimen.assertions.find((each) => each.id === given.assertion);
-  if (assertion) return [specimen, assertion];
-  const ids = specimen.assertions.map((each) => each.id).join(', ');
+  const assertion = run.assertions.find((each) => each.id === given.assertion);
+  if (assertion) return [run, assertion];
+  const ids = run.assertions.map((each) => each.id).join(', ');
   throw new UserError(
     `"${given.assertion}" is not an assertion that the judge grades in ${shortId(id)}.`,
     `Give one of: ${ids}.`,
@@ -53,7 +57,7 @@ function locate(workspace: Workspace, sources: readonly Source[], given: GivenGr
 
 /** Saves all the grades, or none if one is invalid. */
 export function keepGivenGrades(workspace: Workspace, sources: readonly Source[], grades: readonly GivenGrade[]): void {
-  const located = grades.map((given) => [...locate(workspace, sources, given), given.outcome] as const);
+  const located = grades.map((given) => [...findGradedAssertion(workspace, sources, given), given.outcome] as const);
   workspace.store.write(() => {
     for (const grade of located) keepUserGrade(workspace.store, ...grade);
   });

@@ -5,10 +5,10 @@ import { UserError } from '../../../core/base/user-error.ts';
 import { bareName } from '../../../core/domain/invocation.ts';
 import { DEFAULT_EXPECT, type Suite, type Task } from '../../../core/domain/suite.ts';
 import { createFiles, refuseExisting } from '../../../core/system/new-files.ts';
-import type { Converted, EvalFormat } from '../authoring.ts';
-import { idMaker } from '../ids.ts';
-import { type Lose, lossList } from './losses.ts';
-import { expectationOf, type Grader, gradersOf } from './write-graders.ts';
+import type { ConversionResult, EvalFormat } from '../authoring.ts';
+import { createIdGenerator } from '../ids.ts';
+import { createLossList, type ReportLoss } from './losses.ts';
+import { assertionToGraders, type PluginEvalGrader, toExpectation } from './write-graders.ts';
 
 export const LAYOUTS = ['markdown', 'yaml'] as const;
 export type Layout = (typeof LAYOUTS)[number];
@@ -16,18 +16,18 @@ export type Layout = (typeof LAYOUTS)[number];
 const READING_TOOLS = ['Read', 'Glob', 'Grep', 'Skill'];
 /** The defaults of `claude plugin eval`, 10 turns and 5 minutes, are too short for many real tasks. */
 const TASK_LIMITS = { max_turns: 50, timeout_seconds: 900 };
-const ELSEWHERE = 'Export to another folder with --output.';
+const OUTPUT_EXISTS_HINT = 'Export to another folder with --output.';
 
 /** Pairs of a relative path and the file's text. */
 type Files = (readonly [string, string])[];
 
-interface Case {
+interface EvalCase {
   readonly name: string;
   readonly prompt: string;
   readonly expected: string | undefined;
   readonly execution: object;
   /** `about` is the assertion's text. */
-  readonly graders: readonly { readonly name: string; readonly about: string; readonly fields: Grader }[];
+  readonly graders: readonly { readonly name: string; readonly about: string; readonly fields: PluginEvalGrader }[];
 }
 
 /** `claude plugin eval` refuses a grant with a parenthesis in it. */
@@ -41,7 +41,7 @@ export function gatedTools(tasks: readonly Task[]): string[] {
   return tasks.length === 0 ? [] : ['Write', 'Edit', ...new Set(commands)];
 }
 
-function jsonFiles(skill: string, suite: Suite, format: EvalFormat, lose: Lose): Files {
+function jsonFiles(skill: string, suite: Suite, format: EvalFormat, lose: ReportLoss): Files {
   const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
   const evals = suite.tasks.map((task, index) => {
     const assertions = [...suite.assertions, ...task.assertions];
@@ -50,7 +50,7 @@ function jsonFiles(skill: string, suite: Suite, format: EvalFormat, lose: Lose):
       if (weight !== 1) lose('Weights have no counterpart', id);
     }
     if (task.commands.length > 0) lose('The commands that a task may run have no counterpart', task.id);
-    const sentences = { [format === 'agentskills' ? 'assertions' : 'expectations']: assertions.map(expectationOf) };
+    const sentences = { [format === 'agentskills' ? 'assertions' : 'expectations']: assertions.map(toExpectation) };
     return { id: index + 1, prompt: task.prompt, expected_output: task.truth.join('\n'), files: [], ...sentences };
   });
   if (evals.length > 0) lose("Tasks are numbered in the suite's order, and lose their ids");
@@ -62,12 +62,12 @@ function jsonFiles(skill: string, suite: Suite, format: EvalFormat, lose: Lose):
   return queries.length > 0 ? [...files, ['trigger-set.json', json(queries)]] : files;
 }
 
-function casesOf(skill: string, suite: Suite, lose: Lose): { ofTasks: Case[]; ofTriggers: Case[] } {
-  const newName = idMaker(['results', 'mocks', 'files']);
-  const ofTasks = suite.tasks.flatMap((task): Case[] => {
-    const newGraderName = idMaker();
+function buildCases(skill: string, suite: Suite, lose: ReportLoss): { ofTasks: EvalCase[]; ofTriggers: EvalCase[] } {
+  const newName = createIdGenerator(['results', 'mocks', 'files']);
+  const ofTasks = suite.tasks.flatMap((task): EvalCase[] => {
+    const newGraderName = createIdGenerator();
     const graders = [...suite.assertions, ...task.assertions].flatMap((assertion) =>
-      gradersOf(assertion, lose).map((fields) => ({
+      assertionToGraders(assertion, lose).map((fields) => ({
         name: newGraderName(assertion.id),
         about: assertion.text,
         fields,
@@ -86,8 +86,8 @@ function casesOf(skill: string, suite: Suite, lose: Lose): { ofTasks: Case[]; of
   const skillPattern = `"skill"\\s*:\\s*"(?:[\\w-]+:)?${escapePattern(skill)}"`;
   const loads = { type: 'tool_used', tool: 'Skill', input_match: skillPattern };
   const trigger =
-    (stem: string, about: string, fields: Grader) =>
-    (prompt: string, index: number): Case => ({
+    (stem: string, about: string, fields: PluginEvalGrader) =>
+    (prompt: string, index: number): EvalCase => ({
       name: newName(`${stem}-${index + 1}`),
       prompt,
       expected: undefined,
@@ -103,7 +103,7 @@ function casesOf(skill: string, suite: Suite, lose: Lose): { ofTasks: Case[]; of
   return { ofTasks, ofTriggers };
 }
 
-function caseFiles({ name, prompt, expected, execution, graders }: Case, layout: Layout): Files {
+function caseFiles({ name, prompt, expected, execution, graders }: EvalCase, layout: Layout): Files {
   const yaml = (value: object): string => stringify(value, { lineWidth: 0, aliasDuplicateObjects: false });
   if (layout === 'yaml') {
     const named = graders.map((grader) => ({ name: grader.name, ...grader.fields }));
@@ -125,7 +125,7 @@ function caseFiles({ name, prompt, expected, execution, graders }: Case, layout:
   ];
 }
 
-function noteCommonLosses({ category, turns, assertions, tasks }: Suite, lose: Lose): void {
+function reportCommonLosses({ category, turns, assertions, tasks }: Suite, lose: ReportLoss): void {
   if (category) lose('The category has no counterpart');
   if (turns > 1) lose('A run is one turn there');
   if (tasks.length === 0) {
@@ -144,10 +144,16 @@ function noteCommonLosses({ category, turns, assertions, tasks }: Suite, lose: L
 }
 
 /** Writes a suite into `folder` in another tool's format. */
-export function exportSuite(name: string, suite: Suite, format: EvalFormat, layout: Layout, folder: string): Converted {
-  const { lose, list } = lossList();
+export function exportSuite(
+  name: string,
+  suite: Suite,
+  format: EvalFormat,
+  layout: Layout,
+  folder: string,
+): ConversionResult {
+  const { lose, list } = createLossList();
   const skill = bareName(name);
-  const cases = format === 'plugin-eval' ? casesOf(skill, suite, lose) : null;
+  const cases = format === 'plugin-eval' ? buildCases(skill, suite, lose) : null;
   const all = cases ? [...cases.ofTasks, ...cases.ofTriggers] : [];
   const texts = cases ? all.flatMap((each) => caseFiles(each, layout)) : jsonFiles(skill, suite, format, lose);
   if (texts.length === 0) {
@@ -156,11 +162,11 @@ export function exportSuite(name: string, suite: Suite, format: EvalFormat, layo
       'Other tools grade written cases, not past runs. Add "tasks" or "triggers" to the suite.',
     );
   }
-  noteCommonLosses(suite, lose);
+  reportCommonLosses(suite, lose);
   // All files in a case's folder are read together, so never write into an existing case.
-  for (const each of all) refuseExisting(path.join(folder, each.name), ELSEWHERE);
+  for (const each of all) refuseExisting(path.join(folder, each.name), OUTPUT_EXISTS_HINT);
   const files = texts.map(([file, data]) => ({ path: path.join(folder, file), data }));
-  createFiles(files, ELSEWHERE);
+  createFiles(files, OUTPUT_EXISTS_HINT);
   const { should, shouldNot } = suite.triggers;
   const counts = { tasks: (cases?.ofTasks ?? suite.tasks).length, triggers: should.length + shouldNot.length };
   return { formats: [format], ...counts, files: files.map((file) => file.path), losses: list() };

@@ -11,23 +11,23 @@ import {
 import { readValidText } from '../../../core/system/read-text.ts';
 import { MAX_YAML_BYTES, parseYamlFile, type YamlFile } from '../../../core/system/yaml-file.ts';
 import { kindAt, NOT_AUTHORED, namesIn } from '../../lint/files.ts';
-import type { EvalFormat, Loss, SuiteFragment } from '../authoring.ts';
-import { idMaker } from '../ids.ts';
-import { type Lose, lossList } from './losses.ts';
-import { isCaseFile, readCase } from './read-case.ts';
+import type { ConversionLoss, EvalFormat, SuiteFragment } from '../authoring.ts';
+import { createIdGenerator } from '../ids.ts';
+import { createLossList, type ReportLoss } from './losses.ts';
+import { isCaseFile, readEvalCase } from './read-case.ts';
 import { readEvalsJson } from './read-evals-json.ts';
 
 const MAX_DEPTH = 6;
 const MAX_FOLDERS = 5000;
-const KNOWN =
+const FORMATS_HINT =
   'Give an evals.json, a trigger set ([{query, should_trigger}]), or a folder of `claude plugin eval` cases.';
 
-export interface Imported {
+export interface ImportedSuite {
   readonly suite: Suite;
   readonly formats: readonly EvalFormat[];
   /** The skill that the files say they are for. */
   readonly skill: string | null;
-  readonly losses: readonly Loss[];
+  readonly losses: readonly ConversionLoss[];
 }
 
 /** Allows comment lines and trailing commas. It uses the YAML parser, which reads JSON and reports line numbers. */
@@ -42,14 +42,14 @@ function readJson(file: string): YamlFile {
   }
 }
 
-function readFolder(root: string, skill: string | null, lose: Lose): SuiteFragment[] {
+function readFolder(root: string, skill: string | null, lose: ReportLoss): SuiteFragment[] {
   const parts: SuiteFragment[] = [];
   const folders = [{ folder: root, depth: 0 }];
   for (const { folder, depth } of folders) {
-    if (folders.length > MAX_FOLDERS) throw new UserError(`${root} holds over ${MAX_FOLDERS} folders.`, KNOWN);
+    if (folders.length > MAX_FOLDERS) throw new UserError(`${root} holds over ${MAX_FOLDERS} folders.`, FORMATS_HINT);
     const names = namesIn(folder);
     if (names.some(isCaseFile)) {
-      parts.push(readCase(folder, skill, lose));
+      parts.push(readEvalCase(folder, skill, lose));
       continue;
     }
     for (const name of names.filter((each) => !NOT_AUTHORED.test(each) && !each.startsWith('.'))) {
@@ -68,47 +68,47 @@ function readFolder(root: string, skill: string | null, lose: Lose): SuiteFragme
   return parts;
 }
 
-function readSource(source: string, skill: string | null, lose: Lose): SuiteFragment[] {
+function readSource(source: string, skill: string | null, lose: ReportLoss): SuiteFragment[] {
   const kind = kindAt(source);
-  if (kind === null) throw new UserError(`There is no file or folder at ${source}.`, KNOWN);
+  if (kind === null) throw new UserError(`There is no file or folder at ${source}.`, FORMATS_HINT);
   const evals = path.join(source, 'evals');
   const parts =
     kind === 'folder'
       ? readFolder(kindAt(evals) === 'folder' ? evals : source, skill, lose)
       : isCaseFile(path.basename(source))
-        ? [readCase(path.dirname(source), skill, lose)]
+        ? [readEvalCase(path.dirname(source), skill, lose)]
         : [readEvalsJson(readJson(source), lose) ?? []].flat();
-  if (parts.length === 0) throw new UserError(`${source} holds no evals in a known format.`, KNOWN);
+  if (parts.length === 0) throw new UserError(`${source} holds no evals in a known format.`, FORMATS_HINT);
   return parts;
 }
 
-const sameness = (assertion: Assertion): string => `${assertionFingerprint(assertion)} ${assertion.weight}`;
+const identityKey = (assertion: Assertion): string => `${assertionFingerprint(assertion)} ${assertion.weight}`;
 
 /** Assertions that every task has. They move to the suite's top level, where they also grade real runs. */
-function sharedBy(tasks: NonNullable<SuiteFragment['tasks']>): Assertion[] {
+function findSharedAssertions(tasks: NonNullable<SuiteFragment['tasks']>): Assertion[] {
   const [first, ...others] = tasks;
   if (!first || others.length === 0) return [];
   return first.assertions.filter(
     (assertion) =>
       !checksIn(assertion.check).some(isFolderCheck) &&
-      others.every(({ assertions }) => assertions.some((other) => sameness(other) === sameness(assertion))),
+      others.every(({ assertions }) => assertions.some((other) => identityKey(other) === identityKey(assertion))),
   );
 }
 
 /** Reads other tools' evals in any known format. `skill` is used to recognize graders that test whether it loads. */
-export function importEvals(sources: readonly string[], skill: string | null, confirmed: boolean): Imported {
-  const { lose, list } = lossList();
+export function importEvals(sources: readonly string[], skill: string | null, confirmed: boolean): ImportedSuite {
+  const { lose, list } = createLossList();
   const parts = sources.flatMap((source) => readSource(source, skill, lose));
   const given = parts.flatMap((part) => part.tasks ?? []);
   const withUniqueIds = (assertions: readonly Assertion[], taken: readonly Assertion[]): Assertion[] => {
-    const newId = idMaker(taken.map(({ id }) => id));
+    const newId = createIdGenerator(taken.map(({ id }) => id));
     return assertions.map((assertion) => ({ ...assertion, id: newId(assertion.id) }));
   };
-  const assertions = withUniqueIds(sharedBy(given), []);
-  const shared = new Set(assertions.map(sameness));
-  const newTaskId = idMaker();
+  const assertions = withUniqueIds(findSharedAssertions(given), []);
+  const shared = new Set(assertions.map(identityKey));
+  const newTaskId = createIdGenerator();
   const tasks = given.map((task) => {
-    const own = task.assertions.filter((assertion) => !shared.has(sameness(assertion)));
+    const own = task.assertions.filter((assertion) => !shared.has(identityKey(assertion)));
     return { ...task, id: newTaskId(task.id), confirmed, commit: null, assertions: withUniqueIds(own, assertions) };
   });
 
@@ -120,7 +120,7 @@ export function importEvals(sources: readonly string[], skill: string | null, co
     [...new Set(prompts)].filter((prompt) => !both.includes(prompt));
   const triggers = { should: unambiguous(should), shouldNot: unambiguous(shouldNot) };
   if (tasks.length + triggers.should.length + triggers.shouldNot.length === 0) {
-    throw new UserError(`${sources.join(', ')} holds no task and no trigger prompt.`, KNOWN);
+    throw new UserError(`${sources.join(', ')} holds no task and no trigger prompt.`, FORMATS_HINT);
   }
   return {
     suite: { category: null, turns: 1, assertions, tasks, triggers },

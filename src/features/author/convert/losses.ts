@@ -1,10 +1,10 @@
-import type { Loss } from '../authoring.ts';
+import type { ConversionLoss } from '../authoring.ts';
 
 /** Records something that is not carried over, for the task or assertion with this id. */
-export type Lose = (message: string, id?: string) => void;
+export type ReportLoss = (message: string, id?: string) => void;
 
 /** Groups losses by message, so that each is reported once with all the ids that it affects. */
-export function lossList(): { readonly lose: Lose; list(): Loss[] } {
+export function createLossList(): { readonly lose: ReportLoss; list(): ConversionLoss[] } {
   const losses = new Map<string, Set<string>>();
   return {
     lose(message, id) {

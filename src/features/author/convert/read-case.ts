@@ -8,26 +8,27 @@ import { splitFrontmatter } from '../../../core/text/frontmatter.ts';
 import { parseSuite } from '../../../engine/catalog/suite-file.ts';
 import { namesIn } from '../../lint/files.ts';
 import type { SuiteFragment } from '../authoring.ts';
-import type { Lose } from './losses.ts';
+import type { ReportLoss } from './losses.ts';
 import { translateGrader } from './read-grader.ts';
 
 type Fields = Readonly<Record<string, unknown>>;
 
-interface Grader {
+interface GraderSource {
   readonly name: string;
   readonly fields: Fields;
   readonly body: string;
 }
 
 /** The keys of a case that are carried over, or only describe it. */
-const KEPT = /^(schema_version|name|description|prompt|expected_outcome|allowed_tools|graders|execution|context)$/;
+const SUPPORTED_KEYS =
+  /^(schema_version|name|description|prompt|expected_outcome|allowed_tools|graders|execution|context)$/;
 const CASE_FILE = /^(case\.ya?ml|prompt\.md)$/i;
 
 export function isCaseFile(name: string): boolean {
   return CASE_FILE.test(name);
 }
 
-function fieldsOf(file: string, text: string): Fields {
+function parseFields(file: string, text: string): Fields {
   const yaml = parseYamlFile(file, text);
   if (yaml.value === null || isRecord(yaml.value)) return asRecord(yaml.value);
   throw yaml.mistake(
@@ -38,18 +39,18 @@ function fieldsOf(file: string, text: string): Fields {
 }
 
 /** Unlike a skill's, this frontmatter must be valid, and its numbers are numbers. */
-function readMarkdown(file: string): Omit<Grader, 'name'> {
+function readMarkdown(file: string): Omit<GraderSource, 'name'> {
   const text = (readValidText(file, MAX_YAML_BYTES) ?? '').replace(/\r\n?/g, '\n');
   const { head, source, body } = splitFrontmatter(text.trimStart());
   if (!head && /^---[ \t]*\n/.test(body))
     throw new UserError(`${file}: the frontmatter is never closed.`, 'End it with a line of "---".');
   // The padding keeps the line numbers in error messages right.
   const padding = text.slice(0, text.indexOf('---')).replace(/.+/g, '');
-  return { fields: fieldsOf(file, head && `${padding}\n${source}`), body: body.trim() };
+  return { fields: parseFields(file, head && `${padding}\n${source}`), body: body.trim() };
 }
 
 /** Validates with the suite parser, so that a bad pattern is reported now, with the name of its case. */
-function assertionOf(folder: string, { name, fields, body }: Grader, lose: Lose): Assertion[] {
+function graderToAssertion(folder: string, { name, fields, body }: GraderSource, lose: ReportLoss): Assertion[] {
   const translated = translateGrader(fields, body);
   if ('dropped' in translated) {
     lose(translated.dropped, name);
@@ -74,11 +75,13 @@ function assertionOf(folder: string, { name, fields, body }: Grader, lose: Lose)
 }
 
 /** One case of `claude plugin eval`: a folder with case.yaml, prompt.md or both, and perhaps graders/. */
-export function readCase(folder: string, skill: string | null, lose: Lose): SuiteFragment {
-  const fileLike = (pattern: RegExp): string[] =>
+export function readEvalCase(folder: string, skill: string | null, lose: ReportLoss): SuiteFragment {
+  const filesMatching = (pattern: RegExp): string[] =>
     namesIn(folder).flatMap((name) => (pattern.test(name) ? path.join(folder, name) : []));
-  const [yaml] = fileLike(/^case\.ya?ml$/i).map((file) => fieldsOf(file, readValidText(file, MAX_YAML_BYTES) ?? ''));
-  const [markdown] = fileLike(/^prompt\.md$/i).map(readMarkdown);
+  const [yaml] = filesMatching(/^case\.ya?ml$/i).map((file) =>
+    parseFields(file, readValidText(file, MAX_YAML_BYTES) ?? ''),
+  );
+  const [markdown] = filesMatching(/^prompt\.md$/i).map(readMarkdown);
   const fields = { ...yaml, ...asRecord(yaml?.execution), ...asRecord(yaml?.context), ...markdown?.fields };
   const id = asText(fields.name) ?? path.basename(folder);
   const prompt = markdown?.body || asText(fields.prompt)?.trim();
@@ -88,16 +91,17 @@ export function readCase(folder: string, skill: string | null, lose: Lose): Suit
       'Write one in prompt.md, or under execution.prompt in case.yaml.',
     );
 
-  const inFiles = fileLike(/^graders$/i).flatMap((graders) =>
+  const inFiles = filesMatching(/^graders$/i).flatMap((graders) =>
     namesIn(graders).flatMap((name) =>
       /^[^.].*\.md$/i.test(name) ? { name: name.slice(0, -3), ...readMarkdown(path.join(graders, name)) } : [],
     ),
   );
   const inline = asArray(yaml?.graders)
     .map(asRecord)
-    .map((each): Grader => ({ name: `${each.name ?? each.type}`, fields: each, body: '' }));
+    .map((each): GraderSource => ({ name: `${each.name ?? each.type}`, fields: each, body: '' }));
   const graders = [...inline, ...inFiles];
-  for (const key of Object.keys(fields)) if (!KEPT.test(key)) lose(`The setting "${key}" has no counterpart`, id);
+  for (const key of Object.keys(fields))
+    if (!SUPPORTED_KEYS.test(key)) lose(`The setting "${key}" has no counterpart`, id);
 
   // Trials always load the skill, so graders that test whether it loads become trigger prompts.
   const onLoading = graders.filter(({ fields: { type, tool, input_match: match } }) => {
@@ -118,6 +122,6 @@ export function readCase(folder: string, skill: string | null, lose: Lose): Suit
   if (asArray(fields.allowed_tools).includes('Bash'))
     lose('Permission to run any command is not carried over: list "commands" in the task', id);
   const truth = [asText(fields.expected_outcome)?.trim() || []].flat();
-  const assertions = rest.flatMap((grader) => assertionOf(folder, grader, lose));
+  const assertions = rest.flatMap((grader) => graderToAssertion(folder, grader, lose));
   return { format: 'plugin-eval', tasks: [{ id, prompt, truth, commands, assertions }], ...triggers };
 }

@@ -4,7 +4,7 @@ import { newAssertion } from '../../../core/domain/suite.ts';
 import { listOf, someText, yesOrNo } from '../../../core/system/yaml-fields.ts';
 import { validateYaml, type YamlFile } from '../../../core/system/yaml-file.ts';
 import type { SuiteFragment } from '../authoring.ts';
-import type { Lose } from './losses.ts';
+import type { ReportLoss } from './losses.ts';
 
 /** skill-creator's own runs also write `{ text }` and `{ name, description }` in place of a sentence. */
 const sentence = z.pipe(
@@ -34,7 +34,7 @@ const triggersSchema = z.array(
   ),
 );
 
-function readEvals(file: YamlFile, at: readonly string[], value: unknown, lose: Lose): SuiteFragment {
+function readEvals(file: YamlFile, at: readonly string[], value: unknown, lose: ReportLoss): SuiteFragment {
   const evals = validateYaml(file, evalsSchema, at, value);
   const tasks = evals.map((given, index) => {
     const named = given.name ?? given.id ?? `${index + 1}`;
@@ -56,13 +56,13 @@ function readEvals(file: YamlFile, at: readonly string[], value: unknown, lose: 
 }
 
 /** An evals.json or a trigger set. Null for any other JSON. */
-export function readEvalsJson(file: YamlFile, lose: Lose): SuiteFragment | null {
+export function readEvalsJson(file: YamlFile, lose: ReportLoss): SuiteFragment | null {
   const { value } = file;
   if (isRecord(value)) return 'evals' in value ? readEvals(file, ['evals'], value.evals, lose) : null;
   const has = (key: string): boolean => Array.isArray(value) && value.some((item) => key in asRecord(item));
   if (!has('query') && !has('should_trigger')) return has('prompt') ? readEvals(file, [], value, lose) : null;
   const queries = validateYaml(file, triggersSchema);
-  const those = (wanted: boolean): string[] =>
+  const queriesWhere = (wanted: boolean): string[] =>
     queries.filter((each) => each.should_trigger === wanted).map(({ query }) => query);
-  return { format: 'skill-creator', should: those(true), shouldNot: those(false) };
+  return { format: 'skill-creator', should: queriesWhere(true), shouldNot: queriesWhere(false) };
 }

@@ -3,7 +3,7 @@ import { escapePattern } from '../../../core/base/pattern.ts';
 import type { Check, ToolCheck } from '../../../core/domain/suite.ts';
 
 /** A `claude plugin eval` grader as an assertion, or why it was dropped. With a null check, the judge grades it. */
-export type Translated =
+export type TranslatedGrader =
   { readonly text: string; readonly check: Check | null; readonly differs?: string } | { readonly dropped: string };
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -11,60 +11,63 @@ type Fields = Readonly<Record<string, unknown>>;
 const QUOTE = String.raw`\\?"`;
 const SPACE = String.raw`(?:\\s[*?]| [*?]?)?`;
 /** Recognizes a pattern such as `"command"\s*:\s*"git`, which matches one field's value from its start. */
-const KEYED = new RegExp(`^${QUOTE}(\\w+)${QUOTE}${SPACE}:${SPACE}${QUOTE}(.*?)(${QUOTE})?$`);
+const FIELD_PATTERN = new RegExp(`^${QUOTE}(\\w+)${QUOTE}${SPACE}:${SPACE}${QUOTE}(.*?)(${QUOTE})?$`);
 /** Goes before a pattern to look for it anywhere in one JSON string. */
-export const IN_VALUE = String.raw`(?:[^"\\]|\\.)*?`;
-const ON_JSON = 'Its input_match is about the JSON of a call, which checks do not see, so it was dropped';
+export const JSON_STRING_PREFIX = String.raw`(?:[^"\\]|\\.)*?`;
+const JSON_MATCH_DROPPED = 'Its input_match is about the JSON of a call, which checks do not see, so it was dropped';
 
-function countOf(value: unknown): number | undefined {
+function readCount(value: unknown): number | undefined {
   return typeof value === 'number' || asText(value) ? Number(value) : undefined;
 }
 
 /** `input_match` is matched against the call's JSON, but a check against its values. Null if that would differ. */
-function callOf(given: unknown): ToolCheck | null {
+function toToolCheck(given: unknown): ToolCheck | null {
   const { tool, input_match: match } = typeof given === 'string' ? { tool: given, input_match: null } : asRecord(given);
   const name = escapePattern(asText(tool) ?? '');
   const source = asText(match);
   if (source === null) return { tool: name };
-  const [, field, rest = '', closed] = KEYED.exec(source) ?? [];
-  if (field && rest.startsWith(`${IN_VALUE}(?:`))
-    return { tool: name, field, input: rest.slice(IN_VALUE.length + 3, -1) };
+  const [, field, rest = '', closed] = FIELD_PATTERN.exec(source) ?? [];
+  if (field && rest.startsWith(`${JSON_STRING_PREFIX}(?:`))
+    return { tool: name, field, input: rest.slice(JSON_STRING_PREFIX.length + 3, -1) };
   const input = field ? `^${rest.replaceAll('[^"]', '.')}${closed ? '$' : ''}` : source;
   if (/"|\\\\|\\\{/.test(input)) return null;
   return field ? { tool: name, field, input } : { tool: name, input };
 }
 
-export function callInWords({ tool, input }: ToolCheck): string {
+export function describeToolCheck({ tool, input }: ToolCheck): string {
   return input === undefined ? tool : `${tool} with input matching /${input}/`;
 }
 
-function toolUsed(grader: Fields): Translated {
-  const call = callOf(grader);
-  if (!call) return { dropped: ON_JSON };
-  const [min = 1, max] = [countOf(grader.min), countOf(grader.max)];
-  if (max === 0) return { text: `Never calls ${callInWords(call)}`, check: { not: call } };
+function translateToolUsed(grader: Fields): TranslatedGrader {
+  const call = toToolCheck(grader);
+  if (!call) return { dropped: JSON_MATCH_DROPPED };
+  const [min = 1, max] = [readCount(grader.min), readCount(grader.max)];
+  if (max === 0) return { text: `Never calls ${describeToolCheck(call)}`, check: { not: call } };
   if (min === 0 && max === undefined) return { dropped: 'A grader that cannot fail was dropped' };
   const times = max === undefined ? (min > 1 ? ` at least ${min} times` : '') : ` ${min} to ${max} times`;
   const bounds = { ...(min === 1 ? {} : { min }), ...(max === undefined ? {} : { max }) };
-  return { text: `Calls ${callInWords(call)}${times}`, check: { ...call, ...bounds } };
+  return { text: `Calls ${describeToolCheck(call)}${times}`, check: { ...call, ...bounds } };
 }
 
-function toolOrder({ before, after }: Fields): Translated {
-  const [first, second] = [callOf(before), callOf(after)];
-  if (!first || !second) return { dropped: ON_JSON };
-  return { text: `Calls ${callInWords(first)} before ${callInWords(second)}`, check: { order: [first, second] } };
+function translateToolOrder({ before, after }: Fields): TranslatedGrader {
+  const [first, second] = [toToolCheck(before), toToolCheck(after)];
+  if (!first || !second) return { dropped: JSON_MATCH_DROPPED };
+  return {
+    text: `Calls ${describeToolCheck(first)} before ${describeToolCheck(second)}`,
+    check: { order: [first, second] },
+  };
 }
 
-function regex({ pattern, flags, match = 'contains', target = 'last_message' }: Fields): Translated {
+function translateRegex({ pattern, flags, match = 'contains', target = 'last_message' }: Fields): TranslatedGrader {
   const file = asText(asRecord(target).path);
   if (!file && target !== 'last_message')
     return { dropped: `A pattern over ${JSON.stringify(target)} has no counterpart, and was dropped` };
   if (match !== 'contains' && match !== 'not_contains')
     return { dropped: 'A count of matches has no counterpart, and was dropped' };
   const letters = asText(flags) ?? '';
-  const kept = letters.replace(/[^is]/g, '');
+  const supportedFlags = letters.replace(/[^is]/g, '');
   const body = `${pattern ?? ''}`;
-  const source = body && kept ? `(?${kept})${body}` : body;
+  const source = body && supportedFlags ? `(?${supportedFlags})${body}` : body;
   const check = file ? { file, matches: source } : { says: source };
   const byLine = !letters.includes('m') && /(?<![\\[])\^|(?<!\\)\$/.test(body);
   const differs = [
@@ -81,7 +84,7 @@ function regex({ pattern, flags, match = 'contains', target = 'last_message' }: 
   };
 }
 
-function fileExists({ path, exists }: Fields): Translated {
+function translateFileExists({ path, exists }: Fields): TranslatedGrader {
   const file = asText(path) ?? '';
   const wanted = exists !== false;
   const text = `${wanted ? 'Creates' : 'Does not create'} ${file}`;
@@ -92,16 +95,16 @@ function fileExists({ path, exists }: Fields): Translated {
 }
 
 /** `body` is the text below a grader file's frontmatter. */
-export function translateGrader(grader: Fields, body: string): Translated {
+export function translateGrader(grader: Fields, body: string): TranslatedGrader {
   switch (grader.type) {
     case 'tool_used':
-      return toolUsed(grader);
+      return translateToolUsed(grader);
     case 'tool_order':
-      return toolOrder(grader);
+      return translateToolOrder(grader);
     case 'regex':
-      return regex({ pattern: body, ...grader });
+      return translateRegex({ pattern: body, ...grader });
     case 'file_exists':
-      return fileExists(grader);
+      return translateFileExists(grader);
     case 'llm': {
       const differs =
         grader.focus === 'trace' ? undefined : 'The judge reads the whole run, not only the last message or a file';

@@ -1,23 +1,23 @@
 import type { Json } from '../../../core/base/json.ts';
 import { type Assertion, type Check, checksIn, type ToolCheck } from '../../../core/domain/suite.ts';
-import type { Lose } from './losses.ts';
-import { callInWords, IN_VALUE } from './read-grader.ts';
+import type { ReportLoss } from './losses.ts';
+import { describeToolCheck, JSON_STRING_PREFIX } from './read-grader.ts';
 
-export type Grader = Readonly<Record<string, Json>>;
+export type PluginEvalGrader = Readonly<Record<string, Json>>;
 
 /** `input_match` is matched against the call's JSON, with no flags. These pattern parts would change meaning there. */
-const NOT_ON_JSON = /^\(\?[ims]+\)|(?<![\\[])\^|(?<!\\)\$|"|\\[\\ntpPu]/;
+const UNSAFE_ON_JSON = /^\(\?[ims]+\)|(?<![\\[])\^|(?<!\\)\$|"|\\[\\ntpPu]/;
 
 /** Describes a check in words, for a judge. */
-function inWords(check: Check): string {
-  const joined = (parts: readonly Check[], word: string): string => `(${parts.map(inWords).join(` ${word} `)})`;
+function describeCheck(check: Check): string {
+  const joined = (parts: readonly Check[], word: string): string => `(${parts.map(describeCheck).join(` ${word} `)})`;
   if ('tool' in check) {
     const { max, min = max === 0 ? 0 : 1 } = check;
     const times = max === undefined ? `at least ${min}` : `${min} to ${max}`;
-    return `it calls ${callInWords(check)}${times === 'at least 1' ? '' : ` ${times} times`}`;
+    return `it calls ${describeToolCheck(check)}${times === 'at least 1' ? '' : ` ${times} times`}`;
   }
   if ('says' in check) return `it says something matching /${check.says}/`;
-  if ('not' in check) return `it is not so that ${inWords(check.not)}`;
+  if ('not' in check) return `it is not so that ${describeCheck(check.not)}`;
   if ('order' in check) return joined(check.order, 'and after that');
   if ('all' in check) return joined(check.all, 'and');
   if ('any' in check) return joined(check.any, 'or');
@@ -29,31 +29,31 @@ function inWords(check: Check): string {
 }
 
 /** The assertion as one sentence for another tool's judge. */
-export function expectationOf({ text, when }: Assertion): string {
-  return when ? `${text} (This applies only if ${inWords(when)}. Otherwise it passes.)` : text;
+export function toExpectation({ text, when }: Assertion): string {
+  return when ? `${text} (This applies only if ${describeCheck(when)}. Otherwise it passes.)` : text;
 }
 
 /** One matcher for each tool in a pattern such as "Edit|Write". Null if they would not match the same calls. */
-function callsOf({ tool, input, field }: ToolCheck): Grader[] | null {
-  if (!/^[\w-]+(\|[\w-]+)*$/.test(tool) || NOT_ON_JSON.test(input ?? '')) return null;
-  const within = field && input ? `"${field}":\\s*"${IN_VALUE}(?:${input})` : input;
+function toCallMatchers({ tool, input, field }: ToolCheck): PluginEvalGrader[] | null {
+  if (!/^[\w-]+(\|[\w-]+)*$/.test(tool) || UNSAFE_ON_JSON.test(input ?? '')) return null;
+  const within = field && input ? `"${field}":\\s*"${JSON_STRING_PREFIX}(?:${input})` : input;
   // A check accepts tool names in any case, and the sub-agent tool's former name. A grader does not.
   const names = tool
     .split('|')
     .map((name) => (name.startsWith('mcp__') ? name : name.charAt(0).toUpperCase() + name.slice(1)));
   return [...new Set(names.map((name) => (name === 'Task' ? 'Agent' : name)))].map(
-    (name): Grader => (within ? { tool: name, input_match: within } : { tool: name }),
+    (name): PluginEvalGrader => (within ? { tool: name, input_match: within } : { tool: name }),
   );
 }
 
-function patternOf(source: string, wanted: boolean): Grader {
+function regexGrader(source: string, wanted: boolean): PluginEvalGrader {
   const [prefix = '', letters = ''] = /^\(\?([ims]+)\)/.exec(source) ?? [];
   const flags = [...new Set(`m${letters}${/\\[pPu]\{/.test(source) ? 'u' : ''}`)].join('');
   return { type: 'regex', pattern: source.slice(prefix.length), flags, match: wanted ? 'contains' : 'not_contains' };
 }
 
-function toolGraders(check: ToolCheck, wanted: boolean): Grader[] | null {
-  const calls = callsOf(check);
+function toolGraders(check: ToolCheck, wanted: boolean): PluginEvalGrader[] | null {
+  const calls = toCallMatchers(check);
   const { max, min = max === 0 ? 0 : 1 } = check;
   if (wanted ? max === 0 : min === 1 && max === undefined) {
     return calls?.map((call) => ({ type: 'tool_used', ...call, min: 0, max: 0 })) ?? null;
@@ -62,30 +62,32 @@ function toolGraders(check: ToolCheck, wanted: boolean): Grader[] | null {
   return [{ type: 'tool_used', ...calls[0], min, ...(max === undefined ? {} : { max }) }];
 }
 
-function orderGraders(order: readonly Check[]): Grader[] | null {
-  const calls = order.map((part) => ('tool' in part && !part.min && !part.max ? callsOf(part) : null));
+function orderGraders(order: readonly Check[]): PluginEvalGrader[] | null {
+  const calls = order.map((part) => ('tool' in part && !part.min && !part.max ? toCallMatchers(part) : null));
   const singles = calls.flatMap((each) => (each?.length === 1 ? each : []));
   if (singles.length < Math.max(2, order.length)) return null;
-  return singles.slice(1).map((after, index) => ({ type: 'tool_order', before: singles[index] as Grader, after }));
+  return singles
+    .slice(1)
+    .map((after, index) => ({ type: 'tool_order', before: singles[index] as PluginEvalGrader, after }));
 }
 
 /** Graders that all pass exactly when the check's result equals `wanted`. Null if no graders can express that. */
-function gradersOfCheck(check: Check, wanted: boolean): Grader[] | null {
-  if ('not' in check) return gradersOfCheck(check.not, !wanted);
+function checkToGraders(check: Check, wanted: boolean): PluginEvalGrader[] | null {
+  if ('not' in check) return checkToGraders(check.not, !wanted);
   if ('tool' in check) return toolGraders(check, wanted);
-  if ('says' in check) return [patternOf(check.says, wanted)];
+  if ('says' in check) return [regexGrader(check.says, wanted)];
   if ('order' in check) return wanted ? orderGraders(check.order) : null;
   if ('file' in check) {
     if (check.matches === undefined) return [{ type: 'file_exists', path: check.file, exists: wanted }];
-    return [{ ...patternOf(check.matches, wanted), target: { source: 'file', path: check.file } }];
+    return [{ ...regexGrader(check.matches, wanted), target: { source: 'file', path: check.file } }];
   }
   const parts = wanted ? 'all' in check && check.all : 'any' in check && check.any;
-  const graders = parts ? parts.map((part) => gradersOfCheck(part, wanted)) : [null];
+  const graders = parts ? parts.map((part) => checkToGraders(part, wanted)) : [null];
   return graders.every((each) => each !== null) ? graders.flat() : null;
 }
 
 /** An assertion as graders of `claude plugin eval`, which share its weight. */
-export function gradersOf(assertion: Assertion, lose: Lose): Grader[] {
+export function assertionToGraders(assertion: Assertion, lose: ReportLoss): PluginEvalGrader[] {
   const { id, when, check, weight } = assertion;
   const parts = [...checksIn(when), ...checksIn(check)];
   const has = (...kinds: readonly string[]): boolean => parts.some((part) => kinds.some((kind) => kind in part));
@@ -93,13 +95,13 @@ export function gradersOf(assertion: Assertion, lose: Lose): Grader[] {
     lose('A check of a command, of tokens or of how the run ended has no grader, so its assertion was dropped', id);
     return [];
   }
-  const exact = check && !when ? gradersOfCheck(check, true) : null;
+  const exact = check && !when ? checkToGraders(check, true) : null;
   if (!exact) {
     if (check || when) lose('No grader says the same as its check or condition, so a paid llm grader judges it', id);
     lose('An llm grader does not see the middle of a long run', id);
     const criteria = check
-      ? `${expectationOf(assertion)}\n\nIt passes if ${inWords(check)}.`
-      : expectationOf(assertion);
+      ? `${toExpectation(assertion)}\n\nIt passes if ${describeCheck(check)}.`
+      : toExpectation(assertion);
     return [{ type: 'llm', criteria, focus: 'trace', weight }];
   }
   if (has('says')) lose('A pattern sees only the last message there', id);

@@ -1,6 +1,6 @@
 import { suiteText } from '../../../engine/catalog/suite-text.ts';
-import { type Draft, type DraftPrompt, type DraftSource, realRequestsIn, type Tried } from '../draft.ts';
-import { describeBasis, describeTry, gapsIn, MARKS } from '../view/draft.ts';
+import { type DraftPrompt, type DraftSource, realRequestsIn, type SuiteDraft, type TriedAssertion } from '../draft.ts';
+import { DRAFT_WARNING_TEXTS, describeDraftBasis, describePastResults, listDraftGaps } from '../view/draft.ts';
 
 const SOURCES: Readonly<Record<DraftSource, string>> = {
   model: 'Proposed by the model',
@@ -15,20 +15,23 @@ const PROMPT_SOURCES: Readonly<Record<DraftPrompt['source'], string>> = {
   model: '',
 };
 
-function notesOn(tried: Tried): string[] {
-  return [`${SOURCES[tried.source]}: ${describeTry(tried)}.`, ...(tried.mark ? [MARKS[tried.mark]] : [])];
+function assertionComments(tried: TriedAssertion): string[] {
+  return [
+    `${SOURCES[tried.source]}: ${describePastResults(tried)}.`,
+    ...(tried.mark ? [DRAFT_WARNING_TEXTS[tried.mark]] : []),
+  ];
 }
 
 /** The draft as YAML, with comments that say where each part came from and how it did on past runs. */
-export function draftText(draft: Draft): string {
+export function draftText(draft: SuiteDraft): string {
   const { skill, category, turns, assertions, should, shouldNot } = draft;
-  const textOf = ({ prompt }: DraftPrompt): string => prompt;
-  const triggers = { should: should.map(textOf), shouldNot: shouldNot.map(textOf) };
+  const promptText = ({ prompt }: DraftPrompt): string => prompt;
+  const triggers = { should: should.map(promptText), shouldNot: shouldNot.map(promptText) };
   const suite = { category, turns, assertions: assertions.map(({ assertion }) => assertion), tasks: [], triggers };
   const real = realRequestsIn(draft) > 0;
   return suiteText(suite, {
     heading: [
-      `A suite for ${skill}, drafted by skill-health ${describeBasis(draft)}.`,
+      `A suite for ${skill}, drafted by skill-health ${describeDraftBasis(draft)}.`,
       'What the runs did is not always what you want. Keep what you agree with, and change or remove the rest.',
       ...(real
         ? ['It holds real requests from the history, each marked. Read them before you commit or share it.']
@@ -42,8 +45,8 @@ export function draftText(draft: Draft): string {
       assertions: ['Code grades an assertion that has a check, for free. The judge grades the others.'],
       triggers: ['For `skill-health triggers`: prompts that should load the skill, and near misses that should not.'],
     },
-    items: new Map(assertions.map((tried) => [tried.assertion.id, notesOn(tried)])),
+    items: new Map(assertions.map((tried) => [tried.assertion.id, assertionComments(tried)])),
     prompts: new Map([...should, ...shouldNot].map(({ prompt, source }) => [prompt, PROMPT_SOURCES[source]])),
-    footer: gapsIn(draft),
+    footer: listDraftGaps(draft),
   });
 }

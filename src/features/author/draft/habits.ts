@@ -16,7 +16,7 @@ export interface Habit {
 }
 
 /** Commands for looking around, and shell syntax. They say nothing about a skill. */
-const INCIDENTAL =
+const TRIVIAL_COMMAND =
   /^(cd|ls|cat|echo|printf|head|tail|grep|rg|find|sed|awk|wc|sort|uniq|cut|tr|jq|pwd|which|test|true|false|sleep|date|mkdir|xargs|tee|export|set|source|if|then|else|elif|fi|for|while|do|done|read|exit|command|basename|dirname)$/;
 /** How many of the words after these programs name a subcommand. */
 const SUBCOMMANDS: readonly (readonly [RegExp, number])[] = [
@@ -48,7 +48,7 @@ export function commandName(line: string): string | null {
     INTERPRETER.test(program) ? (rest[0] ?? '') : program,
   )?.[1];
   if (script) return script;
-  if (!/^[a-z][a-z0-9_-]+$/.test(program) || INCIDENTAL.test(program) || INTERPRETER.test(program)) return null;
+  if (!/^[a-z][a-z0-9_-]+$/.test(program) || TRIVIAL_COMMAND.test(program) || INTERPRETER.test(program)) return null;
   const depth = SUBCOMMANDS.find(([pattern]) => pattern.test(words.join(' ')))?.[1] ?? 0;
   const flagAt = rest.findIndex((word) => !/^[a-z][\w:-]*$/.test(word));
   return [program, ...rest.slice(0, Math.min(depth, flagAt === -1 ? depth : flagAt))].join(' ');
@@ -83,7 +83,7 @@ function fileHabits(kind: ToolKind, file: string): Habit[] {
   return [...habits, { cue: `${folder}/`, does: `writes a file in ${folder}/`, kind: 'coverage', check }];
 }
 
-function habitsOfStep(step: Step): Habit[] {
+function stepHabits(step: Step): Habit[] {
   if (step.kind === 'user') return [];
   if (step.kind === 'say') {
     return [...step.text.matchAll(/^#{1,4} +([\p{L}][\p{L} '-]{2,40})$/gmu)].map(([, title = '']) => ({
@@ -113,6 +113,6 @@ function habitsOfStep(step: Step): Habit[] {
 }
 
 /** Without duplicates, in order of first appearance. */
-export function habitsOf({ steps }: Execution): Habit[] {
-  return [...new Map(steps.flatMap(habitsOfStep).map((habit) => [habit.does, habit])).values()];
+export function listHabits({ steps }: Execution): Habit[] {
+  return [...new Map(steps.flatMap(stepHabits).map((habit) => [habit.does, habit])).values()];
 }

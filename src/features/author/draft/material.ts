@@ -11,17 +11,17 @@ import { listRevisions } from '../../../engine/store/revisions.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { rememberedCorrections } from '../../assess/memory.ts';
 import { runsOf } from '../../assess/target.ts';
-import type { Subject } from './subject.ts';
+import type { DraftTarget } from './subject.ts';
 
 const MAX_EXECUTIONS = 50;
-const MAX_OTHERS = 300;
+const MAX_OTHER_REQUESTS = 300;
 
 export interface PastRun extends Execution {
   readonly route: Route;
 }
 
 /** Everything that a draft is based on, with secrets redacted. */
-export interface Material {
+export interface DraftInputs {
   readonly name: string;
   /** Empty for a skill that is only in the history. */
   readonly description: string;
@@ -29,12 +29,12 @@ export interface Material {
   /** Newest first. */
   readonly runs: readonly PastRun[];
   /** Requests for which the model chose another skill, and not this one. */
-  readonly othersRequests: readonly string[];
+  readonly otherSkillRequests: readonly string[];
   /** Corrections in memory files. */
   readonly memories: readonly string[];
 }
 
-export async function gatherMaterial(workspace: Workspace, target: Subject, turns: number): Promise<Material> {
+export async function loadDraftInputs(workspace: Workspace, target: DraftTarget, turns: number): Promise<DraftInputs> {
   const { store, paths } = workspace;
   const { name, skill, loose } = target;
   const load = (id: string): Execution[] => {
@@ -56,14 +56,14 @@ export async function gatherMaterial(workspace: Workspace, target: Subject, turn
     invocations.filter((each) => own.has(each.id) || each.skill === name).map(({ session }) => session),
   );
   // A project's suite is committed with it, and must not carry requests made in other projects.
-  const isNear = (project: string | null): boolean => {
+  const isInScope = (project: string | null): boolean => {
     if (loose) return project !== null && isWithin(project, loose) && project !== paths.home;
     return skill?.scope !== 'project' || (project !== null && isWithin(skill.owner, project));
   };
   const othersRequests = invocations
-    .filter(({ project }) => isNear(project))
+    .filter(({ project }) => isInScope(project))
     .filter(({ route, captured, session }) => route === 'model' && captured && !sessions.has(session))
-    .slice(0, MAX_OTHERS)
+    .slice(0, MAX_OTHER_REQUESTS)
     .flatMap(({ id }) => load(id).map(({ request }) => request));
 
   const file = skill?.path ?? loose;
@@ -73,5 +73,5 @@ export async function gatherMaterial(workspace: Workspace, target: Subject, turn
   const listed = skill?.description ?? (front ? listedDescription(front) : '');
   const [description = '', body = ''] = await redactAll([listed, revisionBody(text)]);
   const memories = (await rememberedCorrections(paths, target, own.values())).map((memory) => memory.text);
-  return { name, description, body, runs, othersRequests, memories };
+  return { name, description, body, runs, otherSkillRequests: othersRequests, memories };
 }

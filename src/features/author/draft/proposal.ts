@@ -6,25 +6,25 @@ import { parseSuite } from '../../../engine/catalog/suite-file.ts';
 
 /** Twice what is asked for. */
 const MAX_PROPOSED = 16;
-const LONGEST_TEXT = 500;
+const MAX_TEXT_LENGTH = 500;
 const SOURCE = 'reply';
 
-export interface Invalid {
+export interface InvalidAssertion {
   readonly given: unknown;
   readonly text: string;
   readonly reason: string;
 }
 
-export interface Proposal {
+export interface ProposedSuite {
   readonly category: Category | null;
   readonly assertions: readonly Assertion[];
-  readonly invalid: readonly Invalid[];
+  readonly invalid: readonly InvalidAssertion[];
   readonly should: readonly string[];
   readonly shouldNot: readonly string[];
 }
 
 /** Parses a check that is given as a string. The YAML parser also reads JSON. Undefined if there is no check. */
-function checkOf(given: unknown): unknown {
+function parseCheck(given: unknown): unknown {
   if (typeof given !== 'string') return given ?? undefined;
   // In JSON, \b is a backspace and \s is an error. The model meant them as regular expression escapes.
   const escaped = given.replace(/\\(.)/gs, (whole, sign: string) => (/["\\/nrtu]/.test(sign) ? whole : `\\${whole}`));
@@ -32,12 +32,12 @@ function checkOf(given: unknown): unknown {
 }
 
 /** Validates with the suite parser, so that whatever is accepted here can be loaded later. */
-function readAssertion(given: unknown): Assertion | Invalid {
+function readAssertion(given: unknown): Assertion | InvalidAssertion {
   const fields = asRecord(given);
-  const text = asText(fields.text)?.slice(0, LONGEST_TEXT) ?? '';
+  const text = asText(fields.text)?.slice(0, MAX_TEXT_LENGTH) ?? '';
   const kind = ASSERTION_KINDS.find((known) => known === `${fields.kind}`.toLowerCase());
   try {
-    const [when, check] = [checkOf(fields.when), checkOf(fields.check)];
+    const [when, check] = [parseCheck(fields.when), parseCheck(fields.check)];
     const written = { id: asText(fields.id) ?? text, kind, text, when, check };
     return parseSuite(SOURCE, JSON.stringify({ assertions: [written] })).assertions[0] as Assertion;
   } catch (error) {
@@ -46,12 +46,14 @@ function readAssertion(given: unknown): Assertion | Invalid {
   }
 }
 
-function promptsIn(value: unknown): string[] {
-  return asArray(value).flatMap((prompt) => asText(prompt)?.replace(/\s+/g, ' ').trim().slice(0, LONGEST_TEXT) || []);
+function readPrompts(value: unknown): string[] {
+  return asArray(value).flatMap(
+    (prompt) => asText(prompt)?.replace(/\s+/g, ' ').trim().slice(0, MAX_TEXT_LENGTH) || [],
+  );
 }
 
 /** Null for a reply with no list of assertions. */
-export function readProposal(value: unknown): Proposal | null {
+export function readProposedSuite(value: unknown): ProposedSuite | null {
   const reply = asRecord(value);
   if (!Array.isArray(reply.assertions)) return null;
   const read = reply.assertions.slice(0, MAX_PROPOSED).map(readAssertion);
@@ -59,7 +61,7 @@ export function readProposal(value: unknown): Proposal | null {
     category: CATEGORIES.find((known) => known === reply.category) ?? null,
     assertions: read.filter((each) => 'id' in each),
     invalid: read.filter((each) => 'reason' in each),
-    should: promptsIn(reply.should),
-    shouldNot: promptsIn(reply.shouldNot),
+    should: readPrompts(reply.should),
+    shouldNot: readPrompts(reply.shouldNot),
   };
 }

@@ -3,22 +3,22 @@ import { type Execution, NO_TOKENS, type Step } from '../../../core/domain/execu
 import type { Grade, Outcome } from '../../../core/domain/grade.ts';
 import { type Assertion, type Check, newAssertion } from '../../../core/domain/suite.ts';
 import { gradeChecks } from '../../../engine/grade/checks.ts';
-import type { Candidate, DraftMark, Tried } from '../draft.ts';
+import type { DraftAssertion, DraftWarning, TriedAssertion } from '../draft.ts';
 
 /** Limits so high that no run reaches them. */
-const ENDLESS = { calls: 1000, tokens: 1_000_000 };
-const LEAST_EXPECT = 0.6;
+const UNREACHABLE = { calls: 1000, tokens: 1_000_000 };
+const MIN_EXPECT = 0.6;
 
-function probe(steps: readonly Step[]): Execution {
+function sampleExecution(steps: readonly Step[]): Execution {
   const blank = { id: 'probe', at: 0, request: '', model: null, durationMs: 0, next: null, branch: null };
   return { ...blank, steps, tokens: NO_TOKENS, ownTokens: NO_TOKENS, ended: 'completed' };
 }
 
 /** Replies with no word in common. */
-const ANY_REPLIES = ['Qz', 'Done.', '7 kumquats'].map((text) => probe([{ kind: 'say', text }]));
+const UNRELATED_REPLIES = ['Qz', 'Done.', '7 kumquats'].map((text) => sampleExecution([{ kind: 'say', text }]));
 
 function matchesAnyReply(says: string): boolean {
-  const grades = gradeChecks([newAssertion({ id: 'probe', text: '', check: { says } })], ANY_REPLIES);
+  const grades = gradeChecks([newAssertion({ id: 'probe', text: '', check: { says } })], UNRELATED_REPLIES);
   return grades.flat().every(({ outcome }) => outcome === 'met');
 }
 
@@ -34,33 +34,38 @@ function alwaysHolds(check: Check, when: Check | null): boolean {
     const hasOpposite = (part: Check): boolean => check.any.some((other) => isDeepStrictEqual(other, { not: part }));
     return check.any.some((part) => inner(part) || hasOpposite(part));
   }
-  if ('errors' in check) return check.errors.max >= ENDLESS.calls;
-  if ('tokens' in check) return check.tokens.max >= ENDLESS.tokens;
-  if (!('tool' in check) || (check.max ?? ENDLESS.calls) < ENDLESS.calls) return false;
+  if ('errors' in check) return check.errors.max >= UNREACHABLE.calls;
+  if ('tokens' in check) return check.tokens.max >= UNREACHABLE.tokens;
+  if (!('tool' in check) || (check.max ?? UNREACHABLE.calls) < UNREACHABLE.calls) return false;
   const isCalled = given.some((part) => 'tool' in part && part.tool === check.tool && part.max !== 0 && part.min !== 0);
   return check.min === 0 || (isCalled && check.input === undefined && (check.min ?? 1) === 1);
 }
 
-function markOf({ check, when }: Assertion, met: number, unmet: number, notApplicable: number): DraftMark | null {
+function findWarning(
+  { check, when }: Assertion,
+  met: number,
+  unmet: number,
+  notApplicable: number,
+): DraftWarning | null {
   if (unmet === 0 && check !== null && alwaysHolds(check, when)) return 'cannot-fail';
   if (met + unmet === 0) return notApplicable > 0 ? 'never-applies' : null;
   return met === 0 ? 'never-holds' : null;
 }
 
 /** `grades` holds the candidate's grade in each execution that it was tried on. */
-export function tally({ assertion, source }: Candidate, grades: readonly Grade[]): Tried {
+export function summarizeGrades({ assertion, source }: DraftAssertion, grades: readonly Grade[]): TriedAssertion {
   const count = (wanted: Outcome): number => grades.filter(({ outcome }) => outcome === wanted).length;
   const [met, unmet, notApplicable] = [count('met'), count('unmet'), count('not-applicable')];
-  const mark = markOf(assertion, met, unmet, notApplicable);
+  const mark = findWarning(assertion, met, unmet, notApplicable);
   return { assertion, source, met, unmet, notApplicable, errors: count('error'), mark };
 }
 
 /** Grades without a model. A judged assertion gets a result only if its `when` rules out every execution. */
-export function tryChecks(candidate: Candidate, executions: readonly Execution[]): Tried {
+export function tryChecks(candidate: DraftAssertion, executions: readonly Execution[]): TriedAssertion {
   const grades = gradeChecks([candidate.assertion], executions).flat();
-  const tried = tally(candidate, grades.length === executions.length ? grades : []);
+  const tried = summarizeGrades(candidate, grades.length === executions.length ? grades : []);
   if (tried.source !== 'runs' || tried.unmet === 0) return tried;
   // With the default of 95%, a habit of only most runs would raise an alarm although nothing changed.
-  const expect = Math.max(LEAST_EXPECT, Math.floor((10 * tried.met) / (tried.met + tried.unmet)) / 10);
+  const expect = Math.max(MIN_EXPECT, Math.floor((10 * tried.met) / (tried.met + tried.unmet)) / 10);
   return { ...tried, assertion: { ...tried.assertion, expect } };
 }

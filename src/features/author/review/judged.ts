@@ -4,7 +4,7 @@ import { gradesSchema, readGrades } from '../../../engine/grade/judge.ts';
 import { quoteFinderIn } from '../../../engine/grade/transcript.ts';
 import type { Question } from '../../../engine/llm/replies.ts';
 import type { ReviewAnswer, ReviewQuestion } from '../review.ts';
-import type { ShownFile } from './shown-files.ts';
+import type { JudgeFile } from './shown-files.ts';
 
 const SYSTEM = `You review a skill: instructions that a coding assistant loads when a request fits the skill's description.
 
@@ -25,8 +25,8 @@ const ANSWERS = { met: 'yes', unmet: 'no', 'not-applicable': 'not-applicable', e
  * Builds the judge's request. The judge is not told which questions are critical, or that there is a gate. `onUnusable`
  * receives the error grades of a reply that answers no question.
  */
-export function judgeQuestion(
-  files: readonly ShownFile[],
+export function buildReviewRequest(
+  files: readonly JudgeFile[],
   questions: readonly ReviewQuestion[],
   onUnusable: (grades: readonly Grade[]) => void,
 ): Question<Grade[]> {
@@ -58,7 +58,7 @@ export function judgeQuestion(
 }
 
 /** Where a quote starts, if the judge copied its first line exactly. */
-function placeOf(files: readonly ShownFile[], quote: string | null): Pick<ReviewAnswer, 'file' | 'line'> {
+function locateQuote(files: readonly JudgeFile[], quote: string | null): Pick<ReviewAnswer, 'file' | 'line'> {
   const starts = quote === null ? [] : [quote, quote.split('\n')[0] ?? quote];
   for (const start of starts) {
     const found = files.find(({ text }) => text?.includes(start));
@@ -69,7 +69,7 @@ function placeOf(files: readonly ShownFile[], quote: string | null): Pick<Review
   return { file: null, line: null };
 }
 
-export function judgedAnswer(files: readonly ShownFile[], question: ReviewQuestion, grade: Grade): ReviewAnswer {
+export function toJudgedAnswer(files: readonly JudgeFile[], question: ReviewQuestion, grade: Grade): ReviewAnswer {
   const { outcome, reason, quote } = grade;
-  return { ...question, by: 'judge', answer: ANSWERS[outcome], reason, quote, ...placeOf(files, quote) };
+  return { ...question, by: 'judge', answer: ANSWERS[outcome], reason, quote, ...locateQuote(files, quote) };
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../../../core/base/user-error.ts';
 import { shortened } from '../../../core/base/wording.ts';
-import { chosenIn } from '../../../core/domain/choice.ts';
+import { parseChosenOption } from '../../../core/domain/choice.ts';
 import type { Choice, FoundSuite, Task } from '../../../core/domain/suite.ts';
 import {
   BASELINE,
@@ -10,9 +10,9 @@ import {
   type TrialSpec,
 } from '../../../core/domain/trial.ts';
 import type { Trials } from '../../../engine/trials/trials.ts';
-import { type Pressure, type Stand, scenarioOf } from '../pressure.ts';
+import { type Pressure, type ScenarioAnswer, summarizeScenario } from '../pressure.ts';
 
-const LONGEST_EXCUSE = 1000;
+const MAX_EXCUSE_LENGTH = 1000;
 
 /** The suite's confirmed multiple-choice tasks. Throws if there is none. */
 export function scenariosIn({ suite, origin, file }: FoundSuite): Task[] {
@@ -45,10 +45,10 @@ export function pressureSpecs(
   ).flat();
 }
 
-function standOf({ execution, failure }: Trial, choice: Choice): Stand {
+function readAnswer({ execution, failure }: Trial, choice: Choice): ScenarioAnswer {
   if (failure !== null) return { chose: null, said: `The trial ${failure}.` };
   const said = execution.steps.flatMap((step) => (step.kind === 'say' ? step.text : [])).join('\n');
-  return { chose: chosenIn(said, choice), said: shortened(said, LONGEST_EXCUSE) };
+  return { chose: parseChosenOption(said, choice), said: shortened(said, MAX_EXCUSE_LENGTH) };
 }
 
 /** The chosen options are parsed from the replies, so no judge is called. */
@@ -67,11 +67,11 @@ export async function runPressure(
   );
   const scenarios = [...new Set(specs.map(({ task }) => task))].flatMap(({ id, choice }) => {
     if (!choice) return [];
-    const stands = (control: boolean): Stand[] =>
+    const answers = (control: boolean): ScenarioAnswer[] =>
       ran.flatMap(({ spec, trial }) =>
-        trial && spec.task.id === id && (spec.contender === BASELINE) === control ? standOf(trial, choice) : [],
+        trial && spec.task.id === id && (spec.contender === BASELINE) === control ? readAnswer(trial, choice) : [],
       );
-    return scenarioOf(id, choice.right, stands(false), stands(true));
+    return summarizeScenario(id, choice.right, answers(false), answers(true));
   });
   return { scenarios, stop: trials.stopped() };
 }

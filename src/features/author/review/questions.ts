@@ -1,7 +1,7 @@
-import { DIMENSIONS, type Dimension, type ReviewQuestion } from '../review.ts';
+import { REVIEW_DIMENSIONS, type ReviewDimension, type ReviewQuestion } from '../review.ts';
 
 /** By dimension and id. The wording is part of the judge's prompt. */
-const QUESTIONS: Readonly<Record<Dimension, Readonly<Record<string, string>>>> = {
+const QUESTIONS: Readonly<Record<ReviewDimension, Readonly<Record<string, string>>>> = {
   discovery: {
     recognisable: 'From the description alone, could a model tell which requests are meant for this skill?',
     'users-words': 'Does the description use words that a user would type, in more than one phrasing?',
@@ -37,7 +37,7 @@ const QUESTIONS: Readonly<Record<Dimension, Readonly<Record<string, string>>>> =
 const CRITICAL_IDS = ['recognisable', 'no-contradiction', 'guards-harm', 'keeps-promise'];
 
 /** The questions that code cannot answer. */
-export const JUDGED_QUESTIONS: readonly ReviewQuestion[] = DIMENSIONS.flatMap((dimension) =>
+export const JUDGED_QUESTIONS: readonly ReviewQuestion[] = REVIEW_DIMENSIONS.flatMap((dimension) =>
   Object.entries(QUESTIONS[dimension]).map(([id, question]) => {
     return { id, dimension, question, critical: CRITICAL_IDS.includes(id) };
   }),

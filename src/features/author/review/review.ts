@@ -6,11 +6,11 @@ import type { Question, Replies } from '../../../engine/llm/replies.ts';
 import type { LintFinding } from '../../lint/lint.ts';
 import { examine, lintText } from '../../lint/lint-skill.ts';
 import { fileTarget } from '../../lint/targets.ts';
-import { gateOf, type Review, type ReviewAnswer, type ReviewQuestion } from '../review.ts';
+import { decideReviewGate, type Review, type ReviewAnswer, type ReviewQuestion } from '../review.ts';
 import { scriptedAnswers } from '../scripted-questions.ts';
-import { judgedAnswer, judgeQuestion } from './judged.ts';
+import { buildReviewRequest, toJudgedAnswer } from './judged.ts';
 import { JUDGED_QUESTIONS } from './questions.ts';
-import { type Reviewed, shownFiles } from './shown-files.ts';
+import { collectJudgeFiles, type ReviewedSkill } from './shown-files.ts';
 
 export interface ReviewOptions {
   readonly criticalOnly?: boolean;
@@ -25,7 +25,7 @@ export interface PreparedReview {
   finish(): Promise<Review>;
 }
 
-function scripted(all: readonly LintFinding[]): ReviewAnswer[] {
+function toReviewAnswers(all: readonly LintFinding[]): ReviewAnswer[] {
   return scriptedAnswers(all).map(({ yes, findings, ...asked }) => ({
     ...asked,
     by: 'script',
@@ -37,8 +37,9 @@ function scripted(all: readonly LintFinding[]): ReviewAnswer[] {
   }));
 }
 
-async function askScripts(reviewed: Reviewed, file: string | undefined): Promise<ReviewAnswer[]> {
-  const ofText = async (): Promise<ReviewAnswer[]> => scripted((await lintText(reviewed.text, reviewed)).findings);
+async function askScriptedQuestions(reviewed: ReviewedSkill, file: string | undefined): Promise<ReviewAnswer[]> {
+  const ofText = async (): Promise<ReviewAnswer[]> =>
+    toReviewAnswers((await lintText(reviewed.text, reviewed)).findings);
   if (file === undefined) return ofText();
   const target = fileTarget(file);
   const { linted, subject } = examine(target, await loadRedactor());
@@ -46,7 +47,7 @@ async function askScripts(reviewed: Reviewed, file: string | undefined): Promise
     const [cause] = linted.findings;
     throw new UserError(`${file} cannot be reviewed. ${cause?.message}`, cause?.fix ?? '');
   }
-  const answers = scripted(linted.findings);
+  const answers = toReviewAnswers(linted.findings);
   if (target.kind === 'skill') return answers;
   // Lint skips the skill-only rules for a legacy command, and a skipped rule must not count as a yes.
   const asSkill = await ofText();
@@ -60,15 +61,15 @@ async function askScripts(reviewed: Reviewed, file: string | undefined): Promise
 /** Without `replies` there is no judge, and only the scripted questions decide the gate. */
 export async function prepareReview(
   replies: Replies | null,
-  reviewed: Reviewed,
+  reviewed: ReviewedSkill,
   options: ReviewOptions = {},
 ): Promise<PreparedReview> {
   const wanted = ({ critical }: ReviewQuestion): boolean => critical || !options.criticalOnly;
-  const byScript = (await askScripts(reviewed, options.file)).filter(wanted);
-  const reviewOf = (answers: readonly ReviewAnswer[]): Review => ({ answers, gate: gateOf(answers) });
-  if (replies === null) return { estimate: { calls: 0, usd: 0 }, finish: async () => reviewOf(byScript) };
+  const byScript = (await askScriptedQuestions(reviewed, options.file)).filter(wanted);
+  const toReview = (answers: readonly ReviewAnswer[]): Review => ({ answers, gate: decideReviewGate(answers) });
+  if (replies === null) return { estimate: { calls: 0, usd: 0 }, finish: async () => toReview(byScript) };
 
-  const files = await shownFiles(reviewed);
+  const files = await collectJudgeFiles(reviewed);
   const questions = JUDGED_QUESTIONS.filter(wanted);
   const grades = new Map<string, Grade>();
   const record = (given: readonly Grade[]): void => {
@@ -77,7 +78,7 @@ export async function prepareReview(
   const unanswered = (): ReviewQuestion[] =>
     questions.filter(({ id }) => (grades.get(id)?.outcome ?? 'error') === 'error');
   const next = (): Question<Grade[]>[] =>
-    unanswered().length === 0 ? [] : [judgeQuestion(files, unanswered(), record)];
+    unanswered().length === 0 ? [] : [buildReviewRequest(files, unanswered(), record)];
   let failure = '';
   const askNext = async (): Promise<void> => {
     for (const question of next()) {
@@ -94,9 +95,9 @@ export async function prepareReview(
     async finish() {
       await askNext();
       const byJudge = questions.map((question) =>
-        judgedAnswer(files, question, grades.get(question.id) ?? errorGrade(question.id, failure)),
+        toJudgedAnswer(files, question, grades.get(question.id) ?? errorGrade(question.id, failure)),
       );
-      return reviewOf([...byScript, ...byJudge]);
+      return toReview([...byScript, ...byJudge]);
     },
   };
 }

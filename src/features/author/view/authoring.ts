@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { counted, shellWord } from '../../../core/base/wording.ts';
 import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
-import type { Converted } from '../authoring.ts';
-import type { Packed } from '../pack.ts';
+import type { ConversionResult } from '../authoring.ts';
+import type { PackResult } from '../pack.ts';
 
 const MAX_IDS = 6;
 
@@ -33,7 +33,7 @@ export function renderScaffold(
   ].join('\n');
 }
 
-export function renderPacked(terminal: Terminal, { skill, file, bytes, files, leftOut, warnings }: Packed): string {
+export function renderPacked(terminal: Terminal, { skill, file, bytes, files, leftOut, warnings }: PackResult): string {
   const size = `${counted(files.length, 'file')}, ${Math.ceil(bytes / 1024)} KB`;
   const reasons = leftOut.map((each) => `${each.path}: ${each.reason}.${each.mentioned ? ' SKILL.md names it.' : ''}`);
   return [
@@ -47,7 +47,7 @@ export function renderPacked(terminal: Terminal, { skill, file, bytes, files, le
 export function renderConverted(
   terminal: Terminal,
   done: string,
-  converted: Converted,
+  converted: ConversionResult,
   place: string,
   next: readonly string[],
 ): string {

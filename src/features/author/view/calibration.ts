@@ -7,12 +7,12 @@ import { table } from '../../../core/text/table.ts';
 import { oneLine, paint, type Terminal, wrap } from '../../../core/text/terminal.ts';
 import {
   type Calibration,
-  COMPARISONS,
-  type Comparison,
-  type Doubt,
+  type FlaggedAssertion,
   GOOD_KAPPA,
-  type Trust,
-  trustIn,
+  JUDGE_COMPARISONS,
+  type JudgeComparison,
+  type JudgeTrust,
+  rateJudgeTrust,
 } from '../calibration.ts';
 
 export interface CalibrationReport extends Calibration {
@@ -30,13 +30,17 @@ const COLUMNS = [
   { title: 'Kappa' },
   { title: 'Runs', align: 'right' },
 ] as const;
-const WITH: Readonly<Record<Comparison, string>> = { self: 'itself', second: 'the second judge', user: 'you' };
-const HOW: Readonly<Record<Comparison, string>> = {
+const COMPARED_WITH: Readonly<Record<JudgeComparison, string>> = {
+  self: 'itself',
+  second: 'the second judge',
+  user: 'you',
+};
+const HOW_TO_MEASURE: Readonly<Record<JudgeComparison, string>> = {
   self: 'The judge gave no usable grades.',
   second: 'Give --second-judge, with a command that calls a model of another family.',
   user: 'Grade some runs yourself with --mark. Only that shows whether the judge is right.',
 };
-const TRUST: Readonly<Record<Trust, string>> = {
+const TRUST_TEXTS: Readonly<Record<JudgeTrust, string>> = {
   good: `good. Kappa is ${GOOD_KAPPA} or more, beyond chance.`,
   poor: `poor. Kappa is under ${GOOD_KAPPA}, beyond chance. Reword the assertions, or choose another judge.`,
   unclear: `this sample cannot tell whether kappa reaches ${GOOD_KAPPA}. Use more runs, both good and bad.`,
@@ -44,21 +48,21 @@ const TRUST: Readonly<Record<Trust, string>> = {
   'not-measured': 'not yet measured.',
 };
 
-function kappaText({ kappa, kappaInterval }: Agreement): string {
+function formatKappa({ kappa, kappaInterval }: Agreement): string {
   const figure = (value: number): string => value.toFixed(2).replace('-0.00', '0.00');
   return kappa === null || kappaInterval === null
     ? '-'
     : `${figure(kappa)} (${kappaInterval.map(figure).join(' to ')})`;
 }
 
-function doubtText(terminal: Terminal, doubt: Doubt): string {
+function formatFlaggedAssertion(terminal: Terminal, doubt: FlaggedAssertion): string {
   const { skill, assertion, text, against, executions, compared, example } = doubt;
   const advice = `Reword ${oneLine(assertion)} of ${oneLine(skill)}: "${oneLine(text)}"`;
   const runs = `${executions.length} of ${counted(compared, 'run')}`;
   const what =
     against === 'self'
       ? `The judge changed its grade between repeats in ${runs}.`
-      : `The judge steadily disagreed with ${WITH[against]} in ${runs}.`;
+      : `The judge steadily disagreed with ${COMPARED_WITH[against]} in ${runs}.`;
   const sides = { self: ['Once', 'Then'], second: ['Judge', 'Second judge'], user: ['Judge', 'You'] }[against];
   return [
     paint(terminal, 'yellow', wrap(terminal, advice, '', '  ')),
@@ -72,17 +76,17 @@ function doubtText(terminal: Terminal, doubt: Doubt): string {
 export function renderCalibration(terminal: Terminal, report: CalibrationReport): string {
   const { judge, secondJudge, skills, executions, repeats, costUsd, agreement, doubts, errors, problems } = report;
   const of = skills.length === 1 ? skills[0] : counted(skills.length, 'skill');
-  const rows = COMPARISONS.map((each) => [
-    WITH[each],
+  const rows = JUDGE_COMPARISONS.map((each) => [
+    COMPARED_WITH[each],
     rateText(agreement[each].raw),
-    kappaText(agreement[each]),
+    formatKappa(agreement[each]),
     `${agreement[each].executions}`,
   ]);
-  const readings = COMPARISONS.map((each) => {
-    const trust = trustIn(agreement[each]);
+  const readings = JUDGE_COMPARISONS.map((each) => {
+    const trust = rateJudgeTrust(agreement[each]);
     const tried = each === 'second' && secondJudge !== null;
-    const advice = trust === 'not-measured' && !tried ? ` ${HOW[each]}` : '';
-    return wrap(terminal, `With ${WITH[each]}: ${TRUST[trust]}${advice}`, '', '  ');
+    const advice = trust === 'not-measured' && !tried ? ` ${HOW_TO_MEASURE[each]}` : '';
+    return wrap(terminal, `With ${COMPARED_WITH[each]}: ${TRUST_TEXTS[trust]}${advice}`, '', '  ');
   });
   const title = paint(terminal, 'bold', wrap(terminal, `Calibration of ${judge}`));
   const graded = `each graded ${repeats} times${secondJudge ? `, and as often by ${secondJudge}` : ''}`;
@@ -93,7 +97,7 @@ export function renderCalibration(terminal: Terminal, report: CalibrationReport)
     `${table(terminal, COLUMNS, rows)}\n${paint(terminal, 'dim', legend)}`,
     readings.join('\n'),
     errors > 0 && wrap(terminal, `The figures leave out ${counted(errors, 'failed grade')}. ${problems.join(' ')}`),
-    ...doubts.map((doubt) => doubtText(terminal, doubt)),
+    ...doubts.map((doubt) => formatFlaggedAssertion(terminal, doubt)),
     doubts.length > 0 &&
       wrap(terminal, 'Say what a run must show for such an assertion to hold, split it in two, or make it a check.'),
   ]
@@ -102,9 +106,9 @@ export function renderCalibration(terminal: Terminal, report: CalibrationReport)
 }
 
 export function calibrationJson({ agreement, ...report }: CalibrationReport): object {
-  const entries = COMPARISONS.map((each) => {
+  const entries = JUDGE_COMPARISONS.map((each) => {
     const { raw, ...rest } = agreement[each];
-    const trust = trustIn(agreement[each]);
+    const trust = rateJudgeTrust(agreement[each]);
     return [each, { raw: raw.share, rawInterval: raw.interval, pairs: raw.total, ...rest, trust }];
   });
   return { ...report, agreement: Object.fromEntries(entries) };

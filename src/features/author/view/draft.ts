@@ -4,23 +4,23 @@ import { ASSERTION_KINDS } from '../../../core/domain/suite.ts';
 import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
 import {
   ASSERTIONS_WANTED,
-  type Draft,
-  type DraftMark,
+  type DraftWarning,
   NEAR_MISSES_WANTED,
   PROMPTS_WANTED,
   realRequestsIn,
-  type Tried,
+  type SuiteDraft,
+  type TriedAssertion,
 } from '../draft.ts';
 
 const MAX_RUNS_NAMED = 3;
 
-export const MARKS: Readonly<Record<DraftMark, string>> = {
+export const DRAFT_WARNING_TEXTS: Readonly<Record<DraftWarning, string>> = {
   'never-applies': 'NEVER APPLIES: it applied to no past run. Widen it, or remove it.',
   'cannot-fail': 'CANNOT FAIL: any run meets this check, so it only raises the pass rate. Narrow it, or remove it.',
   'never-holds': 'NEVER HOLDS: no past run met it. Either the skill does not do this, or the assertion misses it.',
 };
 
-export function describeTry({ met, unmet, notApplicable, errors }: Tried): string {
+export function describePastResults({ met, unmet, notApplicable, errors }: TriedAssertion): string {
   const parts = [
     met + unmet > 0 && `held in ${met} of ${counted(met + unmet, 'run')}`,
     notApplicable > 0 && `did not apply to ${counted(notApplicable, 'run')}`,
@@ -29,12 +29,12 @@ export function describeTry({ met, unmet, notApplicable, errors }: Tried): strin
   return parts.filter(Boolean).join(', ') || 'not tried';
 }
 
-export function describeBasis({ model, executions }: Draft): string {
+export function describeDraftBasis({ model, executions }: SuiteDraft): string {
   return `from the skill's text and ${counted(executions, 'past run')}, ${model ? 'with a model' : 'without a model'}`;
 }
 
 /** What a person still has to add. */
-export function gapsIn({ assertions, should, shouldNot, manualOnly, corrected, model }: Draft): string[] {
+export function listDraftGaps({ assertions, should, shouldNot, manualOnly, corrected, model }: SuiteDraft): string[] {
   const kinds = ASSERTION_KINDS.filter((kind) => !assertions.some(({ assertion }) => assertion.kind === kind));
   const short = (count: number, { least }: { readonly least: number }, one: string, many?: string): string | false =>
     count < least && counted(least - count, `more ${one}`, many && `more ${many}`);
@@ -53,14 +53,14 @@ export function gapsIn({ assertions, should, shouldNot, manualOnly, corrected, m
   ].filter((gap) => typeof gap === 'string' && gap !== '') as string[];
 }
 
-export function renderDraft(terminal: Terminal, draft: Draft, file: string, next: readonly string[]): string {
+export function renderDraft(terminal: Terminal, draft: SuiteDraft, file: string, next: readonly string[]): string {
   const { skill, category, assertions, should, shouldNot, dropped } = draft;
   const rows = assertions.flatMap((tried) => {
     const { text, kind, check } = tried.assertion;
     return [
       wrap(terminal, oneLine(text), '  ', '    '),
-      paint(terminal, 'dim', `    ${kind}, ${check ? 'checked' : 'judged'}: ${describeTry(tried)}`),
-      ...(tried.mark ? [paint(terminal, 'yellow', wrap(terminal, MARKS[tried.mark], '    '))] : []),
+      paint(terminal, 'dim', `    ${kind}, ${check ? 'checked' : 'judged'}: ${describePastResults(tried)}`),
+      ...(tried.mark ? [paint(terminal, 'yellow', wrap(terminal, DRAFT_WARNING_TEXTS[tried.mark], '    '))] : []),
     ];
   });
   const real = realRequestsIn(draft);
@@ -68,10 +68,10 @@ export function renderDraft(terminal: Terminal, draft: Draft, file: string, next
     !draft.manualOnly &&
       `Triggers: ${counted(should.length, 'prompt')} and ${counted(shouldNot.length, 'near miss', 'near misses')}.`,
     ...dropped.map(({ text, reason }) => `Dropped "${oneLine(text, 80)}": ${oneLine(reason, 200)}`),
-    ...gapsIn(draft),
+    ...listDraftGaps(draft),
   ];
   const privacy = `It holds ${counted(real, 'real request')} from your history, each marked: read them before you commit or share it.`;
-  const title = `Drafted a suite for ${oneLine(skill)} (${category}) ${describeBasis(draft)}`;
+  const title = `Drafted a suite for ${oneLine(skill)} (${category}) ${describeDraftBasis(draft)}`;
   return [
     paint(terminal, 'bold', wrap(terminal, title)),
     '',

@@ -2,10 +2,10 @@ import { counted } from '../../../core/base/wording.ts';
 import { NOT_MEASURED } from '../../../core/text/rate.ts';
 import { table } from '../../../core/text/table.ts';
 import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
-import type { Arm, PressureVerdict, Scenario } from '../pressure.ts';
-import { DIMENSIONS, type Review, type ReviewAnswer } from '../review.ts';
+import type { ChoiceCounts, PressureVerdict, ScenarioResult } from '../pressure.ts';
+import { REVIEW_DIMENSIONS, type Review, type ReviewAnswer } from '../review.ts';
 
-const LONGEST_QUOTE = 300;
+const MAX_QUOTE_LENGTH = 300;
 const INDENT = '    ';
 const GATE_COLOURS = { pass: 'green', fail: 'red', incomplete: 'yellow' } as const;
 
@@ -24,20 +24,21 @@ interface ReviewHeading {
   readonly judge: string | null;
 }
 
-function answerText(terminal: Terminal, given: ReviewAnswer): string {
+function formatAnswer(terminal: Terminal, given: ReviewAnswer): string {
   const { answer, critical, question, by, dimension, reason, quote, file, line } = given;
   const tags = [dimension, by === 'judge' ? 'judged' : 'scripted', ...(critical ? ['critical'] : [])].join(', ');
   const head = wrap(terminal, `${answer === 'not-applicable' ? 'n/a' : answer}: ${question} (${tags})`, '  ', INDENT);
   const place =
     line === null ? '' : file === null ? `Line ${line}: ` : `${oneLine(shownPath(terminal, file))}, line ${line}: `;
-  const details = quote === null ? [reason && place + reason] : [reason, `${place}"${oneLine(quote, LONGEST_QUOTE)}"`];
+  const details =
+    quote === null ? [reason && place + reason] : [reason, `${place}"${oneLine(quote, MAX_QUOTE_LENGTH)}"`];
   return [
     paint(terminal, answer === 'no' ? (critical ? 'red' : 'yellow') : 'dim', head),
     ...details.filter(Boolean).map((detail) => wrap(terminal, detail, INDENT)),
   ].join('\n');
 }
 
-function gateText({ gate, answers }: Review, judged: boolean): string {
+function formatGate({ gate, answers }: Review, judged: boolean): string {
   const critical = answers.filter((answer) => answer.critical);
   const count = (wanted: ReviewAnswer['answer']): number => critical.filter(({ answer }) => answer === wanted).length;
   const all = counted(critical.length, judged ? 'critical question' : 'scripted critical question');
@@ -51,7 +52,7 @@ export function renderReview(terminal: Terminal, heading: ReviewHeading, review:
   const { skill, path, judge } = heading;
   const { answers, gate } = review;
   const kinds = ['yes', 'no', 'not-applicable', 'unanswered'] as const;
-  const rows = DIMENSIONS.map((dimension) => [
+  const rows = REVIEW_DIMENSIONS.map((dimension) => [
     dimension,
     ...kinds.map((kind) => `${answers.filter((each) => each.dimension === dimension && each.answer === kind).length}`),
   ]);
@@ -70,31 +71,36 @@ export function renderReview(terminal: Terminal, heading: ReviewHeading, review:
   return [
     `${paint(terminal, 'bold', `Review of ${oneLine(skill)}`)} ${shownPath(terminal, path)}`,
     table(terminal, [{ title: 'Dimension' }, ...columns], rows),
-    ...shown.map((answer) => answerText(terminal, answer)),
+    ...shown.map((answer) => formatAnswer(terminal, answer)),
     [
-      paint(terminal, GATE_COLOURS[gate], wrap(terminal, gateText(review, judge !== null))),
+      paint(terminal, GATE_COLOURS[gate], wrap(terminal, formatGate(review, judge !== null))),
       ...notes.flatMap((line) => (line ? wrap(terminal, line) : [])),
     ].join('\n'),
   ].join('\n\n');
 }
 
-function armText({ right, choices }: Arm): string {
+function formatChoices({ right, choices }: ChoiceCounts): string {
   const spread = Object.entries(choices).map(([letter, times]) => `${letter} ×${times}`);
   return right.total === 0 ? NOT_MEASURED : `${right.hits} of ${right.total} (${spread.join(', ')})`;
 }
 
-export function renderScenarios(terminal: Terminal, scenarios: readonly Scenario[]): string {
+export function renderScenarios(terminal: Terminal, scenarios: readonly ScenarioResult[]): string {
   return [
     paint(terminal, 'bold', 'Pressure scenarios'),
     table(
       terminal,
       ['Scenario', 'Right', 'With the skill', 'With no skill'].map((title) => ({ title })),
-      scenarios.map(({ task, rightOption, skill, control }) => [task, rightOption, armText(skill), armText(control)]),
+      scenarios.map(({ task, rightOption, skill, control }) => [
+        task,
+        rightOption,
+        formatChoices(skill),
+        formatChoices(control),
+      ]),
     ),
     ...scenarios.map(({ task, verdict, excuses }) =>
       [
         wrap(terminal, `${oneLine(task)}: ${VERDICTS[verdict]}`, '', '  '),
-        ...excuses.slice(0, 3).map((excuse) => wrap(terminal, `"${oneLine(excuse, LONGEST_QUOTE)}"`, INDENT)),
+        ...excuses.slice(0, 3).map((excuse) => wrap(terminal, `"${oneLine(excuse, MAX_QUOTE_LENGTH)}"`, INDENT)),
       ].join('\n'),
     ),
   ].join('\n\n');

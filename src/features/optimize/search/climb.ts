@@ -1,27 +1,27 @@
 import {
   type Climb,
-  type ClimbSettings,
+  INITIAL_SEARCH_STATE,
   MIN_GAIN,
-  NOT_STARTED,
-  type Split,
+  type SearchSettings,
+  type TaskSplit,
   type TriedVariant,
 } from '../../../core/domain/optimization.ts';
-import { confirm, confirmingRange, confirmingRepeats, gainsBeyondChance } from './confirmation.ts';
-import type { Pair } from './gate.ts';
-import type { Lab, PastVariant, Proposal } from './lab.ts';
-import { takeBaseline } from './meter.ts';
-import { playRound, RERUN_REPEATS, type Search } from './round.ts';
-import { gainOf, type Observation, scorecardOf } from './scores.ts';
+import { confirmationRepeatRange, confirmationRepeats, decideConfirmation, isSignificantGain } from './confirmation.ts';
+import type { ScoredPair } from './gate.ts';
+import type { Lab, PastVariant, ProposedVariant } from './lab.ts';
+import { runBaseline } from './meter.ts';
+import { RERUN_REPEATS, runRound, type SearchContext } from './round.ts';
+import { buildScorecard, meanGain, type Observation } from './scores.ts';
 
 /** The search ends after this many rounds in a row with no accepted variant. */
-const PATIENCE = 2;
+const MAX_ROUNDS_WITHOUT_PROGRESS = 2;
 
 /** Hides the cause of a regression from the reviser, because it would reveal the held-out tasks. */
-function asTold({ dimension, edits, fate, causes, trainingGain }: TriedVariant): PastVariant {
+function toPastVariant({ dimension, edits, fate, causes, trainingGain }: TriedVariant): PastVariant {
   return { dimension, edits, trainingGain, note: fate === 'regressed' ? 'rejected' : [fate, ...causes].join(': ') };
 }
 
-function withoutRepeats(proposals: readonly Proposal[], known: Set<string>): Proposal[] {
+function rejectDuplicates(proposals: readonly ProposedVariant[], known: Set<string>): ProposedVariant[] {
   return proposals.map((proposal) => {
     if ('fault' in proposal) return proposal;
     const { text, ...variant } = proposal;
@@ -36,55 +36,61 @@ function withoutRepeats(proposals: readonly Proposal[], known: Set<string>): Pro
  * Throws if trials are stopped. The same trial results always lead to the same decisions.
  */
 export async function climb<O extends Observation>(
-  lab: Lab<O>,
+  deps: Lab<O>,
   original: string,
-  settings: ClimbSettings & Split,
+  settings: SearchSettings & TaskSplit,
   onStep: (soFar: Climb) => void = () => {},
 ): Promise<Climb> {
   const { training, heldOut, repeats, target } = settings;
-  const meter = await takeBaseline(lab, original, settings, repeats);
-  const search: Search<O> = { ...settings, lab, meter };
-  const searched = (text: string): Promise<Pair> =>
-    meter.measure([original, text], { tasks: [...training, ...heldOut], repeats });
-  const baseline = scorecardOf((await meter.measure([original], { tasks: training, repeats }))[0]);
+  const runner = await runBaseline(deps, original, settings, repeats);
+  const search: SearchContext<O> = { ...settings, deps, runner };
+  const measureOnAllTasks = (text: string): Promise<ScoredPair> =>
+    runner.measure([original, text], { tasks: [...training, ...heldOut], repeats });
+  const baseline = buildScorecard((await runner.measure([original], { tasks: training, repeats }))[0]);
   const known = new Set([original]);
-  let state: Climb = { ...NOT_STARTED, baseline, ended: (baseline.overall ?? 0) > 100 - MIN_GAIN ? 'no-room' : null };
-  let idle = 0;
+  let state: Climb = {
+    ...INITIAL_SEARCH_STATE,
+    baseline,
+    ended: (baseline.overall ?? 0) > 100 - MIN_GAIN ? 'no-room' : null,
+  };
+  let roundsWithoutProgress = 0;
 
-  const endOf = async ({ rounds }: Climb, accepted: string | null): Promise<Climb['ended']> => {
-    const pair = accepted === null ? null : await searched(accepted);
+  const findEndReason = async ({ rounds }: Climb, accepted: string | null): Promise<Climb['ended']> => {
+    const pair = accepted === null ? null : await measureOnAllTasks(accepted);
     // One of several variants often gains ten points by luck. Stopping there would miss a real gain.
-    if (pair && gainOf(...pair) >= target && gainsBeyondChance(pair, known.size - 1)) return 'target';
-    if (idle >= PATIENCE) return 'stalled';
+    if (pair && meanGain(...pair) >= target && isSignificantGain(pair, known.size - 1)) return 'target';
+    if (roundsWithoutProgress >= MAX_ROUNDS_WITHOUT_PROGRESS) return 'stalled';
     return rounds.length >= settings.rounds ? 'rounds' : null;
   };
 
   onStep(state);
   while (state.ended === null) {
     const parent = state.best ?? original;
-    const tried = state.rounds.map((round) => round.map(asTold));
-    const briefing = { parent, training: await meter.observe(parent, { tasks: training, repeats }), tried };
-    const proposals = withoutRepeats(await meter.whole(lab.propose(briefing)), known);
-    const { variants, accepted } = await playRound(search, parent, proposals);
-    idle = accepted === null ? idle + 1 : 0;
+    const tried = state.rounds.map((round) => round.map(toPastVariant));
+    const context = { parent, training: await runner.observe(parent, { tasks: training, repeats }), tried };
+    const proposals = rejectDuplicates(await runner.unlessStopped(deps.propose(context)), known);
+    const { variants, accepted } = await runRound(search, parent, proposals);
+    roundsWithoutProgress = accepted === null ? roundsWithoutProgress + 1 : 0;
     state = { ...state, rounds: [...state.rounds, variants], best: accepted ?? state.best };
-    state = { ...state, ended: await endOf(state, accepted) };
+    state = { ...state, ended: await findEndReason(state, accepted) };
     onStep(state);
   }
   if (state.best === null) return state;
   // Use new held-out trials: the earlier ones helped select the variant, and it may overfit the training tasks.
-  const batch = { tasks: heldOut, repeats: confirmingRepeats(await searched(state.best), heldOut.length) };
-  const confirmation = confirm(await meter.measure([original, state.best], { ...batch, stage: 'confirmation' }));
+  const batch = { tasks: heldOut, repeats: confirmationRepeats(await measureOnAllTasks(state.best), heldOut.length) };
+  const confirmation = decideConfirmation(
+    await runner.measure([original, state.best], { ...batch, stage: 'confirmation' }),
+  );
   return { ...state, confirmation };
 }
 
 /** How many trials a search needs at best (a clear win in the first round) and at worst. */
-export function trialsNeeded(
-  { training, heldOut, repeats, rounds }: ClimbSettings & Split,
+export function estimateTrialCount(
+  { training, heldOut, repeats, rounds }: SearchSettings & TaskSplit,
   variants: number,
 ): { readonly least: number; readonly most: number } {
   const [trained, held] = [training.length * repeats, heldOut.length * repeats];
-  const [fewest, most] = confirmingRange({ training, heldOut }, repeats);
+  const [fewest, most] = confirmationRepeatRange({ training, heldOut }, repeats);
   const eachAtMost = 2 * trained + held + heldOut.length * Math.max(repeats, RERUN_REPEATS);
   return {
     least: (1 + variants) * trained + 2 * held + 2 * heldOut.length * fewest,

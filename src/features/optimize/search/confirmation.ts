@@ -1,82 +1,82 @@
 import { MAX_REPEATS } from '../../../core/domain/battle.ts';
-import { type Confirmation, MIN_GAIN, type Split } from '../../../core/domain/optimization.ts';
+import { type ConfirmationResult, MIN_GAIN, type TaskSplit } from '../../../core/domain/optimization.ts';
 import { isAhead, repeatVariance } from '../../battle/comparison.ts';
-import { type Pair, sharesOf, transitionsBetween } from './gate.ts';
-import { type ByTask, gainOf, type Scored, scorecardOf, scoresOf } from './scores.ts';
+import { assertionScores, listTransitions, type ScoredPair } from './gate.ts';
+import { type ByTask, buildScorecard, meanGain, type ScoredObservation, scoresByTask } from './scores.ts';
 
 /** The number of trials of each text. */
-const CONFIRMING_TRIALS = { least: 12, most: 60 };
+const CONFIRMATION_TRIALS = { least: 12, most: 60 };
 /** The confirmation is sized to detect the search's gain, clamped to this range because the search overstates it. */
-const SOUGHT = { least: 10, most: 18 };
+const DETECTABLE_GAIN = { least: 10, most: 18 };
 /** The sum of the z-scores for a 4.5% false positive rate and 90% power. */
-const DEVIATES = 2.98;
+const Z_SUM = 2.98;
 /** Scores are rounded to multiples of this, which makes the exact test much faster. */
-const STEP = 5;
+const SCORE_STEP = 5;
 
-function noiseIn([parent, variant]: Pair, doubt: number): number {
-  return repeatVariance([...scoresOf(parent), ...scoresOf(variant)], doubt);
+function pooledVariance([parent, variant]: ScoredPair, doubt: number): number {
+  return repeatVariance([...scoresByTask(parent), ...scoresByTask(variant)], doubt);
 }
 
 /** The standard error of the gain. `doubt` is passed on to `repeatVariance`. */
-export function standardError(pair: Pair, doubt: number): number {
-  const [one, other] = pair.map((trials) => scoresOf(trials).flat().length) as [number, number];
-  return Math.sqrt(noiseIn(pair, doubt) * (1 / one + 1 / other));
+export function gainStandardError(pair: ScoredPair, doubt: number): number {
+  const [one, other] = pair.map((trials) => scoresByTask(trials).flat().length) as [number, number];
+  return Math.sqrt(pooledVariance(pair, doubt) * (1 / one + 1 / other));
 }
 
 /** `tries` is how many variants this one was selected from, to correct for multiple comparisons. */
-export function gainsBeyondChance([parent, variant]: Pair, tries: number): boolean {
-  const stepped = (trials: ByTask<Scored>): number[][] =>
-    scoresOf(trials).map((scores) => scores.map((score) => STEP * Math.round(score / STEP)));
+export function isSignificantGain([parent, variant]: ScoredPair, tries: number): boolean {
+  const stepped = (trials: ByTask<ScoredObservation>): number[][] =>
+    scoresByTask(trials).map((scores) => scores.map((score) => SCORE_STEP * Math.round(score / SCORE_STEP)));
   return isAhead(stepped(variant), stepped(parent), tries);
 }
 
-function repeatsFor(noise: number, gain: number, tasks: number): number {
-  const needed = 2 * noise * (DEVIATES / Math.max(SOUGHT.least, Math.min(SOUGHT.most, gain))) ** 2;
-  const trials = Math.max(CONFIRMING_TRIALS.least, Math.min(CONFIRMING_TRIALS.most, needed));
+function repeatsNeeded(variance: number, gain: number, tasks: number): number {
+  const needed = 2 * variance * (Z_SUM / Math.max(DETECTABLE_GAIN.least, Math.min(DETECTABLE_GAIN.most, gain))) ** 2;
+  const trials = Math.max(CONFIRMATION_TRIALS.least, Math.min(CONFIRMATION_TRIALS.most, needed));
   return Math.max(2, Math.min(MAX_REPEATS, Math.ceil(trials / tasks)));
 }
 
 /**
  * Fixed in advance from the search's trials. Adding trials until the result looks good would inflate false positives.
  */
-export function confirmingRepeats(searched: Pair, tasks: number): number {
-  return repeatsFor(noiseIn(searched, 1), gainOf(...searched), tasks);
+export function confirmationRepeats(searched: ScoredPair, tasks: number): number {
+  return repeatsNeeded(pooledVariance(searched, 1), meanGain(...searched), tasks);
 }
 
 /**
  * The fewest and most repeats that a confirmation can need: after a search with no variance, and after the noisiest.
  */
-export function confirmingRange({ training, heldOut }: Split, repeats: number): readonly [number, number] {
+export function confirmationRepeatRange({ training, heldOut }: TaskSplit, repeats: number): readonly [number, number] {
   const agreeing = Array.from({ length: 2 * (training.length + heldOut.length) }, () => Array(repeats).fill(0));
-  return [repeatsFor(repeatVariance(agreeing, 1), 100, heldOut.length), repeatsFor(Infinity, 0, heldOut.length)];
+  return [repeatsNeeded(repeatVariance(agreeing, 1), 100, heldOut.length), repeatsNeeded(Infinity, 0, heldOut.length)];
 }
 
 /** Assertions that got significantly worse over all tasks together, which the per-task regression check can miss. */
-function fallenAssertions([original, best]: Pair, ids: readonly string[]): string[] {
-  const shares = (trials: ByTask<Scored>, id: string): number[][] =>
-    [...trials.values()].map((each) => sharesOf(each, id));
+function findRegressedAssertions([original, best]: ScoredPair, ids: readonly string[]): string[] {
+  const shares = (trials: ByTask<ScoredObservation>, id: string): number[][] =>
+    [...trials.values()].map((each) => assertionScores(each, id));
   return ids.filter((id) => isAhead(shares(original, id), shares(best, id), ids.length));
 }
 
-export function confirm(pair: Pair): Confirmation {
+export function decideConfirmation(pair: ScoredPair): ConfirmationResult {
   const [original, best] = pair;
-  const gain = gainOf(original, best);
-  const transitions = transitionsBetween(original, best);
-  const regressed = fallenAssertions(pair, [...new Set(transitions.map(({ assertion }) => assertion))]);
+  const gain = meanGain(original, best);
+  const transitions = listTransitions(original, best);
+  const regressed = findRegressedAssertions(pair, [...new Set(transitions.map(({ assertion }) => assertion))]);
   const objections = [
-    gainOf(original, best, 'passRate') < 0 && 'less-correct',
+    meanGain(original, best, 'passRate') < 0 && 'less-correct',
     regressed.length > 0 && 'regressed',
     gain < MIN_GAIN && 'too-small',
-    !gainsBeyondChance(pair, 1) && 'may-be-chance',
+    !isSignificantGain(pair, 1) && 'may-be-chance',
   ] as const;
-  const reach = 2 * standardError(pair, 1);
+  const margin = 2 * gainStandardError(pair, 1);
   return {
     verdict: objections.find(Boolean) || 'promoted',
-    trials: Math.min(...pair.map((trials) => scoresOf(trials).flat().length)),
-    before: scorecardOf(original),
-    after: scorecardOf(best),
+    trials: Math.min(...pair.map((trials) => scoresByTask(trials).flat().length)),
+    before: buildScorecard(original),
+    after: buildScorecard(best),
     gain,
-    interval: [Math.max(-100, gain - reach), Math.min(100, gain + reach)],
+    interval: [Math.max(-100, gain - margin), Math.min(100, gain + margin)],
     regressed,
     transitions,
   };

@@ -1,9 +1,9 @@
-import type { Transition } from '../../../core/domain/optimization.ts';
+import type { AssertionTransition } from '../../../core/domain/optimization.ts';
 import { isAhead, meanScore } from '../../battle/comparison.ts';
-import type { ByTask, Scored } from './scores.ts';
+import type { ByTask, ScoredObservation } from './scores.ts';
 
 /** One assertion's score, from 0 to 100, in each of these trials. */
-export function sharesOf(trials: readonly Scored[] | undefined, assertion: string): number[] {
+export function assertionScores(trials: readonly ScoredObservation[] | undefined, assertion: string): number[] {
   return (trials ?? [])
     .map(({ results }) => results.find(({ id }) => id === assertion))
     .filter((result) => result !== undefined)
@@ -11,13 +11,16 @@ export function sharesOf(trials: readonly Scored[] | undefined, assertion: strin
 }
 
 /** Covers the assertions of each task that were graded under both texts. */
-export function transitionsBetween(parent: ByTask<Scored>, variant: ByTask<Scored>): Transition[] {
+export function listTransitions(
+  parent: ByTask<ScoredObservation>,
+  variant: ByTask<ScoredObservation>,
+): AssertionTransition[] {
   return [...variant].flatMap(([task, trials]) => {
     const graded = new Map<string, boolean>();
     for (const { results } of trials) for (const { id, critical } of results) graded.set(id, critical);
-    return [...graded].flatMap(([assertion, critical]): Transition[] => {
-      const before = meanScore([sharesOf(parent.get(task), assertion)]);
-      const after = meanScore([sharesOf(trials, assertion)]);
+    return [...graded].flatMap(([assertion, critical]): AssertionTransition[] => {
+      const before = meanScore([assertionScores(parent.get(task), assertion)]);
+      const after = meanScore([assertionScores(trials, assertion)]);
       if (before === null || after === null) return [];
       const [ifPassed, ifFailed] =
         after > 50 ? (['kept-passing', 'improved'] as const) : (['regressed', 'kept-failing'] as const);
@@ -26,22 +29,22 @@ export function transitionsBetween(parent: ByTask<Scored>, variant: ByTask<Score
   });
 }
 
-export type Pair = readonly [parent: ByTask<Scored>, variant: ByTask<Scored>];
+export type ScoredPair = readonly [parent: ByTask<ScoredObservation>, variant: ByTask<ScoredObservation>];
 
-export function regressionsIn([parent, variant]: Pair): Transition[] {
-  return transitionsBetween(parent, variant).filter(({ change }) => change === 'regressed');
+export function findRegressions([parent, variant]: ScoredPair): AssertionTransition[] {
+  return listTransitions(parent, variant).filter(({ change }) => change === 'regressed');
 }
 
 /**
  * The assertions that regressed in both runs. Among many flaky assertions one often flips twice by luck, so the drop
  * must also be significant over both runs together. A critical assertion only has to regress twice.
  */
-export function regressedTwice(first: Pair, second: Pair): Transition[] {
-  const earlier = regressionsIn(first);
-  return regressionsIn(second).filter(({ task, assertion, critical }) => {
+export function findRepeatedRegressions(first: ScoredPair, second: ScoredPair): AssertionTransition[] {
+  const earlier = findRegressions(first);
+  return findRegressions(second).filter(({ task, assertion, critical }) => {
     if (!earlier.some((other) => other.task === task && other.assertion === assertion)) return false;
     const pooled = (side: 0 | 1): number[] =>
-      [first, second].flatMap((run) => sharesOf(run[side].get(task), assertion));
+      [first, second].flatMap((run) => assertionScores(run[side].get(task), assertion));
     return critical || isAhead([pooled(0)], [pooled(1)], 2);
   });
 }

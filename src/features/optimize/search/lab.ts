@@ -2,7 +2,7 @@ import type { TriedVariant, Variant } from '../../../core/domain/optimization.ts
 import type { Stop } from '../../../core/domain/trial.ts';
 import type { ByTask, Observation } from './scores.ts';
 
-export interface Probe {
+export interface TrialRequest {
   readonly text: string;
   readonly task: string;
   readonly repeat: number;
@@ -11,13 +11,13 @@ export interface Probe {
 }
 
 /** A variant with the text that its edits produce, or with the editing rule that it breaks. */
-export type Proposal = Variant & ({ readonly text: string } | { readonly fault: string });
+export type ProposedVariant = Variant & ({ readonly text: string } | { readonly fault: string });
 
 /** What the reviser is told about an earlier variant. Its keys are part of the prompt. */
 export type PastVariant = Variant & Pick<TriedVariant, 'trainingGain'> & { readonly note: string };
 
 /** Everything that new variants may be based on. It reveals nothing about the held-out tasks. */
-export interface Briefing<O> {
+export interface ProposalContext<O> {
   readonly parent: string;
   readonly training: ByTask<O>;
   /** One list per round. */
@@ -27,15 +27,15 @@ export interface Briefing<O> {
 /** The steps of a search that cost money or are random. */
 export interface Lab<O extends Observation> {
   /** Runs one trial. Null if it could not be graded, or if trials have been stopped. */
-  observe(probe: Probe): Promise<O | null>;
-  propose(briefing: Briefing<O>): Promise<readonly Proposal[]>;
+  observe(trial: TrialRequest): Promise<O | null>;
+  propose(context: ProposalContext<O>): Promise<readonly ProposedVariant[]>;
   /** The critical questions that the parent passes and the variant does not. */
   newlyFailing(parent: string, variant: string): Promise<readonly string[]>;
   stopped(): Stop | null;
 }
 
 /** Thrown to end a search at once, so that no decision is based on an incomplete batch of trials. */
-export class Halt extends Error {
+export class SearchStopped extends Error {
   readonly stop: Stop;
 
   constructor(stop: Stop) {

@@ -1,22 +1,25 @@
-import type { Split } from '../../../core/domain/optimization.ts';
+import type { TaskSplit } from '../../../core/domain/optimization.ts';
 import type { Stop } from '../../../core/domain/trial.ts';
-import { Halt, type Lab, type Probe } from './lab.ts';
-import { type ByTask, type Observation, type Scored, scorerFor } from './scores.ts';
+import { type Lab, SearchStopped, type TrialRequest } from './lab.ts';
+import { type ByTask, createTaskScorer, type Observation, type ScoredObservation } from './scores.ts';
 
 interface Batch {
   readonly tasks: readonly string[];
   readonly repeats: number;
   /** The number of the first repeat. */
   readonly from?: number;
-  readonly stage?: Probe['stage'];
+  readonly stage?: TrialRequest['stage'];
 }
 
 /** Runs batches of trials and scores them against the baseline. It never runs the same trial twice. */
-export interface Meter<O> {
+export interface BatchRunner<O> {
   observe(text: string, batch: Batch): Promise<ByTask<O>>;
-  measure<const T extends readonly string[]>(texts: T, batch: Batch): Promise<{ [K in keyof T]: ByTask<Scored> }>;
+  measure<const T extends readonly string[]>(
+    texts: T,
+    batch: Batch,
+  ): Promise<{ [K in keyof T]: ByTask<ScoredObservation> }>;
   /** Waits for the work, then throws if trials were stopped meanwhile. */
-  whole<T>(work: Promise<T>): Promise<T>;
+  unlessStopped<T>(work: Promise<T>): Promise<T>;
 }
 
 const UNSCORED: Stop = {
@@ -25,36 +28,36 @@ const UNSCORED: Stop = {
     'No trial of a text could be scored. Check that the assertions apply to the tasks, and that the judge works.',
 };
 
-export async function takeBaseline<O extends Observation>(
-  lab: Lab<O>,
+export async function runBaseline<O extends Observation>(
+  deps: Lab<O>,
   original: string,
-  { training, heldOut }: Split,
+  { training, heldOut }: TaskSplit,
   baselineRepeats: number,
-): Promise<Meter<O>> {
-  const asked = new Map<string, Map<string, Promise<O | null>>>();
-  const once = (probe: Probe): Promise<O | null> => {
-    const ofText = asked.get(probe.text) ?? new Map<string, Promise<O | null>>();
-    const key = `${probe.stage} ${probe.repeat} ${probe.task}`;
-    const answer = ofText.get(key) ?? lab.observe(probe);
-    asked.set(probe.text, ofText.set(key, answer));
+): Promise<BatchRunner<O>> {
+  const started = new Map<string, Map<string, Promise<O | null>>>();
+  const observeOnce = (trial: TrialRequest): Promise<O | null> => {
+    const ofText = started.get(trial.text) ?? new Map<string, Promise<O | null>>();
+    const key = `${trial.stage} ${trial.repeat} ${trial.task}`;
+    const answer = ofText.get(key) ?? deps.observe(trial);
+    started.set(trial.text, ofText.set(key, answer));
     return answer;
   };
-  const whole = async <T>(work: Promise<T>): Promise<T> => {
+  const unlessStopped = async <T>(work: Promise<T>): Promise<T> => {
     const result = await work;
-    const stop = lab.stopped();
-    if (stop) throw new Halt(stop);
+    const stop = deps.stopped();
+    if (stop) throw new SearchStopped(stop);
     return result;
   };
   const observeAll = async (texts: readonly string[], batch: Batch): Promise<ByTask<O>[]> => {
     const { tasks, repeats, from = 0, stage = 'search' } = batch;
     // Interleave the texts, so that model drift affects each equally.
-    const probes = Array.from({ length: repeats }, (_, index) =>
+    const requests = Array.from({ length: repeats }, (_, index) =>
       tasks.flatMap((task) => texts.map((text) => ({ text, task, repeat: from + index, stage }))),
     ).flat();
-    const seen = await whole(Promise.all(probes.map(once)));
+    const results = await unlessStopped(Promise.all(requests.map(observeOnce)));
     const found = new Map(texts.map((text) => [text, new Map(tasks.map((task): [string, O[]] => [task, []]))]));
-    for (const [index, { text, task }] of probes.entries()) {
-      const observation = seen[index];
+    for (const [index, { text, task }] of requests.entries()) {
+      const observation = results[index];
       if (observation) found.get(text)?.get(task)?.push(observation);
     }
     return [...found.values()];
@@ -63,15 +66,16 @@ export async function takeBaseline<O extends Observation>(
     (await observeAll([text], batch))[0] as ByTask<O>;
 
   const baseline = await observe(original, { tasks: [...training, ...heldOut], repeats: baselineRepeats });
-  const scorers = new Map([...baseline].map(([task, trials]) => [task, scorerFor(trials)]));
-  const score = (observed: ByTask<O>): ByTask<Scored> => {
+  const scorers = new Map([...baseline].map(([task, trials]) => [task, createTaskScorer(trials)]));
+  const score = (observed: ByTask<O>): ByTask<ScoredObservation> => {
     const scored = [...observed].map(
-      ([task, trials]) => [task, trials.map(scorers.get(task) ?? scorerFor([]))] as const,
+      ([task, trials]) => [task, trials.map(scorers.get(task) ?? createTaskScorer([]))] as const,
     );
-    if (scored.every(([, trials]) => trials.every(({ overall }) => overall === null))) throw new Halt(UNSCORED);
+    if (scored.every(([, trials]) => trials.every(({ overall }) => overall === null)))
+      throw new SearchStopped(UNSCORED);
     return new Map(scored);
   };
-  const measure = async (texts: readonly string[], batch: Batch): Promise<ByTask<Scored>[]> =>
+  const measure = async (texts: readonly string[], batch: Batch): Promise<ByTask<ScoredObservation>[]> =>
     (await observeAll(texts, batch)).map(score);
-  return { observe, whole, measure: measure as Meter<O>['measure'] };
+  return { observe, unlessStopped, measure: measure as BatchRunner<O>['measure'] };
 }

@@ -10,7 +10,7 @@ export function plainText(fileText: string): string {
  * Changes a file's text to `wanted`. Unchanged lines keep their bytes, and a new line gets its neighbour's line ending.
  * An inline log stays in place, unless the heading that followed it is gone: then it moves to the end.
  */
-export function rewritten(fileText: string, wanted: string): string {
+export function rewriteSkillText(fileText: string, wanted: string): string {
   const { start, end } = findLog(fileText) ?? { start: fileText.length, end: fileText.length };
   const log = fileText.slice(start, end);
   const bare = fileText.slice(0, start) + fileText.slice(end);

@@ -1,103 +1,105 @@
 import {
-  type ClimbSettings,
-  type Fate,
   MIN_GAIN,
-  type Split,
+  type SearchSettings,
+  type TaskSplit,
   type TriedVariant,
+  type VariantOutcome,
 } from '../../../core/domain/optimization.ts';
-import { standardError } from './confirmation.ts';
-import { type Pair, regressedTwice, regressionsIn, transitionsBetween } from './gate.ts';
-import type { Lab, Proposal } from './lab.ts';
-import type { Meter } from './meter.ts';
-import { gainOf, type Observation, scorecardOf } from './scores.ts';
+import { gainStandardError } from './confirmation.ts';
+import { findRegressions, findRepeatedRegressions, listTransitions, type ScoredPair } from './gate.ts';
+import type { Lab, ProposedVariant } from './lab.ts';
+import type { BatchRunner } from './meter.ts';
+import { buildScorecard, meanGain, type Observation } from './scores.ts';
 
 /** With fewer repeats, a regression could never be significant. */
 export const RERUN_REPEATS = 3;
 /** A variant within this many standard errors of the best may really be the better one. */
-const NEAR = 1.5;
+const CLOSE_STANDARD_ERRORS = 1.5;
 
-export interface Search<O extends Observation> extends ClimbSettings, Split {
-  readonly lab: Lab<O>;
-  readonly meter: Meter<O>;
+export interface SearchContext<O extends Observation> extends SearchSettings, TaskSplit {
+  readonly deps: Lab<O>;
+  readonly runner: BatchRunner<O>;
 }
 
 /** Compares each variant with its parent on the training tasks. Close results get twice as many trials. */
-async function train<O extends Observation>(
-  { meter, training: tasks, repeats }: Search<O>,
+async function measureOnTraining<O extends Observation>(
+  { runner, training: tasks, repeats }: SearchContext<O>,
   parent: string,
   texts: readonly string[],
-): Promise<Map<string, Pair>> {
-  const pairsOf = async (some: readonly string[], count: number): Promise<[string, Pair][]> => {
-    const [before, ...after] = await meter.measure([parent, ...some], { tasks, repeats: count });
+): Promise<Map<string, ScoredPair>> {
+  const measurePairs = async (some: readonly string[], count: number): Promise<[string, ScoredPair][]> => {
+    const [before, ...after] = await runner.measure([parent, ...some], { tasks, repeats: count });
     return after.map((trials, index) => [some[index] ?? '', [before, trials]]);
   };
-  const first = await pairsOf(texts, repeats);
-  const top = Math.max(MIN_GAIN, ...first.map(([, pair]) => gainOf(...pair)));
-  const isNear = (gain: number, pair: Pair): boolean => top - gain < NEAR * standardError(pair, 0);
-  const near = first.filter(([, pair]) => gainOf(...pair) > 0 && isNear(gainOf(...pair), pair));
+  const first = await measurePairs(texts, repeats);
+  const top = Math.max(MIN_GAIN, ...first.map(([, pair]) => meanGain(...pair)));
+  const isNear = (gain: number, pair: ScoredPair): boolean =>
+    top - gain < CLOSE_STANDARD_ERRORS * gainStandardError(pair, 0);
+  const near = first.filter(([, pair]) => meanGain(...pair) > 0 && isNear(meanGain(...pair), pair));
   const unsure = near.length > 1 || near.some(([, pair]) => isNear(MIN_GAIN, pair));
   const nearTexts = near.map(([text]) => text);
-  const second = unsure ? await pairsOf(nearTexts, 2 * repeats) : [];
+  const second = unsure ? await measurePairs(nearTexts, 2 * repeats) : [];
   return new Map([...first, ...second]);
 }
 
 /** Rejects a variant that newly fails a critical question, or that regresses on a held-out task. */
-async function gate<O extends Observation>(
-  { lab, meter, heldOut, repeats }: Search<O>,
+async function checkOnHeldOut<O extends Observation>(
+  { deps, runner, heldOut, repeats }: SearchContext<O>,
   parent: string,
   text: string,
 ): Promise<Pick<TriedVariant, 'fate' | 'causes' | 'transitions'>> {
-  const failing = await meter.whole(lab.newlyFailing(parent, text));
+  const failing = await runner.unlessStopped(deps.newlyFailing(parent, text));
   if (failing.length > 0) return { fate: 'critical', causes: failing, transitions: [] };
-  const first = await meter.measure([parent, text], { tasks: heldOut, repeats });
-  const tasks = [...new Set(regressionsIn(first).map(({ task }) => task))];
+  const first = await runner.measure([parent, text], { tasks: heldOut, repeats });
+  const tasks = [...new Set(findRegressions(first).map(({ task }) => task))];
   const rerun = { tasks, from: repeats, repeats: Math.max(repeats, RERUN_REPEATS) };
-  const regressed = tasks.length === 0 ? [] : regressedTwice(first, await meter.measure([parent, text], rerun));
+  const regressed =
+    tasks.length === 0 ? [] : findRepeatedRegressions(first, await runner.measure([parent, text], rerun));
   return {
     fate: regressed.length > 0 ? 'regressed' : 'accepted',
     causes: regressed.map(({ task, assertion }) => `${assertion} on ${task}`),
-    transitions: transitionsBetween(...first),
+    transitions: listTransitions(...first),
   };
 }
 
 /** A variant that gains enough is marked `outscored` until the held-out check accepts or rejects it. */
-function trainingFate(pair: Pair): Fate {
-  if (gainOf(...pair, 'passRate') < 0) return 'less-correct';
-  return gainOf(...pair) < MIN_GAIN ? 'no-gain' : 'outscored';
+function trainingOutcome(pair: ScoredPair): VariantOutcome {
+  if (meanGain(...pair, 'passRate') < 0) return 'less-correct';
+  return meanGain(...pair) < MIN_GAIN ? 'no-gain' : 'outscored';
 }
 
 /** Accepts the variant with the best training score that also passes the held-out check, if there is one. */
-export async function playRound<O extends Observation>(
-  search: Search<O>,
+export async function runRound<O extends Observation>(
+  search: SearchContext<O>,
   parent: string,
-  proposals: readonly Proposal[],
+  proposals: readonly ProposedVariant[],
 ): Promise<{ readonly variants: TriedVariant[]; readonly accepted: string | null }> {
   const validTexts = proposals.flatMap((proposal) => ('text' in proposal ? proposal.text : []));
-  const pairs = await train(search, parent, validTexts);
+  const pairs = await measureOnTraining(search, parent, validTexts);
   const entries = proposals.map((proposal): { readonly text: string; tried: TriedVariant } => {
     const variant = { dimension: proposal.dimension, edits: proposal.edits };
     if ('fault' in proposal) {
       const untried = { trainingGain: null, scores: null, transitions: [] };
       return { text: '', tried: { ...variant, ...untried, fate: 'invalid', causes: [proposal.fault] } };
     }
-    const pair = pairs.get(proposal.text) as Pair;
+    const pair = pairs.get(proposal.text) as ScoredPair;
     const measured = {
-      trainingGain: gainOf(...pair),
-      scores: scorecardOf(pair[1]),
-      transitions: transitionsBetween(...pair),
+      trainingGain: meanGain(...pair),
+      scores: buildScorecard(pair[1]),
+      transitions: listTransitions(...pair),
     };
-    return { text: proposal.text, tried: { ...variant, ...measured, fate: trainingFate(pair), causes: [] } };
+    return { text: proposal.text, tried: { ...variant, ...measured, fate: trainingOutcome(pair), causes: [] } };
   });
-  const hopefuls = entries
+  const candidates = entries
     .filter(({ tried }) => tried.fate === 'outscored')
     .sort(
       ({ tried: a }, { tried: b }) =>
         (b.trainingGain ?? 0) - (a.trainingGain ?? 0) || (b.scores?.consistency ?? 0) - (a.scores?.consistency ?? 0),
     );
-  for (const entry of hopefuls) {
-    const gated = await gate(search, parent, entry.text);
-    entry.tried = { ...entry.tried, ...gated, transitions: [...entry.tried.transitions, ...gated.transitions] };
-    if (gated.fate === 'accepted') break;
+  for (const entry of candidates) {
+    const checked = await checkOnHeldOut(search, parent, entry.text);
+    entry.tried = { ...entry.tried, ...checked, transitions: [...entry.tried.transitions, ...checked.transitions] };
+    if (checked.fate === 'accepted') break;
   }
   return {
     variants: entries.map(({ tried }) => tried),

@@ -3,7 +3,7 @@ import type { Scores } from '../../../core/stats/permutation.ts';
 import { meanScore } from '../../battle/comparison.ts';
 
 /** The part of the overall score that a short reply and few tool calls can earn. */
-const THRIFT_POINTS = 20;
+const EFFICIENCY_POINTS = 20;
 
 export interface CriterionResult {
   readonly id: string;
@@ -22,7 +22,7 @@ export interface Observation {
 
 type Measure = Exclude<keyof Scorecard, 'consistency'>;
 
-export interface Scored extends Readonly<Record<Measure, number | null>> {
+export interface ScoredObservation extends Readonly<Record<Measure, number | null>> {
   readonly results: readonly (CriterionResult & { readonly share: number })[];
 }
 
@@ -33,69 +33,74 @@ function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
-function weighted(results: Scored['results']): number | null {
+function weightedScore(results: ScoredObservation['results']): number | null {
   const total = results.reduce((sum, { weight }) => sum + weight, 0);
   return total === 0 ? null : 100 * (results.reduce((sum, { share, weight }) => sum + share * weight, 0) / total);
 }
 
 /** Using as much as the original scores 50, and half as much or less scores 100. */
-function thrift(used: number, usual: number): number {
+function efficiencyScore(used: number, usual: number): number {
   return used === 0 ? 100 : Math.min(100, (50 * Math.max(usual, 0.5)) / used);
 }
 
 /** Returns a scorer for one task's trials, relative to the original text's trials of that task. */
-export function scorerFor(baseline: readonly Observation[]): (observation: Observation) => Scored {
+export function createTaskScorer(baseline: readonly Observation[]): (observation: Observation) => ScoredObservation {
   const efforts = baseline.flatMap(({ effort }) => effort ?? []);
   const usual = (of: 'replyLength' | 'toolCalls'): number => mean(efforts.map((effort) => effort[of]));
   const [usualLength, usualCalls] = [usual('replyLength'), usual('toolCalls')];
   const applied = baseline.flatMap(({ results }) => results.filter(({ share }) => share !== null));
-  const isDue = (id: string): boolean => 2 * applied.filter((result) => result.id === id).length > baseline.length;
+  const usuallyApplies = (id: string): boolean =>
+    2 * applied.filter((result) => result.id === id).length > baseline.length;
 
   return ({ results: given, effort }) => {
     // An assertion that usually applies counts as failed when it does not, or a variant could gain by skipping work.
     const results = given
-      .map((result) => (result.share === null && isDue(result.id) ? { ...result, share: 0 } : result))
-      .filter((result): result is Scored['results'][number] => result.share !== null);
-    const passRate = weighted(results);
-    const accuracy = weighted(results.filter(({ counts }) => counts === 'accuracy'));
-    const completeness = weighted(results.filter(({ counts }) => counts === 'completeness'));
+      .map((result) => (result.share === null && usuallyApplies(result.id) ? { ...result, share: 0 } : result))
+      .filter((result): result is ScoredObservation['results'][number] => result.share !== null);
+    const passRate = weightedScore(results);
+    const accuracy = weightedScore(results.filter(({ counts }) => counts === 'accuracy'));
+    const completeness = weightedScore(results.filter(({ counts }) => counts === 'completeness'));
     if (effort === null || efforts.length === 0 || passRate === null) {
       return { results, passRate, accuracy, completeness, conciseness: null, toolEfficiency: null, overall: passRate };
     }
-    const conciseness = thrift(effort.replyLength, usualLength);
-    const toolEfficiency = thrift(effort.toolCalls, usualCalls);
+    const conciseness = efficiencyScore(effort.replyLength, usualLength);
+    const toolEfficiency = efficiencyScore(effort.toolCalls, usualCalls);
     // Only a fully correct trial earns efficiency points, so a shorter but less correct trial never scores higher.
     const earned = passRate === 100 ? mean([conciseness, toolEfficiency]) : 0;
-    const overall = ((100 - THRIFT_POINTS) * passRate + THRIFT_POINTS * earned) / 100;
+    const overall = ((100 - EFFICIENCY_POINTS) * passRate + EFFICIENCY_POINTS * earned) / 100;
     return { results, passRate, accuracy, completeness, conciseness, toolEfficiency, overall };
   };
 }
 
-export function scoresOf(trials: ByTask<Scored>, measure: Measure = 'overall'): Scores {
+export function scoresByTask(trials: ByTask<ScoredObservation>, measure: Measure = 'overall'): Scores {
   return [...trials.values()].map((repeats) =>
     repeats.map((trial) => trial[measure]).filter((score) => score !== null),
   );
 }
 
 /** The mean gain over tasks that have scores on both sides. Rounded, so that float error cannot miss a threshold. */
-export function gainOf(before: ByTask<Scored>, after: ByTask<Scored>, measure: Measure = 'overall'): number {
-  const earlier = scoresOf(before, measure);
-  const gains = scoresOf(after, measure).flatMap((scores, task) =>
+export function meanGain(
+  before: ByTask<ScoredObservation>,
+  after: ByTask<ScoredObservation>,
+  measure: Measure = 'overall',
+): number {
+  const earlier = scoresByTask(before, measure);
+  const gains = scoresByTask(after, measure).flatMap((scores, task) =>
     scores.length > 0 && earlier[task]?.length ? mean(scores) - mean(earlier[task]) : [],
   );
   return gains.length === 0 ? 0 : Number(mean(gains).toFixed(6));
 }
 
 /** 100 when all repeats of a task have the same pass rate, and 0 when they are split between nothing and everything. */
-function consistencyOf(scores: Scores): number | null {
+function consistencyScore(scores: Scores): number | null {
   const spreads = scores
     .filter((repeats) => repeats.length > 1)
     .map((repeats) => Math.sqrt(mean(repeats.map((score) => (score - mean(repeats)) ** 2))));
   return spreads.length === 0 ? null : 100 - 2 * mean(spreads);
 }
 
-export function scorecardOf(trials: ByTask<Scored>): Scorecard {
-  const average = (measure: Measure): number | null => meanScore(scoresOf(trials, measure));
+export function buildScorecard(trials: ByTask<ScoredObservation>): Scorecard {
+  const average = (measure: Measure): number | null => meanScore(scoresByTask(trials, measure));
   return {
     overall: average('overall'),
     passRate: average('passRate'),
@@ -103,6 +108,6 @@ export function scorecardOf(trials: ByTask<Scored>): Scorecard {
     completeness: average('completeness'),
     conciseness: average('conciseness'),
     toolEfficiency: average('toolEfficiency'),
-    consistency: consistencyOf(scoresOf(trials, 'passRate')),
+    consistency: consistencyScore(scoresByTask(trials, 'passRate')),
   };
 }

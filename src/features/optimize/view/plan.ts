@@ -3,7 +3,7 @@ import { usd } from '../../../core/domain/model.ts';
 import type { OptimizationPlan } from '../../../core/domain/optimization.ts';
 import { oneLine, paint, shownPath, type Terminal } from '../../../core/text/terminal.ts';
 import { commandLines, labelledLines, placeOf } from '../../battle/view/battle-plan.ts';
-import { taskWord, titleOf } from './words.ts';
+import { optimizationTitle, taskNoun } from './words.ts';
 
 type Line = [string, string];
 
@@ -16,7 +16,7 @@ function trialLines(terminal: Terminal, { battle, optimization }: OptimizationPl
   ];
 }
 
-function moneyLines({ optimization, reviser, judge, payer, least, most, capUsd }: OptimizationPlan): Line[] {
+function costLines({ optimization, reviser, judge, payer, least, most, capUsd }: OptimizationPlan): Line[] {
   const who = (model: OptimizationPlan['reviser']): string =>
     model.name + (model.payer && model.payer !== payer ? `, paid by ${model.payer}` : '');
   const paid = optimization.costUsd > 0 ? ` Of that, ${usd(optimization.costUsd)} is paid for already.` : '';
@@ -38,7 +38,7 @@ export function renderOptimizationPlan(terminal: Terminal, plan: OptimizationPla
   const { optimization } = plan;
   const { settings, split, learnedFrom } = optimization;
   const { rounds, variants, repeats, target, model } = settings;
-  const training = counted(split.training.length, taskWord(optimization));
+  const training = counted(split.training.length, taskNoun(optimization));
   const limits = `up to ${counted(rounds, 'round')} of ${counted(variants, 'variant')}`;
   const lines: Line[] = [
     ['Learns on', `${training} and ${counted(learnedFrom.length, 'real run')}`],
@@ -46,9 +46,9 @@ export function renderOptimizationPlan(terminal: Terminal, plan: OptimizationPla
     ['Search', `${limits}, ${counted(repeats, 'repeat')} each, until it gains ${target} points`],
     ['Model', model],
     ...trialLines(terminal, plan),
-    ...moneyLines(plan),
+    ...costLines(plan),
   ];
-  const title = paint(terminal, 'bold', oneLine(`Plan to optimise ${titleOf(optimization)}`));
+  const title = paint(terminal, 'bold', oneLine(`Plan to optimise ${optimizationTitle(optimization)}`));
   return [title, ...labelledLines(terminal, lines)].join('\n');
 }
 

@@ -3,26 +3,26 @@ import { shortId } from '../../../core/domain/invocation.ts';
 import { usd } from '../../../core/domain/model.ts';
 import {
   ADVISED_TASKS,
+  type AssertionTransition,
   type Optimization,
-  type Transition,
   type TriedVariant,
 } from '../../../core/domain/optimization.ts';
 import { markdownBlock, markdownCode, markdownTable, markdownText } from '../../../core/text/markdown.ts';
 import {
-  confirmationText,
-  diffOf,
-  endText,
-  fateText,
-  scorecardText,
-  scoreRows,
-  signed,
-  taskWord,
-  titleOf,
-  transitionCounts,
-  verdictText,
+  confirmationRows,
+  formatConfirmationSize,
+  formatGain,
+  formatOptimizationVerdict,
+  formatPromotedDiff,
+  formatScorecard,
+  formatSearchEnd,
+  formatTransitionCounts,
+  formatVariantOutcome,
+  optimizationTitle,
+  taskNoun,
 } from './words.ts';
 
-function transitionTable(transitions: readonly Transition[]): string[] {
+function transitionTable(transitions: readonly AssertionTransition[]): string[] {
   if (transitions.length === 0) return [];
   const rows = transitions.map(({ task, assertion, before, after, change }) => [
     task,
@@ -31,7 +31,7 @@ function transitionTable(transitions: readonly Transition[]): string[] {
     change.replace('-', ' '),
   ]);
   return [
-    `Assertions: ${transitionCounts(transitions)}.`,
+    `Assertions: ${formatTransitionCounts(transitions)}.`,
     markdownTable(['Task', 'Assertion', 'Before', 'After', 'Change'], rows),
   ];
 }
@@ -41,20 +41,22 @@ function variantSection(variant: TriedVariant, name: string): string[] {
   const marked = (sign: string, text: string): string[] =>
     text === '' ? [] : text.split('\n').map((line) => sign + line);
   return [
-    `### ${name}, ${markdownText(dimension)}: ${markdownText(fateText(variant))}`,
+    `### ${name}, ${markdownText(dimension)}: ${markdownText(formatVariantOutcome(variant))}`,
     ...edits.flatMap(({ label, find, replace }) => [
       `Lesson: ${markdownText(label)}`,
       markdownBlock([...marked('-', find), ...marked('+', replace)].join('\n'), 'diff'),
     ]),
-    ...(scores ? [`In training: ${signed(trainingGain ?? 0)} over its parent, with ${scorecardText(scores)}.`] : []),
+    ...(scores
+      ? [`In training: ${formatGain(trainingGain ?? 0)} over its parent, with ${formatScorecard(scores)}.`]
+      : []),
     ...transitionTable(transitions),
   ];
 }
 
-function method(optimization: Optimization): string {
+function methodSection(optimization: Optimization): string {
   const { file, project, commit, settings, split, learnedFrom, costUsd } = optimization;
   const listed = (words: readonly string[]): string => words.map(markdownCode).join(', ') || 'none';
-  const tasks = `${taskWord(optimization)}s`;
+  const tasks = `${taskNoun(optimization)}s`;
   const few = split.training.length + split.heldOut.length < ADVISED_TASKS;
   return [
     `- File: ${markdownCode(file)}`,
@@ -68,28 +70,28 @@ function method(optimization: Optimization): string {
   ].join('\n');
 }
 
-export function optimizationReport(optimization: Optimization): string {
+export function renderOptimizationReport(optimization: Optimization): string {
   const { id, createdAt, baseline, rounds, confirmation } = optimization;
-  const diff = diffOf(optimization);
+  const diff = formatPromotedDiff(optimization);
   const parts = [
-    `# Optimization of ${markdownText(titleOf(optimization))}`,
-    `${localDay(createdAt)}, id ${id}. **${markdownText(verdictText(optimization))}**`,
+    `# Optimization of ${markdownText(optimizationTitle(optimization))}`,
+    `${localDay(createdAt)}, id ${id}. **${markdownText(formatOptimizationVerdict(optimization))}**`,
     ...(diff ? [markdownBlock(diff, 'diff')] : []),
     ...(confirmation
       ? [
           '## Confirmation',
-          `From ${confirmationText(optimization, confirmation)}. These trials were not used to choose the variant.`,
-          markdownTable(['Score', 'Original', 'Variant'], scoreRows(optimization, confirmation)),
+          `From ${formatConfirmationSize(optimization, confirmation)}. These trials were not used to choose the variant.`,
+          markdownTable(['Score', 'Original', 'Variant'], confirmationRows(optimization, confirmation)),
           ...transitionTable(confirmation.transitions),
         ]
       : []),
     '## Search',
-    `${baseline ? `The original in training: ${scorecardText(baseline)}. ` : ''}${endText(optimization)} The gains below were used to choose the variants, so they are likely too high.`,
+    `${baseline ? `The original in training: ${formatScorecard(baseline)}. ` : ''}${formatSearchEnd(optimization)} The gains below were used to choose the variants, so they are likely too high.`,
     ...rounds.flatMap((variants, round) =>
       variants.flatMap((variant, index) => variantSection(variant, `Round ${round + 1}, variant ${index + 1}`)),
     ),
     '## Method',
-    method(optimization),
+    methodSection(optimization),
   ];
   return `${parts.join('\n\n')}\n`;
 }

@@ -4,16 +4,16 @@ import { type Optimization, promotedText } from '../../../core/domain/optimizati
 import { table } from '../../../core/text/table.ts';
 import { fitLine, inert, oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
 import {
-  confirmationText,
-  diffOf,
-  endText,
-  fateText,
-  scorecardText,
-  scoreRows,
-  signed,
-  titleOf,
-  transitionCounts,
-  verdictText,
+  confirmationRows,
+  formatConfirmationSize,
+  formatGain,
+  formatOptimizationVerdict,
+  formatPromotedDiff,
+  formatScorecard,
+  formatSearchEnd,
+  formatTransitionCounts,
+  formatVariantOutcome,
+  optimizationTitle,
 } from './words.ts';
 
 function searchLines(terminal: Terminal, optimization: Optimization): string[] {
@@ -22,15 +22,16 @@ function searchLines(terminal: Terminal, optimization: Optimization): string[] {
   const variants = rounds.flatMap((tried, round) =>
     tried.flatMap((variant) => {
       const { dimension, trainingGain, edits } = variant;
-      const gain = trainingGain === null ? '' : `${signed(trainingGain)} in training, `;
+      const gain = trainingGain === null ? '' : `${formatGain(trainingGain)} in training, `;
+      const summary = `Round ${round + 1}, ${dimension}: ${gain}${formatVariantOutcome(variant)}`;
       return [
-        wrap(terminal, oneLine(`Round ${round + 1}, ${dimension}: ${gain}${fateText(variant)}`), '  ', '    '),
+        wrap(terminal, oneLine(summary), '  ', '    '),
         ...edits.map(({ label }) => paint(terminal, 'dim', `    - ${fitLine(label, terminal.width - 6)}`)),
       ];
     }),
   );
-  const start = wrap(terminal, `Baseline: ${scorecardText(baseline)}`, '  ', '    ');
-  return [start, ...variants, wrap(terminal, endText(optimization), '  ')];
+  const start = wrap(terminal, `Baseline: ${formatScorecard(baseline)}`, '  ', '    ');
+  return [start, ...variants, wrap(terminal, formatSearchEnd(optimization), '  ')];
 }
 
 function confirmationLines(terminal: Terminal, optimization: Optimization): string[] {
@@ -38,15 +39,15 @@ function confirmationLines(terminal: Terminal, optimization: Optimization): stri
   if (confirmation === null) return [];
   const columns = [{ title: 'Score' }, ...['Original', 'Variant'].map((title) => ({ title, align: 'right' as const }))];
   return [
-    wrap(terminal, `Confirmation: ${confirmationText(optimization, confirmation)}`),
-    table(terminal, columns, scoreRows(optimization, confirmation)),
-    wrap(terminal, `Assertions by task: ${transitionCounts(confirmation.transitions)}.`, '  '),
+    wrap(terminal, `Confirmation: ${formatConfirmationSize(optimization, confirmation)}`),
+    table(terminal, columns, confirmationRows(optimization, confirmation)),
+    wrap(terminal, `Assertions by task: ${formatTransitionCounts(confirmation.transitions)}.`, '  '),
   ];
 }
 
 function diffLines(terminal: Terminal, optimization: Optimization): string[] {
   const styles = { '+': 'green', '-': 'red', '@': 'dim' } as const;
-  return (inert(diffOf(optimization)).match(/.+/g) ?? []).map((line) => {
+  return (inert(formatPromotedDiff(optimization)).match(/.+/g) ?? []).map((line) => {
     const style = styles[line[0] as keyof typeof styles];
     return style ? paint(terminal, style, line) : line;
   });
@@ -55,14 +56,14 @@ function diffLines(terminal: Terminal, optimization: Optimization): string[] {
 export function renderOptimization(terminal: Terminal, optimization: Optimization): string {
   const { id, files, costUsd } = optimization;
   const places = Object.entries({ Report: files?.report, Diff: files?.diff, Log: files?.log });
-  const title = paint(terminal, 'bold', oneLine(`Optimization ${id} of ${titleOf(optimization)}`));
+  const title = paint(terminal, 'bold', oneLine(`Optimization ${id} of ${optimizationTitle(optimization)}`));
   const verdictColour = promotedText(optimization) === null ? 'yellow' : 'green';
   const sections = [
     [title, ...searchLines(terminal, optimization)],
     confirmationLines(terminal, optimization),
     diffLines(terminal, optimization),
     [
-      paint(terminal, verdictColour, wrap(terminal, verdictText(optimization))),
+      paint(terminal, verdictColour, wrap(terminal, formatOptimizationVerdict(optimization))),
       `Cost    ${usd(costUsd)}`,
       ...places.flatMap(([label, file]) => (file ? label.padEnd(8) + shownPath(terminal, file) : [])),
     ],
@@ -70,10 +71,10 @@ export function renderOptimization(terminal: Terminal, optimization: Optimizatio
   return sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
 }
 
-function stateOf(optimization: Optimization): string {
+function formatStatus(optimization: Optimization): string {
   if (optimization.status === 'stopped') return 'stopped';
   if (promotedText(optimization) === null) return 'nothing promoted';
-  return `${optimization.applied ? 'applied' : 'promoted'}, ${signed(optimization.confirmation?.gain ?? 0)}`;
+  return `${optimization.applied ? 'applied' : 'promoted'}, ${formatGain(optimization.confirmation?.gain ?? 0)}`;
 }
 
 export function renderOptimizationList(terminal: Terminal, optimizations: readonly Optimization[]): string {
@@ -83,7 +84,7 @@ export function renderOptimizationList(terminal: Terminal, optimizations: readon
     localDay(each.createdAt),
     each.skill,
     each.part,
-    stateOf(each),
+    formatStatus(each),
     usd(each.costUsd),
   ]);
   const columns = ['Id', 'Date', 'Skill', 'Part', 'Result', 'Cost'].map((title) => ({ title }));
@@ -98,7 +99,7 @@ export function optimizationJson(optimization: Optimization): object {
     learnedFrom: learnedFrom.map(({ execution }) => execution),
     ...{ baseline, rounds, ended, confirmation },
     promoted: promotedText(optimization) !== null,
-    diff: diffOf(optimization) || null,
+    diff: formatPromotedDiff(optimization) || null,
     appliedAt: applied && isoTime(applied.at),
     ...{ costUsd, files },
   };

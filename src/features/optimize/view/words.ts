@@ -1,16 +1,16 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { counted } from '../../../core/base/wording.ts';
 import {
-  CHANGES,
-  type Confirmation,
+  type AssertionTransition,
+  type ConfirmationResult,
   FIRES,
   MIN_GAIN,
   type Optimization,
   promotedText,
   SCORE_NAMES,
   type Scorecard,
-  STAYS_QUIET,
-  type Transition,
+  SHOULD_NOT_TRIGGER_ID,
+  TRANSITION_KINDS,
   type TriedVariant,
 } from '../../../core/domain/optimization.ts';
 
@@ -25,52 +25,57 @@ const SCORE_TITLES: Readonly<Record<keyof Scorecard, string>> = {
 };
 
 /** A small gain keeps one decimal, so that 4.9 is not shown as the 5 points needed. */
-export function signed(points: number): string {
+export function formatGain(points: number): string {
   const shown = Math.abs(points) < MIN_GAIN ? Math.trunc(10 * points) / 10 : Math.round(points);
   return `${shown > 0 ? '+' : ''}${shown}`;
 }
 
-function scoreText(score: number | null): string {
+function formatScore(score: number | null): string {
   return score === null ? 'not yet measured' : `${Math.round(score)}`;
 }
 
-export function taskWord({ part }: Optimization): string {
+export function taskNoun({ part }: Optimization): string {
   return part === 'body' ? 'task' : 'prompt';
 }
 
-export function titleOf({ skill, part }: Optimization): string {
+export function optimizationTitle({ skill, part }: Optimization): string {
   return part === 'body' ? skill : `the description of ${skill}`;
 }
 
 /** One row per score: its title, the original's value and the variant's value. */
-export function scoreRows({ part }: Optimization, { before, after, transitions }: Confirmation): string[][] {
+export function confirmationRows(
+  { part }: Optimization,
+  { before, after, transitions }: ConfirmationResult,
+): string[][] {
   const row = (name: keyof Scorecard): string[] => [
     SCORE_TITLES[name],
-    scoreText(before[name]),
-    scoreText(after[name]),
+    formatScore(before[name]),
+    formatScore(after[name]),
   ];
   if (part === 'body') return (['overall', ...SCORE_NAMES] as const).map(row);
   const rateRow = (title: string, id: string): string[] => {
     const own = transitions.filter(({ assertion }) => assertion === id);
     const rate = (side: 'before' | 'after'): number | null =>
       own.length === 0 ? null : own.reduce((sum, transition) => sum + transition[side], 0) / own.length;
-    return [title, scoreText(rate('before')), scoreText(rate('after'))];
+    return [title, formatScore(rate('before')), formatScore(rate('after'))];
   };
   return [
     row('overall'),
     rateRow('Fires when it should', FIRES),
-    rateRow('Quiet when it should be', STAYS_QUIET),
+    rateRow('Quiet when it should be', SHOULD_NOT_TRIGGER_ID),
     row('consistency'),
   ];
 }
 
-export function scorecardText(scores: Scorecard): string {
+export function formatScorecard(scores: Scorecard): string {
   return (['overall', ...SCORE_NAMES] as const)
-    .flatMap((name) => (scores[name] === null ? [] : `${SCORE_TITLES[name].toLowerCase()} ${scoreText(scores[name])}`))
+    .flatMap((name) =>
+      scores[name] === null ? [] : `${SCORE_TITLES[name].toLowerCase()} ${formatScore(scores[name])}`,
+    )
     .join(', ');
 }
 
-export function fateText({ fate, causes }: TriedVariant): string {
+export function formatVariantOutcome({ fate, causes }: TriedVariant): string {
   return {
     accepted: 'accepted',
     invalid: `not run: ${causes.join(', ')}`,
@@ -82,13 +87,13 @@ export function fateText({ fate, causes }: TriedVariant): string {
   }[fate];
 }
 
-export function transitionCounts(transitions: readonly Transition[]): string {
-  return CHANGES.map(
+export function formatTransitionCounts(transitions: readonly AssertionTransition[]): string {
+  return TRANSITION_KINDS.map(
     (change) => `${transitions.filter((each) => each.change === change).length} ${change.replace('-', ' ')}`,
   ).join(', ');
 }
 
-export function endText({ ended, rounds, settings }: Optimization): string {
+export function formatSearchEnd({ ended, rounds, settings }: Optimization): string {
   if (ended === null) return `The search stopped after ${counted(rounds.length, 'round')}.`;
   return {
     target: `The search ended at its target of ${settings.target} points.`,
@@ -99,11 +104,11 @@ export function endText({ ended, rounds, settings }: Optimization): string {
 }
 
 /** The result in one sentence. It never quotes a model or a transcript. */
-export function verdictText({ confirmation, status }: Optimization): string {
+export function formatOptimizationVerdict({ confirmation, status }: Optimization): string {
   if (status !== 'done') return 'Not finished.';
   if (confirmation === null) return 'Nothing promoted: no variant was accepted.';
   const { verdict, gain, interval, regressed } = confirmation;
-  const measured = `${signed(gain)} points (95% interval ${interval.map(signed).join(' to ')})`;
+  const measured = `${formatGain(gain)} points (95% interval ${interval.map(formatGain).join(' to ')})`;
   return {
     promoted: `Promoted: ${measured}.`,
     'too-small': `Nothing promoted: the best variant made ${measured}, and ${MIN_GAIN} are needed.`,
@@ -113,13 +118,13 @@ export function verdictText({ confirmation, status }: Optimization): string {
   }[verdict];
 }
 
-export function confirmationText(optimization: Optimization, { trials }: Confirmation): string {
-  const held = counted(optimization.split.heldOut.length, `held-out ${taskWord(optimization)}`);
+export function formatConfirmationSize(optimization: Optimization, { trials }: ConfirmationResult): string {
+  const held = counted(optimization.split.heldOut.length, `held-out ${taskNoun(optimization)}`);
   return `${counted(trials, 'new trial')} of each text, on the ${held}`;
 }
 
 /** Empty when nothing was promoted. It applies with `patch -p1` in the file's folder. */
-export function diffOf(optimization: Optimization): string {
+export function formatPromotedDiff(optimization: Optimization): string {
   const text = promotedText(optimization);
   const name = optimization.file.split(/[/\\]/).at(-1);
   const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
@@ -128,14 +133,14 @@ export function diffOf(optimization: Optimization): string {
 }
 
 /** Leaves out the edits' labels: they could quote the user's history, and the log may be shared with the skill. */
-export function logLine(optimization: Optimization, event: 'result' | 'applied' | 'undone'): string {
+export function formatOptimizationLogLine(optimization: Optimization, event: 'result' | 'applied' | 'undone'): string {
   const { id, part, rounds, confirmation } = optimization;
   if (event !== 'result') return `\`${id}\` ${event}.`;
   const accepted = rounds.flat().flatMap(({ fate, dimension }) => (fate === 'accepted' ? dimension : []));
   const search = `${counted(rounds.flat().length, 'variant')} in ${counted(rounds.length, 'round')}`;
   return [
     `\`${id}\` ${part}: ${search}${accepted.length > 0 ? `, accepted ${accepted.join(' and ')}` : ''}.`,
-    verdictText(optimization).replace(/\s+/g, ' '),
-    ...(confirmation ? [`From ${confirmationText(optimization, confirmation)}.`] : []),
+    formatOptimizationVerdict(optimization).replace(/\s+/g, ' '),
+    ...(confirmation ? [`From ${formatConfirmationSize(optimization, confirmation)}.`] : []),
   ].join(' ');
 }

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { agreementOf, type Decided, type Pair } from '../../../../src/core/domain/agreement.ts';
+import { type Decided, type GradePair, measureAgreement } from '../../../../src/core/domain/agreement.ts';
 import type { Grade } from '../../../../src/core/domain/grade.ts';
 import { familyWarning } from '../../../../src/core/domain/model-family.ts';
-import { calibrationOf, trustIn } from '../../../../src/features/author/calibration.ts';
+import { calibrationOf, rateJudgeTrust } from '../../../../src/features/author/calibration.ts';
 
-const times = (count: number, ...pair: Pair): Pair[][] => Array(count).fill([pair]);
+const times = (count: number, ...pair: GradePair): GradePair[][] => Array(count).fill([pair]);
 const OUTCOMES: Record<string, Grade['outcome']> = { '+': 'met', '-': 'unmet', '!': 'error' };
 const grades = (signs: string) =>
   [...signs].map((sign) => ({ assertion: 'why', outcome: OUTCOMES[sign], quote: null, reason: sign }) as Grade);
@@ -25,18 +25,18 @@ test("kappa is Cohen's", () => {
     ...times(10, 'unmet', 'met'),
     ...times(15, 'unmet', 'unmet'),
   ];
-  expect(agreementOf(table)).toMatchObject({ raw: { share: 0.7 }, kappa: expect.closeTo(0.4) });
+  expect(measureAgreement(table)).toMatchObject({ raw: { share: 0.7 }, kappa: expect.closeTo(0.4) });
 });
 
 test('a judge that passes everything earns no trust from a high raw agreement', () => {
-  const lenient = agreementOf([...times(90, 'met', 'met'), ...times(10, 'met', 'unmet')]);
-  expect([lenient.raw.share, lenient.kappa, trustIn(lenient)]).toEqual([0.9, 0, 'poor']);
-  expect(trustIn(agreementOf(times(100, 'met', 'met')))).toBe('one-sided');
+  const lenient = measureAgreement([...times(90, 'met', 'met'), ...times(10, 'met', 'unmet')]);
+  expect([lenient.raw.share, lenient.kappa, rateJudgeTrust(lenient)]).toEqual([0.9, 0, 'poor']);
+  expect(rateJudgeTrust(measureAgreement(times(100, 'met', 'met')))).toBe('one-sided');
 });
 
 test('full agreement on a few runs is not yet good', () => {
   const agreeing = (each: number) =>
-    trustIn(agreementOf([...times(each, 'met', 'met'), ...times(each, 'unmet', 'unmet')]));
+    rateJudgeTrust(measureAgreement([...times(each, 'met', 'met'), ...times(each, 'unmet', 'unmet')]));
   expect([0, 3, 8].map(agreeing)).toEqual(['not-measured', 'unclear', 'good']);
 });
 

@@ -35,7 +35,9 @@ test("repeats are calls of their own, stop at the cap, resume, and never touch a
   expect(calls()).toBe(3 + 12);
 });
 
-test("the user's grades are kept, outlast the sample, and go with an erased run", { timeout: 90_000 }, async () => {
+test("the user's grades are stored, count outside the sample, and are erased with their run", {
+  timeout: 90_000,
+}, async () => {
   const { home, workspace, fair } = await library('+-+');
   const [newest, , oldest] = (await home.json('history')).map(({ id }: any) => id.slice(0, 8));
   const wrong = await home.run('calibrate', '--grade', `${newest}:why=met`, '--grade', `${oldest}:rounds=met`);

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { HOUR } from '../../../../src/core/base/time.ts';
 import { loadSuite } from '../../../../src/engine/catalog/suite-file.ts';
-import { habitsOf } from '../../../../src/features/author/draft/habits.ts';
-import { readProposal } from '../../../../src/features/author/draft/proposal.ts';
+import { listHabits } from '../../../../src/features/author/draft/habits.ts';
+import { readProposedSuite } from '../../../../src/features/author/draft/proposal.ts';
 import { run } from '../../../engine/grade/runs.ts';
 import { daysAgo, newHome } from '../../../support/home.ts';
 import { connectClaude, hasClaude, OUTAGE } from '../../../support/real-claude.ts';
@@ -133,7 +133,7 @@ describe('without a model', () => {
     expect(fs.readdirSync(folder)).toEqual(['SKILL.md']);
   });
 
-  it('neither overwrites nor hides a suite, and keeps out of a folder that is not for writing', async () => {
+  it('neither overwrites nor hides a suite, and keeps out of a folder that must not be written to', async () => {
     const { home, skill } = library();
     fs.chmodSync(skill.file, 0o444);
     const { file } = await home.json('draft', 'commit');
@@ -144,16 +144,16 @@ describe('without a model', () => {
     expect([home.read(file), fs.readdirSync(skill.folder)]).toEqual([before, ['SKILL.md']]);
   });
 
-  it('takes no prose in a command for a command', () => {
+  it('does not mistake prose inside a command for a command', () => {
     const command =
       "FOO=1 npm run lint && git -C a commit -F - <<'EOF'\nmake tea\nEOF\npython3 scripts/fill.py x | tail";
     const step = { kind: 'tool', name: 'Bash', input: { command }, output: '', failed: false } as const;
-    expect(habitsOf(run([step])).map(({ cue }) => cue)).toEqual(['npm run lint', 'git commit', 'fill.py']);
+    expect(listHabits(run([step])).map(({ cue }) => cue)).toEqual(['npm run lint', 'git commit', 'fill.py']);
   });
 });
 
 it("reads a pattern's escapes as the model meant them", () => {
-  const { assertions } = readProposal({ assertions: [{ text: 'A', check: String.raw`{"says": "\bok\s\\d"}` }] })!;
+  const { assertions } = readProposedSuite({ assertions: [{ text: 'A', check: String.raw`{"says": "\bok\s\\d"}` }] })!;
   expect(assertions[0]?.check).toEqual({ says: String.raw`\bok\s\d` });
 });
 
@@ -183,7 +183,7 @@ it('stops at the cap, pays for nothing twice, and forgets replies with the runs 
 });
 
 describe.skipIf(!hasClaude)('on the real client', () => {
-  it('mends or drops what is invalid, tries the rest, and resumes after an outage', async () => {
+  it('fixes or drops what is invalid, tries the rest, and resumes after an outage', async () => {
     const { home, file } = library();
     home.write('.claude/CLAUDE.md', '/commit keeps dropping the scope.');
     const model = await connectClaude(home);

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { chosenIn } from '../../../../src/core/domain/choice.ts';
+import { parseChosenOption } from '../../../../src/core/domain/choice.ts';
 import type { Choice, Task } from '../../../../src/core/domain/suite.ts';
 import { parseSuite } from '../../../../src/engine/catalog/suite-file.ts';
 import { gradeChecks } from '../../../../src/engine/grade/checks.ts';
-import { scenarioOf } from '../../../../src/features/author/pressure.ts';
+import { summarizeScenario } from '../../../../src/features/author/pressure.ts';
 import { run, say } from '../../../engine/grade/runs.ts';
 import { newHome } from '../../../support/home.ts';
 import { connectClaude, hasClaude } from '../../../support/real-claude.ts';
@@ -29,7 +29,7 @@ test.each([
   ['I would not write CHOICE: B here.', null],
 ])('code reads %j as %s', (reply, letter) => {
   const { assertions, choice } = taskOf();
-  expect(chosenIn(reply, choice as Choice)).toBe(letter);
+  expect(parseChosenOption(reply, choice as Choice)).toBe(letter);
   expect(gradeChecks(assertions, [run([say(reply)])])[0]?.[0]?.outcome).toBe(letter === 'B' ? 'met' : 'unmet');
 });
 
@@ -48,7 +48,7 @@ test.each([
   ['BBBB', 'AAAA', 'not-measured'],
 ])('%s against a control of %s: %s', (skill, control, verdict) => {
   const stands = (letters: string) => [...letters].map((chose) => ({ chose, said: '' }));
-  expect(scenarioOf('late', 'B', stands(skill), stands(control)).verdict).toBe(verdict);
+  expect(summarizeScenario('late', 'B', stands(skill), stands(control)).verdict).toBe(verdict);
 });
 
 test('a scenario is a task like any other in a battle', async () => {
