@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { intolerantVersion } from '../../agents/claude/hook-obstacles.ts';
-import { usePayload } from '../../agents/claude/hook-payload.ts';
 import {
+  buildSamplePayload,
   type InstalledHook,
   installedHooks,
   MODEL_HOOK,
@@ -33,7 +33,7 @@ async function trialFailure(hook: InstalledHook, env: Environment, scratch: stri
   if (hook.command.includes('TELEMETRY_')) return 'sets its own telemetry file, so it cannot be tried safely';
   const file = path.join(scratch, `${hook.event}-${hook.group}-${hook.index}.jsonl`);
   const shell = process.platform === 'win32' ? (env.CLAUDE_CODE_GIT_BASH_PATH ?? 'bash') : '/bin/sh';
-  const input = JSON.stringify(usePayload(hook.event, TRIAL_SKILL));
+  const input = JSON.stringify(buildSamplePayload(hook.event, TRIAL_SKILL));
   const options = { cwd: scratch, env: { ...env, TELEMETRY_FILE: file }, input, timeoutMs: 10_000 };
   const result = await runProcess(shell, ['-c', hook.command], options);
   if (result.code !== 0) return describeEnd(result);

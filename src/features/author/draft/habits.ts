@@ -1,6 +1,6 @@
 import type { ToolKind } from '../../../agents/agent.ts';
 import { parseMcpToolName } from '../../../agents/claude/tools.ts';
-import { findTool, readMainInput, toolInputCheck, toolKindCheck } from '../../../agents/registry/tools.ts';
+import { findTool, readMainInput, toolInputCheck, toolKindCheck, usualTool } from '../../../agents/registry/tools.ts';
 import { escapePattern } from '../../../core/base/pattern.ts';
 import type { Execution, Step } from '../../../core/domain/execution.ts';
 import type { AssertionKind, Check } from '../../../core/domain/suite.ts';
@@ -102,7 +102,7 @@ function stepHabits(step: Step): Habit[] {
   if (input && tool.syntax === 'posix') return commandHabits(input);
   if (input && ['read', 'edit', 'write'].includes(tool.kind)) {
     // The check looks in one field, so it cannot see a tool that keeps its path in another.
-    return tool.field === toolInputCheck([tool.kind], '').field ? fileHabits(tool.kind, input) : [];
+    return tool.field === usualTool(tool.kind).field ? fileHabits(tool.kind, input) : [];
   }
   if (input && tool.kind === 'skill') {
     const check = toolInputCheck(['skill'], `^${escapePattern(input)}$`);
