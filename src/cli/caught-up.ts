@@ -1,5 +1,6 @@
 import { counted } from '../core/base/wording.ts';
 import { type CaughtUp, catchUp } from '../engine/ingest/catch-up.ts';
+import { hookSilence } from '../engine/store/hook-lines.ts';
 import { openWorkspace, type Workspace } from '../engine/store/workspace.ts';
 import { paths } from './environment.ts';
 import { warn } from './output.ts';
@@ -36,4 +37,13 @@ export async function openSyncedWorkspace({ quiet = false }: { readonly quiet?: 
   const workspace = await openWorkspace(paths);
   await catchUpWithProgress(workspace, quiet);
   return workspace;
+}
+
+/** Warns when transcripts show uses that the installed hooks should have logged. Returns whether it warned. */
+export async function warnIfHooksMissedUses({ store }: Workspace): Promise<boolean> {
+  const installedAt = (await import('../agents/claude/hooks.ts')).recorderInstalledAt(paths);
+  const missed = installedAt === null ? 0 : hookSilence(store, installedAt).missed;
+  const uses = counted(missed, 'use');
+  if (missed > 0) warn(`The hooks missed the last ${uses}, counted here from transcripts. Run skill-health doctor.`);
+  return missed > 0;
 }

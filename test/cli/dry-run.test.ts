@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { packageFile } from '../../src/core/system/package-file.ts';
 import { daysAgo, type Home, newHome } from '../support/home.ts';
 
 const SPENDING_COMMANDS = [
@@ -65,13 +66,10 @@ test.each(SPENDING_COMMANDS.map((args) => [args.join(' ')]))('%s --dry-run only 
   expect(readFiles(home), 'files').toEqual(before);
 });
 
-test('every command with a budget is in the list above', async () => {
-  const { buildProgram } = await import('../../src/cli/program.ts');
-  const { commands } = await buildProgram('help');
-  const withBudget = commands.filter(({ options }) => options.some(({ long }) => long === '--budget'));
-  expect(SPENDING_COMMANDS.map(([name]) => name)).toEqual(
-    expect.arrayContaining(withBudget.map((each) => each.name())),
-  );
+test('every command with --budget in the command reference is in the list above', () => {
+  const sections = fs.readFileSync(packageFile('docs/commands.md'), 'utf8').split('\n## ').slice(2);
+  const withBudget = sections.filter((text) => text.includes('`--budget')).map((text) => text.split('\n')[0]);
+  expect(new Set(SPENDING_COMMANDS.map(([name]) => name))).toEqual(new Set([...withBudget, 'watch']));
 });
 
 test('with --json, a dry run prints the estimate and the cap', async () => {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { diagnose } from '../../features/doctor/doctor.ts';
-import { renderDiagnoses } from '../../features/doctor/view/doctor.ts';
+import { runDoctor } from '../../features/doctor/doctor.ts';
+import { renderDoctorReport } from '../../features/doctor/view/report.ts';
 import { paths, terminal } from '../environment.ts';
 import { failGate, print, printJson } from '../output.ts';
 import { withProgress } from '../progress.ts';
@@ -12,10 +12,12 @@ export function define(command: Command): void {
     .option('--json', 'print the result as JSON')
     .option('--strict', 'exit 1 when a check fails')
     .action(async (flags: { json?: true; strict?: true }) => {
-      const checks = await (process.stderr.isTTY ? withProgress((report) => diagnose(paths, report)) : diagnose(paths));
+      const checks = await (process.stderr.isTTY
+        ? withProgress((report) => runDoctor(paths, report))
+        : runDoctor(paths));
       const ok = checks.every(({ status }) => status !== 'failed');
       if (flags.json) printJson({ ok, checks });
-      else print(renderDiagnoses(terminal, checks));
+      else print(renderDoctorReport(terminal, checks));
       if (flags.strict && !ok) failGate();
     });
 }

@@ -5,10 +5,9 @@ import { hookSilence } from '../../engine/store/hook-lines.ts';
 import { countInvocations, observedWindow } from '../../engine/store/invocations.ts';
 import { listUnreadable } from '../../engine/store/sources.ts';
 import { openWorkspace } from '../../engine/store/workspace.ts';
-import { catchUpWithProgress } from '../caught-up.ts';
+import { catchUpWithProgress, warnIfHooksMissedUses } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson } from '../output.ts';
-import { warnIfHooksMissedUses } from '../silent-hooks.ts';
 
 export function define(command: Command): void {
   command
@@ -35,7 +34,7 @@ export function define(command: Command): void {
         problems,
         places: { transcripts: paths.transcripts, telemetry: paths.telemetry, database: paths.database },
       };
-      const warned = warnIfHooksMissedUses(workspace);
+      const warned = await warnIfHooksMissedUses(workspace);
       if (flags.json) printJson(report);
       else print(renderSync(terminal, warned ? { ...report, hooks: { ...report.hooks, missed: 0 } } : report));
     });

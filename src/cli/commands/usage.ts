@@ -8,7 +8,7 @@ import { usageReport } from '../../features/usage/report.ts';
 import { hasFlags } from '../../features/usage/usage.ts';
 import { renderUsage } from '../../features/usage/view/usage.ts';
 import { usageJson } from '../../features/usage/view/usage-json.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { openSyncedWorkspace, warnIfHooksMissedUses } from '../caught-up.ts';
 import { paths, terminal } from '../environment.ts';
 import { wholeNumberParser } from '../flags.ts';
 import { failGate, print, printJson, warn } from '../output.ts';
@@ -54,7 +54,7 @@ async function buildReport(flags: Flags): UsageOutcome {
   if (flags.team) return reportFromTeam(flags);
   if (flags.telemetry !== undefined) return reportFromFile(placeTyped(paths, flags.telemetry), flags);
   const workspace = await openSyncedWorkspace({ quiet: flags.quiet });
-  if (!flags.quiet) (await import('../silent-hooks.ts')).warnIfHooksMissedUses(workspace);
+  if (!flags.quiet) await warnIfHooksMissedUses(workspace);
   return usageReport(workspace, flags);
 }
 

@@ -12,23 +12,26 @@ import { catchUp } from '../../engine/ingest/catch-up.ts';
 import { countInvocations } from '../../engine/store/invocations.ts';
 import { explainStoreError, openStore, requireIntact } from '../../engine/store/store.ts';
 import { scheduledAround } from '../audit/cron.ts';
-import { checkClient } from './client.ts';
-import { type Diagnosis, failed, passed, SUBJECTS, type Subject, skipped } from './diagnosis.ts';
+import { checkClaudeCode } from './claude-code.ts';
 import { checkHookReports, checkUnreadable } from './history.ts';
 import { checkHooks } from './hooks.ts';
+import {
+  DOCTOR_CHECKS,
+  type DoctorCheck,
+  type DoctorResult,
+  failedCheck,
+  passedCheck,
+  skippedCheck,
+} from './result.ts';
 import { checkSchedule } from './schedule.ts';
 import { checkSettings } from './settings.ts';
-import { checkTranscripts, newestTranscripts } from './transcripts.ts';
+import { checkTranscripts, findNewestTranscripts } from './transcripts.ts';
 
-interface Examination {
-  readonly paths: Paths;
-  readonly scratch: string;
-  /** Collects what a check finds. One that throws has failed, and the others go on. */
-  check(subject: Subject, work: () => Promise<Diagnosis[]> | Diagnosis[]): Promise<void>;
-}
+/** Collects what a check finds. A check that throws counts as failed, and the others still run. */
+type RunCheck = (name: DoctorCheck, work: () => Promise<DoctorResult[]> | DoctorResult[]) => Promise<void>;
 
-/** Tells whether the recorder is in the settings. */
-async function examineSettings({ paths, scratch, check }: Examination): Promise<boolean> {
+/** Returns whether the recorder hook is in the settings. */
+async function runSettingsChecks(paths: Paths, check: RunCheck, scratch: string): Promise<boolean> {
   let settings: SettingsFile | undefined;
   await check('settings', () => {
     settings = readSettingsFile(paths.settings);
@@ -38,68 +41,67 @@ async function examineSettings({ paths, scratch, check }: Examination): Promise<
   return installedHooks(settings?.values).some(({ script }) => script === RECORDER);
 }
 
-async function examineConfig({ paths, check }: Examination): Promise<Config | undefined> {
+/** Returns the config if it is valid. */
+async function runConfigCheck(paths: Paths, check: RunCheck): Promise<Config | undefined> {
   let valid: Config | undefined;
   await check('config', async () => {
     const config = await loadConfig(paths.config);
+    // Throws if audit.cron is not a schedule.
     scheduledAround({ paths, config }, Date.now());
     valid = config;
-    const exists = fs.existsSync(paths.config);
-    return [
-      passed('config', exists ? `${paths.config} is valid.` : `There is no ${paths.config}, so the defaults hold.`),
-    ];
+    const state = fs.existsSync(paths.config) ? 'is valid' : 'does not exist, so the defaults apply';
+    return [passedCheck('config', `${paths.config} ${state}.`)];
   });
   return valid;
 }
 
-/** Tells whether the database can be used. */
-async function examineHistory({ paths, check }: Examination, config: Config, hooked: boolean): Promise<boolean> {
-  let sound = false;
+/** Returns whether the database can be used. */
+async function runHistoryChecks(paths: Paths, check: RunCheck, config: Config, hasHooks: boolean): Promise<boolean> {
+  let isUsable = false;
   await check('database', async () => {
     const store = openStore(paths.database);
     try {
       requireIntact(store);
       const workspace = { paths, config, store, now: Date.now };
-      const sample = newestTranscripts(paths);
+      const sample = findNewestTranscripts(paths);
       const { problems } = await catchUp(workspace);
-      sound = true;
-      await check('hook-reports', () => (hooked ? checkHookReports(workspace) : []));
+      isUsable = true;
+      await check('hook-reports', () => (hasHooks ? checkHookReports(workspace) : []));
       await check('unreadable', () => checkUnreadable(workspace, problems));
       await check('transcripts', () => checkTranscripts(workspace, sample));
       const stored = counted(countInvocations(store).invocations, 'invocation');
-      return [passed('database', `${paths.database} is intact, and holds ${stored}.`)];
+      return [passedCheck('database', `${paths.database} is intact, and holds ${stored}.`)];
     } finally {
       store.close();
     }
   });
-  return sound;
+  return isUsable;
 }
 
-/** Every subject gets at least one line. */
-export async function diagnose(paths: Paths, report: (progress: string) => void = () => {}): Promise<Diagnosis[]> {
-  const found: Diagnosis[] = [];
-  const check: Examination['check'] = async (subject, work) => {
-    report(`Checking ${subject}`);
+/** Runs every check. Each has at least one entry in the result. */
+export async function runDoctor(paths: Paths, report: (progress: string) => void = () => {}): Promise<DoctorResult[]> {
+  const found: DoctorResult[] = [];
+  const check: RunCheck = async (name, work) => {
+    report(`Checking ${name}`);
     try {
       found.push(...(await work()));
     } catch (error) {
       const { message, fix } = adviceOf(explainStoreError(error, paths.database));
-      found.push(failed(subject, message, fix));
+      found.push(failedCheck(name, message, fix));
     }
   };
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'skill-health-doctor-'));
   try {
-    const examination = { paths, scratch, check };
-    const hooked = await examineSettings(examination);
-    const config = await examineConfig(examination);
-    const sound = await examineHistory(examination, config ?? DEFAULT_CONFIG, hooked);
-    if (sound && config) await check('schedule', () => checkSchedule(paths, Date.now()));
-    await check('claude', () => checkClient(paths, config ?? DEFAULT_CONFIG, scratch));
+    const hasHooks = await runSettingsChecks(paths, check, scratch);
+    const config = await runConfigCheck(paths, check);
+    const hasDatabase = await runHistoryChecks(paths, check, config ?? DEFAULT_CONFIG, hasHooks);
+    if (hasDatabase && config) await check('schedule', () => checkSchedule(paths, Date.now()));
+    await check('claude', () => checkClaudeCode(paths, config ?? DEFAULT_CONFIG, scratch));
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }
-  return SUBJECTS.flatMap((subject) => {
-    const own = found.filter(({ check: about }) => about === subject);
-    return own.length > 0 ? own : [skipped(subject, 'It depends on a check that failed.')];
+  return DOCTOR_CHECKS.flatMap((name) => {
+    const own = found.filter(({ check: about }) => about === name);
+    return own.length > 0 ? own : [skippedCheck(name, 'It depends on a check that failed.')];
   });
 }

@@ -4,20 +4,20 @@ import { counted } from '../../core/base/wording.ts';
 import { hookSilence } from '../../engine/store/hook-lines.ts';
 import { listUnreadable } from '../../engine/store/sources.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { type Diagnosis, failed, listed, passed, warned } from './diagnosis.ts';
+import { checkWarning, type DoctorResult, failedCheck, formatShortList, passedCheck } from './result.ts';
 
-/** Whether the hooks fire in real sessions. Uses from before they were last installed are not held against them. */
-export function checkHookReports({ paths, store }: Workspace): Diagnosis[] {
+/** Whether the hooks fire in real sessions. Uses from before they were last installed do not count as missed. */
+export function checkHookReports({ paths, store }: Workspace): DoctorResult[] {
   const installedAt = recorderInstalledAt(paths);
   if (installedAt === null) return [];
   const { lastLineAt, missed } = hookSilence(store, installedAt);
   const last = lastLineAt === null ? 'have reported nothing yet' : `last reported at ${localMinute(lastLineAt)}`;
-  if (missed === 0) return [passed('hook-reports', `The hooks ${last}, and have missed no use.`)];
+  if (missed === 0) return [passedCheck('hook-reports', `The hooks ${last}, and have missed no use.`)];
   return [
-    failed(
+    failedCheck(
       'hook-reports',
-      `The hooks ${last}, but transcripts show ${counted(missed, 'later use')}. Such uses count all the same.`,
-      'Mend any failure above, run `skill-health install` and restart Claude Code. If it goes on, see whether /hooks ' +
+      `The hooks ${last}, but transcripts show ${counted(missed, 'later use')}. Those uses are still counted.`,
+      'Fix any failure above, run `skill-health install` and restart Claude Code. If it continues, see whether /hooks ' +
         'lists them, whether a project or your organisation turns hooks off, and whether Claude Code starts with ' +
         'another TELEMETRY_FILE or TELEMETRY_DIR than this shell has.',
     ),
@@ -25,17 +25,22 @@ export function checkHookReports({ paths, store }: Workspace): Diagnosis[] {
 }
 
 /** `problems` are the files that catching up could not open. */
-export function checkUnreadable({ store }: Workspace, problems: readonly string[]): Diagnosis[] {
-  const found = problems.length > 0 ? [failed('unreadable', listed(problems), 'Make them yours to read.')] : [];
+export function checkUnreadable({ store }: Workspace, problems: readonly string[]): DoctorResult[] {
+  const found =
+    problems.length > 0
+      ? [failedCheck('unreadable', formatShortList(problems), 'Give your user permission to read them.')]
+      : [];
   const files = listUnreadable(store).map(({ path, lines }) => `${counted(lines, 'line')} in ${path}`);
   if (files.length > 0) {
     found.push(
-      warned(
+      checkWarning(
         'unreadable',
-        `Some lines could not be read, and were skipped:\n${listed(files)}`,
-        'A few are normal after a crash or a full disk, and need nothing. If they grow, find what else writes there.',
+        `Some lines could not be read, and were skipped:\n${formatShortList(files)}`,
+        'A few are normal after a crash or a full disk, and need no action. If the number grows, find what else writes there.',
       ),
     );
   }
-  return found.length > 0 ? found : [passed('unreadable', 'Every line of the telemetry and the transcripts was read.')];
+  return found.length > 0
+    ? found
+    : [passedCheck('unreadable', 'Every line of the telemetry and the transcripts was read.')];
 }

@@ -17,10 +17,10 @@ import { packageFile } from '../../core/system/package-file.ts';
 import { type Environment, type Paths, resolvePaths } from '../../core/system/paths.ts';
 import { describeEnd, runProcess } from '../../core/system/process.ts';
 import { readText } from '../../core/system/read-text.ts';
-import { type Diagnosis, failed, passed, warned } from './diagnosis.ts';
+import { checkWarning, type DoctorResult, failedCheck, passedCheck } from './result.ts';
 
-const INSTALL = 'Run `skill-health install`.';
-const TRIAL_SKILL = 'skill-health-doctor';
+const INSTALL_HINT = 'Run `skill-health install`.';
+const TEST_SKILL = 'skill-health-doctor';
 
 /** Hooks get the variables in the settings as well. */
 function hookEnvironment(paths: Paths, { values }: SettingsFile): Environment {
@@ -28,17 +28,17 @@ function hookEnvironment(paths: Paths, { values }: SettingsFile): Environment {
   return { ...paths.env, ...Object.fromEntries(added) };
 }
 
-/** Runs the command as Claude Code would, but into a file of our own, so that the history gains nothing. */
-async function trialFailure(hook: InstalledHook, env: Environment, scratch: string): Promise<string | null> {
-  if (hook.command.includes('TELEMETRY_')) return 'sets its own telemetry file, so it cannot be tried safely';
+/** Runs the command as Claude Code would, but records to a scratch file, so that the history is unchanged. */
+async function testHook(hook: InstalledHook, env: Environment, scratch: string): Promise<string | null> {
+  if (hook.command.includes('TELEMETRY_')) return 'sets its own telemetry file, so it cannot be tested safely';
   const file = path.join(scratch, `${hook.event}-${hook.group}-${hook.index}.jsonl`);
   const shell = process.platform === 'win32' ? (env.CLAUDE_CODE_GIT_BASH_PATH ?? 'bash') : '/bin/sh';
-  const input = JSON.stringify(buildSamplePayload(hook.event, TRIAL_SKILL));
+  const input = JSON.stringify(buildSamplePayload(hook.event, TEST_SKILL));
   const options = { cwd: scratch, env: { ...env, TELEMETRY_FILE: file }, input, timeoutMs: 10_000 };
   const result = await runProcess(shell, ['-c', hook.command], options);
   if (result.code !== 0) return describeEnd(result);
   if (result.stdout !== '') return 'printed something, which may reach the model';
-  const recorded = asRecord(parseJson(readText(file) ?? '')).skill === TRIAL_SKILL;
+  const recorded = asRecord(parseJson(readText(file) ?? '')).skill === TEST_SKILL;
   return recorded ? null : 'ran and recorded nothing: its script or its Node is gone or broken';
 }
 
@@ -53,50 +53,55 @@ function canAppend(file: string): boolean {
   }
 }
 
-function checkTelemetry(paths: Paths, env: Environment): Diagnosis[] {
+function checkTelemetry(paths: Paths, env: Environment): DoctorResult[] {
   const { telemetry } = resolvePaths(env, paths.cwd);
   if (telemetry !== paths.telemetry) {
     const message = `"env" in the settings sends the hooks to ${telemetry}, but skill-health reads ${paths.telemetry}.`;
-    return [failed('hooks', message, 'Set TELEMETRY_FILE or TELEMETRY_DIR to the same in your shell, or in neither.')];
+    return [
+      failedCheck('hooks', message, 'Set TELEMETRY_FILE or TELEMETRY_DIR to the same in your shell, or in neither.'),
+    ];
   }
-  const fix = 'Make it a file that is yours to write to, or set TELEMETRY_FILE to another.';
-  return canAppend(telemetry) ? [] : [failed('hooks', `The hooks cannot write to ${telemetry}.`, fix)];
+  const fix = 'Make it a file that you can write to, or set TELEMETRY_FILE to another.';
+  return canAppend(telemetry) ? [] : [failedCheck('hooks', `The hooks cannot write to ${telemetry}.`, fix)];
 }
 
-async function checkComplete(paths: Paths, installed: readonly InstalledHook[]): Promise<Diagnosis[]> {
-  const found: Diagnosis[] = [];
+async function checkMissingHooks(paths: Paths, installed: readonly InstalledHook[]): Promise<DoctorResult[]> {
+  const found: DoctorResult[] = [];
   for (const wanted of [...RECORDER_HOOKS, NOTICE_HOOK]) {
     const { event, script, matcher } = wanted;
     if (installed.some((hook) => hook.event === event && hook.script === script && hook.matcher === matcher)) continue;
     const message = `The ${event} hook is missing, or its matcher was changed.`;
-    if (wanted === NOTICE_HOOK) found.push(warned('hooks', `${message} No session will mention an audit.`, INSTALL));
+    if (wanted === NOTICE_HOOK)
+      found.push(checkWarning('hooks', `${message} No session will mention an audit.`, INSTALL_HINT));
     else if (wanted !== MODEL_HOOK && (await intolerantVersion(paths))) {
-      found.push(warned('hooks', message, 'Run `claude update`, then `skill-health install`.'));
-    } else found.push(failed('hooks', message, INSTALL));
+      found.push(checkWarning('hooks', message, 'Run `claude update`, then `skill-health install`.'));
+    } else found.push(failedCheck('hooks', message, INSTALL_HINT));
   }
   return found;
 }
 
-export async function checkHooks(paths: Paths, settings: SettingsFile, scratch: string): Promise<Diagnosis[]> {
+export async function checkHooks(paths: Paths, settings: SettingsFile, scratch: string): Promise<DoctorResult[]> {
   const installed = installedHooks(settings.values);
   const recorders = installed.filter(({ script }) => script === RECORDER);
   if (recorders.length === 0) {
-    return [failed('hooks', 'The hooks are not installed, so uses are known from transcripts alone.', INSTALL)];
+    return [
+      failedCheck('hooks', 'The hooks are not installed, so uses are known from transcripts alone.', INSTALL_HINT),
+    ];
   }
   const env = hookEnvironment(paths, settings);
   const found = checkTelemetry(paths, env);
   for (const hook of recorders) {
-    const failure = await trialFailure(hook, env, scratch);
-    if (failure) found.push(failed('hooks', `The ${hook.event} hook ${failure}.`, INSTALL));
+    const failure = await testHook(hook, env, scratch);
+    if (failure) found.push(failedCheck('hooks', `The ${hook.event} hook ${failure}.`, INSTALL_HINT));
   }
-  found.push(...(await checkComplete(paths, installed)));
+  found.push(...(await checkMissingHooks(paths, installed)));
   if (found.length > 0) return found;
   const stale = installed.find(
     ({ script }) => readText(scriptPath(paths, script)) !== readText(packageFile('hooks', script)),
   );
   return [
     stale
-      ? warned('hooks', `${scriptPath(paths, stale.script)} is missing, or is not this version's.`, INSTALL)
-      : passed('hooks', 'They recorded a typed and a called trial use, which were kept out of your history.'),
+      ? checkWarning('hooks', `${scriptPath(paths, stale.script)} is missing, or is not this version's.`, INSTALL_HINT)
+      : passedCheck('hooks', 'They recorded a test use of each kind (typed and called), outside your history.'),
   ];
 }

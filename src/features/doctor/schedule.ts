@@ -2,22 +2,24 @@ import { localMinute } from '../../core/base/time.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { scheduleStatus } from '../watch/schedule/status.ts';
 import { ENTRY_NAMES } from '../watch/schedule.ts';
-import { type Diagnosis, failed, passed, warned } from './diagnosis.ts';
+import { checkWarning, type DoctorResult, failedCheck, passedCheck } from './result.ts';
 
-export async function checkSchedule(paths: Paths, now: number): Promise<Diagnosis[]> {
+export async function checkSchedule(paths: Paths, now: number): Promise<DoctorResult[]> {
   const { entry, watching, audit, lastError, problems } = await scheduleStatus(paths, now);
   if (problems.length > 0) {
-    return problems.map(({ certain, message, fix }) => (certain ? failed : warned)('schedule', message, fix));
+    return problems.map(({ certain, message, fix }) =>
+      (certain ? failedCheck : checkWarning)('schedule', message, fix),
+    );
   }
   if (entry === null && !watching) {
     const fix = 'Run `skill-health schedule install`, or keep `skill-health watch` running.';
-    return [warned('schedule', 'No audit runs by itself.', fix)];
+    return [checkWarning('schedule', 'No audit is scheduled.', fix)];
   }
   if (lastError && audit.due && lastError.at > Math.max(audit.lastAt ?? 0, entry?.installedAt ?? 0)) {
     const message = `The audit failed at ${localMinute(lastError.at)}: ${lastError.message}`;
-    return [failed('schedule', message, 'Run `skill-health audit` to try again and see it.')];
+    return [failedCheck('schedule', message, 'Run `skill-health audit` to try again and see it.')];
   }
   const runner = entry ? `A ${ENTRY_NAMES[entry.scheduler]}` : 'The watcher';
   const next = audit.due || audit.nextAt === null ? 'is due' : `is at ${localMinute(audit.nextAt)}`;
-  return [passed('schedule', `${runner} runs the audit. The next ${next}.`)];
+  return [passedCheck('schedule', `${runner} runs the audit. The next ${next}.`)];
 }

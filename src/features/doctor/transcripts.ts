@@ -11,25 +11,29 @@ import type { Paths } from '../../core/system/paths.ts';
 import { loadForgotten } from '../../engine/store/forgotten.ts';
 import { listAgentRuns, listInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { type Diagnosis, failed, listed, passed, warned } from './diagnosis.ts';
+import { checkWarning, type DoctorResult, failedCheck, formatShortList, passedCheck } from './result.ts';
 
 const SAMPLED_FILES = 40;
-/** From the end of each, which the newest Claude Code wrote. */
+/** Read from the end of each file, since the newest version of the agent wrote that part. */
 const SAMPLED_BYTES = 4 * 1024 * 1024;
 /** A forked session repeats a load under a new session id, at its old time. */
 const SAME_LOAD_MS = 10 * MINUTE;
-const REPORT = 'If that does not help, report this message with your Claude Code version.';
+const REPORT_HINT = 'If that does not help, report this message with your Claude Code version.';
 
-type Sign = LoadEvidence & { readonly file: string };
+type SkillLoad = LoadEvidence & { readonly file: string };
 type AgentTranscript = SourceFile & { readonly agent: Agent };
 
-interface Sample {
+interface TranscriptSample {
   readonly shapes: Map<string, { readonly count: number; readonly file: string }>;
   /** The first for each file and skill. */
-  readonly signs: Map<string, Sign>;
+  readonly loads: Map<string, SkillLoad>;
 }
 
-function sampleFile({ path: file, size }: SourceFile, format: TranscriptFormat, { shapes, signs }: Sample): void {
+function sampleFile(
+  { path: file, size }: SourceFile,
+  format: TranscriptFormat,
+  { shapes, loads }: TranscriptSample,
+): void {
   const from = Math.max(0, size - SAMPLED_BYTES);
   const descriptor = fs.openSync(file, 'r');
   try {
@@ -39,7 +43,7 @@ function sampleFile({ path: file, size }: SourceFile, format: TranscriptFormat, 
         const { unknownShape: shape, load } = format.inspectRecord(record);
         if (shape) shapes.set(shape, { count: (shapes.get(shape)?.count ?? 0) + 1, file });
         const key = `${file} ${bareName(load?.skill ?? '')}`;
-        if (load && !signs.has(key)) signs.set(key, { ...load, file });
+        if (load && !loads.has(key)) loads.set(key, { ...load, file });
       }
       return true;
     });
@@ -48,24 +52,24 @@ function sampleFile({ path: file, size }: SourceFile, format: TranscriptFormat, 
   }
 }
 
-function accountsFor(invocation: Invocation, sign: Sign): boolean {
+function isSameUse(invocation: Invocation, load: SkillLoad): boolean {
   const isSameSkill =
-    bareName(invocation.skill) === bareName(sign.skill) || (sign.folder !== null && invocation.folder === sign.folder);
-  return isSameSkill && (invocation.session === sign.session || Math.abs(invocation.at - sign.at) < SAME_LOAD_MS);
+    bareName(invocation.skill) === bareName(load.skill) || (load.folder !== null && invocation.folder === load.folder);
+  return isSameSkill && (invocation.session === load.session || Math.abs(invocation.at - load.at) < SAME_LOAD_MS);
 }
 
-function uncounted({ store }: Workspace, signs: readonly Sign[]): Sign[] {
-  if (signs.length === 0) return [];
-  const since = Math.min(...signs.map(({ at }) => at)) - DAY;
+function findUncountedLoads({ store }: Workspace, loads: readonly SkillLoad[]): SkillLoad[] {
+  if (loads.length === 0) return [];
+  const since = Math.min(...loads.map(({ at }) => at)) - DAY;
   const known = [...listInvocations(store, { since }), ...listAgentRuns(store)];
   const forgotten = loadForgotten(store);
-  return signs.filter(
-    (sign) => !forgotten.project(sign.project, sign.at) && !known.some((one) => accountsFor(one, sign)),
+  return loads.filter(
+    (load) => !forgotten.project(load.project, load.at) && !known.some((one) => isSameUse(one, load)),
   );
 }
 
-/** Take it before catching up: what a running session writes afterwards would look uncounted. */
-export function newestTranscripts(paths: Paths): AgentTranscript[] {
+/** Call this before catching up. Otherwise what a running session writes in between would look uncounted. */
+export function findNewestTranscripts(paths: Paths): AgentTranscript[] {
   const timeOf = ({ path }: SourceFile): number => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const timed = AGENTS.flatMap((agent) =>
     agent.findTranscripts(paths, () => true).files.map((file) => ({ file: { ...file, agent }, at: timeOf(file) })),
@@ -77,12 +81,15 @@ export function newestTranscripts(paths: Paths): AgentTranscript[] {
 }
 
 /** Transcripts are Claude Code's own format, which changes without notice. This is how a user finds out. */
-export async function checkTranscripts(workspace: Workspace, files: readonly AgentTranscript[]): Promise<Diagnosis[]> {
+export async function checkTranscripts(
+  workspace: Workspace,
+  files: readonly AgentTranscript[],
+): Promise<DoctorResult[]> {
   if (files.length === 0) {
     const fix = 'If you have used Claude Code here, set CLAUDE_CONFIG_DIR to its folder.';
-    return [warned('transcripts', `There are no transcripts in ${workspace.paths.transcripts}.`, fix)];
+    return [checkWarning('transcripts', `There are no transcripts in ${workspace.paths.transcripts}.`, fix)];
   }
-  const sample: Sample = { shapes: new Map(), signs: new Map() };
+  const sample: TranscriptSample = { shapes: new Map(), loads: new Map() };
   for (const file of files) {
     try {
       sampleFile(file, await file.agent.loadTranscriptFormat(), sample);
@@ -91,20 +98,26 @@ export async function checkTranscripts(workspace: Workspace, files: readonly Age
       if (!(error instanceof Error && 'syscall' in error)) throw error;
     }
   }
-  const found: Diagnosis[] = [];
+  const found: DoctorResult[] = [];
   const where = `the newest ${files.length === 1 ? 'transcript' : `${files.length} transcripts`}`;
-  const missed = uncounted(workspace, [...sample.signs.values()]).map(({ skill, file }) => `${skill} in ${file}`);
+  const missed = findUncountedLoads(workspace, [...sample.loads.values()]).map(
+    ({ skill, file }) => `${skill} in ${file}`,
+  );
   if (missed.length > 0) {
     const heading = `${counted(missed.length, 'use')} of a skill in ${where} went uncounted, so a skill in use may look dead:`;
-    found.push(failed('transcripts', `${heading}\n${listed(missed)}`, `Upgrade skill-health. ${REPORT}`));
+    found.push(
+      failedCheck('transcripts', `${heading}\n${formatShortList(missed)}`, `Upgrade skill-health. ${REPORT_HINT}`),
+    );
   }
   if (sample.shapes.size > 0) {
     const lines = [...sample.shapes]
       .sort(([, a], [, b]) => b.count - a.count)
       .map(([shape, { count, file }]) => `${shape}, ${counted(count, 'time')}, as in ${file}`);
-    const heading = `In ${where}, skill-health passes over ${counted(lines.length, 'shape')} that it does not know:`;
-    const fix = `A new kind of record is usually harmless. If uses or steps are missing, upgrade skill-health. ${REPORT}`;
-    found.push(warned('transcripts', `${heading}\n${listed(lines)}`, fix));
+    const heading = `In ${where}, skill-health skips ${counted(lines.length, 'record format')} that it does not know:`;
+    const fix = `A new kind of record is usually harmless. If uses or steps are missing, upgrade skill-health. ${REPORT_HINT}`;
+    found.push(checkWarning('transcripts', `${heading}\n${formatShortList(lines)}`, fix));
   }
-  return found.length > 0 ? found : [passed('transcripts', `No unknown shape or uncounted use is in ${where}.`)];
+  return found.length > 0
+    ? found
+    : [passedCheck('transcripts', `No unknown record format or uncounted use is in ${where}.`)];
 }

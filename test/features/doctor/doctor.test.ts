@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { installHooks, NOTICE_HOOK, RECORDER, RECORDER_HOOKS, scriptPath } from '../../../src/agents/claude/hooks.ts';
 import { findUnknownShape } from '../../../src/agents/claude/transcript/inspect-record.ts';
 import { connect } from '../../../src/engine/store/sqlite.ts';
-import { SUBJECTS } from '../../../src/features/doctor/diagnosis.ts';
-import { diagnose } from '../../../src/features/doctor/doctor.ts';
+import { runDoctor } from '../../../src/features/doctor/doctor.ts';
+import { DOCTOR_CHECKS } from '../../../src/features/doctor/result.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude } from '../../support/real-claude.ts';
 import { program } from '../watch/support.ts';
@@ -23,15 +23,15 @@ function editSettings(home: Home, edit: (settings: any) => void) {
 }
 
 /** The checks of one status, each as a line of text. */
-async function found(home: Home, status = 'failed') {
-  const checks = (await diagnose(home.paths)).filter((one) => one.status === status);
+async function listChecks(home: Home, status = 'failed') {
+  const checks = (await runDoctor(home.paths)).filter((one) => one.status === status);
   return checks.map(({ check, message, fix }) => `${check}: ${message} ${fix}`);
 }
 
-test('a sound set-up passes, and trying the hooks leaves no trace', async () => {
+test('a working set-up passes, and testing the hooks leaves no trace', async () => {
   const home = installedHome();
   const { ok, checks } = await home.json('doctor', '--strict');
-  expect([ok, checks.map(({ check }: any) => check)]).toEqual([true, SUBJECTS]);
+  expect([ok, checks.map(({ check }: any) => check)]).toEqual([true, DOCTOR_CHECKS]);
   expect(checks[1]).toMatchObject({ check: 'hooks', status: 'ok' });
   expect(await home.json('history')).toHaveLength(1);
   expect([fs.existsSync(home.paths.telemetry), fs.readdirSync(home.tmp)]).toEqual([false, []]);
@@ -87,7 +87,11 @@ const FAULTS: [string, (home: Home) => unknown, RegExp][] = [
   ],
   ['a bad config', (home) => home.write(home.paths.config, 'staleDays: soon'), /^config: .*config\.yaml:1/],
   ['a bad cron', (home) => home.write(home.paths.config, 'audit: { cron: weekly }'), /^config: .*not a schedule/],
-  ['a database of rubbish', (home) => home.write(home.paths.database, 'x'.repeat(9000)), /^database: .*damaged/],
+  [
+    'a database file with no database in it',
+    (home) => home.write(home.paths.database, 'x'.repeat(9000)),
+    /^database: .*damaged/,
+  ],
   [
     'a damaged page that opening does not read',
     async (home) => {
@@ -113,7 +117,7 @@ const FAULTS: [string, (home: Home) => unknown, RegExp][] = [
     /^claude: .*not found.*SKILL_HEALTH_CLAUDE/,
   ],
   [
-    'a skill in charge that was never seen to load',
+    'a reply attributed to a skill that was never seen to load',
     (home) =>
       home
         .session()
@@ -134,10 +138,10 @@ const FAULTS: [string, (home: Home) => unknown, RegExp][] = [
   ],
 ];
 
-test.each(FAULTS)('%s is a failed check, and the only kind', async (_name, spoil, expected) => {
+test.each(FAULTS)('%s is a failed check, and the only kind', async (_name, breakSetUp, expected) => {
   const home = installedHome();
-  await spoil(home);
-  const failures = await found(home);
+  await breakSetUp(home);
+  const failures = await listChecks(home);
   expect(failures).not.toEqual([]);
   for (const failure of failures) expect(failure).toMatch(expected);
 });
@@ -147,7 +151,7 @@ test('unreadable lines, unknown records and an old recorder are warnings', async
   const session = home.session().record({ type: 'hologram', secret: 'private words' }).save();
   fs.appendFileSync(session.file, 'not json\n');
   fs.appendFileSync(scriptPath(home.paths, RECORDER), '// older\n');
-  const warnings = (await found(home, 'warning')).join('\n');
+  const warnings = (await listChecks(home, 'warning')).join('\n');
   expect(warnings).toMatch(/hooks: .*not this version's[\s\S]*- 1 line in[\s\S]*a record of type "hologram", 1 time/);
   expect(warnings).not.toContain('private words');
 });
@@ -165,7 +169,7 @@ test.each([
 test('a Claude Code that is too old is named with its fix', async () => {
   const home = installedHome();
   program(home, 'claude', 'echo "2.0.1 (Claude Code)"');
-  expect(await found(home, 'warning')).toContainEqual(
+  expect(await listChecks(home, 'warning')).toContainEqual(
     expect.stringMatching(/^claude: .*2\.0\.1 is too old.*update`\.$/),
   );
 });
@@ -176,13 +180,13 @@ describe.skipIf(!hasClaude)('with the real Claude Code', () => {
     const model = await connectClaude(home);
     await model.ask('/plan now');
     const calls = model.requests.length;
-    expect(await found(home)).toEqual([]);
-    expect(await found(home, 'warning')).toEqual([expect.stringMatching(/^schedule/)]);
+    expect(await listChecks(home)).toEqual([]);
+    expect(await listChecks(home, 'warning')).toEqual([expect.stringMatching(/^schedule/)]);
 
     editSettings(home, (settings) => Object.assign(settings, { cleanupPeriodDays: 'long' }));
     delete home.env.ANTHROPIC_API_KEY;
-    expect(await found(home)).toEqual([expect.stringMatching(/^settings: [\s\S]*cleanupPeriodDays/)]);
-    expect(await found(home, 'warning')).toContainEqual(expect.stringMatching(/^login: .*claude auth login/));
+    expect(await listChecks(home)).toEqual([expect.stringMatching(/^settings: [\s\S]*cleanupPeriodDays/)]);
+    expect(await listChecks(home, 'warning')).toContainEqual(expect.stringMatching(/^login: .*claude auth login/));
     expect(model.requests).toHaveLength(calls);
   });
 });

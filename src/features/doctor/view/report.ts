@@ -1,8 +1,8 @@
 import { counted } from '../../../core/base/wording.ts';
 import { paint, type Style, type Terminal, wrap } from '../../../core/text/terminal.ts';
-import type { Diagnosis } from '../diagnosis.ts';
+import type { DoctorResult } from '../result.ts';
 
-const MARKS: Readonly<Record<Diagnosis['status'], readonly [string, Style]>> = {
+const MARKS: Readonly<Record<DoctorResult['status'], readonly [string, Style]>> = {
   ok: ['ok', 'green'],
   skipped: ['skip', 'dim'],
   warning: ['WARN', 'yellow'],
@@ -11,7 +11,7 @@ const MARKS: Readonly<Record<Diagnosis['status'], readonly [string, Style]>> = {
 const MARK_WIDTH = 6;
 const NAME_WIDTH = 14;
 
-function renderDiagnosis(terminal: Terminal, { check, status, message, fix }: Diagnosis): string {
+function renderResult(terminal: Terminal, { check, status, message, fix }: DoctorResult): string {
   const [mark, style] = MARKS[status];
   const hanging = ' '.repeat(MARK_WIDTH + NAME_WIDTH);
   const full = fix === null ? message : `${message}\nFix: ${fix}`;
@@ -21,10 +21,12 @@ function renderDiagnosis(terminal: Terminal, { check, status, message, fix }: Di
   return `${paint(terminal, style, mark.padEnd(MARK_WIDTH))}${check.padEnd(NAME_WIDTH)}${body}`;
 }
 
-export function renderDiagnoses(terminal: Terminal, diagnoses: readonly Diagnosis[]): string {
-  const count = (status: Diagnosis['status']): number => diagnoses.filter((one) => one.status === status).length;
+export function renderDoctorReport(terminal: Terminal, results: readonly DoctorResult[]): string {
+  const count = (status: DoctorResult['status']): number => results.filter((one) => one.status === status).length;
   const [failures, warnings] = [count('failed'), count('warning')];
   const summary =
-    failures + warnings === 0 ? 'All is well.' : `${counted(failures, 'failure')}, ${counted(warnings, 'warning')}.`;
-  return [...diagnoses.map((one) => renderDiagnosis(terminal, one)), '', paint(terminal, 'bold', summary)].join('\n');
+    failures + warnings === 0
+      ? 'No problems found.'
+      : `${counted(failures, 'failure')}, ${counted(warnings, 'warning')}.`;
+  return [...results.map((one) => renderResult(terminal, one)), '', paint(terminal, 'bold', summary)].join('\n');
 }
