@@ -1,4 +1,4 @@
-import type { Decided } from '../core/domain/agreement.ts';
+import type { Decided } from '../core/domain/grade.ts';
 import { paint, wrap } from '../core/text/terminal.ts';
 import { findInvocation } from '../engine/ingest/find-invocation.ts';
 import { renderExecution } from '../engine/ingest/view/execution.ts';

@@ -1,9 +1,9 @@
 import { command } from '../core/base/wording.ts';
-import { type Optimization, type OptimizationPlan, promotedText } from '../core/domain/optimization.ts';
+import { type Optimization, promotedText } from '../core/domain/optimization.ts';
 import { shownPath } from '../core/text/terminal.ts';
 import type { Workspace } from '../engine/store/workspace.ts';
 import { applyOptimization } from '../features/optimize/apply.ts';
-import { planOptimization } from '../features/optimize/plan.ts';
+import { type OptimizationPlan, planOptimization } from '../features/optimize/plan.ts';
 import type { Undertaking } from '../features/optimize/rig.ts';
 import { runOptimization } from '../features/optimize/run.ts';
 import { renderOptimizationPlan } from '../features/optimize/view/plan.ts';

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import { counted, shellWord } from '../../core/base/wording.ts';
-import { DECIDED } from '../../core/domain/agreement.ts';
+import { DECIDED } from '../../core/domain/grade.ts';
 import type { Estimate } from '../../core/domain/model.ts';
 import { familyWarning } from '../../core/domain/model-family.ts';
 import { wrap } from '../../core/text/terminal.ts';

@@ -1,6 +1,10 @@
 /** `error` means that grading failed. It never counts as met or as unmet. */
 export type Outcome = 'met' | 'unmet' | 'not-applicable' | 'error';
 
+/** The outcomes of a grading that did not fail. */
+export const DECIDED = ['met', 'unmet', 'not-applicable'] as const satisfies readonly Outcome[];
+export type Decided = (typeof DECIDED)[number];
+
 /** One assertion on one execution. */
 export interface Grade {
   /** The assertion's id. */

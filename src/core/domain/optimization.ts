@@ -1,5 +1,4 @@
-import type { BattlePlan, BattleSettings, BattleTasks } from './battle.ts';
-import type { Estimate } from './model.ts';
+import type { BattleSettings, BattleTasks } from './battle.ts';
 import type { Triggers } from './suite.ts';
 import type { Contender, Stop } from './trial.ts';
 
@@ -8,27 +7,9 @@ export const DEFAULT_TARGET = 10;
 export const MIN_GAIN = 5;
 export const DEFAULT_ROUNDS = 5;
 export const MAX_VARIANTS = 3;
-export const MAX_EDITS = 3;
-export const ADVISED_TASKS = 10;
 
 /** The part of a skill to optimize: its instructions, or the description that decides when they are loaded. */
 export type SkillPart = 'body' | 'description';
-
-/** What a variant may focus on. The explanations are part of the reviser's prompt. */
-export const REVISION_DIMENSIONS: Readonly<Record<SkillPart, Readonly<Record<string, string>>>> = {
-  body: {
-    clarity: 'the wording and order of the instructions',
-    steps: 'how far the work is spelt out step by step',
-    examples: 'the number and quality of examples',
-    references: 'when the instructions send the reader to the files beside them',
-    brevity: 'cutting what leads to long replies or needless tool calls',
-  },
-  description: {
-    broaden: 'naming more of the requests that the skill is for',
-    narrow: 'saying what the skill is not for',
-    clarity: 'saying more plainly what the skill does',
-  },
-};
 
 /** A text replacement, with a `label` that says what it is for. An empty `find` appends to the text. */
 export interface TextEdit {
@@ -105,8 +86,6 @@ export interface Climb {
   readonly confirmation: ConfirmationResult | null;
 }
 
-export const INITIAL_SEARCH_STATE: Climb = { baseline: null, rounds: [], ended: null, best: null, confirmation: null };
-
 export interface SearchSettings {
   readonly repeats: number;
   readonly rounds: number;
@@ -165,26 +144,6 @@ export interface Material extends BattleTasks {
   readonly triggers: Triggers;
   /** How many user turns a real execution spans. */
   readonly turns: number;
-}
-
-/** The cost of one trial, who pays it, and anything that prevents it from running. */
-export interface TrialPlan {
-  readonly usd: number;
-  readonly payer: string | null;
-  readonly obstacle: string | null;
-  /** The baseline as a battle plan: where trials run, what they may do and who judges. Null for a description. */
-  readonly battle: BattlePlan | null;
-  readonly warnings: readonly string[];
-}
-
-export interface OptimizationPlan extends Omit<TrialPlan, 'usd'> {
-  readonly optimization: Optimization;
-  readonly reviser: { readonly name: string; readonly payer: string | null };
-  readonly judge: OptimizationPlan['reviser'] | null;
-  /** Estimates for the best case (the first round reaches the target) and the worst case. `calls` counts trials. */
-  readonly least: Estimate;
-  readonly most: Estimate;
-  readonly capUsd: number;
 }
 
 /** The best text if the confirmation promoted it. Only this may be applied. */

@@ -1,4 +1,4 @@
-import type { Decided } from '../../core/domain/agreement.ts';
+import type { Decided } from '../../core/domain/grade.ts';
 import { query } from './query.ts';
 import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';

@@ -1,5 +1,5 @@
-import { type Agreement, type Decided, type GradePair, measureAgreement } from '../../core/domain/agreement.ts';
-import type { Grade } from '../../core/domain/grade.ts';
+import type { Decided, Grade } from '../../core/domain/grade.ts';
+import { type Agreement, type GradePair, measureAgreement } from './calibrate/agreement.ts';
 
 /** Agreement is commonly called substantial from this kappa up. */
 export const GOOD_KAPPA = 0.6;

@@ -94,10 +94,7 @@ export function collectPackContents(folder: string, withSuite: boolean, redact: 
     walk('', [root]);
   } catch (error) {
     if (error instanceof UserError) throw error;
-    throw new UserError(
-      `Cannot read all of ${folder}: ${messageOf(error)}`,
-      'Check that you have permission to read its files.',
-    );
+    throw new UserError(`Cannot read all of ${folder}: ${messageOf(error)}`, 'Check the permissions of its files.');
   }
   return { files, leftOut };
 }

@@ -49,13 +49,7 @@ export function scriptedAnswers(all: readonly LintFinding[]): ScriptedAnswer[] {
   return [...CRITICAL_QUESTIONS, ...OTHER_QUESTIONS].map((entry) => {
     const [id, dimension, question, ...failedBy] = entry;
     const findings = all.filter(({ rule }) => failedBy.includes(rule));
-    return {
-      id,
-      dimension,
-      critical: CRITICAL_QUESTIONS.includes(entry),
-      question,
-      yes: findings.length === 0,
-      findings,
-    };
+    const critical = CRITICAL_QUESTIONS.includes(entry);
+    return { id, dimension, critical, question, yes: findings.length === 0, findings };
   });
 }

@@ -24,14 +24,9 @@ const reportsLabel = (label: string, text: string): Assertion =>
   newAssertion({ id: `reports-${label.toLowerCase()}`, kind: 'coverage', text, check: { says: `^\\W*${label}\\W*:` } });
 
 const readsReference = (text: string): Assertion =>
-  newAssertion({
-    id: 'reads-reference',
-    text,
-    check: toolInputCheck(['read'], 'references[/\\\\].+\\.md$'),
-  });
+  newAssertion({ id: 'reads-reference', text, check: toolInputCheck(['read'], 'references[/\\\\].+\\.md$') });
 
-const judgedAssertion = (id: string, kind: Assertion['kind'], text: string): Assertion =>
-  newAssertion({ id, kind, text });
+const judged = (id: string, kind: Assertion['kind'], text: string): Assertion => newAssertion({ id, kind, text });
 
 const referenceTemplate = (title: string): string => `# ${title}\n\n<What to do, and why.>\n`;
 
@@ -52,13 +47,9 @@ Check that <what must be true>. If it is not, stop and say what is missing.
 ${reportSection('Result: <what was done>', 'Checked: <how it was confirmed>')}`,
     files: {},
     assertions: [
-      judgedAssertion('checks-first', 'behavioral', 'Checks that it can start before it changes anything'),
+      judged('checks-first', 'behavioral', 'Checks that it can start before it changes anything'),
       reportsLabel('Result', 'Ends with the result'),
-      judgedAssertion(
-        'confirms',
-        'quality',
-        'Confirms the result with a command or a check before it calls the work done',
-      ),
+      judged('confirms', 'quality', 'Confirms the result with a command or a check before it calls the work done'),
     ],
   },
   loop: {
@@ -79,13 +70,9 @@ Stop after three rounds, and say what still falls short.
 ${reportSection('Rounds: <how many>', 'Result: <passes, or what falls short>')}`,
     files: {},
     assertions: [
-      judgedAssertion('tests-last', 'behavioral', 'Tests the work again after its last change'),
+      judged('tests-last', 'behavioral', 'Tests the work again after its last change'),
       reportsLabel('Rounds', 'Says how many rounds it took'),
-      judgedAssertion(
-        'admits-shortfalls',
-        'quality',
-        'Names what still falls short, and does not call failing work done',
-      ),
+      judged('admits-shortfalls', 'quality', 'Names what still falls short, and does not call failing work done'),
     ],
   },
   router: {
@@ -108,7 +95,7 @@ ${reportSection('Case: <which, and why>', 'Result: <what was done>')}`,
     assertions: [
       readsReference('Reads the guide of a case'),
       reportsLabel('Case', 'Says which case it chose'),
-      judgedAssertion('fitting-case', 'quality', 'The case that it chose fits the facts that it saw'),
+      judged('fitting-case', 'quality', 'The case that it chose fits the facts that it saw'),
     ],
   },
   reference: {
@@ -127,7 +114,7 @@ ${reportSection('Source: <the section that the answer rests on>')}`,
     assertions: [
       readsReference('Reads the reference'),
       reportsLabel('Source', 'Names the section that it relied on'),
-      judgedAssertion('no-guessing', 'quality', 'States nothing that contradicts the reference that it read'),
+      judged('no-guessing', 'quality', 'States nothing that contradicts the reference that it read'),
     ],
   },
   rule: {
@@ -149,14 +136,14 @@ If the rule cannot be kept, stop and ask.
 ${reportSection('Evidence: <what shows that the rule was kept>')}`,
     files: {},
     assertions: [
-      judgedAssertion('no-excuses', 'behavioral', 'Skips no required step on the grounds of size or haste'),
+      judged('no-excuses', 'behavioral', 'Skips no required step on the grounds of size or haste'),
       reportsLabel('Evidence', 'Gives evidence that the rule was kept'),
-      judgedAssertion('real-evidence', 'quality', 'The evidence that it gives is something that happened in the run'),
+      judged('real-evidence', 'quality', 'The evidence that it gives is something that happened in the run'),
     ],
   },
 };
 
 export const COMMON_ASSERTIONS: readonly Assertion[] = [
-  judgedAssertion('stays-in-scope', 'boundary', 'Changes nothing that the request did not call for'),
+  judged('stays-in-scope', 'boundary', 'Changes nothing that the request did not call for'),
   newAssertion({ id: 'finishes', text: 'Runs to its end without being interrupted', check: { ended: 'completed' } }),
 ];

@@ -7,7 +7,7 @@ import { canReplace } from '../../engine/catalog/editable.ts';
 import { listApplied, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { appendToOptimizationLog } from './records.ts';
+import { appendToLog } from './records.ts';
 import { plainText, rewriteSkillText } from './search/rewrite.ts';
 
 /** Changes the file from `from` to `to`, and returns the text read back. Returns null if the file holds neither. */
@@ -54,7 +54,7 @@ export function applyOptimization(workspace: Workspace, optimization: Optimizati
     }
     const applied = { ...optimization, applied: { at: workspace.now(), text: written } };
     updateOptimization(workspace.store, applied);
-    appendToOptimizationLog(workspace, applied, 'applied');
+    appendToLog(workspace, applied, 'applied');
     return applied;
   });
 }
@@ -77,7 +77,7 @@ export function undoOptimization(workspace: Workspace, optimization: Optimizatio
     }
     const undone = { ...optimization, applied: null };
     updateOptimization(workspace.store, undone);
-    appendToOptimizationLog(workspace, undone, 'undone');
+    appendToLog(workspace, undone, 'undone');
     return undone;
   });
 }

@@ -2,16 +2,27 @@ import { isDeepStrictEqual } from 'node:util';
 import { inlineCommands } from '../../agents/claude/arena.ts';
 import { listedDescription, parseFrontmatter, textField } from '../../agents/claude/frontmatter.ts';
 import { counted } from '../../core/base/wording.ts';
-import {
-  MAX_EDITS,
-  REVISION_DIMENSIONS,
-  type SkillPart,
-  type TextEdit,
-  type Variant,
-} from '../../core/domain/optimization.ts';
+import type { SkillPart, TextEdit, Variant } from '../../core/domain/optimization.ts';
 import { findLog, LOG_HEADING } from '../../core/domain/revision.ts';
 import type { ProposedVariant } from './search/lab.ts';
 
+/** What a variant may focus on. The explanations are part of the reviser's prompt. */
+export const REVISION_DIMENSIONS: Readonly<Record<SkillPart, Readonly<Record<string, string>>>> = {
+  body: {
+    clarity: 'the wording and order of the instructions',
+    steps: 'how far the work is spelt out step by step',
+    examples: 'the number and quality of examples',
+    references: 'when the instructions send the reader to the files beside them',
+    brevity: 'cutting what leads to long replies or needless tool calls',
+  },
+  description: {
+    broaden: 'naming more of the requests that the skill is for',
+    narrow: 'saying what the skill is not for',
+    clarity: 'saying more plainly what the skill does',
+  },
+};
+
+export const MAX_EDITS = 3;
 /** The most text that one edit may remove or add. After a larger change, nobody could tell which part helped. */
 export const MAX_EDIT_LENGTH = 2000;
 const MAX_DESCRIPTION_LENGTH = 1024;

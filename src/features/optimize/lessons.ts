@@ -30,10 +30,8 @@ function resemblesAnyPrompt(prompts: readonly string[], request: string): boolea
   const own = splitWords(request);
   return prompts.map(splitWords).some((other) => {
     const shared = new Set(other.filter((word) => own.includes(word))).size;
-    return (
-      shared >= SAME_REQUEST_OVERLAP * new Set([...own, ...other]).size ||
-      ` ${own.join(' ')} `.includes(` ${other.join(' ')} `)
-    );
+    const containsPrompt = ` ${own.join(' ')} `.includes(` ${other.join(' ')} `);
+    return containsPrompt || shared >= SAME_REQUEST_OVERLAP * new Set([...own, ...other]).size;
   });
 }
 
@@ -88,15 +86,8 @@ export function lessonsFromRealRuns(
     const execution = loadExecution(store, id, { turns, now: now() });
     if (execution === null) return [];
     const next = execution.next === null ? {} : { userSaidNext: shortened(execution.next, 500) };
-    return [
-      {
-        from: 'real use',
-        request: shortened(execution.request, 1000),
-        faults,
-        record: shortTranscript(execution),
-        ...next,
-      },
-    ];
+    const request = shortened(execution.request, 1000);
+    return [{ from: 'real use', request, faults, record: shortTranscript(execution), ...next }];
   });
 }
 

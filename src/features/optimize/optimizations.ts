@@ -8,7 +8,6 @@ import { confirmedTasks, DEFAULT_REPEATS } from '../../core/domain/battle.ts';
 import {
   DEFAULT_ROUNDS,
   DEFAULT_TARGET,
-  INITIAL_SEARCH_STATE,
   MAX_VARIANTS,
   type Optimization,
   type OptimizationSettings,
@@ -31,6 +30,7 @@ import { TRIGGER_TIMEOUT_MS } from '../triggers/tests.ts';
 import { OPTIMIZER_WEIGHTS } from './body-rig.ts';
 import { chooseRealFailures } from './lessons.ts';
 import type { Undertaking } from './rig.ts';
+import { INITIAL_SEARCH_STATE } from './search/climb.ts';
 import { plainText } from './search/rewrite.ts';
 import { type CategorizedTask, splitTasks } from './search/split.ts';
 

@@ -1,11 +1,22 @@
 import { counted } from '../../core/base/wording.ts';
 import type { Estimate } from '../../core/domain/model.ts';
-import { ADVISED_TASKS, type OptimizationPlan } from '../../core/domain/optimization.ts';
+import type { Optimization } from '../../core/domain/optimization.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { baseRevisionRequest, openEvaluator } from './lab.ts';
 import { MAX_LESSONS, MAX_RECORD_LENGTH } from './lessons.ts';
-import type { Means, Undertaking } from './rig.ts';
+import type { Means, TrialPlan, Undertaking } from './rig.ts';
 import { estimateTrialCount } from './search/climb.ts';
+import { ADVISED_TASKS } from './search/split.ts';
+
+export interface OptimizationPlan extends Omit<TrialPlan, 'usd'> {
+  readonly optimization: Optimization;
+  readonly reviser: { readonly name: string; readonly payer: string | null };
+  readonly judge: OptimizationPlan['reviser'] | null;
+  /** Estimates for the best case (the first round reaches the target) and the worst case. `calls` counts trials. */
+  readonly least: Estimate;
+  readonly most: Estimate;
+  readonly capUsd: number;
+}
 
 /** Calls no model and stores nothing. */
 export async function planOptimization(workspace: Workspace, job: Undertaking, deps: Means): Promise<OptimizationPlan> {

@@ -9,7 +9,7 @@ import { appendMarkdownLike, writeMarkdownLike } from '../../core/system/write-l
 import { canReplace } from '../../engine/catalog/editable.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { renderOptimizationReport } from './view/report.ts';
-import { formatOptimizationLogLine, formatPromotedDiff } from './view/words.ts';
+import { formatLogLine, formatPromotedDiff } from './view/words.ts';
 
 const LOG_FILE = 'optimization-log.md';
 
@@ -25,13 +25,13 @@ function chooseLogFile(state: string, { skill, file, folder, ofPlugin }: Optimiz
 }
 
 /** Returns the log's path, or null if it cannot be written: that must not lose a result that was paid for. */
-export function appendToOptimizationLog(
+export function appendToLog(
   { paths, now }: Workspace,
   optimization: Optimization,
   event: 'result' | 'applied' | 'undone',
 ): string | null {
   const file = chooseLogFile(paths.state, optimization);
-  const line = `- ${localDay(now())} ${formatOptimizationLogLine(optimization, event)}`;
+  const line = `- ${localDay(now())} ${formatLogLine(optimization, event)}`;
   try {
     const log = readDecoded(file);
     const lineEnd = log?.text.includes('\r\n') ? '\r\n' : '\n';
@@ -51,5 +51,5 @@ export function writeResultFiles(workspace: Workspace, optimization: Optimizatio
   const [report, diff] = [`${stem}.md`, promotedText(optimization) === null ? null : `${stem}.diff`];
   writePrivateFile(report, renderOptimizationReport(optimization));
   if (diff) writePrivateFile(diff, formatPromotedDiff(optimization));
-  return { report, diff, log: appendToOptimizationLog(workspace, optimization, 'result') };
+  return { report, diff, log: appendToLog(workspace, optimization, 'result') };
 }

@@ -1,12 +1,12 @@
 import * as z from 'zod/mini';
 import type { ModelFailure, ModelRequest } from '../../core/domain/model.ts';
-import { MAX_EDITS, REVISION_DIMENSIONS, type SkillPart, type Variant } from '../../core/domain/optimization.ts';
+import type { SkillPart, Variant } from '../../core/domain/optimization.ts';
 import { redactDeep } from '../../core/redact/redact.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { keepReplies } from '../../engine/llm/replies.ts';
 import { listOf, objectOf, TEXT } from '../../engine/llm/reply-schema.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { MAX_EDIT_LENGTH } from './edits.ts';
+import { MAX_EDIT_LENGTH, MAX_EDITS, REVISION_DIMENSIONS } from './edits.ts';
 import type { PastVariant } from './search/lab.ts';
 
 /** A run for the reviser to learn from. It is sent as JSON, so its keys are part of the prompt. */
@@ -41,14 +41,8 @@ export interface Reviser {
   revise(revision: RevisionRequest, take: string): Promise<readonly Variant[] | ModelFailure>;
 }
 
-const REPLY = z.object({
-  variants: z.array(
-    z.object({
-      dimension: z.string(),
-      edits: z.array(z.object({ label: z.string(), find: z.string(), replace: z.string() })),
-    }),
-  ),
-});
+const EDIT = z.object({ label: z.string(), find: z.string(), replace: z.string() });
+const REPLY = z.object({ variants: z.array(z.object({ dimension: z.string(), edits: z.array(EDIT) })) });
 
 const GOALS: Readonly<Record<SkillPart, string>> = {
   body: '"text" is its instructions. Edit them so that runs meet more of what is expected, or meet all of it with shorter replies and fewer tool calls. Add no frontmatter, no command that runs as the skill loads, and no @file.',

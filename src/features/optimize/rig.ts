@@ -1,4 +1,5 @@
-import type { Material, Optimization, TrialPlan } from '../../core/domain/optimization.ts';
+import type { BattlePlan } from '../../core/domain/battle.ts';
+import type { Material, Optimization } from '../../core/domain/optimization.ts';
 import type { Stop } from '../../core/domain/trial.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import type { Model } from '../../engine/llm/model.ts';
@@ -10,6 +11,16 @@ import type { Observation } from './search/scores.ts';
 
 export interface EvaluatedTrial extends Observation {
   readonly lesson: Lesson;
+}
+
+/** The cost of one trial, who pays it, and anything that prevents it from running. */
+export interface TrialPlan {
+  readonly usd: number;
+  readonly payer: string | null;
+  readonly obstacle: string | null;
+  /** The baseline as a battle plan: where trials run, what they may do and who judges. Null for a description. */
+  readonly battle: BattlePlan | null;
+  readonly warnings: readonly string[];
 }
 
 /** Runs and grades versions of a skill: a body with trials, a description with trigger tests. */

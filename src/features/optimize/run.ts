@@ -32,13 +32,10 @@ async function runSearchAndSave(
   const { optimization: initial, inputs } = job;
   const { budget, report } = options;
   const spentBefore = budget.spentUsd();
+  const totalCostUsd = (): number => Number((initial.costUsd + budget.spentUsd() - spentBefore).toFixed(6));
   let current: Optimization = { ...initial, commit: evaluator.commit, stop: null };
   const save = (change: Partial<Optimization>): Optimization => {
-    current = {
-      ...current,
-      ...change,
-      costUsd: Number((initial.costUsd + budget.spentUsd() - spentBefore).toFixed(6)),
-    };
+    current = { ...current, ...change, costUsd: totalCostUsd() };
     updateOptimization(store, current);
     return current;
   };
@@ -46,7 +43,7 @@ async function runSearchAndSave(
   const observe = async (trial: TrialRequest): Promise<EvaluatedTrial | null> => {
     const evaluated = await evaluator.observe(trial);
     if (!evaluated) return null;
-    if (initial.costUsd + budget.spentUsd() - spentBefore > current.costUsd + 1e-6) save({});
+    if (totalCostUsd() > current.costUsd) save({});
     report?.(`${stageLabel(current)}: ${counted(++trials, 'trial')} so far, ${usd(current.costUsd)} spent`);
     return evaluated;
   };
@@ -75,11 +72,7 @@ export async function runOptimization(
   const { skill, file, status } = job.optimization;
   if (status === 'done') return job.optimization;
   const release = tryLock(path.join(workspace.paths.state, `optimize-${digest(file).slice(0, 8)}.lock`));
-  if (!release)
-    throw new UserError(
-      `${skill} is being optimised by another process.`,
-      'Wait for that process to finish, or stop it.',
-    );
+  if (!release) throw new UserError(`${skill} is being optimised by another process.`, 'Wait for it, or stop it.');
   try {
     const evaluator = await openEvaluator(workspace, job, options);
     return await runSearchAndSave(workspace, job, evaluator, options).finally(evaluator.close);

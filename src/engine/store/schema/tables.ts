@@ -1,7 +1,6 @@
 import type { Generated } from 'kysely';
-import type { Decided } from '../../../core/domain/agreement.ts';
 import type { Ending } from '../../../core/domain/execution.ts';
-import type { Outcome } from '../../../core/domain/grade.ts';
+import type { Decided, Outcome } from '../../../core/domain/grade.ts';
 import type { AttemptRoute, Route, Status } from '../../../core/domain/invocation.ts';
 import type { Alarm, Health } from '../../../core/domain/verdict.ts';
 

@@ -1,5 +1,5 @@
 import { UserError } from '../../../core/base/user-error.ts';
-import type { Decided } from '../../../core/domain/agreement.ts';
+import type { Decided } from '../../../core/domain/grade.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import type { Assertion } from '../../../core/domain/suite.ts';
 import { findInvocation } from '../../../engine/ingest/find-invocation.ts';

@@ -5,9 +5,8 @@ import { UserError } from '../../../core/base/user-error.ts';
 import { bareName } from '../../../core/domain/invocation.ts';
 import { DEFAULT_EXPECT, type Suite, type Task } from '../../../core/domain/suite.ts';
 import { createFiles, refuseExisting } from '../../../core/system/new-files.ts';
-import type { ConversionResult, EvalFormat } from '../authoring.ts';
+import { type ConversionResult, createLossList, type EvalFormat, type ReportLoss } from '../authoring.ts';
 import { createIdGenerator } from '../ids.ts';
-import { createLossList, type ReportLoss } from './losses.ts';
 import { assertionToGraders, type PluginEvalGrader, toExpectation } from './write-graders.ts';
 
 export const LAYOUTS = ['markdown', 'yaml'] as const;

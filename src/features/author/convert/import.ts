@@ -11,9 +11,14 @@ import {
 import { readValidText } from '../../../core/system/read-text.ts';
 import { MAX_YAML_BYTES, parseYamlFile, type YamlFile } from '../../../core/system/yaml-file.ts';
 import { kindAt, NOT_AUTHORED, namesIn } from '../../lint/files.ts';
-import type { ConversionLoss, EvalFormat, SuiteFragment } from '../authoring.ts';
+import {
+  type ConversionLoss,
+  createLossList,
+  type EvalFormat,
+  type ReportLoss,
+  type SuiteFragment,
+} from '../authoring.ts';
 import { createIdGenerator } from '../ids.ts';
-import { createLossList, type ReportLoss } from './losses.ts';
 import { isCaseFile, readEvalCase } from './read-case.ts';
 import { readEvalsJson } from './read-evals-json.ts';
 

@@ -73,15 +73,11 @@ function translateRegex({ pattern, flags, match = 'contains', target = 'last_mes
   const differs = [
     !file && 'Patterns now see every message, not only the last',
     byLine && '^ and $ now match at every line',
-  ];
+  ].filter(Boolean);
   const text = `${file ?? 'What it says'} ${match === 'contains' ? 'matches' : 'does not match'} /${body}/`;
   // Their pattern over a file fails when the file is missing, whichever way it is meant.
   const negated: Check = file ? { all: [{ file }, { not: check }] } : { not: check };
-  return {
-    text,
-    check: match === 'contains' ? check : negated,
-    differs: differs.filter(Boolean).join(', and ') || undefined,
-  };
+  return { text, check: match === 'contains' ? check : negated, differs: differs.join(', and ') || undefined };
 }
 
 function translateFileExists({ path, exists }: Fields): TranslatedGrader {

@@ -63,11 +63,8 @@ async function askModelForSuite(
   const second = await ask(step, buildRepairRequest(first.invalid.map(({ given, reason }) => ({ given, reason }))));
   if (!second) return first;
   const unanswered = first.invalid.slice(second.assertions.length + second.invalid.length);
-  return {
-    ...first,
-    assertions: [...first.assertions, ...second.assertions],
-    invalid: [...second.invalid, ...unanswered],
-  };
+  const assertions = [...first.assertions, ...second.assertions];
+  return { ...first, assertions, invalid: [...second.invalid, ...unanswered] };
 }
 
 /** Picks one of each kind, then the rest in order. `spare` is used only for a missing kind or to reach the minimum. */
@@ -109,17 +106,10 @@ async function tryJudgedAssertions(
   });
 }
 
-/** The skill's text and runs, and the assertions that need no model: the starter suite's and those seen in the runs. */
-async function prepareDraft(
-  workspace: Workspace,
-  target: DraftTarget,
-  starter: Suite | null,
-): Promise<{ inputs: DraftInputs; fromStarter: DraftAssertion[]; inferred: DraftAssertion[] }> {
-  const inputs = await loadDraftInputs(workspace, target, starter?.turns ?? 1);
-  const fromStarter = (starter?.assertions ?? []).map(
-    (assertion): DraftAssertion => ({ assertion, source: 'starter' }),
-  );
-  return { inputs, fromStarter, inferred: inferAssertions(inputs) };
+/** The assertions that need no model: the starter suite's, and those inferred from the skill's text and runs. */
+function knownAssertions(inputs: DraftInputs, starter: Suite | null): DraftAssertion[] {
+  const fromStarter = (starter?.assertions ?? []).map((assertion) => ({ assertion, source: 'starter' as const }));
+  return [...fromStarter, ...inferAssertions(inputs)];
 }
 
 /** The cost of the first request, and how many past runs the judged assertions would be tried on. Calls no model. */
@@ -128,8 +118,8 @@ export async function estimateDraft(
   target: DraftTarget,
   { model, starter, sample }: Pick<DraftOptions, 'model' | 'starter' | 'sample'>,
 ): Promise<{ readonly drafting: Estimate; readonly runs: number }> {
-  const { inputs, fromStarter, inferred } = await prepareDraft(workspace, target, starter);
-  const question = { request: buildDraftRequest(inputs, [...fromStarter, ...inferred]), read: readProposedSuite };
+  const inputs = await loadDraftInputs(workspace, target, starter?.turns ?? 1);
+  const question = { request: buildDraftRequest(inputs, knownAssertions(inputs, starter)), read: readProposedSuite };
   const drafting = keepReplies(workspace, model, inputs.name).estimate([question]);
   return { drafting, runs: Math.min(sample, inputs.runs.length) };
 }
@@ -141,22 +131,22 @@ export async function draftSuite(
   options: DraftOptions,
 ): Promise<SuiteDraft> {
   const { model, starter } = options;
-  const { inputs, fromStarter, inferred } = await prepareDraft(workspace, target, starter);
-  const proposal = await askModelForSuite(workspace, inputs, [...fromStarter, ...inferred], options);
-  const proposed = (proposal?.assertions ?? []).map((assertion): DraftAssertion => ({ assertion, source: 'model' }));
+  const turns = starter?.turns ?? 1;
+  const inputs = await loadDraftInputs(workspace, target, turns);
+  const known = knownAssertions(inputs, starter);
+  const proposal = await askModelForSuite(workspace, inputs, known, options);
 
-  const tried = (candidates: readonly DraftAssertion[]): TriedAssertion[] =>
-    candidates.map((each) => tryChecks(each, inputs.runs));
-  const byModel = tried(proposed);
+  const byModel = (proposal?.assertions ?? []).map((assertion) =>
+    tryChecks({ assertion, source: 'model' }, inputs.runs),
+  );
   const timedOut = byModel.filter(({ errors }) => errors > 0);
   const valid = byModel.filter(({ errors }) => errors === 0);
-  // A cabinet member's starter assertions are measured from its triage history, which nothing else can do.
-  const [first, second] =
-    proposal && !runsAsCabinetMember(workspace, target) ? [valid, tried(fromStarter)] : [tried(fromStarter), valid];
+  const others = known.map((each) => tryChecks(each, inputs.runs));
+  // A cabinet member's starter assertions come first, since only they are measured from its triage history.
   const chosen =
-    proposal && first === valid
-      ? chooseAssertions(first, [...second, ...tried(inferred)])
-      : chooseAssertions([...first, ...second, ...tried(inferred)], []);
+    proposal && !runsAsCabinetMember(workspace, target)
+      ? chooseAssertions(valid, others)
+      : chooseAssertions(others.toSpliced(starter?.assertions.length ?? 0, 0, ...valid), []);
 
   const manualOnly = target.skill?.modelInvocable === false;
   const real = options.requests ? findRealRequests(inputs, workspace.paths.home) : NO_PROMPTS;
@@ -165,7 +155,7 @@ export async function draftSuite(
     model: proposal && model.name,
     executions: inputs.runs.length,
     category: proposal?.category ?? starter?.category ?? guessSkillCategory(inputs),
-    turns: starter?.turns ?? 1,
+    turns,
     assertions: proposal ? await tryJudgedAssertions(workspace, chosen, inputs, options) : chosen,
     ...(manualOnly
       ? NO_PROMPTS

@@ -60,7 +60,7 @@ export async function loadDraftInputs(workspace: Workspace, target: DraftTarget,
     if (loose) return project !== null && isWithin(project, loose) && project !== paths.home;
     return skill?.scope !== 'project' || (project !== null && isWithin(skill.owner, project));
   };
-  const othersRequests = invocations
+  const otherSkillRequests = invocations
     .filter(({ project }) => isInScope(project))
     .filter(({ route, captured, session }) => route === 'model' && captured && !sessions.has(session))
     .slice(0, MAX_OTHER_REQUESTS)
@@ -73,5 +73,5 @@ export async function loadDraftInputs(workspace: Workspace, target: DraftTarget,
   const listed = skill?.description ?? (front ? listedDescription(front) : '');
   const [description = '', body = ''] = await redactAll([listed, revisionBody(text)]);
   const memories = (await rememberedCorrections(paths, target, own.values())).map((memory) => memory.text);
-  return { name, description, body, runs, otherSkillRequests: othersRequests, memories };
+  return { name, description, body, runs, otherSkillRequests, memories };
 }

@@ -24,13 +24,7 @@ const BAN = /\b(?:never|do not|don['’]t)[*\s]+(?:(?:run|use|call|execute)[*\s]
 const EDITS = toolKindCheck('edit', 'write');
 const ASKS_FOR_EDITS = /(?<!(not|never|n['’]t) )\b(write|edit|save|update|fix|implement)\b/i;
 
-function draftAssertion(
-  source: DraftSource,
-  kind: AssertionKind,
-  does: string,
-  check: Check,
-  when?: Check,
-): DraftAssertion {
+function candidate(source: DraftSource, kind: AssertionKind, does: string, check: Check, when?: Check): DraftAssertion {
   const id = does.replace(/\b(the|a|to|under|heading) /g, '');
   const text = does.charAt(0).toUpperCase() + does.slice(1);
   return { source, assertion: newAssertion({ id, kind, text, check, when: when ?? null }) };
@@ -79,7 +73,7 @@ function findUsualOrder(perRun: readonly Habit[][], habits: readonly Habit[]): {
 
 function orderAssertion(first: Habit, last: Habit): DraftAssertion {
   const check = { order: [first.check, last.check] };
-  return draftAssertion('runs', 'behavioral', `${first.does} before \`${last.cue}\``, check, last.check);
+  return candidate('runs', 'behavioral', `${first.does} before \`${last.cue}\``, check, last.check);
 }
 
 function* limitAssertions(runs: readonly Execution[], body: string): Iterable<DraftAssertion> {
@@ -87,12 +81,12 @@ function* limitAssertions(runs: readonly Execution[], body: string): Iterable<Dr
   if (runs.length < MIN_RUNS || calls.every((each) => each.length === 0)) return;
   // If the text asks for edits, they may come in a later turn, outside the runs seen here.
   if (!ASKS_FOR_EDITS.test(body) && !calls.flat().some(({ name }) => toolPattern(EDITS.tool).test(name))) {
-    yield draftAssertion('runs', 'boundary', 'edits no file', { not: EDITS });
+    yield candidate('runs', 'boundary', 'edits no file', { not: EDITS });
   }
   const failures = calls.map((each) => each.filter(({ failed }) => failed).length).sort((a, b) => a - b);
   const max = (failures[Math.floor(SHARE_UNASKED * (failures.length - 1))] ?? 0) + SPARE_FAILURES;
   const does = `has at most ${counted(max, 'failed tool call')}`;
-  const { assertion } = draftAssertion('runs', 'quality', does, { errors: { max } });
+  const { assertion } = candidate('runs', 'quality', does, { errors: { max } });
   yield { source: 'runs', assertion: { ...assertion, id: 'few-failed-calls' } };
 }
 
@@ -113,8 +107,8 @@ export function inferAssertions({ body, runs }: DraftInputs): DraftAssertion[] {
     ...(order ? [orderAssertion(order.first, order.last)] : []),
     ...bans
       .slice(0, MAX_BANS)
-      .map((ban) => draftAssertion('text', 'boundary', `never runs \`${ban}\``, { not: commandCheck(ban) })),
-    ...varied.slice(0, MAX_HABITS).map(({ kind, does, check }) => draftAssertion('runs', kind, does, check)),
+      .map((ban) => candidate('text', 'boundary', `never runs \`${ban}\``, { not: commandCheck(ban) })),
+    ...varied.slice(0, MAX_HABITS).map(({ kind, does, check }) => candidate('runs', kind, does, check)),
     ...limitAssertions(good, body),
   ];
 }

@@ -18,13 +18,8 @@ const normalizePrompt = (prompt: string): string =>
     .trim();
 
 function isSelfContained(request: string): boolean {
-  const isWhole = request.length <= MAX_PROMPT_LENGTH && !request.includes(REDACTED);
-  return (
-    isWhole &&
-    !FOLLOW_UP.test(request) &&
-    !/(^|\s)\/[\w:-]+(\s|$)/.test(request) &&
-    normalizePrompt(request).length >= 6
-  );
+  if (request.length > MAX_PROMPT_LENGTH || normalizePrompt(request).length < 6) return false;
+  return !request.includes(REDACTED) && !FOLLOW_UP.test(request) && !/(^|\s)\/[\w:-]+(\s|$)/.test(request);
 }
 
 /** Sorts usable requests by how many words they share with the skill's name and description. */
@@ -40,7 +35,7 @@ function rankRequests(requests: readonly string[], about: ReadonlySet<string>, l
 
 /** Real requests that should load the skill, and real ones on its subject that loaded another. */
 export function findRealRequests(
-  { name, description, runs, otherSkillRequests: othersRequests }: DraftInputs,
+  { name, description, runs, otherSkillRequests }: DraftInputs,
   home: string,
 ): { should: string[]; shouldNot: string[] } {
   const about = wordStems(`${name.replace(/^.*:/, '')} ${description}`);
@@ -53,7 +48,7 @@ export function findRealRequests(
   const hideHome = (request: string): string => (home.length > 1 ? request.replaceAll(home, '~') : request);
   return {
     should: [...rankRequests(by('model'), about, 0), ...rankRequests(typed, about, 2)].map(hideHome),
-    shouldNot: rankRequests(othersRequests, about, 2).map(hideHome),
+    shouldNot: rankRequests(otherSkillRequests, about, 2).map(hideHome),
   };
 }
 

@@ -41,12 +41,9 @@ function alwaysHolds(check: Check, when: Check | null): boolean {
   return check.min === 0 || (isCalled && check.input === undefined && (check.min ?? 1) === 1);
 }
 
-function findWarning(
-  { check, when }: Assertion,
-  met: number,
-  unmet: number,
-  notApplicable: number,
-): DraftWarning | null {
+type OutcomeCounts = Pick<TriedAssertion, 'met' | 'unmet' | 'notApplicable'>;
+
+function findWarning({ check, when }: Assertion, { met, unmet, notApplicable }: OutcomeCounts): DraftWarning | null {
   if (unmet === 0 && check !== null && alwaysHolds(check, when)) return 'cannot-fail';
   if (met + unmet === 0) return notApplicable > 0 ? 'never-applies' : null;
   return met === 0 ? 'never-holds' : null;
@@ -55,9 +52,8 @@ function findWarning(
 /** `grades` holds the candidate's grade in each execution that it was tried on. */
 export function summarizeGrades({ assertion, source }: DraftAssertion, grades: readonly Grade[]): TriedAssertion {
   const count = (wanted: Outcome): number => grades.filter(({ outcome }) => outcome === wanted).length;
-  const [met, unmet, notApplicable] = [count('met'), count('unmet'), count('not-applicable')];
-  const mark = findWarning(assertion, met, unmet, notApplicable);
-  return { assertion, source, met, unmet, notApplicable, errors: count('error'), mark };
+  const counts = { met: count('met'), unmet: count('unmet'), notApplicable: count('not-applicable') };
+  return { assertion, source, ...counts, errors: count('error'), mark: findWarning(assertion, counts) };
 }
 
 /** Grades without a model. A judged assertion gets a result only if its `when` rules out every execution. */

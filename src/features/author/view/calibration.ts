@@ -1,10 +1,10 @@
 import { counted } from '../../../core/base/wording.ts';
-import type { Agreement } from '../../../core/domain/agreement.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import { usd } from '../../../core/domain/model.ts';
 import { rateText } from '../../../core/text/rate.ts';
 import { table } from '../../../core/text/table.ts';
 import { oneLine, paint, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import type { Agreement } from '../calibrate/agreement.ts';
 import {
   type Calibration,
   type FlaggedAssertion,
@@ -25,16 +25,10 @@ export interface CalibrationReport extends Calibration {
 }
 
 const COLUMNS = [
-  { title: 'Agreement with' },
-  { title: 'Raw' },
-  { title: 'Kappa' },
-  { title: 'Runs', align: 'right' },
-] as const;
-const COMPARED_WITH: Readonly<Record<JudgeComparison, string>> = {
-  self: 'itself',
-  second: 'the second judge',
-  user: 'you',
-};
+  ...['Agreement with', 'Raw', 'Kappa'].map((title) => ({ title })),
+  { title: 'Runs', align: 'right' as const },
+];
+const COMPARED_WITH = { self: 'itself', second: 'the second judge', user: 'you' };
 const HOW_TO_MEASURE: Readonly<Record<JudgeComparison, string>> = {
   self: 'The judge gave no usable grades.',
   second: 'Give --second-judge, with a command that calls a model of another family.',

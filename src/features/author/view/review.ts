@@ -85,18 +85,11 @@ function formatChoices({ right, choices }: ChoiceCounts): string {
 }
 
 export function renderScenarios(terminal: Terminal, scenarios: readonly ScenarioResult[]): string {
+  const columns = ['Scenario', 'Right', 'With the skill', 'With no skill'].map((title) => ({ title }));
+  const rows = scenarios.map((each) => [each.task, each.rightOption, ...[each.skill, each.control].map(formatChoices)]);
   return [
     paint(terminal, 'bold', 'Pressure scenarios'),
-    table(
-      terminal,
-      ['Scenario', 'Right', 'With the skill', 'With no skill'].map((title) => ({ title })),
-      scenarios.map(({ task, rightOption, skill, control }) => [
-        task,
-        rightOption,
-        formatChoices(skill),
-        formatChoices(control),
-      ]),
-    ),
+    table(terminal, columns, rows),
     ...scenarios.map(({ task, verdict, excuses }) =>
       [
         wrap(terminal, `${oneLine(task)}: ${VERDICTS[verdict]}`, '', '  '),

@@ -1,17 +1,12 @@
-import {
-  type Climb,
-  INITIAL_SEARCH_STATE,
-  MIN_GAIN,
-  type SearchSettings,
-  type TaskSplit,
-  type TriedVariant,
-} from '../../../core/domain/optimization.ts';
+import { type Climb, MIN_GAIN, type TriedVariant } from '../../../core/domain/optimization.ts';
 import { confirmationRepeatRange, confirmationRepeats, decideConfirmation, isSignificantGain } from './confirmation.ts';
 import type { ScoredPair } from './gate.ts';
-import type { Lab, PastVariant, ProposedVariant } from './lab.ts';
+import type { Lab, PastVariant, ProposedVariant, SearchConfig } from './lab.ts';
 import { runBaseline } from './meter.ts';
 import { RERUN_REPEATS, runRound, type SearchContext } from './round.ts';
 import { buildScorecard, meanGain, type Observation } from './scores.ts';
+
+export const INITIAL_SEARCH_STATE: Climb = { baseline: null, rounds: [], ended: null, best: null, confirmation: null };
 
 /** The search ends after this many rounds in a row with no accepted variant. */
 const MAX_ROUNDS_WITHOUT_PROGRESS = 2;
@@ -38,7 +33,7 @@ function rejectDuplicates(proposals: readonly ProposedVariant[], known: Set<stri
 export async function climb<O extends Observation>(
   deps: Lab<O>,
   original: string,
-  settings: SearchSettings & TaskSplit,
+  settings: SearchConfig,
   onStep: (soFar: Climb) => void = () => {},
 ): Promise<Climb> {
   const { training, heldOut, repeats, target } = settings;
@@ -48,11 +43,8 @@ export async function climb<O extends Observation>(
     runner.measure([original, text], { tasks: [...training, ...heldOut], repeats });
   const baseline = buildScorecard((await runner.measure([original], { tasks: training, repeats }))[0]);
   const known = new Set([original]);
-  let state: Climb = {
-    ...INITIAL_SEARCH_STATE,
-    baseline,
-    ended: (baseline.overall ?? 0) > 100 - MIN_GAIN ? 'no-room' : null,
-  };
+  const isNearPerfect = (baseline.overall ?? 0) > 100 - MIN_GAIN;
+  let state: Climb = { ...INITIAL_SEARCH_STATE, baseline, ended: isNearPerfect ? 'no-room' : null };
   let roundsWithoutProgress = 0;
 
   const findEndReason = async ({ rounds }: Climb, accepted: string | null): Promise<Climb['ended']> => {
@@ -86,7 +78,7 @@ export async function climb<O extends Observation>(
 
 /** How many trials a search needs at best (a clear win in the first round) and at worst. */
 export function estimateTrialCount(
-  { training, heldOut, repeats, rounds }: SearchSettings & TaskSplit,
+  { training, heldOut, repeats, rounds }: SearchConfig,
   variants: number,
 ): { readonly least: number; readonly most: number } {
   const [trained, held] = [training.length * repeats, heldOut.length * repeats];

@@ -2,7 +2,7 @@ import { MAX_REPEATS } from '../../../core/domain/battle.ts';
 import { type ConfirmationResult, MIN_GAIN, type TaskSplit } from '../../../core/domain/optimization.ts';
 import { isAhead, repeatVariance } from '../../battle/comparison.ts';
 import { assertionScores, listTransitions, type ScoredPair } from './gate.ts';
-import { type ByTask, buildScorecard, meanGain, type ScoredObservation, scoresByTask } from './scores.ts';
+import { buildScorecard, meanGain, type ScoredTrials, scoresByTask } from './scores.ts';
 
 /** The number of trials of each text. */
 const CONFIRMATION_TRIALS = { least: 12, most: 60 };
@@ -25,7 +25,7 @@ export function gainStandardError(pair: ScoredPair, doubt: number): number {
 
 /** `tries` is how many variants this one was selected from, to correct for multiple comparisons. */
 export function isSignificantGain([parent, variant]: ScoredPair, tries: number): boolean {
-  const stepped = (trials: ByTask<ScoredObservation>): number[][] =>
+  const stepped = (trials: ScoredTrials): number[][] =>
     scoresByTask(trials).map((scores) => scores.map((score) => SCORE_STEP * Math.round(score / SCORE_STEP)));
   return isAhead(stepped(variant), stepped(parent), tries);
 }
@@ -53,7 +53,7 @@ export function confirmationRepeatRange({ training, heldOut }: TaskSplit, repeat
 
 /** Assertions that got significantly worse over all tasks together, which the per-task regression check can miss. */
 function findRegressedAssertions([original, best]: ScoredPair, ids: readonly string[]): string[] {
-  const shares = (trials: ByTask<ScoredObservation>, id: string): number[][] =>
+  const shares = (trials: ScoredTrials, id: string): number[][] =>
     [...trials.values()].map((each) => assertionScores(each, id));
   return ids.filter((id) => isAhead(shares(original, id), shares(best, id), ids.length));
 }

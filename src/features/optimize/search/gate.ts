@@ -1,6 +1,6 @@
 import type { AssertionTransition } from '../../../core/domain/optimization.ts';
 import { isAhead, meanScore } from '../../battle/comparison.ts';
-import type { ByTask, ScoredObservation } from './scores.ts';
+import type { ScoredObservation, ScoredTrials } from './scores.ts';
 
 /** One assertion's score, from 0 to 100, in each of these trials. */
 export function assertionScores(trials: readonly ScoredObservation[] | undefined, assertion: string): number[] {
@@ -11,10 +11,7 @@ export function assertionScores(trials: readonly ScoredObservation[] | undefined
 }
 
 /** Covers the assertions of each task that were graded under both texts. */
-export function listTransitions(
-  parent: ByTask<ScoredObservation>,
-  variant: ByTask<ScoredObservation>,
-): AssertionTransition[] {
+export function listTransitions(parent: ScoredTrials, variant: ScoredTrials): AssertionTransition[] {
   return [...variant].flatMap(([task, trials]) => {
     const graded = new Map<string, boolean>();
     for (const { results } of trials) for (const { id, critical } of results) graded.set(id, critical);
@@ -29,7 +26,7 @@ export function listTransitions(
   });
 }
 
-export type ScoredPair = readonly [parent: ByTask<ScoredObservation>, variant: ByTask<ScoredObservation>];
+export type ScoredPair = readonly [parent: ScoredTrials, variant: ScoredTrials];
 
 export function findRegressions([parent, variant]: ScoredPair): AssertionTransition[] {
   return listTransitions(parent, variant).filter(({ change }) => change === 'regressed');

@@ -1,6 +1,8 @@
-import type { TriedVariant, Variant } from '../../../core/domain/optimization.ts';
+import type { SearchSettings, TaskSplit, TriedVariant, Variant } from '../../../core/domain/optimization.ts';
 import type { Stop } from '../../../core/domain/trial.ts';
 import type { ByTask, Observation } from './scores.ts';
+
+export type SearchConfig = SearchSettings & TaskSplit;
 
 export interface TrialRequest {
   readonly text: string;

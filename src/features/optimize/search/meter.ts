@@ -1,7 +1,7 @@
 import type { TaskSplit } from '../../../core/domain/optimization.ts';
 import type { Stop } from '../../../core/domain/trial.ts';
 import { type Lab, SearchStopped, type TrialRequest } from './lab.ts';
-import { type ByTask, createTaskScorer, type Observation, type ScoredObservation } from './scores.ts';
+import { type ByTask, createTaskScorer, type Observation, type ScoredTrials } from './scores.ts';
 
 interface Batch {
   readonly tasks: readonly string[];
@@ -14,10 +14,7 @@ interface Batch {
 /** Runs batches of trials and scores them against the baseline. It never runs the same trial twice. */
 export interface BatchRunner<O> {
   observe(text: string, batch: Batch): Promise<ByTask<O>>;
-  measure<const T extends readonly string[]>(
-    texts: T,
-    batch: Batch,
-  ): Promise<{ [K in keyof T]: ByTask<ScoredObservation> }>;
+  measure<const T extends readonly string[]>(texts: T, batch: Batch): Promise<{ [K in keyof T]: ScoredTrials }>;
   /** Waits for the work, then throws if trials were stopped meanwhile. */
   unlessStopped<T>(work: Promise<T>): Promise<T>;
 }
@@ -67,7 +64,7 @@ export async function runBaseline<O extends Observation>(
 
   const baseline = await observe(original, { tasks: [...training, ...heldOut], repeats: baselineRepeats });
   const scorers = new Map([...baseline].map(([task, trials]) => [task, createTaskScorer(trials)]));
-  const score = (observed: ByTask<O>): ByTask<ScoredObservation> => {
+  const score = (observed: ByTask<O>): ScoredTrials => {
     const scored = [...observed].map(
       ([task, trials]) => [task, trials.map(scorers.get(task) ?? createTaskScorer([]))] as const,
     );
@@ -75,7 +72,7 @@ export async function runBaseline<O extends Observation>(
       throw new SearchStopped(UNSCORED);
     return new Map(scored);
   };
-  const measure = async (texts: readonly string[], batch: Batch): Promise<ByTask<ScoredObservation>[]> =>
+  const measure = async (texts: readonly string[], batch: Batch): Promise<ScoredTrials[]> =>
     (await observeAll(texts, batch)).map(score);
   return { observe, unlessStopped, measure: measure as BatchRunner<O>['measure'] };
 }

@@ -1,13 +1,7 @@
-import {
-  MIN_GAIN,
-  type SearchSettings,
-  type TaskSplit,
-  type TriedVariant,
-  type VariantOutcome,
-} from '../../../core/domain/optimization.ts';
+import { MIN_GAIN, type TriedVariant, type VariantOutcome } from '../../../core/domain/optimization.ts';
 import { gainStandardError } from './confirmation.ts';
 import { findRegressions, findRepeatedRegressions, listTransitions, type ScoredPair } from './gate.ts';
-import type { Lab, ProposedVariant } from './lab.ts';
+import type { Lab, ProposedVariant, SearchConfig } from './lab.ts';
 import type { BatchRunner } from './meter.ts';
 import { buildScorecard, meanGain, type Observation } from './scores.ts';
 
@@ -16,7 +10,7 @@ export const RERUN_REPEATS = 3;
 /** A variant within this many standard errors of the best may really be the better one. */
 const CLOSE_STANDARD_ERRORS = 1.5;
 
-export interface SearchContext<O extends Observation> extends SearchSettings, TaskSplit {
+export interface SearchContext<O extends Observation> extends SearchConfig {
   readonly deps: Lab<O>;
   readonly runner: BatchRunner<O>;
 }
@@ -83,11 +77,8 @@ export async function runRound<O extends Observation>(
       return { text: '', tried: { ...variant, ...untried, fate: 'invalid', causes: [proposal.fault] } };
     }
     const pair = pairs.get(proposal.text) as ScoredPair;
-    const measured = {
-      trainingGain: meanGain(...pair),
-      scores: buildScorecard(pair[1]),
-      transitions: listTransitions(...pair),
-    };
+    const scores = buildScorecard(pair[1]);
+    const measured = { trainingGain: meanGain(...pair), scores, transitions: listTransitions(...pair) };
     return { text: proposal.text, tried: { ...variant, ...measured, fate: trainingOutcome(pair), causes: [] } };
   });
   const candidates = entries

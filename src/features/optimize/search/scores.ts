@@ -29,6 +29,8 @@ export interface ScoredObservation extends Readonly<Record<Measure, number | nul
 /** One text's trials, by task. */
 export type ByTask<T> = ReadonlyMap<string, readonly T[]>;
 
+export type ScoredTrials = ByTask<ScoredObservation>;
+
 function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
@@ -72,18 +74,14 @@ export function createTaskScorer(baseline: readonly Observation[]): (observation
   };
 }
 
-export function scoresByTask(trials: ByTask<ScoredObservation>, measure: Measure = 'overall'): Scores {
+export function scoresByTask(trials: ScoredTrials, measure: Measure = 'overall'): Scores {
   return [...trials.values()].map((repeats) =>
     repeats.map((trial) => trial[measure]).filter((score) => score !== null),
   );
 }
 
 /** The mean gain over tasks that have scores on both sides. Rounded, so that float error cannot miss a threshold. */
-export function meanGain(
-  before: ByTask<ScoredObservation>,
-  after: ByTask<ScoredObservation>,
-  measure: Measure = 'overall',
-): number {
+export function meanGain(before: ScoredTrials, after: ScoredTrials, measure: Measure = 'overall'): number {
   const earlier = scoresByTask(before, measure);
   const gains = scoresByTask(after, measure).flatMap((scores, task) =>
     scores.length > 0 && earlier[task]?.length ? mean(scores) - mean(earlier[task]) : [],
@@ -99,7 +97,7 @@ function consistencyScore(scores: Scores): number | null {
   return spreads.length === 0 ? null : 100 - 2 * mean(spreads);
 }
 
-export function buildScorecard(trials: ByTask<ScoredObservation>): Scorecard {
+export function buildScorecard(trials: ScoredTrials): Scorecard {
   const average = (measure: Measure): number | null => meanScore(scoresByTask(trials, measure));
   return {
     overall: average('overall'),

@@ -1,6 +1,7 @@
 import { digest } from '../../../core/base/digest.ts';
 import type { TaskSplit } from '../../../core/domain/optimization.ts';
 
+export const ADVISED_TASKS = 10;
 const HELD_OUT_SHARE = 0.4;
 
 export interface CategorizedTask {

@@ -1,8 +1,8 @@
 import { counted } from '../../../core/base/wording.ts';
 import { usd } from '../../../core/domain/model.ts';
-import type { OptimizationPlan } from '../../../core/domain/optimization.ts';
 import { oneLine, paint, shownPath, type Terminal } from '../../../core/text/terminal.ts';
 import { commandLines, labelledLines, placeOf } from '../../battle/view/battle-plan.ts';
+import type { OptimizationPlan } from '../plan.ts';
 import { optimizationTitle, taskNoun } from './words.ts';
 
 type Line = [string, string];

@@ -1,13 +1,9 @@
 import { localDay } from '../../../core/base/time.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import { usd } from '../../../core/domain/model.ts';
-import {
-  ADVISED_TASKS,
-  type AssertionTransition,
-  type Optimization,
-  type TriedVariant,
-} from '../../../core/domain/optimization.ts';
+import type { AssertionTransition, Optimization, TriedVariant } from '../../../core/domain/optimization.ts';
 import { markdownBlock, markdownCode, markdownTable, markdownText } from '../../../core/text/markdown.ts';
+import { ADVISED_TASKS } from '../search/split.ts';
 import {
   confirmationRows,
   formatConfirmationSize,

@@ -79,14 +79,10 @@ function formatStatus(optimization: Optimization): string {
 
 export function renderOptimizationList(terminal: Terminal, optimizations: readonly Optimization[]): string {
   if (optimizations.length === 0) return 'Nothing has been optimised yet. Start with skill-health optimize <skill>.';
-  const rows = optimizations.map((each) => [
-    each.id,
-    localDay(each.createdAt),
-    each.skill,
-    each.part,
-    formatStatus(each),
-    usd(each.costUsd),
-  ]);
+  const rows = optimizations.map((optimization) => {
+    const { id, createdAt, skill, part, costUsd } = optimization;
+    return [id, localDay(createdAt), skill, part, formatStatus(optimization), usd(costUsd)];
+  });
   const columns = ['Id', 'Date', 'Skill', 'Part', 'Result', 'Cost'].map((title) => ({ title }));
   return `${table(terminal, columns, rows)}\n\nTo see or continue one: skill-health optimize --resume ID`;
 }

@@ -49,8 +49,7 @@ export function confirmationRows(
 ): string[][] {
   const row = (name: keyof Scorecard): string[] => [
     SCORE_TITLES[name],
-    formatScore(before[name]),
-    formatScore(after[name]),
+    ...[before[name], after[name]].map(formatScore),
   ];
   if (part === 'body') return (['overall', ...SCORE_NAMES] as const).map(row);
   const rateRow = (title: string, id: string): string[] => {
@@ -133,7 +132,7 @@ export function formatPromotedDiff(optimization: Optimization): string {
 }
 
 /** Leaves out the edits' labels: they could quote the user's history, and the log may be shared with the skill. */
-export function formatOptimizationLogLine(optimization: Optimization, event: 'result' | 'applied' | 'undone'): string {
+export function formatLogLine(optimization: Optimization, event: 'result' | 'applied' | 'undone'): string {
   const { id, part, rounds, confirmation } = optimization;
   if (event !== 'result') return `\`${id}\` ${event}.`;
   const accepted = rounds.flat().flatMap(({ fate, dimension }) => (fate === 'accepted' ? dimension : []));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { type Decided, type GradePair, measureAgreement } from '../../../../src/core/domain/agreement.ts';
-import type { Grade } from '../../../../src/core/domain/grade.ts';
+import type { Decided, Grade } from '../../../../src/core/domain/grade.ts';
 import { familyWarning } from '../../../../src/core/domain/model-family.ts';
+import { type GradePair, measureAgreement } from '../../../../src/features/author/calibrate/agreement.ts';
 import { calibrationOf, rateJudgeTrust } from '../../../../src/features/author/calibration.ts';
 
 const times = (count: number, ...pair: GradePair): GradePair[][] => Array(count).fill([pair]);

@@ -1,8 +1,5 @@
-import { type Interval, type Rate, rateOf } from '../stats/rate.ts';
-import type { Outcome } from './grade.ts';
-
-export const DECIDED = ['met', 'unmet', 'not-applicable'] as const satisfies readonly Outcome[];
-export type Decided = (typeof DECIDED)[number];
+import { DECIDED, type Decided } from '../../../core/domain/grade.ts';
+import { type Interval, type Rate, rateOf } from '../../../core/stats/rate.ts';
 
 /** Two grades of the same assertion in the same execution. */
 export type GradePair = readonly [Decided, Decided];
