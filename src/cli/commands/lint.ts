@@ -1,22 +1,10 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { nearest } from '../../core/base/nearest.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { bySeverity } from '../../core/domain/finding.ts';
 import { SEVERITIES, type Severity } from '../../core/domain/finding-kinds.ts';
-import { skillFor } from '../../core/domain/skill-for.ts';
-import { listSkills } from '../../engine/catalog/catalog.ts';
-import {
-  allFindings,
-  belowScore,
-  type LintFinding,
-  type LintReport,
-  RULES,
-  TOP_SCORE,
-} from '../../features/lint/lint.ts';
-import { lintInstalled } from '../../features/lint/lint-installed.ts';
-import { lintPaths } from '../../features/lint/lint-paths.ts';
+import { allFindings, belowScore, RULES, TOP_SCORE } from '../../features/lint/lint.ts';
+import { filterByRules, lintRequestedSkills } from '../../features/lint/run-lint.ts';
 import { renderLint } from '../../features/lint/view/lint.ts';
 import { lintJson } from '../../features/lint/view/lint-json.ts';
 import { paths, terminal } from '../environment.ts';
@@ -39,31 +27,6 @@ function parseRuleId(value: string, earlier?: readonly string[]): string[] {
   throw new InvalidArgumentError(meant ? `Did you mean ${meant}?` : `The rules are ${Object.keys(RULES).join(', ')}.`);
 }
 
-async function lintRequestedSkills(places: readonly string[], pluginDirs: readonly string[]): Promise<LintReport> {
-  const isAll = places.length + pluginDirs.length === 0;
-  const needsCatalog = isAll || places.some((place) => !fs.existsSync(path.resolve(paths.cwd, place)));
-  const { skills, problems } = needsCatalog
-    ? await listSkills({ paths, store: null, now: Date.now }, [paths.cwd])
-    : { skills: [], problems: [] };
-  if (!isAll) {
-    const installed = (skill: string): string | undefined =>
-      skillFor(skills, { skill, folder: null, project: null })?.path;
-    return lintPaths(paths, { places, pluginDirs, installed }, warn);
-  }
-  const report = await lintInstalled(paths, skills);
-  const strays = report.skills.filter(({ scope }) => scope === null).map((stray) => path.dirname(stray.path));
-  for (const problem of problems) if (!strays.some((folder) => problem.includes(folder))) warn(problem);
-  return report;
-}
-
-function filterByRules({ skills, library }: LintReport, rules: readonly string[]): LintReport {
-  const isWanted = ({ rule }: LintFinding): boolean => rules.includes(rule);
-  return {
-    skills: skills.map((skill) => ({ ...skill, findings: skill.findings.filter(isWanted) })),
-    library: library.filter(isWanted),
-  };
-}
-
 export function define(command: Command): void {
   command
     .summary('find mistakes in skill files, with no model and no past runs')
@@ -81,7 +44,7 @@ export function define(command: Command): void {
     .option('--all', 'list every finding under its skill')
     .option('--json', 'print the result as JSON')
     .action(async (places: string[], flags: Flags) => {
-      const whole = await lintRequestedSkills(places, flags.pluginDir ?? []);
+      const whole = await lintRequestedSkills(paths, places, flags.pluginDir ?? [], warn);
       if (whole.skills.length === 0 && (flags.strict || flags.failOn)) {
         throw new UserError(
           'No skills are installed here, so the gate has nothing to check.',
