@@ -101,7 +101,7 @@ const PARTS: Readonly<Record<string, (home: Sandbox, skills: MadeUpSkill[]) => v
       return { ...measured, ratio: measured.ms / median(15, () => bareNodeMs(home)) };
     });
     const { ms, peakMb, ratio } = rounds.sort((a, b) => a.ratio - b.ratio)[1] as (typeof rounds)[number];
-    report('audit with checks only, 100,000 executions, 500 new', ratio, 100, BARE, seconds(ms));
+    report('audit with checks only, 100,000 executions, 500 new', ratio, 130, BARE, seconds(ms));
     report('Peak memory of that audit', peakMb, MEMORY_MB, ' MB');
   },
   large(home, skills) {

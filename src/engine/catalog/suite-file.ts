@@ -20,7 +20,6 @@ import {
 } from '../../core/system/yaml-file.ts';
 import { readCheck } from './check-schema.ts';
 import { choiceFields, readChoice } from './choice-schema.ts';
-import { parsedOnce } from './suite-cache.ts';
 
 const QUOTE_IT = 'in quotes if it holds ": " or starts with a bracket';
 const texts = (what: string): z.ZodMiniType<string[] | null | undefined> =>
@@ -140,9 +139,14 @@ export function parseSuite(file: string, text: string): Suite {
   return { category: given.category ?? null, turns: given.turns ?? 1, assertions, tasks, triggers };
 }
 
+/** By text. An audit asks for each suite more than once, and for the general suite hundreds of times. */
+const parsedSuites = new Map<string, Suite>();
+
 export function loadSuite(file: string): Suite {
   const text = readValidText(file, MAX_YAML_BYTES);
   if (text === null)
     throw new UserError(`There is no suite at ${file}.`, 'Check the path, and where it leads if it is a link.');
-  return parsedOnce(file, text, () => parseSuite(file, text));
+  const suite = parsedSuites.get(text) ?? parseSuite(file, text);
+  parsedSuites.set(text, suite);
+  return suite;
 }

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { escapePattern } from '../../core/base/pattern.ts';
 import { shortId } from '../../core/domain/invocation.ts';
-import { dropKeptSuites } from '../catalog/suite-cache.ts';
 import { type Erased, eraseExecution, eraseProject, scrubLog } from '../store/erase.ts';
+import { writeMeta } from '../store/meta.ts';
 import { forgetOptimizations } from '../store/optimizations.ts';
 import type { Workspace } from '../store/workspace.ts';
 
@@ -52,7 +52,8 @@ export function forget({ store, paths, now }: Workspace, what: Forgettable): For
       : eraseProject(store, what.folder, what.always ? Number.MAX_SAFE_INTEGER : now());
   const folder = what.kind === 'project' ? what.folder : null;
   forgetOptimizations(store, executions, folder);
-  dropKeptSuites(store);
+  // Version 0.1.0 cached parsed suites under this key, and a suite may quote a request.
+  writeMeta(store, 'suites', null);
   // A report may still quote an execution that retention has erased.
   const ids = what.kind === 'execution' ? [what.id, ...executions] : executions;
   return { executions, reports: deleteReports(paths.state, createMentionTest(ids, folder)), scrubbed: scrubLog(store) };

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../core/base/user-error.ts';
-import { withKeptSuites } from '../../engine/catalog/suite-cache.ts';
 import { failAudit, finishAudit, startAudit } from '../../engine/store/audits.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { type GatherOptions, gatherAudit } from './gather.ts';
@@ -22,7 +21,7 @@ async function auditAndRecord(workspace: Workspace, options: AuditOptions): Prom
   const { store, paths, now } = workspace;
   const id = startAudit(store, now());
   try {
-    const audit = await withKeptSuites(store, () => gatherAudit(workspace, options));
+    const audit = await gatherAudit(workspace, options);
     const reports = writeReports(paths, audit);
     if (options.seen) dropNotice(paths);
     else leaveNotice(paths, audit, reports);
