@@ -3,7 +3,7 @@ import { localMinute } from '../../../core/base/time.ts';
 import { counted } from '../../../core/base/wording.ts';
 import type { Ending, Execution, Step } from '../../../core/domain/execution.ts';
 import { type Invocation, shortId } from '../../../core/domain/invocation.ts';
-import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { fitLine, oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
 
 const ROUTES = { typed: 'typed by the user', model: 'called by the model', preload: 'given to a sub-agent' } as const;
 
@@ -53,7 +53,7 @@ function renderStep(terminal: Terminal, step: Step, full: boolean): string {
   const part = (text: string, lead: string): string =>
     full
       ? wrap(terminal, text.trim(), margin + lead, `${margin}  `)
-      : margin + lead + oneLine(text, terminal.width - margin.length - lead.length);
+      : margin + lead + fitLine(text, terminal.width - margin.length - lead.length);
   const call = paint(terminal, 'cyan', part(`${step.name} ${stringsIn(step.input).join(full ? '\n' : ' ')}`, '> '));
   if (step.output.trim() === '' && !step.failed) return call;
   return `${call}\n${paint(terminal, step.failed ? 'red' : 'dim', part(step.output, step.failed ? '  failed: ' : '  '))}`;
