@@ -26,6 +26,7 @@ export function runsAsCabinetMember(workspace: Workspace, { name, skill }: Resol
   if (skill && declaresMembership(skill.path)) return true;
   const runs = [...listAgentRuns(store, { skill: name }), ...listInvocations(store, { skill: name })];
   if (runs.some(({ route }) => route === 'preload')) return true;
-  const { projects } = readTriage(paths, listTriageFolders(workspace, skill));
-  return projects.flat().some(({ member }) => member === memberName(name));
+  const { projects, problems } = readTriage(paths, listTriageFolders(workspace, skill));
+  // When a triage history cannot be read, go by the name, so that the assessment reports the problem.
+  return problems.length > 0 || projects.flat().some(({ member }) => member === memberName(name));
 }
