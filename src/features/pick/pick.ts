@@ -2,16 +2,8 @@ import { stemOf, wordsIn } from '../../core/base/keywords.ts';
 
 /** The kinds of problem that `pick` knows, with the words that point to each. Any other text is a category too. */
 export const PROBLEM_CATEGORIES = [
-  {
-    id: 'research',
-    title: 'Deep research, literature review',
-    words: 'research literature papers survey citations',
-  },
-  {
-    id: 'fact-checking',
-    title: 'Fact-checking, accuracy',
-    words: 'facts accuracy inaccurate claims invents numbers',
-  },
+  { id: 'research', title: 'Deep research, literature review', words: 'research literature papers survey citations' },
+  { id: 'fact-checking', title: 'Fact-checking, accuracy', words: 'facts accuracy inaccurate claims invents numbers' },
   { id: 'code-review', title: 'Code review, security', words: 'review security vulnerabilities pull audit diff' },
   { id: 'debugging', title: 'Debugging, error diagnosis', words: 'debug bugs errors crash cause trace diagnose' },
   { id: 'writing', title: 'Writing, grammar', words: 'writing grammar prose style tone wordy documentation' },

@@ -43,7 +43,8 @@ describe.skipIf(!hasClaude)('battle on the real client', { timeout: 120_000 }, (
     async (signal) => {
       const home = newHome();
       const model = await connectClaude(home);
-      model.reply = ({ text }) => (text.includes('METHOD-CAREFUL') ? { text: 'Late', delayMs: 600_000 } : 'Fine.');
+      // The first trial runs alone and finishes. The second, the baseline's, hangs.
+      model.reply = ({ text }) => (text.includes('METHOD-CAREFUL') ? 'ROUNDED' : { text: 'Late', delayMs: 600_000 });
       const running = home.run(...setUp(home), '--repeats', '1', '--yes');
       const finished = async () => (await home.json('battle', '--list'))[0]?.contenders[0].trials;
       await vi.waitFor(async () => expect([model.requests.length, await finished()]).toEqual([2, 1]), {
@@ -51,7 +52,8 @@ describe.skipIf(!hasClaude)('battle on the real client', { timeout: 120_000 }, (
         interval: 500,
       });
       const notes = `${home.paths.state}/running`;
-      const { child, folder } = JSON.parse(home.read(`${notes}/${fs.readdirSync(notes)[0]}`));
+      const note = fs.readdirSync(notes).find((name) => !name.endsWith('.lock'));
+      const { child, folder } = JSON.parse(home.read(`${notes}/${note}`));
       expect(commandLineOf(child)).toContain(folder);
       running.child.kill(signal);
       expect((await running).code).toBe(signal === 'SIGINT' ? 2 : null);
