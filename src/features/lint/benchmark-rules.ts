@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { counted } from '../../core/base/wording.ts';
 import { finding, type LintFinding, type Rule } from './lint.ts';
-import { hasFence } from './markdown.ts';
 import { lineOfKey, type Subject } from './subject.ts';
 
 const MAX_DESCRIPTION = 1024;
@@ -62,14 +61,14 @@ function nameRules(subject: Subject): LintFinding[] {
   ].flatMap((found) => found || []);
 }
 
-function bodyRules({ text, body, frontmatter }: Subject): LintFinding[] {
+function bodyRules({ text, hasFence, frontmatter }: Subject): LintFinding[] {
   const findings: LintFinding[] = [];
   const { length } = text.replace(/\n$/, '').split('\n');
   if (length > MAX_LINES) {
     const message = `The file has ${counted(length, 'line')}, all loaded on each use. The limit is ${MAX_LINES}.`;
     findings.push(finding('note', 'body-length', MAX_LINES + 1, message, 'Move detail to files that it links to.'));
   }
-  if (!hasFence(body)) {
+  if (!hasFence) {
     const line = Math.min(length, frontmatter.bodyLine);
     findings.push(
       finding('note', 'has-examples', line, 'The body has no code block.', 'Add an example in a ``` fence.'),

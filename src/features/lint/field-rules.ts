@@ -2,8 +2,8 @@ import { isOn, listedDescription, textField } from '../../agents/claude/frontmat
 import { KNOWN_KEYS, meantKey } from '../../agents/claude/frontmatter-keys.ts';
 import { LONGEST_DESCRIPTION } from '../../agents/claude/listing-budget.ts';
 import { counted } from '../../core/base/wording.ts';
+import { splitLines } from './lines.ts';
 import { finding, type LintFinding } from './lint.ts';
-import { linesOf } from './markdown.ts';
 import { lineOfKey, type Subject } from './subject.ts';
 
 const TEXT_KEYS = ['description', 'when_to_use'];
@@ -26,7 +26,7 @@ function lostText(subject: Subject): LintFinding[] {
   const { source, fields } = subject.frontmatter;
   const findings: LintFinding[] = [];
   let key = '';
-  for (const { number, text } of linesOf(source ?? '', 2)) {
+  for (const { number, text } of splitLines(source ?? '', 2)) {
     const opened = /^([\w.-]+)[ \t]*:/.exec(text)?.[1];
     key = opened ?? key;
     if (!(key in fields)) continue;

@@ -2,11 +2,20 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { realPathOf } from '../../agents/claude/project-folders.ts';
 import { kindAt, namesIn, textOf } from './files.ts';
+import { splitLines } from './lines.ts';
 import { finding, type LintFinding, type Rule } from './lint.ts';
-import { linesOf, proseOf, relativeLinks } from './markdown.ts';
+import { type MarkdownLink, parseMarkdown } from './markdown.ts';
 import type { Subject } from './subject.ts';
 
 const VARIABLE_PATH = /\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_SKILL_DIR)\}"?\/([^\s"'`)\]|;&,\\]*)/g;
+
+/** A URL, an absolute path, a template, or a word such as the `url` of `[text](url)`, names no file of the skill. */
+function isRelativeFile({ target }: MarkdownLink): boolean {
+  return (
+    !/^([a-z][\w+.-]*:|[/~\\]|www\.|path\/to\/)|[{}<>$*…@`]|\.{3}/i.test(target) &&
+    /^(\.\.?|references?|scripts|assets)\/|\/$|\.[a-z]\w*$/i.test(target)
+  );
+}
 
 function spellings(target: string): string[] {
   const plain = target.replace(/\\([_ ()])/g, '$1').replace(/:\d+(-\d+)?$/, '');
@@ -55,11 +64,11 @@ function variablePaths({ lines, pluginRoot, folder }: Subject): LintFinding[] {
   );
 }
 
-function markdownLinks({ prose }: Subject, folder: string): LintFinding[] {
+function markdownLinks({ prose, links: allLinks }: Subject, folder: string): LintFinding[] {
   // The model works in the project, so a project's skill may well link from there.
   const project = /^(.+)[/\\]\.claude[/\\]skills[/\\]/.exec(folder)?.[1];
   const bases = [folder, realPathOf(folder) ?? folder, ...(project ? [project] : [])];
-  const links = relativeLinks(prose).map((link) => ({ ...link, file: locate(bases, link.target) }));
+  const links = allLinks.filter(isRelativeFile).map((link) => ({ ...link, file: locate(bases, link.target) }));
   const direct = new Set(links.map(({ file }) => file));
   const mentioned = (file: string): boolean => prose.some(({ text }) => text.includes(path.basename(file)));
   const seen = new Set<string>();
@@ -70,10 +79,15 @@ function markdownLinks({ prose }: Subject, folder: string): LintFinding[] {
       return finding('warning', 'links-resolve', line, `The link to ${target} leads nowhere.`, mendFor(folder, target));
     }
     if (!file.endsWith('.md') || !file.startsWith(folder + path.sep) || path.basename(file) === 'SKILL.md') return [];
-    const deeper = relativeLinks(proseOf(linesOf(textOf(file) ?? ''))).find((link) => {
-      const next = locate([path.dirname(file)], link.target);
-      return next?.endsWith('.md') && path.basename(next) !== 'SKILL.md' && !direct.has(next) && !mentioned(next);
-    });
+    const text = textOf(file) ?? '';
+    // Most reference files link to no other, and need no parsing.
+    if (!text.includes('.md')) return [];
+    const deeper = parseMarkdown(splitLines(text))
+      .links.filter(isRelativeFile)
+      .find((link) => {
+        const next = locate([path.dirname(file)], link.target);
+        return next?.endsWith('.md') && path.basename(next) !== 'SKILL.md' && !direct.has(next) && !mentioned(next);
+      });
     if (!deeper) return [];
     const message = `${target} links on to ${deeper.target}, which the model may never reach.`;
     return finding('note', 'refs-depth', line, message, 'Link to that file from SKILL.md too.');

@@ -1,6 +1,6 @@
 import { REDACTED, type Redact } from '../../core/redact/redact.ts';
+import { splitLines } from './lines.ts';
 import { finding, type LintFinding } from './lint.ts';
-import { linesOf } from './markdown.ts';
 
 const STAND_IN = /example|sample|dummy|placeholder|change-?(me|it)|replace|redacted|your[_-]|x{6}|0{8}|\.{3}|…|\*\*/i;
 const MADE_UP = /^(my|test|demo|dev|old|new|\$)|your|fake|mock|pass|secret|token|here$|xxx|1234|abc|[<>{}()[\]]/i;
@@ -30,7 +30,7 @@ function looksReal(value: string, redact: Redact): boolean {
 /** The findings name the line and never the value. */
 export function secretFindings(text: string, redact: Redact): LintFinding[] {
   if (redact(text) === text) return [];
-  const lines = linesOf(text);
+  const lines = splitLines(text);
   return lines
     .filter(({ text: line }, index) => {
       if (!KEY_START.test(line)) return removedFrom(line, redact(line)).some((value) => looksReal(value, redact));

@@ -38,9 +38,9 @@ function descriptionStyle(subject: Subject): LintFinding[] {
   return findings;
 }
 
-function headings({ body, prose, frontmatter }: Subject): LintFinding[] {
-  const isHeading = /^ {0,3}#{1,6}\s|^(=+|<[a-z_-]+>)\s*$/;
-  if (body.length <= LONG_BODY || prose.some(({ text }) => isHeading.test(text))) return [];
+function headings({ body, prose, hasHeading, frontmatter }: Subject): LintFinding[] {
+  const hasSectionTag = prose.some(({ text }) => /^<[a-z_-]+>\s*$/.test(text));
+  if (body.length <= LONG_BODY || hasHeading || hasSectionTag) return [];
   const message = `The body has over ${LONG_BODY} lines and no heading.`;
   return [finding('note', 'headings', frontmatter.bodyLine, message, 'Divide it with ## headings.')];
 }

@@ -2,7 +2,8 @@ import { type Frontmatter, parseFrontmatter, textField } from '../../agents/clau
 import { findLog } from '../../core/domain/revision.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { type Decoded, findInvalidLine } from '../../core/system/read-text.ts';
-import { type Line, linesOf, proseOf } from './markdown.ts';
+import { type Line, splitLines } from './lines.ts';
+import { type MarkdownOutline, parseMarkdown } from './markdown.ts';
 
 /** Where a text lies, or would lie. */
 export interface Place extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> {
@@ -11,7 +12,7 @@ export interface Place extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> 
 }
 
 /** A skill's file, parsed once for all the rules. */
-export interface Subject extends Place, Pick<Decoded, 'encoding'> {
+export interface Subject extends Place, MarkdownOutline, Pick<Decoded, 'encoding'> {
   /** The first line that is not valid text. */
   readonly invalidLine: number | null;
   /** With `\n` line ends. */
@@ -23,14 +24,13 @@ export interface Subject extends Place, Pick<Decoded, 'encoding'> {
   /** Every line but those of an inline Assessment Log, which the author did not write. */
   readonly lines: readonly Line[];
   readonly body: readonly Line[];
-  readonly prose: readonly Line[];
 }
 
 export function subjectOf(place: Place, file: Decoded): Subject {
   const text = file.text.replaceAll('\r\n', '\n');
   const frontmatter = parseFrontmatter(text);
   const { start, end } = findLog(text) ?? { start: 0, end: 0 };
-  const lines = linesOf(text.slice(0, start) + text.slice(start, end).replace(/.+/g, '') + text.slice(end));
+  const lines = splitLines(text.slice(0, start) + text.slice(start, end).replace(/.+/g, '') + text.slice(end));
   const body = lines.slice(frontmatter.bodyLine - 1);
   const title = textField(frontmatter.fields.name) ?? '';
   const description = textField(frontmatter.fields.description) ?? '';
@@ -44,7 +44,7 @@ export function subjectOf(place: Place, file: Decoded): Subject {
     description,
     lines,
     body,
-    prose: proseOf(body),
+    ...parseMarkdown(body),
   };
 }
 
