@@ -1,4 +1,4 @@
-// Fills a PostgreSQL of its own with a made-up team, and times the built commands. Exits 1 when a figure is beyond its reach.
+// Fills a PostgreSQL of its own with a made-up team, and times the built commands. Exits 1 when a figure is over its target.
 // For a smaller run, give the number of machines: npm run bench:team -- 50. The full one needs 3 GB in the temporary folder.
 import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -18,11 +18,11 @@ const REPEATS = 5;
 
 const rows: string[][] = [];
 
-function report(work: string, value: number, unit: string, reach: number = Infinity, detail: string = ''): void {
-  const goal = reach === Infinity ? '' : `${reach}${unit}${value > reach ? ', MISSED' : ''}`;
+function report(work: string, value: number, unit: string, target: number = Infinity, detail: string = ''): void {
+  const goal = target === Infinity ? '' : `${target}${unit}${value > target ? ', MISSED' : ''}`;
   rows.push([work, `${value.toFixed(value < 10 ? 2 : 0)}${unit}${detail && ` (${detail})`}`, goal]);
   console.error(rows.at(-1)?.join(': '));
-  if (value > reach) process.exitCode = 1;
+  if (value > target) process.exitCode = 1;
 }
 
 /**
@@ -42,7 +42,7 @@ function machineSql(machine: number): string {
     from generate_series(1, ${PER_MACHINE}) n, (select array_agg(id) as shared from skills where name like 'skill-%') s`;
 }
 
-/** A count that no other work on the machine can sway. A connection adds its share as it ends. */
+/** A count that other work on the machine does not affect. A connection adds its share as it ends. */
 async function rowsRead(url: string): Promise<number> {
   await sleep(1000);
   const scanned = 'select sum(seq_tup_read) from pg_stat_user_tables';
@@ -86,7 +86,7 @@ try {
   runMore(OWN_HISTORY);
   push(alone, ran);
   report(`Push of ${counted(OWN_HISTORY, 'new invocation')}, with ${stored}`, push(url, OWN_HISTORY), ' ms');
-  // The two take turns, so that the machine's moods cancel out.
+  // Interleave the two, so that changes in machine load affect both equally.
   const ratio = median(2 * REPEATS + 1, () => {
     runMore(NEW);
     return push(url, NEW) / push(alone, NEW);

@@ -7,7 +7,7 @@ const MAX_DESCRIPTION = 1024;
 const MAX_NAME = 64;
 const MAX_LINES = 500;
 
-function descriptionRules(subject: Subject): LintFinding[] {
+function checkDescription(subject: Subject): LintFinding[] {
   const { description, frontmatter } = subject;
   const line = lineOfKey(subject, 'description');
   const { length } = [...description];
@@ -34,7 +34,7 @@ function descriptionRules(subject: Subject): LintFinding[] {
   return findings;
 }
 
-function nameRules(subject: Subject): LintFinding[] {
+function checkName(subject: Subject): LintFinding[] {
   const { title } = subject;
   const folder = subject.folder === null ? subject.name : path.basename(subject.folder);
   const note = (rule: Rule, message: string, fix: string): LintFinding =>
@@ -61,7 +61,7 @@ function nameRules(subject: Subject): LintFinding[] {
   ].flatMap((found) => found || []);
 }
 
-function bodyRules({ text, hasFence, frontmatter }: Subject): LintFinding[] {
+function checkBody({ text, hasFence, frontmatter }: Subject): LintFinding[] {
   const findings: LintFinding[] = [];
   const { length } = text.replace(/\n$/, '').split('\n');
   if (length > MAX_LINES) {
@@ -79,5 +79,5 @@ function bodyRules({ text, hasFence, frontmatter }: Subject): LintFinding[] {
 
 /** Nine of the ten benchmark rules. `refs-resolve` looks at the disk, and is with the link rules. */
 export function benchmarkFindings(subject: Subject): LintFinding[] {
-  return [descriptionRules, nameRules, bodyRules].flatMap((rule) => rule(subject));
+  return [checkDescription, checkName, checkBody].flatMap((rule) => rule(subject));
 }

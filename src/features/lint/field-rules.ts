@@ -7,9 +7,9 @@ import { finding, type LintFinding } from './lint.ts';
 import { lineOfKey, type Subject } from './subject.ts';
 
 const TEXT_KEYS = ['description', 'when_to_use'];
-const SWITCHES = ['user-invocable', 'disable-model-invocation'];
+const BOOLEAN_KEYS = ['user-invocable', 'disable-model-invocation'];
 
-function strangeKeys(subject: Subject): LintFinding[] {
+function checkUnknownKeys(subject: Subject): LintFinding[] {
   const { fields } = subject.frontmatter;
   return Object.keys(fields)
     .filter((key) => !KNOWN_KEYS.includes(key))
@@ -22,7 +22,7 @@ function strangeKeys(subject: Subject): LintFinding[] {
     });
 }
 
-function lostText(subject: Subject): LintFinding[] {
+function checkLostText(subject: Subject): LintFinding[] {
   const { source, fields } = subject.frontmatter;
   const findings: LintFinding[] = [];
   let key = '';
@@ -52,7 +52,7 @@ function lostText(subject: Subject): LintFinding[] {
   return findings;
 }
 
-function misreadValues(subject: Subject): LintFinding[] {
+function checkValueTypes(subject: Subject): LintFinding[] {
   const { fields } = subject.frontmatter;
   const texts = TEXT_KEYS.filter((key) => typeof fields[key] === 'object' && fields[key] !== null).map((key) => {
     const message = `YAML reads ${key} as a ${Array.isArray(fields[key]) ? 'list' : 'mapping'}, not as text.`;
@@ -60,28 +60,23 @@ function misreadValues(subject: Subject): LintFinding[] {
     const fix = 'Write it as one text in double quotes.';
     return finding(severity ?? 'warning', 'value-type', lineOfKey(subject, key), message + (effect ?? ''), fix);
   });
-  const switches = SWITCHES.filter(
+  const switches = BOOLEAN_KEYS.filter(
     (key) => key in fields && !isOn(fields[key]) && !/^(false|no|off|0)$/i.test(textField(fields[key]) ?? ''),
-  ).map((key) =>
-    finding(
-      'warning',
-      'value-type',
-      lineOfKey(subject, key),
-      `${key} is neither true nor false.`,
-      'Write true or false.',
-    ),
-  );
+  ).map((key) => {
+    const message = `${key} is neither true nor false.`;
+    return finding('warning', 'value-type', lineOfKey(subject, key), message, 'Write true or false.');
+  });
   return [...texts, ...switches];
 }
 
-function unreachable(subject: Subject): LintFinding[] {
+function checkInvocable(subject: Subject): LintFinding[] {
   const { fields } = subject.frontmatter;
   if (!isOn(fields['disable-model-invocation']) || isOn(fields['user-invocable'] ?? true)) return [];
   const message = 'user-invocable keeps you from typing it, and disable-model-invocation keeps the model from it.';
   return [finding('warning', 'unreachable', lineOfKey(subject, 'user-invocable'), message, 'Remove one of the two.')];
 }
 
-/** Keys and values that Claude Code drops, or reads otherwise than they look. */
+/** Keys and values that Claude Code drops, or reads differently than the author meant. */
 export function fieldFindings(subject: Subject): LintFinding[] {
-  return [strangeKeys, lostText, misreadValues, unreachable].flatMap((rule) => rule(subject));
+  return [checkUnknownKeys, checkLostText, checkValueTypes, checkInvocable].flatMap((rule) => rule(subject));
 }

@@ -3,12 +3,12 @@ import { readText } from '../../core/system/read-text.ts';
 
 export { namesIn } from '../../core/system/names-in.ts';
 
-/** Folders that tools fill, and that hold no one's skills. */
+/** Folders that tools generate, which are never searched. */
 export const NOT_AUTHORED = /^(\.git|node_modules|__pycache__|\.?venv)$/;
 /** A larger file beside a skill is data. */
 const MAX_SIDE_FILE = 512 * 1024;
 
-/** What is there, with links followed. A link that loops or leads nowhere is nothing. */
+/** Follows links. Null for a missing path, or a link that is broken or loops. */
 export function kindAt(place: string): 'file' | 'folder' | null {
   try {
     const stats = fs.statSync(place);

@@ -12,7 +12,7 @@ const MAX_FILES = 300;
 const SCRIPT = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|ps1)$/;
 
 /** The files that come with a skill. Links to folders lead out of it, and a folder with a SKILL.md is another skill. */
-function sideFiles(folder: string): string[] {
+function listSideFiles(folder: string): string[] {
   const files: string[] = [];
   const folders = [folder];
   for (const current of folders) {
@@ -40,7 +40,7 @@ export function suiteFindings(file: string): LintFinding[] {
   }
 }
 
-function ofFile(folder: string, file: string, redact: Redact): LintFinding[] {
+function checkSideFile(folder: string, file: string, redact: Redact): LintFinding[] {
   const name = path.relative(folder, file);
   const text = textOf(file);
   const findings = text === null ? [] : secretFindings(text, redact);
@@ -57,5 +57,5 @@ function ofFile(folder: string, file: string, redact: Redact): LintFinding[] {
 
 /** What is wrong with the files beside SKILL.md. */
 export function folderFindings(folder: string, redact: Redact): LintFinding[] {
-  return sideFiles(folder).flatMap((file) => ofFile(folder, file, redact));
+  return listSideFiles(folder).flatMap((file) => checkSideFile(folder, file, redact));
 }

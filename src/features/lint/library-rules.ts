@@ -15,7 +15,7 @@ export interface Entry {
   readonly project: string | null;
 }
 
-const NAMED_AS_LONGEST = 3;
+const LONGEST_SHOWN = 3;
 
 const reference = ({ name, path, line }: Entry): LibraryFinding['skills'][number] => ({ skill: name, path, line });
 const isListedIn = (entry: Entry, project: string | null): boolean =>
@@ -31,17 +31,18 @@ export function overlaps(entries: readonly Entry[]): LibraryFinding[] {
     });
 }
 
-const sizeOf = ({ name, description }: Entry): number =>
+const entryLength = ({ name, description }: Entry): number =>
   `- ${name}${description && ': '}${description.slice(0, LONGEST_DESCRIPTION)}\n`.length;
-const totalOf = (entries: readonly Entry[]): number => entries.reduce((sum, entry) => sum + sizeOf(entry), 0);
+const listingLength = (entries: readonly Entry[]): number =>
+  entries.reduce((sum, entry) => sum + entryLength(entry), 0);
 
-/** Of several projects, the one with the longest listing counts. Skills that are not installed may never meet. */
+/** Of several projects, the one with the longest listing counts. For skills that are not installed, it is only a note. */
 export function overBudget(entries: readonly Entry[], budget: ListingBudget, installed: boolean): LibraryFinding[] {
   const [listing = []] = [...new Set(entries.map(({ project }) => project))]
     .map((project) => entries.filter((entry) => isListedIn(entry, project)))
-    .sort((a, b) => totalOf(b) - totalOf(a));
-  const total = totalOf(listing);
-  const longest = listing.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, NAMED_AS_LONGEST);
+    .sort((a, b) => listingLength(b) - listingLength(a));
+  const total = listingLength(listing);
+  const longest = listing.toSorted((a, b) => entryLength(b) - entryLength(a)).slice(0, LONGEST_SHOWN);
   const [first] = longest;
   if (!first || total <= budget.small) return [];
   const [small, large] = [budget.small, budget.large].map((size) => size.toLocaleString('en-US'));

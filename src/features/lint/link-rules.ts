@@ -17,7 +17,7 @@ function isRelativeFile({ target }: MarkdownLink): boolean {
   );
 }
 
-function spellings(target: string): string[] {
+function listPathSpellings(target: string): string[] {
   const plain = target.replace(/\\([_ ()])/g, '$1').replace(/:\d+(-\d+)?$/, '');
   try {
     return [plain, decodeURIComponent(plain)].flatMap((each) => [each.normalize('NFC'), each.normalize('NFD')]);
@@ -26,29 +26,29 @@ function spellings(target: string): string[] {
   }
 }
 
-function locate(bases: readonly string[], target: string): string | undefined {
-  return bases.flatMap((base) => spellings(target).map((each) => path.resolve(base, each))).find(fs.existsSync);
+function findLinkedFile(bases: readonly string[], target: string): string | undefined {
+  return bases.flatMap((base) => listPathSpellings(target).map((each) => path.resolve(base, each))).find(fs.existsSync);
 }
 
-function mendFor(base: string, target: string): string {
+function suggestLinkFix(base: string, target: string): string {
   const { dir, base: name } = path.parse(path.resolve(base, target));
   const other = namesIn(dir).find((each) => each.toLowerCase() === name.toLowerCase() && each !== name);
-  return other ? `Mind the letter case: the file is ${other}.` : 'Add the file, or correct the path.';
+  return other ? `Check the letter case: the file is ${other}.` : 'Add the file, or correct the path.';
 }
 
-/** The part of a path that is no pattern or placeholder, and no punctuation of the sentence around it. */
-function fixedPart(inSentence: string): string {
+/** The start of a path, up to any pattern, placeholder or punctuation of the surrounding sentence. */
+function extractLiteralPath(inSentence: string): string {
   const written = inSentence.replace(/(<\/|[—–“”‘’«»。，、；：！？（）「」]|(?<!\{.*)\}).*/, '');
   const open = written.replace(/\*\*[.:]?$/, '').search(/[*<{[$]|\.{3}|…/);
   return open === -1 ? written.replace(/[#?].*|[.:!*>]+$/, '') : written.slice(0, written.lastIndexOf('/', open) + 1);
 }
 
-function variablePaths({ lines, pluginRoot, folder }: Subject): LintFinding[] {
+function checkVariablePaths({ lines, pluginRoot, folder }: Subject): LintFinding[] {
   return lines.flatMap(({ number, text }) =>
     [...text.matchAll(VARIABLE_PATH)].flatMap(({ 1: variable, 2: written = '', index }) => {
       const [rule, base]: [Rule, string | null] =
         variable === 'CLAUDE_SKILL_DIR' ? ['links-resolve', folder] : ['refs-resolve', pluginRoot];
-      const target = fixedPart(written);
+      const target = extractLiteralPath(written);
       if (base === null) {
         if (folder === null) return [];
         const message = 'CLAUDE_PLUGIN_ROOT is set only for a plugin, and this skill is in none.';
@@ -56,19 +56,25 @@ function variablePaths({ lines, pluginRoot, folder }: Subject): LintFinding[] {
       }
       // In quotes, a path may go on past a space.
       const quoted = /^[^"'`]*/.exec(text.slice(text.indexOf('/', index) + 1))?.[0] ?? '';
-      if (locate([base], target) ?? locate([base], quoted || target)) return [];
+      if (findLinkedFile([base], target) ?? findLinkedFile([base], quoted || target)) return [];
       // Some languages put no space between a path and the next word.
       if (kindAt(path.join(base, target.replace(/\P{ASCII}.*/u, ''))) === 'file') return [];
-      return finding('warning', rule, number, `\${${variable}}/${target} does not exist.`, mendFor(base, target));
+      return finding(
+        'warning',
+        rule,
+        number,
+        `\${${variable}}/${target} does not exist.`,
+        suggestLinkFix(base, target),
+      );
     }),
   );
 }
 
-function markdownLinks({ prose, links: allLinks }: Subject, folder: string): LintFinding[] {
+function checkMarkdownLinks({ prose, links: allLinks }: Subject, folder: string): LintFinding[] {
   // The model works in the project, so a project's skill may well link from there.
   const project = /^(.+)[/\\]\.claude[/\\]skills[/\\]/.exec(folder)?.[1];
   const bases = [folder, realPathOf(folder) ?? folder, ...(project ? [project] : [])];
-  const links = allLinks.filter(isRelativeFile).map((link) => ({ ...link, file: locate(bases, link.target) }));
+  const links = allLinks.filter(isRelativeFile).map((link) => ({ ...link, file: findLinkedFile(bases, link.target) }));
   const direct = new Set(links.map(({ file }) => file));
   const mentioned = (file: string): boolean => prose.some(({ text }) => text.includes(path.basename(file)));
   const seen = new Set<string>();
@@ -76,7 +82,13 @@ function markdownLinks({ prose, links: allLinks }: Subject, folder: string): Lin
     if (seen.has(target)) return [];
     seen.add(target);
     if (file === undefined) {
-      return finding('warning', 'links-resolve', line, `The link to ${target} leads nowhere.`, mendFor(folder, target));
+      return finding(
+        'warning',
+        'links-resolve',
+        line,
+        `The link to ${target} leads nowhere.`,
+        suggestLinkFix(folder, target),
+      );
     }
     if (!file.endsWith('.md') || !file.startsWith(folder + path.sep) || path.basename(file) === 'SKILL.md') return [];
     const text = textOf(file) ?? '';
@@ -85,7 +97,7 @@ function markdownLinks({ prose, links: allLinks }: Subject, folder: string): Lin
     const deeper = parseMarkdown(splitLines(text))
       .links.filter(isRelativeFile)
       .find((link) => {
-        const next = locate([path.dirname(file)], link.target);
+        const next = findLinkedFile([path.dirname(file)], link.target);
         return next?.endsWith('.md') && path.basename(next) !== 'SKILL.md' && !direct.has(next) && !mentioned(next);
       });
     if (!deeper) return [];
@@ -95,5 +107,8 @@ function markdownLinks({ prose, links: allLinks }: Subject, folder: string): Lin
 }
 
 export function linkFindings(subject: Subject): LintFinding[] {
-  return [...variablePaths(subject), ...(subject.folder === null ? [] : markdownLinks(subject, subject.folder))];
+  return [
+    ...checkVariablePaths(subject),
+    ...(subject.folder === null ? [] : checkMarkdownLinks(subject, subject.folder)),
+  ];
 }

@@ -14,7 +14,7 @@ import { examine } from './lint-skill.ts';
 import { lineOfKey } from './subject.ts';
 import { pluginRootOf, straysIn, type Target } from './targets.ts';
 
-function targetOf(paths: Paths, skill: Skill): Target {
+function toLintTarget(paths: Paths, skill: Skill): Target {
   const known: LintFinding[] = [];
   if (skill.shadowedBy !== null) {
     const message = `Claude Code loads ${skill.shadowedBy} under this name instead.`;
@@ -25,8 +25,8 @@ function targetOf(paths: Paths, skill: Skill): Target {
   return { ...skill, known, pluginRoot: skill.scope === 'plugin' ? pluginRootOf(skill.path) : null };
 }
 
-/** Other agents read this folder, so skills that lie only there are no mistake, but people do expect them to load. */
-function forOtherAgents(paths: Paths, skills: readonly Skill[]): LibraryFinding[] {
+/** Other agents read this folder, so a skill that is only there is valid, but people expect Claude Code to load it. */
+function checkOtherAgentsFolder(paths: Paths, skills: readonly Skill[]): LibraryFinding[] {
   const root = path.join(paths.home, '.agents', 'skills');
   const unseen = namesIn(root)
     .map((skill) => ({ skill, path: path.join(root, skill, 'SKILL.md'), line: 1 }))
@@ -41,14 +41,14 @@ function forOtherAgents(paths: Paths, skills: readonly Skill[]): LibraryFinding[
   return [{ ...finding('note', 'not-loaded', 1, message, fix), file: first.path, skills: unseen }];
 }
 
-/** Lints the skills of a catalog, but for those switched off, and what lies among them and is never loaded. */
+/** Lints the installed skills that are on, and files in skills folders that Claude Code never loads. */
 export async function lintInstalled(paths: Paths, skills: readonly Skill[]): Promise<LintReport> {
   const redact = await loadRedactor();
   const entries: Entry[] = [];
   const linted = skills
     .filter(({ off }) => !off)
     .map((skill) => {
-      const { linted, subject } = examine(targetOf(paths, skill), redact);
+      const { linted, subject } = examine(toLintTarget(paths, skill), redact);
       if (subject && isListed(skill)) {
         const description = skill.nameOnly ? '' : redact(skill.description);
         const project = skill.scope === 'project' ? skill.owner : null;
@@ -59,14 +59,13 @@ export async function lintInstalled(paths: Paths, skills: readonly Skill[]): Pro
 
   const owners = skills.flatMap(({ scope, owner }) => (scope === 'project' ? owner : []));
   const projects = [...new Set([...projectFolders(paths, paths.cwd), ...owners])];
-  const loaded = skills.map(({ realPath }) => realPath);
   const strays = [paths.claude, ...projects.map((project) => path.join(project, '.claude'))]
-    .flatMap((claude) => straysIn(path.join(claude, 'skills'), loaded))
+    .flatMap((claude) => straysIn(path.join(claude, 'skills'), skills))
     .map((stray) => examine(stray, redact).linted);
-  // The catalog has already told of settings that cannot be read.
+  // The catalog has already reported settings that cannot be read.
   const budget = listingBudget(paths, () => {});
   return {
     skills: [...linted, ...strays],
-    library: [...overBudget(entries, budget, true), ...overlaps(entries), ...forOtherAgents(paths, skills)],
+    library: [...overBudget(entries, budget, true), ...overlaps(entries), ...checkOtherAgentsFolder(paths, skills)],
   };
 }

@@ -23,27 +23,27 @@ import {
   type Target,
 } from './targets.ts';
 
-/** Elsewhere a manifest or an installer may give any folder its place, so only in these does depth decide. */
+/** Folders in which nesting too deep is an error. Elsewhere a manifest or an installer may load any folder. */
 function skillsFoldersAround(paths: Paths, places: readonly string[]): string[] {
   const roots = places.flatMap((place) => /^.*[/\\]\.claude[/\\]skills(?=$|[/\\])/.exec(place)?.[0] ?? []);
   return [...new Set([...roots, path.join(paths.claude, 'skills')])];
 }
 
-function targetsUnder(paths: Paths, root: string): Target[] {
+function findTargetsInFolder(paths: Paths, root: string): Target[] {
   const found = skillFoldersUnder(root).map(skillTarget);
   const around = [root, path.join(root, 'skills'), path.join(root, '.claude', 'skills')];
   const strays = skillsFoldersAround(paths, [...around, ...found.map((target) => target.path)])
     .flatMap((folder) =>
       straysIn(
         folder,
-        skillsIn(folder, () => {}).map((file) => file.path),
+        skillsIn(folder, () => {}),
       ),
     )
     .filter((stray) => stray.path.startsWith(root + path.sep));
   return [...strays, ...found];
 }
 
-function targetsAt(paths: Paths, typed: string, installed: (name: string) => string | undefined): Target[] {
+function resolveTargets(paths: Paths, typed: string, installed: (name: string) => string | undefined): Target[] {
   const given = path.resolve(paths.cwd, typed);
   const place = fs.existsSync(given) ? given : installed(typed.replace(/^\//, ''));
   if (place === undefined) {
@@ -56,7 +56,7 @@ function targetsAt(paths: Paths, typed: string, installed: (name: string) => str
     if (kindAt(place) === 'file' && /\.(md|markdown|txt)$/i.test(place)) return [fileTarget(place)];
     throw new UserError(`${place} is not a Markdown file.`, "Give a SKILL.md, or the skill's folder.");
   }
-  const targets = targetsUnder(paths, place);
+  const targets = findTargetsInFolder(paths, place);
   if (targets.length > 0) return targets;
   throw new UserError(
     `There is no SKILL.md in ${place}, at any depth.`,
@@ -64,18 +64,13 @@ function targetsAt(paths: Paths, typed: string, installed: (name: string) => str
   );
 }
 
-function targetsOfPlugin(root: string, complain: Complain): Target[] {
+function findPluginTargets(root: string, complain: Complain): Target[] {
   const skills = path.join(root, 'skills');
   const plugin = pluginInFolder(root, complain);
   const loaded = (plugin ? filesOfPlugin(plugin, () => {}) : skillsIn(skills, () => {})).flatMap(({ folder }) =>
     folder === null ? [] : skillTarget(folder),
   );
-  const others = mayBeListedByMarketplace(root)
-    ? skillFoldersUnder(skills).map(skillTarget)
-    : straysIn(
-        skills,
-        loaded.map((target) => target.path),
-      );
+  const others = mayBeListedByMarketplace(root) ? skillFoldersUnder(skills).map(skillTarget) : straysIn(skills, loaded);
   const targets = [...loaded, ...others];
   if (targets.length > 0) return targets.map((target) => ({ ...target, pluginRoot: root }));
   throw new UserError(
@@ -92,12 +87,12 @@ export interface Wanted {
   readonly installed: (name: string) => string | undefined;
 }
 
-/** Lints what a person points at. Finding nothing is an error, so that a mistyped path cannot pass a gate. */
+/** Lints the given paths and names. Finding nothing is an error, so that a mistyped path cannot pass a gate. */
 export async function lintPaths(paths: Paths, wanted: Wanted, complain: Complain): Promise<LintReport> {
   const targets = new Map<string, Target>();
   for (const target of [
-    ...wanted.pluginDirs.flatMap((root) => targetsOfPlugin(path.resolve(paths.cwd, root), complain)),
-    ...wanted.places.flatMap((place) => targetsAt(paths, place, wanted.installed)),
+    ...wanted.pluginDirs.flatMap((root) => findPluginTargets(path.resolve(paths.cwd, root), complain)),
+    ...wanted.places.flatMap((place) => resolveTargets(paths, place, wanted.installed)),
   ]) {
     const key = realPathOf(target.path) ?? target.path;
     if (!targets.has(key)) targets.set(key, target);

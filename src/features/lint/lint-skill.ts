@@ -15,7 +15,7 @@ import { styleFindings } from './style-rules.ts';
 import { type Subject, subjectOf } from './subject.ts';
 import { skillTarget, type Target } from './targets.ts';
 
-const LONGEST_MESSAGE = 400;
+const MAX_MESSAGE_LENGTH = 400;
 /** The longest real skills have a few thousand. */
 const MAX_LINES = 50_000;
 
@@ -25,7 +25,7 @@ export interface Examined {
   readonly subject: Subject | null;
 }
 
-function findingsOf(subject: Subject, redact: Redact): LintFinding[] {
+function runRules(subject: Subject, redact: Redact): LintFinding[] {
   const forSkills = subject.kind === 'skill' ? [benchmarkFindings, styleFindings] : [];
   return [
     ...secretFindings(subject.text, redact),
@@ -34,9 +34,9 @@ function findingsOf(subject: Subject, redact: Redact): LintFinding[] {
   ];
 }
 
-function lintedOf(target: Target, subject: Subject | null, found: LintFinding[], redact: Redact): LintedSkill {
-  // Messages quote names, keys and paths, and a secret can stand in any of them.
-  const safe = (text: string): string => redact(text).slice(0, LONGEST_MESSAGE);
+function buildResult(target: Target, subject: Subject | null, found: LintFinding[], redact: Redact): LintedSkill {
+  // Messages quote names, keys and paths, and any of them can contain a secret.
+  const safe = (text: string): string => redact(text).slice(0, MAX_MESSAGE_LENGTH);
   const findings = [...target.known, ...found]
     .map((each) => ({ ...each, message: safe(each.message), fix: safe(each.fix) }))
     .sort((a, b) => bySeverity(a, b) || a.line - b.line);
@@ -45,14 +45,14 @@ function lintedOf(target: Target, subject: Subject | null, found: LintFinding[],
   return { skill, path: target.path, scope, score: kind === 'skill' ? score : null, findings };
 }
 
-function read(target: Target): Subject | LintFinding {
+function readTarget(target: Target): Subject | LintFinding {
   try {
     const decoded = readDecoded(target.path);
     if (decoded && decoded.text.split('\n', MAX_LINES + 1).length > MAX_LINES) {
       throw new UserError(`It has over ${counted(MAX_LINES, 'line')}.`, 'Move data to files that the skill links to.');
     }
     if (decoded) return subjectOf(target, decoded);
-    const fix = 'Add the file. If it or its folder is a link, mend or remove the link.';
+    const fix = 'Add the file. If it or its folder is a link, fix or remove the link.';
     return finding('error', 'not-loaded', 1, 'The file is missing, or a link to it leads nowhere.', fix);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -61,9 +61,9 @@ function read(target: Target): Subject | LintFinding {
 }
 
 export function examine(target: Target, redact: Redact): Examined {
-  const subject = read(target);
-  if ('rule' in subject) return { subject: null, linted: lintedOf(target, null, [subject], redact) };
-  return { subject, linted: lintedOf(target, subject, findingsOf(subject, redact), redact) };
+  const subject = readTarget(target);
+  if ('rule' in subject) return { subject: null, linted: buildResult(target, null, [subject], redact) };
+  return { subject, linted: buildResult(target, subject, runRules(subject, redact), redact) };
 }
 
 /** One skill's folder. A missing or unreadable SKILL.md is a finding. */
@@ -79,5 +79,5 @@ export async function lintText(
   const place = folder === null ? { path: 'SKILL.md', folder, pluginRoot: null } : skillTarget(path.resolve(folder));
   const target: Target = { ...place, name, kind: 'skill', scope: null, known: [] };
   const [subject, redact] = [subjectOf(target, decode(Buffer.from(text))), await loadRedactor()];
-  return lintedOf(target, subject, findingsOf(subject, redact), redact);
+  return buildResult(target, subject, runRules(subject, redact), redact);
 }

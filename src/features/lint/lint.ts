@@ -84,7 +84,7 @@ export interface LintedSkill {
   readonly findings: readonly LintFinding[];
 }
 
-/** A finding about several skills. Its file and line are the best place to start mending it. */
+/** A finding about several skills. Its file and line are the best place to start fixing it. */
 export interface LibraryFinding extends LintFinding {
   readonly file: string;
   readonly skills: readonly { readonly skill: string; readonly path: string; readonly line: number }[];

@@ -13,14 +13,14 @@ function encoding({ encoding, invalidLine: line, text, frontmatter }: Subject): 
   return [finding('warning', 'encoding', line, 'This line is not UTF-8, so its accents and signs are garbled.', fix)];
 }
 
-function emptiness({ text, frontmatter }: Subject): LintFinding[] {
+function checkEmpty({ text, frontmatter }: Subject): LintFinding[] {
   const fix = 'Write the instructions, or remove the skill.';
   if (text.trim() === '') return [finding('error', 'empty', 1, 'The file is empty, so it loads nothing.', fix)];
   if (frontmatter.body.trim() !== '') return [];
   return [finding('warning', 'empty', text.trimEnd().split('\n').length, 'Nothing follows the frontmatter.', fix)];
 }
 
-function unseenFrontmatter({ text, lines, kind }: Subject): LintFinding[] {
+function checkMissingFrontmatter({ text, lines, kind }: Subject): LintFinding[] {
   const ignored = (line: number, cause: string, fix: string): LintFinding[] => [
     finding('error', 'frontmatter-ignored', line, `${cause}, so Claude Code reads none of the frontmatter.`, fix),
   ];
@@ -42,7 +42,7 @@ function unseenFrontmatter({ text, lines, kind }: Subject): LintFinding[] {
   ];
 }
 
-function earlyEnd(source: string, body: string): LintFinding[] {
+function checkFrontmatterEnd(source: string, body: string): LintFinding[] {
   const lines = source.split('\n');
   const before = lines.at(-1) ?? '';
   // An indented closing mark does no harm, unless the real one comes later.
@@ -52,7 +52,7 @@ function earlyEnd(source: string, body: string): LintFinding[] {
   return [finding('error', 'frontmatter-cut', lines.length + 1, message, fix)];
 }
 
-function invalidYaml({ frontmatter: { error, usedFallback }, lines }: Subject, source: string): LintFinding[] {
+function checkYaml({ frontmatter: { error, usedFallback }, lines }: Subject, source: string): LintFinding[] {
   const pasted = source.split('\n').findIndex((line) => /^[\w-]+:\u00a0/.test(line));
   if (pasted !== -1) {
     const message = 'A no-break space follows the colon, so this key is not read.';
@@ -76,6 +76,8 @@ function invalidYaml({ frontmatter: { error, usedFallback }, lines }: Subject, s
 export function loadingFindings(subject: Subject): LintFinding[] {
   const { source, body } = subject.frontmatter;
   const frontmatter =
-    source === null ? unseenFrontmatter(subject) : [...earlyEnd(source, body), ...invalidYaml(subject, source)];
-  return [...encoding(subject), ...emptiness(subject), ...frontmatter];
+    source === null
+      ? checkMissingFrontmatter(subject)
+      : [...checkFrontmatterEnd(source, body), ...checkYaml(subject, source)];
+  return [...encoding(subject), ...checkEmpty(subject), ...frontmatter];
 }

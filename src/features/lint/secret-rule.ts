@@ -2,12 +2,13 @@ import { REDACTED, type Redact } from '../../core/redact/redact.ts';
 import { splitLines } from './lines.ts';
 import { finding, type LintFinding } from './lint.ts';
 
-const STAND_IN = /example|sample|dummy|placeholder|change-?(me|it)|replace|redacted|your[_-]|x{6}|0{8}|\.{3}|…|\*\*/i;
+const PLACEHOLDER =
+  /example|sample|dummy|placeholder|change-?(me|it)|replace|redacted|your[_-]|x{6}|0{8}|\.{3}|…|\*\*/i;
 const MADE_UP = /^(my|test|demo|dev|old|new|\$)|your|fake|mock|pass|secret|token|here$|xxx|1234|abc|[<>{}()[\]]/i;
 const KEY_START = /-----BEGIN [A-Z ]*PRIVATE KEY/;
 
 /** The parts of a line that redaction took out. */
-function removedFrom(line: string, redacted: string): string[] {
+function findRedactedParts(line: string, redacted: string): string[] {
   const [first = '', ...kept] = redacted.split(REDACTED);
   let from = first.length;
   return kept.map((next, index) => {
@@ -20,8 +21,8 @@ function removedFrom(line: string, redacted: string): string[] {
 
 /** Redaction errs towards hiding. Skills are full of examples, so a finding needs a value that could really work. */
 function looksReal(value: string, redact: Redact): boolean {
-  if (STAND_IN.test(value)) return false;
-  // A vendor's token is known by its own shape, whatever stands before it.
+  if (PLACEHOLDER.test(value)) return false;
+  // A vendor's token is known by its own shape, whatever comes before it.
   if (redact(value) === REDACTED) return true;
   const isMixed = /\d/.test(value) && /[a-z]/i.test(value);
   return isMixed && value.length >= 8 && !/\s/.test(value) && !MADE_UP.test(value);
@@ -31,18 +32,12 @@ function looksReal(value: string, redact: Redact): boolean {
 export function secretFindings(text: string, redact: Redact): LintFinding[] {
   if (redact(text) === text) return [];
   const lines = splitLines(text);
+  const message = 'This line holds what looks like a real key, token or password.';
+  const fix = 'Revoke it, and have the skill read it from an environment variable.';
   return lines
     .filter(({ text: line }, index) => {
-      if (!KEY_START.test(line)) return removedFrom(line, redact(line)).some((value) => looksReal(value, redact));
+      if (!KEY_START.test(line)) return findRedactedParts(line, redact(line)).some((value) => looksReal(value, redact));
       return lines.slice(index, index + 5).some((next) => /[A-Za-z0-9+/]{60}/.test(next.text));
     })
-    .map(({ number }) =>
-      finding(
-        'warning',
-        'secret',
-        number,
-        'This line holds what looks like a real key, token or password.',
-        'Revoke it, and have the skill read it from an environment variable.',
-      ),
-    );
+    .map(({ number }) => finding('warning', 'secret', number, message, fix));
 }

@@ -12,11 +12,11 @@ const PROCEDURE =
 const TODO =
   /(^[\s>#*+-]{0,20}(\d+[.)]\s+|\[ \]\s+)?|<!--\s*|\[|^[\w-]+( \d+)?:\s+["']?|\.\s+)(TODO|FIXME)(?=\**\s*(:|\]|-->|\(|$)|\s+([-–—] |([a-z-]+ (this|in|me)|[Aa]dd|[Ww]rite|[Ff]ill|[Ff]inish)\b))/;
 const HOME = /(?<![\w./}-])(?:\/Users\/|\/home\/|[A-Za-z]:\\{1,2}Users\\{1,2})([\p{L}\d][\p{L}\d._-]*)[/\\]/gu;
-/** Stand-ins, and the accounts of images and CI machines, which are the same everywhere. */
-const NO_ONE =
+/** Placeholders, and the accounts of images and CI machines, which are the same everywhere. */
+const GENERIC_ACCOUNT =
   /^(user\w*|your[\w-]*|you|me|my\w+|name|example|foo|x+|someone|alice|bob|john\w*|jane\w*|dev|test\w*|shared|public|default|runner|node|ubuntu|ec2-user|vscode|app\w*|admin|deploy|linuxbrew|jovyan|claude|nonroot)$/i;
 
-function descriptionStyle(subject: Subject): LintFinding[] {
+function checkDescriptionStyle(subject: Subject): LintFinding[] {
   const { description, frontmatter } = subject;
   const line = lineOfKey(subject, 'description');
   const findings = (['name', 'description'] as const)
@@ -38,21 +38,21 @@ function descriptionStyle(subject: Subject): LintFinding[] {
   return findings;
 }
 
-function headings({ body, prose, hasHeading, frontmatter }: Subject): LintFinding[] {
+function checkHeadings({ body, prose, hasHeading, frontmatter }: Subject): LintFinding[] {
   const hasSectionTag = prose.some(({ text }) => /^<[a-z_-]+>\s*$/.test(text));
   if (body.length <= LONG_BODY || hasHeading || hasSectionTag) return [];
   const message = `The body has over ${LONG_BODY} lines and no heading.`;
   return [finding('note', 'headings', frontmatter.bodyLine, message, 'Divide it with ## headings.')];
 }
 
-function leftovers({ lines, prose, frontmatter }: Subject): LintFinding[] {
+function checkTodosAndHomePaths({ lines, prose, frontmatter }: Subject): LintFinding[] {
   const todos = [...lines.slice(0, frontmatter.bodyLine - 1), ...prose]
     .filter(({ text }) => TODO.test(text))
     .map(({ number }) =>
       finding('warning', 'todo', number, 'A TODO or FIXME was left in.', 'Finish it, or remove it.'),
     );
   const homes = lines.flatMap(({ number, text }) => {
-    const home = [...text.matchAll(HOME)].find(([, account = '']) => !NO_ONE.test(account))?.[0];
+    const home = [...text.matchAll(HOME)].find(([, account = '']) => !GENERIC_ACCOUNT.test(account))?.[0];
     const fix = 'Start the path with ~, or make it relative to the skill or the project.';
     return home ? finding('warning', 'home-path', number, `${home} exists on one person's machine only.`, fix) : [];
   });
@@ -60,5 +60,5 @@ function leftovers({ lines, prose, frontmatter }: Subject): LintFinding[] {
 }
 
 export function styleFindings(subject: Subject): LintFinding[] {
-  return [descriptionStyle, headings, leftovers].flatMap((rule) => rule(subject));
+  return [checkDescriptionStyle, checkHeadings, checkTodosAndHomePaths].flatMap((rule) => rule(subject));
 }

@@ -5,7 +5,7 @@ import { type Decoded, findInvalidLine } from '../../core/system/read-text.ts';
 import { type Line, splitLines } from './lines.ts';
 import { type MarkdownOutline, parseMarkdown } from './markdown.ts';
 
-/** Where a text lies, or would lie. */
+/** Where a skill's file is, or would be saved. */
 export interface Place extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> {
   /** What CLAUDE_PLUGIN_ROOT stands for. Null outside a plugin. */
   readonly pluginRoot: string | null;

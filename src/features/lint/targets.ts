@@ -10,7 +10,7 @@ import type { Place } from './subject.ts';
 /** A file to lint. */
 export interface Target extends Place {
   readonly scope: Scope | null;
-  /** What its place shows to be wrong, before it is read. */
+  /** Problems with its location, found before it is read. */
   readonly known: readonly LintFinding[];
 }
 
@@ -40,7 +40,7 @@ export function mayBeListedByMarketplace(plugin: string): boolean {
   );
 }
 
-function notLoaded(target: Target, message: string, fix: string): Target {
+function markNotLoaded(target: Target, message: string, fix: string): Target {
   return { ...target, known: [...target.known, finding('error', 'not-loaded', 1, message, fix)] };
 }
 
@@ -53,7 +53,7 @@ export function skillTarget(folder: string): Target {
   if (name === 'SKILL.md') return target;
   const fix = 'Rename it to SKILL.md.';
   if (!fs.existsSync(path.join(folder, 'SKILL.md')))
-    return notLoaded(target, `Claude Code does not load ${name}.`, fix);
+    return markNotLoaded(target, `Claude Code does not load ${name}.`, fix);
   const message = `${name} loads on this disk, which ignores letter case, but not on Linux.`;
   return { ...target, known: [finding('warning', 'not-loaded', 1, message, fix)] };
 }
@@ -63,17 +63,10 @@ export function fileTarget(file: string): Target {
   if (isSkillFile(path.basename(file))) return skillTarget(path.dirname(file));
   const kind = foldersAbove(file).some((folder) => path.basename(folder) === 'commands') ? 'command' : 'skill';
   const { name } = path.parse(file);
-  const target: Target = {
-    name,
-    kind,
-    path: file,
-    folder: null,
-    pluginRoot: pluginRootOf(file),
-    scope: null,
-    known: [],
-  };
+  const pluginRoot = pluginRootOf(file);
+  const target: Target = { name, kind, path: file, folder: null, pluginRoot, scope: null, known: [] };
   if (path.basename(path.dirname(file)) !== 'skills') return target;
-  return notLoaded(target, 'Claude Code does not load a loose file in skills/.', `Move it to ${name}/SKILL.md.`);
+  return markNotLoaded(target, 'Claude Code does not load a loose file in skills/.', `Move it to ${name}/SKILL.md.`);
 }
 
 /** The folders with a SKILL.md, in any letter case, at any depth. Links are followed, each target once. */
@@ -88,7 +81,7 @@ export function skillFoldersUnder(root: string, visited: Set<string> = new Set()
   return names.some(isSkillFile) ? [root, ...inner] : inner;
 }
 
-function straysAt(place: string): Target[] {
+function findUnloadedAt(place: string): Target[] {
   const kind = kindAt(place);
   if (kind === null) return [skillTarget(place)];
   if (kind === 'file') {
@@ -97,26 +90,28 @@ function straysAt(place: string): Target[] {
     if (!meantAsSkill) return [];
     const target = fileTarget(place);
     if (target.known.length > 0) return [target];
-    return [notLoaded(target, 'A skill needs a folder of its own in skills/.', 'Move the file into one.')];
+    return [markNotLoaded(target, 'A skill needs a folder of its own in skills/.', 'Move the file into one.')];
   }
   if (isPlugin(place) || fs.existsSync(path.join(place, 'SKILL.md'))) return [];
   return skillFoldersUnder(place).map((folder) =>
     folder === place
       ? skillTarget(folder)
-      : notLoaded(
+      : markNotLoaded(
           skillTarget(folder),
-          'Claude Code looks only one folder deep in skills/, and this lies deeper.',
+          'Claude Code looks only one folder deep in skills/, and this skill is deeper.',
           `Move or link its folder to ${path.join(path.dirname(place), path.basename(folder))}.`,
         ),
   );
 }
 
 /**
- * What lies in a `skills` folder, is meant as a skill, and is never loaded. A name that starts with `_` or `.` has been
- * put aside on purpose, `synced` is Claude Code's own, and a file that loads by another way, such as a link, is in order.
+ * Files in a `skills` folder that are meant as skills but never load. A name that starts with `_` or `.` has been
+ * put aside on purpose, `synced` is Claude Code's own, and a file that loads by another way, such as a link, is fine.
  */
-export function straysIn(root: string, loaded: readonly string[]): Target[] {
-  const strays = namesIn(root).flatMap((name) => (/^[_.]|^synced$/.test(name) ? [] : straysAt(path.join(root, name))));
-  const real = new Set(strays.length > 0 ? loaded.map(realPathOf) : []);
+export function straysIn(root: string, loaded: readonly { readonly path: string }[]): Target[] {
+  const strays = namesIn(root).flatMap((name) =>
+    /^[_.]|^synced$/.test(name) ? [] : findUnloadedAt(path.join(root, name)),
+  );
+  const real = new Set(strays.length > 0 ? loaded.map((file) => realPathOf(file.path)) : []);
   return strays.filter((stray) => !real.has(realPathOf(stray.path) ?? ''));
 }

@@ -6,7 +6,7 @@ const SETTINGS = [
   ...['host', 'port', 'user', 'password', 'options', 'connect_timeout', 'application_name', 'channel_binding'],
   ...['sslmode', 'sslrootcert', 'sslcert', 'sslkey'],
 ];
-const FORM = 'Write it as postgres://user:password@host:5432/database';
+const URL_FORMAT_HINT = 'Write it as postgres://user:password@host:5432/database';
 
 export interface Address {
   /** The only part that may be shown: host, port and database. */
@@ -21,12 +21,12 @@ export interface Address {
   readonly withoutPassword: string;
 }
 
-/** Nobody can tell where the password lies in a malformed URL, so no message quotes any of it. */
-function malformed(cause: string, hint: string): UserError {
+/** The password could be anywhere in a malformed URL, so no message quotes any of it. */
+function invalidUrlError(cause: string, hint: string): UserError {
   return new UserError(`SKILL_HEALTH_TEAM_URL ${cause}.`, `${hint}.`);
 }
 
-function decoded(part: string): string {
+function decodeUrlPart(part: string): string {
   // A % that starts no escape stands for itself.
   return part.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
 }
@@ -34,34 +34,38 @@ function decoded(part: string): string {
 function parseUrl(given: string): URL {
   // An env file can leave its quotes and line end in the value.
   const text = given.trim().replace(/^(["'])(.*)\1$/, '$2');
-  if (!/^postgres(ql)?:\/\//i.test(text)) throw malformed('is not a PostgreSQL URL', FORM);
+  if (!/^postgres(ql)?:\/\//i.test(text)) throw invalidUrlError('is not a PostgreSQL URL', URL_FORMAT_HINT);
   const url = URL.canParse(text) ? new URL(text) : null;
   // A bare / ? or # in a password ends the host early, and the password would then pass for a port and a database.
   if (url === null || text.includes('#') || `${url.pathname}${url.search}`.includes('@')) {
-    throw malformed('cannot be read as a URL', `${FORM}. In a password, write / ? # @ as %2F %3F %23 %40`);
+    throw invalidUrlError(
+      'cannot be read as a URL',
+      `${URL_FORMAT_HINT}. In a password, write / ? # @ as %2F %3F %23 %40`,
+    );
   }
   return url;
 }
 
 /** Reads the team's URL, in the form that psql takes. */
 export function parseAddress({ teamUrl, env }: Pick<Paths, 'teamUrl' | 'env'>): Address {
-  if (teamUrl === null) throw malformed("is not set, so there is no team's server", `${FORM}. See docs/team.md`);
+  if (teamUrl === null)
+    throw invalidUrlError("is not set, so there is no team's server", `${URL_FORMAT_HINT}. See docs/team.md`);
   const url = parseUrl(teamUrl);
   const settings = new Map(new URLSearchParams(url.search.replaceAll('+', '%2B')));
-  // A mistyped sslmode must not pass for none.
+  // A mistyped sslmode must not be silently ignored.
   if ([...settings.keys()].some((name) => !SETTINGS.includes(name))) {
-    throw malformed('has an unknown setting after the ?', `These are known: ${SETTINGS.join(', ')}`);
+    throw invalidUrlError('has an unknown setting after the ?', `These are known: ${SETTINGS.join(', ')}`);
   }
   const usual = settings.has('sslrootcert') ? 'verify-full' : 'prefer';
   const sslMode = SSL_MODES.find((mode) => mode === (settings.get('sslmode')?.toLowerCase() ?? usual));
-  if (!sslMode) throw malformed('has an unknown sslmode', `Use one of ${SSL_MODES.join(', ')}`);
-  const host = settings.get('host') ?? decoded(url.hostname).replace(/^\[(.*)\]$/, '$1');
-  if (host === '') throw malformed('names no host', FORM);
+  if (!sslMode) throw invalidUrlError('has an unknown sslmode', `Use one of ${SSL_MODES.join(', ')}`);
+  const host = settings.get('host') ?? decodeUrlPart(url.hostname).replace(/^\[(.*)\]$/, '$1');
+  if (host === '') throw invalidUrlError('names no host', URL_FORMAT_HINT);
   const port = Number(settings.get('port') ?? (url.port || 5432));
-  if (!Number.isInteger(port) || port < 1 || port > 65535) throw malformed('has no valid port', FORM);
+  if (!Number.isInteger(port) || port < 1 || port > 65535) throw invalidUrlError('has no valid port', URL_FORMAT_HINT);
 
-  const database = decoded(url.pathname.slice(1));
-  const password = settings.get('password') || decoded(url.password) || env.PGPASSWORD || '';
+  const database = decodeUrlPart(url.pathname.slice(1));
+  const password = settings.get('password') || decodeUrlPart(url.password) || env.PGPASSWORD || '';
   url.password = '';
   url.search = url.search
     .slice(1)
@@ -71,7 +75,7 @@ export function parseAddress({ teamUrl, env }: Pick<Paths, 'teamUrl' | 'env'>): 
   return {
     ...{ host, port, database, password, sslMode, settings },
     label: `${host.includes(':') ? `[${host}]` : host}:${port}${database && `/${database}`}`,
-    user: settings.get('user') ?? decoded(url.username),
+    user: settings.get('user') ?? decodeUrlPart(url.username),
     withoutPassword: url.href,
   };
 }

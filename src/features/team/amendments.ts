@@ -6,7 +6,17 @@ import type { Statement } from './news.ts';
 import type { Server } from './schema.ts';
 
 const BATCH = 2000;
-const FACTS = ['source', 'skill', 'at', 'route', 'revision', 'model', 'met', 'unmet', 'not_applicable'] as const;
+const COMPARED_COLUMNS = [
+  'source',
+  'skill',
+  'at',
+  'route',
+  'revision',
+  'model',
+  'met',
+  'unmet',
+  'not_applicable',
+] as const;
 
 /** A record that the server lacks, and the one that it supersedes. */
 export interface Amendment {
@@ -14,7 +24,7 @@ export interface Amendment {
   readonly held: SharedRecord | null;
 }
 
-/** The furthest of this database's pushes that the server holds. A new, emptied or restored server holds none. */
+/** The latest of this database's pushes that the server holds. A new, emptied or restored server holds none. */
 export async function findReceipt(server: Server, store: Store): Promise<Receipt | null> {
   const receipts = listReceipts(store);
   const ids = receipts.map(({ id }) => id);
@@ -22,26 +32,26 @@ export async function findReceipt(server: Server, store: Store): Promise<Receipt
   return receipts.find(({ id }) => held.some((push) => push.id === id)) ?? null;
 }
 
-/** Several copies of a history may speak of one id, in any order, and the one that knows less must not win. */
+/** Several copies of a history may push the same id in any order. A less complete record must not replace a fuller one. */
 function nextVersion({ record, hooked }: Statement, held: SharedRecord | null): SharedRecord | null {
   if (held === null) return record.skill !== null || hooked ? { ...record, version: 1 } : null;
   const version = held.version + 1;
   if (held.source === 'transcript' && record.source === 'hook') return null;
   if (record.skill === null) return held.skill === null ? null : { ...record, version };
-  const changedItsMind = record.machine === held.machine && record.stamp > held.stamp;
-  if (held.skill === null && held.source === record.source && !changedItsMind) return null;
+  const isOwnCorrection = record.machine === held.machine && record.stamp > held.stamp;
+  if (held.skill === null && held.source === record.source && !isOwnCorrection) return null;
 
   const { met, unmet, not_applicable } = record.met === null ? held : record;
   const known = { revision: record.revision ?? held.revision, model: record.model ?? held.model };
   const next = { ...record, ...known, met, unmet, not_applicable, version };
-  return FACTS.some((fact) => JSON.stringify(next[fact]) !== JSON.stringify(held[fact])) ? next : null;
+  return COMPARED_COLUMNS.some((fact) => JSON.stringify(next[fact]) !== JSON.stringify(held[fact])) ? next : null;
 }
 
 export function inBatches<T>(items: readonly T[]): T[][] {
   return Array.from({ length: Math.ceil(items.length / BATCH) }, (_, n) => items.slice(n * BATCH, (n + 1) * BATCH));
 }
 
-/** What the server has to add in order to agree with these statements. Null stands for a server with no tables. */
+/** The rows that the server needs in order to match the local records. `server` is null if it has no tables. */
 export async function amendmentsFor(server: Server | null, statements: readonly Statement[]): Promise<Amendment[]> {
   const latest = new Map<string, SharedRecord>();
   for (const batch of inBatches(statements)) {

@@ -13,35 +13,35 @@ import { isSameRepository, type Place, placeOf } from './place.ts';
 const HOME_FOLDER = /^(\/root|(\/home|\/Users|[A-Za-z]:\\Users)[/\\][^/\\]+)$/;
 
 /** A skill's name, and the folder of the project that owns it, if one does. */
-interface Copy {
+interface SkillCopy {
   readonly name: string;
   readonly project: string | null;
 }
 
 /** The project whose `.claude/skills` holds this folder. */
-function projectOf(paths: Paths, folder: string | null): string | null {
+function findOwningProject(paths: Paths, folder: string | null): string | null {
   const owner = ownerOfSkill(folder);
   if (owner === null || owner === paths.home || HOME_FOLDER.test(owner)) return null;
   return path.join(owner, '.claude') === paths.claude ? null : owner;
 }
 
 /** A listing of one folder calls all its skills the user's, even if that folder is a project's. */
-function copyOf(paths: Paths, { name, scope, owner, folder }: Skill): Copy {
-  return { name, project: scope === 'project' ? owner : scope === 'user' ? projectOf(paths, folder) : null };
+function toSkillCopy(paths: Paths, { name, scope, owner, folder }: Skill): SkillCopy {
+  return { name, project: scope === 'project' ? owner : scope === 'user' ? findOwningProject(paths, folder) : null };
 }
 
-/** Null for a name that only a hook has seen and nothing bears out: it may be a slip of the keys, or a password. */
-export function copyThatRan(paths: Paths, installed: readonly Skill[], use: Change): Copy | null {
+/** Null for a name that only a hook logged and that matches no skill: it may be a typo or a password. */
+export function copyThatRan(paths: Paths, installed: readonly Skill[], use: Change): SkillCopy | null {
   const skill = skillFor(installed, use);
-  const project = projectOf(paths, use.folder);
+  const project = findOwningProject(paths, use.folder);
   const ranElsewhere =
     project !== null && ![skill?.folder, path.dirname(skill?.realPath ?? '')].includes(use.folder ?? '');
-  if (skill && !ranElsewhere) return copyOf(paths, skill);
+  if (skill && !ranElsewhere) return toSkillCopy(paths, skill);
   return use.source === 'hook' ? null : { name: use.skill, project };
 }
 
 /** Asks git about each project once. */
-export function identifier(workspace: Workspace): (copy: Copy) => Omit<SharedSkill, 'id' | 'name'> {
+export function identifier(workspace: Workspace): (copy: SkillCopy) => Omit<SharedSkill, 'id' | 'name'> {
   const places = new Map<string, Place>();
   return ({ name, project }) => {
     if (project === null)
@@ -68,7 +68,7 @@ export function matchInstalled(
     installed.some((other) => other.path === skill.shadowedBy && other.owner === skill.owner);
   return new Map(
     installed.map((skill) => {
-      const copy = copyOf(workspace.paths, skill);
+      const copy = toSkillCopy(workspace.paths, skill);
       const own = identify(copy);
       const namesakes = isHiddenByTwin(skill) ? [] : (byKey.get(own.key) ?? []);
       const same = namesakes.filter((each) => copy.project === null || isSameRepository(own, each));

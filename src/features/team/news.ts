@@ -8,7 +8,7 @@ import { type Change, listChanges, machineId } from '../../engine/store/team.ts'
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { copyThatRan, identifier } from './identity.ts';
 
-/** What this machine has to say of one id. */
+/** This machine's version of one invocation. */
 export interface Statement {
   readonly record: Omit<SharedRecord, 'version'>;
   /** A hook logged it, so a copy of this history that lacks the transcript would count it. */
@@ -25,7 +25,7 @@ const UNGRADED = { met: null, unmet: null, not_applicable: null };
 const UNCOUNTED = { skill: null, at: null, route: null, revision: null, model: null, ...UNGRADED };
 
 /** By invocation. A run that was graded under two names has the later grades. */
-function gradesAfter(store: Store, stamp: number): Map<string, StoredGrade[]> {
+function groupGradesAfter(store: Store, stamp: number): Map<string, StoredGrade[]> {
   const grades = new Map<string, StoredGrade[]>();
   for (const grade of listGradesAfter(store, stamp)) {
     const earlier = grades.get(grade.invocation);
@@ -35,8 +35,8 @@ function gradesAfter(store: Store, stamp: number): Map<string, StoredGrade[]> {
   return grades;
 }
 
-/** Of an attempt and a hook line with one id, the attempt speaks. */
-function oneForEachId(changes: readonly Change[]): Change[] {
+/** When a transcript's attempt and a hook line share an id, the attempt is used. */
+function dedupeById(changes: readonly Change[]): Change[] {
   const byId = new Map<string, Change>();
   for (const change of changes) if (change.source === 'transcript' || !byId.has(change.id)) byId.set(change.id, change);
   return [...byId.values()];
@@ -47,48 +47,48 @@ export async function newsAfter(workspace: Workspace, afterStamp: number): Promi
   const { store, paths } = workspace;
   const changes = listChanges(store, afterStamp);
   if (changes.length === 0) return { statements: [], skills: [], heldBack: 0 };
-  const grades = gradesAfter(store, afterStamp);
+  const grades = groupGradesAfter(store, afterStamp);
   const hooked = new Set(changes.flatMap(({ id, source }) => (source === 'hook' ? id : [])));
   const projects = new Set(changes.flatMap(({ project }) => project ?? []));
   const { skills: installed } = await listSkills(workspace, [...projects]);
-  const maySay = await (await import('./discretion.ts')).loadDiscretion(paths);
+  const isShareable = await (await import('./discretion.ts')).loadDiscretion(paths);
   const identify = identifier(workspace);
   const machine = machineId(store);
 
   const skills = new Map<string, SharedSkill | null>();
-  const skillOf = (use: Change): SharedSkill | null => {
+  const toSharedSkill = (use: Change): SharedSkill | null => {
     const where = [use.skill, use.folder, use.project, use.source].join('\0');
     if (!skills.has(where)) {
       const copy = copyThatRan(paths, installed, use);
-      const facts = copy && { name: maySay(copy.name) ? copy.name : null, ...identify(copy) };
+      const facts = copy && { name: isShareable(copy.name) ? copy.name : null, ...identify(copy) };
       skills.set(where, facts && { id: digest(JSON.stringify(facts)), ...facts });
     }
     return skills.get(where) ?? null;
   };
   // A cloud's name for a model can hold an account number or a project.
-  const modelOf = ({ model }: Change): string | null => {
+  const toSharedModel = ({ model }: Change): string | null => {
     const name = model && (/claude-[a-z\d.-]+/.exec(model)?.[0] ?? model);
-    return name && maySay(name) ? name : null;
+    return name && isShareable(name) ? name : null;
   };
-  const outcomesOf = (graded: readonly StoredGrade[]): Pick<SharedRecord, keyof typeof UNGRADED> => {
+  const toSharedOutcomes = (graded: readonly StoredGrade[]): Pick<SharedRecord, keyof typeof UNGRADED> => {
     const having = (wanted: KeptOutcome): string[] =>
       graded
         .filter(({ outcome }) => outcome === wanted)
-        .map(({ assertion }) => (maySay(assertion) ? assertion : `#${digest(assertion)}`))
+        .map(({ assertion }) => (isShareable(assertion) ? assertion : `#${digest(assertion)}`))
         .sort();
     return { met: having('met'), unmet: having('unmet'), not_applicable: having('not-applicable') };
   };
 
-  const latest = oneForEachId(changes);
+  const latest = dedupeById(changes);
   const statements = latest.flatMap((change): Statement | [] => {
     const { id, stamp, source, route, revision } = change;
     const own = { id, machine, stamp, source };
     if (!change.counts) return { record: { ...own, ...UNCOUNTED }, hooked: hooked.has(id) };
-    const skill = skillOf(change);
+    const skill = toSharedSkill(change);
     if (skill === null) return [];
     const graded = grades.get(id);
-    const facts = { skill: skill.id, at: new Date(change.at), route, revision, model: modelOf(change) };
-    return { record: { ...own, ...facts, ...(graded ? outcomesOf(graded) : UNGRADED) }, hooked: hooked.has(id) };
+    const facts = { skill: skill.id, at: new Date(change.at), route, revision, model: toSharedModel(change) };
+    return { record: { ...own, ...facts, ...(graded ? toSharedOutcomes(graded) : UNGRADED) }, hooked: hooked.has(id) };
   });
   const distinct = new Map([...skills.values()].flatMap((skill) => (skill ? [[skill.id, skill] as const] : [])));
   return { statements, skills: [...distinct.values()], heldBack: latest.length - statements.length };

@@ -15,9 +15,9 @@ const MAX_HOPS = 3;
 
 export type Marks = Pick<SharedSkill, 'history' | 'remote' | 'repository'>;
 
-/** Where a folder lies, in terms that are the same in every clone. */
+/** A folder's location, in terms that are the same in every clone. */
 export interface Place extends Marks {
-  /** A digest of the way from the top of the repository. */
+  /** A digest of the path from the root of the repository. */
   readonly within: string;
 }
 
@@ -37,7 +37,7 @@ export function askGit({ env }: Paths, cwd: string, ...args: string[]): string |
 }
 
 /** `host/owner/name` without scheme, user, token or port. Null for a folder. */
-function addressOf(url: string): string | null {
+function normalizeRemoteUrl(url: string): string | null {
   const [, host, rest] =
     /^(?!file:)[a-z][\w+]*:\/\/(?:.*@)?([^/:]+)(?::\d*)?\/([^?#]+)/i.exec(url) ??
     /^(?:[^/]*@)?([^/\\:]{2,}):(?!\/\/)(.+)/.exec(url) ??
@@ -45,18 +45,18 @@ function addressOf(url: string): string | null {
   return rest ? `${host}/${rest.replace(/^\/+|(\.git)?\/*$/g, '')}`.toLowerCase() : null;
 }
 
-function originOf(paths: Paths, folder: string, known: string | null, hops: number = 0): Origin {
+function findOrigin(paths: Paths, folder: string, known: string | null, hops: number = 0): Origin {
   const git = (...args: string[]): string | null => askGit(paths, folder, ...args);
   const remotes = [...(git('remote', '-v') ?? '').matchAll(/^(\S+)\t(.+) \(fetch\)/gm)];
   const named = (wanted: string): RegExpMatchArray | undefined => remotes.find(([, name]) => name === wanted);
   const url = (named('origin') ?? remotes[0])?.[2];
-  const address = url === undefined ? null : addressOf(url);
+  const address = url === undefined ? null : normalizeRemoteUrl(url);
   const source =
     url !== undefined && address === null && hops < MAX_HOPS
-      ? originOf(paths, path.resolve(folder, url.replace(/^file:\/\//, '')), known, hops + 1)
+      ? findOrigin(paths, path.resolve(folder, url.replace(/^file:\/\//, '')), known, hops + 1)
       : { firstCommit: null, address };
   if (git('rev-parse', '--is-shallow-repository') !== 'false') return source;
-  // Walking a long history takes seconds, so a first commit that is still there is believed.
+  // Walking a long history takes seconds, so the cached first commit is used while it exists.
   const isStillThere = known !== null && git('cat-file', '-e', known) !== null;
   const firstCommit = isStillThere ? known : git('rev-list', '--first-parent', '--max-parents=0', 'HEAD');
   return { firstCommit, address: source.address };
@@ -72,8 +72,8 @@ export function placeOf({ paths, store }: Workspace, given: string): Place {
   if (prefix === null && known) return known;
 
   const { firstCommit, address } =
-    prefix === null ? { firstCommit: null, address: null } : originOf(paths, folder, known?.firstCommit ?? null);
-  // With nothing better to go by, folders of one name are one project.
+    prefix === null ? { firstCommit: null, address: null } : findOrigin(paths, folder, known?.firstCommit ?? null);
+  // With no remote and no commit, folders with the same name count as one project.
   const remote = address ?? (firstCommit === null ? path.basename(folder).normalize() : null);
   const place = {
     firstCommit,

@@ -11,13 +11,13 @@ import { type News, newsAfter, type Statement } from './news.ts';
 import { createTables, hasTables, type Server } from './schema.ts';
 import { withServer } from './server.ts';
 
-type Report = (text: string) => void;
-type Sent = Omit<Push, 'server' | 'machine' | 'dryRun' | 'createdTables'>;
+type ReportProgress = (text: string) => void;
+type PushSummary = Omit<Push, 'server' | 'machine' | 'dryRun' | 'createdTables'>;
 
 /** Machines that add the same rows in the same order cannot deadlock. */
 const byId = (a: { readonly id: string }, b: { readonly id: string }): number => (a.id < b.id ? -1 : 1);
 
-function summarise({ skills, heldBack }: News, amendments: readonly Amendment[]): Sent {
+function summarise({ skills, heldBack }: News, amendments: readonly Amendment[]): PushSummary {
   const count = (before: boolean, after: boolean): number =>
     amendments.filter(({ held, record }) => Boolean(held?.skill) === before && Boolean(record.skill) === after).length;
   const records = amendments.map(({ record }) => record);
@@ -38,7 +38,7 @@ async function addSkills(server: Server, skills: readonly SharedSkill[]): Promis
   }
 }
 
-/** One statement adds them, so no lock waits for this machine. If another got a version in first, it is weighed anew. */
+/** Inserts in one statement, so no lock is held between round trips. Retries records that another machine changed first. */
 async function addRecords(server: Server, statements: readonly Statement[]): Promise<Amendment[]> {
   const wanted = await amendmentsFor(server, statements);
   if (wanted.length === 0) return [];
@@ -54,7 +54,7 @@ async function addRecords(server: Server, statements: readonly Statement[]): Pro
   return [...wanted.filter(({ record }) => added.has(record.id)), ...(await addRecords(server, overtaken))];
 }
 
-async function send(workspace: Workspace, server: Server, report: Report): Promise<Sent> {
+async function send(workspace: Workspace, server: Server, report: ReportProgress): Promise<PushSummary> {
   const { store } = workspace;
   const earlier = await findReceipt(server, store);
   // Taken first: what changes from here on is looked at again by the next push.
@@ -78,7 +78,11 @@ async function send(workspace: Workspace, server: Server, report: Report): Promi
 }
 
 /** Sends what the server lacks. One push runs at a time here, so that a slow one cannot undo a later one's grades. */
-export async function pushToTeam(workspace: Workspace, address: Address, report: Report = () => {}): Promise<Push> {
+export async function pushToTeam(
+  workspace: Workspace,
+  address: Address,
+  report: ReportProgress = () => {},
+): Promise<Push> {
   const push = async (server: Server): Promise<Push> => ({
     ...{ server: address.label, machine: machineId(workspace.store), dryRun: false },
     createdTables: await createTables(server),

@@ -31,7 +31,7 @@ export async function hasTables(server: Server): Promise<boolean> {
   return true;
 }
 
-/** Tells whether it was this call that made them. Of several at once, one does, and the others wait for it. */
+/** Returns whether this call created them. Concurrent calls wait for the first. */
 export async function createTables(server: Server): Promise<boolean> {
   if (await hasTables(server)) return false;
   return server

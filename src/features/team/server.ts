@@ -9,7 +9,7 @@ import type { Address } from './address.ts';
 import { SCHEMA, type Server, type ServerTables } from './schema.ts';
 
 const CONNECT_SECONDS = 5;
-const KEPT = 'Nothing is lost: the next push sends what this one could not.';
+const NOTHING_LOST = 'Nothing is lost: the next push sends what this one could not.';
 
 /** The next step, by PostgreSQL's error code or the words of a failed connection. */
 const HINTS: readonly (readonly [RegExp, string])[] = [
@@ -28,14 +28,14 @@ const HINTS: readonly (readonly [RegExp, string])[] = [
   ],
 ];
 
-function explain(error: unknown, { label, password }: Address): UserError {
+function explainServerError(error: unknown, { label, password }: Address): UserError {
   // A host with several addresses fails with one error for each, and no message of its own.
   const cause = error instanceof AggregateError ? error.errors[0] : error;
   const said = password === '' ? messageOf(cause) : messageOf(cause).replaceAll(password, '***');
   const hint = HINTS.find(([pattern]) => pattern.test(`${codeOf(cause) ?? ''} ${messageOf(cause)}`))?.[1];
   return new UserError(
     `Cannot use the team's server at ${label}: ${said}.`,
-    `${hint ?? 'Check that it is running and that this machine can reach it.'} ${KEPT}`,
+    `${hint ?? 'Check that it is running and that this machine can reach it.'} ${NOTHING_LOST}`,
   );
 }
 
@@ -62,7 +62,7 @@ function tlsOptions({ sslMode, settings, host }: Address): tls.ConnectionOptions
 }
 
 /** pg would look there by itself, but it prints a warning when it does. */
-async function savedPassword(client: pg.Client): Promise<string> {
+async function readPgpass(client: pg.Client): Promise<string> {
   const password = await new Promise<string | undefined>((found) => pgpass(client, found));
   if (password === undefined) throw new Error('it asks for a password, and neither the URL nor ~/.pgpass has one');
   return password;
@@ -72,7 +72,7 @@ async function connect(address: Address, ssl: tls.ConnectionOptions | false): Pr
   const { host, port, database, user, password, settings } = address;
   const client: pg.Client = new pg.Client({
     ...{ host, port, database, user, ssl },
-    password: () => password || savedPassword(client),
+    password: () => password || readPgpass(client),
     options: settings.get('options'),
     application_name: settings.get('application_name') ?? 'skill-health',
     enableChannelBinding: settings.get('channel_binding') !== 'disable',
@@ -96,7 +96,7 @@ async function connect(address: Address, ssl: tls.ConnectionOptions | false): Pr
 /** Runs `work` over one connection. Whatever goes wrong with the server becomes a UserError without the password. */
 export async function withServer<T>(address: Address, work: (server: Server) => Promise<T>): Promise<T> {
   const client = await connect(address, tlsOptions(address)).catch((error: unknown) => {
-    throw explain(error, address);
+    throw explainServerError(error, address);
   });
   const failures = new Set<unknown>();
   const connection = Object.assign(client, { release: () => {} });
@@ -107,7 +107,7 @@ export async function withServer<T>(address: Address, work: (server: Server) => 
   try {
     return await work(server.withSchema(SCHEMA));
   } catch (error) {
-    throw failures.has(error) ? explain(error, address) : error;
+    throw failures.has(error) ? explainServerError(error, address) : error;
   } finally {
     await client.end();
   }

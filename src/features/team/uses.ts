@@ -11,7 +11,7 @@ import { hasTables, type Server } from './schema.ts';
 import { withServer } from './server.ts';
 import { groupsTable, idsOf } from './skill-groups.ts';
 
-interface Sum {
+interface UseTotals {
   count: number;
   firstAt: number;
   lastAt: number;
@@ -20,11 +20,15 @@ interface Sum {
   ownCount: number;
 }
 
-const NO_USE: Sum = { count: 0, firstAt: Infinity, lastAt: -Infinity, otherMachines: 0, ownCount: 0 };
+const NO_USE: UseTotals = { count: 0, firstAt: Infinity, lastAt: -Infinity, otherMachines: 0, ownCount: 0 };
 
 /** A sum for each group of skill ids. A machine that used several of a group's ids counts once. */
-async function sumOnServer(server: Server, groups: readonly (readonly string[])[], machine: string): Promise<Sum[]> {
-  const { rows } = await sql<Sum & { position: number }>`
+async function sumOnServer(
+  server: Server,
+  groups: readonly (readonly string[])[],
+  machine: string,
+): Promise<UseTotals[]> {
+  const { rows } = await sql<UseTotals & { position: number }>`
     select position, sum(count)::float8 as count, round(date_part('epoch', min(first_at)) * 1000) as "firstAt",
       round(date_part('epoch', max(last_at)) * 1000) as "lastAt",
       (count(distinct machine) filter (where machine <> ${machine}))::int as "otherMachines",
@@ -40,10 +44,15 @@ async function countOtherMachines(server: Server, machine: string): Promise<numb
   return (await counting.executeTakeFirstOrThrow()).count;
 }
 
-/** Does to the sums what a push would. */
-function amend(sums: Sum[], groups: readonly (readonly string[])[], pending: readonly Amendment[], own: string): void {
-  const sumsOf = new Map<string | null, Sum[]>();
-  for (const [id, position] of idsOf(groups)) sumsOf.set(id, [...(sumsOf.get(id) ?? []), sums[position] as Sum]);
+/** Changes the totals as if the pending records had been pushed. */
+function applyPendingUpdates(
+  sums: UseTotals[],
+  groups: readonly (readonly string[])[],
+  pending: readonly Amendment[],
+  own: string,
+): void {
+  const sumsOf = new Map<string | null, UseTotals[]>();
+  for (const [id, position] of idsOf(groups)) sumsOf.set(id, [...(sumsOf.get(id) ?? []), sums[position] as UseTotals]);
   for (const { held, record } of pending) {
     for (const sum of (held && sumsOf.get(held.skill)) ?? []) {
       sum.count--;
@@ -59,7 +68,10 @@ function amend(sums: Sum[], groups: readonly (readonly string[])[], pending: rea
 }
 
 /** By name. Those whose name was withheld are under null, and only their times are of use. */
-function notInstalled(shared: readonly SharedSkill[], matched: ReadonlySet<string>): Map<string | null, string[]> {
+function groupUninstalledByName(
+  shared: readonly SharedSkill[],
+  matched: ReadonlySet<string>,
+): Map<string | null, string[]> {
   const byName = new Map<string | null, string[]>();
   for (const { id, name } of shared) if (!matched.has(id)) byName.set(name, [...(byName.get(name) ?? []), id]);
   return byName;
@@ -71,15 +83,15 @@ async function readUses(workspace: Workspace, server: Server | null, skills: rea
   const stored = (await server?.selectFrom('skills').selectAll().execute()) ?? [];
   const shared = [...new Map([...stored, ...news.skills].map((skill) => [skill.id, skill])).values()];
   const installed = matchInstalled(workspace, skills, shared);
-  const others = notInstalled(shared, new Set([...installed.values()].flat()));
+  const others = groupUninstalledByName(shared, new Set([...installed.values()].flat()));
 
   const groups = [...installed.values(), ...others.values()];
   const sums = server ? await sumOnServer(server, groups, machine) : groups.map(() => ({ ...NO_USE }));
-  amend(sums, groups, pending, machine);
+  applyPendingUpdates(sums, groups, pending, machine);
   const usesOf = <Key>(keys: Iterable<Key | null>, offset: number): Map<Key, TeamUse> =>
     new Map(
       [...keys].flatMap((key, index) => {
-        const { count, lastAt, otherMachines, ownCount } = sums[offset + index] as Sum;
+        const { count, lastAt, otherMachines, ownCount } = sums[offset + index] as UseTotals;
         return key !== null && count > 0
           ? [[key, { count, lastAt, machines: otherMachines + Number(ownCount > 0) }]]
           : [];

@@ -1,10 +1,10 @@
+import { LONGEST_DESCRIPTION } from '../../agents/claude/listing-budget.ts';
 import { wholeDaysBetween } from '../../core/base/time.ts';
 import type { LoadFailure, Observed, Offer, Tally } from '../../core/domain/invocation.ts';
-import type { Skill } from '../../core/domain/skill.ts';
+import { isListed, type Skill } from '../../core/domain/skill.ts';
 import { skillFor } from '../../core/domain/skill-for.ts';
 import type { TeamUse, TeamUses } from '../../core/domain/team.ts';
 import { deadReason } from './dead-reason.ts';
-import { listingTokens } from './listing-tokens.ts';
 import {
   type DeadSkill,
   type ExcludedSkill,
@@ -28,32 +28,32 @@ export interface Evidence {
   readonly team?: TeamUses;
 }
 
-type Sum = Pick<Tally, 'count' | 'lastAt'>;
+type UseTotal = Pick<Tally, 'count' | 'lastAt'>;
 
-function add<Key>(sums: Map<Key, Sum>, key: Key, { count, lastAt }: Sum): void {
+function addUses<Key>(sums: Map<Key, UseTotal>, key: Key, { count, lastAt }: UseTotal): void {
   const sum = sums.get(key) ?? { count: 0, lastAt };
   sums.set(key, { count: sum.count + count, lastAt: Math.max(sum.lastAt, lastAt) });
 }
 
-function sumUses(skills: readonly Skill[], tallies: readonly Tally[]): [Map<Skill, Sum>, Tally[]] {
-  const sums = new Map<Skill, Sum>();
+function sumUses(skills: readonly Skill[], tallies: readonly Tally[]): [Map<Skill, UseTotal>, Tally[]] {
+  const sums = new Map<Skill, UseTotal>();
   const unmatched: Tally[] = [];
   for (const tally of tallies) {
     const skill = skillFor(skills, tally);
-    if (skill) add(sums, skill, tally);
+    if (skill) addUses(sums, skill, tally);
     else unmatched.push(tally);
   }
   return [sums, unmatched];
 }
 
-function orphansOf(tallies: readonly Tally[]): Orphan[] {
-  const sums = new Map<string, Sum>();
-  for (const tally of tallies) add(sums, tally.skill, tally);
+function sumOrphans(tallies: readonly Tally[]): Orphan[] {
+  const sums = new Map<string, UseTotal>();
+  for (const tally of tallies) addUses(sums, tally.skill, tally);
   return [...sums].map(([skill, sum]) => ({ skill, ...sum })).sort(byUse);
 }
 
-/** The team's figures hold this machine's. A use that could be placed here but not there still keeps a skill alive. */
-function withTeam(own: Sum | undefined, shared: TeamUse | undefined): TeamUse | undefined {
+/** Team figures include this machine's. A use that was matched only locally still keeps a skill alive. */
+function mergeTeamUse(own: UseTotal | undefined, shared: TeamUse | undefined): TeamUse | undefined {
   if (!own) return shared;
   return {
     count: Math.max(own.count, shared?.count ?? 0),
@@ -74,7 +74,7 @@ const byName = (a: { skill: string }, b: { skill: string }): number =>
 const byUse = (a: Orphan, b: Orphan): number => b.count - a.count || byName(a, b);
 
 /** Finds the record made under a skill's name, or under an alias that is no skill's own name. */
-function finder<Row extends { readonly skill: string }>(
+function createSkillLookup<Row extends { readonly skill: string }>(
   rows: readonly Row[],
   names: ReadonlySet<string>,
 ): (skill: Skill) => Row | undefined {
@@ -83,7 +83,7 @@ function finder<Row extends { readonly skill: string }>(
     named.get(name) ?? aliases.flatMap((alias) => (names.has(alias) ? [] : (named.get(alias) ?? [])))[0];
 }
 
-function idlePlugins(dead: readonly DeadSkill[], used: readonly Skill[]): IdlePlugin[] {
+function findIdlePlugins(dead: readonly DeadSkill[], used: readonly Skill[]): IdlePlugin[] {
   const busy = new Set([...used, ...dead.filter(({ reason }) => reason === 'too-new')].map(({ owner }) => owner));
   const idle = dead.filter(({ scope, owner }) => scope === 'plugin' && !busy.has(owner));
   return [...new Set(idle.map(({ owner }) => owner))]
@@ -94,18 +94,28 @@ function idlePlugins(dead: readonly DeadSkill[], used: readonly Skill[]): IdlePl
     .sort((a, b) => b.listingTokens - a.listingTokens);
 }
 
+/** The usual rule of thumb. Counting bytes, not letters, allows for scripts that take more tokens. */
+const BYTES_PER_TOKEN = 4;
+
+/** An estimate of what a skill's line in the listing adds to a session. One that is not listed costs nothing. */
+function estimateListingTokens(skill: Skill): number {
+  if (!isListed(skill)) return 0;
+  const description = skill.nameOnly ? '' : `: ${skill.description.slice(0, LONGEST_DESCRIPTION)}`;
+  return Math.ceil(Buffer.byteLength(`- ${skill.name}${description}\n`) / BYTES_PER_TOKEN);
+}
+
 /** Sorts skills by their use. Stale is more than `days` whole days since the last. */
 export function classify(skills: readonly Skill[], evidence: Evidence, days: number, now: number): Usage {
   const { tallies, offers, team } = evidence;
   const observed = observedWith(evidence.observed, team);
   const [uses, unmatched] = sumUses(skills, tallies);
-  // The counters include failed loads and headless runs, so they are believed only where the history cannot see.
+  // The counters include failed loads and headless runs, so they are used only for the time before the history.
   const before = evidence.counters.filter(({ lastAt }) => lastAt < (evidence.observed.from ?? 0));
   const [earlierUses] = sumUses(skills, before);
   const [names, shared] = [new Set<string>(), new Set<string>()];
   for (const { name } of skills) (names.has(name) ? shared : names).add(name);
-  const offerOf = finder(offers, names);
-  const failureOf = finder(evidence.failures, names);
+  const findOffer = createSkillLookup(offers, names);
+  const findFailure = createSkillLookup(evidence.failures, names);
 
   const dead: DeadSkill[] = [];
   const used: UsedSkill[] = [];
@@ -119,11 +129,11 @@ export function classify(skills: readonly Skill[], evidence: Evidence, days: num
       owner,
       path,
       hasNamesake: shared.has(name),
-      listingTokens: listingTokens(skill),
+      listingTokens: estimateListingTokens(skill),
     };
-    const recorded = team ? withTeam(uses.get(skill), team.installed.get(skill)) : uses.get(skill);
+    const recorded = team ? mergeTeamUse(uses.get(skill), team.installed.get(skill)) : uses.get(skill);
     const earlier = earlierUses.get(skill);
-    const sum = recorded ?? (earlier && team ? withTeam(earlier, undefined) : earlier);
+    const sum = recorded ?? (earlier && team ? mergeTeamUse(earlier, undefined) : earlier);
     // By custom a name that starts with `_` is a template.
     if (!sum && name.startsWith('_')) continue;
     if (skill.off || !skill.userInvocable) {
@@ -133,7 +143,7 @@ export function classify(skills: readonly Skill[], evidence: Evidence, days: num
       used.push({ ...listed, ...sum, ageDays: wholeDaysBetween(sum.lastAt, now), source });
     } else if (observed.from === null && tallies.length === 0) unobserved.push(listed);
     else {
-      const known = { failure: failureOf(skill), offer: offerOf(skill), sawListings: offers.length > 0 };
+      const known = { failure: findFailure(skill), offer: findOffer(skill), sawListings: offers.length > 0 };
       dead.push({ ...listed, ...deadReason(skill, { ...known, observed, days, now }) });
     }
   }
@@ -143,9 +153,9 @@ export function classify(skills: readonly Skill[], evidence: Evidence, days: num
     active: used.filter(({ ageDays }) => ageDays <= days).sort(byUse),
     orphans: team
       ? [...team.others].map(([skill, use]) => ({ skill, ...use })).sort(byUse)
-      : orphansOf([...unmatched, ...evidence.elsewhere]),
+      : sumOrphans([...unmatched, ...evidence.elsewhere]),
     excluded: excluded.sort(byName),
     unobserved,
-    idlePlugins: idlePlugins(dead, [...uses.keys(), ...earlierUses.keys(), ...(team?.installed.keys() ?? [])]),
+    idlePlugins: findIdlePlugins(dead, [...uses.keys(), ...earlierUses.keys(), ...(team?.installed.keys() ?? [])]),
   };
 }

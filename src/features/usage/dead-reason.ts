@@ -14,8 +14,8 @@ export interface Circumstances {
   readonly now: number;
 }
 
-/** The latest listing decides: a description that is dropped now is the thing to put right. */
-function isDropped(offer: Offer): boolean {
+/** The latest listing decides, because only a description that is dropped now needs fixing. */
+function isDescriptionDropped(offer: Offer): boolean {
   return offer.bare > 0 && (offer.described === 0 || (offer.lastBareAt ?? 0) > (offer.lastDescribedAt ?? 0));
 }
 
@@ -25,7 +25,7 @@ export function deadReason(skill: Skill, known: Circumstances): Pick<DeadSkill, 
   if (failure) return { reason: 'fails-to-load', detail: failure.message || 'every attempt failed' };
   if (skill.defect !== null) return { reason: 'fails-to-load', detail: skill.defect };
   if (!skill.modelInvocable) return { reason: 'manual-only', detail: null };
-  if (skill.nameOnly || (offer && isDropped(offer))) return { reason: 'description-dropped', detail: null };
+  if (skill.nameOnly || (offer && isDescriptionDropped(offer))) return { reason: 'description-dropped', detail: null };
   if (offer) return { reason: 'offered-not-chosen', detail: null };
   if (now - skill.since < days * DAY || skill.since > (observed.to ?? now)) return { reason: 'too-new', detail: null };
   return { reason: known.sawListings ? 'never-offered' : 'no-evidence', detail: null };

@@ -13,8 +13,8 @@ export function nestedProjects(tallies: readonly Tally[], cwd: string): string[]
 }
 
 /**
- * Settles, by looking at the disk, what names alone would get wrong. A use in a git worktree is a use of the main
- * checkout's copy. A use of another project's copy is no use of a listed namesake, unless that copy has since moved.
+ * Checks the disk to match uses to the right copy of a skill. A use in a git worktree is a use of the main
+ * checkout's copy. A use of another project's copy does not count for a skill of the same name, unless it has moved.
  */
 export function placeUses(
   skills: readonly Skill[],

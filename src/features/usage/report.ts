@@ -31,9 +31,9 @@ export interface UsageOptions {
   readonly allProjects?: boolean;
   /** List this folder of skills and no others. */
   readonly skillsDir?: string;
-  /** Uses to go by in place of the stored ones, such as a telemetry file's. */
+  /** Uses to count instead of the stored ones, such as a telemetry file's. */
   readonly history?: History;
-  /** Gives everyone's use of the skills that are listed, or nothing to go by this machine's alone. */
+  /** Returns the team's use of the listed skills, or undefined to count only this machine's. */
   readonly askTeam?: (skills: readonly Skill[]) => Promise<TeamUses | undefined>;
 }
 
@@ -41,8 +41,8 @@ type UsageWorkspace = CatalogWorkspace & Pick<Workspace, 'config'>;
 
 const NO_HISTORY: History = { tallies: [], observed: { from: null, to: null, sessions: 0 } };
 
-/** A mistyped folder must not pass for a library with nothing wrong in it. */
-async function listOnly(workspace: UsageWorkspace, folder: string): Promise<Catalog> {
+/** A mistyped folder must fail, or it would look like a library with no problems. */
+async function listSkillsInFolder(workspace: UsageWorkspace, folder: string): Promise<Catalog> {
   const catalog = await listSkillsIn(workspace, folder);
   if (catalog.skills.length > 0) return catalog;
   throw new UserError(
@@ -53,7 +53,7 @@ async function listOnly(workspace: UsageWorkspace, folder: string): Promise<Cata
   );
 }
 
-function workingFolders({ paths, store }: UsageWorkspace, tallies: readonly Tally[], all: boolean): string[] {
+function listWorkingFolders({ paths, store }: UsageWorkspace, tallies: readonly Tally[], all: boolean): string[] {
   const here = [paths.cwd, ...nestedProjects(tallies, paths.cwd)];
   if (!all) return here;
   const recorded = new Set([...(store ? listProjects(store) : []), ...tallies].flatMap(({ project }) => project ?? []));
@@ -74,8 +74,8 @@ export async function usageReport(
       : NO_HISTORY);
   const only = options.skillsDir === undefined ? null : placeTyped(paths, options.skillsDir);
   const { skills, problems } = await (only === null
-    ? listSkills(workspace, workingFolders(workspace, tallies, options.allProjects ?? false))
-    : listOnly(workspace, only));
+    ? listSkills(workspace, listWorkingFolders(workspace, tallies, options.allProjects ?? false))
+    : listSkillsInFolder(workspace, only));
 
   const team = await options.askTeam?.(skills);
   const evidence = {

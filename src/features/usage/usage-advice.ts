@@ -1,21 +1,21 @@
 import { shellWord } from '../../core/base/wording.ts';
 import type { DeadReason, DeadSkill, ListedSkill } from './usage.ts';
 
-interface Advice {
+interface DeadSkillAdvice {
   /** Completes "never invoked: ...". */
   readonly meaning: string;
   /** `target` is a skill's name, ready for a shell, or a placeholder. `retire` completes "If you don't need it, ...". */
   readonly action: (target: string, retire: string) => string;
 }
 
-export const DEAD_ADVICE: Readonly<Record<DeadReason, Advice>> = {
+export const DEAD_ADVICE: Readonly<Record<DeadReason, DeadSkillAdvice>> = {
   shadowed: {
     meaning: 'another copy with the same name is loaded in its place',
     action: (_target, retire) => `Rename its folder or file to use both. If you do not want this copy, ${retire}.`,
   },
   'fails-to-load': {
     meaning: 'Claude Code cannot load it as written',
-    action: (target) => `Mend the fault, then type /${target} to try it. \`skill-health lint\` checks the files.`,
+    action: (target) => `Fix the problem, then type /${target} to try it. \`skill-health lint\` checks the files.`,
   },
   'manual-only': {
     meaning: 'only you can start it, and you have not typed it',
@@ -53,13 +53,13 @@ export const DEAD_ADVICE: Readonly<Record<DeadReason, Advice>> = {
   },
 };
 
-/** A name that copies share may reach a live one, and a plugin's skill can only go with its plugin. */
+/** Uses the path when copies share a name. A plugin's skill can be retired only with its plugin. */
 export function retireCommand({ skill, scope, owner, path, hasNamesake }: ListedSkill): string {
   if (scope === 'plugin') return `skill-health retire ${shellWord(owner)} --plugin`;
   return `skill-health retire ${shellWord(hasNamesake ? path : skill)}`;
 }
 
-/** Advice on a single skill can be copied as it stands. */
+/** For a single skill, the command is ready to copy and run. */
 function howToRetire(entries: readonly ListedSkill[]): string {
   const [only] = entries.length === 1 ? entries : [];
   const ofPlugins = entries.filter(({ scope }) => scope === 'plugin').length;

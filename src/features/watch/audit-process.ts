@@ -3,14 +3,19 @@ import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { asArray, asRecord, asText, parseJson } from '../../core/base/json.ts';
 import { messageOf } from '../../core/base/user-error.ts';
+import { shortened } from '../../core/base/wording.ts';
 import { packageFile } from '../../core/system/package-file.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { endTree } from '../../core/system/process-tree.ts';
-import { failureIn } from './failure.ts';
 import type { WatchEvent } from './watch.ts';
 
 /** Time for a battle to end its trials and clear their folders. */
 const GRACE_MS = 3000;
+
+/** Why one of our own commands failed, from its stderr. Warnings may come before the error that ended it. */
+export function failureIn(stderr: string): string {
+  return shortened((/^error: ([\s\S]*)/m.exec(stderr)?.[1] ?? stderr).trim(), 1000);
+}
 
 /**
  * Runs `audit --due` in a process of its own, where it can neither hold up ingest nor bring the watcher down.

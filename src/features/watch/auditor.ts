@@ -8,7 +8,7 @@ export interface Auditor {
   /** Does not wait for the audit. */
   startIfDue(workspace: Workspace): void;
   /** Lets a failed audit be tried again at once. */
-  forgive(): void;
+  resetRetryDelay(): void;
   finished(): Promise<void>;
 }
 
@@ -31,7 +31,7 @@ export function createAuditor(signal: AbortSignal, tell: (event: WatchEvent) => 
       const status = auditStatus(workspace);
       if (status.due && !status.running) running = run(workspace);
     },
-    forgive() {
+    resetRetryDelay() {
       failedAt = Number.NEGATIVE_INFINITY;
     },
     finished: async () => void (await running),

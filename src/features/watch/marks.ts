@@ -9,7 +9,7 @@ export function statsOf(file: string): fs.Stats | null {
   }
 }
 
-/** Changes when a file does, and when a folder gains or loses a file. */
+/** A string that changes when a file does, and when a folder gains or loses a file. */
 export function markOf(file: string): string {
   const stats = statsOf(file);
   return stats ? `${stats.size}:${stats.mtimeMs}:${stats.ino}` : '';

@@ -35,7 +35,7 @@ export interface SchedulePlan {
   readonly withheld: readonly string[];
 }
 
-/** What the launcher noted. */
+/** What the launcher script recorded. */
 export interface Launches {
   /** A null code means that it is still running, or was cut off. */
   readonly lastRun: { readonly at: number; readonly code: number | null } | null;

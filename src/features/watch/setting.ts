@@ -22,7 +22,7 @@ export async function openSetting(paths: Paths, now: Clock, onTime: () => void):
   try {
     const cron = workspace.config.audit.cron.trim().replace(/\s+/g, ' ');
     const nextAuditAt = scheduledAround(workspace, now()).next;
-    // node-cron drops a run that it is late for, so it only makes audits punctual. The stored time of the last decides.
+    // node-cron drops a run that it is late for, so it only makes audits punctual. The last audit's stored time decides what is due.
     const timer = schedule(cron, onTime, { suppressMissedWarning: true });
     const close = (): void => {
       timer.destroy();

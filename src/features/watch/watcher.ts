@@ -12,12 +12,12 @@ import { lockWatcher } from './lock.ts';
 import { openSetting, settingMark } from './setting.ts';
 import type { WatchEvent } from './watch.ts';
 
-/** How often the telemetry, the config and the followed sessions are looked at. */
-const LOOK_MS = 2000;
-/** How often all transcripts are, and whether an audit is due. */
+/** How often the telemetry, the config and the followed sessions are polled. */
+const POLL_MS = 2000;
+/** How often all transcripts are scanned and the audit's schedule is checked. */
 const SWEEP_MS = MINUTE;
 /** Lets a burst of hook lines be read as one. */
-const SETTLE_MS = 200;
+const DEBOUNCE_MS = 200;
 
 export interface WatchOptions {
   /** Stops the watcher and its audit. */
@@ -26,42 +26,42 @@ export interface WatchOptions {
   readonly now?: Clock;
 }
 
-/** Runs until the signal. It throws only if it cannot start: later errors are told, and it goes on. */
+/** Runs until the signal. It throws only if it cannot start: later errors are reported, and it continues. */
 export async function watch(paths: Paths, { signal, tell, now = Date.now }: WatchOptions): Promise<void> {
   let auditTimeHasCome = false;
   let timer: NodeJS.Timeout | undefined;
   let wake = (): void => {};
-  let hurried = false;
-  const hurry = (): void => {
-    if (hurried) return;
-    hurried = true;
-    setTimeout(() => wake(), SETTLE_MS);
+  let isWakePending = false;
+  const wakeSoon = (): void => {
+    if (isWakePending) return;
+    isWakePending = true;
+    setTimeout(() => wake(), DEBOUNCE_MS);
   };
   const onTime = (): void => {
     auditTimeHasCome = true;
-    hurry();
+    wakeSoon();
   };
 
-  let setting = await openSetting(paths, now, onTime);
+  let state = await openSetting(paths, now, onTime);
   let mark = settingMark(paths);
   const firstLock = lockWatcher(paths);
   if (firstLock === null) {
-    setting.close();
+    state.close();
     throw new UserError(`Another watcher is running for ${paths.state}.`, 'Leave that one running, or stop it first.');
   }
 
   const locks = [firstLock];
-  const told = new Set<string>();
-  const complain = (message: string): void => {
-    if (!told.has(message)) tell({ kind: 'problem', message });
-    told.add(message);
+  const reported = new Set<string>();
+  const reportOnce = (message: string): void => {
+    if (!reported.has(message)) tell({ kind: 'problem', message });
+    reported.add(message);
   };
-  const surviving = async (work: () => unknown): Promise<void> => {
+  const runAndReportErrors = async (work: () => unknown): Promise<void> => {
     try {
       await work();
     } catch (error) {
       const { message, fix } = adviceOf(explainStoreError(error, paths.database));
-      complain(`${message} ${fix}`);
+      reportOnce(`${message} ${fix}`);
     }
   };
 
@@ -69,56 +69,56 @@ export async function watch(paths: Paths, { signal, tell, now = Date.now }: Watc
   const follow = createFollower();
   let known: number | null = null;
   const ingest = async (sweeping: boolean): Promise<void> => {
-    const { store } = setting.workspace;
+    const { store } = state.workspace;
     known ??= countInvocations(store).invocations;
-    const caughtUp = await follow(setting.workspace, sweeping);
-    for (const problem of caughtUp?.problems ?? []) complain(problem);
+    const caughtUp = await follow(state.workspace, sweeping);
+    for (const problem of caughtUp?.problems ?? []) reportOnce(problem);
     if (!caughtUp?.changedFiles) return;
     for (const [file, lines] of caughtUp.unreadable)
-      complain(`Skipped ${counted(lines, 'unreadable line')} in ${file}.`);
+      reportOnce(`Skipped ${counted(lines, 'unreadable line')} in ${file}.`);
     const { invocations } = countInvocations(store);
     if (invocations > known) tell({ kind: 'stored', invocations: invocations - known });
     known = invocations;
   };
   const reload = async (): Promise<void> => {
     mark = settingMark(paths);
-    told.clear();
+    reported.clear();
     const fresh = await openSetting(paths, now, onTime);
-    setting.close();
-    [setting, mark, auditTimeHasCome] = [fresh, settingMark(paths), true];
+    state.close();
+    [state, mark, auditTimeHasCome] = [fresh, settingMark(paths), true];
     // Deleting the state folder takes the lock's file with it.
     const lock = lockWatcher(paths);
     if (lock) locks.push(lock);
-    auditor.forgive();
+    auditor.resetRetryDelay();
     tell({ kind: 'reloaded', cron: fresh.cron, nextAuditAt: fresh.nextAuditAt });
   };
 
-  // Events only make it quicker. The regular look finds a file that was missing or rotated, whatever chokidar saw.
+  // Events only make it quicker. The regular poll finds a file that was missing or rotated, whatever chokidar saw.
   const telemetry = watchFile(paths.telemetry, { ignoreInitial: true, depth: 0 })
-    .on('all', hurry)
-    .on('error', (error) => complain(`Cannot watch ${paths.telemetry}, so it is polled: ${messageOf(error)}`));
+    .on('all', wakeSoon)
+    .on('error', (error) => reportOnce(`Cannot watch ${paths.telemetry}, so it is polled: ${messageOf(error)}`));
   signal.addEventListener('abort', () => wake());
-  tell({ kind: 'watching', telemetry: paths.telemetry, cron: setting.cron, nextAuditAt: setting.nextAuditAt });
+  tell({ kind: 'watching', telemetry: paths.telemetry, cron: state.cron, nextAuditAt: state.nextAuditAt });
 
   for (let sweptAt = Number.NEGATIVE_INFINITY; !signal.aborted; ) {
-    hurried = false;
+    isWakePending = false;
     // By the wall clock, so that waking from sleep and a change of the clock bring a sweep at once.
     const sweeping = Math.abs(now() - sweptAt) >= SWEEP_MS;
     if (sweeping) sweptAt = now();
-    if (settingMark(paths) !== mark) await surviving(reload);
-    await surviving(() => ingest(sweeping));
+    if (settingMark(paths) !== mark) await runAndReportErrors(reload);
+    await runAndReportErrors(() => ingest(sweeping));
     if (sweeping || auditTimeHasCome) {
       auditTimeHasCome = false;
-      await surviving(() => auditor.startIfDue(setting.workspace));
+      await runAndReportErrors(() => auditor.startIfDue(state.workspace));
     }
     if (signal.aborted) break;
     await new Promise<void>((resolve) => {
       wake = resolve;
-      timer = setTimeout(resolve, hurried ? SETTLE_MS : LOOK_MS);
+      timer = setTimeout(resolve, isWakePending ? DEBOUNCE_MS : POLL_MS);
     });
     clearTimeout(timer);
   }
   await Promise.all([auditor.finished(), telemetry.close()]);
-  setting.close();
+  state.close();
   for (const release of locks) release();
 }

@@ -108,7 +108,7 @@ test('a gate with no path does not pass where nothing is installed', async () =>
   });
 });
 
-test("a skill's text cannot steer the terminal", async () => {
+test("a skill's text cannot send control codes to the terminal", async () => {
   const home = newHome();
   home.skill('plan', { front: '"\\e[2Jkey": x\n' });
   const { stdout } = await home.ok('lint', 'plan');

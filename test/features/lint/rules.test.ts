@@ -87,7 +87,7 @@ test.each([
   expect(linted.findings.filter(({ fix, message }) => !fix || !message)).toEqual([]);
 });
 
-test('a secret is never repeated, wherever it stands', async () => {
+test('a secret is never repeated, wherever it appears', async () => {
   const home = newHome();
   home.write('tidy/SKILL.md', file({ name: TOKEN, front: `${TOKEN}: x\n`, body: `[a](${TOKEN}.md)` }));
   const script = home.write('tidy/scripts/run.sh', `#!/bin/sh\nexport T=${TOKEN}\n`);

@@ -109,7 +109,7 @@ describe.skipIf(!hasPostgres)('with PostgreSQL, a push', () => {
     expect(await countsOn(url)).toEqual({ plan: 1, ship: 1 });
   });
 
-  test('replaces a grade that changed, and keeps it when an ungraded copy speaks', async () => {
+  test('replaces a grade that changed, and keeps it when an ungraded copy is pushed', async () => {
     const url = await postgres.newDatabase();
     const library = await newLibrary();
     const machine = await newMachine(url, library.home, library.workspace);

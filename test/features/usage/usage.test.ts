@@ -58,7 +58,7 @@ test('a short history with no listings claims no more than it covers', async () 
   expect(renderUsage(screen(200), report)).toContain('(1 day, 1 session). That is less than 90 days');
 });
 
-test("Claude Code's counter is believed only for a use from before the history", async () => {
+test("Claude Code's counter is used only for a use from before the history", async () => {
   const home = newHome();
   for (const name of ['earlier', 'lately']) home.skill(name);
   home

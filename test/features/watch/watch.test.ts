@@ -130,7 +130,7 @@ describe('the watcher', () => {
     await hears('auditing');
   });
 
-  test('outlives a broken config, backs off from the failing audit, and takes up the mended one', async () => {
+  test('outlives a broken config, backs off from the failing audit, and takes up the fixed one', async () => {
     const home = newHome();
     const { hears, told, clock } = await watching(home);
     await hears('audited');

@@ -1,7 +1,7 @@
 import type { LintedSkill, LintFinding, LintReport } from '../lint.ts';
 
 /** An overlap is repeated under both of its skills, for scripts that read `skills` alone. */
-function overlapsOf(skill: LintedSkill, { library }: LintReport): LintFinding[] {
+function listOverlaps(skill: LintedSkill, { library }: LintReport): LintFinding[] {
   return library.flatMap(({ skills, file: _file, ...found }) => {
     const own = found.rule === 'overlap' && skills.find(({ path }) => path === skill.path);
     return own ? { ...found, line: own.line } : [];
@@ -11,7 +11,7 @@ function overlapsOf(skill: LintedSkill, { library }: LintReport): LintFinding[] 
 export function lintJson(report: LintReport): object {
   const skills = report.skills.map((skill) => ({
     ...skill,
-    findings: [...skill.findings, ...overlapsOf(skill, report)].map((found) => ({
+    findings: [...skill.findings, ...listOverlaps(skill, report)].map((found) => ({
       ...found,
       file: found.file ?? skill.path,
     })),

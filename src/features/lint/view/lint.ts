@@ -28,69 +28,70 @@ const STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yell
 const FEW_SKILLS = 3;
 const SHOWN_PER_RULE = 5;
 
-type Placed = LintFinding & { readonly file: string };
+type DiagnosticWithFile = LintFinding & { readonly file: string };
 
-function shown(terminal: Terminal, { cwd }: LintView, file: string): string {
+function formatPath(terminal: Terminal, { cwd }: LintView, file: string): string {
   const isBelow = file.startsWith(cwd) && /^[/\\]/.test(file.slice(cwd.length));
   return shownPath(terminal, isBelow ? file.slice(cwd.length + 1) : file);
 }
 
-function placed({ findings, path }: LintedSkill): Placed[] {
-  return findings.map((found) => ({ ...found, file: found.file ?? path }));
-}
-
-function label(terminal: Terminal, { severity, rule }: LintFinding): string {
+function formatLabel(terminal: Terminal, { severity, rule }: LintFinding): string {
   return `${paint(terminal, STYLES[severity], severity)} ${rule}`;
 }
 
-function explained(terminal: Terminal, { message, fix }: LintFinding, withFix: boolean = true): string[] {
+function renderExplanation(terminal: Terminal, { message, fix }: LintFinding, withFix: boolean = true): string[] {
   const lines = [wrap(terminal, oneLine(message), '    ')];
   return withFix ? [...lines, wrap(terminal, `Fix: ${oneLine(fix)}`, '    ')] : lines;
 }
 
 /** One skill with each of its findings. */
-function renderLinted(terminal: Terminal, skill: LintedSkill, cwd: string): string {
-  const view = { cwd, all: true, minScore: null };
+function renderSkill(terminal: Terminal, skill: LintedSkill, view: LintView): string {
   const score = skill.score === null ? 'legacy command' : `${skill.score}/${TOP_SCORE}`;
-  const head = `${paint(terminal, 'bold', oneLine(skill.skill))}  ${score}  ${shown(terminal, view, skill.path)}`;
+  const head = `${paint(terminal, 'bold', oneLine(skill.skill))}  ${score}  ${formatPath(terminal, view, skill.path)}`;
   const lines = skill.findings.flatMap((found, index) => {
-    const place = found.file ? `${shown(terminal, view, found.file)}:${found.line}` : `line ${found.line}`;
+    const place = found.file ? `${formatPath(terminal, view, found.file)}:${found.line}` : `line ${found.line}`;
     // A missing name fails three rules, and is explained once.
     const repeats = skill.findings[index + 1]?.message === found.message;
-    return [`  ${label(terminal, found)}, ${place}`, ...(repeats ? [] : explained(terminal, found))];
+    return [`  ${formatLabel(terminal, found)}, ${place}`, ...(repeats ? [] : renderExplanation(terminal, found))];
   });
   return [head, ...lines].join('\n');
 }
 
-function groupsOf(findings: readonly Placed[]): [Placed, ...Placed[]][] {
-  const groups = new Map<string, [Placed, ...Placed[]]>();
+function groupByRule(findings: readonly DiagnosticWithFile[]): [DiagnosticWithFile, ...DiagnosticWithFile[]][] {
+  const groups = new Map<string, [DiagnosticWithFile, ...DiagnosticWithFile[]]>();
   for (const found of findings) {
     const key = `${found.severity} ${found.rule}`;
     if (!groups.get(key)?.push(found)) groups.set(key, [found]);
   }
-  // The rare is what a reader has not seen yet, so it comes before the common.
+  // Rare findings come first, since they are more likely to be new to the reader.
   return [...groups.values()].sort((a, b) => bySeverity(a[0], b[0]) || a.length - b.length);
 }
 
-function renderGroup(terminal: Terminal, view: LintView, group: readonly [Placed, ...Placed[]]): string {
+function renderGroup(
+  terminal: Terminal,
+  view: LintView,
+  group: readonly [DiagnosticWithFile, ...DiagnosticWithFile[]],
+): string {
   const [first] = group;
   const isUrgent = view.all || first.severity === 'error' || first.rule === 'secret';
   const listed = isUrgent ? group : group.slice(0, SHOWN_PER_RULE);
   const sameFix = listed.every(({ fix }) => fix === first.fix);
   const rest = group.length - listed.length;
   return [
-    `${label(terminal, first)} (${group.length})`,
+    `${formatLabel(terminal, first)} (${group.length})`,
     ...listed.flatMap((found) => [
-      `  ${shown(terminal, view, found.file)}:${found.line}`,
-      ...explained(terminal, found, !sameFix),
+      `  ${formatPath(terminal, view, found.file)}:${found.line}`,
+      ...renderExplanation(terminal, found, !sameFix),
     ]),
     ...(rest > 0 ? [`  and ${rest} more: add --rule ${first.rule}`] : []),
     ...(sameFix ? [wrap(terminal, `Fix: ${oneLine(first.fix)}`, '  ')] : []),
   ].join('\n');
 }
 
-function byRule(terminal: Terminal, view: LintView, report: LintReport): string[] {
-  const groups = groupsOf(report.skills.flatMap(placed));
+function renderByRule(terminal: Terminal, view: LintView, report: LintReport): string[] {
+  const groups = groupByRule(
+    report.skills.flatMap(({ findings, path }) => findings.map((each) => ({ file: path, ...each }))),
+  );
   const notes = groups
     .filter(([{ severity }]) => severity === 'note')
     .map((group) => [group[0].rule, String(group.length), RULES[group[0].rule]])
@@ -102,7 +103,7 @@ function byRule(terminal: Terminal, view: LintView, report: LintReport): string[
   ];
 }
 
-function gate(terminal: Terminal, report: LintReport, least: number): string {
+function renderScoreGate(terminal: Terminal, report: LintReport, least: number): string {
   const below = belowScore(report, least).sort((a, b) => (a.score ?? 0) - (b.score ?? 0));
   if (below.length === 0) return `Every skill scores ${least} or more.`;
   const rows = below.map(({ skill, score, findings }) => [
@@ -114,7 +115,7 @@ function gate(terminal: Terminal, report: LintReport, least: number): string {
   return `${counted(below.length, 'skill')} below a score of ${least}\n${table(terminal, columns, rows)}`;
 }
 
-function summary(report: LintReport): string {
+function renderSummary(report: LintReport): string {
   const findings = allFindings(report);
   const counts = SEVERITIES.map((level) =>
     counted(findings.filter(({ severity }) => severity === level).length, level),
@@ -134,9 +135,9 @@ export function renderLint(terminal: Terminal, report: LintReport, view: LintVie
   const isWhole = view.all || isFew;
   const hint = 'For every finding with its line and fix, name one skill, or add --all or --rule <rule>.';
   return [
-    ...(isWhole ? whole.map((skill) => renderLinted(terminal, skill, view.cwd)) : byRule(terminal, view, report)),
-    ...groupsOf(report.library).map((group) => renderGroup(terminal, view, group)),
-    ...(view.minScore === null ? [] : [gate(terminal, report, view.minScore)]),
-    wrap(terminal, summary(report) + (isWhole || whole.length === 0 ? '' : `\n${hint}`)),
+    ...(isWhole ? whole.map((skill) => renderSkill(terminal, skill, view)) : renderByRule(terminal, view, report)),
+    ...groupByRule(report.library).map((group) => renderGroup(terminal, view, group)),
+    ...(view.minScore === null ? [] : [renderScoreGate(terminal, report, view.minScore)]),
+    wrap(terminal, renderSummary(report) + (isWhole || whole.length === 0 ? '' : `\n${hint}`)),
   ].join('\n\n');
 }

@@ -6,19 +6,19 @@ import { oneLine, type Terminal, wrap } from '../../../core/text/terminal.ts';
 
 const WITHHELD = '(name withheld)';
 
-function gradesIn(records: readonly SharedRecord[]): number {
+function sumGrades(records: readonly SharedRecord[]): number {
   return records.reduce((sum, record) => sum + countGrades(record), 0);
 }
 
 /** A dry run gives every row as it would be sent. */
 export function pushJson({ skills, records, ...push }: Push): object {
-  return { ...push, grades: gradesIn(records), rows: push.dryRun ? { skills, records } : null };
+  return { ...push, grades: sumGrades(records), rows: push.dryRun ? { skills, records } : null };
 }
 
 function describePush({ server, dryRun, added, updated, withdrawn, records }: Push): string {
   const where = server === null ? "a team's server" : oneLine(server);
   if (added + updated + withdrawn === 0) return `Nothing new to push to ${where}.`;
-  const grades = gradesIn(records);
+  const grades = sumGrades(records);
   const parts = [
     added > 0 && counted(added, 'new invocation'),
     updated > 0 && counted(updated, 'changed invocation'),
@@ -34,13 +34,8 @@ function skillTable(terminal: Terminal, { skills, records }: Push): string {
   const rows = skills.map(({ id, name, history, remote }) => {
     const own = bySkill.get(id) ?? [];
     const lastAt = own.reduce((last, { at }) => Math.max(last, Number(at)), 0);
-    return [
-      name ?? WITHHELD,
-      `${own.length}`,
-      `${gradesIn(own)}`,
-      localDay(lastAt),
-      (history ?? remote ?? '').slice(0, 8),
-    ];
+    const repository = (history ?? remote ?? '').slice(0, 8);
+    return [name ?? WITHHELD, `${own.length}`, `${sumGrades(own)}`, localDay(lastAt), repository];
   });
   return table(
     terminal,

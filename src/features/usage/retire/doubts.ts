@@ -16,7 +16,7 @@ import type { Plan } from './plan.ts';
 const ENOUGH_SESSIONS = 10;
 const SHOWN_MENTIONS = 8;
 
-function thinEvidence({ store, paths, config, now }: Workspace, library: Library, plan: Plan): string[] {
+function warnOfWeakEvidence({ store, paths, config, now }: Workspace, library: Library, plan: Plan): string[] {
   const observed = observedWindow(store);
   if (observed.from === null || observed.to === null)
     return ['There is no history, so nothing shows that it is unused.'];
@@ -53,7 +53,7 @@ function thinEvidence({ store, paths, config, now }: Workspace, library: Library
   ].flatMap((doubt) => doubt || []);
 }
 
-function mentions({ paths }: Workspace, library: Library, plan: Plan): string[] {
+function warnOfMentions({ paths }: Workspace, library: Library, plan: Plan): string[] {
   const places = findMentions(paths, library, plan.skills);
   const rest = places.length - SHOWN_MENTIONS;
   return [
@@ -62,7 +62,7 @@ function mentions({ paths }: Workspace, library: Library, plan: Plan): string[] 
   ];
 }
 
-/** A project's own setting beats the user's. */
+/** A project's own setting overrides the user's. */
 export function overruled({ paths }: Workspace, library: Library, { name, project, skills }: Plan): string[] {
   if (project !== null || skills.some(({ scope }) => scope === 'plugin')) return [];
   const deciding = library.folders.flatMap(
@@ -73,12 +73,12 @@ export function overruled({ paths }: Workspace, library: Library, { name, projec
     .map((file) => `It stays on in one project, until you remove it from skillOverrides in ${file}.`);
 }
 
-function afterMove(library: Library, { skills: [skill], moved }: Plan): string[] {
+function warnOfMoveEffects(library: Library, { skills: [skill], moved }: Plan): string[] {
   if (!skill || !moved) return [];
-  const heirs = library.skills.filter(({ shadowedBy }) => shadowedBy === skill.path);
+  const replacements = library.skills.filter(({ shadowedBy }) => shadowedBy === skill.path);
   const isLinkedIn = realPathOf(path.dirname(moved.from)) !== path.dirname(moved.from);
   return [
-    ...heirs.map((heir) => `${heir.path} loads in its place.`),
+    ...replacements.map((heir) => `${heir.path} loads in its place.`),
     ...(skill.scope === 'project'
       ? ['If the project shares this copy, do not commit the move: others may load it.']
       : []),
@@ -88,11 +88,11 @@ function afterMove(library: Library, { skills: [skill], moved }: Plan): string[]
   ];
 }
 
-/** Reasons to think again. A moved copy leaves its name working, and a shadowed one cannot have been in use. */
+/** Reasons not to retire it. A moved copy leaves its name working, and a shadowed one cannot have been in use. */
 export function doubtsAbout(workspace: Workspace, library: Library, plan: Plan): string[] {
   const isHidden = plan.skills.every(({ shadowedBy }) => shadowedBy !== null);
   return [
-    ...(isHidden ? [] : [...thinEvidence(workspace, library, plan), ...mentions(workspace, library, plan)]),
-    ...(plan.moved ? afterMove(library, plan) : overruled(workspace, library, plan)),
+    ...(isHidden ? [] : [...warnOfWeakEvidence(workspace, library, plan), ...warnOfMentions(workspace, library, plan)]),
+    ...(plan.moved ? warnOfMoveEffects(library, plan) : overruled(workspace, library, plan)),
   ];
 }

@@ -14,7 +14,7 @@ export interface Library {
   readonly skills: readonly Skill[];
 }
 
-/** The place that was typed, if it is written as a path. `/plan` is a name unless there is such a file. */
+/** The argument as an absolute path, or null if it is a name. `/plan` is a name unless there is such a file. */
 export function typedPath(paths: Paths, typed: string): string | null {
   const isPath =
     /.[/\\]|^\.|\.md$/.test(typed) || (path.isAbsolute(typed) && fs.existsSync(path.join(typed, 'SKILL.md')));

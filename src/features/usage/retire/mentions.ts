@@ -9,7 +9,7 @@ import { readText } from '../../../core/system/read-text.ts';
 import type { Library } from './library.ts';
 
 /** A plain word such as "plan" counts only where it is written as a skill's name. */
-function patternFor(name: string): RegExp {
+function buildMentionPattern(name: string): RegExp {
   const word = `${escapePattern(name)}(?![\\w-]|:\\w)`;
   if (/[-:_]/.test(name)) return new RegExp(`(?<![\\w:-])${word}`, 'i');
   const forms = [
@@ -23,12 +23,12 @@ function patternFor(name: string): RegExp {
   return new RegExp(forms.join('|'), 'im');
 }
 
-function instructionsIn(claude: string): string[] {
+function listInstructionFiles(claude: string): string[] {
   const markdown = ['agents', 'rules'].flatMap((folder) => commandsIn(path.join(claude, folder), () => {}));
   return [path.join(claude, 'CLAUDE.md'), ...markdown.map((file) => file.path)];
 }
 
-function textOf(file: string): string {
+function readInstructions(file: string): string {
   try {
     return withoutLog(readText(file) ?? '');
   } catch {
@@ -38,21 +38,21 @@ function textOf(file: string): string {
 
 /** The places, as `file:line`, where an agent, a CLAUDE.md, a rule or another skill names one of these skills. */
 export function findMentions(paths: Paths, library: Library, retired: readonly Skill[]): string[] {
-  const meets = (folder: string): boolean =>
+  const isInScope = (folder: string): boolean =>
     retired.some(({ scope, owner }) => scope !== 'project' || isWithin(owner, folder) || isWithin(folder, owner));
-  const projects = library.folders.flatMap((folder) => [folder, ...projectFolders(paths, folder)]).filter(meets);
+  const projects = library.folders.flatMap((folder) => [folder, ...projectFolders(paths, folder)]).filter(isInScope);
   const others = library.skills.filter(
     (skill) =>
       !skill.off &&
       !retired.some(({ name }) => name === skill.name) &&
-      (skill.scope !== 'project' || meets(skill.owner)),
+      (skill.scope !== 'project' || isInScope(skill.owner)),
   );
   const files = new Set([
-    ...instructionsIn(paths.claude),
+    ...listInstructionFiles(paths.claude),
     ...[...new Set(projects)].flatMap((project) => [
       path.join(project, 'CLAUDE.md'),
       path.join(project, 'CLAUDE.local.md'),
-      ...instructionsIn(path.join(project, '.claude')),
+      ...listInstructionFiles(path.join(project, '.claude')),
     ]),
     ...others.map((skill) => skill.path),
   ]);
@@ -60,9 +60,9 @@ export function findMentions(paths: Paths, library: Library, retired: readonly S
   const names = new Set(
     retired.flatMap(({ name, aliases }) => [name, ...aliases.filter((alias) => !taken.has(alias))]),
   );
-  const patterns = [...names].map(patternFor);
+  const patterns = [...names].map(buildMentionPattern);
   return [...files].flatMap((file) => {
-    const text = textOf(file);
+    const text = readInstructions(file);
     const match = patterns.find((pattern) => pattern.test(text))?.exec(text);
     return match ? `${file}:${text.slice(0, match.index + match[0].length).split('\n').length}` : [];
   });

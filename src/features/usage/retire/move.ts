@@ -7,7 +7,7 @@ export function isThere(place: string): boolean {
   return fs.lstatSync(place, { throwIfNoEntry: false }) !== undefined;
 }
 
-/** Never replaces anything. */
+/** Fails if the destination exists. */
 export function move(from: string, to: string): void {
   if (isThere(to)) {
     throw new UserError(`${from} cannot go back, because ${to} exists.`, 'Move or rename that, and run this again.');

@@ -10,7 +10,7 @@ import type { Workspace } from '../../../engine/store/workspace.ts';
 import { copyAt, type Library, settingsFilesIn, settingsOf, typedPath } from './library.ts';
 import { isThere } from './move.ts';
 
-/** With no switch and no move when it is off already. */
+/** Has no switches and no move when the skill is already off. */
 export interface Plan extends Omit<Retirement, 'skills' | 'at'> {
   readonly skills: readonly Skill[];
 }
@@ -31,7 +31,7 @@ async function findSkill(workspace: Workspace, library: Library, typed: string):
       : copyAt(library, place);
   if (skill) return skill;
   throw new UserError(
-    place === null ? `${typed} is in the history, but is not installed.` : `No installed skill lies at ${place}.`,
+    place === null ? `${typed} is in the history, but is not installed.` : `No skill is installed at ${place}.`,
     'Run skill-usage --all-projects to see what is installed, or skill-health restore to see what is retired.',
   );
 }
@@ -67,7 +67,7 @@ function planMove(paths: Paths, skill: Skill): Plan {
   return { name: skill.name, skills: [skill], project: skill.owner || null, switches: [], moved: { from, to } };
 }
 
-function whichCopy(copies: readonly Skill[], name: string): UserError {
+function ambiguousNameError(copies: readonly Skill[], name: string): UserError {
   const lines = copies.map(
     ({ path, shadowedBy }) => `  skill-health retire ${shellWord(path)}  # ${shadowedBy ? 'shadowed' : 'loads'}`,
   );
@@ -87,13 +87,13 @@ export async function planRetirement(
   const { paths } = workspace;
   const skill = await findSkill(workspace, library, typed);
   if (skill.scope === 'plugin') return planPlugin(paths, library, skill, scope);
-  if (scope.plugin) throw new UserError(`${skill.name} is no plugin's skill.`, 'Leave out --plugin.');
+  if (scope.plugin) throw new UserError(`${skill.name} does not belong to a plugin.`, 'Leave out --plugin.');
 
   const { name } = skill;
   const namesakes = library.skills.filter((other) => other.name === name && other.scope !== 'plugin');
   const isByName = typedPath(paths, typed) === null;
   const isElsewhere = skill.scope === 'project' && !isWithin(skill.owner, paths.cwd);
-  if (isByName && isElsewhere && namesakes.length > 1 && !scope.allCopies) throw whichCopy(namesakes, name);
+  if (isByName && isElsewhere && namesakes.length > 1 && !scope.allCopies) throw ambiguousNameError(namesakes, name);
 
   const own = skill.scope === 'project' ? settingsRoot(paths, skill.owner) : null;
   const spansProjects = namesakes.some(({ owner }) => own !== null && !isWithin(own, owner));
@@ -104,7 +104,7 @@ export async function planRetirement(
   const project = copies.some((copy) => copy.scope === 'user') ? null : root;
   if (copies.every(({ off }) => off)) return { name, skills: copies, project, switches: [], moved: null };
   if (copies.length > 1 && !scope.allCopies) {
-    if (isByName) throw whichCopy(namesakes, name);
+    if (isByName) throw ambiguousNameError(namesakes, name);
     return planMove(paths, skill);
   }
   const file = project === null ? paths.settings : localSettings(project);

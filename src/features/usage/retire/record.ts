@@ -27,7 +27,7 @@ export function listRetirements(paths: Paths): Retirement[] {
   if (Array.isArray(value) && retirements.length === value.length) return retirements;
   throw new UserError(
     `${recordFile(paths)}, the record of what was retired, is damaged.`,
-    'Mend it, or move it away. Without it, restore still switches a skill on, but knows no earlier value or moved copy.',
+    'Fix it, or move it away. Without it, restore still switches a skill on, but knows no earlier value or moved copy.',
   );
 }
 

@@ -10,8 +10,8 @@ import { copyAt, openLibrary, settingsFilesIn, settingsOf, typedPath } from './l
 import { isThere, move, tidyAbove } from './move.ts';
 import { inTurn, isNamed, listRetirements, saveRetirements } from './record.ts';
 
-/** A name beats an alias, and what holds in the current folder beats another project's. Of the rest, the latest goes first. */
-function choose(paths: Paths, all: readonly Retirement[], typed: string): Retirement | undefined {
+/** Prefers a name to an alias, then the current project to another, then the latest record. */
+function findRetirement(paths: Paths, all: readonly Retirement[], typed: string): Retirement | undefined {
   const named = [
     ({ name }: Retirement): boolean => name === typed,
     ({ project }: Retirement): boolean => project === null || isWithin(project, paths.cwd),
@@ -21,43 +21,38 @@ function choose(paths: Paths, all: readonly Retirement[], typed: string): Retire
   );
   if (new Set(named.map(({ name, project }) => `${name} ${project}`)).size <= 1) return named.at(-1);
   const lines = named.map(({ skills, name }) => `  skill-health restore ${shellWord(skills[0]?.path ?? name)}`);
-  throw new UserError(
-    `More than one retired skill answers to ${typed}.`,
-    ['Name one by its path:', ...lines].join('\n'),
-  );
+  throw new UserError(`More than one retired skill matches ${typed}.`, ['Name one by its path:', ...lines].join('\n'));
 }
 
-function switchingOff(paths: Paths, name: string, project: string | null): string[] {
+function listFilesDisabling(paths: Paths, name: string, project: string | null): string[] {
   const files = [paths.settings, ...settingsFilesIn(paths, project ?? paths.cwd)];
   return files.filter((file) => settingsOf([file]).skillOverrides[name] === 'off');
 }
 
 /** A skill that was switched off by hand, or in /skills, has no earlier value to go back to. */
-async function unrecorded(workspace: Workspace, typed: string, all: readonly Retirement[]): Promise<Retirement> {
+async function inferRetirement(workspace: Workspace, typed: string, all: readonly Retirement[]): Promise<Retirement> {
   const place = typedPath(workspace.paths, typed);
   const resolved = async (): Promise<ResolvedSkill> => {
     const skill = place === null ? undefined : copyAt(await openLibrary(workspace, typed), place);
     return skill ? { name: skill.name, skill } : resolveSkill(workspace, typed);
   };
   const { name, skill } = await resolved().catch((error: unknown) => {
-    const meant = nearest(
-      typed,
-      all.map((each) => each.name),
-    );
+    const retiredNames = all.map((each) => each.name);
+    const meant = nearest(typed, retiredNames);
     throw meant ? new UserError(`Nothing named "${typed}" is retired.`, `Did you mean ${meant}?`) : error;
   });
   const project = skill?.scope === 'project' ? skill.owner : null;
-  const switches = switchingOff(workspace.paths, name, project).map(
+  const switches = listFilesDisabling(workspace.paths, name, project).map(
     (file) => ({ file, section: 'skillOverrides', key: name, before: null }) as const,
   );
   return { name, skills: [], project, at: workspace.now(), switches, moved: null };
 }
 
-async function restoreNow(workspace: Workspace, typed: string): Promise<RetirementOutcome> {
+async function restoreUnderLock(workspace: Workspace, typed: string): Promise<RetirementOutcome> {
   const { paths } = workspace;
   const all = listRetirements(paths);
-  const recorded = choose(paths, all, typed);
-  const found = recorded ?? (await unrecorded(workspace, typed, all));
+  const recorded = findRetirement(paths, all, typed);
+  const found = recorded ?? (await inferRetirement(workspace, typed, all));
   const switches = found.switches.filter(isSwitchedOff);
   for (const each of switches) planSwitch(each);
   const moved = found.moved && isThere(found.moved.to) ? found.moved : null;
@@ -66,18 +61,15 @@ async function restoreNow(workspace: Workspace, typed: string): Promise<Retireme
     tidyAbove(moved.to);
   }
   const backups = switches.flatMap((each) => switchBack(paths, each));
-  if (recorded)
-    saveRetirements(
-      paths,
-      all.filter((each) => each !== recorded),
-    );
+  const remaining = all.filter((each) => each !== recorded);
+  if (recorded) saveRetirements(paths, remaining);
 
   const warnings = [
     ...found.switches
       .filter((each) => !switches.includes(each))
       .map(({ file }) => `Its setting in ${file} has been changed since it was retired, and was left as it is.`),
     ...(found.moved && !isThere(found.moved.from) ? [`The retired copy is no longer at ${found.moved.to}.`] : []),
-    ...switchingOff(paths, found.name, found.project).map(
+    ...listFilesDisabling(paths, found.name, found.project).map(
       (file) => `${file} also switches it off. Restore it again to undo that.`,
     ),
   ];
@@ -87,5 +79,5 @@ async function restoreNow(workspace: Workspace, typed: string): Promise<Retireme
 
 /** Puts back what was there before `retire`. A value that someone has changed since then stays as it is. */
 export function restore(workspace: Workspace, typed: string): Promise<RetirementOutcome> {
-  return inTurn(workspace.paths, () => restoreNow(workspace, typed));
+  return inTurn(workspace.paths, () => restoreUnderLock(workspace, typed));
 }

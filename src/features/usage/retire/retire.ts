@@ -11,18 +11,22 @@ export interface RetireOptions extends Scope {
   readonly dryRun?: boolean;
 }
 
-function holds({ switches, moved }: Retirement): boolean {
+function isStillRetired({ switches, moved }: Retirement): boolean {
   return moved ? isThere(moved.to) && !isThere(moved.from) : switches.every(isSwitchedOff);
 }
 
-async function retireNow(workspace: Workspace, typed: string, options: RetireOptions): Promise<RetirementOutcome> {
+async function retireUnderLock(
+  workspace: Workspace,
+  typed: string,
+  options: RetireOptions,
+): Promise<RetirementOutcome> {
   const { paths } = workspace;
   const earlier = listRetirements(paths);
   // A disabled plugin and a moved copy are no longer in the catalog, so only the record knows them.
   const isUnlisted = ({ moved, switches }: Retirement): boolean =>
     moved ? typedPath(paths, typed) !== null : switches[0]?.section === 'enabledPlugins' && /[@:]/.test(typed);
   const library = await openLibrary(workspace, typed);
-  const done = earlier.find((each) => isUnlisted(each) && isNamed(paths, each, typed) && holds(each));
+  const done = earlier.find((each) => isUnlisted(each) && isNamed(paths, each, typed) && isStillRetired(each));
   if (done && !library.skills.some(({ owner }) => owner === done.name)) {
     return { name: done.name, retirement: null, backups: [], warnings: [] };
   }
@@ -40,7 +44,7 @@ async function retireNow(workspace: Workspace, typed: string, options: RetireOpt
   // An older record of the same switch was undone by hand, and its earlier value no longer counts.
   const isReplaced = (old: Retirement): boolean =>
     old.name === name && old.switches.some(({ file }) => switches.some((each) => each.file === file));
-  // The record comes first: one of a change that then fails is harmless, and a change without one could not be undone.
+  // Save the record first: it is harmless if the change then fails, and a change without it could not be undone.
   saveRetirements(paths, [...earlier.filter((old) => !isReplaced(old)), retirement]);
   const backups = switches.flatMap((each) => switchOff(paths, each));
   if (moved) move(moved.from, moved.to);
@@ -49,5 +53,5 @@ async function retireNow(workspace: Workspace, typed: string, options: RetireOpt
 
 /** Switches off a skill, one copy of it, or its plugin, and records how to undo that. */
 export function retire(workspace: Workspace, typed: string, options: RetireOptions = {}): Promise<RetirementOutcome> {
-  return inTurn(workspace.paths, () => retireNow(workspace, typed, options));
+  return inTurn(workspace.paths, () => retireUnderLock(workspace, typed, options));
 }

@@ -6,17 +6,17 @@ import { oneLine, shownPath, type Terminal } from '../../../core/text/terminal.t
 
 const isPlugin = ({ switches }: Retirement): boolean => switches[0]?.section === 'enabledPlugins';
 
-function titleOf(retirement: Retirement): string {
+function formatTitle(retirement: Retirement): string {
   const { name, skills, moved } = retirement;
   if (isPlugin(retirement)) return `the plugin ${oneLine(name)}, with ${counted(skills.length, 'skill')}`;
   return `${moved ? 'one copy of ' : ''}${oneLine(name)}`;
 }
 
-function setting(terminal: Terminal, { file, section, key }: Switch, value: string): string {
+function formatSetting(terminal: Terminal, { file, section, key }: Switch, value: string): string {
   return `  ${shownPath(terminal, file)}: ${section} ${oneLine(`${JSON.stringify(key)} ${value}`)}`;
 }
 
-function moving(terminal: Terminal, from: string, to: string): string {
+function formatMove(terminal: Terminal, from: string, to: string): string {
   return `  ${shownPath(terminal, from)} → ${shownPath(terminal, to)}`;
 }
 
@@ -30,9 +30,9 @@ export function renderRetired(terminal: Terminal, outcome: RetirementOutcome, dr
   const { name, switches, moved } = retirement;
   const undo = `skill-health restore ${oneLine(shellWord(moved?.from ?? name))}`;
   return [
-    `${dryRun ? 'Would retire' : 'Retired'} ${titleOf(retirement)}.`,
-    ...switches.map((each) => setting(terminal, each, `set to ${JSON.stringify(OFF[each.section])}`)),
-    ...(moved ? [moving(terminal, moved.from, moved.to)] : []),
+    `${dryRun ? 'Would retire' : 'Retired'} ${formatTitle(retirement)}.`,
+    ...switches.map((each) => formatSetting(terminal, each, `set to ${JSON.stringify(OFF[each.section])}`)),
+    ...(moved ? [formatMove(terminal, moved.from, moved.to)] : []),
     ...backupLines(terminal, outcome),
     dryRun ? 'Nothing was changed.' : `New sessions will not load it. Nothing was deleted. To undo: ${undo}`,
   ].join('\n');
@@ -43,9 +43,11 @@ export function renderRestored(terminal: Terminal, outcome: RetirementOutcome): 
   if (!retirement) return `${oneLine(outcome.name)} is not retired. Nothing was changed.`;
   const { switches, moved } = retirement;
   return [
-    `Restored ${titleOf(retirement)}.`,
-    ...switches.map((each) => setting(terminal, each, each.before === null ? 'removed' : `set back to ${each.before}`)),
-    ...(moved ? [moving(terminal, moved.to, moved.from)] : []),
+    `Restored ${formatTitle(retirement)}.`,
+    ...switches.map((each) =>
+      formatSetting(terminal, each, each.before === null ? 'removed' : `set back to ${each.before}`),
+    ),
+    ...(moved ? [formatMove(terminal, moved.to, moved.from)] : []),
     ...backupLines(terminal, outcome),
   ].join('\n');
 }

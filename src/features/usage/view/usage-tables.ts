@@ -15,20 +15,21 @@ const LAST_USED: Column = { title: 'Last used' };
 const TOKENS: Column = { title: '~Tokens', align: 'right' };
 const FROM: Column = { title: 'From', optional: true };
 
-type Shared = Pick<Orphan, 'machines'>;
+type MachineCount = Pick<Orphan, 'machines'>;
 
 /** Only a team's report has this column. */
-const machinesColumn = (entries: readonly Shared[]): Column[] => (entries[0]?.machines === undefined ? [] : [MACHINES]);
-const machinesCell = ({ machines }: Shared): string[] => (machines === undefined ? [] : [`${machines}`]);
+const machinesColumn = (entries: readonly MachineCount[]): Column[] =>
+  entries[0]?.machines === undefined ? [] : [MACHINES];
+const machinesCell = ({ machines }: MachineCount): string[] => (machines === undefined ? [] : [`${machines}`]);
 
 const projectName = ({ owner }: ListedSkill): string => owner.split(/[/\\]/).at(-1) ?? owner;
 
-function origin(entry: ListedSkill): string {
+function formatOrigin(entry: ListedSkill): string {
   return entry.scope === 'project' ? `project ${projectName(entry)}` : entry.scope;
 }
 
 /** A plugin's skill shows its origin in its name, so only a project's needs a mark. */
-function label(entry: ListedSkill): string {
+function formatName(entry: ListedSkill): string {
   return entry.scope === 'project' ? `${entry.skill} (${projectName(entry)})` : entry.skill;
 }
 
@@ -49,7 +50,7 @@ function sideBySide(terminal: Terminal, columns: readonly Column[], rows: readon
   );
 }
 
-function withDetail(terminal: Terminal, entry: DeadSkill): string {
+function renderDeadDetail(terminal: Terminal, entry: DeadSkill): string {
   const detail =
     entry.reason === 'shadowed'
       ? `hidden by ${shownPath(terminal, entry.detail ?? '')}`
@@ -62,22 +63,18 @@ function withDetail(terminal: Terminal, entry: DeadSkill): string {
 export function deadTable(terminal: Terminal, entries: readonly DeadSkill[]): string {
   const sorted = entries.toSorted((a, b) => b.listingTokens - a.listingTokens);
   if (sorted.some(({ detail }) => detail !== null))
-    return sorted.map((entry) => withDetail(terminal, entry)).join('\n');
+    return sorted.map((entry) => renderDeadDetail(terminal, entry)).join('\n');
   if (sorted.length > SHORT_LIST && sorted.every(({ reason }) => reason === 'too-new')) {
     // Nothing is to be done about these, so they take as few lines as they can.
-    const names = entries.map((entry) => oneLine(label(entry))).join(', ');
-    return wrap(
-      terminal,
-      `${names}. About ${counted(totalTokens(entries), 'token')} in all; --json has each.`,
-      '  ',
-      '  ',
-    );
+    const names = entries.map((entry) => oneLine(formatName(entry))).join(', ');
+    const text = `${names}. About ${counted(totalTokens(entries), 'token')} in all; --json has each.`;
+    return wrap(terminal, text, '  ', '  ');
   }
   if (sorted.length > SHORT_LIST) {
-    const rows = sorted.map((entry) => [label(entry), `${entry.listingTokens}`]);
+    const rows = sorted.map((entry) => [formatName(entry), `${entry.listingTokens}`]);
     return sideBySide(terminal, [SKILL, TOKENS], rows);
   }
-  const rows = sorted.map((entry) => [entry.skill, `${entry.listingTokens}`, origin(entry)]);
+  const rows = sorted.map((entry) => [entry.skill, `${entry.listingTokens}`, formatOrigin(entry)]);
   return table(terminal, [SKILL, TOKENS, FROM], rows);
 }
 
@@ -88,7 +85,7 @@ export function usedTable(terminal: Terminal, entries: readonly UsedSkill[]): st
     ...machinesCell(entry),
     entry.ageDays === 0 ? 'within a day' : `${counted(entry.ageDays, 'day')} ago`,
     `${entry.listingTokens}`,
-    origin(entry),
+    formatOrigin(entry),
   ]);
   const shown = table(terminal, [SKILL, USES, ...machinesColumn(entries), LAST_USED, TOKENS, FROM], rows);
   if (entries.every(({ source }) => source === 'history')) return shown;
@@ -101,6 +98,6 @@ export function orphanTable(terminal: Terminal, entries: readonly Orphan[]): str
 }
 
 export function excludedTable(terminal: Terminal, entries: readonly (ListedSkill & { count: number })[]): string {
-  const rows = entries.map((entry) => [label(entry), `${entry.count}`, `${entry.listingTokens}`]);
+  const rows = entries.map((entry) => [formatName(entry), `${entry.count}`, `${entry.listingTokens}`]);
   return sideBySide(terminal, [SKILL, USES, TOKENS], rows);
 }

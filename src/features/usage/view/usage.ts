@@ -1,30 +1,30 @@
 import { DAY, localDay, wholeDaysBetween } from '../../../core/base/time.ts';
 import { counted } from '../../../core/base/wording.ts';
-import { table } from '../../../core/text/table.ts';
+import { type Column, table } from '../../../core/text/table.ts';
 import { oneLine, paint, type Style, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
 import { DEAD_REASONS, hasFlags, listedSkills, totalTokens, type UsageReport } from '../usage.ts';
 import { adviceFor, DEAD_ADVICE, staleAdvice } from '../usage-advice.ts';
 import { deadTable, excludedTable, orphanTable, usedTable } from './usage-tables.ts';
 
-/** Between them, a team's members have any number of skills of their own. */
+/** Limits the list, since a team's members may have many personal skills. */
 const TEAM_ORPHANS = 20;
 
-function heading(terminal: Terminal, style: Style, title: string, rest: string): string {
+function renderHeading(terminal: Terminal, style: Style, title: string, rest: string): string {
   return wrap(terminal, `${title} ${rest}`, '', '  ').replace(title, paint(terminal, style, title));
 }
 
-function advice(terminal: Terminal, text: string): string {
+function renderAdvice(terminal: Terminal, text: string): string {
   return wrap(terminal, `→ ${oneLine(text)}`, '  ', '    ');
 }
 
-function noHistory(terminal: Terminal, { transcripts, telemetryFile }: UsageReport): string {
+function renderNoHistory(terminal: Terminal, { transcripts, telemetryFile }: UsageReport): string {
   return transcripts === null
     ? `No history in ${shownPath(terminal, telemetryFile)}: it records no invocation, so no skill can be judged.`
     : `No history yet in ${shownPath(terminal, transcripts)}: use Claude Code for a while, or try \`skill-health demo\`.`;
 }
 
-/** What the report rests on, and where that falls short of what it might seem to say. */
-function evidence({ observed: { from, to, sessions }, days, generatedAt, team }: UsageReport): string[] {
+/** The period that the report covers, with warnings when it is too short or too old. */
+function describeHistory({ observed: { from, to, sessions }, days, generatedAt, team }: UsageReport): string[] {
   if (from === null || to === null) return [];
   const span = Math.max(1, Math.ceil((to - from) / DAY));
   const quietFor = wholeDaysBetween(to, generatedAt);
@@ -48,29 +48,25 @@ function deadSections(terminal: Terminal, report: UsageReport): string[] {
     const entries = report.dead.filter((entry) => entry.reason === reason);
     if (entries.length === 0) return [];
     const { meaning } = DEAD_ADVICE[reason];
-    const title = heading(terminal, 'bold', reason, `(${entries.length}): ${meaning}`);
-    return [title, deadTable(terminal, entries), advice(terminal, adviceFor(reason, entries))].join('\n');
+    const title = renderHeading(terminal, 'bold', reason, `(${entries.length}): ${meaning}`);
+    return [title, deadTable(terminal, entries), renderAdvice(terminal, adviceFor(reason, entries))].join('\n');
   });
   if (groups.length === 0) return [];
-  return [heading(terminal, 'red', 'DEAD', `(${report.dead.length}): ${never}`), ...groups];
+  return [renderHeading(terminal, 'red', 'DEAD', `(${report.dead.length}): ${never}`), ...groups];
 }
 
-function idleSection(terminal: Terminal, { idlePlugins }: UsageReport): string[] {
-  if (idlePlugins.length === 0) return [];
-  const rows = idlePlugins.map(({ plugin, skills, listingTokens }) => [plugin, `${skills}`, `${listingTokens}`]);
-  const lines = [
-    heading(terminal, 'bold', 'Idle plugins', `(${rows.length}): none of their skills was invoked`),
-    table(
-      terminal,
-      [{ title: 'Plugin' }, { title: 'Dead', align: 'right' }, { title: '~Tokens', align: 'right' }],
-      rows,
-    ),
-    advice(terminal, 'Unless you use its agents, hooks or servers, run `skill-health retire <plugin> --plugin`.'),
+function renderIdlePlugins(terminal: Terminal, plugins: UsageReport['idlePlugins']): string {
+  const rows = plugins.map(({ plugin, skills, listingTokens }) => [plugin, `${skills}`, `${listingTokens}`]);
+  const columns: Column[] = [
+    { title: 'Plugin' },
+    { title: 'Dead', align: 'right' },
+    { title: '~Tokens', align: 'right' },
   ];
-  return [lines.join('\n')];
+  const fix = 'Unless you use its agents, hooks or servers, run `skill-health retire <plugin> --plugin`.';
+  return `${table(terminal, columns, rows)}\n${renderAdvice(terminal, fix)}`;
 }
 
-function section<Entry>(
+function renderSection<Entry>(
   terminal: Terminal,
   [style, title, meaning]: readonly [Style, string, string],
   entries: readonly Entry[],
@@ -78,11 +74,11 @@ function section<Entry>(
   ...after: readonly string[]
 ): string[] {
   if (entries.length === 0) return [];
-  const head = heading(terminal, style, title, `(${entries.length}): ${meaning}`);
+  const head = renderHeading(terminal, style, title, `(${entries.length}): ${meaning}`);
   return [[head, draw(terminal, entries), ...after].join('\n')];
 }
 
-function summary(terminal: Terminal, report: UsageReport): string {
+function renderSummary(terminal: Terminal, report: UsageReport): string {
   const { dead, stale, active, excluded } = report;
   const listed = listedSkills(report);
   if (listed.length === 0) {
@@ -100,32 +96,32 @@ function summary(terminal: Terminal, report: UsageReport): string {
 
 /** The report for a terminal. A quiet one has dead and stale skills only, and is empty when there are none. */
 export function renderUsage(terminal: Terminal, report: UsageReport, options: { quiet?: boolean } = {}): string {
-  // Silence would pass for the all-clear on skills that nothing is known of.
+  // With no history, empty output would wrongly suggest that all skills are in use.
   if (options.quiet && !hasFlags(report) && report.unobserved.length === 0) return '';
   if (report.observed.from === null && !hasFlags(report) && report.active.length === 0) {
-    return noHistory(terminal, report);
+    return renderNoHistory(terminal, report);
   }
-  const { stale, orphans, active, excluded } = report;
+  const { stale, orphans, active, excluded, idlePlugins: idle } = report;
   const days = counted(report.days, 'day');
-  const onStale = advice(terminal, staleAdvice(stale));
+  const onStale = renderAdvice(terminal, staleAdvice(stale));
   const flagged = [
     ...deadSections(terminal, report),
-    ...idleSection(terminal, report),
-    ...section(terminal, ['yellow', 'STALE', `last invoked more than ${days} ago`], stale, usedTable, onStale),
+    ...renderSection(terminal, ['bold', 'Idle plugins', 'none of their skills was invoked'], idle, renderIdlePlugins),
+    ...renderSection(terminal, ['yellow', 'STALE', `last invoked more than ${days} ago`], stale, usedTable, onStale),
   ];
   const notListed = "invoked, but not installed here (built in, removed, or another project's)";
   const shown = report.team ? orphans.slice(0, TEAM_ORPHANS) : orphans;
   const more = shown.length < orphans.length ? [`  and ${orphans.length - shown.length} more, which --json lists`] : [];
   const others = (): string[] => [
-    ...section(terminal, ['cyan', 'ORPHAN', notListed], orphans, () => orphanTable(terminal, shown), ...more),
-    ...section(terminal, ['green', 'ACTIVE', `last invoked at most ${days} ago`], active, usedTable),
-    ...section(terminal, ['dim', 'EXCLUDED', 'switched off, or user-invocable: false'], excluded, excludedTable),
+    ...renderSection(terminal, ['cyan', 'ORPHAN', notListed], orphans, () => orphanTable(terminal, shown), ...more),
+    ...renderSection(terminal, ['green', 'ACTIVE', `last invoked at most ${days} ago`], active, usedTable),
+    ...renderSection(terminal, ['dim', 'EXCLUDED', 'switched off, or user-invocable: false'], excluded, excludedTable),
   ];
   // The totals come last, where they are still on the screen after a long list.
   return [
-    wrap(terminal, evidence(report).join(' ')),
+    wrap(terminal, describeHistory(report).join(' ')),
     ...flagged,
     ...(options.quiet ? [] : others()),
-    wrap(terminal, summary(terminal, report)),
+    wrap(terminal, renderSummary(terminal, report)),
   ].join('\n\n');
 }

@@ -3,7 +3,7 @@ import type { Paths } from '../../../core/system/paths.ts';
 import { parseAddress } from '../../team/address.ts';
 
 /** Named one by one, so that no secret is ever written to a file by accident. */
-const PLAIN = [
+const SAFE_VARIABLES = [
   ...['USER', 'LOGNAME', 'LANG', 'LC_ALL', 'TZ', 'NO_PROXY', 'no_proxy', 'NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'],
   'PGPASSFILE',
   ...['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY', 'CLAUDE_CODE_GIT_BASH_PATH'],
@@ -11,11 +11,11 @@ const PLAIN = [
   ...['CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC', 'DISABLE_TELEMETRY', 'DISABLE_AUTOUPDATER', 'PIB_DB_PATH'],
 ];
 
-/** Carried only as a bare host and port: anything more in an address may be a password. */
+/** Passed on only as a bare host and port: anything more in an address may be a password. */
 const ADDRESSES = ['ANTHROPIC_BASE_URL', 'HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'];
 const BARE_ADDRESS = /^(\w+:\/\/)?[\w.[\]:-]+\/?$/;
 
-/** Keys that would take the bill from the user's login. A scheduler's own environment must not bring one in. */
+/** Keys that would be billed instead of the user's login. The launcher unsets them. */
 export const BILLED_KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
 
 const OTHER_SECRETS = ['CLAUDE_CODE_OAUTH_TOKEN', 'AWS_SECRET_ACCESS_KEY', 'AWS_BEARER_TOKEN_BEDROCK'];
@@ -39,7 +39,7 @@ export function carriedEnvironment(paths: Paths): Carried {
     SKILL_HEALTH_CLAUDE: env.SKILL_HEALTH_CLAUDE && paths.claudeProgram,
     SKILL_HEALTH_TEAM_URL: paths.teamUrl && parseAddress(paths).withoutPassword,
     TELEMETRY_FILE: paths.telemetry,
-    ...Object.fromEntries([...PLAIN, ...addresses].map((name) => [name, env[name]])),
+    ...Object.fromEntries([...SAFE_VARIABLES, ...addresses].map((name) => [name, env[name]])),
   };
   return {
     variables: Object.entries(values).flatMap(([name, value]) => (value ? [[name, value] as const] : [])),

@@ -4,13 +4,13 @@ import type { Paths } from '../../../core/system/paths.ts';
 import { writePrivateFile } from '../../../core/system/write-file.ts';
 import { call, requireSuccess, type Scheduler } from './scheduler.ts';
 
-const UNCHANGED = 'Your crontab was not changed. Mend that, or keep `skill-health watch` running instead.';
+const UNCHANGED = 'Your crontab was not changed. Fix that, or keep `skill-health watch` running instead.';
 
 /** What Vixie cron, its descendants and BusyBox say to a user who has no crontab. */
 const NO_CRONTAB = /no crontab for|can't open '[^']*': No such file/i;
 
 /** Daemons disagree on what %, # and \ mean, even in quotes, so the shell gets to make these characters itself. */
-function cronWord(word: string): string {
+function quoteForCron(word: string): string {
   const made = (character: string): string => `"$(printf '\\${character.charCodeAt(0).toString(8).padStart(3, '0')}')"`;
   return word
     .split(/([%#\\])/)
@@ -43,7 +43,7 @@ function replaceLine(paths: Paths, name: string, line: string): void {
 
 export const cron: Scheduler = {
   describe: (_paths, { name, minutes, launcher }) => [
-    { file: null, text: `${minutes.join(',')} * * * * /bin/sh ${cronWord(launcher)} >/dev/null 2>&1 # ${name}\n` },
+    { file: null, text: `${minutes.join(',')} * * * * /bin/sh ${quoteForCron(launcher)} >/dev/null 2>&1 # ${name}\n` },
   ],
   add: (paths, { name }, written) => replaceLine(paths, name, written.map(({ text }) => text).join('')),
   remove: (paths, { name }) => replaceLine(paths, name, ''),

@@ -17,7 +17,7 @@ export function launcherFile(paths: Paths, { scheduler }: Pick<ScheduleEntry, 's
   return path.join(scheduleFolder(paths), scheduler === 'windows' ? 'run.cmd' : 'run.sh');
 }
 
-/** Our own note of what we installed. Without one, no scheduler is ever called. */
+/** Our record of the installed entry. Without one, no scheduler is ever called. */
 export function readEntry(paths: Paths): ScheduleEntry | null {
   const text = readText(entryFile(paths));
   if (text === null) return null;

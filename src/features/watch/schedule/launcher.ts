@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { shellWord } from '../../../core/base/wording.ts';
 import { readText } from '../../../core/system/read-text.ts';
-import { failureIn } from '../failure.ts';
+import { failureIn } from '../audit-process.ts';
 import type { Launches } from '../schedule.ts';
 import { BILLED_KEYS, type Carried } from './carried.ts';
 

@@ -21,7 +21,7 @@ import { windows } from './windows.ts';
 export const schedulers: Readonly<Record<SchedulerName, Scheduler>> = { launchd, systemd, cron, windows };
 
 /** A dry run opens no database. */
-type Surroundings = Omit<Workspace, 'store'>;
+type ScheduleWorkspace = Omit<Workspace, 'store'>;
 
 /** Containers and WSL often have systemctl and no user manager behind it, so the manager's own folder decides. */
 export function usualScheduler({ env }: Paths, platform: NodeJS.Platform = process.platform): SchedulerName {
@@ -30,20 +30,20 @@ export function usualScheduler({ env }: Paths, platform: NodeJS.Platform = proce
   return env.XDG_RUNTIME_DIR && fs.existsSync(path.join(env.XDG_RUNTIME_DIR, 'systemd')) ? 'systemd' : 'cron';
 }
 
-const LEAST_GAP_MS = 5 * MINUTE;
+const MIN_GAP_MS = 5 * MINUTE;
 
-/** Asking on the audit's own minutes makes it punctual, and asking every hour catches up after sleep. */
-function checkMinutes(workspace: Surroundings): number[] {
+/** Checks on the audit's own minutes, to be on time, and every hour, to catch up after sleep. */
+function chooseCheckMinutes(workspace: ScheduleWorkspace): number[] {
   const first = scheduledAround(workspace, workspace.now()).next;
   const minutes: number[] = [];
-  for (let at = first; at < first + HOUR; at = scheduledAround(workspace, at + LEAST_GAP_MS - 1).next) {
+  for (let at = first; at < first + HOUR; at = scheduledAround(workspace, at + MIN_GAP_MS - 1).next) {
     minutes.push(new Date(at).getMinutes());
   }
   return minutes.sort((a, b) => a - b);
 }
 
 /** Works out what installing would write. It changes nothing and calls no scheduler. */
-export function planSchedule(workspace: Surroundings, wanted?: SchedulerName): SchedulePlan {
+export function planSchedule(workspace: ScheduleWorkspace, wanted?: SchedulerName): SchedulePlan {
   const { paths, now } = workspace;
   if (/[\r\n]/.test(paths.state)) {
     throw new UserError(
@@ -54,7 +54,7 @@ export function planSchedule(workspace: Surroundings, wanted?: SchedulerName): S
   const scheduler = wanted ?? readEntry(paths)?.scheduler ?? usualScheduler(paths);
   // One person may keep several Claude Code folders, each with an entry of its own.
   const name = `skill-health-${digest(paths.state).slice(0, 8)}`;
-  const minutes = checkMinutes(workspace);
+  const minutes = chooseCheckMinutes(workspace);
   const file = launcherFile(paths, { scheduler });
   const written = schedulers[scheduler].describe(paths, { name, minutes, launcher: file });
   const program = { node: process.execPath, script: packageFile('dist', 'skill-health.js') };
@@ -69,20 +69,20 @@ export function planSchedule(workspace: Surroundings, wanted?: SchedulerName): S
   };
 }
 
-function withdraw(paths: Paths, entry: ScheduleEntry): void {
+function removeEntry(paths: Paths, entry: ScheduleEntry): void {
   try {
     schedulers[entry.scheduler].remove(paths, entry);
   } catch (error) {
     throw new UserError(
       `The ${ENTRY_NAMES[entry.scheduler]} ${entry.name} could not be removed. ${messageOf(error)}`,
-      `Mend that and run this again, or remove it yourself and delete ${entryFile(paths)}.`,
+      `Fix that and run this again, or remove it yourself and delete ${entryFile(paths)}.`,
     );
   }
   for (const file of entry.files) fs.rmSync(file, { force: true });
 }
 
-/** Gives the function that puts these files back as they are now. */
-function remember(files: readonly string[]): () => void {
+/** Returns a function that puts these files back as they are now. */
+function snapshotFiles(files: readonly string[]): () => void {
   const before = files.map((file) => [file, fs.existsSync(file) ? fs.readFileSync(file) : null] as const);
   return () => {
     for (const [file, bytes] of before) bytes === null ? fs.rmSync(file, { force: true }) : writeFile(file, bytes);
@@ -92,7 +92,7 @@ function remember(files: readonly string[]): () => void {
 /** If the scheduler refuses, every file is left as it was, and so is an earlier entry in another scheduler. */
 export function installSchedule(paths: Paths, { entry, launcher, written }: SchedulePlan): void {
   const earlier = readEntry(paths);
-  const putBack = remember([entryFile(paths), launcher.file, ...entry.files]);
+  const restoreFiles = snapshotFiles([entryFile(paths), launcher.file, ...entry.files]);
   try {
     writePrivateFile(launcher.file, launcher.text);
     writePrivateFile(entryFile(paths), JSON.stringify(entry));
@@ -101,12 +101,12 @@ export function installSchedule(paths: Paths, { entry, launcher, written }: Sche
     for (const file of entry.files) fs.chmodSync(file, 0o644);
     schedulers[entry.scheduler].add(paths, entry, written);
   } catch (error) {
-    putBack();
+    restoreFiles();
     throw error;
   }
   if (earlier === null || earlier.scheduler === entry.scheduler) return;
   try {
-    withdraw(paths, earlier);
+    removeEntry(paths, earlier);
   } catch (error) {
     throw new UserError(
       messageOf(error),
@@ -115,11 +115,11 @@ export function installSchedule(paths: Paths, { entry, launcher, written }: Sche
   }
 }
 
-/** Gives the entry that it removed, or null when we had installed none. */
+/** Returns the entry that it removed, or null when we had installed none. */
 export function removeSchedule(paths: Paths): ScheduleEntry | null {
   const entry = readEntry(paths);
   if (entry === null) return null;
-  withdraw(paths, entry);
+  removeEntry(paths, entry);
   fs.rmSync(scheduleFolder(paths), { recursive: true, force: true });
   return entry;
 }

@@ -38,7 +38,7 @@ function findProblem(paths: Paths, entry: ScheduleEntry, launches: Launches, now
     return {
       certain: true,
       message: `The last scheduled run failed with exit code ${lastRun.code}: ${lastError?.message ?? ''}`,
-      fix: `Once that is mended, the next run tries again. To try now, run ${launcher}${entry.scheduler === 'windows' ? '' : ' with sh'}.`,
+      fix: `Once that is fixed, the next run tries again. To try now, run ${launcher}${entry.scheduler === 'windows' ? '' : ' with sh'}.`,
     };
   }
   const lastSign = Math.max(lastRun?.at ?? 0, entry.installedAt);
@@ -50,10 +50,10 @@ function findProblem(paths: Paths, entry: ScheduleEntry, launches: Launches, now
   };
 }
 
-type Audits = Pick<ScheduleStatus, 'audit' | 'watching' | 'lastError' | 'problems'>;
+type AuditState = Pick<ScheduleStatus, 'audit' | 'watching' | 'lastError' | 'problems'>;
 
 /** A broken config or database is often why runs fail, so it must not stop the status from saying so. */
-async function readAudits(paths: Paths, now: number): Promise<Audits> {
+async function readAuditState(paths: Paths, now: number): Promise<AuditState> {
   try {
     const workspace = await openWorkspace(paths, () => now);
     try {
@@ -74,7 +74,7 @@ async function readAudits(paths: Paths, now: number): Promise<Audits> {
 export async function scheduleStatus(paths: Paths, now: number): Promise<ScheduleStatus> {
   const entry = readEntry(paths);
   const launches = readLaunches(scheduleFolder(paths));
-  const audits = await readAudits(paths, now);
+  const audits = await readAuditState(paths, now);
   const problem = entry && findProblem(paths, entry, launches, now);
   const errors = [launches.lastError, audits.lastError].flatMap((error) => error ?? []);
   return {

@@ -8,7 +8,7 @@ const HINT = 'Run this from a login session that has a systemd user manager, or 
 const systemctl = (paths: Paths, ...args: string[]): Answer => call(paths, 'systemctl', ['--user', ...args]);
 
 /** In ExecStart, % starts a specifier and $ a variable, even in quotes. */
-function unitWord(word: string): string {
+function quoteForSystemd(word: string): string {
   return `"${word.replace(/["\\]/g, '\\$&').replace(/[%$]/g, '$&$&')}"`;
 }
 
@@ -20,7 +20,7 @@ Description=Run the skill-health audit if it is due
 
 [Service]
 Type=oneshot
-ExecStart=/bin/sh ${unitWord(launcher)}
+ExecStart=/bin/sh ${quoteForSystemd(launcher)}
 Nice=10
 `;
     const timer = `[Unit]

@@ -3,7 +3,7 @@ import { isoTime, localMinute } from '../../../core/base/time.ts';
 import { inert, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
 import { ENTRY_NAMES, type ScheduleEntry, type SchedulePlan, type ScheduleStatus, twoDigits } from '../schedule.ts';
 
-const hourly = ({ minutes }: ScheduleEntry): string =>
+const formatMinutes = ({ minutes }: ScheduleEntry): string =>
   `every hour at ${minutes.map((minute) => `:${twoDigits(minute)}`).join(', ')}`;
 
 export function renderSchedulePlan(terminal: Terminal, { written, launcher }: SchedulePlan): string {
@@ -17,7 +17,7 @@ export function renderSchedulePlan(terminal: Terminal, { written, launcher }: Sc
 
 export function renderScheduled(terminal: Terminal, entry: ScheduleEntry, cron: string, weeklyUsd: number): string {
   const details = [
-    `Audits follow audit.cron, "${cron}". It checks ${hourly(entry)}, and so catches up after sleep.`,
+    `Audits follow audit.cron, "${cron}". It checks ${formatMinutes(entry)}, and so catches up after sleep.`,
     weeklyUsd > 0
       ? `Audits may spend up to $${weeklyUsd} a week on a model (budget.weeklyUsd).`
       : 'Audits call no model and cost nothing, until you set budget.weeklyUsd.',
@@ -54,7 +54,9 @@ export function renderScheduleStatus(terminal: Terminal, status: ScheduleStatus)
     ? []
     : ['No audit is scheduled. To have one run by itself: skill-health schedule install'];
   const headlines = [
-    ...(entry ? [`Scheduled with a ${ENTRY_NAMES[entry.scheduler]} (${entry.name}), ${hourly(entry)}.`] : unscheduled),
+    ...(entry
+      ? [`Scheduled with a ${ENTRY_NAMES[entry.scheduler]} (${entry.name}), ${formatMinutes(entry)}.`]
+      : unscheduled),
     ...(watching ? ['`skill-health watch` is running, and starts audits when they are due.'] : []),
   ];
   const rows = {
