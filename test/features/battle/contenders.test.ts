@@ -11,7 +11,7 @@ import { listContenderWarnings } from '../../../src/features/battle/warnings.ts'
 import { type Home, newHome } from '../../support/home.ts';
 import { arena, contender } from './support.ts';
 
-async function installWinner(home: Home, winner: Contender) {
+async function planAndInstall(home: Home, winner: Contender) {
   const { battle, workspace } = await arena(home);
   const fought = battle({ contenders: [winner, BASELINE] });
   const planned = await planInstallation(workspace, { ...fought, outcome: { ...fought.outcome, winner: winner.name } });
@@ -83,11 +83,11 @@ test('installing over a skill of the same name backs it up, and leaves the suite
   const { folder } = home.skill('tidy', { root: home.dir, body: 'New' });
   home.write(`${folder}/new.md`, 'new');
   const [winner] = contendersAt(folder);
-  const { backup } = (await installWinner(home, winner!))!;
+  const { backup } = (await planAndInstall(home, winner!))!;
   expect(fs.readdirSync(old.folder).sort()).toEqual(['SKILL.md', 'assertions.yaml', 'new.md']);
   expect([home.read(old.file), home.read(`${backup}/old.md`)]).toEqual([winner!.text, 'old.md']);
   expect(home.read(`${backup}/SKILL.md`)).toContain('Old');
-  expect(await installWinner(home, winner!)).toBeNull();
+  expect(await planAndInstall(home, winner!)).toBeNull();
 });
 
 test('a winner that differs only in its reference files is installed', async () => {
@@ -98,7 +98,7 @@ test('a winner that differs only in its reference files is installed', async () 
   const contenders = [old, next].flatMap(({ folder }) => contendersAt(folder));
   const { battle } = await arena(home);
   expect(listContenderWarnings(battle({ contenders }), [])).toEqual([]);
-  await installWinner(home, contenders[1]!);
+  await planAndInstall(home, contenders[1]!);
   expect(home.read(`${old.folder}/rules.md`)).toBe('New');
   expect(listContenderWarnings(battle({ contenders: [...contendersAt(old.folder), contenders[1]!] }), [])).toHaveLength(
     1,
@@ -110,7 +110,7 @@ test('installing over a linked skill leaves the folder that it led to alone', as
   const linked = home.skill('tidy', { root: home.dir, body: 'Old' });
   fs.mkdirSync(`${home.claude}/skills`);
   fs.symlinkSync(linked.folder, `${home.claude}/skills/tidy`);
-  await installWinner(home, contender('tidy'));
+  await planAndInstall(home, contender('tidy'));
   expect(home.read(linked.file)).toContain('Old');
   expect(home.read('.claude/skills/tidy/SKILL.md')).toContain('METHOD-tidy');
 });
@@ -121,7 +121,7 @@ test('an earlier revision goes back into its own file, above the log', async () 
   home.skill('tidy', { body: 'Before' });
   const [{ revision }] = (await resolveContenders(workspace, ['tidy'])) as [Contender];
   const { file } = home.skill('tidy', { body: 'After\n\n## Assessment Log\n\nLOGGED' });
-  const { backup } = (await installWinner(home, (await resolveContenders(workspace, [`tidy@${revision}`]))[0]!))!;
+  const { backup } = (await planAndInstall(home, (await resolveContenders(workspace, [`tidy@${revision}`]))[0]!))!;
   expect(home.read(file)).toMatch(/Before\n\n## Assessment Log\n\nLOGGED/);
   expect(home.read(`${backup}/SKILL.md`)).toContain('After');
 });
