@@ -59,18 +59,14 @@ function checkVariablePaths({ lines, pluginRoot, folder }: Subject): LintFinding
       if (findLinkedFile([base], target) ?? findLinkedFile([base], quoted || target)) return [];
       // Some languages put no space between a path and the next word.
       if (kindAt(path.join(base, target.replace(/\P{ASCII}.*/u, ''))) === 'file') return [];
-      return finding(
-        'warning',
-        rule,
-        number,
-        `\${${variable}}/${target} does not exist.`,
-        suggestLinkFix(base, target),
-      );
+      const message = `\${${variable}}/${target} does not exist.`;
+      return finding('warning', rule, number, message, suggestLinkFix(base, target));
     }),
   );
 }
 
-function checkMarkdownLinks({ prose, links: allLinks }: Subject, folder: string): LintFinding[] {
+function checkMarkdownLinks({ prose, links: allLinks, folder }: Subject): LintFinding[] {
+  if (folder === null) return [];
   // The model works in the project, so a project's skill may well link from there.
   const project = /^(.+)[/\\]\.claude[/\\]skills[/\\]/.exec(folder)?.[1];
   const bases = [folder, realPathOf(folder) ?? folder, ...(project ? [project] : [])];
@@ -82,13 +78,8 @@ function checkMarkdownLinks({ prose, links: allLinks }: Subject, folder: string)
     if (seen.has(target)) return [];
     seen.add(target);
     if (file === undefined) {
-      return finding(
-        'warning',
-        'links-resolve',
-        line,
-        `The link to ${target} leads nowhere.`,
-        suggestLinkFix(folder, target),
-      );
+      const message = `The link to ${target} leads nowhere.`;
+      return finding('warning', 'links-resolve', line, message, suggestLinkFix(folder, target));
     }
     if (!file.endsWith('.md') || !file.startsWith(folder + path.sep) || path.basename(file) === 'SKILL.md') return [];
     const text = textOf(file) ?? '';
@@ -107,8 +98,5 @@ function checkMarkdownLinks({ prose, links: allLinks }: Subject, folder: string)
 }
 
 export function linkFindings(subject: Subject): LintFinding[] {
-  return [
-    ...checkVariablePaths(subject),
-    ...(subject.folder === null ? [] : checkMarkdownLinks(subject, subject.folder)),
-  ];
+  return [...checkVariablePaths(subject), ...checkMarkdownLinks(subject)];
 }

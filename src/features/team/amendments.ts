@@ -6,17 +6,7 @@ import type { Statement } from './news.ts';
 import type { Server } from './schema.ts';
 
 const BATCH = 2000;
-const COMPARED_COLUMNS = [
-  'source',
-  'skill',
-  'at',
-  'route',
-  'revision',
-  'model',
-  'met',
-  'unmet',
-  'not_applicable',
-] as const;
+const COLUMNS = ['source', 'skill', 'at', 'route', 'revision', 'model', 'met', 'unmet', 'not_applicable'] as const;
 
 /** A record that the server lacks, and the one that it supersedes. */
 export interface Amendment {
@@ -44,7 +34,7 @@ function nextVersion({ record, hooked }: Statement, held: SharedRecord | null): 
   const { met, unmet, not_applicable } = record.met === null ? held : record;
   const known = { revision: record.revision ?? held.revision, model: record.model ?? held.model };
   const next = { ...record, ...known, met, unmet, not_applicable, version };
-  return COMPARED_COLUMNS.some((fact) => JSON.stringify(next[fact]) !== JSON.stringify(held[fact])) ? next : null;
+  return COLUMNS.some((column) => JSON.stringify(next[column]) !== JSON.stringify(held[column])) ? next : null;
 }
 
 export function inBatches<T>(items: readonly T[]): T[][] {

@@ -5,19 +5,7 @@ import { askGit } from './place.ts';
 
 /** No slash, space or @, so no path, sentence or address. */
 const PLAIN_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:-]{0,99}$/u;
-const GENERIC_ACCOUNTS = new Set([
-  'root',
-  'admin',
-  'user',
-  'home',
-  'dev',
-  'test',
-  'node',
-  'runner',
-  'ubuntu',
-  'claude',
-  'code',
-]);
+const GENERIC_ACCOUNT = /^(root|admin|user|home|dev|test|node|runner|ubuntu|claude|code)$/;
 
 function splitWords(text: string): string[] {
   const unaccented = text.normalize('NFD').replace(/\p{M}/gu, '');
@@ -29,7 +17,7 @@ export async function loadDiscretion(paths: Paths): Promise<(name: string) => bo
   const redact = await loadRedactor();
   const { USER, LOGNAME, USERNAME } = paths.env;
   const names = [USER, LOGNAME, USERNAME, path.basename(paths.home), askGit(paths, paths.home, 'config', 'user.name')];
-  const personal = new Set(splitWords(names.join(' ')).filter((word) => !GENERIC_ACCOUNTS.has(word)));
+  const personal = new Set(splitWords(names.join(' ')).filter((word) => !GENERIC_ACCOUNT.test(word)));
   const answers = new Map<string, boolean>();
   const isShareable = (name: string): boolean =>
     PLAIN_NAME.test(name) &&

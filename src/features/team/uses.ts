@@ -9,7 +9,7 @@ import { matchInstalled } from './identity.ts';
 import { unpushed } from './push.ts';
 import { hasTables, type Server } from './schema.ts';
 import { withServer } from './server.ts';
-import { groupsTable, idsOf } from './skill-groups.ts';
+import { groupsTable, type IdGroups, idsOf } from './skill-groups.ts';
 
 interface UseTotals {
   count: number;
@@ -23,11 +23,7 @@ interface UseTotals {
 const NO_USE: UseTotals = { count: 0, firstAt: Infinity, lastAt: -Infinity, otherMachines: 0, ownCount: 0 };
 
 /** A sum for each group of skill ids. A machine that used several of a group's ids counts once. */
-async function sumOnServer(
-  server: Server,
-  groups: readonly (readonly string[])[],
-  machine: string,
-): Promise<UseTotals[]> {
+async function sumOnServer(server: Server, groups: IdGroups, machine: string): Promise<UseTotals[]> {
   const { rows } = await sql<UseTotals & { position: number }>`
     select position, sum(count)::float8 as count, round(date_part('epoch', min(first_at)) * 1000) as "firstAt",
       round(date_part('epoch', max(last_at)) * 1000) as "lastAt",
@@ -45,12 +41,7 @@ async function countOtherMachines(server: Server, machine: string): Promise<numb
 }
 
 /** Changes the totals as if the pending records had been pushed. */
-function applyPendingUpdates(
-  sums: UseTotals[],
-  groups: readonly (readonly string[])[],
-  pending: readonly Amendment[],
-  own: string,
-): void {
+function applyPending(sums: UseTotals[], groups: IdGroups, pending: readonly Amendment[], own: string): void {
   const sumsOf = new Map<string | null, UseTotals[]>();
   for (const [id, position] of idsOf(groups)) sumsOf.set(id, [...(sumsOf.get(id) ?? []), sums[position] as UseTotals]);
   for (const { held, record } of pending) {
@@ -68,10 +59,7 @@ function applyPendingUpdates(
 }
 
 /** By name. Those whose name was withheld are under null, and only their times are of use. */
-function groupUninstalledByName(
-  shared: readonly SharedSkill[],
-  matched: ReadonlySet<string>,
-): Map<string | null, string[]> {
+function groupUnmatched(shared: readonly SharedSkill[], matched: ReadonlySet<string>): Map<string | null, string[]> {
   const byName = new Map<string | null, string[]>();
   for (const { id, name } of shared) if (!matched.has(id)) byName.set(name, [...(byName.get(name) ?? []), id]);
   return byName;
@@ -83,11 +71,11 @@ async function readUses(workspace: Workspace, server: Server | null, skills: rea
   const stored = (await server?.selectFrom('skills').selectAll().execute()) ?? [];
   const shared = [...new Map([...stored, ...news.skills].map((skill) => [skill.id, skill])).values()];
   const installed = matchInstalled(workspace, skills, shared);
-  const others = groupUninstalledByName(shared, new Set([...installed.values()].flat()));
+  const others = groupUnmatched(shared, new Set([...installed.values()].flat()));
 
   const groups = [...installed.values(), ...others.values()];
   const sums = server ? await sumOnServer(server, groups, machine) : groups.map(() => ({ ...NO_USE }));
-  applyPendingUpdates(sums, groups, pending, machine);
+  applyPending(sums, groups, pending, machine);
   const usesOf = <Key>(keys: Iterable<Key | null>, offset: number): Map<Key, TeamUse> =>
     new Map(
       [...keys].flatMap((key, index) => {
