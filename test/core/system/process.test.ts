@@ -57,7 +57,7 @@ it('ends what a finished command left in the background', async () => {
 
 it('ends the whole tree on Ctrl-C, and then dies of the signal', async () => {
   const home = newHome();
-  const contents = `import { runProcess } from '../../grade/src/core/system/process.ts';
+  const contents = `import { runProcess } from './src/core/system/process.ts';
     runProcess('node', [process.argv[2]], { cwd: process.cwd(), env: process.env, timeoutMs: 300000 });`;
   const outfile = `${home.tmp}/parent.cjs`;
   buildSync({ stdin: { contents, resolveDir: packageFile() }, bundle: true, platform: 'node', outfile });
