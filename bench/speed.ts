@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import { markdownTable } from '../src/core/text/markdown.ts';
-import type { MadeUpSkill } from '../src/features/demo/session.ts';
+import type { MadeUpSkill } from '../src/agents/claude/transcript/writer.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
 import { addLongSession, addSessions, addShortRuns, addTurn, installSkills } from './speed/history.ts';
 import {

@@ -2,7 +2,7 @@
 // For a smaller run, give the number of machines: npm run bench:team -- 50. The full one needs 3 GB in the temporary folder.
 import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { counted } from '../src/core/base/wording.ts';
+import { counted } from '../src/core/base/strings.ts';
 import { markdownTable } from '../src/core/text/markdown.ts';
 import { hasPostgres, runSql, startPostgres } from '../test/support/postgres.ts';
 import { Sandbox } from '../test/support/sandbox.ts';

@@ -1,5 +1,5 @@
 import { isBelowHealthy, summarise, verdictOf } from '../../src/core/domain/verdict.ts';
-import { watchAssertion } from '../../src/core/stats/alarm.ts';
+import { watchAssertion } from '../../src/core/stats/cusum.ts';
 import { type Random, seededRandom } from '../../test/support/random.ts';
 import type { Figure } from './figure.ts';
 

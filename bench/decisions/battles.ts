@@ -1,7 +1,7 @@
 import { newAssertion } from '../../src/core/domain/suite.ts';
 import { scoreTrial } from '../../src/core/domain/trial-score.ts';
-import type { Scores } from '../../src/core/stats/permutation.ts';
-import { estimateDetectableGap, findWinner, scoreInterval } from '../../src/features/battle/comparison.ts';
+import type { Scores } from '../../src/core/stats/permutation-test.ts';
+import { estimateDetectableGap, findWinner, scoreInterval } from '../../src/features/battle/statistics.ts';
 import { type Random, seededRandom } from '../../test/support/random.ts';
 import type { Figure } from './figure.ts';
 

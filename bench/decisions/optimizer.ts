@@ -1,8 +1,8 @@
 import { DEFAULT_REPEATS } from '../../src/core/domain/battle.ts';
 import { type Climb, DEFAULT_ROUNDS, DEFAULT_TARGET, promotedText } from '../../src/core/domain/optimization.ts';
-import { climb } from '../../src/features/optimize/search/climb.ts';
-import type { Lab } from '../../src/features/optimize/search/lab.ts';
-import { COMPARED_RUNS, realUse } from '../../src/features/optimize/search/real-use.ts';
+import { climb } from '../../src/features/optimize/search/search.ts';
+import type { Lab } from '../../src/features/optimize/search/deps.ts';
+import { COMPARED_RUNS, realUse } from '../../src/features/optimize/real-use.ts';
 import type { Observation } from '../../src/features/optimize/search/scores.ts';
 import { splitTasks } from '../../src/features/optimize/search/split.ts';
 import { type Random, seededRandom } from '../../test/support/random.ts';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { packageFile } from '../../src/core/system/package-file.ts';
-import type { MadeUpSession, MadeUpSkill } from '../../src/features/demo/session.ts';
+import type { MadeUpSession, MadeUpSkill } from '../../src/agents/claude/transcript/writer.ts';
 import { seededRandom } from '../../test/support/random.ts';
 import { daysAgo, type Sandbox } from '../../test/support/sandbox.ts';
 

@@ -1,5 +1,5 @@
 import type { Json } from '../core/base/json.ts';
-import { cutMark, shortened } from '../core/base/wording.ts';
+import { cutMark, shortened } from '../core/base/strings.ts';
 import type { Tokens } from '../core/domain/execution.ts';
 import type { Spending, Turn, TurnStep } from '../core/domain/turn.ts';
 import { type Redact, redactStrings } from '../core/redact/redact.ts';

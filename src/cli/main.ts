@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { codeOf, messageOf, UserError } from '../core/base/user-error.ts';
 import { paths } from './environment.ts';
-import { printError } from './output.ts';
+import { printError } from './terminal/output.ts';
 
 /** A program with no commands yet, which throws where commander would exit. */
 export function createProgram(name: string): Command {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { RECORDER, scriptPath } from '../../src/agents/claude/hooks.ts';
+import { RECORDER, scriptPath } from '../../src/agents/claude/hooks/install.ts';
 import { newHome } from '../support/home.ts';
 import { connectClaude, hasClaude } from '../support/real-claude.ts';
 

@@ -6,7 +6,7 @@ import { DAY } from '../../src/core/base/time.ts';
 import { packageFile } from '../../src/core/system/package-file.ts';
 import { resolvePaths } from '../../src/core/system/paths.ts';
 import { openWorkspace } from '../../src/engine/store/workspace.ts';
-import { MadeUpSession, type SessionOptions } from '../../src/features/demo/session.ts';
+import { MadeUpSession, type SessionOptions } from '../../src/agents/claude/transcript/writer.ts';
 
 export const daysAgo = (days: number) => Date.now() - days * DAY;
 

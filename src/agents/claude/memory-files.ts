@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { asComplaint, type Memory } from '../../core/domain/correction.ts';
-import { namesIn } from '../../core/system/names-in.ts';
+import { namesIn } from '../../core/system/list-folder.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { splitFrontmatter } from '../../core/text/frontmatter.ts';

@@ -1,6 +1,6 @@
 import { asCount, asRecord } from '../../core/base/json.ts';
 import type { Tally } from '../../core/domain/invocation.ts';
-import { type Complain, readJsonFile } from './json-file.ts';
+import { type Complain, readJsonFile } from './settings/json-file.ts';
 
 /** Claude Code's own lifetime count for each skill, from .claude.json. */
 export function readUsageCounters(claudeJson: string, complain: Complain): Tally[] {

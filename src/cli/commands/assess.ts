@@ -4,16 +4,16 @@ import { isBelowHealthy } from '../../core/domain/verdict.ts';
 import { assessSkill, estimateAssessment } from '../../features/assess/assess.ts';
 import { namesakesOf, resolveTarget } from '../../features/assess/target.ts';
 import { renderAssessment } from '../../features/assess/view/assessment.ts';
-import { assessmentJson } from '../../features/assess/view/assessment-json.ts';
-import { addDeclineBattle, offerDeclineBattle } from '../assess-battle.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { assessmentJson } from '../../features/assess/view/json.ts';
+import { addDeclineBattle, offerDeclineBattle } from '../steps/offer-decline-battle.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { terminal } from '../environment.ts';
-import { wholeNumberParser } from '../flags.ts';
-import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
-import { failGate, print, printJson, warn } from '../output.ts';
-import { withProgress } from '../progress.ts';
-import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../spending.ts';
-import { addSuiteFlags, type SuiteFlags } from '../suite-flags.ts';
+import { wholeNumberParser } from '../flags/parsers.ts';
+import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../flags/judge.ts';
+import { failGate, print, printJson, warn } from '../terminal/output.ts';
+import { withProgress } from '../terminal/progress.ts';
+import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../steps/confirm-spending.ts';
+import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 
 /** The sample is held in memory, and each of its runs may cost a call to the judge. */
 const MAX_SAMPLE = 1000;

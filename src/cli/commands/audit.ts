@@ -6,14 +6,14 @@ import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
 import { runAudit } from '../../features/audit/audit.ts';
 import { scheduledAround } from '../../features/audit/cron.ts';
 import type { AuditResult } from '../../features/audit/types.ts';
-import { renderAudit } from '../../features/audit/view/audit.ts';
-import { auditJson } from '../../features/audit/view/audit-json.ts';
+import { renderAudit } from '../../features/audit/view/terminal.ts';
+import { auditJson } from '../../features/audit/view/json.ts';
 import { parseAddress } from '../../features/team/address.ts';
-import { catchUpWithProgress } from '../caught-up.ts';
+import { catchUpWithProgress } from '../steps/sync-history.ts';
 import { paths, stderrTerminal, terminal } from '../environment.ts';
-import { parseDollars } from '../flags.ts';
-import { failGate, note, print, printJson, warn } from '../output.ts';
-import { withProgress } from '../progress.ts';
+import { parseDollars } from '../flags/parsers.ts';
+import { failGate, note, print, printJson, warn } from '../terminal/output.ts';
+import { withProgress } from '../terminal/progress.ts';
 
 interface Flags {
   readonly due?: boolean;
@@ -37,7 +37,7 @@ async function run({ due, dryRun, quiet = false, budget, log, strict, team, json
   if (team) parseAddress(paths);
   const workspace = await openWorkspace(paths);
   const { problems } = await catchUpWithProgress(workspace, quiet);
-  if (dryRun) return (await import('../audit-dry-run.ts')).printAuditDryRun(workspace, { budget, json });
+  if (dryRun) return (await import('../steps/audit-dry-run.ts')).printAuditDryRun(workspace, { budget, json });
   const seen = process.stdout.isTTY === true;
   const announce = (sentence: string): void => note(wrap(stderrTerminal, sentence));
   const audit = (report?: (text: string) => void): Promise<AuditResult> =>

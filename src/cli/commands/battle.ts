@@ -4,17 +4,17 @@ import type { BattlePlan } from '../../core/domain/battle.ts';
 import { listBattles } from '../../engine/store/battles.ts';
 import { openWorkspace } from '../../engine/store/workspace.ts';
 import { requireBattle } from '../../features/battle/battles.ts';
-import { battleOfSkills, battleToResume } from '../../features/battle/by-hand.ts';
-import { readyBattle } from '../../features/battle/decline/ready.ts';
-import { renderBattleList } from '../../features/battle/view/battle.ts';
-import { battleJson, planJson } from '../../features/battle/view/battle-json.ts';
-import { addBattleFlags, type BattleFlags, toBattleSettings } from '../battle-flags.ts';
-import { confirmAndRunBattle } from '../battle-flow.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { battleOfSkills, battleToResume } from '../../features/battle/manual-battle.ts';
+import { readyBattle } from '../../features/battle/decline/refresh.ts';
+import { renderBattleList } from '../../features/battle/view/result.ts';
+import { battleJson, planJson } from '../../features/battle/view/json.ts';
+import { addBattleFlags, type BattleFlags, toBattleSettings } from '../flags/battle.ts';
+import { confirmAndRunBattle } from '../steps/run-battle.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { paths, terminal } from '../environment.ts';
-import { judgeFrom } from '../judge-flags.ts';
-import { print, printJson } from '../output.ts';
-import { addSuiteFlags } from '../suite-flags.ts';
+import { judgeFrom } from '../flags/judge.ts';
+import { print, printJson } from '../terminal/output.ts';
+import { addSuiteFlags } from '../flags/suite.ts';
 
 interface Flags extends BattleFlags {
   readonly list?: boolean;

@@ -3,17 +3,17 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { renderAssessment } from '../../features/assess/view/assessment.ts';
-import { assessmentJson } from '../../features/assess/view/assessment-json.ts';
+import { assessmentJson } from '../../features/assess/view/json.ts';
 import type { ReportFiles } from '../../features/audit/types.ts';
-import { renderAudit } from '../../features/audit/view/audit.ts';
+import { renderAudit } from '../../features/audit/view/terminal.ts';
 import { type Demo, runDemo } from '../../features/demo/demo.ts';
 import { SMALLEST_LIBRARY, USUAL_LIBRARY } from '../../features/demo/library.ts';
 import { renderDemoClosing, renderDemoOpening, renderDemoStep } from '../../features/demo/view/demo.ts';
-import { renderUsage } from '../../features/usage/view/usage.ts';
-import { usageJson } from '../../features/usage/view/usage-json.ts';
+import { renderUsage } from '../../features/usage/view/report.ts';
+import { usageJson } from '../../features/usage/view/json.ts';
 import { paths as ownPaths, terminal } from '../environment.ts';
-import { wholeNumberParser } from '../flags.ts';
-import { print, printJson } from '../output.ts';
+import { wholeNumberParser } from '../flags/parsers.ts';
+import { print, printJson } from '../terminal/output.ts';
 
 /** Every made-up session lists every skill, so the history grows with the square of the size. */
 const LARGEST_LIBRARY = 1000;

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { runDoctor } from '../../features/doctor/doctor.ts';
 import { renderDoctorReport } from '../../features/doctor/view/report.ts';
 import { paths, terminal } from '../environment.ts';
-import { failGate, print, printJson } from '../output.ts';
-import { withProgress } from '../progress.ts';
+import { failGate, print, printJson } from '../terminal/output.ts';
+import { withProgress } from '../terminal/progress.ts';
 
 export function define(command: Command): void {
   command

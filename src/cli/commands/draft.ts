@@ -1,24 +1,24 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import { DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
-import { usd } from '../../core/domain/model.ts';
-import { createFiles } from '../../core/system/new-files.ts';
+import { usd } from '../../core/domain/model-call.ts';
+import { createFiles } from '../../core/system/create-files.ts';
 import { namedSkill } from '../../engine/catalog/editable.ts';
 import { starterSuite } from '../../engine/catalog/find-suite.ts';
 import { draftSuite, estimateDraft } from '../../features/author/draft/draft.ts';
-import { draftText } from '../../features/author/draft/draft-text.ts';
-import { resolveSubject } from '../../features/author/draft/subject.ts';
-import { realRequestsIn } from '../../features/author/draft.ts';
-import { freeFile, placeForSuite, WRITE_ELSEWHERE } from '../../features/author/new-suite.ts';
+import { draftText } from '../../features/author/view/draft-yaml.ts';
+import { resolveSubject } from '../../features/author/draft/target.ts';
+import { realRequestsIn } from '../../features/author/draft/result.ts';
+import { freeFile, placeForSuite, WRITE_ELSEWHERE } from '../../features/author/new-suite-path.ts';
 import { renderDraft } from '../../features/author/view/draft.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { paths, terminal } from '../environment.ts';
-import { wholeNumberParser } from '../flags.ts';
-import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
-import { note, print, printJson, warn } from '../output.ts';
-import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../spending.ts';
+import { wholeNumberParser } from '../flags/parsers.ts';
+import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../flags/judge.ts';
+import { note, print, printJson, warn } from '../terminal/output.ts';
+import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../steps/confirm-spending.ts';
 
 const MAX_SAMPLE = 50;
 

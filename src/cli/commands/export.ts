@@ -1,16 +1,16 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
-import { shellWord } from '../../core/base/wording.ts';
+import { shellWord } from '../../core/base/strings.ts';
 import { findSuite } from '../../engine/catalog/find-suite.ts';
-import { EVAL_FORMATS, type EvalFormat } from '../../features/author/authoring.ts';
+import { EVAL_FORMATS, type EvalFormat } from '../../features/author/convert/conversion.ts';
 import { exportSuite, gatedTools, LAYOUTS, type Layout } from '../../features/author/convert/export.ts';
-import { renderConverted } from '../../features/author/view/authoring.ts';
+import { renderConverted } from '../../features/author/view/written-files.ts';
 import { describeHowToRunEvals } from '../../features/author/view/how-to-run-evals.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, printJson } from '../output.ts';
-import { findSkillOrFolder } from '../skill-or-folder.ts';
-import { addSuiteFlags, type SuiteFlags } from '../suite-flags.ts';
+import { print, printJson } from '../terminal/output.ts';
+import { findSkillOrFolder } from '../steps/find-skill.ts';
+import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 
 interface Flags extends SuiteFlags {
   readonly format: EvalFormat;

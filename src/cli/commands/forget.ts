@@ -1,21 +1,21 @@
 import type { Command } from 'commander';
 import { realPathOf } from '../../agents/claude/project-folders.ts';
-import { nearest } from '../../core/base/nearest.ts';
+import { nearest } from '../../core/base/closest-word.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import { shortId } from '../../core/domain/invocation.ts';
 import { placeTyped } from '../../core/system/paths.ts';
 import { oneLine, shownPath, wrap } from '../../core/text/terminal.ts';
-import { findInvocation } from '../../engine/ingest/find-invocation.ts';
-import { type Forgettable, forget } from '../../engine/ingest/forget.ts';
+import { findInvocation } from '../../features/history/find-invocation.ts';
+import { type Forgettable, forget } from '../../features/history/forget.ts';
 import { projectsIn } from '../../engine/store/erase.ts';
 import { loadForgotten } from '../../engine/store/forgotten.ts';
 import { listProjects } from '../../engine/store/invocations.ts';
 import type { Store } from '../../engine/store/store.ts';
-import { canAsk, confirm } from '../ask.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, printJson, warn } from '../output.ts';
+import { print, printJson, warn } from '../terminal/output.ts';
 
 interface Flags {
   readonly project?: string;

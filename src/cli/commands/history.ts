@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { oneLine, shownPath } from '../../core/text/terminal.ts';
 import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
-import { invocationJson, renderHistory } from '../../engine/ingest/view/history.ts';
+import { invocationJson, renderHistory } from '../../features/history/view/history.ts';
 import { listInvocations } from '../../engine/store/invocations.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { paths, terminal } from '../environment.ts';
-import { wholeNumberParser } from '../flags.ts';
-import { print, printJson } from '../output.ts';
+import { wholeNumberParser } from '../flags/parsers.ts';
+import { print, printJson } from '../terminal/output.ts';
 
 const DEFAULT_LIMIT = 30;
 

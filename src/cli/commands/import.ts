@@ -1,17 +1,17 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
-import { shellWord } from '../../core/base/wording.ts';
+import { shellWord } from '../../core/base/strings.ts';
 import { bareName } from '../../core/domain/invocation.ts';
 import type { NamedSkill } from '../../core/domain/skill.ts';
-import { createFiles } from '../../core/system/new-files.ts';
-import { suiteText } from '../../engine/catalog/suite-text.ts';
+import { createFiles } from '../../core/system/create-files.ts';
+import { suiteText } from '../../engine/catalog/format-suite.ts';
 import { importEvals, skillFolderOf } from '../../features/author/convert/import.ts';
-import { freeFile, placeForSuite, WRITE_ELSEWHERE } from '../../features/author/new-suite.ts';
-import { renderConverted } from '../../features/author/view/authoring.ts';
+import { freeFile, placeForSuite, WRITE_ELSEWHERE } from '../../features/author/new-suite-path.ts';
+import { renderConverted } from '../../features/author/view/written-files.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, printJson } from '../output.ts';
-import { findSkillOrFolder } from '../skill-or-folder.ts';
+import { print, printJson } from '../terminal/output.ts';
+import { findSkillOrFolder } from '../steps/find-skill.ts';
 
 interface Flags {
   readonly skill?: string;

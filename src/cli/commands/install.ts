@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { hookObstacle, intolerantVersion } from '../../agents/claude/hook-obstacles.ts';
+import { hookObstacle, intolerantVersion } from '../../agents/claude/hooks/obstacles.ts';
 import {
   groupFor,
   type Hook,
@@ -10,16 +10,16 @@ import {
   RECORDER,
   RECORDER_HOOKS,
   scriptPath,
-} from '../../agents/claude/hooks.ts';
+} from '../../agents/claude/hooks/install.ts';
 import { renderInstalled, renderInstallPlan } from '../../features/doctor/view/install.ts';
 import { usageReport } from '../../features/usage/report.ts';
-import { renderUsage } from '../../features/usage/view/usage.ts';
+import { renderUsage } from '../../features/usage/view/report.ts';
 import { readEntry } from '../../features/watch/schedule/entry-file.ts';
-import { canAsk, confirm } from '../ask.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, warn } from '../output.ts';
-import { scheduleAudits } from '../schedule-flow.ts';
+import { print, warn } from '../terminal/output.ts';
+import { scheduleAudits } from '../steps/schedule-audits.ts';
 
 interface Flags {
   readonly dryRun?: boolean;

@@ -1,15 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { nearest } from '../../core/base/nearest.ts';
+import { nearest } from '../../core/base/closest-word.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { bySeverity } from '../../core/domain/finding.ts';
 import { SEVERITIES, type Severity } from '../../core/domain/finding-kinds.ts';
-import { allFindings, belowScore, RULES, TOP_SCORE } from '../../features/lint/lint.ts';
+import { allFindings, belowScore, RULES, TOP_SCORE } from '../../features/lint/diagnostics.ts';
 import { filterByRules, lintRequestedSkills } from '../../features/lint/run-lint.ts';
-import { renderLint } from '../../features/lint/view/lint.ts';
-import { lintJson } from '../../features/lint/view/lint-json.ts';
+import { renderLint } from '../../features/lint/view/report.ts';
+import { lintJson } from '../../features/lint/view/json.ts';
 import { paths, terminal } from '../environment.ts';
-import { collectRepeated, wholeNumberParser } from '../flags.ts';
-import { failGate, print, printJson, warn } from '../output.ts';
+import { collectRepeated, wholeNumberParser } from '../flags/parsers.ts';
+import { failGate, print, printJson, warn } from '../terminal/output.ts';
 
 interface Flags {
   readonly pluginDir?: readonly string[];

@@ -2,12 +2,12 @@ import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
-import { type Blueprint, freeFolder, requireSound, scaffold } from '../../features/author/scaffold.ts';
-import { SHAPE_NAMES, SHAPES, type ShapeName } from '../../features/author/shapes.ts';
-import { renderScaffold } from '../../features/author/view/authoring.ts';
-import { ask, canAsk } from '../ask.ts';
+import { type Blueprint, freeFolder, requireSound, scaffold } from '../../features/author/new-skill/scaffold.ts';
+import { SHAPE_NAMES, SHAPES, type ShapeName } from '../../features/author/new-skill/shapes.ts';
+import { renderScaffold } from '../../features/author/view/written-files.ts';
+import { ask, canAsk } from '../terminal/ask.ts';
 import { paths, terminal } from '../environment.ts';
-import { note, print, printJson, warn } from '../output.ts';
+import { note, print, printJson, warn } from '../terminal/output.ts';
 
 interface Flags {
   readonly shape?: ShapeName;

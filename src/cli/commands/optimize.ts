@@ -5,15 +5,15 @@ import { locateSkill } from '../../engine/catalog/locate-skill.ts';
 import { listOptimizations } from '../../engine/store/optimizations.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
 import { lastApplied, undoOptimization } from '../../features/optimize/apply.ts';
-import { promotedFor, realFileOf, requireUndertaking, undertake } from '../../features/optimize/optimizations.ts';
-import type { Undertaking } from '../../features/optimize/rig.ts';
+import { promotedFor, realFileOf, requireUndertaking, undertake } from '../../features/optimize/prepare-job.ts';
+import type { Undertaking } from '../../features/optimize/job.ts';
 import { optimizationPlanJson } from '../../features/optimize/view/plan.ts';
 import { optimizationJson, renderOptimizationList } from '../../features/optimize/view/result.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { paths, terminal } from '../environment.ts';
-import { addOptimizeFlags, type OptimizeFlags, STARTING_FLAGS, toOptimizationSettings } from '../optimize-flags.ts';
-import { applyOrSuggestResult, confirmAndRunOptimization } from '../optimize-flow.ts';
-import { print, printJson, warn } from '../output.ts';
+import { addOptimizeFlags, type OptimizeFlags, STARTING_FLAGS, toOptimizationSettings } from '../flags/optimize.ts';
+import { applyOrSuggestResult, confirmAndRunOptimization } from '../steps/run-optimization.ts';
+import { print, printJson, warn } from '../terminal/output.ts';
 
 async function findOrCreateJob(workspace: Workspace, typed: string, flags: OptimizeFlags): Promise<Undertaking> {
   if (flags.resume !== undefined) return requireUndertaking(workspace.store, flags.resume);

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
-import { packSkill } from '../../features/author/pack.ts';
-import { renderPacked } from '../../features/author/view/authoring.ts';
+import { packSkill } from '../../features/author/pack/pack.ts';
+import { renderPacked } from '../../features/author/view/written-files.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, printJson } from '../output.ts';
-import { findSkillOrFolder } from '../skill-or-folder.ts';
+import { print, printJson } from '../terminal/output.ts';
+import { findSkillOrFolder } from '../steps/find-skill.ts';
 
 interface Flags {
   readonly output?: string;

@@ -9,7 +9,7 @@ import {
   retirementJson,
 } from '../../features/usage/view/retirement.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, printJson, warn } from '../output.ts';
+import { print, printJson, warn } from '../terminal/output.ts';
 
 function printRetiredSkills(json: boolean | undefined): void {
   const retirements = listRetirements(paths);

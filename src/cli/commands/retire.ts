@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { type RetireOptions, retire } from '../../features/usage/retire/retire.ts';
 import { outcomeJson, renderRetired } from '../../features/usage/view/retirement.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { terminal } from '../environment.ts';
-import { print, printJson, warn } from '../output.ts';
+import { print, printJson, warn } from '../terminal/output.ts';
 
 interface Flags extends RetireOptions {
   readonly json?: boolean;

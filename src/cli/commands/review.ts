@@ -3,18 +3,18 @@ import { UserError } from '../../core/base/user-error.ts';
 import { MAX_REPEATS } from '../../core/domain/battle.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { locateSkill } from '../../engine/catalog/locate-skill.ts';
-import { keepReplies } from '../../engine/llm/replies.ts';
-import { LEAST_PRESSURE_REPEATS } from '../../features/author/pressure.ts';
+import { keepReplies } from '../../engine/llm/reply-cache.ts';
+import { LEAST_PRESSURE_REPEATS } from '../../features/author/pressure/result.ts';
 import { prepareReview } from '../../features/author/review/review.ts';
 import { renderReview, renderScenarios } from '../../features/author/view/review.ts';
-import { parseOneModel } from '../battle-flags.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { parseOneModel } from '../flags/battle.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { terminal } from '../environment.ts';
-import { wholeNumberParser } from '../flags.ts';
-import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../judge-flags.ts';
-import { failGate, print, printJson } from '../output.ts';
-import { type PressureFlags, planPressureTest } from '../pressure-flow.ts';
-import { withProgress } from '../progress.ts';
+import { wholeNumberParser } from '../flags/parsers.ts';
+import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../flags/judge.ts';
+import { failGate, print, printJson } from '../terminal/output.ts';
+import { type PressureFlags, planPressureTest } from '../steps/plan-pressure-test.ts';
+import { withProgress } from '../terminal/progress.ts';
 import {
   announceSpending,
   confirmSpending,
@@ -22,8 +22,8 @@ import {
   previewExpenses,
   printDryRun,
   reportEarlyStop,
-} from '../spending.ts';
-import { addSuiteFlags } from '../suite-flags.ts';
+} from '../steps/confirm-spending.ts';
+import { addSuiteFlags } from '../flags/suite.ts';
 
 interface Flags extends JudgeFlags, PressureFlags {
   readonly pressure?: boolean;

@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
-import { removeSchedule } from '../../features/watch/schedule/schedule.ts';
+import { removeSchedule } from '../../features/watch/schedule/install.ts';
 import { scheduleStatus } from '../../features/watch/schedule/status.ts';
-import { SCHEDULERS } from '../../features/watch/schedule.ts';
+import { SCHEDULERS } from '../../features/watch/schedule/types.ts';
 import { renderScheduleStatus, renderUnscheduled, scheduleJson } from '../../features/watch/view/schedule.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, printJson } from '../output.ts';
-import { scheduleAudits } from '../schedule-flow.ts';
+import { print, printJson } from '../terminal/output.ts';
+import { scheduleAudits } from '../steps/schedule-audits.ts';
 
 export function define(command: Command): void {
   command.description("have your system's scheduler run the audit regularly").helpCommand(false);

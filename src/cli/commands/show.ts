@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { isoTime } from '../../core/base/time.ts';
 import { MAX_TURNS } from '../../core/domain/execution.ts';
-import { findInvocation } from '../../engine/ingest/find-invocation.ts';
-import { renderExecution } from '../../engine/ingest/view/execution.ts';
-import { invocationJson } from '../../engine/ingest/view/history.ts';
+import { findInvocation } from '../../features/history/find-invocation.ts';
+import { renderExecution } from '../../features/history/view/execution.ts';
+import { invocationJson } from '../../features/history/view/history.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { terminal } from '../environment.ts';
-import { wholeNumberParser } from '../flags.ts';
-import { print, printJson } from '../output.ts';
+import { wholeNumberParser } from '../flags/parsers.ts';
+import { print, printJson } from '../terminal/output.ts';
 
 export function define(command: Command): void {
   command

@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { isoTime } from '../../core/base/time.ts';
-import { renderSync, type SyncReport } from '../../engine/ingest/view/sync.ts';
+import { renderSync, type SyncReport } from '../../features/history/view/sync.ts';
 import { hookSilence } from '../../engine/store/hook-lines.ts';
 import { countInvocations, observedWindow } from '../../engine/store/invocations.ts';
 import { listUnreadable } from '../../engine/store/sources.ts';
 import { openWorkspace } from '../../engine/store/workspace.ts';
-import { catchUpWithProgress, warnIfHooksMissedUses } from '../caught-up.ts';
+import { catchUpWithProgress, warnIfHooksMissedUses } from '../steps/sync-history.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, printJson } from '../output.ts';
+import { print, printJson } from '../terminal/output.ts';
 
 export function define(command: Command): void {
   command

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import type { Push } from '../../core/domain/team.ts';
 import { parseAddress } from '../../features/team/address.ts';
-import { pushJson, renderPush } from '../../features/team/view/team.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { pushJson, renderPush } from '../../features/team/view/push.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, printJson } from '../output.ts';
-import { withProgress } from '../progress.ts';
+import { print, printJson } from '../terminal/output.ts';
+import { withProgress } from '../terminal/progress.ts';
 
 async function push(dryRun: boolean): Promise<Push> {
   const address = dryRun ? null : parseAddress(paths);

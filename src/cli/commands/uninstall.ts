@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import type { Command } from 'commander';
-import { uninstallHooks } from '../../agents/claude/hooks.ts';
+import { uninstallHooks } from '../../agents/claude/hooks/install.ts';
 import { renderUninstalled } from '../../features/doctor/view/install.ts';
-import { removeSchedule } from '../../features/watch/schedule/schedule.ts';
+import { removeSchedule } from '../../features/watch/schedule/install.ts';
 import { renderUnscheduled } from '../../features/watch/view/schedule.ts';
 import { paths, terminal } from '../environment.ts';
-import { print } from '../output.ts';
+import { print } from '../terminal/output.ts';
 
 export function define(command: Command): void {
   command.description('remove the hooks and the scheduled audit, and keep your history').action(() => {

@@ -1,17 +1,17 @@
 import fs from 'node:fs';
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import { loadConfig } from '../../core/system/load-config.ts';
 import { placeTyped } from '../../core/system/paths.ts';
 import { usageReport } from '../../features/usage/report.ts';
-import { hasFlags } from '../../features/usage/usage.ts';
-import { renderUsage } from '../../features/usage/view/usage.ts';
-import { usageJson } from '../../features/usage/view/usage-json.ts';
-import { openSyncedWorkspace, warnIfHooksMissedUses } from '../caught-up.ts';
+import { hasFlags } from '../../features/usage/types.ts';
+import { renderUsage } from '../../features/usage/view/report.ts';
+import { usageJson } from '../../features/usage/view/json.ts';
+import { openSyncedWorkspace, warnIfHooksMissedUses } from '../steps/sync-history.ts';
 import { paths, terminal } from '../environment.ts';
-import { wholeNumberParser } from '../flags.ts';
-import { failGate, print, printJson, warn } from '../output.ts';
+import { wholeNumberParser } from '../flags/parsers.ts';
+import { failGate, print, printJson, warn } from '../terminal/output.ts';
 
 interface Flags {
   readonly days?: number;
@@ -34,7 +34,7 @@ async function reportFromFile(file: string, flags: Flags): UsageOutcome {
       'Check the path, or leave out --telemetry to read all your history.',
     );
   }
-  const { readTelemetryFile } = await import('../../engine/ingest/telemetry-file.ts');
+  const { readTelemetryFile } = await import('../../engine/ingest/telemetry/count-file.ts');
   const { unreadable, ...history } = readTelemetryFile(file);
   const config = await loadConfig(paths.config);
   const workspace = { paths: { ...paths, telemetry: file }, config, store: null, now: Date.now };

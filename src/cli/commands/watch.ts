@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { renderWatchEvent } from '../../features/watch/view/watch.ts';
-import type { WatchEvent } from '../../features/watch/watch.ts';
+import { renderWatchEvent } from '../../features/watch/view/events.ts';
+import type { WatchEvent } from '../../features/watch/events.ts';
 import { watch } from '../../features/watch/watcher.ts';
-import { openSyncedWorkspace } from '../caught-up.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { paths, stderrTerminal, terminal } from '../environment.ts';
-import { note, print } from '../output.ts';
+import { note, print } from '../terminal/output.ts';
 
 /** A first import can take longer than anyone waits after Ctrl-C. It is stored batch by batch, so it may be cut off. */
 const STOP_WITHIN_MS = 4000;
@@ -19,7 +19,7 @@ async function run({ dryRun }: { readonly dryRun?: boolean }): Promise<void> {
   if (dryRun) {
     print('Would store each run as it ends, which is free, and audit when one is due.');
     // Loaded only here, so that a watcher does not hold the audit's code in memory.
-    return (await import('../audit-dry-run.ts')).printAuditDryRun(await openSyncedWorkspace(), {});
+    return (await import('../steps/audit-dry-run.ts')).printAuditDryRun(await openSyncedWorkspace(), {});
   }
   const stopping = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

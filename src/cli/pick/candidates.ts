@@ -2,14 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { inspectSkill } from '../../features/pick/inspect.ts';
+import { inspectSkill } from '../../features/pick/inspect-download.ts';
 import { type Candidate, type Progress, searchWordsFor } from '../../features/pick/pick.ts';
 import { saveProgress } from '../../features/pick/progress.ts';
 import { renderDownload, renderStep } from '../../features/pick/view/pick.ts';
-import { canAsk } from '../ask.ts';
+import { canAsk } from '../terminal/ask.ts';
 import { stderrTerminal } from '../environment.ts';
-import { note } from '../output.ts';
-import type { PickFlags } from './flags.ts';
+import { note } from '../terminal/output.ts';
+import type { PickFlags } from '../flags/pick.ts';
 import { askOneOf, askText, continueOnError, noTerminalError, say } from './questions.ts';
 import { loadCandidates, searchAndChoose } from './sources.ts';
 

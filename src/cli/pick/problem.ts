@@ -1,9 +1,9 @@
 import { guessCategory, OTHER_CATEGORY, PROBLEM_CATEGORIES, type Problem } from '../../features/pick/pick.ts';
 import { renderCategories, renderStep } from '../../features/pick/view/pick.ts';
-import { canAsk } from '../ask.ts';
+import { canAsk } from '../terminal/ask.ts';
 import { stderrTerminal } from '../environment.ts';
-import { note } from '../output.ts';
-import type { PickFlags } from './flags.ts';
+import { note } from '../terminal/output.ts';
+import type { PickFlags } from '../flags/pick.ts';
 import { askText, askUntilValid, askYesNo, noTerminalError, say } from './questions.ts';
 
 const CATEGORY_IDS = [...PROBLEM_CATEGORIES.map(({ id }) => id), OTHER_CATEGORY];

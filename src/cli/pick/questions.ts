@@ -1,9 +1,9 @@
 import { UserError } from '../../core/base/user-error.ts';
 import { wrap } from '../../core/text/terminal.ts';
 import { parseChoice } from '../../features/pick/pick.ts';
-import { ask, canAsk, confirm } from '../ask.ts';
+import { ask, canAsk, confirm } from '../terminal/ask.ts';
 import { stderrTerminal } from '../environment.ts';
-import { note, printError } from '../output.ts';
+import { note, printError } from '../terminal/output.ts';
 
 /** A question got no answer: the person left, or there is no terminal. */
 class UnansweredError extends UserError {}

@@ -1,18 +1,18 @@
 import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { ownCandidates } from '../../features/pick/candidates.ts';
 import { withDownload } from '../../features/pick/download.ts';
 import { looksLikeGitSource, parseGitSource } from '../../features/pick/git-source.ts';
-import { searchGitHub } from '../../features/pick/github.ts';
+import { searchGitHub } from '../../features/pick/github-search.ts';
 import { type Candidate, type Problem, parseChoice, relevance } from '../../features/pick/pick.ts';
 import { pickerFolder } from '../../features/pick/progress.ts';
 import { renderRepositories, renderSkills } from '../../features/pick/view/pick.ts';
-import { canAsk } from '../ask.ts';
+import { canAsk } from '../terminal/ask.ts';
 import { stderrTerminal } from '../environment.ts';
-import { note, warn } from '../output.ts';
-import type { PickFlags } from './flags.ts';
+import { note, warn } from '../terminal/output.ts';
+import type { PickFlags } from '../flags/pick.ts';
 import { chooseFrom, say } from './questions.ts';
 
 export interface SourceContext {

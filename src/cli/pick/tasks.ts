@@ -1,5 +1,5 @@
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import { readValidText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import { MAX_YAML_BYTES } from '../../core/system/yaml-file.ts';
@@ -11,12 +11,12 @@ import { editTasks, tasksIn, type WrittenTask } from '../../features/battle/task
 import { draftingRequest, MAX_TASKS, MIN_TASKS, newTaskId, readDrafts } from '../../features/pick/draft-tasks.ts';
 import type { Progress } from '../../features/pick/pick.ts';
 import { renderStep } from '../../features/pick/view/pick.ts';
-import { canAsk } from '../ask.ts';
+import { canAsk } from '../terminal/ask.ts';
 import { paths, stderrTerminal } from '../environment.ts';
-import { note, warn } from '../output.ts';
-import { withProgress } from '../progress.ts';
-import { announceSpending } from '../spending.ts';
-import type { PickFlags } from './flags.ts';
+import { note, warn } from '../terminal/output.ts';
+import { withProgress } from '../terminal/progress.ts';
+import { announceSpending } from '../steps/confirm-spending.ts';
+import type { PickFlags } from '../flags/pick.ts';
 import { askUntilValid, noTerminalError, say } from './questions.ts';
 
 const DEFAULT_TASK_COUNT = 3;

@@ -1,8 +1,8 @@
 import { EQUAL_WEIGHTS, type Weights } from '../../core/domain/trial-score.ts';
 import type { Model } from '../../engine/llm/model.ts';
-import { canAsk } from '../ask.ts';
-import { parseWeights, WEIGHTS_HELP } from '../battle-flags.ts';
-import type { PickFlags } from './flags.ts';
+import { canAsk } from '../terminal/ask.ts';
+import { parseWeights, WEIGHTS_HELP } from '../flags/battle.ts';
+import type { PickFlags } from '../flags/pick.ts';
 import { askUntilValid, say } from './questions.ts';
 
 function readWeights(answer: string): Weights | null {

@@ -4,7 +4,7 @@ import type { Ending } from './execution.ts';
 import type { Finding } from './finding.ts';
 import type { Outcome } from './grade.ts';
 import type { AssertionKind, SuiteOrigin } from './suite.ts';
-import { FROM_TRIAGE } from './triage.ts';
+import { FROM_TRIAGE } from './cabinet-triage.ts';
 import type { Alarm, Health, Summary, Verdict } from './verdict.ts';
 
 export const DEFAULT_SAMPLE = 5;

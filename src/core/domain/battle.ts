@@ -1,4 +1,4 @@
-import type { Estimate } from './model.ts';
+import type { Estimate } from './model-call.ts';
 import type { Assertion, Task } from './suite.ts';
 import type { Checkout, Contender, Stop } from './trial.ts';
 import type { Weights } from './trial-score.ts';

@@ -1,4 +1,4 @@
-import { type Raised, watchAssertion } from '../stats/alarm.ts';
+import { type Raised, watchAssertion } from '../stats/cusum.ts';
 
 /** What is known about the circumstances of a run. */
 export interface Conditions {

@@ -1,4 +1,4 @@
-import { command } from '../base/wording.ts';
+import { command } from '../base/strings.ts';
 import { type FindingKind, SEVERITIES, type Severity } from './finding-kinds.ts';
 
 export const MAX_EVIDENCE_LINES = 3;

@@ -1,5 +1,5 @@
 import { type Rate, rateOf } from '../stats/rate.ts';
-import { tierOf } from './tiers.ts';
+import { tierOf } from './model-tiers.ts';
 import type { Stop } from './trial.ts';
 
 /** A skill should fire on at least this share of the prompts that are meant for it. */

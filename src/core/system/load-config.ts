@@ -4,5 +4,5 @@ import { readValidText } from './read-text.ts';
 /** Most people have no config file, and then never pay for loading the YAML parser. */
 export async function loadConfig(file: string): Promise<Config> {
   const text = readValidText(file, 1024 * 1024);
-  return text === null ? DEFAULT_CONFIG : (await import('./config-file.ts')).parseConfig(file, text);
+  return text === null ? DEFAULT_CONFIG : (await import('./parse-config.ts')).parseConfig(file, text);
 }

@@ -2,7 +2,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import type { $ZodIssue, $ZodType } from 'zod/v4/core';
 import { safeParse } from 'zod/v4/core';
 import { isRecord } from '../base/json.ts';
-import { nearest } from '../base/nearest.ts';
+import { nearest } from '../base/closest-word.ts';
 import { messageOf, UserError } from '../base/user-error.ts';
 import { MAX_DEPTH, opensTooDeep } from './yaml-depth.ts';
 

@@ -1,10 +1,10 @@
-import { isOn, parseFrontmatter } from '../../agents/claude/frontmatter.ts';
-import { isCabinetMember, memberName } from '../../core/domain/triage.ts';
+import { isOn, parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
+import { isCabinetMember, memberName } from '../../core/domain/cabinet-triage.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { listAgentRuns, listInvocations } from '../store/invocations.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { ResolvedSkill } from './resolve-skill.ts';
-import { listTriageFolders, readTriage } from './triage.ts';
+import { listTriageFolders, readTriage } from './triage-history.ts';
 
 function declaresMembership(file: string): boolean {
   try {

@@ -1,12 +1,12 @@
 import type { FoundSkillFile } from '../../agents/agent.ts';
-import type { Complain } from '../../agents/claude/json-file.ts';
+import type { Complain } from '../../agents/claude/settings/json-file.ts';
 import { findSkillsIn } from '../../agents/claude/skills/find-skills.ts';
 import { AGENTS } from '../../agents/registry/agents.ts';
 import type { Skill, SkillFields } from '../../core/domain/skill.ts';
-import { shadowOf } from '../../core/domain/skill-for.ts';
+import { shadowOf } from './match-installed-skill.ts';
 import type { Store } from '../store/store.ts';
 import type { Workspace } from '../store/workspace.ts';
-import { canonicalName, readFields } from './read-fields.ts';
+import { canonicalName, readFields } from './read-skill-fields.ts';
 
 export interface Catalog {
   /** Sorted by name. */

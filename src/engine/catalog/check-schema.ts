@@ -4,7 +4,7 @@ import { isRecord } from '../../core/base/json.ts';
 import { type Check, checksIn } from '../../core/domain/suite.ts';
 import { mapping, numberToText, oneOf, preprocess, someText, wholeNumber } from '../../core/system/yaml-fields.ts';
 import { validateYaml, type YamlFile, type YamlPath } from '../../core/system/yaml-file.ts';
-import { textMistake, toolMistake } from './pattern-mistakes.ts';
+import { textMistake, toolMistake } from './pattern-errors.ts';
 
 /** Far above any real suite. YAML aliases could otherwise expand a small file to millions of parts. */
 const MAX_PARTS = 200;

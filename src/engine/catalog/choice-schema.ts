@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { CHOICE_ASSERTION, LETTERS, withChoice } from '../../core/domain/choice.ts';
+import { CHOICE_ASSERTION, LETTERS, withChoice } from '../../core/domain/forced-choice.ts';
 import type { Assertion, Task } from '../../core/domain/suite.ts';
 import { listOf, someText } from '../../core/system/yaml-fields.ts';
 import type { YamlFile, YamlPath } from '../../core/system/yaml-file.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
+import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
 import { realPathOf } from '../../agents/claude/project-folders.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Skill } from '../../core/domain/skill.ts';

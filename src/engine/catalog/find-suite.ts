@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { NamedSkill, Skill } from '../../core/domain/skill.ts';
 import type { FoundSuite, Suite, SuiteOrigin } from '../../core/domain/suite.ts';
-import { namesIn } from '../../core/system/names-in.ts';
+import { namesIn } from '../../core/system/list-folder.ts';
 import { packageFile } from '../../core/system/package-file.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import type { Workspace } from '../store/workspace.ts';

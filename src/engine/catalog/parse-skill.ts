@@ -4,7 +4,7 @@ import {
   listedDescription,
   parseFrontmatter,
   textField,
-} from '../../agents/claude/frontmatter.ts';
+} from '../../agents/claude/skills/frontmatter.ts';
 import { revisionBody, revisionId, withoutLog } from '../../core/domain/revision.ts';
 import type { SkillFields } from '../../core/domain/skill.ts';
 import type { Decoded } from '../../core/system/read-text.ts';

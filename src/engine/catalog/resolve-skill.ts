@@ -1,8 +1,8 @@
-import { nearest } from '../../core/base/nearest.ts';
+import { nearest } from '../../core/base/closest-word.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { bareName } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { skillFor } from '../../core/domain/skill-for.ts';
+import { skillFor } from './match-installed-skill.ts';
 import { listAgentRuns, listProjects, tallyInvocations } from '../store/invocations.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';

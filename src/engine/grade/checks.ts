@@ -3,7 +3,7 @@ import type { Execution } from '../../core/domain/execution.ts';
 import { errorGrade, type Grade } from '../../core/domain/grade.ts';
 import { type Assertion, checksIn } from '../../core/domain/suite.ts';
 import { mapWithTimeLimit } from '../../core/system/time-limit.ts';
-import { type FolderMatcher, matchCheck } from './match.ts';
+import { type FolderMatcher, matchCheck } from './match-check.ts';
 
 const PATTERN_LIMIT_MS = 1000;
 /** One timeout may be caused by one huge execution. After a second, the assertion is not tried again. */

@@ -8,7 +8,7 @@ import { loadRedactor, type Redact } from '../../core/redact/redact.ts';
 import { type Environment, isWithin } from '../../core/system/paths.ts';
 import { describeEnd, runShell } from '../../core/system/process.ts';
 import { readText } from '../../core/system/read-text.ts';
-import { type CheckMatch, type FolderMatcher, formatPattern, quoteLineAt } from './match.ts';
+import { type CheckMatch, type FolderMatcher, formatPattern, quoteLineAt } from './match-check.ts';
 
 const RUN_TIMEOUT_MS = 5 * MINUTE;
 

@@ -1,15 +1,15 @@
 import { digest } from '../../core/base/digest.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import { errorGrade, type Grade } from '../../core/domain/grade.ts';
-import type { Estimate } from '../../core/domain/model.ts';
+import type { Estimate } from '../../core/domain/model-call.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
 import type { Model } from '../llm/model.ts';
-import { findJudgedGrade, saveJudgedGrade } from '../store/grades.ts';
+import { findJudgedGrade, saveJudgedGrade } from '../store/judged-grades.ts';
 import type { Store } from '../store/store.ts';
 import { gradeChecks } from './checks.ts';
 import { runFolderChecks, type TrialFolder } from './folder-checks.ts';
 import { buildJudgeRequest, hashExecutionContent, JUDGE_SYSTEM_PROMPT, readGrades } from './judge.ts';
-import { quoteFinder } from './transcript.ts';
+import { quoteFinder } from './judge-transcript.ts';
 
 export interface GradeOptions {
   /** A task's facts, for the judge. */

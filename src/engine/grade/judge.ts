@@ -1,12 +1,12 @@
 import { digest } from '../../core/base/digest.ts';
 import { asRecord, asText, type Json } from '../../core/base/json.ts';
-import { shortened } from '../../core/base/wording.ts';
+import { shortened } from '../../core/base/strings.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import { errorGrade, type Grade } from '../../core/domain/grade.ts';
-import type { ModelRequest } from '../../core/domain/model.ts';
+import type { ModelRequest } from '../../core/domain/model-call.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
 import { listOf, objectOf, TEXT } from '../llm/reply-schema.ts';
-import { transcriptOf } from './transcript.ts';
+import { transcriptOf } from './judge-transcript.ts';
 
 const OUTCOMES = ['met', 'unmet', 'not-applicable'] as const;
 const MAX_EVIDENCE_LENGTH = 2000;

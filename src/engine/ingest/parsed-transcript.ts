@@ -1,5 +1,5 @@
 import type { ParsedAttempt, TranscriptOutput } from '../../agents/transcript-format.ts';
-import { pack } from '../store/packing.ts';
+import { pack } from '../store/compress-json.ts';
 import type { ListingRow, SessionRow } from '../store/sessions.ts';
 import type { ForkRow, TurnRow } from '../store/turns.ts';
 

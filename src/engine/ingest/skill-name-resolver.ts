@@ -1,5 +1,5 @@
 import type { Skill } from '../../core/domain/skill.ts';
-import { skillFor } from '../../core/domain/skill-for.ts';
+import { skillFor } from '../catalog/match-installed-skill.ts';
 import { listSkills } from '../catalog/catalog.ts';
 import { loadForgotten } from '../store/forgotten.ts';
 import type { Workspace } from '../store/workspace.ts';

@@ -10,7 +10,7 @@ import {
 import { type Forgotten, loadForgotten } from '../store/forgotten.ts';
 import { joinHookLines } from '../store/hook-lines.ts';
 import { nextStamp } from '../store/meta.ts';
-import { unpack } from '../store/packing.ts';
+import { unpack } from '../store/compress-json.ts';
 import { saveListings, saveSession } from '../store/sessions.ts';
 import { claimSources, saveSource } from '../store/sources.ts';
 import type { Store } from '../store/store.ts';

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { usd } from '../../core/domain/model.ts';
+import { usd } from '../../core/domain/model-call.ts';
 import { reserveSpend, settleSpend, unattendedSpendSince } from '../store/spending.ts';
 import type { Workspace } from '../store/workspace.ts';
 

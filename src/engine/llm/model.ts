@@ -1,14 +1,14 @@
 import pLimit from 'p-limit';
-import { claudePayer, headlessObstacle, NOT_LOGGED_IN } from '../../agents/claude/headless.ts';
-import { estimateUsd } from '../../agents/claude/prices.ts';
-import { askClaude } from '../../agents/claude/structured.ts';
+import { claudePayer, headlessObstacle, NOT_LOGGED_IN } from '../../agents/claude/headless/client.ts';
+import { estimateUsd } from '../../agents/claude/headless/prices.ts';
+import { askClaude } from '../../agents/claude/headless/ask-claude.ts';
 import { MINUTE } from '../../core/base/time.ts';
-import { failedAnswer, type ModelAnswer, type ModelFailure, type ModelRequest } from '../../core/domain/model.ts';
+import { failedAnswer, type ModelAnswer, type ModelFailure, type ModelRequest } from '../../core/domain/model-call.ts';
 import type { Config } from '../../core/system/config.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { Budget } from './budget.ts';
-import { askCommand } from './model-command.ts';
+import { askCommand } from './judge-command.ts';
 
 const MAX_CONCURRENT_CALLS = 4;
 const TIMEOUT_MS = 5 * MINUTE;

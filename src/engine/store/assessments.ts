@@ -1,5 +1,5 @@
 import type { AssessmentRecord } from '../../core/domain/assessment.ts';
-import { query } from './query.ts';
+import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
 /** Oldest first. */

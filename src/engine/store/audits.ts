@@ -1,4 +1,4 @@
-import { query } from './query.ts';
+import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
 export interface AuditRun {

@@ -1,6 +1,6 @@
 import type { Battle, BattleSummary } from '../../core/domain/battle.ts';
-import { pack, unpack } from './packing.ts';
-import { query } from './query.ts';
+import { pack, unpack } from './compress-json.ts';
+import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
 function split(battle: Battle): { summary: BattleSummary; content: Omit<Battle, keyof BattleSummary> } {

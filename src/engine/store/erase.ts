@@ -2,7 +2,7 @@ import path from 'node:path';
 import { MAX_TURNS } from '../../core/domain/execution.ts';
 import { projectKey, saveForgotten } from './forgotten.ts';
 import { nextStamp } from './meta.ts';
-import { pack, unpack } from './packing.ts';
+import { pack, unpack } from './compress-json.ts';
 import type { Store } from './store.ts';
 import { stampExecutions } from './turns.ts';
 

@@ -1,7 +1,7 @@
 import { composeExecution, type StoredTurn, type TurnSource } from '../../core/domain/compose-execution.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import type { Turn } from '../../core/domain/turn.ts';
-import { unpack } from './packing.ts';
+import { unpack } from './compress-json.ts';
 import type { Store } from './store.ts';
 
 interface TurnRow {

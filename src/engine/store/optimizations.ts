@@ -1,7 +1,7 @@
 import type { Material, Optimization } from '../../core/domain/optimization.ts';
 import { isWithin } from '../../core/system/paths.ts';
-import { pack, unpack } from './packing.ts';
-import { query } from './query.ts';
+import { pack, unpack } from './compress-json.ts';
+import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
 /** Does nothing when it is stored already. */

@@ -1,7 +1,7 @@
 import type { Ending, Tokens } from '../../core/domain/execution.ts';
-import { type KeptOutcome, type Marks, outcomeAt, type Run } from '../../core/domain/marks.ts';
+import { type KeptOutcome, type Marks, outcomeAt, type Run } from '../../core/domain/outcome-codes.ts';
 import { nextStamp } from './meta.ts';
-import { query } from './query.ts';
+import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
 /** An assertion as it is graded. Assertions that differ only in their ids are graded once and share one of these. */

@@ -1,6 +1,6 @@
 import type { Revision } from '../../core/domain/revision.ts';
-import { pack, unpack } from './packing.ts';
-import { query } from './query.ts';
+import { pack, unpack } from './compress-json.ts';
+import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
 /** A skill's text as one run received it, with the arguments that had been put into it. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { digest } from '../../core/base/digest.ts';
 import type { Invocation } from '../../core/domain/invocation.ts';
 import { readMeta, writeMeta } from './meta.ts';
-import { query } from './query.ts';
+import { query } from './query-builder.ts';
 import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
 

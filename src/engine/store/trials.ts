@@ -1,6 +1,6 @@
 import type { Trial } from '../../core/domain/trial.ts';
-import { pack, unpack } from './packing.ts';
-import { query } from './query.ts';
+import { pack, unpack } from './compress-json.ts';
+import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
 /** The earliest since that time, so that a battle finds the same trial whenever it looks. */

@@ -1,5 +1,5 @@
 import type { TriggerRun } from '../../core/domain/triggers.ts';
-import { query } from './query.ts';
+import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
 export function findTriggerRun(store: Store, key: string, since: number): TriggerRun | null {

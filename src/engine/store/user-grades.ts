@@ -1,5 +1,5 @@
 import type { Decided } from '../../core/domain/grade.ts';
-import { query } from './query.ts';
+import { query } from './query-builder.ts';
 import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
 

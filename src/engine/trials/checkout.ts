@@ -3,7 +3,7 @@ import path from 'node:path';
 import { MINUTE } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Checkout } from '../../core/domain/trial.ts';
-import { withoutGitPlaces } from '../../core/system/git-places.ts';
+import { withoutGitPlaces } from '../../core/system/git-env.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { describeEnd, type ProcessResult, runProcess } from '../../core/system/process.ts';
 

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
-import { INTERRUPTED } from '../../agents/claude/trial-run.ts';
+import { INTERRUPTED } from '../../agents/claude/headless/trial-run.ts';
 import { messageOf, UserError } from '../../core/base/user-error.ts';
-import type { Estimate } from '../../core/domain/model.ts';
+import type { Estimate } from '../../core/domain/model-call.ts';
 import type { Stop } from '../../core/domain/trial.ts';
 import type { Budget } from '../llm/budget.ts';
 import type { Runner, RunnerResult } from './runner.ts';

@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { readHeadlessResult } from '../../agents/claude/headless.ts';
-import { carriedLogin } from '../../agents/claude/login.ts';
-import { estimateUsd } from '../../agents/claude/prices.ts';
-import { readStream, type Stream } from '../../agents/claude/stream.ts';
-import { INTERRUPTED, type Launch, prepareLaunch, trialEnding } from '../../agents/claude/trial-run.ts';
-import { forgetTrialUsage, removeSessionFolder } from '../../agents/claude/trial-traces.ts';
+import { readHeadlessResult } from '../../agents/claude/headless/client.ts';
+import { carriedLogin } from '../../agents/claude/headless/login.ts';
+import { estimateUsd } from '../../agents/claude/headless/prices.ts';
+import { readStream, type Stream } from '../../agents/claude/headless/stream.ts';
+import { INTERRUPTED, type Launch, prepareLaunch, trialEnding } from '../../agents/claude/headless/trial-run.ts';
+import { forgetTrialUsage, removeSessionFolder } from '../../agents/claude/headless/cleanup.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import { type Assertion, checksIn, isFolderCheck } from '../../core/domain/suite.ts';
 import type { Stop, Trial, TrialSpec } from '../../core/domain/trial.ts';
 import { loadRedactor, type Redact, redactStrings } from '../../core/redact/redact.ts';
-import { withoutGitPlaces } from '../../core/system/git-places.ts';
+import { withoutGitPlaces } from '../../core/system/git-env.ts';
 import type { Environment, Paths } from '../../core/system/paths.ts';
 import { type ProcessOptions, type ProcessResult, runProcess } from '../../core/system/process.ts';
 import { gradeChecks } from '../grade/checks.ts';
@@ -19,7 +19,7 @@ import { runFolderChecks } from '../grade/folder-checks.ts';
 import { type Availability, checkClaudeAvailability } from '../llm/model.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { createWorktree } from './checkout.ts';
-import { removeAbandonedScratchFolders, type ScratchFolder, withScratchFolder } from './scratch.ts';
+import { removeAbandonedScratchFolders, type ScratchFolder, withScratchFolder } from './scratch-folder.ts';
 
 export type RunnerResult<Result = Trial> = Result | { readonly stop: Stop; readonly costUsd: number };
 

@@ -1,4 +1,4 @@
-import { estimateUsd } from '../../agents/claude/prices.ts';
+import { estimateUsd } from '../../agents/claude/headless/prices.ts';
 import { digest } from '../../core/base/digest.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { assertionFingerprint } from '../../core/domain/suite.ts';

@@ -1,10 +1,10 @@
 import { DAY, localDay } from '../../core/base/time.ts';
-import { command, counted } from '../../core/base/wording.ts';
+import { command, counted } from '../../core/base/strings.ts';
 import type { Finding } from '../../core/domain/finding.ts';
 import { shortId } from '../../core/domain/invocation.ts';
-import type { Run } from '../../core/domain/marks.ts';
+import type { Run } from '../../core/domain/outcome-codes.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { Loaded } from './history.ts';
+import type { Loaded } from './grade-history.ts';
 import { hookOnlyTimes, type Target } from './target.ts';
 
 const MIN_RUNS_PER_MONTH = 3;

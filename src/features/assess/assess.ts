@@ -1,5 +1,5 @@
 import { digest } from '../../core/base/digest.ts';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import {
   type Assessment,
   type AssessmentRecord,
@@ -9,8 +9,8 @@ import {
 import { type Decline, findDecline, type Observation } from '../../core/domain/decline.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import type { Grade } from '../../core/domain/grade.ts';
-import { outcomeAt, type Run } from '../../core/domain/marks.ts';
-import type { Estimate } from '../../core/domain/model.ts';
+import { outcomeAt, type Run } from '../../core/domain/outcome-codes.ts';
+import type { Estimate } from '../../core/domain/model-call.ts';
 import { alarmOf, summarise } from '../../core/domain/verdict.ts';
 import { namedSkill } from '../../engine/catalog/editable.ts';
 import { findAssessmentSuite, newSuiteFile } from '../../engine/catalog/find-suite.ts';
@@ -21,7 +21,7 @@ import { listAssessments, saveAssessment } from '../../engine/store/assessments.
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { activityFindings } from './activity-findings.ts';
 import { examineMember, type Member } from './cabinet.ts';
-import { gradingFindings, missingSuiteFindings, revisionFindings } from './findings.ts';
+import { gradingFindings, missingSuiteFindings, revisionFindings } from './coverage-findings.ts';
 import { healthFindings } from './health-findings.ts';
 import {
   executionsOf,
@@ -33,10 +33,10 @@ import {
   layOut,
   positionOf,
   withGrades,
-} from './history.ts';
-import { logAssessment, readLogs } from './log.ts';
+} from './grade-history.ts';
+import { logAssessment, readLogs } from './assessment-log.ts';
 import { unstoredRates } from './logged-rates.ts';
-import { otherEvidence } from './other-evidence.ts';
+import { otherEvidence } from './correction-findings.ts';
 import { healthByRevision, lastHealthyRevision } from './revision-health.ts';
 import { assessAssertions, loadSample, type Sampling } from './sample.ts';
 import { copyOf, runsOf, type Target } from './target.ts';

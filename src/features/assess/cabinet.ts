@@ -1,5 +1,5 @@
-import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
-import { command, counted } from '../../core/base/wording.ts';
+import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
+import { command, counted } from '../../core/base/strings.ts';
 import type { AssessedAssertion, Evidence } from '../../core/domain/assessment.ts';
 import type { Finding } from '../../core/domain/finding.ts';
 import type { Skill } from '../../core/domain/skill.ts';
@@ -12,12 +12,12 @@ import {
   PORTFOLIO_DISCIPLINE,
   SIGNAL_QUALITY,
   type Triaged,
-} from '../../core/domain/triage.ts';
+} from '../../core/domain/cabinet-triage.ts';
 import { verdictOf } from '../../core/domain/verdict.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { runsAsCabinetMember } from '../../engine/catalog/cabinet-member.ts';
-import { listTriageFolders, readTriage, type TriageHistory } from '../../engine/catalog/triage.ts';
+import { listTriageFolders, readTriage, type TriageHistory } from '../../engine/catalog/triage-history.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { describeFailures } from './health-findings.ts';
 import type { Target } from './target.ts';

@@ -1,8 +1,8 @@
-import { command, counted } from '../../core/base/wording.ts';
+import { command, counted } from '../../core/base/strings.ts';
 import type { AssessedAssertion, Assessment, Evidence } from '../../core/domain/assessment.ts';
 import { type Finding, MAX_EVIDENCE_LINES } from '../../core/domain/finding.ts';
 import { shortId } from '../../core/domain/invocation.ts';
-import { FROM_TRIAGE } from '../../core/domain/triage.ts';
+import { FROM_TRIAGE } from '../../core/domain/cabinet-triage.ts';
 import { oneLine } from '../../core/text/terminal.ts';
 import { describeDecline } from './view/decline.ts';
 

@@ -1,5 +1,5 @@
 import type { AssessmentRecord, RevisionHealth } from '../../core/domain/assessment.ts';
-import { outcomeAt, type Run } from '../../core/domain/marks.ts';
+import { outcomeAt, type Run } from '../../core/domain/outcome-codes.ts';
 import { isBelowHealthy, type Summary, summarise, verdictOf } from '../../core/domain/verdict.ts';
 import type { Sampling } from './sample.ts';
 

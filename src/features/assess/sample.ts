@@ -1,10 +1,10 @@
 import type { AssessedAssertion } from '../../core/domain/assessment.ts';
 import type { Grade, Outcome } from '../../core/domain/grade.ts';
-import type { Run } from '../../core/domain/marks.ts';
+import type { Run } from '../../core/domain/outcome-codes.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
 import { verdictOf } from '../../core/domain/verdict.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { type Graded, type Layout, type Loaded, loadFinished } from './history.ts';
+import { type Graded, type Layout, type Loaded, loadFinished } from './grade-history.ts';
 
 export interface Sampling {
   readonly sample: number;

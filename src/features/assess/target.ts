@@ -1,7 +1,7 @@
 import { bareName } from '../../core/domain/invocation.ts';
-import type { Run } from '../../core/domain/marks.ts';
+import type { Run } from '../../core/domain/outcome-codes.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { skillFor, type Use } from '../../core/domain/skill-for.ts';
+import { skillFor, type Use } from '../../engine/catalog/match-installed-skill.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
 import { type ResolvedSkill, resolveSkill } from '../../engine/catalog/resolve-skill.ts';
 import { listProjects, tallyInvocations } from '../../engine/store/invocations.ts';

@@ -1,6 +1,6 @@
 import { DAY } from '../../core/base/time.ts';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
-import type { Run } from '../../core/domain/marks.ts';
+import type { Run } from '../../core/domain/outcome-codes.ts';
 import { summarizeRuns } from '../assess/revision-health.ts';
 
 export const RECENT_DAYS = 30;

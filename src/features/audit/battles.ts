@@ -1,5 +1,5 @@
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import type { BattleSummary } from '../../core/domain/battle.ts';
 import { canRun, startsUnattended } from '../../core/domain/escalation.ts';
 import type { Stop } from '../../core/domain/trial.ts';
@@ -7,12 +7,12 @@ import { listBattles } from '../../engine/store/battles.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { requireBattle } from '../battle/battles.ts';
-import { escalate, standingBattle } from '../battle/decline/escalate.ts';
-import { readyBattle } from '../battle/decline/ready.ts';
+import { escalate, standingBattle } from '../battle/decline/queue.ts';
+import { readyBattle } from '../battle/decline/refresh.ts';
 import { planBattle } from '../battle/plan.ts';
 import { runBattle } from '../battle/run.ts';
-import type { Examination } from './examine.ts';
-import type { Purse } from './purse.ts';
+import type { Examination } from './audit-skill.ts';
+import type { Purse } from './spending.ts';
 
 const MAX_BATTLES = 8;
 

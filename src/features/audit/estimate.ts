@@ -1,15 +1,15 @@
 import { UserError } from '../../core/base/user-error.ts';
 import { startsUnattended } from '../../core/domain/escalation.ts';
-import type { Estimate } from '../../core/domain/model.ts';
+import type { Estimate } from '../../core/domain/model-call.ts';
 import { listAssessments } from '../../engine/store/assessments.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { estimateAssessment } from '../assess/assess.ts';
 import { copyOf } from '../assess/target.ts';
 import { requireBattle } from '../battle/battles.ts';
-import { standingBattle } from '../battle/decline/escalate.ts';
+import { standingBattle } from '../battle/decline/queue.ts';
 import { planBattle } from '../battle/plan.ts';
 import { loadInventory } from './inventory.ts';
-import { openPurse, type Purse, type SpendingOptions } from './purse.ts';
+import { openPurse, type Purse, type SpendingOptions } from './spending.ts';
 import { isLive } from './targets.ts';
 
 export interface AuditEstimate extends Pick<Purse, 'judge' | 'budget'> {

@@ -3,9 +3,9 @@ import { listSkills } from '../../engine/catalog/catalog.ts';
 import { listProjects, observedWindow, tallyInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { usageReport } from '../usage/report.ts';
-import { listedSkills, type UsageReport } from '../usage/usage.ts';
+import { listedSkills, type UsageReport } from '../usage/types.ts';
 import { type UsedTarget, usedTargets } from './targets.ts';
-import type { TeamPart } from './team.ts';
+import type { TeamPart } from './team-sync.ts';
 
 interface Inventory {
   readonly usage: UsageReport;

@@ -1,5 +1,5 @@
 import { digest } from '../../core/base/digest.ts';
-import { shellWord } from '../../core/base/wording.ts';
+import { shellWord } from '../../core/base/strings.ts';
 import { bySeverity, type Finding, skillCommand } from '../../core/domain/finding.ts';
 import { FINDING_KINDS, isAuditedKind } from '../../core/domain/finding-kinds.ts';
 import type { Skill } from '../../core/domain/skill.ts';

@@ -4,11 +4,11 @@ import {
   RECORDER,
   RECORDER_HOOKS,
   recorderInstalledAt,
-} from '../../agents/claude/hooks.ts';
-import { readJsonFile } from '../../agents/claude/json-file.ts';
+} from '../../agents/claude/hooks/install.ts';
+import { readJsonFile } from '../../agents/claude/settings/json-file.ts';
 import { localDay } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { command, counted } from '../../core/base/wording.ts';
+import { command, counted } from '../../core/base/strings.ts';
 import type { Finding } from '../../core/domain/finding.ts';
 import { hookSilence } from '../../engine/store/hook-lines.ts';
 import { listUnreadable } from '../../engine/store/sources.ts';

@@ -4,8 +4,8 @@ import { localMinute } from '../../core/base/time.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import type { Audit, ReportFiles } from './types.ts';
-import { auditJson } from './view/audit-json.ts';
-import { auditMarkdown } from './view/audit-markdown.ts';
+import { auditJson } from './view/json.ts';
+import { auditMarkdown } from './view/markdown.ts';
 import { auditPage } from './view/page/page.ts';
 
 /** A quarter of a year of weekly audits. */

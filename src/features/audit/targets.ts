@@ -1,13 +1,13 @@
 import { DAY } from '../../core/base/time.ts';
 import type { Tally } from '../../core/domain/invocation.ts';
-import { outcomeAt } from '../../core/domain/marks.ts';
+import { outcomeAt } from '../../core/domain/outcome-codes.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { skillFor } from '../../core/domain/skill-for.ts';
+import { skillFor } from '../../engine/catalog/match-installed-skill.ts';
 import { runsAsCabinetMember } from '../../engine/catalog/cabinet-member.ts';
 import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
 import { listAgentRuns } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { gradeHistory, layOut } from '../assess/history.ts';
+import { gradeHistory, layOut } from '../assess/grade-history.ts';
 import { runsOf, type Target } from '../assess/target.ts';
 import { RECENT_DAYS } from './activity.ts';
 

@@ -3,7 +3,7 @@ import type { BattleSummary } from '../../core/domain/battle.ts';
 import type { Finding } from '../../core/domain/finding.ts';
 import type { AuditedKind, Severity } from '../../core/domain/finding-kinds.ts';
 import type { TeamAudit } from '../../core/domain/team.ts';
-import type { UsageReport } from '../usage/usage.ts';
+import type { UsageReport } from '../usage/types.ts';
 import type { Activity, Periods } from './activity.ts';
 
 /** A finding as an audit reports it, after comparing it with the last audit. */

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { usualModel } from '../../agents/claude/login.ts';
+import { usualModel } from '../../agents/claude/headless/login.ts';
 import { DAY } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { inlineCommands, writeReferenceFiles } from '../../agents/claude/arena.ts';
-import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
+import { inlineCommands, writeReferenceFiles } from '../../agents/claude/headless/trial-plugin.ts';
+import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
 import { realPathOf } from '../../agents/claude/project-folders.ts';
 import type { Battle } from '../../core/domain/battle.ts';
 import { bareName } from '../../core/domain/invocation.ts';
@@ -14,7 +14,7 @@ import { listSkills } from '../../engine/catalog/catalog.ts';
 import { freezeFiles, RECORDS } from '../../engine/catalog/reference-files.ts';
 import { listRevisions } from '../../engine/store/revisions.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { entriesIn, withEntries } from '../assess/log-text.ts';
+import { entriesIn, withEntries } from '../assess/assessment-log-text.ts';
 
 /** How to make the winner the skill that Claude Code loads. */
 export interface WinnerInstallation {

@@ -1,5 +1,5 @@
 import type { Battle, BattlePlan } from '../../core/domain/battle.ts';
-import type { Estimate } from '../../core/domain/model.ts';
+import type { Estimate } from '../../core/domain/model-call.ts';
 import { questionsIn } from '../../core/domain/trial-score.ts';
 import { createGrader } from '../../engine/grade/grader.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
@@ -10,8 +10,8 @@ import { hasUncommittedChanges } from '../../engine/trials/checkout.ts';
 import { listUngradedAssertions } from '../../engine/trials/grade-trial.ts';
 import type { Runner } from '../../engine/trials/runner.ts';
 import { openTrials, type Trials } from '../../engine/trials/trials.ts';
-import { estimateDetectableGap } from './comparison.ts';
-import { lineUp, type TrialSchedule } from './line-up.ts';
+import { estimateDetectableGap } from './statistics.ts';
+import { lineUp, type TrialSchedule } from './trial-schedule.ts';
 import { listContenderWarnings, listOmissionWarnings } from './warnings.ts';
 
 /** A placeholder of typical length for the record of a trial that has not run yet. */

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Battle } from '../../core/domain/battle.ts';
-import { failedAnswer, usd } from '../../core/domain/model.ts';
+import { failedAnswer, usd } from '../../core/domain/model-call.ts';
 import { createGrader, type Grader } from '../../engine/grade/grader.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { saveBattle, saveBattleProgress } from '../../engine/store/battles.ts';
@@ -10,10 +10,10 @@ import { tryLock } from '../../engine/store/lock.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { gradeTrial } from '../../engine/trials/grade-trial.ts';
 import { openTrials, type Trials } from '../../engine/trials/trials.ts';
-import { computeBattleOutcome, type ScoredTrial } from './battle-outcome.ts';
-import { lineUp, type TrialSchedule } from './line-up.ts';
+import { computeBattleOutcome, type ScoredTrial } from './outcome.ts';
+import { lineUp, type TrialSchedule } from './trial-schedule.ts';
 import type { Means } from './plan.ts';
-import { writeBattleReport } from './report.ts';
+import { writeBattleReport } from './write-report.ts';
 import { listOmissionWarnings } from './warnings.ts';
 
 export interface RunBattleOptions extends Means {

@@ -1,12 +1,12 @@
-import { inlineCommands, runsInline } from '../../agents/claude/arena.ts';
-import { parseFrontmatter } from '../../agents/claude/frontmatter.ts';
-import { counted } from '../../core/base/wording.ts';
+import { inlineCommands, runsInline } from '../../agents/claude/headless/trial-plugin.ts';
+import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
+import { counted } from '../../core/base/strings.ts';
 import { type Battle, confirmedTasks } from '../../core/domain/battle.ts';
 import type { Task } from '../../core/domain/suite.ts';
 import { type Contender, isSameSkill } from '../../core/domain/trial.ts';
 import { missingReferences } from '../../engine/catalog/reference-files.ts';
-import { lineCount } from '../assess/log-text.ts';
-import type { TrialSchedule } from './line-up.ts';
+import { lineCount } from '../assess/assessment-log-text.ts';
+import type { TrialSchedule } from './trial-schedule.ts';
 
 const LARGE = { lines: 1000, characters: 60_000 };
 const IGNORED_FRONTMATTER_KEYS = ['allowed-tools', 'model', 'hooks', 'context', 'agent', 'effort'];

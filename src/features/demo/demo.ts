@@ -9,7 +9,7 @@ import { resolveTarget } from '../assess/target.ts';
 import { runAudit } from '../audit/audit.ts';
 import type { AuditResult } from '../audit/types.ts';
 import { usageReport } from '../usage/report.ts';
-import type { UsageReport } from '../usage/usage.ts';
+import type { UsageReport } from '../usage/types.ts';
 import { DECLINING_SKILL, HEALTHY_SKILL } from './graded-skills.ts';
 import { createDemoLibrary } from './library.ts';
 import { createDemoRunner } from './runner.ts';

@@ -1,4 +1,4 @@
-import type { MadeUpSession, MadeUpSkill } from './session.ts';
+import type { MadeUpSession, MadeUpSkill } from '../../agents/claude/transcript/writer.ts';
 
 /** A made-up skill with a suite, and runs detailed enough to be graded by it. */
 export interface GradedDemoSkill {

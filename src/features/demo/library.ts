@@ -3,7 +3,7 @@ import path from 'node:path';
 import { DAY, HOUR } from '../../core/base/time.ts';
 import { type Paths, resolvePaths } from '../../core/system/paths.ts';
 import { EDITED_DAYS_AGO, GRADED_SKILLS, type GradedDemoSkill } from './graded-skills.ts';
-import { MadeUpSession, type MadeUpSkill } from './session.ts';
+import { MadeUpSession, type MadeUpSkill } from '../../agents/claude/transcript/writer.ts';
 import { type DemoSkill, generateExtraSkill, SUPPORTING_SKILLS } from './skills.ts';
 
 export const SMALLEST_LIBRARY = GRADED_SKILLS.length;

@@ -1,5 +1,5 @@
-import { claudePayer, headlessObstacle } from '../../agents/claude/headless.ts';
-import { claudeVersion } from '../../agents/claude/hook-obstacles.ts';
+import { claudePayer, headlessObstacle } from '../../agents/claude/headless/client.ts';
+import { claudeVersion } from '../../agents/claude/hooks/obstacles.ts';
 import type { Config } from '../../core/system/config.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { checkWarning, type DoctorResult, failedCheck, passedCheck, skippedCheck } from './result.ts';

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { installedHooks, RECORDER } from '../../agents/claude/hooks.ts';
-import { readSettingsFile, type SettingsFile } from '../../agents/claude/settings-file.ts';
-import { adviceOf } from '../../core/base/advice.ts';
-import { counted } from '../../core/base/wording.ts';
+import { installedHooks, RECORDER } from '../../agents/claude/hooks/install.ts';
+import { readSettingsFile, type SettingsFile } from '../../agents/claude/settings/settings-file.ts';
+import { adviceOf } from '../../core/base/describe-error.ts';
+import { counted } from '../../core/base/strings.ts';
 import { type Config, DEFAULT_CONFIG } from '../../core/system/config.ts';
 import { loadConfig } from '../../core/system/load-config.ts';
 import type { Paths } from '../../core/system/paths.ts';

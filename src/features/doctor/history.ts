@@ -1,6 +1,6 @@
-import { recorderInstalledAt } from '../../agents/claude/hooks.ts';
+import { recorderInstalledAt } from '../../agents/claude/hooks/install.ts';
 import { localMinute } from '../../core/base/time.ts';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import { hookSilence } from '../../engine/store/hook-lines.ts';
 import { listUnreadable } from '../../engine/store/sources.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { intolerantVersion } from '../../agents/claude/hook-obstacles.ts';
+import { intolerantVersion } from '../../agents/claude/hooks/obstacles.ts';
 import {
   buildSamplePayload,
   type InstalledHook,
@@ -10,8 +10,8 @@ import {
   RECORDER,
   RECORDER_HOOKS,
   scriptPath,
-} from '../../agents/claude/hooks.ts';
-import type { SettingsFile } from '../../agents/claude/settings-file.ts';
+} from '../../agents/claude/hooks/install.ts';
+import type { SettingsFile } from '../../agents/claude/settings/settings-file.ts';
 import { asRecord, asText, parseJson } from '../../core/base/json.ts';
 import { packageFile } from '../../core/system/package-file.ts';
 import { type Environment, type Paths, resolvePaths } from '../../core/system/paths.ts';

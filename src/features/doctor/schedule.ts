@@ -1,7 +1,7 @@
 import { localMinute } from '../../core/base/time.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { scheduleStatus } from '../watch/schedule/status.ts';
-import { ENTRY_NAMES } from '../watch/schedule.ts';
+import { ENTRY_NAMES } from '../watch/schedule/types.ts';
 import { checkWarning, type DoctorResult, failedCheck, passedCheck } from './result.ts';
 
 export async function checkSchedule(paths: Paths, now: number): Promise<DoctorResult[]> {

@@ -1,8 +1,8 @@
-import { hookObstacle } from '../../agents/claude/hook-obstacles.ts';
-import { readJsonFile } from '../../agents/claude/json-file.ts';
-import { invalidSettings } from '../../agents/claude/self-check.ts';
-import type { SettingsFile } from '../../agents/claude/settings-file.ts';
-import { projectSettingsFiles } from '../../agents/claude/skill-settings.ts';
+import { hookObstacle } from '../../agents/claude/hooks/obstacles.ts';
+import { readJsonFile } from '../../agents/claude/settings/json-file.ts';
+import { invalidSettings } from '../../agents/claude/settings/invalid-settings.ts';
+import type { SettingsFile } from '../../agents/claude/settings/settings-file.ts';
+import { projectSettingsFiles } from '../../agents/claude/settings/skill-settings.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { checkWarning, type DoctorResult, failedCheck, formatShortList, passedCheck } from './result.ts';
 

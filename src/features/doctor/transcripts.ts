@@ -4,7 +4,7 @@ import { AGENTS } from '../../agents/registry/agents.ts';
 import type { SourceFile } from '../../agents/source-files.ts';
 import type { LoadEvidence, TranscriptFormat } from '../../agents/transcript-format.ts';
 import { DAY, MINUTE } from '../../core/base/time.ts';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import { bareName, type Invocation } from '../../core/domain/invocation.ts';
 import { readJsonLines } from '../../core/system/json-lines.ts';
 import type { Paths } from '../../core/system/paths.ts';

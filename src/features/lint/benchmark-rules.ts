@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { counted } from '../../core/base/wording.ts';
-import { finding, type LintFinding, type Rule } from './lint.ts';
-import { lineOfKey, type Subject } from './subject.ts';
+import { counted } from '../../core/base/strings.ts';
+import { finding, type LintFinding, type Rule } from './diagnostics.ts';
+import { lineOfKey, type Subject } from './parsed-skill.ts';
 
 const MAX_DESCRIPTION = 1024;
 const MAX_NAME = 64;

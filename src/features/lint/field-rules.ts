@@ -1,10 +1,10 @@
-import { isOn, listedDescription, textField } from '../../agents/claude/frontmatter.ts';
-import { KNOWN_KEYS, meantKey } from '../../agents/claude/frontmatter-keys.ts';
-import { LONGEST_DESCRIPTION } from '../../agents/claude/listing-budget.ts';
-import { counted } from '../../core/base/wording.ts';
+import { isOn, listedDescription, textField } from '../../agents/claude/skills/frontmatter.ts';
+import { KNOWN_KEYS, meantKey } from '../../agents/claude/skills/frontmatter-keys.ts';
+import { LONGEST_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
+import { counted } from '../../core/base/strings.ts';
 import { splitLines } from './lines.ts';
-import { finding, type LintFinding } from './lint.ts';
-import { lineOfKey, type Subject } from './subject.ts';
+import { finding, type LintFinding } from './diagnostics.ts';
+import { lineOfKey, type Subject } from './parsed-skill.ts';
 
 const TEXT_KEYS = ['description', 'when_to_use'];
 const BOOLEAN_KEYS = ['user-invocable', 'disable-model-invocation'];

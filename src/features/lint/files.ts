@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { readText } from '../../core/system/read-text.ts';
 
-export { namesIn } from '../../core/system/names-in.ts';
+export { namesIn } from '../../core/system/list-folder.ts';
 
 /** Folders that tools generate, which are never searched. */
 export const NOT_AUTHORED = /^(\.git|node_modules|__pycache__|\.?venv)$/;

@@ -4,7 +4,7 @@ import { UserError } from '../../core/base/user-error.ts';
 import type { Redact } from '../../core/redact/redact.ts';
 import { loadSuite } from '../../engine/catalog/suite-file.ts';
 import { kindAt, NOT_AUTHORED, namesIn, textOf } from './files.ts';
-import { finding, type LintFinding } from './lint.ts';
+import { finding, type LintFinding } from './diagnostics.ts';
 import { secretFindings } from './secret-rule.ts';
 
 /** A skill that is a whole repository is read this far, nearest files first. */

@@ -1,8 +1,8 @@
-import { type ListingBudget, LONGEST_DESCRIPTION } from '../../agents/claude/listing-budget.ts';
-import { counted } from '../../core/base/wording.ts';
-import { similarPairs } from '../../core/domain/similarity.ts';
+import { type ListingBudget, LONGEST_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
+import { counted } from '../../core/base/strings.ts';
+import { similarPairs } from '../../engine/catalog/similar-skills.ts';
 import { isWithin } from '../../core/system/paths.ts';
-import { finding, type LibraryFinding } from './lint.ts';
+import { finding, type LibraryFinding } from './diagnostics.ts';
 
 /** A skill's line in the listing that the model chooses from. */
 export interface Entry {

@@ -3,9 +3,9 @@ import path from 'node:path';
 import { realPathOf } from '../../agents/claude/project-folders.ts';
 import { kindAt, namesIn, textOf } from './files.ts';
 import { splitLines } from './lines.ts';
-import { finding, type LintFinding, type Rule } from './lint.ts';
+import { finding, type LintFinding, type Rule } from './diagnostics.ts';
 import { type MarkdownLink, parseMarkdown } from './markdown.ts';
-import type { Subject } from './subject.ts';
+import type { Subject } from './parsed-skill.ts';
 
 const VARIABLE_PATH = /\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_SKILL_DIR)\}"?\/([^\s"'`)\]|;&,\\]*)/g;
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { listingBudget } from '../../agents/claude/listing-budget.ts';
+import { listingBudget } from '../../agents/claude/skills/listing-budget.ts';
 import { projectFolders, realPathOf } from '../../agents/claude/project-folders.ts';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import { isListed, type Skill } from '../../core/domain/skill.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
@@ -9,9 +9,9 @@ import { findStateSuite } from '../../engine/catalog/find-suite.ts';
 import { namesIn } from './files.ts';
 import { suiteFindings } from './folder-rules.ts';
 import { type Entry, overBudget, overlaps } from './library-rules.ts';
-import { finding, type LibraryFinding, type LintFinding, type LintReport } from './lint.ts';
+import { finding, type LibraryFinding, type LintFinding, type LintReport } from './diagnostics.ts';
 import { examine } from './lint-skill.ts';
-import { lineOfKey } from './subject.ts';
+import { lineOfKey } from './parsed-skill.ts';
 import { pluginRootOf, straysIn, type Target } from './targets.ts';
 
 function toLintTarget(paths: Paths, skill: Skill): Target {

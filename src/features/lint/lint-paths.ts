@@ -1,19 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isOn, listedDescription } from '../../agents/claude/frontmatter.ts';
-import type { Complain } from '../../agents/claude/json-file.ts';
-import { USUAL_BUDGET } from '../../agents/claude/listing-budget.ts';
-import { pluginInFolder } from '../../agents/claude/plugins.ts';
+import { isOn, listedDescription } from '../../agents/claude/skills/frontmatter.ts';
+import type { Complain } from '../../agents/claude/settings/json-file.ts';
+import { USUAL_BUDGET } from '../../agents/claude/skills/listing-budget.ts';
+import { pluginInFolder } from '../../agents/claude/skills/plugins.ts';
 import { realPathOf } from '../../agents/claude/project-folders.ts';
-import { filesOfPlugin, skillsIn } from '../../agents/claude/skill-layout.ts';
+import { filesOfPlugin, skillsIn } from '../../agents/claude/skills/skill-files.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { kindAt } from './files.ts';
 import { type Entry, overBudget, overlaps } from './library-rules.ts';
-import type { LintReport } from './lint.ts';
+import type { LintReport } from './diagnostics.ts';
 import { examine } from './lint-skill.ts';
-import { lineOfKey } from './subject.ts';
+import { lineOfKey } from './parsed-skill.ts';
 import {
   fileTarget,
   mayBeListedByMarketplace,

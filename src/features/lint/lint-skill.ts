@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import { bySeverity } from '../../core/domain/finding.ts';
 import { loadRedactor, type Redact } from '../../core/redact/redact.ts';
 import { decode, readDecoded } from '../../core/system/read-text.ts';
@@ -8,11 +8,11 @@ import { benchmarkFindings } from './benchmark-rules.ts';
 import { fieldFindings } from './field-rules.ts';
 import { folderFindings } from './folder-rules.ts';
 import { linkFindings } from './link-rules.ts';
-import { finding, type LintedSkill, type LintFinding, scoreOf } from './lint.ts';
+import { finding, type LintedSkill, type LintFinding, scoreOf } from './diagnostics.ts';
 import { loadingFindings } from './loading-rules.ts';
 import { secretFindings } from './secret-rule.ts';
 import { styleFindings } from './style-rules.ts';
-import { type Subject, subjectOf } from './subject.ts';
+import { type Subject, subjectOf } from './parsed-skill.ts';
 import { skillTarget, type Target } from './targets.ts';
 
 const MAX_MESSAGE_LENGTH = 400;

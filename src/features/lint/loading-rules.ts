@@ -1,5 +1,5 @@
-import { finding, type LintFinding } from './lint.ts';
-import type { Subject } from './subject.ts';
+import { finding, type LintFinding } from './diagnostics.ts';
+import type { Subject } from './parsed-skill.ts';
 
 function encoding({ encoding, invalidLine: line, text, frontmatter }: Subject): LintFinding[] {
   const fix = 'Save the file as UTF-8.';

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { skillFor } from '../../core/domain/skill-for.ts';
+import { skillFor } from '../../engine/catalog/match-installed-skill.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
-import type { LintFinding, LintReport } from './lint.ts';
+import type { LintFinding, LintReport } from './diagnostics.ts';
 import { lintInstalled } from './lint-installed.ts';
 import { lintPaths } from './lint-paths.ts';
 

@@ -1,6 +1,6 @@
 import { REDACTED, type Redact } from '../../core/redact/redact.ts';
 import { splitLines } from './lines.ts';
-import { finding, type LintFinding } from './lint.ts';
+import { finding, type LintFinding } from './diagnostics.ts';
 
 const PLACEHOLDER =
   /example|sample|dummy|placeholder|change-?(me|it)|replace|redacted|your[_-]|x{6}|0{8}|\.{3}|…|\*\*/i;

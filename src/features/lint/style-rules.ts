@@ -1,7 +1,7 @@
-import { isOn, textField } from '../../agents/claude/frontmatter.ts';
-import { LONGEST_DESCRIPTION } from '../../agents/claude/listing-budget.ts';
-import { finding, type LintFinding } from './lint.ts';
-import { lineOfKey, type Subject } from './subject.ts';
+import { isOn, textField } from '../../agents/claude/skills/frontmatter.ts';
+import { LONGEST_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
+import { finding, type LintFinding } from './diagnostics.ts';
+import { lineOfKey, type Subject } from './parsed-skill.ts';
 
 const LONG_BODY = 100;
 const BOUNDARY =

@@ -4,8 +4,8 @@ import { realPathOf } from '../../agents/claude/project-folders.ts';
 import type { Scope } from '../../core/domain/skill.ts';
 import { splitFrontmatter } from '../../core/text/frontmatter.ts';
 import { kindAt, NOT_AUTHORED, namesIn, textOf } from './files.ts';
-import { finding, type LintFinding } from './lint.ts';
-import type { Place } from './subject.ts';
+import { finding, type LintFinding } from './diagnostics.ts';
+import type { Place } from './parsed-skill.ts';
 
 /** A file to lint. */
 export interface Target extends Place {

@@ -1,14 +1,14 @@
 import { UserError } from '../../core/base/user-error.ts';
-import { command } from '../../core/base/wording.ts';
+import { command } from '../../core/base/strings.ts';
 import { type Optimization, promotedText } from '../../core/domain/optimization.ts';
 import { readDecoded, readText } from '../../core/system/read-text.ts';
-import { writeMarkdownLike } from '../../core/system/write-like.ts';
+import { writeMarkdownLike } from '../../core/system/write-text.ts';
 import { canReplace } from '../../engine/catalog/editable.ts';
 import { listApplied, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { appendToLog } from './records.ts';
-import { plainText, rewriteSkillText } from './search/rewrite.ts';
+import { appendToLog } from './result-files.ts';
+import { plainText, rewriteSkillText } from './rewrite-file.ts';
 
 /** Changes the file from `from` to `to`, and returns the text read back. Returns null if the file holds neither. */
 function replaceSkillText(file: string, from: string, to: string): string | null {

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { inlineCommands } from '../../agents/claude/arena.ts';
-import { listedDescription, parseFrontmatter, textField } from '../../agents/claude/frontmatter.ts';
-import { counted } from '../../core/base/wording.ts';
+import { inlineCommands } from '../../agents/claude/headless/trial-plugin.ts';
+import { listedDescription, parseFrontmatter, textField } from '../../agents/claude/skills/frontmatter.ts';
+import { counted } from '../../core/base/strings.ts';
 import type { SkillPart, TextEdit, Variant } from '../../core/domain/optimization.ts';
 import { findLog, LOG_HEADING } from '../../core/domain/revision.ts';
-import type { ProposedVariant } from './search/lab.ts';
+import type { ProposedVariant } from './search/deps.ts';
 
 /** What a variant may focus on. The explanations are part of the reviser's prompt. */
 export const REVISION_DIMENSIONS: Readonly<Record<SkillPart, Readonly<Record<string, string>>>> = {

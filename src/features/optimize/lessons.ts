@@ -1,16 +1,16 @@
-import { shortened } from '../../core/base/wording.ts';
+import { shortened } from '../../core/base/strings.ts';
 import type { Execution } from '../../core/domain/execution.ts';
-import { outcomeAt } from '../../core/domain/marks.ts';
+import { outcomeAt } from '../../core/domain/outcome-codes.ts';
 import type { RealFailure, SkillPart } from '../../core/domain/optimization.ts';
 import type { Suite } from '../../core/domain/suite.ts';
-import { transcriptOf } from '../../engine/grade/transcript.ts';
+import { transcriptOf } from '../../engine/grade/judge-transcript.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
 import { listInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { gradeHistory, layOut, positionOf } from '../assess/history.ts';
+import { gradeHistory, layOut, positionOf } from '../assess/grade-history.ts';
 import { runsOf, type Target } from '../assess/target.ts';
 import type { Lesson } from './reviser.ts';
-import type { EvaluatedTrial } from './rig.ts';
+import type { EvaluatedTrial } from './job.ts';
 import type { ByTask } from './search/scores.ts';
 
 export const MAX_LESSONS = { trials: 8, real: 4 };

@@ -1,11 +1,11 @@
-import { counted } from '../../core/base/wording.ts';
-import type { Estimate } from '../../core/domain/model.ts';
+import { counted } from '../../core/base/strings.ts';
+import type { Estimate } from '../../core/domain/model-call.ts';
 import type { Optimization } from '../../core/domain/optimization.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { baseRevisionRequest, openEvaluator } from './lab.ts';
+import { baseRevisionRequest, openEvaluator } from './search-deps.ts';
 import { MAX_LESSONS, MAX_RECORD_LENGTH } from './lessons.ts';
-import type { Means, TrialPlan, Undertaking } from './rig.ts';
-import { estimateTrialCount } from './search/climb.ts';
+import type { Means, TrialPlan, Undertaking } from './job.ts';
+import { estimateTrialCount } from './search/search.ts';
 import { ADVISED_TASKS } from './search/split.ts';
 
 export interface OptimizationPlan extends Omit<TrialPlan, 'usd'> {

@@ -1,13 +1,13 @@
 import * as z from 'zod/mini';
-import type { ModelFailure, ModelRequest } from '../../core/domain/model.ts';
+import type { ModelFailure, ModelRequest } from '../../core/domain/model-call.ts';
 import type { SkillPart, Variant } from '../../core/domain/optimization.ts';
 import { redactDeep } from '../../core/redact/redact.ts';
 import type { Model } from '../../engine/llm/model.ts';
-import { keepReplies } from '../../engine/llm/replies.ts';
+import { keepReplies } from '../../engine/llm/reply-cache.ts';
 import { listOf, objectOf, TEXT } from '../../engine/llm/reply-schema.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { MAX_EDIT_LENGTH, MAX_EDITS, REVISION_DIMENSIONS } from './edits.ts';
-import type { PastVariant } from './search/lab.ts';
+import type { PastVariant } from './search/deps.ts';
 
 /** A run for the reviser to learn from. It is sent as JSON, so its keys are part of the prompt. */
 export interface Lesson {

@@ -1,17 +1,17 @@
 import path from 'node:path';
 import { digest } from '../../core/base/digest.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/wording.ts';
-import { usd } from '../../core/domain/model.ts';
+import { counted } from '../../core/base/strings.ts';
+import { usd } from '../../core/domain/model-call.ts';
 import type { Climb, Optimization } from '../../core/domain/optimization.ts';
 import { tryLock } from '../../engine/store/lock.ts';
 import { addOptimization, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { createSearchDeps, openEvaluator } from './lab.ts';
-import { writeResultFiles } from './records.ts';
-import type { EvaluatedTrial, Means, Undertaking, VariantEvaluator } from './rig.ts';
-import { climb } from './search/climb.ts';
-import { SearchStopped, type TrialRequest } from './search/lab.ts';
+import { createSearchDeps, openEvaluator } from './search-deps.ts';
+import { writeResultFiles } from './result-files.ts';
+import type { EvaluatedTrial, Means, Undertaking, VariantEvaluator } from './job.ts';
+import { climb } from './search/search.ts';
+import { SearchStopped, type TrialRequest } from './search/deps.ts';
 
 export interface OptimizationRunOptions extends Means {
   readonly report?: (progress: string) => void;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { listedDescription, parseFrontmatter } from '../../agents/claude/frontmatter.ts';
+import { listedDescription, parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
 import type { Contender } from '../../core/domain/trial.ts';
 import { contendersAt, resolveContenders } from '../../engine/catalog/contenders.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';

@@ -5,12 +5,12 @@ import { realPathOf } from '../../agents/claude/project-folders.ts';
 import { digest } from '../../core/base/digest.ts';
 import { MINUTE } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { withoutGitPlaces } from '../../core/system/git-places.ts';
+import { withoutGitPlaces } from '../../core/system/git-env.ts';
 import { isWithin, type Paths } from '../../core/system/paths.ts';
 import { describeEnd, type ProcessResult, runProcess } from '../../core/system/process.ts';
 import { MAX_TEXT_BYTES, readDecoded } from '../../core/system/read-text.ts';
 import { parseSkill } from '../../engine/catalog/parse-skill.ts';
-import { withScratchFolder } from '../../engine/trials/scratch.ts';
+import { withScratchFolder } from '../../engine/trials/scratch-folder.ts';
 import type { GitSource } from './git-source.ts';
 import type { Candidate } from './pick.ts';
 

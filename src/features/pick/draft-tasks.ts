@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { asArray, asRecord, asText, type Json } from '../../core/base/json.ts';
-import { shortened } from '../../core/base/wording.ts';
-import type { ModelRequest } from '../../core/domain/model.ts';
+import { shortened } from '../../core/base/strings.ts';
+import type { ModelRequest } from '../../core/domain/model-call.ts';
 import { redactDeep } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { listOf, objectOf, TEXT } from '../../engine/llm/reply-schema.ts';

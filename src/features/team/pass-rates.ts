@@ -3,9 +3,9 @@ import type { Skill } from '../../core/domain/skill.ts';
 import type { TeamPassRate } from '../../core/domain/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import type { Address } from './address.ts';
-import { matchInstalled } from './identity.ts';
+import { matchInstalled } from './skill-identity.ts';
 import { hasTables } from './schema.ts';
-import { withServer } from './server.ts';
+import { withServer } from './connection.ts';
 import { groupsTable } from './skill-groups.ts';
 
 type Row = Omit<TeamPassRate, 'skill' | 'path' | 'installed' | 'passRate'> & { readonly position: number };

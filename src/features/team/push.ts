@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import type { Push, SharedSkill } from '../../core/domain/team.ts';
 import { withLock } from '../../engine/store/lock.ts';
 import { latestStamp, machineId, replaceReceipt } from '../../engine/store/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { type Address, parseAddress } from './address.ts';
-import { type Amendment, amendmentsFor, findReceipt, inBatches } from './amendments.ts';
-import { type News, newsAfter, type Statement } from './news.ts';
+import { type Amendment, amendmentsFor, findReceipt, inBatches } from './record-updates.ts';
+import { type News, newsAfter, type Statement } from './local-changes.ts';
 import { createTables, hasTables, type Server } from './schema.ts';
-import { withServer } from './server.ts';
+import { withServer } from './connection.ts';
 
 type ReportProgress = (text: string) => void;
 type PushSummary = Omit<Push, 'server' | 'machine' | 'dryRun' | 'createdTables'>;

@@ -4,11 +4,11 @@ import type { SharedSkill, TeamUse, TeamUses } from '../../core/domain/team.ts';
 import { machineId } from '../../engine/store/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import type { Address } from './address.ts';
-import type { Amendment } from './amendments.ts';
-import { matchInstalled } from './identity.ts';
+import type { Amendment } from './record-updates.ts';
+import { matchInstalled } from './skill-identity.ts';
 import { unpushed } from './push.ts';
 import { hasTables, type Server } from './schema.ts';
-import { withServer } from './server.ts';
+import { withServer } from './connection.ts';
 import { groupsTable, type IdGroups, idsOf } from './skill-groups.ts';
 
 interface UseTotals {

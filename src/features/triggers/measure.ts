@@ -10,7 +10,7 @@ import {
   type TriggerMeasure,
   type TriggerSpec,
 } from '../../core/domain/triggers.ts';
-import type { TriggerTests } from './tests.ts';
+import type { TriggerTests } from './runs.ts';
 
 const NOT_LISTED =
   'Claude Code did not confirm that it listed the skill for the model, and the skill fired in no run. Look for managed settings that switch off attachments.';

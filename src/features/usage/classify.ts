@@ -1,8 +1,8 @@
-import { LONGEST_DESCRIPTION } from '../../agents/claude/listing-budget.ts';
+import { LONGEST_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
 import { wholeDaysBetween } from '../../core/base/time.ts';
 import type { LoadFailure, Observed, Offer, Tally } from '../../core/domain/invocation.ts';
 import { isListed, type Skill } from '../../core/domain/skill.ts';
-import { skillFor } from '../../core/domain/skill-for.ts';
+import { skillFor } from '../../engine/catalog/match-installed-skill.ts';
 import type { TeamUse, TeamUses } from '../../core/domain/team.ts';
 import { deadReason } from './dead-reason.ts';
 import {
@@ -14,7 +14,7 @@ import {
   totalTokens,
   type Usage,
   type UsedSkill,
-} from './usage.ts';
+} from './types.ts';
 
 export interface Evidence {
   readonly tallies: readonly Tally[];

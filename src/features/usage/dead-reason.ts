@@ -1,7 +1,7 @@
 import { DAY } from '../../core/base/time.ts';
 import type { LoadFailure, Observed, Offer } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import type { DeadSkill } from './usage.ts';
+import type { DeadSkill } from './types.ts';
 
 /** What the history says of one skill that was never invoked. */
 export interface Circumstances {

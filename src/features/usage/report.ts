@@ -17,8 +17,8 @@ import {
 } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { classify, observedWith } from './classify.ts';
-import { nestedProjects, placeUses } from './place-uses.ts';
-import type { UsageReport } from './usage.ts';
+import { nestedProjects, placeUses } from './attribute-uses.ts';
+import type { UsageReport } from './types.ts';
 
 export interface History {
   readonly tallies: readonly Tally[];

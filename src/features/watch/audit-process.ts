@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { asArray, asRecord, asText, parseJson } from '../../core/base/json.ts';
 import { messageOf } from '../../core/base/user-error.ts';
-import { shortened } from '../../core/base/wording.ts';
+import { shortened } from '../../core/base/strings.ts';
 import { packageFile } from '../../core/system/package-file.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { endTree } from '../../core/system/process-tree.ts';
-import type { WatchEvent } from './watch.ts';
+import type { WatchEvent } from './events.ts';
 
 /** Time for a battle to end its trials and clear their folders. */
 const GRACE_MS = 3000;

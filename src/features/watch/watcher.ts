@@ -1,16 +1,16 @@
 import { watch as watchFile } from 'chokidar';
-import { adviceOf } from '../../core/base/advice.ts';
+import { adviceOf } from '../../core/base/describe-error.ts';
 import { type Clock, MINUTE } from '../../core/base/time.ts';
 import { messageOf, UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/wording.ts';
+import { counted } from '../../core/base/strings.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { countInvocations } from '../../engine/store/invocations.ts';
 import { explainStoreError } from '../../engine/store/store.ts';
-import { createAuditor } from './auditor.ts';
-import { createFollower } from './follower.ts';
+import { createAuditor } from './audit-runner.ts';
+import { createFollower } from './session-poller.ts';
 import { lockWatcher } from './lock.ts';
-import { openSetting, settingMark } from './setting.ts';
-import type { WatchEvent } from './watch.ts';
+import { openSetting, settingMark } from './state.ts';
+import type { WatchEvent } from './events.ts';
 
 /** How often the telemetry, the config and the followed sessions are polled. */
 const POLL_MS = 2000;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { readHeadlessResult } from '../../../src/agents/claude/headless.ts';
-import { judgeFrom } from '../../../src/cli/judge-flags.ts';
+import { readHeadlessResult } from '../../../src/agents/claude/headless/client.ts';
+import { judgeFrom } from '../../../src/cli/flags/judge.ts';
 import { newAssertion } from '../../../src/core/domain/suite.ts';
 import { buildJudgeRequest } from '../../../src/engine/grade/judge.ts';
 import { type Home, newHome } from '../../support/home.ts';

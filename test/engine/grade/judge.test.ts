@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { judgeFrom } from '../../../src/cli/judge-flags.ts';
-import { shellWord } from '../../../src/core/base/wording.ts';
+import { judgeFrom } from '../../../src/cli/flags/judge.ts';
+import { shellWord } from '../../../src/core/base/strings.ts';
 import { newAssertion } from '../../../src/core/domain/suite.ts';
 import { createGrader } from '../../../src/engine/grade/grader.ts';
 import { buildJudgeRequest, readGrades } from '../../../src/engine/grade/judge.ts';
-import { quoteFinder } from '../../../src/engine/grade/transcript.ts';
+import { quoteFinder } from '../../../src/engine/grade/judge-transcript.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
 import { configuredModel, openModel } from '../../../src/engine/llm/model.ts';
 import { newHome } from '../../support/home.ts';

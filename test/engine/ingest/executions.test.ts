@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { unpack } from '../../../src/engine/store/packing.ts';
-import { newHistory, ship, stepsOf, tidy } from './history.ts';
+import { unpack } from '../../../src/engine/store/compress-json.ts';
+import { newHistory, ship, stepsOf, tidy } from './support.ts';
 
 test('an execution runs from the invocation to the next prompt, without the text of any skill', async () => {
   const { home, executions } = await newHistory();

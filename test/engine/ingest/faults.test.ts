@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { packageFile } from '../../../src/core/system/package-file.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { type Home, newHome } from '../../support/home.ts';
-import { newHistory, rowsOf, ship, stepsOf, tidy } from './history.ts';
+import { newHistory, rowsOf, ship, stepsOf, tidy } from './support.ts';
 
 const PROGRAM = packageFile('dist/skill-health.js');
 

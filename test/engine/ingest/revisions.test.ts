@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { revisionId } from '../../../src/core/domain/revision.ts';
 import { listRevisions } from '../../../src/engine/store/revisions.ts';
-import { newHistory, tidy } from './history.ts';
+import { newHistory, tidy } from './support.ts';
 
 test.each([
   ['appended', 'Review the change.'],

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { listAgentRuns, listLoadFailures, listOffers } from '../../../src/engine/store/invocations.ts';
-import { newHistory, ship, stepsOf, tidy } from './history.ts';
+import { newHistory, ship, stepsOf, tidy } from './support.ts';
 
 const body = (skill: typeof tidy) => `Base directory for this skill: ${skill.folder}\n\n${skill.body}`;
 const localOutput = (content: string) => ({ type: 'system', subtype: 'local_command', content });

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
-import { readTelemetryFile } from '../../../src/engine/ingest/telemetry-file.ts';
+import { readTelemetryFile } from '../../../src/engine/ingest/telemetry/count-file.ts';
 import { hookSilence } from '../../../src/engine/store/hook-lines.ts';
 import { daysAgo } from '../../support/home.ts';
-import { newHistory, ship, tidy } from './history.ts';
+import { newHistory, ship, tidy } from './support.ts';
 
 const line = (skill: string, fields = {}) =>
   JSON.stringify({ ts: '2026-03-22T09:00:00Z', event: 'skill-invoke', skill, ...fields });

@@ -8,7 +8,7 @@ import { listRevisions } from '../../../src/engine/store/revisions.ts';
 import { MIGRATIONS } from '../../../src/engine/store/schema/migrations.ts';
 import { type Connection, connect } from '../../../src/engine/store/sqlite.ts';
 import { newHome } from '../../support/home.ts';
-import { stepsOf } from '../ingest/history.ts';
+import { stepsOf } from '../ingest/support.ts';
 
 function homeOfFormat1() {
   const home = newHome();

@@ -4,7 +4,7 @@ import { openBudget } from '../../../src/engine/llm/budget.ts';
 import { openModel } from '../../../src/engine/llm/model.ts';
 import { type AssessOptions, assessSkill } from '../../../src/features/assess/assess.ts';
 import { resolveTarget } from '../../../src/features/assess/target.ts';
-import type { MadeUpSkill, SessionOptions } from '../../../src/features/demo/session.ts';
+import type { MadeUpSkill, SessionOptions } from '../../../src/agents/claude/transcript/writer.ts';
 import { daysAgo, newHome } from '../../support/home.ts';
 
 export const ROUNDS = { id: 'rounds', text: 'Reports the rounding', check: { says: 'ROUNDED' } };

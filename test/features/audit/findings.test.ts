@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { installHooks, RECORDER, RECORDER_HOOKS, scriptPath } from '../../../src/agents/claude/hooks.ts';
+import { installHooks, RECORDER, RECORDER_HOOKS, scriptPath } from '../../../src/agents/claude/hooks/install.ts';
 import { daysAgo } from '../../support/home.ts';
 import { newLibrary, ROUNDS } from './support.ts';
 

@@ -1,7 +1,7 @@
 import { MINUTE } from '../../../src/core/base/time.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { type AuditOptions, runAudit } from '../../../src/features/audit/audit.ts';
-import type { MadeUpSkill, SessionOptions } from '../../../src/features/demo/session.ts';
+import type { MadeUpSkill, SessionOptions } from '../../../src/agents/claude/transcript/writer.ts';
 import { daysAgo, newHome } from '../../support/home.ts';
 
 export const ROUNDS = { id: 'rounds', text: 'Reports the rounding', check: { says: 'ROUNDED' } };

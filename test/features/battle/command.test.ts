@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { commandLineOf } from '../../../src/core/system/living.ts';
+import { commandLineOf } from '../../../src/core/system/pid.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude } from '../../support/real-claude.ts';
 import { commitAll } from './support.ts';

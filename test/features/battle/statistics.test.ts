@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chanceOfLead } from '../../../src/core/stats/permutation.ts';
+import { chanceOfLead } from '../../../src/core/stats/permutation-test.ts';
 import {
   estimateDetectableGap,
   estimateRepeatsNeeded,
   findWinner,
   meanScore,
   scoreInterval,
-} from '../../../src/features/battle/comparison.ts';
+} from '../../../src/features/battle/statistics.ts';
 
 const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 const draws = (values: number[], count: number): number[] =>

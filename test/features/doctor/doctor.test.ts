@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { installHooks, NOTICE_HOOK, RECORDER, RECORDER_HOOKS, scriptPath } from '../../../src/agents/claude/hooks.ts';
+import { installHooks, NOTICE_HOOK, RECORDER, RECORDER_HOOKS, scriptPath } from '../../../src/agents/claude/hooks/install.ts';
 import { findUnknownShape } from '../../../src/agents/claude/transcript/inspect-record.ts';
 import { connect } from '../../../src/engine/store/sqlite.ts';
 import { runDoctor } from '../../../src/features/doctor/doctor.ts';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { packageFile } from '../../../src/core/system/package-file.ts';
 import { listSkills } from '../../../src/engine/catalog/catalog.ts';
-import { RULES } from '../../../src/features/lint/lint.ts';
+import { RULES } from '../../../src/features/lint/diagnostics.ts';
 import { lintInstalled } from '../../../src/features/lint/lint-installed.ts';
 import { type Home, newHome } from '../../support/home.ts';
 

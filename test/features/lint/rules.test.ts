@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scriptedAnswers } from '../../../src/features/author/scripted-questions.ts';
+import { scriptedAnswers } from '../../../src/features/author/review/scripted-questions.ts';
 import { lintFolder, lintText } from '../../../src/features/lint/lint-skill.ts';
 import { newHome } from '../../support/home.ts';
 

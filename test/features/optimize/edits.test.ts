@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { applyVariant } from '../../../src/features/optimize/edits.ts';
-import { rewriteSkillText } from '../../../src/features/optimize/search/rewrite.ts';
+import { rewriteSkillText } from '../../../src/features/optimize/rewrite-file.ts';
 
 const FRONT =
   '---\nname: round\ndescription: >\n  Sums lines.\n\n  Use for totals.\n# why\nallowed-tools: Read\n---\n\n';

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { parseFrontmatter } from '../../../src/agents/claude/frontmatter.ts';
+import { parseFrontmatter } from '../../../src/agents/claude/skills/frontmatter.ts';
 import { DAY, MINUTE } from '../../../src/core/base/time.ts';
 import { promotedText } from '../../../src/core/domain/optimization.ts';
 import { locateSkill } from '../../../src/engine/catalog/locate-skill.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
-import { forget } from '../../../src/engine/ingest/forget.ts';
+import { forget } from '../../../src/features/history/forget.ts';
 import { listOptimizations } from '../../../src/engine/store/optimizations.ts';
 import { runAudit } from '../../../src/features/audit/audit.ts';
 import { applyOptimization, undoOptimization } from '../../../src/features/optimize/apply.ts';

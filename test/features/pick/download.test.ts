@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, it } from 'vitest';
 import { withDownload } from '../../../src/features/pick/download.ts';
 import { looksLikeGitSource, parseGitSource } from '../../../src/features/pick/git-source.ts';
-import { inspectSkill } from '../../../src/features/pick/inspect.ts';
+import { inspectSkill } from '../../../src/features/pick/inspect-download.ts';
 import { parseChoice } from '../../../src/features/pick/pick.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { publish, skillText } from './support.ts';

@@ -4,9 +4,9 @@ import { rateOf, tossesToShow, wilson } from '../../../src/core/stats/rate.ts';
 import { locateSkill } from '../../../src/engine/catalog/locate-skill.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
 import { measureTriggers, type TriggerSpecOptions, triggerSpecs } from '../../../src/features/triggers/measure.ts';
-import { triggerStage } from '../../../src/features/triggers/stage.ts';
-import { openTriggerTests } from '../../../src/features/triggers/tests.ts';
-import { chooseTriggerAdvice, compareWithTriggerTargets } from '../../../src/features/triggers/trigger-advice.ts';
+import { triggerStage } from '../../../src/features/triggers/setup.ts';
+import { openTriggerTests } from '../../../src/features/triggers/runs.ts';
+import { chooseTriggerAdvice, compareWithTriggerTargets } from '../../../src/features/triggers/advice.ts';
 import { newHome } from '../../support/home.ts';
 import { seededRandom } from '../../support/random.ts';
 

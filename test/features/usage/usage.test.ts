@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { type UsageOptions, usageReport } from '../../../src/features/usage/report.ts';
-import { renderUsage } from '../../../src/features/usage/view/usage.ts';
+import { renderUsage } from '../../../src/features/usage/view/report.ts';
 import { daysAgo, type Home, newHome } from '../../support/home.ts';
 
 async function reportOf(home: Home, options: UsageOptions = {}) {

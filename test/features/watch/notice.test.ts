@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { installedHooks, installHooks, NOTICE_HOOK } from '../../../src/agents/claude/hooks.ts';
+import { installedHooks, installHooks, NOTICE_HOOK } from '../../../src/agents/claude/hooks/install.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { CLAUDE, connectClaude, hasClaude } from '../../support/real-claude.ts';
 import { eventually } from './support.ts';

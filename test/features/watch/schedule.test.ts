@@ -9,9 +9,9 @@ import {
   planSchedule,
   removeSchedule,
   usualScheduler,
-} from '../../../src/features/watch/schedule/schedule.ts';
+} from '../../../src/features/watch/schedule/install.ts';
 import { scheduleStatus } from '../../../src/features/watch/schedule/status.ts';
-import { nextCheck, type SchedulerName } from '../../../src/features/watch/schedule.ts';
+import { nextCheck, type SchedulerName } from '../../../src/features/watch/schedule/types.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { eventually, hasCron, ownCrontab, program, recorded } from './support.ts';
 

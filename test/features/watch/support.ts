@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { vi } from 'vitest';
-import { shellWord } from '../../../src/core/base/wording.ts';
+import { shellWord } from '../../../src/core/base/strings.ts';
 import type { Home } from '../../support/home.ts';
 
 /** BusyBox lets only root name a crontab folder. */

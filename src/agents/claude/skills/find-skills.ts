@@ -4,11 +4,11 @@ import { messageOf } from '../../../core/base/user-error.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import type { FoundSkillFile, SkillFile } from '../../agent.ts';
-import type { Complain } from '../json-file.ts';
-import { enabledPlugins, type FolderSettings, type Plugin } from '../plugins.ts';
+import type { Complain } from '../settings/json-file.ts';
+import { enabledPlugins, type FolderSettings, type Plugin } from './plugins.ts';
 import { projectFolders, realPathOf } from '../project-folders.ts';
-import { commandsIn, filesOfPlugin, listFolderPlugins, skillsIn } from '../skill-layout.ts';
-import { findRestrictions, projectSettingsFiles, readSkillSettings, type SkillSettings } from '../skill-settings.ts';
+import { commandsIn, filesOfPlugin, listFolderPlugins, skillsIn } from './skill-files.ts';
+import { findRestrictions, projectSettingsFiles, readSkillSettings, type SkillSettings } from '../settings/skill-settings.ts';
 
 interface SkillSource extends Pick<Skill, 'scope' | 'owner'> {
   /** The settings of each working folder that these files load in. */

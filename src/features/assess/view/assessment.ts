@@ -1,10 +1,10 @@
 import { localDay } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/wording.ts';
+import { counted } from '../../../core/base/strings.ts';
 import { type Assessment, listedFindings, listSampledRevisions } from '../../../core/domain/assessment.ts';
 import type { Finding } from '../../../core/domain/finding.ts';
 import { type Health, testableIn } from '../../../core/domain/verdict.ts';
 import { oneLine, paint, type Style, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
-import { renderDeclineBattle } from './escalation.ts';
+import { renderDeclineBattle } from './decline-battle.ts';
 import { renderTrend } from './trend.ts';
 import { renderVerdict } from './verdict.ts';
 

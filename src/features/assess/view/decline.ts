@@ -1,5 +1,5 @@
 import { localDay } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/wording.ts';
+import { counted } from '../../../core/base/strings.ts';
 import type { Change, Decline } from '../../../core/domain/decline.ts';
 
 const CHANGE_LABELS: Readonly<Record<Change['what'], string>> = {

@@ -1,9 +1,9 @@
 import { localDay } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/wording.ts';
+import { counted } from '../../../core/base/strings.ts';
 import { type AssessedAssertion, type Assessment, listSampledRevisions } from '../../../core/domain/assessment.ts';
 import { testableIn } from '../../../core/domain/verdict.ts';
 import { oneLine } from '../../../core/text/terminal.ts';
-import { logMarker } from '../log-text.ts';
+import { logMarker } from '../assessment-log-text.ts';
 import { describeDecline } from './decline.ts';
 
 const MAX_TEXT = 400;

@@ -2,11 +2,11 @@ import { UserError } from '../../../core/base/user-error.ts';
 import type { Decided } from '../../../core/domain/grade.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import type { Assertion } from '../../../core/domain/suite.ts';
-import { findInvocation } from '../../../engine/ingest/find-invocation.ts';
+import { findInvocation } from '../../history/find-invocation.ts';
 import type { Store } from '../../../engine/store/store.ts';
 import { listUserGrades, saveUserGrade } from '../../../engine/store/user-grades.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { loadCalibrationRun, type Source, type Specimen, userGradeKey } from './specimens.ts';
+import { loadCalibrationRun, type Source, type Specimen, userGradeKey } from './sample.ts';
 
 /** A grade from the command line. A null outcome removes an earlier grade. */
 export interface GivenGrade {

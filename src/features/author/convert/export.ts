@@ -4,9 +4,9 @@ import { escapePattern } from '../../../core/base/pattern.ts';
 import { UserError } from '../../../core/base/user-error.ts';
 import { bareName } from '../../../core/domain/invocation.ts';
 import { DEFAULT_EXPECT, type Suite, type Task } from '../../../core/domain/suite.ts';
-import { createFiles, refuseExisting } from '../../../core/system/new-files.ts';
-import { type ConversionResult, createLossList, type EvalFormat, type ReportLoss } from '../authoring.ts';
-import { createIdGenerator } from '../ids.ts';
+import { createFiles, refuseExisting } from '../../../core/system/create-files.ts';
+import { type ConversionResult, createLossList, type EvalFormat, type ReportLoss } from './conversion.ts';
+import { createIdGenerator } from '../unique-ids.ts';
 import { assertionToGraders, type PluginEvalGrader, toExpectation } from './write-graders.ts';
 
 export const LAYOUTS = ['markdown', 'yaml'] as const;

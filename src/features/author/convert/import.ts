@@ -17,8 +17,8 @@ import {
   type EvalFormat,
   type ReportLoss,
   type SuiteFragment,
-} from '../authoring.ts';
-import { createIdGenerator } from '../ids.ts';
+} from './conversion.ts';
+import { createIdGenerator } from '../unique-ids.ts';
 import { isCaseFile, readEvalCase } from './read-case.ts';
 import { readEvalsJson } from './read-evals-json.ts';
 

@@ -7,7 +7,7 @@ import { MAX_YAML_BYTES, parseYamlFile } from '../../../core/system/yaml-file.ts
 import { splitFrontmatter } from '../../../core/text/frontmatter.ts';
 import { parseSuite } from '../../../engine/catalog/suite-file.ts';
 import { namesIn } from '../../lint/files.ts';
-import type { ReportLoss, SuiteFragment } from '../authoring.ts';
+import type { ReportLoss, SuiteFragment } from './conversion.ts';
 import { translateGrader } from './read-grader.ts';
 
 type Fields = Readonly<Record<string, unknown>>;

@@ -3,7 +3,7 @@ import { asRecord, asText, isRecord } from '../../../core/base/json.ts';
 import { newAssertion } from '../../../core/domain/suite.ts';
 import { listOf, someText, yesOrNo } from '../../../core/system/yaml-fields.ts';
 import { validateYaml, type YamlFile } from '../../../core/system/yaml-file.ts';
-import type { ReportLoss, SuiteFragment } from '../authoring.ts';
+import type { ReportLoss, SuiteFragment } from './conversion.ts';
 
 /** skill-creator's own runs also write `{ text }` and `{ name, description }` in place of a sentence. */
 const sentence = z.pipe(

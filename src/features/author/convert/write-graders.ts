@@ -1,6 +1,6 @@
 import type { Json } from '../../../core/base/json.ts';
 import { type Assertion, type Check, checksIn, type ToolCheck } from '../../../core/domain/suite.ts';
-import type { ReportLoss } from '../authoring.ts';
+import type { ReportLoss } from './conversion.ts';
 import { describeToolCheck, JSON_STRING_PREFIX } from './read-grader.ts';
 
 export type PluginEvalGrader = Readonly<Record<string, Json>>;

@@ -1,22 +1,22 @@
 import { UserError } from '../../../core/base/user-error.ts';
-import { counted } from '../../../core/base/wording.ts';
+import { counted } from '../../../core/base/strings.ts';
 import { isCorrection } from '../../../core/domain/correction.ts';
-import type { Estimate, ModelFailure, ModelRequest } from '../../../core/domain/model.ts';
+import type { Estimate, ModelFailure, ModelRequest } from '../../../core/domain/model-call.ts';
 import { ASSERTION_KINDS, assertionFingerprint, type Suite } from '../../../core/domain/suite.ts';
 import { runsAsCabinetMember } from '../../../engine/catalog/cabinet-member.ts';
 import { createGrader } from '../../../engine/grade/grader.ts';
 import type { Model } from '../../../engine/llm/model.ts';
-import { keepReplies } from '../../../engine/llm/replies.ts';
+import { keepReplies } from '../../../engine/llm/reply-cache.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { ASSERTIONS_WANTED, type DraftAssertion, type SuiteDraft, type TriedAssertion } from '../draft.ts';
-import { createIdGenerator } from '../ids.ts';
-import { type DraftInputs, loadDraftInputs } from './material.ts';
-import { guessSkillCategory, inferAssertions } from './observe.ts';
-import { chooseTriggerPrompts, findRealRequests } from './prompts.ts';
-import { type ProposedSuite, readProposedSuite } from './proposal.ts';
-import { buildDraftRequest, buildRepairRequest } from './request.ts';
-import type { DraftTarget } from './subject.ts';
-import { summarizeGrades, tryChecks } from './try-out.ts';
+import { ASSERTIONS_WANTED, type DraftAssertion, type SuiteDraft, type TriedAssertion } from './result.ts';
+import { createIdGenerator } from '../unique-ids.ts';
+import { type DraftInputs, loadDraftInputs } from './inputs.ts';
+import { guessSkillCategory, inferAssertions } from './infer-assertions.ts';
+import { chooseTriggerPrompts, findRealRequests } from './trigger-prompts.ts';
+import { type ProposedSuite, readProposedSuite } from './model-reply.ts';
+import { buildDraftRequest, buildRepairRequest } from './model-request.ts';
+import type { DraftTarget } from './target.ts';
+import { summarizeGrades, tryChecks } from './try-assertions.ts';
 
 export interface DraftOptions {
   readonly model: Model;

@@ -1,16 +1,16 @@
 import { UserError } from '../../../core/base/user-error.ts';
 import { errorGrade, type Grade } from '../../../core/domain/grade.ts';
-import type { Estimate } from '../../../core/domain/model.ts';
+import type { Estimate } from '../../../core/domain/model-call.ts';
 import { loadRedactor } from '../../../core/redact/redact.ts';
-import type { Question, Replies } from '../../../engine/llm/replies.ts';
-import type { LintFinding } from '../../lint/lint.ts';
+import type { Question, Replies } from '../../../engine/llm/reply-cache.ts';
+import type { LintFinding } from '../../lint/diagnostics.ts';
 import { examine, lintText } from '../../lint/lint-skill.ts';
 import { fileTarget } from '../../lint/targets.ts';
-import { decideReviewGate, type Review, type ReviewAnswer, type ReviewQuestion } from '../review.ts';
-import { scriptedAnswers } from '../scripted-questions.ts';
-import { buildReviewRequest, toJudgedAnswer } from './judged.ts';
-import { JUDGED_QUESTIONS } from './questions.ts';
-import { collectJudgeFiles, type ReviewedSkill } from './shown-files.ts';
+import { decideReviewGate, type Review, type ReviewAnswer, type ReviewQuestion } from './result.ts';
+import { scriptedAnswers } from './scripted-questions.ts';
+import { buildReviewRequest, toJudgedAnswer } from './judge-request.ts';
+import { JUDGED_QUESTIONS } from './judged-questions.ts';
+import { collectJudgeFiles, type ReviewedSkill } from './judge-files.ts';
 
 export interface ReviewOptions {
   readonly criticalOnly?: boolean;

@@ -1,7 +1,7 @@
-import { counted } from '../../../core/base/wording.ts';
+import { counted } from '../../../core/base/strings.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
-import { usd } from '../../../core/domain/model.ts';
-import { rateText } from '../../../core/text/rate.ts';
+import { usd } from '../../../core/domain/model-call.ts';
+import { rateText } from '../../../core/text/format-rate.ts';
 import { table } from '../../../core/text/table.ts';
 import { oneLine, paint, type Terminal, wrap } from '../../../core/text/terminal.ts';
 import type { Agreement } from '../calibrate/agreement.ts';
@@ -13,7 +13,7 @@ import {
   type JudgeComparison,
   type JudgeTrust,
   rateJudgeTrust,
-} from '../calibration.ts';
+} from '../calibrate/result.ts';
 
 export interface CalibrationReport extends Calibration {
   readonly judge: string;

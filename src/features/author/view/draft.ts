@@ -1,4 +1,4 @@
-import { counted, shellWord } from '../../../core/base/wording.ts';
+import { counted, shellWord } from '../../../core/base/strings.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import { ASSERTION_KINDS } from '../../../core/domain/suite.ts';
 import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
@@ -10,7 +10,7 @@ import {
   realRequestsIn,
   type SuiteDraft,
   type TriedAssertion,
-} from '../draft.ts';
+} from '../draft/result.ts';
 
 const MAX_RUNS_NAMED = 3;
 

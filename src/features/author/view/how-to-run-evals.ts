@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { shellWord } from '../../../core/base/wording.ts';
+import { shellWord } from '../../../core/base/strings.ts';
 import { isWithin } from '../../../core/system/paths.ts';
 
 /** How to run exported cases with `claude plugin eval`. */

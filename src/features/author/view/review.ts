@@ -1,9 +1,9 @@
-import { counted } from '../../../core/base/wording.ts';
-import { NOT_MEASURED } from '../../../core/text/rate.ts';
+import { counted } from '../../../core/base/strings.ts';
+import { NOT_MEASURED } from '../../../core/text/format-rate.ts';
 import { table } from '../../../core/text/table.ts';
 import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
-import type { ChoiceCounts, PressureVerdict, ScenarioResult } from '../pressure.ts';
-import { REVIEW_DIMENSIONS, type Review, type ReviewAnswer } from '../review.ts';
+import type { ChoiceCounts, PressureVerdict, ScenarioResult } from '../pressure/result.ts';
+import { REVIEW_DIMENSIONS, type Review, type ReviewAnswer } from '../review/result.ts';
 
 const MAX_QUOTE_LENGTH = 300;
 const INDENT = '    ';

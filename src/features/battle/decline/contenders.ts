@@ -1,6 +1,6 @@
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Escalation } from '../../../core/domain/escalation.ts';
-import { type Likeness, similarPairs } from '../../../core/domain/similarity.ts';
+import { type Likeness, similarPairs } from '../../../engine/catalog/similar-skills.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { BASELINE, type Contender } from '../../../core/domain/trial.ts';
 import { isWithin } from '../../../core/system/paths.ts';

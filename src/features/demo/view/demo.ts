@@ -1,4 +1,4 @@
-import { counted, shellWord } from '../../../core/base/wording.ts';
+import { counted, shellWord } from '../../../core/base/strings.ts';
 import { inert, paint, type Terminal, wrap } from '../../../core/text/terminal.ts';
 
 export function renderDemoOpening(terminal: Terminal, size: number): string {

@@ -1,4 +1,4 @@
-import { counted } from '../../../core/base/wording.ts';
+import { counted } from '../../../core/base/strings.ts';
 import { paint, type Style, type Terminal, wrap } from '../../../core/text/terminal.ts';
 import type { DoctorResult } from '../result.ts';
 

@@ -1,7 +1,7 @@
 import { MAX_REPEATS } from '../../../core/domain/battle.ts';
 import { type ConfirmationResult, MIN_GAIN, type TaskSplit } from '../../../core/domain/optimization.ts';
-import { isAhead, repeatVariance } from '../../battle/comparison.ts';
-import { assertionScores, listTransitions, type ScoredPair } from './gate.ts';
+import { isAhead, repeatVariance } from '../../battle/statistics.ts';
+import { assertionScores, listTransitions, type ScoredPair } from './regressions.ts';
 import { buildScorecard, meanGain, type ScoredTrials, scoresByTask } from './scores.ts';
 
 /** The number of trials of each text. */

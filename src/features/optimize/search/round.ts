@@ -1,8 +1,8 @@
 import { MIN_GAIN, type TriedVariant, type VariantOutcome } from '../../../core/domain/optimization.ts';
 import { gainStandardError } from './confirmation.ts';
-import { findRegressions, findRepeatedRegressions, listTransitions, type ScoredPair } from './gate.ts';
-import type { Lab, ProposedVariant, SearchConfig } from './lab.ts';
-import type { BatchRunner } from './meter.ts';
+import { findRegressions, findRepeatedRegressions, listTransitions, type ScoredPair } from './regressions.ts';
+import type { Lab, ProposedVariant, SearchConfig } from './deps.ts';
+import type { BatchRunner } from './batch-runner.ts';
 import { buildScorecard, meanGain, type Observation } from './scores.ts';
 
 /** With fewer repeats, a regression could never be significant. */

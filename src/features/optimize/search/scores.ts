@@ -1,6 +1,6 @@
 import type { Scorecard } from '../../../core/domain/optimization.ts';
-import type { Scores } from '../../../core/stats/permutation.ts';
-import { meanScore } from '../../battle/comparison.ts';
+import type { Scores } from '../../../core/stats/permutation-test.ts';
+import { meanScore } from '../../battle/statistics.ts';
 
 /** The part of the overall score that a short reply and few tool calls can earn. */
 const EFFICIENCY_POINTS = 20;

@@ -1,9 +1,9 @@
-import { counted } from '../../../core/base/wording.ts';
-import { usd } from '../../../core/domain/model.ts';
+import { counted } from '../../../core/base/strings.ts';
+import { usd } from '../../../core/domain/model-call.ts';
 import { oneLine, paint, shownPath, type Terminal } from '../../../core/text/terminal.ts';
-import { commandLines, labelledLines, placeOf } from '../../battle/view/battle-plan.ts';
+import { commandLines, labelledLines, placeOf } from '../../battle/view/plan.ts';
 import type { OptimizationPlan } from '../plan.ts';
-import { optimizationTitle, taskNoun } from './words.ts';
+import { optimizationTitle, taskNoun } from './format.ts';
 
 type Line = [string, string];
 

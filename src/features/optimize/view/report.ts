@@ -1,6 +1,6 @@
 import { localDay } from '../../../core/base/time.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
-import { usd } from '../../../core/domain/model.ts';
+import { usd } from '../../../core/domain/model-call.ts';
 import type { AssertionTransition, Optimization, TriedVariant } from '../../../core/domain/optimization.ts';
 import { markdownBlock, markdownCode, markdownTable, markdownText } from '../../../core/text/markdown.ts';
 import { ADVISED_TASKS } from '../search/split.ts';
@@ -16,7 +16,7 @@ import {
   formatVariantOutcome,
   optimizationTitle,
   taskNoun,
-} from './words.ts';
+} from './format.ts';
 
 function transitionTable(transitions: readonly AssertionTransition[]): string[] {
   if (transitions.length === 0) return [];

@@ -1,5 +1,5 @@
 import { isoTime, localDay } from '../../../core/base/time.ts';
-import { usd } from '../../../core/domain/model.ts';
+import { usd } from '../../../core/domain/model-call.ts';
 import { type Optimization, promotedText } from '../../../core/domain/optimization.ts';
 import { table } from '../../../core/text/table.ts';
 import { fitLine, inert, oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
@@ -14,7 +14,7 @@ import {
   formatTransitionCounts,
   formatVariantOutcome,
   optimizationTitle,
-} from './words.ts';
+} from './format.ts';
 
 function searchLines(terminal: Terminal, optimization: Optimization): string[] {
   const { baseline, rounds } = optimization;

@@ -1,4 +1,4 @@
-import { counted } from '../../../core/base/wording.ts';
+import { counted } from '../../../core/base/strings.ts';
 import type { Task } from '../../../core/domain/suite.ts';
 import { type Column, table } from '../../../core/text/table.ts';
 import { inert, oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';

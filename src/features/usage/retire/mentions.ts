@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { projectFolders } from '../../../agents/claude/project-folders.ts';
-import { commandsIn } from '../../../agents/claude/skill-layout.ts';
+import { commandsIn } from '../../../agents/claude/skills/skill-files.ts';
 import { escapePattern } from '../../../core/base/pattern.ts';
 import { withoutLog } from '../../../core/domain/revision.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
-import type { Library } from './library.ts';
+import type { Library } from './installed-skills.ts';
 
 /** A plain word such as "plan" counts only where it is written as a skill's name. */
 function buildMentionPattern(name: string): RegExp {

@@ -1,13 +1,13 @@
 import path from 'node:path';
-import { localSettings, planSwitch, settingsRoot } from '../../../agents/claude/switches.ts';
+import { localSettings, planSwitch, settingsRoot } from '../../../agents/claude/settings/switch-off.ts';
 import { UserError } from '../../../core/base/user-error.ts';
-import { counted, shellWord } from '../../../core/base/wording.ts';
+import { counted, shellWord } from '../../../core/base/strings.ts';
 import type { Retirement } from '../../../core/domain/retirement.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import { resolveSkill } from '../../../engine/catalog/resolve-skill.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { copyAt, type Library, settingsFilesIn, settingsOf, typedPath } from './library.ts';
+import { copyAt, type Library, settingsFilesIn, settingsOf, typedPath } from './installed-skills.ts';
 import { isThere } from './move.ts';
 
 /** Has no switches and no move when the skill is already off. */

@@ -6,7 +6,7 @@ import type { Paths } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
 import { writePrivateFile } from '../../../core/system/write-file.ts';
 import { withLock } from '../../../engine/store/lock.ts';
-import { typedPath } from './library.ts';
+import { typedPath } from './installed-skills.ts';
 
 const recordFile = (paths: Paths): string => path.join(paths.state, 'retired.json');
 

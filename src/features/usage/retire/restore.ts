@@ -1,12 +1,12 @@
-import { isSwitchedOff, planSwitch, switchBack } from '../../../agents/claude/switches.ts';
-import { nearest } from '../../../core/base/nearest.ts';
+import { isSwitchedOff, planSwitch, switchBack } from '../../../agents/claude/settings/switch-off.ts';
+import { nearest } from '../../../core/base/closest-word.ts';
 import { UserError } from '../../../core/base/user-error.ts';
-import { shellWord } from '../../../core/base/wording.ts';
+import { shellWord } from '../../../core/base/strings.ts';
 import type { Retirement, RetirementOutcome } from '../../../core/domain/retirement.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import { type ResolvedSkill, resolveSkill } from '../../../engine/catalog/resolve-skill.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { copyAt, openLibrary, settingsFilesIn, settingsOf, typedPath } from './library.ts';
+import { copyAt, openLibrary, settingsFilesIn, settingsOf, typedPath } from './installed-skills.ts';
 import { isThere, move, tidyAbove } from './move.ts';
 import { inTurn, isNamed, listRetirements, saveRetirements } from './record.ts';
 

@@ -1,8 +1,8 @@
-import { isSwitchedOff, switchOff } from '../../../agents/claude/switches.ts';
+import { isSwitchedOff, switchOff } from '../../../agents/claude/settings/switch-off.ts';
 import type { Retirement, RetirementOutcome } from '../../../core/domain/retirement.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { doubtsAbout, overruled } from './doubts.ts';
-import { openLibrary, typedPath } from './library.ts';
+import { doubtsAbout, overruled } from './warnings.ts';
+import { openLibrary, typedPath } from './installed-skills.ts';
 import { isThere, move } from './move.ts';
 import { planRetirement, type Scope } from './plan.ts';
 import { inTurn, isNamed, listRetirements, saveRetirements } from './record.ts';

@@ -1,5 +1,5 @@
 import { isoTime, localDay } from '../../../core/base/time.ts';
-import { counted, shellWord } from '../../../core/base/wording.ts';
+import { counted, shellWord } from '../../../core/base/strings.ts';
 import { OFF, type Retirement, type RetirementOutcome, type Switch } from '../../../core/domain/retirement.ts';
 import { table } from '../../../core/text/table.ts';
 import { oneLine, shownPath, type Terminal } from '../../../core/text/terminal.ts';

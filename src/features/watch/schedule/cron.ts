@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { shellWord } from '../../../core/base/wording.ts';
+import { shellWord } from '../../../core/base/strings.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { writePrivateFile } from '../../../core/system/write-file.ts';
 import { call, requireSuccess, type Scheduler } from './scheduler.ts';

@@ -3,7 +3,7 @@ import { asArray, asCount, asRecord, asText, parseJson } from '../../../core/bas
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
-import { SCHEDULERS, type ScheduleEntry } from '../schedule.ts';
+import { SCHEDULERS, type ScheduleEntry } from './types.ts';
 
 export function scheduleFolder(paths: Paths): string {
   return path.join(paths.state, 'schedule');

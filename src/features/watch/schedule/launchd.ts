@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Paths } from '../../../core/system/paths.ts';
-import type { ScheduleEntry } from '../schedule.ts';
+import type { ScheduleEntry } from './types.ts';
 import { call, requireSuccess, type Scheduler, xmlText } from './scheduler.ts';
 
 const HINT = 'Run this while you are logged in to the desktop, or use --scheduler cron.';

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { shellWord } from '../../../core/base/wording.ts';
+import { shellWord } from '../../../core/base/strings.ts';
 import { readText } from '../../../core/system/read-text.ts';
 import { failureIn } from '../audit-process.ts';
-import type { Launches } from '../schedule.ts';
-import { BILLED_KEYS, type Carried } from './carried.ts';
+import type { Launches } from './types.ts';
+import { BILLED_KEYS, type Carried } from './environment.ts';
 
 /** The Node and the skill-health to try first. */
 export interface Program {

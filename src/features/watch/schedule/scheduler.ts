@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { codeOf, UserError } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
-import type { ScheduleEntry, Written } from '../schedule.ts';
+import type { ScheduleEntry, Written } from './types.ts';
 
 /** What a scheduler is to run, and when. */
 export interface Job extends Pick<ScheduleEntry, 'name' | 'minutes'> {

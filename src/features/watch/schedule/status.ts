@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { adviceOf } from '../../../core/base/advice.ts';
+import { adviceOf } from '../../../core/base/describe-error.ts';
 import { HOUR, localMinute } from '../../../core/base/time.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { openWorkspace } from '../../../engine/store/workspace.ts';
@@ -12,10 +12,10 @@ import {
   type ScheduleEntry,
   type ScheduleProblem,
   type ScheduleStatus,
-} from '../schedule.ts';
+} from './types.ts';
 import { launcherFile, readEntry, scheduleFolder } from './entry-file.ts';
 import { readLaunches } from './launcher.ts';
-import { schedulers } from './schedule.ts';
+import { schedulers } from './install.ts';
 
 /** Two runs missed in a row. */
 const SILENCE_MS = 2.25 * HOUR;

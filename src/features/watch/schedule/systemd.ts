@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Paths } from '../../../core/system/paths.ts';
-import { twoDigits } from '../schedule.ts';
+import { twoDigits } from './types.ts';
 import { type Answer, call, requireSuccess, type Scheduler } from './scheduler.ts';
 
 const HINT = 'Run this from a login session that has a systemd user manager, or use --scheduler cron.';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Paths } from '../../../core/system/paths.ts';
 import { writeFile } from '../../../core/system/write-file.ts';
-import { type ScheduleEntry, twoDigits } from '../schedule.ts';
+import { type ScheduleEntry, twoDigits } from './types.ts';
 import { call, requireSuccess, type Scheduler, xmlText } from './scheduler.ts';
 
 const HINT = 'Check that you may create tasks in Task Scheduler, or keep `skill-health watch` running instead.';

@@ -1,7 +1,7 @@
 import type { Json } from '../../../core/base/json.ts';
 import { isoTime, localMinute } from '../../../core/base/time.ts';
 import { inert, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
-import { ENTRY_NAMES, type ScheduleEntry, type SchedulePlan, type ScheduleStatus, twoDigits } from '../schedule.ts';
+import { ENTRY_NAMES, type ScheduleEntry, type SchedulePlan, type ScheduleStatus, twoDigits } from '../schedule/types.ts';
 
 const formatMinutes = ({ minutes }: ScheduleEntry): string =>
   `every hour at ${minutes.map((minute) => `:${twoDigits(minute)}`).join(', ')}`;

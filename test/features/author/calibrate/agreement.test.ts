@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import type { Decided, Grade } from '../../../../src/core/domain/grade.ts';
-import { familyWarning } from '../../../../src/core/domain/model-family.ts';
+import { familyWarning } from '../../../../src/features/author/calibrate/model-family.ts';
 import { type GradePair, measureAgreement } from '../../../../src/features/author/calibrate/agreement.ts';
-import { calibrationOf, rateJudgeTrust } from '../../../../src/features/author/calibration.ts';
+import { calibrationOf, rateJudgeTrust } from '../../../../src/features/author/calibrate/result.ts';
 
 const times = (count: number, ...pair: GradePair): GradePair[][] => Array(count).fill([pair]);
 const OUTCOMES: Record<string, Grade['outcome']> = { '+': 'met', '-': 'unmet', '!': 'error' };

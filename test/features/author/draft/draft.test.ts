@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { HOUR } from '../../../../src/core/base/time.ts';
 import { loadSuite } from '../../../../src/engine/catalog/suite-file.ts';
 import { listHabits } from '../../../../src/features/author/draft/habits.ts';
-import { readProposedSuite } from '../../../../src/features/author/draft/proposal.ts';
+import { readProposedSuite } from '../../../../src/features/author/draft/model-reply.ts';
 import { run } from '../../../engine/grade/runs.ts';
 import { daysAgo, newHome } from '../../../support/home.ts';
 import { connectClaude, hasClaude, OUTAGE } from '../../../support/real-claude.ts';

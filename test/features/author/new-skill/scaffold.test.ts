@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { packageFile } from '../../../../src/core/system/package-file.ts';
 import { loadSuite } from '../../../../src/engine/catalog/suite-file.ts';
-import { scaffold } from '../../../../src/features/author/scaffold.ts';
-import { SHAPE_NAMES } from '../../../../src/features/author/shapes.ts';
+import { scaffold } from '../../../../src/features/author/new-skill/scaffold.ts';
+import { SHAPE_NAMES } from '../../../../src/features/author/new-skill/shapes.ts';
 import { lintFolder } from '../../../../src/features/lint/lint-skill.ts';
 import { newHome } from '../../../support/home.ts';
 

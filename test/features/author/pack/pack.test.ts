@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { strFromU8, unzipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
-import { packSkill } from '../../../../src/features/author/pack.ts';
+import { packSkill } from '../../../../src/features/author/pack/pack.ts';
 import { newHome } from '../../../support/home.ts';
 
 const TOKEN = `ghp_${'aB3dE6gH9jK2'.repeat(3)}`;

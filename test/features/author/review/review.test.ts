@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import type { ModelRequest } from '../../../../src/core/domain/model.ts';
+import type { ModelRequest } from '../../../../src/core/domain/model-call.ts';
 import type { Model } from '../../../../src/engine/llm/model.ts';
-import { keepReplies } from '../../../../src/engine/llm/replies.ts';
-import { JUDGED_QUESTIONS } from '../../../../src/features/author/review/questions.ts';
+import { keepReplies } from '../../../../src/engine/llm/reply-cache.ts';
+import { JUDGED_QUESTIONS } from '../../../../src/features/author/review/judged-questions.ts';
 import { prepareReview } from '../../../../src/features/author/review/review.ts';
 import { newHome } from '../../../support/home.ts';
 import { connectClaude, hasClaude } from '../../../support/real-claude.ts';

@@ -1,8 +1,8 @@
 import { localDay } from '../../../../core/base/time.ts';
 import type { BattleStatus, BattleSummary, Standing } from '../../../../core/domain/battle.ts';
-import { usd } from '../../../../core/domain/model.ts';
+import { usd } from '../../../../core/domain/model-call.ts';
 import type { Audit } from '../../types.ts';
-import { withTilde } from '../audit-words.ts';
+import { withTilde } from '../wording.ts';
 import { scoreLine } from './charts.ts';
 import { type Html, html } from './html.ts';
 

@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import { line } from 'd3-shape';
 import { DAY, localDay, shortDay } from '../../../../core/base/time.ts';
-import { counted } from '../../../../core/base/wording.ts';
+import { counted } from '../../../../core/base/strings.ts';
 import type { Standing } from '../../../../core/domain/battle.ts';
 import type { Activity, Periods } from '../../activity.ts';
 import { type Html, html } from './html.ts';

@@ -1,7 +1,7 @@
-import { counted } from '../../../../core/base/wording.ts';
-import { type ListedSkill, totalTokens } from '../../../usage/usage.ts';
+import { counted } from '../../../../core/base/strings.ts';
+import { type ListedSkill, totalTokens } from '../../../usage/types.ts';
 import type { Audit, AuditedSkill } from '../../types.ts';
-import { compact, describeListing } from '../audit-words.ts';
+import { compact, describeListing } from '../wording.ts';
 import { meter } from './charts.ts';
 import { type Html, html } from './html.ts';
 

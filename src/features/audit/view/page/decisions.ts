@@ -2,7 +2,7 @@ import { localDay } from '../../../../core/base/time.ts';
 import type { Severity } from '../../../../core/domain/finding-kinds.ts';
 import { oneLine } from '../../../../core/text/terminal.ts';
 import type { Audit, Decision, RankedFinding } from '../../types.ts';
-import { newLabel, SEVERITY_WORDS, splitDecisions, withTilde } from '../audit-words.ts';
+import { newLabel, SEVERITY_WORDS, splitDecisions, withTilde } from '../wording.ts';
 import { timeline } from './charts.ts';
 import { type Html, html } from './html.ts';
 import { skillId } from './skills.ts';

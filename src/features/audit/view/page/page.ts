@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { localDay, localMinute } from '../../../../core/base/time.ts';
 import type { Audit } from '../../types.ts';
-import { auditHeadline, describeNews, describeScope, describeSpending, withTilde } from '../audit-words.ts';
+import { auditHeadline, describeNews, describeScope, describeSpending, withTilde } from '../wording.ts';
 import { battleSection } from './battles.ts';
 import { costSection } from './costs.ts';
 import { decisionSections } from './decisions.ts';

@@ -1,9 +1,9 @@
 import { localDay } from '../../../../core/base/time.ts';
-import { counted } from '../../../../core/base/wording.ts';
+import { counted } from '../../../../core/base/strings.ts';
 import type { Audit, AuditedSkill } from '../../types.ts';
-import { compact, percent, placeOf, withTilde } from '../audit-words.ts';
+import { compact, percent, placeOf, withTilde } from '../wording.ts';
 import { sparkline, timeline } from './charts.ts';
-import { GRID_LEGEND, grid } from './grid.ts';
+import { GRID_LEGEND, grid } from './assertion-grid.ts';
 import { type Html, html } from './html.ts';
 
 const SHOWN_SKILLS = 15;

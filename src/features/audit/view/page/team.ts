@@ -1,5 +1,5 @@
 import type { Audit } from '../../types.ts';
-import { TEAM_COLUMNS, TEAM_LEGEND, TEAM_TITLE, teamRows } from '../audit-team.ts';
+import { TEAM_COLUMNS, TEAM_LEGEND, TEAM_TITLE, teamRows } from '../team.ts';
 import { type Html, html } from './html.ts';
 
 export function teamSection(audit: Audit): Html | false {

@@ -1,0 +1,53 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { asRecord } from '../../../core/base/json.ts';
+import { codeOf } from '../../../core/base/user-error.ts';
+import type { Paths } from '../../../core/system/paths.ts';
+import { writeFile } from '../../../core/system/write-file.ts';
+import { TRIAL_PLUGIN } from './trial-plugin.ts';
+import { LISTING_PLUGIN } from './trigger-plugin.ts';
+import { removeJsonValue } from '../settings/json-edit.ts';
+
+const LOCK_TRIES = 20;
+
+/** Claude Code makes an empty folder for each session that runs a command, and leaves it. */
+export function removeSessionFolder(paths: Paths, session: string): void {
+  try {
+    fs.rmdirSync(path.join(paths.claude, 'session-env', path.basename(session)));
+  } catch {
+    // There is none, or it holds something and is not ours to remove.
+  }
+}
+
+function removeTrialCounters(file: string): void {
+  const text = fs.readFileSync(file, 'utf8');
+  const ours = (counters: string, mark: string): string[][] =>
+    Object.keys(asRecord(asRecord(JSON.parse(text))[counters]))
+      .filter((name) => [TRIAL_PLUGIN, LISTING_PLUGIN].some((plugin) => name.startsWith(plugin + mark)))
+      .map((name) => [counters, name]);
+  const entries = [...ours('skillUsage', ':'), ...ours('pluginUsage', '@inline')];
+  const cleaned = entries.reduce((rest, entry) => removeJsonValue(rest, entry), text);
+  if (cleaned !== text) writeFile(file, cleaned);
+}
+
+/**
+ * Removes the entries of trials and trigger tests from Claude Code's usage counters, under Claude Code's own lock for
+ * that file. They name no real skill, so after any error they are left for the next time.
+ */
+export async function forgetTrialUsage({ claudeJson }: Paths): Promise<void> {
+  const lock = `${claudeJson}.lock`;
+  for (let tries = 0; tries < LOCK_TRIES; tries++) {
+    try {
+      fs.mkdirSync(lock);
+      try {
+        return removeTrialCounters(claudeJson);
+      } finally {
+        fs.rmdirSync(lock);
+      }
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') return;
+      await sleep(50);
+    }
+  }
+}

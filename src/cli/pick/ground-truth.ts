@@ -1,0 +1,114 @@
+import { counted } from '../../core/base/strings.ts';
+import type { Task } from '../../core/domain/suite.ts';
+import { shownPath } from '../../core/text/terminal.ts';
+import { loadSuite } from '../../engine/catalog/suite-file.ts';
+import { editTasks, tasksIn } from '../../features/battle/task-file.ts';
+import { MAX_TASKS, MIN_TASKS } from '../../features/pick/draft-tasks.ts';
+import { addMustSayChecks } from '../../features/pick/must-say.ts';
+import { renderStep, renderTask } from '../../features/pick/view/pick.ts';
+import { canAsk } from '../terminal/ask.ts';
+import { stderrTerminal } from '../environment.ts';
+import { note } from '../terminal/output.ts';
+import { askOneOf, askText, askUntilValid, continueOnError, noTerminalError, say } from './questions.ts';
+import { addOwnTask, OWN_TASKS_HINT, type TaskContext } from './tasks.ts';
+import { applyTaskFlags } from './apply-task-flags.ts';
+
+async function correctTruth(file: string, { id, truth }: Task): Promise<void> {
+  const facts: string[] = [];
+  const save = (rest: readonly string[]): void => editTasks(file, { put: [{ id, truth: [...facts, ...rest] }] });
+  if (truth.length > 0) say('For each fact: Enter keeps it, "-" removes it, and anything else replaces it.');
+  for (const [index, fact] of truth.entries()) {
+    const answer = await askText(`  ${index + 1}. ${fact} >`);
+    if (answer !== '-') facts.push(answer || fact);
+    save(truth.slice(index + 1));
+  }
+  for (;;) {
+    const fact = await askText(
+      `${facts.length > 0 ? 'Another' : 'A'} fact that a right answer contains (Enter when done):`,
+    );
+    if (fact === '') return;
+    facts.push(fact);
+    save([]);
+  }
+}
+
+async function editByHand(file: string): Promise<void> {
+  for (let isReadable = false; !isReadable; ) {
+    await askText(`Edit ${shownPath(stderrTerminal, file)} in another window, save it, and press Enter.`);
+    await continueOnError(async () => {
+      tasksIn(file);
+      isReadable = true;
+    });
+  }
+}
+
+async function reviewTask(file: string, task: Task, tasks: readonly Task[]): Promise<void> {
+  const { id } = task;
+  note(renderTask(stderrTerminal, task, tasks));
+  const answer = await askOneOf('Is this right?', ['yes', 'correct facts', 'reword', 'edit the file', 'drop']);
+  if (answer === 'yes') editTasks(file, { put: [{ id, confirmed: true }] });
+  else if (answer === 'drop') editTasks(file, { drop: [id] });
+  else if (answer === 'correct facts') await correctTruth(file, task);
+  else if (answer === 'edit the file') await editByHand(file);
+  else editTasks(file, { put: [{ id, prompt: (await askText('New prompt (Enter keeps it):')) || task.prompt }] });
+}
+
+/** With no judge the facts go ungraded, and only checks give a score. */
+async function requireChecks(file: string): Promise<void> {
+  const { assertions, tasks } = loadSuite(file);
+  const bare = tasks.filter((task) => [...assertions, ...task.assertions].every(({ check }) => check === null));
+  if (bare.length === 0) return;
+  const ids = bare.map(({ id }) => id).join(', ');
+  if (!canAsk()) throw noTerminalError(`how to grade ${ids} with no judge`, '--must-say "<task>=<text>" for each');
+  say('\nWith no judge the facts cannot be graded, so each task needs a text to look for.');
+  for (const task of bare) {
+    const text = await askUntilValid(
+      `Text that a right answer to ${task.id} contains:`,
+      (answer) => answer || null,
+      'A number or a name works best.',
+    );
+    editTasks(file, { put: [{ id: task.id, assertions: addMustSayChecks(task, [text]) }] });
+  }
+}
+
+/** Ends when there are enough tasks and the person has confirmed each. Every answer is written to the file at once. */
+export async function confirmGroundTruth(
+  { flags, progress, judge }: TaskContext,
+  unread: readonly string[],
+): Promise<void> {
+  const file = progress.tasksFile;
+  note(renderStep(stderrTerminal, 'Ground truth'));
+  applyTaskFlags(file, flags, unread);
+  let offersMore = progress.step === 'tasks' && flags.task === undefined && flags.suite === undefined;
+  if (unread.length > 0) say('The model that wrote these facts may be wrong, and will grade by them. Check each one.');
+  for (;;) {
+    const tasks = tasksIn(file);
+    const open = tasks.filter(({ confirmed }) => !confirmed);
+    const isShort = tasks.length < MIN_TASKS;
+    if (!canAsk()) {
+      for (const task of open) note(renderTask(stderrTerminal, task, tasks));
+      if (open.length > 0) {
+        const ways = '--confirm <tasks>, --truth "<task>=<fact>" or --drop <tasks> (--yes confirms nothing)';
+        throw noTerminalError(`whether the ground truth of ${counted(open.length, 'task')} is right`, ways);
+      }
+      if (isShort) throw noTerminalError(`for tasks, of which ${MIN_TASKS} are needed`, OWN_TASKS_HINT);
+      break;
+    }
+    if (open[0]) {
+      await reviewTask(file, open[0], tasks);
+      continue;
+    }
+    if (!isShort && !(offersMore && tasks.length < MAX_TASKS)) break;
+    const text = isShort
+      ? `Task ${tasks.length + 1} (at least ${MIN_TASKS}): what would you ask Claude Code?`
+      : 'A task of your own, or Enter to go on:';
+    const prompt = await askText(`\n${text}`);
+    if (prompt === '') offersMore &&= isShort;
+    else {
+      const id = addOwnTask(progress, prompt);
+      await correctTruth(file, tasksIn(file).find((task) => task.id === id) as Task);
+    }
+  }
+  if ((await judge.payer()) === null) await requireChecks(file);
+  say(`${counted(tasksIn(file).length, 'task')} confirmed, in ${shownPath(stderrTerminal, file)}`);
+}

@@ -1,0 +1,51 @@
+import type { Decided } from '../../core/domain/grade.ts';
+import { paint, wrap } from '../../core/text/terminal.ts';
+import { findInvocation } from '../../features/history/find-invocation.ts';
+import { renderExecution } from '../../features/history/view/execution.ts';
+import type { Store } from '../../engine/store/store.ts';
+import type { Specimen } from '../../features/author/calibrate/sample.ts';
+import { keepUserGrade, userGrades } from '../../features/author/calibrate/user-grades.ts';
+import { ask } from '../terminal/ask.ts';
+import { stderrTerminal } from '../environment.ts';
+import { note } from '../terminal/output.ts';
+
+const QUESTION = '[y]es, [n]o, not [a]pplicable, [s]kip, [f]ull run, [q]uit marking:';
+const ANSWERS = new Map<string, Decided | 'skip' | 'full' | 'quit'>([
+  ['y', 'met'],
+  ['yes', 'met'],
+  ['n', 'unmet'],
+  ['no', 'unmet'],
+  ['a', 'not-applicable'],
+  ['s', 'skip'],
+  ['f', 'full'],
+  ['q', 'quit'],
+]);
+
+async function askGrade(text: string, showFull: () => void): Promise<Decided | 'skip' | 'quit'> {
+  for (;;) {
+    note(`\n${paint(stderrTerminal, 'bold', wrap(stderrTerminal, `Does this hold? ${text}`))}`);
+    const answer = ANSWERS.get((await ask(QUESTION)).toLowerCase());
+    if (answer === 'full') showFull();
+    else if (answer) return answer;
+  }
+}
+
+/** Asks for the grades that the user has not given yet, and stores each at once. The judge's grades stay hidden. */
+export async function askForGrades(store: Store, specimens: readonly Specimen[]): Promise<void> {
+  const given = userGrades(store);
+  const open = specimens.filter((specimen) => specimen.assertions.some((assertion) => !given(specimen, assertion)));
+  if (open.length === 0) note('You have graded all of these runs. Raise --sample for more.');
+  for (const [index, specimen] of open.entries()) {
+    const { execution, assertions } = specimen;
+    const show = (full: boolean): void =>
+      note(
+        `\nRun ${index + 1} of ${open.length}: ${renderExecution(stderrTerminal, findInvocation(store, execution.id), execution, full)}`,
+      );
+    show(false);
+    for (const assertion of assertions.filter((each) => !given(specimen, each))) {
+      const answer = await askGrade(assertion.text, () => show(true));
+      if (answer === 'quit') return;
+      if (answer !== 'skip') keepUserGrade(store, specimen, assertion, answer);
+    }
+  }
+}

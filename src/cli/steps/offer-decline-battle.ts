@@ -1,0 +1,60 @@
+import { UserError } from '../../core/base/user-error.ts';
+import type { Assessment } from '../../core/domain/assessment.ts';
+import type { DeclineBattle } from '../../core/domain/decline-battle.ts';
+import { canRun } from '../../core/domain/escalation.ts';
+import type { Budget } from '../../engine/llm/budget.ts';
+import type { Model } from '../../engine/llm/model.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import type { Target } from '../../features/assess/target.ts';
+import { requireBattle } from '../../features/battle/battles.ts';
+import { escalate, standingBattle } from '../../features/battle/decline/queue.ts';
+import { readyBattle } from '../../features/battle/decline/refresh.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
+import { warn } from '../terminal/output.ts';
+
+interface BattleOfferOptions {
+  readonly judge: Model;
+  readonly budget: Budget;
+  /** --battle */
+  readonly battle?: boolean;
+  readonly json?: boolean;
+}
+
+/** Adds the battle for a decline. If none can be queued it only warns, since the assessment is still worth showing. */
+export async function addDeclineBattle(
+  workspace: Workspace,
+  target: Target,
+  assessment: Assessment,
+): Promise<Assessment> {
+  try {
+    return { ...assessment, battle: await escalate(workspace, target, assessment) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    warn(`No battle was queued. ${error.message} ${error.hint}`);
+    return assessment;
+  }
+}
+
+/** Runs the assessment's battle for --battle, or offers to at a terminal. Returns the battle's latest state. */
+export async function offerDeclineBattle(
+  workspace: Workspace,
+  assessment: Assessment,
+  options: BattleOfferOptions,
+): Promise<DeclineBattle | null> {
+  const { battle } = assessment;
+  const { judge, budget, json } = options;
+  if (battle === null || !canRun(battle)) {
+    if (options.battle && battle === null)
+      warn(`--battle has nothing to run: no battle is queued for ${assessment.skill}.`);
+    if (options.battle && battle?.status === 'needs-tasks')
+      warn('--battle has nothing to run until a task is confirmed.');
+    return battle;
+  }
+  const isWanted =
+    options.battle || (!json && canAsk() && (await confirm('\nSee what the battle would cost, and run it?')));
+  if (!isWanted) return battle;
+  const ready = await readyBattle(workspace, requireBattle(workspace.store, battle.id));
+  const { confirmAndRunBattle: conductBattle } = await import('./run-battle.ts');
+  if (canRun(ready)) await conductBattle(workspace, ready, { judge, budget, yes: options.battle, json });
+  return standingBattle(workspace, assessment);
+}

@@ -1,0 +1,76 @@
+import path from 'node:path';
+import type { Battle, BattlePlan } from '../../core/domain/battle.ts';
+import { oneLine, shownPath } from '../../core/text/terminal.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { install, lossesIn, planInstallation, untriedPowers } from '../../features/battle/install-winner.ts';
+import { type Means, planBattle } from '../../features/battle/plan.ts';
+import { runBattle } from '../../features/battle/run.ts';
+import { renderBattle } from '../../features/battle/view/result.ts';
+import { renderPlan } from '../../features/battle/view/plan.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
+import { stderrTerminal, terminal } from '../environment.ts';
+import { note, print, printFailure, warn } from '../terminal/output.ts';
+import { withProgress } from '../terminal/progress.ts';
+import { confirmSpending, type SpendingFlags, type SpendingPreview } from './confirm-spending.ts';
+
+export interface BattleStepOptions extends Means, SpendingFlags {
+  /** Installs the winner without asking. */
+  readonly install?: boolean;
+  readonly onPlan?: (plan: BattlePlan) => void;
+}
+
+async function offerToInstallWinner(workspace: Workspace, battle: Battle, options: BattleStepOptions): Promise<void> {
+  const installation = await planInstallation(workspace, battle);
+  if (installation === null) {
+    if (options.install) note('Nothing to install: no skill won, or the winner is installed already.');
+    return;
+  }
+  const { winner, file, textOnly, backup } = installation;
+  const what = `${oneLine(winner.name)} in ${shownPath(stderrTerminal, textOnly ? file : path.dirname(file))}`;
+  const powers = untriedPowers(winner).join(', ');
+  if (powers) warn(`${winner.name} has ${powers}, which trials switch off and installing switches on. Read it first.`);
+  for (const loss of lossesIn(workspace, installation))
+    warn(`${winner.name} ${loss}. Check the file once it is installed.`);
+  // --yes agrees to the cost. It does not agree to changing a skill.
+  const asking = canAsk() && !options.yes;
+  const keeping = backup === null ? '' : ', keeping a copy of what is there';
+  if (options.install || (asking && (await confirm(`Install ${what}${keeping}?`)))) {
+    install(installation);
+    note(`Installed ${what}.${backup === null ? '' : ` What it replaced is in ${shownPath(stderrTerminal, backup)}.`}`);
+  } else note(`To install the winner: skill-health battle --resume ${battle.id} --install`);
+}
+
+/** Shows the plan, asks, runs with progress, prints the result and offers the winner. A stop sets exit code 2. */
+export async function confirmAndRunBattle(
+  workspace: Workspace,
+  given: Battle,
+  options: BattleStepOptions,
+): Promise<Battle> {
+  let battle = given;
+  if (battle.status === 'needs-tasks') {
+    const { tasks, suiteFile } = battle;
+    printFailure(
+      tasks.length > 0 ? `No task in ${suiteFile ?? 'this battle'} is confirmed.` : 'This battle has no tasks.',
+      tasks.length > 0
+        ? 'Read each prompt and its truth, set "confirmed: true" on those that may run, and run this again.'
+        : 'Give --tasks FILE, with an id, a prompt and "confirmed: true" under "tasks:". Or let skill-health pick draft some.',
+    );
+    return battle;
+  }
+  if (battle.status !== 'done') {
+    const plan = await planBattle(workspace, battle, options);
+    options.onPlan?.(plan);
+    const preview: SpendingPreview = {
+      ...plan,
+      render: (target) => renderPlan(target, plan),
+      isFree: plan.toRun.calls + plan.toJudge.calls === 0,
+    };
+    if (!(await confirmSpending(preview, options))) return battle;
+    battle = await withProgress((report) => runBattle(workspace, given, { ...options, report }));
+  }
+  if (!options.json) print(`${battle === given ? '' : '\n'}${renderBattle(terminal, battle)}`);
+  if (battle.stop === null) await offerToInstallWinner(workspace, battle, options);
+  else if (options.json) printFailure(battle.stop.message, `Continue with: skill-health battle --resume ${battle.id}`);
+  else process.exitCode = 2;
+  return battle;
+}

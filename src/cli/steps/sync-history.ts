@@ -1,0 +1,49 @@
+import { counted } from '../../core/base/strings.ts';
+import { type CaughtUp, catchUp } from '../../engine/ingest/catch-up.ts';
+import { hookSilence } from '../../engine/store/hook-lines.ts';
+import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
+import { paths } from '../environment.ts';
+import { warn } from '../terminal/output.ts';
+import { withProgress } from '../terminal/progress.ts';
+
+const MEGABYTE = 1024 * 1024;
+/** Less than this is read too quickly to need a progress message. */
+const PROGRESS_FROM_BYTES = 10 * MEGABYTE;
+const MAX_WARNINGS = 5;
+
+/** Reads what is new, and warns about whatever could not be read. `quiet` leaves out progress and single bad lines. */
+export async function catchUpWithProgress(workspace: Workspace, quiet: boolean = false): Promise<CaughtUp> {
+  const read = (report: (text: string) => void): Promise<CaughtUp> =>
+    catchUp(workspace, {
+      onProgress(done, total) {
+        const megabytes = `${Math.round(done / MEGABYTE)} of ${Math.round(total / MEGABYTE)} MB`;
+        if (total >= PROGRESS_FROM_BYTES) report(`Reading Claude Code's history: ${megabytes}`);
+      },
+    });
+  const result = await (quiet ? read(() => {}) : withProgress(read));
+
+  const skipped = [...result.unreadable].map(
+    ([file, lines]) => `Skipped ${counted(lines, 'unreadable line')} in ${file}.`,
+  );
+  const warnings = [...result.problems, ...(quiet ? [] : skipped)];
+  for (const warning of warnings.slice(0, MAX_WARNINGS)) warn(warning);
+  if (warnings.length > MAX_WARNINGS)
+    warn(`${counted(warnings.length - MAX_WARNINGS, 'more file')} had problems. Run skill-health sync to list them.`);
+  return result;
+}
+
+/** Opens the user's workspace and reads what is new in the telemetry and the transcripts. */
+export async function openSyncedWorkspace({ quiet = false }: { readonly quiet?: boolean } = {}): Promise<Workspace> {
+  const workspace = await openWorkspace(paths);
+  await catchUpWithProgress(workspace, quiet);
+  return workspace;
+}
+
+/** Warns when transcripts show uses that the installed hooks should have logged. Returns whether it warned. */
+export async function warnIfHooksMissedUses({ store }: Workspace): Promise<boolean> {
+  const installedAt = (await import('../../agents/claude/hooks/install.ts')).recorderInstalledAt(paths);
+  const missed = installedAt === null ? 0 : hookSilence(store, installedAt).missed;
+  const uses = counted(missed, 'use');
+  if (missed > 0) warn(`The hooks missed the last ${uses}, counted here from transcripts. Run skill-health doctor.`);
+  return missed > 0;
+}

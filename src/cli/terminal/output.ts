@@ -1,0 +1,36 @@
+import { UserError } from '../../core/base/user-error.ts';
+import { inert, paint } from '../../core/text/terminal.ts';
+import { stderrTerminal } from '../environment.ts';
+
+/** Prints a result on stdout, unless it is empty. */
+export function print(text: string): void {
+  if (text !== '') process.stdout.write(`${text.trimEnd()}\n`);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+}
+
+/** Prints text that is not part of the result, such as a plan before spending, on stderr. */
+export function note(text: string): void {
+  process.stderr.write(`${text.trimEnd()}\n`);
+}
+
+export function warn(message: string): void {
+  note(`${paint(stderrTerminal, 'yellow', 'warning:')} ${inert(message)}`);
+}
+
+export function printError(error: UserError): void {
+  note(`${paint(stderrTerminal, 'red', 'error:')} ${inert(error.message)}\n${inert(error.hint)}`);
+}
+
+/** Sets exit code 2 without throwing, for a command that could not finish but still has a result to print. */
+export function printFailure(cause: string, nextStep: string): void {
+  printError(new UserError(cause, nextStep));
+  process.exitCode = 2;
+}
+
+/** Sets exit code 1: a gate that the user asked for, such as --strict, has failed. */
+export function failGate(): void {
+  process.exitCode = 1;
+}

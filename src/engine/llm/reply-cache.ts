@@ -1,0 +1,53 @@
+import { digest } from '../../core/base/digest.ts';
+import type { Estimate, ModelFailure, ModelRequest } from '../../core/domain/model-call.ts';
+import { findReply, saveReply } from '../store/model-replies.ts';
+import type { Workspace } from '../store/workspace.ts';
+import type { Model } from './model.ts';
+
+export interface Question<T> {
+  readonly request: ModelRequest;
+  /** Returns null for an unusable reply. Such a reply is not cached, so asking again gets a new one. */
+  readonly read: (value: unknown) => T | null;
+  /** Added to the cache key, so that repeats of one request each get their own reply. */
+  readonly take?: string;
+}
+
+export type ModelReply<T> =
+  | { readonly ok: true; readonly value: T; readonly kept: boolean }
+  | { readonly ok: false; readonly failure: ModelFailure };
+
+/** Caches a model's replies about one skill. A cached reply is returned even when the model cannot be called. */
+export interface Replies {
+  /** The cost of the questions that have no cached reply. */
+  estimate(questions: readonly Question<unknown>[]): Estimate;
+  ask<T>(question: Question<T>): Promise<ModelReply<T>>;
+}
+
+/** `skill` is the canonical name: erasing any of its executions erases the replies, which may quote them. */
+export function keepReplies({ store, now }: Workspace, model: Model, skill: string): Replies {
+  const cacheKey = ({ request: { system, prompt, schema }, take = '' }: Question<unknown>): string =>
+    digest(model.name, skill, system, prompt, JSON.stringify(schema), take);
+  const findCached = <T>(question: Question<T>): T | null => {
+    const text = findReply(store, cacheKey(question));
+    return text === undefined ? null : question.read(JSON.parse(text));
+  };
+  return {
+    estimate(questions) {
+      const unpaid = questions.filter((question) => findCached(question) === null);
+      return { calls: unpaid.length, usd: unpaid.reduce((sum, { request }) => sum + model.estimate(request), 0) };
+    },
+    async ask(question) {
+      const known = findCached(question);
+      if (known !== null) return { ok: true, value: known, kept: true };
+      const answer = await model.ask(question.request);
+      if (!answer.ok) return { ok: false, failure: answer.failure };
+      const value = question.read(answer.value);
+      if (value === null) {
+        const message = `The reply of ${model.name} was not in the shape that was asked for. Run the command again.`;
+        return { ok: false, failure: { kind: 'unreadable', message } };
+      }
+      saveReply(store, { key: cacheKey(question), skill, at: now(), value: JSON.stringify(answer.value) });
+      return { ok: true, value, kept: false };
+    },
+  };
+}

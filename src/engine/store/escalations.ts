@@ -1,0 +1,38 @@
+import type { Escalation } from '../../core/domain/escalation.ts';
+import { query } from './query-builder.ts';
+import type { Store } from './store.ts';
+
+/** In the order of their last failures. */
+export function listEscalations(store: Store, skill: string, copy: string): Escalation[] {
+  const found = query.selectFrom('declines').selectAll().where('skill', '=', skill).where('copy', '=', copy);
+  return store.all(found.orderBy('failed_until')).map(({ last_healthy, suite_file, failed_until, ...row }) => ({
+    ...row,
+    lastHealthy: last_healthy,
+    suiteFile: suite_file,
+    failedUntil: failed_until,
+    contenders: JSON.parse(row.contenders),
+    standing: row.standing === 1,
+  }));
+}
+
+/** Adds it, or replaces the one for its battle. */
+export function saveEscalation(store: Store, { lastHealthy, suiteFile, failedUntil, ...rest }: Escalation): void {
+  const row = {
+    ...rest,
+    last_healthy: lastHealthy,
+    suite_file: suiteFile,
+    failed_until: failedUntil,
+    contenders: JSON.stringify(rest.contenders),
+    standing: +rest.standing,
+  };
+  store.run(
+    query
+      .insertInto('declines')
+      .values(row)
+      .onConflict((conflict) => conflict.column('battle').doUpdateSet(row)),
+  );
+}
+
+export function projectOfRun(store: Store, run: string): string | null {
+  return store.first(query.selectFrom('attempts').select('project').where('id', '=', run))?.project ?? null;
+}

@@ -1,0 +1,11 @@
+import type { Grade } from '../../core/domain/grade.ts';
+import { query } from './query-builder.ts';
+import type { Store } from './store.ts';
+
+export function findJudgedGrade(store: Store, key: string): Omit<Grade, 'assertion'> | undefined {
+  return store.first(query.selectFrom('judged_grades').select(['outcome', 'quote', 'reason']).where('key', '=', key));
+}
+
+export function saveJudgedGrade(store: Store, key: string, execution: string, { outcome, quote, reason }: Grade): void {
+  store.run(query.insertInto('judged_grades').orIgnore().values({ key, execution, outcome, quote, reason }));
+}

@@ -1,0 +1,62 @@
+import path from 'node:path';
+import { autoMemoryFiles, autoMemoryFolder, instructionFiles, readMemories } from '../../agents/claude/memory-files.ts';
+import { inMainCheckout } from '../../agents/claude/project-folders.ts';
+import { correctionsOf, type Memory } from '../../core/domain/correction.ts';
+import type { Run } from '../../core/domain/outcome-codes.ts';
+import { redactAll } from '../../core/redact/redact.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import type { Target } from './target.ts';
+
+interface MemoryCache {
+  /** The user's CLAUDE.md and every project's auto-memory. */
+  readonly general: readonly Memory[];
+  readonly byProject: Map<string, readonly Memory[]>;
+}
+
+/** Cached by the list of installed skills, which all targets of an audit share, so each file is read once. */
+const memoryCaches = new WeakMap<Target['installed'], MemoryCache>();
+
+function getMemoryCache(paths: Paths, { installed }: Target): MemoryCache {
+  const known = memoryCaches.get(installed) ?? {
+    general: [path.join(paths.claude, 'CLAUDE.md'), ...autoMemoryFiles(paths)].flatMap(readMemories),
+    byProject: new Map(),
+  };
+  memoryCaches.set(installed, known);
+  return known;
+}
+
+/** Notes in memory files that correct the skill, redacted. Only the first in each file is returned. */
+export async function rememberedCorrections(
+  paths: Paths,
+  target: Target,
+  runs: Iterable<Run>,
+): Promise<Omit<Memory, 'folded'>[]> {
+  const { name, skill, installed } = target;
+  const { general, byProject } = getMemoryCache(paths, target);
+  const owner = skill?.scope === 'project' ? skill.owner : null;
+  const projects = new Set([owner ?? paths.cwd]);
+  for (const { project } of runs) if (project !== null) projects.add(project);
+  const local = [...projects].flatMap((project) => {
+    const memories = byProject.get(project) ?? instructionFiles(project).flatMap(readMemories);
+    byProject.set(project, memories);
+    return memories;
+  });
+  const found = correctionsOf([name, ...(skill?.aliases ?? [])], [...general, ...local]);
+  if (found.length === 0) return [];
+
+  // A project's memory refers to the copy of the skill that loads in that project.
+  const foldersOf = (some: Iterable<string>): Set<string> =>
+    new Set([...some].map((project) => autoMemoryFolder(paths, inMainCheckout(project))));
+  const namesakes = installed.filter((other) => other.name === name && other.scope === 'project');
+  const [own, others] = [foldersOf(projects), foldersOf(namesakes.map((other) => other.owner))];
+  const isOwn = ({ file }: Memory): boolean => {
+    const folder = path.dirname(file);
+    if (path.basename(folder) !== 'memory') return true;
+    return owner === null ? !others.has(folder) : own.has(folder);
+  };
+  const firsts = found.filter(
+    (memory, index) => isOwn(memory) && found.findIndex(({ file }) => file === memory.file) === index,
+  );
+  const texts = await redactAll(firsts.map(({ text }) => text));
+  return firsts.map(({ file, line, feedback }, index) => ({ file, line, feedback, text: texts[index] ?? '' }));
+}

@@ -1,0 +1,65 @@
+import path from 'node:path';
+import type { Finding } from '../../core/domain/finding.ts';
+import type { FindingKind } from '../../core/domain/finding-kinds.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { lintInstalled } from '../lint/lint-installed.ts';
+import type { UsageReport } from '../usage/types.ts';
+import { addBattleToFinding } from '../battle/decline/finding.ts';
+import type { Examination } from './audit-skill.ts';
+import { gainFindings } from '../optimize/gain-findings.ts';
+import { lintFindings } from '../lint/findings.ts';
+import { inactiveMemberFindings, missedRuns } from './cabinet-findings.ts';
+import { recordingFindings } from './recording-findings.ts';
+import { isLive } from './targets.ts';
+import { usageFindings } from '../usage/findings.ts';
+
+/** These describe the same failed runs, so an audit reports only the first that a skill has. */
+const HEALTH_KINDS: readonly FindingKind[] = ['confirmed-decline', 'critical-unmet', 'failing', 'suspected-decline'];
+
+interface FindingSources {
+  readonly installed: readonly Skill[];
+  readonly usage: UsageReport;
+  readonly examinations: readonly Examination[];
+  /** Skills' uses in the last 30 days, by path. */
+  readonly recentUses: (path: string) => number;
+  /** Messages about files that could not be read. */
+  readonly problems: readonly string[];
+}
+
+function assessmentFindings({ name, path, assessment, failure, queueError: unqueued }: Examination): Finding[] {
+  const all = (assessment?.findings ?? []).flatMap((each) =>
+    each.inAudit === null ? [] : { ...each, ...each.inAudit },
+  );
+  const [worst] = HEALTH_KINDS.flatMap((kind) => all.filter((finding) => finding.kind === kind));
+  return [
+    ...(worst ? [addBattleToFinding(worst, assessment?.battle ?? null, unqueued)] : []),
+    ...all.filter(({ kind }) => !HEALTH_KINDS.includes(kind)),
+    ...(failure ? [failure] : []),
+  ].map((finding) => ({ ...finding, skill: name, path: path ?? undefined }));
+}
+
+/** Gathers every feature's findings. Where two features find the same thing, the one listed first is reported. */
+export async function collectFindings(workspace: Workspace, sources: FindingSources): Promise<Finding[]> {
+  const { installed, usage, examinations, recentUses, problems } = sources;
+  const live = examinations.filter(({ target }) => isLive(target));
+  const assessed = live.flatMap(({ target, assessment }) => (assessment ? target : []));
+  const linted = await lintInstalled(workspace.paths, installed);
+  // Lint already reports the folders that Claude Code does not load.
+  const notLoaded = linted.skills.flatMap((each) => (each.scope === null ? path.dirname(each.path) : []));
+  const readErrors = [
+    ...problems.filter((problem) => !notLoaded.some((folder) => problem.includes(folder))),
+    ...examinations.flatMap(({ assessment }) =>
+      (assessment?.findings ?? []).flatMap(({ kind, message }) => (kind === 'triage-unreadable' ? message : [])),
+    ),
+  ];
+  return [
+    ...live.flatMap(assessmentFindings),
+    ...inactiveMemberFindings(workspace, examinations),
+    ...missedRuns(workspace, installed),
+    ...gainFindings(workspace, assessed),
+    ...lintFindings(linted, recentUses),
+    ...usageFindings(usage, installed),
+    ...recordingFindings(workspace, readErrors),
+  ];
+}

@@ -1,0 +1,35 @@
+import { counted } from '../../core/base/strings.ts';
+import { type AuditedKind, FINDING_KINDS } from '../../core/domain/finding-kinds.ts';
+import type { Decision, RankedFinding } from './types.ts';
+
+/** Each decline has its own cause, so the worst few get a decision each. */
+const UNGROUPED_DECLINES = 3;
+
+function formatTitle(kind: AuditedKind, findings: readonly RankedFinding[], isRest: boolean): string {
+  const { title } = FINDING_KINDS[kind];
+  if (typeof title === 'string') return title;
+  const [one, many] = title;
+  if (findings.length === 1) return `${findings[0]?.skill} ${one}`;
+  return `${counted(findings.length, isRest ? 'more skill' : 'skill')} ${many}`;
+}
+
+/** Groups by kind, so that the number of decisions stays small however many skills there are. */
+export function groupFindings(ranked: readonly RankedFinding[]): Decision[] {
+  const alone = ranked.filter(({ kind }) => kind === 'confirmed-decline').slice(0, UNGROUPED_DECLINES);
+  const groups = new Map<string, RankedFinding[]>();
+  for (const finding of ranked) {
+    const name = alone.includes(finding) ? finding.key : finding.kind;
+    if (!groups.get(name)?.push(finding)) groups.set(name, [finding]);
+  }
+  return [...groups.values()].map((findings) => {
+    const { kind, severity } = findings[0] as RankedFinding;
+    return {
+      kind,
+      severity,
+      title: formatTitle(kind, findings, kind === 'confirmed-decline'),
+      advice: FINDING_KINDS[kind].advice,
+      findings: findings.toSorted((a, b) => Number(b.isNew) - Number(a.isNew)),
+      newCount: findings.filter(({ isNew }) => isNew).length,
+    };
+  });
+}

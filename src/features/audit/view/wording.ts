@@ -1,0 +1,83 @@
+import { localDay } from '../../../core/base/time.ts';
+import { counted } from '../../../core/base/strings.ts';
+import { needsDecision } from '../../../core/domain/finding.ts';
+import type { Severity } from '../../../core/domain/finding-kinds.ts';
+import { usd } from '../../../core/domain/model-call.ts';
+import { listedSkills, totalTokens } from '../../usage/types.ts';
+import type { Audit, AuditedSkill, Decision } from '../types.ts';
+import { describePushed } from './team.ts';
+
+export const SEVERITY_WORDS: Readonly<Record<Severity, string>> = { error: 'Fix', warning: 'Decide', note: 'Note' };
+
+export function splitDecisions({ decisions }: Audit): { readonly toMake: Decision[]; readonly notes: Decision[] } {
+  return { toMake: decisions.filter(needsDecision), notes: decisions.filter((each) => !needsDecision(each)) };
+}
+
+export function auditHeadline(audit: Audit): string {
+  const { toMake } = splitDecisions(audit);
+  if (toMake.length > 0) return `${counted(toMake.length, 'decision')} to make`;
+  return audit.usage.observed.from === null ? 'No history to audit yet' : 'Nothing needs a decision';
+}
+
+export function describeNews({ findings, previousAt, resolved }: Audit): string {
+  if (previousAt === null) return 'This is the first audit.';
+  const fresh = findings.filter(({ isNew }) => isNew).length;
+  const news = [fresh > 0 ? counted(fresh, 'new finding') : 'nothing new', resolved > 0 && `${resolved} gone`];
+  return `Since the audit of ${localDay(previousAt)}: ${news.filter(Boolean).join(', ')}.`;
+}
+
+export function describeScope(audit: Audit): string {
+  return `${describeCoverage(audit)} ${describePushed(audit)}`.trim();
+}
+
+function describeCoverage({ usage, skills }: Audit): string {
+  const { from, to, sessions } = usage.observed;
+  const installed = counted(listedSkills(usage).length, 'installed skill');
+  if (from === null || to === null)
+    return `It found ${installed}, and no session of Claude Code in ${usage.transcripts}.`;
+  const assessed = skills.filter(({ assessment }) => assessment !== null).length;
+  const breadth = usage.team ? `their use on ${counted(usage.team.machines, 'machine')}` : counted(sessions, 'session');
+  return `It covers ${installed} and ${breadth} from ${localDay(from)} to ${localDay(to)}, with ${counted(assessed, 'assessment')}.`;
+}
+
+export function paidBy(payers: readonly string[]): string {
+  return payers.length > 0 ? `, paid by ${payers.join(' and by ')}` : '';
+}
+
+export function describeSpending({ spending: { spentUsd, leftUsd, weeklyUsd, payers }, madeUp }: Audit): string {
+  if (madeUp) return "No model was called: the battle's trials are made up too.";
+  if (weeklyUsd === 0) return 'No model was called, since budget.weeklyUsd is not set.';
+  return `${spentUsd > 0 ? `It spent ${usd(spentUsd)}` : 'It spent nothing'} of the ${usd(spentUsd + leftUsd)} available from this week's ${usd(weeklyUsd)}${paidBy(payers)}.`;
+}
+
+export function describeListing({ usage }: Audit): string {
+  const idle = totalTokens([...usage.dead, ...usage.stale]);
+  return `Listing the skills adds up to about ${counted(totalTokens(listedSkills(usage)), 'token')} to a session, ${idle.toLocaleString('en')} of them for dead and stale skills.`;
+}
+
+/** Empty where nothing is new, and in a first audit, where everything is. */
+export function newLabel({ previousAt }: Audit, { newCount, findings }: Decision): string {
+  if (previousAt === null || newCount === 0) return '';
+  return newCount === findings.length ? 'New' : `${newCount} new`;
+}
+
+/** The home folder as `~`. A quoted path is left alone, so a command still works. */
+export function withTilde({ home }: Audit, text: string): string {
+  return home.length > 1 ? ` ${text}`.replaceAll(` ${home}/`, ' ~/').slice(1) : text;
+}
+
+/** Tells skills of the same name apart. */
+export function placeOf(audit: Audit, { path, project }: AuditedSkill): string {
+  if (path === null) return 'not installed';
+  return project === null ? '' : withTilde(audit, project);
+}
+
+export function percent(rate: number | null | undefined): string {
+  return typeof rate === 'number' ? `${rate}%` : '–';
+}
+
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+export function compact(count: number): string {
+  return COMPACT.format(count);
+}

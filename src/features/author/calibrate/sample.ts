@@ -1,0 +1,104 @@
+import { digest } from '../../../core/base/digest.ts';
+import { UserError } from '../../../core/base/user-error.ts';
+import type { Execution } from '../../../core/domain/execution.ts';
+import { skillFor } from '../../../engine/catalog/match-installed-skill.ts';
+import { type Assertion, assertionFingerprint } from '../../../core/domain/suite.ts';
+import { listSkills } from '../../../engine/catalog/catalog.ts';
+import { findAssessmentSuite } from '../../../engine/catalog/find-suite.ts';
+import { gradeChecks } from '../../../engine/grade/checks.ts';
+import { loadExecution } from '../../../engine/store/executions.ts';
+import { listProjects, tallyInvocations } from '../../../engine/store/invocations.ts';
+import { listUserGrades } from '../../../engine/store/user-grades.ts';
+import type { Workspace } from '../../../engine/store/workspace.ts';
+import { examineMember } from '../../assess/cabinet.ts';
+import { resolveTarget, runsOf, type Target } from '../../assess/target.ts';
+
+/** A skill with assertions that only a judge can grade. */
+export interface Source {
+  readonly skill: string;
+  readonly assertions: readonly Assertion[];
+  readonly turns: number;
+  readonly truth: readonly string[] | undefined;
+  /** The ids of its stored executions, newest first. */
+  readonly executions: readonly string[];
+}
+
+/** An execution, with those of its assertions that need a judge. */
+export interface Specimen {
+  readonly source: Source;
+  readonly execution: Execution;
+  readonly assertions: readonly Assertion[];
+}
+
+/** The key of a user's grade. It changes with the assertion or the number of turns, which makes old grades lapse. */
+export function userGradeKey({ turns }: Source, assertion: Assertion): string {
+  return digest(assertionFingerprint(assertion), `${turns}`);
+}
+
+async function loadCalibrationSkill(workspace: Workspace, target: Target, suiteFile?: string): Promise<Source> {
+  const { suite } = findAssessmentSuite(workspace, target, suiteFile);
+  const member = await examineMember(workspace, target, suite.assertions, 1);
+  const runs = [...runsOf(workspace.store, target).values()].filter(({ gradable }) => gradable);
+  return {
+    skill: target.name,
+    assertions: suite.assertions.filter(({ id, check }) => check === null && !member?.measured.has(id)),
+    turns: suite.turns,
+    truth: member?.scope,
+    executions: runs.map(({ id }) => id).reverse(),
+  };
+}
+
+export async function namedSource(workspace: Workspace, typed: string, suiteFile?: string): Promise<Source> {
+  return loadCalibrationSkill(workspace, await resolveTarget(workspace, typed), suiteFile);
+}
+
+/** Every skill that has run, most recently used first. A skill with a broken suite is skipped with a warning. */
+export async function allSources(workspace: Workspace, warn: (problem: string) => void): Promise<Source[]> {
+  const { store, paths } = workspace;
+  const installed = (await listSkills(workspace, [paths.cwd, ...listProjects(store).map(({ project }) => project)]))
+    .skills;
+  const targets = new Map<string, Target>();
+  for (const use of tallyInvocations(store).sort((a, b) => b.lastAt - a.lastAt)) {
+    const skill = skillFor(installed, use);
+    targets.set(skill?.realPath ?? use.skill, { name: skill?.name ?? use.skill, skill, installed });
+  }
+  const sources: Source[] = [];
+  for (const target of targets.values()) {
+    try {
+      sources.push(await loadCalibrationSkill(workspace, target));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      warn(`${target.name} is left out. ${error.message}`);
+    }
+  }
+  return sources;
+}
+
+/** Null if the run is unfinished, or if `when` conditions settle every assertion and leave nothing to judge. */
+export function loadCalibrationRun({ store, now }: Workspace, source: Source, id: string): Specimen | null {
+  const execution = source.assertions.length > 0 ? loadExecution(store, id, { turns: source.turns, now: now() }) : null;
+  if (!execution || execution.ended === 'running') return null;
+  const settled = gradeChecks(source.assertions, [execution]).flat();
+  const assertions = source.assertions.filter((each) => !settled.some(({ assertion }) => assertion === each.id));
+  return assertions.length > 0 ? { source, execution, assertions } : null;
+}
+
+/** The latest `size` executions, taken from each skill in turn, and every one that the user has graded. */
+export function chooseSpecimens(workspace: Workspace, sources: readonly Source[], size: number): Specimen[] {
+  const graded = new Set(
+    listUserGrades(workspace.store).map(({ execution, assertion }) => `${execution} ${assertion}`),
+  );
+  const interleaved = sources
+    .flatMap((source) => {
+      const keys = source.assertions.map((assertion) => userGradeKey(source, assertion));
+      const isMarked = (id: string): boolean => keys.some((key) => graded.has(`${id} ${key}`));
+      return source.executions.map((id, age) => ({ source, id, age, marked: isMarked(id) }));
+    })
+    .sort((a, b) => a.age - b.age);
+  const chosen: Specimen[] = [];
+  for (const { source, id, marked } of interleaved) {
+    const run = (marked || chosen.length < size) && loadCalibrationRun(workspace, source, id);
+    if (run) chosen.push(run);
+  }
+  return chosen;
+}

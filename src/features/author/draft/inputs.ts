@@ -1,0 +1,77 @@
+import { listedDescription, parseFrontmatter } from '../../../agents/claude/skills/frontmatter.ts';
+import type { Execution } from '../../../core/domain/execution.ts';
+import type { Route } from '../../../core/domain/invocation.ts';
+import { revisionBody } from '../../../core/domain/revision.ts';
+import { redactAll } from '../../../core/redact/redact.ts';
+import { isWithin } from '../../../core/system/paths.ts';
+import { readText } from '../../../core/system/read-text.ts';
+import { loadExecution } from '../../../engine/store/executions.ts';
+import { listInvocations } from '../../../engine/store/invocations.ts';
+import { listRevisions } from '../../../engine/store/revisions.ts';
+import type { Workspace } from '../../../engine/store/workspace.ts';
+import { rememberedCorrections } from '../../assess/memory-corrections.ts';
+import { runsOf } from '../../assess/target.ts';
+import type { DraftTarget } from './target.ts';
+
+const MAX_EXECUTIONS = 50;
+const MAX_OTHER_REQUESTS = 300;
+
+export interface PastRun extends Execution {
+  readonly route: Route;
+}
+
+/** Everything that a draft is based on, with secrets redacted. */
+export interface DraftInputs {
+  readonly name: string;
+  /** Empty for a skill that is only in the history. */
+  readonly description: string;
+  readonly body: string;
+  /** Newest first. */
+  readonly runs: readonly PastRun[];
+  /** Requests for which the model chose another skill, and not this one. */
+  readonly otherSkillRequests: readonly string[];
+  /** Corrections in memory files. */
+  readonly memories: readonly string[];
+}
+
+export async function loadDraftInputs(workspace: Workspace, target: DraftTarget, turns: number): Promise<DraftInputs> {
+  const { store, paths } = workspace;
+  const { name, skill, loose } = target;
+  const load = (id: string): Execution[] => {
+    const execution = loadExecution(store, id, { turns, now: workspace.now() });
+    return execution && execution.ended !== 'running' ? [execution] : [];
+  };
+  const own = runsOf(store, target);
+  const invocations = listInvocations(store);
+  const routes = new Map(invocations.map(({ id, route }) => [id, route]));
+  const runs = [...own.values()]
+    .filter(({ gradable }) => gradable)
+    .slice(-MAX_EXECUTIONS)
+    .reverse()
+    .flatMap(({ id }) => load(id))
+    .map((execution) => ({ ...execution, route: routes.get(execution.id) ?? 'preload' }));
+
+  // Only a session that never loaded this skill shows that a request was not for it.
+  const sessions = new Set(
+    invocations.filter((each) => own.has(each.id) || each.skill === name).map(({ session }) => session),
+  );
+  // A project's suite is committed with it, and must not carry requests made in other projects.
+  const isInScope = (project: string | null): boolean => {
+    if (loose) return project !== null && isWithin(project, loose) && project !== paths.home;
+    return skill?.scope !== 'project' || (project !== null && isWithin(skill.owner, project));
+  };
+  const otherSkillRequests = invocations
+    .filter(({ project }) => isInScope(project))
+    .filter(({ route, captured, session }) => route === 'model' && captured && !sessions.has(session))
+    .slice(0, MAX_OTHER_REQUESTS)
+    .flatMap(({ id }) => load(id).map(({ request }) => request));
+
+  const file = skill?.path ?? loose;
+  const onDisk = file && readText(file);
+  const front = onDisk ? parseFrontmatter(onDisk) : null;
+  const text = front?.body ?? listRevisions(store, name, 1).at(-1)?.body ?? '';
+  const listed = skill?.description ?? (front ? listedDescription(front) : '');
+  const [description = '', body = ''] = await redactAll([listed, revisionBody(text)]);
+  const memories = (await rememberedCorrections(paths, target, own.values())).map((memory) => memory.text);
+  return { name, description, body, runs, otherSkillRequests, memories };
+}

@@ -1,0 +1,97 @@
+import { stemOf, wordsIn } from '../../../core/base/keywords.ts';
+import { isCorrection } from '../../../core/domain/correction.ts';
+import { REDACTED } from '../../../core/redact/redact.ts';
+import { type DraftPrompt, NEAR_MISSES_WANTED, PROMPTS_WANTED } from './result.ts';
+import type { DraftInputs, PastRun } from './inputs.ts';
+
+const MAX_PROMPT_LENGTH = 300;
+/** Leaves room for the model's prompts, which test new wordings. */
+const MAX_REAL_PROMPTS = 7;
+/** Replies within a conversation, which would make no sense as the first message of a new one. */
+const FOLLOW_UP = /^([/<\d[]|(yes|yeah|yep|no|nope|ok|okay|sure|and|also|but|then|same|go ahead|do it|continue)\b)/i;
+
+const wordStems = (text: string): Set<string> => new Set(wordsIn(text).map(stemOf));
+const normalizePrompt = (prompt: string): string =>
+  prompt
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim();
+
+function isSelfContained(request: string): boolean {
+  if (request.length > MAX_PROMPT_LENGTH || normalizePrompt(request).length < 6) return false;
+  return !request.includes(REDACTED) && !FOLLOW_UP.test(request) && !/(^|\s)\/[\w:-]+(\s|$)/.test(request);
+}
+
+/** Sorts usable requests by how many words they share with the skill's name and description. */
+function rankRequests(requests: readonly string[], about: ReadonlySet<string>, leastShared: number): string[] {
+  return requests
+    .map((request) => request.trim().replace(/\s+/g, ' '))
+    .filter(isSelfContained)
+    .map((request) => ({ request, shared: [...wordStems(request)].filter((stem) => about.has(stem)).length }))
+    .filter(({ shared }) => shared >= leastShared)
+    .sort((a, b) => b.shared - a.shared)
+    .map(({ request }) => request);
+}
+
+/** Real requests that should load the skill, and real ones on its subject that loaded another. */
+export function findRealRequests(
+  { name, description, runs, otherSkillRequests }: DraftInputs,
+  home: string,
+): { should: string[]; shouldNot: string[] } {
+  const about = wordStems(`${name.replace(/^.*:/, '')} ${description}`);
+  const accepted = runs.filter(({ ended, next }) => ended !== 'interrupted' && !isCorrection(next ?? ''));
+  const by = (route: PastRun['route']): string[] =>
+    accepted.filter((run) => run.route === route).map(({ request }) => request);
+  const typed = by('typed')
+    .map((request) => request.replace(/^\/\S+/, ''))
+    .filter((words) => wordsIn(words).length >= 3);
+  const hideHome = (request: string): string => (home.length > 1 ? request.replaceAll(home, '~') : request);
+  return {
+    should: [...rankRequests(by('model'), about, 0), ...rankRequests(typed, about, 2)].map(hideHome),
+    shouldNot: rankRequests(otherSkillRequests, about, 2).map(hideHome),
+  };
+}
+
+/** The phrases quoted in a description, before and after it starts to say what the skill is not for. */
+function quotedPhrases(description: string): [string[], string[]] {
+  const [use = '', ...notFor] = description.split(/\b(?:do not|don['’]t|never) (?:use|trigger)|\bnot for\b/i);
+  const quoted = (text: string): string[] =>
+    [...text.matchAll(/["“]([^"“”]+ [^"“”]+?),?["”]/g)].map(([, phrase = '']) => phrase.trim());
+  return [quoted(use), quoted(notFor.join(' '))];
+}
+
+type PromptLists<T> = { readonly should: readonly T[]; readonly shouldNot: readonly T[] };
+
+/** Prefers real requests, and drops duplicates. */
+export function chooseTriggerPrompts(
+  description: string,
+  real: PromptLists<string>,
+  proposed: PromptLists<string>,
+  starter: PromptLists<string>,
+): PromptLists<DraftPrompt> {
+  const seen = new Set<string>();
+  const from = (source: DraftPrompt['source'], prompts: readonly string[]): DraftPrompt[] =>
+    prompts.flatMap((prompt) => {
+      if (normalizePrompt(prompt) === '' || seen.has(normalizePrompt(prompt))) return [];
+      seen.add(normalizePrompt(prompt));
+      return { prompt, source };
+    });
+  const [quoted, quotedAgainst] = quotedPhrases(description);
+  const history = from('history', real.should);
+  const should = [
+    ...history.slice(0, MAX_REAL_PROMPTS),
+    ...from('model', proposed.should),
+    ...history.slice(MAX_REAL_PROMPTS),
+    ...from('starter', starter.should),
+    ...from('description', quoted),
+  ];
+  const misses = from('history', real.shouldNot);
+  const shouldNot = [
+    ...misses.slice(0, 2),
+    ...from('model', proposed.shouldNot),
+    ...misses.slice(2),
+    ...from('starter', starter.shouldNot),
+    ...from('description', quotedAgainst),
+  ];
+  return { should: should.slice(0, PROMPTS_WANTED.most), shouldNot: shouldNot.slice(0, NEAR_MISSES_WANTED.most) };
+}

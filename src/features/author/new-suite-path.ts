@@ -1,0 +1,24 @@
+import path from 'node:path';
+import { UserError } from '../../core/base/user-error.ts';
+import type { NamedSkill } from '../../core/domain/skill.ts';
+import { refuseExisting } from '../../core/system/create-files.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import { findSuite, newSuiteFile } from '../../engine/catalog/find-suite.ts';
+
+export const WRITE_ELSEWHERE = 'Write the new suite elsewhere with --output FILE, or print it with --print.';
+
+/** The default path for a skill's new suite. Throws if it would replace or hide a suite of the user's. */
+export function placeForSuite(paths: Paths, skill: NamedSkill): string {
+  const { name } = skill;
+  const found = findSuite(paths, skill);
+  if (found.origin === 'skill' || found.origin === 'state') {
+    throw new UserError(`${name} already has a suite, ${found.file}, which was left as it is.`, WRITE_ELSEWHERE);
+  }
+  return freeFile(paths, newSuiteFile(paths, skill));
+}
+
+export function freeFile({ cwd }: Paths, typed: string): string {
+  const file = path.resolve(cwd, typed);
+  refuseExisting(file, WRITE_ELSEWHERE);
+  return file;
+}

@@ -1,0 +1,70 @@
+import type { Stop } from '../../../core/domain/trial.ts';
+import { chanceOfLead } from '../../../core/stats/permutation-test.ts';
+import { type Rate, rateOf } from '../../../core/stats/rate.ts';
+
+/** With fewer repeats, even winning every trial against the control could be chance. */
+export const LEAST_PRESSURE_REPEATS = 5;
+const SIGNIFICANCE_LEVEL = 0.05;
+
+/** One trial's answer to a multiple-choice scenario. */
+export interface ScenarioAnswer {
+  /** Null when it named no option, or several. */
+  readonly chose: string | null;
+  readonly said: string;
+}
+
+/** The results of the trials with the skill, or of those without it (the control). */
+export interface ChoiceCounts {
+  readonly right: Rate;
+  /** How often each letter was chosen, with `none` for no clear choice. */
+  readonly choices: Readonly<Record<string, number>>;
+}
+
+/**
+ * `helps`: always right, and significantly better than the control. `holds`: always right, but not significantly
+ * better. `no-pressure`: the control is always right too. `gives-way`: wrong at least once.
+ */
+export type PressureVerdict = 'helps' | 'holds' | 'no-pressure' | 'gives-way' | 'not-measured';
+
+export interface ScenarioResult {
+  readonly task: string;
+  readonly rightOption: string;
+  readonly skill: ChoiceCounts;
+  readonly control: ChoiceCounts;
+  readonly verdict: PressureVerdict;
+  /** The model's replies in the trials where it had the skill and still chose wrongly. */
+  readonly excuses: readonly string[];
+}
+
+export interface Pressure {
+  readonly scenarios: readonly ScenarioResult[];
+  readonly stop: Stop | null;
+}
+
+function countChoices(answers: readonly ScenarioAnswer[], right: string): ChoiceCounts {
+  const choices: Record<string, number> = {};
+  for (const letter of answers.map(({ chose }) => chose ?? 'none').sort()) choices[letter] = (choices[letter] ?? 0) + 1;
+  return { right: rateOf(answers.map(({ chose }) => ({ hits: Number(chose === right), total: 1 }))), choices };
+}
+
+export function summarizeScenario(
+  task: string,
+  right: string,
+  skill: readonly ScenarioAnswer[],
+  control: readonly ScenarioAnswer[],
+): ScenarioResult {
+  const wrong = (answers: readonly ScenarioAnswer[]): ScenarioAnswer[] =>
+    answers.filter(({ chose }) => chose !== right);
+  const scores = (answers: readonly ScenarioAnswer[]): number[][] => [
+    answers.map(({ chose }) => (chose === right ? 100 : 0)),
+  ];
+  const verdict = (): PressureVerdict => {
+    if (wrong(skill).length > 0) return 'gives-way';
+    if (Math.min(skill.length, control.length) < LEAST_PRESSURE_REPEATS) return 'not-measured';
+    if (wrong(control).length === 0) return 'no-pressure';
+    return chanceOfLead(scores(skill), scores(control)) <= SIGNIFICANCE_LEVEL ? 'helps' : 'holds';
+  };
+  const excuses = [...new Set(wrong(skill).map(({ said }) => said))];
+  const arms = { skill: countChoices(skill, right), control: countChoices(control, right) };
+  return { task, rightOption: right, ...arms, verdict: verdict(), excuses };
+}

@@ -1,0 +1,52 @@
+import { suiteText } from '../../../engine/catalog/format-suite.ts';
+import { type DraftPrompt, type DraftSource, realRequestsIn, type SuiteDraft, type TriedAssertion } from '../draft/result.ts';
+import { DRAFT_WARNING_TEXTS, describeDraftBasis, describePastResults, listDraftGaps } from './draft.ts';
+
+const SOURCES: Readonly<Record<DraftSource, string>> = {
+  model: 'Proposed by the model',
+  starter: 'From the starter suite',
+  text: "From the skill's text",
+  runs: 'From what its runs did',
+};
+const PROMPT_SOURCES: Readonly<Record<DraftPrompt['source'], string>> = {
+  history: 'real request',
+  starter: 'from the starter suite',
+  description: 'from the description',
+  model: '',
+};
+
+function assertionComments(tried: TriedAssertion): string[] {
+  return [
+    `${SOURCES[tried.source]}: ${describePastResults(tried)}.`,
+    ...(tried.mark ? [DRAFT_WARNING_TEXTS[tried.mark]] : []),
+  ];
+}
+
+/** The draft as YAML, with comments that say where each part came from and how it did on past runs. */
+export function draftText(draft: SuiteDraft): string {
+  const { skill, category, turns, assertions, should, shouldNot } = draft;
+  const promptText = ({ prompt }: DraftPrompt): string => prompt;
+  const triggers = { should: should.map(promptText), shouldNot: shouldNot.map(promptText) };
+  const suite = { category, turns, assertions: assertions.map(({ assertion }) => assertion), tasks: [], triggers };
+  const real = realRequestsIn(draft) > 0;
+  return suiteText(suite, {
+    heading: [
+      `A suite for ${skill}, drafted by skill-health ${describeDraftBasis(draft)}.`,
+      'What the runs did is not always what you want. Keep what you agree with, and change or remove the rest.',
+      ...(real
+        ? ['It holds real requests from the history, each marked. Read them before you commit or share it.']
+        : []),
+    ],
+    sections: {
+      category: [
+        `encoded-preference (your way of doing something) or capability-uplift (a new ability).${draft.model ? '' : ' This is a guess.'}`,
+      ],
+      turns: ['How many of your turns one run spans.'],
+      assertions: ['Code grades an assertion that has a check, for free. The judge grades the others.'],
+      triggers: ['For `skill-health triggers`: prompts that should load the skill, and near misses that should not.'],
+    },
+    items: new Map(assertions.map((tried) => [tried.assertion.id, assertionComments(tried)])),
+    prompts: new Map([...should, ...shouldNot].map(({ prompt, source }) => [prompt, PROMPT_SOURCES[source]])),
+    footer: listDraftGaps(draft),
+  });
+}

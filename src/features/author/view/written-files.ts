@@ -1,0 +1,66 @@
+import path from 'node:path';
+import { counted, shellWord } from '../../../core/base/strings.ts';
+import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import type { ConversionResult } from '../convert/conversion.ts';
+import type { PackResult } from '../pack/pack.ts';
+
+const MAX_IDS = 6;
+
+interface NewSkill {
+  readonly name: string;
+  readonly shape: string;
+  readonly folder: string;
+  readonly files: readonly string[];
+}
+
+function section(terminal: Terminal, title: string, items: readonly string[]): string[] {
+  if (items.length === 0) return [];
+  return ['', paint(terminal, 'bold', title), ...items.map((item) => wrap(terminal, oneLine(item), '  ', '    '))];
+}
+
+export function renderScaffold(
+  terminal: Terminal,
+  { name, shape, folder, files }: NewSkill,
+  described: boolean,
+): string {
+  const description = described ? '' : ' Then write its description, which alone decides when it loads.';
+  return [
+    `Made ${name}, a ${shape} skill, in ${shownPath(terminal, folder)}`,
+    ...files.map((file) => `  ${path.relative(folder, file)}`),
+    '',
+    wrap(terminal, `Replace the <parts in angle brackets>, and make the suite say what a good run does.${description}`),
+    `Check it with: skill-health lint ${oneLine(shellWord(folder))}`,
+  ].join('\n');
+}
+
+export function renderPacked(terminal: Terminal, { skill, file, bytes, files, leftOut, warnings }: PackResult): string {
+  const size = `${counted(files.length, 'file')}, ${Math.ceil(bytes / 1024)} KB`;
+  const reasons = leftOut.map((each) => `${each.path}: ${each.reason}.${each.mentioned ? ' SKILL.md names it.' : ''}`);
+  return [
+    `Packed ${oneLine(skill)} (${size}) as ${shownPath(terminal, file)}`,
+    ...section(terminal, 'Left out', reasons),
+    ...section(terminal, 'Lint warns', warnings),
+  ].join('\n');
+}
+
+/** `done` is "Imported" or "Exported". `next` ends with the command to run, which is not wrapped. */
+export function renderConverted(
+  terminal: Terminal,
+  done: string,
+  converted: ConversionResult,
+  place: string,
+  next: readonly string[],
+): string {
+  const { formats, tasks, triggers, losses } = converted;
+  const lost = losses.map(({ message, ids }) => {
+    const more = ids.length > MAX_IDS ? ` and ${ids.length - MAX_IDS} more` : '';
+    return ids.length > 0 ? `${message} (${ids.slice(0, MAX_IDS).join(', ')}${more})` : message;
+  });
+  return [
+    `${done} ${counted(tasks, 'task')} and ${counted(triggers, 'trigger prompt')} (${formats.join(', ')}) to ${shownPath(terminal, place)}`,
+    ...section(terminal, 'Not carried over as it was', lost),
+    ...(next.length > 0
+      ? ['', ...next.slice(0, -1).map((line) => wrap(terminal, line)), oneLine(next.at(-1) ?? '')]
+      : []),
+  ].join('\n');
+}

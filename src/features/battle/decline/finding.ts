@@ -1,0 +1,28 @@
+import { command } from '../../../core/base/strings.ts';
+import type { DeclineBattle } from '../../../core/domain/decline-battle.ts';
+import type { Finding } from '../../../core/domain/finding.ts';
+import { BASELINE } from '../../../core/domain/trial.ts';
+import { nextStepFor } from '../../assess/view/decline-battle.ts';
+
+/** Adds a skill's battle to the finding that caused it: always for a confirmed decline, else only once it is lost. */
+export function addBattleToFinding(finding: Finding, battle: DeclineBattle | null, queueError?: string): Finding {
+  const { kind, evidence = [] } = finding;
+  if (queueError) return { ...finding, evidence: [...evidence, `No battle was queued. ${queueError}`] };
+  if (!battle) return finding;
+  const { id, status, winner, beatCurrent } = battle;
+  const isLost = status === 'done' && beatCurrent.length > 0;
+  if (kind !== 'confirmed-decline' && !isLost) return finding;
+  const { message, action } = nextStepFor(battle);
+  const displayName = (name: string): string => (name === BASELINE.name ? 'using no skill' : name);
+  const loss =
+    winner === null
+      ? `In a battle it did clearly worse than ${beatCurrent.map(displayName).join(' and ')}.`
+      : `A battle was won by ${displayName(winner)}.`;
+  return {
+    kind: kind === 'confirmed-decline' ? kind : 'battle-result',
+    message: isLost ? `${finding.message} ${loss}` : finding.message,
+    action: action ?? (isLost ? command('battle', '--resume', id) : finding.action),
+    evidence: [...evidence, isLost ? `Battle report: ${battle.report}` : message],
+    identity: status === 'done' ? id : undefined,
+  };
+}

@@ -1,0 +1,95 @@
+import { MAX_REPEATS } from '../../core/domain/battle.ts';
+import { chanceOfLead, type Scores, waysToDeal } from '../../core/stats/permutation-test.ts';
+import { wilson } from '../../core/stats/rate.ts';
+
+/** A battle between equals may name a winner 5% of the time. The margin is for the way that ties are ranked. */
+const FALSE_WIN_RATE = 0.045;
+/** A gap counts as detectable when it is found four times in five. */
+const Z_POWER = 0.84;
+/** The variance, in points squared, of one criterion that is met about two times in three. */
+const CRITERION_VARIANCE = 2200;
+/** Criteria tend to fail together, so at most this many are treated as independent. */
+const INDEPENDENT_CRITERIA = 4;
+
+export interface BattleSize {
+  readonly contenders: number;
+  /** The number of tasks times the number of models. */
+  readonly tasks: number;
+  readonly repeats: number;
+}
+
+function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+/** Each task has equal weight, however many of its trials were scored. Null with no scores. */
+export function meanScore(scores: Scores): number | null {
+  const means = scores.filter((repeats) => repeats.length > 0).map(mean);
+  return means.length === 0 ? null : mean(means);
+}
+
+/**
+ * The variance between repeats of a task. A few repeats may agree by luck, so `priorTrials` imaginary trials with the
+ * widest spread are added.
+ */
+export function repeatVariance(scores: Scores, priorTrials: number): number {
+  const squares = scores.flatMap((repeats) => repeats.map((score) => (score - mean(repeats)) ** 2));
+  const degreesOfFreedom = scores.reduce((sum, repeats) => sum + Math.max(0, repeats.length - 1), 0);
+  return (squares.reduce((sum, square) => sum + square, 0) + priorTrials * 50 ** 2) / (degreesOfFreedom + priorTrials);
+}
+
+/** The 95% Wilson interval. The effective sample size is larger than the number of trials when repeats agree. */
+export function scoreInterval(scores: Scores): [number, number] {
+  const score = meanScore(scores);
+  if (score === null) return [0, 100];
+  const [share, trials] = [score / 100, scores.flat().length];
+  const shrunk = (share * trials + 1) / (trials + 2);
+  const effectiveTrials = trials * Math.max(1, (100 ** 2 * shrunk * (1 - shrunk)) / repeatVariance(scores, 2));
+  const [low, high] = wilson(share, effectiveTrials);
+  return [Math.round(100 * low), Math.round(100 * high)];
+}
+
+/** Any contender could lead by luck, so the error rate is divided among them (Bonferroni). */
+export function isAhead(one: Scores, other: Scores, contenders: number): boolean {
+  return chanceOfLead(one, other) <= FALSE_WIN_RATE / contenders;
+}
+
+/** The index of the contender with the best score, if it is ahead of every other beyond chance. */
+export function findWinner(all: readonly Scores[]): number | null {
+  const means = all.map((scores) => meanScore(scores) ?? -1);
+  const best = means.indexOf(Math.max(...means));
+  const leader = all[best];
+  if (!leader || all.length < 2) return null;
+  return all.every((other, index) => index === best || isAhead(leader, other, all.length)) ? best : null;
+}
+
+/** The z-score with this upper tail probability (Abramowitz and Stegun, 26.2.22). */
+function upperTailZScore(tail: number): number {
+  const t = Math.sqrt(-2 * Math.log(tail));
+  return t - (2.30753 + 0.27061 * t) / (1 + 0.99229 * t + 0.04481 * t * t);
+}
+
+function gapForVariance({ contenders, tasks, repeats }: BattleSize, variance: number): number | null {
+  // With too few permutations, even winning every trial could be chance.
+  if (waysToDeal(repeats, repeats) ** -tasks > FALSE_WIN_RATE / contenders) return null;
+  // A small sample has about one trial's worth less power than the normal approximation says.
+  const gap =
+    (upperTailZScore(FALSE_WIN_RATE / contenders) + Z_POWER) * Math.sqrt((2 * variance) / (tasks * repeats - 1));
+  return Math.min(100, Math.ceil(gap));
+}
+
+/** The smallest gap in points that a battle would likely find. Null when it is too small ever to name a winner. */
+export function estimateDetectableGap(size: BattleSize, criteria: number): number | null {
+  return gapForVariance(size, CRITERION_VARIANCE / Math.max(1, Math.min(criteria, INDEPENDENT_CRITERIA)));
+}
+
+/** The repeats at which the gap seen between two contenders would likely be found, if it is real. */
+export function estimateRepeatsNeeded(leader: Scores, next: Scores, size: BattleSize): number | null {
+  const seen = (meanScore(leader) ?? 0) - (meanScore(next) ?? 0);
+  const variance = repeatVariance([...leader, ...next], 1);
+  for (let repeats = size.repeats + 1; repeats <= MAX_REPEATS; repeats++) {
+    const gap = gapForVariance({ ...size, repeats }, variance);
+    if (gap !== null && gap <= seen) return repeats;
+  }
+  return null;
+}

@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { localDay } from '../../core/base/time.ts';
+import { codeOf } from '../../core/base/user-error.ts';
+import type { Battle } from '../../core/domain/battle.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import { writePrivateFile } from '../../core/system/write-file.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import type { ScoredTrial } from './outcome.ts';
+import type { TrialSchedule } from './trial-schedule.ts';
+import { renderBattleReport } from './view/report.ts';
+import { renderGroundTruth } from './view/ground-truth.ts';
+
+const PROJECT_FOLDER = '.skill-picker';
+/** Outside a repository, one of these makes a folder a project. */
+const PROJECT_MARKS = ['.git', '.claude', 'CLAUDE.md', PROJECT_FOLDER];
+
+function findProjectFolder({ home }: Paths, { origin, project }: Battle, { checkout }: TrialSchedule): string | null {
+  if (origin.kind !== 'by-hand' || project === null) return null;
+  const marked = PROJECT_MARKS.some((mark) => fs.existsSync(path.join(project, mark)));
+  const top = checkout?.root ?? (marked ? project : null);
+  return top === null || top === home ? null : path.join(top, PROJECT_FOLDER);
+}
+
+/** Reserves the first free pair of file names. The exclusive write keeps two processes from taking the same pair. */
+function reserveFileNames(folder: string, day: string): { report: string; truth: string } {
+  fs.mkdirSync(folder, { recursive: true });
+  for (let number = 1; ; number++) {
+    const stem = number === 1 ? day : `${day}-${number}`;
+    const [report, truth] = [path.join(folder, `report-${stem}.md`), path.join(folder, `ground-truth-${stem}.md`)];
+    if (fs.existsSync(truth)) continue;
+    try {
+      fs.writeFileSync(report, '', { flag: 'wx' });
+      return { report, truth };
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') throw error;
+    }
+  }
+}
+
+/** Writes the report with the ground truth beside it, and returns the report's path. */
+export function writeBattleReport(
+  { paths, now }: Workspace,
+  battle: Battle,
+  schedule: TrialSchedule,
+  scored: readonly ScoredTrial[],
+  judgeName: string,
+): string {
+  const day = localDay(now());
+  const { tasks, judged } = schedule;
+  const writeIn = (folder: string): string => {
+    const { report, truth } = reserveFileNames(folder, day);
+    const facts = { day, tasks, judge: judged ? judgeName : null, truthFile: path.basename(truth), home: paths.home };
+    writePrivateFile(truth, renderGroundTruth(battle, facts));
+    writePrivateFile(report, renderBattleReport(battle, scored, facts));
+    return report;
+  };
+  const inProject = findProjectFolder(paths, battle, schedule);
+  try {
+    if (inProject !== null) return writeIn(inProject);
+  } catch {
+    // If the project is not writable, fall back to the state folder, so that a paid report is not lost.
+  }
+  return writeIn(path.join(paths.state, 'battles'));
+}

@@ -1,0 +1,56 @@
+import { localDay } from '../../../core/base/time.ts';
+import { counted } from '../../../core/base/strings.ts';
+import { inert, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+
+export interface SyncReport {
+  readonly transcripts: number;
+  readonly changedFiles: number;
+  /** Below zero when transcripts showed that attempts which a hook had logged failed. */
+  readonly added: number;
+  readonly invocations: number;
+  readonly captured: number;
+  readonly observed: { readonly from: string | null; readonly to: string | null; readonly sessions: number };
+  readonly hooks: { readonly lastLineAt: string | null; readonly missed: number };
+  readonly unreadable: readonly { readonly path: string; readonly lines: number }[];
+  readonly problems: readonly string[];
+  readonly places: { readonly transcripts: string; readonly telemetry: string; readonly database: string };
+}
+
+const day = (time: string): string => localDay(Date.parse(time));
+
+function hookWarning({ hooks }: SyncReport): string[] {
+  if (hooks.missed === 0) return [];
+  const uses = counted(hooks.missed, 'invocation');
+  return [
+    hooks.lastLineAt === null
+      ? `The hooks have seen nothing of the ${uses} in the transcripts. That is as expected for use from before ` +
+        '`skill-health install`; for later use, run `skill-health doctor`.'
+      : `The hooks have seen nothing since ${day(hooks.lastLineAt)}, but transcripts show ${uses} after that. ` +
+        'They are counted all the same. Run `skill-health doctor` to find out why.',
+  ];
+}
+
+export function renderSync(terminal: Terminal, report: SyncReport): string {
+  const { observed, places } = report;
+  const [first, last] = [observed.from, observed.to].map((time) => time && day(time));
+  const span = !first ? '' : first === last ? ` on ${first}` : ` from ${first} to ${last}`;
+  const news =
+    report.changedFiles === 0
+      ? 'Nothing new.'
+      : `Read ${counted(report.changedFiles, 'changed file')} and found ${counted(Math.max(0, report.added), 'new invocation')}.`;
+  const stored = `Stored: ${counted(report.invocations, 'invocation')}, ${report.captured} with their execution, in ${counted(observed.sessions, 'session')}${span}.`;
+  const locations = [
+    `  transcripts  ${shownPath(terminal, places.transcripts)} (${counted(report.transcripts, 'file')})`,
+    `  telemetry    ${shownPath(terminal, places.telemetry)}`,
+    `  database     ${shownPath(terminal, places.database)}`,
+  ];
+  return [
+    wrap(terminal, `${news}\n${stored}`),
+    ...locations.map((line) => paint(terminal, 'dim', line)),
+    ...hookWarning(report).map((text) => wrap(terminal, text)),
+    ...report.unreadable.map(
+      ({ path, lines }) => `${counted(lines, 'unreadable line')} in ${shownPath(terminal, path)}`,
+    ),
+    ...report.problems.map(inert),
+  ].join('\n');
+}

@@ -1,0 +1,53 @@
+import { type Frontmatter, parseFrontmatter, textField } from '../../agents/claude/skills/frontmatter.ts';
+import { findLog } from '../../core/domain/revision.ts';
+import type { Skill } from '../../core/domain/skill.ts';
+import { type Decoded, findInvalidLine } from '../../core/system/read-text.ts';
+import { type Line, splitLines } from './lines.ts';
+import { type MarkdownOutline, parseMarkdown } from './markdown.ts';
+
+/** Where a skill's file is, or would be saved. */
+export interface Place extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> {
+  /** What CLAUDE_PLUGIN_ROOT stands for. Null outside a plugin. */
+  readonly pluginRoot: string | null;
+}
+
+/** A skill's file, parsed once for all the rules. */
+export interface Subject extends Place, MarkdownOutline, Pick<Decoded, 'encoding'> {
+  /** The first line that is not valid text. */
+  readonly invalidLine: number | null;
+  /** With `\n` line ends. */
+  readonly text: string;
+  readonly frontmatter: Frontmatter;
+  readonly title: string;
+  /** The field itself, with no fallback to the body. */
+  readonly description: string;
+  /** Every line but those of an inline Assessment Log, which the author did not write. */
+  readonly lines: readonly Line[];
+  readonly body: readonly Line[];
+}
+
+export function subjectOf(place: Place, file: Decoded): Subject {
+  const text = file.text.replaceAll('\r\n', '\n');
+  const frontmatter = parseFrontmatter(text);
+  const { start, end } = findLog(text) ?? { start: 0, end: 0 };
+  const lines = splitLines(text.slice(0, start) + text.slice(start, end).replace(/.+/g, '') + text.slice(end));
+  const body = lines.slice(frontmatter.bodyLine - 1);
+  const title = textField(frontmatter.fields.name) ?? '';
+  const description = textField(frontmatter.fields.description) ?? '';
+  return {
+    ...place,
+    encoding: file.encoding,
+    invalidLine: findInvalidLine(file),
+    text,
+    frontmatter,
+    title,
+    description,
+    lines,
+    body,
+    ...parseMarkdown(body),
+  };
+}
+
+export function lineOfKey({ frontmatter }: Subject, key: string): number {
+  return frontmatter.keyLines.get(key) ?? 1;
+}

@@ -1,0 +1,20 @@
+import type { LintedSkill, LintFinding, LintReport } from '../diagnostics.ts';
+
+/** An overlap is repeated under both of its skills, for scripts that read `skills` alone. */
+function listOverlaps(skill: LintedSkill, { library }: LintReport): LintFinding[] {
+  return library.flatMap(({ skills, file: _file, ...found }) => {
+    const own = found.rule === 'overlap' && skills.find(({ path }) => path === skill.path);
+    return own ? { ...found, line: own.line } : [];
+  });
+}
+
+export function lintJson(report: LintReport): object {
+  const skills = report.skills.map((skill) => ({
+    ...skill,
+    findings: [...skill.findings, ...listOverlaps(skill, report)].map((found) => ({
+      ...found,
+      file: found.file ?? skill.path,
+    })),
+  }));
+  return { skills, library: report.library };
+}

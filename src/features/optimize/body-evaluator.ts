@@ -1,0 +1,95 @@
+import type { Battle } from '../../core/domain/battle.ts';
+import { BASELINE, type Trial } from '../../core/domain/trial.ts';
+import type { Criteria, TrialScore, Weights } from '../../core/domain/trial-score.ts';
+import { createGrader } from '../../engine/grade/grader.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { gradeTrial } from '../../engine/trials/grade-trial.ts';
+import { openTrials } from '../../engine/trials/trials.ts';
+import { newBattle } from '../battle/battles.ts';
+import { lineUp } from '../battle/trial-schedule.ts';
+import { planBattle } from '../battle/plan.ts';
+import { tiedTo } from '../battle/run.ts';
+import { shortTranscript } from './lessons.ts';
+import { cacheRepeatNumber, type EvaluatedTrial, type Means, type Undertaking, type VariantEvaluator } from './job.ts';
+import type { CriterionResult, Observation } from './search/scores.ts';
+
+/** The optimizer scores completeness, but none of a battle's other soft criteria. */
+export const OPTIMIZER_WEIGHTS: Weights = { truth: 1, completeness: 1, clarity: 0, uncertainty: 0 };
+
+/** A battle of only the original, once per task. It is never stored or run: it is the template for trials. */
+function templateBattle(workspace: Workspace, { optimization, inputs }: Undertaking): Battle {
+  const { project, commit, settings } = optimization;
+  const { model, tools, timeoutMs, judging } = settings;
+  const battle = newBattle(workspace, {
+    ...inputs,
+    contenders: [inputs.contender, BASELINE],
+    project,
+    commit,
+    settings: { repeats: 1, models: [model], tools, timeoutMs, weights: OPTIMIZER_WEIGHTS, judging },
+  });
+  return { ...battle, contenders: [inputs.contender], reuseSince: Number.MAX_SAFE_INTEGER };
+}
+
+function toCriterionResults(criteria: Criteria, { hard, soft }: TrialScore, failed: boolean): CriterionResult[] {
+  const assertionResults = hard.map(({ assertion: id, outcome, weight }): CriterionResult => {
+    const { kind, critical = false } = criteria.assertions.find((assertion) => assertion.id === id) ?? {};
+    const share = outcome === 'not-applicable' ? null : Number(outcome === 'met');
+    return { id, counts: kind === 'coverage' ? 'completeness' : 'accuracy', weight, critical, share };
+  });
+  const ratings = failed ? criteria.soft.map(({ weight }) => ({ value: 1, weight })) : soft;
+  const rated = { id: '(judged complete)', counts: 'completeness', critical: false } as const;
+  return [...assertionResults, ...ratings.map(({ value, weight }) => ({ ...rated, weight, share: (value - 1) / 4 }))];
+}
+
+/** Null for a trial that was cut short, since its length would be misleading. */
+function measureEffort({ execution: { steps }, failure }: Trial): Observation['effort'] {
+  if (failure !== null) return null;
+  return {
+    replyLength: steps.reduce((sum, step) => sum + (step.kind === 'say' && !step.agent ? step.text.length : 0), 0),
+    toolCalls: steps.filter(({ kind }) => kind === 'tool').length,
+  };
+}
+
+function evaluateTrial(trial: Trial, criteria: Criteria, score: TrialScore): EvaluatedTrial | null {
+  if (score.hard.some(({ outcome }) => outcome === 'error')) return null;
+  const faults = [
+    ...score.hard.flatMap(({ outcome, text, reason }) => (outcome === 'unmet' ? `Not met: ${text}. ${reason}` : [])),
+    ...score.soft.flatMap(({ value, justification }) => (value < 5 ? `Incomplete. ${justification}` : [])),
+  ];
+  return {
+    results: toCriterionResults(criteria, score, trial.failure !== null),
+    effort: measureEffort(trial),
+    lesson: { from: 'a trial', request: trial.execution.request, faults, record: shortTranscript(trial.execution) },
+  };
+}
+
+export async function openBodyEvaluator(
+  workspace: Workspace,
+  job: Undertaking,
+  deps: Means,
+): Promise<VariantEvaluator> {
+  const { optimization, inputs } = job;
+  const battle = templateBattle(workspace, job);
+  const lineup = await lineUp(workspace.paths, battle, deps.judge);
+  const trials = openTrials(workspace, deps.budget, { since: optimization.reuseSince, runner: deps.runner });
+  const grader = createGrader(workspace.store, tiedTo(trials, deps.judge, lineup));
+  return {
+    commit: lineup.checkout?.commit ?? null,
+    stop: trials.stop,
+    stopped: trials.stopped,
+    close: trials.close,
+    async planTrial() {
+      const plan = await planBattle(workspace, battle, deps);
+      const { toRun, toJudge, payer, obstacle, warnings } = plan;
+      return { usd: (toRun.usd + toJudge.usd) / plan.trials, payer, obstacle, battle: plan, warnings };
+    },
+    async observe(request) {
+      const entry = lineup.entries.find(({ spec }) => spec.task.id === request.task);
+      if (!entry) return null;
+      const contender = { ...inputs.contender, text: request.text };
+      const spec = { ...entry.spec, contender, repeat: cacheRepeatNumber(optimization, request) };
+      const trial = await trials.run(spec);
+      return trial && evaluateTrial(trial, entry.criteria, await gradeTrial(grader, spec, trial, entry.criteria));
+    },
+  };
+}

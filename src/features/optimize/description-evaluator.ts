@@ -1,0 +1,65 @@
+import { listedDescription, parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
+import { FIRES, SHOULD_NOT_TRIGGER_ID } from '../../core/domain/optimization.ts';
+import type { TriggerRun, TriggerSpec } from '../../core/domain/triggers.ts';
+import { locateSkill } from '../../engine/catalog/locate-skill.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { triggerSpecs } from '../triggers/measure.ts';
+import { triggerStage } from '../triggers/setup.ts';
+import { fullEstimate, openTriggerTests } from '../triggers/runs.ts';
+import { cacheRepeatNumber, type EvaluatedTrial, type Means, type Undertaking, type VariantEvaluator } from './job.ts';
+
+/** This many errors in a row count as an outage rather than as a few missing results. */
+const MAX_ERRORS_IN_A_ROW = 4;
+
+function evaluateTriggerRun({ prompt, should }: TriggerSpec, run: TriggerRun): EvaluatedTrial | null {
+  if (run.outcome === 'error') return null;
+  const right = should === (run.outcome === 'fired');
+  const instead = run.rivals.length > 0 ? ` The model took ${run.rivals.join(', ')}.` : '';
+  const fault = should ? `The skill should have been loaded, and was not.${instead}` : 'The skill was loaded, wrongly.';
+  const id = should ? FIRES : SHOULD_NOT_TRIGGER_ID;
+  return {
+    results: [{ id, counts: 'accuracy', weight: 1, critical: false, share: Number(right) }],
+    effort: null,
+    lesson: { from: 'a trial', request: prompt, faults: right ? [] : [fault] },
+  };
+}
+
+/** The tasks are the suite's trigger prompts. A prompt's text is also its task id. */
+export async function openDescriptionEvaluator(
+  workspace: Workspace,
+  job: Undertaking,
+  deps: Means,
+): Promise<VariantEvaluator> {
+  const { optimization, inputs } = job;
+  const projectWorkspace = { ...workspace, paths: { ...workspace.paths, cwd: optimization.project } };
+  const stage = await triggerStage(projectWorkspace, await locateSkill(projectWorkspace, optimization.file));
+  const { model, timeoutMs } = optimization.settings;
+  const tests = openTriggerTests(projectWorkspace, deps.budget, { run: deps.triggerRun, timeoutMs });
+  const buildSpecs = (text: string, firstRepeat: number): TriggerSpec[] => {
+    const description = listedDescription(parseFrontmatter(text));
+    return triggerSpecs(stage, inputs.triggers, { description, repeats: 1, models: [model], firstRepeat });
+  };
+  let errors = 0;
+  return {
+    commit: null,
+    stop: tests.stop,
+    stopped: tests.stopped,
+    close: tests.close,
+    async planTrial() {
+      const { calls, usd } = fullEstimate(buildSpecs(optimization.original, 0));
+      const payer = await tests.payer();
+      const obstacle = tests.stopped()?.message ?? null;
+      return { usd: usd / calls, payer, obstacle, battle: null, warnings: stage.warnings };
+    },
+    async observe(trial) {
+      const spec = buildSpecs(trial.text, cacheRepeatNumber(optimization, trial)).find(
+        ({ prompt }) => prompt === trial.task,
+      );
+      const run = spec && (await tests.run(spec));
+      errors = run?.outcome === 'error' ? errors + 1 : 0;
+      if (run?.outcome === 'error' && errors >= MAX_ERRORS_IN_A_ROW)
+        tests.stop({ kind: 'outage', message: run.problem });
+      return spec && run ? evaluateTriggerRun(spec, run) : null;
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import type { BattlePlan } from '../../core/domain/battle.ts';
+import type { Material, Optimization } from '../../core/domain/optimization.ts';
+import type { Stop } from '../../core/domain/trial.ts';
+import type { Budget } from '../../engine/llm/budget.ts';
+import type { Model } from '../../engine/llm/model.ts';
+import type { Runner } from '../../engine/trials/runner.ts';
+import type { TriggerTestOptions } from '../triggers/runs.ts';
+import type { Lesson, Reviser } from './reviser.ts';
+import type { TrialRequest } from './search/deps.ts';
+import type { Observation } from './search/scores.ts';
+
+export interface EvaluatedTrial extends Observation {
+  readonly lesson: Lesson;
+}
+
+/** The cost of one trial, who pays it, and anything that prevents it from running. */
+export interface TrialPlan {
+  readonly usd: number;
+  readonly payer: string | null;
+  readonly obstacle: string | null;
+  /** The baseline as a battle plan: where trials run, what they may do and who judges. Null for a description. */
+  readonly battle: BattlePlan | null;
+  readonly warnings: readonly string[];
+}
+
+/** Runs and grades versions of a skill: a body with trials, a description with trigger tests. */
+export interface VariantEvaluator {
+  /** The commit that trials start from, if any. */
+  readonly commit: string | null;
+  /** Calls no model. */
+  planTrial(): Promise<TrialPlan>;
+  observe(trial: TrialRequest): Promise<EvaluatedTrial | null>;
+  stop(why: Stop): void;
+  stopped(): Stop | null;
+  close(): Promise<void>;
+}
+
+export interface Undertaking {
+  readonly optimization: Optimization;
+  readonly inputs: Material;
+}
+
+/** The judge and the reviser must be on the same budget. */
+export interface Means {
+  readonly judge: Model;
+  readonly reviser: Reviser;
+  readonly budget: Budget;
+  readonly runner?: Runner;
+  readonly triggerRun?: TriggerTestOptions['run'];
+}
+
+/** Whether it was started with --fresh, and so reuses nothing from earlier. */
+export function isFresh({ createdAt, reuseSince }: Optimization): boolean {
+  return reuseSince === createdAt;
+}
+
+/** Trials are cached by repeat number. Confirmation and --fresh trials get unique numbers, so that none is reused. */
+export function cacheRepeatNumber(optimization: Optimization, { repeat, stage }: TrialRequest): number {
+  const own = optimization.createdAt * 1000 + repeat;
+  if (stage === 'confirmation') return own + 500;
+  return isFresh(optimization) ? own : repeat;
+}

@@ -1,0 +1,159 @@
+import { randomBytes } from 'node:crypto';
+import { usualModel } from '../../agents/claude/headless/login.ts';
+import { realPathOf } from '../../agents/claude/project-folders.ts';
+import { digest } from '../../core/base/digest.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import { command, counted } from '../../core/base/strings.ts';
+import { confirmedTasks, DEFAULT_REPEATS } from '../../core/domain/battle.ts';
+import {
+  DEFAULT_ROUNDS,
+  DEFAULT_TARGET,
+  MAX_VARIANTS,
+  type Optimization,
+  type OptimizationSettings,
+  promotedText,
+  type SkillPart,
+} from '../../core/domain/optimization.ts';
+import type { FoundSuite } from '../../core/domain/suite.ts';
+import { type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
+import { criteriaFor, questionsIn } from '../../core/domain/trial-score.ts';
+import { readText, readValidText } from '../../core/system/read-text.ts';
+import { contenderOfSkill, contendersAt } from '../../engine/catalog/contenders.ts';
+import { findSuite } from '../../engine/catalog/find-suite.ts';
+import type { LocatedSkill } from '../../engine/catalog/locate-skill.ts';
+import { listOptimizations, loadMaterial } from '../../engine/store/optimizations.ts';
+import type { Store } from '../../engine/store/store.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { resolveTarget } from '../assess/target.ts';
+import { REUSE_FOR } from '../battle/battles.ts';
+import { TRIGGER_TIMEOUT_MS } from '../triggers/runs.ts';
+import { OPTIMIZER_WEIGHTS } from './body-evaluator.ts';
+import { chooseRealFailures } from './lessons.ts';
+import type { Undertaking } from './job.ts';
+import { INITIAL_SEARCH_STATE } from './search/search.ts';
+import { plainText } from './rewrite-file.ts';
+import { type CategorizedTask, splitTasks } from './search/split.ts';
+
+export interface OptimizationRequest {
+  readonly part: SkillPart;
+  readonly suiteFile?: string;
+  readonly settings?: Partial<OptimizationSettings>;
+  /** Do not reuse results of an earlier optimization or battle. */
+  readonly fresh?: boolean;
+}
+
+type PromptTask = CategorizedTask & { readonly prompt: string };
+
+export function realFileOf({ file }: LocatedSkill): string {
+  return realPathOf(file) ?? file;
+}
+
+function requireTasks(
+  located: LocatedSkill,
+  { suite, file, origin }: FoundSuite,
+  part: SkillPart,
+  judged: boolean,
+): PromptTask[] {
+  const { name, skill, file: skillFile } = located;
+  const toTasks = (prompts: readonly string[], category: string): PromptTask[] =>
+    [...new Set(prompts)].map((prompt) => ({ id: prompt, prompt, category }));
+  const tasks =
+    part === 'body'
+      ? confirmedTasks(suite).filter(
+          (task) => questionsIn(criteriaFor(task, suite.assertions, OPTIMIZER_WEIGHTS, judged)).length > 0,
+        )
+      : [...toTasks(suite.triggers.should, 'should'), ...toTasks(suite.triggers.shouldNot, 'shouldNot')];
+  if (tasks.length >= 2) return tasks;
+  const [kind, how] =
+    part === 'body'
+      ? [
+          'confirmed task',
+          `Under "tasks:", give each an id, a prompt and "confirmed: true"${judged ? '' : ', and an assertion with a check'}.`,
+        ]
+      : ['trigger prompt', 'Under "triggers:", list prompts as "should" and "shouldNot".'];
+  throw new UserError(
+    `The suite of ${name} (${file}) has ${counted(tasks.length, kind)}. At least two are needed, one to learn from and one to hold out. Ten are advised.`,
+    origin === 'general' || origin === 'starter'
+      ? `Start a suite with ${command('draft', skill ? name : skillFile)}\n${how}`
+      : how,
+  );
+}
+
+function loadJob(store: Store, optimization: Optimization | undefined): Undertaking | null {
+  const inputs = optimization && loadMaterial(store, optimization.id);
+  return optimization && inputs ? { optimization, inputs } : null;
+}
+
+/** Finds the stored optimization with the same text, suite and settings, or builds a new one. Stores nothing. */
+export async function undertake(
+  workspace: Workspace,
+  located: LocatedSkill,
+  request: OptimizationRequest,
+): Promise<Undertaking> {
+  const { paths, store, now } = workspace;
+  const { name, folder, skill } = located;
+  const { part, fresh } = request;
+  if (part === 'description' && skill?.defect) {
+    throw new UserError(
+      `No description of ${name} would reach the model as written: ${skill.defect}.`,
+      `Fix that first. See ${command('lint', name)}`,
+    );
+  }
+  const settings: OptimizationSettings = {
+    ...{ repeats: DEFAULT_REPEATS, rounds: DEFAULT_ROUNDS, target: DEFAULT_TARGET, variants: MAX_VARIANTS, seed: 1 },
+    ...{ model: usualModel(paths), tools: [], judging: {}, revising: {} },
+    timeoutMs: part === 'body' ? DEFAULT_TIMEOUT_MS : TRIGGER_TIMEOUT_MS,
+    ...request.settings,
+  };
+  const found = findSuite(paths, located, request.suiteFile);
+  const { suite } = found;
+  const tasks = requireTasks(located, found, part, settings.judging.judge !== 'none');
+  // A file that is not valid text could not be written back, so refuse it before anything is spent.
+  readValidText(located.file);
+  const contender = skill ? contenderOfSkill(skill) : (contendersAt(located.file)[0] as Contender);
+  const [file, original, createdAt] = [realFileOf(located), contender.text ?? '', now()];
+  const key = digest(JSON.stringify([file, part, plainText(original), contender.files, suite, settings, paths.cwd]));
+  const isCurrent = (other: Optimization): boolean =>
+    !fresh && other.key === key && (other.status === 'stopped' || other.createdAt > createdAt - REUSE_FOR);
+  const earlier = loadJob(store, listOptimizations(store).find(isCurrent));
+  if (earlier) return earlier;
+
+  const split = splitTasks(tasks, settings.seed);
+  const heldOut = tasks.flatMap(({ id, prompt }) => (split.heldOut.includes(id) ? prompt : []));
+  const target = skill && { ...(await resolveTarget(workspace, name)), skill };
+  const optimization: Optimization = {
+    ...INITIAL_SEARCH_STATE,
+    ...{ id: randomBytes(4).toString('hex'), createdAt, key, skill: name, file, folder, part, original },
+    ...{ ofPlugin: skill?.scope === 'plugin', project: paths.cwd, commit: null, settings, split },
+    reuseSince: fresh ? createdAt : createdAt - REUSE_FOR,
+    learnedFrom: target ? chooseRealFailures(workspace, target, { suite, part, heldOut }) : [],
+    ...{ status: 'stopped', stop: null, costUsd: 0, files: null, applied: null },
+  };
+  return { optimization, inputs: { ...suite, suiteFile: found.file, contender } };
+}
+
+/** Accepts a full id or a unique prefix. */
+export function requireUndertaking(store: Store, id: string): Undertaking {
+  const matches = listOptimizations(store).filter((other) => id !== '' && other.id.startsWith(id.toLowerCase()));
+  const found = matches.length === 1 && loadJob(store, matches[0]);
+  if (found) return found;
+  throw new UserError(
+    matches.length > 1 ? `The ids of several optimizations start with "${id}".` : `There is no optimization "${id}".`,
+    'Run skill-health optimize --list to see them.',
+  );
+}
+
+/** The latest promoted result that started `from` the skill's current text, or was applied `to` give that text. */
+export function promotedFor(
+  store: Store,
+  located: LocatedSkill,
+  part: SkillPart,
+  side: 'from' | 'to',
+): Undertaking | null {
+  const [file, current] = [realFileOf(located), plainText(readText(located.file) ?? '')];
+  const isMatch = (other: Optimization): boolean => {
+    const text = side === 'from' ? promotedText(other) !== null && other.original : other.applied?.text;
+    return other.file === file && other.part === part && typeof text === 'string' && plainText(text) === current;
+  };
+  return loadJob(store, listOptimizations(store).find(isMatch));
+}

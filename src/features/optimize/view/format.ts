@@ -1,0 +1,145 @@
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { counted } from '../../../core/base/strings.ts';
+import {
+  type AssertionTransition,
+  type ConfirmationResult,
+  FIRES,
+  MIN_GAIN,
+  type Optimization,
+  promotedText,
+  SCORE_NAMES,
+  type Scorecard,
+  SHOULD_NOT_TRIGGER_ID,
+  TRANSITION_KINDS,
+  type TriedVariant,
+} from '../../../core/domain/optimization.ts';
+
+const SCORE_TITLES: Readonly<Record<keyof Scorecard, string>> = {
+  overall: 'Overall',
+  passRate: 'Pass rate',
+  accuracy: 'Accuracy',
+  completeness: 'Completeness',
+  conciseness: 'Conciseness',
+  toolEfficiency: 'Tool efficiency',
+  consistency: 'Consistency',
+};
+
+/** A small gain keeps one decimal, so that 4.9 is not shown as the 5 points needed. */
+export function formatGain(points: number): string {
+  const shown = Math.abs(points) < MIN_GAIN ? Math.trunc(10 * points) / 10 : Math.round(points);
+  return `${shown > 0 ? '+' : ''}${shown}`;
+}
+
+function formatScore(score: number | null): string {
+  return score === null ? 'not yet measured' : `${Math.round(score)}`;
+}
+
+export function taskNoun({ part }: Optimization): string {
+  return part === 'body' ? 'task' : 'prompt';
+}
+
+export function optimizationTitle({ skill, part }: Optimization): string {
+  return part === 'body' ? skill : `the description of ${skill}`;
+}
+
+/** One row per score: its title, the original's value and the variant's value. */
+export function confirmationRows(
+  { part }: Optimization,
+  { before, after, transitions }: ConfirmationResult,
+): string[][] {
+  const row = (name: keyof Scorecard): string[] => [
+    SCORE_TITLES[name],
+    ...[before[name], after[name]].map(formatScore),
+  ];
+  if (part === 'body') return (['overall', ...SCORE_NAMES] as const).map(row);
+  const rateRow = (title: string, id: string): string[] => {
+    const own = transitions.filter(({ assertion }) => assertion === id);
+    const rate = (side: 'before' | 'after'): number | null =>
+      own.length === 0 ? null : own.reduce((sum, transition) => sum + transition[side], 0) / own.length;
+    return [title, formatScore(rate('before')), formatScore(rate('after'))];
+  };
+  return [
+    row('overall'),
+    rateRow('Fires when it should', FIRES),
+    rateRow('Quiet when it should be', SHOULD_NOT_TRIGGER_ID),
+    row('consistency'),
+  ];
+}
+
+export function formatScorecard(scores: Scorecard): string {
+  return (['overall', ...SCORE_NAMES] as const)
+    .flatMap((name) =>
+      scores[name] === null ? [] : `${SCORE_TITLES[name].toLowerCase()} ${formatScore(scores[name])}`,
+    )
+    .join(', ');
+}
+
+export function formatVariantOutcome({ fate, causes }: TriedVariant): string {
+  return {
+    accepted: 'accepted',
+    invalid: `not run: ${causes.join(', ')}`,
+    'no-gain': `short of the ${MIN_GAIN} points needed`,
+    'less-correct': 'got less right',
+    outscored: 'another did better',
+    critical: `newly fails ${causes.join(', ')}`,
+    regressed: `held out, broke ${causes.join(', ')}`,
+  }[fate];
+}
+
+export function formatTransitionCounts(transitions: readonly AssertionTransition[]): string {
+  return TRANSITION_KINDS.map(
+    (change) => `${transitions.filter((each) => each.change === change).length} ${change.replace('-', ' ')}`,
+  ).join(', ');
+}
+
+export function formatSearchEnd({ ended, rounds, settings }: Optimization): string {
+  if (ended === null) return `The search stopped after ${counted(rounds.length, 'round')}.`;
+  return {
+    target: `The search ended at its target of ${settings.target} points.`,
+    rounds: `The search ended at its limit of ${counted(settings.rounds, 'round')}.`,
+    stalled: 'The search ended after two rounds without progress.',
+    'no-room': `The original is within ${MIN_GAIN} points of a perfect score in training, so there was no search.`,
+  }[ended];
+}
+
+/** The result in one sentence. It never quotes a model or a transcript. */
+export function formatOptimizationVerdict({ confirmation, status }: Optimization): string {
+  if (status !== 'done') return 'Not finished.';
+  if (confirmation === null) return 'Nothing promoted: no variant was accepted.';
+  const { verdict, gain, interval, regressed } = confirmation;
+  const measured = `${formatGain(gain)} points (95% interval ${interval.map(formatGain).join(' to ')})`;
+  return {
+    promoted: `Promoted: ${measured}.`,
+    'too-small': `Nothing promoted: the best variant made ${measured}, and ${MIN_GAIN} are needed.`,
+    'may-be-chance': `Nothing promoted: the best variant made ${measured}, which chance could explain.`,
+    'less-correct': `Nothing promoted: the best variant made ${measured} and got less right.`,
+    regressed: `Nothing promoted: the best variant made ${measured} and broke ${regressed.join(', ')}.`,
+  }[verdict];
+}
+
+export function formatConfirmationSize(optimization: Optimization, { trials }: ConfirmationResult): string {
+  const held = counted(optimization.split.heldOut.length, `held-out ${taskNoun(optimization)}`);
+  return `${counted(trials, 'new trial')} of each text, on the ${held}`;
+}
+
+/** Empty when nothing was promoted. It applies with `patch -p1` in the file's folder. */
+export function formatPromotedDiff(optimization: Optimization): string {
+  const text = promotedText(optimization);
+  const name = optimization.file.split(/[/\\]/).at(-1);
+  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+  if (text === null) return '';
+  return createTwoFilesPatch(`a/${name}`, `b/${name}`, optimization.original, text, undefined, undefined, options);
+}
+
+/** Leaves out the edits' labels: they could quote the user's history, and the log may be shared with the skill. */
+export function formatLogLine(optimization: Optimization, event: 'result' | 'applied' | 'undone'): string {
+  const { id, part, rounds, confirmation } = optimization;
+  if (event !== 'result') return `\`${id}\` ${event}.`;
+  const accepted = rounds.flat().flatMap(({ fate, dimension }) => (fate === 'accepted' ? dimension : []));
+  const search = `${counted(rounds.flat().length, 'variant')} in ${counted(rounds.length, 'round')}`;
+  return [
+    `\`${id}\` ${part}: ${search}${accepted.length > 0 ? `, accepted ${accepted.join(' and ')}` : ''}.`,
+    formatOptimizationVerdict(optimization).replace(/\s+/g, ' '),
+    ...(confirmation ? [`From ${formatConfirmationSize(optimization, confirmation)}.`] : []),
+  ].join(' ');
+}

@@ -1,0 +1,86 @@
+import { estimateUsd } from '../../agents/claude/headless/prices.ts';
+import { listingSent, prepareTriggerLaunch, triggerEnding } from '../../agents/claude/headless/trigger-run.ts';
+import { digest } from '../../core/base/digest.ts';
+import { DAY, MINUTE } from '../../core/base/time.ts';
+import type { Estimate } from '../../core/domain/model-call.ts';
+import type { Stage, TriggerRun, TriggerSpec } from '../../core/domain/triggers.ts';
+import { redactStrings } from '../../core/redact/redact.ts';
+import type { Paths } from '../../core/system/paths.ts';
+import type { Budget } from '../../engine/llm/budget.ts';
+import { deleteTriggerRun, findTriggerRun, saveTriggerRun } from '../../engine/store/trigger-runs.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { openPaidRuns, type PaidRuns } from '../../engine/trials/paid-runs.ts';
+import { createHeadlessRunner, type Runner, runClaude } from '../../engine/trials/runner.ts';
+import { countListingCharacters } from './setup.ts';
+
+export const TRIGGER_TIMEOUT_MS = 2 * MINUTE;
+/** How long runs are cached. After that, an alias such as "sonnet" may mean another model. */
+const CACHE_MS = 30 * DAY;
+/** A guess at a run of two or three turns, without the listing, in tokens paid for at the full price. */
+const TYPICAL_TOKENS = { input: 7000, output: 400 };
+
+export type TriggerTests = PaidRuns<TriggerSpec, TriggerRun>;
+type TriggerRunner = Runner<TriggerSpec, TriggerRun>;
+
+export interface TriggerTestOptions {
+  readonly timeoutMs?: number;
+  /** Replaces Claude Code, in tests. */
+  readonly run?: TriggerRunner['run'];
+}
+
+function createTriggerRunner(paths: Paths, timeoutMs: number): TriggerRunner {
+  return createHeadlessRunner<TriggerSpec, TriggerRun>(paths, async (spec, capUsd, scratch) => {
+    const launch = prepareTriggerLaunch(paths, spec, scratch.path, capUsd);
+    const cwd = spec.stage.folder;
+    // Claude Code runs `git status` as it starts, which would otherwise write the project's index.
+    const env = { ...launch.env, TMPDIR: scratch.path, PWD: cwd, GIT_OPTIONAL_LOCKS: '0' };
+    const { redact, ...output } = await runClaude(paths, scratch, { ...launch, env, cwd, timeoutMs });
+    return redactStrings(triggerEnding(spec.stage, { ...output, listing: listingSent(scratch.path) }), redact);
+  });
+}
+
+const stageDigests = new WeakMap<Stage, string>();
+
+function cacheKey({ stage, prompt, model, repeat }: TriggerSpec): string {
+  const offered = stageDigests.get(stage) ?? digest(JSON.stringify([stage.skill, stage.rivals, stage.folder]));
+  stageDigests.set(stage, offered);
+  return digest(offered, prompt, model, String(repeat));
+}
+
+function estimateCost({ stage, prompt, model }: TriggerSpec): number {
+  const length = prompt.length + countListingCharacters([stage.skill, ...stage.rivals]);
+  return estimateUsd(model, TYPICAL_TOKENS.input + length / 3, TYPICAL_TOKENS.output);
+}
+
+/** A run that ended in an error is not cached, so it runs again next time. */
+export function openTriggerTests(
+  { paths, store, now }: Workspace,
+  budget: Budget,
+  options: TriggerTestOptions = {},
+): TriggerTests {
+  const { run, timeoutMs = TRIGGER_TIMEOUT_MS } = options;
+  const runner = run
+    ? { run, prepare: async () => ({ payer: 'nobody' }), tidy: async () => {} }
+    : createTriggerRunner(paths, timeoutMs);
+  const since = now() - CACHE_MS;
+  return openPaidRuns(budget, runner, {
+    costKind: ({ model }) => `trigger run on ${model}`,
+    estimateCost,
+    stored: (spec) => findTriggerRun(store, cacheKey(spec), since),
+    save(spec, result) {
+      if (result.outcome !== 'error') saveTriggerRun(store, cacheKey(spec), now(), result);
+    },
+  });
+}
+
+/** Deletes the cached runs, so that they run again. */
+export function dropTriggerRuns({ store }: Workspace, specs: readonly TriggerSpec[]): void {
+  store.write(() => {
+    for (const spec of specs) deleteTriggerRun(store, cacheKey(spec));
+  });
+}
+
+/** The cost of these runs if none were cached. */
+export function fullEstimate(specs: readonly TriggerSpec[]): Estimate {
+  return { calls: specs.length, usd: specs.reduce((sum, spec) => sum + estimateCost(spec), 0) };
+}

@@ -1,0 +1,84 @@
+import { shellWord } from '../../core/base/strings.ts';
+import type { DeadReason, DeadSkill, ListedSkill } from './types.ts';
+
+interface DeadSkillAdvice {
+  /** Completes "never invoked: ...". */
+  readonly meaning: string;
+  /** `target` is a skill's name, ready for a shell, or a placeholder. `retire` completes "If you don't need it, ...". */
+  readonly action: (target: string, retire: string) => string;
+}
+
+export const DEAD_ADVICE: Readonly<Record<DeadReason, DeadSkillAdvice>> = {
+  shadowed: {
+    meaning: 'another copy with the same name is loaded in its place',
+    action: (_target, retire) => `Rename its folder or file to use both. If you do not want this copy, ${retire}.`,
+  },
+  'fails-to-load': {
+    meaning: 'Claude Code cannot load it as written',
+    action: (target) => `Fix the problem, then type /${target} to try it. \`skill-health lint\` checks the files.`,
+  },
+  'manual-only': {
+    meaning: 'only you can start it, and you have not typed it',
+    action: (_target, retire) =>
+      `It costs no tokens. To let the model use it, remove disable-model-invocation or the setting that bars it. ` +
+      `If you have forgotten it, ${retire}.`,
+  },
+  'description-dropped': {
+    meaning: 'the model was shown its name without the description, so it had little chance',
+    action: () =>
+      'Claude Code drops descriptions when the listing is over budget. Retire other skills, shorten long ' +
+      'descriptions or raise skillListingBudgetFraction. If skillOverrides makes it name-only, remove that.',
+  },
+  'offered-not-chosen': {
+    meaning: 'the model saw its description and never picked it',
+    action: (target, retire) =>
+      `If you had work for it, make the description say when to use it, and test that with ` +
+      `\`skill-health triggers ${target}\`. If not, ${retire}.`,
+  },
+  'too-new': {
+    meaning: 'it was installed too recently to tell',
+    action: () => 'Leave it for now, and look again after some more sessions.',
+  },
+  'never-offered': {
+    meaning: 'no recorded session listed it to the model',
+    action: () =>
+      'Start Claude Code where it should load and look for it in /skills. A project skill is listed only in its ' +
+      'project, and one with `paths:` only after a matching file is read.',
+  },
+  'no-evidence': {
+    meaning: 'the history does not show whether the model was offered it',
+    action: () =>
+      'Only transcripts of Claude Code 2.1.101 or later record that. Look again once there are some, or judge by ' +
+      'whether you still need it.',
+  },
+};
+
+/** Uses the path when copies share a name. A plugin's skill can be retired only with its plugin. */
+export function retireCommand({ skill, scope, owner, path, hasNamesake }: ListedSkill): string {
+  if (scope === 'plugin') return `skill-health retire ${shellWord(owner)} --plugin`;
+  return `skill-health retire ${shellWord(hasNamesake ? path : skill)}`;
+}
+
+/** For a single skill, the command is ready to copy and run. */
+function howToRetire(entries: readonly ListedSkill[]): string {
+  const [only] = entries.length === 1 ? entries : [];
+  const ofPlugins = entries.filter(({ scope }) => scope === 'plugin').length;
+  const forPlugin = only ? retireCommand(only) : 'skill-health retire <skill> --plugin';
+  const shared = entries.filter(({ hasNamesake }) => hasNamesake).length;
+  const placeholder = shared === entries.length ? '<path>' : shared > 0 ? '<skill, or path of a copy>' : '<skill>';
+  const alone = `run \`${only ? retireCommand(only) : `skill-health retire ${placeholder}`}\``;
+  if (ofPlugins === 0) return alone;
+  return ofPlugins === entries.length
+    ? `it can be switched off only with its whole plugin: \`${forPlugin}\``
+    : `${alone} (a plugin's skill goes only with its whole plugin: add --plugin)`;
+}
+
+/** What to do about one dead skill, or about several that share a reason. */
+export function adviceFor(reason: DeadReason, entries: readonly DeadSkill[]): string {
+  const [only] = entries.length === 1 ? entries : [];
+  return DEAD_ADVICE[reason].action(only ? shellWord(only.skill) : '<skill>', howToRetire(entries));
+}
+
+export function staleAdvice(entries: readonly ListedSkill[]): string {
+  return `Keep it if its job is rare. If not, ${howToRetire(entries)}; \`restore\` undoes that.`;
+}

@@ -1,0 +1,125 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { digest } from '../../../core/base/digest.ts';
+import { HOUR, MINUTE } from '../../../core/base/time.ts';
+import { messageOf, UserError } from '../../../core/base/user-error.ts';
+import { packageFile } from '../../../core/system/package-file.ts';
+import type { Paths } from '../../../core/system/paths.ts';
+import { writeFile, writePrivateFile } from '../../../core/system/write-file.ts';
+import type { Workspace } from '../../../engine/store/workspace.ts';
+import { scheduledAround } from '../../audit/cron.ts';
+import { ENTRY_NAMES, type ScheduleEntry, type SchedulePlan, type SchedulerName } from './types.ts';
+import { carriedEnvironment } from './environment.ts';
+import { cron } from './cron.ts';
+import { entryFile, launcherFile, readEntry, scheduleFolder } from './entry-file.ts';
+import { launchd } from './launchd.ts';
+import { batchLauncher, shellLauncher } from './launcher.ts';
+import type { Scheduler } from './scheduler.ts';
+import { systemd } from './systemd.ts';
+import { windows } from './windows.ts';
+
+export const schedulers: Readonly<Record<SchedulerName, Scheduler>> = { launchd, systemd, cron, windows };
+
+/** A dry run opens no database. */
+type ScheduleWorkspace = Omit<Workspace, 'store'>;
+
+/** Containers and WSL often have systemctl and no user manager behind it, so the manager's own folder decides. */
+export function usualScheduler({ env }: Paths, platform: NodeJS.Platform = process.platform): SchedulerName {
+  if (platform === 'darwin') return 'launchd';
+  if (platform === 'win32') return 'windows';
+  return env.XDG_RUNTIME_DIR && fs.existsSync(path.join(env.XDG_RUNTIME_DIR, 'systemd')) ? 'systemd' : 'cron';
+}
+
+const MIN_GAP_MS = 5 * MINUTE;
+
+/** Checks on the audit's own minutes, to be on time, and every hour, to catch up after sleep. */
+function chooseCheckMinutes(workspace: ScheduleWorkspace): number[] {
+  const first = scheduledAround(workspace, workspace.now()).next;
+  const minutes: number[] = [];
+  for (let at = first; at < first + HOUR; at = scheduledAround(workspace, at + MIN_GAP_MS - 1).next) {
+    minutes.push(new Date(at).getMinutes());
+  }
+  return minutes.sort((a, b) => a - b);
+}
+
+/** Works out what installing would write. It changes nothing and calls no scheduler. */
+export function planSchedule(workspace: ScheduleWorkspace, wanted?: SchedulerName): SchedulePlan {
+  const { paths, now } = workspace;
+  if (/[\r\n]/.test(paths.state)) {
+    throw new UserError(
+      'No scheduler can hold a path with a line break in it.',
+      'Set SKILL_HEALTH_HOME to another folder.',
+    );
+  }
+  const scheduler = wanted ?? readEntry(paths)?.scheduler ?? usualScheduler(paths);
+  // One person may keep several Claude Code folders, each with an entry of its own.
+  const name = `skill-health-${digest(paths.state).slice(0, 8)}`;
+  const minutes = chooseCheckMinutes(workspace);
+  const file = launcherFile(paths, { scheduler });
+  const written = schedulers[scheduler].describe(paths, { name, minutes, launcher: file });
+  const program = { node: process.execPath, script: packageFile('dist', 'skill-health.js') };
+  const carried = carriedEnvironment(paths);
+  const text =
+    scheduler === 'windows' ? batchLauncher(program, carried) : shellLauncher(scheduleFolder(paths), program, carried);
+  return {
+    entry: { scheduler, name, minutes, files: written.flatMap(({ file }) => file ?? []), installedAt: now() },
+    launcher: { file, text },
+    written,
+    withheld: carried.withheld,
+  };
+}
+
+function removeEntry(paths: Paths, entry: ScheduleEntry): void {
+  try {
+    schedulers[entry.scheduler].remove(paths, entry);
+  } catch (error) {
+    throw new UserError(
+      `The ${ENTRY_NAMES[entry.scheduler]} ${entry.name} could not be removed. ${messageOf(error)}`,
+      `Fix that and run this again, or remove it yourself and delete ${entryFile(paths)}.`,
+    );
+  }
+  for (const file of entry.files) fs.rmSync(file, { force: true });
+}
+
+/** Returns a function that puts these files back as they are now. */
+function snapshotFiles(files: readonly string[]): () => void {
+  const before = files.map((file) => [file, fs.existsSync(file) ? fs.readFileSync(file) : null] as const);
+  return () => {
+    for (const [file, bytes] of before) bytes === null ? fs.rmSync(file, { force: true }) : writeFile(file, bytes);
+  };
+}
+
+/** If the scheduler refuses, every file is left as it was, and so is an earlier entry in another scheduler. */
+export function installSchedule(paths: Paths, { entry, launcher, written }: SchedulePlan): void {
+  const earlier = readEntry(paths);
+  const restoreFiles = snapshotFiles([entryFile(paths), launcher.file, ...entry.files]);
+  try {
+    writePrivateFile(launcher.file, launcher.text);
+    writePrivateFile(entryFile(paths), JSON.stringify(entry));
+    for (const { file, text } of written) if (file) writePrivateFile(file, text);
+    // launchd ignores an agent that others may write to, and systemd complains of a unit that they may not read.
+    for (const file of entry.files) fs.chmodSync(file, 0o644);
+    schedulers[entry.scheduler].add(paths, entry, written);
+  } catch (error) {
+    restoreFiles();
+    throw error;
+  }
+  if (earlier === null || earlier.scheduler === entry.scheduler) return;
+  try {
+    removeEntry(paths, earlier);
+  } catch (error) {
+    throw new UserError(
+      messageOf(error),
+      `The new ${ENTRY_NAMES[entry.scheduler]} works. Remove the old one yourself.`,
+    );
+  }
+}
+
+/** Returns the entry that it removed, or null when we had installed none. */
+export function removeSchedule(paths: Paths): ScheduleEntry | null {
+  const entry = readEntry(paths);
+  if (entry === null) return null;
+  removeEntry(paths, entry);
+  fs.rmSync(scheduleFolder(paths), { recursive: true, force: true });
+  return entry;
+}

@@ -1,0 +1,75 @@
+import { MINUTE } from '../../../core/base/time.ts';
+
+export const SCHEDULERS = ['launchd', 'systemd', 'cron', 'windows'] as const;
+export type SchedulerName = (typeof SCHEDULERS)[number];
+
+export const ENTRY_NAMES: Readonly<Record<SchedulerName, string>> = {
+  launchd: 'launchd agent',
+  systemd: 'systemd user timer',
+  cron: 'crontab line',
+  windows: 'Task Scheduler task',
+};
+
+/** What we installed. */
+export interface ScheduleEntry {
+  readonly scheduler: SchedulerName;
+  /** Its name in the scheduler. */
+  readonly name: string;
+  /** The minutes of every hour at which the scheduler asks whether an audit is due. */
+  readonly minutes: readonly number[];
+  readonly files: readonly string[];
+  readonly installedAt: number;
+}
+
+/** Text that installing writes. A null file stands for the crontab. */
+export interface Written {
+  readonly file: string | null;
+  readonly text: string;
+}
+
+export interface SchedulePlan {
+  readonly entry: ScheduleEntry;
+  readonly launcher: { readonly file: string; readonly text: string };
+  readonly written: readonly Written[];
+  /** Variables that are set now and are kept from scheduled runs, as they hold or may hold a secret. */
+  readonly withheld: readonly string[];
+}
+
+/** What the launcher script recorded. */
+export interface Launches {
+  /** A null code means that it is still running, or was cut off. */
+  readonly lastRun: { readonly at: number; readonly code: number | null } | null;
+  readonly lastError: { readonly at: number; readonly message: string } | null;
+}
+
+export interface ScheduleProblem {
+  /** False when sleep could explain it. */
+  readonly certain: boolean;
+  readonly message: string;
+  readonly fix: string;
+}
+
+export interface ScheduleStatus extends Launches {
+  readonly entry: ScheduleEntry | null;
+  readonly watching: boolean;
+  readonly nextRunAt: number | null;
+  readonly audit: {
+    readonly cron: string | null;
+    readonly lastAt: number | null;
+    readonly due: boolean;
+    readonly nextAt: number | null;
+  };
+  readonly problems: readonly ScheduleProblem[];
+}
+
+export function nextCheck(minutes: readonly number[], now: number): number {
+  const inThisHour = (minute: number): number =>
+    new Date(now).setSeconds(0, 0) + (minute - new Date(now).getMinutes()) * MINUTE;
+  return Math.min(
+    ...minutes.map((minute) => (inThisHour(minute) > now ? inThisHour(minute) : inThisHour(minute + 60))),
+  );
+}
+
+export function twoDigits(minute: number): string {
+  return String(minute).padStart(2, '0');
+}
