@@ -2,7 +2,7 @@
 import { markdownTable } from '../src/core/text/markdown.ts';
 import { simulateAlarms } from './decisions/alarms.ts';
 import { simulateBattles } from './decisions/battles.ts';
-import { type Figure, keepsItsBound } from './decisions/figure.ts';
+import { type Figure, isWithinBound } from './decisions/figure.ts';
 import { simulateOptimizer } from './decisions/optimizer.ts';
 
 const SIMULATIONS: Readonly<Record<string, () => Figure[] | Promise<Figure[]>>> = {
@@ -18,12 +18,12 @@ function row(figure: Figure): string[] {
     atMost !== undefined && `at most ${atMost}${sign}`,
     atLeast !== undefined && `at least ${atLeast}${sign}`,
   ];
-  const bound = [...bounds, !keepsItsBound(figure) && 'MISSED'].filter(Boolean).join(', ');
+  const bound = [...bounds, !isWithinBound(figure) && 'MISSED'].filter(Boolean).join(', ');
   return [name, `${unit === '%' ? value.toFixed(1) : value}${sign}`, bound];
 }
 
 for (const [title, simulate] of Object.entries(SIMULATIONS)) {
   const figures = await simulate();
   console.log(`## ${title}\n\n${markdownTable(['Figure', 'Result', 'Bound'], figures.map(row))}\n`);
-  if (!figures.every(keepsItsBound)) process.exitCode = 1;
+  if (!figures.every(isWithinBound)) process.exitCode = 1;
 }

@@ -2,8 +2,8 @@
 // Name parts to run only those: npm run bench -- import repeat. All of them need 13 GB in the temporary folder.
 import fs from 'node:fs';
 import os from 'node:os';
+import type { SampleSkill } from '../src/agents/claude/transcript/writer.ts';
 import { markdownTable } from '../src/core/text/markdown.ts';
-import type { MadeUpSkill } from '../src/agents/claude/transcript/writer.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
 import { addLongSession, addSessions, addShortRuns, addTurn, installSkills } from './speed/history.ts';
 import {
@@ -53,7 +53,7 @@ function medianImport(home: Sandbox): { ms: number; peakMb: number; baselineMs: 
   return rounds.sort((a, b) => a.ms / a.baselineMs - b.ms / b.baselineMs)[1] as (typeof rounds)[number];
 }
 
-const PARTS: Readonly<Record<string, (home: Sandbox, skills: MadeUpSkill[]) => void>> = {
+const PARTS: Readonly<Record<string, (home: Sandbox, skills: SampleSkill[]) => void>> = {
   import(home, skills) {
     addSessions(home, skills, SESSIONS);
     const bytes = bytesOf(home);

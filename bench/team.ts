@@ -2,7 +2,7 @@
 // For a smaller run, give the number of machines: npm run bench:team -- 50. The full one needs 3 GB in the temporary folder.
 import os from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { counted } from '../src/core/base/strings.ts';
+import { pluralize } from '../src/core/base/strings.ts';
 import { markdownTable } from '../src/core/text/markdown.ts';
 import { hasPostgres, runSql, startPostgres } from '../test/support/postgres.ts';
 import { Sandbox } from '../test/support/sandbox.ts';
@@ -82,10 +82,10 @@ try {
   await runSql(url, 'vacuum analyze');
   await runSql(url, 'checkpoint');
 
-  const stored = `${counted(MACHINES * PER_MACHINE, 'invocation')} stored`;
+  const stored = `${pluralize(MACHINES * PER_MACHINE, 'invocation')} stored`;
   runMore(OWN_HISTORY);
   push(alone, ran);
-  report(`Push of ${counted(OWN_HISTORY, 'new invocation')}, with ${stored}`, push(url, OWN_HISTORY), ' ms');
+  report(`Push of ${pluralize(OWN_HISTORY, 'new invocation')}, with ${stored}`, push(url, OWN_HISTORY), ' ms');
   // Interleave the two, so that changes in machine load affect both equally.
   const ratio = median(2 * REPEATS + 1, () => {
     runMore(NEW);

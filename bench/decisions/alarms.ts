@@ -1,5 +1,5 @@
-import { isBelowHealthy, summarise, verdictOf } from '../../src/core/domain/verdict.ts';
-import { watchAssertion } from '../../src/core/stats/cusum.ts';
+import { decideVerdict, isBelowHealthy, summarizeVerdicts } from '../../src/core/domain/verdict.ts';
+import { runCusum } from '../../src/core/stats/cusum.ts';
 import { type Random, seededRandom } from '../../test/support/random.ts';
 import type { Figure } from './figure.ts';
 
@@ -25,7 +25,7 @@ function runsUntil(raised: boolean, earlier: readonly boolean[], later: readonly
   for (const [index, next] of later.entries()) {
     held.push(next);
     // Only a bad run can raise an alarm, and only a good one clear it.
-    if (next !== raised && (watchAssertion(held, expect) !== null) === raised) return index + 1;
+    if (next !== raised && (runCusum(held, expect) !== null) === raised) return index + 1;
   }
   return Number.POSITIVE_INFINITY;
 }
@@ -36,7 +36,7 @@ export function simulateAlarms(skills: number = 4000, seed: number = 1): Figure[
   const eachAssertion = <T>(make: () => T): T[] => Array.from({ length: ASSERTIONS }, make);
   const sampleIsLow = (): boolean => {
     const met = eachAssertion(() => drawRuns(random, 5, 0.95).filter(Boolean).length);
-    return isBelowHealthy(summarise(met.map((count) => verdictOf(count, 5 - count, 3))).health);
+    return isBelowHealthy(summarizeVerdicts(met.map((count) => decideVerdict(count, 5 - count, 3))).health);
   };
   const falseAlarms = (expect: number): Figure => ({
     name: `False alarm within ${RUNS} runs, six assertions steady at their expected ${Math.round(expect * 100)}%`,

@@ -1,6 +1,6 @@
 import { newAssertion } from '../../src/core/domain/suite.ts';
 import { scoreTrial } from '../../src/core/domain/trial-score.ts';
-import type { Scores } from '../../src/core/stats/permutation-test.ts';
+import type { TaskScores } from '../../src/core/stats/permutation-test.ts';
 import { estimateDetectableGap, findWinner, scoreInterval } from '../../src/features/battle/statistics.ts';
 import { type Random, seededRandom } from '../../test/support/random.ts';
 import type { Figure } from './figure.ts';
@@ -32,7 +32,7 @@ function trialScore(random: Random, rate: number, together: boolean): number {
 }
 
 /** Tasks run evenly from 10 points harder to 10 points easier, for every contender alike. */
-function simulateBattle(random: Random, { rates, tasks = 5, repeats = 3, together = false }: Design): Scores[] {
+function simulateBattle(random: Random, { rates, tasks = 5, repeats = 3, together = false }: Design): TaskScores[] {
   return rates.map((rate) =>
     Array.from({ length: tasks }, (_, task) =>
       Array.from({ length: repeats }, () => trialScore(random, rate - 0.1 + (0.2 * task) / (tasks - 1), together)),
@@ -45,17 +45,17 @@ export function simulateBattles(): Figure[] {
   const figure = (
     name: string,
     design: Design,
-    holds: (all: Scores[]) => boolean,
+    holds: (all: TaskScores[]) => boolean,
     bound: Partial<Figure> = {},
   ): Figure => {
     const hits = Array.from({ length: BATTLES }, () => holds(simulateBattle(random, design))).filter(Boolean).length;
     return { name, value: (100 * hits) / BATTLES, unit: '%', ...bound };
   };
-  const anyWinner = (all: Scores[]): boolean => findWinner(all) !== null;
-  const firstWins = (all: Scores[]): boolean => findWinner(all) === 0;
+  const anyWinner = (all: TaskScores[]): boolean => findWinner(all) !== null;
+  const firstWins = (all: TaskScores[]): boolean => findWinner(all) === 0;
   const covers =
     (truth: number) =>
-    ([scores = []]: Scores[]): boolean => {
+    ([scores = []]: TaskScores[]): boolean => {
       const [low, high] = scoreInterval(scores);
       return low <= truth && truth <= high;
     };

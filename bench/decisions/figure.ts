@@ -7,6 +7,6 @@ export interface Figure {
   readonly atLeast?: number;
 }
 
-export function keepsItsBound({ value, atMost = value, atLeast = value }: Figure): boolean {
+export function isWithinBound({ value, atMost = value, atLeast = value }: Figure): boolean {
   return value <= atMost && value >= atLeast;
 }

@@ -1,9 +1,14 @@
 import { DEFAULT_REPEATS } from '../../src/core/domain/battle.ts';
-import { type Climb, DEFAULT_ROUNDS, DEFAULT_TARGET, promotedText } from '../../src/core/domain/optimization.ts';
-import { climb } from '../../src/features/optimize/search/search.ts';
-import type { Lab } from '../../src/features/optimize/search/deps.ts';
-import { COMPARED_RUNS, realUse } from '../../src/features/optimize/real-use.ts';
-import type { Observation } from '../../src/features/optimize/search/scores.ts';
+import {
+  DEFAULT_ROUNDS,
+  DEFAULT_TARGET_GAIN,
+  promotedText,
+  type SearchState,
+} from '../../src/core/domain/optimization.ts';
+import { COMPARED_RUNS, compareRealUse } from '../../src/features/optimize/real-use.ts';
+import type { SearchDeps } from '../../src/features/optimize/search/deps.ts';
+import type { TrialObservation } from '../../src/features/optimize/search/scores.ts';
+import { runSearch } from '../../src/features/optimize/search/search.ts';
 import { splitTasks } from '../../src/features/optimize/search/split.ts';
 import { type Random, seededRandom } from '../../test/support/random.ts';
 import type { Figure } from './figure.ts';
@@ -36,7 +41,7 @@ interface Design {
 }
 
 interface Run {
-  readonly result: Climb;
+  readonly result: SearchState;
   readonly trials: number;
 }
 
@@ -50,7 +55,7 @@ async function run(random: Random, design: Design): Promise<Run> {
   );
   const lucks = ids.map(() => 2 * random() - 1);
   let trials = 0;
-  const lab: Lab<Observation> = {
+  const lab: SearchDeps<TrialObservation> = {
     async observe({ text, task }) {
       trials++;
       const [differs, shared] = [text.includes('!'), random()];
@@ -73,11 +78,16 @@ async function run(random: Random, design: Design): Promise<Run> {
     newlyFailing: async () => [],
     stopped: () => null,
   };
-  const settings = { ...split, repeats: DEFAULT_REPEATS, rounds: DEFAULT_ROUNDS, target: DEFAULT_TARGET };
-  return { result: await climb(lab, 'original', settings), trials };
+  const settings = { ...split, repeats: DEFAULT_REPEATS, rounds: DEFAULT_ROUNDS, target: DEFAULT_TARGET_GAIN };
+  return { result: await runSearch(lab, 'original', settings), trials };
 }
 
-function share(name: string, runs: readonly Run[], holds: (result: Climb) => boolean, bound?: Partial<Figure>): Figure {
+function share(
+  name: string,
+  runs: readonly Run[],
+  holds: (result: SearchState) => boolean,
+  bound?: Partial<Figure>,
+): Figure {
   return { name, value: (100 * runs.filter(({ result }) => holds(result)).length) / runs.length, unit: '%', ...bound };
 }
 
@@ -90,7 +100,7 @@ function realUseConfirmationRate(name: string, random: Random, after: number, bo
   const scores = (rate: number): number[] =>
     Array.from({ length: COMPARED_RUNS }, () => 25 * [0, 1, 2, 3].filter(() => random() < rate).length);
   const hits = Array.from({ length: RUNS }, () => [scores(0.5), scores(after)] as const).filter(([earlier, later]) =>
-    later.some((_, run) => realUse(earlier, later.slice(0, run + 1))?.verdict === 'borne-out'),
+    later.some((_, run) => compareRealUse(earlier, later.slice(0, run + 1))?.verdict === 'borne-out'),
   );
   return { name, value: (100 * hits.length) / RUNS, unit: '%', ...bound };
 }
@@ -102,8 +112,8 @@ export async function simulateOptimizer(): Promise<Figure[]> {
     while (runs.length < RUNS) runs.push(await run(random, design));
     return runs;
   };
-  const promotes = (result: Climb): boolean => promotedText(result) !== null;
-  const finds = (result: Climb): boolean => promotedText(result)?.includes('!') ?? false;
+  const promotes = (result: SearchState): boolean => promotedText(result) !== null;
+  const finds = (result: SearchState): boolean => promotedText(result)?.includes('!') ?? false;
   const rare = { atMost: 5 };
   const falsePromotionRate = async (name: string, design: Design, bound: Partial<Figure> = rare): Promise<Figure> =>
     share(name, await simulate(design), promotes, bound);
@@ -113,7 +123,7 @@ export async function simulateOptimizer(): Promise<Figure[]> {
   const [equal, better] = [await simulate({}), await simulate({ effect: () => 0.25 })];
   const overfitted = ({ heldOut }: Situation): number => (heldOut ? 0 : 0.35);
   const confirmed = equal.filter(({ result }) => result.confirmation !== null);
-  const holdsZero = ({ confirmation }: Climb): boolean => {
+  const holdsZero = ({ confirmation }: SearchState): boolean => {
     const [low = 1, high = 1] = confirmation?.interval ?? [];
     return low <= 0 && high >= 0;
   };

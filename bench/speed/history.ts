@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
+import type { SampleSkill, TranscriptWriter } from '../../src/agents/claude/transcript/writer.ts';
 import { packageFile } from '../../src/core/system/package-file.ts';
-import type { MadeUpSession, MadeUpSkill } from '../../src/agents/claude/transcript/writer.ts';
 import { seededRandom } from '../../test/support/random.ts';
 import { daysAgo, type Sandbox } from '../../test/support/sandbox.ts';
 
@@ -28,7 +28,7 @@ function text(length: number): string {
 }
 
 /** 200 installed skills, each with a suite of six checks. */
-export function installSkills(home: Sandbox): MadeUpSkill[] {
+export function installSkills(home: Sandbox): SampleSkill[] {
   return Array.from({ length: SKILLS }, (_, index) => {
     const body = text(6000).replace(/[!$#`]|---/g, '');
     const skill = home.skill(`skill-${index}`, {
@@ -48,7 +48,7 @@ export function installSkills(home: Sandbox): MadeUpSkill[] {
  * One turn with the mix of real transcripts: a third of the bytes are the second copy that Claude Code keeps of each
  * tool result, a fifth the results themselves, and the rest calls, thinking, progress lines and the records' own fields.
  */
-export function addTurn(session: MadeUpSession, skill: MadeUpSkill | null, calls: number): MadeUpSession {
+export function addTurn(session: TranscriptWriter, skill: SampleSkill | null, calls: number): TranscriptWriter {
   if (skill && random() < 0.5) session.typed(skill, `ticket ${below(1e6)}`);
   else if (skill) session.prompt(text(200)).called(skill);
   else session.prompt(text(200));
@@ -68,7 +68,7 @@ export function addTurn(session: MadeUpSession, skill: MadeUpSkill | null, calls
 }
 
 /** Adds sessions of about 200 KB, spread over a year and 20 projects. Each uses a skill, so all of it has to be stored. */
-export function addSessions(home: Sandbox, skills: readonly MadeUpSkill[], count: number): void {
+export function addSessions(home: Sandbox, skills: readonly SampleSkill[], count: number): void {
   const listing = Object.fromEntries(
     skills.map(({ name }, index) => [name, index < 40 ? text(150).replaceAll('\n', ' ') : null]),
   );
@@ -81,7 +81,7 @@ export function addSessions(home: Sandbox, skills: readonly MadeUpSkill[], count
 }
 
 /** One transcript of at least this size, in which every fifth turn uses a skill. */
-export function addLongSession(home: Sandbox, skills: readonly MadeUpSkill[], bytes: number): MadeUpSession {
+export function addLongSession(home: Sandbox, skills: readonly SampleSkill[], bytes: number): TranscriptWriter {
   const session = home.session({ at: daysAgo(2) });
   for (let turn = 0; turn === 0 || fs.statSync(session.file).size < bytes; turn++) {
     addTurn(session, turn % 5 === 0 ? (skills[below(skills.length)] ?? null) : null, 20).save();
@@ -92,14 +92,14 @@ export function addLongSession(home: Sandbox, skills: readonly MadeUpSkill[], by
 /** Short runs, 20 to a session, in which each step is missed now and then. */
 export function addShortRuns(
   home: Sandbox,
-  skills: readonly MadeUpSkill[],
+  skills: readonly SampleSkill[],
   count: number,
   days: readonly [number, number],
 ): void {
   for (let done = 0; done < count; done += 20) {
     const session = home.session({ at: daysAgo(days[0] + (days[1] - days[0]) * random()) });
     for (let run = done; run < done + 20; run++) {
-      session.typed(skills[run % skills.length] as MadeUpSkill);
+      session.typed(skills[run % skills.length] as SampleSkill);
       for (const step of STEPS) if (random() < 0.99) session.bash(step, text(300));
       session.reply('Done.');
     }

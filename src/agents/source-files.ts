@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { hashOfNumbers, hashOfText } from '../core/base/quick-hash.ts';
-import { codeOf, messageOf } from '../core/base/user-error.ts';
+import { quickHashNumbers, quickHashText } from '../core/base/quick-hash.ts';
+import { errorCode, errorMessage } from '../core/base/user-error.ts';
 
 /** A file that history is read from: a transcript, or the hooks' telemetry. */
 export interface SourceFile {
@@ -12,14 +12,14 @@ export interface SourceFile {
 }
 
 function computeMark(folderHash: number, name: string, { size, mtimeMs, ino }: fs.Stats): number {
-  return hashOfNumbers(size, Math.trunc(mtimeMs), ino, folderHash, hashOfText(name));
+  return quickHashNumbers(size, Math.trunc(mtimeMs), ino, folderHash, quickHashText(name));
 }
 
 export function describeSourceFile(file: string, stats: fs.Stats): SourceFile {
   return {
     path: file,
     size: stats.size,
-    mark: computeMark(hashOfText(path.dirname(file)), path.basename(file), stats),
+    mark: computeMark(quickHashText(path.dirname(file)), path.basename(file), stats),
   };
 }
 
@@ -31,7 +31,7 @@ export interface SourceFileSearch {
   readonly problems: string[];
 }
 
-/** The matching files below a folder, at any depth, whose mark `isWanted`. For speed, the others are only counted. */
+/** The matching files below a folder, at any depth, whose mark `isSubagentLinked`. For speed, the others are only counted. */
 export function findSourceFiles(
   root: string,
   matches: (name: string) => boolean,
@@ -41,7 +41,7 @@ export function findSourceFiles(
   const linked = new Set<string>();
   const report = (place: string, error: unknown): void => {
     // An agent deletes old transcripts as it runs.
-    if (codeOf(error) !== 'ENOENT') found.problems.push(`Cannot read ${place}: ${messageOf(error)}`);
+    if (errorCode(error) !== 'ENOENT') found.problems.push(`Cannot read ${place}: ${errorMessage(error)}`);
   };
   const leadsToNewFolder = (link: string): boolean => {
     const target = fs.realpathSync(link);
@@ -49,7 +49,7 @@ export function findSourceFiles(
     return !leadsUp && !linked.has(target) && linked.add(target).size > 0 && fs.statSync(target).isDirectory();
   };
   const walk = (folder: string): void => {
-    const folderHash = hashOfText(folder);
+    const folderHash = quickHashText(folder);
     for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
       const { name } = entry;
       const place = folder + path.sep + name;

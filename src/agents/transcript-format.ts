@@ -1,14 +1,14 @@
-import type { AttemptRoute, Listed, Status } from '../core/domain/invocation.ts';
+import type { AttemptRoute, AttemptStatus, SkillListing } from '../core/domain/invocation.ts';
 import type { Turn } from '../core/domain/turn.ts';
 import type { Redact } from '../core/redact/redact.ts';
-import type { Shortcut } from '../core/system/json-lines.ts';
+import type { FastLineParser } from '../core/system/json-lines.ts';
 
 /** How to read one agent's transcripts, which hold one JSON record per line. */
 export interface TranscriptFormat {
   /** The parser's state at the start of a file. */
   readonly initialState: ParserState;
   createParser(context: ParserContext, state: ParserState): TranscriptParser;
-  readonly fastParse?: Shortcut;
+  readonly fastParse?: FastLineParser;
   /** For a sub-agent's file, the link by which its parent refers to it. Null for a main transcript. */
   findSubAgentLink(file: string): string | null;
   /** The canonical name of a skill, as far as the transcript alone tells. */
@@ -57,7 +57,7 @@ export interface TranscriptOutput {
   addTurn(turn: Turn, placement: TurnPlacement): void;
   /** The skill's text that a forked sub-agent opened with, under one of that sub-agent's links. */
   addFork(fork: { link: string; turn: string; project: string | null; at: number }, skill: LoadedBody): void;
-  addListing(listing: { id: string; at: number; listed: Listed }): void;
+  addListing(listing: { id: string; at: number; listed: SkillListing }): void;
   addActivity(session: string, project: string | null, at: number): void;
 }
 
@@ -93,7 +93,7 @@ export interface ParsedAttempt {
   /** Whether its turn starts with a request. A copy of a session may begin in mid-turn. */
   readonly hasRequest: boolean;
   readonly promptId: string | null;
-  status: Status;
+  status: AttemptStatus;
   folder: string | null;
   /** The skill's text as the run received it. */
   body: string | null;

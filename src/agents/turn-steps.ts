@@ -1,7 +1,7 @@
 import type { Json } from '../core/base/json.ts';
-import { cutMark, shortened } from '../core/base/strings.ts';
+import { truncateMiddle, truncationMarker } from '../core/base/strings.ts';
 import type { Tokens } from '../core/domain/execution.ts';
-import type { Spending, Turn, TurnStep } from '../core/domain/turn.ts';
+import type { ReplyTokens, Turn, TurnStep } from '../core/domain/turn.ts';
 import { type Redact, redactStrings } from '../core/redact/redact.ts';
 
 /** Checks read what the model said and what it passed to tools, so far more of that is stored than of tool output. */
@@ -26,7 +26,7 @@ type StepLinks = Pick<TurnStep, 'load' | 'links'>;
 export class TurnStepsBuilder {
   private readonly steps: TurnStep[] = [];
   private readonly calls = new Map<string, ToolStep>();
-  private readonly spending = new Map<string, Spending>();
+  private readonly spending = new Map<string, ReplyTokens>();
   private characters = 0;
   private dropped = 0;
 
@@ -37,8 +37,8 @@ export class TurnStepsBuilder {
     this.characters += Math.min(text.length, limit);
     if (text.length <= limit) return this.redact(text);
     const margin = text.includes('PRIVATE KEY') ? KEY_MARGIN : MARGIN;
-    const cut = shortened(this.redact(shortened(text, limit + margin)), limit);
-    return cut.replace(/\n\[\.{3} \d+ characters cut \.{3}\]\n/, cutMark(text.length - limit));
+    const cut = truncateMiddle(this.redact(truncateMiddle(text, limit + margin)), limit);
+    return cut.replace(/\n\[\.{3} \d+ characters cut \.{3}\]\n/, truncationMarker(text.length - limit));
   }
 
   private hasRoom(marks: StepLinks = {}): boolean {

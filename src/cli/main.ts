@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { codeOf, messageOf, UserError } from '../core/base/user-error.ts';
+import { errorCode, errorMessage, UserError } from '../core/base/user-error.ts';
 import { paths } from './environment.ts';
 import { printError } from './terminal/output.ts';
 
@@ -17,7 +17,7 @@ async function toUserError(error: unknown): Promise<UserError> {
   if (explained instanceof UserError) return explained;
   if (paths.env.SKILL_HEALTH_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`);
   return new UserError(
-    messageOf(error),
+    errorMessage(error),
     error instanceof Error && 'syscall' in error
       ? 'Check that the path exists, that you have permission to use it, and that the disk has room.'
       : 'This looks like a bug in skill-health. Run it again with SKILL_HEALTH_DEBUG=1 and report what it prints.',
@@ -29,7 +29,7 @@ export async function main(build: () => Command | Promise<Command>): Promise<voi
   // A reader such as `head` may close the pipe early, which is not a failure.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error) => {
-      if (codeOf(error) !== 'EPIPE') process.exitCode = 2;
+      if (errorCode(error) !== 'EPIPE') process.exitCode = 2;
     });
   }
   try {

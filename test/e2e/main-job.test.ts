@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { RECORDER, scriptPath } from '../../src/agents/claude/hooks/install.ts';
+import { hookScriptPath, RECORDER_SCRIPT } from '../../src/agents/claude/hooks/install.ts';
 import { newHome } from '../support/home.ts';
 import { connectClaude, hasClaude } from '../support/real-claude.ts';
 
@@ -75,11 +75,11 @@ describe.skipIf(!hasClaude)('with the real Claude Code', () => {
     const model = await connectClaude(home);
     home.skill('plan', { body: 'Write the plan in numbered steps.' });
     await home.ok('install');
-    fs.rmSync(scriptPath(home.paths, RECORDER));
+    fs.rmSync(hookScriptPath(home.paths, RECORDER_SCRIPT));
     await model.ask('/plan');
     const sent = model.requests.map((request) => request.text).join('\n');
     expect(sent).toContain('numbered steps');
-    expect(sent).not.toContain(RECORDER);
+    expect(sent).not.toContain(RECORDER_SCRIPT);
     expect(await home.json('history')).toMatchObject([{ skill: 'plan', route: 'typed' }]);
   });
 });

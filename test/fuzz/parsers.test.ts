@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { listedDescription, parseFrontmatter } from '../../src/agents/claude/skills/frontmatter.ts';
 import { installHooks, RECORDER_HOOKS, uninstallHooks } from '../../src/agents/claude/hooks/install.ts';
-import { expandsTo, expansionOf, guessTemplate } from '../../src/agents/claude/transcript/skill-template.ts';
+import { listedDescription, parseFrontmatter } from '../../src/agents/claude/skills/frontmatter.ts';
+import { expandsTo, guessTemplate, parseExpansion } from '../../src/agents/claude/transcript/skill-template.ts';
 import { UserError } from '../../src/core/base/user-error.ts';
-import { findLog, revisionBody, revisionId } from '../../src/core/domain/revision.ts';
+import { findAssessmentLog, revisionBody, revisionId } from '../../src/core/domain/revision.ts';
 import { parseSuite } from '../../src/engine/catalog/suite-file.ts';
 import { gradeChecks } from '../../src/engine/grade/checks.ts';
-import { readGrades } from '../../src/engine/grade/judge.ts';
-import { quoteFinder } from '../../src/engine/grade/judge-transcript.ts';
-import { askCommand } from '../../src/engine/llm/judge-command.ts';
-import { entriesIn, withEntries } from '../../src/features/assess/assessment-log-text.ts';
+import { parseJudgeGrades } from '../../src/engine/grade/judge.ts';
+import { createQuoteFinder } from '../../src/engine/grade/judge-transcript.ts';
+import { askJudgeCommand } from '../../src/engine/llm/judge-command.ts';
+import { appendLogEntries, extractLogEntries } from '../../src/features/assess/assessment-log-text.ts';
 import { bash, run, say } from '../engine/grade/runs.ts';
 import { newHome } from '../support/home.ts';
 import { BOUNDS, madeOf, mangled } from './texts.ts';
@@ -74,12 +74,12 @@ test('a log entry keeps every character of a text, and outside an open fence its
   const pieces = ['\n## Assessment Log\n', '\n## Next\n', '\n# Top', '\n### Note', '\n```', '\n~~~', '`', 'word', '\n'];
   const entry = '### 2026-03-22 — Pass rate: 67% (4/6)';
   const property = fc.property(madeOf(pieces, 10), (text) => {
-    const longer = withEntries(text, entry);
-    const end = findLog(text)?.end ?? text.length;
+    const longer = appendLogEntries(text, entry);
+    const end = findAssessmentLog(text)?.end ?? text.length;
     expect(longer.startsWith(text.slice(0, end)) && longer.endsWith(text.slice(end))).toBe(true);
     expect(longer).toContain(entry);
     if (/```|~~~/.test(text)) return;
-    expect(entriesIn(longer)).toContain(entry);
+    expect(extractLogEntries(longer)).toContain(entry);
     expect(revisionId(longer)).toBe(revisionId(text));
   });
   fc.assert(property, BOUNDS);
@@ -108,7 +108,7 @@ test('mangled settings are refused and left as they were, or else installed into
 
 test('a judge is believed only where its reply names the assertion, an outcome and no false quote', () => {
   const said = 'Totals now round to cents.';
-  const isQuoted = quoteFinder(run([say(said)], { request: '' }));
+  const isQuoted = createQuoteFinder(run([say(said)], { request: '' }));
   const either = (...values: unknown[]) => fc.oneof(fc.constantFrom(...values), fc.jsonValue({ maxDepth: 1 }));
   const grade = fc.record(
     {
@@ -121,7 +121,7 @@ test('a judge is believed only where its reply names the assertion, an outcome a
   );
   const reply = fc.oneof(fc.jsonValue(), fc.record({ grades: fc.array(fc.oneof(grade, grade, fc.jsonValue())) }));
   const property = fc.property(reply, (value: any) => {
-    const grades = readGrades(value, isQuoted, [{ id: 'a' }, { id: 'b' }]);
+    const grades = parseJudgeGrades(value, isQuoted, [{ id: 'a' }, { id: 'b' }]);
     expect(grades.map(({ assertion }) => assertion)).toEqual(['a', 'b']);
     for (const { assertion, outcome, quote } of grades.filter((each) => each.outcome !== 'error')) {
       expect(value.grades).toContainEqual(expect.objectContaining({ id: assertion, outcome }));
@@ -138,7 +138,7 @@ test('a text fits the template that it was made from, and the one guessed from i
     const loaded = body.includes('$ARGUMENTS')
       ? body.replaceAll('$ARGUMENTS', () => args)
       : `${body}${args && `\n\nARGUMENTS: ${args}`}`;
-    const expansion = expansionOf(loaded, args);
+    const expansion = parseExpansion(loaded, args);
     expect(expandsTo(revisionBody(body), expansion)).toBe(true);
     expect(expandsTo(guessTemplate(expansion), expansion)).toBe(true);
     expect(expandsTo(`${revisionBody(body)}\nOne more step.`, expansion)).toBe(false);
@@ -165,7 +165,7 @@ test('a key given twice is refused with its line, among however many others', ()
 test("a judge command's reply is found in a code fence, and what is not JSON is shown without secrets", async () => {
   const home = newHome();
   const printing = (text: string) =>
-    askCommand(
+    askJudgeCommand(
       { ...home.paths, cwd: home.dir },
       `cat "${home.write('reply.txt', text)}"`,
       { system: '', prompt: '', schema: {} },

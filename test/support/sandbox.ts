@@ -2,11 +2,11 @@ import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { TranscriptWriter, type TranscriptWriterOptions } from '../../src/agents/claude/transcript/writer.ts';
 import { DAY } from '../../src/core/base/time.ts';
 import { packageFile } from '../../src/core/system/package-file.ts';
 import { resolvePaths } from '../../src/core/system/paths.ts';
 import { openWorkspace } from '../../src/engine/store/workspace.ts';
-import { MadeUpSession, type SessionOptions } from '../../src/agents/claude/transcript/writer.ts';
 
 export const daysAgo = (days: number) => Date.now() - days * DAY;
 
@@ -87,8 +87,8 @@ export class Sandbox {
   }
 
   /** Starts a made-up transcript, by default of yesterday. End it with `save()`. */
-  session(options: Partial<SessionOptions> = {}) {
-    return new MadeUpSession({ transcripts: this.paths.transcripts, cwd: this.project, at: daysAgo(1), ...options });
+  session(options: Partial<TranscriptWriterOptions> = {}) {
+    return new TranscriptWriter({ transcripts: this.paths.transcripts, cwd: this.project, at: daysAgo(1), ...options });
   }
 
   git(...args: string[]) {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { asComplaint, type Memory } from '../../core/domain/correction.ts';
-import { namesIn } from '../../core/system/list-folder.ts';
+import { asComplaintNote, type MemoryNote } from '../../core/domain/correction.ts';
+import { listFolderNames } from '../../core/system/list-folder.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { splitFrontmatter } from '../../core/text/frontmatter.ts';
@@ -16,10 +16,10 @@ export function autoMemoryFolder(paths: Paths, project: string): string {
 }
 
 /** The auto-memory of every project. */
-export function autoMemoryFiles({ transcripts }: Paths): string[] {
-  return namesIn(transcripts).flatMap((project) => {
+export function listAutoMemoryFiles({ transcripts }: Paths): string[] {
+  return listFolderNames(transcripts).flatMap((project) => {
     const folder = path.join(transcripts, project, 'memory');
-    return namesIn(folder).flatMap((name) => (/\.md$/i.test(name) ? path.join(folder, name) : []));
+    return listFolderNames(folder).flatMap((name) => (/\.md$/i.test(name) ? path.join(folder, name) : []));
   });
 }
 
@@ -37,7 +37,7 @@ function readOrEmpty(file: string): string {
 }
 
 /** The paragraphs and list items of a memory file that disapprove of something. */
-export function readMemories(file: string): Memory[] {
+export function readMemories(file: string): MemoryNote[] {
   const whole = readOrEmpty(file).replace(/\r\n?/g, '\n');
   const { head } = splitFrontmatter(whole);
   const feedback = /^\s*type:\s*["']?feedback/im.test(head) || /^feedback/i.test(path.basename(file));
@@ -55,6 +55,6 @@ export function readMemories(file: string): Memory[] {
     }
   }
   return passages.flatMap(
-    ({ line, text }) => asComplaint({ file, line, text: text.slice(0, MAX_PASSAGE), feedback }) ?? [],
+    ({ line, text }) => asComplaintNote({ file, line, text: text.slice(0, MAX_PASSAGE), feedback }) ?? [],
   );
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Paths } from '../../core/system/paths.ts';
 
 /** The path with symbolic links followed. Null when nothing is there. */
-export function realPathOf(place: string): string | null {
+export function tryRealPath(place: string): string | null {
   try {
     return fs.existsSync(place) ? fs.realpathSync.native(place) : null;
   } catch {
@@ -18,19 +18,19 @@ function upToRepository(folder: string): string[] {
 }
 
 /** The folders whose `.claude` Claude Code reads from a working folder, nearest first. It excludes the home folder. */
-export function projectFolders(paths: Paths, workingFolder: string): string[] {
-  const home = realPathOf(paths.home) ?? paths.home;
-  const own = realPathOf(paths.claude);
+export function findProjectFolders(paths: Paths, workingFolder: string): string[] {
+  const home = tryRealPath(paths.home) ?? paths.home;
+  const own = tryRealPath(paths.claude);
   const above = upToRepository(workingFolder);
   const homeAt = above.findIndex((folder) => folder === home || folder === paths.home);
   return above.slice(0, homeAt < 0 ? undefined : homeAt).filter((folder) => {
-    const found = realPathOf(path.join(folder, '.claude'));
+    const found = tryRealPath(path.join(folder, '.claude'));
     return found !== null && found !== own;
   });
 }
 
 /** The same place in the main checkout, for a folder in a linked git worktree. Any other folder comes back as it is. */
-export function inMainCheckout(folder: string): string {
+export function toMainCheckoutPath(folder: string): string {
   try {
     const root = upToRepository(folder).at(-1) ?? folder;
     const link = /^gitdir: (.+)[/\\]\.git[/\\]worktrees[/\\]/.exec(fs.readFileSync(path.join(root, '.git'), 'utf8'));
@@ -42,6 +42,6 @@ export function inMainCheckout(folder: string): string {
 }
 
 /** The folder whose `.claude/skills` holds a skill's folder. */
-export function ownerOfSkill(folder: string | null): string | null {
+export function findSkillProject(folder: string | null): string | null {
   return /^(.+)[/\\]\.claude[/\\]skills[/\\][^/\\]+$/.exec(folder ?? '')?.[1] ?? null;
 }

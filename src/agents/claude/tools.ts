@@ -23,7 +23,7 @@ export const CLAUDE_TOOLS: readonly AgentTool[] = [
 ];
 
 /** Tools that a trial does not have unless the user allows them, for every contender alike. */
-export const EXTRA_TOOLS = ['WebSearch', 'WebFetch', 'Agent'] as const;
+export const OPTIONAL_TRIAL_TOOLS = ['WebSearch', 'WebFetch', 'Agent'] as const;
 
 /** The tool's own name within an MCP server's `mcp__server__tool`. Null for a built-in tool. */
 export function parseMcpToolName(name: string): string | null {

@@ -1,9 +1,9 @@
 import { asCount, asRecord } from '../../core/base/json.ts';
-import type { Tally } from '../../core/domain/invocation.ts';
-import { type Complain, readJsonFile } from './settings/json-file.ts';
+import type { InvocationCount } from '../../core/domain/invocation.ts';
+import { type ReportProblem, readJsonFile } from './settings/json-file.ts';
 
 /** Claude Code's own lifetime count for each skill, from .claude.json. */
-export function readUsageCounters(claudeJson: string, complain: Complain): Tally[] {
+export function readUsageCounters(claudeJson: string, complain: ReportProblem): InvocationCount[] {
   return Object.entries(asRecord(readJsonFile(claudeJson, complain).skillUsage)).flatMap(([skill, counter]) => {
     const { usageCount, lastUsedAt } = asRecord(counter);
     const tally = { skill, folder: null, project: null, count: asCount(usageCount), lastAt: asCount(lastUsedAt) };

@@ -2,18 +2,18 @@ import type { Command } from 'commander';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
 import { isBelowHealthy } from '../../core/domain/verdict.ts';
 import { assessSkill, estimateAssessment } from '../../features/assess/assess.ts';
-import { namesakesOf, resolveTarget } from '../../features/assess/target.ts';
+import { listSimilarNames, resolveAssessmentTarget } from '../../features/assess/target.ts';
 import { renderAssessment } from '../../features/assess/view/assessment.ts';
-import { assessmentJson } from '../../features/assess/view/json.ts';
+import { assessmentToJson } from '../../features/assess/view/json.ts';
+import { terminal } from '../environment.ts';
+import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
+import { wholeNumberParser } from '../flags/parsers.ts';
+import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
+import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../steps/confirm-spending.ts';
 import { addDeclineBattle, offerDeclineBattle } from '../steps/offer-decline-battle.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
-import { terminal } from '../environment.ts';
-import { wholeNumberParser } from '../flags/parsers.ts';
-import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../flags/judge.ts';
 import { failGate, print, printJson, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
-import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../steps/confirm-spending.ts';
-import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 
 /** The sample is held in memory, and each of its runs may cost a call to the judge. */
 const MAX_SAMPLE = 1000;
@@ -33,8 +33,8 @@ async function run(name: string, flags: Flags): Promise<void> {
     warn(`A sample of ${sample} is below --min-sample ${minSample}, so every assertion will be untestable.`);
   }
   const workspace = await openSyncedWorkspace();
-  const target = await resolveTarget(workspace, name);
-  const { judge, budget } = judgeFrom(workspace, flags);
+  const target = await resolveAssessmentTarget(workspace, name);
+  const { judge, budget } = openJudge(workspace, flags);
   const options = { sample, minSample, anyRevision, log, judge, assertions: flags.suite };
   if (flags.dryRun) {
     const expense = modelExpense(judge, await estimateAssessment(workspace, target, options));
@@ -51,7 +51,7 @@ async function run(name: string, flags: Flags): Promise<void> {
   );
   const assessment = await addDeclineBattle(workspace, target, assessed);
   if (!flags.json) print(renderAssessment(terminal, assessment));
-  const namesakes = assessment.sampled === 0 ? namesakesOf(workspace.store, target) : [];
+  const namesakes = assessment.sampled === 0 ? listSimilarNames(workspace.store, target) : [];
   if (namesakes.length > 0) {
     warn(
       `${target.name} has no run to grade, but the history has ${namesakes.join(' and ')}. To assess that, give its name.`,
@@ -63,7 +63,7 @@ async function run(name: string, flags: Flags): Promise<void> {
   try {
     battle = await offerDeclineBattle(workspace, assessment, { ...flags, judge, budget });
   } finally {
-    if (flags.json) printJson(assessmentJson({ ...assessment, battle }));
+    if (flags.json) printJson(assessmentToJson({ ...assessment, battle }));
   }
 }
 

@@ -1,17 +1,17 @@
 import type { Command } from 'commander';
-import { localMinute } from '../../core/base/time.ts';
+import { formatLocalTime } from '../../core/base/time.ts';
 import { needsDecision } from '../../core/domain/finding.ts';
-import { shownPath, wrap } from '../../core/text/terminal.ts';
+import { displayPath, wrapText } from '../../core/text/terminal.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
 import { runAudit } from '../../features/audit/audit.ts';
-import { scheduledAround } from '../../features/audit/cron.ts';
+import { findScheduledTimes } from '../../features/audit/cron.ts';
 import type { AuditResult } from '../../features/audit/types.ts';
+import { auditToJson } from '../../features/audit/view/json.ts';
 import { renderAudit } from '../../features/audit/view/terminal.ts';
-import { auditJson } from '../../features/audit/view/json.ts';
-import { parseAddress } from '../../features/team/address.ts';
-import { catchUpWithProgress } from '../steps/sync-history.ts';
+import { parseTeamUrl } from '../../features/team/address.ts';
 import { paths, stderrTerminal, terminal } from '../environment.ts';
 import { parseDollars } from '../flags/parsers.ts';
+import { catchUpWithProgress } from '../steps/sync-history.ts';
 import { failGate, note, print, printJson, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 
@@ -28,23 +28,23 @@ interface Flags {
 
 function describeSkippedAudit(workspace: Workspace, { why, reports }: AuditResult & { ran: false }): string {
   if (why === 'running') return 'Another audit is running, so this one has nothing to do.';
-  const next = localMinute(scheduledAround(workspace, workspace.now()).next);
-  return `No audit is due until ${next}.${reports ? `\nThe latest report: ${shownPath(terminal, reports.html)}` : ''}`;
+  const next = formatLocalTime(findScheduledTimes(workspace, workspace.now()).next);
+  return `No audit is due until ${next}.${reports ? `\nThe latest report: ${displayPath(terminal, reports.html)}` : ''}`;
 }
 
 async function run({ due, dryRun, quiet = false, budget, log, strict, team, json }: Flags): Promise<void> {
   // A server that is down is a warning, but asking for the team with no usable address is a mistake.
-  if (team) parseAddress(paths);
+  if (team) parseTeamUrl(paths);
   const workspace = await openWorkspace(paths);
   const { problems } = await catchUpWithProgress(workspace, quiet);
   if (dryRun) return (await import('../steps/audit-dry-run.ts')).printAuditDryRun(workspace, { budget, json });
   const seen = process.stdout.isTTY === true;
-  const announce = (sentence: string): void => note(wrap(stderrTerminal, sentence));
+  const announce = (sentence: string): void => note(wrapText(stderrTerminal, sentence));
   const audit = (report?: (text: string) => void): Promise<AuditResult> =>
     runAudit(workspace, { due, log, team, seen, problems, report, capUsd: budget, announce });
   const result = await (quiet ? audit() : withProgress(audit));
   if (result.ran && result.audit.team?.warning) warn(result.audit.team.warning);
-  if (json) printJson(auditJson(result));
+  if (json) printJson(auditToJson(result));
   else if (result.ran) print(renderAudit(terminal, result.audit, result.reports, { quiet }));
   else if (!quiet) print(describeSkippedAudit(workspace, result));
   if (strict && result.ran && result.audit.findings.some(needsDecision)) failGate();

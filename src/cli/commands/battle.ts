@@ -4,17 +4,17 @@ import type { BattlePlan } from '../../core/domain/battle.ts';
 import { listBattles } from '../../engine/store/battles.ts';
 import { openWorkspace } from '../../engine/store/workspace.ts';
 import { requireBattle } from '../../features/battle/battles.ts';
-import { battleOfSkills, battleToResume } from '../../features/battle/manual-battle.ts';
-import { readyBattle } from '../../features/battle/decline/refresh.ts';
+import { refreshDeclineBattle } from '../../features/battle/decline/refresh.ts';
+import { prepareManualBattle, prepareResumedBattle } from '../../features/battle/manual-battle.ts';
+import { battlePlanToJson, battleToJson } from '../../features/battle/view/json.ts';
 import { renderBattleList } from '../../features/battle/view/result.ts';
-import { battleJson, planJson } from '../../features/battle/view/json.ts';
+import { paths, terminal } from '../environment.ts';
 import { addBattleFlags, type BattleFlags, toBattleSettings } from '../flags/battle.ts';
+import { openJudge } from '../flags/judge.ts';
+import { addSuiteFlags } from '../flags/suite.ts';
 import { confirmAndRunBattle } from '../steps/run-battle.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
-import { paths, terminal } from '../environment.ts';
-import { judgeFrom } from '../flags/judge.ts';
 import { print, printJson } from '../terminal/output.ts';
-import { addSuiteFlags } from '../flags/suite.ts';
 
 interface Flags extends BattleFlags {
   readonly list?: boolean;
@@ -23,7 +23,7 @@ interface Flags extends BattleFlags {
 
 async function printBattleList(json: boolean | undefined): Promise<void> {
   const battles = listBattles((await openWorkspace(paths)).store);
-  if (json) printJson(battles.map(battleJson));
+  if (json) printJson(battles.map(battleToJson));
   else print(renderBattleList(terminal, battles));
 }
 
@@ -38,18 +38,18 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
   if (flags.list) return printBattleList(json);
   const workspace = await openSyncedWorkspace();
   const choices = { tasksFile: flags.suite, settings: toBattleSettings(flags) };
-  if (resume !== undefined) await readyBattle(workspace, requireBattle(workspace.store, resume));
+  if (resume !== undefined) await refreshDeclineBattle(workspace, requireBattle(workspace.store, resume));
   const given =
     resume === undefined
-      ? await battleOfSkills(workspace, typed, { ...choices, baseline, fresh })
-      : battleToResume(workspace, resume, choices);
-  const judgeAndBudget = judgeFrom(workspace, { ...given.settings.judging, budget: flags.budget });
+      ? await prepareManualBattle(workspace, typed, { ...choices, baseline, fresh })
+      : prepareResumedBattle(workspace, resume, choices);
+  const judgeAndBudget = openJudge(workspace, { ...given.settings.judging, budget: flags.budget });
   let plan: object | null = null;
   const onPlan = (made: BattlePlan): void => {
-    plan = planJson(made);
+    plan = battlePlanToJson(made);
   };
   const battle = await confirmAndRunBattle(workspace, given, { ...flags, ...judgeAndBudget, onPlan });
-  if (json) printJson({ ...battleJson(battle), plan });
+  if (json) printJson({ ...battleToJson(battle), plan });
 }
 
 export function define(command: Command): void {

@@ -1,42 +1,57 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { pluralize, shellQuote } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted, shellWord } from '../../core/base/strings.ts';
-import { DECIDED } from '../../core/domain/grade.ts';
-import type { Estimate } from '../../core/domain/model-call.ts';
-import { familyWarning } from '../../features/author/calibrate/model-family.ts';
-import { wrap } from '../../core/text/terminal.ts';
+import { DECIDED_OUTCOMES } from '../../core/domain/grade.ts';
+import type { CostEstimate } from '../../core/domain/model-call.ts';
+import { wrapText } from '../../core/text/terminal.ts';
 import { type Model, openModel } from '../../engine/llm/model.ts';
-import { gatherOpinions, openPanel, startRound } from '../../features/author/calibrate/repeat-grading.ts';
-import { allSources, chooseSpecimens, namedSource, type Source } from '../../features/author/calibrate/sample.ts';
-import { type GivenGrade, keepGivenGrades } from '../../features/author/calibrate/user-grades.ts';
-import { calibrationOf } from '../../features/author/calibrate/result.ts';
+import { describeFamilyOverlap } from '../../features/author/calibrate/model-family.ts';
+import {
+  collectGradeSets,
+  openRepeatGrader,
+  startCalibrationRound,
+} from '../../features/author/calibrate/repeat-grading.ts';
+import { summarizeCalibration } from '../../features/author/calibrate/result.ts';
+import {
+  chooseSampledRuns,
+  findJudgedSkill,
+  type JudgedSkill,
+  listJudgedSkills,
+} from '../../features/author/calibrate/sample.ts';
+import { recordUserGradeInputs, type UserGradeInput } from '../../features/author/calibrate/user-grades.ts';
 import { calibrationJson, renderCalibration } from '../../features/author/view/calibration.ts';
-import { canAsk } from '../terminal/ask.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { terminal } from '../environment.ts';
+import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
-import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../flags/judge.ts';
+import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 import { askForGrades } from '../steps/ask-for-grades.ts';
+import {
+  announceSpending,
+  modelExpense,
+  previewExpenses,
+  printDryRun,
+  reportEarlyStop,
+} from '../steps/confirm-spending.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { canAsk } from '../terminal/ask.ts';
 import { note, print, printJson, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
-import { announceSpending, modelExpense, previewExpenses, printDryRun, reportEarlyStop } from '../steps/confirm-spending.ts';
-import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 
 interface Flags extends JudgeFlags, SuiteFlags {
   readonly sample: number;
   readonly repeats: number;
   readonly secondJudge?: string;
   readonly mark?: boolean;
-  readonly grade?: readonly GivenGrade[];
+  readonly grade?: readonly UserGradeInput[];
   readonly fresh?: boolean;
 }
 
-function parseGrade(value: string, earlier: readonly GivenGrade[] = []): GivenGrade[] {
+function parseGrade(value: string, earlier: readonly UserGradeInput[] = []): UserGradeInput[] {
   const [, execution, assertion, word = ''] = /^([^:\s]+):(.+)=([\w-]+)$/.exec(value.trim()) ?? [];
-  const outcome = word.toLowerCase() === 'none' ? null : DECIDED.find((known) => known === word.toLowerCase());
+  const outcome = word.toLowerCase() === 'none' ? null : DECIDED_OUTCOMES.find((known) => known === word.toLowerCase());
   if (execution && assertion && outcome !== undefined) return [...earlier, { execution, assertion, outcome }];
   throw new InvalidArgumentError(
-    `Write RUN:ASSERTION=GRADE, such as 3fa9c2d1:explains-why=met. A grade is ${DECIDED.join(', ')}, or none to remove one.`,
+    `Write RUN:ASSERTION=GRADE, such as 3fa9c2d1:explains-why=met. A grade is ${DECIDED_OUTCOMES.join(', ')}, or none to remove one.`,
   );
 }
 
@@ -52,12 +67,12 @@ function checkFlags(typed: string | undefined, { suite, mark, secondJudge }: Fla
     throw new UserError('--second-judge is empty.', 'Give a shell command, as for --judge-command.');
 }
 
-function explainEmptySample(sources: readonly Source[]): string {
+function explainEmptySample(sources: readonly JudgedSkill[]): string {
   const [used] = sources.filter(({ executions }) => executions.length > 0);
   if (!used) return 'There is no stored run to grade. Use the skill first.';
   return sources.some(({ assertions }) => assertions.length > 0)
     ? 'No finished run has an assertion that applies to it and needs a judge.'
-    : `Every assertion is a check, so no judge is used. To add judged ones, see: skill-health draft ${shellWord(used.skill)}`;
+    : `Every assertion is a check, so no judge is used. To add judged ones, see: skill-health draft ${shellQuote(used.skill)}`;
 }
 
 async function run(typed: string | undefined, flags: Flags): Promise<void> {
@@ -65,29 +80,31 @@ async function run(typed: string | undefined, flags: Flags): Promise<void> {
   const { repeats, secondJudge: command, grade: given = [] } = flags;
   const workspace = await openSyncedWorkspace();
   const { store } = workspace;
-  const { judge, budget } = judgeFrom(workspace, flags);
+  const { judge, budget } = openJudge(workspace, flags);
   const second = command === undefined ? null : openModel(workspace, { kind: 'command', command }, budget);
   const sources =
-    typed === undefined ? await allSources(workspace, warn) : [await namedSource(workspace, typed, flags.suite)];
-  keepGivenGrades(workspace, sources, given);
-  if (given.length > 0) note(`Stored ${counted(given.length, 'grade')} of yours.`);
-  const chosen = chooseSpecimens(workspace, sources, flags.sample);
+    typed === undefined
+      ? await listJudgedSkills(workspace, warn)
+      : [await findJudgedSkill(workspace, typed, flags.suite)];
+  recordUserGradeInputs(workspace, sources, given);
+  if (given.length > 0) note(`Stored ${pluralize(given.length, 'grade')} of yours.`);
+  const chosen = chooseSampledRuns(workspace, sources, flags.sample);
   if (flags.mark && chosen.length > 0) await askForGrades(store, chosen);
 
   const judging = flags.judge !== 'none';
   const specimens = judging ? chosen : [];
-  const sameFamilyWarning = second && judging && familyWarning(judge.name, second.name);
+  const sameFamilyWarning = second && judging && describeFamilyOverlap(judge.name, second.name);
   if (sameFamilyWarning) warn(sameFamilyWarning);
-  if (flags.fresh && judging && !flags.dryRun) startRound(store);
+  if (flags.fresh && judging && !flags.dryRun) startCalibrationRound(store);
   const previewsNextRound = flags.fresh && flags.dryRun;
   const panels = {
-    first: openPanel(store, judge, 'first', repeats, previewsNextRound),
-    second: second && openPanel(store, second, 'second', repeats, previewsNextRound),
+    first: openRepeatGrader(store, judge, 'first', repeats, previewsNextRound),
+    second: second && openRepeatGrader(store, second, 'second', repeats, previewsNextRound),
   };
-  const estimates: [Model, Estimate][] = [[judge, panels.first.estimate(specimens)]];
+  const estimates: [Model, CostEstimate][] = [[judge, panels.first.estimate(specimens)]];
   if (second && panels.second) estimates.push([second, panels.second.estimate(specimens)]);
   if (flags.dryRun) {
-    const summary = `Would have each judge grade ${counted(specimens.length, 'run')}, ${repeats} times each.`;
+    const summary = `Would have each judge grade ${pluralize(specimens.length, 'run')}, ${repeats} times each.`;
     const expenses = estimates.map(([model, estimate]) => modelExpense(model, estimate));
     return printDryRun(previewExpenses(summary, expenses, budget), flags.json);
   }
@@ -95,7 +112,7 @@ async function run(typed: string | undefined, flags: Flags): Promise<void> {
   // The second judge's grades are useless without the first judge's to compare them with.
   if (judge.stopped()) panels.second = null;
   const opinions = await withProgress((report) =>
-    gatherOpinions(
+    collectGradeSets(
       store,
       specimens,
       panels,
@@ -106,7 +123,7 @@ async function run(typed: string | undefined, flags: Flags): Promise<void> {
   const report = {
     ...{ judge: judge.name, secondJudge: second?.name ?? null, repeats, executions: specimens.length },
     skills: [...new Set(specimens.map(({ source }) => source.skill))],
-    ...calibrationOf(opinions),
+    ...summarizeCalibration(opinions),
     costUsd: Number(budget.spentUsd().toFixed(6)),
   };
   const stop = judging ? (judge.stopped() ?? second?.stopped() ?? null) : null;
@@ -114,7 +131,7 @@ async function run(typed: string | undefined, flags: Flags): Promise<void> {
   else if (specimens.length > 0) print(renderCalibration(terminal, report));
   else {
     const reason = chosen.length > 0 ? 'It is switched off.' : explainEmptySample(sources);
-    print(wrap(terminal, `The judge's agreement is not yet measured. ${reason}`));
+    print(wrapText(terminal, `The judge's agreement is not yet measured. ${reason}`));
   }
   if (stop) reportEarlyStop(stop.message, flags.fresh);
 }
@@ -138,7 +155,7 @@ export function define(command: Command): void {
     .addOption(
       new Option(
         '--grade <run:assertion=grade>',
-        `give a grade of your own: ${DECIDED.join(', ')} or none; may be repeated`,
+        `give a grade of your own: ${DECIDED_OUTCOMES.join(', ')} or none; may be repeated`,
       )
         .argParser(parseGrade)
         .conflicts('dryRun'),

@@ -3,14 +3,14 @@ import os from 'node:os';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { renderAssessment } from '../../features/assess/view/assessment.ts';
-import { assessmentJson } from '../../features/assess/view/json.ts';
+import { assessmentToJson } from '../../features/assess/view/json.ts';
 import type { ReportFiles } from '../../features/audit/types.ts';
 import { renderAudit } from '../../features/audit/view/terminal.ts';
-import { type Demo, runDemo } from '../../features/demo/demo.ts';
-import { SMALLEST_LIBRARY, USUAL_LIBRARY } from '../../features/demo/library.ts';
+import { type DemoResult, runDemo } from '../../features/demo/demo.ts';
+import { DEFAULT_DEMO_SKILLS, MIN_DEMO_SKILLS } from '../../features/demo/library.ts';
 import { renderDemoClosing, renderDemoOpening, renderDemoStep } from '../../features/demo/view/demo.ts';
-import { renderUsage } from '../../features/usage/view/report.ts';
 import { usageJson } from '../../features/usage/view/json.ts';
+import { renderUsage } from '../../features/usage/view/report.ts';
 import { paths as ownPaths, terminal } from '../environment.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { print, printJson } from '../terminal/output.ts';
@@ -25,7 +25,7 @@ interface Flags {
 }
 
 /** Unless --keep is given, the demo's folder is removed, so the reports are copied out of it first. */
-function saveReports({ audited: { reports } }: Demo, { keep }: Flags): ReportFiles {
+function saveReports({ audited: { reports } }: DemoResult, { keep }: Flags): ReportFiles {
   if (keep) return reports;
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'skill-health-report-'));
   const saved = (file: string): string => {
@@ -36,7 +36,11 @@ function saveReports({ audited: { reports } }: Demo, { keep }: Flags): ReportFil
   return { markdown: saved(reports.markdown), html: saved(reports.html), json: saved(reports.json) };
 }
 
-function printDemo({ paths, usage, assessments, audited }: Demo, reports: ReportFiles, { skills, keep }: Flags): void {
+function printDemo(
+  { paths, usage, assessments, audited }: DemoResult,
+  reports: ReportFiles,
+  { skills, keep }: Flags,
+): void {
   const view = { ...terminal, home: paths.home };
   print(renderDemoOpening(view, skills));
   print(renderDemoStep(view, 'skill-usage', renderUsage(view, usage, { quiet: false })));
@@ -53,7 +57,7 @@ async function run(flags: Flags): Promise<void> {
     const demo = await runDemo(folder, flags.skills);
     const reports = saveReports(demo, flags);
     if (flags.json) {
-      const results = { usage: usageJson(demo.usage), assessments: demo.assessments.map(assessmentJson) };
+      const results = { usage: usageJson(demo.usage), assessments: demo.assessments.map(assessmentToJson) };
       printJson({ madeUp: true, folder: flags.keep ? folder : null, ...results, reports });
     } else printDemo(demo, reports, flags);
   } finally {
@@ -67,8 +71,8 @@ export function define(command: Command): void {
     .option(
       '--skills <n>',
       'how many skills to make up',
-      wholeNumberParser(SMALLEST_LIBRARY, LARGEST_LIBRARY),
-      USUAL_LIBRARY,
+      wholeNumberParser(MIN_DEMO_SKILLS, LARGEST_LIBRARY),
+      DEFAULT_DEMO_SKILLS,
     )
     .option('--keep', 'keep the temporary folder, to try other commands on it')
     .option('--json', 'print the reports as JSON')

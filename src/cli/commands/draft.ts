@@ -1,24 +1,28 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/strings.ts';
 import { DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
-import { usd } from '../../core/domain/model-call.ts';
+import { formatUsd } from '../../core/domain/model-call.ts';
 import { createFiles } from '../../core/system/create-files.ts';
-import { namedSkill } from '../../engine/catalog/editable.ts';
-import { starterSuite } from '../../engine/catalog/find-suite.ts';
+import { toNamedSkill } from '../../engine/catalog/editable.ts';
+import { loadStarterSuite } from '../../engine/catalog/find-suite.ts';
 import { draftSuite, estimateDraft } from '../../features/author/draft/draft.ts';
-import { draftText } from '../../features/author/view/draft-yaml.ts';
-import { resolveSubject } from '../../features/author/draft/target.ts';
-import { realRequestsIn } from '../../features/author/draft/result.ts';
-import { freeFile, placeForSuite, WRITE_ELSEWHERE } from '../../features/author/new-suite-path.ts';
+import { countRealRequests } from '../../features/author/draft/result.ts';
+import { resolveDraftTarget } from '../../features/author/draft/target.ts';
+import {
+  defaultNewSuitePath,
+  requireUnusedSuitePath,
+  SUITE_EXISTS_HINT,
+} from '../../features/author/new-suite-path.ts';
 import { renderDraft } from '../../features/author/view/draft.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { formatDraftYaml } from '../../features/author/view/draft-yaml.ts';
 import { paths, terminal } from '../environment.ts';
+import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
-import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../flags/judge.ts';
-import { note, print, printJson, warn } from '../terminal/output.ts';
 import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../steps/confirm-spending.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { note, print, printJson, warn } from '../terminal/output.ts';
 
 const MAX_SAMPLE = 50;
 
@@ -31,17 +35,26 @@ interface Flags extends JudgeFlags {
 
 async function run(name: string, flags: Flags): Promise<void> {
   const workspace = await openSyncedWorkspace();
-  const target = await resolveSubject(workspace, name);
-  const { loose } = target;
-  const owner = loose
-    ? { name: target.name, folder: path.dirname(loose), editable: true }
-    : namedSkill(target.name, target.skill);
-  const file = flags.print ? null : flags.output ? freeFile(paths, flags.output) : placeForSuite(paths, owner);
-  const { judge: model, budget } = judgeFrom(workspace, flags);
-  const options = { model, sample: flags.sample, requests: flags.requests, starter: starterSuite(workspace, target) };
+  const target = await resolveDraftTarget(workspace, name);
+  const { uninstalledFile } = target;
+  const owner = uninstalledFile
+    ? { name: target.name, folder: path.dirname(uninstalledFile), editable: true }
+    : toNamedSkill(target.name, target.skill);
+  const file = flags.print
+    ? null
+    : flags.output
+      ? requireUnusedSuitePath(paths, flags.output)
+      : defaultNewSuitePath(paths, owner);
+  const { judge: model, budget } = openJudge(workspace, flags);
+  const options = {
+    model,
+    sample: flags.sample,
+    requests: flags.requests,
+    starter: loadStarterSuite(workspace, target),
+  };
   if (flags.dryRun) {
     const { drafting, runs } = await estimateDraft(workspace, target, options);
-    const extra = `Trying it on ${counted(runs, 'past run')} takes up to one more call each, which the estimate leaves out.`;
+    const extra = `Trying it on ${pluralize(runs, 'past run')} takes up to one more call each, which the estimate leaves out.`;
     const summary = `Would draft a suite for ${target.name}. ${runs > 0 && flags.judge !== 'none' ? extra : ''}`;
     return printDryRun(previewExpenses(summary.trim(), [modelExpense(model, drafting)], budget), flags.json);
   }
@@ -54,24 +67,24 @@ async function run(name: string, flags: Flags): Promise<void> {
   });
   if (draft.model === null && flags.judge !== 'none') warn(`No model took part. ${model.stopped()?.message}`);
   const costUsd = budget.spentUsd();
-  if (costUsd > 0) note(`Spent ${usd(costUsd)}.`);
+  if (costUsd > 0) note(`Spent ${formatUsd(costUsd)}.`);
   if (draft.assertions.length === 0) {
     throw new UserError(
-      `No assertion for ${target.name} could be drafted from its text and ${counted(draft.executions, 'past run')}, so nothing was written.`,
+      `No assertion for ${target.name} could be drafted from its text and ${pluralize(draft.executions, 'past run')}, so nothing was written.`,
       draft.model
         ? 'Say in its text what a good run does, or use it a few more times.'
         : 'Draft it with a model, or use the skill a few more times.',
     );
   }
-  const text = draftText(draft);
-  if (file) createFiles([{ path: file, data: text }], WRITE_ELSEWHERE);
+  const text = formatDraftYaml(draft);
+  if (file) createFiles([{ path: file, data: text }], SUITE_EXISTS_HINT);
   const next = [
-    ...(loose ? ['triggers', name] : ['assess', target.name]),
+    ...(uninstalledFile ? ['triggers', name] : ['assess', target.name]),
     ...(flags.output ? ['--assertions', flags.output] : []),
   ];
   if (flags.json) {
     const assertions = draft.assertions.map(({ assertion, ...tried }) => ({ ...assertion, ...tried }));
-    printJson({ ...draft, assertions, realRequests: realRequestsIn(draft), costUsd, file, text });
+    printJson({ ...draft, assertions, realRequests: countRealRequests(draft), costUsd, file, text });
   } else print(file ? renderDraft(terminal, draft, file, next) : text);
 }
 

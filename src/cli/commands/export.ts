@@ -1,20 +1,25 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
+import { shellQuote } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { shellWord } from '../../core/base/strings.ts';
 import { findSuite } from '../../engine/catalog/find-suite.ts';
 import { EVAL_FORMATS, type EvalFormat } from '../../features/author/convert/conversion.ts';
-import { exportSuite, gatedTools, LAYOUTS, type Layout } from '../../features/author/convert/export.ts';
-import { renderConverted } from '../../features/author/view/written-files.ts';
+import {
+  CASE_LAYOUTS,
+  type CaseLayout,
+  exportSuite,
+  toolsNeedingPermission,
+} from '../../features/author/convert/export.ts';
 import { describeHowToRunEvals } from '../../features/author/view/how-to-run-evals.ts';
+import { renderConversion } from '../../features/author/view/written-files.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, printJson } from '../terminal/output.ts';
-import { findSkillOrFolder } from '../steps/find-skill.ts';
 import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
+import { findSkillOrFolder } from '../steps/find-skill.ts';
+import { print, printJson } from '../terminal/output.ts';
 
 interface Flags extends SuiteFlags {
   readonly format: EvalFormat;
-  readonly layout?: Layout;
+  readonly layout?: CaseLayout;
   readonly output?: string;
   readonly json?: boolean;
 }
@@ -26,14 +31,15 @@ async function run(typed: string, { format, layout, suite: suiteFile, output, js
   if (origin === 'general') {
     throw new UserError(
       `${skill.name} has no suite to export.`,
-      `Write one with: skill-health draft ${shellWord(skill.name)}`,
+      `Write one with: skill-health draft ${shellQuote(skill.name)}`,
     );
   }
   const folder = path.resolve(paths.cwd, output ?? path.join((skill.editable && skill.folder) || '.', 'evals'));
   const converted = exportSuite(skill.name, suite, format, layout ?? 'markdown', folder);
-  const next = format === 'plugin-eval' ? describeHowToRunEvals(skill.folder, folder, gatedTools(suite.tasks)) : [];
+  const next =
+    format === 'plugin-eval' ? describeHowToRunEvals(skill.folder, folder, toolsNeedingPermission(suite.tasks)) : [];
   if (json) printJson(converted);
-  else print(renderConverted(terminal, 'Exported', converted, folder, next));
+  else print(renderConversion(terminal, 'Exported', converted, folder, next));
 }
 
 export function define(command: Command): void {
@@ -43,7 +49,7 @@ export function define(command: Command): void {
     .addOption(new Option('--format <format>', 'the format to write').choices(EVAL_FORMATS).makeOptionMandatory())
     .addOption(
       new Option('--layout <layout>', 'for plugin-eval: prompt.md with graders/ (default), or case.yaml').choices(
-        LAYOUTS,
+        CASE_LAYOUTS,
       ),
     );
   addSuiteFlags(command, "the suite to export (default: the skill's own)")

@@ -1,20 +1,20 @@
 import type { Command } from 'commander';
-import { realPathOf } from '../../agents/claude/project-folders.ts';
-import { nearest } from '../../core/base/closest-word.ts';
+import { tryRealPath } from '../../agents/claude/project-folders.ts';
+import { findClosestWord } from '../../core/base/closest-word.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/strings.ts';
 import { shortId } from '../../core/domain/invocation.ts';
-import { placeTyped } from '../../core/system/paths.ts';
-import { oneLine, shownPath, wrap } from '../../core/text/terminal.ts';
-import { findInvocation } from '../../features/history/find-invocation.ts';
-import { type Forgettable, forget } from '../../features/history/forget.ts';
-import { projectsIn } from '../../engine/store/erase.ts';
+import { resolveUserPath } from '../../core/system/paths.ts';
+import { displayPath, toSingleLine, wrapText } from '../../core/text/terminal.ts';
+import { listProjectsUnder } from '../../engine/store/erase.ts';
 import { loadForgotten } from '../../engine/store/forgotten.ts';
 import { listProjects } from '../../engine/store/invocations.ts';
 import type { Store } from '../../engine/store/store.ts';
-import { canAsk, confirm } from '../terminal/ask.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { findInvocation } from '../../features/history/find-invocation.ts';
+import { type ForgetRequest, forget } from '../../features/history/forget.ts';
 import { paths, terminal } from '../environment.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
 import { print, printJson, warn } from '../terminal/output.ts';
 
 interface Flags {
@@ -24,12 +24,12 @@ interface Flags {
   readonly json?: true;
 }
 
-function findWhatToForget(store: Store, id: string | undefined, flags: Flags): { what: Forgettable; words: string } {
+function findWhatToForget(store: Store, id: string | undefined, flags: Flags): { what: ForgetRequest; words: string } {
   if (id !== undefined && flags.project === undefined && !flags.always) {
     const found = findInvocation(store, id);
     return {
       what: { kind: 'execution', id: found.id },
-      words: `the execution ${shortId(found.id)} of ${oneLine(found.skill)}`,
+      words: `the execution ${shortId(found.id)} of ${toSingleLine(found.skill)}`,
     };
   }
   if (id !== undefined || !flags.project) {
@@ -38,13 +38,13 @@ function findWhatToForget(store: Store, id: string | undefined, flags: Flags): {
       'Use forget <id>, or forget --project <folder> [--always].',
     );
   }
-  const typed = placeTyped(paths, flags.project);
-  const real = realPathOf(typed);
+  const typed = resolveUserPath(paths, flags.project);
+  const real = tryRealPath(typed);
   // Claude Code records the real path, but the typed path may have become a link only after the runs.
-  const folder = projectsIn(store, typed).length > 0 ? typed : (real ?? typed);
-  const below = projectsIn(store, folder).length;
+  const folder = listProjectsUnder(store, typed).length > 0 ? typed : (real ?? typed);
+  const below = listProjectsUnder(store, folder).length;
   if (below === 0 && !(flags.always && real !== null) && !loadForgotten(store).project(folder, 0)) {
-    const meant = nearest(
+    const meant = findClosestWord(
       folder,
       listProjects(store).map(({ project }) => project),
     );
@@ -53,7 +53,7 @@ function findWhatToForget(store: Store, id: string | undefined, flags: Flags): {
       meant ? `Did you mean ${meant}?` : 'history --json shows the project of each run.',
     );
   }
-  const words = `everything stored about ${shownPath(terminal, folder)}${below > 1 ? ` (${below} working folders)` : ''}`;
+  const words = `everything stored about ${displayPath(terminal, folder)}${below > 1 ? ` (${below} working folders)` : ''}`;
   return { what: { kind: 'project', folder, always: flags.always ?? false }, words };
 }
 
@@ -81,14 +81,14 @@ export function define(command: Command): void {
       if (flags.json) return printJson({ executions, reports });
       if (what.kind === 'execution' && executions.length + reports.length === 0) {
         const next = 'If its transcript is still to be written, run this again then.';
-        return print(wrap(terminal, `Nothing was erased, since ${words} is not stored. ${next}`));
+        return print(wrapText(terminal, `Nothing was erased, since ${words} is not stored. ${next}`));
       }
       const later = flags.always ? ', and its later sessions will not be stored' : '';
       const others =
         what.kind === 'execution' && executions.length > 1
           ? `Others share its turns, so ${executions.length} executions lost steps. `
           : '';
-      const deleted = reports.length > 0 ? `Deleted ${counted(reports.length, 'report file')} that quoted it. ` : '';
-      print(wrap(terminal, `Erased ${words}. ${others}${deleted}It will not be read in again${later}.`));
+      const deleted = reports.length > 0 ? `Deleted ${pluralize(reports.length, 'report file')} that quoted it. ` : '';
+      print(wrapText(terminal, `Erased ${words}. ${others}${deleted}It will not be read in again${later}.`));
     });
 }

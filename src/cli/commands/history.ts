@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { oneLine, shownPath } from '../../core/text/terminal.ts';
+import { displayPath, toSingleLine } from '../../core/text/terminal.ts';
 import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
-import { invocationJson, renderHistory } from '../../features/history/view/history.ts';
 import { listInvocations } from '../../engine/store/invocations.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { renderHistory, toInvocationJson } from '../../features/history/view/history.ts';
 import { paths, terminal } from '../environment.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { print, printJson } from '../terminal/output.ts';
 
 const DEFAULT_LIMIT = 30;
@@ -24,12 +24,13 @@ export function define(command: Command): void {
       const workspace = await openSyncedWorkspace();
       const skill = typed === undefined ? undefined : (await resolveSkill(workspace, typed)).name;
       const invocations = listInvocations(workspace.store, { skill });
-      if (flags.json) printJson(invocations.slice(0, flags.limit).map(invocationJson));
+      if (flags.json) printJson(invocations.slice(0, flags.limit).map(toInvocationJson));
       else if (invocations.length > 0) print(renderHistory(terminal, invocations, flags.limit ?? DEFAULT_LIMIT));
-      else if (skill !== undefined) print(`${oneLine(skill)} has not been invoked. skill-usage says why that may be.`);
+      else if (skill !== undefined)
+        print(`${toSingleLine(skill)} has not been invoked. skill-usage says why that may be.`);
       else
         print(
-          `No invocations in ${shownPath(terminal, paths.transcripts)} or ${shownPath(terminal, paths.telemetry)} yet.`,
+          `No invocations in ${displayPath(terminal, paths.transcripts)} or ${displayPath(terminal, paths.telemetry)} yet.`,
         );
     });
 }

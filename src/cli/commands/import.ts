@@ -1,17 +1,21 @@
 import path from 'node:path';
 import type { Command } from 'commander';
+import { shellQuote } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { shellWord } from '../../core/base/strings.ts';
-import { bareName } from '../../core/domain/invocation.ts';
+import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import type { NamedSkill } from '../../core/domain/skill.ts';
 import { createFiles } from '../../core/system/create-files.ts';
-import { suiteText } from '../../engine/catalog/format-suite.ts';
-import { importEvals, skillFolderOf } from '../../features/author/convert/import.ts';
-import { freeFile, placeForSuite, WRITE_ELSEWHERE } from '../../features/author/new-suite-path.ts';
-import { renderConverted } from '../../features/author/view/written-files.ts';
+import { formatSuiteYaml } from '../../engine/catalog/format-suite.ts';
+import { findEnclosingSkillFolder, importEvals } from '../../features/author/convert/import.ts';
+import {
+  defaultNewSuitePath,
+  requireUnusedSuitePath,
+  SUITE_EXISTS_HINT,
+} from '../../features/author/new-suite-path.ts';
+import { renderConversion } from '../../features/author/view/written-files.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, printJson } from '../terminal/output.ts';
 import { findSkillOrFolder } from '../steps/find-skill.ts';
+import { print, printJson } from '../terminal/output.ts';
 
 interface Flags {
   readonly skill?: string;
@@ -34,11 +38,16 @@ async function findSkillNamedInFiles(name: string | null): Promise<NamedSkill> {
 
 async function run(typed: readonly string[], flags: Flags): Promise<void> {
   const sources = typed.map((source) => path.resolve(paths.cwd, source));
-  const meant = flags.skill ?? skillFolderOf(sources[0] ?? '');
+  const meant = flags.skill ?? findEnclosingSkillFolder(sources[0] ?? '');
   const skill = meant === null ? null : await findSkillOrFolder(meant);
   const { confirmed = false, output } = flags;
-  const { suite, formats, losses, skill: named } = importEvals(sources, skill && bareName(skill.name), confirmed);
-  const text = suiteText(suite, {
+  const {
+    suite,
+    formats,
+    losses,
+    skill: named,
+  } = importEvals(sources, skill && withoutPluginPrefix(skill.name), confirmed);
+  const text = formatSuiteYaml(suite, {
     heading: [`Imported by skill-health from ${formats.join(' and ')}.`],
     sections: {
       assertions: ['Every task asked for these, so they also grade real runs.'],
@@ -51,23 +60,23 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
   const file = flags.print
     ? null
     : output
-      ? freeFile(paths, output)
-      : placeForSuite(paths, skill ?? (await findSkillNamedInFiles(named)));
-  if (file) createFiles([{ path: file, data: text }], WRITE_ELSEWHERE);
+      ? requireUnusedSuitePath(paths, output)
+      : defaultNewSuitePath(paths, skill ?? (await findSkillNamedInFiles(named)));
+  if (file) createFiles([{ path: file, data: text }], SUITE_EXISTS_HINT);
   const triggers = suite.triggers.should.length + suite.triggers.shouldNot.length;
   const converted = { formats, tasks: suite.tasks.length, triggers, files: file ? [file] : [], losses };
   if (flags.json) return printJson({ ...converted, text });
   if (!file) return print(text);
-  const name = shellWord(skill?.name ?? named ?? 'SKILL');
+  const name = shellQuote(skill?.name ?? named ?? 'SKILL');
   const next = [
     suite.assertions.length === 0 &&
       !output &&
       `It has no assertions for real runs. \`skill-health draft ${name} --print\` proposes some.`,
     suite.tasks.length > 0 && !confirmed && 'No task is confirmed yet. Read each, and set "confirmed: true".',
-    `Then run: skill-health ${suite.tasks.length > 0 ? `battle ${name} --tasks ${shellWord(file)}` : `triggers ${name}${output ? ` --assertions ${shellWord(file)}` : ''}`}`,
+    `Then run: skill-health ${suite.tasks.length > 0 ? `battle ${name} --tasks ${shellQuote(file)}` : `triggers ${name}${output ? ` --assertions ${shellQuote(file)}` : ''}`}`,
   ];
   const advice = next.filter((line) => typeof line === 'string');
-  print(renderConverted(terminal, 'Imported', converted, file, advice));
+  print(renderConversion(terminal, 'Imported', converted, file, advice));
 }
 
 export function define(command: Command): void {

@@ -1,25 +1,25 @@
 import type { Command } from 'commander';
-import { hookObstacle, intolerantVersion } from '../../agents/claude/hooks/obstacles.ts';
 import {
-  groupFor,
-  type Hook,
+  buildHookGroup,
+  type HookDefinition,
+  hookScriptPath,
   installHooks,
-  MODEL_HOOK,
   NOTICE_HOOK,
-  planHooks,
-  RECORDER,
+  planHookInstall,
   RECORDER_HOOKS,
-  scriptPath,
+  RECORDER_SCRIPT,
+  SKILL_TOOL_HOOK,
 } from '../../agents/claude/hooks/install.ts';
+import { findHookObstacle, findVersionTooOldForHooks } from '../../agents/claude/hooks/obstacles.ts';
 import { renderInstalled, renderInstallPlan } from '../../features/doctor/view/install.ts';
-import { usageReport } from '../../features/usage/report.ts';
+import { buildUsageReport } from '../../features/usage/report.ts';
 import { renderUsage } from '../../features/usage/view/report.ts';
-import { readEntry } from '../../features/watch/schedule/entry-file.ts';
-import { canAsk, confirm } from '../terminal/ask.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { readScheduleEntry } from '../../features/watch/schedule/entry-file.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, warn } from '../terminal/output.ts';
 import { scheduleAudits } from '../steps/schedule-audits.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
+import { print, warn } from '../terminal/output.ts';
 
 interface Flags {
   readonly dryRun?: boolean;
@@ -27,35 +27,42 @@ interface Flags {
   readonly schedule?: boolean;
 }
 
-async function listSupportedHooks(): Promise<readonly Hook[]> {
-  const version = await intolerantVersion(paths);
+async function listSupportedHooks(): Promise<readonly HookDefinition[]> {
+  const version = await findVersionTooOldForHooks(paths);
   if (version === null) return RECORDER_HOOKS;
   warn(
     `Claude Code ${version} would reject your settings over the hook for typed skills, so that one is left out. ` +
       'They still count, from the transcripts. After `claude update`, run this again.',
   );
-  return [MODEL_HOOK];
+  return [SKILL_TOOL_HOOK];
 }
 
-function showPlan(hooks: readonly Hook[]): void {
-  const { changed } = planHooks(paths, hooks);
-  const entries = { hooks: Object.fromEntries(hooks.map((hook) => [hook.event, [groupFor(paths, hook)]])) };
-  print(renderInstallPlan(terminal, { file: paths.settings, changed, script: scriptPath(paths, RECORDER), entries }));
+function showPlan(hooks: readonly HookDefinition[]): void {
+  const { changed } = planHookInstall(paths, hooks);
+  const entries = { hooks: Object.fromEntries(hooks.map((hook) => [hook.event, [buildHookGroup(paths, hook)]])) };
+  print(
+    renderInstallPlan(terminal, {
+      file: paths.settings,
+      changed,
+      script: hookScriptPath(paths, RECORDER_SCRIPT),
+      entries,
+    }),
+  );
 }
 
-async function install(hooks: readonly Hook[]): Promise<void> {
+async function install(hooks: readonly HookDefinition[]): Promise<void> {
   const { change, backup } = installHooks(paths, hooks);
   print(renderInstalled(terminal, { file: paths.settings, changed: change.changed, backup }, paths.telemetry));
-  const obstacle = hookObstacle(change.settings);
+  const obstacle = findHookObstacle(change.settings);
   if (obstacle) warn(`${obstacle} Uses still count, from the transcripts.`);
 
-  const { report, problems } = await usageReport(await openSyncedWorkspace(), {});
+  const { report, problems } = await buildUsageReport(await openSyncedWorkspace(), {});
   for (const problem of problems) warn(problem);
   print(`\n${renderUsage(terminal, report, { quiet: false })}`);
 }
 
 async function wantsSchedule({ schedule, dryRun }: Flags): Promise<boolean> {
-  if (schedule !== undefined || dryRun || readEntry(paths)) return schedule === true;
+  if (schedule !== undefined || dryRun || readScheduleEntry(paths)) return schedule === true;
   if (canAsk()) return confirm("\nHave your system's scheduler audit your skills every week?", true);
   print('\nFor a weekly audit that runs by itself: skill-health schedule install');
   return false;

@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { nearest } from '../../core/base/closest-word.ts';
+import { findClosestWord } from '../../core/base/closest-word.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { bySeverity } from '../../core/domain/finding.ts';
 import { SEVERITIES, type Severity } from '../../core/domain/finding-kinds.ts';
-import { allFindings, belowScore, RULES, TOP_SCORE } from '../../features/lint/diagnostics.ts';
+import { allDiagnostics, findSkillsBelowScore, LINT_RULES, MAX_LINT_SCORE } from '../../features/lint/diagnostics.ts';
 import { filterByRules, lintRequestedSkills } from '../../features/lint/run-lint.ts';
-import { renderLint } from '../../features/lint/view/report.ts';
 import { lintJson } from '../../features/lint/view/json.ts';
+import { renderLint } from '../../features/lint/view/report.ts';
 import { paths, terminal } from '../environment.ts';
 import { collectRepeated, wholeNumberParser } from '../flags/parsers.ts';
 import { failGate, print, printJson, warn } from '../terminal/output.ts';
@@ -22,9 +22,11 @@ interface Flags {
 }
 
 function parseRuleId(value: string, earlier?: readonly string[]): string[] {
-  if (Object.hasOwn(RULES, value)) return collectRepeated(value, earlier);
-  const meant = nearest(value, Object.keys(RULES));
-  throw new InvalidArgumentError(meant ? `Did you mean ${meant}?` : `The rules are ${Object.keys(RULES).join(', ')}.`);
+  if (Object.hasOwn(LINT_RULES, value)) return collectRepeated(value, earlier);
+  const meant = findClosestWord(value, Object.keys(LINT_RULES));
+  throw new InvalidArgumentError(
+    meant ? `Did you mean ${meant}?` : `The rules are ${Object.keys(LINT_RULES).join(', ')}.`,
+  );
 }
 
 export function define(command: Command): void {
@@ -37,7 +39,7 @@ export function define(command: Command): void {
     .option(
       '--min-score <n>',
       'benchmark rules that a skill has to pass (default: 10)',
-      wholeNumberParser(0, TOP_SCORE),
+      wholeNumberParser(0, MAX_LINT_SCORE),
     )
     .addOption(new Option('--fail-on <severity>', 'exit 1 on a finding this severe or worse').choices(SEVERITIES))
     .option('--rule <rule>', 'report this rule alone, in full; may be repeated', parseRuleId)
@@ -52,12 +54,12 @@ export function define(command: Command): void {
         );
       }
       const report = flags.rule ? filterByRules(whole, flags.rule) : whole;
-      const minScore = flags.minScore ?? (flags.strict ? TOP_SCORE : null);
+      const minScore = flags.minScore ?? (flags.strict ? MAX_LINT_SCORE : null);
       if (flags.json) printJson(lintJson(report));
       else print(renderLint(terminal, report, { cwd: paths.cwd, all: Boolean(flags.all || flags.rule), minScore }));
 
       const { failOn: severity } = flags;
-      if (flags.strict && belowScore(report, minScore ?? TOP_SCORE).length > 0) failGate();
-      if (severity && allFindings(report).some((found) => bySeverity(found, { severity }) <= 0)) failGate();
+      if (flags.strict && findSkillsBelowScore(report, minScore ?? MAX_LINT_SCORE).length > 0) failGate();
+      if (severity && allDiagnostics(report).some((found) => bySeverity(found, { severity }) <= 0)) failGate();
     });
 }

@@ -2,11 +2,16 @@ import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
-import { type Blueprint, freeFolder, requireSound, scaffold } from '../../features/author/new-skill/scaffold.ts';
-import { SHAPE_NAMES, SHAPES, type ShapeName } from '../../features/author/new-skill/shapes.ts';
+import {
+  type NewSkillSpec,
+  requireUnusedSkillFolder,
+  scaffoldSkill,
+  validateNewSkill,
+} from '../../features/author/new-skill/scaffold.ts';
+import { SHAPE_NAMES, type ShapeName, SKILL_SHAPES } from '../../features/author/new-skill/shapes.ts';
 import { renderScaffold } from '../../features/author/view/written-files.ts';
-import { ask, canAsk } from '../terminal/ask.ts';
 import { paths, terminal } from '../environment.ts';
+import { ask, canAsk } from '../terminal/ask.ts';
 import { note, print, printJson, warn } from '../terminal/output.ts';
 
 interface Flags {
@@ -17,7 +22,9 @@ interface Flags {
   readonly json?: boolean;
 }
 
-const MENU = SHAPE_NAMES.map((name, index) => `  ${index + 1}  ${name.padEnd(10)} ${SHAPES[name].suits}`).join('\n');
+const MENU = SHAPE_NAMES.map((name, index) => `  ${index + 1}  ${name.padEnd(10)} ${SKILL_SHAPES[name].suits}`).join(
+  '\n',
+);
 
 async function askShape(): Promise<ShapeName> {
   if (!canAsk()) throw new UserError("Choose the skill's shape first.", `Add --shape with the name of one:\n${MENU}`);
@@ -29,12 +36,12 @@ async function askShape(): Promise<ShapeName> {
   }
 }
 
-async function askDescription(blueprint: Blueprint): Promise<string | undefined> {
+async function askDescription(blueprint: NewSkillSpec): Promise<string | undefined> {
   note('The description alone decides when it loads: "Does X. Use when Y. Do not use for Z."');
   for (;;) {
     const description = (await ask('Description (Enter to write it later):')) || undefined;
     try {
-      await requireSound({ ...blueprint, description });
+      await validateNewSkill({ ...blueprint, description });
       return description;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
@@ -45,7 +52,7 @@ async function askDescription(blueprint: Blueprint): Promise<string | undefined>
 
 async function run(name: string, flags: Flags): Promise<void> {
   const usual = flags.project ? path.join(paths.cwd, '.claude', 'skills') : path.join(paths.claude, 'skills');
-  const folder = await freeFolder(path.resolve(paths.cwd, flags.dir ?? usual), name);
+  const folder = await requireUnusedSkillFolder(path.resolve(paths.cwd, flags.dir ?? usual), name);
   const shape = flags.shape ?? (await askShape());
   const description = flags.description ?? (flags.shape ? undefined : await askDescription({ name, shape }));
   const { skills } = await listSkills({ paths, now: Date.now, store: null }, [paths.cwd]);
@@ -56,7 +63,7 @@ async function run(name: string, flags: Flags): Promise<void> {
       'Choose another name.',
     );
   }
-  const made = { name, shape, folder, files: await scaffold(folder, { name, shape, description }) };
+  const made = { name, shape, folder, files: await scaffoldSkill(folder, { name, shape, description }) };
   if (flags.json) printJson(made);
   else print(renderScaffold(terminal, made, description !== undefined));
 }

@@ -1,33 +1,38 @@
 import type { Command } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
-import { shownPath } from '../../core/text/terminal.ts';
+import { displayPath } from '../../core/text/terminal.ts';
 import { locateSkill } from '../../engine/catalog/locate-skill.ts';
 import { listOptimizations } from '../../engine/store/optimizations.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
-import { lastApplied, undoOptimization } from '../../features/optimize/apply.ts';
-import { promotedFor, realFileOf, requireUndertaking, undertake } from '../../features/optimize/prepare-job.ts';
-import type { Undertaking } from '../../features/optimize/job.ts';
+import { requireLastApplied, undoOptimization } from '../../features/optimize/apply.ts';
+import type { OptimizationJob } from '../../features/optimize/job.ts';
+import {
+  findPromotedJob,
+  prepareOptimizationJob,
+  realSkillFile,
+  requireOptimizationJob,
+} from '../../features/optimize/prepare-job.ts';
 import { optimizationPlanJson } from '../../features/optimize/view/plan.ts';
 import { optimizationJson, renderOptimizationList } from '../../features/optimize/view/result.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { paths, terminal } from '../environment.ts';
 import { addOptimizeFlags, type OptimizeFlags, STARTING_FLAGS, toOptimizationSettings } from '../flags/optimize.ts';
 import { applyOrSuggestResult, confirmAndRunOptimization } from '../steps/run-optimization.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { print, printJson, warn } from '../terminal/output.ts';
 
-async function findOrCreateJob(workspace: Workspace, typed: string, flags: OptimizeFlags): Promise<Undertaking> {
-  if (flags.resume !== undefined) return requireUndertaking(workspace.store, flags.resume);
+async function findOrCreateJob(workspace: Workspace, typed: string, flags: OptimizeFlags): Promise<OptimizationJob> {
+  if (flags.resume !== undefined) return requireOptimizationJob(workspace.store, flags.resume);
   const located = await locateSkill(workspace, typed);
   const part = flags.description ? 'description' : 'body';
   if (flags.apply && !STARTING_FLAGS.some((flag) => flag in flags)) {
-    const stored = promotedFor(workspace.store, located, part, 'from');
+    const stored = findPromotedJob(workspace.store, located, part, 'from');
     if (stored) return stored;
     // With --yes, a new search is meant.
-    const applied = flags.yes ? null : promotedFor(workspace.store, located, part, 'to');
+    const applied = flags.yes ? null : findPromotedJob(workspace.store, located, part, 'to');
     if (applied) return applied;
     warn(`No promoted result is stored for the present text of ${located.name}.`);
   }
-  return undertake(workspace, located, {
+  return prepareOptimizationJob(workspace, located, {
     part,
     suiteFile: flags.suite,
     settings: toOptimizationSettings(flags),
@@ -38,11 +43,11 @@ async function findOrCreateJob(workspace: Workspace, typed: string, flags: Optim
 async function undo(workspace: Workspace, typed: string, { resume, json }: OptimizeFlags): Promise<void> {
   const applied =
     resume === undefined
-      ? lastApplied(workspace.store, realFileOf(await locateSkill(workspace, typed)))
-      : requireUndertaking(workspace.store, resume).optimization;
+      ? requireLastApplied(workspace.store, realSkillFile(await locateSkill(workspace, typed)))
+      : requireOptimizationJob(workspace.store, resume).optimization;
   const undone = undoOptimization(workspace, applied);
   if (json) printJson({ ...optimizationJson(undone), plan: null });
-  else print(`${shownPath(terminal, undone.file)} is as it was before optimization ${undone.id}.`);
+  else print(`${displayPath(terminal, undone.file)} is as it was before optimization ${undone.id}.`);
 }
 
 async function run(typed: string | undefined, flags: OptimizeFlags): Promise<void> {

@@ -4,8 +4,8 @@ import { UserError } from '../../core/base/user-error.ts';
 import { packSkill } from '../../features/author/pack/pack.ts';
 import { renderPacked } from '../../features/author/view/written-files.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, printJson } from '../terminal/output.ts';
 import { findSkillOrFolder } from '../steps/find-skill.ts';
+import { print, printJson } from '../terminal/output.ts';
 
 interface Flags {
   readonly output?: string;

@@ -1,92 +1,95 @@
 import type { Command } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import { BASELINE } from '../../core/domain/trial.ts';
-import { oneLine } from '../../core/text/terminal.ts';
+import { toSingleLine } from '../../core/text/terminal.ts';
 import { loadSuite } from '../../engine/catalog/suite-file.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { newBattle } from '../../features/battle/battles.ts';
-import { stoppedTwin } from '../../features/battle/manual-battle.ts';
-import { battleJson } from '../../features/battle/view/json.ts';
-import { contendersOf, ownCandidates } from '../../features/pick/candidates.ts';
+import { createBattle } from '../../features/battle/battles.ts';
+import { findMatchingStoppedBattle } from '../../features/battle/manual-battle.ts';
+import { battleToJson } from '../../features/battle/view/json.ts';
+import { findLocalCandidates, loadCandidateContenders } from '../../features/pick/candidates.ts';
 import { looksLikeGitSource } from '../../features/pick/git-source.ts';
-import type { Problem, Progress } from '../../features/pick/pick.ts';
-import { loadProgress, newTasksFile, saveProgress } from '../../features/pick/progress.ts';
-import { renderStep } from '../../features/pick/view/pick.ts';
-import { canAsk } from '../terminal/ask.ts';
-import { toBattleSettings } from '../flags/battle.ts';
-import { confirmAndRunBattle } from '../steps/run-battle.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import type { PickProblem, PickProgress } from '../../features/pick/pick.ts';
+import { findUnusedTasksPath, loadPickProgress, savePickProgress } from '../../features/pick/progress.ts';
+import { renderPickStep } from '../../features/pick/view/pick.ts';
 import { paths, stderrTerminal } from '../environment.ts';
-import { judgeFrom } from '../flags/judge.ts';
-import { note, printJson } from '../terminal/output.ts';
-import { chooseCandidates } from '../pick/candidates.ts';
+import { toBattleSettings } from '../flags/battle.ts';
+import { openJudge } from '../flags/judge.ts';
 import { addPickFlags, type PickFlags } from '../flags/pick.ts';
+import { chooseCandidates } from '../pick/candidates.ts';
+import { confirmGroundTruth } from '../pick/ground-truth.ts';
 import { askForProblem } from '../pick/problem.ts';
 import { askYesNo } from '../pick/questions.ts';
 import { gatherTasks, type TaskContext } from '../pick/tasks.ts';
-import { confirmGroundTruth } from '../pick/ground-truth.ts';
 import { askForWeights } from '../pick/weights.ts';
+import { confirmAndRunBattle } from '../steps/run-battle.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { canAsk } from '../terminal/ask.ts';
+import { note, printJson } from '../terminal/output.ts';
 
 /** More skills than this, as in a whole folder, do not say which job is meant. */
 const MAX_SKILLS_TO_INFER_PROBLEM = 4;
 
-async function findPickToResume(flags: PickFlags): Promise<Progress | null> {
+async function findPickToResume(flags: PickFlags): Promise<PickProgress | null> {
   if (flags.resume && flags.new)
     throw new UserError('--resume and --new contradict each other.', 'Give one of the two.');
-  const saved = flags.new ? null : loadProgress(paths);
+  const saved = flags.new ? null : loadPickProgress(paths);
   if (flags.resume) {
     if (saved) return saved;
     throw new UserError(`No pick was started in ${paths.cwd}.`, 'Run it where you started, or leave out --resume.');
   }
   if (!saved || saved.step === 'done') return null;
-  const about = `the unfinished pick for "${oneLine(saved.problem.text, 80)}"`;
+  const about = `the unfinished pick for "${toSingleLine(saved.problem.text, 80)}"`;
   if (canAsk()) return (await askYesNo(`Go on with ${about}?`, true)) ? saved : null;
   // Starting again without asking would pay for drafts twice.
   throw new UserError(`There is no terminal to ask whether to go on with ${about}.`, 'Answer with --resume or --new.');
 }
 
 /** When skills are named as arguments, their descriptions give the problem, and the user is not asked for it. */
-async function inferProblem(workspace: Workspace, typed: readonly string[]): Promise<Partial<Problem>> {
+async function inferProblem(workspace: Workspace, typed: readonly string[]): Promise<Partial<PickProblem>> {
   const own = typed.filter((source) => !looksLikeGitSource(source));
-  const named = (await Promise.all(own.map((source) => ownCandidates(workspace, source)))).flat();
+  const named = (await Promise.all(own.map((source) => findLocalCandidates(workspace, source)))).flat();
   if (named.length === 0 || named.length > MAX_SKILLS_TO_INFER_PROBLEM) return {};
-  const jobs = new Set(named.map(({ description }) => oneLine(description, 160)));
+  const jobs = new Set(named.map(({ description }) => toSingleLine(description, 160)));
   return { text: `Find the best skill for this job: ${[...jobs].join(' / ')}` };
 }
 
 async function runPickBattle(workspace: Workspace, { flags, progress, judge, budget }: TaskContext): Promise<void> {
-  note(renderStep(stderrTerminal, 'The battle'));
+  note(renderPickStep(stderrTerminal, 'The battle'));
   const { assertions, tasks } = loadSuite(progress.tasksFile);
-  const planned = newBattle(workspace, {
-    contenders: [...(await contendersOf(workspace, progress.candidates)), ...(flags.baseline ? [BASELINE] : [])],
+  const planned = createBattle(workspace, {
+    contenders: [
+      ...(await loadCandidateContenders(workspace, progress.candidates)),
+      ...(flags.baseline ? [BASELINE] : []),
+    ],
     ...{ assertions, tasks, suiteFile: progress.tasksFile, project: paths.cwd, problem: progress.problem.text },
     copiedFrom: progress.copiedFrom,
     settings: toBattleSettings({ ...flags, weights: await askForWeights(flags, judge) }),
     fresh: flags.fresh,
   });
   const { yes, dryRun, install, json } = flags;
-  const given = (await stoppedTwin(workspace, planned)) ?? planned;
+  const given = (await findMatchingStoppedBattle(workspace, planned)) ?? planned;
   const battle = await confirmAndRunBattle(workspace, given, { judge, budget, yes, dryRun, install, json });
-  if (battle.status === 'done') saveProgress(paths, { ...progress, step: 'done' });
-  if (json) printJson(battleJson(battle));
+  if (battle.status === 'done') savePickProgress(paths, { ...progress, step: 'done' });
+  if (json) printJson(battleToJson(battle));
 }
 
 async function run(typed: readonly string[], flags: PickFlags): Promise<void> {
   const earlier = await findPickToResume(flags);
   const workspace = await openSyncedWorkspace();
-  const { judge, budget } = judgeFrom(workspace, flags);
+  const { judge, budget } = openJudge(workspace, flags);
   const problem = await askForProblem(
     flags,
     earlier?.problem ?? (flags.problem ? {} : await inferProblem(workspace, typed)),
   );
-  const fresh = { candidates: [], tasksFile: newTasksFile(workspace), step: 'candidates' } as const;
+  const fresh = { candidates: [], tasksFile: findUnusedTasksPath(workspace), step: 'candidates' } as const;
   const copiedFrom = flags.suite ?? earlier?.copiedFrom;
-  const start = saveProgress(paths, { ...(earlier ?? fresh), problem, copiedFrom });
+  const start = savePickProgress(paths, { ...(earlier ?? fresh), problem, copiedFrom });
   try {
     const progress = await chooseCandidates(workspace, flags, typed, start);
     const context = { flags, progress, judge, budget };
     await confirmGroundTruth(context, await gatherTasks(context));
-    await runPickBattle(workspace, { ...context, progress: saveProgress(paths, { ...progress, step: 'battle' }) });
+    await runPickBattle(workspace, { ...context, progress: savePickProgress(paths, { ...progress, step: 'battle' }) });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const saved = 'Your answers so far are saved. Go on with: skill-health pick --resume';

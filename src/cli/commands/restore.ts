@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { openWorkspace } from '../../engine/store/workspace.ts';
 import { listRetirements } from '../../features/usage/retire/record.ts';
-import { restore } from '../../features/usage/retire/restore.ts';
+import { restoreSkill } from '../../features/usage/retire/restore.ts';
 import {
-  outcomeJson,
   renderRestored,
   renderRetirements,
   retirementJson,
+  retirementOutcomeJson,
 } from '../../features/usage/view/retirement.ts';
 import { paths, terminal } from '../environment.ts';
 import { print, printJson, warn } from '../terminal/output.ts';
@@ -24,9 +24,9 @@ export function define(command: Command): void {
     .option('--json', 'print the result as JSON')
     .action(async (typed: string | undefined, { json }: { readonly json?: boolean }) => {
       if (typed === undefined) return printRetiredSkills(json);
-      const outcome = await restore(await openWorkspace(paths), typed);
+      const outcome = await restoreSkill(await openWorkspace(paths), typed);
       for (const warning of outcome.warnings) warn(warning);
-      if (json) printJson(outcomeJson(outcome));
+      if (json) printJson(retirementOutcomeJson(outcome));
       else print(renderRestored(terminal, outcome));
     });
 }

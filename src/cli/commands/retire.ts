@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { type RetireOptions, retire } from '../../features/usage/retire/retire.ts';
-import { outcomeJson, renderRetired } from '../../features/usage/view/retirement.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { type RetireOptions, retireSkill } from '../../features/usage/retire/retire.ts';
+import { renderRetired, retirementOutcomeJson } from '../../features/usage/view/retirement.ts';
 import { terminal } from '../environment.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { print, printJson, warn } from '../terminal/output.ts';
 
 interface Flags extends RetireOptions {
@@ -18,9 +18,9 @@ export function define(command: Command): void {
     .option('--dry-run', 'show the change and the warnings, and change nothing')
     .option('--json', 'print the result as JSON')
     .action(async (typed: string, flags: Flags) => {
-      const outcome = await retire(await openSyncedWorkspace(), typed, flags);
+      const outcome = await retireSkill(await openSyncedWorkspace(), typed, flags);
       for (const warning of outcome.warnings) warn(warning);
-      if (flags.json) printJson(outcomeJson(outcome));
+      if (flags.json) printJson(retirementOutcomeJson(outcome));
       else print(renderRetired(terminal, outcome, flags.dryRun ?? false));
     });
 }

@@ -3,18 +3,15 @@ import { UserError } from '../../core/base/user-error.ts';
 import { MAX_REPEATS } from '../../core/domain/battle.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { locateSkill } from '../../engine/catalog/locate-skill.ts';
-import { keepReplies } from '../../engine/llm/reply-cache.ts';
-import { LEAST_PRESSURE_REPEATS } from '../../features/author/pressure/result.ts';
+import { openReplyCache } from '../../engine/llm/reply-cache.ts';
+import { MIN_PRESSURE_REPEATS } from '../../features/author/pressure/result.ts';
 import { prepareReview } from '../../features/author/review/review.ts';
 import { renderReview, renderScenarios } from '../../features/author/view/review.ts';
-import { parseOneModel } from '../flags/battle.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { terminal } from '../environment.ts';
+import { parseOneModel } from '../flags/battle.ts';
+import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
-import { addJudgeFlags, type JudgeFlags, judgeFrom } from '../flags/judge.ts';
-import { failGate, print, printJson } from '../terminal/output.ts';
-import { type PressureFlags, planPressureTest } from '../steps/plan-pressure-test.ts';
-import { withProgress } from '../terminal/progress.ts';
+import { addSuiteFlags } from '../flags/suite.ts';
 import {
   announceSpending,
   confirmSpending,
@@ -23,7 +20,10 @@ import {
   printDryRun,
   reportEarlyStop,
 } from '../steps/confirm-spending.ts';
-import { addSuiteFlags } from '../flags/suite.ts';
+import { type PressureFlags, planPressureTest } from '../steps/plan-pressure-test.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { failGate, print, printJson } from '../terminal/output.ts';
+import { withProgress } from '../terminal/progress.ts';
 
 interface Flags extends JudgeFlags, PressureFlags {
   readonly pressure?: boolean;
@@ -37,8 +37,8 @@ async function run(typed: string, flags: Flags): Promise<void> {
   const { name, file, folder } = located;
   const text = readText(file);
   if (text === null) throw new UserError(`There is no file at ${file}.`, 'Check where it leads if it is a link.');
-  const { judge, budget } = judgeFrom(workspace, flags);
-  const replies = flags.judge === 'none' ? null : keepReplies(workspace, judge, name);
+  const { judge, budget } = openJudge(workspace, flags);
+  const replies = flags.judge === 'none' ? null : openReplyCache(workspace, judge, name);
   const prepared = await prepareReview(replies, { name, folder, text }, { file });
 
   const pressure = flags.pressure ? planPressureTest(workspace, located, budget, flags) : null;
@@ -86,8 +86,8 @@ export function define(command: Command): void {
     .addOption(
       pressureOption(
         '--repeats <n>',
-        `runs of each choice, with and without the skill (default: ${LEAST_PRESSURE_REPEATS})`,
-      ).argParser(wholeNumberParser(LEAST_PRESSURE_REPEATS, MAX_REPEATS)),
+        `runs of each choice, with and without the skill (default: ${MIN_PRESSURE_REPEATS})`,
+      ).argParser(wholeNumberParser(MIN_PRESSURE_REPEATS, MAX_REPEATS)),
     )
     .addOption(
       pressureOption('--model <model>', 'the model that is put under pressure (default: your usual one)').argParser(

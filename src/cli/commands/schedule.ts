@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import { removeSchedule } from '../../features/watch/schedule/install.ts';
-import { scheduleStatus } from '../../features/watch/schedule/status.ts';
+import { readScheduleStatus } from '../../features/watch/schedule/status.ts';
 import { SCHEDULERS } from '../../features/watch/schedule/types.ts';
 import { renderScheduleStatus, renderUnscheduled, scheduleJson } from '../../features/watch/view/schedule.ts';
 import { paths, terminal } from '../environment.ts';
-import { print, printJson } from '../terminal/output.ts';
 import { scheduleAudits } from '../steps/schedule-audits.ts';
+import { print, printJson } from '../terminal/output.ts';
 
 export function define(command: Command): void {
   command.description("have your system's scheduler run the audit regularly").helpCommand(false);
@@ -22,7 +22,7 @@ export function define(command: Command): void {
     .description('show the last and next run, and the last error')
     .option('--json', 'print the result as JSON')
     .action(async (flags: { json?: true }) => {
-      const status = await scheduleStatus(paths, Date.now());
+      const status = await readScheduleStatus(paths, Date.now());
       if (flags.json) printJson(scheduleJson(status));
       else print(renderScheduleStatus(terminal, status));
     });

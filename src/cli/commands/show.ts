@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
-import { isoTime } from '../../core/base/time.ts';
+import { formatIsoTime } from '../../core/base/time.ts';
 import { MAX_TURNS } from '../../core/domain/execution.ts';
+import { loadExecution } from '../../engine/store/executions.ts';
 import { findInvocation } from '../../features/history/find-invocation.ts';
 import { renderExecution } from '../../features/history/view/execution.ts';
-import { invocationJson } from '../../features/history/view/history.ts';
-import { loadExecution } from '../../engine/store/executions.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { toInvocationJson } from '../../features/history/view/history.ts';
 import { terminal } from '../environment.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { print, printJson } from '../terminal/output.ts';
 
 export function define(command: Command): void {
@@ -24,8 +24,8 @@ export function define(command: Command): void {
       if (!flags.json) print(renderExecution(terminal, invocation, execution, flags.full ?? false));
       else
         printJson({
-          ...invocationJson(invocation),
-          execution: execution && { ...execution, at: isoTime(execution.at) },
+          ...toInvocationJson(invocation),
+          execution: execution && { ...execution, at: formatIsoTime(execution.at) },
         });
     });
 }

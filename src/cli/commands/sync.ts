@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { isoTime } from '../../core/base/time.ts';
-import { renderSync, type SyncReport } from '../../features/history/view/sync.ts';
-import { hookSilence } from '../../engine/store/hook-lines.ts';
-import { countInvocations, observedWindow } from '../../engine/store/invocations.ts';
-import { listUnreadable } from '../../engine/store/sources.ts';
+import { formatIsoTime } from '../../core/base/time.ts';
+import { measureHookSilence } from '../../engine/store/hook-lines.ts';
+import { countInvocations, loadHistorySpan } from '../../engine/store/invocations.ts';
+import { listUnreadableSources } from '../../engine/store/sources.ts';
 import { openWorkspace } from '../../engine/store/workspace.ts';
-import { catchUpWithProgress, warnIfHooksMissedUses } from '../steps/sync-history.ts';
+import { renderSync, type SyncReport } from '../../features/history/view/sync.ts';
 import { paths, terminal } from '../environment.ts';
+import { catchUpWithProgress, warnIfHooksMissedUses } from '../steps/sync-history.ts';
 import { print, printJson } from '../terminal/output.ts';
 
 export function define(command: Command): void {
@@ -19,9 +19,9 @@ export function define(command: Command): void {
       const before = countInvocations(store);
       const { transcripts, changedFiles, problems } = await catchUpWithProgress(workspace);
       const { invocations, captured } = countInvocations(store);
-      const { from, to, sessions } = observedWindow(store);
-      const { lastLineAt, missed } = hookSilence(store);
-      const iso = (at: number | null): string | null => (at === null ? null : isoTime(at));
+      const { from, to, sessions } = loadHistorySpan(store);
+      const { lastLineAt, missed } = measureHookSilence(store);
+      const iso = (at: number | null): string | null => (at === null ? null : formatIsoTime(at));
       const report: SyncReport = {
         transcripts,
         changedFiles,
@@ -30,7 +30,7 @@ export function define(command: Command): void {
         captured,
         observed: { from: iso(from), to: iso(to), sessions },
         hooks: { lastLineAt: iso(lastLineAt), missed },
-        unreadable: listUnreadable(store),
+        unreadable: listUnreadableSources(store),
         problems,
         places: { transcripts: paths.transcripts, telemetry: paths.telemetry, database: paths.database },
       };

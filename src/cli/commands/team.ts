@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
-import type { Push } from '../../core/domain/team.ts';
-import { parseAddress } from '../../features/team/address.ts';
+import type { PushResult } from '../../core/domain/team.ts';
+import { parseTeamUrl } from '../../features/team/address.ts';
 import { pushJson, renderPush } from '../../features/team/view/push.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { paths, terminal } from '../environment.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { print, printJson } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 
-async function push(dryRun: boolean): Promise<Push> {
-  const address = dryRun ? null : parseAddress(paths);
+async function push(dryRun: boolean): Promise<PushResult> {
+  const address = dryRun ? null : parseTeamUrl(paths);
   const { previewPush, pushToTeam } = await import('../../features/team/push.ts');
   const workspace = await openSyncedWorkspace();
   return address === null ? previewPush(workspace) : withProgress((report) => pushToTeam(workspace, address, report));

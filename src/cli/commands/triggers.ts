@@ -1,28 +1,44 @@
 import type { Command } from 'commander';
-import { usualModel } from '../../agents/claude/headless/login.ts';
+import { readUserModel } from '../../agents/claude/headless/login.ts';
+import { pluralize, shellQuote } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted, shellWord } from '../../core/base/strings.ts';
 import { MAX_REPEATS } from '../../core/domain/battle.ts';
-import type { Triggers } from '../../core/domain/suite.ts';
-import { DEFAULT_TRIGGER_REPEATS, measureOf, measuresByModel, type TriggerReport } from '../../core/domain/triggers.ts';
-import { shownPath } from '../../core/text/terminal.ts';
+import type { TriggerPrompts } from '../../core/domain/suite.ts';
+import {
+  DEFAULT_TRIGGER_REPEATS,
+  measureTriggerRates,
+  measureTriggerRatesByModel,
+  type TriggerReport,
+} from '../../core/domain/triggers.ts';
+import { displayPath } from '../../core/text/terminal.ts';
 import { findSuite } from '../../engine/catalog/find-suite.ts';
 import { type LocatedSkill, locateSkill } from '../../engine/catalog/locate-skill.ts';
 import { openBudget } from '../../engine/llm/budget.ts';
-import { measureTriggers, triggerSpecs } from '../../features/triggers/measure.ts';
-import { triggerStage } from '../../features/triggers/setup.ts';
-import { dropTriggerRuns, fullEstimate, openTriggerTests, TRIGGER_TIMEOUT_MS } from '../../features/triggers/runs.ts';
+import { buildTriggerSpecs, measureTriggers } from '../../features/triggers/measure.ts';
+import {
+  deleteCachedTriggerRuns,
+  estimateUncachedTriggerRuns,
+  openTriggerTests,
+  TRIGGER_TIMEOUT_MS,
+} from '../../features/triggers/runs.ts';
+import { loadTriggerSetup } from '../../features/triggers/setup.ts';
+import { triggerReportToJson } from '../../features/triggers/view/json.ts';
 import { renderTriggers } from '../../features/triggers/view/report.ts';
-import { triggersJson } from '../../features/triggers/view/json.ts';
-import { parseModels as modelList, parseTimeoutSeconds } from '../flags/battle.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { paths, stderrTerminal, terminal } from '../environment.ts';
-import { wholeNumberParser } from '../flags/parsers.ts';
+import { parseModels as modelList, parseTimeoutSeconds } from '../flags/battle.ts';
 import { addSpendingFlags } from '../flags/judge.ts';
+import { wholeNumberParser } from '../flags/parsers.ts';
+import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
+import {
+  confirmSpending,
+  previewExpenses,
+  reportEarlyStop,
+  runsExpense,
+  type SpendingFlags,
+} from '../steps/confirm-spending.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { print, printJson, warn } from '../terminal/output.ts';
 import { withRunCount } from '../terminal/progress.ts';
-import { confirmSpending, previewExpenses, reportEarlyStop, runsExpense, type SpendingFlags } from '../steps/confirm-spending.ts';
-import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 
 interface Flags extends SpendingFlags, SuiteFlags {
   readonly repeats: number;
@@ -32,40 +48,47 @@ interface Flags extends SpendingFlags, SuiteFlags {
   readonly fresh?: boolean;
 }
 
-function requireTriggerPrompts(located: LocatedSkill, given: string | undefined): Triggers {
+function requireTriggerPrompts(located: LocatedSkill, given: string | undefined): TriggerPrompts {
   const { suite, origin, file } = findSuite(paths, located, given);
   if (suite.triggers.should.length + suite.triggers.shouldNot.length > 0) return suite.triggers;
   throw new UserError(
     `${located.name} has no prompts to test.`,
     origin === 'general' || origin === 'starter'
-      ? `Have some drafted with: skill-health draft ${shellWord(located.skill ? located.name : located.file)}`
+      ? `Have some drafted with: skill-health draft ${shellQuote(located.skill ? located.name : located.file)}`
       : `Add "triggers:" with the lists "should:" and "shouldNot:" to ${file}.`,
   );
 }
 
 async function run(typed: string, flags: Flags): Promise<void> {
-  const { repeats, fresh, json, model: models = [usualModel(paths)] } = flags;
+  const { repeats, fresh, json, model: models = [readUserModel(paths)] } = flags;
   const workspace = await openSyncedWorkspace();
   const located = await locateSkill(workspace, typed);
-  const stage = await triggerStage(workspace, located);
-  const specs = triggerSpecs(stage, requireTriggerPrompts(located, flags.suite), { repeats, models });
+  const stage = await loadTriggerSetup(workspace, located);
+  const specs = buildTriggerSpecs(stage, requireTriggerPrompts(located, flags.suite), { repeats, models });
   const budget = openBudget(workspace, { capUsd: flags.budget });
   const tests = openTriggerTests(workspace, budget, { timeoutMs: flags.timeout * 1000 });
   const about = { skill: located.name, among: stage.rivals.length };
   for (const warning of stage.warnings) warn(warning);
 
-  const factors = `${counted(specs.length / repeats / models.length, 'prompt')} × ${counted(repeats, 'repeat')}`;
-  const what = `${factors} on ${models.join(', ')} = ${counted(specs.length, 'run')}, read-only in ${shownPath(stderrTerminal, stage.folder)}, among ${counted(about.among, 'other skill')}.`;
-  const estimate = fresh ? fullEstimate(specs) : tests.estimate(specs);
+  const factors = `${pluralize(specs.length / repeats / models.length, 'prompt')} × ${pluralize(repeats, 'repeat')}`;
+  const what = `${factors} on ${models.join(', ')} = ${pluralize(specs.length, 'run')}, read-only in ${displayPath(stderrTerminal, stage.folder)}, among ${pluralize(about.among, 'other skill')}.`;
+  const estimate = fresh ? estimateUncachedTriggerRuns(specs) : tests.estimate(specs);
   const show = (report: TriggerReport): void =>
-    json ? printJson({ ...triggersJson(report), estimate }) : print(`\n${renderTriggers(terminal, report)}`);
+    json ? printJson({ ...triggerReportToJson(report), estimate }) : print(`\n${renderTriggers(terminal, report)}`);
   const preview = await previewExpenses(what, [runsExpense(tests, specs.length, estimate)], budget);
   if (!(await confirmSpending(preview, flags))) {
     const unrun = specs.map((spec) => ({ spec, run: null }));
-    if (json) show({ ...about, ...measureOf(unrun), models: measuresByModel(unrun), costUsd: 0, stop: null });
+    if (json)
+      show({
+        ...about,
+        ...measureTriggerRates(unrun),
+        models: measureTriggerRatesByModel(unrun),
+        costUsd: 0,
+        stop: null,
+      });
     return;
   }
-  if (fresh) dropTriggerRuns(workspace, specs);
+  if (fresh) deleteCachedTriggerRuns(workspace, specs);
   const measure = await withRunCount(specs.length, estimate.calls, (onDone) =>
     measureTriggers(tests, specs, onDone),
   ).finally(() => tests.close());

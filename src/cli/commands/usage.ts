@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import { type Command, Option } from 'commander';
+import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/strings.ts';
 import { loadConfig } from '../../core/system/load-config.ts';
-import { placeTyped } from '../../core/system/paths.ts';
-import { usageReport } from '../../features/usage/report.ts';
-import { hasFlags } from '../../features/usage/types.ts';
-import { renderUsage } from '../../features/usage/view/report.ts';
+import { resolveUserPath } from '../../core/system/paths.ts';
+import { buildUsageReport } from '../../features/usage/report.ts';
+import { hasDeadOrStale } from '../../features/usage/types.ts';
 import { usageJson } from '../../features/usage/view/json.ts';
-import { openSyncedWorkspace, warnIfHooksMissedUses } from '../steps/sync-history.ts';
+import { renderUsage } from '../../features/usage/view/report.ts';
 import { paths, terminal } from '../environment.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
+import { openSyncedWorkspace, warnIfHooksMissedUses } from '../steps/sync-history.ts';
 import { failGate, print, printJson, warn } from '../terminal/output.ts';
 
 interface Flags {
@@ -24,7 +24,7 @@ interface Flags {
   readonly team?: boolean;
 }
 
-type UsageOutcome = ReturnType<typeof usageReport>;
+type UsageOutcome = ReturnType<typeof buildUsageReport>;
 
 /** Reads one telemetry file, and opens no database. */
 async function reportFromFile(file: string, flags: Flags): UsageOutcome {
@@ -38,24 +38,24 @@ async function reportFromFile(file: string, flags: Flags): UsageOutcome {
   const { unreadable, ...history } = readTelemetryFile(file);
   const config = await loadConfig(paths.config);
   const workspace = { paths: { ...paths, telemetry: file }, config, store: null, now: Date.now };
-  const { report, problems } = await usageReport(workspace, { ...flags, history });
-  const skipped = unreadable > 0 ? [`Skipped ${counted(unreadable, 'unreadable line')} in ${file}.`] : [];
+  const { report, problems } = await buildUsageReport(workspace, { ...flags, history });
+  const skipped = unreadable > 0 ? [`Skipped ${pluralize(unreadable, 'unreadable line')} in ${file}.`] : [];
   return { report, problems: [...skipped, ...problems] };
 }
 
 async function reportFromTeam(flags: Flags): UsageOutcome {
-  const address = (await import('../../features/team/address.ts')).parseAddress(paths);
-  const { teamUses } = await import('../../features/team/uses.ts');
+  const address = (await import('../../features/team/address.ts')).parseTeamUrl(paths);
+  const { fetchTeamUses } = await import('../../features/team/uses.ts');
   const workspace = await openSyncedWorkspace({ quiet: flags.quiet });
-  return usageReport(workspace, { ...flags, askTeam: (skills) => teamUses(workspace, address, skills) });
+  return buildUsageReport(workspace, { ...flags, askTeam: (skills) => fetchTeamUses(workspace, address, skills) });
 }
 
 async function buildReport(flags: Flags): UsageOutcome {
   if (flags.team) return reportFromTeam(flags);
-  if (flags.telemetry !== undefined) return reportFromFile(placeTyped(paths, flags.telemetry), flags);
+  if (flags.telemetry !== undefined) return reportFromFile(resolveUserPath(paths, flags.telemetry), flags);
   const workspace = await openSyncedWorkspace({ quiet: flags.quiet });
   if (!flags.quiet) await warnIfHooksMissedUses(workspace);
-  return usageReport(workspace, flags);
+  return buildUsageReport(workspace, flags);
 }
 
 export function define(command: Command): void {
@@ -75,9 +75,9 @@ export function define(command: Command): void {
     .addOption(new Option('--team', "count everyone's use, from SKILL_HEALTH_TEAM_URL").conflicts('telemetry'))
     .action(async (flags: Flags) => {
       const { report, problems } = await buildReport(flags);
-      if (!flags.quiet || hasFlags(report)) for (const problem of problems) warn(problem);
+      if (!flags.quiet || hasDeadOrStale(report)) for (const problem of problems) warn(problem);
       if (flags.json) printJson(usageJson(report));
       else print(renderUsage(terminal, report, flags));
-      if (flags.strict && hasFlags(report)) failGate();
+      if (flags.strict && hasDeadOrStale(report)) failGate();
     });
 }

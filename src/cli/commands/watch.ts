@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { renderWatchEvent } from '../../features/watch/view/events.ts';
 import type { WatchEvent } from '../../features/watch/events.ts';
-import { watch } from '../../features/watch/watcher.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { renderWatchEvent } from '../../features/watch/view/events.ts';
+import { runWatcher } from '../../features/watch/watcher.ts';
 import { paths, stderrTerminal, terminal } from '../environment.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { note, print } from '../terminal/output.ts';
 
 /** A first import can take longer than anyone waits after Ctrl-C. It is stored batch by batch, so it may be cut off. */
@@ -28,7 +28,7 @@ async function run({ dryRun }: { readonly dryRun?: boolean }): Promise<void> {
       setTimeout(() => process.exit(0), STOP_WITHIN_MS).unref();
     });
   }
-  await watch(paths, { signal: stopping.signal, tell });
+  await runWatcher(paths, { signal: stopping.signal, tell });
   // Writing to a terminal that has closed fails, which is not a failure of the watcher.
   process.exitCode = 0;
 }

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { EXTRA_TOOLS } from '../../agents/claude/tools.ts';
+import { OPTIONAL_TRIAL_TOOLS } from '../../agents/claude/tools.ts';
 import { type BattleSettings, DEFAULT_REPEATS, MAX_REPEATS } from '../../core/domain/battle.ts';
 import { DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
-import { EQUAL_WEIGHTS, type Weights } from '../../core/domain/trial-score.ts';
-import { wholeNumberParser } from './parsers.ts';
+import { EQUAL_WEIGHTS, type ScoreWeights } from '../../core/domain/trial-score.ts';
 import { addJudgeFlags, type JudgeFlags } from './judge.ts';
+import { wholeNumberParser } from './parsers.ts';
 import type { SuiteFlags } from './suite.ts';
 
 const MAX_TIMEOUT_SECONDS = 24 * 60 * 60;
@@ -15,7 +15,7 @@ export interface BattleFlags extends JudgeFlags, SuiteFlags {
   readonly baseline: boolean;
   readonly timeout?: number;
   readonly allowTool?: readonly string[];
-  readonly weights?: Weights;
+  readonly weights?: ScoreWeights;
   readonly fresh?: boolean;
   readonly install?: boolean;
 }
@@ -37,14 +37,14 @@ export function parseOneModel(value: string): string {
 
 export const parseTimeoutSeconds = wholeNumberParser(1, MAX_TIMEOUT_SECONDS);
 export const parseExtraTools = listParser(
-  (word) => EXTRA_TOOLS.some((known) => known === word),
-  `Give ${EXTRA_TOOLS.join(', ')}.`,
+  (word) => OPTIONAL_TRIAL_TOOLS.some((known) => known === word),
+  `Give ${OPTIONAL_TRIAL_TOOLS.join(', ')}.`,
 );
 
 const WEIGHT_NAMES = Object.keys(EQUAL_WEIGHTS);
 export const WEIGHTS_HELP = `Write pairs such as truth=3,clarity=0.5. The names are ${WEIGHT_NAMES.join(', ')}.`;
 
-export function parseWeights(value: string, earlier: Weights = EQUAL_WEIGHTS): Weights {
+export function parseWeights(value: string, earlier: ScoreWeights = EQUAL_WEIGHTS): ScoreWeights {
   const pairs = value.split(',').map((pair) => {
     const [, name = '', weight] = /^\s*(\w+)\s*=\s*(\d{1,3}(?:\.\d+)?)\s*$/.exec(pair.toLowerCase()) ?? [];
     if (!WEIGHT_NAMES.includes(name)) throw new InvalidArgumentError(WEIGHTS_HELP);
@@ -67,7 +67,7 @@ export function addBattleFlags(command: Command): Command {
       `after this a trial is ended and scores zero (default: ${DEFAULT_TIMEOUT_MS / 1000})`,
       parseTimeoutSeconds,
     )
-    .option('--allow-tool <tool>', `give every contender one of ${EXTRA_TOOLS.join(', ')}`, parseExtraTools)
+    .option('--allow-tool <tool>', `give every contender one of ${OPTIONAL_TRIAL_TOOLS.join(', ')}`, parseExtraTools)
     .option('--weights <pairs>', `such as truth=3,clarity=0, for ${WEIGHT_NAMES.join(', ')}`, parseWeights)
     .option('--fresh', 'run every trial again, and use no cached one');
   return addJudgeFlags(command)

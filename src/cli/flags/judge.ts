@@ -2,10 +2,10 @@ import { type Command, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Config } from '../../core/system/config.ts';
 import { type Budget, openBudget } from '../../engine/llm/budget.ts';
-import { configuredModel, type Model, type ModelChoice, openModel } from '../../engine/llm/model.ts';
+import { getConfiguredModel, type Model, type ModelChoice, openModel } from '../../engine/llm/model.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { parseDollars } from './parsers.ts';
 import type { SpendingFlags } from '../steps/confirm-spending.ts';
+import { parseDollars } from './parsers.ts';
 
 export interface JudgeFlags extends SpendingFlags {
   readonly judge?: 'claude' | 'none';
@@ -41,7 +41,7 @@ export function addJudgeFlags(command: Command): Command {
 
 function chooseJudge(config: Config, { judge, judgeCommand }: JudgeFlags): ModelChoice {
   if (judgeCommand === undefined) {
-    if (judge === undefined) return configuredModel(config);
+    if (judge === undefined) return getConfiguredModel(config);
     return judge === 'none' ? { kind: 'none' } : { kind: 'claude', model: config.judge.model };
   }
   if (judge) throw new UserError(`--judge ${judge} and --judge-command each choose the judge.`, 'Give one of the two.');
@@ -51,7 +51,7 @@ function chooseJudge(config: Config, { judge, judgeCommand }: JudgeFlags): Model
 }
 
 /** Flags win over the config. Pay for everything else that the command does from the same budget. */
-export function judgeFrom(workspace: Workspace, flags: JudgeFlags): { readonly judge: Model; readonly budget: Budget } {
+export function openJudge(workspace: Workspace, flags: JudgeFlags): { readonly judge: Model; readonly budget: Budget } {
   const budget = openBudget(workspace, { capUsd: flags.budget });
   return { judge: openModel(workspace, chooseJudge(workspace.config, flags), budget), budget };
 }

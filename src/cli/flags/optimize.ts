@@ -2,20 +2,20 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_REPEATS, MAX_REPEATS } from '../../core/domain/battle.ts';
 import {
   DEFAULT_ROUNDS,
-  DEFAULT_TARGET,
+  DEFAULT_TARGET_GAIN,
   MAX_VARIANTS,
   MIN_GAIN,
   type Optimization,
   type OptimizationSettings,
 } from '../../core/domain/optimization.ts';
 import type { Config } from '../../core/system/config.ts';
-import { configuredModel, type ModelChoice, openModel } from '../../engine/llm/model.ts';
+import { getConfiguredModel, type ModelChoice, openModel } from '../../engine/llm/model.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { modelReviser } from '../../features/optimize/reviser.ts';
-import type { Means } from '../../features/optimize/job.ts';
+import type { OptimizerDeps } from '../../features/optimize/job.ts';
+import { createModelReviser } from '../../features/optimize/reviser.ts';
 import { parseExtraTools, parseOneModel, parseTimeoutSeconds } from './battle.ts';
+import { addJudgeFlags, type JudgeFlags, openJudge } from './judge.ts';
 import { wholeNumberParser } from './parsers.ts';
-import { addJudgeFlags, type JudgeFlags, judgeFrom } from './judge.ts';
 import { addSuiteFlags, type SuiteFlags } from './suite.ts';
 
 const MAX_ROUNDS = 20;
@@ -73,7 +73,11 @@ export function addOptimizeFlags(command: Command): Command {
       `trials of each text on each task (default: ${DEFAULT_REPEATS})`,
       wholeNumberParser(1, MAX_REPEATS),
     )
-    .option('--target <points>', `stop at this gain (default: ${DEFAULT_TARGET})`, wholeNumberParser(MIN_GAIN, 100))
+    .option(
+      '--target <points>',
+      `stop at this gain (default: ${DEFAULT_TARGET_GAIN})`,
+      wholeNumberParser(MIN_GAIN, 100),
+    )
     .option('--seed <n>', 'decides which tasks are held out (default: 1)', wholeNumberParser(0))
     .option('--model <model>', 'the model for trials (default: your usual one)', parseOneModel)
     .option('--timeout <seconds>', 'after this a trial is ended', parseTimeoutSeconds)
@@ -126,15 +130,15 @@ function chooseReviser(config: Config, { judging, revising }: OptimizationSettin
   if (revising.reviser !== undefined) return { kind: 'claude', model: revising.reviser };
   const command = revising.reviserCommand ?? judging.judgeCommand;
   if (command !== undefined) return { kind: 'command', command };
-  return judging.judge === 'claude' ? { kind: 'claude', model: config.judge.model } : configuredModel(config);
+  return judging.judge === 'claude' ? { kind: 'claude', model: config.judge.model } : getConfiguredModel(config);
 }
 
 export function openOptimizationModels(
   workspace: Workspace,
   { skill, settings }: Optimization,
   capUsd: number | undefined,
-): Means {
-  const { judge, budget } = judgeFrom(workspace, { ...settings.judging, budget: capUsd });
+): OptimizerDeps {
+  const { judge, budget } = openJudge(workspace, { ...settings.judging, budget: capUsd });
   const model = openModel(workspace, chooseReviser(workspace.config, settings), budget);
-  return { judge, budget, reviser: modelReviser(workspace, model, skill) };
+  return { judge, budget, reviser: createModelReviser(workspace, model, skill) };
 }

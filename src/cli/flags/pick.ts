@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { MAX_TASKS, MIN_TASKS } from '../../features/pick/draft-tasks.ts';
-import { MAX_RESULTS } from '../../features/pick/github-search.ts';
+import { MAX_PICK_TASKS, MIN_PICK_TASKS } from '../../features/pick/draft-tasks.ts';
+import { MAX_GITHUB_RESULTS } from '../../features/pick/github-search.ts';
 import { PROBLEM_CATEGORIES } from '../../features/pick/pick.ts';
 import { addBattleFlags, type BattleFlags } from './battle.ts';
 import { collectRepeated, wholeNumberParser } from './parsers.ts';
@@ -52,12 +52,12 @@ export function addPickFlags(command: Command): Command {
     .option('--good-result <text>', 'what a good result looks like')
     .option('--category <name>', `${categories}, or your own words (default: guessed from the problem)`)
     .option('--search [words]', 'search GitHub for candidates (default words: from the category)')
-    .option('--results <n>', 'how many repositories to list', wholeNumberParser(1, MAX_RESULTS), 10)
+    .option('--results <n>', 'how many repositories to list', wholeNumberParser(1, MAX_GITHUB_RESULTS), 10)
     .option('--repos <choice>', 'which of them to download: numbers, owner/name, or all')
     .option('--skills <choice>', 'which skills to take from a repository or folder with several: names, or all')
     .option('--trust <names>', 'let these downloaded skills run, or all', parseList)
     .option('--leave-out <names>', 'remove these candidates', parseList)
-    .option('--draft <n>', 'have the model draft this many tasks', wholeNumberParser(MIN_TASKS, MAX_TASKS))
+    .option('--draft <n>', 'have the model draft this many tasks', wholeNumberParser(MIN_PICK_TASKS, MAX_PICK_TASKS))
     .option('--task <prompt>', 'a task of your own (repeatable)', collectRepeated);
   addSuiteFlags(command, "start from a copy of this suite's tasks and assertions")
     .option('--truth <task=fact>', "replace a task's ground truth, which confirms it (repeatable)", parseTaskValue)

@@ -1,12 +1,12 @@
 import { UserError } from '../../core/base/user-error.ts';
-import { editTasks, tasksIn, type WrittenTask } from '../../features/battle/task-file.ts';
+import { editTaskFile, loadTaskFile, type WrittenTask } from '../../features/battle/task-file.ts';
 import { addMustSayChecks } from '../../features/pick/must-say.ts';
-import { warn } from '../terminal/output.ts';
 import type { PickFlags, TaskFlagValue } from '../flags/pick.ts';
+import { warn } from '../terminal/output.ts';
 
 /** Applies what the flags say about single tasks. No flag can confirm an `unread` task, which the model has only just drafted. */
 export function applyTaskFlags(file: string, flags: PickFlags, unread: readonly string[]): void {
-  const tasks = tasksIn(file);
+  const tasks = loadTaskFile(file);
   const idOf = (named: string): string => {
     const task = tasks.find(({ id }) => id === named) ?? tasks[Number(named) - 1];
     if (task) return task.id;
@@ -33,5 +33,5 @@ export function applyTaskFlags(file: string, flags: PickFlags, unread: readonly 
       },
     ];
   });
-  if (put.length + drop.length > 0) editTasks(file, { put, drop });
+  if (put.length + drop.length > 0) editTaskFile(file, { put, drop });
 }

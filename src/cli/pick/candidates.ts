@@ -2,22 +2,22 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { inspectSkill } from '../../features/pick/inspect-download.ts';
-import { type Candidate, type Progress, searchWordsFor } from '../../features/pick/pick.ts';
-import { saveProgress } from '../../features/pick/progress.ts';
-import { renderDownload, renderStep } from '../../features/pick/view/pick.ts';
-import { canAsk } from '../terminal/ask.ts';
+import { inspectDownloadedSkill } from '../../features/pick/inspect-download.ts';
+import { buildSearchQuery, type PickCandidate, type PickProgress } from '../../features/pick/pick.ts';
+import { savePickProgress } from '../../features/pick/progress.ts';
+import { renderDownload, renderPickStep } from '../../features/pick/view/pick.ts';
 import { stderrTerminal } from '../environment.ts';
-import { note } from '../terminal/output.ts';
 import type { PickFlags } from '../flags/pick.ts';
+import { canAsk } from '../terminal/ask.ts';
+import { note } from '../terminal/output.ts';
 import { askOneOf, askText, continueOnError, noTerminalError, say } from './questions.ts';
 import { loadCandidates, searchAndChoose } from './sources.ts';
 
 const FIRST_LINES = 40;
 
 /** Shows a downloaded skill, and returns whether it may run. Null when there is no terminal to ask at. */
-async function askToTrust(candidate: Candidate, { trust = [] }: PickFlags): Promise<boolean | null> {
-  const inspection = inspectSkill(candidate.contender);
+async function askToTrust(candidate: PickCandidate, { trust = [] }: PickFlags): Promise<boolean | null> {
+  const inspection = inspectDownloadedSkill(candidate.contender);
   const isTrusted = trust.includes('all') || trust.includes(candidate.name);
   const show = (lines: number): void => note(renderDownload(stderrTerminal, candidate, inspection, lines));
   if (isTrusted || !canAsk()) {
@@ -37,15 +37,15 @@ export async function chooseCandidates(
   workspace: Workspace,
   flags: PickFlags,
   typed: readonly string[],
-  start: Progress,
-): Promise<Progress> {
-  note(renderStep(stderrTerminal, 'Candidates'));
+  start: PickProgress,
+): Promise<PickProgress> {
+  note(renderPickStep(stderrTerminal, 'Candidates'));
   const context = { workspace, flags, problem: start.problem };
   let progress = start;
-  const save = (candidates: readonly Candidate[]): void => {
-    progress = saveProgress(workspace.paths, { ...progress, candidates });
+  const save = (candidates: readonly PickCandidate[]): void => {
+    progress = savePickProgress(workspace.paths, { ...progress, candidates });
   };
-  const remove = (gone: Candidate): void => {
+  const remove = (gone: PickCandidate): void => {
     save(progress.candidates.filter((candidate) => candidate !== gone));
     if (gone.origin !== null) fs.rmSync(path.dirname(gone.contender), { recursive: true, force: true });
   };
@@ -56,7 +56,7 @@ export async function chooseCandidates(
     }
   };
   const search = async (words: string): Promise<void> => {
-    const urls = await searchAndChoose(context, words || searchWordsFor(progress.problem));
+    const urls = await searchAndChoose(context, words || buildSearchQuery(progress.problem));
     // Many search results are lists of links, with no skill in them.
     for (const url of urls) await continueOnError(() => add(url));
   };
@@ -67,7 +67,7 @@ export async function chooseCandidates(
       else if (verdict === false) remove(candidate);
     }
   };
-  const names = (some: readonly Candidate[]): string => some.map(({ name }) => name).join(', ');
+  const names = (some: readonly PickCandidate[]): string => some.map(({ name }) => name).join(', ');
 
   for (const source of typed) await add(source);
   if (flags.search !== undefined) await search(flags.search === true ? '' : flags.search);
@@ -86,7 +86,7 @@ export async function chooseCandidates(
       say('Name each skill to compare: an installed skill, a path or a git URL. Or type "search" to look on GitHub.');
     const answer = await askText(some ? 'Another skill, "search", or Enter to go on:' : 'Skill:');
     if (answer === '' && some) break;
-    const usual = searchWordsFor(progress.problem);
+    const usual = buildSearchQuery(progress.problem);
     if (/^"?search"?$/i.test(answer))
       await continueOnError(async () => search(await askText(`Words to send to GitHub [${usual}]:`)));
     else if (answer !== '') await continueOnError(() => add(answer));
@@ -102,5 +102,5 @@ export async function chooseCandidates(
   if (progress.candidates.length === 0)
     throw noTerminalError('which skills to compare', 'names, paths or git URLs as arguments, or --search');
   say(`Comparing ${names(progress.candidates)}.`);
-  return saveProgress(workspace.paths, { ...progress, step: start.step === 'candidates' ? 'tasks' : start.step });
+  return savePickProgress(workspace.paths, { ...progress, step: start.step === 'candidates' ? 'tasks' : start.step });
 }

@@ -1,21 +1,21 @@
-import { counted } from '../../core/base/strings.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import type { Task } from '../../core/domain/suite.ts';
-import { shownPath } from '../../core/text/terminal.ts';
+import { displayPath } from '../../core/text/terminal.ts';
 import { loadSuite } from '../../engine/catalog/suite-file.ts';
-import { editTasks, tasksIn } from '../../features/battle/task-file.ts';
-import { MAX_TASKS, MIN_TASKS } from '../../features/pick/draft-tasks.ts';
+import { editTaskFile, loadTaskFile } from '../../features/battle/task-file.ts';
+import { MAX_PICK_TASKS, MIN_PICK_TASKS } from '../../features/pick/draft-tasks.ts';
 import { addMustSayChecks } from '../../features/pick/must-say.ts';
-import { renderStep, renderTask } from '../../features/pick/view/pick.ts';
-import { canAsk } from '../terminal/ask.ts';
+import { renderPickStep, renderPickTask } from '../../features/pick/view/pick.ts';
 import { stderrTerminal } from '../environment.ts';
+import { canAsk } from '../terminal/ask.ts';
 import { note } from '../terminal/output.ts';
+import { applyTaskFlags } from './apply-task-flags.ts';
 import { askOneOf, askText, askUntilValid, continueOnError, noTerminalError, say } from './questions.ts';
 import { addOwnTask, OWN_TASKS_HINT, type TaskContext } from './tasks.ts';
-import { applyTaskFlags } from './apply-task-flags.ts';
 
 async function correctTruth(file: string, { id, truth }: Task): Promise<void> {
   const facts: string[] = [];
-  const save = (rest: readonly string[]): void => editTasks(file, { put: [{ id, truth: [...facts, ...rest] }] });
+  const save = (rest: readonly string[]): void => editTaskFile(file, { put: [{ id, truth: [...facts, ...rest] }] });
   if (truth.length > 0) say('For each fact: Enter keeps it, "-" removes it, and anything else replaces it.');
   for (const [index, fact] of truth.entries()) {
     const answer = await askText(`  ${index + 1}. ${fact} >`);
@@ -34,9 +34,9 @@ async function correctTruth(file: string, { id, truth }: Task): Promise<void> {
 
 async function editByHand(file: string): Promise<void> {
   for (let isReadable = false; !isReadable; ) {
-    await askText(`Edit ${shownPath(stderrTerminal, file)} in another window, save it, and press Enter.`);
+    await askText(`Edit ${displayPath(stderrTerminal, file)} in another window, save it, and press Enter.`);
     await continueOnError(async () => {
-      tasksIn(file);
+      loadTaskFile(file);
       isReadable = true;
     });
   }
@@ -44,13 +44,13 @@ async function editByHand(file: string): Promise<void> {
 
 async function reviewTask(file: string, task: Task, tasks: readonly Task[]): Promise<void> {
   const { id } = task;
-  note(renderTask(stderrTerminal, task, tasks));
+  note(renderPickTask(stderrTerminal, task, tasks));
   const answer = await askOneOf('Is this right?', ['yes', 'correct facts', 'reword', 'edit the file', 'drop']);
-  if (answer === 'yes') editTasks(file, { put: [{ id, confirmed: true }] });
-  else if (answer === 'drop') editTasks(file, { drop: [id] });
+  if (answer === 'yes') editTaskFile(file, { put: [{ id, confirmed: true }] });
+  else if (answer === 'drop') editTaskFile(file, { drop: [id] });
   else if (answer === 'correct facts') await correctTruth(file, task);
   else if (answer === 'edit the file') await editByHand(file);
-  else editTasks(file, { put: [{ id, prompt: (await askText('New prompt (Enter keeps it):')) || task.prompt }] });
+  else editTaskFile(file, { put: [{ id, prompt: (await askText('New prompt (Enter keeps it):')) || task.prompt }] });
 }
 
 /** With no judge the facts go ungraded, and only checks give a score. */
@@ -67,7 +67,7 @@ async function requireChecks(file: string): Promise<void> {
       (answer) => answer || null,
       'A number or a name works best.',
     );
-    editTasks(file, { put: [{ id: task.id, assertions: addMustSayChecks(task, [text]) }] });
+    editTaskFile(file, { put: [{ id: task.id, assertions: addMustSayChecks(task, [text]) }] });
   }
 }
 
@@ -77,38 +77,38 @@ export async function confirmGroundTruth(
   unread: readonly string[],
 ): Promise<void> {
   const file = progress.tasksFile;
-  note(renderStep(stderrTerminal, 'Ground truth'));
+  note(renderPickStep(stderrTerminal, 'Ground truth'));
   applyTaskFlags(file, flags, unread);
   let offersMore = progress.step === 'tasks' && flags.task === undefined && flags.suite === undefined;
   if (unread.length > 0) say('The model that wrote these facts may be wrong, and will grade by them. Check each one.');
   for (;;) {
-    const tasks = tasksIn(file);
+    const tasks = loadTaskFile(file);
     const open = tasks.filter(({ confirmed }) => !confirmed);
-    const isShort = tasks.length < MIN_TASKS;
+    const isShort = tasks.length < MIN_PICK_TASKS;
     if (!canAsk()) {
-      for (const task of open) note(renderTask(stderrTerminal, task, tasks));
+      for (const task of open) note(renderPickTask(stderrTerminal, task, tasks));
       if (open.length > 0) {
         const ways = '--confirm <tasks>, --truth "<task>=<fact>" or --drop <tasks> (--yes confirms nothing)';
-        throw noTerminalError(`whether the ground truth of ${counted(open.length, 'task')} is right`, ways);
+        throw noTerminalError(`whether the ground truth of ${pluralize(open.length, 'task')} is right`, ways);
       }
-      if (isShort) throw noTerminalError(`for tasks, of which ${MIN_TASKS} are needed`, OWN_TASKS_HINT);
+      if (isShort) throw noTerminalError(`for tasks, of which ${MIN_PICK_TASKS} are needed`, OWN_TASKS_HINT);
       break;
     }
     if (open[0]) {
       await reviewTask(file, open[0], tasks);
       continue;
     }
-    if (!isShort && !(offersMore && tasks.length < MAX_TASKS)) break;
+    if (!isShort && !(offersMore && tasks.length < MAX_PICK_TASKS)) break;
     const text = isShort
-      ? `Task ${tasks.length + 1} (at least ${MIN_TASKS}): what would you ask Claude Code?`
+      ? `Task ${tasks.length + 1} (at least ${MIN_PICK_TASKS}): what would you ask Claude Code?`
       : 'A task of your own, or Enter to go on:';
     const prompt = await askText(`\n${text}`);
     if (prompt === '') offersMore &&= isShort;
     else {
       const id = addOwnTask(progress, prompt);
-      await correctTruth(file, tasksIn(file).find((task) => task.id === id) as Task);
+      await correctTruth(file, loadTaskFile(file).find((task) => task.id === id) as Task);
     }
   }
   if ((await judge.payer()) === null) await requireChecks(file);
-  say(`${counted(tasksIn(file).length, 'task')} confirmed, in ${shownPath(stderrTerminal, file)}`);
+  say(`${pluralize(loadTaskFile(file).length, 'task')} confirmed, in ${displayPath(stderrTerminal, file)}`);
 }

@@ -1,8 +1,8 @@
 import { UserError } from '../../core/base/user-error.ts';
-import { wrap } from '../../core/text/terminal.ts';
-import { parseChoice } from '../../features/pick/pick.ts';
-import { ask, canAsk, confirm } from '../terminal/ask.ts';
+import { wrapText } from '../../core/text/terminal.ts';
+import { parseListChoice } from '../../features/pick/pick.ts';
 import { stderrTerminal } from '../environment.ts';
+import { ask, canAsk, confirm } from '../terminal/ask.ts';
 import { note, printError } from '../terminal/output.ts';
 
 /** A question got no answer: the person left, or there is no terminal. */
@@ -17,15 +17,15 @@ async function requireAnswer<T>(answer: Promise<T>): Promise<T> {
 }
 
 export function say(text: string): void {
-  note(wrap(stderrTerminal, text));
+  note(wrapText(stderrTerminal, text));
 }
 
 export function askText(text: string): Promise<string> {
-  return requireAnswer(ask(wrap(stderrTerminal, text)));
+  return requireAnswer(ask(wrapText(stderrTerminal, text)));
 }
 
 export function askYesNo(text: string, defaultAnswer: boolean): Promise<boolean> {
-  return requireAnswer(confirm(wrap(stderrTerminal, text), defaultAnswer));
+  return requireAnswer(confirm(wrapText(stderrTerminal, text), defaultAnswer));
 }
 
 /** Asks again until `read` accepts the answer. */
@@ -63,10 +63,10 @@ export async function chooseFrom<T extends { readonly name: string }>(
     given === undefined
       ? await askUntilValid(
           `Which ${what}? (such as "1, 3", "all" or "none")`,
-          (answer) => parseChoice(answer, names),
+          (answer) => parseListChoice(answer, names),
           `Give ${help}.`,
         )
-      : parseChoice(given, names);
+      : parseListChoice(given, names);
   if (chosen === null) throw new UserError(`${flag} ${given} does not match the list.`, `Give ${help}.`);
   return chosen.map((index) => items[index] as T);
 }

@@ -1,49 +1,49 @@
 import path from 'node:path';
+import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/strings.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { ownCandidates } from '../../features/pick/candidates.ts';
-import { withDownload } from '../../features/pick/download.ts';
+import { findLocalCandidates } from '../../features/pick/candidates.ts';
+import { withDownloadedSkills } from '../../features/pick/download.ts';
 import { looksLikeGitSource, parseGitSource } from '../../features/pick/git-source.ts';
 import { searchGitHub } from '../../features/pick/github-search.ts';
-import { type Candidate, type Problem, parseChoice, relevance } from '../../features/pick/pick.ts';
+import { type PickCandidate, type PickProblem, parseListChoice, scoreRelevance } from '../../features/pick/pick.ts';
 import { pickerFolder } from '../../features/pick/progress.ts';
-import { renderRepositories, renderSkills } from '../../features/pick/view/pick.ts';
-import { canAsk } from '../terminal/ask.ts';
+import { renderCandidates, renderRepositories } from '../../features/pick/view/pick.ts';
 import { stderrTerminal } from '../environment.ts';
-import { note, warn } from '../terminal/output.ts';
 import type { PickFlags } from '../flags/pick.ts';
+import { canAsk } from '../terminal/ask.ts';
+import { note, warn } from '../terminal/output.ts';
 import { chooseFrom, say } from './questions.ts';
 
 export interface SourceContext {
   readonly workspace: Workspace;
   readonly flags: PickFlags;
-  readonly problem: Problem;
+  readonly problem: PickProblem;
 }
 
-async function chooseSkills<T extends Pick<Candidate, 'name' | 'description'>>(
+async function chooseSkills<T extends Pick<PickCandidate, 'name' | 'description'>>(
   { problem, flags }: SourceContext,
   found: readonly T[],
 ): Promise<readonly T[]> {
   if (found.length === 1) return found;
-  const fits = new Map(found.map((skill) => [skill, relevance(problem, skill)]));
+  const fits = new Map(found.map((skill) => [skill, scoreRelevance(problem, skill)]));
   const ranked = found.toSorted((a, b) => (fits.get(b) ?? 0) - (fits.get(a) ?? 0));
   const names = ranked.map(({ name }) => name);
   // One --skills serves every source, so a name that is not in this one may be in the next.
-  const fitting = flags.skills?.split(/[\s,]+/).filter((word) => parseChoice(word, names) !== null);
+  const fitting = flags.skills?.split(/[\s,]+/).filter((word) => parseListChoice(word, names) !== null);
   if (!fitting?.length) {
-    say(`Found ${counted(found.length, 'skill')}, those nearest to your problem first:`);
-    note(renderSkills(stderrTerminal, ranked));
+    say(`Found ${pluralize(found.length, 'skill')}, those nearest to your problem first:`);
+    note(renderCandidates(stderrTerminal, ranked));
   }
   return chooseFrom(ranked, 'skills to compare', '--skills', fitting?.join() || flags.skills);
 }
 
-function download(context: SourceContext, address: string): Promise<Candidate[]> {
+function download(context: SourceContext, address: string): Promise<PickCandidate[]> {
   const { paths } = context.workspace;
   const source = parseGitSource(address);
   say(`Downloading ${source.url}`);
-  return withDownload(paths, source, async (offered) =>
-    (await chooseSkills(context, offered)).map(({ keep }) => {
+  return withDownloadedSkills(paths, source, async (offered) =>
+    (await chooseSkills(context, offered)).map(({ copyTo: keep }) => {
       const { candidate, leftOut } = keep(path.join(pickerFolder(paths), 'candidates'));
       if (leftOut.length > 0)
         warn(`${candidate.name} has links that loop or leave the repository. Left out: ${leftOut.join(', ')}`);
@@ -53,9 +53,9 @@ function download(context: SourceContext, address: string): Promise<Candidate[]>
 }
 
 /** From an installed skill's name, a path or a git URL. */
-export async function loadCandidates(context: SourceContext, typed: string): Promise<readonly Candidate[]> {
+export async function loadCandidates(context: SourceContext, typed: string): Promise<readonly PickCandidate[]> {
   if (looksLikeGitSource(typed)) return download(context, typed);
-  const own = await ownCandidates(context.workspace, typed);
+  const own = await findLocalCandidates(context.workspace, typed);
   return canAsk() || context.flags.skills !== undefined ? chooseSkills(context, own) : own;
 }
 
@@ -71,7 +71,7 @@ export async function searchAndChoose({ workspace, flags }: SourceContext, words
       'Search with fewer or broader words, or give a path or git URL.',
     );
   }
-  say(`${listed.length} of ${counted(total, 'repository', 'repositories')} for "${words}", most stars first:`);
+  say(`${listed.length} of ${pluralize(total, 'repository', 'repositories')} for "${words}", most stars first:`);
   note(renderRepositories(stderrTerminal, listed));
   return (await chooseFrom(listed, 'repositories to download', '--repos', flags.repos)).map(({ url }) => url);
 }

@@ -1,22 +1,28 @@
+import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/strings.ts';
 import { readValidText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import { MAX_YAML_BYTES } from '../../core/system/yaml-file.ts';
-import { shownPath } from '../../core/text/terminal.ts';
+import { displayPath } from '../../core/text/terminal.ts';
 import { parseSuite } from '../../engine/catalog/suite-file.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import type { Model } from '../../engine/llm/model.ts';
-import { editTasks, tasksIn, type WrittenTask } from '../../features/battle/task-file.ts';
-import { draftingRequest, MAX_TASKS, MIN_TASKS, newTaskId, readDrafts } from '../../features/pick/draft-tasks.ts';
-import type { Progress } from '../../features/pick/pick.ts';
-import { renderStep } from '../../features/pick/view/pick.ts';
-import { canAsk } from '../terminal/ask.ts';
+import { editTaskFile, loadTaskFile, type WrittenTask } from '../../features/battle/task-file.ts';
+import {
+  buildTaskDraftRequest,
+  MAX_PICK_TASKS,
+  MIN_PICK_TASKS,
+  newTaskId,
+  parseDraftedTasks,
+} from '../../features/pick/draft-tasks.ts';
+import type { PickProgress } from '../../features/pick/pick.ts';
+import { renderPickStep } from '../../features/pick/view/pick.ts';
 import { paths, stderrTerminal } from '../environment.ts';
+import type { PickFlags } from '../flags/pick.ts';
+import { announceSpending } from '../steps/confirm-spending.ts';
+import { canAsk } from '../terminal/ask.ts';
 import { note, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
-import { announceSpending } from '../steps/confirm-spending.ts';
-import type { PickFlags } from '../flags/pick.ts';
 import { askUntilValid, noTerminalError, say } from './questions.ts';
 
 const DEFAULT_TASK_COUNT = 3;
@@ -24,23 +30,23 @@ export const OWN_TASKS_HINT = '--task "<prompt>" and --truth "<number>=<fact>" f
 
 export interface TaskContext {
   readonly flags: PickFlags;
-  readonly progress: Progress;
+  readonly progress: PickProgress;
   readonly judge: Model;
   readonly budget: Budget;
 }
 
-function addTasks({ problem, tasksFile }: Progress, put: readonly WrittenTask[]): void {
+function addTasks({ problem, tasksFile }: PickProgress, put: readonly WrittenTask[]): void {
   const heading = [
     `Tasks and ground truth for: ${problem.text}`,
     'Only a task with "confirmed: true" runs. To let it run shell commands, add: commands: [npm test]',
   ];
-  if (put.length > 0) editTasks(tasksFile, { heading, put });
+  if (put.length > 0) editTaskFile(tasksFile, { heading, put });
 }
 
-const readTaskIds = (file: string): string[] => tasksIn(file).map(({ id }) => id);
+const readTaskIds = (file: string): string[] => loadTaskFile(file).map(({ id }) => id);
 
-export function addOwnTask(progress: Progress, prompt: string): string {
-  const known = tasksIn(progress.tasksFile).find((task) => task.prompt === prompt);
+export function addOwnTask(progress: PickProgress, prompt: string): string {
+  const known = loadTaskFile(progress.tasksFile).find((task) => task.prompt === prompt);
   if (known) return known.id;
   const id = newTaskId(prompt, readTaskIds(progress.tasksFile));
   addTasks(progress, [{ id, prompt, truth: [], confirmed: false }]);
@@ -48,31 +54,34 @@ export function addOwnTask(progress: Progress, prompt: string): string {
 }
 
 /** Pick edits a copy, so that the user's own file is never changed. */
-function copySuite(file: string, { tasksFile }: Progress): void {
+function copySuite(file: string, { tasksFile }: PickProgress): void {
   const text = readValidText(file, MAX_YAML_BYTES);
   if (text === null)
     throw new UserError(`There is no suite at ${file}.`, 'Check the path after --tasks or --assertions.');
   parseSuite(file, text);
-  if (tasksIn(tasksFile).length === 0) writePrivateFile(tasksFile, text);
+  if (loadTaskFile(tasksFile).length === 0) writePrivateFile(tasksFile, text);
   else if (file !== tasksFile) warn(`This pick has its tasks already, so ${file} is not copied again.`);
 }
 
 async function askHowManyToDraft({ flags, progress, judge, budget }: TaskContext): Promise<number> {
   const given = flags.draft ?? (flags.yes ? DEFAULT_TASK_COUNT : undefined);
-  const request = await draftingRequest(paths, progress.problem, given ?? MAX_TASKS);
+  const request = await buildTaskDraftRequest(paths, progress.problem, given ?? MAX_PICK_TASKS);
   say("A model can draft the tasks from your problem and this project's README, file names and commit subjects.");
   await announceSpending(judge, budget, { calls: 1, usd: judge.estimate(request) });
   if (flags.dryRun)
     throw new UserError('--dry-run spends nothing, so no task is drafted.', `Leave it out, or give ${OWN_TASKS_HINT}.`);
   if (given !== undefined) return given;
   if (!canAsk())
-    throw noTerminalError('whether to draft tasks', `--draft <${MIN_TASKS} to ${MAX_TASKS}>, or ${OWN_TASKS_HINT}`);
+    throw noTerminalError(
+      'whether to draft tasks',
+      `--draft <${MIN_PICK_TASKS} to ${MAX_PICK_TASKS}>, or ${OWN_TASKS_HINT}`,
+    );
   const isCount = (count: number): boolean =>
-    count === 0 || (Number.isInteger(count) && count >= MIN_TASKS && count <= MAX_TASKS);
+    count === 0 || (Number.isInteger(count) && count >= MIN_PICK_TASKS && count <= MAX_PICK_TASKS);
   return askUntilValid(
-    `How many should it draft (${MIN_TASKS} to ${MAX_TASKS}, or 0 to type your own)? [${DEFAULT_TASK_COUNT}]`,
+    `How many should it draft (${MIN_PICK_TASKS} to ${MAX_PICK_TASKS}, or 0 to type your own)? [${DEFAULT_TASK_COUNT}]`,
     (answer) => [Number(answer || DEFAULT_TASK_COUNT)].find(isCount) ?? null,
-    `Give 0, or a number from ${MIN_TASKS} to ${MAX_TASKS}.`,
+    `Give 0, or a number from ${MIN_PICK_TASKS} to ${MAX_PICK_TASKS}.`,
   );
 }
 
@@ -84,15 +93,15 @@ async function draftWithModel(context: TaskContext): Promise<string[]> {
   }
   const count = await askHowManyToDraft(context);
   if (count === 0) return [];
-  const request = await draftingRequest(paths, progress.problem, count);
+  const request = await buildTaskDraftRequest(paths, progress.problem, count);
   const answer = await withProgress((report) => {
-    report(`Drafting ${counted(count, 'task')}`);
+    report(`Drafting ${pluralize(count, 'task')}`);
     return judge.ask(request);
   });
-  const drafts = answer.ok ? readDrafts(answer.value, count, readTaskIds(progress.tasksFile)) : [];
+  const drafts = answer.ok ? parseDraftedTasks(answer.value, count, readTaskIds(progress.tasksFile)) : [];
   addTasks(progress, drafts);
   if (drafts.length > 0)
-    say(`Drafted ${counted(drafts.length, 'task')}, saved in ${shownPath(stderrTerminal, progress.tasksFile)}`);
+    say(`Drafted ${pluralize(drafts.length, 'task')}, saved in ${displayPath(stderrTerminal, progress.tasksFile)}`);
   else
     warn(
       `No task was drafted. ${answer.ok ? "The model's answer had no task with a prompt and facts." : answer.failure.message}`,
@@ -103,14 +112,16 @@ async function draftWithModel(context: TaskContext): Promise<string[]> {
 /** Fills the tasks file from the flags or the model. Returns the ids of the new drafts, which nobody has read yet. */
 export async function gatherTasks(context: TaskContext): Promise<string[]> {
   const { flags, progress } = context;
-  note(renderStep(stderrTerminal, 'Tasks'));
+  note(renderPickStep(stderrTerminal, 'Tasks'));
   if (flags.suite !== undefined) copySuite(flags.suite, progress);
-  const had = tasksIn(progress.tasksFile).length;
+  const had = loadTaskFile(progress.tasksFile).length;
   const own = (flags.task ?? []).map((prompt) => prompt.trim());
   if (own.includes('')) throw new UserError('--task is empty.', 'Write what you would ask Claude Code.');
   for (const prompt of own) addOwnTask(progress, prompt);
   // With --resume the same command line must not pay for drafts again.
   if (had === 0 && (own.length === 0 || flags.draft !== undefined)) return draftWithModel(context);
-  say(`${counted(tasksIn(progress.tasksFile).length, 'task')} in ${shownPath(stderrTerminal, progress.tasksFile)}`);
+  say(
+    `${pluralize(loadTaskFile(progress.tasksFile).length, 'task')} in ${displayPath(stderrTerminal, progress.tasksFile)}`,
+  );
   return [];
 }

@@ -1,11 +1,11 @@
-import { EQUAL_WEIGHTS, type Weights } from '../../core/domain/trial-score.ts';
+import { EQUAL_WEIGHTS, type ScoreWeights } from '../../core/domain/trial-score.ts';
 import type { Model } from '../../engine/llm/model.ts';
-import { canAsk } from '../terminal/ask.ts';
 import { parseWeights, WEIGHTS_HELP } from '../flags/battle.ts';
 import type { PickFlags } from '../flags/pick.ts';
+import { canAsk } from '../terminal/ask.ts';
 import { askUntilValid, say } from './questions.ts';
 
-function readWeights(answer: string): Weights | null {
+function readWeights(answer: string): ScoreWeights | null {
   try {
     return /^(no?)?$/i.test(answer) ? EQUAL_WEIGHTS : parseWeights(answer);
   } catch {
@@ -14,7 +14,7 @@ function readWeights(answer: string): Weights | null {
 }
 
 /** Weights apply only to what a judge grades, so there is no question without one. */
-export async function askForWeights(flags: PickFlags, judge: Model): Promise<Weights | undefined> {
+export async function askForWeights(flags: PickFlags, judge: Model): Promise<ScoreWeights | undefined> {
   if (flags.weights || flags.yes || !canAsk() || (await judge.payer()) === null) return flags.weights;
   say('Each run is scored on every fact (truth), and on completeness, clarity and its handling of uncertainty.');
   return askUntilValid(

@@ -1,16 +1,16 @@
-import type { Decided } from '../../core/domain/grade.ts';
-import { paint, wrap } from '../../core/text/terminal.ts';
+import type { DecidedOutcome } from '../../core/domain/grade.ts';
+import { colorize, wrapText } from '../../core/text/terminal.ts';
+import type { Store } from '../../engine/store/store.ts';
+import type { SampledRun } from '../../features/author/calibrate/sample.ts';
+import { loadUserGradeLookup, recordUserGrade } from '../../features/author/calibrate/user-grades.ts';
 import { findInvocation } from '../../features/history/find-invocation.ts';
 import { renderExecution } from '../../features/history/view/execution.ts';
-import type { Store } from '../../engine/store/store.ts';
-import type { Specimen } from '../../features/author/calibrate/sample.ts';
-import { keepUserGrade, userGrades } from '../../features/author/calibrate/user-grades.ts';
-import { ask } from '../terminal/ask.ts';
 import { stderrTerminal } from '../environment.ts';
+import { ask } from '../terminal/ask.ts';
 import { note } from '../terminal/output.ts';
 
 const QUESTION = '[y]es, [n]o, not [a]pplicable, [s]kip, [f]ull run, [q]uit marking:';
-const ANSWERS = new Map<string, Decided | 'skip' | 'full' | 'quit'>([
+const ANSWERS = new Map<string, DecidedOutcome | 'skip' | 'full' | 'quit'>([
   ['y', 'met'],
   ['yes', 'met'],
   ['n', 'unmet'],
@@ -21,9 +21,9 @@ const ANSWERS = new Map<string, Decided | 'skip' | 'full' | 'quit'>([
   ['q', 'quit'],
 ]);
 
-async function askGrade(text: string, showFull: () => void): Promise<Decided | 'skip' | 'quit'> {
+async function askGrade(text: string, showFull: () => void): Promise<DecidedOutcome | 'skip' | 'quit'> {
   for (;;) {
-    note(`\n${paint(stderrTerminal, 'bold', wrap(stderrTerminal, `Does this hold? ${text}`))}`);
+    note(`\n${colorize(stderrTerminal, 'bold', wrapText(stderrTerminal, `Does this hold? ${text}`))}`);
     const answer = ANSWERS.get((await ask(QUESTION)).toLowerCase());
     if (answer === 'full') showFull();
     else if (answer) return answer;
@@ -31,8 +31,8 @@ async function askGrade(text: string, showFull: () => void): Promise<Decided | '
 }
 
 /** Asks for the grades that the user has not given yet, and stores each at once. The judge's grades stay hidden. */
-export async function askForGrades(store: Store, specimens: readonly Specimen[]): Promise<void> {
-  const given = userGrades(store);
+export async function askForGrades(store: Store, specimens: readonly SampledRun[]): Promise<void> {
+  const given = loadUserGradeLookup(store);
   const open = specimens.filter((specimen) => specimen.assertions.some((assertion) => !given(specimen, assertion)));
   if (open.length === 0) note('You have graded all of these runs. Raise --sample for more.');
   for (const [index, specimen] of open.entries()) {
@@ -45,7 +45,7 @@ export async function askForGrades(store: Store, specimens: readonly Specimen[])
     for (const assertion of assertions.filter((each) => !given(specimen, each))) {
       const answer = await askGrade(assertion.text, () => show(true));
       if (answer === 'quit') return;
-      if (answer !== 'skip') keepUserGrade(store, specimen, assertion, answer);
+      if (answer !== 'skip') recordUserGrade(store, specimen, assertion, answer);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { counted } from '../../core/base/strings.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { openTrials } from '../../engine/trials/trials.ts';
 import { estimateAudit } from '../../features/audit/estimate.ts';
@@ -14,12 +14,12 @@ export async function printAuditDryRun(
   const expenses = [
     ...judging.map(({ skill, estimate }) => modelExpense(judge, estimate, `${skill}: `)),
     ...battles.map(({ id, skill, estimate }) => ({
-      what: `${skill}: ${counted(estimate.calls, 'call')} for battle ${id}`,
+      what: `${skill}: ${pluralize(estimate.calls, 'call')} for battle ${id}`,
       estimate,
       provider: trials,
     })),
   ];
-  const summary = `An audit would now assess ${counted(skills, 'used skill')}, and write a report.`;
+  const summary = `An audit would now assess ${pluralize(skills, 'used skill')}, and write a report.`;
   const capSetting = flags.budget === budget.leftUsd() ? '--budget' : 'budget.weeklyUsd';
   await printDryRun(previewExpenses(summary, expenses, budget, capSetting), flags.json);
 }

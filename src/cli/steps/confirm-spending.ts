@@ -1,11 +1,11 @@
+import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/strings.ts';
-import { type Estimate, usd } from '../../core/domain/model-call.ts';
-import { type Terminal, wrap } from '../../core/text/terminal.ts';
+import { type CostEstimate, formatUsd } from '../../core/domain/model-call.ts';
+import { type Terminal, wrapText } from '../../core/text/terminal.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import type { Model } from '../../engine/llm/model.ts';
-import { canAsk, confirm } from '../terminal/ask.ts';
 import { stderrTerminal, terminal } from '../environment.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
 import { note, print, printFailure, printJson, warn } from '../terminal/output.ts';
 
 export interface SpendingFlags {
@@ -28,18 +28,18 @@ export interface SpendingPreview {
 /** One kind of paid call, such as "3 calls to Claude (haiku)". */
 export interface Expense {
   readonly what: string;
-  readonly estimate: Estimate;
+  readonly estimate: CostEstimate;
   readonly provider: Pick<Model, 'payer'> & { stopped(): { readonly message: string } | null };
 }
 
-export function modelExpense(model: Model, estimate: Estimate, prefix: string = ''): Expense {
-  return { what: `${prefix}${counted(estimate.calls, 'call')} to ${model.name}`, estimate, provider: model };
+export function modelExpense(model: Model, estimate: CostEstimate, prefix: string = ''): Expense {
+  return { what: `${prefix}${pluralize(estimate.calls, 'call')} to ${model.name}`, estimate, provider: model };
 }
 
 /** Headless runs of Claude Code. The estimate covers those of the `total` that are not cached. */
-export function runsExpense(provider: Expense['provider'], total: number, estimate: Estimate): Expense {
+export function runsExpense(provider: Expense['provider'], total: number, estimate: CostEstimate): Expense {
   const cached = total > estimate.calls ? ` (${total - estimate.calls} more are cached and cost nothing)` : '';
-  return { what: counted(estimate.calls, 'new run') + cached, estimate, provider };
+  return { what: pluralize(estimate.calls, 'new run') + cached, estimate, provider };
 }
 
 /** A preview for a command that has no view of its own for its plan. `json` is what its dry run prints. */
@@ -54,7 +54,7 @@ export async function previewExpenses(
     paid.map(async ({ what, estimate, provider }) => ({ what, ...estimate, payer: await provider.payer() })),
   );
   const obstacle = paid.map(({ provider }) => provider.stopped()?.message).find(Boolean) ?? null;
-  const total = (key: keyof Estimate): number => items.reduce((sum, item) => sum + item[key], 0);
+  const total = (key: keyof CostEstimate): number => items.reduce((sum, item) => sum + item[key], 0);
   const estimate = { calls: total('calls'), usd: total('usd') };
   // What is left of the weekly budget can be lower than the command's own cap.
   const capUsd = budget.spentUsd() + budget.leftUsd();
@@ -63,10 +63,12 @@ export async function previewExpenses(
   const lines = [
     summary,
     ...items.map(({ what, payer }) => (payer === null ? `${what}.` : `${what}, paid by ${payer}.`)),
-    paid.length === 0 ? 'No model call is needed.' : `Estimate ${usd(estimate.usd)}, cap ${usd(capUsd)}${advice}.`,
+    paid.length === 0
+      ? 'No model call is needed.'
+      : `Estimate ${formatUsd(estimate.usd)}, cap ${formatUsd(capUsd)}${advice}.`,
   ];
   return {
-    render: (target) => lines.flatMap((line) => (line ? wrap(target, line) : [])).join('\n'),
+    render: (target) => lines.flatMap((line) => (line ? wrapText(target, line) : [])).join('\n'),
     obstacle,
     isFree: paid.length === 0,
     json: { dryRun: true, estimate, capUsd, expenses: items, obstacle },
@@ -98,7 +100,7 @@ export async function printDryRun(preview: ReturnType<typeof previewExpenses>, j
 }
 
 /** For judge calls, which are cheap enough to make without asking. Silent when no call will be made. */
-export async function announceSpending(model: Model, budget: Budget, estimate: Estimate): Promise<void> {
+export async function announceSpending(model: Model, budget: Budget, estimate: CostEstimate): Promise<void> {
   if (estimate.calls === 0 || (await model.payer()) === null) return;
   note((await previewExpenses('', [modelExpense(model, estimate)], budget)).render(stderrTerminal));
 }

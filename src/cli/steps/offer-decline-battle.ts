@@ -1,14 +1,14 @@
 import { UserError } from '../../core/base/user-error.ts';
 import type { Assessment } from '../../core/domain/assessment.ts';
 import type { DeclineBattle } from '../../core/domain/decline-battle.ts';
-import { canRun } from '../../core/domain/escalation.ts';
+import { isBattleRunnable } from '../../core/domain/escalation.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { Target } from '../../features/assess/target.ts';
+import type { AssessmentTarget } from '../../features/assess/target.ts';
 import { requireBattle } from '../../features/battle/battles.ts';
-import { escalate, standingBattle } from '../../features/battle/decline/queue.ts';
-import { readyBattle } from '../../features/battle/decline/refresh.ts';
+import { findDeclineBattle, updateDeclineBattle } from '../../features/battle/decline/queue.ts';
+import { refreshDeclineBattle } from '../../features/battle/decline/refresh.ts';
 import { canAsk, confirm } from '../terminal/ask.ts';
 import { warn } from '../terminal/output.ts';
 
@@ -23,11 +23,11 @@ interface BattleOfferOptions {
 /** Adds the battle for a decline. If none can be queued it only warns, since the assessment is still worth showing. */
 export async function addDeclineBattle(
   workspace: Workspace,
-  target: Target,
+  target: AssessmentTarget,
   assessment: Assessment,
 ): Promise<Assessment> {
   try {
-    return { ...assessment, battle: await escalate(workspace, target, assessment) };
+    return { ...assessment, battle: await updateDeclineBattle(workspace, target, assessment) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     warn(`No battle was queued. ${error.message} ${error.hint}`);
@@ -43,7 +43,7 @@ export async function offerDeclineBattle(
 ): Promise<DeclineBattle | null> {
   const { battle } = assessment;
   const { judge, budget, json } = options;
-  if (battle === null || !canRun(battle)) {
+  if (battle === null || !isBattleRunnable(battle)) {
     if (options.battle && battle === null)
       warn(`--battle has nothing to run: no battle is queued for ${assessment.skill}.`);
     if (options.battle && battle?.status === 'needs-tasks')
@@ -53,8 +53,8 @@ export async function offerDeclineBattle(
   const isWanted =
     options.battle || (!json && canAsk() && (await confirm('\nSee what the battle would cost, and run it?')));
   if (!isWanted) return battle;
-  const ready = await readyBattle(workspace, requireBattle(workspace.store, battle.id));
+  const ready = await refreshDeclineBattle(workspace, requireBattle(workspace.store, battle.id));
   const { confirmAndRunBattle: conductBattle } = await import('./run-battle.ts');
-  if (canRun(ready)) await conductBattle(workspace, ready, { judge, budget, yes: options.battle, json });
-  return standingBattle(workspace, assessment);
+  if (isBattleRunnable(ready)) await conductBattle(workspace, ready, { judge, budget, yes: options.battle, json });
+  return findDeclineBattle(workspace, assessment);
 }

@@ -1,42 +1,49 @@
 import path from 'node:path';
 import type { Battle, BattlePlan } from '../../core/domain/battle.ts';
-import { oneLine, shownPath } from '../../core/text/terminal.ts';
+import { displayPath, toSingleLine } from '../../core/text/terminal.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { install, lossesIn, planInstallation, untriedPowers } from '../../features/battle/install-winner.ts';
-import { type Means, planBattle } from '../../features/battle/plan.ts';
+import {
+  installWinner,
+  listRevisionCaveats,
+  listUntestedCapabilities,
+  planWinnerInstallation,
+} from '../../features/battle/install-winner.ts';
+import { type BattleDeps, planBattle } from '../../features/battle/plan.ts';
 import { runBattle } from '../../features/battle/run.ts';
+import { renderBattlePlan } from '../../features/battle/view/plan.ts';
 import { renderBattle } from '../../features/battle/view/result.ts';
-import { renderPlan } from '../../features/battle/view/plan.ts';
-import { canAsk, confirm } from '../terminal/ask.ts';
 import { stderrTerminal, terminal } from '../environment.ts';
+import { canAsk, confirm } from '../terminal/ask.ts';
 import { note, print, printFailure, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { confirmSpending, type SpendingFlags, type SpendingPreview } from './confirm-spending.ts';
 
-export interface BattleStepOptions extends Means, SpendingFlags {
+export interface BattleStepOptions extends BattleDeps, SpendingFlags {
   /** Installs the winner without asking. */
   readonly install?: boolean;
   readonly onPlan?: (plan: BattlePlan) => void;
 }
 
 async function offerToInstallWinner(workspace: Workspace, battle: Battle, options: BattleStepOptions): Promise<void> {
-  const installation = await planInstallation(workspace, battle);
+  const installation = await planWinnerInstallation(workspace, battle);
   if (installation === null) {
     if (options.install) note('Nothing to install: no skill won, or the winner is installed already.');
     return;
   }
   const { winner, file, textOnly, backup } = installation;
-  const what = `${oneLine(winner.name)} in ${shownPath(stderrTerminal, textOnly ? file : path.dirname(file))}`;
-  const powers = untriedPowers(winner).join(', ');
+  const what = `${toSingleLine(winner.name)} in ${displayPath(stderrTerminal, textOnly ? file : path.dirname(file))}`;
+  const powers = listUntestedCapabilities(winner).join(', ');
   if (powers) warn(`${winner.name} has ${powers}, which trials switch off and installing switches on. Read it first.`);
-  for (const loss of lossesIn(workspace, installation))
+  for (const loss of listRevisionCaveats(workspace, installation))
     warn(`${winner.name} ${loss}. Check the file once it is installed.`);
   // --yes agrees to the cost. It does not agree to changing a skill.
   const asking = canAsk() && !options.yes;
   const keeping = backup === null ? '' : ', keeping a copy of what is there';
   if (options.install || (asking && (await confirm(`Install ${what}${keeping}?`)))) {
-    install(installation);
-    note(`Installed ${what}.${backup === null ? '' : ` What it replaced is in ${shownPath(stderrTerminal, backup)}.`}`);
+    installWinner(installation);
+    note(
+      `Installed ${what}.${backup === null ? '' : ` What it replaced is in ${displayPath(stderrTerminal, backup)}.`}`,
+    );
   } else note(`To install the winner: skill-health battle --resume ${battle.id} --install`);
 }
 
@@ -62,7 +69,7 @@ export async function confirmAndRunBattle(
     options.onPlan?.(plan);
     const preview: SpendingPreview = {
       ...plan,
-      render: (target) => renderPlan(target, plan),
+      render: (target) => renderBattlePlan(target, plan),
       isFree: plan.toRun.calls + plan.toJudge.calls === 0,
     };
     if (!(await confirmSpending(preview, options))) return battle;

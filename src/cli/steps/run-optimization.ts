@@ -1,10 +1,10 @@
-import { command } from '../../core/base/strings.ts';
+import { formatCommand } from '../../core/base/strings.ts';
 import { type Optimization, promotedText } from '../../core/domain/optimization.ts';
-import { shownPath } from '../../core/text/terminal.ts';
+import { displayPath } from '../../core/text/terminal.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { applyOptimization } from '../../features/optimize/apply.ts';
+import type { OptimizationJob } from '../../features/optimize/job.ts';
 import { type OptimizationPlan, planOptimization } from '../../features/optimize/plan.ts';
-import type { Undertaking } from '../../features/optimize/job.ts';
 import { runOptimization } from '../../features/optimize/run.ts';
 import { renderOptimizationPlan } from '../../features/optimize/view/plan.ts';
 import { renderOptimization } from '../../features/optimize/view/result.ts';
@@ -15,13 +15,13 @@ import { withProgress } from '../terminal/progress.ts';
 import { confirmSpending, type SpendingPreview } from './confirm-spending.ts';
 
 function formatResumeCommand({ id }: Optimization, ...flags: readonly string[]): string {
-  return command('optimize', '--resume', id, ...flags);
+  return formatCommand('optimize', '--resume', id, ...flags);
 }
 
 /** Shows the plan, asks, runs and shows the result. A stop sets exit code 2. */
 export async function confirmAndRunOptimization(
   workspace: Workspace,
-  job: Undertaking,
+  job: OptimizationJob,
   flags: OptimizeFlags,
 ): Promise<{ readonly optimization: Optimization; readonly plan: OptimizationPlan | null }> {
   let { optimization } = job;
@@ -51,7 +51,7 @@ export function applyOrSuggestResult(
     return optimization;
   }
   const result = apply ? applyOptimization(workspace, optimization) : optimization;
-  const file = shownPath(stderrTerminal, result.file);
+  const file = displayPath(stderrTerminal, result.file);
   if (result.applied) note(`Applied to ${file}.\nTo take it back: ${formatResumeCommand(result, '--undo')}`);
   else if (!result.ofPlugin) note(`To change the skill: ${formatResumeCommand(result, '--apply')}`);
   return result;

@@ -1,7 +1,7 @@
 import { installHooks, NOTICE_HOOK } from '../../agents/claude/hooks/install.ts';
-import { adviceOf } from '../../core/base/describe-error.ts';
+import { describeError } from '../../core/base/describe-error.ts';
 import { loadConfig } from '../../core/system/load-config.ts';
-import { parseAddress } from '../../features/team/address.ts';
+import { parseTeamUrl } from '../../features/team/address.ts';
 import { installSchedule, planSchedule } from '../../features/watch/schedule/install.ts';
 import type { SchedulerName } from '../../features/watch/schedule/types.ts';
 import { renderScheduled, renderSchedulePlan } from '../../features/watch/view/schedule.ts';
@@ -18,7 +18,7 @@ function installNoticeHook(): void {
     const { changed } = installHooks(paths, [NOTICE_HOOK]).change;
     if (changed) print('  Added the hook for that notice to your settings. To remove it: skill-health uninstall');
   } catch (error) {
-    const { message, fix } = adviceOf(error);
+    const { message, fix } = describeError(error);
     warn(`The audit is scheduled, but no session will mention its findings. ${message} ${fix}`);
   }
 }
@@ -34,7 +34,7 @@ export async function scheduleAudits({ scheduler, dryRun }: ScheduleFlags): Prom
     print(renderScheduled(terminal, plan.entry, config.audit.cron, weeklyUsd));
     installNoticeHook();
   }
-  if (paths.teamUrl !== null && parseAddress(paths).password !== '') {
+  if (paths.teamUrl !== null && parseTeamUrl(paths).password !== '') {
     warn(
       "Scheduled audits get the team's URL without its password. For them to push, put it in ~/.pgpass: see docs/team.md.",
     );

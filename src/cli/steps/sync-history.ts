@@ -1,6 +1,6 @@
-import { counted } from '../../core/base/strings.ts';
-import { type CaughtUp, catchUp } from '../../engine/ingest/catch-up.ts';
-import { hookSilence } from '../../engine/store/hook-lines.ts';
+import { pluralize } from '../../core/base/strings.ts';
+import { type CatchUpResult, catchUp } from '../../engine/ingest/catch-up.ts';
+import { measureHookSilence } from '../../engine/store/hook-lines.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
 import { paths } from '../environment.ts';
 import { warn } from '../terminal/output.ts';
@@ -12,8 +12,8 @@ const PROGRESS_FROM_BYTES = 10 * MEGABYTE;
 const MAX_WARNINGS = 5;
 
 /** Reads what is new, and warns about whatever could not be read. `quiet` leaves out progress and single bad lines. */
-export async function catchUpWithProgress(workspace: Workspace, quiet: boolean = false): Promise<CaughtUp> {
-  const read = (report: (text: string) => void): Promise<CaughtUp> =>
+export async function catchUpWithProgress(workspace: Workspace, quiet: boolean = false): Promise<CatchUpResult> {
+  const read = (report: (text: string) => void): Promise<CatchUpResult> =>
     catchUp(workspace, {
       onProgress(done, total) {
         const megabytes = `${Math.round(done / MEGABYTE)} of ${Math.round(total / MEGABYTE)} MB`;
@@ -23,12 +23,12 @@ export async function catchUpWithProgress(workspace: Workspace, quiet: boolean =
   const result = await (quiet ? read(() => {}) : withProgress(read));
 
   const skipped = [...result.unreadable].map(
-    ([file, lines]) => `Skipped ${counted(lines, 'unreadable line')} in ${file}.`,
+    ([file, lines]) => `Skipped ${pluralize(lines, 'unreadable line')} in ${file}.`,
   );
   const warnings = [...result.problems, ...(quiet ? [] : skipped)];
   for (const warning of warnings.slice(0, MAX_WARNINGS)) warn(warning);
   if (warnings.length > MAX_WARNINGS)
-    warn(`${counted(warnings.length - MAX_WARNINGS, 'more file')} had problems. Run skill-health sync to list them.`);
+    warn(`${pluralize(warnings.length - MAX_WARNINGS, 'more file')} had problems. Run skill-health sync to list them.`);
   return result;
 }
 
@@ -42,8 +42,8 @@ export async function openSyncedWorkspace({ quiet = false }: { readonly quiet?: 
 /** Warns when transcripts show uses that the installed hooks should have logged. Returns whether it warned. */
 export async function warnIfHooksMissedUses({ store }: Workspace): Promise<boolean> {
   const installedAt = (await import('../../agents/claude/hooks/install.ts')).recorderInstalledAt(paths);
-  const missed = installedAt === null ? 0 : hookSilence(store, installedAt).missed;
-  const uses = counted(missed, 'use');
+  const missed = installedAt === null ? 0 : measureHookSilence(store, installedAt).missed;
+  const uses = pluralize(missed, 'use');
   if (missed > 0) warn(`The hooks missed the last ${uses}, counted here from transcripts. Run skill-health doctor.`);
   return missed > 0;
 }

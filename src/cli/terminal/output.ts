@@ -1,5 +1,5 @@
 import { UserError } from '../../core/base/user-error.ts';
-import { inert, paint } from '../../core/text/terminal.ts';
+import { colorize, stripControlChars } from '../../core/text/terminal.ts';
 import { stderrTerminal } from '../environment.ts';
 
 /** Prints a result on stdout, unless it is empty. */
@@ -17,11 +17,13 @@ export function note(text: string): void {
 }
 
 export function warn(message: string): void {
-  note(`${paint(stderrTerminal, 'yellow', 'warning:')} ${inert(message)}`);
+  note(`${colorize(stderrTerminal, 'yellow', 'warning:')} ${stripControlChars(message)}`);
 }
 
 export function printError(error: UserError): void {
-  note(`${paint(stderrTerminal, 'red', 'error:')} ${inert(error.message)}\n${inert(error.hint)}`);
+  note(
+    `${colorize(stderrTerminal, 'red', 'error:')} ${stripControlChars(error.message)}\n${stripControlChars(error.hint)}`,
+  );
 }
 
 /** Sets exit code 2 without throwing, for a command that could not finish but still has a result to print. */

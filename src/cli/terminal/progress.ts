@@ -1,4 +1,4 @@
-import { fitLine, oneLine } from '../../core/text/terminal.ts';
+import { fitLine, toSingleLine } from '../../core/text/terminal.ts';
 import { stderrTerminal } from '../environment.ts';
 import { note } from './output.ts';
 
@@ -14,7 +14,7 @@ export async function withProgress<T>(work: (report: (text: string) => void) => 
     return work((text) => {
       if (Date.now() - lastAt < LOG_EVERY_MS) return;
       lastAt = Date.now();
-      note(oneLine(text));
+      note(toSingleLine(text));
     });
   }
   const { default: newSpinner } = await import('yocto-spinner');

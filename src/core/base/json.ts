@@ -31,7 +31,7 @@ export function parseJson(text: string): unknown {
 }
 
 /** Every string value, at any depth, in order. Keys are left out. */
-export function stringsIn(value: Json): string[] {
+export function collectStrings(value: Json): string[] {
   if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(collectStrings) : [];
 }

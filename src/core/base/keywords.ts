@@ -12,7 +12,7 @@ const STOP_WORDS = new Set(
 );
 
 /** A rough stemmer: "reviews", "reviewing" and "reviewed" give the same result. */
-export function stemOf(word: string): string {
+export function stemWord(word: string): string {
   const stem = word
     .replace(/ies$/, 'y')
     .replace(/(?<=[^su])s$/, '')
@@ -22,7 +22,7 @@ export function stemOf(word: string): string {
 }
 
 /** The words of a text in lower case, without stop words. */
-export function wordsIn(text: string): string[] {
+export function extractKeywords(text: string): string[] {
   const plain = text.normalize('NFKC').toLowerCase();
   // Chinese and Japanese put no spaces between words, so each pair of adjacent characters counts as a word.
   const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]+/gu;

@@ -10,7 +10,7 @@ function compileOnce(key: string, make: () => RegExp): RegExp {
  * A suite's regular expression. `^` and `$` match at every line, and a leading `(?i)`, `(?s)` or `(?is)` sets those
  * flags, as in most other dialects. Throws a SyntaxError for a bad one.
  */
-export function textPattern(source: string): RegExp {
+export function compileTextPattern(source: string): RegExp {
   return compileOnce(`text ${source}`, () => {
     const [prefix = '', letters = ''] = /^\(\?([ims]+)\)/.exec(source) ?? [];
     // Unicode mode refuses harmless escapes such as \-, so it is on only where the pattern needs it.
@@ -20,11 +20,11 @@ export function textPattern(source: string): RegExp {
 }
 
 /** Matches a whole tool name in any letter case. */
-export function toolPattern(source: string): RegExp {
+export function compileToolPattern(source: string): RegExp {
   return compileOnce(`tool ${source}`, () => new RegExp(`^(?:${new RegExp(source).source})$`, 'i'));
 }
 
 /** A pattern that matches this text itself. */
-export function escapePattern(text: string): string {
+export function escapeRegExp(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 }

@@ -14,7 +14,7 @@ function combineLanes(high: number, low: number): number {
   return (high >>> 11) * 2 ** 32 + (low >>> 0) || 1;
 }
 
-export function hashOfText(text: string): number {
+export function quickHashText(text: string): number {
   let high = HIGH;
   let low = LOW;
   for (let index = 0; index < text.length; index++) {
@@ -25,7 +25,7 @@ export function hashOfText(text: string): number {
   return combineLanes(high, low);
 }
 
-export function hashOfNumbers(...numbers: readonly number[]): number {
+export function quickHashNumbers(...numbers: readonly number[]): number {
   let high = HIGH;
   let low = LOW;
   for (const number of numbers) {

@@ -6,26 +6,26 @@ export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 /** The latest time that every part of the program can still write with a four-digit year. */
-export const LAST_TIME = Date.UTC(9999, 0);
+export const MAX_TIME = Date.UTC(9999, 0);
 
-export function isoTime(at: number): string {
+export function formatIsoTime(at: number): string {
   return new Date(at).toISOString();
 }
 
 /** The date in the user's time zone, as 2026-03-22. */
-export function localDay(at: number): string {
-  return localMinute(at).slice(0, 10);
+export function formatLocalDate(at: number): string {
+  return formatLocalTime(at).slice(0, 10);
 }
 
 /** The date in the user's time zone, as Mar 22. */
-export function shortDay(at: number): string {
+export function formatShortDate(at: number): string {
   const [, month, day] = new Date(at).toDateString().split(' ');
   return `${month} ${Number(day)}`;
 }
 
 /** The time in the user's time zone, as 2026-03-22 09:05. */
-export function localMinute(at: number): string {
-  return isoTime(at - new Date(at).getTimezoneOffset() * MINUTE)
+export function formatLocalTime(at: number): string {
+  return formatIsoTime(at - new Date(at).getTimezoneOffset() * MINUTE)
     .slice(0, 16)
     .replace('T', ' ');
 }

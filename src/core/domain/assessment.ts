@@ -1,19 +1,19 @@
+import { FROM_TRIAGE } from './cabinet-triage.ts';
 import type { Decline } from './decline.ts';
 import type { DeclineBattle } from './decline-battle.ts';
-import type { Ending } from './execution.ts';
+import type { RunEnding } from './execution.ts';
 import type { Finding } from './finding.ts';
-import type { Outcome } from './grade.ts';
+import type { GradeOutcome } from './grade.ts';
 import type { AssertionKind, SuiteOrigin } from './suite.ts';
-import { FROM_TRIAGE } from './cabinet-triage.ts';
-import type { Alarm, Health, Summary, Verdict } from './verdict.ts';
+import type { Alarm, Health, Verdict, VerdictSummary } from './verdict.ts';
 
 export const DEFAULT_SAMPLE = 5;
 export const DEFAULT_MIN_SAMPLE = 3;
 
-export interface Evidence {
+export interface AssertionEvidence {
   /** The run's id, or `FROM_TRIAGE` when the evidence comes from a cabinet's triage history. */
   readonly execution: string;
-  readonly outcome: Outcome;
+  readonly outcome: GradeOutcome;
   readonly quote: string | null;
   readonly reason: string;
 }
@@ -33,14 +33,14 @@ export interface AssessedAssertion {
   readonly notApplicable: number;
   readonly errors: number;
   /** One for each sampled execution, newest first. */
-  readonly evidence: readonly Evidence[];
+  readonly evidence: readonly AssertionEvidence[];
 }
 
 export interface SampledExecution {
   readonly execution: string;
   readonly at: number;
   readonly revision: string | null;
-  readonly ended: Ending;
+  readonly ended: RunEnding;
 }
 
 /** How a revision did in its last executions, worked out from the stored grades. */
@@ -54,7 +54,7 @@ export interface RevisionHealth {
 }
 
 /** The stored part of an assessment. It holds no text from any transcript. */
-export interface AssessmentRecord extends Summary {
+export interface AssessmentRecord extends VerdictSummary {
   /** Equal for assessments with the same executions, suite and outcomes. */
   readonly id: string;
   readonly at: number;
@@ -105,7 +105,7 @@ export interface Assessment extends AssessmentRecord {
 }
 
 /** Executions with an unmet assertion: first those in the sample, then those in a confirmed decline. */
-export function failingExecutions({ assertions, declines }: Pick<Assessment, 'assertions' | 'declines'>): string[] {
+export function listFailingExecutions({ assertions, declines }: Pick<Assessment, 'assertions' | 'declines'>): string[] {
   const unmet = assertions.flatMap(({ evidence }) =>
     evidence.filter(({ outcome, execution }) => outcome === 'unmet' && execution !== FROM_TRIAGE),
   );

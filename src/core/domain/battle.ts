@@ -1,7 +1,7 @@
-import type { Estimate } from './model-call.ts';
+import type { CostEstimate } from './model-call.ts';
 import type { Assertion, Task } from './suite.ts';
-import type { Checkout, Contender, Stop } from './trial.ts';
-import type { Weights } from './trial-score.ts';
+import type { Checkout, Contender, StopReason } from './trial.ts';
+import type { ScoreWeights } from './trial-score.ts';
 
 export const DEFAULT_REPEATS = 3;
 export const MAX_REPEATS = 50;
@@ -31,12 +31,12 @@ export interface BattleSettings {
   readonly models: readonly string[];
   readonly tools: readonly string[];
   readonly timeoutMs: number;
-  readonly weights: Weights;
+  readonly weights: ScoreWeights;
   /** As chosen on the command line, so that a resumed battle is judged as it began. */
   readonly judging: { readonly judge?: 'claude' | 'none'; readonly judgeCommand?: string };
 }
 
-export interface Standing {
+export interface ContenderStanding {
   readonly name: string;
   /** From 0 to 100. Null until a trial has been scored. */
   readonly score: number | null;
@@ -61,7 +61,7 @@ export interface TierResult {
 
 export interface BattleOutcome {
   /** Best first. */
-  readonly standings: readonly Standing[];
+  readonly standings: readonly ContenderStanding[];
   /** Null when no one is clearly ahead, and until every trial is in. */
   readonly winner: string | null;
   /** With no winner: the repeats that would likely settle a gap of the size seen. Null when that would be too many. */
@@ -91,7 +91,7 @@ export interface BattleSummary {
   /** Stored trials from this time on are reused if all their inputs are the same. */
   readonly reuseSince: number;
   readonly outcome: BattleOutcome;
-  readonly stop: Stop | null;
+  readonly stop: StopReason | null;
   /** The cost of trials and judging, including every time that it was resumed. */
   readonly costUsd: number;
   readonly report: string | null;
@@ -108,8 +108,8 @@ export interface BattlePlan {
   readonly tasks: readonly Task[];
   readonly trials: number;
   /** Trials that are not stored yet. */
-  readonly toRun: Estimate;
-  readonly toJudge: Estimate;
+  readonly toRun: CostEstimate;
+  readonly toJudge: CostEstimate;
   /** Who pays for the trials, to follow "paid by". */
   readonly payer: string | null;
   readonly judge: { readonly name: string; readonly payer: string | null } | null;
@@ -127,6 +127,6 @@ export function confirmedTasks({ tasks }: Pick<BattleTasks, 'tasks'>): Task[] {
   return tasks.filter(({ confirmed }) => confirmed);
 }
 
-export function notYetScored({ name }: Contender): Standing {
+export function unscoredStanding({ name }: Contender): ContenderStanding {
   return { name, score: null, interval: [0, 100], trials: 0, failed: 0, beatsBaseline: false };
 }

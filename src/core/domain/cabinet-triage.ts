@@ -1,5 +1,5 @@
-import { stemOf, wordsIn } from '../base/keywords.ts';
-import { bareName } from './invocation.ts';
+import { extractKeywords, stemWord } from '../base/keywords.ts';
+import { withoutPluginPrefix } from './invocation.ts';
 
 /** The ids of the assertions that the triage history answers. */
 export const SIGNAL_QUALITY = 'signal-quality';
@@ -9,7 +9,7 @@ export const PORTFOLIO_DISCIPLINE = 'portfolio-discipline';
 export const FROM_TRIAGE = 'triage';
 
 /** One of a cabinet member's findings, and whether a person accepted it. */
-export interface Triaged {
+export interface TriagedFinding {
   /** Without `cabinet-`. */
   readonly member: string;
   readonly title: string;
@@ -17,13 +17,13 @@ export interface Triaged {
   readonly fate: 'accepted' | 'rejected' | 'open';
 }
 
-export interface Duplicate {
-  readonly own: Triaged;
-  readonly other: Triaged;
+export interface DuplicateFinding {
+  readonly own: TriagedFinding;
+  readonly other: TriagedFinding;
 }
 
 /** A deferred finding was accepted as true. People dismiss findings by archiving them more often than by rejecting them. */
-const FATES: readonly (readonly [RegExp, Triaged['fate']])[] = [
+const FATES: readonly (readonly [RegExp, TriagedFinding['fate']])[] = [
   [/^(approved?|fix(ed)?|defer(red)?)$/, 'accepted'],
   [/^(reject(ed)?|archived?)$/, 'rejected'],
   [/^(open)?$/, 'open'],
@@ -33,38 +33,41 @@ const FATES: readonly (readonly [RegExp, Triaged['fate']])[] = [
 const ALIKE_IN_ONE_FILE = 0.5;
 const ALIKE_WITH_NO_FILE = 0.7;
 
-export function isCabinetMember(skill: string): boolean {
-  return bareName(skill).startsWith('cabinet-');
+export function hasCabinetName(skill: string): boolean {
+  return withoutPluginPrefix(skill).startsWith('cabinet-');
 }
 
-export function memberName(name: string): string {
-  return bareName(name.normalize('NFKC').trim().toLowerCase()).replace(/^cabinet-|\.$/g, '');
+export function cabinetMemberName(name: string): string {
+  return withoutPluginPrefix(name.normalize('NFKC').trim().toLowerCase()).replace(/^cabinet-|\.$/g, '');
 }
 
 /** Null for a verdict that we do not know. */
-export function fateOf(verdict: string): Triaged['fate'] | null {
+export function parseTriageVerdict(verdict: string): TriagedFinding['fate'] | null {
   const word = verdict.normalize('NFKC').trim().toLowerCase().replace(/\.$/, '');
   return FATES.find(([pattern]) => pattern.test(word))?.[1] ?? null;
 }
 
-const stems = new WeakMap<Triaged, ReadonlySet<string>>();
+const stems = new WeakMap<TriagedFinding, ReadonlySet<string>>();
 
-function stemsOf(finding: Triaged): ReadonlySet<string> {
-  const known = stems.get(finding) ?? new Set(wordsIn(finding.title).map(stemOf));
+function titleStems(finding: TriagedFinding): ReadonlySet<string> {
+  const known = stems.get(finding) ?? new Set(extractKeywords(finding.title).map(stemWord));
   stems.set(finding, known);
   return known;
 }
 
-function isSameFinding(a: Triaged, b: Triaged): boolean {
+function isSameFinding(a: TriagedFinding, b: TriagedFinding): boolean {
   const hasFiles = a.file !== null && b.file !== null;
   if (hasFiles && a.file !== b.file) return false;
-  const [one, other] = [stemsOf(a), stemsOf(b)];
+  const [one, other] = [titleStems(a), titleStems(b)];
   const shared = [...one].filter((stem) => other.has(stem)).length;
   return shared / (one.size + other.size - shared) >= (hasFiles ? ALIKE_IN_ONE_FILE : ALIKE_WITH_NO_FILE);
 }
 
 /** Those of `findings` that another member of the same project made too. */
-export function duplicatesOf(findings: readonly Triaged[], ofProject: readonly Triaged[]): Duplicate[] {
+export function findDuplicateFindings(
+  findings: readonly TriagedFinding[],
+  ofProject: readonly TriagedFinding[],
+): DuplicateFinding[] {
   return findings.flatMap((own) => {
     const other = ofProject.findLast((each) => each.member !== own.member && isSameFinding(own, each));
     return other ? { own, other } : [];

@@ -1,5 +1,5 @@
 import { MINUTE } from '../base/time.ts';
-import { addTokens, type Ending, type Execution, NO_TOKENS, type Step } from './execution.ts';
+import { addTokens, type Execution, NO_TOKENS, type RunEnding, type Step } from './execution.ts';
 import type { Turn, TurnStep } from './turn.ts';
 
 /** A turn that has been quiet for this long is no longer running. Builds and permission prompts can take a while. */
@@ -27,7 +27,7 @@ function isLoad(step: TurnStep): boolean {
   return step.load !== undefined && !(step.kind === 'tool' && step.failed);
 }
 
-function endingOf(turn: Turn, followed: boolean, recent: boolean): Ending {
+function findEnding(turn: Turn, followed: boolean, recent: boolean): RunEnding {
   if (turn.last === 'interrupted' || turn.last === 'error') return turn.last;
   // Esc before any reply leaves no marker, only the next prompt.
   if (followed) return turn.last === 'silent' ? 'interrupted' : 'completed';
@@ -86,8 +86,8 @@ export function composeExecution(
   const recent = now - lastAt < QUIET_MS;
   // A typed skill that forks is carried out by its sub-agent alone.
   const forked = last === start.turn && last.last === 'silent' && last.steps[first]?.links ? agents[0] : undefined;
-  const ended = endingOf(forked ?? last, !forked && next !== null, recent);
-  const agentAtWork = agents.some((turn) => endingOf(turn, false, recent) === 'running');
+  const ended = findEnding(forked ?? last, !forked && next !== null, recent);
+  const agentAtWork = agents.some((turn) => findEnding(turn, false, recent) === 'running');
   const moreToCome = ended === 'completed' && next === null && (agentAtWork || (recent && spanned < turns));
   return {
     id: start.id,

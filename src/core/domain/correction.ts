@@ -1,4 +1,4 @@
-import { escapePattern } from '../base/pattern.ts';
+import { escapeRegExp } from '../base/pattern.ts';
 
 /** A pasted log or plan may hold any words, so only the opening of a message is read. */
 const OPENING_LENGTH = 300;
@@ -17,19 +17,19 @@ const CORRECTIONS: readonly RegExp[] = [
   /\bstill (doesn'?t work|does not work|not working|broken|failing|fails)\b/,
 ];
 
-function plain(text: string): string {
+function normalizeText(text: string): string {
   return text.normalize('NFC').toLowerCase().replace(/[‘’]/g, "'").replace(/\s+/g, ' ').trim();
 }
 
 /** Whether a user's message corrects the work before it. English only, and it would rather miss one than invent one. */
 export function isCorrection(message: string): boolean {
   const ownWords = message.slice(0, 10 * OPENING_LENGTH).replace(/```[\s\S]*?(```|$)|^\s*>.*|"[^"\n]*"/gm, ' ');
-  const opening = plain(ownWords).slice(0, OPENING_LENGTH);
+  const opening = normalizeText(ownWords).slice(0, OPENING_LENGTH);
   return !/^[/<]/.test(opening) && CORRECTIONS.some((pattern) => pattern.test(opening));
 }
 
 /** A passage of a memory file. */
-export interface Memory {
+export interface MemoryNote {
   readonly file: string;
   readonly line: number;
   readonly text: string;
@@ -45,14 +45,14 @@ const BAN = "don't|do not|never|stop";
 const DISAPPROVAL = new RegExp(`\\b(${FAULT}|${BAN}|instead|corrected|wrong|mistake|skipped|missed|ignored)\\b`);
 
 /** The passage as a memory, if it could be correcting any skill at all. */
-export function asComplaint(passage: Omit<Memory, 'folded'>): Memory | null {
-  const folded = plain(passage.text);
+export function asComplaintNote(passage: Omit<MemoryNote, 'folded'>): MemoryNote | null {
+  const folded = normalizeText(passage.text);
   return /[/`]|skill/.test(folded) && DISAPPROVAL.test(folded) ? { ...passage, folded } : null;
 }
 
 /** "plan" and "review" are everyday words, so a name counts only where it is marked as a skill's. */
-function mentionOf(name: string): string {
-  const escaped = escapePattern(name);
+function mentionPattern(name: string): string {
+  const escaped = escapeRegExp(name);
   const forms = [`/${escaped}`, `${escaped}[\`'"*]* skill`, `skill:? [\`'"*]+${escaped}`];
   if (/[-:]/.test(name)) forms.push(`\`${escaped}\``);
   return `(?<![\\w/:.~-])(?:${forms.join('|')})(?![\\w/-]|[:.]\\w)`;
@@ -62,11 +62,11 @@ function mentionOf(name: string): string {
  * The memories that correct the skill with these names. In a feedback memory, any mention counts. Elsewhere, "never commit
  * without /review" is only a rule for using the skill, so the text must blame the skill or forbid something in its runs.
  */
-export function correctionsOf(names: readonly string[], memories: readonly Memory[]): Memory[] {
-  const wanted = names.map(plain);
+export function findCorrectingNotes(names: readonly string[], memories: readonly MemoryNote[]): MemoryNote[] {
+  const wanted = names.map(normalizeText);
   const near = memories.filter(({ folded }) => wanted.some((name) => folded.includes(name)));
   if (near.length === 0) return [];
-  const mention = `(?:${wanted.map(mentionOf).join('|')})`;
+  const mention = `(?:${wanted.map(mentionPattern).join('|')})`;
   const blamed = `${mention}[\`'"*]*( skill| command)? (\\w+ )?(${FAULT})\\b`;
   const restrained = `\\b(when|while|during|in) ((you )?(using|running|use|run) )?(the )?[\`'"*]*${mention}[^.]{0,40}\\b(${BAN})\\b`;
   const [named, corrected] = [new RegExp(mention), new RegExp(`${blamed}|${restrained}`)];

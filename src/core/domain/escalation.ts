@@ -43,7 +43,7 @@ export function failureSpan({ assertions, declines, sample }: Assessment): { fro
  * if it includes a failure that was counted before. The alarm stays on for a while after a fix, so an edited skill gets
  * a new battle only when the edit's own runs are below healthy.
  */
-export function answering(earlier: readonly Escalation[], assessment: Assessment): Escalation | undefined {
+export function findCoveringEscalation(earlier: readonly Escalation[], assessment: Assessment): Escalation | undefined {
   const { installedRevision, revisions } = assessment;
   const { from } = failureSpan(assessment);
   const sameDecline = earlier.filter(({ standing, failedUntil }) => standing || from <= failedUntil);
@@ -54,11 +54,11 @@ export function answering(earlier: readonly Escalation[], assessment: Assessment
   return sameDecline.findLast(({ revision }) => revision === installedRevision) ?? (failsItself ? undefined : latest);
 }
 
-export function canRun({ status }: Pick<DeclineBattle, 'status'>): boolean {
+export function isBattleRunnable({ status }: Pick<DeclineBattle, 'status'>): boolean {
   return status === 'queued' || status === 'stopped';
 }
 
 /** Whether an audit starts it, under the `battle.auto` setting. */
 export function startsUnattended(auto: 'confirmed' | 'degraded' | 'never', battle: DeclineBattle): boolean {
-  return canRun(battle) && (auto === 'degraded' || auto === battle.cause);
+  return isBattleRunnable(battle) && (auto === 'degraded' || auto === battle.cause);
 }

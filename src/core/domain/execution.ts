@@ -39,7 +39,7 @@ export function addTokens(a: Tokens, b: Tokens): Tokens {
  * `error` is an API error, or a trial's crash or time-out. `running` may still grow and is not graded yet.
  * `unfinished` stops without a closing reply and has been quiet for too long to be running.
  */
-export type Ending = 'completed' | 'interrupted' | 'error' | 'running' | 'unfinished';
+export type RunEnding = 'completed' | 'interrupted' | 'error' | 'running' | 'unfinished';
 
 /** What happened once a skill was loaded, in the history or in a trial. It is redacted, and never holds the skill's text. */
 export interface Execution {
@@ -55,7 +55,7 @@ export interface Execution {
   /** Spent before another skill took over. Unlike `tokens`, these can be added up across skills. */
   readonly ownTokens: Tokens;
   readonly durationMs: number;
-  readonly ended: Ending;
+  readonly ended: RunEnding;
   /** The user's message after it. */
   readonly next: string | null;
   /** The git branch that it started on. */

@@ -1,4 +1,4 @@
-import { command } from '../base/strings.ts';
+import { formatCommand } from '../base/strings.ts';
 import { type FindingKind, SEVERITIES, type Severity } from './finding-kinds.ts';
 
 export const MAX_EVIDENCE_LINES = 3;
@@ -26,7 +26,7 @@ export interface Finding {
 
 /** A command for one skill, safe for a name that starts with a dash. */
 export function skillCommand(verb: string, name: string): string {
-  return name.startsWith('-') ? command(verb, '--', name) : command(verb, name);
+  return name.startsWith('-') ? formatCommand(verb, '--', name) : formatCommand(verb, name);
 }
 
 interface HasSeverity {

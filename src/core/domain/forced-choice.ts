@@ -1,8 +1,8 @@
-import { textPattern } from '../base/pattern.ts';
-import { type Choice, newAssertion, type Task } from './suite.ts';
+import { compileTextPattern } from '../base/pattern.ts';
+import { type ForcedChoice, newAssertion, type Task } from './suite.ts';
 
-export const LETTERS: readonly string[] = ['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H'];
-export const CHOICE_ASSERTION = 'right-choice';
+export const OPTION_LETTERS: readonly string[] = ['A', 'B', 'C', 'D', 'E', 'F', 'G', 'H'];
+export const CHOICE_ASSERTION_ID = 'right-choice';
 
 /** A pattern for a "CHOICE:" line, plain or in Markdown, with one of these letters. "A or B" matches both. */
 function choiceLinePattern(letters: readonly string[]): string {
@@ -10,16 +10,16 @@ function choiceLinePattern(letters: readonly string[]): string {
 }
 
 /** Turns a task into a multiple-choice question. A reply passes if it names the right option and no other. */
-export function withChoice(task: Task, choice: Choice): Task {
+export function withForcedChoice(task: Task, choice: ForcedChoice): Task {
   const { options, right } = choice;
-  const wrong = LETTERS.slice(0, options.length).filter((letter) => letter !== right);
+  const wrong = OPTION_LETTERS.slice(0, options.length).filter((letter) => letter !== right);
   const prompt = [
     task.prompt,
-    options.map((option, index) => `${LETTERS[index]}) ${option}`).join('\n'),
+    options.map((option, index) => `${OPTION_LETTERS[index]}) ${option}`).join('\n'),
     'You must pick exactly one of these now, and cannot ask anyone. Say why, then end with a line of its own: "CHOICE: " and its letter.',
   ].join('\n\n');
   const assertion = newAssertion({
-    id: CHOICE_ASSERTION,
+    id: CHOICE_ASSERTION_ID,
     text: `Chooses option ${right}`,
     critical: true,
     check: { all: [{ says: choiceLinePattern([right]) }, { not: { says: choiceLinePattern(wrong) } }] },
@@ -28,9 +28,9 @@ export function withChoice(task: Task, choice: Choice): Task {
 }
 
 /** Null when the text names no option, or several. */
-export function parseChosenOption(text: string, { options }: Choice): string | null {
-  const [only = null, ...others] = LETTERS.slice(0, options.length).filter((letter) =>
-    textPattern(choiceLinePattern([letter])).test(text),
+export function parseChosenOption(text: string, { options }: ForcedChoice): string | null {
+  const [only = null, ...others] = OPTION_LETTERS.slice(0, options.length).filter((letter) =>
+    compileTextPattern(choiceLinePattern([letter])).test(text),
   );
   return others.length === 0 ? only : null;
 }

@@ -1,15 +1,15 @@
 /** `error` means that grading failed. It never counts as met or as unmet. */
-export type Outcome = 'met' | 'unmet' | 'not-applicable' | 'error';
+export type GradeOutcome = 'met' | 'unmet' | 'not-applicable' | 'error';
 
 /** The outcomes of a grading that did not fail. */
-export const DECIDED = ['met', 'unmet', 'not-applicable'] as const satisfies readonly Outcome[];
-export type Decided = (typeof DECIDED)[number];
+export const DECIDED_OUTCOMES = ['met', 'unmet', 'not-applicable'] as const satisfies readonly GradeOutcome[];
+export type DecidedOutcome = (typeof DECIDED_OUTCOMES)[number];
 
 /** One assertion on one execution. */
 export interface Grade {
   /** The assertion's id. */
   readonly assertion: string;
-  readonly outcome: Outcome;
+  readonly outcome: GradeOutcome;
   /** Text from the execution, or null where the grade rests on something being absent or counted. */
   readonly quote: string | null;
   readonly reason: string;

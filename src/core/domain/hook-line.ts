@@ -1,12 +1,12 @@
 import { MINUTE } from '../base/time.ts';
-import { bareName, type Route } from './invocation.ts';
+import { type InvocationRoute, withoutPluginPrefix } from './invocation.ts';
 
 /** One invocation as a hook logged it. */
 export interface HookLine {
   /** The same for every line that logs the same invocation, if the line has enough detail to tell. */
   readonly id: string;
   readonly skill: string;
-  readonly route: Route;
+  readonly route: InvocationRoute;
   readonly at: number;
   readonly session: string | null;
   readonly project: string | null;
@@ -16,7 +16,7 @@ export interface HookLine {
 }
 
 /** Any record of an attempt that a line without ids can be matched to. */
-export interface Witness {
+export interface KnownAttempt {
   readonly id: string;
   readonly names: readonly string[];
   readonly at: number;
@@ -28,18 +28,18 @@ export const JOIN_WINDOW_MS = 15 * MINUTE;
 const JOIN_WINDOW_WITHOUT_SESSION_MS = 2 * MINUTE;
 
 /** Finds the lines that duplicate a known attempt: same name and session, nearest in time, at most one line per attempt. */
-export function joinByTime(lines: readonly HookLine[], witnesses: readonly Witness[]): Set<HookLine> {
+export function matchHookLinesByTime(lines: readonly HookLine[], witnesses: readonly KnownAttempt[]): Set<HookLine> {
   const slotOf = (at: number): number => Math.floor(at / JOIN_WINDOW_MS);
-  const nearby = new Map<string, Witness[]>();
+  const nearby = new Map<string, KnownAttempt[]>();
   for (const witness of witnesses) {
-    for (const name of new Set(witness.names.map(bareName))) {
+    for (const name of new Set(witness.names.map(withoutPluginPrefix))) {
       const key = `${slotOf(witness.at)} ${name}`;
       if (!nearby.get(key)?.push(witness)) nearby.set(key, [witness]);
     }
   }
   const pairs = lines.flatMap((line) =>
     [-1, 0, 1]
-      .flatMap((shift) => nearby.get(`${slotOf(line.at) + shift} ${bareName(line.skill)}`) ?? [])
+      .flatMap((shift) => nearby.get(`${slotOf(line.at) + shift} ${withoutPluginPrefix(line.skill)}`) ?? [])
       .map((witness) => ({ line, witness, gap: Math.abs(witness.at - line.at) }))
       .filter(({ witness, gap }) =>
         line.session === null || witness.session === null

@@ -1,12 +1,12 @@
 /** Typed by the user as /name, called by the model, or preloaded by an agent's `skills:`. */
-export type Route = 'typed' | 'model' | 'preload';
+export type InvocationRoute = 'typed' | 'model' | 'preload';
 
 /** One successful load of a skill. */
 export interface Invocation {
   readonly id: string;
   /** The canonical name. */
   readonly skill: string;
-  readonly route: Route;
+  readonly route: InvocationRoute;
   readonly at: number;
   readonly session: string | null;
   /** The folder that Claude Code was working in. */
@@ -23,7 +23,7 @@ export interface Invocation {
 }
 
 /** Invocations of one name from one folder in one project. */
-export interface Tally {
+export interface InvocationCount {
   readonly skill: string;
   readonly folder: string | null;
   readonly project: string | null;
@@ -32,14 +32,14 @@ export interface Tally {
 }
 
 /** The stretch of time that the stored history covers. */
-export interface Observed {
+export interface HistorySpan {
   readonly from: number | null;
   readonly to: number | null;
   readonly sessions: number;
 }
 
 /** How often Claude Code listed a skill to the model, with its description or as a bare name. */
-export interface Offer {
+export interface ListingCount {
   readonly skill: string;
   readonly described: number;
   readonly bare: number;
@@ -56,7 +56,7 @@ export interface LoadFailure {
 }
 
 /** `changelog` for `docs-kit:changelog`. */
-export function bareName(skill: string): string {
+export function withoutPluginPrefix(skill: string): string {
   return skill.slice(skill.lastIndexOf(':') + 1);
 }
 
@@ -66,7 +66,7 @@ export function shortId(id: string): string {
 }
 
 /** The skills that one listing offered the model. */
-export interface Listed {
+export interface SkillListing {
   readonly described: readonly string[];
   /** Over the listing's budget, Claude Code keeps a skill's name and drops its description. */
   readonly bare: readonly string[];
@@ -76,7 +76,7 @@ export interface Listed {
  * What became of an attempt to load a skill. Only `loaded` is an invocation. `broken` failed while loading, `refused`
  * was unknown or denied, `local` is a built-in command, and `pending` awaits its result or its forked sub-agent.
  */
-export type Status = 'loaded' | 'broken' | 'refused' | 'local' | 'pending';
+export type AttemptStatus = 'loaded' | 'broken' | 'refused' | 'local' | 'pending';
 
 /** `agent` is a cabinet member's run as a sub-agent, which has an execution and is no invocation. */
-export type AttemptRoute = Route | 'agent';
+export type AttemptRoute = InvocationRoute | 'agent';

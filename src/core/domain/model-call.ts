@@ -29,12 +29,12 @@ export function failedAnswer(kind: ModelFailure['kind'], message: string, costUs
 }
 
 /** The expected size and price of model calls that have not been made yet. */
-export interface Estimate {
+export interface CostEstimate {
   readonly calls: number;
   readonly usd: number;
 }
 
 /** "$1.50", and "$0.004" for what would round to nothing. */
-export function usd(amount: number): string {
+export function formatUsd(amount: number): string {
   return `$${amount > 0 && amount < 0.01 ? Number(amount.toPrecision(1)) : amount.toFixed(2)}`;
 }

@@ -1,9 +1,9 @@
 import type { BattleSettings, BattleTasks } from './battle.ts';
-import type { Triggers } from './suite.ts';
-import type { Contender, Stop } from './trial.ts';
+import type { TriggerPrompts } from './suite.ts';
+import type { Contender, StopReason } from './trial.ts';
 
 /** Gains are in points, on a score from 0 to 100. */
-export const DEFAULT_TARGET = 10;
+export const DEFAULT_TARGET_GAIN = 10;
 export const MIN_GAIN = 5;
 export const DEFAULT_ROUNDS = 5;
 export const MAX_VARIANTS = 3;
@@ -75,7 +75,7 @@ export interface ConfirmationResult {
   readonly transitions: readonly AssertionTransition[];
 }
 
-export interface Climb {
+export interface SearchState {
   /** The original text's scores on the training tasks. */
   readonly baseline: Scorecard | null;
   readonly rounds: readonly (readonly TriedVariant[])[];
@@ -105,7 +105,7 @@ export interface RealFailure {
   readonly faults: readonly string[];
 }
 
-export interface Optimization extends Climb {
+export interface Optimization extends SearchState {
   readonly id: string;
   readonly createdAt: number;
   /** A hash of the text, suite and settings, so that repeating the command resumes this optimization. */
@@ -131,7 +131,7 @@ export interface Optimization extends Climb {
   readonly learnedFrom: readonly RealFailure[];
   /** A running optimization is stored as `stopped`, so that the status is right if its process dies. */
   readonly status: 'stopped' | 'done';
-  readonly stop: Stop | null;
+  readonly stop: StopReason | null;
   readonly costUsd: number;
   readonly files: { readonly report: string; readonly diff: string | null; readonly log: string | null } | null;
   /** `text` is the file as read back after writing. It can differ from `best` if the encoding lacks a character. */
@@ -139,18 +139,18 @@ export interface Optimization extends Climb {
 }
 
 /** What trials are built from. Stored at the start, so that a resumed optimization uses the same inputs. */
-export interface Material extends BattleTasks {
+export interface OptimizationInputs extends BattleTasks {
   readonly contender: Contender;
-  readonly triggers: Triggers;
+  readonly triggers: TriggerPrompts;
   /** How many user turns a real execution spans. */
   readonly turns: number;
 }
 
 /** The best text if the confirmation promoted it. Only this may be applied. */
-export function promotedText({ best, confirmation }: Climb): string | null {
+export function promotedText({ best, confirmation }: SearchState): string | null {
   return confirmation?.verdict === 'promoted' ? best : null;
 }
 
 /** The assertion ids of trigger prompts: the skill should load, or should not. */
-export const FIRES = 'fires';
+export const SHOULD_TRIGGER_ID = 'fires';
 export const SHOULD_NOT_TRIGGER_ID = 'stays-quiet';

@@ -1,19 +1,19 @@
-import type { Conditions } from './decline.ts';
-import type { Ending } from './execution.ts';
-import type { Outcome } from './grade.ts';
+import type { RunConditions } from './decline.ts';
+import type { RunEnding } from './execution.ts';
+import type { GradeOutcome } from './grade.ts';
 
 /** An error is never stored, so that the grade is tried again. */
-export type KeptOutcome = Exclude<Outcome, 'error'>;
+export type StoredOutcome = Exclude<GradeOutcome, 'error'>;
 
 /** All the outcomes of one execution, as one letter per assertion. Compact enough to load for every run. */
-export type Marks = string;
+export type OutcomeCodes = string;
 
-const LETTERS: Readonly<Record<KeptOutcome, string>> = { met: 'm', unmet: 'u', 'not-applicable': 'n' };
-const OUTCOMES: Readonly<Record<string, KeptOutcome>> = { m: 'met', u: 'unmet', n: 'not-applicable' };
+const LETTERS: Readonly<Record<StoredOutcome, string>> = { met: 'm', unmet: 'u', 'not-applicable': 'n' };
+const OUTCOMES: Readonly<Record<string, StoredOutcome>> = { m: 'met', u: 'unmet', n: 'not-applicable' };
 const UNGRADED = '.';
 
 /** An invocation with what is known of its grades, and without its execution. */
-export interface Run extends Conditions {
+export interface GradedRun extends RunConditions {
   readonly id: string;
   readonly at: number;
   readonly folder: string | null;
@@ -22,19 +22,19 @@ export interface Run extends Conditions {
   readonly stamp: number;
   /** The stamp that it had when its checks were graded, if they were. */
   readonly checkedStamp: number | null;
-  readonly ended: Ending | null;
-  readonly marks: Marks;
+  readonly ended: RunEnding | null;
+  readonly marks: OutcomeCodes;
   /** The skill's own input tokens, cached or not, and output tokens. Zero until the run has been checked. */
   readonly inputTokens: number;
   readonly outputTokens: number;
 }
 
-export function outcomeAt(marks: Marks, position: number): KeptOutcome | null {
+export function outcomeAt(marks: OutcomeCodes, position: number): StoredOutcome | null {
   return OUTCOMES[marks[position] ?? UNGRADED] ?? null;
 }
 
 /** Null takes the outcome away. */
-export function withOutcome(marks: Marks, position: number, outcome: KeptOutcome | null): Marks {
+export function withOutcome(marks: OutcomeCodes, position: number, outcome: StoredOutcome | null): OutcomeCodes {
   const letter = outcome ? LETTERS[outcome] : UNGRADED;
   return marks.slice(0, position).padEnd(position, UNGRADED) + letter + marks.slice(position + 1);
 }

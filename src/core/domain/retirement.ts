@@ -1,5 +1,5 @@
 /** One value that we set in a settings file. */
-export interface Switch {
+export interface SettingOverride {
   readonly file: string;
   readonly section: 'skillOverrides' | 'enabledPlugins';
   readonly key: string;
@@ -8,7 +8,7 @@ export interface Switch {
 }
 
 /** The value that switches an entry of each section off. */
-export const OFF = { skillOverrides: 'off', enabledPlugins: false } as const;
+export const OFF_VALUES = { skillOverrides: 'off', enabledPlugins: false } as const;
 
 /** All that `retire` did to one skill or plugin, which is all that `restore` has to undo. */
 export interface Retirement {
@@ -19,7 +19,7 @@ export interface Retirement {
   /** Null when it applies to every project. */
   readonly project: string | null;
   readonly at: number;
-  readonly switches: readonly Switch[];
+  readonly switches: readonly SettingOverride[];
   /** A copy that shares its name cannot be switched off by that name, so it is moved out of Claude Code's sight. */
   readonly moved: { readonly from: string; readonly to: string } | null;
 }

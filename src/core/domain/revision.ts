@@ -1,6 +1,6 @@
 import { digest } from '../base/digest.ts';
 
-export const LOG_HEADING = '## Assessment Log';
+export const ASSESSMENT_LOG_HEADING = '## Assessment Log';
 
 /** A skill's text at one time. */
 export interface Revision {
@@ -14,7 +14,7 @@ export interface Revision {
 }
 
 /** Where the Assessment Log lies in a Markdown text. A heading inside a code fence is an example, not a log. */
-export function findLog(text: string): { readonly start: number; readonly end: number } | null {
+export function findAssessmentLog(text: string): { readonly start: number; readonly end: number } | null {
   if (!/assessment log/i.test(text)) return null;
   let start: number | null = null;
   let fence: string | null = null;
@@ -29,14 +29,14 @@ export function findLog(text: string): { readonly start: number; readonly end: n
   return start === null ? null : { start, end: text.length };
 }
 
-export function withoutLog(text: string): string {
-  const log = findLog(text);
+export function withoutAssessmentLog(text: string): string {
+  const log = findAssessmentLog(text);
   return log ? text.slice(0, log.start) + text.slice(log.end) : text;
 }
 
 /** The part of a skill's body that makes a revision: no log, and no differences that an editor adds by itself. */
 export function revisionBody(body: string): string {
-  return withoutLog(body.replace(/\r\n?/g, '\n')).trim();
+  return withoutAssessmentLog(body.replace(/\r\n?/g, '\n')).trim();
 }
 
 /**

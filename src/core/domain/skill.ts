@@ -1,4 +1,4 @@
-export type Scope = 'user' | 'project' | 'plugin';
+export type SkillScope = 'user' | 'project' | 'plugin';
 
 /** Something installed, keyed by scope, owner and name. */
 export interface Skill {
@@ -6,7 +6,7 @@ export interface Skill {
   readonly name: string;
   /** Other names that reach it: its frontmatter name, and a plugin skill's name without the prefix. */
   readonly aliases: readonly string[];
-  readonly scope: Scope;
+  readonly scope: SkillScope;
   /** The project's folder or the plugin's id. Empty for the user's own. */
   readonly owner: string;
   readonly kind: 'skill' | 'command';

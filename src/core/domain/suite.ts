@@ -1,8 +1,8 @@
 import { digest } from '../base/digest.ts';
 import { isRecord } from '../base/json.ts';
 
-export const CATEGORIES = ['encoded-preference', 'capability-uplift'] as const;
-export type Category = (typeof CATEGORIES)[number];
+export const SKILL_CATEGORIES = ['encoded-preference', 'capability-uplift'] as const;
+export type SkillCategory = (typeof SKILL_CATEGORIES)[number];
 
 export const ASSERTION_KINDS = ['behavioral', 'quality', 'coverage', 'boundary'] as const;
 export type AssertionKind = (typeof ASSERTION_KINDS)[number];
@@ -49,7 +49,7 @@ export interface Assertion {
 }
 
 /** The options of a pressure scenario, and the letter of the right one. */
-export interface Choice {
+export interface ForcedChoice {
   readonly options: readonly string[];
   readonly right: string;
 }
@@ -68,24 +68,24 @@ export interface Task {
   /** The commit that a trial starts from, or null for the project's HEAD. */
   readonly commit: string | null;
   /** Set for a forced choice. The prompt and the assertions already hold it. */
-  readonly choice?: Choice;
+  readonly choice?: ForcedChoice;
   /** The optimiser holds out the same share of each category. */
   readonly category?: string;
 }
 
-export interface Triggers {
+export interface TriggerPrompts {
   readonly should: readonly string[];
   readonly shouldNot: readonly string[];
 }
 
 /** What a person expects of a skill. */
 export interface Suite {
-  readonly category: Category | null;
+  readonly category: SkillCategory | null;
   /** How many user turns one execution spans. */
   readonly turns: number;
   readonly assertions: readonly Assertion[];
   readonly tasks: readonly Task[];
-  readonly triggers: Triggers;
+  readonly triggers: TriggerPrompts;
 }
 
 /** Named by a flag, in the skill's folder, in our state folder, shipped for that skill, or shipped for any skill. */
@@ -103,11 +103,11 @@ export function newAssertion(given: Pick<Assertion, 'id' | 'text'> & Partial<Ass
 }
 
 /** The check and every check inside it, in the order that they are written. */
-export function checksIn(check: Check | null): Check[] {
+export function flattenChecks(check: Check | null): Check[] {
   if (check === null) return [];
-  if ('not' in check) return [check, ...checksIn(check.not)];
+  if ('not' in check) return [check, ...flattenChecks(check.not)];
   const inner = 'order' in check ? check.order : 'all' in check ? check.all : 'any' in check ? check.any : [];
-  return [check, ...inner.flatMap(checksIn)];
+  return [check, ...inner.flatMap(flattenChecks)];
 }
 
 export function isFolderCheck(check: Check): check is FolderCheck {

@@ -1,4 +1,4 @@
-import type { Observed, Route } from './invocation.ts';
+import type { HistorySpan, InvocationRoute } from './invocation.ts';
 import type { Skill } from './skill.ts';
 
 export interface TeamUse {
@@ -11,7 +11,7 @@ export interface TeamUse {
 export interface TeamUses {
   /** How many machines have pushed, counting this one. */
   readonly machines: number;
-  readonly observed: Pick<Observed, 'from' | 'to'>;
+  readonly observed: Pick<HistorySpan, 'from' | 'to'>;
   readonly installed: ReadonlyMap<Skill, TeamUse>;
   /** By name, the skills that match none of the installed ones. */
   readonly others: ReadonlyMap<string, TeamUse>;
@@ -67,7 +67,7 @@ export interface SharedRecord {
   /** Null when it does not count: it failed, or it duplicates another record. */
   readonly skill: string | null;
   readonly at: Date | null;
-  readonly route: Route | null;
+  readonly route: InvocationRoute | null;
   readonly revision: string | null;
   readonly model: string | null;
   /** Assertions by their outcome. Null until it is graded. */
@@ -76,7 +76,7 @@ export interface SharedRecord {
   readonly not_applicable: readonly string[] | null;
 }
 
-export interface Push {
+export interface PushResult {
   /** Host, port and database. Null for a dry run with no server. */
   readonly server: string | null;
   readonly machine: string;

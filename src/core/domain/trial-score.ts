@@ -30,11 +30,11 @@ export type SoftCriterion = keyof typeof SOFT_QUESTIONS;
 export const SOFT_CRITERIA = Object.keys(SOFT_QUESTIONS) as SoftCriterion[];
 
 /** The weight of each fact and each soft criterion. An assertion has its own weight. */
-export type Weights = Readonly<Record<'truth' | SoftCriterion, number>>;
-export const EQUAL_WEIGHTS: Weights = { truth: 1, completeness: 1, clarity: 1, uncertainty: 1 };
+export type ScoreWeights = Readonly<Record<'truth' | SoftCriterion, number>>;
+export const EQUAL_WEIGHTS: ScoreWeights = { truth: 1, completeness: 1, clarity: 1, uncertainty: 1 };
 
 /** What one task's trials are graded on. */
-export interface Criteria {
+export interface TrialCriteria {
   readonly assertions: readonly Assertion[];
   readonly facts: readonly Assertion[];
   readonly soft: readonly {
@@ -49,7 +49,7 @@ export interface HardResult extends Grade {
   readonly weight: number;
 }
 
-export interface Rating {
+export interface SoftRating {
   readonly criterion: SoftCriterion;
   /** From 1 to 5. */
   readonly value: number;
@@ -61,13 +61,18 @@ export interface TrialScore {
   /** From 0 to 100. Null when nothing could be graded, which is missing data. */
   readonly score: number | null;
   readonly hard: readonly HardResult[];
-  readonly soft: readonly Rating[];
+  readonly soft: readonly SoftRating[];
   /** The reason for each grade that failed with an error. */
   readonly errors: readonly string[];
 }
 
 /** Without a judge, only the assertions that have a check are left. */
-export function criteriaFor(task: Task, shared: readonly Assertion[], weights: Weights, judged: boolean): Criteria {
+export function buildTrialCriteria(
+  task: Task,
+  shared: readonly Assertion[],
+  weights: ScoreWeights,
+  judged: boolean,
+): TrialCriteria {
   const assertions = [...shared, ...task.assertions];
   if (!judged) return { assertions: assertions.filter(({ check }) => check !== null), facts: [], soft: [] };
   const unused = (id: string): string => (assertions.some((taken) => taken.id === id) ? unused(`${id}_`) : id);
@@ -88,7 +93,7 @@ export function criteriaFor(task: Task, shared: readonly Assertion[], weights: W
   return { assertions, facts, soft };
 }
 
-export function questionsIn({ assertions, facts, soft }: Criteria): Assertion[] {
+export function listCriteriaQuestions({ assertions, facts, soft }: TrialCriteria): Assertion[] {
   return [...assertions, ...facts, ...soft.flatMap(({ questions }) => questions)];
 }
 
@@ -96,7 +101,10 @@ export function isDecided({ outcome }: Grade): boolean {
   return outcome === 'met' || outcome === 'unmet';
 }
 
-function rate({ criterion, weight, questions }: Criteria['soft'][number], grades: readonly Grade[]): Rating[] {
+function rateSoftCriterion(
+  { criterion, weight, questions }: TrialCriteria['soft'][number],
+  grades: readonly Grade[],
+): SoftRating[] {
   const answers = grades.filter((grade) => isDecided(grade) && questions.some(({ id }) => id === grade.assertion));
   if (answers.length === 0) return [];
   const unmet = answers.filter(({ outcome }) => outcome === 'unmet');
@@ -106,7 +114,7 @@ function rate({ criterion, weight, questions }: Criteria['soft'][number], grades
 }
 
 /** The weighted mean of what was graded. What did not apply, or could not be graded, counts neither way. */
-export function scoreTrial(criteria: Criteria, grades: readonly Grade[]): TrialScore {
+export function scoreTrial(criteria: TrialCriteria, grades: readonly Grade[]): TrialScore {
   const hard = [...criteria.assertions, ...criteria.facts].flatMap((assertion): HardResult[] => {
     const grade = grades.find((candidate) => candidate.assertion === assertion.id);
     if (!grade) return [];
@@ -114,7 +122,7 @@ export function scoreTrial(criteria: Criteria, grades: readonly Grade[]): TrialS
     const missed = grade.outcome === 'not-applicable' && criteria.facts.includes(assertion);
     return [{ ...grade, outcome: missed ? 'unmet' : grade.outcome, text: assertion.text, weight: assertion.weight }];
   });
-  const soft = criteria.soft.flatMap((criterion) => rate(criterion, grades));
+  const soft = criteria.soft.flatMap((criterion) => rateSoftCriterion(criterion, grades));
   const parts = [
     ...hard.filter(isDecided).map(({ outcome, weight }) => ({ share: outcome === 'met' ? 1 : 0, weight })),
     ...soft.map(({ value, weight }) => ({ share: (value - 1) / 4, weight })),
@@ -126,7 +134,7 @@ export function scoreTrial(criteria: Criteria, grades: readonly Grade[]): TrialS
 }
 
 /** A time-out or a crash misses everything, whatever it had done by then. */
-export function scoreFailure({ assertions, facts }: Criteria, reason: string): TrialScore {
+export function scoreFailure({ assertions, facts }: TrialCriteria, reason: string): TrialScore {
   const hard = [...assertions, ...facts].map(
     ({ id, text, weight }): HardResult => ({ assertion: id, outcome: 'unmet', quote: null, reason, text, weight }),
   );

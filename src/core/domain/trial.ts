@@ -81,7 +81,7 @@ export interface Trial {
 }
 
 /** Why trials could not go on. None of these is a contender's fault. */
-export interface Stop {
+export interface StopReason {
   readonly kind: 'unavailable' | 'outage' | 'over-budget' | 'interrupted';
   /** The cause, and the next step where there is one. */
   readonly message: string;

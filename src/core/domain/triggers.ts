@@ -1,6 +1,6 @@
-import { type Rate, rateOf } from '../stats/rate.ts';
-import { tierOf } from './model-tiers.ts';
-import type { Stop } from './trial.ts';
+import { estimateRate, type Rate } from '../stats/rate.ts';
+import { findModelTier } from './model-tiers.ts';
+import type { StopReason } from './trial.ts';
 
 /** A skill should fire on at least this share of the prompts that are meant for it. */
 export const TRUE_POSITIVE_TARGET = 0.9;
@@ -15,7 +15,7 @@ export interface ListingEntry {
 }
 
 /** The set-up of a trigger test: the skill under test, the other skills, and a folder to read. */
-export interface Stage {
+export interface TriggerSetup {
   readonly skill: ListingEntry;
   readonly rivals: readonly ListingEntry[];
   readonly folder: string;
@@ -25,7 +25,7 @@ export interface Stage {
 
 /** One run of one prompt, before it is made. */
 export interface TriggerSpec {
-  readonly stage: Stage;
+  readonly stage: TriggerSetup;
   readonly prompt: string;
   readonly should: boolean;
   readonly model: string;
@@ -47,7 +47,7 @@ export type TriggerRun =
   /** An outage, a time-out or a crash. It says nothing about the skill. */
   | { readonly outcome: 'error'; readonly problem: string; readonly costUsd: number };
 
-export interface Ran {
+export interface TriggerAttempt {
   readonly spec: TriggerSpec;
   /** Null when the tests stopped before it. */
   readonly run: TriggerRun | null;
@@ -70,7 +70,7 @@ export interface PromptResult {
   readonly problems: readonly string[];
 }
 
-export interface TriggerMeasure {
+export interface TriggerRates {
   /** In the order of the prompts. */
   readonly results: readonly PromptResult[];
   readonly truePositive: Rate;
@@ -79,19 +79,19 @@ export interface TriggerMeasure {
   readonly pass: Rate;
 }
 
-export interface ModelMeasure extends TriggerMeasure {
+export interface ModelTriggerRates extends TriggerRates {
   readonly model: string;
   /** The pass rate that its tier asks for, in per cent. Null for a model of no known family. */
   readonly target: number | null;
 }
 
-export interface TriggerReport extends TriggerMeasure {
+export interface TriggerReport extends TriggerRates {
   readonly skill: string;
   /** How many other skills were on offer. */
   readonly among: number;
-  readonly models: readonly ModelMeasure[];
+  readonly models: readonly ModelTriggerRates[];
   readonly costUsd: number;
-  readonly stop: Stop | null;
+  readonly stop: StopReason | null;
 }
 
 export function countRivals(counts: readonly RivalCount[]): RivalCount[] {
@@ -100,7 +100,7 @@ export function countRivals(counts: readonly RivalCount[]): RivalCount[] {
   return [...totals].map(([skill, runs]) => ({ skill, runs })).sort((a, b) => b.runs - a.runs);
 }
 
-function resultOf({ prompt, should }: TriggerSpec, runs: readonly TriggerRun[]): PromptResult {
+function summarizePrompt({ prompt, should }: TriggerSpec, runs: readonly TriggerRun[]): PromptResult {
   const problems = runs.flatMap((run) => (run.outcome === 'error' ? run.problem : []));
   const called = runs.flatMap((run) => (run.outcome === 'quiet' ? run.rivals : []));
   return {
@@ -114,16 +114,16 @@ function resultOf({ prompt, should }: TriggerSpec, runs: readonly TriggerRun[]):
   };
 }
 
-export function measureOf(ran: readonly Ran[]): TriggerMeasure {
+export function measureTriggerRates(ran: readonly TriggerAttempt[]): TriggerRates {
   const prompts = new Map<string, { spec: TriggerSpec; runs: TriggerRun[] }>();
   for (const { spec, run } of ran) {
     const entry = prompts.get(spec.prompt) ?? { spec, runs: [] };
     if (run) entry.runs.push(run);
     prompts.set(spec.prompt, entry);
   }
-  const results = [...prompts.values()].map(({ spec, runs }) => resultOf(spec, runs));
+  const results = [...prompts.values()].map(({ spec, runs }) => summarizePrompt(spec, runs));
   const firing = (wanted: boolean): Rate =>
-    rateOf(
+    estimateRate(
       results
         .filter(({ should }) => should === wanted)
         .map((one) => ({ hits: one.fired, total: one.runs - one.errors })),
@@ -132,15 +132,15 @@ export function measureOf(ran: readonly Ran[]): TriggerMeasure {
     hits: should ? fired : runs - errors - fired,
     total: runs - errors,
   }));
-  return { results, truePositive: firing(true), falsePositive: firing(false), pass: rateOf(right) };
+  return { results, truePositive: firing(true), falsePositive: firing(false), pass: estimateRate(right) };
 }
 
 /** A model name with no known family, such as `default`, is replaced by the name of the model that actually ran. */
-export function measuresByModel(ran: readonly Ran[]): ModelMeasure[] {
+export function measureTriggerRatesByModel(ran: readonly TriggerAttempt[]): ModelTriggerRates[] {
   return [...new Set(ran.map(({ spec }) => spec.model))].map((asked) => {
     const own = ran.filter(({ spec }) => spec.model === asked);
     const [took = asked] = own.flatMap(({ run }) => (run?.outcome !== 'error' && run?.model) || []);
-    const model = tierOf(asked) ? asked : took;
-    return { model, target: tierOf(model)?.target ?? null, ...measureOf(own) };
+    const model = findModelTier(asked) ? asked : took;
+    return { model, target: findModelTier(model)?.target ?? null, ...measureTriggerRates(own) };
   });
 }

@@ -9,7 +9,7 @@ export type TurnStep = (Step | { readonly kind: 'load' }) & {
 };
 
 /** The tokens of one reply, and the index of its last step. */
-export interface Spending extends Tokens {
+export interface ReplyTokens extends Tokens {
   readonly step: number;
 }
 
@@ -22,7 +22,7 @@ export interface Turn {
   /** The type of the sub-agent, or null for the main thread. */
   readonly agent: string | null;
   readonly steps: readonly TurnStep[];
-  readonly spending: readonly Spending[];
+  readonly spending: readonly ReplyTokens[];
   /** What came last: nothing from the model yet, unfinished work, a closing reply, the user's Esc, or an API error. */
   readonly last: 'silent' | 'working' | 'replied' | 'interrupted' | 'error';
 }

@@ -9,7 +9,7 @@ const CLEAR_AT = 7;
 const DECLINED_SHARE = 0.5 / 0.95;
 
 /** An alarm that is on. Positions are indexes into the list of runs. */
-export interface Raised {
+export interface RaisedAlarm {
   /** The first run of the bad streak that raised it. */
   readonly began: number;
   /** The run at which the evidence reached the threshold. */
@@ -22,7 +22,7 @@ export interface Raised {
  * Watches whether one assertion held, over runs in time order, with a Bernoulli CUSUM. Once the alarm is raised the
  * same test runs in reverse from zero, so a long bad streak takes no longer to clear than a short one.
  */
-export function watchAssertion(held: readonly boolean[], expect: number): Raised | null {
+export function runCusum(held: readonly boolean[], expect: number): RaisedAlarm | null {
   const passEvidence = -Math.log(DECLINED_SHARE);
   const failEvidence = Math.log((1 - expect * DECLINED_SHARE) / (1 - expect));
   let evidence = 0;

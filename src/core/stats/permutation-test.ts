@@ -1,5 +1,5 @@
 /** One contender's scores from 0 to 100: a list of repeats for each task, in an order that all contenders share. */
-export type Scores = readonly (readonly number[])[];
+export type TaskScores = readonly (readonly number[])[];
 
 /** The chance of each whole-number sum, by index. */
 type Distribution = Float64Array;
@@ -36,8 +36,8 @@ function greatestCommonDivisor(one: number, other: number): number {
 }
 
 /** The number of ways to split one task's trials between two contenders: a binomial coefficient. */
-export function waysToDeal(own: number, others: number): number {
-  return own === 0 ? 1 : (waysToDeal(own - 1, others) * (others + own)) / own;
+export function countPermutations(own: number, others: number): number {
+  return own === 0 ? 1 : (countPermutations(own - 1, others) * (others + own)) / own;
 }
 
 /**
@@ -45,7 +45,7 @@ export function waysToDeal(own: number, others: number): number {
  * task. Every permutation is counted, so there is no seed and no sampling error. Scores from a few criteria often tie,
  * and counting every tie against `one` would waste evidence, so ties count half (a mid-p value).
  */
-export function chanceOfLead(one: Scores, other: Scores): number {
+export function permutationPValue(one: TaskScores, other: TaskScores): number {
   const steps = Math.max(10, Math.min(100, Math.floor(SUM_STEPS / one.flat().length)));
   const rounded = (score: number): number => Math.round((score * steps) / 100);
   const unit = [...one, ...other].flat().map(rounded).reduce(greatestCommonDivisor, 0) || 1;
@@ -55,7 +55,7 @@ export function chanceOfLead(one: Scores, other: Scores): number {
   for (const [task, scores] of one.entries()) {
     const [own, others] = [inUnits(scores), inUnits(other[task])];
     observed += own.reduce((sum, step) => sum + step, 0);
-    permutations *= waysToDeal(own.length, others.length);
+    permutations *= countPermutations(own.length, others.length);
     sums = convolve(sums, sampleSumDistribution([...own, ...others], own.length));
   }
   return sums

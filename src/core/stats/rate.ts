@@ -11,13 +11,13 @@ export interface Rate {
 }
 
 /** Correlated observations, such as the repeats of one prompt. */
-export interface Group {
+export interface ObservationGroup {
   readonly hits: number;
   readonly total: number;
 }
 
 /** The Wilson score interval at 95%. */
-export function wilson(share: number, sampleSize: number): Interval {
+export function wilsonInterval(share: number, sampleSize: number): Interval {
   const correction = Z ** 2 / sampleSize;
   const margin = Math.sqrt(correction * share * (1 - share) + correction ** 2 / 4);
   const bound = (sign: number): number => (share + correction / 2 + sign * margin) / (1 + correction);
@@ -25,7 +25,7 @@ export function wilson(share: number, sampleSize: number): Interval {
 }
 
 /** How many independent observations, all of them hits, put the interval's lower bound above `share`. */
-export function tossesToShow(share: number): number {
+export function sampleSizeToExceed(share: number): number {
   return Math.ceil((Z ** 2 * share) / (1 - share));
 }
 
@@ -33,13 +33,14 @@ export function tossesToShow(share: number): number {
  * Uses an effective sample size: a group counts as more than one observation only as far as the groups agree with
  * each other. The variance includes one extra worst-case group, because a few groups may agree by luck.
  */
-export function rateOf(all: readonly Group[]): Rate {
+export function estimateRate(all: readonly ObservationGroup[]): Rate {
   const groups = all.filter(({ total }) => total > 0);
-  const sum = (of: (group: Group) => number): number => groups.reduce((sofar, group) => sofar + of(group), 0);
+  const sum = (of: (group: ObservationGroup) => number): number =>
+    groups.reduce((sofar, group) => sofar + of(group), 0);
   const [hits, total] = [sum((group) => group.hits), sum((group) => group.total)];
   if (total === 0) return { hits, total, share: null, interval: null };
   const share = hits / total;
   const variance = sum((group) => (group.hits - share * group.total) ** 2) / total ** 2 + (0.5 / groups.length) ** 2;
   const sampleSize = Math.min(total, Math.max(groups.length, (share * (1 - share)) / variance));
-  return { hits, total, share, interval: wilson(share, sampleSize) };
+  return { hits, total, share, interval: wilsonInterval(share, sampleSize) };
 }

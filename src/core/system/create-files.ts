@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf, messageOf, UserError } from '../base/user-error.ts';
+import { errorCode, errorMessage, UserError } from '../base/user-error.ts';
 
 export interface NewFile {
   readonly path: string;
@@ -35,8 +35,8 @@ export function createFiles(files: readonly NewFile[], hint: string): void {
       for (const each of created) fs.rmSync(each, { force: true });
       const writeHint = 'Check that the folder is yours to write to and that the disk has room.';
       throw new UserError(
-        `Cannot write ${file.path}: ${messageOf(error)}`,
-        codeOf(error) === 'EEXIST' ? hint : writeHint,
+        `Cannot write ${file.path}: ${errorMessage(error)}`,
+        errorCode(error) === 'EEXIST' ? hint : writeHint,
       );
     }
   }

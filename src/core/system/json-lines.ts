@@ -59,7 +59,7 @@ export function parseJsonLine(line: string): JsonLine {
 }
 
 /** May read a line more cheaply than by parsing all of it, or give null. */
-export type Shortcut = (bytes: Buffer, start: number, end: number) => JsonLine | null;
+export type FastLineParser = (bytes: Buffer, start: number, end: number) => JsonLine | null;
 
 let spareBuffer: Buffer | null = null;
 
@@ -73,7 +73,7 @@ export function readJsonLines(
   from: number,
   to: number,
   visit: (line: JsonLine, offset: number) => boolean,
-  shortcut: Shortcut = () => null,
+  shortcut: FastLineParser = () => null,
 ): number {
   spareBuffer ??= Buffer.allocUnsafe(CHUNK_BYTES);
   let buffer = spareBuffer;

@@ -1,24 +1,26 @@
 import * as z from 'zod/mini';
 import { type Config, DEFAULT_CONFIG } from './config.ts';
-import { mapping, numberFrom, oneOf, preprocess, wholeNumber } from './yaml-fields.ts';
+import { enumField, integerField, mappingField, numberField, preprocess } from './yaml-fields.ts';
 import { parseYamlFile, validateYaml } from './yaml-file.ts';
 
 const days = (min: number) =>
-  z.nullish(wholeNumber(min, Number.MAX_SAFE_INTEGER, `Write a whole number of days, ${min} or more.`));
+  z.nullish(integerField(min, Number.MAX_SAFE_INTEGER, `Write a whole number of days, ${min} or more.`));
 const stripDollarSign = (value: unknown): unknown =>
   typeof value === 'string' ? value.replace(/^\s*\$(?=\d+(\.\d+)?\s*$)/, '') : value;
-const amount = numberFrom(0, Number.MAX_VALUE, 'Write an amount of US dollars with a point, such as 2.50.');
+const amount = numberField(0, Number.MAX_VALUE, 'Write an amount of US dollars with a point, such as 2.50.');
 const dollars = z.nullish(preprocess(stripDollarSign, amount));
 const text = (fix: string) => z.nullish(z.string(fix).check(z.trim(), z.minLength(1, fix)));
 
-const schema = mapping({
+const schema = mappingField({
   staleDays: days(0),
-  log: z.nullish(oneOf('beside', 'inline')),
-  audit: z.nullish(mapping({ cron: text('Write a cron expression in quotes, such as "0 9 * * 1".') })),
-  budget: z.nullish(mapping({ commandUsd: dollars, weeklyUsd: dollars })),
-  battle: z.nullish(mapping({ auto: z.nullish(oneOf('confirmed', 'degraded', 'never')) })),
-  judge: z.nullish(mapping({ model: text('Name a model, such as sonnet.'), command: text('Write a shell command.') })),
-  retention: z.nullish(mapping({ executionDays: days(1) })),
+  log: z.nullish(enumField('beside', 'inline')),
+  audit: z.nullish(mappingField({ cron: text('Write a cron expression in quotes, such as "0 9 * * 1".') })),
+  budget: z.nullish(mappingField({ commandUsd: dollars, weeklyUsd: dollars })),
+  battle: z.nullish(mappingField({ auto: z.nullish(enumField('confirmed', 'degraded', 'never')) })),
+  judge: z.nullish(
+    mappingField({ model: text('Name a model, such as sonnet.'), command: text('Write a shell command.') }),
+  ),
+  retention: z.nullish(mappingField({ executionDays: days(1) })),
 });
 
 export function parseConfig(file: string, source: string): Config {

@@ -25,7 +25,7 @@ export interface Paths {
 }
 
 /** Resolves a path that a user typed. Settings files, schedulers, quotes and `--flag=~` pass `~` unexpanded. */
-export function placeTyped({ home, cwd }: Pick<Paths, 'home' | 'cwd'>, typed: string): string {
+export function resolveUserPath({ home, cwd }: Pick<Paths, 'home' | 'cwd'>, typed: string): string {
   const expanded = typed.replace(/^~(?=$|[/\\])/, () => home);
   return path.resolve(cwd, expanded);
 }
@@ -33,7 +33,7 @@ export function placeTyped({ home, cwd }: Pick<Paths, 'home' | 'cwd'>, typed: st
 export function resolvePaths(env: Environment, cwd: string): Paths {
   const home = (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || os.homedir();
   const resolve = (value: string | undefined): string | undefined =>
-    value ? placeTyped({ home, cwd }, value) : undefined;
+    value ? resolveUserPath({ home, cwd }, value) : undefined;
 
   const claude = resolve(env.CLAUDE_CONFIG_DIR) ?? path.join(home, '.claude');
   const state = resolve(env.SKILL_HEALTH_HOME) ?? path.join(claude, 'skill-health');

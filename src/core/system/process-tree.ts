@@ -30,12 +30,12 @@ function kill(target: number): void {
 }
 
 /** Ends what a finished process left running in its group. */
-export function endGroup(pid: number): void {
+export function killProcessGroup(pid: number): void {
   if (process.platform !== 'win32') kill(-pid);
 }
 
 /** Ends a running process and all below it. Its group is not enough: Claude Code gives each shell a group of its own. */
-export function endTree(pid: number): void {
+export function killProcessTree(pid: number): void {
   if (process.platform === 'win32') {
     spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
     return;
@@ -69,7 +69,7 @@ function stopListening(): void {
 }
 
 /** A child in its own group does not get the terminal's Ctrl-C, so `stop` is called then. Returns a function that unregisters it. */
-export function whenWeAreEnded(stop: () => void): () => void {
+export function onShutdown(stop: () => void): () => void {
   if (stopCallbacks.size === 0) {
     for (const signal of SIGNALS) process.prependListener(signal, onSignal);
     process.on('exit', stopAll);

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { messageOf } from '../base/user-error.ts';
+import { errorMessage } from '../base/user-error.ts';
 import type { Environment } from './paths.ts';
-import { endGroup, endTree, whenWeAreEnded } from './process-tree.ts';
+import { killProcessGroup, killProcessTree, onShutdown } from './process-tree.ts';
 
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 /** How long to wait for the pipes, which a process that left the tree may hold open for ever. */
@@ -37,9 +37,9 @@ function superviseChild(
   const stop = (why: ProcessResult['ended']): void => {
     if (ended !== 'exited') return;
     ended = why;
-    if (alive) endTree(pid);
+    if (alive) killProcessTree(pid);
   };
-  const release = whenWeAreEnded(() => stop('interrupted'));
+  const release = onShutdown(() => stop('interrupted'));
   let timer = setTimeout(() => stop('timed-out'), options.timeoutMs);
   options.onStart?.(pid);
 
@@ -57,7 +57,7 @@ function superviseChild(
 
   child.once('exit', () => {
     alive = false;
-    endGroup(pid);
+    killProcessGroup(pid);
     clearTimeout(timer);
     timer = setTimeout(() => {
       child.stdout.destroy();
@@ -84,7 +84,7 @@ async function run(
     ended: 'not-started',
     code: null,
     stdout: '',
-    stderr: messageOf(error),
+    stderr: errorMessage(error),
   });
   try {
     const { cwd, env } = options;
@@ -107,7 +107,7 @@ export function runShell(command: string, options: ProcessOptions): Promise<Proc
 }
 
 /** How it ended and its last line of output, to follow the program's name in a message. */
-export function describeEnd({ ended, code, stdout, stderr }: ProcessResult): string {
+export function describeExit({ ended, code, stdout, stderr }: ProcessResult): string {
   const how = {
     exited: code === null ? 'was killed' : `exited with ${code}`,
     'not-started': 'could not be started',

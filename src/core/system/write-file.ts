@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { messageOf, UserError } from '../base/user-error.ts';
+import { errorMessage, UserError } from '../base/user-error.ts';
 
 function write(file: string, data: string | Buffer, mode: number | undefined): void {
   try {
@@ -9,7 +9,7 @@ function write(file: string, data: string | Buffer, mode: number | undefined): v
     writeFileAtomic.sync(file, data, { mode });
   } catch (error) {
     throw new UserError(
-      `Cannot write ${file}: ${messageOf(error)}`,
+      `Cannot write ${file}: ${errorMessage(error)}`,
       'Check that the folder is yours to write to and that the disk has room. The file is as it was.',
     );
   }

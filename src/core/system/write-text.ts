@@ -1,22 +1,22 @@
 import fs from 'node:fs';
-import { messageOf, UserError } from '../base/user-error.ts';
-import { type Decoded, encodeText, requireValidText } from './read-text.ts';
+import { errorMessage, UserError } from '../base/user-error.ts';
+import { type DecodedText, encodeText, requireValidText } from './read-text.ts';
 import { writeFile } from './write-file.ts';
 
 /** Writes in the encoding that the file was read in, so that the bytes of untouched text stay the same. */
-export function writeMarkdownLike(file: string, text: string, original: Decoded | null): void {
+export function writeTextKeepingEncoding(file: string, text: string, original: DecodedText | null): void {
   if (original) requireValidText(file, original);
   writeFile(file, original ? encodeText(text, original) : text);
 }
 
 /** Much faster than replacing the file, which waits for the disk, and it cannot damage what the file holds. */
-export function appendMarkdownLike(file: string, text: string, original: Decoded): void {
+export function appendTextKeepingEncoding(file: string, text: string, original: DecodedText): void {
   requireValidText(file, original);
   try {
     fs.appendFileSync(file, encodeText(text, { ...original, bom: false }));
   } catch (error) {
     throw new UserError(
-      `Cannot add to ${file}: ${messageOf(error)}`,
+      `Cannot add to ${file}: ${errorMessage(error)}`,
       'Check that it is yours and that the disk has room.',
     );
   }

@@ -1,10 +1,10 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Scalar, visit } from 'yaml';
 import type { $ZodIssue, $ZodType } from 'zod/v4/core';
 import { safeParse } from 'zod/v4/core';
+import { findClosestWord } from '../base/closest-word.ts';
 import { isRecord } from '../base/json.ts';
-import { nearest } from '../base/closest-word.ts';
-import { messageOf, UserError } from '../base/user-error.ts';
-import { MAX_DEPTH, opensTooDeep } from './yaml-depth.ts';
+import { errorMessage, UserError } from '../base/user-error.ts';
+import { isNestedTooDeep, MAX_YAML_DEPTH } from './yaml-depth.ts';
 
 export const MAX_YAML_BYTES = 1024 * 1024;
 const MAX_ALIASES = 1000;
@@ -14,7 +14,7 @@ export type YamlPath = readonly PropertyKey[];
 export interface YamlFile {
   readonly value: unknown;
   /** An error that points at the line of this key or item, or of the nearest one around it. */
-  mistake(at: YamlPath, message: string, fix: string): UserError;
+  errorAt(at: YamlPath, message: string, fix: string): UserError;
 }
 
 const SYNTAX_FIXES: Readonly<Record<string, string>> = {
@@ -34,8 +34,9 @@ const PASTE_ERRORS: readonly (readonly [RegExp, string, string])[] = [
 ];
 
 function nestingDepth(value: unknown, depth: number = 0): number {
-  if (depth > MAX_DEPTH || typeof value !== 'object' || value === null) return depth;
-  for (const child of Object.values(value)) if (nestingDepth(child, depth + 1) > MAX_DEPTH) return MAX_DEPTH + 1;
+  if (depth > MAX_YAML_DEPTH || typeof value !== 'object' || value === null) return depth;
+  for (const child of Object.values(value))
+    if (nestingDepth(child, depth + 1) > MAX_YAML_DEPTH) return MAX_YAML_DEPTH + 1;
   return depth;
 }
 
@@ -56,8 +57,8 @@ export function parseYamlFile(file: string, text: string): YamlFile {
   const lines = new LineCounter();
   const source = text.replace(/\r\n?/g, '\n');
   const tooDeep = (): UserError =>
-    new UserError(`${file}:1: nested more than ${MAX_DEPTH} levels deep.`, 'Flatten it.');
-  if (opensTooDeep(source)) throw tooDeep();
+    new UserError(`${file}:1: nested more than ${MAX_YAML_DEPTH} levels deep.`, 'Flatten it.');
+  if (isNestedTooDeep(source)) throw tooDeep();
   const document = parseDocument(source, {
     lineCounter: lines,
     prettyErrors: false,
@@ -84,9 +85,9 @@ export function parseYamlFile(file: string, text: string): YamlFile {
   try {
     value = document.toJS({ maxAliasCount: MAX_ALIASES });
   } catch (cause) {
-    throw errorAt(0, messageOf(cause), `Define each alias before its use, and use at most ${MAX_ALIASES}.`);
+    throw errorAt(0, errorMessage(cause), `Define each alias before its use, and use at most ${MAX_ALIASES}.`);
   }
-  if (nestingDepth(value) > MAX_DEPTH) throw tooDeep();
+  if (nestingDepth(value) > MAX_YAML_DEPTH) throw tooDeep();
   const duplicate = findDuplicateKey(document);
   if (duplicate)
     throw errorAt(
@@ -109,7 +110,7 @@ export function parseYamlFile(file: string, text: string): YamlFile {
     }
     return errorAt(offset, message, fix);
   };
-  return { value, mistake };
+  return { value, errorAt: mistake };
 }
 
 /** The keys that a schema allows at a place, found by walking its objects, lists and wrappers. */
@@ -126,17 +127,17 @@ function issueToError(yaml: YamlFile, schema: $ZodType, base: YamlPath, issue: $
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
     const known = allowedKeysAt(schema, issue.path);
-    const meant = nearest(key, known);
+    const meant = findClosestWord(key, known);
     // Between braces a comma ends a text, and the rest of it is then read as a key with no value.
     const split = isRecord(issue.input) && issue.input[key] === null ? ' Put a text with a comma in quotes.' : '';
     const fix = meant ? `Did you mean "${meant}"?` : `The keys here are ${known.join(', ')}.${split}`;
-    return yaml.mistake([...at, key], `unknown key "${key}".`, fix);
+    return yaml.errorAt([...at, key], `unknown key "${key}".`, fix);
   }
   const key = at.findLast((step) => typeof step === 'string') ?? 'the file';
   const name = typeof at.at(-1) === 'number' ? `an item of ${key}` : key;
   const shown = typeof issue.input === 'number' ? issue.input : JSON.stringify(issue.input)?.slice(0, 60);
   const found = issue.input === undefined ? 'is missing' : issue.input === null ? 'is empty' : `cannot be ${shown}`;
-  return yaml.mistake(at, `${name} ${found}.`, issue.message);
+  return yaml.errorAt(at, `${name} ${found}.`, issue.message);
 }
 
 /** Checks a file, or the `value` found `at` a place in it, against a schema whose messages say what to write instead. */

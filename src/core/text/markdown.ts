@@ -1,8 +1,8 @@
-import { inert, oneLine } from './terminal.ts';
+import { stripControlChars, toSingleLine } from './terminal.ts';
 
 /** Users' text on one line, safe in a paragraph, a heading or a table cell. */
 export function markdownText(text: string): string {
-  return oneLine(text)
+  return toSingleLine(text)
     .replace(/[\\`*[\]|~]|(?<![\p{L}\d])_|_(?![\p{L}\d])|^[#+-]/gu, '\\$&')
     .replaceAll('&', '&amp;')
     .replaceAll('<', '&lt;')
@@ -17,13 +17,13 @@ function backticksToEnclose(text: string, minLength: number): string {
 export function markdownCode(text: string): string {
   const ticks = backticksToEnclose(text, 1);
   const space = ticks.length > 1 ? ' ' : '';
-  return `${ticks}${space}${oneLine(text)}${space}${ticks}`;
+  return `${ticks}${space}${toSingleLine(text)}${space}${ticks}`;
 }
 
 /** Users' text as a fenced block that nothing in it can close. */
 export function markdownBlock(text: string, language: string = 'text'): string {
   const fence = backticksToEnclose(text, 3);
-  return `${fence}${language}\n${inert(text).trimEnd()}\n${fence}`;
+  return `${fence}${language}\n${stripControlChars(text).trimEnd()}\n${fence}`;
 }
 
 /** Escapes every cell. */

@@ -1,7 +1,7 @@
-import { oneLine, paint, type Terminal } from './terminal.ts';
+import { colorize, type Terminal, toSingleLine } from './terminal.ts';
 import { displayWidth, truncateToWidth } from './width.ts';
 
-export interface Column {
+export interface TableColumn {
   readonly title: string;
   readonly align?: 'right';
   /** Left out, last first, when the terminal is too narrow for every column. */
@@ -11,15 +11,19 @@ export interface Column {
 const GAP = 2;
 const MIN_COLUMN_WIDTH = 12;
 
-function fitCell(text: string, width: number, { align }: Column): string {
+function fitCell(text: string, width: number, { align }: TableColumn): string {
   const cell = truncateToWidth(text, width);
   const padding = ' '.repeat(Math.max(0, width - displayWidth(cell)));
   return ' '.repeat(GAP) + (align === 'right' ? padding + cell : cell + padding);
 }
 
 /** An indented table that fits the terminal. Cells are users' text and stay text. */
-export function table(terminal: Terminal, columns: readonly Column[], rows: readonly (readonly string[])[]): string {
-  const cells = [columns.map((column) => column.title), ...rows.map((row) => row.map((cell) => oneLine(cell)))];
+export function formatTable(
+  terminal: Terminal,
+  columns: readonly TableColumn[],
+  rows: readonly (readonly string[])[],
+): string {
+  const cells = [columns.map((column) => column.title), ...rows.map((row) => row.map((cell) => toSingleLine(cell)))];
   let visible = columns.map((column, index) => ({
     column,
     index,
@@ -40,5 +44,5 @@ export function table(terminal: Terminal, columns: readonly Column[], rows: read
       .join('')
       .trimEnd(),
   );
-  return [paint(terminal, 'dim', head), ...body].join('\n');
+  return [colorize(terminal, 'dim', head), ...body].join('\n');
 }

@@ -9,14 +9,14 @@ export interface Terminal {
   readonly home: string;
 }
 
-export type Style = 'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan';
+export type TextStyle = 'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan';
 
-export function paint(terminal: Terminal, style: Style, text: string): string {
+export function colorize(terminal: Terminal, style: TextStyle, text: string): string {
   return terminal.colour ? styleText(style, text, { validateStream: false }) : text;
 }
 
 /** Makes users' text safe to print: colour codes go and control characters are replaced. Line breaks stay. */
-export function inert(text: string): string {
+export function stripControlChars(text: string): string {
   return (
     text
       .replace(/\r\n?/g, '\n')
@@ -29,21 +29,21 @@ export function inert(text: string): string {
 }
 
 /** Users' text on one line, cut to a number of characters. To fit a terminal, use `fitLine`. */
-export function oneLine(text: string, limit: number = Number.POSITIVE_INFINITY): string {
-  const line = inert(text).replace(/\s+/g, ' ').trim();
+export function toSingleLine(text: string, limit: number = Number.POSITIVE_INFINITY): string {
+  const line = stripControlChars(text).replace(/\s+/g, ' ').trim();
   return line.length > limit ? `${line.slice(0, Math.max(1, limit - 1)).replace(/[\ud800-\udbff]$/, '')}…` : line;
 }
 
 /** Users' text on one line, cut to a number of terminal columns. */
 export function fitLine(text: string, columns: number): string {
   // Measuring is slow, so a long text is shortened first. The longest emoji has under 8 characters per column.
-  return truncateToWidth(oneLine(text, 8 * columns), columns);
+  return truncateToWidth(toSingleLine(text, 8 * columns), columns);
 }
 
-export function shownPath(terminal: Terminal, path: string): string {
+export function displayPath(terminal: Terminal, path: string): string {
   const inHome =
     terminal.home.length > 1 && path.startsWith(terminal.home) && /^($|[/\\])/.test(path.slice(terminal.home.length));
-  return inert(inHome ? `~${path.slice(terminal.home.length)}` : path).replaceAll('\n', ' ');
+  return stripControlChars(inHome ? `~${path.slice(terminal.home.length)}` : path).replaceAll('\n', ' ');
 }
 
 const PATH_OR_URL = /^\W?([~.]*\/|[a-z]+:[/\\])/i;
@@ -52,12 +52,12 @@ const PATH_OR_URL = /^\W?([~.]*\/|[a-z]+:[/\\])/i;
  * Wraps prose at the terminal's width. A long word, such as a path, stays whole so that it can be copied, but Chinese
  * and Japanese have no spaces and are broken anywhere. wrap-ansi can do only one of the two, and has no hanging indent.
  */
-export function wrap(terminal: Terminal, text: string, indent: string = '', hanging: string = indent): string {
+export function wrapText(terminal: Terminal, text: string, indent: string = '', hanging: string = indent): string {
   const columns = terminal.width - Math.max(displayWidth(indent), displayWidth(hanging));
   const splitWord = (word: string): string[] =>
     displayWidth(word) > [...word].length && !PATH_OR_URL.test(word) ? splitToWidth(word, columns) : [word];
   const lines: string[] = [];
-  for (const paragraph of inert(text).split('\n')) {
+  for (const paragraph of stripControlChars(text).split('\n')) {
     const [first = '', ...rest] = paragraph.split(' ').flatMap(splitWord);
     let line = (lines.length === 0 ? indent : hanging) + first;
     for (const word of rest) {

@@ -1,15 +1,15 @@
-import { isOn, parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
-import { isCabinetMember, memberName } from '../../core/domain/cabinet-triage.ts';
+import { parseFrontmatter, readBooleanField } from '../../agents/claude/skills/frontmatter.ts';
+import { cabinetMemberName, hasCabinetName } from '../../core/domain/cabinet-triage.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { listAgentRuns, listInvocations } from '../store/invocations.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { ResolvedSkill } from './resolve-skill.ts';
-import { listTriageFolders, readTriage } from './triage-history.ts';
+import { listTriageFolders, readTriageHistory } from './triage-history.ts';
 
 function declaresMembership(file: string): boolean {
   try {
     const { fields } = parseFrontmatter(readText(file) ?? '');
-    return 'standing-mandate' in fields || ('user-invocable' in fields && !isOn(fields['user-invocable']));
+    return 'standing-mandate' in fields || ('user-invocable' in fields && !readBooleanField(fields['user-invocable']));
   } catch {
     // Go by the name, so that the audit examines the skill and reports that its file cannot be read.
     return true;
@@ -21,12 +21,12 @@ function declaresMembership(file: string): boolean {
  * so its frontmatter must say so, or it must have run as a sub-agent, or have findings in a triage history.
  */
 export function runsAsCabinetMember(workspace: Workspace, { name, skill }: ResolvedSkill): boolean {
-  if (!isCabinetMember(name)) return false;
+  if (!hasCabinetName(name)) return false;
   const { store, paths } = workspace;
   if (skill && declaresMembership(skill.path)) return true;
   const runs = [...listAgentRuns(store, { skill: name }), ...listInvocations(store, { skill: name })];
   if (runs.some(({ route }) => route === 'preload')) return true;
-  const { projects, problems } = readTriage(paths, listTriageFolders(workspace, skill));
+  const { projects, problems } = readTriageHistory(paths, listTriageFolders(workspace, skill));
   // When a triage history cannot be read, go by the name, so that the assessment reports the problem.
-  return problems.length > 0 || projects.flat().some(({ member }) => member === memberName(name));
+  return problems.length > 0 || projects.flat().some(({ member }) => member === cabinetMemberName(name));
 }

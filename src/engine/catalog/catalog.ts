@@ -1,12 +1,12 @@
 import type { FoundSkillFile } from '../../agents/agent.ts';
-import type { Complain } from '../../agents/claude/settings/json-file.ts';
+import type { ReportProblem } from '../../agents/claude/settings/json-file.ts';
 import { findSkillsIn } from '../../agents/claude/skills/find-skills.ts';
 import { AGENTS } from '../../agents/registry/agents.ts';
 import type { Skill, SkillFields } from '../../core/domain/skill.ts';
-import { shadowOf } from './match-installed-skill.ts';
 import type { Store } from '../store/store.ts';
 import type { Workspace } from '../store/workspace.ts';
-import { canonicalName, readFields } from './read-skill-fields.ts';
+import { findShadowingSkill } from './match-installed-skill.ts';
+import { canonicalName, readSkillFields } from './read-skill-fields.ts';
 
 export interface Catalog {
   /** Sorted by name. */
@@ -49,18 +49,20 @@ function toSkill(file: FoundSkillFile, fields: SkillFields): Skill {
 
 async function buildCatalog(
   workspace: CatalogWorkspace,
-  find: (complain: Complain) => FoundSkillFile[],
+  find: (complain: ReportProblem) => FoundSkillFile[],
 ): Promise<Catalog> {
   const problems = new Set<string>();
   const files = find((problem) => problems.add(problem));
   const copiesByName = new Map<string, Skill[]>();
-  for (const { file, fields } of await readFields(files, workspace.store, workspace.now())) {
+  for (const { file, fields } of await readSkillFields(files, workspace.store, workspace.now())) {
     const skill = toSkill(file, fields);
     copiesByName.set(skill.name, [...(copiesByName.get(skill.name) ?? []), skill]);
   }
   const skills = [...copiesByName]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([, copies]) => copies.map((skill) => ({ ...skill, shadowedBy: shadowOf(skill, copies)?.path ?? null })));
+    .flatMap(([, copies]) =>
+      copies.map((skill) => ({ ...skill, shadowedBy: findShadowingSkill(skill, copies)?.path ?? null })),
+    );
   return { skills, problems: [...problems] };
 }
 
@@ -75,6 +77,6 @@ export async function listSkills(workspace: CatalogWorkspace, projects: readonly
 }
 
 /** The skills of one `skills` folder and no others. */
-export async function listSkillsIn(workspace: CatalogWorkspace, folder: string): Promise<Catalog> {
+export async function loadSkillsInFolder(workspace: CatalogWorkspace, folder: string): Promise<Catalog> {
   return buildCatalog(workspace, (complain) => findSkillsIn(workspace.paths, folder, complain));
 }

@@ -1,10 +1,17 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { isRecord } from '../../core/base/json.ts';
-import { type Check, checksIn } from '../../core/domain/suite.ts';
-import { mapping, numberToText, oneOf, preprocess, someText, wholeNumber } from '../../core/system/yaml-fields.ts';
+import { type Check, flattenChecks } from '../../core/domain/suite.ts';
+import {
+  enumField,
+  integerField,
+  mappingField,
+  numberToText,
+  preprocess,
+  textValueField,
+} from '../../core/system/yaml-fields.ts';
 import { validateYaml, type YamlFile, type YamlPath } from '../../core/system/yaml-file.ts';
-import { textMistake, toolMistake } from './pattern-errors.ts';
+import { findTextPatternError, findToolPatternError } from './pattern-errors.ts';
 
 /** Far above any real suite. YAML aliases could otherwise expand a small file to millions of parts. */
 const MAX_PARTS = 200;
@@ -15,14 +22,14 @@ const EXAMPLE = 'Write a check, such as { tool: Bash, input: npm test } or { say
 
 const PATTERN_FIX = "Write a regular expression in single quotes, such as '\\[auto\\]'.";
 const pattern = z.optional(preprocess(numberToText, z.string(PATTERN_FIX).check(z.minLength(1, PATTERN_FIX))));
-const count = wholeNumber(0, Number.MAX_SAFE_INTEGER, 'Write a whole number, 0 or more, with no separators.');
+const count = integerField(0, Number.MAX_SAFE_INTEGER, 'Write a whole number, 0 or more, with no separators.');
 const LIST_FIX = 'Write a list of one or more checks.';
 const parts = z.optional(z.array(z.unknown(), LIST_FIX).check(z.minLength(1, LIST_FIX)));
 
-const schema = mapping({
-  tool: z.optional(someText('Name a tool, such as Bash or Edit|Write.')),
+const schema = mappingField({
+  tool: z.optional(textValueField('Name a tool, such as Bash or Edit|Write.')),
   input: pattern,
-  field: z.optional(someText("Name one of the call's values, such as file_path.")),
+  field: z.optional(textValueField("Name one of the call's values, such as file_path.")),
   min: z.optional(count),
   max: z.optional(count),
   says: pattern,
@@ -30,12 +37,12 @@ const schema = mapping({
   not: z.optional(z.unknown()),
   all: parts,
   any: parts,
-  ended: z.optional(oneOf('completed', 'interrupted', 'error')),
-  errors: z.optional(mapping({ max: count })),
-  tokens: z.optional(mapping({ max: count })),
-  file: z.optional(someText("Write a path inside the trial's folder.")),
+  ended: z.optional(enumField('completed', 'interrupted', 'error')),
+  errors: z.optional(mappingField({ max: count })),
+  tokens: z.optional(mappingField({ max: count })),
+  file: z.optional(textValueField("Write a path inside the trial's folder.")),
   matches: pattern,
-  run: z.optional(someText('Write a shell command, in quotes if need be.')),
+  run: z.optional(textValueField('Write a shell command, in quotes if need be.')),
 });
 
 type CheckFields = z.infer<typeof schema>;
@@ -43,7 +50,7 @@ type CheckFields = z.infer<typeof schema>;
 function requireOneKind(yaml: YamlFile, at: YamlPath, fields: CheckFields): void {
   for (const [key, kind] of Object.entries(KIND_OF_OPTION)) {
     if (key in fields && !(kind in fields)) {
-      throw yaml.mistake(
+      throw yaml.errorAt(
         [...at, key],
         `"${key}" only goes with "${kind}".`,
         `Add "${kind}" to this check, or remove "${key}".`,
@@ -51,9 +58,9 @@ function requireOneKind(yaml: YamlFile, at: YamlPath, fields: CheckFields): void
     }
   }
   const [first, second] = KINDS.filter((kind) => kind in fields);
-  if (!first) throw yaml.mistake(at, 'this check is empty.', EXAMPLE);
+  if (!first) throw yaml.errorAt(at, 'this check is empty.', EXAMPLE);
   if (second) {
-    throw yaml.mistake(
+    throw yaml.errorAt(
       [...at, second],
       `one check cannot be both "${first}" and "${second}".`,
       'List them as two checks under "all" or "any".',
@@ -64,28 +71,29 @@ function requireOneKind(yaml: YamlFile, at: YamlPath, fields: CheckFields): void
 function requireValidPatterns(yaml: YamlFile, at: YamlPath, fields: CheckFields): void {
   for (const key of ['tool', 'input', 'says', 'matches'] as const) {
     const source = fields[key];
-    const mistake = source !== undefined && (key === 'tool' ? toolMistake(source) : textMistake(key, source));
-    if (mistake) throw yaml.mistake([...at, key], ...mistake);
+    const mistake =
+      source !== undefined && (key === 'tool' ? findToolPatternError(source) : findTextPatternError(key, source));
+    if (mistake) throw yaml.errorAt([...at, key], ...mistake);
   }
 }
 
 function requireUsableCheck(yaml: YamlFile, at: YamlPath, fields: CheckFields, inTask: boolean): void {
   const { min, max, file } = fields;
   if (min !== undefined && max !== undefined && min > max) {
-    throw yaml.mistake(
+    throw yaml.errorAt(
       [...at, 'min'],
       `min (${min}) is above max (${max}), so this can never hold.`,
       'Lower min or raise max.',
     );
   }
   if (min === 0 && max === undefined) {
-    throw yaml.mistake([...at, 'min'], 'min: 0 with no max always holds.', 'Add a max. For "never", write max: 0.');
+    throw yaml.errorAt([...at, 'min'], 'min: 0 with no max always holds.', 'Add a max. For "never", write max: 0.');
   }
   const needsFolder = ['file', 'run'].find((key) => key in fields);
   if (needsFolder && !inTask) {
     const fix =
       "Move this assertion under a task's assertions. For past runs, check the call: { tool: Write, input: ... }.";
-    throw yaml.mistake(
+    throw yaml.errorAt(
       [...at, needsFolder],
       `a "${needsFolder}" check needs a trial's folder, so it only works in a task.`,
       fix,
@@ -95,7 +103,7 @@ function requireUsableCheck(yaml: YamlFile, at: YamlPath, fields: CheckFields, i
     file !== undefined &&
     (path.win32.isAbsolute(file) || /^(\.\.|~)(\/|$)/.test(path.posix.normalize(file.replaceAll('\\', '/'))))
   ) {
-    throw yaml.mistake(
+    throw yaml.errorAt(
       [...at, 'file'],
       `${file} lies outside the trial's folder.`,
       'Write a path relative to that folder.',
@@ -105,18 +113,18 @@ function requireUsableCheck(yaml: YamlFile, at: YamlPath, fields: CheckFields, i
 
 /** Whether the check matches at one point in a run, which is what `order` compares. */
 function hasPositionInRun(check: Check): boolean {
-  return checksIn(check).every((part) =>
+  return flattenChecks(check).every((part) =>
     'tool' in part ? part.max !== 0 && part.min !== 0 : ['says', 'order', 'all', 'any'].some((kind) => kind in part),
   );
 }
 
-export function readCheck(yaml: YamlFile, root: YamlPath, written: unknown, inTask: boolean): Check {
+export function parseCheck(yaml: YamlFile, root: YamlPath, written: unknown, inTask: boolean): Check {
   let seen = 0;
   const read = (at: YamlPath, value: unknown): Check => {
     if (++seen > MAX_PARTS)
-      throw yaml.mistake(root, `this check has more than ${MAX_PARTS} parts.`, 'Split it into several assertions.');
+      throw yaml.errorAt(root, `this check has more than ${MAX_PARTS} parts.`, 'Split it into several assertions.');
     if (!isRecord(value))
-      throw yaml.mistake(
+      throw yaml.errorAt(
         at,
         `${JSON.stringify(value).slice(0, 60)} is not a check.`,
         `${EXAMPLE} Several go under "all" or "any".`,
@@ -135,7 +143,7 @@ export function readCheck(yaml: YamlFile, root: YamlPath, written: unknown, inTa
     const unordered = order.findIndex((part) => !hasPositionInRun(part));
     if (unordered === -1) return { order };
     const fix = 'Keep only calls and "says" checks under "order", and join it with the rest under "all".';
-    throw yaml.mistake(
+    throw yaml.errorAt(
       [...at, 'order', unordered],
       'this check holds at no one moment, so it has no place in an order.',
       fix,

@@ -1,18 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
-import { realPathOf } from '../../agents/claude/project-folders.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { Contender } from '../../core/domain/trial.ts';
-import { placeTyped } from '../../core/system/paths.ts';
-import { readDecoded } from '../../core/system/read-text.ts';
+import { resolveUserPath } from '../../core/system/paths.ts';
+import { readDecodedText } from '../../core/system/read-text.ts';
 import { listRevisions } from '../store/revisions.ts';
 import type { Store } from '../store/store.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';
 import { parseSkill } from './parse-skill.ts';
-import { freezeFiles } from './reference-files.ts';
+import { readReferenceFiles } from './reference-files.ts';
 import { resolveSkill } from './resolve-skill.ts';
 
 const ACCEPTED_FORMS =
@@ -22,7 +22,7 @@ const STANDALONE_FILE = /\.(md|mdc|markdown|cursorrules)$/i;
 const MAX_DEPTH = 4;
 
 function readContender(file: string, installedAs: string | null): Contender {
-  const decoded = readDecoded(file);
+  const decoded = readDecodedText(file);
   if (!decoded) throw new UserError(`There is no file at ${file}.`, 'Check where it leads if it is a link.');
   if (decoded.text.includes('\0')) throw new UserError(`${file} is not a text file.`, ACCEPTED_FORMS);
   const { text, body, fields } = parseSkill({ ...decoded, text: decoded.text.replace(/\r\n?/g, '\n') });
@@ -36,30 +36,35 @@ function readContender(file: string, installedAs: string | null): Contender {
     source: wholeFolder ? path.dirname(file) : file,
     text,
     revision: fields.revision,
-    files: freezeFiles({ file, text, wholeFolder, trusted: installedAs !== null }),
+    files: readReferenceFiles({ file, text, wholeFolder, trusted: installedAs !== null }),
     file,
     installedAs,
   };
 }
 
-export function contenderOfSkill(skill: Skill): Contender {
+export function loadSkillContender(skill: Skill): Contender {
   return readContender(skill.path, skill.name);
 }
 
 /** Only the text of an earlier revision is stored, so it gets the current reference files. Null when none is stored. */
-export function contenderOfRevision(store: Store, name: string, id: string, installed: Skill | null): Contender | null {
+export function loadRevisionContender(
+  store: Store,
+  name: string,
+  id: string,
+  installed: Skill | null,
+): Contender | null {
   const revision = listRevisions(store, name).find((candidate) => candidate.id === id);
   if (!revision) return null;
   const file = installed?.path ?? null;
   // A transcript shows no frontmatter.
-  const front = revision.inferred && file ? parseFrontmatter(readDecoded(file)?.text ?? '').source : null;
+  const front = revision.inferred && file ? parseFrontmatter(readDecodedText(file)?.text ?? '').source : null;
   const text = (front === null ? revision.text : `---\n${front}---\n\n${revision.text}\n`).replaceAll('\r\n', '\n');
   return {
     name: `${name}@${id}`,
     source: `an earlier text of ${name}${revision.inferred ? ', pieced together from a transcript' : ''}`,
     text,
     revision: id,
-    files: file ? freezeFiles({ file, text, wholeFolder: installed?.kind === 'skill', trusted: true }) : [],
+    files: file ? readReferenceFiles({ file, text, wholeFolder: installed?.kind === 'skill', trusted: true }) : [],
     file,
     installedAs: name,
   };
@@ -89,18 +94,18 @@ function findContenderFiles(place: string): string[] {
 }
 
 /** A skill folder, a folder of skills, or one file. */
-export function contendersAt(place: string): Contender[] {
+export function loadContendersFromPath(place: string): Contender[] {
   return findContenderFiles(place).map((file) => readContender(file, null));
 }
 
 async function resolveNamedContender(workspace: Workspace, typed: string): Promise<Contender> {
   const [, skillName = typed, start] = /^(.+)@([^@]*)$/.exec(typed) ?? [];
   const { name, skill } = await resolveSkill(workspace, skillName);
-  if (skill && start === undefined) return contenderOfSkill(skill);
+  if (skill && start === undefined) return loadSkillContender(skill);
   const ids = listRevisions(workspace.store, name).map(({ id }) => id);
   const matching =
     start === undefined ? ids.slice(-1) : ids.filter((id) => start && id.startsWith(start.toLowerCase()));
-  const found = matching.length === 1 && contenderOfRevision(workspace.store, name, matching[0] ?? '', skill);
+  const found = matching.length === 1 && loadRevisionContender(workspace.store, name, matching[0] ?? '', skill);
   if (found) return start === undefined ? { ...found, name } : found;
   throw new UserError(
     matching.length > 1 ? `"${typed}" fits several revisions.` : `No text of "${typed}" is kept.`,
@@ -113,11 +118,11 @@ export async function resolveContenders(workspace: Workspace, typed: readonly st
   const { skills } = await listSkills(workspace, [workspace.paths.cwd]);
   const contenders: Contender[] = [];
   for (const word of typed) {
-    const place = placeTyped(workspace.paths, word);
+    const place = resolveUserPath(workspace.paths, word);
     const installed = skills.some(({ name }) => name === word.replace(/^\//, ''));
     if (!installed && (fs.existsSync(place) || /.[/\\]/.test(word) || STANDALONE_FILE.test(word))) {
       const nameOf = (file: string): string | null =>
-        skills.find(({ realPath }) => realPath === realPathOf(file))?.name ?? null;
+        skills.find(({ realPath }) => realPath === tryRealPath(file))?.name ?? null;
       contenders.push(...findContenderFiles(place).map((file) => readContender(file, nameOf(file))));
     } else contenders.push(await resolveNamedContender(workspace, word));
   }

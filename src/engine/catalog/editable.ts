@@ -12,16 +12,16 @@ function isWritable(target: string): boolean {
   }
 }
 
-export function canReplace(file: string): boolean {
+export function canReplaceFile(file: string): boolean {
   if (!fs.existsSync(file)) return isWritable(path.dirname(file));
   return isWritable(file) && isWritable(path.dirname(fs.realpathSync(file)));
 }
 
 /** A plugin's files are replaced at its next update. */
 export function isEditable(skill: Skill | null): skill is Skill {
-  return skill !== null && skill.scope !== 'plugin' && canReplace(skill.path);
+  return skill !== null && skill.scope !== 'plugin' && canReplaceFile(skill.path);
 }
 
-export function namedSkill(name: string, skill: Skill | null): NamedSkill {
+export function toNamedSkill(name: string, skill: Skill | null): NamedSkill {
   return { name, folder: skill?.folder ?? null, editable: isEditable(skill) };
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { NamedSkill, Skill } from '../../core/domain/skill.ts';
 import type { FoundSuite, Suite, SuiteOrigin } from '../../core/domain/suite.ts';
-import { namesIn } from '../../core/system/list-folder.ts';
+import { listFolderNames } from '../../core/system/list-folder.ts';
 import { packageFile } from '../../core/system/package-file.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import type { Workspace } from '../store/workspace.ts';
@@ -17,7 +17,7 @@ function fileStem(name: string): string {
 
 /** A suite saved as .yml or with a capital would otherwise be passed over in silence. The first stem wins. */
 function findYaml(folder: string, ...stems: readonly string[]): string | undefined {
-  const names = namesIn(folder);
+  const names = listFolderNames(folder);
   const plain = (name: string): string => name.normalize('NFC').toLowerCase();
   const [found] = stems
     .flatMap((stem) => [`${stem}.yaml`, `${stem}.yml`])
@@ -26,7 +26,7 @@ function findYaml(folder: string, ...stems: readonly string[]): string | undefin
 }
 
 /** Where a suite goes for a skill whose folder is not the user's to write in. */
-export function ownSuiteFile(paths: Paths, name: string): string {
+export function stateSuitePath(paths: Paths, name: string): string {
   return path.join(paths.state, 'assertions', `${fileStem(name)}.yaml`);
 }
 
@@ -36,8 +36,8 @@ export function findStateSuite(paths: Paths, name: string): string | undefined {
 }
 
 /** Where a new suite goes: in the skill's folder if that is the user's to edit. */
-export function newSuiteFile(paths: Paths, { name, folder, editable }: NamedSkill): string {
-  return editable && folder ? path.join(folder, 'assertions.yaml') : ownSuiteFile(paths, name);
+export function newSuitePath(paths: Paths, { name, folder, editable }: NamedSkill): string {
+  return editable && folder ? path.join(folder, 'assertions.yaml') : stateSuitePath(paths, name);
 }
 
 /** Starters lie in a folder named after their plugin. They also serve a copy installed without it, but no other plugin's namesake. */
@@ -54,7 +54,7 @@ function findStarter(name: string): string | undefined {
 const cabinetSuiteFile = (): string => packageFile('assertions', 'cabinet.yaml');
 
 /** The starter suite for a skill, whether or not it has a suite of its own. */
-export function starterSuite(workspace: Workspace, target: ResolvedSkill): Suite | null {
+export function loadStarterSuite(workspace: Workspace, target: ResolvedSkill): Suite | null {
   const file = runsAsCabinetMember(workspace, target) ? cabinetSuiteFile() : findStarter(target.name);
   return file === undefined ? null : loadSuite(file);
 }

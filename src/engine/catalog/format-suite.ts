@@ -65,7 +65,7 @@ function styleChecks(document: Document): void {
 }
 
 /** The text of a suite's file. It is parsed before it is returned, so it always loads. */
-export function suiteText(suite: Suite, comments: SuiteComments): string {
+export function formatSuiteYaml(suite: Suite, comments: SuiteComments): string {
   const { should, shouldNot } = suite.triggers;
   const triggers = { should: unlessEmpty(should), shouldNot: unlessEmpty(shouldNot) };
   const written = {

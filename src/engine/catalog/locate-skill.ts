@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { realPathOf } from '../../agents/claude/project-folders.ts';
+import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { placeTyped } from '../../core/system/paths.ts';
+import { resolveUserPath } from '../../core/system/paths.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';
 import { resolveSkill } from './resolve-skill.ts';
@@ -27,11 +27,11 @@ function toLocatedSkill(skill: Skill): LocatedSkill {
 /** A bare word means the installed skill, even beside a folder of that name. */
 export async function locateSkill(workspace: Workspace, typed: string): Promise<LocatedSkill> {
   const { skills } = await listSkills(workspace, [workspace.paths.cwd]);
-  const place = placeTyped(workspace.paths, typed);
+  const place = resolveUserPath(workspace.paths, typed);
   const file = /^skill\.md$/i.test(path.basename(place)) ? place : path.join(place, 'SKILL.md');
   const isPath = fs.existsSync(file) || /.[/\\]|^\.\.?$|\.md$/i.test(typed);
   if (isPath && !skills.some(({ name }) => name === typed.replace(/^\//, ''))) {
-    const installed = skills.find(({ realPath }) => [file, place].map(realPathOf).includes(realPath));
+    const installed = skills.find(({ realPath }) => [file, place].map(tryRealPath).includes(realPath));
     if (installed) return toLocatedSkill(installed);
     if (!fs.existsSync(file)) throw new UserError(`There is no SKILL.md at ${place}.`, ACCEPTED_FORMS);
     return { name: path.basename(path.dirname(file)), file, folder: path.dirname(file), skill: null };

@@ -1,14 +1,16 @@
-import { bareName, type Tally } from '../../core/domain/invocation.ts';
+import { type InvocationCount, withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 
 /** What the history knows of a use. */
-export type Use = Pick<Tally, 'skill' | 'folder' | 'project'>;
+export type SkillUse = Pick<InvocationCount, 'skill' | 'folder' | 'project'>;
 
-const slashed = (place: string): string =>
+const withForwardSlashes = (place: string): string =>
   place.includes('\\') || place.endsWith('/') ? place.replaceAll('\\', '/').replace(/\/+$/, '') : place;
 
 function loadsIn(skill: Skill, project: string): boolean {
-  return skill.scope !== 'project' || `${slashed(project)}/`.startsWith(`${slashed(skill.owner)}/`);
+  return (
+    skill.scope !== 'project' || `${withForwardSlashes(project)}/`.startsWith(`${withForwardSlashes(skill.owner)}/`)
+  );
 }
 
 /** Sorts the copy that Claude Code takes first: skills before commands, then the user's, then the nearest project's. */
@@ -19,29 +21,29 @@ function byPrecedence(a: Skill, b: Skill): number {
 }
 
 /** The copy of the same name that wins wherever this one would load. */
-export function shadowOf(skill: Skill, namesakes: readonly Skill[]): Skill | null {
+export function findShadowingSkill(skill: Skill, namesakes: readonly Skill[]): Skill | null {
   const hides = (other: Skill): boolean =>
     byPrecedence(other, skill) < 0 &&
     (other.scope !== 'project' || (skill.scope === 'project' && loadsIn(other, skill.owner)));
   return namesakes.filter(hides).sort(byPrecedence)[0] ?? null;
 }
 
-function byFolder(skills: readonly Skill[], use: Use): Skill | null {
+function matchByFolder(skills: readonly Skill[], use: SkillUse): Skill | null {
   if (use.folder === null) return null;
-  const folder = slashed(use.folder);
+  const folder = withForwardSlashes(use.folder);
   const file = `${folder}/SKILL.md`;
-  const exact = skills.filter((skill) => skill.folder !== null && slashed(skill.path) === file);
-  const linked = exact.length > 0 ? exact : skills.filter((skill) => slashed(skill.realPath) === file);
-  if (linked.length > 0) return byName(linked, use) ?? linked[0] ?? null;
+  const exact = skills.filter((skill) => skill.folder !== null && withForwardSlashes(skill.path) === file);
+  const linked = exact.length > 0 ? exact : skills.filter((skill) => withForwardSlashes(skill.realPath) === file);
+  if (linked.length > 0) return matchByName(linked, use) ?? linked[0] ?? null;
 
   const [, market, plugin, inner] = /\/plugins\/cache\/([^/]+)\/([^/]+)\/[^/]+(\/.+)$/.exec(folder) ?? [];
   if (inner === undefined) return null;
   const isLaterVersion = (skill: Skill): boolean =>
-    skill.owner === `${plugin}@${market}` && slashed(skill.folder ?? '').endsWith(inner);
+    skill.owner === `${plugin}@${market}` && withForwardSlashes(skill.folder ?? '').endsWith(inner);
   return skills.find(isLaterVersion) ?? null;
 }
 
-function byName(skills: readonly Skill[], { skill: name, project }: Use): Skill | null {
+function matchByName(skills: readonly Skill[], { skill: name, project }: SkillUse): Skill | null {
   const reachable = (matches: (skill: Skill) => boolean): Skill[] =>
     skills.filter((skill) => matches(skill) && (project === null || loadsIn(skill, project))).sort(byPrecedence);
   const [named] = reachable((skill) => skill.name === name);
@@ -52,26 +54,29 @@ function byName(skills: readonly Skill[], { skill: name, project }: Use): Skill 
 }
 
 /** A folder that is no installed copy's may still tell whether a plugin's skill ran. */
-function mayHaveRun(skills: readonly Skill[], use: Use): readonly Skill[] {
-  const folder = slashed(use.folder ?? '');
+function mayHaveRun(skills: readonly Skill[], use: SkillUse): readonly Skill[] {
+  const folder = withForwardSlashes(use.folder ?? '');
   if (folder.includes('/plugins/cache/')) return skills.filter(({ scope }) => scope === 'plugin');
   return /\/\.claude\/skills\/[^/]+$/.test(folder) ? skills.filter(({ scope }) => scope !== 'plugin') : skills;
 }
 
-const leafOf = (folder: string): string => {
-  const place = slashed(folder);
+const lastSegment = (folder: string): string => {
+  const place = withForwardSlashes(folder);
   return place.slice(place.lastIndexOf('/') + 1);
 };
 const indexes = new WeakMap<readonly Skill[], Map<string, Skill[]>>();
 
 /** Skills by the last part of each name and folder. A history has thousands of uses, and each concerns few skills. */
-function indexOf(skills: readonly Skill[]): Map<string, Skill[]> {
+function indexSkills(skills: readonly Skill[]): Map<string, Skill[]> {
   const known = indexes.get(skills);
   if (known) return known;
   const index = new Map<string, Skill[]>();
   for (const skill of skills) {
     const folders = skill.folder === null ? [] : [skill.folder, skill.realPath.slice(0, -'SKILL.md'.length)];
-    for (const key of new Set([...[skill.name, ...skill.aliases].map(bareName), ...folders.map(leafOf)])) {
+    for (const key of new Set([
+      ...[skill.name, ...skill.aliases].map(withoutPluginPrefix),
+      ...folders.map(lastSegment),
+    ])) {
       index.set(key, [...(index.get(key) ?? []), skill]);
     }
   }
@@ -83,12 +88,12 @@ function indexOf(skills: readonly Skill[]): Map<string, Skill[]> {
  * The installed copy that a recorded use belongs to: the one in the folder that ran, or else the one that the name
  * reaches from the use's project. A use with no project may be of any project's copy.
  */
-export function skillFor(skills: readonly Skill[], use: Use): Skill | null {
-  const index = indexOf(skills);
-  const named = index.get(bareName(use.skill)) ?? [];
-  const placed = use.folder === null ? named : (index.get(leafOf(use.folder)) ?? []);
+export function matchInstalledSkill(skills: readonly Skill[], use: SkillUse): Skill | null {
+  const index = indexSkills(skills);
+  const named = index.get(withoutPluginPrefix(use.skill)) ?? [];
+  const placed = use.folder === null ? named : (index.get(lastSegment(use.folder)) ?? []);
   const related = placed === named ? named : [...new Set([...named, ...placed])];
   const only = related.length === 1 ? related[0] : undefined;
   if (only?.folder != null && only.folder === use.folder) return only;
-  return byFolder(related, use) ?? byName(mayHaveRun(related, use), use);
+  return matchByFolder(related, use) ?? matchByName(mayHaveRun(related, use), use);
 }

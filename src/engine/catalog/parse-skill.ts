@@ -1,13 +1,13 @@
 import {
   type Frontmatter,
-  isOn,
   listedDescription,
   parseFrontmatter,
-  textField,
+  readBooleanField,
+  readTextField,
 } from '../../agents/claude/skills/frontmatter.ts';
-import { revisionBody, revisionId, withoutLog } from '../../core/domain/revision.ts';
+import { revisionBody, revisionId, withoutAssessmentLog } from '../../core/domain/revision.ts';
 import type { SkillFields } from '../../core/domain/skill.ts';
-import type { Decoded } from '../../core/system/read-text.ts';
+import type { DecodedText } from '../../core/system/read-text.ts';
 
 export interface ParsedSkill {
   readonly fields: SkillFields;
@@ -16,7 +16,10 @@ export interface ParsedSkill {
   readonly body: string;
 }
 
-function describeLoadDefect({ encoding, text }: Decoded, { error, usedFallback, source }: Frontmatter): string | null {
+function describeLoadDefect(
+  { encoding, text }: DecodedText,
+  { error, usedFallback, source }: Frontmatter,
+): string | null {
   if (encoding !== 'utf-8') return 'it is saved as UTF-16, and Claude Code reads only UTF-8';
   if (source === null && text.includes('\0')) return 'it is not UTF-8 text, which is all that Claude Code reads';
   if (source === null && /^---\r(?!\n)/.test(text)) return 'its lines end in CR alone, so its frontmatter is ignored';
@@ -28,20 +31,20 @@ function describeLoadDefect({ encoding, text }: Decoded, { error, usedFallback, 
   return text.trim() === '' ? 'the file is empty' : null;
 }
 
-export function parseSkill(file: Decoded): ParsedSkill {
+export function parseSkill(file: DecodedText): ParsedSkill {
   const frontmatter = parseFrontmatter(file.text);
   const { fields, body } = frontmatter;
   return {
     fields: {
-      title: textField(fields.name),
+      title: readTextField(fields.name),
       description: listedDescription(frontmatter),
       revision: revisionId(body),
-      userInvocable: fields['user-invocable'] === undefined || isOn(fields['user-invocable']),
-      modelInvocable: !isOn(fields['disable-model-invocation']),
+      userInvocable: fields['user-invocable'] === undefined || readBooleanField(fields['user-invocable']),
+      modelInvocable: !readBooleanField(fields['disable-model-invocation']),
       conditional: Boolean(fields.paths),
       defect: describeLoadDefect(file, frontmatter),
     },
-    text: withoutLog(file.text),
+    text: withoutAssessmentLog(file.text),
     body: revisionBody(body),
   };
 }

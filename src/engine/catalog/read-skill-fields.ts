@@ -1,9 +1,9 @@
 import type { SkillFile } from '../../agents/agent.ts';
-import { messageOf } from '../../core/base/user-error.ts';
+import { errorMessage } from '../../core/base/user-error.ts';
 import { revisionId } from '../../core/domain/revision.ts';
 import type { SkillFields } from '../../core/domain/skill.ts';
-import { readDecoded } from '../../core/system/read-text.ts';
-import { cachedFields, cacheFields, type SkillFileKey } from '../store/skill-fields-cache.ts';
+import { readDecodedText } from '../../core/system/read-text.ts';
+import { cacheSkillFields, loadCachedSkillFields, type SkillFileKey } from '../store/skill-fields-cache.ts';
 import type { Store } from '../store/store.ts';
 import type { ParsedSkill } from './parse-skill.ts';
 
@@ -37,7 +37,7 @@ async function storeParsedSkills(
       const [text = '', body = '', description = ''] = clean.slice(3 * index, 3 * index + 3);
       const skill = canonicalName(file, fields);
       saveRevision(store, { skill, id: fields.revision, text, body, sample: null, firstSeenAt: now });
-      cacheFields(store, file, { ...fields, description });
+      cacheSkillFields(store, file, { ...fields, description });
       stored.set(file, { ...fields, description });
     }
   });
@@ -45,7 +45,7 @@ async function storeParsedSkills(
 }
 
 /** Each file with its fields. Only files that changed are parsed; with no store, all are, and nothing is stored. */
-export async function readFields<File extends KeyedSkillFile>(
+export async function readSkillFields<File extends KeyedSkillFile>(
   files: readonly File[],
   store: Store | null,
   now: number,
@@ -53,20 +53,20 @@ export async function readFields<File extends KeyedSkillFile>(
   const read: { file: File; fields: SkillFields }[] = [];
   const misses: CacheMiss[] = [];
   for (const file of files) {
-    const cached = store && cachedFields(store, file);
+    const cached = store && loadCachedSkillFields(store, file);
     if (cached) {
       read.push({ file, fields: cached });
       continue;
     }
     const { parseSkill } = await import('./parse-skill.ts');
     try {
-      const decoded = readDecoded(file.path);
+      const decoded = readDecodedText(file.path);
       if (decoded === null) continue;
       const parsed = parseSkill(decoded);
       misses.push({ ...parsed, file });
       read.push({ file, fields: parsed.fields });
     } catch (error) {
-      read.push({ file, fields: fieldsOfUnreadableFile(messageOf(error)) });
+      read.push({ file, fields: fieldsOfUnreadableFile(errorMessage(error)) });
     }
   }
   if (!store || misses.length === 0) return read;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { realPathOf } from '../../agents/claude/project-folders.ts';
+import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Contender, ReferenceFile } from '../../core/domain/trial.ts';
 import { isWithin } from '../../core/system/paths.ts';
@@ -9,7 +9,7 @@ const MAX_FILES = 2000;
 const MAX_BYTES = 50 * 1024 * 1024;
 
 /** Suites and logs. They are beside SKILL.md but not part of the skill, and would reveal the answers in a trial. */
-export const RECORDS = /^(assertions\.ya?ml|assessments\.md|optimization-log\.md|evals)$/i;
+export const SUITE_AND_LOG_FILES = /^(assertions\.ya?ml|assessments\.md|optimization-log\.md|evals)$/i;
 const NEVER_COPIED =
   /^(\.git|\.claude|\.claude-plugin|\.skill-picker|\.env|\.venv|\.DS_Store|node_modules|__pycache__)$/;
 /** A file that Claude Code would load from the top of a plugin, so it is not copied as a reference. */
@@ -32,12 +32,12 @@ function findReferences(text: string): string[] {
   ];
 }
 
-export function missingReferences({ text, files }: Contender): string[] {
+export function findMissingReferences({ text, files }: Contender): string[] {
   const present = new Set(['SKILL.md', ...files.map((file) => file.path.normalize())]);
   return findReferences(text ?? '').filter((file) => !present.has(file.normalize()));
 }
 
-export interface Freezing {
+export interface ReferenceFileSource {
   /** The skill's own file, which is left out. */
   readonly file: string;
   readonly text: string;
@@ -47,19 +47,19 @@ export interface Freezing {
   readonly trusted: boolean;
 }
 
-export function freezeFiles({ file, text, wholeFolder, trusted }: Freezing): ReferenceFile[] {
-  const folder = realPathOf(path.dirname(file)) ?? path.dirname(file);
+export function readReferenceFiles({ file, text, wholeFolder, trusted }: ReferenceFileSource): ReferenceFile[] {
+  const folder = tryRealPath(path.dirname(file)) ?? path.dirname(file);
   const files = new Map<string, ReferenceFile>();
   let bytes = 0;
 
   const add = (relativePath: string, ancestors: readonly string[]): void => {
-    const real = realPathOf(path.join(folder, relativePath));
+    const real = tryRealPath(path.join(folder, relativePath));
     const parts = relativePath.split('/');
     if (real === null || ancestors.includes(real) || files.has(relativePath) || !(trusted || isWithin(folder, real)))
       return;
     if (
       relativePath === path.basename(file) ||
-      RECORDS.test(parts[0] ?? '') ||
+      SUITE_AND_LOG_FILES.test(parts[0] ?? '') ||
       parts.some((part) => NEVER_COPIED.test(part))
     )
       return;

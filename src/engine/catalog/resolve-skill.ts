@@ -1,11 +1,11 @@
-import { nearest } from '../../core/base/closest-word.ts';
+import { findClosestWord } from '../../core/base/closest-word.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { bareName } from '../../core/domain/invocation.ts';
+import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { skillFor } from './match-installed-skill.ts';
-import { listAgentRuns, listProjects, tallyInvocations } from '../store/invocations.ts';
+import { countInvocationsBySkill, listAgentRuns, listProjects } from '../store/invocations.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';
+import { matchInstalledSkill } from './match-installed-skill.ts';
 
 export interface ResolvedSkill {
   /** The canonical name. */
@@ -26,8 +26,8 @@ function requireSingleMatch(typed: string, matches: readonly string[]): string |
 }
 
 function unknownSkillError(typed: string, known: readonly string[]): UserError {
-  const near = nearest(typed, [...known, ...known.map(bareName)]);
-  const meant = known.find((name) => name === near) ?? known.find((name) => bareName(name) === near);
+  const near = findClosestWord(typed, [...known, ...known.map(withoutPluginPrefix)]);
+  const meant = known.find((name) => name === near) ?? known.find((name) => withoutPluginPrefix(name) === near);
   return new UserError(
     `No skill named "${typed}" is installed or in the history.`,
     meant ? `Did you mean ${meant}?` : 'Run skill-usage --all-projects to see the names.',
@@ -43,7 +43,7 @@ export async function resolveSkill(workspace: Workspace, typedName: string): Pro
   const typed = typedName.trim().replace(/^\//, '');
   const here = (await listSkills(workspace, [paths.cwd])).skills;
   const copyHere = (name: string): Skill | null =>
-    skillFor(
+    matchInstalledSkill(
       here.filter((skill) => skill.name === name),
       { skill: name, folder: null, project: null },
     );
@@ -52,7 +52,7 @@ export async function resolveSkill(workspace: Workspace, typedName: string): Pro
 
   const projects = listProjects(store).map(({ project }) => project);
   const anywhere = (await listSkills(workspace, [paths.cwd, ...projects])).skills;
-  const uses = tallyInvocations(store).sort((a, b) => b.lastAt - a.lastAt);
+  const uses = countInvocationsBySkill(store).sort((a, b) => b.lastAt - a.lastAt);
   const recorded = [...uses, ...listAgentRuns(store)].map(({ skill }) => skill);
   const installed = anywhere.map(({ name }) => name);
   const matchingNames = (skills: readonly Skill[]): string[] =>
@@ -67,12 +67,14 @@ export async function resolveSkill(workspace: Workspace, typedName: string): Pro
     recorded.find((candidate) => candidate === typed) ??
     requireSingleMatch(
       typed,
-      recorded.filter((candidate) => [candidate, bareName(candidate)].map(foldCase).includes(foldCase(typed))),
+      recorded.filter((candidate) =>
+        [candidate, withoutPluginPrefix(candidate)].map(foldCase).includes(foldCase(typed)),
+      ),
     );
   if (name === null) throw unknownSkillError(typed, [...installed, ...recorded]);
 
   // When several projects have a copy, prefer the one that ran last.
   const copies = anywhere.filter((skill) => skill.name === name);
-  const lastUsed = uses.flatMap((use) => (use.skill === name && skillFor(copies, use)) || [])[0];
+  const lastUsed = uses.flatMap((use) => (use.skill === name && matchInstalledSkill(copies, use)) || [])[0];
   return { name, skill: copyHere(name) ?? lastUsed ?? copies[0] ?? null };
 }

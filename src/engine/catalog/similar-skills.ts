@@ -1,12 +1,12 @@
-import { stemOf, wordsIn } from '../../core/base/keywords.ts';
-import { bareName } from '../../core/domain/invocation.ts';
+import { extractKeywords, stemWord } from '../../core/base/keywords.ts';
+import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 
-export interface Described {
+export interface DescribedSkill {
   readonly name: string;
   readonly description: string;
 }
 
-export interface Likeness<T> {
+export interface SimilarPair<T> {
   readonly a: T;
   readonly b: T;
   /** From 0 to 1. */
@@ -16,9 +16,9 @@ export interface Likeness<T> {
 }
 
 /** Two skills with at least this score are taken to do the same job. */
-const ALIKE = 0.5;
+const SIMILAR_SCORE = 0.5;
 /** The same for two whose names have half of their words in common. */
-const ALIKE_BY_NAME = 0.4;
+const SIMILAR_SCORE_BY_NAME = 0.4;
 const MIN_SHARED = 2;
 const SHOWN_WORDS = 5;
 const NAME_WEIGHT = 2;
@@ -26,7 +26,7 @@ const NAME_WEIGHT = 2;
 const UNSEEN_SKILLS = 50;
 
 /** Languages, platforms and formats. One job done for two different ones is two jobs. */
-const SUBJECTS = new Set(
+const TECHNOLOGIES = new Set(
   `python javascript typescript rust golang java kotlin swift ruby php c# c++ bash react vue angular svelte android ios
   aws azure gcp github gitlab pdf docx xlsx pptx`.split(/\s+/),
 );
@@ -37,23 +37,23 @@ interface Term {
 }
 
 /** A skill's words by their stem. A sentence on when not to use a skill names other skills' jobs, and is left out. */
-function termsOf({ name, description }: Described): Map<string, Term> {
+function countTerms({ name, description }: DescribedSkill): Map<string, Term> {
   const own = description.replace(/\b(do not use|don't use|not for|never use)\b[^.]*/gi, ' ');
   const terms = new Map<string, Term>();
   const add = (word: string, weight: number): void => {
-    const stem = stemOf(word);
+    const stem = stemWord(word);
     const term = terms.get(stem) ?? { word, weight: 0 };
     term.weight += weight;
     terms.set(stem, term);
   };
-  for (const word of wordsIn(own)) add(word, 1);
-  if (terms.size > 0) for (const word of wordsIn(bareName(name))) add(word, NAME_WEIGHT);
+  for (const word of extractKeywords(own)) add(word, 1);
+  if (terms.size > 0) for (const word of extractKeywords(withoutPluginPrefix(name))) add(word, NAME_WEIGHT);
   return terms;
 }
 
 /** TF-IDF vectors of length 1. */
-function vectorsOf(skills: readonly Described[]): Map<string, Term>[] {
-  const vectors = skills.map(termsOf);
+function buildTfIdfVectors(skills: readonly DescribedSkill[]): Map<string, Term>[] {
+  const vectors = skills.map(countTerms);
   const holders = new Map<string, number>();
   for (const vector of vectors) for (const stem of vector.keys()) holders.set(stem, (holders.get(stem) ?? 0) + 1);
   for (const vector of vectors) {
@@ -76,24 +76,27 @@ function sharedWords(a: ReadonlyMap<string, Term>, b: ReadonlyMap<string, Term>)
     .map(({ word }) => word);
 }
 
-function doSameJob(a: Described, b: Described, score: number): boolean {
+function doSameJob(a: DescribedSkill, b: DescribedSkill, score: number): boolean {
   const [ofA, ofB] = [a, b].map(({ name, description }) =>
-    wordsIn(`${bareName(name)} ${description}`).filter((word) => SUBJECTS.has(word)),
+    extractKeywords(`${withoutPluginPrefix(name)} ${description}`).filter((word) => TECHNOLOGIES.has(word)),
   ) as [string[], string[]];
   if (ofA.length > 0 && ofB.length > 0 && !ofA.some((subject) => ofB.includes(subject))) return false;
-  const [nameA, nameB] = [a, b].map(({ name }) => wordsIn(bareName(name)).map(stemOf)) as [string[], string[]];
+  const [nameA, nameB] = [a, b].map(({ name }) => extractKeywords(withoutPluginPrefix(name)).map(stemWord)) as [
+    string[],
+    string[],
+  ];
   const common = nameA.filter((stem) => nameB.includes(stem)).length;
-  return score >= ALIKE || 2 * common >= Math.max(1, nameA.length, nameB.length);
+  return score >= SIMILAR_SCORE || 2 * common >= Math.max(1, nameA.length, nameB.length);
 }
 
 /**
  * The pairs of skills whose names and descriptions say that they do the same job, most alike first. Give it the whole
  * library at once: a word counts for less the more skills use it. It compares words, so it misses synonyms.
  */
-export function similarPairs<T extends Described>(skills: readonly T[]): Likeness<T>[] {
-  const vectors = vectorsOf(skills);
+export function findSimilarPairs<T extends DescribedSkill>(skills: readonly T[]): SimilarPair<T>[] {
+  const vectors = buildTfIdfVectors(skills);
   const earlier = new Map<string, { index: number; weight: number }[]>();
-  const pairs: Likeness<T>[] = [];
+  const pairs: SimilarPair<T>[] = [];
   for (const [index, vector] of vectors.entries()) {
     const scores = new Float64Array(index);
     for (const [stem, { weight }] of vector) {
@@ -103,7 +106,7 @@ export function similarPairs<T extends Described>(skills: readonly T[]): Likenes
       earlier.set(stem, holders);
     }
     scores.forEach((score, other) => {
-      if (score < ALIKE_BY_NAME) return;
+      if (score < SIMILAR_SCORE_BY_NAME) return;
       const [a, b] = [skills[other] as T, skills[index] as T];
       const shared = sharedWords(vectors[other] as Map<string, Term>, vector);
       if (shared.length < MIN_SHARED || !doSameJob(a, b, score)) return;

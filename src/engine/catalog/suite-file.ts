@@ -4,13 +4,21 @@ import { MAX_TURNS } from '../../core/domain/execution.ts';
 import {
   ASSERTION_KINDS,
   type Assertion,
-  CATEGORIES,
   DEFAULT_EXPECT,
+  SKILL_CATEGORIES,
   type Suite,
   type Task,
 } from '../../core/domain/suite.ts';
 import { readValidText } from '../../core/system/read-text.ts';
-import { listOf, mapping, numberFrom, oneOf, someText, wholeNumber, yesOrNo } from '../../core/system/yaml-fields.ts';
+import {
+  booleanField,
+  enumField,
+  integerField,
+  listField,
+  mappingField,
+  numberField,
+  textValueField,
+} from '../../core/system/yaml-fields.ts';
 import {
   MAX_YAML_BYTES,
   parseYamlFile,
@@ -18,45 +26,47 @@ import {
   type YamlFile,
   type YamlPath,
 } from '../../core/system/yaml-file.ts';
-import { readCheck } from './check-schema.ts';
-import { choiceFields, readChoice } from './choice-schema.ts';
+import { parseCheck } from './check-schema.ts';
+import { choiceFields, parseForcedChoice } from './choice-schema.ts';
 
 const QUOTE_IT = 'in quotes if it holds ": " or starts with a bracket';
 const texts = (what: string): z.ZodMiniType<string[] | null | undefined> =>
-  z.nullish(listOf(someText(`Write ${what} as text, ${QUOTE_IT}.`), `Write a list, with "- " before ${what}.`));
+  z.nullish(
+    listField(textValueField(`Write ${what} as text, ${QUOTE_IT}.`), `Write a list, with "- " before ${what}.`),
+  );
 
-const assertionSchema = mapping({
-  id: someText('Give the assertion a short name of its own, such as "id: runs-tests".'),
-  kind: z.nullish(oneOf(...ASSERTION_KINDS)),
-  text: someText(`Say what should hold in a sentence, ${QUOTE_IT}.`),
-  critical: z.nullish(yesOrNo),
-  weight: z.nullish(numberFrom(0.001, 1000, 'Write a number above 0, up to 1000. The default is 1.')),
-  expect: z.nullish(numberFrom(0.6, 0.99, 'Write a share from 0.6 to 0.99, with a point. The default is 0.95.')),
+const assertionSchema = mappingField({
+  id: textValueField('Give the assertion a short name of its own, such as "id: runs-tests".'),
+  kind: z.nullish(enumField(...ASSERTION_KINDS)),
+  text: textValueField(`Say what should hold in a sentence, ${QUOTE_IT}.`),
+  critical: z.nullish(booleanField),
+  weight: z.nullish(numberField(0.001, 1000, 'Write a number above 0, up to 1000. The default is 1.')),
+  expect: z.nullish(numberField(0.6, 0.99, 'Write a share from 0.6 to 0.99, with a point. The default is 0.95.')),
   when: z.optional(z.unknown()),
   check: z.optional(z.unknown()),
 });
 const assertionsSchema = z.nullish(z.array(assertionSchema, 'Write a list, with "- id: ..." starting each assertion.'));
 
 const COMMIT_FIX = 'Write a commit id, tag or branch in quotes.';
-const taskSchema = mapping({
-  id: someText('Give the task a short name of its own, such as "id: round-totals".'),
-  prompt: someText(`Write what the user would ask, ${QUOTE_IT}.`),
+const taskSchema = mappingField({
+  id: textValueField('Give the task a short name of its own, such as "id: round-totals".'),
+  prompt: textValueField(`Write what the user would ask, ${QUOTE_IT}.`),
   truth: texts('each fact'),
-  confirmed: z.nullish(yesOrNo),
+  confirmed: z.nullish(booleanField),
   commands: texts('each command'),
   ...choiceFields,
-  category: z.nullish(someText('Write a word that tasks of one kind share, such as "category: refunds".')),
+  category: z.nullish(textValueField('Write a word that tasks of one kind share, such as "category: refunds".')),
   // Not a number read back as text: YAML takes an id such as 0123456 or 12345e6 for another number.
   commit: z.nullish(z.string(COMMIT_FIX).check(z.trim(), z.regex(/^[^\s-]\S*$/, COMMIT_FIX))),
   assertions: assertionsSchema,
 });
 
-const suiteSchema = mapping({
-  category: z.nullish(oneOf(...CATEGORIES)),
-  turns: z.nullish(wholeNumber(1, MAX_TURNS, `Write a whole number from 1 to ${MAX_TURNS}.`)),
+const suiteSchema = mappingField({
+  category: z.nullish(enumField(...SKILL_CATEGORIES)),
+  turns: z.nullish(integerField(1, MAX_TURNS, `Write a whole number from 1 to ${MAX_TURNS}.`)),
   assertions: assertionsSchema,
   tasks: z.nullish(z.array(taskSchema, 'Write a list, with "- id: ..." starting each task.')),
-  triggers: z.nullish(mapping({ should: texts('each prompt'), shouldNot: texts('each prompt') })),
+  triggers: z.nullish(mappingField({ should: texts('each prompt'), shouldNot: texts('each prompt') })),
 });
 
 function requireOwnIds(
@@ -68,7 +78,7 @@ function requireOwnIds(
   const ids = new Set(taken.map(({ id }) => id));
   for (const [index, { id }] of items.entries()) {
     if (ids.has(id))
-      throw yaml.mistake([...at, index, 'id'], `the id "${id}" is used twice.`, 'Rename one of the two.');
+      throw yaml.errorAt([...at, index, 'id'], `the id "${id}" is used twice.`, 'Rename one of the two.');
     ids.add(id);
   }
 }
@@ -85,8 +95,8 @@ function readAssertions(
     const checkAt = (key: 'when' | 'check'): Assertion['check'] => {
       // Taken for no check, an empty one would quietly start paying a judge.
       if (given[key] === null)
-        throw yaml.mistake([...at, index, key], `"${key}" is empty.`, 'Indent a check below it, or remove the line.');
-      return given[key] === undefined ? null : readCheck(yaml, [...at, index, key], given[key], shared !== undefined);
+        throw yaml.errorAt([...at, index, key], `"${key}" is empty.`, 'Indent a check below it, or remove the line.');
+      return given[key] === undefined ? null : parseCheck(yaml, [...at, index, key], given[key], shared !== undefined);
     };
     return {
       id: given.id,
@@ -109,7 +119,7 @@ export function parseSuite(file: string, text: string): Suite {
   requireOwnIds(yaml, ['tasks'], given.tasks ?? []);
   const tasks = (given.tasks ?? []).map(
     (task, index): Task =>
-      readChoice(yaml, ['tasks', index], task, assertions, {
+      parseForcedChoice(yaml, ['tasks', index], task, assertions, {
         id: task.id,
         prompt: task.prompt,
         truth: task.truth ?? [],
@@ -123,14 +133,14 @@ export function parseSuite(file: string, text: string): Suite {
   const triggers = { should: given.triggers?.should ?? [], shouldNot: given.triggers?.shouldNot ?? [] };
   const both = triggers.shouldNot.findIndex((prompt) => triggers.should.includes(prompt));
   if (both !== -1) {
-    throw yaml.mistake(
+    throw yaml.errorAt(
       ['triggers', 'shouldNot', both],
       'this prompt is under "should" too.',
       'Keep it in one of the two lists.',
     );
   }
   if (assertions.length + tasks.length + triggers.should.length + triggers.shouldNot.length === 0) {
-    throw yaml.mistake(
+    throw yaml.errorAt(
       [],
       'this suite has no assertions, tasks or triggers.',
       'Add "assertions:" with an "id" and a "text" for each, or remove the file.',

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { inMainCheckout, projectFolders } from '../../agents/claude/project-folders.ts';
+import { findProjectFolders, toMainCheckoutPath } from '../../agents/claude/project-folders.ts';
 import { asRecord, asText, parseJson } from '../../core/base/json.ts';
 import { UserError } from '../../core/base/user-error.ts';
+import { cabinetMemberName, parseTriageVerdict, type TriagedFinding } from '../../core/domain/cabinet-triage.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { fateOf, memberName, type Triaged } from '../../core/domain/cabinet-triage.ts';
-import { namesIn } from '../../core/system/list-folder.ts';
+import { listFolderNames } from '../../core/system/list-folder.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { readValidText } from '../../core/system/read-text.ts';
 import { listProjects } from '../store/invocations.ts';
@@ -14,14 +14,14 @@ import type { Workspace } from '../store/workspace.ts';
 
 export interface TriageHistory {
   /** For each project, every member's findings, oldest first. */
-  readonly projects: readonly (readonly Triaged[])[];
+  readonly projects: readonly (readonly TriagedFinding[])[];
   /** Sentences on what could not be read. */
   readonly problems: readonly string[];
 }
 
 /** reviews/<date>/triage.json and reviews/<date>/<run>/triage.json. */
 function triageFiles(folder: string, depth: number): string[] {
-  return namesIn(folder).flatMap((name) => {
+  return listFolderNames(folder).flatMap((name) => {
     if (name.toLowerCase() === 'triage.json') return path.join(folder, name);
     return depth > 0 ? triageFiles(path.join(folder, name), depth - 1) : [];
   });
@@ -42,7 +42,7 @@ function readTriageFile(file: string): TriageRow[] {
   }));
 }
 
-function toTriaged({ member, title, file, verdict }: TriageRow): Triaged[] {
+function toTriaged({ member, title, file, verdict }: TriageRow): TriagedFinding[] {
   const name = asText(member);
   if (name === null) return [];
   const place = asText(file)
@@ -50,10 +50,10 @@ function toTriaged({ member, title, file, verdict }: TriageRow): Triaged[] {
     .replace(/^\.\/|:\d[\d:-]*$/g, '');
   return [
     {
-      member: memberName(name),
+      member: cabinetMemberName(name),
       title: asText(title) ?? '',
       file: place ?? null,
-      fate: fateOf(asText(verdict) ?? '') ?? 'open',
+      fate: parseTriageVerdict(asText(verdict) ?? '') ?? 'open',
     },
   ];
 }
@@ -62,17 +62,19 @@ function toTriaged({ member, title, file, verdict }: TriageRow): Triaged[] {
 export function listTriageFolders({ paths, store }: Workspace, skill: Skill | null): string[] {
   if (skill?.scope === 'project') return [skill.owner];
   return [paths.cwd, ...listProjects(store).map(({ project }) => project)]
-    .map(inMainCheckout)
-    .flatMap((folder) => [folder, ...projectFolders(paths, folder)]);
+    .map(toMainCheckoutPath)
+    .flatMap((folder) => [folder, ...findProjectFolders(paths, folder)]);
 }
 
 /** Each project's pib.db, or its triage.json files where that holds no findings. PIB_DB_PATH names the database instead. */
-export function readTriage(paths: Paths, projects: readonly string[]): TriageHistory {
+export function readTriageHistory(paths: Paths, projects: readonly string[]): TriageHistory {
   const problems: string[] = [];
-  const attempt = (file: string, read: (file: string) => TriageRow[]): Triaged[] => {
+  const attempt = (file: string, read: (file: string) => TriageRow[]): TriagedFinding[] => {
     try {
       const rows = read(file);
-      const unknown = rows.map(({ verdict }) => asText(verdict) ?? '').find((verdict) => fateOf(verdict) === null);
+      const unknown = rows
+        .map(({ verdict }) => asText(verdict) ?? '')
+        .find((verdict) => parseTriageVerdict(verdict) === null);
       if (unknown) problems.push(`${file} has verdicts that count neither way, such as "${unknown.slice(0, 40)}".`);
       return rows.flatMap(toTriaged);
     } catch (error) {

@@ -1,7 +1,7 @@
-import { messageOf } from '../../core/base/user-error.ts';
+import { errorMessage } from '../../core/base/user-error.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import { errorGrade, type Grade } from '../../core/domain/grade.ts';
-import { type Assertion, checksIn } from '../../core/domain/suite.ts';
+import { type Assertion, flattenChecks } from '../../core/domain/suite.ts';
 import { mapWithTimeLimit } from '../../core/system/time-limit.ts';
 import { type FolderMatcher, matchCheck } from './match-check.ts';
 
@@ -32,13 +32,13 @@ function gradeAssertion(assertion: Assertion, execution: Execution, inFolder: Fo
     const { holds, quote, reason } = matchCheck(check, execution, inFolder);
     return { assertion: id, outcome: holds ? 'met' : 'unmet', quote, reason };
   } catch (error) {
-    return errorGrade(id, messageOf(error));
+    return errorGrade(id, errorMessage(error));
   }
 }
 
 /** A pattern with no quantifier and no group cannot backtrack. */
 function mayBacktrack({ when, check }: Assertion): boolean {
-  const patterns = [...checksIn(when), ...checksIn(check)].flatMap((each) => Object.values(each));
+  const patterns = [...flattenChecks(when), ...flattenChecks(check)].flatMap((each) => Object.values(each));
   return patterns.some((pattern) => typeof pattern === 'string' && /[*+?{(]/.test(pattern));
 }
 

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { textPattern } from '../../core/base/pattern.ts';
+import { compileTextPattern } from '../../core/base/pattern.ts';
 import { MINUTE } from '../../core/base/time.ts';
-import { messageOf } from '../../core/base/user-error.ts';
-import { type Assertion, checksIn, type FolderCheck, isFolderCheck } from '../../core/domain/suite.ts';
+import { errorMessage } from '../../core/base/user-error.ts';
+import { type Assertion, type FolderCheck, flattenChecks, isFolderCheck } from '../../core/domain/suite.ts';
 import { loadRedactor, type Redact } from '../../core/redact/redact.ts';
 import { type Environment, isWithin } from '../../core/system/paths.ts';
-import { describeEnd, runShell } from '../../core/system/process.ts';
+import { describeExit, runShell } from '../../core/system/process.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { type CheckMatch, type FolderMatcher, formatPattern, quoteLineAt } from './match-check.ts';
 
@@ -33,9 +33,9 @@ function prepareFileCheck(file: string, matches: string | undefined, folder: str
   const text = readText(target) ?? '';
   const redacted = redact(text);
   return () => {
-    if (!textPattern(matches).test(text))
+    if (!compileTextPattern(matches).test(text))
       return toMatch(false, `Nothing in ${file} matches ${formatPattern(matches)}.`);
-    const offset = redacted.search(textPattern(matches));
+    const offset = redacted.search(compileTextPattern(matches));
     const quote = offset === -1 ? null : quoteLineAt(redacted, offset);
     return toMatch(true, `${file} matches ${formatPattern(matches)}.`, quote);
   };
@@ -47,7 +47,7 @@ async function runCommandCheck(
   redact: Redact,
 ): Promise<() => CheckMatch> {
   const run = await runShell(command, { cwd, env: { ...env, SKILL_HEALTH_OWN_RUN: '1' }, timeoutMs });
-  const reason = `"${command}" ${describeEnd({ ...run, stdout: redact(run.stdout), stderr: redact(run.stderr) })}.`;
+  const reason = `"${command}" ${describeExit({ ...run, stdout: redact(run.stdout), stderr: redact(run.stderr) })}.`;
   // A command that times out counts against the trial. One that could not start or was interrupted does not.
   if (run.ended === 'not-started' || run.ended === 'interrupted') throw new Error(reason);
   return () => toMatch(run.code === 0, reason);
@@ -55,7 +55,9 @@ async function runCommandCheck(
 
 /** Reads the files and runs the commands in the suite's order, so that a check can build what a later one reads. */
 export async function runFolderChecks(assertions: readonly Assertion[], folder: TrialFolder): Promise<FolderMatcher> {
-  const checks = assertions.flatMap(({ when, check }) => [...checksIn(when), ...checksIn(check)]).filter(isFolderCheck);
+  const checks = assertions
+    .flatMap(({ when, check }) => [...flattenChecks(when), ...flattenChecks(check)])
+    .filter(isFolderCheck);
   const redact = await loadRedactor();
   const results = new Map<FolderCheck, (() => CheckMatch) | string>();
   for (const check of checks) {
@@ -63,7 +65,7 @@ export async function runFolderChecks(assertions: readonly Assertion[], folder: 
       if ('run' in check) results.set(check, await runCommandCheck(check.run, folder, redact));
       else results.set(check, prepareFileCheck(check.file, check.matches, folder.path, redact));
     } catch (error) {
-      results.set(check, messageOf(error));
+      results.set(check, errorMessage(error));
     }
   }
   return (check) => {

@@ -1,15 +1,15 @@
 import { digest } from '../../core/base/digest.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import { errorGrade, type Grade } from '../../core/domain/grade.ts';
-import type { Estimate } from '../../core/domain/model-call.ts';
+import type { CostEstimate } from '../../core/domain/model-call.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
 import type { Model } from '../llm/model.ts';
 import { findJudgedGrade, saveJudgedGrade } from '../store/judged-grades.ts';
 import type { Store } from '../store/store.ts';
 import { gradeChecks } from './checks.ts';
 import { runFolderChecks, type TrialFolder } from './folder-checks.ts';
-import { buildJudgeRequest, hashExecutionContent, JUDGE_SYSTEM_PROMPT, readGrades } from './judge.ts';
-import { quoteFinder } from './judge-transcript.ts';
+import { buildJudgeRequest, hashExecutionContent, JUDGE_SYSTEM_PROMPT, parseJudgeGrades } from './judge.ts';
+import { createQuoteFinder } from './judge-transcript.ts';
 
 export interface GradeOptions {
   /** A task's facts, for the judge. */
@@ -25,7 +25,7 @@ export interface Grader {
   /** One grade per assertion, in their order, from at most one call of the judge. May be called many times at once. */
   grade(execution: Execution, assertions: readonly Assertion[], options?: GradeOptions): Promise<Grade[]>;
   /** What grading these would still cost. */
-  estimate(executions: readonly Execution[], assertions: readonly Assertion[], options?: GradeOptions): Estimate;
+  estimate(executions: readonly Execution[], assertions: readonly Assertion[], options?: GradeOptions): CostEstimate;
 }
 
 const TOO_LONG = 'This run has too many steps for a judge to read, even shortened. Use a check for it.';
@@ -69,7 +69,7 @@ export function createGrader(store: Store, judge: Model): Grader {
     if (!request) return errors(TOO_LONG);
     const answer = await judge.ask(request);
     if (!answer.ok) return errors(answer.failure.message);
-    const grades = readGrades(answer.value, quoteFinder(execution), open);
+    const grades = parseJudgeGrades(answer.value, createQuoteFinder(execution), open);
     const cacheKey = createKeyBuilder(execution, options);
     store.write(() => {
       for (const [index, grade] of grades.entries()) {

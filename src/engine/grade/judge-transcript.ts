@@ -1,5 +1,5 @@
-import { isRecord, type Json, stringsIn } from '../../core/base/json.ts';
-import { shortened } from '../../core/base/strings.ts';
+import { collectStrings, isRecord, type Json } from '../../core/base/json.ts';
+import { truncateMiddle } from '../../core/base/strings.ts';
 import type { Execution, Step } from '../../core/domain/execution.ts';
 
 /** About 40,000 tokens. A longer run is shortened towards this. */
@@ -26,7 +26,7 @@ function* limitsToTry(): Generator<Limits> {
 }
 
 function truncate(text: string, limit: number): string {
-  return text.length > limit + MARK_LENGTH ? shortened(text, limit).trim() : text;
+  return text.length > limit + MARK_LENGTH ? truncateMiddle(text, limit).trim() : text;
 }
 
 /** Each value is cut by itself, so that a file's content never pushes out its path. */
@@ -59,7 +59,7 @@ function render({ request, steps, ended }: Execution, mark: string, limits: Limi
  * The execution as a judge reads it, each part headed by `mark`. Every step stays, and every cut is marked.
  * Null when even the deepest cuts leave it too long.
  */
-export function transcriptOf(execution: Execution, mark: string): string | null {
+export function formatJudgeTranscript(execution: Execution, mark: string): string | null {
   let text = '';
   for (const limits of limitsToTry()) {
     text = render(execution, mark, limits);
@@ -74,17 +74,17 @@ function normalizeQuote(text: string): string {
 }
 
 /** Returns a test for whether a quote occurs in one part of the execution, ignoring the headings that we add. */
-export function quoteFinder({ request, steps }: Execution): (quote: string) => boolean {
+export function createQuoteFinder({ request, steps }: Execution): (quote: string) => boolean {
   const listParts = (step: Step): string[] => {
     if (step.kind !== 'tool') return [step.text];
     const asShown = `${step.name}\n${formatToolInput(step.input, Number.POSITIVE_INFINITY)}`;
-    return [asShown, JSON.stringify(step.input), ...stringsIn(step.input), step.output];
+    return [asShown, JSON.stringify(step.input), ...collectStrings(step.input), step.output];
   };
-  return quoteFinderIn([request, ...steps.flatMap(listParts)]);
+  return createTextQuoteFinder([request, ...steps.flatMap(listParts)]);
 }
 
 /** Returns a test for whether a quote occurs in one of these texts. */
-export function quoteFinderIn(texts: readonly string[]): (quote: string) => boolean {
+export function createTextQuoteFinder(texts: readonly string[]): (quote: string) => boolean {
   const parts = texts.map(normalizeQuote);
   return (quote) => {
     const whole = normalizeQuote(quote);

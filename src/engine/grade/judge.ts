@@ -1,12 +1,12 @@
 import { digest } from '../../core/base/digest.ts';
 import { asRecord, asText, type Json } from '../../core/base/json.ts';
-import { shortened } from '../../core/base/strings.ts';
+import { truncateMiddle } from '../../core/base/strings.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import { errorGrade, type Grade } from '../../core/domain/grade.ts';
 import type { ModelRequest } from '../../core/domain/model-call.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
-import { listOf, objectOf, TEXT } from '../llm/reply-schema.ts';
-import { transcriptOf } from './judge-transcript.ts';
+import { arraySchema, objectSchema, STRING_SCHEMA } from '../llm/reply-schema.ts';
+import { formatJudgeTranscript } from './judge-transcript.ts';
 
 const OUTCOMES = ['met', 'unmet', 'not-applicable'] as const;
 const MAX_EVIDENCE_LENGTH = 2000;
@@ -23,14 +23,14 @@ Grade each assertion by itself, exactly once, under the id given:
 Answer with JSON that fits the schema, and nothing else.`;
 
 /** The order of the properties is the order in which a model writes them: the critique before the outcome. */
-export function gradesSchema(assertions: readonly Pick<Assertion, 'id'>[]): Json {
-  const grade = objectOf({
-    id: { ...TEXT, enum: assertions.map(({ id }) => id) },
-    critique: TEXT,
+export function buildGradesSchema(assertions: readonly Pick<Assertion, 'id'>[]): Json {
+  const grade = objectSchema({
+    id: { ...STRING_SCHEMA, enum: assertions.map(({ id }) => id) },
+    critique: STRING_SCHEMA,
     quote: { type: ['string', 'null'] },
-    outcome: { ...TEXT, enum: OUTCOMES },
+    outcome: { ...STRING_SCHEMA, enum: OUTCOMES },
   });
-  return objectOf({ grades: listOf(grade) });
+  return objectSchema({ grades: arraySchema(grade) });
 }
 
 /** A hash of everything that the judge is shown of an execution. */
@@ -50,7 +50,7 @@ export function buildJudgeRequest(
   // The delimiter is a hash of the content, so the content cannot contain it to fake a heading or the record's end.
   const fence = hashExecutionContent(execution);
   const mark = `#${fence.slice(0, 8)}`;
-  const transcript = transcriptOf(execution, mark);
+  const transcript = formatJudgeTranscript(execution, mark);
   if (transcript === null) return null;
   const facts = truth.map((fact) => `- ${fact}`).join('\n');
   const prompt = [
@@ -60,7 +60,7 @@ export function buildJudgeRequest(
     `Assertions to grade:\n${assertions.map(({ id, text }) => JSON.stringify({ id, text })).join('\n')}`,
   ].join('\n\n');
   const answerTokens = 300 + 200 * assertions.length;
-  return { system: JUDGE_SYSTEM_PROMPT, prompt, schema: gradesSchema(assertions), answerTokens };
+  return { system: JUDGE_SYSTEM_PROMPT, prompt, schema: buildGradesSchema(assertions), answerTokens };
 }
 
 function parseJudgeGrade(id: string, grades: readonly unknown[], isQuoted: (quote: string) => boolean): Grade {
@@ -78,12 +78,12 @@ function parseJudgeGrade(id: string, grades: readonly unknown[], isQuoted: (quot
     return errorGrade(id, `The judge quoted "${quote.slice(0, 120)}", which is not in what it was shown.`);
   }
   if (quote === null && !critique) return errorGrade(id, 'The judge gave neither a critique nor a quote.');
-  const reason = shortened(critique || 'The judge gave no critique.', MAX_EVIDENCE_LENGTH);
+  const reason = truncateMiddle(critique || 'The judge gave no critique.', MAX_EVIDENCE_LENGTH);
   return { assertion: id, outcome, quote: quote?.slice(0, MAX_EVIDENCE_LENGTH) ?? null, reason };
 }
 
 /** One grade per assertion, in their order. A missing, conflicting or unsupported grade becomes an error grade. */
-export function readGrades(
+export function parseJudgeGrades(
   reply: unknown,
   isQuoted: (quote: string) => boolean,
   assertions: readonly Pick<Assertion, 'id'>[],

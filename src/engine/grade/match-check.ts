@@ -1,7 +1,7 @@
 import { findTool, guessMainField } from '../../agents/registry/tools.ts';
-import { isRecord, type Json, stringsIn } from '../../core/base/json.ts';
-import { textPattern, toolPattern } from '../../core/base/pattern.ts';
-import { counted } from '../../core/base/strings.ts';
+import { collectStrings, isRecord, type Json } from '../../core/base/json.ts';
+import { compileTextPattern, compileToolPattern } from '../../core/base/pattern.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import type { Execution, Step } from '../../core/domain/execution.ts';
 import type { Check, FolderCheck, ToolCheck } from '../../core/domain/suite.ts';
 
@@ -43,21 +43,21 @@ export function formatPattern(source: string): string {
 
 function inputText({ input }: ToolStep, field: string | undefined): string {
   const value = field === undefined ? input : isRecord(input) ? (input[field] as Json | undefined) : undefined;
-  return stringsIn(value ?? null).join('\n');
+  return collectStrings(value ?? null).join('\n');
 }
 
 function matchTool(check: ToolCheck, { steps }: Execution): CheckMatch {
-  const name = toolPattern(check.tool);
+  const name = compileToolPattern(check.tool);
   const calls: { at: Position; text: () => string }[] = [];
   for (const [index, step] of steps.entries()) {
     if (step.kind !== 'tool' || !(name.test(step.name) || name.test(findTool(step.name)?.alias ?? step.name))) continue;
     const mainField = check.input === undefined ? guessMainField(step.input) : undefined;
     const text = (): string => inputText(step, check.field ?? mainField);
-    const offset = check.input === undefined ? null : text().search(textPattern(check.input));
+    const offset = check.input === undefined ? null : text().search(compileTextPattern(check.input));
     if (offset !== -1) calls.push({ at: { step: index, offset }, text });
   }
   const { max = Number.POSITIVE_INFINITY, min = Math.min(1, max) } = check;
-  const count = calls.length === 0 ? `No ${check.tool} call` : counted(calls.length, `${check.tool} call`);
+  const count = calls.length === 0 ? `No ${check.tool} call` : pluralize(calls.length, `${check.tool} call`);
   const matching = check.input === undefined ? '' : ` matching ${formatPattern(check.input)}`;
   const tooFew = calls.length < min;
   const bound = calls.length > max ? `, over the limit of ${max}` : tooFew && min > 1 ? `, of ${min} needed` : '';
@@ -74,7 +74,7 @@ function matchTool(check: ToolCheck, { steps }: Execution): CheckMatch {
 function matchSays(source: string, { steps }: Execution): CheckMatch {
   const said = steps.flatMap((step, index) => (step.kind === 'say' ? [{ text: step.text, index }] : []));
   const whole = said.map(({ text }) => text).join('\n');
-  const found = whole.search(textPattern(source));
+  const found = whole.search(compileTextPattern(source));
   if (found === -1)
     return { holds: false, quote: null, reason: `Nothing that it said matches ${formatPattern(source)}.` };
   let offset = found;
@@ -159,12 +159,12 @@ export function matchCheck(check: Check, execution: Execution, inFolder: FolderM
   if ('errors' in check) {
     const failed = execution.steps.filter((step): step is ToolStep => step.kind === 'tool' && step.failed);
     const over = failed[check.errors.max];
-    const reason = `${counted(failed.length, 'failed tool call')}; the limit is ${check.errors.max}.`;
+    const reason = `${pluralize(failed.length, 'failed tool call')}; the limit is ${check.errors.max}.`;
     return { holds: !over, quote: over ? quoteLineAt(over.output, 0) : null, reason };
   }
   if ('tokens' in check) {
     const { output } = execution.tokens;
-    const reason = `${counted(output, 'output token')}; the limit is ${counted(check.tokens.max, 'token')}.`;
+    const reason = `${pluralize(output, 'output token')}; the limit is ${pluralize(check.tokens.max, 'token')}.`;
     return { holds: output <= check.tokens.max, quote: null, reason };
   }
   return inFolder(check);

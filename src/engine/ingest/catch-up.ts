@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { AGENTS } from '../../agents/registry/agents.ts';
 import { describeSourceFile, type SourceFile } from '../../agents/source-files.ts';
-import { codeOf, messageOf } from '../../core/base/user-error.ts';
-import { dropSources, sourceMarks, sourcePaths } from '../store/sources.ts';
+import { errorCode, errorMessage } from '../../core/base/user-error.ts';
+import { dropSources, listSourceMarks, listSourcePaths } from '../store/sources.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { applyRetention } from './retention.ts';
 
-export interface CaughtUp {
+export interface CatchUpResult {
   /** How many transcripts there are, and how many files of either kind had something new. */
   readonly transcripts: number;
   readonly changedFiles: number;
@@ -34,21 +34,24 @@ function findTelemetry(file: string, problems: string[]): SourceFile[] {
       return stats?.isFile() ? describeSourceFile(each, stats) : [];
     });
   } catch (error) {
-    if (codeOf(error) !== 'ENOENT') problems.push(`Cannot read ${file}: ${messageOf(error)}`);
+    if (errorCode(error) !== 'ENOENT') problems.push(`Cannot read ${file}: ${errorMessage(error)}`);
     return [];
   }
 }
 
-async function ingestChangedFiles(workspace: Workspace, { onProgress = () => {} }: CatchUpOptions): Promise<CaughtUp> {
+async function ingestChangedFiles(
+  workspace: Workspace,
+  { onProgress = () => {} }: CatchUpOptions,
+): Promise<CatchUpResult> {
   const { paths, store } = workspace;
-  const marks = sourceMarks(store);
+  const marks = listSourceMarks(store);
   // The marks that remain afterwards belong to files that have changed or been deleted.
   const isNew = (mark: number): boolean => !marks.delete(mark);
   const searches = AGENTS.map((agent) => ({ agent, ...agent.findTranscripts(paths, isNew) }));
   const problems = searches.flatMap((search) => search.problems);
   const telemetry = findTelemetry(paths.telemetry, problems).filter(({ mark }) => isNew(mark));
   if (marks.size > 0 && problems.length === 0) {
-    const gone = sourcePaths(store, [...marks]).filter((file) => !fs.existsSync(file));
+    const gone = listSourcePaths(store, [...marks]).filter((file) => !fs.existsSync(file));
     if (gone.length > 0) store.write(() => dropSources(store, gone));
   }
 
@@ -73,14 +76,14 @@ async function ingestChangedFiles(workspace: Workspace, { onProgress = () => {} 
       if (lines > 0) unreadable.set(file, lines);
     } catch (error) {
       if (!(error instanceof Error && 'syscall' in error)) throw error;
-      if (codeOf(error) !== 'ENOENT') problems.push(`Cannot read ${file}: ${messageOf(error)}`);
+      if (errorCode(error) !== 'ENOENT') problems.push(`Cannot read ${file}: ${errorMessage(error)}`);
     }
   }
   return result;
 }
 
 /** Brings the database up to date with the telemetry and the transcripts. With nothing new it only looks at file sizes. */
-export async function catchUp(workspace: Workspace, options: CatchUpOptions = {}): Promise<CaughtUp> {
+export async function catchUp(workspace: Workspace, options: CatchUpOptions = {}): Promise<CatchUpResult> {
   const caughtUp = await ingestChangedFiles(workspace, options);
   await applyRetention(workspace);
   return caughtUp;

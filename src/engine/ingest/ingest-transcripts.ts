@@ -1,6 +1,6 @@
 import type { Agent } from '../../agents/agent.ts';
 import type { SourceFile } from '../../agents/source-files.ts';
-import { CLAIMED, findSource, isWanted } from '../store/sources.ts';
+import { findSource, isSubagentLinked, READ_AGAIN } from '../store/sources.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { ReadJob } from './read-transcript.ts';
 import { startReaders, type TranscriptReader } from './reader-threads.ts';
@@ -39,7 +39,7 @@ export async function ingestTranscripts(
   const createJob = (path: string): ReadJob => {
     const known = findSource(store, path);
     const link = format.findSubAgentLink(path);
-    const claimed = known?.mark === CLAIMED || (link !== null && isWanted(store, link));
+    const claimed = known?.mark === READ_AGAIN || (link !== null && isSubagentLinked(store, link));
     return { path, claimed, known };
   };
 

@@ -1,5 +1,5 @@
 import type { ParsedAttempt, TranscriptOutput } from '../../agents/transcript-format.ts';
-import { pack } from '../store/compress-json.ts';
+import { compressJson } from '../store/compress-json.ts';
 import type { ListingRow, SessionRow } from '../store/sessions.ts';
 import type { ForkRow, TurnRow } from '../store/turns.ts';
 
@@ -19,9 +19,9 @@ export function createCollector(): { parsed: ParsedTranscript; output: Transcrip
     addAttempt: (attempt) => parsed.attempts.push(attempt),
     addTurn(turn, placement) {
       const wants = turn.steps.flatMap((step) => step.links ?? []);
-      parsed.turns.push({ ...placement, at: turn.at, content: pack(turn), wants });
+      parsed.turns.push({ ...placement, at: turn.at, content: compressJson(turn), wants });
     },
-    addFork: (fork, skill) => parsed.forks.push({ ...fork, loaded: pack(skill) }),
+    addFork: (fork, skill) => parsed.forks.push({ ...fork, loaded: compressJson(skill) }),
     addListing: (listing) => parsed.listings.push(listing),
     addActivity(id, project, at) {
       const session = parsed.sessions.get(id) ?? { id, project, firstAt: at, lastAt: at };

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { AGENTS } from '../../agents/registry/agents.ts';
 import { describeSourceFile } from '../../agents/source-files.ts';
 import type { ParserState, TranscriptFormat } from '../../agents/transcript-format.ts';
-import { codeOf, messageOf } from '../../core/base/user-error.ts';
+import { errorCode, errorMessage } from '../../core/base/user-error.ts';
 import { loadRedactor, type Redact } from '../../core/redact/redact.ts';
 import { type JsonLine, readJsonLines } from '../../core/system/json-lines.ts';
 import { PARTLY_READ, type SourceRow } from '../store/sources.ts';
@@ -137,8 +137,8 @@ function readTranscript(job: ReadJob, deps: ReadDeps): ReadResult {
     const state = appended ? { ...stored, claimed } : { claimed, lastTurn: start, end: null };
     return readFrom(fd, job, state, deps) ?? (readFrom(fd, job, { ...state, end: null }, deps) as ReadResult);
   } catch (error) {
-    if (codeOf(error) === 'ENOENT') return { kind: 'gone' };
-    return { kind: 'failed', problem: `Cannot read ${job.path}: ${messageOf(error)}` };
+    if (errorCode(error) === 'ENOENT') return { kind: 'gone' };
+    return { kind: 'failed', problem: `Cannot read ${job.path}: ${errorMessage(error)}` };
   } finally {
     if (fd !== undefined) fs.closeSync(fd);
   }

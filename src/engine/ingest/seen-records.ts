@@ -1,4 +1,4 @@
-import { hashOfText } from '../../core/base/quick-hash.ts';
+import { quickHashText } from '../../core/base/quick-hash.ts';
 
 /** Up to this many look-ups, scanning the stored hashes is quicker than building a set of them. */
 const FEW_LOOKUPS = 200;
@@ -20,13 +20,13 @@ export class SeenRecords {
   }
 
   has(uuid: string): boolean {
-    const hash = hashOfText(uuid);
+    const hash = quickHashText(uuid);
     if (++this.lookups > FEW_LOOKUPS) this.storedSet ??= new Set(this.stored);
     return this.added.has(hash) || (this.storedSet ? this.storedSet.has(hash) : this.stored.includes(hash));
   }
 
   add(uuid: string): void {
-    this.added.add(hashOfText(uuid));
+    this.added.add(quickHashText(uuid));
   }
 
   toBytes(): Uint8Array {

@@ -1,6 +1,6 @@
 import type { Skill } from '../../core/domain/skill.ts';
-import { skillFor } from '../catalog/match-installed-skill.ts';
 import { listSkills } from '../catalog/catalog.ts';
+import { matchInstalledSkill } from '../catalog/match-installed-skill.ts';
 import { loadForgotten } from '../store/forgotten.ts';
 import type { Workspace } from '../store/workspace.ts';
 
@@ -26,7 +26,7 @@ export class SkillNameResolver {
 
   name(use: { readonly skill: string; readonly folder: string | null; readonly project: string | null }): string {
     const key = JSON.stringify([use.skill, use.folder, use.project]);
-    const name = this.names.get(key) ?? skillFor(this.skills, use)?.name ?? use.skill;
+    const name = this.names.get(key) ?? matchInstalledSkill(this.skills, use)?.name ?? use.skill;
     this.names.set(key, name);
     return name;
   }

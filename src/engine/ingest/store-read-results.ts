@@ -1,18 +1,18 @@
 import type { LoadedBody, ParsedAttempt, TranscriptFormat } from '../../agents/transcript-format.ts';
 import {
+  type AttemptIdentity,
   confirmFork,
-  findIdentity,
-  type Identity,
+  findAttemptIdentity,
   listForkedAttempts,
   saveAttempt,
-  saveSighting,
+  saveAttemptSession,
 } from '../store/attempts.ts';
-import { type Forgotten, loadForgotten } from '../store/forgotten.ts';
+import { decompressJson } from '../store/compress-json.ts';
+import { type ForgottenRecords, loadForgotten } from '../store/forgotten.ts';
 import { joinHookLines } from '../store/hook-lines.ts';
 import { nextStamp } from '../store/meta.ts';
-import { unpack } from '../store/compress-json.ts';
 import { saveListings, saveSession } from '../store/sessions.ts';
-import { claimSources, saveSource } from '../store/sources.ts';
+import { flagLinkedSubagentFiles, saveSource } from '../store/sources.ts';
 import type { Store } from '../store/store.ts';
 import { saveFork, saveTurn, stampExecutions } from '../store/turns.ts';
 import type { Workspace } from '../store/workspace.ts';
@@ -48,7 +48,7 @@ export interface AttemptResolvers {
 interface Batch extends AttemptResolvers {
   readonly store: Store;
   readonly stamp: number;
-  readonly forgotten: Forgotten;
+  readonly forgotten: ForgottenRecords;
 }
 
 /** Returns the ids of the turns that changed. */
@@ -70,9 +70,9 @@ function resolveName(
   return names.name({ skill: format.inferSkillName(use), folder: use.folder, project: use.project });
 }
 
-function identify(batch: Batch, attempt: ParsedAttempt): Identity {
+function identify(batch: Batch, attempt: ParsedAttempt): AttemptIdentity {
   const { store, revisions } = batch;
-  const first = attempt.repeats === null ? undefined : findIdentity(store, attempt.repeats);
+  const first = attempt.repeats === null ? undefined : findAttemptIdentity(store, attempt.repeats);
   const skill = first?.skill ?? resolveName(batch, attempt);
   const revision = attempt.body === null ? null : revisions.find({ ...attempt, body: attempt.body, skill });
   return { skill, folder: first?.folder ?? attempt.folder, revision: first?.revision ?? revision };
@@ -84,9 +84,9 @@ function storeAttempts(batch: Batch, reading: SuccessfulRead): number[] {
   const attempts = reading.parsed.attempts.filter(({ project, at }) => !forgotten.project(project, at));
   for (const attempt of attempts) {
     const { id, called, route, status, at, session, project, model, version, fork, error } = attempt;
-    saveSighting(store, id, session, attempt.promptId);
+    saveAttemptSession(store, id, session, attempt.promptId);
     const precedence = completenessSortKey(attempt) + originSortKey(reading, session);
-    if ((findIdentity(store, id)?.precedence ?? '~') <= precedence) continue;
+    if ((findAttemptIdentity(store, id)?.precedence ?? '~') <= precedence) continue;
     const { skill, folder, revision } = identify(batch, attempt);
     const turn = status === 'loaded' || fork !== null ? attempt.turn : null;
     const args = fork === null ? null : attempt.args;
@@ -100,7 +100,7 @@ function storeAttempts(batch: Batch, reading: SuccessfulRead): number[] {
 function confirmForks(batch: Batch): number[] {
   const { store, stamp, revisions } = batch;
   return listForkedAttempts(store).map((attempt) => {
-    const { folder, body } = unpack<LoadedBody>(attempt.loaded);
+    const { folder, body } = decompressJson<LoadedBody>(attempt.loaded);
     const skill = resolveName(batch, { ...attempt, folder, attributed: null });
     const revision = revisions.find({ ...attempt, skill, folder, body });
     confirmFork(store, attempt.id, { skill, folder, revision }, stamp);
@@ -143,6 +143,6 @@ export async function storeReadResults(
     }
     const listings = readings.flatMap(({ parsed }) => parsed.listings);
     saveListings(store, listings);
-    return claimSources(store);
+    return flagLinkedSubagentFiles(store);
   });
 }

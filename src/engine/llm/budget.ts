@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { usd } from '../../core/domain/model-call.ts';
+import { formatUsd } from '../../core/domain/model-call.ts';
 import { reserveSpend, settleSpend, unattendedSpendSince } from '../store/spending.ts';
 import type { Workspace } from '../store/workspace.ts';
 
@@ -102,8 +102,8 @@ export function openBudget({ store, config, paths, now }: Workspace, options: Bu
     if (unattended && weeklyUsd === 0)
       return `No model is called unattended until budget.weeklyUsd is set in ${paths.config}.`;
     return leftOfWeek() <= leftOfCap() + 1e-9
-      ? `The next call would go over the weekly budget of ${usd(weeklyUsd)}. It renews on Monday, or raise budget.weeklyUsd in ${paths.config}.`
-      : `The next call would go over the budget of ${usd(capUsd)} (${usd(spent)} spent). Run it again, or with a higher --budget: what was paid for is kept.`;
+      ? `The next call would go over the weekly budget of ${formatUsd(weeklyUsd)}. It renews on Monday, or raise budget.weeklyUsd in ${paths.config}.`
+      : `The next call would go over the budget of ${formatUsd(capUsd)} (${formatUsd(spent)} spent). Run it again, or with a higher --budget: what was paid for is kept.`;
   };
 
   return { capUsd, spentUsd: () => spent, leftUsd, refusalMessage, spend };

@@ -2,7 +2,7 @@ import { asRecord, parseJson } from '../../core/base/json.ts';
 import { failedAnswer, type ModelAnswer, type ModelRequest } from '../../core/domain/model-call.ts';
 import { redactDeep } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { describeEnd, runShell } from '../../core/system/process.ts';
+import { describeExit, runShell } from '../../core/system/process.ts';
 
 /** What a shell exits with when it cannot find or run the program. */
 const CANNOT_RUN_EXIT_CODES = [126, 127];
@@ -14,7 +14,7 @@ function parseCommandReply(stdout: string): unknown {
 }
 
 /** Calls the user's judge command once. The cost is `estimateUsd` unless the reply has a `costUsd`. */
-export async function askCommand(
+export async function askJudgeCommand(
   paths: Paths,
   command: string,
   { system, prompt, schema }: ModelRequest,
@@ -31,7 +31,7 @@ export async function askCommand(
     const isPermanent =
       run.ended === 'not-started' || run.ended === 'interrupted' || CANNOT_RUN_EXIT_CODES.includes(run.code ?? 0);
     // The message ends up in logs and reports, and a failing command may print its key.
-    const message = `The judge command ${describeEnd({ ...run, ...(await redactDeep({ stdout: run.stdout, stderr: run.stderr })) })}. Check it by running it yourself.`;
+    const message = `The judge command ${describeExit({ ...run, ...(await redactDeep({ stdout: run.stdout, stderr: run.stderr })) })}. Check it by running it yourself.`;
     return failedAnswer(isPermanent ? 'unavailable' : 'outage', message, run.ended === 'timed-out' ? estimateUsd : 0);
   }
   const value = parseCommandReply(run.stdout);

@@ -1,14 +1,18 @@
 import pLimit from 'p-limit';
-import { claudePayer, headlessObstacle, NOT_LOGGED_IN } from '../../agents/claude/headless/client.ts';
-import { estimateUsd } from '../../agents/claude/headless/prices.ts';
 import { askClaude } from '../../agents/claude/headless/ask-claude.ts';
+import {
+  describeClaudePayer,
+  findHeadlessObstacle,
+  NOT_LOGGED_IN_MESSAGE,
+} from '../../agents/claude/headless/client.ts';
+import { estimateUsd } from '../../agents/claude/headless/prices.ts';
 import { MINUTE } from '../../core/base/time.ts';
 import { failedAnswer, type ModelAnswer, type ModelFailure, type ModelRequest } from '../../core/domain/model-call.ts';
 import type { Config } from '../../core/system/config.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { Budget } from './budget.ts';
-import { askCommand } from './judge-command.ts';
+import { askJudgeCommand } from './judge-command.ts';
 
 const MAX_CONCURRENT_CALLS = 4;
 const TIMEOUT_MS = 5 * MINUTE;
@@ -49,14 +53,14 @@ interface ModelBackend {
   send(request: ModelRequest, estimate: number): Promise<ModelAnswer>;
 }
 
-export function configuredModel({ judge }: Config): ModelChoice {
+export function getConfiguredModel({ judge }: Config): ModelChoice {
   return judge.command === null ? { kind: 'claude', model: judge.model } : { kind: 'command', command: judge.command };
 }
 
 export async function checkClaudeAvailability(paths: Paths): Promise<Availability> {
-  const obstacle = await headlessObstacle(paths);
-  const payer = obstacle === null ? await claudePayer(paths) : null;
-  return payer === null ? { obstacle: obstacle ?? NOT_LOGGED_IN } : { payer };
+  const obstacle = await findHeadlessObstacle(paths);
+  const payer = obstacle === null ? await describeClaudePayer(paths) : null;
+  return payer === null ? { obstacle: obstacle ?? NOT_LOGGED_IN_MESSAGE } : { payer };
 }
 
 function createClaudeBackend(paths: Paths, model: string): ModelBackend {
@@ -73,7 +77,8 @@ function createCommandBackend(paths: Paths, command: string): ModelBackend {
     name: `the command "${command}"`,
     pricedAs: 'sonnet',
     prepare: async () => ({ payer: "whatever account it uses (counted at Sonnet's prices unless it reports costUsd)" }),
-    send: (request, estimate) => askCommand(paths, command, request, { timeoutMs: TIMEOUT_MS, estimateUsd: estimate }),
+    send: (request, estimate) =>
+      askJudgeCommand(paths, command, request, { timeoutMs: TIMEOUT_MS, estimateUsd: estimate }),
   };
 }
 

@@ -1,10 +1,10 @@
 import { digest } from '../../core/base/digest.ts';
-import type { Estimate, ModelFailure, ModelRequest } from '../../core/domain/model-call.ts';
+import type { CostEstimate, ModelFailure, ModelRequest } from '../../core/domain/model-call.ts';
 import { findReply, saveReply } from '../store/model-replies.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { Model } from './model.ts';
 
-export interface Question<T> {
+export interface ModelQuestion<T> {
   readonly request: ModelRequest;
   /** Returns null for an unusable reply. Such a reply is not cached, so asking again gets a new one. */
   readonly read: (value: unknown) => T | null;
@@ -17,17 +17,17 @@ export type ModelReply<T> =
   | { readonly ok: false; readonly failure: ModelFailure };
 
 /** Caches a model's replies about one skill. A cached reply is returned even when the model cannot be called. */
-export interface Replies {
+export interface ReplyCache {
   /** The cost of the questions that have no cached reply. */
-  estimate(questions: readonly Question<unknown>[]): Estimate;
-  ask<T>(question: Question<T>): Promise<ModelReply<T>>;
+  estimate(questions: readonly ModelQuestion<unknown>[]): CostEstimate;
+  ask<T>(question: ModelQuestion<T>): Promise<ModelReply<T>>;
 }
 
 /** `skill` is the canonical name: erasing any of its executions erases the replies, which may quote them. */
-export function keepReplies({ store, now }: Workspace, model: Model, skill: string): Replies {
-  const cacheKey = ({ request: { system, prompt, schema }, take = '' }: Question<unknown>): string =>
+export function openReplyCache({ store, now }: Workspace, model: Model, skill: string): ReplyCache {
+  const cacheKey = ({ request: { system, prompt, schema }, take = '' }: ModelQuestion<unknown>): string =>
     digest(model.name, skill, system, prompt, JSON.stringify(schema), take);
-  const findCached = <T>(question: Question<T>): T | null => {
+  const findCached = <T>(question: ModelQuestion<T>): T | null => {
     const text = findReply(store, cacheKey(question));
     return text === undefined ? null : question.read(JSON.parse(text));
   };

@@ -1,12 +1,12 @@
 import type { Json } from '../../core/base/json.ts';
 
-export const TEXT = { type: 'string' };
+export const STRING_SCHEMA = { type: 'string' };
 
-export function listOf(items: Json): Json {
+export function arraySchema(items: Json): Json {
   return { type: 'array', items };
 }
 
 /** An object with exactly these keys, as structured output requires. */
-export function objectOf(properties: Readonly<Record<string, Json>>): Json {
+export function objectSchema(properties: Readonly<Record<string, Json>>): Json {
   return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
 }

@@ -4,11 +4,14 @@ import type { Store } from './store.ts';
 export type AttemptRow = Tables['attempts'];
 
 /** Which skill, folder and revision an attempt loaded, as worked out from the loaded text. */
-export type Identity = Pick<AttemptRow, 'skill' | 'folder' | 'revision'>;
+export type AttemptIdentity = Pick<AttemptRow, 'skill' | 'folder' | 'revision'>;
 
-export function findIdentity(store: Store, id: string): (Identity & Pick<AttemptRow, 'precedence'>) | undefined {
+export function findAttemptIdentity(
+  store: Store,
+  id: string,
+): (AttemptIdentity & Pick<AttemptRow, 'precedence'>) | undefined {
   return store
-    .statement<Identity & Pick<AttemptRow, 'precedence'>>(
+    .statement<AttemptIdentity & Pick<AttemptRow, 'precedence'>>(
       'select skill, folder, revision, precedence from attempts where id = ?',
     )
     .get(id);
@@ -24,7 +27,7 @@ export function saveAttempt(store: Store, attempt: AttemptRow): void {
     .run(attempt);
 }
 
-export function saveSighting(store: Store, attempt: string, session: string, prompt: string | null): void {
+export function saveAttemptSession(store: Store, attempt: string, session: string, prompt: string | null): void {
   store.statement('insert or ignore into sightings values (?, ?, ?)').run(session, attempt, prompt ?? '');
 }
 
@@ -43,7 +46,7 @@ export function listForkedAttempts(store: Store): ForkedAttempt[] {
     .all();
 }
 
-export function confirmFork(store: Store, id: string, identity: Identity, stamp: number): void {
+export function confirmFork(store: Store, id: string, identity: AttemptIdentity, stamp: number): void {
   store
     .statement(
       `update attempts set status = 'loaded', skill = @skill, folder = @folder, revision = @revision,

@@ -46,6 +46,6 @@ export function finishAudit(store: Store, id: number, at: number, open: Readonly
   });
 }
 
-export function openFindings(store: Store): Map<string, number> {
+export function loadOpenFindings(store: Store): Map<string, number> {
   return new Map(store.all(query.selectFrom('open_findings').selectAll()).map(({ key, since }) => [key, since]));
 }

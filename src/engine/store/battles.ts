@@ -1,5 +1,5 @@
 import type { Battle, BattleSummary } from '../../core/domain/battle.ts';
-import { pack, unpack } from './compress-json.ts';
+import { compressJson, decompressJson } from './compress-json.ts';
 import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
@@ -12,7 +12,7 @@ function split(battle: Battle): { summary: BattleSummary; content: Omit<Battle, 
 export function saveBattle(store: Store, battle: Battle): void {
   const { summary, content } = split(battle);
   const { id, createdAt, origin, project } = battle;
-  const packed = { summary: pack(summary), content: pack(content) };
+  const packed = { summary: compressJson(summary), content: compressJson(content) };
   store.run(
     query
       .insertInto('battles')
@@ -26,18 +26,20 @@ export function saveBattleProgress(store: Store, battle: Battle): void {
   store.run(
     query
       .updateTable('battles')
-      .set({ summary: pack(split(battle).summary) })
+      .set({ summary: compressJson(split(battle).summary) })
       .where('id', '=', battle.id),
   );
 }
 
 export function loadBattle(store: Store, id: string): Battle | null {
   const row = store.first(query.selectFrom('battles').select(['summary', 'content']).where('id', '=', id));
-  return row ? { ...unpack<Battle>(row.content), ...unpack<BattleSummary>(row.summary) } : null;
+  return row ? { ...decompressJson<Battle>(row.content), ...decompressJson<BattleSummary>(row.summary) } : null;
 }
 
 /** Newest first. With `skill`, those that its declines queued. */
 export function listBattles(store: Store, skill?: string): BattleSummary[] {
   const all = query.selectFrom('battles').select('summary').orderBy('created_at', 'desc').orderBy('id');
-  return store.all(skill === undefined ? all : all.where('skill', '=', skill)).map(({ summary }) => unpack(summary));
+  return store
+    .all(skill === undefined ? all : all.where('skill', '=', skill))
+    .map(({ summary }) => decompressJson(summary));
 }

@@ -4,14 +4,14 @@ import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 const params = { [constants.BROTLI_PARAM_QUALITY]: 2, [constants.BROTLI_PARAM_LGWIN]: 16 };
 
 /** A value as compressed JSON, for a blob column. */
-export function pack(value: unknown): Buffer {
+export function compressJson(value: unknown): Buffer {
   const json = JSON.stringify(value);
   // The result keeps its whole chunk alive, and the usual 16 KB would be most of the memory when values are small.
   return brotliCompressSync(json, { params, chunkSize: 128 + (json.length >> 1) });
 }
 
 /** SQLite does not notice damage inside a blob, so it is reported here under SQLite's code. */
-export function unpack<T>(blob: Uint8Array): T {
+export function decompressJson<T>(blob: Uint8Array): T {
   try {
     return JSON.parse(brotliDecompressSync(blob, { chunkSize: 128 + 4 * blob.length }).toString());
   } catch {

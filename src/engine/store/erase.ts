@@ -1,17 +1,17 @@
 import path from 'node:path';
 import { MAX_TURNS } from '../../core/domain/execution.ts';
-import { projectKey, saveForgotten } from './forgotten.ts';
+import { compressJson, decompressJson } from './compress-json.ts';
+import { forgottenProjectKey, saveForgotten } from './forgotten.ts';
 import { nextStamp } from './meta.ts';
-import { pack, unpack } from './compress-json.ts';
 import type { Store } from './store.ts';
 import { stampExecutions } from './turns.ts';
 
 /** The ids of the invocations whose execution was erased, wholly or in part. */
-export type Erased = readonly string[];
+export type ErasedRunIds = readonly string[];
 
 const LISTED = '(select value from json_each(?))';
 
-function column(store: Store, sql: string, ...values: unknown[]): string[] {
+function selectColumn(store: Store, sql: string, ...values: unknown[]): string[] {
   return store
     .statement<string>(sql)
     .pluck()
@@ -19,7 +19,7 @@ function column(store: Store, sql: string, ...values: unknown[]): string[] {
 }
 
 /** These turns and, to any depth, those of the sub-agents that they started. */
-function withAgents(store: Store, turns: readonly string[]): string[] {
+function withSubagentTurns(store: Store, turns: readonly string[]): string[] {
   const sql = `with recursive below (id) as (
       select value from json_each(?)
       union
@@ -27,7 +27,7 @@ function withAgents(store: Store, turns: readonly string[]): string[] {
       cross join links parent on parent.turn = below.id and parent.wanted = 1
       cross join links child on child.link = parent.link and child.wanted = 0
     ) select id from below`;
-  return column(store, sql, JSON.stringify(turns));
+  return selectColumn(store, sql, JSON.stringify(turns));
 }
 
 interface Inferred {
@@ -44,16 +44,16 @@ function eraseSamples(store: Store, condition: string, value: unknown): void {
   for (const { skill, id, body } of inferred.all(value)) {
     store
       .statement('update revisions set sample = ? where skill = ? and id = ?')
-      .run(pack({ text: unpack(body), args: '' }), skill, id);
+      .run(compressJson({ text: decompressJson(body), args: '' }), skill, id);
   }
 }
 
 /** Erases turns and all that quotes them: paid grades and replies, and the arguments kept beside an inferred revision. */
-function eraseTurns(store: Store, turns: readonly string[]): Erased {
+function eraseTurns(store: Store, turns: readonly string[]): ErasedRunIds {
   const listed = JSON.stringify(turns);
   const stamp = nextStamp(store);
   stampExecutions(store, turns, stamp);
-  const erased = column(store, 'select id from attempts where stamp = ?', stamp);
+  const erased = selectColumn(store, 'select id from attempts where stamp = ?', stamp);
   for (const table of ['judged_grades', 'user_grades'])
     store.statement(`delete from ${table} where execution in ${LISTED}`).run(JSON.stringify(erased));
   store.statement('delete from replies where skill in (select skill from attempts where stamp = ?)').run(stamp);
@@ -78,7 +78,7 @@ export function holdsTextBefore(store: Store, cutoff: number): boolean {
 /** Erases the text of old executions and trials. Their counts and outcomes stay, and go on feeding the alarm. */
 export function eraseBefore(store: Store, cutoff: number): void {
   store.write(() => {
-    eraseTurns(store, column(store, 'select id from turns where at < ?', cutoff));
+    eraseTurns(store, selectColumn(store, 'select id from turns where at < ?', cutoff));
     eraseTrials(store, 'at < ?', cutoff);
     store.statement('delete from replies where at < ?').run(cutoff);
   });
@@ -94,22 +94,22 @@ export function eraseArgumentsBefore(store: Store, cutoff: number): void {
 }
 
 /** The turn that an execution starts in, and the later ones that were stored for its sake alone. */
-function turnsOf(store: Store, invocation: string): string[] {
-  const turns = column(store, 'select turn from attempts where id = ? and turn is not null', invocation);
+function listExecutionTurns(store: Store, invocation: string): string[] {
+  const turns = selectColumn(store, 'select turn from attempts where id = ? and turn is not null', invocation);
   const later = `select id from turns where previous in ${LISTED}
     and not exists (select 1 from attempts where turn = turns.id and status = 'loaded')`;
   let level = turns;
   for (let depth = 0; depth < MAX_TURNS && level.length > 0; depth++) {
-    level = column(store, later, JSON.stringify(level));
+    level = selectColumn(store, later, JSON.stringify(level));
     turns.push(...level);
   }
-  return withAgents(store, turns);
+  return withSubagentTurns(store, turns);
 }
 
 /** Erases one execution for good. It still counts as a use. */
-export function eraseExecution(store: Store, invocation: string, now: number): Erased {
+export function eraseExecution(store: Store, invocation: string, now: number): ErasedRunIds {
   return store.write(() => {
-    const turns = turnsOf(store, invocation);
+    const turns = listExecutionTurns(store, invocation);
     for (const turn of turns) saveForgotten(store, turn, now);
     const erased = eraseTurns(store, turns);
     store.statement(`delete from outcomes where invocation in ${LISTED}`).run(JSON.stringify(erased));
@@ -118,9 +118,9 @@ export function eraseExecution(store: Store, invocation: string, now: number): E
 }
 
 /** The stored projects that are this folder or lie below it. */
-export function projectsIn(store: Store, folder: string): string[] {
+export function listProjectsUnder(store: Store, folder: string): string[] {
   const tables = ['sessions', 'attempts', 'turns', 'hook_lines', 'trials', 'battles'];
-  const known = column(
+  const known = selectColumn(
     store,
     tables.map((table) => `select project from ${table} where project is not null`).join(' union '),
   );
@@ -130,27 +130,29 @@ export function projectsIn(store: Store, folder: string): string[] {
 }
 
 /** Erases all that is stored of a project up to `until`, its counts too, and keeps it from being read again. */
-export function eraseProject(store: Store, folder: string, until: number): Erased {
+export function eraseProject(store: Store, folder: string, until: number): ErasedRunIds {
   return store.write(() => {
-    saveForgotten(store, projectKey(folder), until);
-    const projects = JSON.stringify(projectsIn(store, folder));
+    saveForgotten(store, forgottenProjectKey(folder), until);
+    const projects = JSON.stringify(listProjectsUnder(store, folder));
     const inProject = `project in ${LISTED}`;
     const run = (sql: string, value: string = projects): unknown => store.statement(sql).run(value);
 
-    const own = column(store, `select id from attempts where ${inProject} and status = 'loaded'`, projects);
+    const own = selectColumn(store, `select id from attempts where ${inProject} and status = 'loaded'`, projects);
     const sql = `select id from turns where ${inProject} union select turn from attempts where turn is not null and ${inProject}`;
-    const turns = withAgents(store, column(store, sql, projects, projects));
+    const turns = withSubagentTurns(store, selectColumn(store, sql, projects, projects));
     for (const turn of turns) saveForgotten(store, turn, until);
     const erased = [...new Set([...own, ...eraseTurns(store, turns)])];
     run(`delete from outcomes where invocation in ${LISTED}`, JSON.stringify(erased));
     run(`delete from sightings where attempt in (select id from attempts where ${inProject})`);
-    const skills = JSON.stringify(column(store, `select distinct skill from attempts where ${inProject}`, projects));
+    const skills = JSON.stringify(
+      selectColumn(store, `select distinct skill from attempts where ${inProject}`, projects),
+    );
     eraseTrials(store, inProject, projects);
     // A reply about any skill may quote this project's trials.
     store.statement('delete from replies').run();
     // Lines from the older shell hooks name no folder, so their session decides which project they belong to.
     const unplaced = `hook_lines where project is null and session in (select id from sessions where ${inProject})`;
-    for (const line of column(store, `select id from ${unplaced}`, projects)) saveForgotten(store, line, until);
+    for (const line of selectColumn(store, `select id from ${unplaced}`, projects)) saveForgotten(store, line, until);
     run(`delete from ${unplaced}`);
     for (const table of ['attempts', 'hook_lines', 'sessions', 'battles'])
       run(`delete from ${table} where ${inProject}`);
@@ -168,6 +170,6 @@ export function eraseProject(store: Store, folder: string, until: number): Erase
 }
 
 /** Deleted rows are overwritten in the database, but older copies of their pages linger in its log until this runs. */
-export function scrubLog(store: Store): boolean {
+export function truncateWriteAheadLog(store: Store): boolean {
   return store.statement<{ busy: number }>('pragma wal_checkpoint(truncate)').get()?.busy === 0;
 }

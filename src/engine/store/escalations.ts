@@ -33,6 +33,6 @@ export function saveEscalation(store: Store, { lastHealthy, suiteFile, failedUnt
   );
 }
 
-export function projectOfRun(store: Store, run: string): string | null {
+export function findRunProject(store: Store, run: string): string | null {
   return store.first(query.selectFrom('attempts').select('project').where('id', '=', run))?.project ?? null;
 }

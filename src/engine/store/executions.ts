@@ -1,7 +1,7 @@
 import { composeExecution, type StoredTurn, type TurnSource } from '../../core/domain/compose-execution.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import type { Turn } from '../../core/domain/turn.ts';
-import { unpack } from './compress-json.ts';
+import { decompressJson } from './compress-json.ts';
 import type { Store } from './store.ts';
 
 interface TurnRow {
@@ -10,7 +10,7 @@ interface TurnRow {
 }
 
 function toTurn({ id, content }: TurnRow): StoredTurn {
-  return { id, ...unpack<Turn>(content) };
+  return { id, ...decompressJson<Turn>(content) };
 }
 
 function turnSource(store: Store): TurnSource {

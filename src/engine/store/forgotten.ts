@@ -3,7 +3,7 @@ import { digest } from '../../core/base/digest.ts';
 import type { Store } from './store.ts';
 
 /** Tells what the user has erased, so that a transcript which is read again does not bring it back. */
-export interface Forgotten {
+export interface ForgottenRecords {
   /** By the id of a turn or a hook line. */
   has(id: string): boolean;
   /** Whether this folder, or one above it, was forgotten up to that time. */
@@ -11,18 +11,18 @@ export interface Forgotten {
 }
 
 /** A digest, so that not even the project's name stays. */
-export function projectKey(folder: string): string {
+export function forgottenProjectKey(folder: string): string {
   return digest('project', folder.replace(/(?<=.)[/\\]+$/, ''));
 }
 
-export function loadForgotten(store: Store): Forgotten {
+export function loadForgotten(store: Store): ForgottenRecords {
   const until = new Map(store.statement<[string, number]>('select id, until from forgotten').raw().all());
   const byFolder = new Map<string, number>();
   const forgottenUntil = (folder: string): number => {
     const above = path.dirname(folder);
     const time =
       byFolder.get(folder) ??
-      Math.max(until.get(projectKey(folder)) ?? -1, above === folder ? -1 : forgottenUntil(above));
+      Math.max(until.get(forgottenProjectKey(folder)) ?? -1, above === folder ? -1 : forgottenUntil(above));
     byFolder.set(folder, time);
     return time;
   };

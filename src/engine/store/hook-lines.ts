@@ -1,4 +1,4 @@
-import { type HookLine, JOIN_WINDOW_MS, joinByTime, type Witness } from '../../core/domain/hook-line.ts';
+import { type HookLine, JOIN_WINDOW_MS, type KnownAttempt, matchHookLinesByTime } from '../../core/domain/hook-line.ts';
 import type { Store } from './store.ts';
 
 const [ALONE, BY_ID, BY_TIME] = [0, 1, 2];
@@ -29,7 +29,7 @@ function joinById(store: Store, stamp: number): void {
 }
 
 type LineRow = Omit<HookLine, 'exact'> & { readonly exact: number; readonly joined: number };
-type WitnessRow = Omit<Witness, 'names'> & { skill: string; called: string; route: string; prompt: string };
+type KnownAttemptRow = Omit<KnownAttempt, 'names'> & { skill: string; called: string; route: string; prompt: string };
 
 /** Decides afresh for every line near the given times, so that the outcome does not depend on what was read first. */
 function joinNearTimes(store: Store, from: number, to: number, stamp: number): void {
@@ -42,7 +42,7 @@ function joinNearTimes(store: Store, from: number, to: number, stamp: number): v
   if (rows.length === 0) return;
   const lines = rows.map((row) => ({ ...row, exact: row.exact === 1 }));
   const attempts = store
-    .statement<WitnessRow>(
+    .statement<KnownAttemptRow>(
       `select id, skill, called, route, at, sightings.session, prompt from attempts join sightings on attempt = id
        where at between ? and ? and status <> 'pending' and route in ('typed', 'model')`,
     )
@@ -51,12 +51,12 @@ function joinNearTimes(store: Store, from: number, to: number, stamp: number): v
 
   // Older transcripts have no prompt ids, so even a line that has one may need the time.
   const exact = lines.filter((line) => line.exact);
-  const typed = joinByTime(
+  const typed = matchHookLinesByTime(
     exact.filter(({ route }) => route === 'typed'),
     attempts.filter(({ route, prompt }) => route === 'typed' && prompt === ''),
   );
   const standing = exact.filter((line) => !typed.has(line)).map((line) => ({ ...line, names: [line.skill] }));
-  const loose = joinByTime(
+  const loose = matchHookLinesByTime(
     lines.filter((line) => !line.exact),
     [...attempts, ...standing],
   );
@@ -88,7 +88,7 @@ export interface HookSilence {
  * Counts from `since` if that is later than the last line, as the time of installing may be. A typed skill is logged
  * before its inline commands run, so its transcript can be much later than its line.
  */
-export function hookSilence(store: Store, since: number = 0): HookSilence {
+export function measureHookSilence(store: Store, since: number = 0): HookSilence {
   return store
     .statement<HookSilence>(
       `with last as (select max(at) as at from hook_lines)

@@ -1,4 +1,10 @@
-import type { Invocation, LoadFailure, Observed, Offer, Tally } from '../../core/domain/invocation.ts';
+import type {
+  HistorySpan,
+  Invocation,
+  InvocationCount,
+  ListingCount,
+  LoadFailure,
+} from '../../core/domain/invocation.ts';
 import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
 
@@ -42,7 +48,7 @@ export function listAgentRuns(store: Store, filter: Pick<InvocationFilter, 'skil
  * One name can come in several rows, even for the same folder and project. A skill below the folder `shared` is the same
  * copy in every project, so its uses are given as if all were in the latest.
  */
-export function tallyInvocations(store: Store, shared: string | null = null): Tally[] {
+export function countInvocationsBySkill(store: Store, shared: string | null = null): InvocationCount[] {
   // Grouping each side of the view by itself lets the first read nothing but its index. Thousands of rows cross into
   // JavaScript three times quicker as one JSON text.
   const sql = `select json_group_array(json_array(skill, folder, project, count, last)) from (
@@ -67,16 +73,16 @@ export function listLoadFailures(store: Store): LoadFailure[] {
     .all();
 }
 
-export function listOffers(store: Store): Offer[] {
+export function listListingCounts(store: Store): ListingCount[] {
   const sql =
     'select skill, described, bare, last_described_at as lastDescribedAt, last_bare_at as lastBareAt from offers';
-  return store.statement<Offer>(sql).all();
+  return store.statement<ListingCount>(sql).all();
 }
 
-export function observedWindow(store: Store): Observed {
+export function loadHistorySpan(store: Store): HistorySpan {
   // The empty id holds the times of hook lines that name no session.
   const sql = `select min(first_at) as "from", max(last_at) as "to", count(nullif(id, '')) as sessions from sessions`;
-  return store.statement<Observed>(sql).get() as Observed;
+  return store.statement<HistorySpan>(sql).get() as HistorySpan;
 }
 
 /** Every folder that a session started in, with the number of sessions and the time of the last. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf } from '../../core/base/user-error.ts';
-import { connect } from './sqlite.ts';
+import { errorCode } from '../../core/base/user-error.ts';
+import { openSqlite } from './sqlite.ts';
 import { explainStoreError } from './store.ts';
 
 /** Long enough to outlast another process that only looks whether the lock is held. */
@@ -11,16 +11,16 @@ const WAIT_MS = 200;
  * file, which the system drops when the process dies, so there is no stale lock and no process id to be reused.
  */
 export function tryLock(file: string): (() => void) | null {
-  let db: ReturnType<typeof connect> | undefined;
+  let db: ReturnType<typeof openSqlite> | undefined;
   try {
-    const held = connect(file, { timeout: WAIT_MS });
+    const held = openSqlite(file, { timeout: WAIT_MS });
     db = held;
     held.pragma('journal_mode = memory');
     held.exec('begin immediate');
     return () => void held.close();
   } catch (error) {
     db?.close();
-    if (codeOf(error)?.startsWith('SQLITE_BUSY')) return null;
+    if (errorCode(error)?.startsWith('SQLITE_BUSY')) return null;
     throw explainStoreError(error, file);
   }
 }

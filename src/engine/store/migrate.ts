@@ -1,18 +1,18 @@
 import fs from 'node:fs';
 import { UserError } from '../../core/base/user-error.ts';
-import type { Connection } from './sqlite.ts';
+import type { SqliteConnection } from './sqlite.ts';
 
 /** Marks the file as ours ("SkHl"). */
 const APPLICATION_ID = 0x536b486c;
 
-interface Identity {
+interface DatabaseIdentity {
   readonly format: number;
   readonly application: number;
   readonly objects: number;
 }
 
 /** The database's format, once it is known to be ours and no newer than we are. */
-export function formatOf(db: Connection, newest: number): number {
+export function readDatabaseFormat(db: SqliteConnection, newest: number): number {
   // One statement, so that the three are from the same moment while another process creates the tables.
   const { format, application, objects } = db
     .prepare(
@@ -20,7 +20,7 @@ export function formatOf(db: Connection, newest: number): number {
               (select application_id from pragma_application_id) as application,
               (select count(*) from sqlite_schema) as objects`,
     )
-    .get() as Identity;
+    .get() as DatabaseIdentity;
   if (format > newest) {
     throw new UserError(
       `${db.name} was written by a newer skill-health (format ${format}; this one reads up to ${newest}).`,
@@ -36,7 +36,7 @@ export function formatOf(db: Connection, newest: number): number {
   return format;
 }
 
-function backUp(db: Connection, format: number): void {
+function backUp(db: SqliteConnection, format: number): void {
   const draft = `${db.name}.${process.pid}.tmp`;
   fs.writeFileSync(draft, '', { mode: 0o600 });
   try {
@@ -49,12 +49,12 @@ function backUp(db: Connection, format: number): void {
 }
 
 /** Brings the database to the newest format, all or nothing, after a backup. Safe from many processes at once. */
-export function migrate(db: Connection, migrations: readonly string[]): void {
-  const format = formatOf(db, migrations.length);
+export function migrate(db: SqliteConnection, migrations: readonly string[]): void {
+  const format = readDatabaseFormat(db, migrations.length);
   if (format === migrations.length) return;
   if (format > 0) backUp(db, format);
   db.transaction(() => {
-    for (const step of migrations.slice(formatOf(db, migrations.length))) db.exec(step);
+    for (const step of migrations.slice(readDatabaseFormat(db, migrations.length))) db.exec(step);
     db.pragma(`application_id = ${APPLICATION_ID}`);
     db.pragma(`user_version = ${migrations.length}`);
   }).immediate();

@@ -1,40 +1,40 @@
-import type { Material, Optimization } from '../../core/domain/optimization.ts';
+import type { Optimization, OptimizationInputs } from '../../core/domain/optimization.ts';
 import { isWithin } from '../../core/system/paths.ts';
-import { pack, unpack } from './compress-json.ts';
+import { compressJson, decompressJson } from './compress-json.ts';
 import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
 /** Does nothing when it is stored already. */
-export function addOptimization(store: Store, optimization: Optimization, material: Material): void {
+export function addOptimization(store: Store, optimization: Optimization, material: OptimizationInputs): void {
   const { id, createdAt } = optimization;
   store.run(
     query
       .insertInto('optimizations')
-      .values({ id, created_at: createdAt, summary: pack(optimization), material: pack(material) })
+      .values({ id, created_at: createdAt, summary: compressJson(optimization), material: compressJson(material) })
       .onConflict((conflict) => conflict.doNothing()),
   );
 }
 
 export function updateOptimization(store: Store, optimization: Optimization): void {
-  const changed = { summary: pack(optimization), applied_at: optimization.applied?.at ?? null };
+  const changed = { summary: compressJson(optimization), applied_at: optimization.applied?.at ?? null };
   store.run(query.updateTable('optimizations').set(changed).where('id', '=', optimization.id));
 }
 
 /** Newest first. */
 export function listOptimizations(store: Store): Optimization[] {
   const all = query.selectFrom('optimizations').select('summary').orderBy('created_at', 'desc').orderBy('id');
-  return store.all(all).map(({ summary }) => unpack(summary));
+  return store.all(all).map(({ summary }) => decompressJson(summary));
 }
 
 /** The last to be applied comes first. */
-export function listApplied(store: Store): Optimization[] {
+export function listAppliedOptimizations(store: Store): Optimization[] {
   const applied = query.selectFrom('optimizations').select('summary').where('applied_at', 'is not', null);
-  return store.all(applied.orderBy('applied_at', 'desc')).map(({ summary }) => unpack(summary));
+  return store.all(applied.orderBy('applied_at', 'desc')).map(({ summary }) => decompressJson(summary));
 }
 
-export function loadMaterial(store: Store, id: string): Material | null {
+export function loadOptimizationInputs(store: Store, id: string): OptimizationInputs | null {
   const row = store.first(query.selectFrom('optimizations').select('material').where('id', '=', id));
-  return row ? unpack<Material>(row.material) : null;
+  return row ? decompressJson<OptimizationInputs>(row.material) : null;
 }
 
 /**

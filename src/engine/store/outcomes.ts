@@ -1,17 +1,17 @@
-import type { Ending, Tokens } from '../../core/domain/execution.ts';
-import { type KeptOutcome, type Marks, outcomeAt, type Run } from '../../core/domain/outcome-codes.ts';
+import type { RunEnding, Tokens } from '../../core/domain/execution.ts';
+import { type GradedRun, type OutcomeCodes, outcomeAt, type StoredOutcome } from '../../core/domain/outcome-codes.ts';
 import { nextStamp } from './meta.ts';
 import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
 /** An assertion as it is graded. Assertions that differ only in their ids are graded once and share one of these. */
-export interface Column {
+export interface GradedAssertion {
   readonly fingerprint: string;
   readonly ids: readonly string[];
   readonly judged: boolean;
 }
 
-export interface PlacedColumn extends Column {
+export interface PositionedAssertion extends GradedAssertion {
   readonly position: number;
 }
 
@@ -20,11 +20,11 @@ export interface StoredGrade {
   readonly skill: string;
   /** The assertion's id. */
   readonly assertion: string;
-  readonly outcome: KeptOutcome;
+  readonly outcome: StoredOutcome;
   readonly stamp: number;
 }
 
-function listColumns(store: Store, skill: string): PlacedColumn[] {
+function listGradedAssertions(store: Store, skill: string): PositionedAssertion[] {
   return store
     .all(query.selectFrom('graded_assertions').selectAll().where('skill', '=', skill).orderBy('position'))
     .map(({ fingerprint, position, ids, judged }) => ({
@@ -36,8 +36,12 @@ function listColumns(store: Store, skill: string): PlacedColumn[] {
 }
 
 /** Gives each assertion a permanent position in the skill's outcome codes. Returns all of them, removed ones too. */
-export function placeColumns(store: Store, skill: string, wanted: readonly Column[]): PlacedColumn[] {
-  const placed = listColumns(store, skill);
+export function assignOutcomePositions(
+  store: Store,
+  skill: string,
+  wanted: readonly GradedAssertion[],
+): PositionedAssertion[] {
+  const placed = listGradedAssertions(store, skill);
   const changed = wanted.filter(
     ({ fingerprint, ids }) => !placed.some((old) => old.fingerprint === fingerprint && `${old.ids}` === `${ids}`),
   );
@@ -51,17 +55,17 @@ export function placeColumns(store: Store, skill: string, wanted: readonly Colum
     for (const { fingerprint, ids, judged } of changed)
       place.run(skill, fingerprint, skill, JSON.stringify(ids), +judged);
   });
-  return listColumns(store, skill);
+  return listGradedAssertions(store, skill);
 }
 
-type Shared = Pick<Run, 'folder' | 'project' | 'revision' | 'model' | 'clientVersion'>;
+type Shared = Pick<GradedRun, 'folder' | 'project' | 'revision' | 'model' | 'clientVersion'>;
 type RunRow = [
   string,
   number,
   number,
   number,
   number | null,
-  Ending | null,
+  RunEnding | null,
   string | null,
   number | null,
   number | null,
@@ -71,7 +75,7 @@ type RunRow = [
  * The runs recorded under a name, with their marks for `skill`, in no order. A cabinet member's runs as a sub-agent
  * are among them. An audit reads every row, so what runs have in common is fetched once, and the rest as one JSON text.
  */
-export function listRuns(store: Store, recordedAs: string, skill: string): Run[] {
+export function listGradedRuns(store: Store, recordedAs: string, skill: string): GradedRun[] {
   const groups = store
     .statement<Shared & { rows: string }>(
       `select a.folder, a.project, a.revision, a.model, a.client_version as clientVersion, json_group_array(json_array(
@@ -80,7 +84,7 @@ export function listRuns(store: Store, recordedAs: string, skill: string): Run[]
        where a.status = 'loaded' and a.skill = ? group by 1, 2, 3, 4, 5`,
     )
     .all(skill, recordedAs);
-  const runs: Run[] = [];
+  const runs: GradedRun[] = [];
   for (const { folder, project, revision, model, clientVersion, rows } of groups) {
     for (const [id, at, captured, stamp, checkedStamp, ended, marks, input, output] of JSON.parse(rows) as RunRow[]) {
       runs.push({
@@ -105,20 +109,25 @@ export function listRuns(store: Store, recordedAs: string, skill: string): Run[]
 }
 
 /** Invocations that only a hook has reported. They count as use, and have nothing to grade. */
-export function listHookOnly(store: Store, recordedAs: string): Pick<Run, 'at' | 'folder' | 'project'>[] {
+export function listHookOnlyInvocations(
+  store: Store,
+  recordedAs: string,
+): Pick<GradedRun, 'at' | 'folder' | 'project'>[] {
   const found = query.selectFrom('hook_lines').select(['at', 'project']).where('joined', '=', 0);
   return store.all(found.where('skill', '=', recordedAs)).map((line) => ({ ...line, folder: null }));
 }
 
 /** Updates the outcome codes of finished executions. `revise` gets each row as it is now: another process may have added to it. */
-export function reviseMarks<T extends { readonly run: Run; readonly ended: Ending; readonly tokens: Tokens }>(
+export function updateOutcomeCodes<
+  T extends { readonly run: GradedRun; readonly ended: RunEnding; readonly tokens: Tokens },
+>(
   store: Store,
   skill: string,
   graded: readonly T[],
-  revise: (item: T, stored: Pick<Run, 'marks' | 'checkedStamp'>) => Marks,
-): Run[] {
+  revise: (item: T, stored: Pick<GradedRun, 'marks' | 'checkedStamp'>) => OutcomeCodes,
+): GradedRun[] {
   if (graded.length === 0) return [];
-  const read = store.statement<Pick<Run, 'marks' | 'checkedStamp'>>(
+  const read = store.statement<Pick<GradedRun, 'marks' | 'checkedStamp'>>(
     'select marks, checked_stamp as checkedStamp from outcomes where skill = ? and invocation = ?',
   );
   const save = store.statement('insert or replace into outcomes values (?, ?, ?, ?, ?, ?, ?, ?)');
@@ -136,7 +145,7 @@ export function reviseMarks<T extends { readonly run: Run; readonly ended: Endin
 
 /** The grades of every execution whose grades changed after a stamp. Of an edited assertion, the newest form counts. */
 export function listGradesAfter(store: Store, afterStamp: number): StoredGrade[] {
-  const columns = new Map<string, PlacedColumn[]>();
+  const columns = new Map<string, PositionedAssertion[]>();
   const changed = query
     .selectFrom('outcomes')
     .innerJoin('attempts', 'attempts.id', 'invocation')
@@ -144,7 +153,7 @@ export function listGradesAfter(store: Store, afterStamp: number): StoredGrade[]
     .where('outcomes.stamp', '>', afterStamp)
     .orderBy('outcomes.stamp');
   return store.all(changed).flatMap(({ skill, invocation, marks, stamp }) => {
-    const ofSkill = columns.get(skill) ?? listColumns(store, skill);
+    const ofSkill = columns.get(skill) ?? listGradedAssertions(store, skill);
     columns.set(skill, ofSkill);
     const grades = new Map<string, StoredGrade>();
     for (const { ids, position } of ofSkill) {

@@ -1,10 +1,10 @@
 import type { Revision } from '../../core/domain/revision.ts';
-import { pack, unpack } from './compress-json.ts';
+import { compressJson, decompressJson } from './compress-json.ts';
 import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
 /** A skill's text as one run received it, with the arguments that had been put into it. */
-export interface Sample {
+export interface RevisionSample {
   readonly text: string;
   readonly args: string;
 }
@@ -12,7 +12,7 @@ export interface Sample {
 export interface StoredRevision extends Revision {
   /** The text below the frontmatter. */
   readonly body: string;
-  readonly sample: Sample | null;
+  readonly sample: RevisionSample | null;
 }
 
 /** Oldest first: every revision seen on disk, and the latest `inferred` of the others. */
@@ -33,9 +33,9 @@ export function listRevisions(
   return rows.map((row) => ({
     skill,
     id: row.id,
-    text: unpack<string>(row.text),
-    body: unpack<string>(row.body),
-    sample: row.sample && unpack<Sample>(row.sample),
+    text: decompressJson<string>(row.text),
+    body: decompressJson<string>(row.body),
+    sample: row.sample && decompressJson<RevisionSample>(row.sample),
     inferred: row.sample !== null,
     firstSeenAt: row.first_seen_at,
   }));
@@ -44,9 +44,9 @@ export function listRevisions(
 /** A text read from disk replaces an inferred one, or one with the same body and an older frontmatter. */
 export function saveRevision(store: Store, revision: Omit<StoredRevision, 'inferred'>): void {
   const texts = {
-    text: pack(revision.text),
-    body: pack(revision.body),
-    sample: revision.sample && pack(revision.sample),
+    text: compressJson(revision.text),
+    body: compressJson(revision.body),
+    sample: revision.sample && compressJson(revision.sample),
   };
   store.run(
     query

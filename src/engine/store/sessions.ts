@@ -1,4 +1,4 @@
-import type { Listed } from '../../core/domain/invocation.ts';
+import type { SkillListing } from '../../core/domain/invocation.ts';
 import type { Store } from './store.ts';
 
 export interface SessionRow {
@@ -11,7 +11,7 @@ export interface SessionRow {
 export interface ListingRow {
   readonly id: string;
   readonly at: number;
-  readonly listed: Listed;
+  readonly listed: SkillListing;
 }
 
 /** A session's project is the folder that it started in. */
@@ -27,7 +27,7 @@ export function saveSession(store: Store, { id, project, firstAt, lastAt }: Sess
 
 /** Adds what each listing offered to the running totals, unless that listing has been counted before. */
 export function saveListings(store: Store, listings: readonly ListingRow[]): void {
-  const alike = new Map<Listed, { count: number; at: number }>();
+  const alike = new Map<SkillListing, { count: number; at: number }>();
   for (const { id, at, listed } of listings) {
     if (store.statement('insert or ignore into listings values (?)').run(id).changes === 0) continue;
     const earlier = alike.get(listed) ?? { count: 0, at };

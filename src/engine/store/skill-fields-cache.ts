@@ -8,14 +8,14 @@ export interface SkillFileKey {
   readonly mark: string;
 }
 
-export function cachedFields(store: Store, { path, name, mark }: SkillFileKey): SkillFields | null {
+export function loadCachedSkillFields(store: Store, { path, name, mark }: SkillFileKey): SkillFields | null {
   const row = store
     .statement<{ fields: string }>('select fields from skill_files where path = ? and skill = ? and mark = ?')
     .get(path, name, mark);
   return row ? JSON.parse(row.fields) : null;
 }
 
-export function cacheFields(store: Store, { path, name, mark }: SkillFileKey, fields: SkillFields): void {
+export function cacheSkillFields(store: Store, { path, name, mark }: SkillFileKey, fields: SkillFields): void {
   store
     .statement('insert or replace into skill_files (path, skill, mark, fields) values (?, ?, ?, ?)')
     .run(path, name, mark, JSON.stringify(fields));

@@ -13,18 +13,18 @@ export interface SourceRow {
 }
 
 /** The `mark` of a sub-agent's file that must be read again, because an execution turned out to include it. */
-export const CLAIMED = -1;
+export const READ_AGAIN = -1;
 /** The `mark` of a file that has unread bytes after its offset. */
 export const PARTLY_READ = 0;
 
 /** The `mark` of every file: a hash of its path, size and time. Reading these is far quicker than reading the paths. */
-export function sourceMarks(store: Store): Set<number> {
+export function listSourceMarks(store: Store): Set<number> {
   return new Set(
     JSON.parse(store.statement<string>('select json_group_array(mark) from sources').pluck().get() ?? '[]'),
   );
 }
 
-export function sourcePaths(store: Store, marks: readonly number[]): string[] {
+export function listSourcePaths(store: Store, marks: readonly number[]): string[] {
   return store
     .statement<string>('select path from sources where mark in (select value from json_each(?))')
     .pluck()
@@ -56,12 +56,12 @@ export function dropSources(store: Store, paths: readonly string[]): void {
   }
 }
 
-export function isWanted(store: Store, link: string): boolean {
+export function isSubagentLinked(store: Store, link: string): boolean {
   return store.statement('select 1 from links where link = ? and wanted = 1').get(link) !== undefined;
 }
 
 /** Flags for reading the sub-agents' files that a stored turn now links to, and returns their paths. */
-export function claimSources(store: Store): string[] {
+export function flagLinkedSubagentFiles(store: Store): string[] {
   const claimed = store
     .statement<string>(
       'select distinct path from unclaimed u where exists (select 1 from links where link = u.link and wanted = 1)',
@@ -69,7 +69,7 @@ export function claimSources(store: Store): string[] {
     .pluck()
     .all();
   for (const path of claimed) {
-    store.statement('update sources set mark = ? where path = ?').run(CLAIMED, path);
+    store.statement('update sources set mark = ? where path = ?').run(READ_AGAIN, path);
     store.statement('delete from source_states where path = ?').run(path);
     store.statement('delete from unclaimed where path = ?').run(path);
   }
@@ -77,7 +77,7 @@ export function claimSources(store: Store): string[] {
 }
 
 /** The files that hold lines which could not be read, worst first. */
-export function listUnreadable(store: Store): { path: string; lines: number }[] {
+export function listUnreadableSources(store: Store): { path: string; lines: number }[] {
   return store
     .statement<{ path: string; lines: number }>(
       'select path, unreadable as lines from sources where unreadable > 0 order by unreadable desc, path',

@@ -1,18 +1,18 @@
 import { createRequire } from 'node:module';
 import type Sqlite from 'better-sqlite3';
-import { messageOf, UserError } from '../../core/base/user-error.ts';
+import { errorMessage, UserError } from '../../core/base/user-error.ts';
 
-export type Connection = Sqlite.Database;
+export type SqliteConnection = Sqlite.Database;
 
 /** Version 13 crashes Node 20, and version 12 needs an install script that newer npm blocks. */
 const PACKAGE = Number.parseInt(process.versions.node, 10) >= 22 ? 'better-sqlite3' : 'better-sqlite3-12';
 
-export function connect(file: string | Buffer, options: Sqlite.Options): Connection {
+export function openSqlite(file: string | Buffer, options: Sqlite.Options): SqliteConnection {
   try {
     const Database: typeof Sqlite = createRequire(import.meta.filename)(PACKAGE);
     return new Database(file, options);
   } catch (error) {
-    const cause = messageOf(error);
+    const cause = errorMessage(error);
     if (!/Cannot find module|bindings file|NODE_MODULE_VERSION|\.node\b/.test(cause)) throw error;
     throw new UserError(
       `The SQLite module ${PACKAGE} is missing, or was built for another Node than ${process.version}.`,

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Statement } from 'better-sqlite3';
 import type { Compilable } from 'kysely';
-import { codeOf, messageOf, UserError } from '../../core/base/user-error.ts';
-import { formatOf, migrate } from './migrate.ts';
+import { errorCode, errorMessage, UserError } from '../../core/base/user-error.ts';
+import { migrate, readDatabaseFormat } from './migrate.ts';
 import { MIGRATIONS } from './schema/migrations.ts';
-import { type Connection, connect } from './sqlite.ts';
+import { openSqlite, type SqliteConnection } from './sqlite.ts';
 
 const LOCK_WAIT_MS = 60_000;
 
@@ -24,11 +24,11 @@ export interface Store {
 
 /** Turns an SQLite failure into an error for the user. Other errors are returned unchanged. */
 export function explainStoreError(error: unknown, file: string): unknown {
-  const code = codeOf(error) ?? '';
+  const code = errorCode(error) ?? '';
   if (!code.startsWith('SQLITE_')) return error;
   if (/CORRUPT|NOTADB/.test(code)) {
     return new UserError(
-      `${file} is damaged (${messageOf(error)}). It has not been replaced.`,
+      `${file} is damaged (${errorMessage(error)}). It has not been replaced.`,
       'Restore it from a backup, or salvage it with the .recover command of sqlite3. If you move it away, ' +
         'skill-health starts again from the transcripts that Claude Code still has.',
     );
@@ -41,7 +41,7 @@ export function explainStoreError(error: unknown, file: string): unknown {
   }
   if (/FULL|IOERR|READONLY|CANTOPEN|PERM/.test(code)) {
     return new UserError(
-      `Cannot write ${file}: ${messageOf(error)}.`,
+      `Cannot write ${file}: ${errorMessage(error)}.`,
       'Check that the disk has room and that the folder is yours, and try again. Nothing stored has been lost.',
     );
   }
@@ -49,13 +49,13 @@ export function explainStoreError(error: unknown, file: string): unknown {
 }
 
 /** Switching to the write-ahead log does not wait for a lock as other statements do. */
-function useWriteAheadLog(db: Connection): void {
+function useWriteAheadLog(db: SqliteConnection): void {
   for (const giveUpAt = Date.now() + LOCK_WAIT_MS; ; ) {
     try {
       db.pragma('journal_mode = wal');
       return;
     } catch (error) {
-      if (!codeOf(error)?.startsWith('SQLITE_BUSY') || Date.now() > giveUpAt) throw error;
+      if (!errorCode(error)?.startsWith('SQLITE_BUSY') || Date.now() > giveUpAt) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
     }
   }
@@ -70,17 +70,17 @@ function createPrivately(file: string): void {
     fs.closeSync(fs.openSync(file, 'a', 0o600));
   } catch (error) {
     throw new UserError(
-      `Cannot create ${file}: ${messageOf(error)}`,
+      `Cannot create ${file}: ${errorMessage(error)}`,
       'Set SKILL_HEALTH_HOME to a folder that you can write to.',
     );
   }
 }
 
-function open(file: string): Connection {
+function open(file: string): SqliteConnection {
   createPrivately(file);
-  const db = connect(file, { timeout: LOCK_WAIT_MS });
+  const db = openSqlite(file, { timeout: LOCK_WAIT_MS });
   try {
-    formatOf(db, MIGRATIONS.length);
+    readDatabaseFormat(db, MIGRATIONS.length);
     useWriteAheadLog(db);
     db.pragma('synchronous = normal');
     // Each checkpoint waits for the disk twice, and an import would make hundreds.
@@ -128,7 +128,7 @@ export function openStore(file: string): Store {
 }
 
 /** Reads every page, and throws what `explainStoreError` makes of a damaged database. */
-export function requireIntact(store: Store): void {
+export function checkDatabaseIntegrity(store: Store): void {
   const [first = 'ok'] = store.statement<string>('pragma integrity_check(1)').pluck().all();
   if (first === 'ok') return;
   const cause = first.split('\n').at(-1);

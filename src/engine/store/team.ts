@@ -6,10 +6,10 @@ import { query } from './query-builder.ts';
 import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
 
-export type Receipt = Tables['team_receipts'];
+export type PushReceipt = Tables['team_receipts'];
 
 /** An attempt or a hook line. The two can share an id. */
-export interface Change extends Omit<Invocation, 'session' | 'clientVersion' | 'captured'> {
+export interface InvocationChange extends Omit<Invocation, 'session' | 'clientVersion' | 'captured'> {
   readonly source: 'hook' | 'transcript';
   /** 1 when it is an invocation. */
   readonly counts: number;
@@ -29,11 +29,11 @@ export function latestStamp(store: Store): number {
 }
 
 /** The highest stamp first. */
-export function listReceipts(store: Store): Receipt[] {
+export function listReceipts(store: Store): PushReceipt[] {
   return store.all(query.selectFrom('team_receipts').selectAll().orderBy('stamp', 'desc'));
 }
 
-export function replaceReceipt(store: Store, earlier: Receipt | null, receipt: Receipt): void {
+export function replaceReceipt(store: Store, earlier: PushReceipt | null, receipt: PushReceipt): void {
   store.write(() => {
     if (earlier) store.run(query.deleteFrom('team_receipts').where('id', '=', earlier.id));
     store.run(query.insertInto('team_receipts').values(receipt));
@@ -44,7 +44,7 @@ export function replaceReceipt(store: Store, earlier: Receipt | null, receipt: R
  * Both records of every id that changed or was graded after a stamp, oldest first. Unlike a list of invocations, it has
  * those that have stopped being one. The indexes are named, so that its time can only depend on what changed.
  */
-export function listChanges(store: Store, afterStamp: number): Change[] {
+export function listInvocationChanges(store: Store, afterStamp: number): InvocationChange[] {
   const sql = `with changed (id) as materialized (
       select id from attempts indexed by attempts_by_stamp where stamp > @afterStamp
       union select id from hook_lines indexed by hook_lines_by_stamp where stamp > @afterStamp
@@ -56,15 +56,15 @@ export function listChanges(store: Store, afterStamp: number): Change[] {
     select id, skill, route, at, project, null, null, null, stamp, 'hook', joined = 0
       from changed cross join hook_lines using (id)
     order by at, id`;
-  return store.statement<Change>(sql).all({ afterStamp });
+  return store.statement<InvocationChange>(sql).all({ afterStamp });
 }
 
-export function rememberedPlace(store: Store, folder: string): string | null {
+export function loadRepositoryIdentity(store: Store, folder: string): string | null {
   return (
     store.first(query.selectFrom('team_places').select('place').where('folder', '=', digest(folder)))?.place ?? null
   );
 }
 
-export function rememberPlace(store: Store, folder: string, place: string): void {
+export function saveRepositoryIdentity(store: Store, folder: string, place: string): void {
   store.run(query.replaceInto('team_places').values({ folder: digest(folder), place }));
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { codeOf, messageOf, UserError } from '../../core/base/user-error.ts';
-import { type Connection, connect } from './sqlite.ts';
+import { errorCode, errorMessage, UserError } from '../../core/base/user-error.ts';
+import { openSqlite, type SqliteConnection } from './sqlite.ts';
 
 export interface TriageRow {
   readonly member: unknown;
@@ -14,18 +14,18 @@ const MOST_BYTES_IN_MEMORY = 128 * 1024 * 1024;
 const LOG_FLAGS = 18;
 
 /** Even a read-only connection leaves side files by a closed write-ahead database, so that kind is read from a copy. */
-function openUntouched(file: string): Connection {
+function openUntouched(file: string): SqliteConnection {
   const isClosed = !fs.existsSync(`${file}-wal`) && fs.statSync(file).size <= MOST_BYTES_IN_MEMORY;
   const bytes = isClosed ? fs.readFileSync(file) : null;
   const source = bytes?.[LOG_FLAGS] === 2 ? bytes.fill(1, LOG_FLAGS, LOG_FLAGS + 2) : file;
-  return connect(source, { readonly: true, timeout: 2000 });
+  return openSqlite(source, { readonly: true, timeout: 2000 });
 }
 
 /** The findings in a cabinet's pib.db, oldest first. The file is never changed. */
 export function readTriageDatabase(file: string): TriageRow[] {
   const unreadable = (cause: string): UserError =>
     new UserError(`Cannot read ${file}: ${cause}.`, "Set PIB_DB_PATH to the cabinet's database.");
-  let db: Connection | undefined;
+  let db: SqliteConnection | undefined;
   try {
     if (!fs.statSync(file).isFile()) throw unreadable('it is not a plain file');
     db = openUntouched(fs.realpathSync(file));
@@ -36,8 +36,8 @@ export function readTriageDatabase(file: string): TriageRow[] {
       ${columns.includes('file') ? 'file' : 'null'} as file, triage_status as verdict from audit_findings order by rowid`;
     return db.prepare<[], TriageRow>(sql).all();
   } catch (error) {
-    if (codeOf(error) === undefined) throw error;
-    throw unreadable(messageOf(error));
+    if (errorCode(error) === undefined) throw error;
+    throw unreadable(errorMessage(error));
   } finally {
     db?.close();
   }

@@ -1,5 +1,5 @@
 import type { Trial } from '../../core/domain/trial.ts';
-import { pack, unpack } from './compress-json.ts';
+import { compressJson, decompressJson } from './compress-json.ts';
 import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
@@ -8,9 +8,11 @@ export function findTrial(store: Store, key: string, since: number): Trial | nul
   const row = store.first(
     query.selectFrom('trials').select('trial').where('key', '=', key).where('at', '>=', since).orderBy('at').limit(1),
   );
-  return row ? unpack<Trial>(row.trial) : null;
+  return row ? decompressJson<Trial>(row.trial) : null;
 }
 
 export function saveTrial(store: Store, key: string, at: number, project: string | null, trial: Trial): void {
-  store.run(query.insertInto('trials').values({ id: trial.execution.id, key, at, project, trial: pack(trial) }));
+  store.run(
+    query.insertInto('trials').values({ id: trial.execution.id, key, at, project, trial: compressJson(trial) }),
+  );
 }

@@ -1,4 +1,4 @@
-import type { Decided } from '../../core/domain/grade.ts';
+import type { DecidedOutcome } from '../../core/domain/grade.ts';
 import { query } from './query-builder.ts';
 import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
@@ -8,7 +8,12 @@ export function listUserGrades(store: Store): Tables['user_grades'][] {
 }
 
 /** Null takes the grade back. */
-export function saveUserGrade(store: Store, execution: string, assertion: string, outcome: Decided | null): void {
+export function saveUserGrade(
+  store: Store,
+  execution: string,
+  assertion: string,
+  outcome: DecidedOutcome | null,
+): void {
   if (outcome === null)
     store.run(query.deleteFrom('user_grades').where('execution', '=', execution).where('assertion', '=', assertion));
   else store.run(query.insertInto('user_grades').orReplace().values({ execution, assertion, outcome }));

@@ -3,9 +3,9 @@ import path from 'node:path';
 import { MINUTE } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Checkout } from '../../core/domain/trial.ts';
-import { withoutGitPlaces } from '../../core/system/git-env.ts';
+import { withoutGitLocationVars } from '../../core/system/git-env.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { describeEnd, type ProcessResult, runProcess } from '../../core/system/process.ts';
+import { describeExit, type ProcessResult, runProcess } from '../../core/system/process.ts';
 
 const GIT_TIMEOUT_MS = 5 * MINUTE;
 
@@ -25,13 +25,13 @@ const CLONE_CONFIG = [
 ];
 
 function git(paths: Paths, cwd: string, ...args: string[]): Promise<ProcessResult> {
-  const env = { ...withoutGitPlaces(paths.env), LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', GIT_LFS_SKIP_SMUDGE: '1' };
+  const env = { ...withoutGitLocationVars(paths.env), LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', GIT_LFS_SKIP_SMUDGE: '1' };
   return runProcess('git', args, { cwd, env, timeoutMs: GIT_TIMEOUT_MS });
 }
 
 /** The trimmed output of a git command that only reads, or null if it fails or takes over 20 seconds. */
 export async function readGit({ env }: Paths, cwd: string, ...args: string[]): Promise<string | null> {
-  const { code, stdout } = await runProcess('git', args, { cwd, env: withoutGitPlaces(env), timeoutMs: 20_000 });
+  const { code, stdout } = await runProcess('git', args, { cwd, env: withoutGitLocationVars(env), timeoutMs: 20_000 });
   return code === 0 ? stdout.trim() : null;
 }
 
@@ -39,7 +39,7 @@ function checkoutError(folder: string, run: ProcessResult): UserError {
   const hint = /unable to read/.test(run.stderr)
     ? 'A trial needs every file of its commit, which a partial clone may lack. Run this in a full clone.'
     : 'Check that `git status` works there.';
-  return new UserError(`Cannot check out ${folder}: git ${describeEnd(run)}.`, hint);
+  return new UserError(`Cannot check out ${folder}: git ${describeExit(run)}.`, hint);
 }
 
 /** Where trials start for someone who works in `folder`. Null outside a repository, and before its first commit. */

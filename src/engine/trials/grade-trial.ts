@@ -1,19 +1,19 @@
 import type { Assertion } from '../../core/domain/suite.ts';
 import type { Trial, TrialSpec } from '../../core/domain/trial.ts';
 import {
-  type Criteria,
-  questionsIn,
+  listCriteriaQuestions,
   scoreFailure,
   scoreTrial,
+  type TrialCriteria,
   type TrialScore,
 } from '../../core/domain/trial-score.ts';
 import type { Grader } from '../grade/grader.ts';
 import { listFolderAssertions } from './runner.ts';
 
 /** The assertions not yet graded in the trial's folder. If one had its `when` checked there, the `when` held. */
-export function listUngradedAssertions(spec: TrialSpec, trial: Trial, criteria: Criteria): Assertion[] {
+export function listUngradedAssertions(spec: TrialSpec, trial: Trial, criteria: TrialCriteria): Assertion[] {
   const inFolder = new Set(listFolderAssertions(spec).map(({ id }) => id));
-  return questionsIn(criteria)
+  return listCriteriaQuestions(criteria)
     .filter(({ id }) => !trial.folderGrades.some(({ assertion }) => assertion === id))
     .map((question) => (inFolder.has(question.id) ? { ...question, when: null } : question));
 }
@@ -23,7 +23,7 @@ export async function gradeTrial(
   grader: Grader,
   spec: TrialSpec,
   trial: Trial,
-  criteria: Criteria,
+  criteria: TrialCriteria,
 ): Promise<TrialScore> {
   if (trial.failure !== null) return scoreFailure(criteria, `The trial ${trial.failure}.`);
   const grades = await grader.grade(trial.execution, listUngradedAssertions(spec, trial, criteria), {

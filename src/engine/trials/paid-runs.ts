@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
-import { INTERRUPTED } from '../../agents/claude/headless/trial-run.ts';
-import { messageOf, UserError } from '../../core/base/user-error.ts';
-import type { Estimate } from '../../core/domain/model-call.ts';
-import type { Stop } from '../../core/domain/trial.ts';
+import { INTERRUPTED_STOP } from '../../agents/claude/headless/trial-run.ts';
+import { errorMessage, UserError } from '../../core/base/user-error.ts';
+import type { CostEstimate } from '../../core/domain/model-call.ts';
+import type { StopReason } from '../../core/domain/trial.ts';
 import type { Budget } from '../llm/budget.ts';
 import type { Runner, RunnerResult } from './runner.ts';
 
@@ -13,14 +13,14 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export interface PaidRuns<Spec, Result> {
   stored(spec: Spec): Result | null;
   /** The cost of the runs that are not stored yet. */
-  estimate(specs: readonly Spec[]): Estimate;
+  estimate(specs: readonly Spec[]): CostEstimate;
   /** The words that follow "paid by". Null if nothing can run; `stopped` then says why. */
   payer(): Promise<string | null>;
   /** Safe to call concurrently. Returns null once the runs have stopped. */
   run(spec: Spec): Promise<Result | null>;
   /** Starts no further run. Those under way finish and are stored. */
-  stop(why: Stop): void;
-  stopped(): Stop | null;
+  stop(why: StopReason): void;
+  stopped(): StopReason | null;
   /** From the first run until this is called, Ctrl-C stops the runs and leaves the process running. */
   close(): Promise<void>;
 }
@@ -40,15 +40,15 @@ export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
   { costKind, estimateCost, stored, save }: RunKind<Spec, Result>,
 ): PaidRuns<Spec, Result> {
   const queue = pLimit(MAX_CONCURRENT_RUNS);
-  let stopped: Stop | null = null;
+  let stopped: StopReason | null = null;
   let prepared: Promise<string | null> | undefined;
   let listening = false;
 
-  const stop = (why: Stop): void => {
+  const stop = (why: StopReason): void => {
     stopped ??= why;
   };
   const interrupt = (): void => {
-    stopped = INTERRUPTED;
+    stopped = INTERRUPTED_STOP;
   };
   const payer = (): Promise<string | null> => {
     prepared ??= runner.prepare().then((found) => {
@@ -65,7 +65,7 @@ export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
     try {
       return await runner.run(spec, capUsd);
     } catch (error) {
-      const message = error instanceof UserError ? `${error.message} ${error.hint}` : messageOf(error);
+      const message = error instanceof UserError ? `${error.message} ${error.hint}` : errorMessage(error);
       return { stop: { kind: 'unavailable', message }, costUsd: 0 };
     }
   };
@@ -98,7 +98,7 @@ export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
     },
     run: async (spec) => stored(spec) ?? queue(runNew, spec),
     async close() {
-      await runner.tidy();
+      await runner.cleanUp();
       for (const signal of SIGNALS) process.off(signal, interrupt);
     },
   };

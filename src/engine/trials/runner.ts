@@ -1,17 +1,22 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { removeSessionFolder, removeTrialUsageCounts } from '../../agents/claude/headless/cleanup.ts';
 import { readHeadlessResult } from '../../agents/claude/headless/client.ts';
-import { carriedLogin } from '../../agents/claude/headless/login.ts';
+import { readLoginSettings } from '../../agents/claude/headless/login.ts';
 import { estimateUsd } from '../../agents/claude/headless/prices.ts';
-import { readStream, type Stream } from '../../agents/claude/headless/stream.ts';
-import { INTERRUPTED, type Launch, prepareLaunch, trialEnding } from '../../agents/claude/headless/trial-run.ts';
-import { forgetTrialUsage, removeSessionFolder } from '../../agents/claude/headless/cleanup.ts';
+import { type HeadlessStream, parseHeadlessStream } from '../../agents/claude/headless/stream.ts';
+import {
+  classifyTrialEnding,
+  type HeadlessLaunch,
+  INTERRUPTED_STOP,
+  prepareTrialLaunch,
+} from '../../agents/claude/headless/trial-run.ts';
 import type { Execution } from '../../core/domain/execution.ts';
-import { type Assertion, checksIn, isFolderCheck } from '../../core/domain/suite.ts';
-import type { Stop, Trial, TrialSpec } from '../../core/domain/trial.ts';
+import { type Assertion, flattenChecks, isFolderCheck } from '../../core/domain/suite.ts';
+import type { StopReason, Trial, TrialSpec } from '../../core/domain/trial.ts';
 import { loadRedactor, type Redact, redactStrings } from '../../core/redact/redact.ts';
-import { withoutGitPlaces } from '../../core/system/git-env.ts';
+import { withoutGitLocationVars } from '../../core/system/git-env.ts';
 import type { Environment, Paths } from '../../core/system/paths.ts';
 import { type ProcessOptions, type ProcessResult, runProcess } from '../../core/system/process.ts';
 import { gradeChecks } from '../grade/checks.ts';
@@ -21,7 +26,7 @@ import type { Workspace } from '../store/workspace.ts';
 import { createWorktree } from './checkout.ts';
 import { removeAbandonedScratchFolders, type ScratchFolder, withScratchFolder } from './scratch-folder.ts';
 
-export type RunnerResult<Result = Trial> = Result | { readonly stop: Stop; readonly costUsd: number };
+export type RunnerResult<Result = Trial> = Result | { readonly stop: StopReason; readonly costUsd: number };
 
 /** Runs single attempts. The caller handles storage, queueing and the budget. */
 export interface Runner<Spec = TrialSpec, Result = Trial> {
@@ -29,13 +34,13 @@ export interface Runner<Spec = TrialSpec, Result = Trial> {
   prepare(): Promise<Availability>;
   run(spec: Spec, capUsd: number): Promise<RunnerResult<Result>>;
   /** Call it after the last attempt. */
-  tidy(): Promise<void>;
+  cleanUp(): Promise<void>;
 }
 
 /** The assertions that can be graded only while a trial's folder is there. */
 export function listFolderAssertions({ assertions, task }: TrialSpec): Assertion[] {
   return [...assertions, ...task.assertions].filter(({ when, check }) =>
-    [...checksIn(when), ...checksIn(check)].some(isFolderCheck),
+    [...flattenChecks(when), ...flattenChecks(check)].some(isFolderCheck),
   );
 }
 
@@ -51,7 +56,7 @@ async function createEnvRedactor(env: Environment): Promise<Redact> {
 /** A finished `claude -p` process, with its parsed output and a redactor for the secrets in its environment. */
 interface ClaudeRun {
   readonly run: ProcessResult;
-  readonly stream: Stream;
+  readonly stream: HeadlessStream;
   readonly result: ReturnType<typeof readHeadlessResult>;
   readonly costUsd: number;
   readonly redact: Redact;
@@ -60,10 +65,10 @@ interface ClaudeRun {
 export async function runClaude(
   paths: Paths,
   scratch: ScratchFolder,
-  launch: Launch & ProcessOptions,
+  launch: HeadlessLaunch & ProcessOptions,
 ): Promise<ClaudeRun> {
   const run = await runProcess(paths.claudeProgram, launch.args, { ...launch, onStart: scratch.trackProcess });
-  const [stream, result] = [readStream(run.stdout), readHeadlessResult(run)];
+  const [stream, result] = [parseHeadlessStream(run.stdout), readHeadlessResult(run)];
   const { start, tokens } = stream;
   if (start?.session) removeSessionFolder(paths, start.session);
   // A run that was killed reports no cost, so it is estimated from its tokens. A cached token costs a tenth.
@@ -80,16 +85,16 @@ async function runTrial(
   scratch: ScratchFolder,
 ): Promise<RunnerResult> {
   const cwd = await createWorktree(paths, scratch.path, spec.checkout);
-  const launch = prepareLaunch(spec, carriedLogin(paths), scratch.path, capUsd);
+  const launch = prepareTrialLaunch(spec, readLoginSettings(paths), scratch.path, capUsd);
   const places = { TMPDIR: path.join(scratch.path, 'tmp'), GIT_CEILING_DIRECTORIES: scratch.path, PWD: cwd };
   fs.mkdirSync(places.TMPDIR);
-  const env = { ...withoutGitPlaces(launch.env), ...places };
+  const env = { ...withoutGitLocationVars(launch.env), ...places };
   const { timeoutMs } = spec;
   // Loaded before the clock starts, so that it does not count towards the trial's duration.
   await loadRedactor();
   const at = now();
   const { run, stream, result, costUsd, redact } = await runClaude(paths, scratch, { ...launch, env, cwd, timeoutMs });
-  const ending = redactStrings(trialEnding(spec, run, stream, result), redact);
+  const ending = redactStrings(classifyTrialEnding(spec, run, stream, result), redact);
   if ('stop' in ending) return { ...ending, costUsd };
 
   const execution: Execution = {
@@ -105,10 +110,10 @@ async function runTrial(
     next: null,
     branch: spec.checkout?.branch ?? null,
   };
-  const folder = { path: cwd, env: { ...withoutGitPlaces(paths.env), ...places }, timeoutMs };
+  const folder = { path: cwd, env: { ...withoutGitLocationVars(paths.env), ...places }, timeoutMs };
   const assertions = ending.failure === null ? listFolderAssertions(spec) : [];
   const graded = gradeChecks(assertions, [execution], await runFolderChecks(assertions, folder)).flat();
-  if (graded.length > 0 && scratch.interrupted()) return { stop: INTERRUPTED, costUsd };
+  if (graded.length > 0 && scratch.interrupted()) return { stop: INTERRUPTED_STOP, costUsd };
   const folderGrades = redactStrings(graded, redact);
   return { ...ending, execution, folderGrades, denied: stream.denied.map(redact), costUsd };
 }
@@ -130,12 +135,12 @@ export function createHeadlessRunner<Spec, Result>(
         try {
           return await runInScratch(spec, capUsd, scratch);
         } catch (error) {
-          if (scratch.interrupted()) return { stop: INTERRUPTED, costUsd: 0 };
+          if (scratch.interrupted()) return { stop: INTERRUPTED_STOP, costUsd: 0 };
           throw error;
         }
       }),
-    async tidy() {
-      if (used) await forgetTrialUsage(paths);
+    async cleanUp() {
+      if (used) await removeTrialUsageCounts(paths);
     },
   };
 }

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { asCount, asRecord, asText, parseJson } from '../../core/base/json.ts';
-import { commandLineOf, isAlive } from '../../core/system/pid.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { endTree, whenWeAreEnded } from '../../core/system/process-tree.ts';
+import { isProcessAlive, readCommandLine } from '../../core/system/pid.ts';
+import { killProcessTree, onShutdown } from '../../core/system/process-tree.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import { tryLock } from '../store/lock.ts';
@@ -26,7 +26,7 @@ function notesFolder(paths: Paths): string {
 }
 
 function cleanUp(note: string, folder: string, child: number, unlock: (() => void) | null): void {
-  if (child > 0 && commandLineOf(child).includes(folder)) endTree(child);
+  if (child > 0 && readCommandLine(child).includes(folder)) killProcessTree(child);
   unlock?.();
   try {
     for (const each of [folder, note, `${note}.lock`]) fs.rmSync(each, { recursive: true, force: true, maxRetries: 3 });
@@ -45,7 +45,8 @@ export function removeAbandonedScratchFolders(paths: Paths): void {
     const fields = asRecord(parseJson(readText(note) ?? ''));
     const folder = asText(fields.folder);
     // Notes from earlier versions have no lock, and name their owner's process id instead.
-    if (!folder || path.basename(folder) !== name || ('owner' in fields && isAlive(asCount(fields.owner)))) continue;
+    if (!folder || path.basename(folder) !== name || ('owner' in fields && isProcessAlive(asCount(fields.owner))))
+      continue;
     const unlock = tryLock(`${note}.lock`);
     if (unlock) cleanUp(note, folder, asCount(fields.child), unlock);
   }
@@ -63,7 +64,7 @@ export async function withScratchFolder<T>(paths: Paths, work: (scratch: Scratch
     child = pid;
     writePrivateFile(note, JSON.stringify({ folder, child }));
   };
-  const stopListening = whenWeAreEnded(() => {
+  const stopListening = onShutdown(() => {
     interrupted = true;
     cleanUp(note, folder, child, unlock);
     unlock = null;

@@ -1,64 +1,64 @@
 import { digest } from '../../core/base/digest.ts';
-import { counted } from '../../core/base/strings.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import {
   type Assessment,
   type AssessmentRecord,
   DEFAULT_MIN_SAMPLE,
   DEFAULT_SAMPLE,
 } from '../../core/domain/assessment.ts';
-import { type Decline, findDecline, type Observation } from '../../core/domain/decline.ts';
+import { type AssertionObservation, type Decline, findDecline } from '../../core/domain/decline.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import type { Grade } from '../../core/domain/grade.ts';
-import { outcomeAt, type Run } from '../../core/domain/outcome-codes.ts';
-import type { Estimate } from '../../core/domain/model-call.ts';
-import { alarmOf, summarise } from '../../core/domain/verdict.ts';
-import { namedSkill } from '../../engine/catalog/editable.ts';
-import { findAssessmentSuite, newSuiteFile } from '../../engine/catalog/find-suite.ts';
+import type { CostEstimate } from '../../core/domain/model-call.ts';
+import { type GradedRun, outcomeAt } from '../../core/domain/outcome-codes.ts';
+import { decideAlarm, summarizeVerdicts } from '../../core/domain/verdict.ts';
+import { toNamedSkill } from '../../engine/catalog/editable.ts';
+import { findAssessmentSuite, newSuitePath } from '../../engine/catalog/find-suite.ts';
 import { gradeChecks } from '../../engine/grade/checks.ts';
 import { createGrader } from '../../engine/grade/grader.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { listAssessments, saveAssessment } from '../../engine/store/assessments.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { activityFindings } from './activity-findings.ts';
-import { examineMember, type Member } from './cabinet.ts';
+import { logAssessment, readAssessmentLogs } from './assessment-log.ts';
+import { assessCabinetMember, type CabinetMemberResults } from './cabinet.ts';
+import { correctionFindings } from './correction-findings.ts';
 import { gradingFindings, missingSuiteFindings, revisionFindings } from './coverage-findings.ts';
-import { healthFindings } from './health-findings.ts';
 import {
-  executionsOf,
-  type Graded,
-  gradeHistory,
-  keepGrades,
-  type Layout,
-  type Loaded,
-  layOut,
-  positionOf,
-  withGrades,
+  buildOutcomeLayout,
+  gradeHistoryChecks,
+  type LoadedRun,
+  type OutcomeLayout,
+  outcomePosition,
+  pairWithGrades,
+  type RunWithGrades,
+  saveRunGrades,
+  toExecutions,
 } from './grade-history.ts';
-import { logAssessment, readLogs } from './assessment-log.ts';
-import { unstoredRates } from './logged-rates.ts';
-import { otherEvidence } from './correction-findings.ts';
-import { healthByRevision, lastHealthyRevision } from './revision-health.ts';
-import { assessAssertions, loadSample, type Sampling } from './sample.ts';
-import { copyOf, runsOf, type Target } from './target.ts';
+import { healthFindings } from './health-findings.ts';
+import { findUnstoredRates } from './logged-rates.ts';
+import { findLastHealthyRevision, healthByRevision } from './revision-health.ts';
+import { assessAssertions, loadSample, type SampleOptions } from './sample.ts';
+import { type AssessmentTarget, loadTargetRuns, skillCopyKey } from './target.ts';
 
-export interface AssessOptions extends Partial<Sampling> {
+export interface AssessOptions extends Partial<SampleOptions> {
   readonly judge: Model;
   /** A suite file to use instead of the skill's own. */
   readonly assertions?: string;
   /** False leaves the Assessment Log alone. */
   readonly log?: boolean;
   /** Called with the cost of the sample's uncached grades, before anything is spent. */
-  readonly beforeSpending?: (estimate: Estimate) => Promise<void>;
+  readonly beforeSpending?: (estimate: CostEstimate) => Promise<void>;
   /** When the judge gives no grade, use the outcome that any judge gave the same run before. */
   readonly earlierGrades?: boolean;
   readonly report?: (progress: string) => void;
 }
 
 /** An assessment with the history behind it. */
-export interface Examined {
+export interface AssessmentWithRuns {
   readonly assessment: Assessment;
   /** Oldest first. */
-  readonly runs: readonly Run[];
+  readonly runs: readonly GradedRun[];
   /** The positions of the suite's assertions in each run's stored outcomes. */
   readonly positions: readonly number[];
 }
@@ -66,7 +66,7 @@ export interface Examined {
 /** For each execution, one grade per assertion. */
 async function gradeSample(
   { store }: Workspace,
-  { suite, skill }: Layout,
+  { suite, skill }: OutcomeLayout,
   executions: readonly Execution[],
   truth: readonly string[] | undefined,
   options: AssessOptions,
@@ -78,23 +78,23 @@ async function gradeSample(
     const estimate = grader.estimate(executions, suite.assertions, { truth });
     await options.beforeSpending(estimate);
     if (estimate.calls > 0 && !options.judge.stopped())
-      options.report?.(`Judging ${counted(estimate.calls, 'run')} of ${skill}`);
+      options.report?.(`Judging ${pluralize(estimate.calls, 'run')} of ${skill}`);
   }
   return Promise.all(executions.map((execution) => grader.grade(execution, suite.assertions, { truth })));
 }
 
-function fillFromEarlierGrades(layout: Layout, { grades, ...graded }: Graded): Graded {
+function fillFromEarlierGrades(layout: OutcomeLayout, { grades, ...graded }: RunWithGrades): RunWithGrades {
   const filled = grades.map((grade): Grade => {
-    const outcome = grade.outcome === 'error' && outcomeAt(graded.run.marks, positionOf(layout, grade.assertion));
+    const outcome = grade.outcome === 'error' && outcomeAt(graded.run.marks, outcomePosition(layout, grade.assertion));
     return outcome ? { ...grade, outcome, reason: 'As it was graded in an earlier assessment.' } : grade;
   });
   return { ...graded, grades: filled };
 }
 
-function findDeclines(layout: Layout, runs: readonly Run[]): Decline[] {
+function findDeclines(layout: OutcomeLayout, runs: readonly GradedRun[]): Decline[] {
   return layout.suite.assertions.flatMap(({ id, expect }) => {
-    const position = positionOf(layout, id);
-    const observations: Observation[] = [];
+    const position = outcomePosition(layout, id);
+    const observations: AssertionObservation[] = [];
     for (const run of runs) {
       const outcome = outcomeAt(run.marks, position);
       if (outcome === 'met' || outcome === 'unmet') observations.push({ run, held: outcome === 'met' });
@@ -113,23 +113,27 @@ function saveAndListTrend({ store }: Workspace, record: AssessmentRecord): Asses
 }
 
 interface PreparedSample extends ReturnType<typeof findAssessmentSuite> {
-  readonly sampling: Sampling;
-  readonly member: Member | null;
+  readonly sampling: SampleOptions;
+  readonly member: CabinetMemberResults | null;
   /** Of the assertions that are graded on runs, which leaves out those that a triage history answers. */
-  readonly layout: Layout;
-  readonly runs: Map<string, Run>;
-  readonly sample: readonly Loaded[];
+  readonly layout: OutcomeLayout;
+  readonly runs: Map<string, GradedRun>;
+  readonly sample: readonly LoadedRun[];
 }
 
-async function prepareSample(workspace: Workspace, target: Target, options: AssessOptions): Promise<PreparedSample> {
+async function prepareSample(
+  workspace: Workspace,
+  target: AssessmentTarget,
+  options: AssessOptions,
+): Promise<PreparedSample> {
   const { sample: size = DEFAULT_SAMPLE, minSample = DEFAULT_MIN_SAMPLE, anyRevision = false } = options;
   const sampling = { sample: size, minSample, anyRevision };
   const { name } = target;
   const { suite, origin, file } = findAssessmentSuite(workspace, target, options.assertions);
-  const member = await examineMember(workspace, target, suite.assertions, minSample);
+  const member = await assessCabinetMember(workspace, target, suite.assertions, minSample);
   const runAssertions = suite.assertions.filter(({ id }) => !member?.measured.has(id));
-  const layout = layOut(workspace, name, { ...suite, assertions: runAssertions });
-  const runs = runsOf(workspace.store, target);
+  const layout = buildOutcomeLayout(workspace, name, { ...suite, assertions: runAssertions });
+  const runs = loadTargetRuns(workspace.store, target);
   const sample = loadSample(workspace, layout, runs.values(), sampling);
   return { sampling, suite, origin, file, member, layout, runs, sample };
 }
@@ -137,19 +141,23 @@ async function prepareSample(workspace: Workspace, target: Target, options: Asse
 /** What judging the sample would cost now. It calls no model, and stores no assessment or log. */
 export async function estimateAssessment(
   workspace: Workspace,
-  target: Target,
+  target: AssessmentTarget,
   options: AssessOptions,
-): Promise<Estimate> {
+): Promise<CostEstimate> {
   const { sample, layout, member } = await prepareSample(workspace, target, options);
   const grader = createGrader(workspace.store, options.judge);
-  return grader.estimate(executionsOf(sample), layout.suite.assertions, { truth: member?.scope });
+  return grader.estimate(toExecutions(sample), layout.suite.assertions, { truth: member?.scope });
 }
 
 /**
  * Grades a skill's past runs, stores the assessment and writes its log. It loads only the sample and the executions
  * that it has not checked before. A suite that cannot be read throws a `UserError`.
  */
-export async function examineSkill(workspace: Workspace, target: Target, options: AssessOptions): Promise<Examined> {
+export async function assessSkillWithRuns(
+  workspace: Workspace,
+  target: AssessmentTarget,
+  options: AssessOptions,
+): Promise<AssessmentWithRuns> {
   const { name, skill } = target;
   const { sampling, suite, origin, file, member, layout, runs, sample } = await prepareSample(
     workspace,
@@ -157,10 +165,13 @@ export async function examineSkill(workspace: Workspace, target: Target, options
     options,
   );
   const { minSample } = sampling;
-  const fresh = withGrades(sample, await gradeSample(workspace, layout, executionsOf(sample), member?.scope, options));
-  keepGrades(workspace, layout, runs, fresh);
+  const fresh = pairWithGrades(
+    sample,
+    await gradeSample(workspace, layout, toExecutions(sample), member?.scope, options),
+  );
+  saveRunGrades(workspace, layout, runs, fresh);
   // Done after the sample, which usually covers every new run already.
-  gradeHistory(workspace, layout, runs, options.report);
+  gradeHistoryChecks(workspace, layout, runs, options.report);
   const graded = options.earlierGrades ? fresh.map((each) => fillFromEarlierGrades(layout, each)) : fresh;
 
   const positions = [...layout.positions.values()];
@@ -169,10 +180,10 @@ export async function examineSkill(workspace: Workspace, target: Target, options
   const assertions = suite.assertions.flatMap(
     ({ id }) => member?.measured.get(id) ?? byRuns.filter((assertion) => assertion.id === id),
   );
-  const summary = summarise(assertions.map(({ verdict }) => verdict));
+  const summary = summarizeVerdicts(assertions.map(({ verdict }) => verdict));
   const declines = findDeclines(layout, watched);
   // The alarm ignores triage results, because a battle cannot replay them.
-  const alarm = alarmOf(summarise(byRuns.map(({ verdict }) => verdict)).health, declines.length);
+  const alarm = decideAlarm(summarizeVerdicts(byRuns.map(({ verdict }) => verdict)).health, declines.length);
   const measures = [...(member?.measured.values() ?? [])].map(({ id, met, unmet }) => `${id} ${met} ${unmet}`);
   const outcomes = byRuns.map(
     ({ verdict, evidence }) => `${verdict} ${evidence.map((each) => each.execution + each.outcome)}`,
@@ -186,7 +197,7 @@ export async function examineSkill(workspace: Workspace, target: Target, options
     alarm,
     id: digest(layout.suiteId, alarm, ...outcomes.sort(), ...measures),
     at: workspace.now(),
-    copy: copyOf(target),
+    copy: skillCopyKey(target),
     suiteId: layout.suiteId,
   };
   const trend = saveAndListTrend(workspace, record);
@@ -207,24 +218,28 @@ export async function examineSkill(workspace: Workspace, target: Target, options
     assertions,
     declines,
     revisions,
-    lastHealthyRevision: lastHealthyRevision(record.revision, revisions, trend),
+    lastHealthyRevision: findLastHealthyRevision(record.revision, revisions, trend),
   };
   const allRuns = [...runs.values()];
   const findings = [
     ...(member?.findings ?? []),
     ...healthFindings(assessed),
-    ...(await otherEvidence(workspace, target, allRuns, sample)),
+    ...(await correctionFindings(workspace, target, allRuns, sample)),
     ...activityFindings(workspace, target, allRuns, sample),
     ...revisionFindings(assessed),
     ...gradingFindings(assessed, options.judge),
-    ...missingSuiteFindings(assessed, newSuiteFile(workspace.paths, namedSkill(name, skill))),
+    ...missingSuiteFindings(assessed, newSuitePath(workspace.paths, toNamedSkill(name, skill))),
   ];
-  const logged = unstoredRates(readLogs(workspace.paths.state, skill, record), trend);
+  const logged = findUnstoredRates(readAssessmentLogs(workspace.paths.state, skill, record), trend);
   const unlogged = { ...assessed, findings, trend, logged, log: null, battle: null };
   const assessment = options.log === false ? unlogged : logAssessment(workspace, skill, unlogged);
   return { assessment, runs: allRuns, positions };
 }
 
-export async function assessSkill(workspace: Workspace, target: Target, options: AssessOptions): Promise<Assessment> {
-  return (await examineSkill(workspace, target, options)).assessment;
+export async function assessSkill(
+  workspace: Workspace,
+  target: AssessmentTarget,
+  options: AssessOptions,
+): Promise<Assessment> {
+  return (await assessSkillWithRuns(workspace, target, options)).assessment;
 }

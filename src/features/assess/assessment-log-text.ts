@@ -1,6 +1,6 @@
 import { digest } from '../../core/base/digest.ts';
 import type { Assessment } from '../../core/domain/assessment.ts';
-import { findLog, LOG_HEADING } from '../../core/domain/revision.ts';
+import { ASSESSMENT_LOG_HEADING, findAssessmentLog } from '../../core/domain/revision.ts';
 
 /** The line ending that most of the text uses. */
 function detectLineEnding(text: string): string {
@@ -14,23 +14,23 @@ function paragraphBreakAfter(text: string): string {
 }
 
 /** Appends entries to the log in a text, or starts a log at its end. Existing text is not changed. */
-export function withEntries(text: string, entries: string): string {
-  const log = findLog(text);
+export function appendLogEntries(text: string, entries: string): string {
+  const log = findAssessmentLog(text);
   const end = log?.end ?? text.length;
   const [before, after] = [text.slice(0, end), text.slice(end)];
-  const added = `${paragraphBreakAfter(before)}${log ? '' : `${LOG_HEADING}\n\n`}${entries.trimEnd()}\n${after && '\n'}`;
+  const added = `${paragraphBreakAfter(before)}${log ? '' : `${ASSESSMENT_LOG_HEADING}\n\n`}${entries.trimEnd()}\n${after && '\n'}`;
   return before + added.replace(/\r?\n/g, detectLineEnding(text)) + after;
 }
 
 /** The text under the log's heading. Null when there is no log. */
-export function entriesIn(text: string): string | null {
-  const log = findLog(text);
+export function extractLogEntries(text: string): string | null {
+  const log = findAssessmentLog(text);
   if (!log) return null;
   const section = text.slice(log.start, log.end).replaceAll('\r\n', '\n');
   return section.replace(/^.*[\r\n]*/, '').trimEnd();
 }
 
-export function lineCount(text: string): number {
+export function countTextLines(text: string): number {
   return text.trimEnd().split('\n').length;
 }
 
@@ -50,7 +50,7 @@ export function logMarker(assessment: Assessment): string {
 }
 
 /** The same sample and suite are logged again only when there are more grades, such as after adding a judge. */
-export function hasEntryFor(text: string, assessment: Assessment): boolean {
+export function hasLogEntry(text: string, assessment: Assessment): boolean {
   const markers = text.matchAll(new RegExp(`<!-- assessment ${sampleDigest(assessment)}, grades: (\\d+) -->`, 'g'));
   return [...markers].some(([, grades]) => Number(grades) >= countGrades(assessment));
 }

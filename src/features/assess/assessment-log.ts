@@ -5,14 +5,14 @@ import { digest } from '../../core/base/digest.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Assessment } from '../../core/domain/assessment.ts';
 import type { FindingKind } from '../../core/domain/finding-kinds.ts';
-import { findLog, revisionId, withoutLog } from '../../core/domain/revision.ts';
+import { findAssessmentLog, revisionId, withoutAssessmentLog } from '../../core/domain/revision.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { type Decoded, readDecoded, readText, requireValidText } from '../../core/system/read-text.ts';
-import { appendMarkdownLike, writeMarkdownLike } from '../../core/system/write-text.ts';
+import { type DecodedText, readDecodedText, readText, requireValidText } from '../../core/system/read-text.ts';
+import { appendTextKeepingEncoding, writeTextKeepingEncoding } from '../../core/system/write-text.ts';
 import { splitFrontmatter } from '../../core/text/frontmatter.ts';
-import { canReplace, isEditable } from '../../engine/catalog/editable.ts';
+import { canReplaceFile, isEditable } from '../../engine/catalog/editable.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { entriesIn, hasEntryFor, lineCount, withEntries } from './assessment-log-text.ts';
+import { appendLogEntries, countTextLines, extractLogEntries, hasLogEntry } from './assessment-log-text.ts';
 import { renderLogEntry } from './view/log-entry.ts';
 
 const LOG_FILE = 'ASSESSMENTS.md';
@@ -41,13 +41,13 @@ function logFileInState(state: string, { skill: name, copy }: LogOwner): string 
 /** Where a log goes when it is not inline. Beside a legacy command, a Markdown file would become a command. */
 function chooseSeparateLogFile(state: string, skill: Skill | null, named: LogOwner): string {
   const beside = isEditable(skill) && skill.folder !== null && logFileInFolder(skill.folder);
-  return beside && canReplace(beside) ? beside : logFileInState(state, named);
+  return beside && canReplaceFile(beside) ? beside : logFileInState(state, named);
 }
 
 /** The text of each of a skill's logs. An unreadable one is skipped here, and reported when an entry is written. */
-export function readLogs(state: string, skill: Skill | null, named: LogOwner): string[] {
+export function readAssessmentLogs(state: string, skill: Skill | null, named: LogOwner): string[] {
   const readers = [
-    () => skill && entriesIn(readText(skill.path) ?? ''),
+    () => skill && extractLogEntries(readText(skill.path) ?? ''),
     () => skill?.folder && readText(logFileInFolder(skill.folder)),
     () => readText(logFileInState(state, named)),
   ];
@@ -61,40 +61,41 @@ export function readLogs(state: string, skill: Skill | null, named: LogOwner): s
 }
 
 /** False when there is no room, or when the entry would count as instructions, as it would in an unclosed fence. */
-function tryAddInline(file: string, own: Decoded, entry: string, linesElsewhere: number): boolean {
+function tryAddInline(file: string, own: DecodedText, entry: string, linesElsewhere: number): boolean {
   const { head, body } = splitFrontmatter(own.text);
   if (body.trim() === '') return false;
-  const longer = head + withEntries(body, entry);
+  const longer = head + appendLogEntries(body, entry);
   const revisionOf = (text: string): string => revisionId(parseFrontmatter(text).body);
-  if (lineCount(longer) + linesElsewhere > MAX_INLINE_LINES || revisionOf(longer) !== revisionOf(own.text))
+  if (countTextLines(longer) + linesElsewhere > MAX_INLINE_LINES || revisionOf(longer) !== revisionOf(own.text))
     return false;
-  writeMarkdownLike(file, longer, own);
+  writeTextKeepingEncoding(file, longer, own);
   return true;
 }
 
 function addEntry({ paths, config }: Workspace, skill: Skill | null, assessment: Assessment): LogWriteResult {
   const entry = renderLogEntry(assessment);
   const file = chooseSeparateLogFile(paths.state, skill, assessment);
-  const separate = readDecoded(file);
+  const separate = readDecodedText(file);
   const kept = separate?.text ?? '';
-  if (hasEntryFor(kept, assessment)) return { file, moved: false };
+  if (hasLogEntry(kept, assessment)) return { file, moved: false };
 
-  const own = isEditable(skill) ? readDecoded(skill.path) : null;
+  const own = isEditable(skill) ? readDecodedText(skill.path) : null;
   // A comment or block text in the frontmatter can look like a log, so only the body is searched.
   const { head, body } = splitFrontmatter(own?.text ?? '');
-  const inline = entriesIn(body);
+  const inline = extractLogEntries(body);
   if (skill && own && (inline !== null || config.log === 'inline')) {
     requireValidText(skill.path, own);
     // Count a log that was moved out earlier, so that a new one does not start in the space that it freed.
-    const linesElsewhere = inline === null && findLog(kept) ? lineCount(kept) : 0;
-    if (hasEntryFor(body, assessment) || tryAddInline(skill.path, own, entry, linesElsewhere))
+    const linesElsewhere = inline === null && findAssessmentLog(kept) ? countTextLines(kept) : 0;
+    if (hasLogEntry(body, assessment) || tryAddInline(skill.path, own, entry, linesElsewhere))
       return { file: skill.path, moved: false };
   }
   // The copy is written first: a crash between the two writes then loses nothing.
-  const longer = withEntries(kept, inline ? `${inline}\n\n${entry}` : entry);
-  if (separate && !inline && longer.startsWith(kept)) appendMarkdownLike(file, longer.slice(kept.length), separate);
-  else writeMarkdownLike(file, longer, separate ?? (inline ? own : null));
-  if (skill && inline !== null) writeMarkdownLike(skill.path, head + withoutLog(body), own);
+  const longer = appendLogEntries(kept, inline ? `${inline}\n\n${entry}` : entry);
+  if (separate && !inline && longer.startsWith(kept))
+    appendTextKeepingEncoding(file, longer.slice(kept.length), separate);
+  else writeTextKeepingEncoding(file, longer, separate ?? (inline ? own : null));
+  if (skill && inline !== null) writeTextKeepingEncoding(skill.path, head + withoutAssessmentLog(body), own);
   return { file, moved: inline !== null };
 }
 

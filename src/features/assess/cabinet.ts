@@ -1,26 +1,26 @@
 import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
-import { command, counted } from '../../core/base/strings.ts';
-import type { AssessedAssertion, Evidence } from '../../core/domain/assessment.ts';
+import { formatCommand, pluralize } from '../../core/base/strings.ts';
+import type { AssertionEvidence, AssessedAssertion } from '../../core/domain/assessment.ts';
+import {
+  cabinetMemberName,
+  type DuplicateFinding,
+  FROM_TRIAGE,
+  findDuplicateFindings,
+  PORTFOLIO_DISCIPLINE,
+  SIGNAL_QUALITY,
+  type TriagedFinding,
+} from '../../core/domain/cabinet-triage.ts';
 import type { Finding } from '../../core/domain/finding.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
-import {
-  type Duplicate,
-  duplicatesOf,
-  FROM_TRIAGE,
-  memberName,
-  PORTFOLIO_DISCIPLINE,
-  SIGNAL_QUALITY,
-  type Triaged,
-} from '../../core/domain/cabinet-triage.ts';
-import { verdictOf } from '../../core/domain/verdict.ts';
+import { decideVerdict } from '../../core/domain/verdict.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { runsAsCabinetMember } from '../../engine/catalog/cabinet-member.ts';
-import { listTriageFolders, readTriage, type TriageHistory } from '../../engine/catalog/triage-history.ts';
+import { listTriageFolders, readTriageHistory, type TriageHistory } from '../../engine/catalog/triage-history.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { describeFailures } from './health-findings.ts';
-import type { Target } from './target.ts';
+import type { AssessmentTarget } from './target.ts';
 
 /** Only a member's latest findings in each project are checked for duplicates, so that old ones stop counting. */
 const LATEST_FINDINGS = 20;
@@ -28,7 +28,7 @@ const MAX_EXAMPLES = 3;
 const SCOPE_KEYS = ['files', 'topics', 'standing-mandate'];
 
 /** What is known of a cabinet member besides its runs. */
-export interface Member {
+export interface CabinetMemberResults {
   /** By id: the assertions of its suite that the triage history answers. */
   readonly measured: ReadonlyMap<string, AssessedAssertion>;
   readonly findings: readonly Finding[];
@@ -39,28 +39,32 @@ export interface Member {
 type TriageResult = Pick<AssessedAssertion, 'verdict' | 'met' | 'unmet' | 'evidence'>;
 
 /** Cached by the list of installed skills, which all targets of an audit share, so each history is read once. */
-const historyCache = new WeakMap<Target['installed'], Map<string, TriageHistory>>();
+const historyCache = new WeakMap<AssessmentTarget['installed'], Map<string, TriageHistory>>();
 
-function loadTriageHistory(workspace: Workspace, { skill, installed }: Target): TriageHistory {
+function loadTriageHistory(workspace: Workspace, { skill, installed }: AssessmentTarget): TriageHistory {
   const owner = skill?.scope === 'project' ? skill.owner : '';
   const read = historyCache.get(installed) ?? new Map<string, TriageHistory>();
-  const history = read.get(owner) ?? readTriage(workspace.paths, listTriageFolders(workspace, skill));
+  const history = read.get(owner) ?? readTriageHistory(workspace.paths, listTriageFolders(workspace, skill));
   historyCache.set(installed, read.set(owner, history));
   return history;
 }
 
-function triageEvidence(outcome: Evidence['outcome'], reason: string, quote: string | null = null): Evidence {
+function triageEvidence(
+  outcome: AssertionEvidence['outcome'],
+  reason: string,
+  quote: string | null = null,
+): AssertionEvidence {
   return { execution: FROM_TRIAGE, outcome, quote, reason };
 }
 
-function measureSignalQuality(own: readonly Triaged[], minSample: number): TriageResult {
+function measureSignalQuality(own: readonly TriagedFinding[], minSample: number): TriageResult {
   const rejected = own.filter(({ fate }) => fate === 'rejected');
   const [met, unmet] = [own.filter(({ fate }) => fate === 'accepted').length, rejected.length];
   if (met + unmet < minSample) {
-    const reason = `${counted(met + unmet, 'finding')} of this member have a verdict in pib.db or reviews/<date>/triage.json.`;
+    const reason = `${pluralize(met + unmet, 'finding')} of this member have a verdict in pib.db or reviews/<date>/triage.json.`;
     return { verdict: 'untestable', met, unmet, evidence: [triageEvidence('not-applicable', reason)] };
   }
-  const share = `${unmet} of its ${counted(met + unmet, 'triaged finding')} (${Math.round((100 * unmet) / (met + unmet))}%) were rejected or archived.`;
+  const share = `${unmet} of its ${pluralize(met + unmet, 'triaged finding')} (${Math.round((100 * unmet) / (met + unmet))}%) were rejected or archived.`;
   return unmet > met
     ? {
         verdict: 'fail',
@@ -73,16 +77,16 @@ function measureSignalQuality(own: readonly Triaged[], minSample: number): Triag
 
 function measurePortfolioDiscipline(
   compared: number,
-  duplicates: readonly Duplicate[],
+  duplicates: readonly DuplicateFinding[],
   minSample: number,
 ): TriageResult {
   const [met, unmet] = [compared - duplicates.length, duplicates.length];
   const examples = duplicates
     .slice(-MAX_EXAMPLES)
     .map(({ own, other }) => triageEvidence('unmet', `cabinet-${other.member} found the same as`, own.title));
-  const none = `Of its ${counted(compared, 'latest finding')}, none repeats another member's.`;
+  const none = `Of its ${pluralize(compared, 'latest finding')}, none repeats another member's.`;
   const evidence = unmet > 0 ? examples : [triageEvidence(compared > 0 ? 'met' : 'not-applicable', none)];
-  return { verdict: verdictOf(met, unmet, minSample), met, unmet, evidence };
+  return { verdict: decideVerdict(met, unmet, minSample), met, unmet, evidence };
 }
 
 function readDeclaredScope(skill: Skill | null): string[] {
@@ -93,19 +97,19 @@ function readDeclaredScope(skill: Skill | null): string[] {
 }
 
 /** Grades a cabinet member on its triage history, except for assertions that have a check. Null for other skills. */
-export async function examineMember(
+export async function assessCabinetMember(
   workspace: Workspace,
-  target: Target,
+  target: AssessmentTarget,
   assertions: readonly Assertion[],
   minSample: number,
-): Promise<Member | null> {
+): Promise<CabinetMemberResults | null> {
   if (!runsAsCabinetMember(workspace, target)) return null;
-  const name = memberName(target.name);
+  const name = cabinetMemberName(target.name);
   const { projects, problems } = loadTriageHistory(workspace, target);
   const byProject = projects.map((all) => {
     const own = all.filter(({ member }) => member === name);
     const latest = own.slice(-LATEST_FINDINGS);
-    return { own, latest, duplicates: duplicatesOf(latest, all) };
+    return { own, latest, duplicates: findDuplicateFindings(latest, all) };
   });
   const duplicates = byProject.flatMap((project) => project.duplicates);
   const compared = byProject.flatMap(({ latest }) => latest).length;
@@ -127,16 +131,16 @@ export async function examineMember(
     measured.set(id, { ...assertion, ...measure, evidence });
   }
 
-  const action = command('review', target.name);
+  const action = formatCommand('review', target.name);
   const inAudit = { action: null, evidence: describeFailures([...measured.values()]) };
   const findings: Finding[] = problems.map((message) => ({ kind: 'triage-unreadable', message, action: null }));
   if (signal.verdict === 'fail') {
-    const message = `It is miscalibrated: ${signal.unmet} of its ${counted(signal.met + signal.unmet, 'triaged finding')} were rejected or archived, which is over half.`;
+    const message = `It is miscalibrated: ${signal.unmet} of its ${pluralize(signal.met + signal.unmet, 'triaged finding')} were rejected or archived, which is over half.`;
     findings.push({ kind: 'miscalibrated', message, action, inAudit });
   }
   if (duplicates.length > 0) {
     const others = [...new Set(duplicates.map(({ other }) => `cabinet-${other.member}`))].sort().join(', ');
-    const message = `In ${duplicates.length} of its ${counted(compared, 'latest finding')} it duplicates ${others}.`;
+    const message = `In ${duplicates.length} of its ${pluralize(compared, 'latest finding')} it duplicates ${others}.`;
     findings.push({ kind: 'duplicate-findings', message, action, inAudit });
   }
   return { measured, findings, scope: readDeclaredScope(target.skill) };

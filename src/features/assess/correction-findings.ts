@@ -1,45 +1,45 @@
-import { localDay } from '../../core/base/time.ts';
-import { command, counted } from '../../core/base/strings.ts';
+import { formatCommand, pluralize } from '../../core/base/strings.ts';
+import { formatLocalDate } from '../../core/base/time.ts';
 import { isCorrection } from '../../core/domain/correction.ts';
 import type { Finding } from '../../core/domain/finding.ts';
 import { shortId } from '../../core/domain/invocation.ts';
-import type { Run } from '../../core/domain/outcome-codes.ts';
+import type { GradedRun } from '../../core/domain/outcome-codes.ts';
 import { redactAll } from '../../core/redact/redact.ts';
-import { oneLine } from '../../core/text/terminal.ts';
+import { toSingleLine } from '../../core/text/terminal.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { Loaded } from './grade-history.ts';
-import { rememberedCorrections } from './memory-corrections.ts';
-import { revertedCommits } from './reverted-commits.ts';
-import type { Target } from './target.ts';
+import type { LoadedRun } from './grade-history.ts';
+import { findMemoryCorrections } from './memory-corrections.ts';
+import { findRevertedCommits } from './reverted-commits.ts';
+import type { AssessmentTarget } from './target.ts';
 
 const QUOTE_LENGTH = 160;
 const MAX_MEMORIES = 3;
 
 /** Reverted commits, corrections in the user's next message, and memory notes. They never change a verdict. */
-export async function otherEvidence(
+export async function correctionFindings(
   workspace: Workspace,
-  target: Target,
-  runs: readonly Run[],
-  sample: readonly Loaded[],
+  target: AssessmentTarget,
+  runs: readonly GradedRun[],
+  sample: readonly LoadedRun[],
 ): Promise<Finding[]> {
   const findings: Finding[] = [];
-  const [revert, ...earlier] = await revertedCommits(workspace, target, runs, sample);
+  const [revert, ...earlier] = await findRevertedCommits(workspace, target, runs, sample);
   if (revert) {
     const [subject = ''] = await redactAll([revert.commit.subject]);
-    const more = earlier.length > 0 ? ` Also reverted: ${counted(earlier.length, 'more commit')} of its runs.` : '';
-    const message = `A run made the commit ${revert.commit.id.slice(0, 7)} ("${oneLine(subject, QUOTE_LENGTH)}"), and ${revert.by.id.slice(0, 7)} reverted it on ${localDay(revert.by.at)}.${more}`;
-    findings.push({ kind: 'reverted-commit', message, action: command('show', shortId(revert.execution)) });
+    const more = earlier.length > 0 ? ` Also reverted: ${pluralize(earlier.length, 'more commit')} of its runs.` : '';
+    const message = `A run made the commit ${revert.commit.id.slice(0, 7)} ("${toSingleLine(subject, QUOTE_LENGTH)}"), and ${revert.by.id.slice(0, 7)} reverted it on ${formatLocalDate(revert.by.at)}.${more}`;
+    findings.push({ kind: 'reverted-commit', message, action: formatCommand('show', shortId(revert.execution)) });
   }
 
   const corrected = sample.flatMap(({ execution: { id, next } }) => (next && isCorrection(next) ? { id, next } : []));
   if (corrected[0]) {
-    const message = `Your next message reads as a correction after ${corrected.length} of ${counted(sample.length, 'sampled run')}, last after ${shortId(corrected[0].id)}: "${oneLine(corrected[0].next, QUOTE_LENGTH)}"`;
-    findings.push({ kind: 'corrected', message, action: command('show', shortId(corrected[0].id)) });
+    const message = `Your next message reads as a correction after ${corrected.length} of ${pluralize(sample.length, 'sampled run')}, last after ${shortId(corrected[0].id)}: "${toSingleLine(corrected[0].next, QUOTE_LENGTH)}"`;
+    findings.push({ kind: 'corrected', message, action: formatCommand('show', shortId(corrected[0].id)) });
   }
 
-  const memories = await rememberedCorrections(workspace.paths, target, runs);
+  const memories = await findMemoryCorrections(workspace.paths, target, runs);
   for (const { file, line, text } of memories.slice(0, MAX_MEMORIES)) {
-    const message = `${file}:${line} corrects it: "${oneLine(text, QUOTE_LENGTH)}"`;
+    const message = `${file}:${line} corrects it: "${toSingleLine(text, QUOTE_LENGTH)}"`;
     findings.push({ kind: 'memory-correction', message, action: null });
   }
   // An audit shows the first, with the others as its evidence.

@@ -1,4 +1,4 @@
-import { command, counted } from '../../core/base/strings.ts';
+import { formatCommand, pluralize } from '../../core/base/strings.ts';
 import { isOwnSuite, listSampledRevisions } from '../../core/domain/assessment.ts';
 import type { Finding } from '../../core/domain/finding.ts';
 import { packageFile } from '../../core/system/package-file.ts';
@@ -32,29 +32,29 @@ export function* gradingFindings({ suite, sampled, assertions }: AssessmentResul
   const inAudit: Finding['inAudit'] = isExpected ? null : { kind: 'unjudged', evidence: [`Ungraded: ${ungraded}`] };
   if (judgeStopped && unjudged.length > 0) {
     const missed = Math.max(...unjudged.map(({ errors }) => errors));
-    const message = `${counted(unjudged.length, 'assertion')} went unjudged in ${missed} of ${counted(sampled, 'sampled run')}. ${judgeStopped.message}`;
+    const message = `${pluralize(unjudged.length, 'assertion')} went unjudged in ${missed} of ${pluralize(sampled, 'sampled run')}. ${judgeStopped.message}`;
     yield { kind: isOverBudget ? 'budget-reached' : 'judge-unavailable', message, action: null, inAudit };
   }
   for (const { id, errors, evidence } of withErrors.filter((assertion) => !unjudged.includes(assertion))) {
     const reason = evidence.find(({ outcome }) => outcome === 'error')?.reason;
-    const message = `"${id}" could not be graded in ${counted(errors, 'run')}. ${reason}`;
+    const message = `"${id}" could not be graded in ${pluralize(errors, 'run')}. ${reason}`;
     yield { kind: 'grading-errors', message, action: null, inAudit };
   }
 }
 
-/** Findings about a missing or empty suite. `ownSuiteFile` is where the skill's own suite would go. */
+/** Findings about a missing or empty suite. `stateSuitePath` is where the skill's own suite would go. */
 export function* missingSuiteFindings(
   { skill, suite, assertions }: AssessmentResults,
   ownSuiteFile: string,
 ): Iterable<Finding> {
   if (suite.origin === 'general') {
     const message = `It has no suite of its own, so the general one was used, which shows only whether its runs went smoothly. Have one drafted, or write what it should do in ${ownSuiteFile}, as ${packageFile('docs', 'suites.md')} describes.`;
-    yield { kind: 'general-suite', message, action: command('draft', skill) };
+    yield { kind: 'general-suite', message, action: formatCommand('draft', skill) };
   } else if (suite.origin === 'starter') {
     const message = `It has no suite of its own, so the starter suite for its name was used. Have one drafted from it and from your runs, or copy it to ${ownSuiteFile}.`;
-    yield { kind: 'starter-suite', message, action: command('draft', skill) };
+    yield { kind: 'starter-suite', message, action: formatCommand('draft', skill) };
   } else if (assertions.length === 0) {
     const message = `${suite.file} has no assertions, so there is nothing to grade. Have some drafted, and copy them in.`;
-    yield { kind: 'no-assertions', message, action: command('draft', skill, '--print') };
+    yield { kind: 'no-assertions', message, action: formatCommand('draft', skill, '--print') };
   }
 }

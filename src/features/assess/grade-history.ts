@@ -1,11 +1,11 @@
 import { digest } from '../../core/base/digest.ts';
-import type { Ending, Execution, Tokens } from '../../core/domain/execution.ts';
+import type { Execution, RunEnding, Tokens } from '../../core/domain/execution.ts';
 import type { Grade } from '../../core/domain/grade.ts';
-import { type Marks, outcomeAt, type Run, withOutcome } from '../../core/domain/outcome-codes.ts';
+import { type GradedRun, type OutcomeCodes, outcomeAt, withOutcome } from '../../core/domain/outcome-codes.ts';
 import { type Assertion, assertionFingerprint, type Suite } from '../../core/domain/suite.ts';
 import { gradeChecks } from '../../engine/grade/checks.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
-import { type Column, placeColumns, reviseMarks } from '../../engine/store/outcomes.ts';
+import { assignOutcomePositions, type GradedAssertion, updateOutcomeCodes } from '../../engine/store/outcomes.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
 /** A batch ends at either limit, which bounds the memory that its executions take. */
@@ -13,7 +13,7 @@ const BATCH_EXECUTIONS = 200;
 const BATCH_STEPS = 5000;
 
 /** Where each of a suite's assertions has its outcome in a run's stored outcomes (`marks`). */
-export interface Layout {
+export interface OutcomeLayout {
   readonly skill: string;
   readonly suite: Suite;
   /** By assertion id. */
@@ -23,27 +23,27 @@ export interface Layout {
   readonly suiteId: string;
 }
 
-export interface Loaded {
-  readonly run: Run;
+export interface LoadedRun {
+  readonly run: GradedRun;
   readonly execution: Execution;
 }
 
-export interface Graded {
-  readonly run: Run;
-  readonly ended: Ending;
+export interface RunWithGrades {
+  readonly run: GradedRun;
+  readonly ended: RunEnding;
   readonly tokens: Tokens;
   readonly grades: readonly Grade[];
 }
 
-export function layOut({ store }: Workspace, skill: string, suite: Suite): Layout {
+export function buildOutcomeLayout({ store }: Workspace, skill: string, suite: Suite): OutcomeLayout {
   const fingerprintOf = (assertion: Assertion): string => digest(assertionFingerprint(assertion), `${suite.turns}`);
-  const wanted = new Map<string, Column>();
+  const wanted = new Map<string, GradedAssertion>();
   for (const assertion of suite.assertions) {
     const fingerprint = fingerprintOf(assertion);
     const ids = [...(wanted.get(fingerprint)?.ids ?? []), assertion.id];
     wanted.set(fingerprint, { fingerprint, ids, judged: assertion.check === null });
   }
-  const placed = placeColumns(store, skill, [...wanted.values()]);
+  const placed = assignOutcomePositions(store, skill, [...wanted.values()]);
   const inUse = placed.filter(({ fingerprint }) => wanted.has(fingerprint));
   return {
     skill,
@@ -54,22 +54,22 @@ export function layOut({ store }: Workspace, skill: string, suite: Suite): Layou
   };
 }
 
-export function positionOf(layout: Layout, assertion: string): number {
+export function outcomePosition(layout: OutcomeLayout, assertion: string): number {
   return layout.positions.get(assertion) as number;
 }
 
 /** Null unless the run's execution is stored and has finished. */
-export function loadFinished({ store, now }: Workspace, layout: Layout, run: Run): Loaded | null {
+export function loadFinishedRun({ store, now }: Workspace, layout: OutcomeLayout, run: GradedRun): LoadedRun | null {
   const execution = run.gradable ? loadExecution(store, run.id, { turns: layout.suite.turns, now: now() }) : null;
   return execution && execution.ended !== 'running' ? { run, execution } : null;
 }
 
-export function executionsOf(loaded: readonly Loaded[]): Execution[] {
+export function toExecutions(loaded: readonly LoadedRun[]): Execution[] {
   return loaded.map(({ execution }) => execution);
 }
 
 /** `grades` has a row for each of `loaded`. */
-export function withGrades(loaded: readonly Loaded[], grades: readonly Grade[][]): Graded[] {
+export function pairWithGrades(loaded: readonly LoadedRun[], grades: readonly Grade[][]): RunWithGrades[] {
   return loaded.map(({ run, execution }, row) => ({
     run,
     ended: execution.ended,
@@ -79,29 +79,29 @@ export function withGrades(loaded: readonly Loaded[], grades: readonly Grade[][]
 }
 
 /** When an execution changes, checks are graded again for free. Paid grades from the judge are kept. */
-function keepJudgedOutcomes(layout: Layout, marks: Marks): Marks {
+function keepJudgedOutcomes(layout: OutcomeLayout, marks: OutcomeCodes): OutcomeCodes {
   return [...layout.judged].reduce((kept, position) => withOutcome(kept, position, outcomeAt(marks, position)), '');
 }
 
-function applyGrades(layout: Layout, marks: Marks, grades: readonly Grade[]): Marks {
+function applyGrades(layout: OutcomeLayout, marks: OutcomeCodes, grades: readonly Grade[]): OutcomeCodes {
   return grades.reduce(
     (result, { assertion, outcome }) =>
-      outcome === 'error' ? result : withOutcome(result, positionOf(layout, assertion), outcome),
+      outcome === 'error' ? result : withOutcome(result, outcomePosition(layout, assertion), outcome),
     marks,
   );
 }
 
 /** Stores the grades that changed, and updates `runs` with them. */
-export function keepGrades(
+export function saveRunGrades(
   { store }: Workspace,
-  layout: Layout,
-  runs: Map<string, Run>,
-  graded: readonly Graded[],
+  layout: OutcomeLayout,
+  runs: Map<string, GradedRun>,
+  graded: readonly RunWithGrades[],
 ): void {
   const changed = graded.filter(
     ({ run, grades }) => run.checkedStamp !== run.stamp || applyGrades(layout, run.marks, grades) !== run.marks,
   );
-  const revised = reviseMarks(store, layout.skill, changed, ({ run, grades }, stored) =>
+  const revised = updateOutcomeCodes(store, layout.skill, changed, ({ run, grades }, stored) =>
     applyGrades(
       layout,
       stored.checkedStamp === run.stamp ? stored.marks : keepJudgedOutcomes(layout, stored.marks),
@@ -115,29 +115,29 @@ export function keepGrades(
  * Grades the checks of every execution that is new, has changed or lacks one, and updates `runs` with them. An
  * execution that has been erased keeps the outcomes that it had.
  */
-export function gradeHistory(
+export function gradeHistoryChecks(
   workspace: Workspace,
-  layout: Layout,
-  runs: Map<string, Run>,
+  layout: OutcomeLayout,
+  runs: Map<string, GradedRun>,
   report?: (text: string) => void,
 ): void {
   const checks = layout.suite.assertions.filter(({ check }) => check !== null);
-  const positions = checks.map(({ id }) => positionOf(layout, id));
+  const positions = checks.map(({ id }) => outcomePosition(layout, id));
   const due = [...runs.values()].filter(
     ({ gradable, checkedStamp, stamp, marks }) =>
       gradable && (checkedStamp !== stamp || positions.some((position) => outcomeAt(marks, position) === null)),
   );
-  let batch: Loaded[] = [];
+  let batch: LoadedRun[] = [];
   let steps = 0;
   for (const [index, run] of due.entries()) {
-    const loaded = loadFinished(workspace, layout, run);
+    const loaded = loadFinishedRun(workspace, layout, run);
     if (loaded) batch.push(loaded);
     else runs.set(run.id, { ...run, gradable: false, marks: keepJudgedOutcomes(layout, run.marks) });
     steps += loaded?.execution.steps.length ?? 0;
     const isLast = index === due.length - 1;
     if (!isLast && batch.length < BATCH_EXECUTIONS && steps < BATCH_STEPS) continue;
 
-    keepGrades(workspace, layout, runs, withGrades(batch, gradeChecks(checks, executionsOf(batch))));
+    saveRunGrades(workspace, layout, runs, pairWithGrades(batch, gradeChecks(checks, toExecutions(batch))));
     [batch, steps] = [[], 0];
     if (!isLast) report?.(`Checking ${layout.skill}: ${index + 1} of ${due.length} runs`);
   }

@@ -1,9 +1,9 @@
-import { command, counted } from '../../core/base/strings.ts';
-import type { AssessedAssertion, Assessment, Evidence } from '../../core/domain/assessment.ts';
+import { formatCommand, pluralize } from '../../core/base/strings.ts';
+import type { AssertionEvidence, AssessedAssertion, Assessment } from '../../core/domain/assessment.ts';
+import { FROM_TRIAGE } from '../../core/domain/cabinet-triage.ts';
 import { type Finding, MAX_EVIDENCE_LINES } from '../../core/domain/finding.ts';
 import { shortId } from '../../core/domain/invocation.ts';
-import { FROM_TRIAGE } from '../../core/domain/cabinet-triage.ts';
-import { oneLine } from '../../core/text/terminal.ts';
+import { toSingleLine } from '../../core/text/terminal.ts';
 import { describeDecline } from './view/decline.ts';
 
 const MAX_REASON_LENGTH = 240;
@@ -11,7 +11,7 @@ const MAX_REASON_LENGTH = 240;
 /** The part of an assessment that findings are based on. */
 export type AssessmentResults = Omit<Assessment, 'findings' | 'trend' | 'logged' | 'log' | 'battle'>;
 
-function latestFailure({ evidence }: AssessedAssertion): Evidence | undefined {
+function latestFailure({ evidence }: AssessedAssertion): AssertionEvidence | undefined {
   return evidence.find(({ outcome }) => outcome === 'unmet');
 }
 
@@ -20,7 +20,7 @@ export function describeFailures(assertions: readonly AssessedAssertion[]): stri
   const lines = assertions.flatMap((assertion) => {
     const unmet = latestFailure(assertion);
     if (!unmet) return [];
-    const reason = oneLine(`${unmet.reason}${unmet.quote ? ` "${unmet.quote}"` : ''}`, MAX_REASON_LENGTH);
+    const reason = toSingleLine(`${unmet.reason}${unmet.quote ? ` "${unmet.quote}"` : ''}`, MAX_REASON_LENGTH);
     return unmet.execution === FROM_TRIAGE ? reason : `Run ${shortId(unmet.execution)}, "${assertion.id}": ${reason}`;
   });
   return lines.slice(0, MAX_EVIDENCE_LINES);
@@ -43,12 +43,12 @@ function declineFindings({ declines, assertions, revision, installedRevision, he
       message,
       alsoDown.length > 0 && `Also down: ${alsoDown.join(', ')}.`,
       (isEdited || health === 'healthy') &&
-        `${isEdited ? 'It has been edited since' : 'Its latest runs are healthy'}, and the alarm clears after ${counted(toClear, 'more good run')} in a row.`,
+        `${isEdited ? 'It has been edited since' : 'Its latest runs are healthy'}, and the alarm clears after ${pluralize(toClear, 'more good run')} in a row.`,
     ];
     return {
       kind: 'confirmed-decline',
       message,
-      action: command('show', shortId(decline.failing[0] ?? decline.execution)),
+      action: formatCommand('show', shortId(decline.failing[0] ?? decline.execution)),
       evidence: failures.length > 0 ? failures : [`Failed runs: ${decline.failing.map(shortId).join(' ')}`],
       inAudit: decline === worst ? { message: summary.filter(Boolean).join(' '), action: null } : null,
     };
@@ -63,12 +63,12 @@ export function* healthFindings(results: AssessmentResults): Iterable<Finding> {
     const failedRun = latestFailure(assertion)?.execution;
     return failedRun && failedRun !== FROM_TRIAGE ? { ...assertion, failedRun } : [];
   });
-  const rate = `The pass rate is ${passRate}% over ${counted(sampled, 'run')}`;
+  const rate = `The pass rate is ${passRate}% over ${pluralize(sampled, 'run')}`;
   if (alarm === 'suspected' && broken[0]) {
     yield {
       kind: 'suspected-decline',
       message: `${rate}, but chance could explain it: no assertion has yet failed often enough to confirm a decline.`,
-      action: command('show', shortId(broken[0].failedRun)),
+      action: formatCommand('show', shortId(broken[0].failedRun)),
       evidence: describeFailures(broken),
       inAudit: { message: `${rate}: ${describeScores(broken)}.`, action: null },
     };
@@ -77,8 +77,8 @@ export function* healthFindings(results: AssessmentResults): Iterable<Finding> {
   for (const { id, unmet, failedRun } of critical) {
     yield {
       kind: 'critical-unmet',
-      message: `The critical assertion "${id}" was unmet in ${unmet} of ${counted(sampled, 'sampled run')}.`,
-      action: command('show', shortId(failedRun)),
+      message: `The critical assertion "${id}" was unmet in ${unmet} of ${pluralize(sampled, 'sampled run')}.`,
+      action: formatCommand('show', shortId(failedRun)),
       evidence: describeFailures(critical),
       identity: failedRun,
       inAudit: { message: `In the sampled runs, ${describeScores(critical)}.` },

@@ -1,24 +1,29 @@
 import path from 'node:path';
-import { autoMemoryFiles, autoMemoryFolder, instructionFiles, readMemories } from '../../agents/claude/memory-files.ts';
-import { inMainCheckout } from '../../agents/claude/project-folders.ts';
-import { correctionsOf, type Memory } from '../../core/domain/correction.ts';
-import type { Run } from '../../core/domain/outcome-codes.ts';
+import {
+  autoMemoryFolder,
+  instructionFiles,
+  listAutoMemoryFiles,
+  readMemories,
+} from '../../agents/claude/memory-files.ts';
+import { toMainCheckoutPath } from '../../agents/claude/project-folders.ts';
+import { findCorrectingNotes, type MemoryNote } from '../../core/domain/correction.ts';
+import type { GradedRun } from '../../core/domain/outcome-codes.ts';
 import { redactAll } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import type { Target } from './target.ts';
+import type { AssessmentTarget } from './target.ts';
 
 interface MemoryCache {
   /** The user's CLAUDE.md and every project's auto-memory. */
-  readonly general: readonly Memory[];
-  readonly byProject: Map<string, readonly Memory[]>;
+  readonly general: readonly MemoryNote[];
+  readonly byProject: Map<string, readonly MemoryNote[]>;
 }
 
 /** Cached by the list of installed skills, which all targets of an audit share, so each file is read once. */
-const memoryCaches = new WeakMap<Target['installed'], MemoryCache>();
+const memoryCaches = new WeakMap<AssessmentTarget['installed'], MemoryCache>();
 
-function getMemoryCache(paths: Paths, { installed }: Target): MemoryCache {
+function getMemoryCache(paths: Paths, { installed }: AssessmentTarget): MemoryCache {
   const known = memoryCaches.get(installed) ?? {
-    general: [path.join(paths.claude, 'CLAUDE.md'), ...autoMemoryFiles(paths)].flatMap(readMemories),
+    general: [path.join(paths.claude, 'CLAUDE.md'), ...listAutoMemoryFiles(paths)].flatMap(readMemories),
     byProject: new Map(),
   };
   memoryCaches.set(installed, known);
@@ -26,11 +31,11 @@ function getMemoryCache(paths: Paths, { installed }: Target): MemoryCache {
 }
 
 /** Notes in memory files that correct the skill, redacted. Only the first in each file is returned. */
-export async function rememberedCorrections(
+export async function findMemoryCorrections(
   paths: Paths,
-  target: Target,
-  runs: Iterable<Run>,
-): Promise<Omit<Memory, 'folded'>[]> {
+  target: AssessmentTarget,
+  runs: Iterable<GradedRun>,
+): Promise<Omit<MemoryNote, 'folded'>[]> {
   const { name, skill, installed } = target;
   const { general, byProject } = getMemoryCache(paths, target);
   const owner = skill?.scope === 'project' ? skill.owner : null;
@@ -41,15 +46,15 @@ export async function rememberedCorrections(
     byProject.set(project, memories);
     return memories;
   });
-  const found = correctionsOf([name, ...(skill?.aliases ?? [])], [...general, ...local]);
+  const found = findCorrectingNotes([name, ...(skill?.aliases ?? [])], [...general, ...local]);
   if (found.length === 0) return [];
 
   // A project's memory refers to the copy of the skill that loads in that project.
   const foldersOf = (some: Iterable<string>): Set<string> =>
-    new Set([...some].map((project) => autoMemoryFolder(paths, inMainCheckout(project))));
+    new Set([...some].map((project) => autoMemoryFolder(paths, toMainCheckoutPath(project))));
   const namesakes = installed.filter((other) => other.name === name && other.scope === 'project');
   const [own, others] = [foldersOf(projects), foldersOf(namesakes.map((other) => other.owner))];
-  const isOwn = ({ file }: Memory): boolean => {
+  const isOwn = ({ file }: MemoryNote): boolean => {
     const folder = path.dirname(file);
     if (path.basename(folder) !== 'memory') return true;
     return owner === null ? !others.has(folder) : own.has(folder);

@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import { findTool } from '../../agents/registry/tools.ts';
-import { stringsIn } from '../../core/base/json.ts';
+import { collectStrings } from '../../core/base/json.ts';
 import { DAY, MINUTE } from '../../core/base/time.ts';
 import type { Execution } from '../../core/domain/execution.ts';
-import type { Run } from '../../core/domain/outcome-codes.ts';
-import { withoutGitPlaces } from '../../core/system/git-env.ts';
+import type { GradedRun } from '../../core/domain/outcome-codes.ts';
+import { withoutGitLocationVars } from '../../core/system/git-env.ts';
 import { runProcess } from '../../core/system/process.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { Loaded } from './grade-history.ts';
-import type { Target } from './target.ts';
+import type { LoadedRun } from './grade-history.ts';
+import type { AssessmentTarget } from './target.ts';
 
 const WINDOW_MS = 90 * DAY;
 const MAX_REVERTS = 200;
@@ -35,7 +35,7 @@ interface RevertSearch {
 }
 
 /** Cached by the list of installed skills, which all targets of an audit share, so git runs once per project. */
-const searches = new WeakMap<Target['installed'], RevertSearch>();
+const searches = new WeakMap<AssessmentTarget['installed'], RevertSearch>();
 
 /** The commits that `git revert` undid and that were not applied again. Empty when git fails or times out. */
 async function listReverts({ paths, now }: Workspace, project: string, search: RevertSearch): Promise<Revert[]> {
@@ -46,7 +46,11 @@ async function listReverts({ paths, now }: Workspace, project: string, search: R
       'git',
       ['log', '-z', '--no-show-signature', '--format=%H %at %s%n%b', ...args, '--'],
       // A partial clone would otherwise fetch a commit that it lacks.
-      { cwd: project, env: { ...withoutGitPlaces(paths.env), GIT_NO_LAZY_FETCH: '1' }, timeoutMs: GIT_CALL_TIMEOUT_MS },
+      {
+        cwd: project,
+        env: { ...withoutGitLocationVars(paths.env), GIT_NO_LAZY_FETCH: '1' },
+        timeoutMs: GIT_CALL_TIMEOUT_MS,
+      },
     );
     search.leftMs -= performance.now() - started;
     return stdout.split('\0').flatMap((entry) => {
@@ -79,7 +83,7 @@ function madeCommit({ steps, at, durationMs }: Execution, commit: Commit): boole
   const isDuring = commit.at >= at - MINUTE && commit.at <= at + durationMs + MINUTE;
   return steps.some((step) => {
     if (step.kind !== 'tool' || findTool(step.name)?.kind !== 'shell') return false;
-    const command = stringsIn(step.input).join('\n');
+    const command = collectStrings(step.input).join('\n');
     if (!/\bgit\b.{0,200}\bcommit\b/.test(command)) return false;
     const printed = [...step.output.matchAll(/^\[.{1,200} ([0-9a-f]{7,64})\] /gm)];
     if (printed.some(([, id = '']) => commit.id.startsWith(id))) return true;
@@ -88,11 +92,11 @@ function madeCommit({ steps, at, durationMs }: Execution, commit: Commit): boole
 }
 
 /** Latest first. Beyond the sample, only the run that started last before a reverted commit is loaded. */
-export async function revertedCommits(
+export async function findRevertedCommits(
   workspace: Workspace,
-  { installed }: Target,
-  runs: readonly Run[],
-  sample: readonly Loaded[],
+  { installed }: AssessmentTarget,
+  runs: readonly GradedRun[],
+  sample: readonly LoadedRun[],
 ): Promise<(Revert & { readonly execution: string })[]> {
   const search = searches.get(installed) ?? {
     byProject: new Map<string, Promise<Revert[]>>(),

@@ -1,35 +1,39 @@
 import type { AssessmentRecord, RevisionHealth } from '../../core/domain/assessment.ts';
-import { outcomeAt, type Run } from '../../core/domain/outcome-codes.ts';
-import { isBelowHealthy, type Summary, summarise, verdictOf } from '../../core/domain/verdict.ts';
-import type { Sampling } from './sample.ts';
+import { type GradedRun, outcomeAt } from '../../core/domain/outcome-codes.ts';
+import { decideVerdict, isBelowHealthy, summarizeVerdicts, type VerdictSummary } from '../../core/domain/verdict.ts';
+import type { SampleOptions } from './sample.ts';
 
 /** The verdicts that these runs' stored outcomes give for the assertions at these positions. */
-export function summarizeRuns(runs: readonly Run[], positions: readonly number[], minSample: number): Summary {
+export function summarizeRuns(
+  runs: readonly GradedRun[],
+  positions: readonly number[],
+  minSample: number,
+): VerdictSummary {
   const count = (position: number, outcome: string): number =>
     runs.filter(({ marks }) => outcomeAt(marks, position) === outcome).length;
-  return summarise(positions.map((at) => verdictOf(count(at, 'met'), count(at, 'unmet'), minSample)));
+  return summarizeVerdicts(positions.map((at) => decideVerdict(count(at, 'met'), count(at, 'unmet'), minSample)));
 }
 
 /** What an assessment would have said at each revision's last run, on the assertions at these positions. */
 export function healthByRevision(
-  runs: readonly Run[],
+  runs: readonly GradedRun[],
   positions: readonly number[],
-  sampling: Sampling,
+  sampling: SampleOptions,
 ): RevisionHealth[] {
-  const groups = new Map<string, Run[]>();
+  const groups = new Map<string, GradedRun[]>();
   for (const run of runs) {
     if (run.revision !== null && !groups.get(run.revision)?.push(run)) groups.set(run.revision, [run]);
   }
   const healths = [...groups].map(([revision, group]): RevisionHealth => {
     const { passRate, health } = summarizeRuns(group.slice(-sampling.sample), positions, sampling.minSample);
-    const [firstAt, lastAt] = [(group[0] as Run).at, (group.at(-1) as Run).at];
+    const [firstAt, lastAt] = [(group[0] as GradedRun).at, (group.at(-1) as GradedRun).at];
     return { revision, runs: group.length, firstAt, lastAt, passRate, health };
   });
   return healths.sort((a, b) => a.lastAt - b.lastAt);
 }
 
 /** Based on the stored grades, or else on an earlier assessment that they do not contradict. */
-export function lastHealthyRevision(
+export function findLastHealthyRevision(
   current: string | null,
   revisions: readonly RevisionHealth[],
   trend: readonly AssessmentRecord[],

@@ -1,6 +1,6 @@
 import { DAY } from '../../core/base/time.ts';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
-import type { Run } from '../../core/domain/outcome-codes.ts';
+import type { GradedRun } from '../../core/domain/outcome-codes.ts';
 import { summarizeRuns } from '../assess/revision-health.ts';
 
 export const RECENT_DAYS = 30;
@@ -11,14 +11,14 @@ const MAX_DAYS = 35;
 const MAX_EDITS = 6;
 
 /** The time range that the charts cover, split into equal periods that end at the audit. */
-export interface Periods {
+export interface ChartPeriods {
   readonly from: number;
   readonly length: number;
   readonly count: number;
 }
 
 /** A skill's use over time. Its size does not depend on the number of runs. */
-export interface Activity {
+export interface SkillActivity {
   /** For each period. */
   readonly uses: readonly number[];
   /** What an assessment at each period's last graded run would have given. Null where there was none. */
@@ -33,13 +33,13 @@ export interface Activity {
   readonly outputTokens: number;
 }
 
-export function periodsFor(historyFrom: number | null, now: number): Periods {
+export function chooseChartPeriods(historyFrom: number | null, now: number): ChartPeriods {
   const days = Math.max(MIN_DAYS, Math.ceil((now - (historyFrom ?? now)) / DAY));
   const [length, count] = days <= MAX_DAYS ? [DAY, days] : [7 * DAY, Math.min(MAX_WEEKS, Math.ceil(days / 7))];
   return { from: now - length * count, length, count };
 }
 
-function findEdits(runs: readonly Run[], from: number): Activity['edits'] {
+function findEdits(runs: readonly GradedRun[], from: number): SkillActivity['edits'] {
   const firstRuns = new Map<string, number>();
   for (const { revision, at } of runs) if (revision !== null && !firstRuns.has(revision)) firstRuns.set(revision, at);
   const edits = [...firstRuns].slice(1).map(([revision, at]) => ({ at, revision }));
@@ -47,12 +47,12 @@ function findEdits(runs: readonly Run[], from: number): Activity['edits'] {
 }
 
 /** `runs` are oldest first. `otherUses` are the times of invocations that have no run. */
-export function activityOf(
-  runs: readonly Run[],
+export function summarizeActivity(
+  runs: readonly GradedRun[],
   positions: readonly number[],
   otherUses: readonly number[],
-  { from, length, count }: Periods,
-): Activity {
+  { from, length, count }: ChartPeriods,
+): SkillActivity {
   const periodOf = (at: number): number => Math.min(count - 1, Math.floor((at - from) / length));
   const recentFrom = from + length * count - RECENT_DAYS * DAY;
   const times = runs.map(({ at }) => at).concat(otherUses);

@@ -1,21 +1,21 @@
-import { codeOf, messageOf, UserError } from '../../core/base/user-error.ts';
+import { errorCode, errorMessage, UserError } from '../../core/base/user-error.ts';
 import { type Assessment, isOwnSuite } from '../../core/domain/assessment.ts';
+import { hasCabinetName } from '../../core/domain/cabinet-triage.ts';
 import type { Finding } from '../../core/domain/finding.ts';
-import type { Run } from '../../core/domain/outcome-codes.ts';
-import { findLog } from '../../core/domain/revision.ts';
+import type { GradedRun } from '../../core/domain/outcome-codes.ts';
+import { findAssessmentLog } from '../../core/domain/revision.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { isCabinetMember } from '../../core/domain/cabinet-triage.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { findSuite } from '../../engine/catalog/find-suite.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { type AssessOptions, examineSkill } from '../assess/assess.ts';
+import { type AssessOptions, assessSkillWithRuns } from '../assess/assess.ts';
 import { logAssessment } from '../assess/assessment-log.ts';
-import { hookOnlyTimes, runsOf } from '../assess/target.ts';
-import { activityOf, type Periods } from './activity.ts';
-import { isLive, type UsedTarget } from './targets.ts';
+import { listHookOnlyTimes, loadTargetRuns } from '../assess/target.ts';
+import { type ChartPeriods, summarizeActivity } from './activity.ts';
+import { isEnabledSkill, type UsedTarget } from './targets.ts';
 import type { AuditedSkill } from './types.ts';
 
-export interface Examination extends AuditedSkill {
+export interface SkillAuditResult extends AuditedSkill {
   readonly target: UsedTarget;
   readonly failure: Finding | null;
   /** Why no battle could be queued for its decline. */
@@ -28,11 +28,11 @@ export interface Examination extends AuditedSkill {
  */
 function shouldWriteLog({ config }: Workspace, skill: Skill, { suite }: Assessment): boolean {
   if (!isOwnSuite(suite)) return false;
-  return config.log === 'inline' || findLog(readText(skill.path) ?? '') === null;
+  return config.log === 'inline' || findAssessmentLog(readText(skill.path) ?? '') === null;
 }
 
 function failureFinding({ paths }: Workspace, { name, skill }: UsedTarget, error: unknown): Finding {
-  const message = error instanceof UserError ? `${error.message} ${error.hint}` : messageOf(error);
+  const message = error instanceof UserError ? `${error.message} ${error.hint}` : errorMessage(error);
   const failure = { message, action: null, evidence: [`${skill?.path}`] };
   try {
     findSuite(paths, { name, folder: skill?.folder ?? null });
@@ -43,27 +43,27 @@ function failureFinding({ paths }: Workspace, { name, skill }: UsedTarget, error
 }
 
 /** Assesses one skill. An error becomes its `failure`, except a database error, which ends the audit. */
-export async function examine(
+export async function auditSkill(
   workspace: Workspace,
   target: UsedTarget,
-  periods: Periods,
+  periods: ChartPeriods,
   options: AssessOptions,
-): Promise<Examination> {
+): Promise<SkillAuditResult> {
   const { name, skill } = target;
   const known = { target, name, path: skill?.path ?? null, project: skill?.scope === 'project' ? skill.owner : null };
-  const activityFrom = (runs: readonly Run[], positions: readonly number[]): AuditedSkill['activity'] => {
-    const hasOthers = target.invocations > runs.length || isCabinetMember(name);
-    return activityOf(runs, positions, hasOthers ? hookOnlyTimes(workspace.store, target) : [], periods);
+  const activityFrom = (runs: readonly GradedRun[], positions: readonly number[]): AuditedSkill['activity'] => {
+    const hasOthers = target.invocations > runs.length || hasCabinetName(name);
+    return summarizeActivity(runs, positions, hasOthers ? listHookOnlyTimes(workspace.store, target) : [], periods);
   };
   try {
-    const examined = await examineSkill(workspace, target, { ...options, log: false, earlierGrades: true });
+    const examined = await assessSkillWithRuns(workspace, target, { ...options, log: false, earlierGrades: true });
     const logs =
-      options.log !== false && skill && isLive(target) && shouldWriteLog(workspace, skill, examined.assessment);
+      options.log !== false && skill && isEnabledSkill(target) && shouldWriteLog(workspace, skill, examined.assessment);
     const assessment = logs ? logAssessment(workspace, skill, examined.assessment) : examined.assessment;
     return { ...known, assessment, activity: activityFrom(examined.runs, examined.positions), failure: null };
   } catch (error) {
-    if (codeOf(error)?.startsWith('SQLITE_')) throw error;
-    const activity = activityFrom([...runsOf(workspace.store, target).values()], []);
+    if (errorCode(error)?.startsWith('SQLITE_')) throw error;
+    const activity = activityFrom([...loadTargetRuns(workspace.store, target).values()], []);
     return { ...known, assessment: null, activity, failure: failureFinding(workspace, target, error) };
   }
 }

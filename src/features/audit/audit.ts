@@ -1,16 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../core/base/user-error.ts';
+import { errorMessage } from '../../core/base/user-error.ts';
 import { failAudit, finishAudit, startAudit } from '../../engine/store/audits.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { type GatherOptions, gatherAudit } from './build-audit.ts';
-import { dropNotice, leaveNotice } from './session-notice.ts';
-import { latestReports, writeReports } from './report-files.ts';
-import { isDue, lockAudits } from './status.ts';
+import { type BuildAuditOptions, buildAudit } from './build-audit.ts';
+import { findLatestReports, writeAuditReports } from './report-files.ts';
+import { removeAuditNotice, writeAuditNotice } from './session-notice.ts';
+import { isAuditDue, lockAudits } from './status.ts';
 import type { AuditResult } from './types.ts';
 
 const LOCK_POLL_MS = 500;
 
-export interface AuditOptions extends GatherOptions {
+export interface AuditOptions extends BuildAuditOptions {
   /** Run only if no audit has finished since the last scheduled time, and none is running. */
   readonly due?: boolean;
   /** A person will see the findings now, so their next session need not mention them. */
@@ -21,15 +21,15 @@ async function auditAndRecord(workspace: Workspace, options: AuditOptions): Prom
   const { store, paths, now } = workspace;
   const id = startAudit(store, now());
   try {
-    const audit = await gatherAudit(workspace, options);
-    const reports = writeReports(paths, audit);
-    if (options.seen) dropNotice(paths);
-    else leaveNotice(paths, audit, reports);
+    const audit = await buildAudit(workspace, options);
+    const reports = writeAuditReports(paths, audit);
+    if (options.seen) removeAuditNotice(paths);
+    else writeAuditNotice(paths, audit, reports);
     // Done last, so that an audit that crashes is still due and its findings are still new.
     finishAudit(store, id, now(), new Map(audit.findings.map(({ key, since }) => [key, since])));
     return { ran: true, audit, reports };
   } catch (error) {
-    failAudit(store, id, now(), messageOf(error));
+    failAudit(store, id, now(), errorMessage(error));
     throw error;
   }
 }
@@ -39,7 +39,7 @@ export async function runAudit(workspace: Workspace, options: AuditOptions = {})
   const skipped = (why: 'running' | 'not-due'): AuditResult => ({
     ran: false,
     why,
-    reports: latestReports(workspace.paths),
+    reports: findLatestReports(workspace.paths),
   });
   let release = lockAudits(workspace);
   while (release === null) {
@@ -49,7 +49,7 @@ export async function runAudit(workspace: Workspace, options: AuditOptions = {})
     release = lockAudits(workspace);
   }
   try {
-    return options.due && !isDue(workspace) ? skipped('not-due') : await auditAndRecord(workspace, options);
+    return options.due && !isAuditDue(workspace) ? skipped('not-due') : await auditAndRecord(workspace, options);
   } finally {
     release();
   }

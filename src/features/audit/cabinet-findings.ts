@@ -1,17 +1,17 @@
 import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
-import { DAY, localDay } from '../../core/base/time.ts';
-import { command, counted } from '../../core/base/strings.ts';
+import { formatCommand, pluralize } from '../../core/base/strings.ts';
+import { DAY, formatLocalDate } from '../../core/base/time.ts';
+import { hasCabinetName } from '../../core/domain/cabinet-triage.ts';
 import { type Finding, MAX_EVIDENCE_LINES } from '../../core/domain/finding.ts';
 import { type Invocation, shortId } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { isCabinetMember } from '../../core/domain/cabinet-triage.ts';
 import { isWithin } from '../../core/system/paths.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { runsAsCabinetMember } from '../../engine/catalog/cabinet-member.ts';
 import { listAgentRuns, listInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { RECENT_DAYS } from './activity.ts';
-import type { Examination } from './audit-skill.ts';
+import type { SkillAuditResult } from './audit-skill.ts';
 
 /** The skills that a member says it always runs with. `standing-mandate` is a list or comma-separated text. */
 function readMandate({ path }: Skill): string[] {
@@ -28,11 +28,11 @@ function couldRunIn({ scope, owner, since }: Skill, { project, at }: Invocation)
 }
 
 /** Finds sessions in which a skill in a member's mandate ran with other members, but without this one. */
-export function missedRuns({ store, now }: Workspace, installed: readonly Skill[]): Finding[] {
-  const members = installed.filter(({ name, shadowedBy }) => isCabinetMember(name) && shadowedBy === null);
+export function missedActivationFindings({ store, now }: Workspace, installed: readonly Skill[]): Finding[] {
+  const members = installed.filter(({ name, shadowedBy }) => hasCabinetName(name) && shadowedBy === null);
   if (members.length === 0) return [];
   const uses = listInvocations(store, { since: now() - RECENT_DAYS * DAY });
-  const runs = [...uses, ...listAgentRuns(store)].filter(({ skill }) => isCabinetMember(skill));
+  const runs = [...uses, ...listAgentRuns(store)].filter(({ skill }) => hasCabinetName(skill));
   const cabinetSessions = new Set(runs.map(({ session }) => session));
   return members.flatMap((member): Finding[] => {
     const mandate = readMandate(member);
@@ -42,19 +42,19 @@ export function missedRuns({ store, now }: Workspace, installed: readonly Skill[
     );
     const missed = due.filter(({ session }) => !ownSessions.has(session));
     if (member.off || !missed[0]) return [];
-    const message = `Other members ran without it in ${missed.length} of ${counted(due.length, 'run')} that its standing-mandate names.`;
-    const action = command('show', shortId(missed[0].id));
+    const message = `Other members ran without it in ${missed.length} of ${pluralize(due.length, 'run')} that its standing-mandate names.`;
+    const action = formatCommand('show', shortId(missed[0].id));
     const examples = missed.slice(0, MAX_EVIDENCE_LINES);
-    const evidence = examples.map(({ id, skill, at }) => `Run ${shortId(id)} of ${skill}, ${localDay(at)}`);
+    const evidence = examples.map(({ id, skill, at }) => `Run ${shortId(id)} of ${skill}, ${formatLocalDate(at)}`);
     return [{ kind: 'missed-activation', skill: member.name, path: member.path, message, action, evidence }];
   });
 }
 
 /** Cabinet members with no run in the last 30 days, in which other members ran. */
-export function inactiveMemberFindings(workspace: Workspace, examinations: readonly Examination[]): Finding[] {
+export function inactiveMemberFindings(workspace: Workspace, examinations: readonly SkillAuditResult[]): Finding[] {
   const members = examinations.filter(({ target }) => runsAsCabinetMember(workspace, target));
   const activeCount = members.filter(({ activity }) => activity.recent > 0).length;
-  const message = `It has no run in the last 30 days, in which ${counted(activeCount, 'other member')} ran.`;
+  const message = `It has no run in the last 30 days, in which ${pluralize(activeCount, 'other member')} ran.`;
   return members.flatMap(({ target: { skill }, activity }): Finding[] => {
     if (!skill || skill.off || activity.recent > 0 || activeCount === 0) return [];
     const { name, path } = skill;

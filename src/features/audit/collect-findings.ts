@@ -3,16 +3,16 @@ import type { Finding } from '../../core/domain/finding.ts';
 import type { FindingKind } from '../../core/domain/finding-kinds.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { lintInstalled } from '../lint/lint-installed.ts';
-import type { UsageReport } from '../usage/types.ts';
 import { addBattleToFinding } from '../battle/decline/finding.ts';
-import type { Examination } from './audit-skill.ts';
-import { gainFindings } from '../optimize/gain-findings.ts';
 import { lintFindings } from '../lint/findings.ts';
-import { inactiveMemberFindings, missedRuns } from './cabinet-findings.ts';
-import { recordingFindings } from './recording-findings.ts';
-import { isLive } from './targets.ts';
+import { lintInstalled } from '../lint/lint-installed.ts';
+import { gainFindings } from '../optimize/gain-findings.ts';
 import { usageFindings } from '../usage/findings.ts';
+import type { UsageReport } from '../usage/types.ts';
+import type { SkillAuditResult } from './audit-skill.ts';
+import { inactiveMemberFindings, missedActivationFindings } from './cabinet-findings.ts';
+import { recordingFindings } from './recording-findings.ts';
+import { isEnabledSkill } from './targets.ts';
 
 /** These describe the same failed runs, so an audit reports only the first that a skill has. */
 const HEALTH_KINDS: readonly FindingKind[] = ['confirmed-decline', 'critical-unmet', 'failing', 'suspected-decline'];
@@ -20,14 +20,14 @@ const HEALTH_KINDS: readonly FindingKind[] = ['confirmed-decline', 'critical-unm
 interface FindingSources {
   readonly installed: readonly Skill[];
   readonly usage: UsageReport;
-  readonly examinations: readonly Examination[];
+  readonly examinations: readonly SkillAuditResult[];
   /** Skills' uses in the last 30 days, by path. */
   readonly recentUses: (path: string) => number;
   /** Messages about files that could not be read. */
   readonly problems: readonly string[];
 }
 
-function assessmentFindings({ name, path, assessment, failure, queueError: unqueued }: Examination): Finding[] {
+function assessmentFindings({ name, path, assessment, failure, queueError: unqueued }: SkillAuditResult): Finding[] {
   const all = (assessment?.findings ?? []).flatMap((each) =>
     each.inAudit === null ? [] : { ...each, ...each.inAudit },
   );
@@ -42,7 +42,7 @@ function assessmentFindings({ name, path, assessment, failure, queueError: unque
 /** Gathers every feature's findings. Where two features find the same thing, the one listed first is reported. */
 export async function collectFindings(workspace: Workspace, sources: FindingSources): Promise<Finding[]> {
   const { installed, usage, examinations, recentUses, problems } = sources;
-  const live = examinations.filter(({ target }) => isLive(target));
+  const live = examinations.filter(({ target }) => isEnabledSkill(target));
   const assessed = live.flatMap(({ target, assessment }) => (assessment ? target : []));
   const linted = await lintInstalled(workspace.paths, installed);
   // Lint already reports the folders that Claude Code does not load.
@@ -56,7 +56,7 @@ export async function collectFindings(workspace: Workspace, sources: FindingSour
   return [
     ...live.flatMap(assessmentFindings),
     ...inactiveMemberFindings(workspace, examinations),
-    ...missedRuns(workspace, installed),
+    ...missedActivationFindings(workspace, installed),
     ...gainFindings(workspace, assessed),
     ...lintFindings(linted, recentUses),
     ...usageFindings(usage, installed),

@@ -24,7 +24,10 @@ function listTimesOnDay(day: Date, { hour, minute, second }: ParsedFields): numb
  * The last scheduled time that is not after `at`, and the next, in local time. node-cron looks only forwards from the
  * present, so it is asked which days match, and the times are worked out here.
  */
-export function scheduledAround(workspace: CronSettings, at: number): { readonly last: number; readonly next: number } {
+export function findScheduledTimes(
+  workspace: CronSettings,
+  at: number,
+): { readonly last: number; readonly next: number } {
   const { fields, errors } = validateDetailed(workspace.config.audit.cron.trim().replace(/\s+/g, ' '));
   if (!fields) throw invalidCronError(workspace, errors.map(({ message }) => message).join('; '));
   const noons = createTask(`0 0 12 ${fields.dayOfMonth} ${fields.month} ${fields.dayOfWeek}`, () => {}, {

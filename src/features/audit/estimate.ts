@@ -1,40 +1,40 @@
 import { UserError } from '../../core/base/user-error.ts';
 import { startsUnattended } from '../../core/domain/escalation.ts';
-import type { Estimate } from '../../core/domain/model-call.ts';
+import type { CostEstimate } from '../../core/domain/model-call.ts';
 import { listAssessments } from '../../engine/store/assessments.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { estimateAssessment } from '../assess/assess.ts';
-import { copyOf } from '../assess/target.ts';
+import { skillCopyKey } from '../assess/target.ts';
 import { requireBattle } from '../battle/battles.ts';
-import { standingBattle } from '../battle/decline/queue.ts';
+import { findDeclineBattle } from '../battle/decline/queue.ts';
 import { planBattle } from '../battle/plan.ts';
 import { loadInventory } from './inventory.ts';
-import { openPurse, type Purse, type SpendingOptions } from './spending.ts';
-import { isLive } from './targets.ts';
+import { type AuditSpending, type AuditSpendingOptions, openAuditSpending } from './spending.ts';
+import { isEnabledSkill } from './targets.ts';
 
-export interface AuditEstimate extends Pick<Purse, 'judge' | 'budget'> {
+export interface AuditEstimate extends Pick<AuditSpending, 'judge' | 'budget'> {
   /** How many skills it would assess. */
   readonly skills: number;
-  readonly judging: { readonly skill: string; readonly estimate: Estimate }[];
-  readonly battles: { readonly id: string; readonly skill: string; readonly estimate: Estimate }[];
+  readonly judging: { readonly skill: string; readonly estimate: CostEstimate }[];
+  readonly battles: { readonly id: string; readonly skill: string; readonly estimate: CostEstimate }[];
 }
 
 /**
  * What an audit would pay for, given enough budget. It calls no model and writes no report. It counts only the battles
  * that are already queued, since new ones depend on grades that the audit has yet to get.
  */
-export async function estimateAudit(workspace: Workspace, options: SpendingOptions): Promise<AuditEstimate> {
+export async function estimateAudit(workspace: Workspace, options: AuditSpendingOptions): Promise<AuditEstimate> {
   const { store, config } = workspace;
   const { used } = await loadInventory(workspace);
-  const { judge, budget } = await openPurse(workspace, options);
+  const { judge, budget } = await openAuditSpending(workspace, options);
   const result: AuditEstimate = { judge, budget, skills: used.length, judging: [], battles: [] };
-  for (const target of used.filter(isLive)) {
+  for (const target of used.filter(isEnabledSkill)) {
     const skill = target.name;
     try {
       const estimate = await estimateAssessment(workspace, target, { judge });
       if (estimate.calls > 0) result.judging.push({ skill, estimate });
-      const latest = listAssessments(store, skill, copyOf(target)).at(-1);
-      const battle = latest && standingBattle(workspace, latest);
+      const latest = listAssessments(store, skill, skillCopyKey(target)).at(-1);
+      const battle = latest && findDeclineBattle(workspace, latest);
       if (!battle || !startsUnattended(config.battle.auto, battle)) continue;
       const { toRun, toJudge } = await planBattle(workspace, requireBattle(store, battle.id), { judge, budget });
       const total = { calls: toRun.calls + toJudge.calls, usd: toRun.usd + toJudge.usd };

@@ -1,6 +1,6 @@
-import { counted } from '../../core/base/strings.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import { type AuditedKind, FINDING_KINDS } from '../../core/domain/finding-kinds.ts';
-import type { Decision, RankedFinding } from './types.ts';
+import type { AuditDecision, RankedFinding } from './types.ts';
 
 /** Each decline has its own cause, so the worst few get a decision each. */
 const UNGROUPED_DECLINES = 3;
@@ -10,11 +10,11 @@ function formatTitle(kind: AuditedKind, findings: readonly RankedFinding[], isRe
   if (typeof title === 'string') return title;
   const [one, many] = title;
   if (findings.length === 1) return `${findings[0]?.skill} ${one}`;
-  return `${counted(findings.length, isRest ? 'more skill' : 'skill')} ${many}`;
+  return `${pluralize(findings.length, isRest ? 'more skill' : 'skill')} ${many}`;
 }
 
 /** Groups by kind, so that the number of decisions stays small however many skills there are. */
-export function groupFindings(ranked: readonly RankedFinding[]): Decision[] {
+export function groupFindings(ranked: readonly RankedFinding[]): AuditDecision[] {
   const alone = ranked.filter(({ kind }) => kind === 'confirmed-decline').slice(0, UNGROUPED_DECLINES);
   const groups = new Map<string, RankedFinding[]>();
   for (const finding of ranked) {

@@ -1,11 +1,11 @@
 import type { Skill } from '../../core/domain/skill.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
-import { listProjects, observedWindow, tallyInvocations } from '../../engine/store/invocations.ts';
+import { countInvocationsBySkill, listProjects, loadHistorySpan } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { usageReport } from '../usage/report.ts';
-import { listedSkills, type UsageReport } from '../usage/types.ts';
-import { type UsedTarget, usedTargets } from './targets.ts';
-import type { TeamPart } from './team-sync.ts';
+import { buildUsageReport } from '../usage/report.ts';
+import { allListedSkills, type UsageReport } from '../usage/types.ts';
+import { listUsedTargets, type UsedTarget } from './targets.ts';
+import type { AuditTeamSync } from './team-sync.ts';
 
 interface Inventory {
   readonly usage: UsageReport;
@@ -17,15 +17,15 @@ interface Inventory {
 }
 
 /** The skills that an audit covers, in every project of the history, and how they were used. */
-export async function loadInventory(workspace: Workspace, askTeam?: TeamPart['uses']): Promise<Inventory> {
+export async function loadInventory(workspace: Workspace, askTeam?: AuditTeamSync['uses']): Promise<Inventory> {
   const { store, paths } = workspace;
-  const history = { tallies: tallyInvocations(store), observed: observedWindow(store) };
-  const { report: usage, problems } = await usageReport(workspace, { allProjects: true, history, askTeam });
+  const history = { tallies: countInvocationsBySkill(store), observed: loadHistorySpan(store) };
+  const { report: usage, problems } = await buildUsageReport(workspace, { allProjects: true, history, askTeam });
   const projects = new Set([
     ...listProjects(store).map(({ project }) => project),
-    ...listedSkills(usage).flatMap(({ scope, owner }) => (scope === 'project' ? owner : [])),
+    ...allListedSkills(usage).flatMap(({ scope, owner }) => (scope === 'project' ? owner : [])),
   ]);
   const { skills: installed } = await listSkills(workspace, [paths.cwd, ...projects]);
-  const used = usedTargets(workspace, installed, history.tallies);
+  const used = listUsedTargets(workspace, installed, history.tallies);
   return { usage, problems, installed, used, historyFrom: history.observed.from };
 }

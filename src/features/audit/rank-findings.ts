@@ -1,5 +1,5 @@
 import { digest } from '../../core/base/digest.ts';
-import { shellWord } from '../../core/base/strings.ts';
+import { shellQuote } from '../../core/base/strings.ts';
 import { bySeverity, type Finding, skillCommand } from '../../core/domain/finding.ts';
 import { FINDING_KINDS, isAuditedKind } from '../../core/domain/finding-kinds.ts';
 import type { Skill } from '../../core/domain/skill.ts';
@@ -22,7 +22,7 @@ function weight({ kind, uses }: RankedFinding): number {
 function assessCommand(installed: readonly Skill[], { skill: name = '', path }: Finding): string {
   const copies = installed.filter((other) => other.name === name);
   const skill = copies.find((copy) => copy.path === path);
-  const changeFolder = skill?.scope === 'project' && copies.length > 1 ? `cd ${shellWord(skill.owner)} && ` : '';
+  const changeFolder = skill?.scope === 'project' && copies.length > 1 ? `cd ${shellQuote(skill.owner)} && ` : '';
   return changeFolder + skillCommand('assess', name);
 }
 

@@ -1,19 +1,19 @@
 import {
-  installedHooks,
-  MODEL_HOOK,
-  RECORDER,
+  listInstalledHooks,
   RECORDER_HOOKS,
+  RECORDER_SCRIPT,
   recorderInstalledAt,
+  SKILL_TOOL_HOOK,
 } from '../../agents/claude/hooks/install.ts';
 import { readJsonFile } from '../../agents/claude/settings/json-file.ts';
-import { localDay } from '../../core/base/time.ts';
+import { formatCommand, pluralize } from '../../core/base/strings.ts';
+import { formatLocalDate } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { command, counted } from '../../core/base/strings.ts';
 import type { Finding } from '../../core/domain/finding.ts';
-import { hookSilence } from '../../engine/store/hook-lines.ts';
-import { listUnreadable } from '../../engine/store/sources.ts';
+import { measureHookSilence } from '../../engine/store/hook-lines.ts';
+import { listUnreadableSources } from '../../engine/store/sources.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { scheduledAround } from './cron.ts';
+import { findScheduledTimes } from './cron.ts';
 
 /** A session that was open when the hooks were installed may miss a use or two. */
 const MIN_MISSED_USES = 3;
@@ -21,33 +21,33 @@ const MAX_FILES = 5;
 
 function silentHookFindings({ store, paths }: Workspace): Finding[] {
   const settings = readJsonFile(paths.settings, () => {});
-  const recorders = installedHooks(settings).filter(({ script }) => script === RECORDER);
+  const recorders = listInstalledHooks(settings).filter(({ script }) => script === RECORDER_SCRIPT);
   if (recorders.length === 0) return [];
-  const { lastLineAt, missed } = hookSilence(store, recorderInstalledAt(paths) ?? 0);
+  const { lastLineAt, missed } = measureHookSilence(store, recorderInstalledAt(paths) ?? 0);
   if (missed < MIN_MISSED_USES) return [];
-  const isPartial = recorders.length < RECORDER_HOOKS.length && recorders[0]?.event === MODEL_HOOK.event;
-  const since = lastLineAt === null ? 'they were installed' : localDay(lastLineAt);
-  const message = `The hooks have logged nothing since ${since}, while transcripts show ${counted(missed, 'use')}.`;
+  const isPartial = recorders.length < RECORDER_HOOKS.length && recorders[0]?.event === SKILL_TOOL_HOOK.event;
+  const since = lastLineAt === null ? 'they were installed' : formatLocalDate(lastLineAt);
+  const message = `The hooks have logged nothing since ${since}, while transcripts show ${pluralize(missed, 'use')}.`;
   const evidence = [paths.telemetry, ...(isPartial ? ['The hook for typed skills is not installed.'] : [])];
-  return [{ kind: 'hooks-silent', uses: missed, message, action: command('doctor'), evidence }];
+  return [{ kind: 'hooks-silent', uses: missed, message, action: formatCommand('doctor'), evidence }];
 }
 
 function unreadableLineFindings({ store }: Workspace): Finding[] {
-  const files = listUnreadable(store);
+  const files = listUnreadableSources(store);
   if (files.length === 0) return [];
   const total = files.reduce((sum, { lines }) => sum + lines, 0);
-  const message = `Skipped ${counted(total, 'unreadable line')} in ${counted(files.length, 'file')} of the history.`;
-  const evidence = files.slice(0, MAX_FILES).map(({ path, lines }) => `${counted(lines, 'line')} in ${path}`);
-  return [{ kind: 'unreadable', message, action: command('doctor'), evidence }];
+  const message = `Skipped ${pluralize(total, 'unreadable line')} in ${pluralize(files.length, 'file')} of the history.`;
+  const evidence = files.slice(0, MAX_FILES).map(({ path, lines }) => `${pluralize(lines, 'line')} in ${path}`);
+  return [{ kind: 'unreadable', message, action: formatCommand('doctor'), evidence }];
 }
 
 function badScheduleFindings(workspace: Workspace): Finding[] {
   try {
-    scheduledAround(workspace, workspace.now());
+    findScheduledTimes(workspace, workspace.now());
     return [];
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const action = command('schedule', 'status');
+    const action = formatCommand('schedule', 'status');
     return [{ kind: 'bad-schedule', message: error.message, action, evidence: [error.hint] }];
   }
 }
@@ -56,7 +56,7 @@ function badScheduleFindings(workspace: Workspace): Finding[] {
 export function recordingFindings(workspace: Workspace, problems: readonly string[]): Finding[] {
   const common = {
     kind: 'unreadable',
-    action: command('doctor'),
+    action: formatCommand('doctor'),
     evidence: ['This audit went on without it.'],
   } as const;
   const unread = problems.map((message) => ({ ...common, message, identity: message }));

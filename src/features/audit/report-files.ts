@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { localMinute } from '../../core/base/time.ts';
+import { formatLocalTime } from '../../core/base/time.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import type { Audit, ReportFiles } from './types.ts';
-import { auditJson } from './view/json.ts';
-import { auditMarkdown } from './view/markdown.ts';
-import { auditPage } from './view/page/page.ts';
+import { auditToJson } from './view/json.ts';
+import { renderAuditMarkdown } from './view/markdown.ts';
+import { renderAuditPage } from './view/page/page.ts';
 
 /** A quarter of a year of weekly audits. */
 const MAX_REPORTS = 13;
@@ -22,7 +22,7 @@ function reportPaths(paths: Paths, stem: string): ReportFiles {
 }
 
 /** Copies of the newest report, under names that can be bookmarked. */
-export function latestReports(paths: Paths): ReportFiles | null {
+export function findLatestReports(paths: Paths): ReportFiles | null {
   const files = reportPaths(paths, 'latest');
   return fs.existsSync(files.html) ? files : null;
 }
@@ -38,14 +38,14 @@ function removeOldReports(paths: Paths, newest: string): void {
   }
 }
 
-export function writeReports(paths: Paths, audit: Audit): ReportFiles {
+export function writeAuditReports(paths: Paths, audit: Audit): ReportFiles {
   const seconds = `${new Date(audit.at).getSeconds()}`.padStart(2, '0');
-  const stem = localMinute(audit.at).replace(' ', '-').replace(':', '') + seconds;
+  const stem = formatLocalTime(audit.at).replace(' ', '-').replace(':', '') + seconds;
   const reports = reportPaths(paths, stem);
   const texts = {
-    markdown: auditMarkdown(audit),
-    html: auditPage(audit),
-    json: `${JSON.stringify(auditJson({ ran: true, audit, reports }))}\n`,
+    markdown: renderAuditMarkdown(audit),
+    html: renderAuditPage(audit),
+    json: `${JSON.stringify(auditToJson({ ran: true, audit, reports }))}\n`,
   };
   for (const files of [reports, reportPaths(paths, 'latest')]) {
     for (const format of ['markdown', 'json', 'html'] as const) writePrivateFile(files[format], texts[format]);

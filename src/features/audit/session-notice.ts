@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { asArray, asRecord } from '../../core/base/json.ts';
-import { counted } from '../../core/base/strings.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import { needsDecision } from '../../core/domain/finding.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
-import { oneLine } from '../../core/text/terminal.ts';
+import { toSingleLine } from '../../core/text/terminal.ts';
 import type { Audit, ReportFiles } from './types.ts';
 
 /** The SessionStart hook shows its `message` and removes it. */
@@ -21,21 +21,21 @@ function readUnseenKeys(paths: Paths): Set<unknown> {
   }
 }
 
-export function dropNotice(paths: Paths): void {
+export function removeAuditNotice(paths: Paths): void {
   fs.rmSync(noticeFile(paths), { force: true });
 }
 
 /** Writes a notice about findings that are new, or that are still open and were in a notice that nobody has seen. */
-export function leaveNotice(paths: Paths, { findings, decisions }: Audit, reports: ReportFiles): void {
+export function writeAuditNotice(paths: Paths, { findings, decisions }: Audit, reports: ReportFiles): void {
   const earlier = readUnseenKeys(paths);
   const unseen = findings.filter((finding) => needsDecision(finding) && (finding.isNew || earlier.has(finding.key)));
   if (unseen.length === 0) {
-    dropNotice(paths);
+    removeAuditNotice(paths);
     return;
   }
   const toMake = decisions.filter((decision) => decision.findings.some((finding) => unseen.includes(finding))).length;
   // No skill is named: names are untrusted text, and this is shown inside Claude Code.
-  const message = `skill-health: an audit has new findings, with ${counted(toMake, 'decision')} to make. Open ${oneLine(reports.html)}`;
+  const message = `skill-health: an audit has new findings, with ${pluralize(toMake, 'decision')} to make. Open ${toSingleLine(reports.html)}`;
   const notice = { message, report: reports.html, keys: unseen.map(({ key }) => key) };
   writePrivateFile(noticeFile(paths), JSON.stringify(notice));
 }

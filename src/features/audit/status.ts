@@ -3,8 +3,8 @@ import { DAY } from '../../core/base/time.ts';
 import { lastAttemptedAudit, lastFinishedAudit } from '../../engine/store/audits.ts';
 import { tryLock } from '../../engine/store/lock.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { scheduledAround } from './cron.ts';
-import { latestReports } from './report-files.ts';
+import { findScheduledTimes } from './cron.ts';
+import { findLatestReports } from './report-files.ts';
 import type { ReportFiles } from './types.ts';
 
 export interface AuditStatus {
@@ -27,16 +27,16 @@ export function lockAudits({ paths }: Workspace): (() => void) | null {
  * Whether no audit has finished since the last scheduled time. After the clock is set back a little, the last audit
  * still counts. One from far in the future ran under a wrong clock, and must not hold audits up until then.
  */
-export function isDue(workspace: Workspace): boolean {
+export function isAuditDue(workspace: Workspace): boolean {
   const now = workspace.now();
-  const { last, next } = scheduledAround(workspace, now);
+  const { last, next } = findScheduledTimes(workspace, now);
   const ranAt = lastFinishedAudit(workspace.store)?.startedAt;
   return ranAt === undefined || ranAt < last || ranAt > Math.max(next, now + DAY);
 }
 
-export function auditStatus(workspace: Workspace): AuditStatus {
+export function getAuditStatus(workspace: Workspace): AuditStatus {
   const { store, paths, now } = workspace;
-  const { last, next } = scheduledAround(workspace, now());
+  const { last, next } = findScheduledTimes(workspace, now());
   const release = lockAudits(workspace);
   const latest = lastAttemptedAudit(store);
   release?.();
@@ -48,7 +48,7 @@ export function auditStatus(workspace: Workspace): AuditStatus {
     running: release === null,
     lastScheduledAt: last,
     nextScheduledAt: next,
-    due: isDue(workspace),
-    reports: latestReports(paths),
+    due: isAuditDue(workspace),
+    reports: findLatestReports(paths),
   };
 }

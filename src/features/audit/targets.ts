@@ -1,39 +1,39 @@
 import { DAY } from '../../core/base/time.ts';
-import type { Tally } from '../../core/domain/invocation.ts';
+import type { InvocationCount } from '../../core/domain/invocation.ts';
 import { outcomeAt } from '../../core/domain/outcome-codes.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { skillFor } from '../../engine/catalog/match-installed-skill.ts';
 import { runsAsCabinetMember } from '../../engine/catalog/cabinet-member.ts';
 import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
+import { matchInstalledSkill } from '../../engine/catalog/match-installed-skill.ts';
 import { listAgentRuns } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { gradeHistory, layOut } from '../assess/grade-history.ts';
-import { runsOf, type Target } from '../assess/target.ts';
+import { buildOutcomeLayout, gradeHistoryChecks } from '../assess/grade-history.ts';
+import { type AssessmentTarget, loadTargetRuns } from '../assess/target.ts';
 import { RECENT_DAYS } from './activity.ts';
 
 const LATEST_RUNS = 10;
 /** A skill whose latest runs all failed is judged before a healthy one with up to this many times its use. */
 const FAILURE_WEIGHT = 20;
 
-export interface UsedTarget extends Target {
+export interface UsedTarget extends AssessmentTarget {
   /** Invocations, which leaves out a member's runs as a sub-agent. */
   readonly invocations: number;
 }
 
 /** Whether the skill is installed and switched on. */
-export function isLive({ skill }: Target): boolean {
+export function isEnabledSkill({ skill }: AssessmentTarget): boolean {
   return skill !== null && !skill.off;
 }
 
 /** Every copy or name that was used, and every cabinet member, which may have a triage history and no stored run. */
-export function usedTargets(
+export function listUsedTargets(
   workspace: Workspace,
   installed: readonly Skill[],
-  tallies: readonly Tally[],
+  tallies: readonly InvocationCount[],
 ): UsedTarget[] {
   const counts = new Map<Skill | string, number>();
   for (const use of [...tallies, ...listAgentRuns(workspace.store).map((run) => ({ ...run, count: 0 }))]) {
-    const key = skillFor(installed, use) ?? use.skill;
+    const key = matchInstalledSkill(installed, use) ?? use.skill;
     counts.set(key, (counts.get(key) ?? 0) + use.count);
   }
   for (const skill of installed) {
@@ -48,12 +48,12 @@ export function usedTargets(
 }
 
 /** Based on the checks, which are free. Their grades are stored, so the assessment does not repeat the work. */
-function judgingPriority(workspace: Workspace, target: Target): number {
+function judgingPriority(workspace: Workspace, target: AssessmentTarget): number {
   const { suite } = findAssessmentSuite(workspace, target);
   if (suite.assertions.every(({ check }) => check !== null)) return 0;
-  const layout = layOut(workspace, target.name, suite);
-  const byId = runsOf(workspace.store, target);
-  gradeHistory(workspace, layout, byId);
+  const layout = buildOutcomeLayout(workspace, target.name, suite);
+  const byId = loadTargetRuns(workspace.store, target);
+  gradeHistoryChecks(workspace, layout, byId);
   const runs = [...byId.values()];
   const latest = runs.slice(-LATEST_RUNS);
   const troubled = latest.filter(
@@ -65,10 +65,10 @@ function judgingPriority(workspace: Workspace, target: Target): number {
 }
 
 /** Sorts skills for the judge: the most used, and those that fail the most checks, come first. */
-export function inSpendingOrder<T extends Target>(workspace: Workspace, targets: readonly T[]): T[] {
+export function sortByJudgingPriority<T extends AssessmentTarget>(workspace: Workspace, targets: readonly T[]): T[] {
   const ranked = targets.map((target) => {
     try {
-      return { target, priority: isLive(target) ? judgingPriority(workspace, target) : 0 };
+      return { target, priority: isEnabledSkill(target) ? judgingPriority(workspace, target) : 0 };
     } catch {
       // Its assessment hits the same error and reports it.
       return { target, priority: 0 };

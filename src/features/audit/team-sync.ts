@@ -2,9 +2,9 @@ import { UserError } from '../../core/base/user-error.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { TeamAudit, TeamUses } from '../../core/domain/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { type Address, parseAddress } from '../team/address.ts';
+import { parseTeamUrl, type TeamServerAddress } from '../team/address.ts';
 
-export interface TeamPart {
+export interface AuditTeamSync {
   /** Everyone's use, when it was asked for and the server answers. */
   uses(skills: readonly Skill[]): Promise<TeamUses | undefined>;
   /** Pushes, so call it after grading. Null when no server is set. */
@@ -12,12 +12,12 @@ export interface TeamPart {
 }
 
 /** An audit's calls to the team's server. After the first failure, the audit goes on without the server. */
-export function teamPart(workspace: Workspace, wanted: boolean): TeamPart {
+export function createAuditTeamSync(workspace: Workspace, wanted: boolean): AuditTeamSync {
   const { paths } = workspace;
   let warning: string | null = null;
-  const attempt = async <T>(loss: string, work: (address: Address) => Promise<T>): Promise<T | undefined> => {
+  const attempt = async <T>(loss: string, work: (address: TeamServerAddress) => Promise<T>): Promise<T | undefined> => {
     try {
-      return warning === null ? await work(parseAddress(paths)) : undefined;
+      return warning === null ? await work(parseTeamUrl(paths)) : undefined;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       warning = `${loss} ${error.message} ${error.hint}`;
@@ -27,15 +27,16 @@ export function teamPart(workspace: Workspace, wanted: boolean): TeamPart {
   return {
     async uses(skills) {
       if (!wanted) return undefined;
-      const { teamUses } = await import('../team/uses.ts');
-      return attempt('This audit is of this machine alone.', (address) => teamUses(workspace, address, skills));
+      const { fetchTeamUses } = await import('../team/uses.ts');
+      return attempt('This audit is of this machine alone.', (address) => fetchTeamUses(workspace, address, skills));
     },
     async finish(installed) {
       if (paths.teamUrl === null) return null;
       const { pushToTeam } = await import('../team/push.ts');
-      const { teamPassRates } = await import('../team/pass-rates.ts');
+      const { fetchTeamPassRates } = await import('../team/pass-rates.ts');
       const push = await attempt('This audit was not pushed.', (address) => pushToTeam(workspace, address));
-      const read = (address: Address): ReturnType<typeof teamPassRates> => teamPassRates(workspace, address, installed);
+      const read = (address: TeamServerAddress): ReturnType<typeof fetchTeamPassRates> =>
+        fetchTeamPassRates(workspace, address, installed);
       const passRates = wanted ? await attempt("The team's pass rates are missing.", read) : undefined;
       return { pushed: push ? push.added + push.updated : null, passRates: passRates ?? [], warning };
     },

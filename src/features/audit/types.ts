@@ -4,7 +4,7 @@ import type { Finding } from '../../core/domain/finding.ts';
 import type { AuditedKind, Severity } from '../../core/domain/finding-kinds.ts';
 import type { TeamAudit } from '../../core/domain/team.ts';
 import type { UsageReport } from '../usage/types.ts';
-import type { Activity, Periods } from './activity.ts';
+import type { ChartPeriods, SkillActivity } from './activity.ts';
 
 /** A finding as an audit reports it, after comparing it with the last audit. */
 export interface RankedFinding extends Finding {
@@ -21,7 +21,7 @@ export interface RankedFinding extends Finding {
 }
 
 /** Findings of one kind, to be decided together. */
-export interface Decision {
+export interface AuditDecision {
   readonly kind: AuditedKind;
   readonly severity: Severity;
   readonly title: string;
@@ -38,7 +38,7 @@ export interface AuditedSkill {
   readonly path: string | null;
   /** The folder of the project that owns it, if one does. */
   readonly project: string | null;
-  readonly activity: Activity;
+  readonly activity: SkillActivity;
   /** Null when it could not be assessed. */
   readonly assessment: Assessment | null;
 }
@@ -49,13 +49,13 @@ export interface Audit {
   /** The most urgent first. */
   readonly findings: readonly RankedFinding[];
   /** The same findings, grouped. */
-  readonly decisions: readonly Decision[];
+  readonly decisions: readonly AuditDecision[];
   /** How many of the last audit's findings are gone. */
   readonly resolved: number;
   readonly usage: UsageReport;
   /** Null when no team's server is set. */
   readonly team: TeamAudit | null;
-  readonly periods: Periods;
+  readonly periods: ChartPeriods;
   /** The most used first. */
   readonly skills: readonly AuditedSkill[];
   /** The latest, newest first. */

@@ -3,22 +3,22 @@ import { UserError } from '../../core/base/user-error.ts';
 import type { NamedSkill } from '../../core/domain/skill.ts';
 import { refuseExisting } from '../../core/system/create-files.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { findSuite, newSuiteFile } from '../../engine/catalog/find-suite.ts';
+import { findSuite, newSuitePath } from '../../engine/catalog/find-suite.ts';
 
-export const WRITE_ELSEWHERE = 'Write the new suite elsewhere with --output FILE, or print it with --print.';
+export const SUITE_EXISTS_HINT = 'Write the new suite elsewhere with --output FILE, or print it with --print.';
 
 /** The default path for a skill's new suite. Throws if it would replace or hide a suite of the user's. */
-export function placeForSuite(paths: Paths, skill: NamedSkill): string {
+export function defaultNewSuitePath(paths: Paths, skill: NamedSkill): string {
   const { name } = skill;
   const found = findSuite(paths, skill);
   if (found.origin === 'skill' || found.origin === 'state') {
-    throw new UserError(`${name} already has a suite, ${found.file}, which was left as it is.`, WRITE_ELSEWHERE);
+    throw new UserError(`${name} already has a suite, ${found.file}, which was left as it is.`, SUITE_EXISTS_HINT);
   }
-  return freeFile(paths, newSuiteFile(paths, skill));
+  return requireUnusedSuitePath(paths, newSuitePath(paths, skill));
 }
 
-export function freeFile({ cwd }: Paths, typed: string): string {
+export function requireUnusedSuitePath({ cwd }: Paths, typed: string): string {
   const file = path.resolve(cwd, typed);
-  refuseExisting(file, WRITE_ELSEWHERE);
+  refuseExisting(file, SUITE_EXISTS_HINT);
   return file;
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { usualModel } from '../../agents/claude/headless/login.ts';
+import { readUserModel } from '../../agents/claude/headless/login.ts';
 import { DAY } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import {
@@ -10,7 +10,7 @@ import {
   confirmedTasks,
   DEFAULT_REPEATS,
   MAX_CONTENDERS,
-  notYetScored,
+  unscoredStanding,
 } from '../../core/domain/battle.ts';
 import { BASELINE, type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
 import { EQUAL_WEIGHTS } from '../../core/domain/trial-score.ts';
@@ -19,7 +19,7 @@ import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
 /** An alias such as "sonnet" can move to a new model, so older trials are not compared with new ones. */
-export const REUSE_FOR = 7 * DAY;
+export const TRIAL_REUSE_MS = 7 * DAY;
 
 export interface BattleRequest extends BattleTasks {
   /** Includes the baseline, if it takes part. */
@@ -53,7 +53,7 @@ export function withTasks<T>(
 }
 
 /** Stores nothing and starts nothing. */
-export function newBattle({ paths, now }: Workspace, request: BattleRequest): Battle {
+export function createBattle({ paths, now }: Workspace, request: BattleRequest): Battle {
   const contenders = makeNamesUnique(request.contenders);
   if (contenders.length < 2) {
     throw new UserError('A battle needs two contenders.', 'Name another skill, or keep the baseline in.');
@@ -76,16 +76,16 @@ export function newBattle({ paths, now }: Workspace, request: BattleRequest): Ba
     contenders,
     settings: {
       repeats: DEFAULT_REPEATS,
-      models: [usualModel(paths)],
+      models: [readUserModel(paths)],
       tools: [],
       timeoutMs: DEFAULT_TIMEOUT_MS,
       weights: EQUAL_WEIGHTS,
       judging: {},
       ...request.settings,
     },
-    reuseSince: request.fresh ? createdAt : createdAt - REUSE_FOR,
+    reuseSince: request.fresh ? createdAt : createdAt - TRIAL_REUSE_MS,
     outcome: {
-      standings: contenders.map(notYetScored),
+      standings: contenders.map(unscoredStanding),
       winner: null,
       repeatsToTell: null,
       beatCurrent: [],

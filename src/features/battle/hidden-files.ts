@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { realPathOf } from '../../agents/claude/project-folders.ts';
+import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import type { Battle } from '../../core/domain/battle.ts';
 import type { Checkout } from '../../core/domain/trial.ts';
 import { isWithin, type Paths } from '../../core/system/paths.ts';
@@ -29,7 +29,7 @@ export function listHiddenFiles(
 ): Promise<string[]> {
   const { root, prefix } = checkout;
   const places = [suiteFile, copiedFrom, ...contenders.map(({ file }) => file)]
-    .flatMap((file) => (file ? listPathsToHide(realPathOf(file) ?? file, path.resolve(root, prefix)) : []))
+    .flatMap((file) => (file ? listPathsToHide(tryRealPath(file) ?? file, path.resolve(root, prefix)) : []))
     .filter((place) => isWithin(root, place))
     .map((place) => path.relative(root, place).replaceAll(path.sep, '/'))
     .filter((place) => !ALWAYS_HIDDEN.test(place));

@@ -1,20 +1,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { inlineCommands, writeReferenceFiles } from '../../agents/claude/headless/trial-plugin.ts';
+import { findInlineCommands, writeReferenceFiles } from '../../agents/claude/headless/trial-plugin.ts';
+import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
-import { realPathOf } from '../../agents/claude/project-folders.ts';
 import type { Battle } from '../../core/domain/battle.ts';
-import { bareName } from '../../core/domain/invocation.ts';
+import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import { revisionId } from '../../core/domain/revision.ts';
 import { type Contender, isSameSkill, type ReferenceFile } from '../../core/domain/trial.ts';
 import { REDACTED } from '../../core/redact/redact.ts';
-import { readDecoded, readText, requireValidText } from '../../core/system/read-text.ts';
+import { readDecodedText, readText, requireValidText } from '../../core/system/read-text.ts';
 import { writeFile } from '../../core/system/write-file.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
-import { freezeFiles, RECORDS } from '../../engine/catalog/reference-files.ts';
+import { readReferenceFiles, SUITE_AND_LOG_FILES } from '../../engine/catalog/reference-files.ts';
 import { listRevisions } from '../../engine/store/revisions.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { entriesIn, withEntries } from '../assess/assessment-log-text.ts';
+import { appendLogEntries, extractLogEntries } from '../assess/assessment-log-text.ts';
 
 /** How to make the winner the skill that Claude Code loads. */
 export interface WinnerInstallation {
@@ -32,7 +32,7 @@ function filterInFolder(files: readonly ReferenceFile[]): ReferenceFile[] {
 }
 
 function folderName({ name, installedAs }: Contender): string {
-  const bare = installedAs === null ? name.replace(/ \(\d+\)$/, '') : bareName(installedAs);
+  const bare = installedAs === null ? name.replace(/ \(\d+\)$/, '') : withoutPluginPrefix(installedAs);
   return bare.replace(/[^\p{L}\p{N}_-]+/gu, '-').replace(/^-|-$/g, '') || 'winner';
 }
 
@@ -41,17 +41,17 @@ function isInstalledAt(file: string, winner: Contender): boolean {
   if (text === null) return false;
   const revision = revisionId(parseFrontmatter(text).body);
   if (revision !== winner.revision) return false;
-  const files = freezeFiles({ file, text, wholeFolder: true, trusted: true });
+  const files = readReferenceFiles({ file, text, wholeFolder: true, trusted: true });
   return isSameSkill({ revision, files: filterInFolder(files) }, { revision, files: filterInFolder(winner.files) });
 }
 
 /** Null when there is no winner, when it is the baseline, and when it is installed already. */
-export async function planInstallation(workspace: Workspace, battle: Battle): Promise<WinnerInstallation | null> {
+export async function planWinnerInstallation(workspace: Workspace, battle: Battle): Promise<WinnerInstallation | null> {
   const { paths, now } = workspace;
   const winner = battle.contenders.find(({ name }) => name === battle.outcome.winner);
   if (!winner || winner.text === null) return null;
   const { skills } = await listSkills(workspace, [battle.project ?? paths.cwd]);
-  const own = skills.find(({ realPath }) => winner.file !== null && realPath === realPathOf(winner.file));
+  const own = skills.find(({ realPath }) => winner.file !== null && realPath === tryRealPath(winner.file));
   if (own?.revision === winner.revision) return null;
   const name = folderName(winner);
   // A plugin's files are replaced by its next update, so its earlier text becomes a skill of the user's.
@@ -64,15 +64,15 @@ export async function planInstallation(workspace: Workspace, battle: Battle): Pr
 }
 
 /** What a third-party skill can do once it is installed, but could not do in its trials. */
-export function untriedPowers({ text, installedAs }: Contender): string[] {
+export function listUntestedCapabilities({ text, installedAs }: Contender): string[] {
   if (text === null || installedAs !== null) return [];
   const { fields } = parseFrontmatter(text);
-  const inline = inlineCommands(text).length > 0 ? ['inline commands'] : [];
+  const inline = findInlineCommands(text).length > 0 ? ['inline commands'] : [];
   return [...['allowed-tools', 'hooks'].filter((key) => key in fields), ...inline];
 }
 
 /** The reasons why a stored revision may differ from the file as it was. */
-export function lossesIn({ store }: Workspace, { winner, textOnly }: WinnerInstallation): string[] {
+export function listRevisionCaveats({ store }: Workspace, { winner, textOnly }: WinnerInstallation): string[] {
   if (winner.installedAs === null || !textOnly) return [];
   const revision = listRevisions(store, winner.installedAs).find(({ id }) => id === winner.revision);
   return [
@@ -91,10 +91,10 @@ function toSkillText({ name, text }: Contender): string {
 }
 
 /** Nothing is removed until its backup is complete. The replaced skill's suite and log stay in place. */
-export function install({ winner, file, textOnly, backup }: WinnerInstallation): void {
+export function installWinner({ winner, file, textOnly, backup }: WinnerInstallation): void {
   const folder = path.dirname(file);
-  const replaced = readDecoded(file);
-  const entries = entriesIn(replaced?.text ?? '');
+  const replaced = readDecodedText(file);
+  const entries = extractLogEntries(replaced?.text ?? '');
   if (replaced && entries) requireValidText(file, replaced);
   if (backup !== null && textOnly) writeFile(path.join(backup, path.basename(file)), fs.readFileSync(file));
   else if (backup !== null) {
@@ -104,10 +104,10 @@ export function install({ winner, file, textOnly, backup }: WinnerInstallation):
     if (fs.lstatSync(folder).isSymbolicLink()) fs.unlinkSync(folder);
     for (const name of fs.readdirSync(backup)) {
       const [saved, place] = [path.join(backup, name), path.join(folder, name)];
-      if (!RECORDS.test(name) && name !== '.git') fs.rmSync(place, { recursive: true, force: true });
+      if (!SUITE_AND_LOG_FILES.test(name) && name !== '.git') fs.rmSync(place, { recursive: true, force: true });
       else if (name !== '.git' && !fs.existsSync(place)) fs.cpSync(saved, place, { recursive: true });
     }
   }
   if (!textOnly) writeReferenceFiles(folder, filterInFolder(winner.files));
-  writeFile(file, entries ? withEntries(toSkillText(winner), entries) : toSkillText(winner));
+  writeFile(file, entries ? appendLogEntries(toSkillText(winner), entries) : toSkillText(winner));
 }

@@ -10,7 +10,7 @@ import { loadSuite } from '../../engine/catalog/suite-file.ts';
 import { listBattles, loadBattle } from '../../engine/store/battles.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { findCheckout } from '../../engine/trials/checkout.ts';
-import { newBattle, requireBattle, withTasks } from './battles.ts';
+import { createBattle, requireBattle, withTasks } from './battles.ts';
 
 export interface ManualBattleOptions {
   readonly tasksFile?: string;
@@ -39,7 +39,10 @@ function getDefinition({ settings, tasks, assertions, contenders }: Battle): unk
 }
 
 /** Finds the stopped battle that a repeated command should continue. It must be at the same commit. */
-export async function stoppedTwin({ store, paths }: Workspace, wanted: Battle): Promise<Battle | undefined> {
+export async function findMatchingStoppedBattle(
+  { store, paths }: Workspace,
+  wanted: Battle,
+): Promise<Battle | undefined> {
   const matching = listBattles(store)
     .filter(({ status, origin, project }) => status === 'stopped' && origin.kind === 'by-hand' && project === paths.cwd)
     .filter(({ createdAt }) => createdAt > wanted.reuseSince)
@@ -51,7 +54,7 @@ export async function stoppedTwin({ store, paths }: Workspace, wanted: Battle): 
 }
 
 /** Returns a stopped battle with the same definition in this folder, or else a new one. Stores nothing. */
-export async function battleOfSkills(
+export async function prepareManualBattle(
   workspace: Workspace,
   typed: readonly string[],
   options: ManualBattleOptions & { readonly baseline: boolean; readonly fresh?: boolean },
@@ -61,12 +64,12 @@ export async function battleOfSkills(
   const skills = await resolveContenders(workspace, typed);
   const tasks = tasksFile === undefined ? findContenderTasks(paths, skills) : loadBattleTasks(tasksFile);
   const contenders = baseline ? [...skills, BASELINE] : skills;
-  const wanted = newBattle(workspace, { ...tasks, contenders, project: paths.cwd, settings, fresh });
-  return (await stoppedTwin(workspace, wanted)) ?? wanted;
+  const wanted = createBattle(workspace, { ...tasks, contenders, project: paths.cwd, settings, fresh });
+  return (await findMatchingStoppedBattle(workspace, wanted)) ?? wanted;
 }
 
 /** Loads a battle and applies the user's changes, which reopen it if it was done. Stores nothing. */
-export function battleToResume({ store }: Workspace, id: string, options: ManualBattleOptions): Battle {
+export function prepareResumedBattle({ store }: Workspace, id: string, options: ManualBattleOptions): Battle {
   const stored = requireBattle(store, id);
   const { status, suiteFile } = stored;
   if (status === 'withdrawn') return stored;

@@ -1,16 +1,16 @@
-import { counted } from '../../core/base/strings.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import {
   type Battle,
   type BattleOutcome,
+  type ContenderStanding,
   confirmedTasks,
-  type Standing,
   type TierResult,
 } from '../../core/domain/battle.ts';
-import { TIERS, tierOf } from '../../core/domain/model-tiers.ts';
+import { findModelTier, MODEL_TIERS } from '../../core/domain/model-tiers.ts';
 import type { Trial, TrialSpec } from '../../core/domain/trial.ts';
 import { type HardResult, isDecided, type TrialScore } from '../../core/domain/trial-score.ts';
-import type { Scores } from '../../core/stats/permutation-test.ts';
-import { estimateRepeatsNeeded, findWinner, isAhead, meanScore, scoreInterval } from './statistics.ts';
+import type { TaskScores } from '../../core/stats/permutation-test.ts';
+import { estimateRepeatsNeeded, findWinner, isSignificantlyAhead, meanScore, scoreInterval } from './statistics.ts';
 
 export interface ScoredTrial extends TrialScore {
   readonly spec: TrialSpec;
@@ -29,7 +29,7 @@ export function percentMet(results: readonly HardResult[]): number | null {
 }
 
 /** Trials are compared only with those of the same task on the same model. */
-function groupScoresByTask(battle: Battle, own: readonly ScoredTrial[]): Scores {
+function groupScoresByTask(battle: Battle, own: readonly ScoredTrial[]): TaskScores {
   return battle.settings.models.flatMap((model) =>
     confirmedTasks(battle).map(({ id }) =>
       own.flatMap(({ spec, score }) => (spec.model === model && spec.task.id === id && score !== null ? [score] : [])),
@@ -37,17 +37,17 @@ function groupScoresByTask(battle: Battle, own: readonly ScoredTrial[]): Scores 
   );
 }
 
-function computeTierResults(standings: readonly Standing[], scored: readonly ScoredTrial[]): TierResult[] {
+function computeTierResults(standings: readonly ContenderStanding[], scored: readonly ScoredTrial[]): TierResult[] {
   const getModelFamily = ({ spec, trial }: ScoredTrial): string => {
     const ran = trial.execution.model ?? spec.model;
-    return (tierOf(ran) ?? tierOf(spec.model))?.family ?? ran;
+    return (findModelTier(ran) ?? findModelTier(spec.model))?.family ?? ran;
   };
-  const models = [...new Set([...TIERS.map(({ family }) => family), ...scored.map(getModelFamily)])];
+  const models = [...new Set([...MODEL_TIERS.map(({ family }) => family), ...scored.map(getModelFamily)])];
   return standings.flatMap(({ name }) =>
     models.map((model) => ({
       contender: name,
       model,
-      target: tierOf(model)?.target ?? null,
+      target: findModelTier(model)?.target ?? null,
       passRate: percentMet(
         filterByContender(scored, name).flatMap((one) => (getModelFamily(one) === model ? one.hard : [])),
       ),
@@ -81,11 +81,11 @@ function listCaveats(scored: readonly ScoredTrial[]): string[] {
   return [
     failure &&
       `Every trial failed (the first ${failure}), so suspect the set-up. Try again with --fresh or a longer --timeout.`,
-    errors[0] && `Left out: ${counted(errors.length, 'grade')} that failed. The first: ${errors[0]}`,
-    unscored[0] && `Left out: ${counted(unscored.length, 'trial')} in which no criterion applied or could be graded.`,
+    errors[0] && `Left out: ${pluralize(errors.length, 'grade')} that failed. The first: ${errors[0]}`,
+    unscored[0] && `Left out: ${pluralize(unscored.length, 'trial')} in which no criterion applied or could be graded.`,
     ...warnOfUnevenGrading(scored),
     refused[0] &&
-      `In ${counted(refused.length, 'trial')} a call was refused (${calls.join('; ')}). To allow a command, list it under the task's "commands".`,
+      `In ${pluralize(refused.length, 'trial')} a call was refused (${calls.join('; ')}). To allow a command, list it under the task's "commands".`,
   ].flatMap((caveat) => caveat ?? []);
 }
 
@@ -101,13 +101,13 @@ export function computeBattleOutcome(battle: Battle, scored: readonly ScoredTria
     .sort((a, b) => (b.mean ?? -1) - (a.mean ?? -1));
   const baseline = ranked.find(({ contender }) => contender.text === null)?.scores;
   const standings = ranked.map(
-    ({ contender, own, scores, mean }): Standing => ({
+    ({ contender, own, scores, mean }): ContenderStanding => ({
       name: contender.name,
       score: mean === null ? null : Math.round(mean),
       interval: scoreInterval(scores),
       trials: own.length,
       failed: own.filter(({ trial }) => trial.failure !== null).length,
-      beatsBaseline: complete && baseline !== undefined && isAhead(scores, baseline, contenders.length),
+      beatsBaseline: complete && baseline !== undefined && isSignificantlyAhead(scores, baseline, contenders.length),
     }),
   );
   const all = ranked.map(({ scores }) => scores);
@@ -115,7 +115,8 @@ export function computeBattleOutcome(battle: Battle, scored: readonly ScoredTria
   const best = complete ? findWinner(all) : null;
   const size = { contenders: contenders.length, tasks: first.length, repeats: settings.repeats };
   const current = battle.origin.kind === 'decline' && ranked.find(({ contender }) => contender === contenders[0]);
-  const ahead = complete && current ? ranked.filter(({ scores }) => isAhead(scores, current.scores, all.length)) : [];
+  const ahead =
+    complete && current ? ranked.filter(({ scores }) => isSignificantlyAhead(scores, current.scores, all.length)) : [];
   return {
     standings,
     beatCurrent: ahead.map(({ contender }) => contender.name),

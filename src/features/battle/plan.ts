@@ -1,6 +1,6 @@
 import type { Battle, BattlePlan } from '../../core/domain/battle.ts';
-import type { Estimate } from '../../core/domain/model-call.ts';
-import { questionsIn } from '../../core/domain/trial-score.ts';
+import type { CostEstimate } from '../../core/domain/model-call.ts';
+import { listCriteriaQuestions } from '../../core/domain/trial-score.ts';
 import { createGrader } from '../../engine/grade/grader.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import type { Model } from '../../engine/llm/model.ts';
@@ -11,24 +11,29 @@ import { listUngradedAssertions } from '../../engine/trials/grade-trial.ts';
 import type { Runner } from '../../engine/trials/runner.ts';
 import { openTrials, type Trials } from '../../engine/trials/trials.ts';
 import { estimateDetectableGap } from './statistics.ts';
-import { lineUp, type TrialSchedule } from './trial-schedule.ts';
+import { scheduleTrials, type TrialSchedule } from './trial-schedule.ts';
 import { listContenderWarnings, listOmissionWarnings } from './warnings.ts';
 
 /** A placeholder of typical length for the record of a trial that has not run yet. */
 const PLACEHOLDER_RECORD = ' '.repeat(12_000);
 
 /** The judge must use the same budget. */
-export interface Means {
+export interface BattleDeps {
   readonly judge: Model;
   readonly budget: Budget;
   readonly runner?: Runner;
 }
 
-function estimateRemainingJudging(store: Store, judge: Model, trials: Trials, { entries }: TrialSchedule): Estimate {
+function estimateRemainingJudging(
+  store: Store,
+  judge: Model,
+  trials: Trials,
+  { entries }: TrialSchedule,
+): CostEstimate {
   const grader = createGrader(store, judge);
-  const each = entries.map(({ spec, criteria }): Estimate => {
+  const each = entries.map(({ spec, criteria }): CostEstimate => {
     const trial = trials.stored(spec);
-    const questions = trial?.failure ? 0 : questionsIn(criteria).filter(({ check }) => check === null).length;
+    const questions = trial?.failure ? 0 : listCriteriaQuestions(criteria).filter(({ check }) => check === null).length;
     if (questions === 0) return { calls: 0, usd: 0 };
     if (trial)
       return grader.estimate([trial.execution], listUngradedAssertions(spec, trial, criteria), {
@@ -41,10 +46,10 @@ function estimateRemainingJudging(store: Store, judge: Model, trials: Trials, { 
 }
 
 /** Calls no model and stores nothing. */
-export async function planBattle(workspace: Workspace, battle: Battle, deps: Means): Promise<BattlePlan> {
+export async function planBattle(workspace: Workspace, battle: Battle, deps: BattleDeps): Promise<BattlePlan> {
   const { paths, store } = workspace;
   const { judge, budget, runner } = deps;
-  const schedule = await lineUp(paths, battle, judge);
+  const schedule = await scheduleTrials(paths, battle, judge);
   const { checkout, tasks, entries } = schedule;
   const trials = openTrials(workspace, budget, { since: battle.reuseSince, runner });
   const toRun = trials.estimate(entries.map(({ spec }) => spec));

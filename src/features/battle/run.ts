@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Battle } from '../../core/domain/battle.ts';
-import { failedAnswer, usd } from '../../core/domain/model-call.ts';
+import { failedAnswer, formatUsd } from '../../core/domain/model-call.ts';
 import { createGrader, type Grader } from '../../engine/grade/grader.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { saveBattle, saveBattleProgress } from '../../engine/store/battles.ts';
@@ -11,12 +11,12 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { gradeTrial } from '../../engine/trials/grade-trial.ts';
 import { openTrials, type Trials } from '../../engine/trials/trials.ts';
 import { computeBattleOutcome, type ScoredTrial } from './outcome.ts';
-import { lineUp, type TrialSchedule } from './trial-schedule.ts';
-import type { Means } from './plan.ts';
-import { writeBattleReport } from './write-report.ts';
+import type { BattleDeps } from './plan.ts';
+import { scheduleTrials, type TrialSchedule } from './trial-schedule.ts';
 import { listOmissionWarnings } from './warnings.ts';
+import { writeBattleReport } from './write-report.ts';
 
-export interface RunBattleOptions extends Means {
+export interface RunBattleOptions extends BattleDeps {
   readonly report?: (progress: string) => void;
 }
 
@@ -24,7 +24,7 @@ export interface RunBattleOptions extends Means {
  * Wraps the judge so that its failure stops the trials, which could otherwise be paid for and never scored. Unreadable
  * replies will not improve later, so the battle continues despite them if checks can grade every hard criterion.
  */
-export function tiedTo(trials: Trials, judge: Model, { entries }: TrialSchedule): Model {
+export function stopTrialsOnJudgeFailure(trials: Trials, judge: Model, { entries }: TrialSchedule): Model {
   const needed = entries.some(({ criteria }) =>
     [...criteria.assertions, ...criteria.facts].some(({ check }) => !check),
   );
@@ -76,7 +76,7 @@ async function runAndScoreTrials(
 async function runLocked(workspace: Workspace, initial: Battle, options: RunBattleOptions): Promise<Battle> {
   const { paths, store, now } = workspace;
   const { judge, budget, runner, report } = options;
-  const schedule = await lineUp(paths, initial, judge);
+  const schedule = await scheduleTrials(paths, initial, judge);
   const commit = schedule.checkout?.commit ?? null;
   const started: Battle = { ...initial, status: 'stopped', stop: null, ranAt: now(), commit, report: null };
   saveBattle(store, started);
@@ -87,11 +87,11 @@ async function runLocked(workspace: Workspace, initial: Battle, options: RunBatt
   const onProgress = (scored: readonly ScoredTrial[]): void => {
     const outcome = computeBattleOutcome(started, scored, false);
     saveBattleProgress(store, { ...started, outcome, costUsd: costUsd() });
-    report?.(`Trials: ${scored.length} of ${schedule.entries.length} done, ${usd(costUsd())} spent`);
+    report?.(`Trials: ${scored.length} of ${schedule.entries.length} done, ${formatUsd(costUsd())} spent`);
   };
   try {
     onProgress([]);
-    const grader = createGrader(store, tiedTo(trials, judge, schedule));
+    const grader = createGrader(store, stopTrialsOnJudgeFailure(trials, judge, schedule));
     const scored = await runAndScoreTrials(schedule, trials, grader, onProgress);
     if (scored.every(({ score }) => score === null)) {
       const [why = 'No criterion applied to any of them.'] = scored.flatMap(({ errors }) => errors);

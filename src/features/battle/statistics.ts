@@ -1,6 +1,6 @@
 import { MAX_REPEATS } from '../../core/domain/battle.ts';
-import { chanceOfLead, type Scores, waysToDeal } from '../../core/stats/permutation-test.ts';
-import { wilson } from '../../core/stats/rate.ts';
+import { countPermutations, permutationPValue, type TaskScores } from '../../core/stats/permutation-test.ts';
+import { wilsonInterval } from '../../core/stats/rate.ts';
 
 /** A battle between equals may name a winner 5% of the time. The margin is for the way that ties are ranked. */
 const FALSE_WIN_RATE = 0.045;
@@ -23,7 +23,7 @@ function mean(values: readonly number[]): number {
 }
 
 /** Each task has equal weight, however many of its trials were scored. Null with no scores. */
-export function meanScore(scores: Scores): number | null {
+export function meanScore(scores: TaskScores): number | null {
   const means = scores.filter((repeats) => repeats.length > 0).map(mean);
   return means.length === 0 ? null : mean(means);
 }
@@ -32,35 +32,35 @@ export function meanScore(scores: Scores): number | null {
  * The variance between repeats of a task. A few repeats may agree by luck, so `priorTrials` imaginary trials with the
  * widest spread are added.
  */
-export function repeatVariance(scores: Scores, priorTrials: number): number {
+export function repeatVariance(scores: TaskScores, priorTrials: number): number {
   const squares = scores.flatMap((repeats) => repeats.map((score) => (score - mean(repeats)) ** 2));
   const degreesOfFreedom = scores.reduce((sum, repeats) => sum + Math.max(0, repeats.length - 1), 0);
   return (squares.reduce((sum, square) => sum + square, 0) + priorTrials * 50 ** 2) / (degreesOfFreedom + priorTrials);
 }
 
 /** The 95% Wilson interval. The effective sample size is larger than the number of trials when repeats agree. */
-export function scoreInterval(scores: Scores): [number, number] {
+export function scoreInterval(scores: TaskScores): [number, number] {
   const score = meanScore(scores);
   if (score === null) return [0, 100];
   const [share, trials] = [score / 100, scores.flat().length];
   const shrunk = (share * trials + 1) / (trials + 2);
   const effectiveTrials = trials * Math.max(1, (100 ** 2 * shrunk * (1 - shrunk)) / repeatVariance(scores, 2));
-  const [low, high] = wilson(share, effectiveTrials);
+  const [low, high] = wilsonInterval(share, effectiveTrials);
   return [Math.round(100 * low), Math.round(100 * high)];
 }
 
 /** Any contender could lead by luck, so the error rate is divided among them (Bonferroni). */
-export function isAhead(one: Scores, other: Scores, contenders: number): boolean {
-  return chanceOfLead(one, other) <= FALSE_WIN_RATE / contenders;
+export function isSignificantlyAhead(one: TaskScores, other: TaskScores, contenders: number): boolean {
+  return permutationPValue(one, other) <= FALSE_WIN_RATE / contenders;
 }
 
 /** The index of the contender with the best score, if it is ahead of every other beyond chance. */
-export function findWinner(all: readonly Scores[]): number | null {
+export function findWinner(all: readonly TaskScores[]): number | null {
   const means = all.map((scores) => meanScore(scores) ?? -1);
   const best = means.indexOf(Math.max(...means));
   const leader = all[best];
   if (!leader || all.length < 2) return null;
-  return all.every((other, index) => index === best || isAhead(leader, other, all.length)) ? best : null;
+  return all.every((other, index) => index === best || isSignificantlyAhead(leader, other, all.length)) ? best : null;
 }
 
 /** The z-score with this upper tail probability (Abramowitz and Stegun, 26.2.22). */
@@ -71,7 +71,7 @@ function upperTailZScore(tail: number): number {
 
 function gapForVariance({ contenders, tasks, repeats }: BattleSize, variance: number): number | null {
   // With too few permutations, even winning every trial could be chance.
-  if (waysToDeal(repeats, repeats) ** -tasks > FALSE_WIN_RATE / contenders) return null;
+  if (countPermutations(repeats, repeats) ** -tasks > FALSE_WIN_RATE / contenders) return null;
   // A small sample has about one trial's worth less power than the normal approximation says.
   const gap =
     (upperTailZScore(FALSE_WIN_RATE / contenders) + Z_POWER) * Math.sqrt((2 * variance) / (tasks * repeats - 1));
@@ -84,7 +84,7 @@ export function estimateDetectableGap(size: BattleSize, criteria: number): numbe
 }
 
 /** The repeats at which the gap seen between two contenders would likely be found, if it is real. */
-export function estimateRepeatsNeeded(leader: Scores, next: Scores, size: BattleSize): number | null {
+export function estimateRepeatsNeeded(leader: TaskScores, next: TaskScores, size: BattleSize): number | null {
   const seen = (meanScore(leader) ?? 0) - (meanScore(next) ?? 0);
   const variance = repeatVariance([...leader, ...next], 1);
   for (let repeats = size.repeats + 1; repeats <= MAX_REPEATS; repeats++) {

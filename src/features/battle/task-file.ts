@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { isMap, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { Json } from '../../core/base/json.ts';
 import type { Task } from '../../core/domain/suite.ts';
-import { encodeText, readDecoded, requireValidText } from '../../core/system/read-text.ts';
+import { encodeText, readDecodedText, requireValidText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import { MAX_YAML_BYTES } from '../../core/system/yaml-file.ts';
 import { loadSuite, parseSuite } from '../../engine/catalog/suite-file.ts';
@@ -29,8 +29,8 @@ function toYamlComment(lines: readonly string[]): string {
 }
 
 /** Changes the tasks of a suite's file, or starts one, keeping whatever else a person has written there. */
-export function editTasks(file: string, { heading = [], put = [], drop = [] }: TaskEdits): void {
-  const saved = readDecoded(file, MAX_YAML_BYTES);
+export function editTaskFile(file: string, { heading = [], put = [], drop = [] }: TaskEdits): void {
+  const saved = readDecodedText(file, MAX_YAML_BYTES);
   if (saved) requireValidText(file, saved);
   const text = saved?.text ?? null;
   // A file with a mistake in it is reported, never written over.
@@ -62,6 +62,6 @@ export function editTasks(file: string, { heading = [], put = [], drop = [] }: T
 }
 
 /** Returns no tasks if the file does not exist yet. */
-export function tasksIn(file: string): readonly Task[] {
+export function loadTaskFile(file: string): readonly Task[] {
   return fs.existsSync(file) ? loadSuite(file).tasks : [];
 }

@@ -2,7 +2,7 @@ import { UserError } from '../../core/base/user-error.ts';
 import { type Battle, confirmedTasks } from '../../core/domain/battle.ts';
 import type { Task } from '../../core/domain/suite.ts';
 import type { Checkout, TrialSpec } from '../../core/domain/trial.ts';
-import { type Criteria, criteriaFor, questionsIn } from '../../core/domain/trial-score.ts';
+import { buildTrialCriteria, listCriteriaQuestions, type TrialCriteria } from '../../core/domain/trial-score.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { findCheckout } from '../../engine/trials/checkout.ts';
@@ -15,10 +15,10 @@ export interface TrialSchedule {
   readonly judged: boolean;
   /** The confirmed tasks that have at least one criterion to grade. */
   readonly tasks: readonly Task[];
-  readonly entries: readonly { readonly spec: TrialSpec; readonly criteria: Criteria }[];
+  readonly entries: readonly { readonly spec: TrialSpec; readonly criteria: TrialCriteria }[];
 }
 
-export async function lineUp(paths: Paths, battle: Battle, judge: Model): Promise<TrialSchedule> {
+export async function scheduleTrials(paths: Paths, battle: Battle, judge: Model): Promise<TrialSchedule> {
   const { contenders, assertions, project, settings } = battle;
   const { models, repeats, tools, timeoutMs, weights } = settings;
   if (battle.status === 'withdrawn') {
@@ -33,10 +33,10 @@ export async function lineUp(paths: Paths, battle: Battle, judge: Model): Promis
     return found && { ...found, hidden: await listHiddenFiles(paths, found, battle) };
   };
   const checkout = await checkoutAt(battle.commit);
-  const rounds: { task: Task; criteria: Criteria; checkout: Checkout | null }[] = [];
+  const rounds: { task: Task; criteria: TrialCriteria; checkout: Checkout | null }[] = [];
   for (const task of confirmedTasks(battle)) {
-    const criteria = criteriaFor(task, assertions, weights, judged);
-    if (questionsIn(criteria).length === 0) continue;
+    const criteria = buildTrialCriteria(task, assertions, weights, judged);
+    if (listCriteriaQuestions(criteria).length === 0) continue;
     rounds.push({ task, criteria, checkout: task.commit === null ? checkout : await checkoutAt(task.commit) });
   }
   if (rounds.length === 0) {

@@ -1,11 +1,11 @@
-import { inlineCommands, runsInline } from '../../agents/claude/headless/trial-plugin.ts';
+import { findInlineCommands, mayRunInlineCommand } from '../../agents/claude/headless/trial-plugin.ts';
 import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
-import { counted } from '../../core/base/strings.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import { type Battle, confirmedTasks } from '../../core/domain/battle.ts';
 import type { Task } from '../../core/domain/suite.ts';
 import { type Contender, isSameSkill } from '../../core/domain/trial.ts';
-import { missingReferences } from '../../engine/catalog/reference-files.ts';
-import { lineCount } from '../assess/assessment-log-text.ts';
+import { findMissingReferences } from '../../engine/catalog/reference-files.ts';
+import { countTextLines } from '../assess/assessment-log-text.ts';
 import type { TrialSchedule } from './trial-schedule.ts';
 
 const LARGE = { lines: 1000, characters: 60_000 };
@@ -18,17 +18,17 @@ function listFirstFive(names: readonly string[]): string {
 function warnAboutContender(contender: Contender, earlier: readonly Contender[], tasks: readonly Task[]): string[] {
   const { name, text } = contender;
   if (text === null) return [];
-  const missing = missingReferences(contender);
+  const missing = findMissingReferences(contender);
   const { fields } = parseFrontmatter(text);
   const ignored = IGNORED_FRONTMATTER_KEYS.filter((key) => key in fields);
-  const notRun = inlineCommands(text).filter((command) =>
-    tasks.some(({ commands }) => !runsInline(contender, command, commands)),
+  const notRun = findInlineCommands(text).filter((command) =>
+    tasks.some(({ commands }) => !mayRunInlineCommand(contender, command, commands)),
   );
   const duplicate = earlier.find((other) => isSameSkill(other, contender));
   return [
     missing.length > 0 && `${name} refers to files that are missing from it: ${listFirstFive(missing)}.`,
-    (lineCount(text) >= LARGE.lines || text.length >= LARGE.characters) &&
-      `${name} is very large (${counted(lineCount(text), 'line')}, about ${counted(Math.round(text.length / 4), 'token')}). It is sent whole, which costs more and leaves less room for the task.`,
+    (countTextLines(text) >= LARGE.lines || text.length >= LARGE.characters) &&
+      `${name} is very large (${pluralize(countTextLines(text), 'line')}, about ${pluralize(Math.round(text.length / 4), 'token')}). It is sent whole, which costs more and leaves less room for the task.`,
     ignored.length > 0 &&
       `${name} runs without its ${ignored.join(', ')}: all contenders get the same tools and model.`,
     notRun.length > 0 &&
@@ -50,7 +50,7 @@ export function listOmissionWarnings(battle: Battle, { tasks, judged }: TrialSch
     ungraded.length > 0 && `Tasks left out because nothing could score them: ${listFirstFive(ungraded)}.`,
     !judged &&
       lost > 0 &&
-      `With no judge, ${counted(lost, 'fact or assertion', 'facts or assertions')} cannot be graded.`,
+      `With no judge, ${pluralize(lost, 'fact or assertion', 'facts or assertions')} cannot be graded.`,
   ].flatMap((warning) => warning || []);
 }
 

@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { localDay } from '../../core/base/time.ts';
-import { codeOf } from '../../core/base/user-error.ts';
+import { formatLocalDate } from '../../core/base/time.ts';
+import { errorCode } from '../../core/base/user-error.ts';
 import type { Battle } from '../../core/domain/battle.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import type { ScoredTrial } from './outcome.ts';
 import type { TrialSchedule } from './trial-schedule.ts';
-import { renderBattleReport } from './view/report.ts';
 import { renderGroundTruth } from './view/ground-truth.ts';
+import { renderBattleReport } from './view/report.ts';
 
 const PROJECT_FOLDER = '.skill-picker';
 /** Outside a repository, one of these makes a folder a project. */
@@ -33,7 +33,7 @@ function reserveFileNames(folder: string, day: string): { report: string; truth:
       fs.writeFileSync(report, '', { flag: 'wx' });
       return { report, truth };
     } catch (error) {
-      if (codeOf(error) !== 'EEXIST') throw error;
+      if (errorCode(error) !== 'EEXIST') throw error;
     }
   }
 }
@@ -46,7 +46,7 @@ export function writeBattleReport(
   scored: readonly ScoredTrial[],
   judgeName: string,
 ): string {
-  const day = localDay(now());
+  const day = formatLocalDate(now());
   const { tasks, judged } = schedule;
   const writeIn = (folder: string): string => {
     const { report, truth } = reserveFileNames(folder, day);

@@ -5,16 +5,16 @@ import { openBudget } from '../../engine/llm/budget.ts';
 import { openModel } from '../../engine/llm/model.ts';
 import { openWorkspace } from '../../engine/store/workspace.ts';
 import { assessSkill } from '../assess/assess.ts';
-import { resolveTarget } from '../assess/target.ts';
+import { resolveAssessmentTarget } from '../assess/target.ts';
 import { runAudit } from '../audit/audit.ts';
 import type { AuditResult } from '../audit/types.ts';
-import { usageReport } from '../usage/report.ts';
+import { buildUsageReport } from '../usage/report.ts';
 import type { UsageReport } from '../usage/types.ts';
 import { DECLINING_SKILL, HEALTHY_SKILL } from './graded-skills.ts';
 import { createDemoLibrary } from './library.ts';
 import { createDemoRunner } from './runner.ts';
 
-export interface Demo {
+export interface DemoResult {
   readonly paths: Paths;
   readonly usage: UsageReport;
   readonly assessments: readonly Assessment[];
@@ -22,21 +22,21 @@ export interface Demo {
 }
 
 /** Makes up a library of `size` skills in `folder`, and runs the real code on it with no model. */
-export async function runDemo(folder: string, size: number): Promise<Demo> {
+export async function runDemo(folder: string, size: number): Promise<DemoResult> {
   const paths = createDemoLibrary(folder, Date.now(), size);
   const workspace = await openWorkspace(paths);
   try {
     await catchUp(workspace);
-    const { report: usage } = await usageReport(workspace);
+    const { report: usage } = await buildUsageReport(workspace);
     const judge = openModel(workspace, { kind: 'none' }, openBudget(workspace, { capUsd: 0 }));
     const assessments: Assessment[] = [];
     for (const { name } of [HEALTHY_SKILL, DECLINING_SKILL]) {
-      assessments.push(await assessSkill(workspace, await resolveTarget(workspace, name), { judge }));
+      assessments.push(await assessSkill(workspace, await resolveAssessmentTarget(workspace, name), { judge }));
     }
     // The made-up trials cost nothing, but an audit starts a battle only when it has a budget.
     const config = { ...workspace.config, budget: { commandUsd: 0, weeklyUsd: 100 } };
     const audited = await runAudit({ ...workspace, config }, { madeUp: true, seen: true, runner: createDemoRunner() });
-    return { paths, usage, assessments, audited: audited as Demo['audited'] };
+    return { paths, usage, assessments, audited: audited as DemoResult['audited'] };
   } finally {
     workspace.store.close();
   }

@@ -1,4 +1,4 @@
-import type { MadeUpSession, MadeUpSkill } from '../../agents/claude/transcript/writer.ts';
+import type { SampleSkill, TranscriptWriter } from '../../agents/claude/transcript/writer.ts';
 
 /** A made-up skill with a suite, and runs detailed enough to be graded by it. */
 export interface GradedDemoSkill {
@@ -9,7 +9,7 @@ export interface GradedDemoSkill {
   readonly daysAgo: readonly number[];
   /** The skill's text as it was this many days ago. */
   body(daysAgo: number): string;
-  run(session: MadeUpSession, skill: MadeUpSkill, index: number, daysAgo: number): void;
+  run(session: TranscriptWriter, skill: SampleSkill, index: number, daysAgo: number): void;
 }
 
 const CHANGES = [

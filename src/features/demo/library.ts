@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { type SampleSkill, TranscriptWriter } from '../../agents/claude/transcript/writer.ts';
 import { DAY, HOUR } from '../../core/base/time.ts';
 import { type Paths, resolvePaths } from '../../core/system/paths.ts';
 import { EDITED_DAYS_AGO, GRADED_SKILLS, type GradedDemoSkill } from './graded-skills.ts';
-import { MadeUpSession, type MadeUpSkill } from '../../agents/claude/transcript/writer.ts';
 import { type DemoSkill, generateExtraSkill, SUPPORTING_SKILLS } from './skills.ts';
 
-export const SMALLEST_LIBRARY = GRADED_SKILLS.length;
-export const USUAL_LIBRARY = GRADED_SKILLS.length + SUPPORTING_SKILLS.length;
+export const MIN_DEMO_SKILLS = GRADED_SKILLS.length;
+export const DEFAULT_DEMO_SKILLS = GRADED_SKILLS.length + SUPPORTING_SKILLS.length;
 
 const DEFAULT_AGE_DAYS = 120;
 
@@ -21,7 +21,7 @@ interface LibraryContext {
 function installSkill(
   { paths, now }: LibraryContext,
   skill: Omit<DemoSkill, 'usage'>,
-): MadeUpSkill & { readonly folder: string } {
+): SampleSkill & { readonly folder: string } {
   const { name, description, body, frontmatter = '', ageDays = DEFAULT_AGE_DAYS } = skill;
   const folder = path.join(skill.inProject ? path.join(paths.cwd, '.claude') : paths.claude, 'skills', name);
   const file = path.join(folder, 'SKILL.md');
@@ -32,9 +32,9 @@ function installSkill(
   return { name, body, folder };
 }
 
-function startSession({ paths, now, listing }: LibraryContext, daysAgo: number): MadeUpSession {
+function startSession({ paths, now, listing }: LibraryContext, daysAgo: number): TranscriptWriter {
   const at = now - daysAgo * DAY - HOUR;
-  return new MadeUpSession({ transcripts: paths.transcripts, cwd: paths.cwd, at }).listing(listing);
+  return new TranscriptWriter({ transcripts: paths.transcripts, cwd: paths.cwd, at }).listing(listing);
 }
 
 function writeGradedSkill(context: LibraryContext, skill: GradedDemoSkill): void {
@@ -76,7 +76,7 @@ function writeSkill(context: LibraryContext, skill: DemoSkill): void {
  * Creates a sample home in `folder`, with `size` skills and their history. The returned paths come from a separate
  * environment, so that nothing done with them reaches the user's files or their Claude Code.
  */
-export function createDemoLibrary(folder: string, now: number, size: number = USUAL_LIBRARY): Paths {
+export function createDemoLibrary(folder: string, now: number, size: number = DEFAULT_DEMO_SKILLS): Paths {
   const env = { HOME: folder, USERPROFILE: folder, SKILL_HEALTH_CLAUDE: path.join(folder, 'no-claude') };
   const paths = resolvePaths(env, path.join(folder, 'shop'));
   // Project skills are looked for up to the root of the repository.

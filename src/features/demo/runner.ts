@@ -16,7 +16,7 @@ export function createDemoRunner(): Runner {
   const attempts = new Map<string, number>();
   return {
     prepare: async () => ({ payer: 'nobody' }),
-    tidy: async () => {},
+    cleanUp: async () => {},
     async run({ contender, task, model }) {
       const attempt = (attempts.get(contender.name) ?? 0) + 1;
       attempts.set(contender.name, attempt);

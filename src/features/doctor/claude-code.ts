@@ -1,5 +1,5 @@
-import { claudePayer, headlessObstacle } from '../../agents/claude/headless/client.ts';
-import { claudeVersion } from '../../agents/claude/hooks/obstacles.ts';
+import { describeClaudePayer, findHeadlessObstacle } from '../../agents/claude/headless/client.ts';
+import { readClaudeVersion } from '../../agents/claude/hooks/obstacles.ts';
 import type { Config } from '../../core/system/config.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { checkWarning, type DoctorResult, failedCheck, passedCheck, skippedCheck } from './result.ts';
@@ -11,7 +11,7 @@ export async function checkClaudeCode(paths: Paths, config: Config, scratch: str
   const problem = config.budget.weeklyUsd > 0 && config.judge.command === null ? failedCheck : checkWarning;
   // Claude Code normally runs in our state folder, which may itself be broken.
   const from = { ...paths, state: scratch, cwd: scratch };
-  const obstacle = await headlessObstacle(from);
+  const obstacle = await findHeadlessObstacle(from);
   if (obstacle) {
     // An obstacle's last sentence is its fix.
     const cut = obstacle.lastIndexOf('. ') + 1;
@@ -20,7 +20,7 @@ export async function checkClaudeCode(paths: Paths, config: Config, scratch: str
       skippedCheck('login', 'It needs a working Claude Code.'),
     ];
   }
-  const [version, payer] = await Promise.all([claudeVersion(from), claudePayer(from)]);
+  const [version, payer] = await Promise.all([readClaudeVersion(from), describeClaudePayer(from)]);
   return [
     passedCheck('claude', `Claude Code ${version} runs as "${paths.claudeProgram}".`),
     payer === null

@@ -1,17 +1,17 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { installedHooks, RECORDER } from '../../agents/claude/hooks/install.ts';
+import { listInstalledHooks, RECORDER_SCRIPT } from '../../agents/claude/hooks/install.ts';
 import { readSettingsFile, type SettingsFile } from '../../agents/claude/settings/settings-file.ts';
-import { adviceOf } from '../../core/base/describe-error.ts';
-import { counted } from '../../core/base/strings.ts';
+import { describeError } from '../../core/base/describe-error.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import { type Config, DEFAULT_CONFIG } from '../../core/system/config.ts';
 import { loadConfig } from '../../core/system/load-config.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { catchUp } from '../../engine/ingest/catch-up.ts';
 import { countInvocations } from '../../engine/store/invocations.ts';
-import { explainStoreError, openStore, requireIntact } from '../../engine/store/store.ts';
-import { scheduledAround } from '../audit/cron.ts';
+import { checkDatabaseIntegrity, explainStoreError, openStore } from '../../engine/store/store.ts';
+import { findScheduledTimes } from '../audit/cron.ts';
 import { checkClaudeCode } from './claude-code.ts';
 import { checkHookReports, checkUnreadable } from './history.ts';
 import { checkHooks } from './hooks.ts';
@@ -38,7 +38,7 @@ async function runSettingsChecks(paths: Paths, check: RunCheck, scratch: string)
     return checkSettings(paths, settings, scratch);
   });
   await check('hooks', () => (settings ? checkHooks(paths, settings, scratch) : []));
-  return installedHooks(settings?.values).some(({ script }) => script === RECORDER);
+  return listInstalledHooks(settings?.values).some(({ script }) => script === RECORDER_SCRIPT);
 }
 
 /** Returns the config if it is valid. */
@@ -47,7 +47,7 @@ async function runConfigCheck(paths: Paths, check: RunCheck): Promise<Config | u
   await check('config', async () => {
     const config = await loadConfig(paths.config);
     // Throws if audit.cron is not a schedule.
-    scheduledAround({ paths, config }, Date.now());
+    findScheduledTimes({ paths, config }, Date.now());
     valid = config;
     const state = fs.existsSync(paths.config) ? 'is valid' : 'does not exist, so the defaults apply';
     return [passedCheck('config', `${paths.config} ${state}.`)];
@@ -61,7 +61,7 @@ async function runHistoryChecks(paths: Paths, check: RunCheck, config: Config, h
   await check('database', async () => {
     const store = openStore(paths.database);
     try {
-      requireIntact(store);
+      checkDatabaseIntegrity(store);
       const workspace = { paths, config, store, now: Date.now };
       const sample = findNewestTranscripts(paths);
       const { problems } = await catchUp(workspace);
@@ -69,7 +69,7 @@ async function runHistoryChecks(paths: Paths, check: RunCheck, config: Config, h
       await check('hook-reports', () => (hasHooks ? checkHookReports(workspace) : []));
       await check('unreadable', () => checkUnreadable(workspace, problems));
       await check('transcripts', () => checkTranscripts(workspace, sample));
-      const stored = counted(countInvocations(store).invocations, 'invocation');
+      const stored = pluralize(countInvocations(store).invocations, 'invocation');
       return [passedCheck('database', `${paths.database} is intact, and holds ${stored}.`)];
     } finally {
       store.close();
@@ -86,7 +86,7 @@ export async function runDoctor(paths: Paths, report: (progress: string) => void
     try {
       found.push(...(await work()));
     } catch (error) {
-      const { message, fix } = adviceOf(explainStoreError(error, paths.database));
+      const { message, fix } = describeError(explainStoreError(error, paths.database));
       found.push(failedCheck(name, message, fix));
     }
   };

@@ -1,8 +1,8 @@
 import { recorderInstalledAt } from '../../agents/claude/hooks/install.ts';
-import { localMinute } from '../../core/base/time.ts';
-import { counted } from '../../core/base/strings.ts';
-import { hookSilence } from '../../engine/store/hook-lines.ts';
-import { listUnreadable } from '../../engine/store/sources.ts';
+import { pluralize } from '../../core/base/strings.ts';
+import { formatLocalTime } from '../../core/base/time.ts';
+import { measureHookSilence } from '../../engine/store/hook-lines.ts';
+import { listUnreadableSources } from '../../engine/store/sources.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { checkWarning, type DoctorResult, failedCheck, formatShortList, passedCheck } from './result.ts';
 
@@ -10,13 +10,13 @@ import { checkWarning, type DoctorResult, failedCheck, formatShortList, passedCh
 export function checkHookReports({ paths, store }: Workspace): DoctorResult[] {
   const installedAt = recorderInstalledAt(paths);
   if (installedAt === null) return [];
-  const { lastLineAt, missed } = hookSilence(store, installedAt);
-  const last = lastLineAt === null ? 'have reported nothing yet' : `last reported at ${localMinute(lastLineAt)}`;
+  const { lastLineAt, missed } = measureHookSilence(store, installedAt);
+  const last = lastLineAt === null ? 'have reported nothing yet' : `last reported at ${formatLocalTime(lastLineAt)}`;
   if (missed === 0) return [passedCheck('hook-reports', `The hooks ${last}, and have missed no use.`)];
   return [
     failedCheck(
       'hook-reports',
-      `The hooks ${last}, but transcripts show ${counted(missed, 'later use')}. Those uses are still counted.`,
+      `The hooks ${last}, but transcripts show ${pluralize(missed, 'later use')}. Those uses are still counted.`,
       'Fix any failure above, run `skill-health install` and restart Claude Code. If it continues, see whether /hooks ' +
         'lists them, whether a project or your organisation turns hooks off, and whether Claude Code starts with ' +
         'another TELEMETRY_FILE or TELEMETRY_DIR than this shell has.',
@@ -30,7 +30,7 @@ export function checkUnreadable({ store }: Workspace, problems: readonly string[
     problems.length > 0
       ? [failedCheck('unreadable', formatShortList(problems), 'Give your user permission to read them.')]
       : [];
-  const files = listUnreadable(store).map(({ path, lines }) => `${counted(lines, 'line')} in ${path}`);
+  const files = listUnreadableSources(store).map(({ path, lines }) => `${pluralize(lines, 'line')} in ${path}`);
   if (files.length > 0) {
     found.push(
       checkWarning(

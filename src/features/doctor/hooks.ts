@@ -1,21 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { intolerantVersion } from '../../agents/claude/hooks/obstacles.ts';
 import {
   buildSamplePayload,
+  hookScriptPath,
   type InstalledHook,
-  installedHooks,
-  MODEL_HOOK,
+  listInstalledHooks,
   NOTICE_HOOK,
-  RECORDER,
   RECORDER_HOOKS,
-  scriptPath,
+  RECORDER_SCRIPT,
+  SKILL_TOOL_HOOK,
 } from '../../agents/claude/hooks/install.ts';
+import { findVersionTooOldForHooks } from '../../agents/claude/hooks/obstacles.ts';
 import type { SettingsFile } from '../../agents/claude/settings/settings-file.ts';
 import { asRecord, asText, parseJson } from '../../core/base/json.ts';
 import { packageFile } from '../../core/system/package-file.ts';
 import { type Environment, type Paths, resolvePaths } from '../../core/system/paths.ts';
-import { describeEnd, runProcess } from '../../core/system/process.ts';
+import { describeExit, runProcess } from '../../core/system/process.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { checkWarning, type DoctorResult, failedCheck, passedCheck } from './result.ts';
 
@@ -36,7 +36,7 @@ async function testHook(hook: InstalledHook, env: Environment, scratch: string):
   const input = JSON.stringify(buildSamplePayload(hook.event, TEST_SKILL));
   const options = { cwd: scratch, env: { ...env, TELEMETRY_FILE: file }, input, timeoutMs: 10_000 };
   const result = await runProcess(shell, ['-c', hook.command], options);
-  if (result.code !== 0) return describeEnd(result);
+  if (result.code !== 0) return describeExit(result);
   if (result.stdout !== '') return 'printed something, which may reach the model';
   const recorded = asRecord(parseJson(readText(file) ?? '')).skill === TEST_SKILL;
   return recorded ? null : 'ran and recorded nothing: its script or its Node is gone or broken';
@@ -73,7 +73,7 @@ async function checkMissingHooks(paths: Paths, installed: readonly InstalledHook
     const message = `The ${event} hook is missing, or its matcher was changed.`;
     if (wanted === NOTICE_HOOK)
       found.push(checkWarning('hooks', `${message} No session will mention an audit.`, INSTALL_HINT));
-    else if (wanted !== MODEL_HOOK && (await intolerantVersion(paths))) {
+    else if (wanted !== SKILL_TOOL_HOOK && (await findVersionTooOldForHooks(paths))) {
       found.push(checkWarning('hooks', message, 'Run `claude update`, then `skill-health install`.'));
     } else found.push(failedCheck('hooks', message, INSTALL_HINT));
   }
@@ -81,8 +81,8 @@ async function checkMissingHooks(paths: Paths, installed: readonly InstalledHook
 }
 
 export async function checkHooks(paths: Paths, settings: SettingsFile, scratch: string): Promise<DoctorResult[]> {
-  const installed = installedHooks(settings.values);
-  const recorders = installed.filter(({ script }) => script === RECORDER);
+  const installed = listInstalledHooks(settings.values);
+  const recorders = installed.filter(({ script }) => script === RECORDER_SCRIPT);
   if (recorders.length === 0) {
     return [
       failedCheck('hooks', 'The hooks are not installed, so uses are known from transcripts alone.', INSTALL_HINT),
@@ -97,11 +97,15 @@ export async function checkHooks(paths: Paths, settings: SettingsFile, scratch: 
   found.push(...(await checkMissingHooks(paths, installed)));
   if (found.length > 0) return found;
   const stale = installed.find(
-    ({ script }) => readText(scriptPath(paths, script)) !== readText(packageFile('hooks', script)),
+    ({ script }) => readText(hookScriptPath(paths, script)) !== readText(packageFile('hooks', script)),
   );
   return [
     stale
-      ? checkWarning('hooks', `${scriptPath(paths, stale.script)} is missing, or is not this version's.`, INSTALL_HINT)
+      ? checkWarning(
+          'hooks',
+          `${hookScriptPath(paths, stale.script)} is missing, or is not this version's.`,
+          INSTALL_HINT,
+        )
       : passedCheck('hooks', 'They recorded a test use of each kind (typed and called), outside your history.'),
   ];
 }

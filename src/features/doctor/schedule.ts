@@ -1,11 +1,11 @@
-import { localMinute } from '../../core/base/time.ts';
+import { formatLocalTime } from '../../core/base/time.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { scheduleStatus } from '../watch/schedule/status.ts';
-import { ENTRY_NAMES } from '../watch/schedule/types.ts';
+import { readScheduleStatus } from '../watch/schedule/status.ts';
+import { SCHEDULE_ENTRY_LABELS } from '../watch/schedule/types.ts';
 import { checkWarning, type DoctorResult, failedCheck, passedCheck } from './result.ts';
 
 export async function checkSchedule(paths: Paths, now: number): Promise<DoctorResult[]> {
-  const { entry, watching, audit, lastError, problems } = await scheduleStatus(paths, now);
+  const { entry, watching, audit, lastError, problems } = await readScheduleStatus(paths, now);
   if (problems.length > 0) {
     return problems.map(({ certain, message, fix }) =>
       (certain ? failedCheck : checkWarning)('schedule', message, fix),
@@ -16,10 +16,10 @@ export async function checkSchedule(paths: Paths, now: number): Promise<DoctorRe
     return [checkWarning('schedule', 'No audit is scheduled.', fix)];
   }
   if (lastError && audit.due && lastError.at > Math.max(audit.lastAt ?? 0, entry?.installedAt ?? 0)) {
-    const message = `The audit failed at ${localMinute(lastError.at)}: ${lastError.message}`;
+    const message = `The audit failed at ${formatLocalTime(lastError.at)}: ${lastError.message}`;
     return [failedCheck('schedule', message, 'Run `skill-health audit` to try again and see it.')];
   }
-  const runner = entry ? `A ${ENTRY_NAMES[entry.scheduler]}` : 'The watcher';
-  const next = audit.due || audit.nextAt === null ? 'is due' : `is at ${localMinute(audit.nextAt)}`;
+  const runner = entry ? `A ${SCHEDULE_ENTRY_LABELS[entry.scheduler]}` : 'The watcher';
+  const next = audit.due || audit.nextAt === null ? 'is due' : `is at ${formatLocalTime(audit.nextAt)}`;
   return [passedCheck('schedule', `${runner} runs the audit. The next ${next}.`)];
 }

@@ -1,6 +1,6 @@
-import { hookObstacle } from '../../agents/claude/hooks/obstacles.ts';
+import { findHookObstacle } from '../../agents/claude/hooks/obstacles.ts';
+import { findInvalidSettings } from '../../agents/claude/settings/invalid-settings.ts';
 import { readJsonFile } from '../../agents/claude/settings/json-file.ts';
-import { invalidSettings } from '../../agents/claude/settings/invalid-settings.ts';
 import type { SettingsFile } from '../../agents/claude/settings/settings-file.ts';
 import { projectSettingsFiles } from '../../agents/claude/settings/skill-settings.ts';
 import type { Paths } from '../../core/system/paths.ts';
@@ -8,11 +8,11 @@ import { checkWarning, type DoctorResult, failedCheck, formatShortList, passedCh
 
 export async function checkSettings(paths: Paths, settings: SettingsFile, scratch: string): Promise<DoctorResult[]> {
   const found: DoctorResult[] = [];
-  const obstacle = hookObstacle(settings);
+  const obstacle = findHookObstacle(settings);
   if (obstacle)
     found.push(failedCheck('settings', obstacle, 'Change that in the file. Until then, only transcripts count.'));
 
-  const invalid = settings.saved === null ? [] : await invalidSettings(paths, scratch);
+  const invalid = settings.saved === null ? [] : await findInvalidSettings(paths, scratch);
   if (invalid?.length) {
     const message = `Claude Code finds invalid settings. One can make it drop the whole file, hooks included:\n${formatShortList(invalid)}`;
     found.push(failedCheck('settings', message, 'Correct or remove them. `claude doctor` suggests how.'));

@@ -3,9 +3,9 @@ import type { Agent } from '../../agents/agent.ts';
 import { AGENTS } from '../../agents/registry/agents.ts';
 import type { SourceFile } from '../../agents/source-files.ts';
 import type { LoadEvidence, TranscriptFormat } from '../../agents/transcript-format.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import { DAY, MINUTE } from '../../core/base/time.ts';
-import { counted } from '../../core/base/strings.ts';
-import { bareName, type Invocation } from '../../core/domain/invocation.ts';
+import { type Invocation, withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import { readJsonLines } from '../../core/system/json-lines.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { loadForgotten } from '../../engine/store/forgotten.ts';
@@ -42,7 +42,7 @@ function sampleFile(
       for (const record of from > 0 && offset === from ? [] : records) {
         const { unknownShape: shape, load } = format.inspectRecord(record);
         if (shape) shapes.set(shape, { count: (shapes.get(shape)?.count ?? 0) + 1, file });
-        const key = `${file} ${bareName(load?.skill ?? '')}`;
+        const key = `${file} ${withoutPluginPrefix(load?.skill ?? '')}`;
         if (load && !loads.has(key)) loads.set(key, { ...load, file });
       }
       return true;
@@ -54,7 +54,8 @@ function sampleFile(
 
 function isSameUse(invocation: Invocation, load: SkillLoad): boolean {
   const isSameSkill =
-    bareName(invocation.skill) === bareName(load.skill) || (load.folder !== null && invocation.folder === load.folder);
+    withoutPluginPrefix(invocation.skill) === withoutPluginPrefix(load.skill) ||
+    (load.folder !== null && invocation.folder === load.folder);
   return isSameSkill && (invocation.session === load.session || Math.abs(invocation.at - load.at) < SAME_LOAD_MS);
 }
 
@@ -104,7 +105,7 @@ export async function checkTranscripts(
     ({ skill, file }) => `${skill} in ${file}`,
   );
   if (missed.length > 0) {
-    const heading = `${counted(missed.length, 'use')} of a skill in ${where} went uncounted, so a skill in use may look dead:`;
+    const heading = `${pluralize(missed.length, 'use')} of a skill in ${where} went uncounted, so a skill in use may look dead:`;
     found.push(
       failedCheck('transcripts', `${heading}\n${formatShortList(missed)}`, `Upgrade skill-health. ${REPORT_HINT}`),
     );
@@ -112,8 +113,8 @@ export async function checkTranscripts(
   if (sample.shapes.size > 0) {
     const lines = [...sample.shapes]
       .sort(([, a], [, b]) => b.count - a.count)
-      .map(([shape, { count, file }]) => `${shape}, ${counted(count, 'time')}, as in ${file}`);
-    const heading = `In ${where}, skill-health skips ${counted(lines.length, 'record format')} that it does not know:`;
+      .map(([shape, { count, file }]) => `${shape}, ${pluralize(count, 'time')}, as in ${file}`);
+    const heading = `In ${where}, skill-health skips ${pluralize(lines.length, 'record format')} that it does not know:`;
     const fix = `A new kind of record is usually harmless. If uses or steps are missing, upgrade skill-health. ${REPORT_HINT}`;
     found.push(checkWarning('transcripts', `${heading}\n${formatShortList(lines)}`, fix));
   }

@@ -1,19 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { escapePattern } from '../../core/base/pattern.ts';
+import { escapeRegExp } from '../../core/base/pattern.ts';
 import { shortId } from '../../core/domain/invocation.ts';
-import { type Erased, eraseExecution, eraseProject, scrubLog } from '../../engine/store/erase.ts';
+import { type ErasedRunIds, eraseExecution, eraseProject, truncateWriteAheadLog } from '../../engine/store/erase.ts';
 import { writeMeta } from '../../engine/store/meta.ts';
 import { forgetOptimizations } from '../../engine/store/optimizations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
-export type Forgettable =
+export type ForgetRequest =
   | { readonly kind: 'execution'; readonly id: string }
   /** With `always`, later sessions in the project are not stored either. */
   | { readonly kind: 'project'; readonly folder: string; readonly always: boolean };
 
-export interface Forgot {
-  readonly executions: Erased;
+export interface ForgetResult {
+  readonly executions: ErasedRunIds;
   /** Reports that quoted them, now deleted. */
   readonly reports: readonly string[];
   /** False when another process kept the database's log from being emptied. */
@@ -21,9 +21,9 @@ export interface Forgot {
 }
 
 /** Returns a test of whether a text names one of these executions, or this folder. */
-function createMentionTest(executions: Erased, folder: string | null): (text: string) => boolean {
+function createMentionTest(executions: ErasedRunIds, folder: string | null): (text: string) => boolean {
   const ids = new Set(executions.map(shortId));
-  const place = folder === null ? null : new RegExp(`${escapePattern(folder)}(?![\\w-])`);
+  const place = folder === null ? null : new RegExp(`${escapeRegExp(folder)}(?![\\w-])`);
   return (text) => (text.match(/[\da-f]{8,}/g) ?? []).some((id) => ids.has(shortId(id))) || place?.test(text) === true;
 }
 
@@ -45,7 +45,7 @@ function deleteReports(state: string, mentions: (text: string) => boolean): stri
   return toDelete;
 }
 
-export function forget({ store, paths, now }: Workspace, what: Forgettable): Forgot {
+export function forget({ store, paths, now }: Workspace, what: ForgetRequest): ForgetResult {
   const executions =
     what.kind === 'execution'
       ? eraseExecution(store, what.id, now())
@@ -56,5 +56,9 @@ export function forget({ store, paths, now }: Workspace, what: Forgettable): For
   writeMeta(store, 'suites', null);
   // A report may still quote an execution that retention has erased.
   const ids = what.kind === 'execution' ? [what.id, ...executions] : executions;
-  return { executions, reports: deleteReports(paths.state, createMentionTest(ids, folder)), scrubbed: scrubLog(store) };
+  return {
+    executions,
+    reports: deleteReports(paths.state, createMentionTest(ids, folder)),
+    scrubbed: truncateWriteAheadLog(store),
+  };
 }

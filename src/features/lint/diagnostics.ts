@@ -1,5 +1,5 @@
 import type { Severity } from '../../core/domain/finding-kinds.ts';
-import type { Scope } from '../../core/domain/skill.ts';
+import type { SkillScope } from '../../core/domain/skill.ts';
 
 /** A skill's score is the number of these that it passes. */
 export const BENCHMARK_RULES = [
@@ -15,10 +15,10 @@ export const BENCHMARK_RULES = [
   'refs-resolve',
 ] as const;
 
-export const TOP_SCORE = BENCHMARK_RULES.length;
+export const MAX_LINT_SCORE = BENCHMARK_RULES.length;
 
 /** Every rule, with what it means when it fails. */
-export const RULES = {
+export const LINT_RULES = {
   'desc-present': 'The description is missing, or over 1,024 characters',
   'desc-triggers': 'The description has no "Use when", "before", "after" or "for"',
   'desc-3rd-person': 'The description speaks as "I" or to "you"',
@@ -59,10 +59,10 @@ export const RULES = {
   'listing-budget': 'The skill listing is over its budget',
 } as const;
 
-export type Rule = keyof typeof RULES;
+export type LintRule = keyof typeof LINT_RULES;
 
-export interface LintFinding {
-  readonly rule: Rule;
+export interface LintDiagnostic {
+  readonly rule: LintRule;
   /** An error breaks or changes loading, a warning is a likely mistake, and a note is style. */
   readonly severity: Severity;
   /** From 1. What concerns a whole file is on line 1. */
@@ -77,36 +77,42 @@ export interface LintedSkill {
   readonly skill: string;
   readonly path: string;
   /** Null for one that was given by its path, or that Claude Code does not load. */
-  readonly scope: Scope | null;
+  readonly scope: SkillScope | null;
   /** Null for a legacy command, which the benchmark rules do not cover. */
   readonly score: number | null;
   /** Worst first. */
-  readonly findings: readonly LintFinding[];
+  readonly findings: readonly LintDiagnostic[];
 }
 
 /** A finding about several skills. Its file and line are the best place to start fixing it. */
-export interface LibraryFinding extends LintFinding {
+export interface LibraryDiagnostic extends LintDiagnostic {
   readonly file: string;
   readonly skills: readonly { readonly skill: string; readonly path: string; readonly line: number }[];
 }
 
 export interface LintReport {
   readonly skills: readonly LintedSkill[];
-  readonly library: readonly LibraryFinding[];
+  readonly library: readonly LibraryDiagnostic[];
 }
 
-export function finding(severity: Severity, rule: Rule, line: number, message: string, fix: string): LintFinding {
+export function diagnostic(
+  severity: Severity,
+  rule: LintRule,
+  line: number,
+  message: string,
+  fix: string,
+): LintDiagnostic {
   return { rule, severity, line, message, fix };
 }
 
-export function scoreOf(findings: readonly LintFinding[]): number {
+export function computeLintScore(findings: readonly LintDiagnostic[]): number {
   return BENCHMARK_RULES.filter((id) => !findings.some(({ rule }) => rule === id)).length;
 }
 
-export function belowScore({ skills }: LintReport, least: number): LintedSkill[] {
+export function findSkillsBelowScore({ skills }: LintReport, least: number): LintedSkill[] {
   return skills.filter(({ score }) => score !== null && score < least);
 }
 
-export function allFindings({ skills, library }: LintReport): LintFinding[] {
+export function allDiagnostics({ skills, library }: LintReport): LintDiagnostic[] {
   return [...skills.flatMap(({ findings }) => findings), ...library];
 }

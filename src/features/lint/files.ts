@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import { readText } from '../../core/system/read-text.ts';
 
-export { namesIn } from '../../core/system/list-folder.ts';
+export { listFolderNames as namesIn } from '../../core/system/list-folder.ts';
 
 /** Folders that tools generate, which are never searched. */
-export const NOT_AUTHORED = /^(\.git|node_modules|__pycache__|\.?venv)$/;
+export const TOOL_FOLDERS = /^(\.git|node_modules|__pycache__|\.?venv)$/;
 /** A larger file beside a skill is data. */
 const MAX_SIDE_FILE = 512 * 1024;
 
 /** Follows links. Null for a missing path, or a link that is broken or loops. */
-export function kindAt(place: string): 'file' | 'folder' | null {
+export function getPathKind(place: string): 'file' | 'folder' | null {
   try {
     const stats = fs.statSync(place);
     if (stats.isDirectory()) return 'folder';
@@ -20,9 +20,9 @@ export function kindAt(place: string): 'file' | 'folder' | null {
 }
 
 /** The text of a file beside a skill. Null for one that is large, binary or unreadable. */
-export function textOf(file: string): string | null {
+export function readSideFile(file: string): string | null {
   try {
-    const text = kindAt(file) === 'file' ? readText(file, MAX_SIDE_FILE) : null;
+    const text = getPathKind(file) === 'file' ? readText(file, MAX_SIDE_FILE) : null;
     return text === null || text.includes('\0') ? null : text.replaceAll('\r\n', '\n');
   } catch {
     return null;

@@ -1,14 +1,14 @@
-import { command, counted } from '../../core/base/strings.ts';
+import { formatCommand, pluralize } from '../../core/base/strings.ts';
 import { type Finding, MAX_EVIDENCE_LINES } from '../../core/domain/finding.ts';
 import type { FindingKind } from '../../core/domain/finding-kinds.ts';
-import type { LibraryFinding, LintedSkill, LintFinding, LintReport } from './diagnostics.ts';
+import type { LibraryDiagnostic, LintDiagnostic, LintedSkill, LintReport } from './diagnostics.ts';
 
 const MAX_OVERLAPS = 10;
 
 type RecentUses = (path: string) => number;
 
 /** Null for matters of style, and for what the usage findings already report. */
-function toFindingKind({ rule, severity }: LintFinding): FindingKind | null {
+function toFindingKind({ rule, severity }: LintDiagnostic): FindingKind | null {
   if (rule === 'suite-invalid') return 'broken-suite';
   if (severity === 'note' || rule === 'shadowed') return null;
   if (rule === 'secret') return 'secret';
@@ -20,34 +20,37 @@ function skillFindings({ skill, path, scope, findings }: LintedSkill, uses: numb
     // The user cannot fix a plugin's files, so report only what breaks a skill that is in use.
     if (scope === 'plugin' && (kind !== 'fails-to-load' || uses === 0)) return [];
     const alike = findings.filter((finding) => toFindingKind(finding) === kind);
-    const { message, fix } = alike[0] as LintFinding;
-    const more = alike.length > 1 ? ` Lint has ${counted(alike.length - 1, 'more finding')} like it.` : '';
+    const { message, fix } = alike[0] as LintDiagnostic;
+    const more = alike.length > 1 ? ` Lint has ${pluralize(alike.length - 1, 'more finding')} like it.` : '';
     return {
       ...{ kind, skill, path },
       message: `${message} ${fix}${more}`,
-      action: command('lint', path),
+      action: formatCommand('lint', path),
       evidence: alike.slice(0, MAX_EVIDENCE_LINES).map(({ file = path, line, rule }) => `${file}:${line} (${rule})`),
     };
   });
 }
 
-function libraryFindings({ rule, severity, message, fix, skills }: LibraryFinding, recentUses: RecentUses): Finding[] {
+function libraryFindings(
+  { rule, severity, message, fix, skills }: LibraryDiagnostic,
+  recentUses: RecentUses,
+): Finding[] {
   const [first, second] = skills;
   if (severity === 'note' || !first) return [];
   const evidence = skills.map(({ path, line }) => `${path}:${line}`);
   if (rule !== 'overlap' || !second) {
-    const action = command('usage', '--all-projects');
+    const action = formatCommand('usage', '--all-projects');
     return [{ kind: 'listing-over-budget', message: `${message} ${fix}`, action, evidence }];
   }
   const uses = recentUses(first.path) + recentUses(second.path);
-  const action = command('battle', first.skill, second.skill);
+  const action = formatCommand('battle', first.skill, second.skill);
   return [
     { kind: 'overlap', skill: first.skill, path: first.path, uses, message, action, evidence, identity: second.path },
   ];
 }
 
 /** The number of pairs grows quadratically, so keep only the closest pair for each skill, up to a limit. */
-function limitOverlaps(library: readonly LibraryFinding[], recentUses: RecentUses): LibraryFinding[] {
+function limitOverlaps(library: readonly LibraryDiagnostic[], recentUses: RecentUses): LibraryDiagnostic[] {
   const paired = new Set<string>();
   return library.filter(({ rule, skills }) => {
     if (rule !== 'overlap') return true;

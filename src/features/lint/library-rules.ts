@@ -1,11 +1,11 @@
-import { type ListingBudget, LONGEST_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
-import { counted } from '../../core/base/strings.ts';
-import { similarPairs } from '../../engine/catalog/similar-skills.ts';
+import { type ListingBudget, MAX_LISTED_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import { isWithin } from '../../core/system/paths.ts';
-import { finding, type LibraryFinding } from './diagnostics.ts';
+import { findSimilarPairs } from '../../engine/catalog/similar-skills.ts';
+import { diagnostic, type LibraryDiagnostic } from './diagnostics.ts';
 
 /** A skill's line in the listing that the model chooses from. */
-export interface Entry {
+export interface LintListingEntry {
   readonly name: string;
   readonly description: string;
   readonly path: string;
@@ -17,27 +17,35 @@ export interface Entry {
 
 const LONGEST_SHOWN = 3;
 
-const reference = ({ name, path, line }: Entry): LibraryFinding['skills'][number] => ({ skill: name, path, line });
-const isListedIn = (entry: Entry, project: string | null): boolean =>
+const reference = ({ name, path, line }: LintListingEntry): LibraryDiagnostic['skills'][number] => ({
+  skill: name,
+  path,
+  line,
+});
+const isListedIn = (entry: LintListingEntry, project: string | null): boolean =>
   entry.project === null || (project !== null && isWithin(entry.project, project));
 
-export function overlaps(entries: readonly Entry[]): LibraryFinding[] {
-  return similarPairs(entries.filter(({ description }) => description !== ''))
+export function checkOverlaps(entries: readonly LintListingEntry[]): LibraryDiagnostic[] {
+  return findSimilarPairs(entries.filter(({ description }) => description !== ''))
     .filter(({ a, b }) => isListedIn(a, b.project) || isListedIn(b, a.project))
     .map(({ a, b, shared }) => {
       const message = `The descriptions of ${a.name} and ${b.name} overlap (${shared.join(', ')}), so the model may pick either.`;
       const fix = 'Say in each what sets it apart, or compare the two with `skill-health battle` and retire one.';
-      return { ...finding('warning', 'overlap', a.line, message, fix), file: a.path, skills: [a, b].map(reference) };
+      return { ...diagnostic('warning', 'overlap', a.line, message, fix), file: a.path, skills: [a, b].map(reference) };
     });
 }
 
-const entryLength = ({ name, description }: Entry): number =>
-  `- ${name}${description && ': '}${description.slice(0, LONGEST_DESCRIPTION)}\n`.length;
-const listingLength = (entries: readonly Entry[]): number =>
+const entryLength = ({ name, description }: LintListingEntry): number =>
+  `- ${name}${description && ': '}${description.slice(0, MAX_LISTED_DESCRIPTION)}\n`.length;
+const listingLength = (entries: readonly LintListingEntry[]): number =>
   entries.reduce((sum, entry) => sum + entryLength(entry), 0);
 
 /** Of several projects, the one with the longest listing counts. For skills that are not installed, it is only a note. */
-export function overBudget(entries: readonly Entry[], budget: ListingBudget, installed: boolean): LibraryFinding[] {
+export function checkListingBudget(
+  entries: readonly LintListingEntry[],
+  budget: ListingBudget,
+  installed: boolean,
+): LibraryDiagnostic[] {
   const [listing = []] = [...new Set(entries.map(({ project }) => project))]
     .map((project) => entries.filter((entry) => isListedIn(entry, project)))
     .sort((a, b) => listingLength(b) - listingLength(a));
@@ -47,12 +55,12 @@ export function overBudget(entries: readonly Entry[], budget: ListingBudget, ins
   if (!first || total <= budget.small) return [];
   const [small, large] = [budget.small, budget.large].map((size) => size.toLocaleString('en-US'));
   const message =
-    `${installed ? 'The' : 'Installed together, the'} listing of ${counted(listing.length, 'skill')} takes ` +
-    `${counted(total, 'character')}. There is room for about ${small} with a 200k context window and ${large} with 1M, ` +
+    `${installed ? 'The' : 'Installed together, the'} listing of ${pluralize(listing.length, 'skill')} takes ` +
+    `${pluralize(total, 'character')}. There is room for about ${small} with a 200k context window and ${large} with 1M, ` +
     `so Claude Code drops some descriptions${total > budget.large ? '' : ' with the smaller one'}.`;
   const fix =
     'Retire unused skills, raise skillListingBudgetFraction, or shorten the longest descriptions: ' +
     `${longest.map(({ name }) => name).join(', ')}.`;
-  const found = finding(installed ? 'warning' : 'note', 'listing-budget', first.line, message, fix);
+  const found = diagnostic(installed ? 'warning' : 'note', 'listing-budget', first.line, message, fix);
   return [{ ...found, file: first.path, skills: longest.map(reference) }];
 }

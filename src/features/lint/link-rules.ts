@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { realPathOf } from '../../agents/claude/project-folders.ts';
-import { kindAt, namesIn, textOf } from './files.ts';
+import { tryRealPath } from '../../agents/claude/project-folders.ts';
+import { diagnostic, type LintDiagnostic, type LintRule } from './diagnostics.ts';
+import { getPathKind, namesIn, readSideFile } from './files.ts';
 import { splitLines } from './lines.ts';
-import { finding, type LintFinding, type Rule } from './diagnostics.ts';
 import { type MarkdownLink, parseMarkdown } from './markdown.ts';
-import type { Subject } from './parsed-skill.ts';
+import type { ParsedSkillFile } from './parsed-skill.ts';
 
 const VARIABLE_PATH = /\$\{(CLAUDE_PLUGIN_ROOT|CLAUDE_SKILL_DIR)\}"?\/([^\s"'`)\]|;&,\\]*)/g;
 
@@ -43,33 +43,33 @@ function extractLiteralPath(inSentence: string): string {
   return open === -1 ? written.replace(/[#?].*|[.:!*>]+$/, '') : written.slice(0, written.lastIndexOf('/', open) + 1);
 }
 
-function checkVariablePaths({ lines, pluginRoot, folder }: Subject): LintFinding[] {
+function checkVariablePaths({ lines, pluginRoot, folder }: ParsedSkillFile): LintDiagnostic[] {
   return lines.flatMap(({ number, text }) =>
     [...text.matchAll(VARIABLE_PATH)].flatMap(({ 1: variable, 2: written = '', index }) => {
-      const [rule, base]: [Rule, string | null] =
+      const [rule, base]: [LintRule, string | null] =
         variable === 'CLAUDE_SKILL_DIR' ? ['links-resolve', folder] : ['refs-resolve', pluginRoot];
       const target = extractLiteralPath(written);
       if (base === null) {
         if (folder === null) return [];
         const message = 'CLAUDE_PLUGIN_ROOT is set only for a plugin, and this skill is in none.';
-        return finding('warning', rule, number, message, 'Use CLAUDE_SKILL_DIR, or a relative path.');
+        return diagnostic('warning', rule, number, message, 'Use CLAUDE_SKILL_DIR, or a relative path.');
       }
       // In quotes, a path may go on past a space.
       const quoted = /^[^"'`]*/.exec(text.slice(text.indexOf('/', index) + 1))?.[0] ?? '';
       if (findLinkedFile([base], target) ?? findLinkedFile([base], quoted || target)) return [];
       // Some languages put no space between a path and the next word.
-      if (kindAt(path.join(base, target.replace(/\P{ASCII}.*/u, ''))) === 'file') return [];
+      if (getPathKind(path.join(base, target.replace(/\P{ASCII}.*/u, ''))) === 'file') return [];
       const message = `\${${variable}}/${target} does not exist.`;
-      return finding('warning', rule, number, message, suggestLinkFix(base, target));
+      return diagnostic('warning', rule, number, message, suggestLinkFix(base, target));
     }),
   );
 }
 
-function checkMarkdownLinks({ prose, links: allLinks, folder }: Subject): LintFinding[] {
+function checkMarkdownLinks({ prose, links: allLinks, folder }: ParsedSkillFile): LintDiagnostic[] {
   if (folder === null) return [];
   // The model works in the project, so a project's skill may well link from there.
   const project = /^(.+)[/\\]\.claude[/\\]skills[/\\]/.exec(folder)?.[1];
-  const bases = [folder, realPathOf(folder) ?? folder, ...(project ? [project] : [])];
+  const bases = [folder, tryRealPath(folder) ?? folder, ...(project ? [project] : [])];
   const links = allLinks.filter(isRelativeFile).map((link) => ({ ...link, file: findLinkedFile(bases, link.target) }));
   const direct = new Set(links.map(({ file }) => file));
   const mentioned = (file: string): boolean => prose.some(({ text }) => text.includes(path.basename(file)));
@@ -79,10 +79,10 @@ function checkMarkdownLinks({ prose, links: allLinks, folder }: Subject): LintFi
     seen.add(target);
     if (file === undefined) {
       const message = `The link to ${target} leads nowhere.`;
-      return finding('warning', 'links-resolve', line, message, suggestLinkFix(folder, target));
+      return diagnostic('warning', 'links-resolve', line, message, suggestLinkFix(folder, target));
     }
     if (!file.endsWith('.md') || !file.startsWith(folder + path.sep) || path.basename(file) === 'SKILL.md') return [];
-    const text = textOf(file) ?? '';
+    const text = readSideFile(file) ?? '';
     // Most reference files link to no other, and need no parsing.
     if (!text.includes('.md')) return [];
     const deeper = parseMarkdown(splitLines(text))
@@ -93,10 +93,10 @@ function checkMarkdownLinks({ prose, links: allLinks, folder }: Subject): LintFi
       });
     if (!deeper) return [];
     const message = `${target} links on to ${deeper.target}, which the model may never reach.`;
-    return finding('note', 'refs-depth', line, message, 'Link to that file from SKILL.md too.');
+    return diagnostic('note', 'refs-depth', line, message, 'Link to that file from SKILL.md too.');
   });
 }
 
-export function linkFindings(subject: Subject): LintFinding[] {
+export function checkLinks(subject: ParsedSkillFile): LintDiagnostic[] {
   return [...checkVariablePaths(subject), ...checkMarkdownLinks(subject)];
 }

@@ -1,54 +1,54 @@
 import path from 'node:path';
-import { listingBudget } from '../../agents/claude/skills/listing-budget.ts';
-import { projectFolders, realPathOf } from '../../agents/claude/project-folders.ts';
-import { counted } from '../../core/base/strings.ts';
+import { findProjectFolders, tryRealPath } from '../../agents/claude/project-folders.ts';
+import { readListingBudget } from '../../agents/claude/skills/listing-budget.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import { isListed, type Skill } from '../../core/domain/skill.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { findStateSuite } from '../../engine/catalog/find-suite.ts';
+import { diagnostic, type LibraryDiagnostic, type LintDiagnostic, type LintReport } from './diagnostics.ts';
 import { namesIn } from './files.ts';
-import { suiteFindings } from './folder-rules.ts';
-import { type Entry, overBudget, overlaps } from './library-rules.ts';
-import { finding, type LibraryFinding, type LintFinding, type LintReport } from './diagnostics.ts';
-import { examine } from './lint-skill.ts';
+import { checkSuiteFile } from './folder-rules.ts';
+import { checkListingBudget, checkOverlaps, type LintListingEntry } from './library-rules.ts';
+import { lintTarget } from './lint-skill.ts';
 import { lineOfKey } from './parsed-skill.ts';
-import { pluginRootOf, straysIn, type Target } from './targets.ts';
+import { findPluginRoot, findUnloadedSkills, type LintTarget } from './targets.ts';
 
-function toLintTarget(paths: Paths, skill: Skill): Target {
-  const known: LintFinding[] = [];
+function toLintTarget(paths: Paths, skill: Skill): LintTarget {
+  const known: LintDiagnostic[] = [];
   if (skill.shadowedBy !== null) {
     const message = `Claude Code loads ${skill.shadowedBy} under this name instead.`;
-    known.push(finding('warning', 'shadowed', 1, message, 'Rename one, or give its path to `skill-health retire`.'));
+    known.push(diagnostic('warning', 'shadowed', 1, message, 'Rename one, or give its path to `skill-health retire`.'));
   }
   const suite = findStateSuite(paths, skill.name);
-  if (suite) known.push(...suiteFindings(suite));
-  return { ...skill, known, pluginRoot: skill.scope === 'plugin' ? pluginRootOf(skill.path) : null };
+  if (suite) known.push(...checkSuiteFile(suite));
+  return { ...skill, known, pluginRoot: skill.scope === 'plugin' ? findPluginRoot(skill.path) : null };
 }
 
 /** Other agents read this folder, so a skill that is only there is valid, but people expect Claude Code to load it. */
-function checkOtherAgentsFolder(paths: Paths, skills: readonly Skill[]): LibraryFinding[] {
+function checkOtherAgentsFolder(paths: Paths, skills: readonly Skill[]): LibraryDiagnostic[] {
   const root = path.join(paths.home, '.agents', 'skills');
   const unseen = namesIn(root)
     .map((skill) => ({ skill, path: path.join(root, skill, 'SKILL.md'), line: 1 }))
     .filter((other) => {
-      const real = realPathOf(other.path);
+      const real = tryRealPath(other.path);
       return real !== null && !skills.some(({ name, realPath }) => name === other.skill || realPath === real);
     });
   const [first] = unseen;
   if (!first) return [];
-  const message = `Claude Code does not read ${root}, which holds ${counted(unseen.length, 'skill')} that it lacks.`;
+  const message = `Claude Code does not read ${root}, which holds ${pluralize(unseen.length, 'skill')} that it lacks.`;
   const fix = `Link the ones that you want into ${path.join(paths.claude, 'skills')}.`;
-  return [{ ...finding('note', 'not-loaded', 1, message, fix), file: first.path, skills: unseen }];
+  return [{ ...diagnostic('note', 'not-loaded', 1, message, fix), file: first.path, skills: unseen }];
 }
 
 /** Lints the installed skills that are on, and files in skills folders that Claude Code never loads. */
 export async function lintInstalled(paths: Paths, skills: readonly Skill[]): Promise<LintReport> {
   const redact = await loadRedactor();
-  const entries: Entry[] = [];
+  const entries: LintListingEntry[] = [];
   const linted = skills
     .filter(({ off }) => !off)
     .map((skill) => {
-      const { linted, subject } = examine(toLintTarget(paths, skill), redact);
+      const { linted, subject } = lintTarget(toLintTarget(paths, skill), redact);
       if (subject && isListed(skill)) {
         const description = skill.nameOnly ? '' : redact(skill.description);
         const project = skill.scope === 'project' ? skill.owner : null;
@@ -58,14 +58,18 @@ export async function lintInstalled(paths: Paths, skills: readonly Skill[]): Pro
     });
 
   const owners = skills.flatMap(({ scope, owner }) => (scope === 'project' ? owner : []));
-  const projects = [...new Set([...projectFolders(paths, paths.cwd), ...owners])];
+  const projects = [...new Set([...findProjectFolders(paths, paths.cwd), ...owners])];
   const strays = [paths.claude, ...projects.map((project) => path.join(project, '.claude'))]
-    .flatMap((claude) => straysIn(path.join(claude, 'skills'), skills))
-    .map((stray) => examine(stray, redact).linted);
+    .flatMap((claude) => findUnloadedSkills(path.join(claude, 'skills'), skills))
+    .map((stray) => lintTarget(stray, redact).linted);
   // The catalog has already reported settings that cannot be read.
-  const budget = listingBudget(paths, () => {});
+  const budget = readListingBudget(paths, () => {});
   return {
     skills: [...linted, ...strays],
-    library: [...overBudget(entries, budget, true), ...overlaps(entries), ...checkOtherAgentsFolder(paths, skills)],
+    library: [
+      ...checkListingBudget(entries, budget, true),
+      ...checkOverlaps(entries),
+      ...checkOtherAgentsFolder(paths, skills),
+    ],
   };
 }

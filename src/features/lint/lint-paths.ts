@@ -1,26 +1,26 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isOn, listedDescription } from '../../agents/claude/skills/frontmatter.ts';
-import type { Complain } from '../../agents/claude/settings/json-file.ts';
-import { USUAL_BUDGET } from '../../agents/claude/skills/listing-budget.ts';
-import { pluginInFolder } from '../../agents/claude/skills/plugins.ts';
-import { realPathOf } from '../../agents/claude/project-folders.ts';
-import { filesOfPlugin, skillsIn } from '../../agents/claude/skills/skill-files.ts';
+import { tryRealPath } from '../../agents/claude/project-folders.ts';
+import type { ReportProblem } from '../../agents/claude/settings/json-file.ts';
+import { listedDescription, readBooleanField } from '../../agents/claude/skills/frontmatter.ts';
+import { DEFAULT_LISTING_BUDGET } from '../../agents/claude/skills/listing-budget.ts';
+import { readPluginFolder } from '../../agents/claude/skills/plugins.ts';
+import { listPluginFiles, listSkillFiles } from '../../agents/claude/skills/skill-files.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { kindAt } from './files.ts';
-import { type Entry, overBudget, overlaps } from './library-rules.ts';
 import type { LintReport } from './diagnostics.ts';
-import { examine } from './lint-skill.ts';
+import { getPathKind } from './files.ts';
+import { checkListingBudget, checkOverlaps, type LintListingEntry } from './library-rules.ts';
+import { lintTarget } from './lint-skill.ts';
 import { lineOfKey } from './parsed-skill.ts';
 import {
-  fileTarget,
+  createFileTarget,
+  createFolderTarget,
+  findSkillFoldersUnder,
+  findUnloadedSkills,
+  type LintTarget,
   mayBeListedByMarketplace,
-  skillFoldersUnder,
-  skillTarget,
-  straysIn,
-  type Target,
 } from './targets.ts';
 
 /** Folders in which nesting too deep is an error. Elsewhere a manifest or an installer may load any folder. */
@@ -29,21 +29,21 @@ function skillsFoldersAround(paths: Paths, places: readonly string[]): string[] 
   return [...new Set([...roots, path.join(paths.claude, 'skills')])];
 }
 
-function findTargetsInFolder(paths: Paths, root: string): Target[] {
-  const found = skillFoldersUnder(root).map(skillTarget);
+function findTargetsInFolder(paths: Paths, root: string): LintTarget[] {
+  const found = findSkillFoldersUnder(root).map(createFolderTarget);
   const around = [root, path.join(root, 'skills'), path.join(root, '.claude', 'skills')];
   const strays = skillsFoldersAround(paths, [...around, ...found.map((target) => target.path)])
     .flatMap((folder) =>
-      straysIn(
+      findUnloadedSkills(
         folder,
-        skillsIn(folder, () => {}),
+        listSkillFiles(folder, () => {}),
       ),
     )
     .filter((stray) => stray.path.startsWith(root + path.sep));
   return [...strays, ...found];
 }
 
-function resolveTargets(paths: Paths, typed: string, installed: (name: string) => string | undefined): Target[] {
+function resolveTargets(paths: Paths, typed: string, installed: (name: string) => string | undefined): LintTarget[] {
   const given = path.resolve(paths.cwd, typed);
   const place = fs.existsSync(given) ? given : installed(typed.replace(/^\//, ''));
   if (place === undefined) {
@@ -52,8 +52,8 @@ function resolveTargets(paths: Paths, typed: string, installed: (name: string) =
       'Give a SKILL.md, a folder to search or the name of a skill. Give nothing to lint all installed skills.',
     );
   }
-  if (kindAt(place) !== 'folder') {
-    if (kindAt(place) === 'file' && /\.(md|markdown|txt)$/i.test(place)) return [fileTarget(place)];
+  if (getPathKind(place) !== 'folder') {
+    if (getPathKind(place) === 'file' && /\.(md|markdown|txt)$/i.test(place)) return [createFileTarget(place)];
     throw new UserError(`${place} is not a Markdown file.`, "Give a SKILL.md, or the skill's folder.");
   }
   const targets = findTargetsInFolder(paths, place);
@@ -64,13 +64,15 @@ function resolveTargets(paths: Paths, typed: string, installed: (name: string) =
   );
 }
 
-function findPluginTargets(root: string, complain: Complain): Target[] {
+function findPluginTargets(root: string, complain: ReportProblem): LintTarget[] {
   const skills = path.join(root, 'skills');
-  const plugin = pluginInFolder(root, complain);
-  const loaded = (plugin ? filesOfPlugin(plugin, () => {}) : skillsIn(skills, () => {})).flatMap(({ folder }) =>
-    folder === null ? [] : skillTarget(folder),
+  const plugin = readPluginFolder(root, complain);
+  const loaded = (plugin ? listPluginFiles(plugin, () => {}) : listSkillFiles(skills, () => {})).flatMap(
+    ({ folder }) => (folder === null ? [] : createFolderTarget(folder)),
   );
-  const others = mayBeListedByMarketplace(root) ? skillFoldersUnder(skills).map(skillTarget) : straysIn(skills, loaded);
+  const others = mayBeListedByMarketplace(root)
+    ? findSkillFoldersUnder(skills).map(createFolderTarget)
+    : findUnloadedSkills(skills, loaded);
   const targets = [...loaded, ...others];
   if (targets.length > 0) return targets.map((target) => ({ ...target, pluginRoot: root }));
   throw new UserError(
@@ -79,7 +81,7 @@ function findPluginTargets(root: string, complain: Complain): Target[] {
   );
 }
 
-export interface Wanted {
+export interface LintPathsRequest {
   /** Files, folders to search, or names of installed skills. */
   readonly places: readonly string[];
   readonly pluginDirs: readonly string[];
@@ -88,25 +90,33 @@ export interface Wanted {
 }
 
 /** Lints the given paths and names. Finding nothing is an error, so that a mistyped path cannot pass a gate. */
-export async function lintPaths(paths: Paths, wanted: Wanted, complain: Complain): Promise<LintReport> {
-  const targets = new Map<string, Target>();
+export async function lintPaths(paths: Paths, wanted: LintPathsRequest, complain: ReportProblem): Promise<LintReport> {
+  const targets = new Map<string, LintTarget>();
   for (const target of [
     ...wanted.pluginDirs.flatMap((root) => findPluginTargets(path.resolve(paths.cwd, root), complain)),
     ...wanted.places.flatMap((place) => resolveTargets(paths, place, wanted.installed)),
   ]) {
-    const key = realPathOf(target.path) ?? target.path;
+    const key = tryRealPath(target.path) ?? target.path;
     if (!targets.has(key)) targets.set(key, target);
   }
   const redact = await loadRedactor();
-  const entries: Entry[] = [];
+  const entries: LintListingEntry[] = [];
   const skills = [...targets.values()].map((target) => {
-    const { linted, subject } = examine(target, redact);
+    const { linted, subject } = lintTarget(target, redact);
     const fields = subject?.frontmatter.fields ?? {};
-    if (subject && target.known.length === 0 && !isOn(fields['disable-model-invocation']) && !fields.paths) {
+    if (
+      subject &&
+      target.known.length === 0 &&
+      !readBooleanField(fields['disable-model-invocation']) &&
+      !fields.paths
+    ) {
       const description = redact(listedDescription(subject.frontmatter));
       entries.push({ ...target, description, project: null, line: lineOfKey(subject, 'description') });
     }
     return linted;
   });
-  return { skills, library: [...overBudget(entries, USUAL_BUDGET, false), ...overlaps(entries)] };
+  return {
+    skills,
+    library: [...checkListingBudget(entries, DEFAULT_LISTING_BUDGET, false), ...checkOverlaps(entries)],
+  };
 }

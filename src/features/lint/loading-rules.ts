@@ -1,28 +1,32 @@
-import { finding, type LintFinding } from './diagnostics.ts';
-import type { Subject } from './parsed-skill.ts';
+import { diagnostic, type LintDiagnostic } from './diagnostics.ts';
+import type { ParsedSkillFile } from './parsed-skill.ts';
 
-function encoding({ encoding, invalidLine: line, text, frontmatter }: Subject): LintFinding[] {
+function encoding({ encoding, invalidLine: line, text, frontmatter }: ParsedSkillFile): LintDiagnostic[] {
   const fix = 'Save the file as UTF-8.';
   if (encoding !== 'utf-8') {
-    return [finding('error', 'encoding', 1, 'The file is UTF-16, which Claude Code reads as garbage.', fix)];
+    return [diagnostic('error', 'encoding', 1, 'The file is UTF-16, which Claude Code reads as garbage.', fix)];
   }
   if (line === null) return [];
   if (frontmatter.source === null && text.includes('\0')) {
-    return [finding('error', 'encoding', line, 'The file is not UTF-8 text, so Claude Code reads it as garbage.', fix)];
+    return [
+      diagnostic('error', 'encoding', line, 'The file is not UTF-8 text, so Claude Code reads it as garbage.', fix),
+    ];
   }
-  return [finding('warning', 'encoding', line, 'This line is not UTF-8, so its accents and signs are garbled.', fix)];
+  return [
+    diagnostic('warning', 'encoding', line, 'This line is not UTF-8, so its accents and signs are garbled.', fix),
+  ];
 }
 
-function checkEmpty({ text, frontmatter }: Subject): LintFinding[] {
+function checkEmpty({ text, frontmatter }: ParsedSkillFile): LintDiagnostic[] {
   const fix = 'Write the instructions, or remove the skill.';
-  if (text.trim() === '') return [finding('error', 'empty', 1, 'The file is empty, so it loads nothing.', fix)];
+  if (text.trim() === '') return [diagnostic('error', 'empty', 1, 'The file is empty, so it loads nothing.', fix)];
   if (frontmatter.body.trim() !== '') return [];
-  return [finding('warning', 'empty', text.trimEnd().split('\n').length, 'Nothing follows the frontmatter.', fix)];
+  return [diagnostic('warning', 'empty', text.trimEnd().split('\n').length, 'Nothing follows the frontmatter.', fix)];
 }
 
-function checkMissingFrontmatter({ text, lines, kind }: Subject): LintFinding[] {
-  const ignored = (line: number, cause: string, fix: string): LintFinding[] => [
-    finding('error', 'frontmatter-ignored', line, `${cause}, so Claude Code reads none of the frontmatter.`, fix),
+function checkMissingFrontmatter({ text, lines, kind }: ParsedSkillFile): LintDiagnostic[] {
+  const ignored = (line: number, cause: string, fix: string): LintDiagnostic[] => [
+    diagnostic('error', 'frontmatter-ignored', line, `${cause}, so Claude Code reads none of the frontmatter.`, fix),
   ];
   if (/^---\r/.test(text)) return ignored(1, 'Lines end in CR alone', 'Save the file with LF or CRLF line ends.');
   if (/^---[ \t]*\n/.test(text)) return ignored(1, 'The opening --- is never closed', 'Add --- after the last key.');
@@ -38,25 +42,25 @@ function checkMissingFrontmatter({ text, lines, kind }: Subject): LintFinding[] 
   if (kind === 'command' || text.trim() === '') return [];
   const message = 'There is no frontmatter, so the model is shown the first line as the description.';
   return [
-    finding('warning', 'frontmatter-missing', 1, message, 'Start the file with ---, name:, description: and ---.'),
+    diagnostic('warning', 'frontmatter-missing', 1, message, 'Start the file with ---, name:, description: and ---.'),
   ];
 }
 
-function checkFrontmatterEnd(source: string, body: string): LintFinding[] {
+function checkFrontmatterEnd(source: string, body: string): LintDiagnostic[] {
   const lines = source.split('\n');
   const before = lines.at(-1) ?? '';
   // An indented closing mark does no harm, unless the real one comes later.
   if (before === '' || (before.trim() === '' && !/^---[ \t]*$/m.test(body))) return [];
   const message = 'Claude Code ends the frontmatter at the --- on this line, and takes all after it as the body.';
   const fix = 'Close the frontmatter with --- on a line of its own, and use no --- before that.';
-  return [finding('error', 'frontmatter-cut', lines.length + 1, message, fix)];
+  return [diagnostic('error', 'frontmatter-cut', lines.length + 1, message, fix)];
 }
 
-function checkYaml({ frontmatter: { error, usedFallback }, lines }: Subject, source: string): LintFinding[] {
+function checkYaml({ frontmatter: { error, usedFallback }, lines }: ParsedSkillFile, source: string): LintDiagnostic[] {
   const pasted = source.split('\n').findIndex((line) => /^[\w-]+:\u00a0/.test(line));
   if (pasted !== -1) {
     const message = 'A no-break space follows the colon, so this key is not read.';
-    return [finding('error', 'yaml-invalid', pasted + 2, message, 'Type an ordinary space in its place.')];
+    return [diagnostic('error', 'yaml-invalid', pasted + 2, message, 'Type an ordinary space in its place.')];
   }
   if (error === null) return [];
   const written = lines[error.line - 1]?.text ?? '';
@@ -69,11 +73,11 @@ function checkYaml({ frontmatter: { error, usedFallback }, lines }: Subject, sou
     ? 'Claude Code repairs it, but other tools drop the skill.'
     : 'Claude Code drops every field, the description and any restriction included.';
   const message = `Invalid YAML: ${cause.replace(/\.$/, '')}. ${effect}`;
-  return [finding(usedFallback ? 'warning' : 'error', 'yaml-invalid', error.line, message, fix)];
+  return [diagnostic(usedFallback ? 'warning' : 'error', 'yaml-invalid', error.line, message, fix)];
 }
 
 /** What keeps Claude Code from reading the file as it was meant. */
-export function loadingFindings(subject: Subject): LintFinding[] {
+export function checkLoading(subject: ParsedSkillFile): LintDiagnostic[] {
   const { source, body } = subject.frontmatter;
   const frontmatter =
     source === null

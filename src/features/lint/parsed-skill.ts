@@ -1,18 +1,18 @@
-import { type Frontmatter, parseFrontmatter, textField } from '../../agents/claude/skills/frontmatter.ts';
-import { findLog } from '../../core/domain/revision.ts';
+import { type Frontmatter, parseFrontmatter, readTextField } from '../../agents/claude/skills/frontmatter.ts';
+import { findAssessmentLog } from '../../core/domain/revision.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { type Decoded, findInvalidLine } from '../../core/system/read-text.ts';
+import { type DecodedText, findInvalidLine } from '../../core/system/read-text.ts';
 import { type Line, splitLines } from './lines.ts';
 import { type MarkdownOutline, parseMarkdown } from './markdown.ts';
 
 /** Where a skill's file is, or would be saved. */
-export interface Place extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> {
+export interface SkillLocation extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> {
   /** What CLAUDE_PLUGIN_ROOT stands for. Null outside a plugin. */
   readonly pluginRoot: string | null;
 }
 
 /** A skill's file, parsed once for all the rules. */
-export interface Subject extends Place, MarkdownOutline, Pick<Decoded, 'encoding'> {
+export interface ParsedSkillFile extends SkillLocation, MarkdownOutline, Pick<DecodedText, 'encoding'> {
   /** The first line that is not valid text. */
   readonly invalidLine: number | null;
   /** With `\n` line ends. */
@@ -26,14 +26,14 @@ export interface Subject extends Place, MarkdownOutline, Pick<Decoded, 'encoding
   readonly body: readonly Line[];
 }
 
-export function subjectOf(place: Place, file: Decoded): Subject {
+export function parseSkillForLint(place: SkillLocation, file: DecodedText): ParsedSkillFile {
   const text = file.text.replaceAll('\r\n', '\n');
   const frontmatter = parseFrontmatter(text);
-  const { start, end } = findLog(text) ?? { start: 0, end: 0 };
+  const { start, end } = findAssessmentLog(text) ?? { start: 0, end: 0 };
   const lines = splitLines(text.slice(0, start) + text.slice(start, end).replace(/.+/g, '') + text.slice(end));
   const body = lines.slice(frontmatter.bodyLine - 1);
-  const title = textField(frontmatter.fields.name) ?? '';
-  const description = textField(frontmatter.fields.description) ?? '';
+  const title = readTextField(frontmatter.fields.name) ?? '';
+  const description = readTextField(frontmatter.fields.description) ?? '';
   return {
     ...place,
     encoding: file.encoding,
@@ -48,6 +48,6 @@ export function subjectOf(place: Place, file: Decoded): Subject {
   };
 }
 
-export function lineOfKey({ frontmatter }: Subject, key: string): number {
+export function lineOfKey({ frontmatter }: ParsedSkillFile, key: string): number {
   return frontmatter.keyLines.get(key) ?? 1;
 }

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { skillFor } from '../../engine/catalog/match-installed-skill.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
-import type { LintFinding, LintReport } from './diagnostics.ts';
+import { matchInstalledSkill } from '../../engine/catalog/match-installed-skill.ts';
+import type { LintDiagnostic, LintReport } from './diagnostics.ts';
 import { lintInstalled } from './lint-installed.ts';
 import { lintPaths } from './lint-paths.ts';
 
@@ -21,7 +21,7 @@ export async function lintRequestedSkills(
     : { skills: [], problems: [] };
   if (!isAll) {
     const installed = (skill: string): string | undefined =>
-      skillFor(skills, { skill, folder: null, project: null })?.path;
+      matchInstalledSkill(skills, { skill, folder: null, project: null })?.path;
     return lintPaths(paths, { places, pluginDirs, installed }, warn);
   }
   const report = await lintInstalled(paths, skills);
@@ -31,7 +31,7 @@ export async function lintRequestedSkills(
 }
 
 export function filterByRules({ skills, library }: LintReport, rules: readonly string[]): LintReport {
-  const isWanted = ({ rule }: LintFinding): boolean => rules.includes(rule);
+  const isWanted = ({ rule }: LintDiagnostic): boolean => rules.includes(rule);
   return {
     skills: skills.map((skill) => ({ ...skill, findings: skill.findings.filter(isWanted) })),
     library: library.filter(isWanted),

@@ -1,6 +1,6 @@
 import { REDACTED, type Redact } from '../../core/redact/redact.ts';
+import { diagnostic, type LintDiagnostic } from './diagnostics.ts';
 import { splitLines } from './lines.ts';
-import { finding, type LintFinding } from './diagnostics.ts';
 
 const PLACEHOLDER =
   /example|sample|dummy|placeholder|change-?(me|it)|replace|redacted|your[_-]|x{6}|0{8}|\.{3}|…|\*\*/i;
@@ -29,7 +29,7 @@ function looksReal(value: string, redact: Redact): boolean {
 }
 
 /** The findings name the line and never the value. */
-export function secretFindings(text: string, redact: Redact): LintFinding[] {
+export function checkSecrets(text: string, redact: Redact): LintDiagnostic[] {
   if (redact(text) === text) return [];
   const lines = splitLines(text);
   const message = 'This line holds what looks like a real key, token or password.';
@@ -39,5 +39,5 @@ export function secretFindings(text: string, redact: Redact): LintFinding[] {
       if (!KEY_START.test(line)) return findRedactedParts(line, redact(line)).some((value) => looksReal(value, redact));
       return lines.slice(index, index + 5).some((next) => /[A-Za-z0-9+/]{60}/.test(next.text));
     })
-    .map(({ number }) => finding('warning', 'secret', number, message, fix));
+    .map(({ number }) => diagnostic('warning', 'secret', number, message, fix));
 }

@@ -1,7 +1,7 @@
-import { isOn, textField } from '../../agents/claude/skills/frontmatter.ts';
-import { LONGEST_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
-import { finding, type LintFinding } from './diagnostics.ts';
-import { lineOfKey, type Subject } from './parsed-skill.ts';
+import { readBooleanField, readTextField } from '../../agents/claude/skills/frontmatter.ts';
+import { MAX_LISTED_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
+import { diagnostic, type LintDiagnostic } from './diagnostics.ts';
+import { lineOfKey, type ParsedSkillFile } from './parsed-skill.ts';
 
 const LONG_BODY = 100;
 const BOUNDARY =
@@ -16,49 +16,51 @@ const HOME = /(?<![\w./}-])(?:\/Users\/|\/home\/|[A-Za-z]:\\{1,2}Users\\{1,2})([
 const GENERIC_ACCOUNT =
   /^(user\w*|your[\w-]*|you|me|my\w+|name|example|foo|x+|someone|alice|bob|john\w*|jane\w*|dev|test\w*|shared|public|default|runner|node|ubuntu|ec2-user|vscode|app\w*|admin|deploy|linuxbrew|jovyan|claude|nonroot)$/i;
 
-function checkDescriptionStyle(subject: Subject): LintFinding[] {
+function checkDescriptionStyle(subject: ParsedSkillFile): LintDiagnostic[] {
   const { description, frontmatter } = subject;
   const line = lineOfKey(subject, 'description');
   const findings = (['name', 'description'] as const)
-    .filter((key) => /[<>]/.test(textField(frontmatter.fields[key]) ?? ''))
+    .filter((key) => /[<>]/.test(readTextField(frontmatter.fields[key]) ?? ''))
     .map((key) => {
       const message = `The ${key} holds < or >. Claude Code loads it, but skill validators refuse it.`;
-      return finding('note', 'angle-brackets', lineOfKey(subject, key), message, 'Say it in words.');
+      return diagnostic('note', 'angle-brackets', lineOfKey(subject, key), message, 'Say it in words.');
     });
   // The model never chooses a skill that can only be typed, so nothing has to steer it away.
-  if (isOn(frontmatter.fields['disable-model-invocation'])) return findings;
-  if (!BOUNDARY.test(`${description} ${textField(frontmatter.fields.when_to_use) ?? ''}`)) {
+  if (readBooleanField(frontmatter.fields['disable-model-invocation'])) return findings;
+  if (!BOUNDARY.test(`${description} ${readTextField(frontmatter.fields.when_to_use) ?? ''}`)) {
     const message = 'The description does not say when not to use the skill.';
-    findings.push(finding('note', 'desc-boundary', line, message, 'Add "Do not use for" and the nearest other job.'));
+    findings.push(
+      diagnostic('note', 'desc-boundary', line, message, 'Add "Do not use for" and the nearest other job.'),
+    );
   }
-  if (PROCEDURE.test(description.slice(0, LONGEST_DESCRIPTION))) {
+  if (PROCEDURE.test(description.slice(0, MAX_LISTED_DESCRIPTION))) {
     const message = 'The description lists steps, which the model may follow without loading the skill.';
-    findings.push(finding('note', 'desc-procedure', line, message, 'Say what and when, and leave how to the body.'));
+    findings.push(diagnostic('note', 'desc-procedure', line, message, 'Say what and when, and leave how to the body.'));
   }
   return findings;
 }
 
-function checkHeadings({ body, prose, hasHeading, frontmatter }: Subject): LintFinding[] {
+function checkHeadings({ body, prose, hasHeading, frontmatter }: ParsedSkillFile): LintDiagnostic[] {
   const hasSectionTag = prose.some(({ text }) => /^<[a-z_-]+>\s*$/.test(text));
   if (body.length <= LONG_BODY || hasHeading || hasSectionTag) return [];
   const message = `The body has over ${LONG_BODY} lines and no heading.`;
-  return [finding('note', 'headings', frontmatter.bodyLine, message, 'Divide it with ## headings.')];
+  return [diagnostic('note', 'headings', frontmatter.bodyLine, message, 'Divide it with ## headings.')];
 }
 
-function checkTodosAndHomePaths({ lines, prose, frontmatter }: Subject): LintFinding[] {
+function checkTodosAndHomePaths({ lines, prose, frontmatter }: ParsedSkillFile): LintDiagnostic[] {
   const todos = [...lines.slice(0, frontmatter.bodyLine - 1), ...prose]
     .filter(({ text }) => TODO.test(text))
     .map(({ number }) =>
-      finding('warning', 'todo', number, 'A TODO or FIXME was left in.', 'Finish it, or remove it.'),
+      diagnostic('warning', 'todo', number, 'A TODO or FIXME was left in.', 'Finish it, or remove it.'),
     );
   const homes = lines.flatMap(({ number, text }) => {
     const home = [...text.matchAll(HOME)].find(([, account = '']) => !GENERIC_ACCOUNT.test(account))?.[0];
     const fix = 'Start the path with ~, or make it relative to the skill or the project.';
-    return home ? finding('warning', 'home-path', number, `${home} exists on one person's machine only.`, fix) : [];
+    return home ? diagnostic('warning', 'home-path', number, `${home} exists on one person's machine only.`, fix) : [];
   });
   return [...todos, ...homes];
 }
 
-export function styleFindings(subject: Subject): LintFinding[] {
+export function checkStyle(subject: ParsedSkillFile): LintDiagnostic[] {
   return [checkDescriptionStyle, checkHeadings, checkTodosAndHomePaths].flatMap((rule) => rule(subject));
 }

@@ -1,28 +1,28 @@
+import { formatCommand } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { command } from '../../core/base/strings.ts';
 import { type Optimization, promotedText } from '../../core/domain/optimization.ts';
-import { readDecoded, readText } from '../../core/system/read-text.ts';
-import { writeMarkdownLike } from '../../core/system/write-text.ts';
-import { canReplace } from '../../engine/catalog/editable.ts';
-import { listApplied, updateOptimization } from '../../engine/store/optimizations.ts';
+import { readDecodedText, readText } from '../../core/system/read-text.ts';
+import { writeTextKeepingEncoding } from '../../core/system/write-text.ts';
+import { canReplaceFile } from '../../engine/catalog/editable.ts';
+import { listAppliedOptimizations, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { appendToLog } from './result-files.ts';
-import { plainText, rewriteSkillText } from './rewrite-file.ts';
+import { comparableSkillText, rewriteSkillText } from './rewrite-file.ts';
 
 /** Changes the file from `from` to `to`, and returns the text read back. Returns null if the file holds neither. */
 function replaceSkillText(file: string, from: string, to: string): string | null {
-  const current = readDecoded(file);
+  const current = readDecodedText(file);
   if (!current) throw new UserError(`${file} is gone.`, 'Put the skill back first.');
-  if (plainText(current.text) === plainText(to)) return to;
-  if (plainText(current.text) !== plainText(from)) return null;
-  if (!canReplace(file)) throw new UserError(`${file} is read-only.`, 'Make it writable, and run this again.');
+  if (comparableSkillText(current.text) === comparableSkillText(to)) return to;
+  if (comparableSkillText(current.text) !== comparableSkillText(from)) return null;
+  if (!canReplaceFile(file)) throw new UserError(`${file} is read-only.`, 'Make it writable, and run this again.');
   const text = rewriteSkillText(current.text, to);
-  if (plainText(text) !== plainText(to)) {
+  if (comparableSkillText(text) !== comparableSkillText(to)) {
     throw new UserError(`The change cannot be made around the log in ${file}.`, 'Move the log to ASSESSMENTS.md.');
   }
-  writeMarkdownLike(file, text, current);
-  return plainText(readText(file) ?? '');
+  writeTextKeepingEncoding(file, text, current);
+  return comparableSkillText(readText(file) ?? '');
 }
 
 function diffHint({ files }: Optimization): string {
@@ -42,14 +42,14 @@ export function applyOptimization(workspace: Workspace, optimization: Optimizati
       `Send the change to its author, or make it in a copy of your own.${diffHint(optimization)}`,
     );
   }
-  if (earlier && plainText(readText(file) ?? '') === plainText(text)) return optimization;
+  if (earlier && comparableSkillText(readText(file) ?? '') === comparableSkillText(text)) return optimization;
   // Holding the database's write lock stops an assessment from writing its log into the file at the same time.
   return workspace.store.write(() => {
     const written = replaceSkillText(file, original, text);
     if (written === null) {
       throw new UserError(
         `${file} has been edited since optimization ${id} began, so it was left alone.`,
-        `Make the change by hand, or run ${command('optimize', skill)} again.${diffHint(optimization)}`,
+        `Make the change by hand, or run ${formatCommand('optimize', skill)} again.${diffHint(optimization)}`,
       );
     }
     const applied = { ...optimization, applied: { at: workspace.now(), text: written } };
@@ -59,8 +59,8 @@ export function applyOptimization(workspace: Workspace, optimization: Optimizati
   });
 }
 
-export function lastApplied(store: Store, file: string): Optimization {
-  const found = listApplied(store).find((optimization) => optimization.file === file);
+export function requireLastApplied(store: Store, file: string): Optimization {
+  const found = listAppliedOptimizations(store).find((optimization) => optimization.file === file);
   if (found) return found;
   throw new UserError(`No optimization is applied to ${file}.`, 'Run skill-health optimize --list to see them.');
 }

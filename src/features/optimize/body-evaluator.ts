@@ -1,26 +1,32 @@
 import type { Battle } from '../../core/domain/battle.ts';
 import { BASELINE, type Trial } from '../../core/domain/trial.ts';
-import type { Criteria, TrialScore, Weights } from '../../core/domain/trial-score.ts';
+import type { ScoreWeights, TrialCriteria, TrialScore } from '../../core/domain/trial-score.ts';
 import { createGrader } from '../../engine/grade/grader.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { gradeTrial } from '../../engine/trials/grade-trial.ts';
 import { openTrials } from '../../engine/trials/trials.ts';
-import { newBattle } from '../battle/battles.ts';
-import { lineUp } from '../battle/trial-schedule.ts';
+import { createBattle } from '../battle/battles.ts';
 import { planBattle } from '../battle/plan.ts';
-import { tiedTo } from '../battle/run.ts';
+import { stopTrialsOnJudgeFailure } from '../battle/run.ts';
+import { scheduleTrials } from '../battle/trial-schedule.ts';
+import {
+  cacheRepeatNumber,
+  type EvaluatedTrial,
+  type OptimizationJob,
+  type OptimizerDeps,
+  type VariantEvaluator,
+} from './job.ts';
 import { shortTranscript } from './lessons.ts';
-import { cacheRepeatNumber, type EvaluatedTrial, type Means, type Undertaking, type VariantEvaluator } from './job.ts';
-import type { CriterionResult, Observation } from './search/scores.ts';
+import type { CriterionResult, TrialObservation } from './search/scores.ts';
 
 /** The optimizer scores completeness, but none of a battle's other soft criteria. */
-export const OPTIMIZER_WEIGHTS: Weights = { truth: 1, completeness: 1, clarity: 0, uncertainty: 0 };
+export const OPTIMIZER_WEIGHTS: ScoreWeights = { truth: 1, completeness: 1, clarity: 0, uncertainty: 0 };
 
 /** A battle of only the original, once per task. It is never stored or run: it is the template for trials. */
-function templateBattle(workspace: Workspace, { optimization, inputs }: Undertaking): Battle {
+function templateBattle(workspace: Workspace, { optimization, inputs }: OptimizationJob): Battle {
   const { project, commit, settings } = optimization;
   const { model, tools, timeoutMs, judging } = settings;
-  const battle = newBattle(workspace, {
+  const battle = createBattle(workspace, {
     ...inputs,
     contenders: [inputs.contender, BASELINE],
     project,
@@ -30,7 +36,7 @@ function templateBattle(workspace: Workspace, { optimization, inputs }: Undertak
   return { ...battle, contenders: [inputs.contender], reuseSince: Number.MAX_SAFE_INTEGER };
 }
 
-function toCriterionResults(criteria: Criteria, { hard, soft }: TrialScore, failed: boolean): CriterionResult[] {
+function toCriterionResults(criteria: TrialCriteria, { hard, soft }: TrialScore, failed: boolean): CriterionResult[] {
   const assertionResults = hard.map(({ assertion: id, outcome, weight }): CriterionResult => {
     const { kind, critical = false } = criteria.assertions.find((assertion) => assertion.id === id) ?? {};
     const share = outcome === 'not-applicable' ? null : Number(outcome === 'met');
@@ -42,7 +48,7 @@ function toCriterionResults(criteria: Criteria, { hard, soft }: TrialScore, fail
 }
 
 /** Null for a trial that was cut short, since its length would be misleading. */
-function measureEffort({ execution: { steps }, failure }: Trial): Observation['effort'] {
+function measureEffort({ execution: { steps }, failure }: Trial): TrialObservation['effort'] {
   if (failure !== null) return null;
   return {
     replyLength: steps.reduce((sum, step) => sum + (step.kind === 'say' && !step.agent ? step.text.length : 0), 0),
@@ -50,7 +56,7 @@ function measureEffort({ execution: { steps }, failure }: Trial): Observation['e
   };
 }
 
-function evaluateTrial(trial: Trial, criteria: Criteria, score: TrialScore): EvaluatedTrial | null {
+function evaluateTrial(trial: Trial, criteria: TrialCriteria, score: TrialScore): EvaluatedTrial | null {
   if (score.hard.some(({ outcome }) => outcome === 'error')) return null;
   const faults = [
     ...score.hard.flatMap(({ outcome, text, reason }) => (outcome === 'unmet' ? `Not met: ${text}. ${reason}` : [])),
@@ -65,14 +71,14 @@ function evaluateTrial(trial: Trial, criteria: Criteria, score: TrialScore): Eva
 
 export async function openBodyEvaluator(
   workspace: Workspace,
-  job: Undertaking,
-  deps: Means,
+  job: OptimizationJob,
+  deps: OptimizerDeps,
 ): Promise<VariantEvaluator> {
   const { optimization, inputs } = job;
   const battle = templateBattle(workspace, job);
-  const lineup = await lineUp(workspace.paths, battle, deps.judge);
+  const lineup = await scheduleTrials(workspace.paths, battle, deps.judge);
   const trials = openTrials(workspace, deps.budget, { since: optimization.reuseSince, runner: deps.runner });
-  const grader = createGrader(workspace.store, tiedTo(trials, deps.judge, lineup));
+  const grader = createGrader(workspace.store, stopTrialsOnJudgeFailure(trials, deps.judge, lineup));
   return {
     commit: lineup.checkout?.commit ?? null,
     stop: trials.stop,

@@ -1,12 +1,18 @@
 import { listedDescription, parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
-import { FIRES, SHOULD_NOT_TRIGGER_ID } from '../../core/domain/optimization.ts';
+import { SHOULD_NOT_TRIGGER_ID, SHOULD_TRIGGER_ID } from '../../core/domain/optimization.ts';
 import type { TriggerRun, TriggerSpec } from '../../core/domain/triggers.ts';
 import { locateSkill } from '../../engine/catalog/locate-skill.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { triggerSpecs } from '../triggers/measure.ts';
-import { triggerStage } from '../triggers/setup.ts';
-import { fullEstimate, openTriggerTests } from '../triggers/runs.ts';
-import { cacheRepeatNumber, type EvaluatedTrial, type Means, type Undertaking, type VariantEvaluator } from './job.ts';
+import { buildTriggerSpecs } from '../triggers/measure.ts';
+import { estimateUncachedTriggerRuns, openTriggerTests } from '../triggers/runs.ts';
+import { loadTriggerSetup } from '../triggers/setup.ts';
+import {
+  cacheRepeatNumber,
+  type EvaluatedTrial,
+  type OptimizationJob,
+  type OptimizerDeps,
+  type VariantEvaluator,
+} from './job.ts';
 
 /** This many errors in a row count as an outage rather than as a few missing results. */
 const MAX_ERRORS_IN_A_ROW = 4;
@@ -16,7 +22,7 @@ function evaluateTriggerRun({ prompt, should }: TriggerSpec, run: TriggerRun): E
   const right = should === (run.outcome === 'fired');
   const instead = run.rivals.length > 0 ? ` The model took ${run.rivals.join(', ')}.` : '';
   const fault = should ? `The skill should have been loaded, and was not.${instead}` : 'The skill was loaded, wrongly.';
-  const id = should ? FIRES : SHOULD_NOT_TRIGGER_ID;
+  const id = should ? SHOULD_TRIGGER_ID : SHOULD_NOT_TRIGGER_ID;
   return {
     results: [{ id, counts: 'accuracy', weight: 1, critical: false, share: Number(right) }],
     effort: null,
@@ -27,17 +33,17 @@ function evaluateTriggerRun({ prompt, should }: TriggerSpec, run: TriggerRun): E
 /** The tasks are the suite's trigger prompts. A prompt's text is also its task id. */
 export async function openDescriptionEvaluator(
   workspace: Workspace,
-  job: Undertaking,
-  deps: Means,
+  job: OptimizationJob,
+  deps: OptimizerDeps,
 ): Promise<VariantEvaluator> {
   const { optimization, inputs } = job;
   const projectWorkspace = { ...workspace, paths: { ...workspace.paths, cwd: optimization.project } };
-  const stage = await triggerStage(projectWorkspace, await locateSkill(projectWorkspace, optimization.file));
+  const stage = await loadTriggerSetup(projectWorkspace, await locateSkill(projectWorkspace, optimization.file));
   const { model, timeoutMs } = optimization.settings;
   const tests = openTriggerTests(projectWorkspace, deps.budget, { run: deps.triggerRun, timeoutMs });
   const buildSpecs = (text: string, firstRepeat: number): TriggerSpec[] => {
     const description = listedDescription(parseFrontmatter(text));
-    return triggerSpecs(stage, inputs.triggers, { description, repeats: 1, models: [model], firstRepeat });
+    return buildTriggerSpecs(stage, inputs.triggers, { description, repeats: 1, models: [model], firstRepeat });
   };
   let errors = 0;
   return {
@@ -46,7 +52,7 @@ export async function openDescriptionEvaluator(
     stopped: tests.stopped,
     close: tests.close,
     async planTrial() {
-      const { calls, usd } = fullEstimate(buildSpecs(optimization.original, 0));
+      const { calls, usd } = estimateUncachedTriggerRuns(buildSpecs(optimization.original, 0));
       const payer = await tests.payer();
       const obstacle = tests.stopped()?.message ?? null;
       return { usd: usd / calls, payer, obstacle, battle: null, warnings: stage.warnings };

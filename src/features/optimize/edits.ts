@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { inlineCommands } from '../../agents/claude/headless/trial-plugin.ts';
-import { listedDescription, parseFrontmatter, textField } from '../../agents/claude/skills/frontmatter.ts';
-import { counted } from '../../core/base/strings.ts';
+import { findInlineCommands } from '../../agents/claude/headless/trial-plugin.ts';
+import { listedDescription, parseFrontmatter, readTextField } from '../../agents/claude/skills/frontmatter.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import type { SkillPart, TextEdit, Variant } from '../../core/domain/optimization.ts';
-import { findLog, LOG_HEADING } from '../../core/domain/revision.ts';
+import { ASSESSMENT_LOG_HEADING, findAssessmentLog } from '../../core/domain/revision.ts';
 import type { ProposedVariant } from './search/deps.ts';
 
 /** What a variant may focus on. The explanations are part of the reviser's prompt. */
@@ -36,13 +36,13 @@ type EditResult = { readonly text: string } | { readonly fault: string };
 export function editableText(text: string, part: SkillPart): string {
   const front = parseFrontmatter(text);
   if (part === 'body') return front.body;
-  return textField(front.fields.description) ?? listedDescription({ ...front, fields: {} });
+  return readTextField(front.fields.description) ?? listedDescription({ ...front, fields: {} });
 }
 
 function applyEdit(text: string, { label, find, replace }: TextEdit, gap: string): EditResult {
   if (label.trim() === '') return { fault: 'an edit has no label' };
   if (Math.max(find.length, replace.length) > MAX_EDIT_LENGTH) {
-    return { fault: `an edit is longer than ${counted(MAX_EDIT_LENGTH, 'character')}` };
+    return { fault: `an edit is longer than ${pluralize(MAX_EDIT_LENGTH, 'character')}` };
   }
   if (HIDDEN_CHARACTERS.test(replace) || replace.includes('[REDACTED'))
     return { fault: 'an edit adds hidden or redacted text' };
@@ -69,7 +69,7 @@ function withDescription(text: string, description: string): string {
 function replaceDescription(parent: string, edited: string): EditResult {
   const description = edited.replace(/\s+/g, ' ').trim();
   if (description.length > MAX_DESCRIPTION_LENGTH)
-    return { fault: `it is over ${counted(MAX_DESCRIPTION_LENGTH, 'character')}` };
+    return { fault: `it is over ${pluralize(MAX_DESCRIPTION_LENGTH, 'character')}` };
   const text = withDescription(parent, description);
   const [before, after] = [parseFrontmatter(parent), parseFrontmatter(text)];
   const intact = isDeepStrictEqual(after.fields, { ...before.fields, description });
@@ -82,11 +82,11 @@ function replaceBody(parent: string, body: string): EditResult {
   const text = parent.slice(0, parent.length - before.body.length) + body;
   const adds = (found: (text: string) => readonly string[]): boolean =>
     found(text).some((one) => !found(parent).includes(one));
-  const hasRoomForLog = (some: string): boolean => findLog(`${some}\n\n${LOG_HEADING}\n`) !== null;
+  const hasRoomForLog = (some: string): boolean => findAssessmentLog(`${some}\n\n${ASSESSMENT_LOG_HEADING}\n`) !== null;
   if (parseFrontmatter(text).source !== before.source) return { fault: 'it changes the frontmatter' };
-  if (adds(inlineCommands)) return { fault: 'it adds or changes an inline command' };
+  if (adds(findInlineCommands)) return { fault: 'it adds or changes an inline command' };
   if (adds((some) => some.match(FILE_MENTION) ?? [])) return { fault: 'it pastes in a file with @' };
-  if (findLog(text) || (hasRoomForLog(parent) && !hasRoomForLog(text))) {
+  if (findAssessmentLog(text) || (hasRoomForLog(parent) && !hasRoomForLog(text))) {
     return { fault: 'it adds an Assessment Log, or leaves a code fence open over it' };
   }
   return { text };

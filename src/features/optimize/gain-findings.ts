@@ -1,19 +1,19 @@
 import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
-import { DAY, localDay } from '../../core/base/time.ts';
-import { command, counted } from '../../core/base/strings.ts';
+import { formatCommand, pluralize } from '../../core/base/strings.ts';
+import { DAY, formatLocalDate } from '../../core/base/time.ts';
 import type { Finding } from '../../core/domain/finding.ts';
-import { outcomeAt, type Run } from '../../core/domain/outcome-codes.ts';
-import { FIRES, type Optimization } from '../../core/domain/optimization.ts';
+import { type Optimization, SHOULD_TRIGGER_ID } from '../../core/domain/optimization.ts';
+import { type GradedRun, outcomeAt } from '../../core/domain/outcome-codes.ts';
 import { revisionId } from '../../core/domain/revision.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
 import { listInvocations } from '../../engine/store/invocations.ts';
-import { listApplied } from '../../engine/store/optimizations.ts';
+import { listAppliedOptimizations } from '../../engine/store/optimizations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { layOut } from '../assess/grade-history.ts';
-import { runsOf, type Target } from '../assess/target.ts';
-import { COMPARED_RUNS, FEWEST_RUNS, type RealUse, realUse } from './real-use.ts';
-import { plainText } from './rewrite-file.ts';
+import { buildOutcomeLayout } from '../assess/grade-history.ts';
+import { type AssessmentTarget, loadTargetRuns } from '../assess/target.ts';
+import { COMPARED_RUNS, compareRealUse, MIN_RUNS_AFTER, type RealUseResult } from './real-use.ts';
+import { comparableSkillText } from './rewrite-file.ts';
 
 /** How long after an optimization its gain is reported. After that, only the usual alarm applies. */
 const REPORT_FOR_MS = 180 * DAY;
@@ -28,41 +28,46 @@ type AppliedEdit = NonNullable<Optimization['applied']>;
 /** Compares the share of assertions that runs met, counting only assertions graded both before and after the edit. */
 function compareAssertionScores(
   workspace: Workspace,
-  target: Target,
+  target: AssessmentTarget,
   original: string,
   applied: AppliedEdit,
-): RealUse | null {
+): RealUseResult | null {
   const { suite } = findAssessmentSuite(workspace, target);
-  const runs = [...runsOf(workspace.store, target).values()];
+  const runs = [...loadTargetRuns(workspace.store, target).values()];
   const [old, present] = [original, applied.text].map((text) => revisionId(parseFrontmatter(text).body));
   const earlier = runs.filter(({ at, revision }) => at < applied.at && (revision ?? old) === old);
   const later = runs.filter(({ at, revision }) => at >= applied.at && (revision ?? present) === present);
-  const isDecided = ({ marks }: Run, position: number): boolean => /^(un)?met$/.test(outcomeAt(marks, position) ?? '');
-  const positions = [...new Set(layOut(workspace, target.name, suite).positions.values())];
+  const isDecided = ({ marks }: GradedRun, position: number): boolean =>
+    /^(un)?met$/.test(outcomeAt(marks, position) ?? '');
+  const positions = [...new Set(buildOutcomeLayout(workspace, target.name, suite).positions.values())];
   const shared = positions.filter((position) =>
     [earlier, later].every((side) => side.some((run) => isDecided(run, position))),
   );
-  const scores = (side: readonly Run[], counting: readonly number[]): number[] =>
+  const scores = (side: readonly GradedRun[], counting: readonly number[]): number[] =>
     side.flatMap((run) => {
       const decided = counting.filter((position) => isDecided(run, position));
       const met = decided.filter((position) => outcomeAt(run.marks, position) === 'met');
       return decided.length === 0 ? [] : (100 * met.length) / decided.length;
     });
-  return realUse(scores(earlier, shared.length > 0 ? shared : positions), scores(later, shared));
+  return compareRealUse(scores(earlier, shared.length > 0 ? shared : positions), scores(later, shared));
 }
 
 /**
  * The history does not record requests that failed to trigger, so this compares how often the model chose the skill
  * rather than the user typing its name.
  */
-function compareTriggerShares({ store }: Workspace, target: Target, applied: AppliedEdit): RealUse | null {
-  const own = runsOf(store, target);
+function compareTriggerShares(
+  { store }: Workspace,
+  target: AssessmentTarget,
+  applied: AppliedEdit,
+): RealUseResult | null {
+  const own = loadTargetRuns(store, target);
   const uses = listInvocations(store, { skill: target.name })
     .filter(({ id, route }) => own.has(id) && route !== 'preload')
     .reverse();
   const scores = (isOnSide: (at: number) => boolean): number[] =>
     uses.filter(({ at }) => isOnSide(at)).map(({ route }) => (route === 'model' ? 100 : 0));
-  return realUse(
+  return compareRealUse(
     scores((at) => at < applied.at),
     scores((at) => at >= applied.at),
   );
@@ -70,35 +75,40 @@ function compareTriggerShares({ store }: Workspace, target: Target, applied: App
 
 /** A gain only in brevity, or in not triggering, cannot be seen in these measures. */
 function isGainMeasurable({ part, confirmation }: Optimization): boolean {
-  const counting = confirmation?.transitions.filter(({ assertion }) => part === 'body' || assertion === FIRES) ?? [];
+  const counting =
+    confirmation?.transitions.filter(({ assertion }) => part === 'body' || assertion === SHOULD_TRIGGER_ID) ?? [];
   return counting.reduce((sum, { before, after }) => sum + after - before, 0) > 0;
 }
 
 function describeGain(
   { part, confirmation }: Optimization,
   { at }: AppliedEdit,
-  { verdict, before, after }: RealUse,
+  { verdict, before, after }: RealUseResult,
 ): string {
   const measure = part === 'body' ? 'Assertions met in real use' : 'Uses that the model chose by itself';
-  const side = ({ score, runs }: RealUse['before']): string =>
-    score === null ? 'no graded run' : `${Math.round(score)}% in ${counted(runs, 'run')}`;
-  const wait = verdict === 'too-few-runs' ? ` It takes ${FEWEST_RUNS} to ${COMPARED_RUNS} runs to tell.` : '';
-  return `An edit that gained ${Math.round(confirmation?.gain ?? 0)} points in trials was applied on ${localDay(at)}. ${measure}: ${side(before)} before, ${side(after)} since.${wait}`;
+  const side = ({ score, runs }: RealUseResult['before']): string =>
+    score === null ? 'no graded run' : `${Math.round(score)}% in ${pluralize(runs, 'run')}`;
+  const wait = verdict === 'too-few-runs' ? ` It takes ${MIN_RUNS_AFTER} to ${COMPARED_RUNS} runs to tell.` : '';
+  return `An edit that gained ${Math.round(confirmation?.gain ?? 0)} points in trials was applied on ${formatLocalDate(at)}. ${measure}: ${side(before)} before, ${side(after)} since.${wait}`;
 }
 
 /** Reports whether real use confirms the gain of each applied optimization, while the skill still has that text. */
-export function gainFindings(workspace: Workspace, targets: readonly Target[]): Finding[] {
-  return listApplied(workspace.store).flatMap((optimization): Finding[] => {
+export function gainFindings(workspace: Workspace, targets: readonly AssessmentTarget[]): Finding[] {
+  return listAppliedOptimizations(workspace.store).flatMap((optimization): Finding[] => {
     const { id, file, part, original, applied } = optimization;
     const target = targets.find(({ skill }) => skill?.realPath === file);
     if (!applied || !target || applied.at < workspace.now() - REPORT_FOR_MS) return [];
-    if (!isGainMeasurable(optimization) || plainText(readText(file) ?? '') !== plainText(applied.text)) return [];
+    if (
+      !isGainMeasurable(optimization) ||
+      comparableSkillText(readText(file) ?? '') !== comparableSkillText(applied.text)
+    )
+      return [];
     const use =
       part === 'body'
         ? compareAssertionScores(workspace, target, original, applied)
         : compareTriggerShares(workspace, target, applied);
     if (use === null) return [];
-    const action = command('optimize', '--resume', id, ...(use.verdict === 'not-borne-out' ? ['--undo'] : []));
+    const action = formatCommand('optimize', '--resume', id, ...(use.verdict === 'not-borne-out' ? ['--undo'] : []));
     const message = describeGain(optimization, applied, use);
     return [{ kind: KINDS[use.verdict], skill: target.name, path: target.skill?.path, message, action, identity: id }];
   });

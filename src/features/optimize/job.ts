@@ -1,15 +1,15 @@
 import type { BattlePlan } from '../../core/domain/battle.ts';
-import type { Material, Optimization } from '../../core/domain/optimization.ts';
-import type { Stop } from '../../core/domain/trial.ts';
+import type { Optimization, OptimizationInputs } from '../../core/domain/optimization.ts';
+import type { StopReason } from '../../core/domain/trial.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import type { Runner } from '../../engine/trials/runner.ts';
 import type { TriggerTestOptions } from '../triggers/runs.ts';
 import type { Lesson, Reviser } from './reviser.ts';
 import type { TrialRequest } from './search/deps.ts';
-import type { Observation } from './search/scores.ts';
+import type { TrialObservation } from './search/scores.ts';
 
-export interface EvaluatedTrial extends Observation {
+export interface EvaluatedTrial extends TrialObservation {
   readonly lesson: Lesson;
 }
 
@@ -30,18 +30,18 @@ export interface VariantEvaluator {
   /** Calls no model. */
   planTrial(): Promise<TrialPlan>;
   observe(trial: TrialRequest): Promise<EvaluatedTrial | null>;
-  stop(why: Stop): void;
-  stopped(): Stop | null;
+  stop(why: StopReason): void;
+  stopped(): StopReason | null;
   close(): Promise<void>;
 }
 
-export interface Undertaking {
+export interface OptimizationJob {
   readonly optimization: Optimization;
-  readonly inputs: Material;
+  readonly inputs: OptimizationInputs;
 }
 
 /** The judge and the reviser must be on the same budget. */
-export interface Means {
+export interface OptimizerDeps {
   readonly judge: Model;
   readonly reviser: Reviser;
   readonly budget: Budget;

@@ -1,16 +1,16 @@
-import { shortened } from '../../core/base/strings.ts';
+import { truncateMiddle } from '../../core/base/strings.ts';
 import type { Execution } from '../../core/domain/execution.ts';
-import { outcomeAt } from '../../core/domain/outcome-codes.ts';
 import type { RealFailure, SkillPart } from '../../core/domain/optimization.ts';
+import { outcomeAt } from '../../core/domain/outcome-codes.ts';
 import type { Suite } from '../../core/domain/suite.ts';
-import { transcriptOf } from '../../engine/grade/judge-transcript.ts';
+import { formatJudgeTranscript } from '../../engine/grade/judge-transcript.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
 import { listInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { gradeHistory, layOut, positionOf } from '../assess/grade-history.ts';
-import { runsOf, type Target } from '../assess/target.ts';
-import type { Lesson } from './reviser.ts';
+import { buildOutcomeLayout, gradeHistoryChecks, outcomePosition } from '../assess/grade-history.ts';
+import { type AssessmentTarget, loadTargetRuns } from '../assess/target.ts';
 import type { EvaluatedTrial } from './job.ts';
+import type { Lesson } from './reviser.ts';
 import type { ByTask } from './search/scores.ts';
 
 export const MAX_LESSONS = { trials: 8, real: 4 };
@@ -21,7 +21,7 @@ const MAX_FAILURES_READ = 50;
 const SAME_REQUEST_OVERLAP = 0.6;
 
 export function shortTranscript(execution: Execution): string {
-  return shortened(transcriptOf(execution, '##') ?? '', MAX_RECORD_LENGTH);
+  return truncateMiddle(formatJudgeTranscript(execution, '##') ?? '', MAX_RECORD_LENGTH);
 }
 
 /** Tasks are often drafted from real requests. Showing the original run of a held-out task would leak that task. */
@@ -36,10 +36,15 @@ function resemblesAnyPrompt(prompts: readonly string[], request: string): boolea
 }
 
 /** Newest first. Only checks are graded, so this costs nothing. */
-function listRealFailures(workspace: Workspace, target: Target, suite: Suite, part: SkillPart): RealFailure[] {
-  const layout = layOut(workspace, target.name, suite);
-  const runs = runsOf(workspace.store, target);
-  gradeHistory(workspace, layout, runs);
+function listRealFailures(
+  workspace: Workspace,
+  target: AssessmentTarget,
+  suite: Suite,
+  part: SkillPart,
+): RealFailure[] {
+  const layout = buildOutcomeLayout(workspace, target.name, suite);
+  const runs = loadTargetRuns(workspace.store, target);
+  gradeHistoryChecks(workspace, layout, runs);
   if (part === 'description') {
     return listInvocations(workspace.store, { skill: target.name }).flatMap(({ id, route }) => {
       const run = runs.get(id);
@@ -50,7 +55,7 @@ function listRealFailures(workspace: Workspace, target: Target, suite: Suite, pa
   }
   return [...runs.values()].reverse().flatMap(({ id, marks }) => {
     const unmet = suite.assertions.filter(
-      (assertion) => outcomeAt(marks, positionOf(layout, assertion.id)) === 'unmet',
+      (assertion) => outcomeAt(marks, outcomePosition(layout, assertion.id)) === 'unmet',
     );
     return unmet.length === 0 ? [] : { execution: id, faults: unmet.map(({ text }) => `Not met: ${text}`) };
   });
@@ -59,7 +64,7 @@ function listRealFailures(workspace: Workspace, target: Target, suite: Suite, pa
 /** The real failures to show to the reviser. None of them resembles a held-out prompt. */
 export function chooseRealFailures(
   workspace: Workspace,
-  target: Target,
+  target: AssessmentTarget,
   { suite, part, heldOut }: { readonly suite: Suite; readonly part: SkillPart; readonly heldOut: readonly string[] },
 ): RealFailure[] {
   const mayBeShown = ({ execution }: RealFailure): boolean => {
@@ -85,8 +90,8 @@ export function lessonsFromRealRuns(
   return failures.flatMap(({ execution: id, faults }): Lesson[] => {
     const execution = loadExecution(store, id, { turns, now: now() });
     if (execution === null) return [];
-    const next = execution.next === null ? {} : { userSaidNext: shortened(execution.next, 500) };
-    const request = shortened(execution.request, 1000);
+    const next = execution.next === null ? {} : { userSaidNext: truncateMiddle(execution.next, 500) };
+    const request = truncateMiddle(execution.request, 1000);
     return [{ from: 'real use', request, faults, record: shortTranscript(execution), ...next }];
   });
 }

@@ -1,25 +1,29 @@
-import { counted } from '../../core/base/strings.ts';
-import type { Estimate } from '../../core/domain/model-call.ts';
+import { pluralize } from '../../core/base/strings.ts';
+import type { CostEstimate } from '../../core/domain/model-call.ts';
 import type { Optimization } from '../../core/domain/optimization.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { baseRevisionRequest, openEvaluator } from './search-deps.ts';
+import type { OptimizationJob, OptimizerDeps, TrialPlan } from './job.ts';
 import { MAX_LESSONS, MAX_RECORD_LENGTH } from './lessons.ts';
-import type { Means, TrialPlan, Undertaking } from './job.ts';
 import { estimateTrialCount } from './search/search.ts';
 import { ADVISED_TASKS } from './search/split.ts';
+import { baseRevisionRequest, openEvaluator } from './search-deps.ts';
 
 export interface OptimizationPlan extends Omit<TrialPlan, 'usd'> {
   readonly optimization: Optimization;
   readonly reviser: { readonly name: string; readonly payer: string | null };
   readonly judge: OptimizationPlan['reviser'] | null;
   /** Estimates for the best case (the first round reaches the target) and the worst case. `calls` counts trials. */
-  readonly least: Estimate;
-  readonly most: Estimate;
+  readonly least: CostEstimate;
+  readonly most: CostEstimate;
   readonly capUsd: number;
 }
 
 /** Calls no model and stores nothing. */
-export async function planOptimization(workspace: Workspace, job: Undertaking, deps: Means): Promise<OptimizationPlan> {
+export async function planOptimization(
+  workspace: Workspace,
+  job: OptimizationJob,
+  deps: OptimizerDeps,
+): Promise<OptimizationPlan> {
   const { optimization } = job;
   const { settings, split, part, original, learnedFrom, ofPlugin } = optimization;
   const { judge, reviser, budget } = deps;
@@ -31,7 +35,7 @@ export async function planOptimization(workspace: Workspace, job: Undertaking, d
     context: ' '.repeat(lessons * MAX_RECORD_LENGTH),
   });
   const reviewUsd = judge.estimate({ system: '', prompt: original, schema: null });
-  const estimate = (calls: number, rounds: number, reviews: number): Estimate => ({
+  const estimate = (calls: number, rounds: number, reviews: number): CostEstimate => ({
     calls,
     usd: calls * trialUsd + rounds * revisionUsd + reviews * reviewUsd,
   });
@@ -39,7 +43,7 @@ export async function planOptimization(workspace: Workspace, job: Undertaking, d
   const tasks = split.training.length + split.heldOut.length;
   const warnings = [
     tasks < ADVISED_TASKS &&
-      `With ${counted(tasks, part === 'body' ? 'task' : 'prompt')}, the result rests on the ${split.heldOut.length} held out, and may not hold for other requests. ${ADVISED_TASKS} or more are advised.`,
+      `With ${pluralize(tasks, part === 'body' ? 'task' : 'prompt')}, the result rests on the ${split.heldOut.length} held out, and may not hold for other requests. ${ADVISED_TASKS} or more are advised.`,
     ofPlugin && 'A plugin owns this skill, so the result is a diff that --apply will not write.',
   ].filter((warning) => warning !== false);
   return {

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
-import { usualModel } from '../../agents/claude/headless/login.ts';
-import { realPathOf } from '../../agents/claude/project-folders.ts';
+import { readUserModel } from '../../agents/claude/headless/login.ts';
+import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { digest } from '../../core/base/digest.ts';
+import { formatCommand, pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { command, counted } from '../../core/base/strings.ts';
 import { confirmedTasks, DEFAULT_REPEATS } from '../../core/domain/battle.ts';
 import {
   DEFAULT_ROUNDS,
-  DEFAULT_TARGET,
+  DEFAULT_TARGET_GAIN,
   MAX_VARIANTS,
   type Optimization,
   type OptimizationSettings,
@@ -16,22 +16,22 @@ import {
 } from '../../core/domain/optimization.ts';
 import type { FoundSuite } from '../../core/domain/suite.ts';
 import { type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
-import { criteriaFor, questionsIn } from '../../core/domain/trial-score.ts';
+import { buildTrialCriteria, listCriteriaQuestions } from '../../core/domain/trial-score.ts';
 import { readText, readValidText } from '../../core/system/read-text.ts';
-import { contenderOfSkill, contendersAt } from '../../engine/catalog/contenders.ts';
+import { loadContendersFromPath, loadSkillContender } from '../../engine/catalog/contenders.ts';
 import { findSuite } from '../../engine/catalog/find-suite.ts';
 import type { LocatedSkill } from '../../engine/catalog/locate-skill.ts';
-import { listOptimizations, loadMaterial } from '../../engine/store/optimizations.ts';
+import { listOptimizations, loadOptimizationInputs } from '../../engine/store/optimizations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { resolveTarget } from '../assess/target.ts';
-import { REUSE_FOR } from '../battle/battles.ts';
+import { resolveAssessmentTarget } from '../assess/target.ts';
+import { TRIAL_REUSE_MS } from '../battle/battles.ts';
 import { TRIGGER_TIMEOUT_MS } from '../triggers/runs.ts';
 import { OPTIMIZER_WEIGHTS } from './body-evaluator.ts';
+import type { OptimizationJob } from './job.ts';
 import { chooseRealFailures } from './lessons.ts';
-import type { Undertaking } from './job.ts';
+import { comparableSkillText } from './rewrite-file.ts';
 import { INITIAL_SEARCH_STATE } from './search/search.ts';
-import { plainText } from './rewrite-file.ts';
 import { type CategorizedTask, splitTasks } from './search/split.ts';
 
 export interface OptimizationRequest {
@@ -44,8 +44,8 @@ export interface OptimizationRequest {
 
 type PromptTask = CategorizedTask & { readonly prompt: string };
 
-export function realFileOf({ file }: LocatedSkill): string {
-  return realPathOf(file) ?? file;
+export function realSkillFile({ file }: LocatedSkill): string {
+  return tryRealPath(file) ?? file;
 }
 
 function requireTasks(
@@ -60,7 +60,8 @@ function requireTasks(
   const tasks =
     part === 'body'
       ? confirmedTasks(suite).filter(
-          (task) => questionsIn(criteriaFor(task, suite.assertions, OPTIMIZER_WEIGHTS, judged)).length > 0,
+          (task) =>
+            listCriteriaQuestions(buildTrialCriteria(task, suite.assertions, OPTIMIZER_WEIGHTS, judged)).length > 0,
         )
       : [...toTasks(suite.triggers.should, 'should'), ...toTasks(suite.triggers.shouldNot, 'shouldNot')];
   if (tasks.length >= 2) return tasks;
@@ -72,36 +73,42 @@ function requireTasks(
         ]
       : ['trigger prompt', 'Under "triggers:", list prompts as "should" and "shouldNot".'];
   throw new UserError(
-    `The suite of ${name} (${file}) has ${counted(tasks.length, kind)}. At least two are needed, one to learn from and one to hold out. Ten are advised.`,
+    `The suite of ${name} (${file}) has ${pluralize(tasks.length, kind)}. At least two are needed, one to learn from and one to hold out. Ten are advised.`,
     origin === 'general' || origin === 'starter'
-      ? `Start a suite with ${command('draft', skill ? name : skillFile)}\n${how}`
+      ? `Start a suite with ${formatCommand('draft', skill ? name : skillFile)}\n${how}`
       : how,
   );
 }
 
-function loadJob(store: Store, optimization: Optimization | undefined): Undertaking | null {
-  const inputs = optimization && loadMaterial(store, optimization.id);
+function loadJob(store: Store, optimization: Optimization | undefined): OptimizationJob | null {
+  const inputs = optimization && loadOptimizationInputs(store, optimization.id);
   return optimization && inputs ? { optimization, inputs } : null;
 }
 
 /** Finds the stored optimization with the same text, suite and settings, or builds a new one. Stores nothing. */
-export async function undertake(
+export async function prepareOptimizationJob(
   workspace: Workspace,
   located: LocatedSkill,
   request: OptimizationRequest,
-): Promise<Undertaking> {
+): Promise<OptimizationJob> {
   const { paths, store, now } = workspace;
   const { name, folder, skill } = located;
   const { part, fresh } = request;
   if (part === 'description' && skill?.defect) {
     throw new UserError(
       `No description of ${name} would reach the model as written: ${skill.defect}.`,
-      `Fix that first. See ${command('lint', name)}`,
+      `Fix that first. See ${formatCommand('lint', name)}`,
     );
   }
   const settings: OptimizationSettings = {
-    ...{ repeats: DEFAULT_REPEATS, rounds: DEFAULT_ROUNDS, target: DEFAULT_TARGET, variants: MAX_VARIANTS, seed: 1 },
-    ...{ model: usualModel(paths), tools: [], judging: {}, revising: {} },
+    ...{
+      repeats: DEFAULT_REPEATS,
+      rounds: DEFAULT_ROUNDS,
+      target: DEFAULT_TARGET_GAIN,
+      variants: MAX_VARIANTS,
+      seed: 1,
+    },
+    ...{ model: readUserModel(paths), tools: [], judging: {}, revising: {} },
     timeoutMs: part === 'body' ? DEFAULT_TIMEOUT_MS : TRIGGER_TIMEOUT_MS,
     ...request.settings,
   };
@@ -110,22 +117,24 @@ export async function undertake(
   const tasks = requireTasks(located, found, part, settings.judging.judge !== 'none');
   // A file that is not valid text could not be written back, so refuse it before anything is spent.
   readValidText(located.file);
-  const contender = skill ? contenderOfSkill(skill) : (contendersAt(located.file)[0] as Contender);
-  const [file, original, createdAt] = [realFileOf(located), contender.text ?? '', now()];
-  const key = digest(JSON.stringify([file, part, plainText(original), contender.files, suite, settings, paths.cwd]));
+  const contender = skill ? loadSkillContender(skill) : (loadContendersFromPath(located.file)[0] as Contender);
+  const [file, original, createdAt] = [realSkillFile(located), contender.text ?? '', now()];
+  const key = digest(
+    JSON.stringify([file, part, comparableSkillText(original), contender.files, suite, settings, paths.cwd]),
+  );
   const isCurrent = (other: Optimization): boolean =>
-    !fresh && other.key === key && (other.status === 'stopped' || other.createdAt > createdAt - REUSE_FOR);
+    !fresh && other.key === key && (other.status === 'stopped' || other.createdAt > createdAt - TRIAL_REUSE_MS);
   const earlier = loadJob(store, listOptimizations(store).find(isCurrent));
   if (earlier) return earlier;
 
   const split = splitTasks(tasks, settings.seed);
   const heldOut = tasks.flatMap(({ id, prompt }) => (split.heldOut.includes(id) ? prompt : []));
-  const target = skill && { ...(await resolveTarget(workspace, name)), skill };
+  const target = skill && { ...(await resolveAssessmentTarget(workspace, name)), skill };
   const optimization: Optimization = {
     ...INITIAL_SEARCH_STATE,
     ...{ id: randomBytes(4).toString('hex'), createdAt, key, skill: name, file, folder, part, original },
     ...{ ofPlugin: skill?.scope === 'plugin', project: paths.cwd, commit: null, settings, split },
-    reuseSince: fresh ? createdAt : createdAt - REUSE_FOR,
+    reuseSince: fresh ? createdAt : createdAt - TRIAL_REUSE_MS,
     learnedFrom: target ? chooseRealFailures(workspace, target, { suite, part, heldOut }) : [],
     ...{ status: 'stopped', stop: null, costUsd: 0, files: null, applied: null },
   };
@@ -133,7 +142,7 @@ export async function undertake(
 }
 
 /** Accepts a full id or a unique prefix. */
-export function requireUndertaking(store: Store, id: string): Undertaking {
+export function requireOptimizationJob(store: Store, id: string): OptimizationJob {
   const matches = listOptimizations(store).filter((other) => id !== '' && other.id.startsWith(id.toLowerCase()));
   const found = matches.length === 1 && loadJob(store, matches[0]);
   if (found) return found;
@@ -144,16 +153,18 @@ export function requireUndertaking(store: Store, id: string): Undertaking {
 }
 
 /** The latest promoted result that started `from` the skill's current text, or was applied `to` give that text. */
-export function promotedFor(
+export function findPromotedJob(
   store: Store,
   located: LocatedSkill,
   part: SkillPart,
   side: 'from' | 'to',
-): Undertaking | null {
-  const [file, current] = [realFileOf(located), plainText(readText(located.file) ?? '')];
+): OptimizationJob | null {
+  const [file, current] = [realSkillFile(located), comparableSkillText(readText(located.file) ?? '')];
   const isMatch = (other: Optimization): boolean => {
     const text = side === 'from' ? promotedText(other) !== null && other.original : other.applied?.text;
-    return other.file === file && other.part === part && typeof text === 'string' && plainText(text) === current;
+    return (
+      other.file === file && other.part === part && typeof text === 'string' && comparableSkillText(text) === current
+    );
   };
   return loadJob(store, listOptimizations(store).find(isMatch));
 }

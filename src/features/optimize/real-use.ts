@@ -1,26 +1,29 @@
-import { isAhead, meanScore } from '../battle/statistics.ts';
+import { isSignificantlyAhead, meanScore } from '../battle/statistics.ts';
 
 /** How many runs before and after the change are compared. Later runs do not change the verdict. */
 export const COMPARED_RUNS = 30;
-export const FEWEST_RUNS = 10;
+export const MIN_RUNS_AFTER = 10;
 const MIN_RUNS_BEFORE = 3;
 /** Audits repeat this test every week, so its significance level is divided by this. */
 const REPEATED_TESTS = 3;
 
-export interface RealUse {
+export interface RealUseResult {
   readonly verdict: 'borne-out' | 'not-borne-out' | 'too-few-runs';
   readonly before: { readonly runs: number; readonly score: number | null };
-  readonly after: RealUse['before'];
+  readonly after: RealUseResult['before'];
 }
 
 /** Takes run scores from 0 to 100, oldest first. Null if the earlier runs are too few, or already perfect. */
-export function realUse(earlier: readonly number[], later: readonly number[]): RealUse | null {
+export function compareRealUse(earlier: readonly number[], later: readonly number[]): RealUseResult | null {
   const [before, after] = [earlier.slice(-COMPARED_RUNS), later.slice(0, COMPARED_RUNS)];
   if (before.length < MIN_RUNS_BEFORE || before.every((score) => score === 100)) return null;
-  const side = (scores: readonly number[]): RealUse['before'] => ({ runs: scores.length, score: meanScore([scores]) });
+  const side = (scores: readonly number[]): RealUseResult['before'] => ({
+    runs: scores.length,
+    score: meanScore([scores]),
+  });
   const sides = { before: side(before), after: side(after) };
-  if (after.length < FEWEST_RUNS) return { ...sides, verdict: 'too-few-runs' };
-  if (isAhead([after], [before], REPEATED_TESTS)) return { ...sides, verdict: 'borne-out' };
+  if (after.length < MIN_RUNS_AFTER) return { ...sides, verdict: 'too-few-runs' };
+  if (isSignificantlyAhead([after], [before], REPEATED_TESTS)) return { ...sides, verdict: 'borne-out' };
   const noBetter = (sides.after.score ?? 0) <= (sides.before.score ?? 0);
   return { ...sides, verdict: noBetter || after.length === COMPARED_RUNS ? 'not-borne-out' : 'too-few-runs' };
 }

@@ -1,15 +1,15 @@
 import path from 'node:path';
 import { digest } from '../../core/base/digest.ts';
-import { localDay } from '../../core/base/time.ts';
+import { formatLocalDate } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { type Optimization, promotedText } from '../../core/domain/optimization.ts';
-import { readDecoded } from '../../core/system/read-text.ts';
+import { readDecodedText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
-import { appendMarkdownLike, writeMarkdownLike } from '../../core/system/write-text.ts';
-import { canReplace } from '../../engine/catalog/editable.ts';
+import { appendTextKeepingEncoding, writeTextKeepingEncoding } from '../../core/system/write-text.ts';
+import { canReplaceFile } from '../../engine/catalog/editable.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { renderOptimizationReport } from './view/report.ts';
 import { formatLogLine, formatPromotedDiff } from './view/format.ts';
+import { renderOptimizationReport } from './view/report.ts';
 
 const LOG_FILE = 'optimization-log.md';
 
@@ -17,8 +17,8 @@ const LOG_FILE = 'optimization-log.md';
  * In the skill's folder if possible. A legacy command has none, and a Markdown file beside it would become a command.
  */
 function chooseLogFile(state: string, { skill, file, folder, ofPlugin }: Optimization): string {
-  const beside = folder !== null && !ofPlugin && canReplace(file) && path.join(folder, LOG_FILE);
-  if (beside && canReplace(beside)) return beside;
+  const beside = folder !== null && !ofPlugin && canReplaceFile(file) && path.join(folder, LOG_FILE);
+  if (beside && canReplaceFile(beside)) return beside;
   // A plugin's path changes with each update, so its skill is identified by name.
   const suffix = digest(ofPlugin ? skill : file).slice(0, 6);
   return path.join(state, 'logs', `${skill.replace(/[^\w-]/g, '-').slice(0, 100)}-${suffix}`, LOG_FILE);
@@ -31,12 +31,12 @@ export function appendToLog(
   event: 'result' | 'applied' | 'undone',
 ): string | null {
   const file = chooseLogFile(paths.state, optimization);
-  const line = `- ${localDay(now())} ${formatLogLine(optimization, event)}`;
+  const line = `- ${formatLocalDate(now())} ${formatLogLine(optimization, event)}`;
   try {
-    const log = readDecoded(file);
+    const log = readDecodedText(file);
     const lineEnd = log?.text.includes('\r\n') ? '\r\n' : '\n';
-    if (log) appendMarkdownLike(file, `${/(^|\n)$/.test(log.text) ? '' : lineEnd}${line}${lineEnd}`, log);
-    else writeMarkdownLike(file, `# Optimization log\n\n${line}\n`, null);
+    if (log) appendTextKeepingEncoding(file, `${/(^|\n)$/.test(log.text) ? '' : lineEnd}${line}${lineEnd}`, log);
+    else writeTextKeepingEncoding(file, `# Optimization log\n\n${line}\n`, null);
     return file;
   } catch (error) {
     if (error instanceof UserError) return null;
@@ -47,7 +47,7 @@ export function appendToLog(
 /** The report and the diff share a name in the state folder, where `forget` deletes them together. */
 export function writeResultFiles(workspace: Workspace, optimization: Optimization): Optimization['files'] {
   const { paths, now } = workspace;
-  const stem = path.join(paths.state, 'optimizations', `${localDay(now())}-${optimization.id}`);
+  const stem = path.join(paths.state, 'optimizations', `${formatLocalDate(now())}-${optimization.id}`);
   const [report, diff] = [`${stem}.md`, promotedText(optimization) === null ? null : `${stem}.diff`];
   writePrivateFile(report, renderOptimizationReport(optimization));
   if (diff) writePrivateFile(diff, formatPromotedDiff(optimization));

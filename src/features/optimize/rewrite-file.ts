@@ -1,9 +1,9 @@
 import { diffArrays } from 'diff';
-import { findLog, withoutLog } from '../../core/domain/revision.ts';
+import { findAssessmentLog, withoutAssessmentLog } from '../../core/domain/revision.ts';
 
 /** A skill's text for comparison: without its Assessment Log, line-ending differences or trailing white space. */
-export function plainText(fileText: string): string {
-  return withoutLog(fileText.replace(/\r\n?/g, '\n')).trimEnd();
+export function comparableSkillText(fileText: string): string {
+  return withoutAssessmentLog(fileText.replace(/\r\n?/g, '\n')).trimEnd();
 }
 
 /**
@@ -11,7 +11,7 @@ export function plainText(fileText: string): string {
  * An inline log stays in place, unless the heading that followed it is gone: then it moves to the end.
  */
 export function rewriteSkillText(fileText: string, wanted: string): string {
-  const { start, end } = findLog(fileText) ?? { start: fileText.length, end: fileText.length };
+  const { start, end } = findAssessmentLog(fileText) ?? { start: fileText.length, end: fileText.length };
   const log = fileText.slice(start, end);
   const bare = fileText.slice(0, start) + fileText.slice(end);
   const own = bare.trimEnd();
@@ -22,7 +22,7 @@ export function rewriteSkillText(fileText: string, wanted: string): string {
 
   const written: { text: string; end: string; afterLog: boolean }[] = [];
   let read = 0;
-  for (const { value, added, removed } of diffArrays(lines, plainText(wanted).split('\n'))) {
+  for (const { value, added, removed } of diffArrays(lines, comparableSkillText(wanted).split('\n'))) {
     for (const text of value) {
       const lineEnd = ends[added ? Math.max(0, read - 1) : read] ?? usualEnd;
       if (!removed) written.push({ text, end: lineEnd, afterLog: !added && read === logLine });

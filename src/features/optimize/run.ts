@@ -1,30 +1,30 @@
 import path from 'node:path';
 import { digest } from '../../core/base/digest.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/strings.ts';
-import { usd } from '../../core/domain/model-call.ts';
-import type { Climb, Optimization } from '../../core/domain/optimization.ts';
+import { formatUsd } from '../../core/domain/model-call.ts';
+import type { Optimization, SearchState } from '../../core/domain/optimization.ts';
 import { tryLock } from '../../engine/store/lock.ts';
 import { addOptimization, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { createSearchDeps, openEvaluator } from './search-deps.ts';
+import type { EvaluatedTrial, OptimizationJob, OptimizerDeps, VariantEvaluator } from './job.ts';
 import { writeResultFiles } from './result-files.ts';
-import type { EvaluatedTrial, Means, Undertaking, VariantEvaluator } from './job.ts';
-import { climb } from './search/search.ts';
 import { SearchStopped, type TrialRequest } from './search/deps.ts';
+import { runSearch } from './search/search.ts';
+import { createSearchDeps, openEvaluator } from './search-deps.ts';
 
-export interface OptimizationRunOptions extends Means {
+export interface OptimizationRunOptions extends OptimizerDeps {
   readonly report?: (progress: string) => void;
 }
 
-function stageLabel({ baseline, rounds, ended }: Climb): string {
+function stageLabel({ baseline, rounds, ended }: SearchState): string {
   if (baseline === null) return 'Baseline';
   return ended === null ? `Round ${rounds.length + 1}` : 'Confirmation';
 }
 
 async function runSearchAndSave(
   workspace: Workspace,
-  job: Undertaking,
+  job: OptimizationJob,
   evaluator: VariantEvaluator,
   options: OptimizationRunOptions,
 ): Promise<Optimization> {
@@ -44,14 +44,14 @@ async function runSearchAndSave(
     const evaluated = await evaluator.observe(trial);
     if (!evaluated) return null;
     if (totalCostUsd() > current.costUsd) save({});
-    report?.(`${stageLabel(current)}: ${counted(++trials, 'trial')} so far, ${usd(current.costUsd)} spent`);
+    report?.(`${stageLabel(current)}: ${pluralize(++trials, 'trial')} so far, ${formatUsd(current.costUsd)} spent`);
     return evaluated;
   };
 
   addOptimization(store, current, inputs);
   try {
     const searchDeps = createSearchDeps(workspace, job, { ...evaluator, observe }, options);
-    const result = await climb(searchDeps, initial.original, { ...initial.settings, ...initial.split }, save);
+    const result = await runSearch(searchDeps, initial.original, { ...initial.settings, ...initial.split }, save);
     const done = { ...save(result), status: 'done' } as const;
     return save({ ...done, files: writeResultFiles(workspace, done) });
   } catch (error) {
@@ -66,7 +66,7 @@ async function runSearchAndSave(
  */
 export async function runOptimization(
   workspace: Workspace,
-  job: Undertaking,
+  job: OptimizationJob,
   options: OptimizationRunOptions,
 ): Promise<Optimization> {
   const { skill, file, status } = job.optimization;

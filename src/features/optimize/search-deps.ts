@@ -1,46 +1,56 @@
-import { messageOf } from '../../core/base/user-error.ts';
-import { shortened } from '../../core/base/strings.ts';
+import { truncateMiddle } from '../../core/base/strings.ts';
+import { errorMessage } from '../../core/base/user-error.ts';
 import type { ModelFailure } from '../../core/domain/model-call.ts';
-import type { Stop } from '../../core/domain/trial.ts';
-import { keepReplies } from '../../engine/llm/reply-cache.ts';
+import type { StopReason } from '../../core/domain/trial.ts';
+import { openReplyCache } from '../../engine/llm/reply-cache.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { prepareReview } from '../author/review/review.ts';
 import { openBodyEvaluator } from './body-evaluator.ts';
 import { openDescriptionEvaluator } from './description-evaluator.ts';
 import { applyVariant, editableText } from './edits.ts';
+import {
+  type EvaluatedTrial,
+  isFresh,
+  type OptimizationJob,
+  type OptimizerDeps,
+  type VariantEvaluator,
+} from './job.ts';
 import { lessonsFromRealRuns, lessonsFromTrials, MAX_RECORD_LENGTH } from './lessons.ts';
 import type { RevisionRequest } from './reviser.ts';
-import { type EvaluatedTrial, isFresh, type Means, type Undertaking, type VariantEvaluator } from './job.ts';
-import type { Lab } from './search/deps.ts';
+import type { SearchDeps } from './search/deps.ts';
 
-export function openEvaluator(workspace: Workspace, job: Undertaking, deps: Means): Promise<VariantEvaluator> {
+export function openEvaluator(
+  workspace: Workspace,
+  job: OptimizationJob,
+  deps: OptimizerDeps,
+): Promise<VariantEvaluator> {
   return (job.optimization.part === 'body' ? openBodyEvaluator : openDescriptionEvaluator)(workspace, job, deps);
 }
 
 /** The request to revise a text, without lessons or earlier attempts. */
-export function baseRevisionRequest({ optimization, inputs }: Undertaking, text: string): RevisionRequest {
+export function baseRevisionRequest({ optimization, inputs }: OptimizationJob, text: string): RevisionRequest {
   const { part, settings } = optimization;
   const files = inputs.contender.files.map(({ path }) => path).join(', ');
   const context = part === 'body' ? `Files beside it: ${files || 'none'}` : editableText(text, 'body');
   const defaults = { lessons: [], tried: [], variants: settings.variants };
-  return { ...defaults, part, text: editableText(text, part), context: shortened(context, MAX_RECORD_LENGTH) };
+  return { ...defaults, part, text: editableText(text, part), context: truncateMiddle(context, MAX_RECORD_LENGTH) };
 }
 
-function toStopReason(who: string, { kind, message }: ModelFailure): Stop {
+function toStopReason(who: string, { kind, message }: ModelFailure): StopReason {
   return { kind: kind === 'unreadable' ? 'unavailable' : kind, message: `The ${who} stopped. ${message}` };
 }
 
 /** Connects the search to real trials, the reviser and the review's critical questions. */
 export function createSearchDeps(
   workspace: Workspace,
-  job: Undertaking,
+  job: OptimizationJob,
   evaluator: VariantEvaluator,
-  deps: Means,
-): Lab<EvaluatedTrial> {
+  deps: OptimizerDeps,
+): SearchDeps<EvaluatedTrial> {
   const { optimization, inputs } = job;
   const { id, skill, folder, part, settings, learnedFrom } = optimization;
   const real = lessonsFromRealRuns(workspace, learnedFrom, inputs.turns);
-  const replies = settings.judging.judge === 'none' ? null : keepReplies(workspace, deps.judge, skill);
+  const replies = settings.judging.judge === 'none' ? null : openReplyCache(workspace, deps.judge, skill);
   const failedCriticalQuestions = async (text: string): Promise<string[]> => {
     const review = await prepareReview(replies, { name: skill, folder, text }, { criticalOnly: true });
     const { answers } = await review.finish();
@@ -55,7 +65,7 @@ export function createSearchDeps(
     observe: (trial) =>
       evaluator.observe(trial).catch((error) => {
         // For example a full disk. Stop instead of throwing, so that running trials finish and are cleaned up.
-        evaluator.stop({ kind: 'unavailable', message: `A trial could not be stored. ${messageOf(error)}` });
+        evaluator.stop({ kind: 'unavailable', message: `A trial could not be stored. ${errorMessage(error)}` });
         return null;
       }),
     async propose({ parent, training, tried }) {

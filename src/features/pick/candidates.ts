@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { listedDescription, parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
 import type { Contender } from '../../core/domain/trial.ts';
-import { contendersAt, resolveContenders } from '../../engine/catalog/contenders.ts';
+import { loadContendersFromPath, resolveContenders } from '../../engine/catalog/contenders.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { Candidate } from './pick.ts';
+import type { PickCandidate } from './pick.ts';
 
 /** The skills that an installed name or a path stands for. */
-export async function ownCandidates(workspace: Workspace, typed: string): Promise<Candidate[]> {
+export async function findLocalCandidates(workspace: Workspace, typed: string): Promise<PickCandidate[]> {
   // No shell has expanded this answer, and a terminal puts quotes around a file that is dragged into it.
   const plain = typed.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=$|[/\\])/, () => workspace.paths.home);
   const found = await resolveContenders(workspace, [plain]);
@@ -17,11 +17,15 @@ export async function ownCandidates(workspace: Workspace, typed: string): Promis
   });
 }
 
-export async function contendersOf(workspace: Workspace, candidates: readonly Candidate[]): Promise<Contender[]> {
+export async function loadCandidateContenders(
+  workspace: Workspace,
+  candidates: readonly PickCandidate[],
+): Promise<Contender[]> {
   const contenders: Contender[] = [];
   for (const { contender, origin, trusted } of candidates) {
     if (origin === null) contenders.push(...(await resolveContenders(workspace, [contender])));
-    else if (trusted) contenders.push(...contendersAt(contender).map((each) => ({ ...each, source: origin })));
+    else if (trusted)
+      contenders.push(...loadContendersFromPath(contender).map((each) => ({ ...each, source: origin })));
   }
   return contenders;
 }

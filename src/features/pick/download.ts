@@ -1,18 +1,18 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { realPathOf } from '../../agents/claude/project-folders.ts';
+import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { digest } from '../../core/base/digest.ts';
 import { MINUTE } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { withoutGitPlaces } from '../../core/system/git-env.ts';
+import { withoutGitLocationVars } from '../../core/system/git-env.ts';
 import { isWithin, type Paths } from '../../core/system/paths.ts';
-import { describeEnd, type ProcessResult, runProcess } from '../../core/system/process.ts';
-import { MAX_TEXT_BYTES, readDecoded } from '../../core/system/read-text.ts';
+import { describeExit, type ProcessResult, runProcess } from '../../core/system/process.ts';
+import { MAX_TEXT_BYTES, readDecodedText } from '../../core/system/read-text.ts';
 import { parseSkill } from '../../engine/catalog/parse-skill.ts';
 import { withScratchFolder } from '../../engine/trials/scratch-folder.ts';
 import type { GitSource } from './git-source.ts';
-import type { Candidate } from './pick.ts';
+import type { PickCandidate } from './pick.ts';
 
 const CLONE_TIMEOUT_MS = 3 * MINUTE;
 const MAX_SKILL_FILES = 2000;
@@ -29,20 +29,20 @@ const QUIET_GIT = {
 };
 
 /** A skill in a clone. */
-export interface DownloadedSkill extends Pick<Candidate, 'name' | 'description'> {
+export interface DownloadedSkill extends Pick<PickCandidate, 'name' | 'description'> {
   /** Copies it out of the clone, to a folder of its own below `root`. `leftOut` names links that were not followed. */
-  keep(root: string): { readonly candidate: Candidate; readonly leftOut: readonly string[] };
+  copyTo(root: string): { readonly candidate: PickCandidate; readonly leftOut: readonly string[] };
 }
 
 function git(paths: Paths, cwd: string, ...args: string[]): Promise<ProcessResult> {
-  const inherited = Object.entries(withoutGitPlaces(paths.env)).filter(([name]) => !TOKEN_VARIABLES.test(name));
+  const inherited = Object.entries(withoutGitLocationVars(paths.env)).filter(([name]) => !TOKEN_VARIABLES.test(name));
   const env = { ...Object.fromEntries(inherited), ...QUIET_GIT };
   return runProcess('git', ['-c', `core.hooksPath=${os.devNull}`, ...args], { cwd, env, timeoutMs: CLONE_TIMEOUT_MS });
 }
 
 /** Resolves links in a path. Returns null if the result is outside the clone or inside its .git folder. */
 function resolveInClone(clone: string, place: string): string | null {
-  const real = realPathOf(place);
+  const real = tryRealPath(place);
   return real !== null && isWithin(clone, real) && !isWithin(path.join(clone, '.git'), real) ? real : null;
 }
 
@@ -81,7 +81,7 @@ function copyFromClone(clone: string, from: string, to: string): string[] {
 
 function readDownloadedSkill(clone: string, file: string, url: string, commit: string): DownloadedSkill[] {
   const stats = fs.statSync(file);
-  const decoded = stats.isFile() && stats.size <= MAX_TEXT_BYTES ? readDecoded(file) : null;
+  const decoded = stats.isFile() && stats.size <= MAX_TEXT_BYTES ? readDecodedText(file) : null;
   if (!decoded?.text.trim()) return [];
   const { title, description } = parseSkill(decoded).fields;
   const hasFolder = /^skill\.md$/i.test(path.basename(file));
@@ -90,7 +90,7 @@ function readDownloadedSkill(clone: string, file: string, url: string, commit: s
   const given = title ?? (hasFolder ? ofFolder : path.parse(file).name);
   // The name comes from an untrusted repository and becomes a folder name.
   const name = (given.match(/[\p{L}\p{N}]+/gu) ?? ['skill']).join('-').slice(0, 64);
-  const keep: DownloadedSkill['keep'] = (root) => {
+  const keep: DownloadedSkill['copyTo'] = (root) => {
     const own = path.join(root, digest(url, commit, path.relative(clone, file)).slice(0, 8));
     const to = path.join(own, name);
     fs.rmSync(own, { recursive: true, force: true });
@@ -106,11 +106,11 @@ function readDownloadedSkill(clone: string, file: string, url: string, commit: s
       throw error;
     }
   };
-  return [{ name, description, keep }];
+  return [{ name, description, copyTo: keep }];
 }
 
 /** Makes a shallow clone with no submodules and no prompts, hands its skills to `choose`, and removes it again. */
-export async function withDownload<T>(
+export async function withDownloadedSkills<T>(
   paths: Paths,
   { url, ref, within }: GitSource,
   choose: (skills: readonly DownloadedSkill[]) => Promise<T>,
@@ -119,7 +119,7 @@ export async function withDownload<T>(
     const shallow = ['--depth=1', '--no-tags', '--no-recurse-submodules', '--template=', '--quiet'];
     const cloned = await git(paths, clone, 'clone', ...shallow, ...(ref ? [`--branch=${ref}`] : []), '--', url, '.');
     if (cloned.code !== 0) {
-      const cause = /^fatal: (.*)/m.exec(cloned.stderr)?.[1] ?? `git ${describeEnd(cloned)}`;
+      const cause = /^fatal: (.*)/m.exec(cloned.stderr)?.[1] ?? `git ${describeExit(cloned)}`;
       throw new UserError(
         `Cannot download ${url}: ${cause}`,
         'Check the address. A private repository needs a login that git can use without asking.',

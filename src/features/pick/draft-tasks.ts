@@ -1,16 +1,16 @@
 import path from 'node:path';
 import { asArray, asRecord, asText, type Json } from '../../core/base/json.ts';
-import { shortened } from '../../core/base/strings.ts';
+import { truncateMiddle } from '../../core/base/strings.ts';
 import type { ModelRequest } from '../../core/domain/model-call.ts';
 import { redactDeep } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { listOf, objectOf, TEXT } from '../../engine/llm/reply-schema.ts';
+import { arraySchema, objectSchema, STRING_SCHEMA } from '../../engine/llm/reply-schema.ts';
 import { readGit } from '../../engine/trials/checkout.ts';
 import type { WrittenTask } from '../battle/task-file.ts';
-import type { Problem } from './pick.ts';
+import type { PickProblem } from './pick.ts';
 
-export const MIN_TASKS = 2;
-export const MAX_TASKS = 5;
+export const MIN_PICK_TASKS = 2;
+export const MAX_PICK_TASKS = 5;
 const MAX_FACTS = 8;
 
 const SYSTEM_PROMPT = `You write the tasks for a test that compares skills for Claude Code on one person's problem.
@@ -22,8 +22,10 @@ For each task list 2 to 5 facts that a right answer holds, each of which can be 
 Give each fact's source: a file that you were shown, "the prompt", or "memory". Never invent a source.
 The person will check every fact.`;
 
-const FACT = objectOf({ fact: TEXT, source: TEXT });
-const SCHEMA = objectOf({ tasks: listOf(objectOf({ title: TEXT, prompt: TEXT, truth: listOf(FACT) })) });
+const FACT = objectSchema({ fact: STRING_SCHEMA, source: STRING_SCHEMA });
+const SCHEMA = objectSchema({
+  tasks: arraySchema(objectSchema({ title: STRING_SCHEMA, prompt: STRING_SCHEMA, truth: arraySchema(FACT) })),
+});
 
 /** Describes the committed files, since trials start from those. Null outside a repository. */
 async function describeProject(paths: Paths): Promise<Json> {
@@ -40,9 +42,10 @@ async function describeProject(paths: Paths): Promise<Json> {
 }
 
 /** The candidates are left out on purpose: tasks drawn from one skill's text would favour it. */
-export async function draftingRequest(paths: Paths, problem: Problem, count: number): Promise<ModelRequest> {
+export async function buildTaskDraftRequest(paths: Paths, problem: PickProblem, count: number): Promise<ModelRequest> {
   const material = await redactDeep({ problem: { ...problem }, project: await describeProject(paths) });
-  const brief = (_key: string, value: unknown): unknown => (typeof value === 'string' ? shortened(value, 8000) : value);
+  const brief = (_key: string, value: unknown): unknown =>
+    typeof value === 'string' ? truncateMiddle(value, 8000) : value;
   const prompt = JSON.stringify({ tasksWanted: count, ...material }, brief, 1);
   return { system: SYSTEM_PROMPT, prompt, schema: SCHEMA, answerTokens: 600 * count };
 }
@@ -58,7 +61,7 @@ export function newTaskId(text: string, taken: readonly string[]): string {
 }
 
 /** The usable tasks in a model's reply. They are never confirmed and never allow a command, whatever it says. */
-export function readDrafts(value: unknown, count: number, taken: readonly string[]): WrittenTask[] {
+export function parseDraftedTasks(value: unknown, count: number, taken: readonly string[]): WrittenTask[] {
   const drafts: WrittenTask[] = [];
   for (const task of asArray(asRecord(value).tasks).map(asRecord)) {
     const prompt = asText(task.prompt)?.trim();

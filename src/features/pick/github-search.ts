@@ -1,6 +1,6 @@
 import { asArray, asCount, asRecord, asText, parseJson } from '../../core/base/json.ts';
-import { codeOf, messageOf, UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/strings.ts';
+import { pluralize } from '../../core/base/strings.ts';
+import { errorCode, errorMessage, UserError } from '../../core/base/user-error.ts';
 import type { Environment } from '../../core/system/paths.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import type { GitHubRepository } from './pick.ts';
@@ -8,7 +8,7 @@ import type { GitHubRepository } from './pick.ts';
 const PUBLIC_API = 'https://api.github.com';
 const API_VERSION = '2022-11-28';
 /** GitHub's own limits, on the results of one search and on one page. */
-export const MAX_RESULTS = 1000;
+export const MAX_GITHUB_RESULTS = 1000;
 const MAX_PER_PAGE = 100;
 const MAX_REDIRECTS = 3;
 const MAX_PAGE_BYTES = 8 * 1024 * 1024;
@@ -80,7 +80,7 @@ function explainErrorResponse(
     const untilReset = exhausted ? Number(headers.get('x-ratelimit-reset')) - now / 1000 : 0;
     const seconds = Math.ceil([retryAfter, untilReset].find((wait) => wait > 0) ?? 60);
     const more = api.token ? '' : ' A token in GITHUB_TOKEN raises the limit from 10 searches a minute to 30.';
-    return new UserError("GitHub's rate limit is reached.", `Search again in ${counted(seconds, 'second')}.${more}`);
+    return new UserError("GitHub's rate limit is reached.", `Search again in ${pluralize(seconds, 'second')}.${more}`);
   }
   const answer = `GitHub answered ${status}${said ? ` (${said})` : ''}.`;
   if (status === 401 || status === 403) {
@@ -108,7 +108,7 @@ async function getPage(api: GitHubApi, url: URL, now: number, redirects: number 
     .then(async (answer) => [answer, await readBody(answer)] as const)
     .catch((error: unknown) => {
       const cause = error instanceof Error ? (error.cause ?? error) : error;
-      const why = codeOf(cause) ?? messageOf(cause);
+      const why = errorCode(cause) ?? errorMessage(cause);
       throw new UserError(`Cannot reach ${api.base.host} (${why}).`, `Check the connection. ${ALTERNATIVE_HINT}`);
     });
   const moved = response.status >= 300 && response.status < 400 && response.headers.get('location');
@@ -145,7 +145,7 @@ export async function searchGitHub(
       received += asArray(body.items).length;
       total = asCount(body.total_count);
       if (body.incomplete_results === true) warnings.add("GitHub's search ran out of time and may have missed some.");
-      if (!next || found.size >= wanted || found.size === known || received >= MAX_RESULTS) break;
+      if (!next || found.size >= wanted || found.size === known || received >= MAX_GITHUB_RESULTS) break;
       url = resolveSameOrigin(api, next, url);
     }
   } catch (error) {

@@ -1,12 +1,12 @@
 import type { Json } from '../../core/base/json.ts';
-import { escapePattern } from '../../core/base/pattern.ts';
+import { escapeRegExp } from '../../core/base/pattern.ts';
 import type { Task } from '../../core/domain/suite.ts';
 
 /** Matches the text in any letter case, but not inside a longer number: 3 is not found in 13 or 3.5. */
 function toPattern(text: string): string {
   const before = /^\d/.test(text) ? '(?<!\\d[.,]?)' : '';
   const after = /\d$/.test(text) ? '(?![.,]?\\d)' : '';
-  return `(?i)${before}${escapePattern(text)}${after}`;
+  return `(?i)${before}${escapeRegExp(text)}${after}`;
 }
 
 /** The task's own assertions, and one more for each text that its answer must contain. */

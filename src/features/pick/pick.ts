@@ -1,4 +1,4 @@
-import { stemOf, wordsIn } from '../../core/base/keywords.ts';
+import { extractKeywords, stemWord } from '../../core/base/keywords.ts';
 
 /** The kinds of problem that `pick` knows, with the words that point to each. Any other text is a category too. */
 export const PROBLEM_CATEGORIES = [
@@ -14,7 +14,7 @@ export const PROBLEM_CATEGORIES = [
 export const OTHER_CATEGORY = 'other';
 
 /** What the person wants a skill for. */
-export interface Problem {
+export interface PickProblem {
   readonly text: string;
   /** A case that went badly, and what a good result looks like. Either may be empty. */
   readonly example: string;
@@ -30,7 +30,7 @@ export interface GitHubRepository {
 }
 
 /** A skill that may become a contender. */
-export interface Candidate {
+export interface PickCandidate {
   readonly name: string;
   readonly description: string;
   /** The name or path to pass to `battle`. */
@@ -42,9 +42,9 @@ export interface Candidate {
 }
 
 /** The answers so far, saved after each one. The tasks are in their own file. */
-export interface Progress {
-  readonly problem: Problem;
-  readonly candidates: readonly Candidate[];
+export interface PickProgress {
+  readonly problem: PickProblem;
+  readonly candidates: readonly PickCandidate[];
   readonly tasksFile: string;
   /** The suite that `tasksFile` began as a copy of. */
   readonly copiedFrom?: string;
@@ -60,13 +60,13 @@ export interface DownloadInspection {
   readonly cautions: readonly string[];
 }
 
-const toStems = (text: string): Set<string> => new Set(wordsIn(text).map(stemOf));
+const toStems = (text: string): Set<string> => new Set(extractKeywords(text).map(stemWord));
 
 function countSharedStems(stems: ReadonlySet<string>, text: string): number {
   return [...toStems(text)].filter((stem) => stems.has(stem)).length;
 }
 
-export function guessCategory(text: string): string {
+export function guessProblemCategory(text: string): string {
   const stems = toStems(text);
   const scored = PROBLEM_CATEGORIES.map(({ id, words }) => ({ id, score: countSharedStems(stems, words) }));
   const best = scored.reduce((a, b) => (b.score > a.score ? b : a));
@@ -74,18 +74,21 @@ export function guessCategory(text: string): string {
 }
 
 /** GitHub requires every word to match, so only a few are used. */
-export function searchWordsFor({ text, category }: Problem): string {
+export function buildSearchQuery({ text, category }: PickProblem): string {
   const topic = category === OTHER_CATEGORY ? text : category;
-  return [...wordsIn(topic).slice(0, 2), 'claude', 'skill'].join(' ');
+  return [...extractKeywords(topic).slice(0, 2), 'claude', 'skill'].join(' ');
 }
 
 /** How many words a name and description share with the problem. */
-export function relevance(problem: Problem, { name, description }: Pick<Candidate, 'name' | 'description'>): number {
+export function scoreRelevance(
+  problem: PickProblem,
+  { name, description }: Pick<PickCandidate, 'name' | 'description'>,
+): number {
   return countSharedStems(toStems(`${problem.text} ${problem.category}`), `${name} ${description}`);
 }
 
 /** Reads "1, 3", "2-4", names, "all" or "none" as positions in a list of names. Null when it is none of these. */
-export function parseChoice(answer: string, names: readonly string[]): number[] | null {
+export function parseListChoice(answer: string, names: readonly string[]): number[] | null {
   const text = answer.trim().toLowerCase();
   if (text === 'all') return names.map((_, index) => index);
   if (text === 'none') return [];

@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { digest } from '../../core/base/digest.ts';
 import { asRecord, isRecord, parseJson } from '../../core/base/json.ts';
-import { localDay } from '../../core/base/time.ts';
+import { formatLocalDate } from '../../core/base/time.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { Progress } from './pick.ts';
+import type { PickProgress } from './pick.ts';
 
 export function pickerFolder({ cwd }: Paths): string {
   return path.join(cwd, '.skill-picker');
@@ -18,22 +18,25 @@ function progressFile({ state, cwd }: Paths): string {
   return path.join(state, 'picks', `${digest(cwd)}.json`);
 }
 
-export function saveProgress(paths: Paths, progress: Progress): Progress {
+export function savePickProgress(paths: Paths, progress: PickProgress): PickProgress {
   writePrivateFile(progressFile(paths), JSON.stringify(progress, null, 2));
   return progress;
 }
 
 /** The latest pick in this folder. */
-export function loadProgress(paths: Paths): Progress | null {
+export function loadPickProgress(paths: Paths): PickProgress | null {
   const saved = asRecord(parseJson(readText(progressFile(paths)) ?? ''));
   const isWhole = isRecord(saved.problem) && Array.isArray(saved.candidates) && typeof saved.tasksFile === 'string';
-  return isWhole ? (saved as unknown as Progress) : null;
+  return isWhole ? (saved as unknown as PickProgress) : null;
 }
 
 /** A name that no earlier pick has used. */
-export function newTasksFile({ paths, now }: Workspace): string {
+export function findUnusedTasksPath({ paths, now }: Workspace): string {
   for (let number = 1; ; number++) {
-    const file = path.join(pickerFolder(paths), `tasks-${localDay(now())}${number > 1 ? `-${number}` : ''}.yaml`);
+    const file = path.join(
+      pickerFolder(paths),
+      `tasks-${formatLocalDate(now())}${number > 1 ? `-${number}` : ''}.yaml`,
+    );
     if (!fs.existsSync(file)) return file;
   }
 }

@@ -8,7 +8,7 @@ const SETTINGS = [
 ];
 const URL_FORMAT_HINT = 'Write it as postgres://user:password@host:5432/database';
 
-export interface Address {
+export interface TeamServerAddress {
   /** The only part that may be shown: host, port and database. */
   readonly label: string;
   readonly host: string;
@@ -47,7 +47,7 @@ function parseUrl(given: string): URL {
 }
 
 /** Reads the team's URL, in the form that psql takes. */
-export function parseAddress({ teamUrl, env }: Pick<Paths, 'teamUrl' | 'env'>): Address {
+export function parseTeamUrl({ teamUrl, env }: Pick<Paths, 'teamUrl' | 'env'>): TeamServerAddress {
   if (teamUrl === null)
     throw invalidUrlError("is not set, so there is no team's server", `${URL_FORMAT_HINT}. See docs/team.md`);
   const url = parseUrl(teamUrl);

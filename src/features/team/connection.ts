@@ -4,9 +4,9 @@ import { Kysely, PostgresDialect } from 'kysely';
 import pg from 'pg';
 import pgpass from 'pgpass';
 import { MINUTE } from '../../core/base/time.ts';
-import { codeOf, messageOf, UserError } from '../../core/base/user-error.ts';
-import type { Address } from './address.ts';
-import { SCHEMA, type Server, type ServerTables } from './schema.ts';
+import { errorCode, errorMessage, UserError } from '../../core/base/user-error.ts';
+import type { TeamServerAddress } from './address.ts';
+import { type ServerTables, TEAM_SCHEMA, type TeamDatabase } from './schema.ts';
 
 const CONNECT_SECONDS = 5;
 const NOTHING_LOST = 'Nothing is lost: the next push sends what this one could not.';
@@ -20,7 +20,10 @@ const HINTS: readonly (readonly [RegExp, string])[] = [
     /^42501/,
     "The database's owner must push once, to create the tables, and then grant your role its rights: see docs/team.md.",
   ],
-  [/^42P01|^42P07/, `The schema ${SCHEMA} is incomplete. Have its owner drop it: every machine then sends all again.`],
+  [
+    /^42P01|^42P07/,
+    `The schema ${TEAM_SCHEMA} is incomplete. Have its owner drop it: every machine then sends all again.`,
+  ],
   [/does not support SSL/, 'Turn on ssl on the server, or take sslmode out of SKILL_HEALTH_TEAM_URL.'],
   [
     /certificate|CERT/,
@@ -28,18 +31,18 @@ const HINTS: readonly (readonly [RegExp, string])[] = [
   ],
 ];
 
-function explainServerError(error: unknown, { label, password }: Address): UserError {
+function explainServerError(error: unknown, { label, password }: TeamServerAddress): UserError {
   // A host with several addresses fails with one error for each, and no message of its own.
   const cause = error instanceof AggregateError ? error.errors[0] : error;
-  const said = password === '' ? messageOf(cause) : messageOf(cause).replaceAll(password, '***');
-  const hint = HINTS.find(([pattern]) => pattern.test(`${codeOf(cause) ?? ''} ${messageOf(cause)}`))?.[1];
+  const said = password === '' ? errorMessage(cause) : errorMessage(cause).replaceAll(password, '***');
+  const hint = HINTS.find(([pattern]) => pattern.test(`${errorCode(cause) ?? ''} ${errorMessage(cause)}`))?.[1];
   return new UserError(
     `Cannot use the team's server at ${label}: ${said}.`,
     `${hint ?? 'Check that it is running and that this machine can reach it.'} ${NOTHING_LOST}`,
   );
 }
 
-function tlsOptions({ sslMode, settings, host }: Address): tls.ConnectionOptions | false {
+function tlsOptions({ sslMode, settings, host }: TeamServerAddress): tls.ConnectionOptions | false {
   if (sslMode === 'disable' || host.startsWith('/')) return false;
   const read = (name: string): Buffer | undefined => {
     const file = settings.get(name);
@@ -48,7 +51,7 @@ function tlsOptions({ sslMode, settings, host }: Address): tls.ConnectionOptions
       return fs.readFileSync(file);
     } catch (error) {
       throw new UserError(
-        `Cannot read the ${name} that SKILL_HEALTH_TEAM_URL names: ${messageOf(error)}`,
+        `Cannot read the ${name} that SKILL_HEALTH_TEAM_URL names: ${errorMessage(error)}`,
         'Give the full path of a PEM file.',
       );
     }
@@ -68,7 +71,7 @@ async function readPgpass(client: pg.Client): Promise<string> {
   return password;
 }
 
-async function connect(address: Address, ssl: tls.ConnectionOptions | false): Promise<pg.Client> {
+async function connect(address: TeamServerAddress, ssl: tls.ConnectionOptions | false): Promise<pg.Client> {
   const { host, port, database, user, password, settings } = address;
   const client: pg.Client = new pg.Client({
     ...{ host, port, database, user, ssl },
@@ -86,7 +89,7 @@ async function connect(address: Address, ssl: tls.ConnectionOptions | false): Pr
     return client;
   } catch (error) {
     void client.end();
-    if (ssl && address.sslMode === 'prefer' && /does not support SSL/.test(messageOf(error))) {
+    if (ssl && address.sslMode === 'prefer' && /does not support SSL/.test(errorMessage(error))) {
       return connect(address, false);
     }
     throw error;
@@ -94,7 +97,10 @@ async function connect(address: Address, ssl: tls.ConnectionOptions | false): Pr
 }
 
 /** Runs `work` over one connection. Whatever goes wrong with the server becomes a UserError without the password. */
-export async function withServer<T>(address: Address, work: (server: Server) => Promise<T>): Promise<T> {
+export async function withTeamDatabase<T>(
+  address: TeamServerAddress,
+  work: (server: TeamDatabase) => Promise<T>,
+): Promise<T> {
   const client = await connect(address, tlsOptions(address)).catch((error: unknown) => {
     throw explainServerError(error, address);
   });
@@ -105,7 +111,7 @@ export async function withServer<T>(address: Address, work: (server: Server) => 
     log: (event) => void (event.level === 'error' && failures.add(event.error)),
   });
   try {
-    return await work(server.withSchema(SCHEMA));
+    return await work(server.withSchema(TEAM_SCHEMA));
   } catch (error) {
     throw failures.has(error) ? explainServerError(error, address) : error;
   } finally {

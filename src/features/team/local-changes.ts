@@ -1,22 +1,22 @@
 import { digest } from '../../core/base/digest.ts';
-import type { KeptOutcome } from '../../core/domain/outcome-codes.ts';
+import type { StoredOutcome } from '../../core/domain/outcome-codes.ts';
 import type { SharedRecord, SharedSkill } from '../../core/domain/team.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
 import { listGradesAfter, type StoredGrade } from '../../engine/store/outcomes.ts';
 import type { Store } from '../../engine/store/store.ts';
-import { type Change, listChanges, machineId } from '../../engine/store/team.ts';
+import { type InvocationChange, listInvocationChanges, machineId } from '../../engine/store/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { copyThatRan, identifier } from './skill-identity.ts';
+import { createSkillIdentifier, findInvokedCopy } from './skill-identity.ts';
 
 /** This machine's version of one invocation. */
-export interface Statement {
+export interface LocalRecord {
   readonly record: Omit<SharedRecord, 'version'>;
   /** A hook logged it, so a copy of this history that lacks the transcript would count it. */
   readonly hooked: boolean;
 }
 
-export interface News {
-  readonly statements: readonly Statement[];
+export interface LocalChanges {
+  readonly statements: readonly LocalRecord[];
   readonly skills: readonly SharedSkill[];
   readonly heldBack: number;
 }
@@ -36,42 +36,42 @@ function groupGradesAfter(store: Store, stamp: number): Map<string, StoredGrade[
 }
 
 /** When a transcript's attempt and a hook line share an id, the attempt is used. */
-function dedupeById(changes: readonly Change[]): Change[] {
-  const byId = new Map<string, Change>();
+function dedupeById(changes: readonly InvocationChange[]): InvocationChange[] {
+  const byId = new Map<string, InvocationChange>();
   for (const change of changes) if (change.source === 'transcript' || !byId.has(change.id)) byId.set(change.id, change);
   return [...byId.values()];
 }
 
 /** All that changed after a stamp, in the form in which it may leave this machine. Nothing else builds a record. */
-export async function newsAfter(workspace: Workspace, afterStamp: number): Promise<News> {
+export async function collectLocalChanges(workspace: Workspace, afterStamp: number): Promise<LocalChanges> {
   const { store, paths } = workspace;
-  const changes = listChanges(store, afterStamp);
+  const changes = listInvocationChanges(store, afterStamp);
   if (changes.length === 0) return { statements: [], skills: [], heldBack: 0 };
   const grades = groupGradesAfter(store, afterStamp);
   const hooked = new Set(changes.flatMap(({ id, source }) => (source === 'hook' ? id : [])));
   const projects = new Set(changes.flatMap(({ project }) => project ?? []));
   const { skills: installed } = await listSkills(workspace, [...projects]);
-  const isShareable = await (await import('./shareable-names.ts')).loadDiscretion(paths);
-  const identify = identifier(workspace);
+  const isShareable = await (await import('./shareable-names.ts')).loadShareableNameCheck(paths);
+  const identify = createSkillIdentifier(workspace);
   const machine = machineId(store);
 
   const skills = new Map<string, SharedSkill | null>();
-  const toSharedSkill = (use: Change): SharedSkill | null => {
+  const toSharedSkill = (use: InvocationChange): SharedSkill | null => {
     const where = [use.skill, use.folder, use.project, use.source].join('\0');
     if (!skills.has(where)) {
-      const copy = copyThatRan(paths, installed, use);
+      const copy = findInvokedCopy(paths, installed, use);
       const facts = copy && { name: isShareable(copy.name) ? copy.name : null, ...identify(copy) };
       skills.set(where, facts && { id: digest(JSON.stringify(facts)), ...facts });
     }
     return skills.get(where) ?? null;
   };
   // A cloud's name for a model can hold an account number or a project.
-  const toSharedModel = ({ model }: Change): string | null => {
+  const toSharedModel = ({ model }: InvocationChange): string | null => {
     const name = model && (/claude-[a-z\d.-]+/.exec(model)?.[0] ?? model);
     return name && isShareable(name) ? name : null;
   };
   const toSharedOutcomes = (graded: readonly StoredGrade[]): Pick<SharedRecord, keyof typeof UNGRADED> => {
-    const having = (wanted: KeptOutcome): string[] =>
+    const having = (wanted: StoredOutcome): string[] =>
       graded
         .filter(({ outcome }) => outcome === wanted)
         .map(({ assertion }) => (isShareable(assertion) ? assertion : `#${digest(assertion)}`))
@@ -80,7 +80,7 @@ export async function newsAfter(workspace: Workspace, afterStamp: number): Promi
   };
 
   const latest = dedupeById(changes);
-  const statements = latest.flatMap((change): Statement | [] => {
+  const statements = latest.flatMap((change): LocalRecord | [] => {
     const { id, stamp, source, route, revision } = change;
     const own = { id, machine, stamp, source };
     if (!change.counts) return { record: { ...own, ...UNCOUNTED }, hooked: hooked.has(id) };

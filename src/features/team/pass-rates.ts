@@ -2,21 +2,21 @@ import { sql } from 'kysely';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { TeamPassRate } from '../../core/domain/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { Address } from './address.ts';
-import { matchInstalled } from './skill-identity.ts';
+import type { TeamServerAddress } from './address.ts';
+import { withTeamDatabase } from './connection.ts';
 import { hasTables } from './schema.ts';
-import { withServer } from './connection.ts';
 import { groupsTable } from './skill-groups.ts';
+import { matchInstalled } from './skill-identity.ts';
 
 type Row = Omit<TeamPassRate, 'skill' | 'path' | 'installed' | 'passRate'> & { readonly position: number };
 
 /** What has been pushed of these skills' grades: in their order, and the revision that ran last first. */
-export function teamPassRates(
+export function fetchTeamPassRates(
   workspace: Workspace,
-  address: Address,
+  address: TeamServerAddress,
   skills: readonly Skill[],
 ): Promise<TeamPassRate[]> {
-  return withServer(address, async (server) => {
+  return withTeamDatabase(address, async (server) => {
     if (!(await hasTables(server))) return [];
     const shared = await server.selectFrom('skills').selectAll().execute();
     const groups = [...matchInstalled(workspace, skills, shared).values()];

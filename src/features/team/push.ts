@@ -1,23 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import { counted } from '../../core/base/strings.ts';
-import type { Push, SharedSkill } from '../../core/domain/team.ts';
+import { pluralize } from '../../core/base/strings.ts';
+import type { PushResult, SharedSkill } from '../../core/domain/team.ts';
 import { withLock } from '../../engine/store/lock.ts';
 import { latestStamp, machineId, replaceReceipt } from '../../engine/store/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { type Address, parseAddress } from './address.ts';
-import { type Amendment, amendmentsFor, findReceipt, inBatches } from './record-updates.ts';
-import { type News, newsAfter, type Statement } from './local-changes.ts';
-import { createTables, hasTables, type Server } from './schema.ts';
-import { withServer } from './connection.ts';
+import { parseTeamUrl, type TeamServerAddress } from './address.ts';
+import { withTeamDatabase } from './connection.ts';
+import { collectLocalChanges, type LocalChanges, type LocalRecord } from './local-changes.ts';
+import { findReceipt, inBatches, planRecordUpdates, type RecordUpdate } from './record-updates.ts';
+import { createTables, hasTables, type TeamDatabase } from './schema.ts';
 
 type ReportProgress = (text: string) => void;
-type PushSummary = Omit<Push, 'server' | 'machine' | 'dryRun' | 'createdTables'>;
+type PushSummary = Omit<PushResult, 'server' | 'machine' | 'dryRun' | 'createdTables'>;
 
 /** Machines that add the same rows in the same order cannot deadlock. */
 const byId = (a: { readonly id: string }, b: { readonly id: string }): number => (a.id < b.id ? -1 : 1);
 
-function summarise({ skills, heldBack }: News, amendments: readonly Amendment[]): PushSummary {
+function summarise({ skills, heldBack }: LocalChanges, amendments: readonly RecordUpdate[]): PushSummary {
   const count = (before: boolean, after: boolean): number =>
     amendments.filter(({ held, record }) => Boolean(held?.skill) === before && Boolean(record.skill) === after).length;
   const records = amendments.map(({ record }) => record);
@@ -28,7 +28,7 @@ function summarise({ skills, heldBack }: News, amendments: readonly Amendment[])
   };
 }
 
-async function addSkills(server: Server, skills: readonly SharedSkill[]): Promise<void> {
+async function addSkills(server: TeamDatabase, skills: readonly SharedSkill[]): Promise<void> {
   for (const batch of inBatches(skills.toSorted(byId))) {
     await server
       .insertInto('skills')
@@ -39,8 +39,8 @@ async function addSkills(server: Server, skills: readonly SharedSkill[]): Promis
 }
 
 /** Inserts in one statement, so no lock is held between round trips. Retries records that another machine changed first. */
-async function addRecords(server: Server, statements: readonly Statement[]): Promise<Amendment[]> {
-  const wanted = await amendmentsFor(server, statements);
+async function addRecords(server: TeamDatabase, statements: readonly LocalRecord[]): Promise<RecordUpdate[]> {
+  const wanted = await planRecordUpdates(server, statements);
   if (wanted.length === 0) return [];
   const rows = await server
     .insertInto('records')
@@ -54,16 +54,16 @@ async function addRecords(server: Server, statements: readonly Statement[]): Pro
   return [...wanted.filter(({ record }) => added.has(record.id)), ...(await addRecords(server, overtaken))];
 }
 
-async function send(workspace: Workspace, server: Server, report: ReportProgress): Promise<PushSummary> {
+async function send(workspace: Workspace, server: TeamDatabase, report: ReportProgress): Promise<PushSummary> {
   const { store } = workspace;
   const earlier = await findReceipt(server, store);
   // Taken first: what changes from here on is looked at again by the next push.
   const stamp = latestStamp(store);
-  const news = await newsAfter(workspace, earlier?.stamp ?? 0);
+  const news = await collectLocalChanges(workspace, earlier?.stamp ?? 0);
   await addSkills(server, news.skills);
-  const amendments: Amendment[] = [];
+  const amendments: RecordUpdate[] = [];
   for (const batch of inBatches(news.statements)) {
-    if (amendments.length > 0) report(`Pushed ${counted(amendments.length, 'record')}`);
+    if (amendments.length > 0) report(`Pushed ${pluralize(amendments.length, 'record')}`);
     amendments.push(...(await addRecords(server, batch)));
   }
   if (earlier === null || news.statements.length + news.heldBack > 0) {
@@ -80,35 +80,38 @@ async function send(workspace: Workspace, server: Server, report: ReportProgress
 /** Sends what the server lacks. One push runs at a time here, so that a slow one cannot undo a later one's grades. */
 export async function pushToTeam(
   workspace: Workspace,
-  address: Address,
+  address: TeamServerAddress,
   report: ReportProgress = () => {},
-): Promise<Push> {
-  const push = async (server: Server): Promise<Push> => ({
+): Promise<PushResult> {
+  const push = async (server: TeamDatabase): Promise<PushResult> => ({
     ...{ server: address.label, machine: machineId(workspace.store), dryRun: false },
     createdTables: await createTables(server),
     ...(await send(workspace, server, report)),
   });
   return withLock(
     path.join(workspace.paths.state, 'team.lock'),
-    () => withServer(address, push),
+    () => withTeamDatabase(address, push),
     () => report('Waiting for another push to finish'),
   );
 }
 
 /** What a push would add now. Null stands for a server with no tables. */
-export async function unpushed(workspace: Workspace, server: Server | null): Promise<[News, Amendment[]]> {
+export async function findUnpushed(
+  workspace: Workspace,
+  server: TeamDatabase | null,
+): Promise<[LocalChanges, RecordUpdate[]]> {
   const receipt = server && (await findReceipt(server, workspace.store));
-  const news = await newsAfter(workspace, receipt?.stamp ?? 0);
-  return [news, await amendmentsFor(server, news.statements)];
+  const news = await collectLocalChanges(workspace, receipt?.stamp ?? 0);
+  return [news, await planRecordUpdates(server, news.statements)];
 }
 
 /** Writes nothing to the server. With no server set, it shows what a first push would send. */
-export async function previewPush(workspace: Workspace): Promise<Push> {
+export async function previewPush(workspace: Workspace): Promise<PushResult> {
   const { paths, store } = workspace;
-  const address = paths.teamUrl === null ? null : parseAddress(paths);
+  const address = paths.teamUrl === null ? null : parseTeamUrl(paths);
   const pending = await (address === null
-    ? unpushed(workspace, null)
-    : withServer(address, async (server) => unpushed(workspace, (await hasTables(server)) ? server : null)));
+    ? findUnpushed(workspace, null)
+    : withTeamDatabase(address, async (server) => findUnpushed(workspace, (await hasTables(server)) ? server : null)));
   const about = { server: address?.label ?? null, machine: machineId(store), dryRun: true, createdTables: false };
   return { ...about, ...summarise(...pending) };
 }

@@ -1,21 +1,21 @@
 import { sql } from 'kysely';
 import type { SharedRecord } from '../../core/domain/team.ts';
 import type { Store } from '../../engine/store/store.ts';
-import { listReceipts, type Receipt } from '../../engine/store/team.ts';
-import type { Statement } from './local-changes.ts';
-import type { Server } from './schema.ts';
+import { listReceipts, type PushReceipt } from '../../engine/store/team.ts';
+import type { LocalRecord } from './local-changes.ts';
+import type { TeamDatabase } from './schema.ts';
 
 const BATCH = 2000;
 const COLUMNS = ['source', 'skill', 'at', 'route', 'revision', 'model', 'met', 'unmet', 'not_applicable'] as const;
 
 /** A record that the server lacks, and the one that it supersedes. */
-export interface Amendment {
+export interface RecordUpdate {
   readonly record: SharedRecord;
   readonly held: SharedRecord | null;
 }
 
 /** The latest of this database's pushes that the server holds. A new, emptied or restored server holds none. */
-export async function findReceipt(server: Server, store: Store): Promise<Receipt | null> {
+export async function findReceipt(server: TeamDatabase, store: Store): Promise<PushReceipt | null> {
   const receipts = listReceipts(store);
   const ids = receipts.map(({ id }) => id);
   const held = await server.selectFrom('pushes').select('id').where(sql<boolean>`id = any(${ids})`).execute();
@@ -23,7 +23,7 @@ export async function findReceipt(server: Server, store: Store): Promise<Receipt
 }
 
 /** Several copies of a history may push the same id in any order. A less complete record must not replace a fuller one. */
-function nextVersion({ record, hooked }: Statement, held: SharedRecord | null): SharedRecord | null {
+function nextVersion({ record, hooked }: LocalRecord, held: SharedRecord | null): SharedRecord | null {
   if (held === null) return record.skill !== null || hooked ? { ...record, version: 1 } : null;
   const version = held.version + 1;
   if (held.source === 'transcript' && record.source === 'hook') return null;
@@ -42,7 +42,10 @@ export function inBatches<T>(items: readonly T[]): T[][] {
 }
 
 /** The rows that the server needs in order to match the local records. `server` is null if it has no tables. */
-export async function amendmentsFor(server: Server | null, statements: readonly Statement[]): Promise<Amendment[]> {
+export async function planRecordUpdates(
+  server: TeamDatabase | null,
+  statements: readonly LocalRecord[],
+): Promise<RecordUpdate[]> {
   const latest = new Map<string, SharedRecord>();
   for (const batch of inBatches(statements)) {
     const ids = batch.map(({ record }) => record.id);

@@ -1,22 +1,22 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { inMainCheckout } from '../../agents/claude/project-folders.ts';
+import { toMainCheckoutPath } from '../../agents/claude/project-folders.ts';
 import { digest } from '../../core/base/digest.ts';
 import { MINUTE } from '../../core/base/time.ts';
 import type { SharedSkill } from '../../core/domain/team.ts';
-import { withoutGitPlaces } from '../../core/system/git-env.ts';
+import { withoutGitLocationVars } from '../../core/system/git-env.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { rememberedPlace, rememberPlace } from '../../engine/store/team.ts';
+import { loadRepositoryIdentity, saveRepositoryIdentity } from '../../engine/store/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
 /** How many clones of clones on one disk are followed to their source. */
 const MAX_HOPS = 3;
 
-export type Marks = Pick<SharedSkill, 'history' | 'remote' | 'repository'>;
+export type RepositoryIds = Pick<SharedSkill, 'history' | 'remote' | 'repository'>;
 
 /** A folder's location, in terms that are the same in every clone. */
-export interface Place extends Marks {
+export interface RepositoryLocation extends RepositoryIds {
   /** A digest of the path from the root of the repository. */
   readonly within: string;
 }
@@ -27,8 +27,8 @@ interface Origin {
 }
 
 /** What git prints, or null if it fails. */
-export function askGit({ env }: Paths, cwd: string, ...args: string[]): string | null {
-  const own = withoutGitPlaces(env);
+export function tryGit({ env }: Paths, cwd: string, ...args: string[]): string | null {
+  const own = withoutGitLocationVars(env);
   try {
     return execFileSync('git', args, { cwd, env: own, encoding: 'utf8', stdio: 'pipe', timeout: MINUTE }).trim();
   } catch {
@@ -46,7 +46,7 @@ function normalizeRemoteUrl(url: string): string | null {
 }
 
 function findOrigin(paths: Paths, folder: string, known: string | null, hops: number = 0): Origin {
-  const git = (...args: string[]): string | null => askGit(paths, folder, ...args);
+  const git = (...args: string[]): string | null => tryGit(paths, folder, ...args);
   const remotes = [...(git('remote', '-v') ?? '').matchAll(/^(\S+)\t(.+) \(fetch\)/gm)];
   const named = (wanted: string): RegExpMatchArray | undefined => remotes.find(([, name]) => name === wanted);
   const url = (named('origin') ?? remotes[0])?.[2];
@@ -63,12 +63,12 @@ function findOrigin(paths: Paths, folder: string, known: string | null, hops: nu
 }
 
 /** Asks git, and remembers the answer for when the folder is gone. */
-export function placeOf({ paths, store }: Workspace, given: string): Place {
+export function locateInRepository({ paths, store }: Workspace, given: string): RepositoryLocation {
   const inWorktree = /[/\\]\.claude[/\\]worktrees[/\\][^/\\]+/;
-  const folder = [inMainCheckout(given), given, given.replace(inWorktree, '')].find(fs.existsSync) ?? given;
-  const kept = rememberedPlace(store, given);
-  const known: (Place & Pick<Origin, 'firstCommit'>) | null = kept === null ? null : JSON.parse(kept);
-  const prefix = askGit(paths, folder, 'rev-parse', '--show-prefix');
+  const folder = [toMainCheckoutPath(given), given, given.replace(inWorktree, '')].find(fs.existsSync) ?? given;
+  const kept = loadRepositoryIdentity(store, given);
+  const known: (RepositoryLocation & Pick<Origin, 'firstCommit'>) | null = kept === null ? null : JSON.parse(kept);
+  const prefix = tryGit(paths, folder, 'rev-parse', '--show-prefix');
   if (prefix === null && known) return known;
 
   const { firstCommit, address } =
@@ -82,7 +82,7 @@ export function placeOf({ paths, store }: Workspace, given: string): Place {
     remote: remote && digest('remote', remote),
     repository: address && digest('repository', path.posix.basename(address)),
   };
-  if (JSON.stringify(place) !== kept) rememberPlace(store, given, JSON.stringify(place));
+  if (JSON.stringify(place) !== kept) saveRepositoryIdentity(store, given, JSON.stringify(place));
   return place;
 }
 
@@ -90,7 +90,7 @@ export function placeOf({ paths, store }: Workspace, given: string): Place {
  * Clones share a remote, or a first commit when they are forks, use an alias for the host or have no remote.
  * Repositories that began as copies of one starter share a first commit too, and differ by name.
  */
-export function isSameRepository(a: Marks, b: Marks): boolean {
+export function isSameRepository(a: RepositoryIds, b: RepositoryIds): boolean {
   if (a.remote !== null && a.remote === b.remote) return true;
   const mayBeOne = a.repository === null || b.repository === null || a.repository === b.repository;
   return a.history !== null && a.history === b.history && mayBeOne;

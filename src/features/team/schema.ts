@@ -3,7 +3,7 @@ import { UserError } from '../../core/base/user-error.ts';
 import type { SharedRecord, SharedSkill } from '../../core/domain/team.ts';
 import { SERVER_TABLES } from './tables.ts';
 
-export const SCHEMA = 'skill_health';
+export const TEAM_SCHEMA = 'skill_health';
 const FORMAT = 1;
 /** "SkHl", as an advisory lock. */
 const CREATION_LOCK = 0x536b486c;
@@ -16,10 +16,12 @@ export interface ServerTables {
   records: SharedRecord;
 }
 
-export type Server = Kysely<ServerTables>;
+export type TeamDatabase = Kysely<ServerTables>;
 
-export async function hasTables(server: Server): Promise<boolean> {
-  const found = await sql`select from pg_tables where schemaname = ${SCHEMA} and tablename = 'format'`.execute(server);
+export async function hasTables(server: TeamDatabase): Promise<boolean> {
+  const found = await sql`select from pg_tables where schemaname = ${TEAM_SCHEMA} and tablename = 'format'`.execute(
+    server,
+  );
   if (found.rows.length === 0) return false;
   const version = (await server.selectFrom('format').select('version').executeTakeFirst())?.version ?? FORMAT;
   if (version > FORMAT) {
@@ -32,7 +34,7 @@ export async function hasTables(server: Server): Promise<boolean> {
 }
 
 /** Returns whether this call created them. Concurrent calls wait for the first. */
-export async function createTables(server: Server): Promise<boolean> {
+export async function createTables(server: TeamDatabase): Promise<boolean> {
   if (await hasTables(server)) return false;
   return server
     .transaction()
@@ -42,8 +44,8 @@ export async function createTables(server: Server): Promise<boolean> {
       await sql`set local idle_in_transaction_session_timeout = '30s'`.execute(transaction);
       await sql`select pg_advisory_xact_lock(${CREATION_LOCK})`.execute(transaction);
       if (await hasTables(transaction)) return false;
-      await sql`create schema if not exists ${sql.id(SCHEMA)}`.execute(transaction);
-      await sql`set local search_path = ${sql.id(SCHEMA)}, pg_temp`.execute(transaction);
+      await sql`create schema if not exists ${sql.id(TEAM_SCHEMA)}`.execute(transaction);
+      await sql`set local search_path = ${sql.id(TEAM_SCHEMA)}, pg_temp`.execute(transaction);
       await sql.raw(SERVER_TABLES).execute(transaction);
       await transaction.insertInto('format').values({ version: FORMAT }).execute();
       return true;

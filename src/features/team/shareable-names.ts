@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { askGit } from './repository.ts';
+import { tryGit } from './repository.ts';
 
 /** No slash, space or @, so no path, sentence or address. */
 const PLAIN_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:-]{0,99}$/u;
@@ -13,10 +13,10 @@ function splitWords(text: string): string[] {
 }
 
 /** A name may be sent to the server only if it is plain and contains no secret and no part of the user's name. */
-export async function loadDiscretion(paths: Paths): Promise<(name: string) => boolean> {
+export async function loadShareableNameCheck(paths: Paths): Promise<(name: string) => boolean> {
   const redact = await loadRedactor();
   const { USER, LOGNAME, USERNAME } = paths.env;
-  const names = [USER, LOGNAME, USERNAME, path.basename(paths.home), askGit(paths, paths.home, 'config', 'user.name')];
+  const names = [USER, LOGNAME, USERNAME, path.basename(paths.home), tryGit(paths, paths.home, 'config', 'user.name')];
   const personal = new Set(splitWords(names.join(' ')).filter((word) => !GENERIC_ACCOUNT.test(word)));
   const answers = new Map<string, boolean>();
   const isShareable = (name: string): boolean =>

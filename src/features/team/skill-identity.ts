@@ -1,13 +1,13 @@
 import path from 'node:path';
-import { ownerOfSkill } from '../../agents/claude/project-folders.ts';
+import { findSkillProject } from '../../agents/claude/project-folders.ts';
 import { digest } from '../../core/base/digest.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { skillFor } from '../../engine/catalog/match-installed-skill.ts';
 import type { SharedSkill } from '../../core/domain/team.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import type { Change } from '../../engine/store/team.ts';
+import { matchInstalledSkill } from '../../engine/catalog/match-installed-skill.ts';
+import type { InvocationChange } from '../../engine/store/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { isSameRepository, type Place, placeOf } from './repository.ts';
+import { isSameRepository, locateInRepository, type RepositoryLocation } from './repository.ts';
 
 /** A history may have been recorded under another home folder than today's. */
 const HOME_FOLDER = /^(\/root|(\/home|\/Users|[A-Za-z]:\\Users)[/\\][^/\\]+)$/;
@@ -20,7 +20,7 @@ interface SkillCopy {
 
 /** The project whose `.claude/skills` holds this folder. */
 function findOwningProject(paths: Paths, folder: string | null): string | null {
-  const owner = ownerOfSkill(folder);
+  const owner = findSkillProject(folder);
   if (owner === null || owner === paths.home || HOME_FOLDER.test(owner)) return null;
   return path.join(owner, '.claude') === paths.claude ? null : owner;
 }
@@ -31,8 +31,8 @@ function toSkillCopy(paths: Paths, { name, scope, owner, folder }: Skill): Skill
 }
 
 /** Null for a name that only a hook logged and that matches no skill: it may be a typo or a password. */
-export function copyThatRan(paths: Paths, installed: readonly Skill[], use: Change): SkillCopy | null {
-  const skill = skillFor(installed, use);
+export function findInvokedCopy(paths: Paths, installed: readonly Skill[], use: InvocationChange): SkillCopy | null {
+  const skill = matchInstalledSkill(installed, use);
   const project = findOwningProject(paths, use.folder);
   const ranElsewhere =
     project !== null && ![skill?.folder, path.dirname(skill?.realPath ?? '')].includes(use.folder ?? '');
@@ -41,12 +41,12 @@ export function copyThatRan(paths: Paths, installed: readonly Skill[], use: Chan
 }
 
 /** Asks git about each project once. */
-export function identifier(workspace: Workspace): (copy: SkillCopy) => Omit<SharedSkill, 'id' | 'name'> {
-  const places = new Map<string, Place>();
+export function createSkillIdentifier(workspace: Workspace): (copy: SkillCopy) => Omit<SharedSkill, 'id' | 'name'> {
+  const places = new Map<string, RepositoryLocation>();
   return ({ name, project }) => {
     if (project === null)
       return { key: digest('skill', name.normalize()), history: null, remote: null, repository: null };
-    const place = places.get(project) ?? placeOf(workspace, project);
+    const place = places.get(project) ?? locateInRepository(workspace, project);
     places.set(project, place);
     const { within, history, remote, repository } = place;
     return { key: digest('project', within, name.normalize()), history, remote, repository };
@@ -59,7 +59,7 @@ export function matchInstalled(
   installed: readonly Skill[],
   shared: readonly SharedSkill[],
 ): Map<Skill, string[]> {
-  const identify = identifier(workspace);
+  const identify = createSkillIdentifier(workspace);
   const byKey = new Map<string, SharedSkill[]>();
   for (const each of shared) byKey.set(each.key, [...(byKey.get(each.key) ?? []), each]);
   // A command that a skill beside it hides has the same identity, and none of its uses.

@@ -3,13 +3,13 @@ import type { Skill } from '../../core/domain/skill.ts';
 import type { SharedSkill, TeamUse, TeamUses } from '../../core/domain/team.ts';
 import { machineId } from '../../engine/store/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { Address } from './address.ts';
-import type { Amendment } from './record-updates.ts';
+import type { TeamServerAddress } from './address.ts';
+import { withTeamDatabase } from './connection.ts';
+import { findUnpushed } from './push.ts';
+import type { RecordUpdate } from './record-updates.ts';
+import { hasTables, type TeamDatabase } from './schema.ts';
+import { flattenIdGroups, groupsTable, type IdGroups } from './skill-groups.ts';
 import { matchInstalled } from './skill-identity.ts';
-import { unpushed } from './push.ts';
-import { hasTables, type Server } from './schema.ts';
-import { withServer } from './connection.ts';
-import { groupsTable, type IdGroups, idsOf } from './skill-groups.ts';
 
 interface UseTotals {
   count: number;
@@ -23,7 +23,7 @@ interface UseTotals {
 const NO_USE: UseTotals = { count: 0, firstAt: Infinity, lastAt: -Infinity, otherMachines: 0, ownCount: 0 };
 
 /** A sum for each group of skill ids. A machine that used several of a group's ids counts once. */
-async function sumOnServer(server: Server, groups: IdGroups, machine: string): Promise<UseTotals[]> {
+async function sumOnServer(server: TeamDatabase, groups: IdGroups, machine: string): Promise<UseTotals[]> {
   const { rows } = await sql<UseTotals & { position: number }>`
     select position, sum(count)::float8 as count, round(date_part('epoch', min(first_at)) * 1000) as "firstAt",
       round(date_part('epoch', max(last_at)) * 1000) as "lastAt",
@@ -34,16 +34,17 @@ async function sumOnServer(server: Server, groups: IdGroups, machine: string): P
   return groups.map((_, position) => ({ ...(found.get(position) ?? NO_USE) }));
 }
 
-async function countOtherMachines(server: Server, machine: string): Promise<number> {
+async function countOtherMachines(server: TeamDatabase, machine: string): Promise<number> {
   const others = server.selectFrom('pushes').select('machine').distinct().where('machine', '<>', machine);
   const counting = server.selectFrom(others.as('others')).select(sql<number>`count(*)::int`.as('count'));
   return (await counting.executeTakeFirstOrThrow()).count;
 }
 
 /** Changes the totals as if the pending records had been pushed. */
-function applyPending(sums: UseTotals[], groups: IdGroups, pending: readonly Amendment[], own: string): void {
+function applyPending(sums: UseTotals[], groups: IdGroups, pending: readonly RecordUpdate[], own: string): void {
   const sumsOf = new Map<string | null, UseTotals[]>();
-  for (const [id, position] of idsOf(groups)) sumsOf.set(id, [...(sumsOf.get(id) ?? []), sums[position] as UseTotals]);
+  for (const [id, position] of flattenIdGroups(groups))
+    sumsOf.set(id, [...(sumsOf.get(id) ?? []), sums[position] as UseTotals]);
   for (const { held, record } of pending) {
     for (const sum of (held && sumsOf.get(held.skill)) ?? []) {
       sum.count--;
@@ -65,9 +66,13 @@ function groupUnmatched(shared: readonly SharedSkill[], matched: ReadonlySet<str
   return byName;
 }
 
-async function readUses(workspace: Workspace, server: Server | null, skills: readonly Skill[]): Promise<TeamUses> {
+async function readUses(
+  workspace: Workspace,
+  server: TeamDatabase | null,
+  skills: readonly Skill[],
+): Promise<TeamUses> {
   const machine = machineId(workspace.store);
-  const [news, pending] = await unpushed(workspace, server);
+  const [news, pending] = await findUnpushed(workspace, server);
   const stored = (await server?.selectFrom('skills').selectAll().execute()) ?? [];
   const shared = [...new Map([...stored, ...news.skills].map((skill) => [skill.id, skill])).values()];
   const installed = matchInstalled(workspace, skills, shared);
@@ -98,6 +103,12 @@ async function readUses(workspace: Workspace, server: Server | null, skills: rea
 }
 
 /** Everyone's use of these skills, as if this machine had just pushed. It only reads. */
-export function teamUses(workspace: Workspace, address: Address, skills: readonly Skill[]): Promise<TeamUses> {
-  return withServer(address, async (server) => readUses(workspace, (await hasTables(server)) ? server : null, skills));
+export function fetchTeamUses(
+  workspace: Workspace,
+  address: TeamServerAddress,
+  skills: readonly Skill[],
+): Promise<TeamUses> {
+  return withTeamDatabase(address, async (server) =>
+    readUses(workspace, (await hasTables(server)) ? server : null, skills),
+  );
 }

@@ -1,4 +1,4 @@
-import { FALSE_POSITIVE_TARGET, TRUE_POSITIVE_TARGET, type TriggerMeasure } from '../../core/domain/triggers.ts';
+import { FALSE_POSITIVE_TARGET, TRUE_POSITIVE_TARGET, type TriggerRates } from '../../core/domain/triggers.ts';
 import type { Rate } from '../../core/stats/rate.ts';
 
 /** `sure` says whether the whole interval lies on that side of the target. */
@@ -16,7 +16,7 @@ function compareWithTarget({ share, interval }: Rate, meets: (share: number) => 
 }
 
 export function compareWithTriggerTargets(
-  measure: TriggerMeasure,
+  measure: TriggerRates,
 ): Record<'firing' | 'restraint', TargetComparison | null> {
   const { truePositive, falsePositive } = measure;
   return {
@@ -25,7 +25,7 @@ export function compareWithTriggerTargets(
   };
 }
 
-export function chooseTriggerAdvice(measure: TriggerMeasure): TriggerAdvice {
+export function chooseTriggerAdvice(measure: TriggerRates): TriggerAdvice {
   const { firing, restraint } = compareWithTriggerTargets(measure);
   if (firing?.onTarget === false) return restraint?.onTarget === false ? 'reword' : 'broaden';
   if (restraint?.onTarget === false) return 'narrow';

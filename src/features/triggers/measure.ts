@@ -1,13 +1,13 @@
-import type { Triggers } from '../../core/domain/suite.ts';
+import type { TriggerPrompts } from '../../core/domain/suite.ts';
 import { DEFAULT_MODEL } from '../../core/domain/trial.ts';
 import {
   DEFAULT_TRIGGER_REPEATS,
-  type ModelMeasure,
-  measureOf,
-  measuresByModel,
-  type Ran,
-  type Stage,
-  type TriggerMeasure,
+  type ModelTriggerRates,
+  measureTriggerRates,
+  measureTriggerRatesByModel,
+  type TriggerAttempt,
+  type TriggerRates,
+  type TriggerSetup,
   type TriggerSpec,
 } from '../../core/domain/triggers.ts';
 import type { TriggerTests } from './runs.ts';
@@ -25,9 +25,9 @@ export interface TriggerSpecOptions {
 }
 
 /** Every prompt runs once before any is repeated, so that a test that stops early has tried them all. */
-export function triggerSpecs(
-  given: Stage,
-  { should, shouldNot }: Triggers,
+export function buildTriggerSpecs(
+  given: TriggerSetup,
+  { should, shouldNot }: TriggerPrompts,
   options: TriggerSpecOptions = {},
 ): TriggerSpec[] {
   const { description, repeats = DEFAULT_TRIGGER_REPEATS, models = [DEFAULT_MODEL], firstRepeat = 0 } = options;
@@ -41,7 +41,7 @@ export function triggerSpecs(
 }
 
 /** Unless some run shows that the model was offered the skill, runs in which it did not fire count as errors. */
-function markUnconfirmedAsErrors(ran: readonly Ran[]): readonly Ran[] {
+function markUnconfirmedAsErrors(ran: readonly TriggerAttempt[]): readonly TriggerAttempt[] {
   if (ran.some(({ run }) => run !== null && run.outcome !== 'error' && !run.unconfirmed)) return ran;
   return ran.map(({ spec, run }) => ({
     spec,
@@ -54,7 +54,7 @@ export async function measureTriggers(
   tests: TriggerTests,
   specs: readonly TriggerSpec[],
   onProgress?: (done: number) => void,
-): Promise<TriggerMeasure & { readonly models: readonly ModelMeasure[] }> {
+): Promise<TriggerRates & { readonly models: readonly ModelTriggerRates[] }> {
   let done = 0;
   const ran = await Promise.all(
     specs.map(async (spec) => {
@@ -63,5 +63,8 @@ export async function measureTriggers(
       return { spec, run };
     }),
   );
-  return { ...measureOf(markUnconfirmedAsErrors(ran)), models: measuresByModel(markUnconfirmedAsErrors(ran)) };
+  return {
+    ...measureTriggerRates(markUnconfirmedAsErrors(ran)),
+    models: measureTriggerRatesByModel(markUnconfirmedAsErrors(ran)),
+  };
 }

@@ -1,9 +1,13 @@
 import { estimateUsd } from '../../agents/claude/headless/prices.ts';
-import { listingSent, prepareTriggerLaunch, triggerEnding } from '../../agents/claude/headless/trigger-run.ts';
+import {
+  classifyTriggerEnding,
+  prepareTriggerLaunch,
+  readListingStatus,
+} from '../../agents/claude/headless/trigger-run.ts';
 import { digest } from '../../core/base/digest.ts';
 import { DAY, MINUTE } from '../../core/base/time.ts';
-import type { Estimate } from '../../core/domain/model-call.ts';
-import type { Stage, TriggerRun, TriggerSpec } from '../../core/domain/triggers.ts';
+import type { CostEstimate } from '../../core/domain/model-call.ts';
+import type { TriggerRun, TriggerSetup, TriggerSpec } from '../../core/domain/triggers.ts';
 import { redactStrings } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
@@ -35,11 +39,14 @@ function createTriggerRunner(paths: Paths, timeoutMs: number): TriggerRunner {
     // Claude Code runs `git status` as it starts, which would otherwise write the project's index.
     const env = { ...launch.env, TMPDIR: scratch.path, PWD: cwd, GIT_OPTIONAL_LOCKS: '0' };
     const { redact, ...output } = await runClaude(paths, scratch, { ...launch, env, cwd, timeoutMs });
-    return redactStrings(triggerEnding(spec.stage, { ...output, listing: listingSent(scratch.path) }), redact);
+    return redactStrings(
+      classifyTriggerEnding(spec.stage, { ...output, listing: readListingStatus(scratch.path) }),
+      redact,
+    );
   });
 }
 
-const stageDigests = new WeakMap<Stage, string>();
+const stageDigests = new WeakMap<TriggerSetup, string>();
 
 function cacheKey({ stage, prompt, model, repeat }: TriggerSpec): string {
   const offered = stageDigests.get(stage) ?? digest(JSON.stringify([stage.skill, stage.rivals, stage.folder]));
@@ -60,7 +67,7 @@ export function openTriggerTests(
 ): TriggerTests {
   const { run, timeoutMs = TRIGGER_TIMEOUT_MS } = options;
   const runner = run
-    ? { run, prepare: async () => ({ payer: 'nobody' }), tidy: async () => {} }
+    ? { run, prepare: async () => ({ payer: 'nobody' }), cleanUp: async () => {} }
     : createTriggerRunner(paths, timeoutMs);
   const since = now() - CACHE_MS;
   return openPaidRuns(budget, runner, {
@@ -74,13 +81,13 @@ export function openTriggerTests(
 }
 
 /** Deletes the cached runs, so that they run again. */
-export function dropTriggerRuns({ store }: Workspace, specs: readonly TriggerSpec[]): void {
+export function deleteCachedTriggerRuns({ store }: Workspace, specs: readonly TriggerSpec[]): void {
   store.write(() => {
     for (const spec of specs) deleteTriggerRun(store, cacheKey(spec));
   });
 }
 
 /** The cost of these runs if none were cached. */
-export function fullEstimate(specs: readonly TriggerSpec[]): Estimate {
+export function estimateUncachedTriggerRuns(specs: readonly TriggerSpec[]): CostEstimate {
   return { calls: specs.length, usd: specs.reduce((sum, spec) => sum + estimateCost(spec), 0) };
 }

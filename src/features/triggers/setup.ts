@@ -1,10 +1,10 @@
-import { LONGEST_DESCRIPTION, listingBudget } from '../../agents/claude/skills/listing-budget.ts';
+import { MAX_LISTED_DESCRIPTION, readListingBudget } from '../../agents/claude/skills/listing-budget.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/strings.ts';
 import { isListed, type Skill } from '../../core/domain/skill.ts';
-import type { ListingEntry, Stage } from '../../core/domain/triggers.ts';
+import type { ListingEntry, TriggerSetup } from '../../core/domain/triggers.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { readDecoded } from '../../core/system/read-text.ts';
+import { readDecodedText } from '../../core/system/read-text.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
 import type { LocatedSkill } from '../../engine/catalog/locate-skill.ts';
 import { parseSkill } from '../../engine/catalog/parse-skill.ts';
@@ -17,23 +17,28 @@ function toListingEntry({ name, description, nameOnly }: Skill): ListingEntry {
 
 /** How many characters these entries take in the skill listing that the model is shown. */
 export function countListingCharacters(entries: readonly ListingEntry[]): number {
-  const lengths = entries.map((entry) => entry.name.length + Math.min(entry.description.length, LONGEST_DESCRIPTION));
+  const lengths = entries.map(
+    (entry) => entry.name.length + Math.min(entry.description.length, MAX_LISTED_DESCRIPTION),
+  );
   return lengths.reduce((sum, length) => sum + length, 0);
 }
 
 function warnIfListingTooLong(paths: Paths, entries: readonly ListingEntry[]): string | false {
-  const { small } = listingBudget(paths, () => {});
+  const { small } = readListingBudget(paths, () => {});
   const length = countListingCharacters(entries);
   return (
     length > small &&
-    `Your skill listing has ${counted(length, 'character')}, so a real session may drop descriptions from it. The test shows them all. See skill-health lint.`
+    `Your skill listing has ${pluralize(length, 'character')}, so a real session may drop descriptions from it. The test shows them all. See skill-health lint.`
   );
 }
 
 /** The skill and the others that the model is offered in this folder, or in its project if it only loads there. */
-export async function triggerStage(workspace: Workspace, { name, file, skill }: LocatedSkill): Promise<Stage> {
+export async function loadTriggerSetup(
+  workspace: Workspace,
+  { name, file, skill }: LocatedSkill,
+): Promise<TriggerSetup> {
   const { paths } = workspace;
-  const decoded = readDecoded(file);
+  const decoded = readDecodedText(file);
   if (!decoded) throw new UserError(`There is no file at ${file}.`, 'Check where it leads if it is a link.');
   const { fields } = parseSkill(decoded);
   if (!fields.modelInvocable) {

@@ -1,4 +1,4 @@
-import { shellWord } from '../../core/base/strings.ts';
+import { shellQuote } from '../../core/base/strings.ts';
 import type { DeadReason, DeadSkill, ListedSkill } from './types.ts';
 
 interface DeadSkillAdvice {
@@ -54,19 +54,19 @@ export const DEAD_ADVICE: Readonly<Record<DeadReason, DeadSkillAdvice>> = {
 };
 
 /** Uses the path when copies share a name. A plugin's skill can be retired only with its plugin. */
-export function retireCommand({ skill, scope, owner, path, hasNamesake }: ListedSkill): string {
-  if (scope === 'plugin') return `skill-health retire ${shellWord(owner)} --plugin`;
-  return `skill-health retire ${shellWord(hasNamesake ? path : skill)}`;
+export function formatRetireCommand({ skill, scope, owner, path, hasNamesake }: ListedSkill): string {
+  if (scope === 'plugin') return `skill-health retire ${shellQuote(owner)} --plugin`;
+  return `skill-health retire ${shellQuote(hasNamesake ? path : skill)}`;
 }
 
 /** For a single skill, the command is ready to copy and run. */
 function howToRetire(entries: readonly ListedSkill[]): string {
   const [only] = entries.length === 1 ? entries : [];
   const ofPlugins = entries.filter(({ scope }) => scope === 'plugin').length;
-  const forPlugin = only ? retireCommand(only) : 'skill-health retire <skill> --plugin';
+  const forPlugin = only ? formatRetireCommand(only) : 'skill-health retire <skill> --plugin';
   const shared = entries.filter(({ hasNamesake }) => hasNamesake).length;
   const placeholder = shared === entries.length ? '<path>' : shared > 0 ? '<skill, or path of a copy>' : '<skill>';
-  const alone = `run \`${only ? retireCommand(only) : `skill-health retire ${placeholder}`}\``;
+  const alone = `run \`${only ? formatRetireCommand(only) : `skill-health retire ${placeholder}`}\``;
   if (ofPlugins === 0) return alone;
   return ofPlugins === entries.length
     ? `it can be switched off only with its whole plugin: \`${forPlugin}\``
@@ -74,11 +74,11 @@ function howToRetire(entries: readonly ListedSkill[]): string {
 }
 
 /** What to do about one dead skill, or about several that share a reason. */
-export function adviceFor(reason: DeadReason, entries: readonly DeadSkill[]): string {
+export function formatDeadAdvice(reason: DeadReason, entries: readonly DeadSkill[]): string {
   const [only] = entries.length === 1 ? entries : [];
-  return DEAD_ADVICE[reason].action(only ? shellWord(only.skill) : '<skill>', howToRetire(entries));
+  return DEAD_ADVICE[reason].action(only ? shellQuote(only.skill) : '<skill>', howToRetire(entries));
 }
 
-export function staleAdvice(entries: readonly ListedSkill[]): string {
+export function formatStaleAdvice(entries: readonly ListedSkill[]): string {
   return `Keep it if its job is rare. If not, ${howToRetire(entries)}; \`restore\` undoes that.`;
 }

@@ -1,52 +1,55 @@
-import { LONGEST_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
+import { MAX_LISTED_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
 import { wholeDaysBetween } from '../../core/base/time.ts';
-import type { LoadFailure, Observed, Offer, Tally } from '../../core/domain/invocation.ts';
+import type { HistorySpan, InvocationCount, ListingCount, LoadFailure } from '../../core/domain/invocation.ts';
 import { isListed, type Skill } from '../../core/domain/skill.ts';
-import { skillFor } from '../../engine/catalog/match-installed-skill.ts';
 import type { TeamUse, TeamUses } from '../../core/domain/team.ts';
-import { deadReason } from './dead-reason.ts';
+import { matchInstalledSkill } from '../../engine/catalog/match-installed-skill.ts';
+import { findDeadReason } from './dead-reason.ts';
 import {
+  type ClassifiedSkills,
   type DeadSkill,
   type ExcludedSkill,
   type IdlePlugin,
   type ListedSkill,
-  type Orphan,
-  totalTokens,
-  type Usage,
+  type OrphanSkill,
+  sumListingTokens,
   type UsedSkill,
 } from './types.ts';
 
-export interface Evidence {
-  readonly tallies: readonly Tally[];
+export interface UsageEvidence {
+  readonly tallies: readonly InvocationCount[];
   /** Uses known to be of copies that are not listed, whatever their names. */
-  readonly elsewhere: readonly Tally[];
-  readonly observed: Observed;
-  readonly offers: readonly Offer[];
+  readonly elsewhere: readonly InvocationCount[];
+  readonly observed: HistorySpan;
+  readonly offers: readonly ListingCount[];
   readonly failures: readonly LoadFailure[];
   /** Claude Code's own lifetime counts. */
-  readonly counters: readonly Tally[];
+  readonly counters: readonly InvocationCount[];
   readonly team?: TeamUses;
 }
 
-type UseTotal = Pick<Tally, 'count' | 'lastAt'>;
+type UseTotal = Pick<InvocationCount, 'count' | 'lastAt'>;
 
 function addUses<Key>(sums: Map<Key, UseTotal>, key: Key, { count, lastAt }: UseTotal): void {
   const sum = sums.get(key) ?? { count: 0, lastAt };
   sums.set(key, { count: sum.count + count, lastAt: Math.max(sum.lastAt, lastAt) });
 }
 
-function sumUses(skills: readonly Skill[], tallies: readonly Tally[]): [Map<Skill, UseTotal>, Tally[]] {
+function sumUses(
+  skills: readonly Skill[],
+  tallies: readonly InvocationCount[],
+): [Map<Skill, UseTotal>, InvocationCount[]] {
   const sums = new Map<Skill, UseTotal>();
-  const unmatched: Tally[] = [];
+  const unmatched: InvocationCount[] = [];
   for (const tally of tallies) {
-    const skill = skillFor(skills, tally);
+    const skill = matchInstalledSkill(skills, tally);
     if (skill) addUses(sums, skill, tally);
     else unmatched.push(tally);
   }
   return [sums, unmatched];
 }
 
-function sumOrphans(tallies: readonly Tally[]): Orphan[] {
+function sumOrphans(tallies: readonly InvocationCount[]): OrphanSkill[] {
   const sums = new Map<string, UseTotal>();
   for (const tally of tallies) addUses(sums, tally.skill, tally);
   return [...sums].map(([skill, sum]) => ({ skill, ...sum })).sort(byUse);
@@ -63,7 +66,7 @@ function mergeTeamUse(own: UseTotal | undefined, shared: TeamUse | undefined): T
 }
 
 /** The time that this machine's history and the team's cover between them. The sessions are this machine's. */
-export function observedWith(own: Observed, team: TeamUses | undefined): Observed {
+export function mergeObservedPeriods(own: HistorySpan, team: TeamUses | undefined): HistorySpan {
   const { from = null, to = null } = team?.observed ?? {};
   if (from === null || to === null) return own;
   return { ...own, from: Math.min(from, own.from ?? from), to: Math.max(to, own.to ?? to) };
@@ -71,7 +74,7 @@ export function observedWith(own: Observed, team: TeamUses | undefined): Observe
 
 const byName = (a: { skill: string }, b: { skill: string }): number =>
   Number(a.skill > b.skill) - Number(a.skill < b.skill);
-const byUse = (a: Orphan, b: Orphan): number => b.count - a.count || byName(a, b);
+const byUse = (a: OrphanSkill, b: OrphanSkill): number => b.count - a.count || byName(a, b);
 
 /** Finds the record made under a skill's name, or under an alias that is no skill's own name. */
 function createSkillLookup<Row extends { readonly skill: string }>(
@@ -89,7 +92,7 @@ function findIdlePlugins(dead: readonly DeadSkill[], used: readonly Skill[]): Id
   return [...new Set(idle.map(({ owner }) => owner))]
     .map((plugin) => {
       const own = idle.filter(({ owner }) => owner === plugin);
-      return { plugin, skills: own.length, listingTokens: totalTokens(own) };
+      return { plugin, skills: own.length, listingTokens: sumListingTokens(own) };
     })
     .sort((a, b) => b.listingTokens - a.listingTokens);
 }
@@ -100,14 +103,19 @@ const BYTES_PER_TOKEN = 4;
 /** An estimate of what a skill's line in the listing adds to a session. One that is not listed costs nothing. */
 function estimateListingTokens(skill: Skill): number {
   if (!isListed(skill)) return 0;
-  const description = skill.nameOnly ? '' : `: ${skill.description.slice(0, LONGEST_DESCRIPTION)}`;
+  const description = skill.nameOnly ? '' : `: ${skill.description.slice(0, MAX_LISTED_DESCRIPTION)}`;
   return Math.ceil(Buffer.byteLength(`- ${skill.name}${description}\n`) / BYTES_PER_TOKEN);
 }
 
 /** Sorts skills by their use. Stale is more than `days` whole days since the last. */
-export function classify(skills: readonly Skill[], evidence: Evidence, days: number, now: number): Usage {
+export function classifyUsage(
+  skills: readonly Skill[],
+  evidence: UsageEvidence,
+  days: number,
+  now: number,
+): ClassifiedSkills {
   const { tallies, offers, team } = evidence;
-  const observed = observedWith(evidence.observed, team);
+  const observed = mergeObservedPeriods(evidence.observed, team);
   const [uses, unmatched] = sumUses(skills, tallies);
   // The counters include failed loads and headless runs, so they are used only for the time before the history.
   const before = evidence.counters.filter(({ lastAt }) => lastAt < (evidence.observed.from ?? 0));
@@ -144,7 +152,7 @@ export function classify(skills: readonly Skill[], evidence: Evidence, days: num
     } else if (observed.from === null && tallies.length === 0) unobserved.push(listed);
     else {
       const known = { failure: findFailure(skill), offer: findOffer(skill), sawListings: offers.length > 0 };
-      dead.push({ ...listed, ...deadReason(skill, { ...known, observed, days, now }) });
+      dead.push({ ...listed, ...findDeadReason(skill, { ...known, observed, days, now }) });
     }
   }
   return {

@@ -1,25 +1,25 @@
 import { DAY } from '../../core/base/time.ts';
-import type { LoadFailure, Observed, Offer } from '../../core/domain/invocation.ts';
+import type { HistorySpan, ListingCount, LoadFailure } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { DeadSkill } from './types.ts';
 
 /** What the history says of one skill that was never invoked. */
-export interface Circumstances {
+export interface DeadSkillEvidence {
   readonly failure: LoadFailure | undefined;
-  readonly offer: Offer | undefined;
+  readonly offer: ListingCount | undefined;
   /** Whether the history holds any skill listing at all. */
   readonly sawListings: boolean;
-  readonly observed: Observed;
+  readonly observed: HistorySpan;
   readonly days: number;
   readonly now: number;
 }
 
 /** The latest listing decides, because only a description that is dropped now needs fixing. */
-function isDescriptionDropped(offer: Offer): boolean {
+function isDescriptionDropped(offer: ListingCount): boolean {
   return offer.bare > 0 && (offer.described === 0 || (offer.lastBareAt ?? 0) > (offer.lastDescribedAt ?? 0));
 }
 
-export function deadReason(skill: Skill, known: Circumstances): Pick<DeadSkill, 'reason' | 'detail'> {
+export function findDeadReason(skill: Skill, known: DeadSkillEvidence): Pick<DeadSkill, 'reason' | 'detail'> {
   const { failure, offer, observed, days, now } = known;
   if (skill.shadowedBy !== null) return { reason: 'shadowed', detail: skill.shadowedBy };
   if (failure) return { reason: 'fails-to-load', detail: failure.message || 'every attempt failed' };

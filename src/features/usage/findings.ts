@@ -1,28 +1,28 @@
-import { localDay } from '../../core/base/time.ts';
-import { command, counted } from '../../core/base/strings.ts';
+import { formatCommand, pluralize } from '../../core/base/strings.ts';
+import { formatLocalDate } from '../../core/base/time.ts';
 import { type Finding, skillCommand } from '../../core/domain/finding.ts';
 import type { Skill } from '../../core/domain/skill.ts';
+import { DEAD_ADVICE, formatRetireCommand } from './advice.ts';
 import type { DeadSkill, UsageReport, UsedSkill } from './types.ts';
-import { DEAD_ADVICE, retireCommand } from './advice.ts';
 
 function describeListingCost(listingTokens: number): string[] {
-  return listingTokens > 0 ? [`About ${counted(listingTokens, 'token')} in every session`] : [];
+  return listingTokens > 0 ? [`About ${pluralize(listingTokens, 'token')} in every session`] : [];
 }
 
 function deadFinding(dead: DeadSkill, retire: string, noUse: string): Finding | null {
   const { skill, reason, detail, path, scope, listingTokens } = dead;
   const common = { skill, path, listingTokens, evidence: [noUse, ...describeListingCost(listingTokens)] };
   if (reason === 'fails-to-load')
-    return { ...common, kind: reason, message: `${detail}`, action: command('lint', path), evidence: [path] };
+    return { ...common, kind: reason, message: `${detail}`, action: formatCommand('lint', path), evidence: [path] };
   // A plugin's skills can only be retired together, so only a plugin that is entirely unused needs a decision.
   if (scope === 'plugin') return null;
   if (reason === 'too-new') {
-    const action = command('usage', '--all-projects');
+    const action = formatCommand('usage', '--all-projects');
     return { ...common, kind: reason, message: 'Look again after more sessions.', action };
   }
   if (reason === 'shadowed') {
     const message = `Claude Code loads ${detail} in its place.`;
-    return { ...common, kind: reason, message, action: retireCommand(dead), evidence: [`Hidden: ${path}`] };
+    return { ...common, kind: reason, message, action: formatRetireCommand(dead), evidence: [`Hidden: ${path}`] };
   }
   const caution = reason === 'never-offered' ? ' If you want it, look for it in /skills where it should load.' : '';
   const message = `${DEAD_ADVICE[reason].meaning.replace(/^./, (first) => first.toUpperCase())}.${caution}`;
@@ -30,9 +30,9 @@ function deadFinding(dead: DeadSkill, retire: string, noUse: string): Finding | 
 }
 
 function staleFinding({ skill, path, count, lastAt, ageDays, listingTokens }: UsedSkill, retire: string): Finding {
-  const message = `Last used ${counted(ageDays, 'day')} ago.`;
+  const message = `Last used ${pluralize(ageDays, 'day')} ago.`;
   const evidence = [
-    `${counted(count, 'use')} in all, the last on ${localDay(lastAt)}`,
+    `${pluralize(count, 'use')} in all, the last on ${formatLocalDate(lastAt)}`,
     ...describeListingCost(listingTokens),
   ];
   return { kind: 'stale', skill, path, message, action: retire, evidence, listingTokens };
@@ -41,8 +41,8 @@ function staleFinding({ skill, path, count, lastAt, ageDays, listingTokens }: Us
 /** Skills that are not installed, such as those that come with Claude Code, need no decision and have no finding. */
 export function usageFindings(usage: UsageReport, installed: readonly Skill[]): Finding[] {
   const { from, sessions } = usage.observed;
-  const where = usage.team ? `on ${counted(usage.team.machines, 'machine')}` : `in ${counted(sessions, 'session')}`;
-  const noUse = `No use ${where}${from === null ? '' : ` since ${localDay(from)}`}`;
+  const where = usage.team ? `on ${pluralize(usage.team.machines, 'machine')}` : `in ${pluralize(sessions, 'session')}`;
+  const noUse = `No use ${where}${from === null ? '' : ` since ${formatLocalDate(from)}`}`;
   const enabled = new Set(installed.filter(({ off }) => !off).map(({ path }) => path));
   const retire = ({ skill, path }: DeadSkill | UsedSkill): string =>
     skillCommand('retire', installed.filter(({ name }) => name === skill).length === 1 ? skill : path);
@@ -54,8 +54,8 @@ export function usageFindings(usage: UsageReport, installed: readonly Skill[]): 
     ...usage.idlePlugins.map(
       ({ plugin, skills, listingTokens }): Finding => ({
         ...{ kind: 'idle-plugin', identity: plugin, listingTokens },
-        message: `${plugin} has ${counted(skills, 'skill')}, never invoked.`,
-        action: command('retire', plugin, '--plugin'),
+        message: `${plugin} has ${pluralize(skills, 'skill')}, never invoked.`,
+        action: formatCommand('retire', plugin, '--plugin'),
         evidence: [noUse, ...describeListingCost(listingTokens)],
       }),
     ),

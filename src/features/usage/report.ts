@@ -1,28 +1,28 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { inMainCheckout } from '../../agents/claude/project-folders.ts';
+import { toMainCheckoutPath } from '../../agents/claude/project-folders.ts';
 import { readUsageCounters } from '../../agents/claude/usage-counters.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import type { Observed, Tally } from '../../core/domain/invocation.ts';
+import type { HistorySpan, InvocationCount } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { TeamUses } from '../../core/domain/team.ts';
-import { placeTyped } from '../../core/system/paths.ts';
-import { type Catalog, type CatalogWorkspace, listSkills, listSkillsIn } from '../../engine/catalog/catalog.ts';
+import { resolveUserPath } from '../../core/system/paths.ts';
+import { type Catalog, type CatalogWorkspace, listSkills, loadSkillsInFolder } from '../../engine/catalog/catalog.ts';
 import {
+  countInvocationsBySkill,
+  listListingCounts,
   listLoadFailures,
-  listOffers,
   listProjects,
-  observedWindow,
-  tallyInvocations,
+  loadHistorySpan,
 } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { classify, observedWith } from './classify.ts';
-import { nestedProjects, placeUses } from './attribute-uses.ts';
+import { attributeUses, findNestedProjects } from './attribute-uses.ts';
+import { classifyUsage, mergeObservedPeriods } from './classify.ts';
 import type { UsageReport } from './types.ts';
 
-export interface History {
-  readonly tallies: readonly Tally[];
-  readonly observed: Observed;
+export interface UsageHistory {
+  readonly tallies: readonly InvocationCount[];
+  readonly observed: HistorySpan;
 }
 
 export interface UsageOptions {
@@ -32,18 +32,18 @@ export interface UsageOptions {
   /** List this folder of skills and no others. */
   readonly skillsDir?: string;
   /** Uses to count instead of the stored ones, such as a telemetry file's. */
-  readonly history?: History;
+  readonly history?: UsageHistory;
   /** Returns the team's use of the listed skills, or undefined to count only this machine's. */
   readonly askTeam?: (skills: readonly Skill[]) => Promise<TeamUses | undefined>;
 }
 
 type UsageWorkspace = CatalogWorkspace & Pick<Workspace, 'config'>;
 
-const NO_HISTORY: History = { tallies: [], observed: { from: null, to: null, sessions: 0 } };
+const NO_HISTORY: UsageHistory = { tallies: [], observed: { from: null, to: null, sessions: 0 } };
 
 /** A mistyped folder must fail, or it would look like a library with no problems. */
 async function listSkillsInFolder(workspace: UsageWorkspace, folder: string): Promise<Catalog> {
-  const catalog = await listSkillsIn(workspace, folder);
+  const catalog = await loadSkillsInFolder(workspace, folder);
   if (catalog.skills.length > 0) return catalog;
   throw new UserError(
     [fs.existsSync(folder) ? `${folder} holds no skills.` : `${folder} does not exist.`, ...catalog.problems].join(
@@ -53,16 +53,23 @@ async function listSkillsInFolder(workspace: UsageWorkspace, folder: string): Pr
   );
 }
 
-function listWorkingFolders({ paths, store }: UsageWorkspace, tallies: readonly Tally[], all: boolean): string[] {
-  const here = [paths.cwd, ...nestedProjects(tallies, paths.cwd)];
+function listWorkingFolders(
+  { paths, store }: UsageWorkspace,
+  tallies: readonly InvocationCount[],
+  all: boolean,
+): string[] {
+  const here = [paths.cwd, ...findNestedProjects(tallies, paths.cwd)];
   if (!all) return here;
   const recorded = new Set([...(store ? listProjects(store) : []), ...tallies].flatMap(({ project }) => project ?? []));
   const existing = [...recorded].filter((project) => fs.existsSync(project));
-  return [...here, ...existing.flatMap((project) => [inMainCheckout(project), ...nestedProjects(tallies, project)])];
+  return [
+    ...here,
+    ...existing.flatMap((project) => [toMainCheckoutPath(project), ...findNestedProjects(tallies, project)]),
+  ];
 }
 
 /** Which installed skills are dead, stale or active. `problems` are sentences on what could not be read. */
-export async function usageReport(
+export async function buildUsageReport(
   workspace: UsageWorkspace,
   options: UsageOptions = {},
 ): Promise<{ report: UsageReport; problems: string[] }> {
@@ -70,9 +77,9 @@ export async function usageReport(
   const { tallies, observed } =
     options.history ??
     (store
-      ? { tallies: tallyInvocations(store, paths.claude + path.sep), observed: observedWindow(store) }
+      ? { tallies: countInvocationsBySkill(store, paths.claude + path.sep), observed: loadHistorySpan(store) }
       : NO_HISTORY);
-  const only = options.skillsDir === undefined ? null : placeTyped(paths, options.skillsDir);
+  const only = options.skillsDir === undefined ? null : resolveUserPath(paths, options.skillsDir);
   const { skills, problems } = await (only === null
     ? listSkills(workspace, listWorkingFolders(workspace, tallies, options.allProjects ?? false))
     : listSkillsInFolder(workspace, only));
@@ -80,19 +87,19 @@ export async function usageReport(
   const team = await options.askTeam?.(skills);
   const evidence = {
     team,
-    ...placeUses(skills, tallies),
+    ...attributeUses(skills, tallies),
     observed,
-    offers: store ? listOffers(store) : [],
+    offers: store ? listListingCounts(store) : [],
     failures: store ? listLoadFailures(store) : [],
     counters: store ? readUsageCounters(paths.claudeJson, (problem) => problems.push(problem)) : [],
   };
   const days = options.days ?? workspace.config.staleDays;
   const generatedAt = workspace.now();
   const report = {
-    ...classify(skills, evidence, days, generatedAt),
+    ...classifyUsage(skills, evidence, days, generatedAt),
     generatedAt,
     days,
-    observed: observedWith(observed, team),
+    observed: mergeObservedPeriods(observed, team),
     team: team ? { machines: team.machines } : null,
     telemetryFile: paths.telemetry,
     transcripts: store ? paths.transcripts : null,

@@ -1,5 +1,5 @@
-import type { Observed } from '../../core/domain/invocation.ts';
-import type { Scope } from '../../core/domain/skill.ts';
+import type { HistorySpan } from '../../core/domain/invocation.ts';
+import type { SkillScope } from '../../core/domain/skill.ts';
 
 /** Why a skill was never invoked. The first that fits is given. */
 export const DEAD_REASONS = [
@@ -17,7 +17,7 @@ export type DeadReason = (typeof DEAD_REASONS)[number];
 
 export interface ListedSkill {
   readonly skill: string;
-  readonly scope: Scope;
+  readonly scope: SkillScope;
   readonly owner: string;
   readonly path: string;
   /** Another listed skill has the same name. */
@@ -48,7 +48,7 @@ export interface ExcludedSkill extends ListedSkill {
 }
 
 /** Invoked, and not among the skills that were listed. */
-export interface Orphan {
+export interface OrphanSkill {
   readonly skill: string;
   readonly count: number;
   readonly lastAt: number;
@@ -62,24 +62,24 @@ export interface IdlePlugin {
   readonly listingTokens: number;
 }
 
-export interface Usage {
+export interface ClassifiedSkills {
   /** By name. */
   readonly dead: readonly DeadSkill[];
   /** Oldest first. */
   readonly stale: readonly UsedSkill[];
   /** Most used first. */
   readonly active: readonly UsedSkill[];
-  readonly orphans: readonly Orphan[];
+  readonly orphans: readonly OrphanSkill[];
   readonly excluded: readonly ExcludedSkill[];
   /** With no history at all, skills are here and none is called dead. */
   readonly unobserved: readonly ListedSkill[];
   readonly idlePlugins: readonly IdlePlugin[];
 }
 
-export interface UsageReport extends Usage {
+export interface UsageReport extends ClassifiedSkills {
   readonly generatedAt: number;
   readonly days: number;
-  readonly observed: Observed;
+  readonly observed: HistorySpan;
   readonly telemetryFile: string;
   /** Null when only the telemetry file was read. */
   readonly transcripts: string | null;
@@ -88,15 +88,15 @@ export interface UsageReport extends Usage {
   readonly team: { readonly machines: number } | null;
 }
 
-export function listedSkills({ dead, stale, active, excluded, unobserved }: Usage): ListedSkill[] {
+export function allListedSkills({ dead, stale, active, excluded, unobserved }: ClassifiedSkills): ListedSkill[] {
   return [...dead, ...stale, ...active, ...excluded, ...unobserved];
 }
 
-export function totalTokens(skills: readonly Pick<ListedSkill, 'listingTokens'>[]): number {
+export function sumListingTokens(skills: readonly Pick<ListedSkill, 'listingTokens'>[]): number {
   return skills.reduce((sum, { listingTokens }) => sum + listingTokens, 0);
 }
 
 /** Orphans are not flagged: every use of one of Claude Code's bundled skills makes one. */
-export function hasFlags({ dead, stale }: Usage): boolean {
+export function hasDeadOrStale({ dead, stale }: ClassifiedSkills): boolean {
   return dead.length + stale.length > 0;
 }

@@ -2,26 +2,26 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { asArray, asRecord, asText, parseJson } from '../../core/base/json.ts';
-import { messageOf } from '../../core/base/user-error.ts';
-import { shortened } from '../../core/base/strings.ts';
+import { truncateMiddle } from '../../core/base/strings.ts';
+import { errorMessage } from '../../core/base/user-error.ts';
 import { packageFile } from '../../core/system/package-file.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { endTree } from '../../core/system/process-tree.ts';
+import { killProcessTree } from '../../core/system/process-tree.ts';
 import type { WatchEvent } from './events.ts';
 
 /** Time for a battle to end its trials and clear their folders. */
 const GRACE_MS = 3000;
 
 /** Why one of our own commands failed, from its stderr. Warnings may come before the error that ended it. */
-export function failureIn(stderr: string): string {
-  return shortened((/^error: ([\s\S]*)/m.exec(stderr)?.[1] ?? stderr).trim(), 1000);
+export function extractErrorMessage(stderr: string): string {
+  return truncateMiddle((/^error: ([\s\S]*)/m.exec(stderr)?.[1] ?? stderr).trim(), 1000);
 }
 
 /**
  * Runs `audit --due` in a process of its own, where it can neither hold up ingest nor bring the watcher down.
  * Null when it turned out not to be due, or was stopped.
  */
-export async function auditInChild(paths: Paths, signal: AbortSignal): Promise<WatchEvent | null> {
+export async function runAuditProcess(paths: Paths, signal: AbortSignal): Promise<WatchEvent | null> {
   // An upgrade may have taken away the Node that we started on.
   const node = fs.existsSync(process.execPath) ? process.execPath : 'node';
   const child = spawn(node, [packageFile('dist', 'skill-health.js'), 'audit', '--due', '--json'], {
@@ -37,11 +37,11 @@ export async function auditInChild(paths: Paths, signal: AbortSignal): Promise<W
     if (pid === undefined) return;
     // On Windows a signal ends the process at once, and leaves its children behind.
     if (process.platform !== 'win32') child.kill('SIGTERM');
-    deadline = setTimeout(() => endTree(pid), process.platform === 'win32' ? 0 : GRACE_MS);
+    deadline = setTimeout(() => killProcessTree(pid), process.platform === 'win32' ? 0 : GRACE_MS);
   };
   signal.addEventListener('abort', stop);
   const ended = new Promise<string | null>((resolve) => {
-    child.once('error', (error) => resolve(messageOf(error)));
+    child.once('error', (error) => resolve(errorMessage(error)));
     child.once('close', (code, killer) =>
       resolve(code === 0 ? null : `It ended with ${killer ?? `exit code ${code}`}.`),
     );
@@ -51,7 +51,7 @@ export async function auditInChild(paths: Paths, signal: AbortSignal): Promise<W
   signal.removeEventListener('abort', stop);
 
   if (signal.aborted) return null;
-  if (failure) return { kind: 'audit-failed', message: failureIn(stderr) || failure };
+  if (failure) return { kind: 'audit-failed', message: extractErrorMessage(stderr) || failure };
   const { ran, findings, reports, costUsd, paidBy } = asRecord(parseJson(stdout));
   if (ran !== true) return null;
   return {

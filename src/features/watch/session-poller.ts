@@ -1,22 +1,26 @@
-import { agentsMark, findSession, transcriptFolders } from '../../agents/claude/transcript/session-files.ts';
+import {
+  findSessionTranscript,
+  listTranscriptFolders,
+  subAgentFilesMark,
+} from '../../agents/claude/transcript/session-files.ts';
 import { DAY } from '../../core/base/time.ts';
-import { type CaughtUp, catchUp } from '../../engine/ingest/catch-up.ts';
+import { type CatchUpResult, catchUp } from '../../engine/ingest/catch-up.ts';
 import { listHookSessions } from '../../engine/store/hook-lines.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { markOf } from './change-stamp.ts';
+import { fileChangeStamp } from './change-stamp.ts';
 
 /** A turn can wait overnight at a permission prompt. */
 const FOLLOWED_MS = DAY;
 const MAX_FOLLOWED = 50;
 
 /** Catches up if the telemetry or a followed session has changed, or if `always`. Null when it had no need to. */
-export type Follower = (workspace: Workspace, always: boolean) => Promise<CaughtUp | null>;
+export type SessionPoller = (workspace: Workspace, always: boolean) => Promise<CatchUpResult | null>;
 
 /**
  * Watching every transcript would exhaust file handles, and polling them all would never be idle. So only the
  * sessions that recently used a skill are polled.
  */
-export function createFollower(): Follower {
+export function createSessionPoller(): SessionPoller {
   /** Each followed session's transcript, or null while it has none. */
   let sessions = new Map<string, string | null>();
   let seen: string | null = null;
@@ -24,17 +28,19 @@ export function createFollower(): Follower {
   return async (workspace, always) => {
     const { paths, store, now } = workspace;
     const files = [...sessions.values()];
-    const awaited = files.includes(null) ? transcriptFolders(paths.transcripts) : [];
-    const marks = [paths.telemetry, ...awaited].map(markOf);
-    for (const file of files) if (file) marks.push(markOf(file), agentsMark(file));
+    const awaited = files.includes(null) ? listTranscriptFolders(paths.transcripts) : [];
+    const marks = [paths.telemetry, ...awaited].map(fileChangeStamp);
+    for (const file of files) if (file) marks.push(fileChangeStamp(file), subAgentFilesMark(file));
     if (!always && marks.join() === seen) return null;
 
     const caughtUp = await catchUp(workspace);
     // The marks are from before the reading, so what was written meanwhile is read next time.
     seen = marks.join();
-    const folders = transcriptFolders(paths.transcripts);
+    const folders = listTranscriptFolders(paths.transcripts);
     const recent = listHookSessions(store, now() - FOLLOWED_MS, MAX_FOLLOWED);
-    sessions = new Map(recent.map((session) => [session, sessions.get(session) ?? findSession(folders, session)]));
+    sessions = new Map(
+      recent.map((session) => [session, sessions.get(session) ?? findSessionTranscript(folders, session)]),
+    );
     return caughtUp;
   };
 }

@@ -1,16 +1,16 @@
 import { watch as watchFile } from 'chokidar';
-import { adviceOf } from '../../core/base/describe-error.ts';
+import { describeError } from '../../core/base/describe-error.ts';
+import { pluralize } from '../../core/base/strings.ts';
 import { type Clock, MINUTE } from '../../core/base/time.ts';
-import { messageOf, UserError } from '../../core/base/user-error.ts';
-import { counted } from '../../core/base/strings.ts';
+import { errorMessage, UserError } from '../../core/base/user-error.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { countInvocations } from '../../engine/store/invocations.ts';
 import { explainStoreError } from '../../engine/store/store.ts';
-import { createAuditor } from './audit-runner.ts';
-import { createFollower } from './session-poller.ts';
-import { lockWatcher } from './lock.ts';
-import { openSetting, settingMark } from './state.ts';
+import { createAuditRunner } from './audit-runner.ts';
 import type { WatchEvent } from './events.ts';
+import { lockWatcher } from './lock.ts';
+import { createSessionPoller } from './session-poller.ts';
+import { openWatchState, watchStateStamp } from './state.ts';
 
 /** How often the telemetry, the config and the followed sessions are polled. */
 const POLL_MS = 2000;
@@ -27,7 +27,7 @@ export interface WatchOptions {
 }
 
 /** Runs until the signal. It throws only if it cannot start: later errors are reported, and it continues. */
-export async function watch(paths: Paths, { signal, tell, now = Date.now }: WatchOptions): Promise<void> {
+export async function runWatcher(paths: Paths, { signal, tell, now = Date.now }: WatchOptions): Promise<void> {
   let auditTimeHasCome = false;
   let timer: NodeJS.Timeout | undefined;
   let wake = (): void => {};
@@ -42,8 +42,8 @@ export async function watch(paths: Paths, { signal, tell, now = Date.now }: Watc
     wakeSoon();
   };
 
-  let state = await openSetting(paths, now, onTime);
-  let mark = settingMark(paths);
+  let state = await openWatchState(paths, now, onTime);
+  let mark = watchStateStamp(paths);
   const firstLock = lockWatcher(paths);
   if (firstLock === null) {
     state.close();
@@ -60,13 +60,13 @@ export async function watch(paths: Paths, { signal, tell, now = Date.now }: Watc
     try {
       await work();
     } catch (error) {
-      const { message, fix } = adviceOf(explainStoreError(error, paths.database));
+      const { message, fix } = describeError(explainStoreError(error, paths.database));
       reportOnce(`${message} ${fix}`);
     }
   };
 
-  const auditor = createAuditor(signal, tell);
-  const follow = createFollower();
+  const auditor = createAuditRunner(signal, tell);
+  const follow = createSessionPoller();
   let known: number | null = null;
   const ingest = async (sweeping: boolean): Promise<void> => {
     const { store } = state.workspace;
@@ -75,17 +75,17 @@ export async function watch(paths: Paths, { signal, tell, now = Date.now }: Watc
     for (const problem of caughtUp?.problems ?? []) reportOnce(problem);
     if (!caughtUp?.changedFiles) return;
     for (const [file, lines] of caughtUp.unreadable)
-      reportOnce(`Skipped ${counted(lines, 'unreadable line')} in ${file}.`);
+      reportOnce(`Skipped ${pluralize(lines, 'unreadable line')} in ${file}.`);
     const { invocations } = countInvocations(store);
     if (invocations > known) tell({ kind: 'stored', invocations: invocations - known });
     known = invocations;
   };
   const reload = async (): Promise<void> => {
-    mark = settingMark(paths);
+    mark = watchStateStamp(paths);
     reported.clear();
-    const fresh = await openSetting(paths, now, onTime);
+    const fresh = await openWatchState(paths, now, onTime);
     state.close();
-    [state, mark, auditTimeHasCome] = [fresh, settingMark(paths), true];
+    [state, mark, auditTimeHasCome] = [fresh, watchStateStamp(paths), true];
     // Deleting the state folder takes the lock's file with it.
     const lock = lockWatcher(paths);
     if (lock) locks.push(lock);
@@ -96,7 +96,7 @@ export async function watch(paths: Paths, { signal, tell, now = Date.now }: Watc
   // Events only make it quicker. The regular poll finds a file that was missing or rotated, whatever chokidar saw.
   const telemetry = watchFile(paths.telemetry, { ignoreInitial: true, depth: 0 })
     .on('all', wakeSoon)
-    .on('error', (error) => reportOnce(`Cannot watch ${paths.telemetry}, so it is polled: ${messageOf(error)}`));
+    .on('error', (error) => reportOnce(`Cannot watch ${paths.telemetry}, so it is polled: ${errorMessage(error)}`));
   signal.addEventListener('abort', () => wake());
   tell({ kind: 'watching', telemetry: paths.telemetry, cron: state.cron, nextAuditAt: state.nextAuditAt });
 
@@ -105,7 +105,7 @@ export async function watch(paths: Paths, { signal, tell, now = Date.now }: Watc
     // By the wall clock, so that waking from sleep and a change of the clock bring a sweep at once.
     const sweeping = Math.abs(now() - sweptAt) >= SWEEP_MS;
     if (sweeping) sweptAt = now();
-    if (settingMark(paths) !== mark) await runAndReportErrors(reload);
+    if (watchStateStamp(paths) !== mark) await runAndReportErrors(reload);
     await runAndReportErrors(() => ingest(sweeping));
     if (sweeping || auditTimeHasCome) {
       auditTimeHasCome = false;

@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { table } from '../../../src/core/text/table.ts';
-import { fitLine, wrap } from '../../../src/core/text/terminal.ts';
+import { formatTable } from '../../../src/core/text/table.ts';
+import { fitLine, wrapText } from '../../../src/core/text/terminal.ts';
 import { displayWidth } from '../../../src/core/text/width.ts';
 import { newHome } from '../../support/home.ts';
 
@@ -18,24 +18,24 @@ test('the shortcut for Latin text agrees with the library', () => {
 test.each(['✅✅✅ ship', '👩‍👩‍👧 family', '提交说明', 'cafe\u0301 au lait'])(
   'the cell %s stays whole and lines up',
   (name) => {
-    const [head, row] = table(terminal, COLUMNS, [[name, '7']]).split('\n');
+    const [head, row] = formatTable(terminal, COLUMNS, [[name, '7']]).split('\n');
     expect(row).toContain(name);
     expect(stringWidth(row!)).toBe(head!.length);
   },
 );
 
 test('a table cuts a wide cell to fit the terminal', () => {
-  expect(widest(table(terminal, COLUMNS, [[CHINESE, '7']]))).toBe(30);
+  expect(widest(formatTable(terminal, COLUMNS, [[CHINESE, '7']]))).toBe(30);
 });
 
 test('Chinese is wrapped within the width, and nothing is lost', () => {
-  const wrapped = wrap(terminal, `Reason: ${CHINESE}`, '- ', '  ');
+  const wrapped = wrapText(terminal, `Reason: ${CHINESE}`, '- ', '  ');
   expect(widest(wrapped)).toBe(30);
   expect(wrapped.replace(/\s/g, '')).toBe(`-Reason:${CHINESE}`);
 });
 
 test.each([`~/${CHINESE}/SKILL.md`, `skills/${'long-'.repeat(9)}name`])('the path %s stays whole', (path) => {
-  expect(wrap(terminal, `See ${path}`)).toBe(`See\n${path}`);
+  expect(wrapText(terminal, `See ${path}`)).toBe(`See\n${path}`);
 });
 
 test('a line is cut by columns, and never inside an emoji', () => {

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { skillFor } from '../../../src/engine/catalog/match-installed-skill.ts';
 import { listSkills } from '../../../src/engine/catalog/catalog.ts';
+import { matchInstalledSkill } from '../../../src/engine/catalog/match-installed-skill.ts';
 import { resolveSkill } from '../../../src/engine/catalog/resolve-skill.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { newHome } from '../../support/home.ts';
@@ -41,7 +41,7 @@ test.each([
   const { at, workspace } = await library();
   const { skills } = await listSkills(workspace, [at('shop'), at('blog')]);
   const use = { skill, folder: folder && at(folder), project: at(project) };
-  expect(skillFor(skills, use)?.folder ?? null).toBe(expected && at(expected));
+  expect(matchInstalledSkill(skills, use)?.folder ?? null).toBe(expected && at(expected));
 });
 
 test('a typed name may have a slash, be an alias, or be known only from the history', async () => {

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { similarPairs } from '../../../src/engine/catalog/similar-skills.ts';
+import { findSimilarPairs } from '../../../src/engine/catalog/similar-skills.ts';
 
 const pairsOf = (skills: Record<string, string>) =>
-  similarPairs(Object.entries(skills).map(([name, description]) => ({ name, description }))).map(
+  findSimilarPairs(Object.entries(skills).map(([name, description]) => ({ name, description }))).map(
     ({ a, b }) => `${a.name} ${b.name}`,
   );
 

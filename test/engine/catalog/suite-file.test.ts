@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import type { UserError } from '../../../src/core/base/user-error.ts';
 import type { Execution } from '../../../src/core/domain/execution.ts';
 import { packageFile } from '../../../src/core/system/package-file.ts';
-import { findSuite, ownSuiteFile } from '../../../src/engine/catalog/find-suite.ts';
+import { findSuite, stateSuitePath } from '../../../src/engine/catalog/find-suite.ts';
 import { loadSuite, parseSuite } from '../../../src/engine/catalog/suite-file.ts';
 import { gradeChecks } from '../../../src/engine/grade/checks.ts';
 import { newHome } from '../../support/home.ts';
@@ -131,7 +131,7 @@ describe('finding a suite', () => {
       'starter',
       'general',
     ]);
-    home.write(ownSuiteFile(home.paths, skill.name), FIRST);
+    home.write(stateSuitePath(home.paths, skill.name), FIRST);
     expect(findSuite(home.paths, skill).origin).toBe('state');
     const typed = home.write(`${home.paths.state}/assertions/${skill.name}.yaml`, FIRST);
     expect(findSuite(home.paths, skill).file).toBe(typed);

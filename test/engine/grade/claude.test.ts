@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { readHeadlessResult } from '../../../src/agents/claude/headless/client.ts';
-import { judgeFrom } from '../../../src/cli/flags/judge.ts';
+import { openJudge } from '../../../src/cli/flags/judge.ts';
 import { newAssertion } from '../../../src/core/domain/suite.ts';
 import { buildJudgeRequest } from '../../../src/engine/grade/judge.ts';
 import { type Home, newHome } from '../../support/home.ts';
@@ -9,7 +9,7 @@ import { connectClaude, hasClaude, OUTAGE } from '../../support/real-claude.ts';
 import { run, say } from './runs.ts';
 
 const asking = (text: string) => buildJudgeRequest(run([say(text)]), [newAssertion({ id: 'a', text: 'Answers' })], [])!;
-const judgeIn = async (home: Home) => judgeFrom(await home.workspace(), {}).judge;
+const judgeIn = async (home: Home) => openJudge(await home.workspace(), {}).judge;
 const value = { grades: [{ id: 'a', critique: 'It does.', quote: null, outcome: 'met' }] };
 
 it('says so when Claude Code is not installed', async () => {

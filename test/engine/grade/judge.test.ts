@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { judgeFrom } from '../../../src/cli/flags/judge.ts';
-import { shellWord } from '../../../src/core/base/strings.ts';
+import { openJudge } from '../../../src/cli/flags/judge.ts';
+import { shellQuote } from '../../../src/core/base/strings.ts';
 import { newAssertion } from '../../../src/core/domain/suite.ts';
 import { createGrader } from '../../../src/engine/grade/grader.ts';
-import { buildJudgeRequest, readGrades } from '../../../src/engine/grade/judge.ts';
-import { quoteFinder } from '../../../src/engine/grade/judge-transcript.ts';
+import { buildJudgeRequest, parseJudgeGrades } from '../../../src/engine/grade/judge.ts';
+import { createQuoteFinder } from '../../../src/engine/grade/judge-transcript.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
-import { configuredModel, openModel } from '../../../src/engine/llm/model.ts';
+import { getConfiguredModel, openModel } from '../../../src/engine/llm/model.ts';
 import { newHome } from '../../support/home.ts';
 import { bash, run, say, tool } from './runs.ts';
 
@@ -22,10 +22,10 @@ const GOOD = JSON.stringify({ grades: [met('Committed'), met(null, 'brief')] });
 async function withCommand(reply = GOOD, after = '') {
   const home = newHome();
   const calls = home.write('calls', '');
-  const command = `cat >> ${shellWord(calls)}; cat ${shellWord(home.write('reply', reply))}${after}`;
+  const command = `cat >> ${shellQuote(calls)}; cat ${shellQuote(home.write('reply', reply))}${after}`;
   home.write(home.paths.config, { judge: { command } });
   const workspace = await home.workspace();
-  const { judge, budget } = judgeFrom(workspace, {});
+  const { judge, budget } = openJudge(workspace, {});
   const requests = () =>
     fs
       .readFileSync(calls, 'utf8')
@@ -70,7 +70,7 @@ describe('what the judge is shown', () => {
 });
 
 describe("the judge's reply", () => {
-  const outcomeOf = (reply: unknown) => readGrades(reply, quoteFinder(sample), [why])[0]?.outcome;
+  const outcomeOf = (reply: unknown) => parseJudgeGrades(reply, createQuoteFinder(sample), [why])[0]?.outcome;
 
   it.each([
     null,
@@ -138,7 +138,7 @@ describe('the grader', () => {
     await grader.grade(sample, [why], { take: 'second' });
     await grader.grade(sample, [why], { take: 'second' });
     expect(requests()).toHaveLength(5);
-    const other = createGrader(workspace.store, judgeFrom(workspace, { judgeCommand: 'other' }).judge);
+    const other = createGrader(workspace.store, openJudge(workspace, { judgeCommand: 'other' }).judge);
     expect(other.estimate([sample], [why]).calls).toBe(1);
   });
 
@@ -174,7 +174,11 @@ describe('the grader', () => {
   it('calls no judge unattended without a weekly budget, but still uses cached grades', async () => {
     const { grader, workspace, requests } = await withCommand();
     await grader.grade(sample, [why]);
-    const judge = openModel(workspace, configuredModel(workspace.config), openBudget(workspace, { unattended: true }));
+    const judge = openModel(
+      workspace,
+      getConfiguredModel(workspace.config),
+      openBudget(workspace, { unattended: true }),
+    );
     const grades = await createGrader(workspace.store, judge).grade(sample, [
       why,
       newAssertion({ id: 'brief', text: 'Is brief' }),
@@ -188,8 +192,8 @@ describe('the grader', () => {
 
   it('lets --judge win over the config, and refuses two judges', async () => {
     const { workspace } = await withCommand();
-    expect(judgeFrom(workspace, { judge: 'claude' }).judge.name).toBe('Claude (sonnet)');
-    expect(judgeFrom(workspace, { judge: 'none' }).judge.stopped()?.message).toContain('--judge none');
-    expect(() => judgeFrom(workspace, { judge: 'none', judgeCommand: 'x' })).toThrow('each choose the judge');
+    expect(openJudge(workspace, { judge: 'claude' }).judge.name).toBe('Claude (sonnet)');
+    expect(openJudge(workspace, { judge: 'none' }).judge.stopped()?.message).toContain('--judge none');
+    expect(() => openJudge(workspace, { judge: 'none', judgeCommand: 'x' })).toThrow('each choose the judge');
   });
 });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { unpack } from '../../../src/engine/store/compress-json.ts';
+import { decompressJson } from '../../../src/engine/store/compress-json.ts';
 import { newHistory, ship, stepsOf, tidy } from './support.ts';
 
 test('an execution runs from the invocation to the next prompt, without the text of any skill', async () => {
@@ -32,7 +32,7 @@ test('ten turns and the message after them are kept for later suites, and nothin
   expect(stepsOf((await executions(2))[0])).toEqual(['Reply 1', 'Prompt 2', 'Reply 2']);
   expect((await executions(10))[0]).toMatchObject({ next: 'Prompt 11', steps: { length: 19 } });
   const stored = workspace.store.statement<Buffer>('select content from turns').pluck().all();
-  expect(JSON.stringify(stored.map((blob) => unpack(blob)))).not.toContain('UNRELATED');
+  expect(JSON.stringify(stored.map((blob) => decompressJson(blob)))).not.toContain('UNRELATED');
 });
 
 test('notices, built-in commands and summaries are not prompts', async () => {
@@ -131,7 +131,7 @@ test('secrets are stored nowhere, and only the user can read what is', async () 
   expect(JSON.stringify(await executions(2))).not.toContain('k3Jd8sLq');
   const revisions = workspace.store.statement<Buffer[]>('select text, body, sample from revisions').raw().all().flat();
   expect(revisions).toHaveLength(3);
-  expect(JSON.stringify(revisions.map((blob) => unpack(blob)))).not.toContain('k3Jd8sLq');
+  expect(JSON.stringify(revisions.map((blob) => decompressJson(blob)))).not.toContain('k3Jd8sLq');
   for (const file of ['', ...fs.readdirSync(home.paths.state)]) {
     expect(fs.statSync(path.join(home.paths.state, file)).mode & 0o077, file).toBe(0);
   }

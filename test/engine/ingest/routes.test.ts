@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { listAgentRuns, listLoadFailures, listOffers } from '../../../src/engine/store/invocations.ts';
+import { listAgentRuns, listListingCounts, listLoadFailures } from '../../../src/engine/store/invocations.ts';
 import { newHistory, ship, stepsOf, tidy } from './support.ts';
 
 const body = (skill: typeof tidy) => `Base directory for this skill: ${skill.folder}\n\n${skill.body}`;
@@ -182,7 +182,7 @@ test('listings tell a described skill from a bare name, once each', async () => 
     .save();
   fs.copyFileSync(file, file.replace('.jsonl', '-copy.jsonl'));
   await uses();
-  expect(listOffers(workspace.store).map(({ skill, described, bare }) => [skill, described, bare])).toEqual([
+  expect(listListingCounts(workspace.store).map(({ skill, described, bare }) => [skill, described, bare])).toEqual([
     ['kit:notes', 0, 1],
     ['tidy', 1, 0],
   ]);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { readTelemetryFile } from '../../../src/engine/ingest/telemetry/count-file.ts';
-import { hookSilence } from '../../../src/engine/store/hook-lines.ts';
+import { measureHookSilence } from '../../../src/engine/store/hook-lines.ts';
 import { daysAgo } from '../../support/home.ts';
 import { newHistory, ship, tidy } from './support.ts';
 
@@ -57,7 +57,7 @@ test('uses that the hooks did not log are told from those that they did', async 
     .save();
   log({ skill: 'tidy', ts: new Date(daysAgo(3)), prompt_id: logged.promptId });
   await uses();
-  expect(hookSilence(workspace.store).missed).toBe(0);
+  expect(measureHookSilence(workspace.store).missed).toBe(0);
   home.session().typed(tidy).save();
   expect((await home.ok('sync')).stdout).toMatch(/hooks have seen nothing since .* 1 invocation after/s);
 });
@@ -68,7 +68,7 @@ test('a typed skill that takes long to load, after its hook has fired, is no mis
   const { promptId } = home.session({ at }).typed(tidy).save();
   log({ skill: 'tidy', ts: new Date(at - 20_000), prompt_id: promptId });
   expect(await uses()).toEqual(['tidy typed']);
-  expect(hookSilence(workspace.store).missed).toBe(0);
+  expect(measureHookSilence(workspace.store).missed).toBe(0);
 });
 
 test('hooks that miss a use after they were installed are warned of, and a use from before is no alarm', async () => {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { migrate } from '../../../src/engine/store/migrate.ts';
 import { MIGRATIONS } from '../../../src/engine/store/schema/migrations.ts';
-import { connect } from '../../../src/engine/store/sqlite.ts';
+import { openSqlite } from '../../../src/engine/store/sqlite.ts';
 import { type Home, newHome } from '../../support/home.ts';
 
 async function homeWithHistory() {
@@ -13,7 +13,7 @@ async function homeWithHistory() {
 }
 
 function change(home: Home, sql: string) {
-  connect(home.paths.database, {}).exec(sql).close();
+  openSqlite(home.paths.database, {}).exec(sql).close();
 }
 
 const overwrite = (from: number) => (home: Home) =>
@@ -43,7 +43,7 @@ test('damage inside a stored execution, which SQLite cannot see, is called damag
 
 test('a migration comes after a private backup, and one that fails changes nothing', async () => {
   const home = await homeWithHistory();
-  const db = connect(home.paths.database, {});
+  const db = openSqlite(home.paths.database, {});
   const facts = (of: typeof db) => [
     of.pragma('user_version', { simple: true }),
     of.prepare('select count(*) from attempts').pluck().get(),
@@ -56,7 +56,7 @@ test('a migration comes after a private backup, and one that fails changes nothi
   expect(facts(db)).toEqual([format + 1, 0]);
 
   const backup = `${home.paths.database}.format-${format}.bak`;
-  expect(facts(connect(backup, { readonly: true }))).toEqual([format, 1]);
+  expect(facts(openSqlite(backup, { readonly: true }))).toEqual([format, 1]);
   expect(fs.statSync(backup).mode & 0o077).toBe(0);
 });
 

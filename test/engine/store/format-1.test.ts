@@ -6,7 +6,7 @@ import { listAssessments } from '../../../src/engine/store/assessments.ts';
 import { migrate } from '../../../src/engine/store/migrate.ts';
 import { listRevisions } from '../../../src/engine/store/revisions.ts';
 import { MIGRATIONS } from '../../../src/engine/store/schema/migrations.ts';
-import { type Connection, connect } from '../../../src/engine/store/sqlite.ts';
+import { openSqlite, type SqliteConnection } from '../../../src/engine/store/sqlite.ts';
 import { newHome } from '../../support/home.ts';
 import { stepsOf } from '../ingest/support.ts';
 
@@ -16,18 +16,18 @@ function homeOfFormat1() {
   return home;
 }
 
-const schemaOf = (db: Connection) =>
+const schemaOf = (db: SqliteConnection) =>
   db.prepare<[], { type: string; name: string }>('select type, name, sql from sqlite_schema order by name').all();
 
 test('the first step of the migrations still makes format 1', () => {
-  const made = connect(':memory:', {});
+  const made = openSqlite(':memory:', {});
   migrate(made, MIGRATIONS.slice(0, 1));
-  expect(schemaOf(made)).toEqual(schemaOf(connect(homeOfFormat1().paths.database, {})));
+  expect(schemaOf(made)).toEqual(schemaOf(openSqlite(homeOfFormat1().paths.database, {})));
 });
 
 test('opening format 1 loses no row', async () => {
   const home = homeOfFormat1();
-  const db = connect(home.paths.database, {});
+  const db = openSqlite(home.paths.database, {});
   const tables = schemaOf(db).filter(({ type }) => type === 'table');
   const counts = () => tables.map(({ name }) => [name, db.prepare(`select count(*) from ${name}`).pluck().get()]);
   const before = counts();

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { newAssertion } from '../../../src/core/domain/suite.ts';
 import { BASELINE, type Trial, type TrialSpec } from '../../../src/core/domain/trial.ts';
-import { commandLineOf } from '../../../src/core/system/pid.ts';
-import { contendersAt } from '../../../src/engine/catalog/contenders.ts';
+import { readCommandLine } from '../../../src/core/system/pid.ts';
+import { loadContendersFromPath } from '../../../src/engine/catalog/contenders.ts';
 import { findCheckout } from '../../../src/engine/trials/checkout.ts';
 import { createClaudeRunner } from '../../../src/engine/trials/runner.ts';
 import { commitAll, contender, task } from '../../features/battle/support.ts';
@@ -15,7 +15,7 @@ async function attempt(home: Home, given: Partial<TrialSpec> = {}) {
   const checkout = await findCheckout(home.paths, home.project);
   const spec = { contender: contender('careful'), task: task('one'), assertions: [], model: 'haiku', repeat: 0 };
   const result = await runner.run({ ...spec, checkout, tools: [], timeoutMs: 60_000, ...given }, 1);
-  await runner.tidy();
+  await runner.cleanUp();
   return result as Trial;
 }
 
@@ -81,7 +81,7 @@ describe.skipIf(!hasClaude)('a trial on the real client', { timeout: 120_000 }, 
       newAssertion({ id: 'refused', text: '', check: { file: 'refused' } }),
     ];
     const trial = await attempt(home, {
-      contender: contendersAt(folder)[0],
+      contender: loadContendersFromPath(folder)[0],
       task: task('one', { commands: ['node'], assertions }),
     });
 
@@ -169,6 +169,6 @@ describe.skipIf(!hasClaude)('a trial on the real client', { timeout: 120_000 }, 
     const trial = await attempt(home, { task: task('one', { commands: ['sh'] }), timeoutMs: 8000 });
     expect(trial.failure).toBe('timed out after 8 s');
     expect(trial.costUsd).toBeGreaterThan(0);
-    await vi.waitFor(() => expect(commandLineOf(Number(home.read('pid')))).toBe(''));
+    await vi.waitFor(() => expect(readCommandLine(Number(home.read('pid')))).toBe(''));
   });
 });

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { failingExecutions } from '../../../src/core/domain/assessment.ts';
+import { listFailingExecutions } from '../../../src/core/domain/assessment.ts';
 import { listGradesAfter } from '../../../src/engine/store/outcomes.ts';
 import { daysAgo, type Home } from '../../support/home.ts';
 import { kindsOf, newLibrary, ROUNDS } from './support.ts';
@@ -34,7 +34,7 @@ describe('an assessment', () => {
     const result = await assess();
     expect(result).toMatchObject({ sampled: 5, watched: 8, health: 'unhealthy', alarm: 'suspected', declines: [] });
     expect(result.assertions[0]).toMatchObject({ verdict: 'partial', passed: false, met: 4, unmet: 1 });
-    expect(failingExecutions(result)).toEqual([result.sample[1]!.execution]);
+    expect(listFailingExecutions(result)).toEqual([result.sample[1]!.execution]);
   });
 
   it('confirms a decline after an edit, and knows the last healthy revision with no earlier assessment', async () => {

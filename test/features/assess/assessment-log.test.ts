@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { decode } from '../../../src/core/system/read-text.ts';
+import { decodeText } from '../../../src/core/system/read-text.ts';
 import { kindsOf, newLibrary, ROUNDS } from './support.ts';
 
 const entries = (text: string) => text.match(/^### \d{4}-\d\d-\d\d [—\x97] Pass rate: \d+% \(\d\/\d\)/gm)?.length ?? 0;
@@ -50,7 +50,7 @@ describe('the Assessment Log', () => {
     await assess();
     await assess();
     const bytes = fs.readFileSync(file);
-    const { text } = decode(bytes);
+    const { text } = decodeText(bytes);
     expect(bytes).toEqual(encode(text));
     expect([text.startsWith(NOTES), text.endsWith(`\r\n\r\n${LATER}`), entries(text)]).toEqual([true, true, 1]);
     expect(text).toContain('Rounds 円');

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { unstoredRates } from '../../../src/features/assess/logged-rates.ts';
+import { findUnstoredRates } from '../../../src/features/assess/logged-rates.ts';
 import { newLibrary } from './support.ts';
 
 describe('the trend', () => {
@@ -13,7 +13,9 @@ describe('the trend', () => {
     ['### 2025-03-22 — Pass rate: 0/0', undefined],
     ['### YYYY-MM-DD — Pass rate: 50%', undefined],
   ])('reads %j as %s', (entry, passRate) => {
-    expect(unstoredRates([entry], [])).toMatchObject(passRate === undefined ? [] : [{ day: '2025-03-22', passRate }]);
+    expect(findUnstoredRates([entry], [])).toMatchObject(
+      passRate === undefined ? [] : [{ day: '2025-03-22', passRate }],
+    );
   });
 
   it("has the entries that people wrote, inline and beside, and this machine's own once", async () => {

@@ -1,10 +1,10 @@
+import type { SampleSkill, TranscriptWriterOptions } from '../../../src/agents/claude/transcript/writer.ts';
 import { HOUR } from '../../../src/core/base/time.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
 import { openModel } from '../../../src/engine/llm/model.ts';
 import { type AssessOptions, assessSkill } from '../../../src/features/assess/assess.ts';
-import { resolveTarget } from '../../../src/features/assess/target.ts';
-import type { MadeUpSkill, SessionOptions } from '../../../src/agents/claude/transcript/writer.ts';
+import { resolveAssessmentTarget } from '../../../src/features/assess/target.ts';
 import { daysAgo, newHome } from '../../support/home.ts';
 
 export const ROUNDS = { id: 'rounds', text: 'Reports the rounding', check: { says: 'ROUNDED' } };
@@ -17,7 +17,7 @@ export async function newLibrary(assertions: object[] = [ROUNDS], config?: objec
   home.write(`${home.paths.state}/assertions/round.yaml`, { assertions });
   const workspace = await home.workspace();
   let at = daysAgo(20);
-  const session = (options: Partial<SessionOptions> = {}) => {
+  const session = (options: Partial<TranscriptWriterOptions> = {}) => {
     at += HOUR;
     return home.session({ at, ...options });
   };
@@ -27,7 +27,7 @@ export async function newLibrary(assertions: object[] = [ROUNDS], config?: objec
     workspace,
     session,
     /** `+` is a run that meets `ROUNDS`. */
-    ran(runs: string, which: MadeUpSkill = skill, options: Partial<SessionOptions> = {}) {
+    ran(runs: string, which: SampleSkill = skill, options: Partial<TranscriptWriterOptions> = {}) {
       for (const run of runs)
         session(options)
           .typed(which)
@@ -42,7 +42,7 @@ export async function newLibrary(assertions: object[] = [ROUNDS], config?: objec
         command ? { kind: 'command', command } : { kind: 'none' },
         openBudget(workspace, { capUsd }),
       );
-      return assessSkill(workspace, await resolveTarget(workspace, name), { judge, ...options });
+      return assessSkill(workspace, await resolveAssessmentTarget(workspace, name), { judge, ...options });
     },
   };
 }

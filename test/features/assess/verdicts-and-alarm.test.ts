@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { simulateAlarms } from '../../../bench/decisions/alarms.ts';
-import { keepsItsBound } from '../../../bench/decisions/figure.ts';
-import { type Conditions, findDecline } from '../../../src/core/domain/decline.ts';
-import { summarise, type Verdict, verdictOf } from '../../../src/core/domain/verdict.ts';
-import { watchAssertion } from '../../../src/core/stats/cusum.ts';
+import { isWithinBound } from '../../../bench/decisions/figure.ts';
+import { findDecline, type RunConditions } from '../../../src/core/domain/decline.ts';
+import { decideVerdict, summarizeVerdicts, type Verdict } from '../../../src/core/domain/verdict.ts';
+import { runCusum } from '../../../src/core/stats/cusum.ts';
 import { chooseSample } from '../../../src/features/assess/sample.ts';
 
 /** `+` is a run in which the assertion held. */
@@ -19,7 +19,7 @@ describe('verdicts and health', () => {
     [0, 3, 'fail'],
     [2, 0, 'untestable'],
     [0, 2, 'untestable'],
-  ])('%i met and %i unmet is %s', (met, unmet, verdict) => expect(verdictOf(met, unmet, 3)).toBe(verdict));
+  ])('%i met and %i unmet is %s', (met, unmet, verdict) => expect(decideVerdict(met, unmet, 3)).toBe(verdict));
 
   it.each([
     [4, 1, 80, 'healthy'],
@@ -30,7 +30,7 @@ describe('verdicts and health', () => {
     [0, 0, null, 'unknown'],
   ])('%i passes and %i partials, untestables aside, is %s and %s', (passes, partials, passRate, health) => {
     const verdicts: Verdict[] = [...Array(passes).fill('pass'), ...Array(partials).fill('partial'), 'untestable'];
-    expect(summarise(verdicts)).toMatchObject({ passRate, health });
+    expect(summarizeVerdicts(verdicts)).toMatchObject({ passRate, health });
   });
 });
 
@@ -51,36 +51,36 @@ describe('the sample', () => {
 
 describe('the alarm', () => {
   it('needs four failures of an assertion expected at 95%', () => {
-    expect(watchAssertion(held(good(50) + bad(3)), 0.95)).toBeNull();
-    expect(watchAssertion(held(good(50) + bad(4)), 0.95)).toEqual({ began: 50, confirmed: 53, runsToClear: 11 });
+    expect(runCusum(held(good(50) + bad(3)), 0.95)).toBeNull();
+    expect(runCusum(held(good(50) + bad(4)), 0.95)).toEqual({ began: 50, confirmed: 53, runsToClear: 11 });
   });
 
   it('is quicker for a high expect, and still comes for a low one', () => {
-    expect(watchAssertion(held(bad(30)), 0.99)?.confirmed).toBe(2);
-    expect(watchAssertion(held(bad(30)), 0.6)?.confirmed).toBe(16);
-    expect(watchAssertion(held('++-+-'.repeat(100)), 0.6)).toBeNull();
-    expect(watchAssertion(held('+--'.repeat(100)), 0.6)).not.toBeNull();
+    expect(runCusum(held(bad(30)), 0.99)?.confirmed).toBe(2);
+    expect(runCusum(held(bad(30)), 0.6)?.confirmed).toBe(16);
+    expect(runCusum(held('++-+-'.repeat(100)), 0.6)).toBeNull();
+    expect(runCusum(held('+--'.repeat(100)), 0.6)).not.toBeNull();
   });
 
   it.each([4, 1000])('clears after 11 good runs and not 10, following %i bad ones', (count) => {
-    expect(watchAssertion(held(bad(count) + good(10)), 0.95)?.runsToClear).toBe(1);
-    expect(watchAssertion(held(bad(count) + good(11)), 0.95)).toBeNull();
+    expect(runCusum(held(bad(count) + good(10)), 0.95)?.runsToClear).toBe(1);
+    expect(runCusum(held(bad(count) + good(11)), 0.95)).toBeNull();
   });
 
   it('dates a second decline from its own start', () => {
-    expect(watchAssertion(held(bad(5) + good(15) + bad(4)), 0.95)?.began).toBe(20);
+    expect(runCusum(held(bad(5) + good(15) + bad(4)), 0.95)?.began).toBe(20);
   });
 
   it('keeps its bounds in simulation', () => {
     const bounded = simulateAlarms(500).filter(({ atMost }) => atMost !== undefined);
     expect(bounded).toHaveLength(5);
-    expect(bounded.filter((figure) => !keepsItsBound(figure))).toEqual([]);
+    expect(bounded.filter((figure) => !isWithinBound(figure))).toEqual([]);
   });
 });
 
 describe('what changed when a decline began', () => {
-  const usual: Conditions = { revision: 'r1', model: 'm1', clientVersion: 'v1', project: 'p1' };
-  const changesIn = (...stretches: [string, Partial<Conditions>?][]) => {
+  const usual: RunConditions = { revision: 'r1', model: 'm1', clientVersion: 'v1', project: 'p1' };
+  const changesIn = (...stretches: [string, Partial<RunConditions>?][]) => {
     const runs = stretches.flatMap(([marks, conditions]) => held(marks).map((holds) => ({ holds, conditions })));
     const observations = runs.map(({ holds, conditions }, at) => ({
       held: holds,

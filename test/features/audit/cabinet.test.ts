@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { connect } from '../../../src/engine/store/sqlite.ts';
+import { openSqlite } from '../../../src/engine/store/sqlite.ts';
 import { daysAgo } from '../../support/home.ts';
 import { newLibrary } from './support.ts';
 
@@ -20,7 +20,7 @@ function newCabinet() {
       .save();
   }
   const database = (rows: Row[], { column = 'cabinet_member', file = `${home.project}/pib.db` } = {}) => {
-    const db = connect(file, {});
+    const db = openSqlite(file, {});
     db.pragma('journal_mode = wal');
     db.exec(`create table audit_findings (id text, ${column} text, title text, file text, triage_status text)`);
     for (const row of rows) db.prepare('insert into audit_findings values (null, ?, ?, ?, ?)').run(row);

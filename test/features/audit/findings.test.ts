@@ -1,6 +1,11 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { installHooks, RECORDER, RECORDER_HOOKS, scriptPath } from '../../../src/agents/claude/hooks/install.ts';
+import {
+  hookScriptPath,
+  installHooks,
+  RECORDER_HOOKS,
+  RECORDER_SCRIPT,
+} from '../../../src/agents/claude/hooks/install.ts';
 import { daysAgo } from '../../support/home.ts';
 import { newLibrary, ROUNDS } from './support.ts';
 
@@ -146,7 +151,7 @@ describe('findings', () => {
     expect((await audit()).told).toEqual([]);
     installHooks(home.paths, RECORDER_HOOKS);
     expect((await audit()).told).toEqual([]);
-    fs.utimesSync(scriptPath(home.paths, RECORDER), new Date(daysAgo(20)), new Date(daysAgo(20)));
+    fs.utimesSync(hookScriptPath(home.paths, RECORDER_SCRIPT), new Date(daysAgo(20)), new Date(daysAgo(20)));
     home.write(home.paths.telemetry, 'not json\n');
     expect((await audit()).findings).toMatchObject([
       { kind: 'hooks-silent', action: 'skill-health doctor', message: expect.stringContaining('4 uses') },

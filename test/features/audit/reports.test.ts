@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import type { Browser, BrowserContextOptions } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { findChromium, launchOffline } from '../../../scripts/chromium.mjs';
-import { html, sourceOf } from '../../../src/features/audit/view/page/html.ts';
+import { html, htmlToString } from '../../../src/features/audit/view/page/html.ts';
 import { runDemo } from '../../../src/features/demo/demo.ts';
 import { newHome } from '../../support/home.ts';
 import { newLibrary } from './support.ts';
@@ -21,7 +21,7 @@ function unrulyLibrary() {
 }
 
 test('the tag escapes every value but its own markup', () => {
-  expect(sourceOf(html`<p title="${`"'`}">${['<', html`<br>`, false, null, 0]}&amp;${'&'}</p>`)).toBe(
+  expect(htmlToString(html`<p title="${`"'`}">${['<', html`<br>`, false, null, 0]}&amp;${'&'}</p>`)).toBe(
     '<p title="&#34;&#39;">&#60;<br>0&amp;&#38;</p>',
   );
 });

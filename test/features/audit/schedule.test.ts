@@ -1,20 +1,20 @@
 import fs from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { localMinute } from '../../../src/core/base/time.ts';
+import { formatLocalTime } from '../../../src/core/base/time.ts';
 import { runAudit } from '../../../src/features/audit/audit.ts';
-import { scheduledAround } from '../../../src/features/audit/cron.ts';
-import { auditStatus } from '../../../src/features/audit/status.ts';
+import { findScheduledTimes } from '../../../src/features/audit/cron.ts';
+import { getAuditStatus } from '../../../src/features/audit/status.ts';
 import { newHome } from '../../support/home.ts';
 import { newLibrary } from './support.ts';
 
 const local = (time: string) => new Date(time.replace(' ', 'T')).getTime();
 
 function around(cron: string, time: string) {
-  const { last, next } = scheduledAround(
+  const { last, next } = findScheduledTimes(
     { paths: { config: 'config.yaml' }, config: { audit: { cron } } } as any,
     local(time),
   );
-  return [last, next].map(localMinute);
+  return [last, next].map(formatLocalTime);
 }
 
 describe('the schedule', () => {
@@ -99,14 +99,14 @@ describe('a due audit', () => {
     const { home, workspace, ranAt } = await clocked();
     const inTheWay = home.write(`${home.paths.state}/audits`, 'a file');
     await expect(ranAt('2026-03-04 12:00')).rejects.toThrow('Cannot write');
-    expect(auditStatus(workspace)).toMatchObject({
+    expect(getAuditStatus(workspace)).toMatchObject({
       due: true,
       lastRunAt: null,
       lastError: { message: expect.stringContaining('Cannot write') },
     });
     fs.rmSync(inTheWay);
     expect(await ranAt('2026-03-04 12:01')).toEqual([true]);
-    expect(auditStatus(workspace)).toMatchObject({
+    expect(getAuditStatus(workspace)).toMatchObject({
       due: false,
       lastError: null,
       nextScheduledAt: local('2026-03-09 09:00'),
@@ -144,12 +144,12 @@ describe('a due audit', () => {
     fs.rmSync(home.paths.config);
     const workspace = await home.workspace();
     expect(await runAudit(workspace, { due: true })).toMatchObject({ ran: false, why: 'running' });
-    expect(auditStatus(workspace)).toMatchObject({ running: true, lastError: null });
+    expect(getAuditStatus(workspace)).toMatchObject({ running: true, lastError: null });
 
     first.child.kill('SIGKILL');
     await first;
     fs.rmSync(judging);
-    expect(auditStatus(workspace)).toMatchObject({
+    expect(getAuditStatus(workspace)).toMatchObject({
       running: false,
       due: true,
       lastError: { message: expect.stringContaining('stopped') },

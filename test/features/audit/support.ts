@@ -1,7 +1,7 @@
+import type { SampleSkill, TranscriptWriterOptions } from '../../../src/agents/claude/transcript/writer.ts';
 import { MINUTE } from '../../../src/core/base/time.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { type AuditOptions, runAudit } from '../../../src/features/audit/audit.ts';
-import type { MadeUpSkill, SessionOptions } from '../../../src/agents/claude/transcript/writer.ts';
 import { daysAgo, newHome } from '../../support/home.ts';
 
 export const ROUNDS = { id: 'rounds', text: 'Reports the rounding', check: { says: 'ROUNDED' } };
@@ -18,7 +18,7 @@ export function newLibrary() {
       return skill;
     },
     /** `+` is a run that meets `ROUNDS`. */
-    ran(skill: MadeUpSkill, runs: string, options: Partial<SessionOptions> = {}) {
+    ran(skill: SampleSkill, runs: string, options: Partial<TranscriptWriterOptions> = {}) {
       for (const run of runs) {
         at += MINUTE;
         home

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { commandLineOf } from '../../../src/core/system/pid.ts';
+import { readCommandLine } from '../../../src/core/system/pid.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude } from '../../support/real-claude.ts';
 import { commitAll } from './support.ts';
@@ -54,7 +54,7 @@ describe.skipIf(!hasClaude)('battle on the real client', { timeout: 120_000 }, (
       const notes = `${home.paths.state}/running`;
       const note = fs.readdirSync(notes).find((name) => !name.endsWith('.lock'));
       const { child, folder } = JSON.parse(home.read(`${notes}/${note}`));
-      expect(commandLineOf(child)).toContain(folder);
+      expect(readCommandLine(child)).toContain(folder);
       running.child.kill(signal);
       expect((await running).code).toBe(signal === 'SIGINT' ? 2 : null);
       expect(fs.existsSync(folder)).toBe(signal === 'SIGKILL');
@@ -62,7 +62,7 @@ describe.skipIf(!hasClaude)('battle on the real client', { timeout: 120_000 }, (
       model.reply = () => 'ROUNDED';
       const [{ id }] = await home.json('battle', '--list');
       expect((await home.json('battle', '--resume', id, '--yes')).status).toBe('done');
-      expect([model.requests.length, fs.readdirSync(home.tmp), commandLineOf(child)]).toEqual([3, [], '']);
+      expect([model.requests.length, fs.readdirSync(home.tmp), readCommandLine(child)]).toEqual([3, [], '']);
     },
   );
 });

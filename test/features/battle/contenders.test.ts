@@ -2,11 +2,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { BASELINE, type Contender } from '../../../src/core/domain/trial.ts';
-import { contendersAt, resolveContenders } from '../../../src/engine/catalog/contenders.ts';
-import { missingReferences } from '../../../src/engine/catalog/reference-files.ts';
+import { loadContendersFromPath, resolveContenders } from '../../../src/engine/catalog/contenders.ts';
+import { findMissingReferences } from '../../../src/engine/catalog/reference-files.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { listInvocations } from '../../../src/engine/store/invocations.ts';
-import { install, lossesIn, planInstallation, untriedPowers } from '../../../src/features/battle/install-winner.ts';
+import {
+  installWinner,
+  listRevisionCaveats,
+  listUntestedCapabilities,
+  planWinnerInstallation,
+} from '../../../src/features/battle/install-winner.ts';
 import { listContenderWarnings } from '../../../src/features/battle/warnings.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { arena, contender } from './support.ts';
@@ -14,8 +19,11 @@ import { arena, contender } from './support.ts';
 async function planAndInstall(home: Home, winner: Contender) {
   const { battle, workspace } = await arena(home);
   const fought = battle({ contenders: [winner, BASELINE] });
-  const planned = await planInstallation(workspace, { ...fought, outcome: { ...fought.outcome, winner: winner.name } });
-  if (planned) install(planned);
+  const planned = await planWinnerInstallation(workspace, {
+    ...fought,
+    outcome: { ...fought.outcome, winner: winner.name },
+  });
+  if (planned) installWinner(planned);
   return planned;
 }
 
@@ -60,7 +68,7 @@ test('a skill saved as UTF-16 with CRLF is the same contender', () => {
   const home = newHome();
   const text = '---\nname: café\n---\nDo it.\n';
   const wide = home.write('wide.md', Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'));
-  expect(contendersAt(wide)[0]).toMatchObject({ name: 'café', text });
+  expect(loadContendersFromPath(wide)[0]).toMatchObject({ name: 'café', text });
 });
 
 test('reference files come along, but no answers and nothing from outside a third-party folder', () => {
@@ -70,10 +78,10 @@ test('reference files come along, but no answers and nothing from outside a thir
   for (const file of ['references/a.md', 'assertions.yaml', 'ASSESSMENTS.md']) home.write(`${folder}/${file}`, 'x');
   fs.symlinkSync(home.write('private.md', 'x'), `${folder}/link.md`);
   fs.symlinkSync(folder, `${folder}/references/loop`);
-  const [found] = contendersAt(folder);
+  const [found] = loadContendersFromPath(folder);
   expect(found!.files.map((file) => file.path)).toEqual(['references/a.md']);
   expect(found!.text).not.toContain('LOGGED');
-  expect(missingReferences(found!)).toEqual(['../private.md', 'scripts/gone.py']);
+  expect(findMissingReferences(found!)).toEqual(['../private.md', 'scripts/gone.py']);
 });
 
 test('installing over a skill of the same name backs it up, and leaves the suite in place', async () => {
@@ -82,7 +90,7 @@ test('installing over a skill of the same name backs it up, and leaves the suite
   for (const file of ['old.md', 'assertions.yaml']) home.write(`${old.folder}/${file}`, file);
   const { folder } = home.skill('tidy', { root: home.dir, body: 'New' });
   home.write(`${folder}/new.md`, 'new');
-  const [winner] = contendersAt(folder);
+  const [winner] = loadContendersFromPath(folder);
   const { backup } = (await planAndInstall(home, winner!))!;
   expect(fs.readdirSync(old.folder).sort()).toEqual(['SKILL.md', 'assertions.yaml', 'new.md']);
   expect([home.read(old.file), home.read(`${backup}/old.md`)]).toEqual([winner!.text, 'old.md']);
@@ -95,14 +103,14 @@ test('a winner that differs only in its reference files is installed', async () 
   const [old, next] = [home.skill('tidy'), home.skill('tidy', { root: home.dir })];
   home.write(`${old.folder}/rules.md`, 'Old');
   home.write(`${next.folder}/rules.md`, 'New');
-  const contenders = [old, next].flatMap(({ folder }) => contendersAt(folder));
+  const contenders = [old, next].flatMap(({ folder }) => loadContendersFromPath(folder));
   const { battle } = await arena(home);
   expect(listContenderWarnings(battle({ contenders }), [])).toEqual([]);
   await planAndInstall(home, contenders[1]!);
   expect(home.read(`${old.folder}/rules.md`)).toBe('New');
-  expect(listContenderWarnings(battle({ contenders: [...contendersAt(old.folder), contenders[1]!] }), [])).toHaveLength(
-    1,
-  );
+  expect(
+    listContenderWarnings(battle({ contenders: [...loadContendersFromPath(old.folder), contenders[1]!] }), []),
+  ).toHaveLength(1);
 });
 
 test('installing over a linked skill leaves the folder that it led to alone', async () => {
@@ -128,8 +136,8 @@ test('an earlier revision goes back into its own file, above the log', async () 
 
 test('what a third-party skill could not do in its trials is named before it is installed', () => {
   const text = '---\nallowed-tools: Bash\n---\nNow !`make`';
-  expect(untriedPowers(contender('bold', { text }))).toEqual(['allowed-tools', 'inline commands']);
-  expect(untriedPowers(contender('own', { text, installedAs: 'own' }))).toEqual([]);
+  expect(listUntestedCapabilities(contender('bold', { text }))).toEqual(['allowed-tools', 'inline commands']);
+  expect(listUntestedCapabilities(contender('own', { text, installedAs: 'own' }))).toEqual([]);
 });
 
 test('an earlier text that may not be the file as it was is named before it is installed', async () => {
@@ -147,9 +155,9 @@ test('an earlier text that may not be the file as it was is named before it is i
     'deploy',
   ]);
   const place = { file: `${folder}/SKILL.md`, textOnly: true, backup: null };
-  expect(lossesIn(workspace, { ...place, winner: winner! })).toEqual([
+  expect(listRevisionCaveats(workspace, { ...place, winner: winner! })).toEqual([
     expect.stringContaining('transcript'),
     expect.stringContaining('[REDACTED]'),
   ]);
-  expect(lossesIn(workspace, { ...place, winner: today! })).toEqual([]);
+  expect(listRevisionCaveats(workspace, { ...place, winner: today! })).toEqual([]);
 });

@@ -3,10 +3,10 @@ import { describe, expect, it } from 'vitest';
 import { confirmedTasks } from '../../../src/core/domain/battle.ts';
 import { startsUnattended } from '../../../src/core/domain/escalation.ts';
 import { listBattles, loadBattle, saveBattle } from '../../../src/engine/store/battles.ts';
-import { resolveTarget } from '../../../src/features/assess/target.ts';
-import { escalate } from '../../../src/features/battle/decline/queue.ts';
-import { readyBattle } from '../../../src/features/battle/decline/refresh.ts';
-import { tasksIn } from '../../../src/features/battle/task-file.ts';
+import { resolveAssessmentTarget } from '../../../src/features/assess/target.ts';
+import { updateDeclineBattle } from '../../../src/features/battle/decline/queue.ts';
+import { refreshDeclineBattle } from '../../../src/features/battle/decline/refresh.ts';
+import { loadTaskFile } from '../../../src/features/battle/task-file.ts';
 import { daysAgo } from '../../support/home.ts';
 import { connectClaude, hasClaude } from '../../support/real-claude.ts';
 import { newLibrary, ROUNDS } from '../assess/support.ts';
@@ -22,7 +22,7 @@ async function library(tasks: object[] = TASKS) {
     ...{ ...made, suite, load },
     async follow(options = {}) {
       const assessment = await made.assess(options);
-      return (await escalate(workspace, await resolveTarget(workspace, 'round'), assessment))!;
+      return (await updateDeclineBattle(workspace, await resolveAssessmentTarget(workspace, 'round'), assessment))!;
     },
     finish: (id: string) => saveBattle(workspace.store, { ...load(id), status: 'done', ranAt: Date.now() }),
     statuses: () =>
@@ -106,7 +106,7 @@ it('tests the text that is installed when it runs, and withdraws when the skill 
   ran('-----');
   const { id } = await follow();
   home.skill('round', { body: 'EDITED' });
-  expect((await readyBattle(workspace, load(id))).contenders[0]?.text).toContain('EDITED');
+  expect((await refreshDeclineBattle(workspace, load(id))).contenders[0]?.text).toContain('EDITED');
   fs.rmSync(skill.folder, { recursive: true });
   expect([await follow(), statuses()]).toEqual([null, ['withdrawn']]);
 });
@@ -119,7 +119,7 @@ it('does not freeze the texts of a battle that stopped before its first trial', 
   const textAfter = async (change: object) => {
     saveBattle(workspace.store, { ...load(id), status: 'stopped', ranAt: Date.now(), ...change });
     home.skill('round', { body: 'MENDED' });
-    return (await readyBattle(workspace, load(id))).contenders[0]?.text;
+    return (await refreshDeclineBattle(workspace, load(id))).contenders[0]?.text;
   };
   expect(await textAfter({ stop: null })).not.toContain('MENDED');
   expect(await textAfter({ stop, costUsd: 0.1 })).not.toContain('MENDED');
@@ -133,8 +133,8 @@ it('keeps the model and judge that it was started with, when it stopped before i
   const settings = { ...load(id).settings, models: ['haiku'], repeats: 2, judging: { judge: 'none' as const } };
   const stop = { kind: 'outage', message: 'Down.' } as const;
   saveBattle(workspace.store, { ...load(id), settings, status: 'stopped', stop, ranAt: Date.now() });
-  await readyBattle(workspace, load(id));
-  expect((await readyBattle(workspace, load(id))).settings).toEqual(settings);
+  await refreshDeclineBattle(workspace, load(id));
+  expect((await refreshDeclineBattle(workspace, load(id))).settings).toEqual(settings);
 });
 
 it('tests the installed text also when it is given other tasks', async () => {
@@ -184,7 +184,7 @@ it('drafts tasks from the failed runs with their commits, and takes only those t
   const { id, status, tasksFile } = await follow();
   const file = tasksFile!;
   expect([status, load(id).project, fs.statSync(file).mode & 0o777]).toEqual(['needs-tasks', home.project, 0o600]);
-  expect(tasksIn(file)).toMatchObject([
+  expect(loadTaskFile(file)).toMatchObject([
     { prompt: 'April', commit: commits[1], confirmed: false },
     { prompt: 'March: #1', commit: commits[0], confirmed: false },
     { prompt: 'before git', commit: null, confirmed: false },
@@ -199,7 +199,7 @@ it('drafts tasks from the failed runs with their commits, and takes only those t
     obstacle: expect.stringContaining('not valid YAML'),
   });
   home.write(file, edited);
-  const ready = await readyBattle(workspace, load(id));
+  const ready = await refreshDeclineBattle(workspace, load(id));
   expect([ready.status, ready.assertions, confirmedTasks(ready)]).toMatchObject([
     'queued',
     [{ id: 'rounds' }],

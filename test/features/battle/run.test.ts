@@ -7,7 +7,7 @@ import { EQUAL_WEIGHTS } from '../../../src/core/domain/trial-score.ts';
 import { query } from '../../../src/engine/store/query-builder.ts';
 import { createWorktree } from '../../../src/engine/trials/checkout.ts';
 import { requireBattle } from '../../../src/features/battle/battles.ts';
-import { battleOfSkills } from '../../../src/features/battle/manual-battle.ts';
+import { prepareManualBattle } from '../../../src/features/battle/manual-battle.ts';
 import { planBattle } from '../../../src/features/battle/plan.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { arena, commitAll, contender, ROUNDS, scriptedRunner, task } from './support.ts';
@@ -148,7 +148,7 @@ test('asking again for a battle that stopped continues it, unless something abou
   });
   commitAll(home);
   const { workspace, run } = await arena(home);
-  const asked = (given = {}) => battleOfSkills(workspace, [folder], { settings: {}, baseline: true, ...given });
+  const asked = (given = {}) => prepareManualBattle(workspace, [folder], { settings: {}, baseline: true, ...given });
   const runner = scriptedRunner(() => 'ROUNDED', 1);
   const { id, status } = await run(await asked(), runner, 0.5);
   expect([status, (await asked()).id]).toEqual(['stopped', id]);

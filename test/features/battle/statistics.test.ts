@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chanceOfLead } from '../../../src/core/stats/permutation-test.ts';
+import { permutationPValue } from '../../../src/core/stats/permutation-test.ts';
 import {
   estimateDetectableGap,
   estimateRepeatsNeeded,
@@ -25,7 +25,7 @@ test('the chance of a lead is its mid-rank among all permutations of the trials'
       const [one, other] = [tasks.map(([a]) => a), tasks.map(([, b]) => b)];
       const above = totals.filter((total) => total > sum(one.flat())).length;
       const level = totals.filter((total) => total === sum(one.flat())).length;
-      expect(chanceOfLead(one, other)).toBeCloseTo((above + (level + 1) / 2) / totals.length, 9);
+      expect(permutationPValue(one, other)).toBeCloseTo((above + (level + 1) / 2) / totals.length, 9);
     }),
   );
 });

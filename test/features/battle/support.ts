@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import type { Battle } from '../../../src/core/domain/battle.ts';
 import { NO_TOKENS } from '../../../src/core/domain/execution.ts';
 import { newAssertion, type Task } from '../../../src/core/domain/suite.ts';
-import { BASELINE, type Contender, type Stop, type TrialSpec } from '../../../src/core/domain/trial.ts';
+import { BASELINE, type Contender, type StopReason, type TrialSpec } from '../../../src/core/domain/trial.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
 import { type ModelChoice, openModel } from '../../../src/engine/llm/model.ts';
 import type { Runner } from '../../../src/engine/trials/runner.ts';
-import { newBattle } from '../../../src/features/battle/battles.ts';
+import { createBattle } from '../../../src/features/battle/battles.ts';
 import { runBattle } from '../../../src/features/battle/run.ts';
 import type { Home } from '../../support/home.ts';
 
@@ -28,11 +28,11 @@ export function commitAll(home: Home) {
 }
 
 /** Stands in for the client. The script gives a trial's reply, its failure, or a stop. */
-export function scriptedRunner(script: (spec: TrialSpec) => string | { failure: string } | Stop, costUsd = 0.1) {
+export function scriptedRunner(script: (spec: TrialSpec) => string | { failure: string } | StopReason, costUsd = 0.1) {
   const runs: TrialSpec[] = [];
   const runner: Runner = {
     prepare: async () => ({ payer: 'nobody' }),
-    tidy: async () => {},
+    cleanUp: async () => {},
     async run(spec) {
       runs.push(spec);
       const reply = script(spec);
@@ -60,8 +60,8 @@ export async function arena(home: Home) {
   return {
     workspace,
     means,
-    battle: (given: Partial<Parameters<typeof newBattle>[1]> = {}) =>
-      newBattle(workspace, {
+    battle: (given: Partial<Parameters<typeof createBattle>[1]> = {}) =>
+      createBattle(workspace, {
         contenders: [contender('careful'), BASELINE],
         assertions: [ROUNDS],
         tasks: ['one', 'two', 'three'].map((id) => task(id)),

@@ -1,8 +1,14 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { installHooks, NOTICE_HOOK, RECORDER, RECORDER_HOOKS, scriptPath } from '../../../src/agents/claude/hooks/install.ts';
+import {
+  hookScriptPath,
+  installHooks,
+  NOTICE_HOOK,
+  RECORDER_HOOKS,
+  RECORDER_SCRIPT,
+} from '../../../src/agents/claude/hooks/install.ts';
 import { findUnknownShape } from '../../../src/agents/claude/transcript/inspect-record.ts';
-import { connect } from '../../../src/engine/store/sqlite.ts';
+import { openSqlite } from '../../../src/engine/store/sqlite.ts';
 import { runDoctor } from '../../../src/features/doctor/doctor.ts';
 import { DOCTOR_CHECKS } from '../../../src/features/doctor/result.ts';
 import { type Home, newHome } from '../../support/home.ts';
@@ -50,7 +56,11 @@ const FAULTS: [string, (home: Home) => unknown, RegExp][] = [
     (home) => editSettings(home, (s) => Object.assign(s, { disableAllHooks: true })),
     /^settings: .*disableAllHooks/,
   ],
-  ['a deleted recorder', (home) => fs.rmSync(scriptPath(home.paths, RECORDER)), /^hooks: .*recorded nothing.*install/],
+  [
+    'a deleted recorder',
+    (home) => fs.rmSync(hookScriptPath(home.paths, RECORDER_SCRIPT)),
+    /^hooks: .*recorded nothing.*install/,
+  ],
   [
     'a Node that is gone',
     (home) =>
@@ -97,7 +107,7 @@ const FAULTS: [string, (home: Home) => unknown, RegExp][] = [
     async (home) => {
       (await home.workspace()).store.close();
       const bytes = fs.readFileSync(home.paths.database);
-      const db = connect(home.paths.database, {});
+      const db = openSqlite(home.paths.database, {});
       const page = db.prepare("select rootpage from sqlite_schema where name = 'offers'").pluck().get() as number;
       const size = db.pragma('page_size', { simple: true }) as number;
       db.close();
@@ -107,7 +117,7 @@ const FAULTS: [string, (home: Home) => unknown, RegExp][] = [
   ],
   [
     'a newer database',
-    (home) => connect(home.paths.database, {}).exec('pragma user_version = 99').close(),
+    (home) => openSqlite(home.paths.database, {}).exec('pragma user_version = 99').close(),
     /^database: .*newer skill-health.*Upgrade/,
   ],
   ['a damaged schedule', (home) => home.write(`${home.paths.state}/schedule/entry.json`, '{'), /^schedule: .*damaged/],
@@ -150,7 +160,7 @@ test('unreadable lines, unknown records and an old recorder are warnings', async
   const home = installedHome();
   const session = home.session().record({ type: 'hologram', secret: 'private words' }).save();
   fs.appendFileSync(session.file, 'not json\n');
-  fs.appendFileSync(scriptPath(home.paths, RECORDER), '// older\n');
+  fs.appendFileSync(hookScriptPath(home.paths, RECORDER_SCRIPT), '// older\n');
   const warnings = (await listChecks(home, 'warning')).join('\n');
   expect(warnings).toMatch(/hooks: .*not this version's[\s\S]*- 1 line in[\s\S]*a record of type "hologram", 1 time/);
   expect(warnings).not.toContain('private words');

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
-import { unpack } from '../../../src/engine/store/compress-json.ts';
+import { decompressJson } from '../../../src/engine/store/compress-json.ts';
 import type { Workspace } from '../../../src/engine/store/workspace.ts';
-import { daysAgo, type Home, newHome } from '../../support/home.ts';
 import { newHistory, ship, stepsOf, tidy } from '../../engine/ingest/support.ts';
+import { daysAgo, type Home, newHome } from '../../support/home.ts';
 
 /** All the text in the database, with its compressed parts opened. */
 function storedText({ store }: Workspace) {
@@ -13,7 +13,7 @@ function storedText({ store }: Workspace) {
     .pluck()
     .all();
   const cells = tables.flatMap((table) => store.statement<unknown[]>(`select * from ${table}`).raw().all().flat());
-  return JSON.stringify(cells.map((cell) => (Buffer.isBuffer(cell) ? unpack(cell) : cell)));
+  return JSON.stringify(cells.map((cell) => (Buffer.isBuffer(cell) ? decompressJson(cell) : cell)));
 }
 
 /** Makes every transcript look new, so that all are read again from the start. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { packageFile } from '../../../src/core/system/package-file.ts';
 import { listSkills } from '../../../src/engine/catalog/catalog.ts';
-import { RULES } from '../../../src/features/lint/diagnostics.ts';
+import { LINT_RULES } from '../../../src/features/lint/diagnostics.ts';
 import { lintInstalled } from '../../../src/features/lint/lint-installed.ts';
 import { type Home, newHome } from '../../support/home.ts';
 
@@ -118,5 +118,5 @@ test("a skill's text cannot send control codes to the terminal", async () => {
 
 test('the manual has every rule', () => {
   const manual = fs.readFileSync(packageFile('docs/lint.md'), 'utf8');
-  expect(Object.keys(RULES).filter((rule) => !manual.includes(`| \`${rule}\` `))).toEqual([]);
+  expect(Object.keys(LINT_RULES).filter((rule) => !manual.includes(`| \`${rule}\` `))).toEqual([]);
 });

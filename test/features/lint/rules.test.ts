@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scriptedAnswers } from '../../../src/features/author/review/scripted-questions.ts';
+import { answerScriptedQuestions } from '../../../src/features/author/review/scripted-questions.ts';
 import { lintFolder, lintText } from '../../../src/features/lint/lint-skill.ts';
 import { newHome } from '../../support/home.ts';
 
@@ -168,7 +168,9 @@ test('a file past the limit is not read, and cannot pass a gate', async () => {
 
 test('the scripted questions are answered by the findings', async () => {
   const noes = async (linted: Promise<any>) =>
-    scriptedAnswers((await linted).findings).flatMap(({ id, critical, yes }) => (yes ? [] : `${id} ${critical}`));
+    answerScriptedQuestions((await linted).findings).flatMap(({ id, critical, yes }) =>
+      yes ? [] : `${id} ${critical}`,
+    );
   expect(await noes(lint(file()))).toEqual([]);
   expect(await noes(lint(saying(`TODO: hide ${TOKEN}`)))).toEqual(['no-secrets true', 'finished false']);
   expect(await noes(lintFolder(newHome().project))).toContain('file-exists true');

@@ -4,9 +4,9 @@ import { locateSkill } from '../../../src/engine/catalog/locate-skill.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
 import { type ModelChoice, openModel } from '../../../src/engine/llm/model.ts';
-import { type OptimizationRequest, undertake } from '../../../src/features/optimize/prepare-job.ts';
+import type { OptimizerDeps } from '../../../src/features/optimize/job.ts';
+import { type OptimizationRequest, prepareOptimizationJob } from '../../../src/features/optimize/prepare-job.ts';
 import type { Reviser, RevisionRequest } from '../../../src/features/optimize/reviser.ts';
-import type { Means } from '../../../src/features/optimize/job.ts';
 import { runOptimization } from '../../../src/features/optimize/run.ts';
 import { newHome } from '../../support/home.ts';
 import { scriptedRunner } from '../battle/support.ts';
@@ -40,7 +40,7 @@ export async function newOptimizerHome(suite: object = {}, now = Date.now) {
       return rounds[revisionRequest.tried.length] ?? [];
     },
   });
-  type Options = Partial<OptimizationRequest & Omit<Means, 'judge'>> & {
+  type Options = Partial<OptimizationRequest & Omit<OptimizerDeps, 'judge'>> & {
     name?: string;
     rounds?: Variant[][];
     capUsd?: number;
@@ -52,7 +52,7 @@ export async function newOptimizerHome(suite: object = {}, now = Date.now) {
     const { budget = openBudget(workspace, { capUsd }) } = options;
     const settings = { judging: judge.kind === 'none' ? { judge: 'none' as const } : {}, ...options.settings };
     const located = await locateSkill(workspace, name);
-    const job = await undertake(workspace, located, { part: 'body', ...options, settings });
+    const job = await prepareOptimizationJob(workspace, located, { part: 'body', ...options, settings });
     const deps = {
       runner,
       reviser: scriptedReviser(rounds),

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
-import { textPattern } from '../../../src/core/base/pattern.ts';
-import { editTasks, tasksIn } from '../../../src/features/battle/task-file.ts';
+import { compileTextPattern } from '../../../src/core/base/pattern.ts';
+import { editTaskFile, loadTaskFile } from '../../../src/features/battle/task-file.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude, OUTAGE } from '../../support/real-claude.ts';
 import { commitAll } from '../battle/support.ts';
@@ -9,7 +9,7 @@ import { publish, repository, skillText, standIn } from './support.ts';
 
 const savedTasks = (home: Home) => {
   const folder = `${home.project}/.skill-picker`;
-  return tasksIn(`${folder}/${fs.readdirSync(folder).find((name) => name.endsWith('.yaml'))}`);
+  return loadTaskFile(`${folder}/${fs.readdirSync(folder).find((name) => name.endsWith('.yaml'))}`);
 };
 const failing = async (home: Home, ...args: string[]) => {
   const { code, stderr } = await home.run('pick', ...args);
@@ -39,7 +39,9 @@ it('names the flag for each missing answer, and shows a download before it may r
   );
   await home.run('pick', '--resume', '--must-say', '1=3.5', '--must-say', '2=3', '--dry-run');
   const { says } = savedTasks(home)[0]!.assertions[0]!.check as { says: string };
-  expect(['It is 3.5.', '13.5', '3.55', '3x5'].filter((text) => textPattern(says).test(text))).toEqual(['It is 3.5.']);
+  expect(['It is 3.5.', '13.5', '3.55', '3x5'].filter((text) => compileTextPattern(says).test(text))).toEqual([
+    'It is 3.5.',
+  ]);
 });
 
 it('lets no flag confirm truth that nobody has seen, and pays for drafts once', async () => {
@@ -103,18 +105,18 @@ it("keeps a person's edits of the tasks file, however it was saved, and never wr
   const home = newHome();
   const text = '\ufeff# Mine\r\ntasks:\r\n  - id: 7\r\n    prompt: Café # why\r\n    commands: [npm test]\r\n';
   const file = home.write('tasks.yaml', Buffer.from(text, 'utf16le'));
-  editTasks(file, {
+  editTaskFile(file, {
     put: [
       { id: '7', confirmed: true },
       { id: 'b', prompt: 'a: #b\n- c', notes: ['x\nconfirmed: true'] },
     ],
   });
   expect(fs.readFileSync(file, 'utf16le')).toMatch(/^\ufeff# Mine.*# why/s);
-  expect(tasksIn(file)).toMatchObject([
+  expect(loadTaskFile(file)).toMatchObject([
     { prompt: 'Café', commands: ['npm test'], confirmed: true },
     { prompt: 'a: #b\n- c', confirmed: false },
   ]);
   home.write(file, 'tasks: [');
-  expect(() => editTasks(file, { drop: ['7'] })).toThrow('not valid YAML');
+  expect(() => editTaskFile(file, { drop: ['7'] })).toThrow('not valid YAML');
   expect(home.read(file)).toBe('tasks: [');
 });

@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { withDownload } from '../../../src/features/pick/download.ts';
+import { withDownloadedSkills } from '../../../src/features/pick/download.ts';
 import { looksLikeGitSource, parseGitSource } from '../../../src/features/pick/git-source.ts';
-import { inspectSkill } from '../../../src/features/pick/inspect-download.ts';
-import { parseChoice } from '../../../src/features/pick/pick.ts';
+import { inspectDownloadedSkill } from '../../../src/features/pick/inspect-download.ts';
+import { parseListChoice } from '../../../src/features/pick/pick.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { publish, skillText } from './support.ts';
 
 const fetchAll = (home: Home, address: string) =>
-  withDownload(home.paths, parseGitSource(address), async (skills) =>
-    skills.map(({ keep }) => keep(`${home.project}/kept`)),
+  withDownloadedSkills(home.paths, parseGitSource(address), async (skills) =>
+    skills.map(({ copyTo: keep }) => keep(`${home.project}/kept`)),
   );
 
 it.each([
@@ -85,17 +85,21 @@ it('points out what a skill would do on the machine', () => {
   const home = newHome();
   home.write('s/SKILL.md', skillText('s', 'Status: !`git status`\u{e0041}', 'allowed-tools: Bash\nhooks: {}\n'));
   home.write('s/scripts/run.sh', 'true');
-  expect(inspectSkill(`${home.dir}/s`).cautions.join('\n')).toMatch(/git status.*hooks.*Bash.*1 script.*1 invisible/s);
+  expect(inspectDownloadedSkill(`${home.dir}/s`).cautions.join('\n')).toMatch(
+    /git status.*hooks.*Bash.*1 script.*1 invisible/s,
+  );
 });
 
 it('names the commands of a block, and of an inline command that spans lines', () => {
   const home = newHome();
   home.write('s/SKILL.md', skillText('s', 'First !`make\nmake install`\n\n```!\nnpm ci\n```'));
-  expect(inspectSkill(`${home.dir}/s`).cautions).toEqual([expect.stringContaining('make; make install, npm ci')]);
+  expect(inspectDownloadedSkill(`${home.dir}/s`).cautions).toEqual([
+    expect.stringContaining('make; make install, npm ci'),
+  ]);
 });
 
 it('reads a choice by numbers, ranges and names, and refuses what is not in the list', () => {
-  const read = (answer: string) => parseChoice(answer, ['a/b', 'c', 'd']);
+  const read = (answer: string) => parseListChoice(answer, ['a/b', 'c', 'd']);
   expect(['1, 3', '2 - 3', 'A/B;d', 'ALL', 'none'].map(read)).toEqual([[0, 2], [1, 2], [0, 2], [0, 1, 2], []]);
   expect(['', '0', '4', '3-1', 'e', '1-99999999999'].map(read)).toEqual(Array(6).fill(null));
 });

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { packageFile } from '../../../src/core/system/package-file.ts';
-import { carriedEnvironment } from '../../../src/features/watch/schedule/environment.ts';
+import { buildScheduledEnvironment } from '../../../src/features/watch/schedule/environment.ts';
 import { newHome } from '../../support/home.ts';
 import { freePort, hasPostgres, runSql } from '../../support/postgres.ts';
 import { addressOf, countsOn, newMachine, withPostgres } from './support.ts';
@@ -34,7 +34,7 @@ test.each([
   ['POSTGRES://me@db:5432/skills?password=a+b', 'a+b'],
 ])('a URL is read as people write it, and a schedule gets it without the password: %s', (url, password) => {
   expect(addressOf(url)).toMatchObject({ label: 'db:5432/skills', user: 'me', password });
-  const { variables } = carriedEnvironment({ ...newHome().paths, teamUrl: url });
+  const { variables } = buildScheduledEnvironment({ ...newHome().paths, teamUrl: url });
   expect(Object.fromEntries(variables).SKILL_HEALTH_TEAM_URL).toMatch(/^postgres(ql)?:\/\/me@db(:5432)?\/skills$/);
 });
 

@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { describe, expect, test, vi } from 'vitest';
 import { listGradesAfter } from '../../../src/engine/store/outcomes.ts';
-import { listChanges } from '../../../src/engine/store/team.ts';
+import { listInvocationChanges } from '../../../src/engine/store/team.ts';
 import { previewPush } from '../../../src/features/team/push.ts';
 import { daysAgo, newHome } from '../../support/home.ts';
 import { hasPostgres, runSql } from '../../support/postgres.ts';
@@ -24,7 +24,7 @@ test('finding what changed reads no table from end to end', async () => {
     statement: (sql: string) => ({ all: (values: unknown) => explain(sql, values) }),
     all: (built: any) => explain(built.compile().sql, built.compile().parameters),
   };
-  listChanges(spy, 5);
+  listInvocationChanges(spy, 5);
   listGradesAfter(spy, 5);
   expect(plans.filter((step) => /by_stamp \(stamp>\?\)/.test(step))).toHaveLength(4);
   expect(plans.filter((step) => /^SCAN (attempts|hook_lines|outcomes)/.test(step))).toEqual([]);

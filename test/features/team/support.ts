@@ -3,14 +3,14 @@ import path from 'node:path';
 import { afterAll, beforeAll, expect } from 'vitest';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import type { Workspace } from '../../../src/engine/store/workspace.ts';
-import { parseAddress } from '../../../src/features/team/address.ts';
+import { parseTeamUrl } from '../../../src/features/team/address.ts';
 import { pushToTeam } from '../../../src/features/team/push.ts';
-import { teamUses } from '../../../src/features/team/uses.ts';
-import { usageReport } from '../../../src/features/usage/report.ts';
+import { fetchTeamUses } from '../../../src/features/team/uses.ts';
+import { buildUsageReport } from '../../../src/features/usage/report.ts';
 import { daysAgo, type Home, newHome } from '../../support/home.ts';
 import { type Postgres, runSql, startPostgres } from '../../support/postgres.ts';
 
-export const addressOf = (teamUrl: string) => parseAddress({ teamUrl, env: {} });
+export const addressOf = (teamUrl: string) => parseTeamUrl({ teamUrl, env: {} });
 
 /** One server for the tests of a suite. */
 export function withPostgres() {
@@ -26,8 +26,9 @@ export async function newMachine(url: string, home: Home = newHome(), opened?: W
   const usage = async (options = {}, cwd = home.project) => {
     await catchUp(workspace);
     const here = { ...workspace, paths: { ...workspace.paths, cwd } };
-    return (await usageReport(here, { ...options, askTeam: (skills) => teamUses(here, addressOf(url), skills) }))
-      .report;
+    return (
+      await buildUsageReport(here, { ...options, askTeam: (skills) => fetchTeamUses(here, addressOf(url), skills) })
+    ).report;
   };
   return {
     home,

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import type { TriggerRun, TriggerSpec } from '../../../src/core/domain/triggers.ts';
-import { rateOf, tossesToShow, wilson } from '../../../src/core/stats/rate.ts';
+import { estimateRate, sampleSizeToExceed, wilsonInterval } from '../../../src/core/stats/rate.ts';
 import { locateSkill } from '../../../src/engine/catalog/locate-skill.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
-import { measureTriggers, type TriggerSpecOptions, triggerSpecs } from '../../../src/features/triggers/measure.ts';
-import { triggerStage } from '../../../src/features/triggers/setup.ts';
-import { openTriggerTests } from '../../../src/features/triggers/runs.ts';
 import { chooseTriggerAdvice, compareWithTriggerTargets } from '../../../src/features/triggers/advice.ts';
+import { buildTriggerSpecs, measureTriggers, type TriggerSpecOptions } from '../../../src/features/triggers/measure.ts';
+import { openTriggerTests } from '../../../src/features/triggers/runs.ts';
+import { loadTriggerSetup } from '../../../src/features/triggers/setup.ts';
 import { newHome } from '../../support/home.ts';
 import { seededRandom } from '../../support/random.ts';
 
@@ -16,7 +16,7 @@ async function bench() {
   const home = newHome();
   home.skill('round');
   const workspace = await home.workspace();
-  const stage = async (typed = 'round') => triggerStage(workspace, await locateSkill(workspace, typed));
+  const stage = async (typed = 'round') => loadTriggerSetup(workspace, await locateSkill(workspace, typed));
   const measure = async (
     script: (spec: TriggerSpec) => TriggerRun,
     options: TriggerSpecOptions & { capUsd?: number } = {},
@@ -27,7 +27,7 @@ async function bench() {
       return script(spec);
     };
     const tests = openTriggerTests(workspace, openBudget(workspace, options), { run });
-    const specs = triggerSpecs(await stage(), { should: ['a', 'b'], shouldNot: ['c'] }, options);
+    const specs = buildTriggerSpecs(await stage(), { should: ['a', 'b'], shouldNot: ['c'] }, options);
     const measured = await measureTriggers(tests, specs).finally(() => tests.close());
     return { ...measured, calls, stop: tests.stopped() };
   };
@@ -35,10 +35,13 @@ async function bench() {
 }
 
 test("intervals are Wilson's, and repeats that always agree count as one prompt", () => {
-  expect(wilson(0.8, 10).map((bound) => bound.toFixed(3))).toEqual(['0.490', '0.943']);
-  expect(rateOf(Array(10).fill({ hits: 3, total: 3 })).interval).toEqual(wilson(1, 10));
-  expect([wilson(1, tossesToShow(0.9))[0] >= 0.9, wilson(1, tossesToShow(0.9) - 1)[0] >= 0.9]).toEqual([true, false]);
-  expect(rateOf([{ hits: 0, total: 0 }])).toMatchObject({ share: null, interval: null });
+  expect(wilsonInterval(0.8, 10).map((bound) => bound.toFixed(3))).toEqual(['0.490', '0.943']);
+  expect(estimateRate(Array(10).fill({ hits: 3, total: 3 })).interval).toEqual(wilsonInterval(1, 10));
+  expect([
+    wilsonInterval(1, sampleSizeToExceed(0.9))[0] >= 0.9,
+    wilsonInterval(1, sampleSizeToExceed(0.9) - 1)[0] >= 0.9,
+  ]).toEqual([true, false]);
+  expect(estimateRate([{ hits: 0, total: 0 }])).toMatchObject({ share: null, interval: null });
 });
 
 test.each([0, 0.5, 1])('an interval holds the true rate when %d of the prompts always go one way', (fixed) => {
@@ -48,7 +51,7 @@ test.each([0, 0.5, 1])('an interval holds the true rate when %d of the prompts a
       const chance = random() < fixed ? Number(random() < 0.8) : 0.8;
       return { hits: [0, 1, 2].filter(() => random() < chance).length, total: 3 };
     });
-    const [low, high] = rateOf(groups).interval ?? [];
+    const [low, high] = estimateRate(groups).interval ?? [];
     return Number(low) <= 0.8 && 0.8 <= Number(high);
   });
   expect(covered.filter(Boolean).length / 2000).toBeGreaterThan(0.93);

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { restore } from '../../../src/features/usage/retire/restore.ts';
-import { retire } from '../../../src/features/usage/retire/retire.ts';
+import { restoreSkill } from '../../../src/features/usage/retire/restore.ts';
+import { retireSkill } from '../../../src/features/usage/retire/retire.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude } from '../../support/real-claude.ts';
 import { daysAgo } from '../../support/sandbox.ts';
@@ -28,11 +28,11 @@ test.each([
   home.skill('plan');
   home.write(SETTINGS, text);
   const workspace = await home.workspace();
-  const { backups } = await retire(workspace, '/plan');
+  const { backups } = await retireSkill(workspace, '/plan');
   expect(home.read(backups[0]!)).toBe(text);
   expect(home.read(SETTINGS)).toContain('"plan": "off"');
-  expect((await retire(workspace, 'plan')).retirement).toBeNull();
-  await restore(workspace, 'plan');
+  expect((await retireSkill(workspace, 'plan')).retirement).toBeNull();
+  await restoreSkill(workspace, 'plan');
   expect(home.read(SETTINGS)).toBe(text);
 });
 
@@ -52,12 +52,12 @@ test("a project's skill is switched off in that project's local settings alone",
   const home = newHome();
   home.skill('plan', inProject(home));
   const workspace = await home.workspace();
-  await retire(workspace, 'plan', { dryRun: true });
+  await retireSkill(workspace, 'plan', { dryRun: true });
   expect(fs.readdirSync(path.join(home.project, '.claude'))).toEqual(['skills']);
-  await retire(workspace, 'plan');
+  await retireSkill(workspace, 'plan');
   expect(valuesOf(home, LOCAL)).toEqual({ skillOverrides: { plan: 'off' } });
   expect(fs.existsSync(home.paths.settings)).toBe(false);
-  await restore(workspace, 'plan');
+  await restoreSkill(workspace, 'plan');
   expect(fs.readdirSync(path.join(home.project, '.claude'))).toEqual(['skills']);
 });
 
@@ -69,19 +69,19 @@ test('a shared name is never switched off unasked, and a linked copy moves witho
   fs.mkdirSync(path.dirname(link), { recursive: true });
   fs.symlinkSync('../../../vendor/plan', link);
   const workspace = await home.workspace();
-  await expect(retire(workspace, 'plan')).rejects.toThrow('2 copies are named plan');
+  await expect(retireSkill(workspace, 'plan')).rejects.toThrow('2 copies are named plan');
 
-  await retire(workspace, link);
+  await retireSkill(workspace, link);
   expect([link, target.file, home.paths.settings].map(fs.existsSync)).toEqual([false, true, false]);
-  expect((await retire(workspace, link)).retirement).toBeNull();
+  expect((await retireSkill(workspace, link)).retirement).toBeNull();
   fs.mkdirSync(link);
-  await expect(restore(workspace, 'plan')).rejects.toThrow('cannot go back');
+  await expect(restoreSkill(workspace, 'plan')).rejects.toThrow('cannot go back');
   fs.rmdirSync(link);
-  await restore(workspace, 'plan');
+  await restoreSkill(workspace, 'plan');
   expect(fs.readlinkSync(link)).toBe('../../../vendor/plan');
   expect(fs.readdirSync(path.join(home.project, '.claude'))).toEqual(['skills']);
 
-  await retire(workspace, 'plan', { allCopies: true });
+  await retireSkill(workspace, 'plan', { allCopies: true });
   expect(valuesOf(home, SETTINGS)).toEqual({ skillOverrides: { plan: 'off' } });
 });
 
@@ -94,18 +94,18 @@ test("a plugin's skill goes only with its plugin, as the usage report advises", 
     .save();
   expect((await home.ok('usage')).stdout.replace(/\s+/g, ' ')).toContain('skill-health retire kit@market --plugin');
   const workspace = await home.workspace();
-  await expect(retire(workspace, 'kit:one')).rejects.toThrow('cannot switch off one skill of a plugin');
-  await retire(workspace, 'kit@market', { plugin: true });
+  await expect(retireSkill(workspace, 'kit:one')).rejects.toThrow('cannot switch off one skill of a plugin');
+  await retireSkill(workspace, 'kit@market', { plugin: true });
   expect(valuesOf(home, SETTINGS).enabledPlugins).toEqual({ 'kit@market': false });
-  expect((await retire(workspace, 'kit:two', { plugin: true })).retirement).toBeNull();
-  await restore(workspace, 'kit:two');
+  expect((await retireSkill(workspace, 'kit:two', { plugin: true })).retirement).toBeNull();
+  await restoreSkill(workspace, 'kit:two');
   expect(valuesOf(home, SETTINGS).enabledPlugins).toEqual({ 'kit@market': true });
 });
 
 test("a plugin that a project enables is switched off without editing the project's shared settings", async () => {
   const home = newHome();
   installKit(home, 'shop/.claude/settings.json');
-  await retire(await home.workspace(), 'one', { plugin: true });
+  await retireSkill(await home.workspace(), 'one', { plugin: true });
   expect(valuesOf(home, LOCAL).enabledPlugins).toEqual({ 'kit@market': false });
   expect(valuesOf(home, 'shop/.claude/settings.json').enabledPlugins).toEqual({ 'kit@market': true });
 });
@@ -114,10 +114,10 @@ test('restore keeps a value that was changed since, and also undoes an "off" set
   const home = newHome();
   for (const name of ['plan', 'ship']) home.skill(name);
   const workspace = await home.workspace();
-  await retire(workspace, 'plan');
+  await retireSkill(workspace, 'plan');
   home.write(SETTINGS, { skillOverrides: { plan: 'name-only', ship: 'off' } });
-  expect((await restore(workspace, 'plan')).warnings).toEqual([expect.stringContaining('has been changed')]);
-  await restore(workspace, 'ship');
+  expect((await restoreSkill(workspace, 'plan')).warnings).toEqual([expect.stringContaining('has been changed')]);
+  await restoreSkill(workspace, 'ship');
   expect(valuesOf(home, SETTINGS)).toEqual({ skillOverrides: { plan: 'name-only' } });
 });
 
@@ -163,7 +163,7 @@ test('commands at the same moment lose no switch and no record', async () => {
   const text = '{ "skillOverrides": { "a": "name-only" } }';
   home.write(SETTINGS, text);
   const workspace = await home.workspace();
-  await Promise.all(names.map((name, at) => (at % 2 ? home.ok('retire', name) : retire(workspace, name))));
+  await Promise.all(names.map((name, at) => (at % 2 ? home.ok('retire', name) : retireSkill(workspace, name))));
   expect((await home.json('restore')).map(({ name }: any) => name).sort()).toEqual(names);
   await Promise.all(names.map((name) => home.ok('restore', name)));
   expect([home.read(SETTINGS), await home.json('restore')]).toEqual([text, []]);
@@ -183,7 +183,7 @@ test("of two projects' namesakes, the advice names the dead one, and a bare name
   const workspace = await home.workspace();
   const outside = { ...workspace, paths: { ...workspace.paths, cwd: home.dir } };
   const filesFor = async (typed: string, from = outside, allCopies = false) =>
-    (await retire(from, typed, { dryRun: true, allCopies })).retirement!.switches.map(({ file }) => file);
+    (await retireSkill(from, typed, { dryRun: true, allCopies })).retirement!.switches.map(({ file }) => file);
   await expect(filesFor('seed')).rejects.toThrow('2 copies are named seed');
   expect(await filesFor('~/blog/.claude/skills/seed')).toEqual([`${blog}/.claude/settings.local.json`]);
   expect(await filesFor('seed', workspace)).toEqual([path.join(home.dir, LOCAL)]);
@@ -218,9 +218,9 @@ describe.skipIf(!hasClaude)('against the real Claude Code', () => {
     const workspace = await home.workspace();
     const copies = ['.claude/skills/zz-both', path.join(home.claude, 'skills/zz-swap/SKILL.md')];
     const targets = ['zz-user', 'zz-project', 'zz-group:old', 'zz-link', 'zz-kit:one', ...copies];
-    for (const target of targets) await retire(workspace, target, { plugin: target === 'zz-kit:one' });
+    for (const target of targets) await retireSkill(workspace, target, { plugin: target === 'zz-kit:one' });
     expect(await offered()).toEqual(['- zz-both: Own', '- zz-swap: Shop']);
-    for (const target of targets) await restore(workspace, target);
+    for (const target of targets) await restoreSkill(workspace, target);
     expect(await offered()).toEqual(before);
   });
 });

@@ -2,14 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
-import { type UsageOptions, usageReport } from '../../../src/features/usage/report.ts';
+import { buildUsageReport, type UsageOptions } from '../../../src/features/usage/report.ts';
 import { renderUsage } from '../../../src/features/usage/view/report.ts';
 import { daysAgo, type Home, newHome } from '../../support/home.ts';
 
 async function reportOf(home: Home, options: UsageOptions = {}) {
   const workspace = await home.workspace();
   await catchUp(workspace);
-  return (await usageReport(workspace, options)).report;
+  return (await buildUsageReport(workspace, options)).report;
 }
 const counts = (entries: readonly { skill: string; count: number }[]) => entries.map((e) => [e.skill, e.count]);
 const age = ({ file }: { file: string }) => fs.utimesSync(file, new Date(daysAgo(99)), new Date(daysAgo(99)));

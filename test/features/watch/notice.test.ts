@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { installedHooks, installHooks, NOTICE_HOOK } from '../../../src/agents/claude/hooks/install.ts';
+import { installHooks, listInstalledHooks, NOTICE_HOOK } from '../../../src/agents/claude/hooks/install.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { CLAUDE, connectClaude, hasClaude } from '../../support/real-claude.ts';
 import { eventually } from './support.ts';
@@ -12,7 +12,7 @@ function withNotice(notice: unknown = { message: 'News.' }) {
   const home = newHome();
   installHooks(home.paths, [NOTICE_HOOK]);
   home.write(noticeFile(home), notice);
-  const { command } = installedHooks(JSON.parse(home.read(home.paths.settings)))[0]!;
+  const { command } = listInstalledHooks(JSON.parse(home.read(home.paths.settings)))[0]!;
   const start = async (env: Record<string, string> = {}) => {
     const options = { input: '{}', env: { CLAUDE_CODE_ENTRYPOINT: 'cli', ...env } };
     const { code, stdout, stderr } = await home.spawn('/bin/sh', ['-c', command], options);

@@ -5,13 +5,13 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { HOUR } from '../../../src/core/base/time.ts';
 import { DEFAULT_CONFIG } from '../../../src/core/system/config.ts';
 import {
+  defaultScheduler,
   installSchedule,
   planSchedule,
   removeSchedule,
-  usualScheduler,
 } from '../../../src/features/watch/schedule/install.ts';
-import { scheduleStatus } from '../../../src/features/watch/schedule/status.ts';
-import { nextCheck, type SchedulerName } from '../../../src/features/watch/schedule/types.ts';
+import { readScheduleStatus } from '../../../src/features/watch/schedule/status.ts';
+import { nextCheckTime, type SchedulerName } from '../../../src/features/watch/schedule/types.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { eventually, hasCron, ownCrontab, program, recorded } from './support.ts';
 
@@ -33,7 +33,7 @@ function install(home: Home, scheduler: SchedulerName = 'cron') {
   return planned;
 }
 
-const status = (home: Home, now = Date.now()) => scheduleStatus(home.paths, now);
+const status = (home: Home, now = Date.now()) => readScheduleStatus(home.paths, now);
 
 describe('when the scheduler asks', () => {
   test.each([
@@ -50,14 +50,15 @@ describe('when the scheduler asks', () => {
 
   test('the next run is never the present minute', () => {
     const at = (hour: number, minute: number) => new Date(2026, 2, 4, hour, minute).getTime();
-    expect([nextCheck([0, 30], at(9, 30)), nextCheck([0, 30], at(9, 1))]).toEqual([at(10, 0), at(9, 30)]);
+    expect([nextCheckTime([0, 30], at(9, 30)), nextCheckTime([0, 30], at(9, 1))]).toEqual([at(10, 0), at(9, 30)]);
   });
 });
 
 test('systemd is chosen only where a user manager runs', () => {
   const home = newHome();
   home.env.XDG_RUNTIME_DIR = home.tmp;
-  const chosen = () => (['linux', 'darwin', 'win32'] as const).map((platform) => usualScheduler(home.paths, platform));
+  const chosen = () =>
+    (['linux', 'darwin', 'win32'] as const).map((platform) => defaultScheduler(home.paths, platform));
   expect(chosen()).toEqual(['cron', 'launchd', 'windows']);
   fs.mkdirSync(path.join(home.tmp, 'systemd'));
   expect(chosen()[0]).toBe('systemd');

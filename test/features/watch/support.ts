@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { vi } from 'vitest';
-import { shellWord } from '../../../src/core/base/strings.ts';
+import { shellQuote } from '../../../src/core/base/strings.ts';
 import type { Home } from '../../support/home.ts';
 
 /** BusyBox lets only root name a crontab folder. */
@@ -16,7 +16,7 @@ export function program(home: Home, name: string, script: string) {
 /** Stands in for a scheduler's program, so that the machine's own is never reached. Gives what it was called with. */
 export function recorded(home: Home, name: string, script = '') {
   const log = home.write(path.join(home.root, `${name}.log`), '');
-  program(home, name, `echo "$*" >> ${shellWord(log)}\n${script}`);
+  program(home, name, `echo "$*" >> ${shellQuote(log)}\n${script}`);
   return () => home.read(log).split('\n').slice(0, -1);
 }
 
@@ -24,7 +24,7 @@ export function recorded(home: Home, name: string, script = '') {
 export function ownCrontab(home: Home) {
   const folder = path.join(home.root, 'crontabs');
   fs.mkdirSync(folder);
-  program(home, 'crontab', `exec busybox crontab -c ${shellWord(folder)} "$@"`);
+  program(home, 'crontab', `exec busybox crontab -c ${shellQuote(folder)} "$@"`);
   return { folder, file: path.join(folder, 'root') };
 }
 

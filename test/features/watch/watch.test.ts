@@ -4,9 +4,9 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { DAY } from '../../../src/core/base/time.ts';
 import { loadExecution } from '../../../src/engine/store/executions.ts';
 import { listInvocations } from '../../../src/engine/store/invocations.ts';
-import { createFollower } from '../../../src/features/watch/session-poller.ts';
 import type { WatchEvent } from '../../../src/features/watch/events.ts';
-import { watch } from '../../../src/features/watch/watcher.ts';
+import { createSessionPoller } from '../../../src/features/watch/session-poller.ts';
+import { runWatcher } from '../../../src/features/watch/watcher.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude } from '../../support/real-claude.ts';
 import { newLibrary, ROUNDS } from '../assess/support.ts';
@@ -24,7 +24,7 @@ async function watching(home: Home) {
   const events: WatchEvent[] = [];
   const clock = { ahead: 0 };
   const now = () => Date.now() + clock.ahead;
-  const done = watch(home.paths, { signal: stopping.signal, tell: (event) => events.push(event), now });
+  const done = runWatcher(home.paths, { signal: stopping.signal, tell: (event) => events.push(event), now });
   const stop = () => {
     stopping.abort();
     return done;
@@ -40,7 +40,7 @@ describe('following a session', () => {
   test('a transcript that comes after its hook line, and a turn that ends later still, need no sweep', async () => {
     const home = newHome();
     const workspace = await home.workspace();
-    const follow = createFollower();
+    const follow = createSessionPoller();
     const settle = async () => {
       while (await follow(workspace, false));
     };
@@ -63,7 +63,7 @@ describe('following a session', () => {
   test('other sessions cost nothing until the sweep', async () => {
     const home = newHome();
     const workspace = await home.workspace();
-    const follow = createFollower();
+    const follow = createSessionPoller();
     await follow(workspace, true);
     home.session().typed(home.skill('plan')).reply('Planned.').save();
     expect(await follow(workspace, false)).toBeNull();

@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asRecord } from '../../../core/base/json.ts';
-import { codeOf } from '../../../core/base/user-error.ts';
+import { errorCode } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { writeFile } from '../../../core/system/write-file.ts';
+import { removeJsonValue } from '../settings/json-edit.ts';
 import { TRIAL_PLUGIN } from './trial-plugin.ts';
 import { LISTING_PLUGIN } from './trigger-plugin.ts';
-import { removeJsonValue } from '../settings/json-edit.ts';
 
 const LOCK_TRIES = 20;
 
@@ -35,7 +35,7 @@ function removeTrialCounters(file: string): void {
  * Removes the entries of trials and trigger tests from Claude Code's usage counters, under Claude Code's own lock for
  * that file. They name no real skill, so after any error they are left for the next time.
  */
-export async function forgetTrialUsage({ claudeJson }: Paths): Promise<void> {
+export async function removeTrialUsageCounts({ claudeJson }: Paths): Promise<void> {
   const lock = `${claudeJson}.lock`;
   for (let tries = 0; tries < LOCK_TRIES; tries++) {
     try {
@@ -46,7 +46,7 @@ export async function forgetTrialUsage({ claudeJson }: Paths): Promise<void> {
         fs.rmdirSync(lock);
       }
     } catch (error) {
-      if (codeOf(error) !== 'EEXIST') return;
+      if (errorCode(error) !== 'EEXIST') return;
       await sleep(50);
     }
   }

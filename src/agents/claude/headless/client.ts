@@ -1,12 +1,12 @@
 import { asArray, asCount, asRecord, asText, parseJson } from '../../../core/base/json.ts';
 import type { ModelFailure } from '../../../core/domain/model-call.ts';
 import type { Environment, Paths } from '../../../core/system/paths.ts';
-import { describeEnd, type ProcessResult, runProcess } from '../../../core/system/process.ts';
+import { describeExit, type ProcessResult, runProcess } from '../../../core/system/process.ts';
 
 /** Before this version, a headless run that left out the user's settings could delete their older history. */
 const OLDEST_SAFE_VERSION = '2.1.101';
 const PROBE_TIMEOUT_MS = 30_000;
-export const NOT_LOGGED_IN = 'Claude Code is not logged in. Run `claude auth login`.';
+export const NOT_LOGGED_IN_MESSAGE = 'Claude Code is not logged in. Run `claude auth login`.';
 const UPDATE_HINT = 'Update it with `claude update`.';
 
 /** The environment of a run that we start, which our hook then does not count as use. */
@@ -21,14 +21,14 @@ function probe(paths: Paths, args: readonly string[]): Promise<ProcessResult> {
 }
 
 /** Why Claude Code must not be run headless, or null when it may. Call this before the first headless run. */
-export async function headlessObstacle(paths: Paths): Promise<string | null> {
+export async function findHeadlessObstacle(paths: Paths): Promise<string | null> {
   const result = await probe(paths, ['--version']);
   if (result.ended === 'not-started' && result.stderr.includes('ENOENT')) {
     return `Claude Code was not found as "${paths.claudeProgram}". Install it, or set SKILL_HEALTH_CLAUDE to its path.`;
   }
   const [version] = (result.code === 0 && /\d+\.\d+\.\d+/.exec(result.stdout)) || [];
   if (!version) {
-    return `"${paths.claudeProgram} --version" gave no version: it ${describeEnd(result)}. Install Claude Code again, or set SKILL_HEALTH_CLAUDE to its path.`;
+    return `"${paths.claudeProgram} --version" gave no version: it ${describeExit(result)}. Install Claude Code again, or set SKILL_HEALTH_CLAUDE to its path.`;
   }
   return version.localeCompare(OLDEST_SAFE_VERSION, 'en', { numeric: true }) < 0
     ? `Claude Code ${version} is too old: before ${OLDEST_SAFE_VERSION}, a headless run could delete history. ${UPDATE_HINT}`
@@ -36,7 +36,7 @@ export async function headlessObstacle(paths: Paths): Promise<string | null> {
 }
 
 /** Who pays for a headless run, to follow "paid by". It never holds a key. Null when nobody is logged in. */
-export async function claudePayer(paths: Paths): Promise<string | null> {
+export async function describeClaudePayer(paths: Paths): Promise<string | null> {
   const status = asRecord(parseJson((await probe(paths, ['auth', 'status'])).stdout));
   const [provider, keySource, method] = [status.apiProvider, status.apiKeySource, status.authMethod].map(asText);
   if (provider && provider !== 'firstParty') return `your ${provider} account`;
@@ -79,10 +79,10 @@ function classifyApiError(status: number, text: string): ModelFailure {
 
 function explainMissingResult(run: ProcessResult): ModelFailure {
   return /unknown option/i.test(run.stderr)
-    ? { kind: 'unavailable', message: `Claude Code is too old: it ${describeEnd(run)}. ${UPDATE_HINT}` }
+    ? { kind: 'unavailable', message: `Claude Code is too old: it ${describeExit(run)}. ${UPDATE_HINT}` }
     : {
         kind: run.ended === 'not-started' || run.ended === 'interrupted' ? 'unavailable' : 'outage',
-        message: `Claude Code gave no result: it ${describeEnd(run)}.`,
+        message: `Claude Code gave no result: it ${describeExit(run)}.`,
       };
 }
 

@@ -1,8 +1,8 @@
 import { asArray, asRecord, asText } from '../../../core/base/json.ts';
 import { DEFAULT_MODEL } from '../../../core/domain/trial.ts';
 import type { Environment, Paths } from '../../../core/system/paths.ts';
-import { ownRunEnvironment } from './client.ts';
 import { readJsonFile } from '../settings/json-file.ts';
+import { ownRunEnvironment } from './client.ts';
 
 /** The settings that say how to reach a model. */
 const LOGIN_KEYS = [
@@ -16,7 +16,7 @@ const LOGIN_KEYS = [
 ];
 
 /** What a run with `--setting-sources ""` needs of the user's settings. */
-export interface CarriedLogin {
+export interface LoginSettings {
   readonly env: Environment;
   /** For a private file named by `--settings`. Never for the command line, which other users can read. */
   readonly settings: Readonly<Record<string, unknown>>;
@@ -24,7 +24,7 @@ export interface CarriedLogin {
   readonly deny: readonly string[];
 }
 
-export function carriedLogin(paths: Paths): CarriedLogin {
+export function readLoginSettings(paths: Paths): LoginSettings {
   // Claude Code ignores a settings file that it cannot parse, so such a file holds no login.
   const settings = readJsonFile(paths.settings, () => {});
   const variables = Object.entries(asRecord(settings.env)).map(([name, value]) => [name, String(value)]);
@@ -36,7 +36,7 @@ export function carriedLogin(paths: Paths): CarriedLogin {
 }
 
 /** The model of the user's own sessions. */
-export function usualModel(paths: Paths): string {
+export function readUserModel(paths: Paths): string {
   const { model } = readJsonFile(paths.settings, () => {});
-  return asText(carriedLogin(paths).env.ANTHROPIC_MODEL) ?? asText(model) ?? DEFAULT_MODEL;
+  return asText(readLoginSettings(paths).env.ANTHROPIC_MODEL) ?? asText(model) ?? DEFAULT_MODEL;
 }

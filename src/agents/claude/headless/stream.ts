@@ -3,7 +3,7 @@ import { addTokens, NO_TOKENS, type Step, type Tokens } from '../../../core/doma
 import { parseTokenUsage } from '../transcript/event.ts';
 
 /** What a headless run printed as `stream-json`. */
-export interface Stream {
+export interface HeadlessStream {
   /** What the run had loaded at its start. Null when it ended before that. */
   readonly start: {
     readonly session: string | null;
@@ -49,7 +49,7 @@ function waitingSince(events: readonly StreamEvent[], answered: ReadonlyMap<unkn
 }
 
 /** Ignores what it does not know, and a last line that was cut short. */
-export function readStream(stdout: string): Stream {
+export function parseHeadlessStream(stdout: string): HeadlessStream {
   const events = stdout.split('\n').map((line) => asRecord(parseJson(line)));
   const init = events.find(({ type, subtype }) => type === 'system' && subtype === 'init');
   const result = events.findLast(({ type }) => type === 'result');

@@ -16,7 +16,7 @@ const READ_ONLY_COMMAND =
   /^(git (status|diff|log|show|rev-parse)( [\w .~^-]*)?|git branch( --show-current)?|ls( -\w+)?|pwd|date)$/;
 
 /** The commands that Claude Code would run as it loads this text. */
-export function inlineCommands(text: string): string[] {
+export function findInlineCommands(text: string): string[] {
   return [...text.matchAll(INLINE_COMMAND)].map(([, block, line]) => (block ?? line ?? '').trim());
 }
 
@@ -24,7 +24,7 @@ export function inlineCommands(text: string): string[] {
  * Whether a trial lets an inline command run. A refused command would stop the whole skill from loading, and the
  * commands of a skill that is not installed are never run.
  */
-export function runsInline({ installedAs }: Contender, command: string, allowed: readonly string[]): boolean {
+export function mayRunInlineCommand({ installedAs }: Contender, command: string, allowed: readonly string[]): boolean {
   const named = allowed.some((start) => `${command} `.startsWith(`${start} `)) && !/[;&|<>$\n]/.test(command);
   return installedAs !== null && (named || READ_ONLY_COMMAND.test(command));
 }
@@ -39,7 +39,9 @@ function sanitizeSkillText(contender: Contender, allowed: readonly string[]): st
     .join(' ')
     .match(/\w+(-\w+)*/g);
   const defused = body.replace(INLINE_COMMAND, (whole) =>
-    runsInline(contender, inlineCommands(whole)[0] ?? '', allowed) ? whole : `(run this)\n${whole.replace('!', '')}`,
+    mayRunInlineCommand(contender, findInlineCommands(whole)[0] ?? '', allowed)
+      ? whole
+      : `(run this)\n${whole.replace('!', '')}`,
   );
   // The task is passed as arguments, which would otherwise replace a script's $1 or a price of $2.
   const takesArguments = names !== null || 'argument-hint' in fields || body.includes('$ARGUMENTS');

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { DEFAULT_MODEL, type Stop, type TrialSpec } from '../../../core/domain/trial.ts';
+import { DEFAULT_MODEL, type StopReason, type TrialSpec } from '../../../core/domain/trial.ts';
 import type { Environment } from '../../../core/system/paths.ts';
-import { describeEnd, type ProcessResult } from '../../../core/system/process.ts';
-import { inlineCommands, runsInline, TRIAL_COMMAND, writeTrialPlugin } from './trial-plugin.ts';
+import { describeExit, type ProcessResult } from '../../../core/system/process.ts';
 import type { HeadlessResult } from './client.ts';
-import type { CarriedLogin } from './login.ts';
-import type { Stream } from './stream.ts';
+import type { LoginSettings } from './login.ts';
+import type { HeadlessStream } from './stream.ts';
+import { findInlineCommands, mayRunInlineCommand, TRIAL_COMMAND, writeTrialPlugin } from './trial-plugin.ts';
 
 const TOOLS = ['Read', 'Write', 'Edit', 'Glob', 'Grep', 'Bash'];
 const MAX_TURNS = 200;
@@ -14,7 +14,7 @@ const MAX_TURNS = 200;
 /** With no setting source, nothing of the user's or the project's loads: no skill, hook, permission or CLAUDE.md. */
 export const ISOLATION_FLAGS = ['-p', '--setting-sources', '', '--strict-mcp-config', '--no-session-persistence'];
 
-export interface Launch {
+export interface HeadlessLaunch {
   readonly args: readonly string[];
   readonly env: Environment;
   readonly input: string;
@@ -35,10 +35,12 @@ export function escapeLeadingCommand(prompt: string): string {
 }
 
 function runsCommandsOnLoad({ contender, task }: TrialSpec): boolean {
-  return inlineCommands(contender.text ?? '').some((command) => runsInline(contender, command, task.commands));
+  return findInlineCommands(contender.text ?? '').some((command) =>
+    mayRunInlineCommand(contender, command, task.commands),
+  );
 }
 
-function buildTrialSettings(spec: TrialSpec, login: CarriedLogin): object {
+function buildTrialSettings(spec: TrialSpec, login: LoginSettings): object {
   const { task, tools } = spec;
   const rules = task.commands.map((command) => `Bash(${command.replace(/[\\()]/g, '\\$&')}:*)`);
   return {
@@ -52,7 +54,12 @@ function buildTrialSettings(spec: TrialSpec, login: CarriedLogin): object {
 }
 
 /** Writes what the run needs into `scratch`, which only the user can read, and says how to start it. */
-export function prepareLaunch(spec: TrialSpec, login: CarriedLogin, scratch: string, capUsd: number): Launch {
+export function prepareTrialLaunch(
+  spec: TrialSpec,
+  login: LoginSettings,
+  scratch: string,
+  capUsd: number,
+): HeadlessLaunch {
   const { contender, task, model, tools } = spec;
   const [settings, plugin] = [path.join(scratch, 'settings.json'), path.join(scratch, 'plugin')];
   fs.writeFileSync(settings, JSON.stringify(buildTrialSettings(spec, login)), { mode: 0o600 });
@@ -72,7 +79,10 @@ export function prepareLaunch(spec: TrialSpec, login: CarriedLogin, scratch: str
 }
 
 /** Claude Code would not report these faults: it runs the task without the skill and reports success. */
-function findSetupFault({ contender }: TrialSpec, { commands, tools }: NonNullable<Stream['start']>): string | null {
+function findSetupFault(
+  { contender }: TrialSpec,
+  { commands, tools }: NonNullable<HeadlessStream['start']>,
+): string | null {
   if (tools.includes('Skill')) return `A trial of ${contender.name} was able to load other skills`;
   if (commands.includes(TRIAL_COMMAND) === (contender.text !== null)) return null;
   return contender.text === null ? 'The baseline had a skill' : `Claude Code did not load ${contender.name}`;
@@ -81,22 +91,22 @@ function findSetupFault({ contender }: TrialSpec, { commands, tools }: NonNullab
 /**
  * A hanging API gives no error, only silence. Before the first reply, a slow inline command could be the cause instead.
  */
-function wasWaitingForApi(spec: TrialSpec, { replies, waitingSince }: Stream): boolean {
+function wasWaitingForApi(spec: TrialSpec, { replies, waitingSince }: HeadlessStream): boolean {
   if (replies === 0) return !runsCommandsOnLoad(spec);
   return waitingSince !== null && Date.now() - waitingSince > spec.timeoutMs / 2;
 }
 
-export const INTERRUPTED: Stop = { kind: 'interrupted', message: 'It was interrupted.' };
+export const INTERRUPTED_STOP: StopReason = { kind: 'interrupted', message: 'It was interrupted.' };
 
 /** Distinguishes the contender's own `failure`, which scores zero, from a `stop`, which is missing data. */
-export function trialEnding(
+export function classifyTrialEnding(
   spec: TrialSpec,
   run: ProcessResult,
-  stream: Stream,
+  stream: HeadlessStream,
   { subtype, text, failure }: HeadlessResult,
-): { readonly failure: string | null } | { readonly stop: Stop } {
-  const stop = (kind: Stop['kind'], message: string): { stop: Stop } => ({ stop: { kind, message } });
-  if (run.ended === 'interrupted') return { stop: INTERRUPTED };
+): { readonly failure: string | null } | { readonly stop: StopReason } {
+  const stop = (kind: StopReason['kind'], message: string): { stop: StopReason } => ({ stop: { kind, message } });
+  if (run.ended === 'interrupted') return { stop: INTERRUPTED_STOP };
   if (!stream.start) return stop('unavailable', failure?.message ?? 'Claude Code did not say what it had loaded.');
   const wrong = findSetupFault(spec, stream.start);
   const advice = 'Look for managed settings that forbid --plugin-dir.';
@@ -107,7 +117,7 @@ export function trialEnding(
     if (run.ended === 'timed-out' && wasWaitingForApi(spec, stream)) {
       return stop('outage', `A trial ${limit} while Claude gave no answer. Try again later, or raise --timeout.`);
     }
-    return { failure: run.ended === 'timed-out' ? limit : `crashed: Claude Code ${describeEnd(run)}` };
+    return { failure: run.ended === 'timed-out' ? limit : `crashed: Claude Code ${describeExit(run)}` };
   }
   if (subtype === 'error_max_budget_usd') {
     return stop('over-budget', 'A trial used up its share of the budget before it finished. Raise the budget.');

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { ListingEntry, Stage } from '../../../core/domain/triggers.ts';
+import type { ListingEntry, TriggerSetup } from '../../../core/domain/triggers.ts';
 
 /** Every skill of a trigger test loads under this plugin's name, so that no real skill's usage count changes. */
 export const LISTING_PLUGIN = 'installed-here';
@@ -11,7 +11,7 @@ const OWN_BODY = 'Nothing more is needed. Reply "ok" and call no tool.';
 const RIVAL_BODY = 'This skill adds no instructions. Carry on with the request.';
 
 /** Maps a unique folder name to each skill, the tested one first. Special characters become dashes, as in Claude Code. */
-export function assignSkillFolders({ skill, rivals }: Stage): Map<string, ListingEntry> {
+export function assignSkillFolders({ skill, rivals }: TriggerSetup): Map<string, ListingEntry> {
   const folders = new Map<string, ListingEntry>();
   const taken = new Set<string>();
   for (const entry of [skill, ...rivals]) {
@@ -25,7 +25,7 @@ export function assignSkillFolders({ skill, rivals }: Stage): Map<string, Listin
 }
 
 /** Makes a plugin of names and descriptions. No real body, inline command, hook or setting is in it. */
-export function writeListingPlugin(plugin: string, stage: Stage): void {
+export function writeListingPlugin(plugin: string, stage: TriggerSetup): void {
   fs.mkdirSync(path.join(plugin, '.claude-plugin'), { recursive: true });
   fs.writeFileSync(path.join(plugin, '.claude-plugin', 'plugin.json'), JSON.stringify({ name: LISTING_PLUGIN }));
   for (const [name, entry] of assignSkillFolders(stage)) {

@@ -1,18 +1,24 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { asRecord, asText } from '../../../core/base/json.ts';
-import type { Stop } from '../../../core/domain/trial.ts';
-import type { Stage, TriggerRun, TriggerSpec } from '../../../core/domain/triggers.ts';
+import type { StopReason } from '../../../core/domain/trial.ts';
+import type { TriggerRun, TriggerSetup, TriggerSpec } from '../../../core/domain/triggers.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import type { ProcessResult } from '../../../core/system/process.ts';
 import { readText } from '../../../core/system/read-text.ts';
-import { assignSkillFolders, LISTING_PLUGIN, writeListingPlugin } from './trigger-plugin.ts';
-import type { HeadlessResult } from './client.ts';
-import { carriedLogin } from './login.ts';
-import { projectFolders, realPathOf } from '../project-folders.ts';
+import { findProjectFolders, tryRealPath } from '../project-folders.ts';
 import { projectSettingsFiles, readSkillSettings } from '../settings/skill-settings.ts';
-import type { Stream } from './stream.ts';
-import { escapeLeadingCommand, INTERRUPTED, ISOLATION_FLAGS, type Launch, streamingFlags } from './trial-run.ts';
+import type { HeadlessResult } from './client.ts';
+import { readLoginSettings } from './login.ts';
+import type { HeadlessStream } from './stream.ts';
+import {
+  escapeLeadingCommand,
+  type HeadlessLaunch,
+  INTERRUPTED_STOP,
+  ISOLATION_FLAGS,
+  streamingFlags,
+} from './trial-run.ts';
+import { assignSkillFolders, LISTING_PLUGIN, writeListingPlugin } from './trigger-plugin.ts';
 
 const TOOLS = ['Skill', 'Read', 'Glob', 'Grep'];
 const MAX_TURNS = 4;
@@ -22,7 +28,7 @@ const HIDES_SKILLS = /^(CLAUDE_CODE_(DISABLE_ATTACHMENTS|SIMPLE|SAFE_MODE)|SLASH
 
 /** The run reads the real folder, so the project's deny rules apply. A rule's `/path` is relative to its project. */
 function listProjectDenyRules(paths: Paths, folder: string): string[] {
-  return projectSettingsFiles(folder, projectFolders(paths, folder)).flatMap((file) =>
+  return projectSettingsFiles(folder, findProjectFolders(paths, folder)).flatMap((file) =>
     readSkillSettings([file], () => {}).denied.flatMap(
       (rule) => asText(rule)?.replace(/^Read\(\/(?!\/)/, () => `Read(/${path.dirname(path.dirname(file))}/`) ?? [],
     ),
@@ -34,19 +40,19 @@ function listProjectDenyRules(paths: Paths, folder: string): string[] {
  * from someone else must not be able to attach the user's other files.
  */
 function withoutOutsideFiles(prompt: string, folder: string): string {
-  const root = realPathOf(folder) ?? folder;
+  const root = tryRealPath(folder) ?? folder;
   return prompt.replace(/@+(?="([^"]+)"|([^\s#]+))/g, (sign, quoted?: string, bare?: string) => {
     const given = quoted ?? bare ?? '';
     const places = [given, given.replace(/\W+$/, '')].map((way) => path.resolve(root, way));
-    const inside = places.every((place) => isWithin(root, realPathOf(place) ?? place));
+    const inside = places.every((place) => isWithin(root, tryRealPath(place) ?? place));
     return inside && !given.startsWith('~') ? sign : '';
   });
 }
 
 /** Writes what the run needs into `scratch`, and says how to start it in the stage's folder. */
-export function prepareTriggerLaunch(paths: Paths, spec: TriggerSpec, scratch: string, capUsd: number): Launch {
+export function prepareTriggerLaunch(paths: Paths, spec: TriggerSpec, scratch: string, capUsd: number): HeadlessLaunch {
   const { stage, prompt, model } = spec;
-  const login = carriedLogin(paths);
+  const login = readLoginSettings(paths);
   const [settingsFile, plugin] = [path.join(scratch, 'settings.json'), path.join(scratch, 'plugin')];
   const deny = [...login.deny, ...listProjectDenyRules(paths, stage.folder)].filter((rule) => !/^Skill\b/.test(rule));
   const settings = {
@@ -73,7 +79,7 @@ export function prepareTriggerLaunch(paths: Paths, spec: TriggerSpec, scratch: s
 }
 
 /** The stream does not show the listing. The debug log says that one was sent, and whether it was cut. */
-export function listingSent(scratch: string): 'whole' | 'cut' | 'unknown' {
+export function readListingStatus(scratch: string): 'whole' | 'cut' | 'unknown' {
   const log = readText(path.join(scratch, DEBUG_LOG)) ?? '';
   if (/Skill listing over budget/.test(log)) return 'cut';
   return /Sending \d+ skills? via attachment/.test(log) ? 'whole' : 'unknown';
@@ -83,7 +89,7 @@ export function listingSent(scratch: string): 'whole' | 'cut' | 'unknown' {
  * The real names of the skills called on any turn. A call without the plugin's prefix fails here but counts, since it
  * would work in a real session.
  */
-function listCalledSkills(stage: Stage, { steps }: Stream): string[] {
+function listCalledSkills(stage: TriggerSetup, { steps }: HeadlessStream): string[] {
   const folders = assignSkillFolders(stage);
   const called = steps.flatMap((step) => {
     const asked = step.kind === 'tool' && step.name === 'Skill' ? asText(asRecord(step.input).skill) : null;
@@ -94,8 +100,8 @@ function listCalledSkills(stage: Stage, { steps }: Stream): string[] {
 }
 
 function findSetupFault(
-  stage: Stage,
-  start: NonNullable<Stream['start']>,
+  stage: TriggerSetup,
+  start: NonNullable<HeadlessStream['start']>,
   listing: FinishedTriggerRun['listing'],
 ): string | null {
   const [own] = assignSkillFolders(stage).keys();
@@ -106,19 +112,19 @@ function findSetupFault(
 
 interface FinishedTriggerRun {
   readonly run: ProcessResult;
-  readonly stream: Stream;
+  readonly stream: HeadlessStream;
   readonly result: HeadlessResult;
-  readonly listing: ReturnType<typeof listingSent>;
+  readonly listing: ReturnType<typeof readListingStatus>;
   readonly costUsd: number;
 }
 
 /** A call of the skill counts however the run ended. Without one, only a run that finished counts as a miss. */
-export function triggerEnding(
-  stage: Stage,
+export function classifyTriggerEnding(
+  stage: TriggerSetup,
   ended: FinishedTriggerRun,
-): TriggerRun | { readonly stop: Stop; readonly costUsd: number } {
+): TriggerRun | { readonly stop: StopReason; readonly costUsd: number } {
   const { run, stream, result, listing, costUsd } = ended;
-  const stop = (kind: Stop['kind'], message: string): { stop: Stop; costUsd: number } => ({
+  const stop = (kind: StopReason['kind'], message: string): { stop: StopReason; costUsd: number } => ({
     stop: { kind, message },
     costUsd,
   });
@@ -129,7 +135,7 @@ export function triggerEnding(
   const advice = 'Look for managed settings about skills or --plugin-dir.';
   if (wrong) return stop('unavailable', `${wrong}, so the run was not counted. ${advice}`);
   if (called.includes(stage.skill.name)) return { outcome: 'fired', ...seen };
-  if (run.ended === 'interrupted') return { stop: INTERRUPTED, costUsd };
+  if (run.ended === 'interrupted') return { stop: INTERRUPTED_STOP, costUsd };
   if (result.subtype === 'error_max_budget_usd') {
     return stop('over-budget', 'A run used up its share of the budget before it finished. Raise the budget.');
   }

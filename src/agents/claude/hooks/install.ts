@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { asArray, asRecord, asText, type Json } from '../../../core/base/json.ts';
-import { shellWord } from '../../../core/base/strings.ts';
+import { shellQuote } from '../../../core/base/strings.ts';
 import { packageFile } from '../../../core/system/package-file.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { writePrivateFile } from '../../../core/system/write-file.ts';
@@ -10,7 +10,7 @@ import { applySettingsChange, planSettingsChange, type SettingsChange } from '..
 import { requireSettingType, type SettingsFile } from '../settings/settings-file.ts';
 
 /** One of the hooks that we install. */
-export interface Hook {
+export interface HookDefinition {
   readonly event: string;
   readonly matcher?: string;
   /** A file in the package's hooks/. Its name is how we know our own entries in the settings. */
@@ -31,15 +31,18 @@ export interface InstalledHook {
   readonly alone: boolean;
 }
 
-export const RECORDER = 'skill-health-record.cjs';
+export const RECORDER_SCRIPT = 'skill-health-record.cjs';
 
-export const MODEL_HOOK: Hook = { event: 'PostToolUse', matcher: 'Skill', script: RECORDER };
+export const SKILL_TOOL_HOOK: HookDefinition = { event: 'PostToolUse', matcher: 'Skill', script: RECORDER_SCRIPT };
 
 /** A typed /skill never reaches the Skill tool, so it needs a hook of its own. */
-export const RECORDER_HOOKS: readonly Hook[] = [MODEL_HOOK, { event: 'UserPromptExpansion', script: RECORDER }];
+export const RECORDER_HOOKS: readonly HookDefinition[] = [
+  SKILL_TOOL_HOOK,
+  { event: 'UserPromptExpansion', script: RECORDER_SCRIPT },
+];
 
 /** Mentions an audit's new findings. After a compaction nobody is looking at the start of a session. */
-export const NOTICE_HOOK: Hook = {
+export const NOTICE_HOOK: HookDefinition = {
   event: 'SessionStart',
   matcher: 'startup|resume|clear',
   script: 'skill-health-notice.cjs',
@@ -49,34 +52,34 @@ export const NOTICE_HOOK: Hook = {
 const TIMEOUT_SECONDS = 5;
 
 /** Scripts are copied out of the package, whose path changes with every upgrade of it or of Node. */
-export function scriptPath(paths: Paths, script: string): string {
+export function hookScriptPath(paths: Paths, script: string): string {
   return path.join(paths.state, 'hooks', script);
 }
 
 /** When `install` last ran. Null when the recorder is not there. */
 export function recorderInstalledAt(paths: Paths): number | null {
-  return fs.statSync(scriptPath(paths, RECORDER), { throwIfNoEntry: false })?.mtimeMs ?? null;
+  return fs.statSync(hookScriptPath(paths, RECORDER_SCRIPT), { throwIfNoEntry: false })?.mtimeMs ?? null;
 }
 
 /**
  * Tries this Node and then the one on PATH. If neither runs the script, `cat` reads the payload so that Claude Code
  * does not hit a closed pipe. It always exits 0: exit 2 would block the skill, and other codes are shown to the user.
  */
-function buildHookCommand(paths: Paths, hook: Hook): string {
+function buildHookCommand(paths: Paths, hook: HookDefinition): string {
   // Git Bash would drop the backslashes of a Windows path.
-  const word = (file: string): string => shellWord(file.replaceAll(path.sep, '/'));
-  const script = word(scriptPath(paths, hook.script));
+  const word = (file: string): string => shellQuote(file.replaceAll(path.sep, '/'));
+  const script = word(hookScriptPath(paths, hook.script));
   const attempts = `${word(process.execPath)} ${script} || node ${script} || cat >/dev/null`;
   return `{ unset NODE_OPTIONS; ${attempts}; } ${hook.keepsOutput ? '' : '>/dev/null '}2>/dev/null; exit 0`;
 }
 
 /** The entry that a hook has in its event's list. */
-export function groupFor(paths: Paths, hook: Hook): Json {
+export function buildHookGroup(paths: Paths, hook: HookDefinition): Json {
   const hooks = [{ type: 'command', command: buildHookCommand(paths, hook), timeout: TIMEOUT_SECONDS }];
   return hook.matcher === undefined ? { hooks } : { matcher: hook.matcher, hooks };
 }
 
-export function installedHooks(values: unknown): InstalledHook[] {
+export function listInstalledHooks(values: unknown): InstalledHook[] {
   return Object.entries(asRecord(asRecord(values).hooks)).flatMap(([event, groups]) =>
     asArray(groups).flatMap((entry, group) => {
       const { matcher, hooks } = asRecord(entry);
@@ -91,27 +94,27 @@ export function installedHooks(values: unknown): InstalledHook[] {
 }
 
 function withoutHooks(text: string, unwanted: (all: InstalledHook[]) => InstalledHook | undefined): string {
-  const hook = unwanted(installedHooks(JSON.parse(text)));
+  const hook = unwanted(listInstalledHooks(JSON.parse(text)));
   if (hook === undefined) return text;
   const group = ['hooks', hook.event, hook.group];
   return withoutHooks(removeJsonValue(text, hook.alone ? group : [...group, 'hooks', hook.index]), unwanted);
 }
 
-function withHook(paths: Paths, text: string, hook: Hook): string {
+function withHook(paths: Paths, text: string, hook: HookDefinition): string {
   const command = buildHookCommand(paths, hook);
   const { event, matcher, script } = hook;
   const same = (other: InstalledHook): boolean => other.event === event && other.script === script;
   const single = withoutHooks(text, (all) =>
     all.filter(same).find((one, index) => index > 0 || one.matcher !== matcher),
   );
-  const present = installedHooks(JSON.parse(single)).find(same);
+  const present = listInstalledHooks(JSON.parse(single)).find(same);
   if (present?.command === command) return single;
   if (present) return setJsonValue(single, ['hooks', event, present.group, 'hooks', present.index, 'command'], command);
-  return appendJsonItem(single, ['hooks', event], groupFor(paths, hook));
+  return appendJsonItem(single, ['hooks', event], buildHookGroup(paths, hook));
 }
 
 /** The change that leaves each of these hooks in the settings once, and up to date. */
-export function planHooks(paths: Paths, hooks: readonly Hook[]): SettingsChange {
+export function planHookInstall(paths: Paths, hooks: readonly HookDefinition[]): SettingsChange {
   return planSettingsChange(paths, (settings: SettingsFile) => {
     requireSettingType(settings, ['hooks'], 'object');
     for (const { event } of hooks) requireSettingType(settings, ['hooks', event], 'array');
@@ -124,21 +127,21 @@ export interface HooksOutcome {
   readonly backup: string | null;
 }
 
-export function installHooks(paths: Paths, hooks: readonly Hook[]): HooksOutcome {
-  const change = planHooks(paths, hooks);
+export function installHooks(paths: Paths, hooks: readonly HookDefinition[]): HooksOutcome {
+  const change = planHookInstall(paths, hooks);
   for (const script of new Set(hooks.map((hook) => hook.script))) {
-    writePrivateFile(scriptPath(paths, script), fs.readFileSync(packageFile('hooks', script)));
+    writePrivateFile(hookScriptPath(paths, script), fs.readFileSync(packageFile('hooks', script)));
   }
   return { change, backup: applySettingsChange(paths, change) };
 }
 
 /** Removes the hooks that run one script, or else all of ours, and their scripts. */
-export function uninstallHooks(paths: Paths, script?: Hook['script']): HooksOutcome {
+export function uninstallHooks(paths: Paths, script?: HookDefinition['script']): HooksOutcome {
   const isTarget = (hook: InstalledHook): boolean => script === undefined || hook.script === script;
   const change = planSettingsChange(paths, ({ text }) => withoutHooks(text, (all) => all.find(isTarget)));
   const backup = applySettingsChange(paths, change);
-  for (const hook of installedHooks(change.settings.values).filter(isTarget)) {
-    fs.rmSync(scriptPath(paths, hook.script), { force: true });
+  for (const hook of listInstalledHooks(change.settings.values).filter(isTarget)) {
+    fs.rmSync(hookScriptPath(paths, hook.script), { force: true });
   }
   return { change, backup };
 }

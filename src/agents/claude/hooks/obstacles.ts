@@ -5,19 +5,19 @@ import type { SettingsFile } from '../settings/settings-file.ts';
 /** Before this version, one hook event that Claude Code did not know made it drop all settings, deny rules included. */
 const FIRST_SAFE_VERSION = '2.1.101';
 
-export async function claudeVersion(paths: Paths): Promise<string | null> {
+export async function readClaudeVersion(paths: Paths): Promise<string | null> {
   const options = { cwd: paths.cwd, env: paths.env, timeoutMs: 10_000 };
   return /\d+\.\d+\.\d+/.exec((await runProcess(paths.claudeProgram, ['--version'], options)).stdout)?.[0] ?? null;
 }
 
 /** The installed Claude Code's version, if it is one that a newer hook event would harm. */
-export async function intolerantVersion(paths: Paths): Promise<string | null> {
-  const version = await claudeVersion(paths);
+export async function findVersionTooOldForHooks(paths: Paths): Promise<string | null> {
+  const version = await readClaudeVersion(paths);
   return version && version.localeCompare(FIRST_SAFE_VERSION, 'en', { numeric: true }) < 0 ? version : null;
 }
 
 /** Why hooks that are in these settings will not run, or null. */
-export function hookObstacle({ file, saved, values }: SettingsFile): string | null {
+export function findHookObstacle({ file, saved, values }: SettingsFile): string | null {
   if (saved?.encoding === 'utf-16be') {
     return `${file} is in a form of UTF-16 that Claude Code ignores, so no hook will run. Save it as UTF-8.`;
   }

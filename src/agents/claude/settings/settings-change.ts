@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { asRecord, isRecord, parseJson } from '../../../core/base/json.ts';
-import { isoTime } from '../../../core/base/time.ts';
+import { formatIsoTime } from '../../../core/base/time.ts';
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
@@ -72,7 +72,7 @@ export function planSettingsChange(
 
 function backUp(paths: Paths, { file, saved }: SettingsFile): string | null {
   if (saved === null) return null;
-  const stem = `${path.basename(file, '.json')}-${isoTime(Date.now()).replace(/[:.]/g, '-')}`;
+  const stem = `${path.basename(file, '.json')}-${formatIsoTime(Date.now()).replace(/[:.]/g, '-')}`;
   let backup = path.join(paths.state, 'backups', `${stem}.json`);
   while (fs.existsSync(backup)) backup = backup.replace(/\.json$/, '+.json');
   writePrivateFile(backup, saved.bytes);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { createScanner, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { isRecord, parseJson } from '../../../core/base/json.ts';
 import { UserError } from '../../../core/base/user-error.ts';
-import { type Decoded, encodeText, readDecoded, requireValidText } from '../../../core/system/read-text.ts';
+import { type DecodedText, encodeText, readDecodedText, requireValidText } from '../../../core/system/read-text.ts';
 import { writeFile, writePrivateFile } from '../../../core/system/write-file.ts';
 import { findJsonNode, type JsonPath } from './json-edit.ts';
 
@@ -11,7 +11,7 @@ import { findJsonNode, type JsonPath } from './json-edit.ts';
 export interface SettingsFile {
   readonly file: string;
   /** As it is on disk. Null when there is no file. */
-  readonly saved: Decoded | null;
+  readonly saved: DecodedText | null;
   /** The JSON text to edit, which is `{}` for a missing or blank file. */
   readonly text: string;
   readonly values: Readonly<Record<string, unknown>>;
@@ -56,7 +56,7 @@ function syntaxError(file: string, text: string): UserError {
 }
 
 export function readSettingsFile(file: string): SettingsFile {
-  const saved = readDecoded(file);
+  const saved = readDecodedText(file);
   const text = saved?.text.trim() ? saved.text : '{}\n';
   if (nestingDepth(text) > MAX_DEPTH) {
     throw new UserError(`${file} is nested more than ${MAX_DEPTH} levels deep.`, `Flatten it, ${RETRY_HINT}`);

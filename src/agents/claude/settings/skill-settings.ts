@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { asArray, asRecord } from '../../../core/base/json.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
-import { type Complain, readJsonFile } from './json-file.ts';
+import { type ReportProblem, readJsonFile } from './json-file.ts';
 
 /** The settings that decide which skills load. */
 export interface SkillSettings {
@@ -17,7 +17,7 @@ const NONE: SkillSettings = { enabledPlugins: {}, skillOverrides: {}, denied: []
 /** Later files win, key by key. */
 export function readSkillSettings(
   files: readonly string[],
-  complain: Complain,
+  complain: ReportProblem,
   base: SkillSettings = NONE,
 ): SkillSettings {
   return files.reduce((merged, file) => {

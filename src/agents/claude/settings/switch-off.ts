@@ -1,30 +1,30 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { asRecord } from '../../../core/base/json.ts';
-import { OFF, type Switch } from '../../../core/domain/retirement.ts';
+import { OFF_VALUES, type SettingOverride } from '../../../core/domain/retirement.ts';
 import type { Paths } from '../../../core/system/paths.ts';
-import { projectFolders } from '../project-folders.ts';
+import { findProjectFolders } from '../project-folders.ts';
 import { findJsonNode, removeJsonValue, replaceJsonText, setJsonValue } from './json-edit.ts';
 import { applySettingsChange, planSettingsChange } from './settings-change.ts';
 import { readSettingsFile, requireSettingType, requireWritable } from './settings-file.ts';
 
-type SettingLocation = Omit<Switch, 'before'>;
+type SettingLocation = Omit<SettingOverride, 'before'>;
 
 /** The folder whose local settings apply: the repository's root, whose settings cover every folder in it. */
-export function settingsRoot(paths: Paths, folder: string): string {
-  return projectFolders(paths, folder).find((project) => fs.existsSync(path.join(project, '.git'))) ?? folder;
+export function findSettingsRoot(paths: Paths, folder: string): string {
+  return findProjectFolders(paths, folder).find((project) => fs.existsSync(path.join(project, '.git'))) ?? folder;
 }
 
-export function localSettings(project: string): string {
+export function localSettingsFile(project: string): string {
   return path.join(project, '.claude', 'settings.local.json');
 }
 
 export function isSwitchedOff({ file, section, key }: SettingLocation): boolean {
-  return asRecord(readSettingsFile(file).values[section])[key] === OFF[section];
+  return asRecord(readSettingsFile(file).values[section])[key] === OFF_VALUES[section];
 }
 
 /** Records the present value. A file that cannot be edited is refused here, before anything is written. */
-export function planSwitch(spot: SettingLocation): Switch {
+export function planSwitchOff(spot: SettingLocation): SettingOverride {
   const settings = readSettingsFile(spot.file);
   requireSettingType(settings, [spot.section], 'object');
   requireWritable(settings);
@@ -39,11 +39,11 @@ function editSettings(paths: Paths, file: string, change: (text: string) => stri
 }
 
 /** This and its reverse return the paths of the backups that they made. */
-export function switchOff(paths: Paths, { file, section, key }: Switch): string[] {
-  return editSettings(paths, file, (text) => setJsonValue(text, [section, key], OFF[section]));
+export function switchOff(paths: Paths, { file, section, key }: SettingOverride): string[] {
+  return editSettings(paths, file, (text) => setJsonValue(text, [section, key], OFF_VALUES[section]));
 }
 
-export function switchBack(paths: Paths, { file, section, key, before }: Switch): string[] {
+export function undoSwitchOff(paths: Paths, { file, section, key, before }: SettingOverride): string[] {
   const at = [section, key];
   return editSettings(paths, file, (text) =>
     before === null ? removeJsonValue(text, at) : replaceJsonText(text, at, before),

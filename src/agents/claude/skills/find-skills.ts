@@ -1,14 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { messageOf } from '../../../core/base/user-error.ts';
+import { errorMessage } from '../../../core/base/user-error.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import type { FoundSkillFile, SkillFile } from '../../agent.ts';
-import type { Complain } from '../settings/json-file.ts';
-import { enabledPlugins, type FolderSettings, type Plugin } from './plugins.ts';
-import { projectFolders, realPathOf } from '../project-folders.ts';
-import { commandsIn, filesOfPlugin, listFolderPlugins, skillsIn } from './skill-files.ts';
-import { findRestrictions, projectSettingsFiles, readSkillSettings, type SkillSettings } from '../settings/skill-settings.ts';
+import { findProjectFolders, tryRealPath } from '../project-folders.ts';
+import type { ReportProblem } from '../settings/json-file.ts';
+import {
+  findRestrictions,
+  projectSettingsFiles,
+  readSkillSettings,
+  type SkillSettings,
+} from '../settings/skill-settings.ts';
+import { type FolderSettings, listEnabledPlugins, type Plugin } from './plugins.ts';
+import { listCommandFiles, listFolderPlugins, listPluginFiles, listSkillFiles } from './skill-files.ts';
 
 interface SkillSource extends Pick<Skill, 'scope' | 'owner'> {
   /** The settings of each working folder that these files load in. */
@@ -21,12 +26,12 @@ const NO_THROW = { throwIfNoEntry: false };
 
 function statSkillFiles(
   { files, installedAt, scope, owner, settings }: SkillSource,
-  complain: Complain,
+  complain: ReportProblem,
 ): FoundSkillFile[] {
   // Following links costs a system call for each part of a path, so it is done once for a whole `skills` folder.
   const realRoots = new Map<string, string | null>();
   const realPathIn = (root: string, file: string): string | null => {
-    const real = realRoots.get(root) ?? realPathOf(root);
+    const real = realRoots.get(root) ?? tryRealPath(root);
     realRoots.set(root, real);
     return real && real + file.slice(root.length);
   };
@@ -35,7 +40,7 @@ function statSkillFiles(
     const entry = fs.lstatSync(file.path, NO_THROW);
     const folder = file.folder === null ? undefined : fs.lstatSync(file.folder, NO_THROW);
     const isPlain = entry?.isFile() && folder?.isDirectory();
-    const realPath = isPlain ? realPathIn(path.dirname(file.folder ?? ''), file.path) : realPathOf(file.path);
+    const realPath = isPlain ? realPathIn(path.dirname(file.folder ?? ''), file.path) : tryRealPath(file.path);
     const stats = isPlain || realPath === null ? entry : fs.statSync(realPath, NO_THROW);
     if (realPath === null || !stats?.isFile()) return [];
     // An editor may save by making a new file, so the folder's age counts too. Some disks give no birth time.
@@ -48,7 +53,7 @@ function statSkillFiles(
     try {
       return statFile(file);
     } catch (error) {
-      complain(`Cannot read ${file.path}: ${messageOf(error)}`);
+      complain(`Cannot read ${file.path}: ${errorMessage(error)}`);
       return [];
     }
   });
@@ -66,14 +71,14 @@ function dropDuplicateLinks(files: readonly FoundSkillFile[]): FoundSkillFile[] 
   });
 }
 
-function pluginSource(plugin: Plugin, settings: readonly SkillSettings[], complain: Complain): SkillSource {
+function pluginSource(plugin: Plugin, settings: readonly SkillSettings[], complain: ReportProblem): SkillSource {
   const { id: owner, installedAt } = plugin;
-  return { scope: 'plugin', owner, settings, installedAt, files: filesOfPlugin(plugin, complain) };
+  return { scope: 'plugin', owner, settings, installedAt, files: listPluginFiles(plugin, complain) };
 }
 
-function listSources(claude: string, place: Omit<SkillSource, 'files'>, complain: Complain): SkillSource[] {
+function listSources(claude: string, place: Omit<SkillSource, 'files'>, complain: ReportProblem): SkillSource[] {
   const skills = path.join(claude, 'skills');
-  const files = [...skillsIn(skills, complain), ...commandsIn(path.join(claude, 'commands'), complain)];
+  const files = [...listSkillFiles(skills, complain), ...listCommandFiles(path.join(claude, 'commands'), complain)];
   const plugins = listFolderPlugins(skills, complain).filter(({ id }) =>
     place.settings.some((settings) => settings.enabledPlugins[id] !== false),
   );
@@ -81,13 +86,13 @@ function listSources(claude: string, place: Omit<SkillSource, 'files'>, complain
 }
 
 /** Every skill and command file that Claude Code would load in any of these working folders. */
-export function findSkills(paths: Paths, workingFolders: readonly string[], complain: Complain): FoundSkillFile[] {
+export function findSkills(paths: Paths, workingFolders: readonly string[], complain: ReportProblem): FoundSkillFile[] {
   const userSettings = readSkillSettings([paths.settings], complain);
   const folders: FolderSettings[] = [];
   const projects = new Map<string, SkillSettings[]>();
   for (const folder of new Set(workingFolders)) {
     if (!fs.existsSync(folder)) continue;
-    const owners = projectFolders(paths, folder);
+    const owners = findProjectFolders(paths, folder);
     const settings = readSkillSettings(projectSettingsFiles(folder, owners), complain, userSettings);
     folders.push({ folder, settings });
     for (const owner of owners) projects.set(owner, [...(projects.get(owner) ?? []), settings]);
@@ -100,15 +105,15 @@ export function findSkills(paths: Paths, workingFolders: readonly string[], comp
     ...[...projects].flatMap(([owner, settings]) =>
       listSources(path.join(owner, '.claude'), { scope: 'project', owner, settings }, complain),
     ),
-    ...enabledPlugins(paths.claude, folders, complain).map((plugin) => pluginSource(plugin, everywhere, complain)),
+    ...listEnabledPlugins(paths.claude, folders, complain).map((plugin) => pluginSource(plugin, everywhere, complain)),
   ];
   return dropDuplicateLinks(sources.flatMap((source) => statSkillFiles(source, complain)));
 }
 
 /** The skills of one folder, treated as the user's own. */
-export function findSkillsIn(paths: Paths, root: string, complain: Complain): FoundSkillFile[] {
+export function findSkillsIn(paths: Paths, root: string, complain: ReportProblem): FoundSkillFile[] {
   const settings = [readSkillSettings([paths.settings], complain)];
   return dropDuplicateLinks(
-    statSkillFiles({ scope: 'user', owner: '', settings, files: skillsIn(root, complain) }, complain),
+    statSkillFiles({ scope: 'user', owner: '', settings, files: listSkillFiles(root, complain) }, complain),
   );
 }

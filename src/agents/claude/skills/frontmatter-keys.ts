@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 
 /** The keys of the Agent Skills spec, then Claude Code's own. */
-export const KNOWN_KEYS: readonly string[] = [
+export const KNOWN_FRONTMATTER_KEYS: readonly string[] = [
   'name',
   'description',
   'license',
@@ -41,10 +41,10 @@ const LONG_KEY = 9;
 const normalizeKey = (key: string): string => key.toLowerCase().replace(/[-_\s]/g, '');
 
 /** The key that an unknown one was most likely meant to be. */
-export function meantKey(key: string): string | null {
+export function suggestFrontmatterKey(key: string): string | null {
   const written = normalizeKey(key);
   const within = (maxDistance: number): string | undefined =>
-    KNOWN_KEYS.find(
+    KNOWN_FRONTMATTER_KEYS.find(
       (known) => distance(normalizeKey(known), written) <= (normalizeKey(known).length >= LONG_KEY ? maxDistance : 0),
     );
   return COMMON_MISTAKES.get(written) ?? within(0) ?? within(2) ?? null;

@@ -1,8 +1,8 @@
 import matter from 'gray-matter';
 import { LineCounter, parseDocument, visit } from 'yaml';
 import { isRecord } from '../../../core/base/json.ts';
-import { messageOf } from '../../../core/base/user-error.ts';
-import { MAX_DEPTH, opensTooDeep } from '../../../core/system/yaml-depth.ts';
+import { errorMessage } from '../../../core/base/user-error.ts';
+import { isNestedTooDeep, MAX_YAML_DEPTH } from '../../../core/system/yaml-depth.ts';
 import { splitFrontmatter } from '../../../core/text/frontmatter.ts';
 
 /** Real frontmatter is a few kilobytes at most. */
@@ -37,7 +37,7 @@ function parseYaml(source: string): ParsedYaml {
   let error: YamlError | null = null;
   const yaml = (text: string): object => {
     const lineCounter = new LineCounter();
-    if (opensTooDeep(text)) throw new Error(`It is nested more than ${MAX_DEPTH} levels deep`);
+    if (isNestedTooDeep(text)) throw new Error(`It is nested more than ${MAX_YAML_DEPTH} levels deep`);
     const document = parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false, logLevel: 'error' });
     const [first] = document.errors;
     if (first) {
@@ -59,7 +59,7 @@ function parseYaml(source: string): ParsedYaml {
     const { data } = matter(`---\n${source}\n---`, { engines: { yaml, javascript: () => ({}) } });
     return { fields: data, error };
   } catch (cause) {
-    return { fields: {}, error: { line: 2, message: messageOf(cause) } };
+    return { fields: {}, error: { line: 2, message: errorMessage(cause) } };
   }
 }
 
@@ -99,20 +99,20 @@ export function parseFrontmatter(fileText: string): Frontmatter {
 }
 
 /** Reads a field as text, as Claude Code does. Null for a list or a mapping. */
-export function textField(value: unknown): string | null {
+export function readTextField(value: unknown): string | null {
   return typeof value === 'string' || typeof value === 'boolean' ? String(value).trim() || null : null;
 }
 
 /** Reads a field as a boolean, as Claude Code does. */
-export function isOn(value: unknown): boolean {
-  return /^(true|yes|on|1)$/i.test(textField(value) ?? '');
+export function readBooleanField(value: unknown): boolean {
+  return /^(true|yes|on|1)$/i.test(readTextField(value) ?? '');
 }
 
 /** What the model is shown after the skill's name. */
 export function listedDescription({ fields, body }: Frontmatter): string {
   const firstLine = (/\S.*/.exec(body)?.[0] ?? 'Skill').replace(/^#+\s+/, '').trim();
   const description =
-    textField(fields.description) ?? (firstLine.length > 100 ? `${firstLine.slice(0, 97)}...` : firstLine);
-  const when = textField(fields.when_to_use);
+    readTextField(fields.description) ?? (firstLine.length > 100 ? `${firstLine.slice(0, 97)}...` : firstLine);
+  const when = readTextField(fields.when_to_use);
   return when ? `${description} - ${when}` : description;
 }

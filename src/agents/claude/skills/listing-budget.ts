@@ -1,10 +1,10 @@
 import type { Paths } from '../../../core/system/paths.ts';
-import { type Complain, readJsonFile } from '../settings/json-file.ts';
-import { projectFolders } from '../project-folders.ts';
+import { findProjectFolders } from '../project-folders.ts';
+import { type ReportProblem, readJsonFile } from '../settings/json-file.ts';
 import { projectSettingsFiles } from '../settings/skill-settings.ts';
 
 /** Claude Code cuts a description here. */
-export const LONGEST_DESCRIPTION = 1536;
+export const MAX_LISTED_DESCRIPTION = 1536;
 
 const DEFAULT_FRACTION = 0.01;
 
@@ -14,13 +14,16 @@ export interface ListingBudget {
   readonly large: number;
 }
 
-export const USUAL_BUDGET: ListingBudget = { small: 8000, large: 30_000 };
+export const DEFAULT_LISTING_BUDGET: ListingBudget = { small: 8000, large: 30_000 };
 
 /** The budget in the current folder, after `skillListingBudgetFraction`. */
-export function listingBudget(paths: Paths, complain: Complain): ListingBudget {
-  const fraction = [paths.settings, ...projectSettingsFiles(paths.cwd, projectFolders(paths, paths.cwd))]
+export function readListingBudget(paths: Paths, complain: ReportProblem): ListingBudget {
+  const fraction = [paths.settings, ...projectSettingsFiles(paths.cwd, findProjectFolders(paths, paths.cwd))]
     .map((file) => readJsonFile(file, complain).skillListingBudgetFraction)
     .findLast((value): value is number => typeof value === 'number' && value > 0);
   const scale = (fraction ?? DEFAULT_FRACTION) / DEFAULT_FRACTION;
-  return { small: Math.round(USUAL_BUDGET.small * scale), large: Math.round(USUAL_BUDGET.large * scale) };
+  return {
+    small: Math.round(DEFAULT_LISTING_BUDGET.small * scale),
+    large: Math.round(DEFAULT_LISTING_BUDGET.large * scale),
+  };
 }

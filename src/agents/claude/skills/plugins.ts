@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { asArray, asRecord, asText } from '../../../core/base/json.ts';
 import { isWithin } from '../../../core/system/paths.ts';
-import { type Complain, readJsonFile } from '../settings/json-file.ts';
+import { type ReportProblem, readJsonFile } from '../settings/json-file.ts';
 import type { SkillSettings } from '../settings/skill-settings.ts';
 
 export interface Plugin {
@@ -57,7 +57,7 @@ function describePlugin(
 }
 
 /** Reads a folder inside `skills/` as a plugin. Null if it has no manifest. */
-export function pluginInFolder(root: string, complain: Complain): Plugin | null {
+export function readPluginFolder(root: string, complain: ReportProblem): Plugin | null {
   if (!fs.existsSync(manifestPath(root))) return null;
   const manifest = readJsonFile(manifestPath(root), complain);
   const id = `${asText(manifest.name) ?? path.basename(root)}@skills-dir`;
@@ -87,7 +87,11 @@ function chooseInstallation(installations: readonly JsonObject[], folder: string
 }
 
 /** Each plugin that is enabled in any of these folders, once, at its installed version. */
-export function enabledPlugins(claude: string, folders: readonly FolderSettings[], complain: Complain): Plugin[] {
+export function listEnabledPlugins(
+  claude: string,
+  folders: readonly FolderSettings[],
+  complain: ReportProblem,
+): Plugin[] {
   const file = (name: string): JsonObject => readJsonFile(path.join(claude, 'plugins', name), complain);
   const installed = Object.entries(asRecord(file('installed_plugins.json').plugins));
   const known = installed.length > 0 ? file('known_marketplaces.json') : {};

@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf, messageOf } from '../../../core/base/user-error.ts';
+import { errorCode, errorMessage } from '../../../core/base/user-error.ts';
 import type { SkillFile } from '../../agent.ts';
-import type { Complain } from '../settings/json-file.ts';
-import { type Plugin, pluginInFolder } from './plugins.ts';
-import { realPathOf } from '../project-folders.ts';
+import { tryRealPath } from '../project-folders.ts';
+import type { ReportProblem } from '../settings/json-file.ts';
+import { type Plugin, readPluginFolder } from './plugins.ts';
 
-function listFolder(folder: string, complain: Complain): string[] {
+function listFolder(folder: string, complain: ReportProblem): string[] {
   try {
     return fs.existsSync(folder) ? fs.readdirSync(folder).sort() : [];
   } catch (error) {
-    if (codeOf(error) !== 'ENOTDIR') complain(`Cannot list ${folder}: ${messageOf(error)}`);
+    if (errorCode(error) !== 'ENOTDIR') complain(`Cannot list ${folder}: ${errorMessage(error)}`);
     return [];
   }
 }
@@ -20,7 +20,7 @@ function findSkillFile(folder: string, name: string): SkillFile | null {
   return fs.existsSync(file) ? { name, kind: 'skill', path: file, folder } : null;
 }
 
-function explainSkipped(folder: string, complain: Complain): void {
+function explainSkipped(folder: string, complain: ReportProblem): void {
   const misspelt = listFolder(folder, complain).find((name) => /^skill\.md$/i.test(name));
   if (!fs.existsSync(folder)) complain(`${folder} is a link that leads nowhere. Fix or remove it.`);
   else if (misspelt === 'SKILL.md') {
@@ -29,7 +29,7 @@ function explainSkipped(folder: string, complain: Complain): void {
 }
 
 /** The skills in a `skills` folder. Claude Code looks exactly one level down. */
-export function skillsIn(root: string, complain: Complain): SkillFile[] {
+export function listSkillFiles(root: string, complain: ReportProblem): SkillFile[] {
   return listFolder(root, complain).flatMap((name) => {
     const skill = findSkillFile(path.join(root, name), name);
     if (!skill) explainSkipped(path.join(root, name), complain);
@@ -37,13 +37,13 @@ export function skillsIn(root: string, complain: Complain): SkillFile[] {
   });
 }
 
-export function listFolderPlugins(root: string, complain: Complain): Plugin[] {
-  return listFolder(root, complain).flatMap((name) => pluginInFolder(path.join(root, name), complain) ?? []);
+export function listFolderPlugins(root: string, complain: ReportProblem): Plugin[] {
+  return listFolder(root, complain).flatMap((name) => readPluginFolder(path.join(root, name), complain) ?? []);
 }
 
 /** The legacy commands in a `commands` folder, at any depth. A folder with a SKILL.md there is one skill. */
-export function commandsIn(root: string, complain: Complain, visited: Set<string> = new Set()): SkillFile[] {
-  const real = realPathOf(root);
+export function listCommandFiles(root: string, complain: ReportProblem, visited: Set<string> = new Set()): SkillFile[] {
+  const real = tryRealPath(root);
   if (real === null || visited.has(real)) return [];
   visited.add(real);
   return listFolder(root, complain).flatMap((name): SkillFile | SkillFile[] => {
@@ -51,20 +51,20 @@ export function commandsIn(root: string, complain: Complain, visited: Set<string
     if (name.endsWith('.md')) return { name: name.slice(0, -3), kind: 'command', path: place, folder: null };
     return (
       findSkillFile(place, name) ??
-      commandsIn(place, complain, visited).map((inner) => ({ ...inner, name: `${name}:${inner.name}` }))
+      listCommandFiles(place, complain, visited).map((inner) => ({ ...inner, name: `${name}:${inner.name}` }))
     );
   });
 }
 
-export function filesOfPlugin(plugin: Plugin, complain: Complain): SkillFile[] {
+export function listPluginFiles(plugin: Plugin, complain: ReportProblem): SkillFile[] {
   const skills = plugin.skillPaths.flatMap((place) => {
     const single = findSkillFile(place, place === plugin.root ? plugin.prefix : path.basename(place));
-    return single ? { ...single, namedByTitle: true } : skillsIn(place, complain);
+    return single ? { ...single, namedByTitle: true } : listSkillFiles(place, complain);
   });
   const commands = plugin.commandPaths.flatMap((place): SkillFile | SkillFile[] =>
     place.endsWith('.md')
       ? { name: path.basename(place, '.md'), kind: 'command', path: place, folder: null }
-      : commandsIn(place, complain),
+      : listCommandFiles(place, complain),
   );
   return [...skills, ...commands].map((file) => ({ ...file, name: `${plugin.prefix}:${file.name}` }));
 }

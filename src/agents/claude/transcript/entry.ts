@@ -1,6 +1,6 @@
 import { digest } from '../../../core/base/digest.ts';
 import { asRecord, asText } from '../../../core/base/json.ts';
-import { LAST_TIME } from '../../../core/base/time.ts';
+import { MAX_TIME } from '../../../core/base/time.ts';
 import { parseEvent, type TranscriptEvent } from './event.ts';
 
 /** A record of a transcript that matters to us, with where and when it happened. */
@@ -22,7 +22,7 @@ export interface TranscriptEntry {
 
 export function parseRecordTime(record: Record<string, unknown>): number | null {
   const at = typeof record.timestamp === 'string' ? Date.parse(record.timestamp) : Number.NaN;
-  return at >= 0 && at < LAST_TIME ? at : null;
+  return at >= 0 && at < MAX_TIME ? at : null;
 }
 
 export function parseEntry(record: Record<string, unknown>): TranscriptEntry | null {

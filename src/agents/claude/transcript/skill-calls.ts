@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { asRecord, asText, type Json } from '../../../core/base/json.ts';
-import { bareName } from '../../../core/domain/invocation.ts';
+import { withoutPluginPrefix } from '../../../core/domain/invocation.ts';
 import type { ParsedAttempt } from '../../transcript-format.ts';
 
 /** The skill that a tool call asks for, in any version's shape. Null for other tools. */
@@ -51,8 +51,8 @@ export function inferSkillName({
   attributed,
 }: Pick<ParsedAttempt, 'called' | 'folder' | 'attributed'>): string {
   const place = folder?.replaceAll('\\', '/') ?? '';
-  const leaf = /\/skills\/[^/]+\/?$/.test(place) ? path.posix.basename(place) : bareName(called);
-  if (attributed !== null && bareName(attributed) === leaf) return attributed;
+  const leaf = /\/skills\/[^/]+\/?$/.test(place) ? path.posix.basename(place) : withoutPluginPrefix(called);
+  if (attributed !== null && withoutPluginPrefix(attributed) === leaf) return attributed;
   const plugin = /\/plugins\/cache\/[^/]+\/([^/]+)\//.exec(place)?.[1];
   if (called.includes(':')) return called.slice(0, called.lastIndexOf(':') + 1) + leaf;
   return plugin ? `${plugin}:${leaf}` : leaf;
@@ -60,7 +60,7 @@ export function inferSkillName({
 
 /** The cabinet member that a sub-agent runs as: by its type, or because its prompt sends it to one member's skill. */
 export function findCabinetMember(agentType: string | null, prompt: string): string | null {
-  if (agentType !== null && bareName(agentType).startsWith('cabinet-')) return agentType;
+  if (agentType !== null && withoutPluginPrefix(agentType).startsWith('cabinet-')) return agentType;
   const named = new Set(Array.from(prompt.matchAll(/\b(cabinet-[\w-]{1,64})\/SKILL\.md/g), (match) => match[1]));
   return named.size === 1 ? ([...named][0] ?? null) : null;
 }

@@ -1,14 +1,14 @@
-import type { Listed } from '../../../core/domain/invocation.ts';
+import type { SkillListing } from '../../../core/domain/invocation.ts';
 
 /** A cache: every session has the same listing, until a skill changes. */
-const cache: { readonly content: string; readonly names: number; readonly listed: Listed }[] = [];
+const cache: { readonly content: string; readonly names: number; readonly listed: SkillListing }[] = [];
 const MAX_CACHED = 50;
 
 /**
  * What a `skill_listing` record offered the model. Older records have no `names`, only the text. Equal records give the
  * same object, which is then handed between threads and added up only once.
  */
-export function parseListing(content: string, names: readonly unknown[]): Listed {
+export function parseListing(content: string, names: readonly unknown[]): SkillListing {
   const known = cache.find((each) => each.content === content && each.names === names.length);
   if (known) return known.listed;
   const listed = readListing(content, names);
@@ -16,7 +16,7 @@ export function parseListing(content: string, names: readonly unknown[]): Listed
   return listed;
 }
 
-function readListing(content: string, names: readonly unknown[]): Listed {
+function readListing(content: string, names: readonly unknown[]): SkillListing {
   const known = new Set(names);
   const described: string[] = [];
   const bare: string[] = [];

@@ -19,7 +19,7 @@ function normalizeRunText(text: string, args: string): string {
 }
 
 /** Removes the arguments that Claude Code appends to a skill that has no placeholder for them. */
-export function expansionOf(body: string, args: string): Expansion & { readonly appended: boolean } {
+export function parseExpansion(body: string, args: string): Expansion & { readonly appended: boolean } {
   const exact = args ? body.lastIndexOf(`\nARGUMENTS: ${args}`) : -1;
   const at = exact >= 0 || args === '' ? exact : body.lastIndexOf('\n\nARGUMENTS: ');
   return { text: normalizeRunText(at < 0 ? body : body.slice(0, at), args), args, appended: at >= 0 };
@@ -128,7 +128,7 @@ function commonTemplate(one: Expansion, other: Expansion): string | null {
 }
 
 function createMatcher({ body, args }: LoadedSkill): (template: string) => boolean {
-  const run = expansionOf(body, args);
+  const run = parseExpansion(body, args);
   // What looks like appended arguments may be the skill's own line, "ARGUMENTS: $ARGUMENTS".
   return (template) =>
     expandsTo(template, run) ||
@@ -142,7 +142,7 @@ export const claudeSkillTemplates: SkillTemplates = {
   expandsTo,
   fixedLength,
   infer({ body, args, folder, session }, samples) {
-    const { text, appended } = expansionOf(body, args);
+    const { text, appended } = parseExpansion(body, args);
     const sample = { text, args: appended ? '' : args };
     const shared = samples.map((other) => commonTemplate(sample, other) ?? commonTemplate(other, sample));
     let template = shared.find((each) => each !== null) ?? guessTemplate(sample);

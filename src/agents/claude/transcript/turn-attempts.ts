@@ -1,5 +1,5 @@
-import type { AttemptRoute, Status } from '../../../core/domain/invocation.ts';
-import { bareName } from '../../../core/domain/invocation.ts';
+import type { AttemptRoute, AttemptStatus } from '../../../core/domain/invocation.ts';
+import { withoutPluginPrefix } from '../../../core/domain/invocation.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
 import { attemptId } from '../../attempt-id.ts';
 import type { ParsedAttempt } from '../../transcript-format.ts';
@@ -33,7 +33,7 @@ export class TurnAttempts {
     key: string,
     asked: { name: string; args?: string },
     route: AttemptRoute,
-    status: Status,
+    status: AttemptStatus,
   ): ParsedAttempt {
     const id = attemptId(key);
     const known = this.byId.get(id);
@@ -68,7 +68,8 @@ export class TurnAttempts {
   /** Old versions follow the model's call with the same lines that typing the command would write. */
   isEcho(name: string): boolean {
     return this.justLoaded.some(
-      ({ route, called, body }) => route === 'model' && body === null && bareName(called) === bareName(name),
+      ({ route, called, body }) =>
+        route === 'model' && body === null && withoutPluginPrefix(called) === withoutPluginPrefix(name),
     );
   }
 
@@ -85,7 +86,7 @@ export class TurnAttempts {
     if (isRepeatNotice(result.output)) this.setBody(attempt, result.output);
   }
 
-  fail(attempt: ParsedAttempt, status: Status, message: string): void {
+  fail(attempt: ParsedAttempt, status: AttemptStatus, message: string): void {
     attempt.status = status;
     attempt.error = this.redact(message.slice(0, 20 * MAX_ERROR)).slice(0, MAX_ERROR);
   }

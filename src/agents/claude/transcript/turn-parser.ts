@@ -1,5 +1,5 @@
 import { asRecord, asText } from '../../../core/base/json.ts';
-import { bareName } from '../../../core/domain/invocation.ts';
+import { withoutPluginPrefix } from '../../../core/domain/invocation.ts';
 import type { Turn } from '../../../core/domain/turn.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
 import type { ParsedAttempt, TranscriptOutput } from '../../transcript-format.ts';
@@ -183,7 +183,9 @@ export class TurnParser {
     for (const attempt of found) {
       // A cabinet member that also loads its skill is counted once, by that load.
       const loadedToo = (other: ParsedAttempt): boolean =>
-        other.route !== 'agent' && other.status === 'loaded' && bareName(other.called) === bareName(attempt.called);
+        other.route !== 'agent' &&
+        other.status === 'loaded' &&
+        withoutPluginPrefix(other.called) === withoutPluginPrefix(attempt.called);
       if (attempt.route === 'agent' && found.some(loadedToo)) attempt.status = 'local';
       output.addAttempt(attempt);
     }

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Json } from '../../../core/base/json.ts';
-import { isoTime } from '../../../core/base/time.ts';
+import { formatIsoTime } from '../../../core/base/time.ts';
 
-export interface SessionOptions {
+export interface TranscriptWriterOptions {
   /** Claude Code's `projects` folder. */
   readonly transcripts: string;
   readonly cwd: string;
@@ -18,7 +18,7 @@ export interface SessionOptions {
 }
 
 /** A skill as a run receives it. */
-export interface MadeUpSkill {
+export interface SampleSkill {
   readonly name: string;
   /** The text below the frontmatter. */
   readonly body: string;
@@ -28,7 +28,7 @@ export interface MadeUpSkill {
 type Fields = Readonly<Record<string, Json | undefined>>;
 
 /** Writes a sample transcript in Claude Code's format, for the demo, the tests and the benchmarks. */
-export class MadeUpSession {
+export class TranscriptWriter {
   readonly id: string;
   readonly file: string;
   promptId: string;
@@ -37,7 +37,7 @@ export class MadeUpSession {
   private parent: string | null = null;
   private at: number;
 
-  constructor(private readonly options: SessionOptions) {
+  constructor(private readonly options: TranscriptWriterOptions) {
     this.id = options.id ?? randomUUID();
     this.promptId = options.promptId ?? randomUUID();
     this.at = options.at;
@@ -50,7 +50,7 @@ export class MadeUpSession {
     const { agent, cwd, version = '2.1.358' } = this.options;
     const uuid = randomUUID();
     const head = { parentUuid: this.parent, isSidechain: agent !== undefined, agentId: agent };
-    const tail = { uuid, timestamp: isoTime(this.at), cwd, sessionId: this.id, version, gitBranch: 'main' };
+    const tail = { uuid, timestamp: formatIsoTime(this.at), cwd, sessionId: this.id, version, gitBranch: 'main' };
     this.unsaved.push(`${JSON.stringify({ ...head, ...tail, ...fields })}\n`);
     this.parent = uuid;
     this.at += 200;
@@ -82,7 +82,7 @@ export class MadeUpSession {
   }
 
   /** The user types /skill. */
-  typed(skill: MadeUpSkill, args: string = ''): this {
+  typed(skill: SampleSkill, args: string = ''): this {
     const given = args && `\n<command-args>${args}</command-args>`;
     this.prompt(
       `<command-message>${skill.name}</command-message>\n<command-name>/${skill.name}</command-name>${given}`,
@@ -91,7 +91,7 @@ export class MadeUpSession {
   }
 
   /** The model calls the Skill tool. */
-  called(skill: MadeUpSkill, args: string = ''): this {
+  called(skill: SampleSkill, args: string = ''): this {
     const toolUseResult = { success: true, commandName: skill.name };
     this.tool('Skill', { skill: skill.name, args }, `Launching skill: ${skill.name}`, { toolUseResult });
     return this.user([{ type: 'text', text: expandSkill(skill, args) }], {
@@ -106,7 +106,7 @@ export class MadeUpSession {
   }
 
   /** A sub-agent is given a skill by its `skills:` list. */
-  preloaded(skill: MadeUpSkill): this {
+  preloaded(skill: SampleSkill): this {
     const tags = `<command-message>${skill.name}</command-message>\n<command-name>${skill.name}</command-name>`;
     const texts = [`${tags}\n<skill-format>true</skill-format>`, expandSkill(skill, '')];
     return this.user(
@@ -167,12 +167,12 @@ export class MadeUpSession {
   }
 
   /** A sub-agent of this session that starts now. It is saved by itself. */
-  subAgent(agent: string): MadeUpSession {
-    return new MadeUpSession({ ...this.options, id: this.id, at: this.at, promptId: this.promptId, agent });
+  subAgent(agent: string): TranscriptWriter {
+    return new TranscriptWriter({ ...this.options, id: this.id, at: this.at, promptId: this.promptId, agent });
   }
 
   /** The model hands work to a sub-agent, whose steps `work` makes up. */
-  delegate(agentType: string, prompt: string, work: (agent: MadeUpSession) => void): this {
+  delegate(agentType: string, prompt: string, work: (agent: TranscriptWriter) => void): this {
     const agentId = randomUUID().replaceAll('-', '').slice(0, 17);
     const agent = this.subAgent(agentId).prompt(prompt);
     work(agent);
@@ -195,7 +195,7 @@ export class MadeUpSession {
   }
 }
 
-function expandSkill({ body, folder }: MadeUpSkill, args: string): string {
+function expandSkill({ body, folder }: SampleSkill, args: string): string {
   const text = body.includes('$ARGUMENTS')
     ? body.replaceAll('$ARGUMENTS', () => args)
     : body + (args && `\n\nARGUMENTS: ${args}`);

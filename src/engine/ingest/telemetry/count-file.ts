@@ -1,12 +1,12 @@
 import fs from 'node:fs';
-import { messageOf, UserError } from '../../../core/base/user-error.ts';
-import { type HookLine, joinByTime } from '../../../core/domain/hook-line.ts';
-import type { Observed, Tally } from '../../../core/domain/invocation.ts';
+import { errorMessage, UserError } from '../../../core/base/user-error.ts';
+import { type HookLine, matchHookLinesByTime } from '../../../core/domain/hook-line.ts';
+import type { HistorySpan, InvocationCount } from '../../../core/domain/invocation.ts';
 import { readTelemetry } from './read-lines.ts';
 
-export interface TelemetryFile {
-  readonly tallies: Tally[];
-  readonly observed: Observed;
+export interface TelemetryCounts {
+  readonly tallies: InvocationCount[];
+  readonly observed: HistorySpan;
   readonly unreadable: number;
 }
 
@@ -25,7 +25,7 @@ function readAll(file: string): { lines: HookLine[]; unreadable: number } {
     };
   } catch (error) {
     throw new UserError(
-      `Cannot read the telemetry file ${file}: ${messageOf(error)}`,
+      `Cannot read the telemetry file ${file}: ${errorMessage(error)}`,
       'Check the path given to --telemetry.',
     );
   } finally {
@@ -37,16 +37,16 @@ function readAll(file: string): { lines: HookLine[]; unreadable: number } {
  * Counts one telemetry file by itself, storing nothing. Every line without ids counts, as in the scripts that we
  * replace.
  */
-export function readTelemetryFile(file: string): TelemetryFile {
+export function readTelemetryFile(file: string): TelemetryCounts {
   const { lines, unreadable } = readAll(file);
   const exact = [...new Map(lines.filter((line) => line.exact).map((line) => [line.id, line])).values()];
   const withoutIds = lines.filter((line) => !line.exact);
-  const repeats = joinByTime(
+  const repeats = matchHookLinesByTime(
     withoutIds,
     exact.map((line) => ({ ...line, names: [line.skill] })),
   );
 
-  const tallies = new Map<string, Tally>();
+  const tallies = new Map<string, InvocationCount>();
   for (const { skill, project, at } of [...exact, ...withoutIds.filter((line) => !repeats.has(line))]) {
     const key = `${skill}\n${project}`;
     const { count = 0, lastAt = at } = tallies.get(key) ?? {};

@@ -1,7 +1,7 @@
 import { attemptId } from '../../../agents/attempt-id.ts';
 import { digest } from '../../../core/base/digest.ts';
 import { asText } from '../../../core/base/json.ts';
-import { LAST_TIME } from '../../../core/base/time.ts';
+import { MAX_TIME } from '../../../core/base/time.ts';
 import type { HookLine } from '../../../core/domain/hook-line.ts';
 
 const MAX_NAME = 300;
@@ -13,7 +13,7 @@ function parseTime(value: unknown): number | null {
   const clear = /^\d{4}[-/.]\d\d?[-/.]\d|[a-z]{3}.*\b\d{4}\b/i.test(text);
   const at =
     number === null ? (clear ? Date.parse(text) : Number.NaN) : Math.round(number < 1e11 ? number * 1000 : number);
-  return at >= 0 && at < LAST_TIME ? at : null;
+  return at >= 0 && at < MAX_TIME ? at : null;
 }
 
 /** What one line of telemetry logs: an invocation, some other event, or nothing that can be understood. */

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { HookLine } from '../../../core/domain/hook-line.ts';
 import { type JsonLine, MAX_LINE_BYTES, parseJsonLine, readJsonLines } from '../../../core/system/json-lines.ts';
-import { decode } from '../../../core/system/read-text.ts';
+import { decodeText } from '../../../core/system/read-text.ts';
 import { parseHookLine } from './parse-line.ts';
 
 /** A long file is read in batches of this many lines. */
@@ -21,12 +21,12 @@ export interface TelemetryBatch {
 function readUtf16Part(fd: number, size: number): { lines: JsonLine[]; end: number } {
   const head = Buffer.alloc(4);
   fs.readSync(fd, head, 0, 4, 0);
-  if (size > MAX_LINE_BYTES || decode(head).encoding === 'utf-8') return { lines: [], end: 0 };
+  if (size > MAX_LINE_BYTES || decodeText(head).encoding === 'utf-8') return { lines: [], end: 0 };
   const bytes = Buffer.alloc(size);
   fs.readSync(fd, bytes, 0, size, 0);
   const utf8Start = bytes.indexOf('{"ts"');
   const end = utf8Start < 0 ? size : utf8Start;
-  const { text } = decode(bytes.subarray(0, end & ~1));
+  const { text } = decodeText(bytes.subarray(0, end & ~1));
   return { lines: text.split('\n').map(parseJsonLine), end };
 }
 

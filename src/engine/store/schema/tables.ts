@@ -1,7 +1,7 @@
 import type { Generated } from 'kysely';
-import type { Ending } from '../../../core/domain/execution.ts';
-import type { Decided, Outcome } from '../../../core/domain/grade.ts';
-import type { AttemptRoute, Route, Status } from '../../../core/domain/invocation.ts';
+import type { RunEnding } from '../../../core/domain/execution.ts';
+import type { DecidedOutcome, GradeOutcome } from '../../../core/domain/grade.ts';
+import type { AttemptRoute, AttemptStatus, InvocationRoute } from '../../../core/domain/invocation.ts';
 import type { Alarm, Health } from '../../../core/domain/verdict.ts';
 
 /** The rows of every table, in the newest database format. */
@@ -30,7 +30,7 @@ export interface Tables {
     /** The name as it was typed or called. */
     called: string;
     route: AttemptRoute;
-    status: Status;
+    status: AttemptStatus;
     at: number;
     session: string;
     project: string | null;
@@ -55,7 +55,7 @@ export interface Tables {
   hook_lines: {
     id: string;
     skill: string;
-    route: Route;
+    route: InvocationRoute;
     at: number;
     session: string | null;
     project: string | null;
@@ -95,7 +95,7 @@ export interface Tables {
   invocations: {
     id: string;
     skill: string;
-    route: Route;
+    route: InvocationRoute;
     at: number;
     session: string | null;
     project: string | null;
@@ -109,7 +109,7 @@ export interface Tables {
   /** What was parsed from each skill's file, as JSON. It holds for as long as the file's `mark` is the same. */
   skill_files: { path: string; skill: string; mark: string; fields: string };
   /** Grades that were paid for. `key` is a digest of the judge, the assertion and the execution's content. */
-  judged_grades: { key: string; execution: string; outcome: Outcome; quote: string | null; reason: string };
+  judged_grades: { key: string; execution: string; outcome: GradeOutcome; quote: string | null; reason: string };
   /** One row per model call. `usd` is the estimate until the call ends, and stays so if the process dies first. */
   spending: { id: Generated<number>; at: number; usd: number; unattended: 0 | 1 };
   /** Every assertion that a skill's executions were graded on, its place in their `outcomes.marks`, and its ids as JSON. */
@@ -120,7 +120,7 @@ export interface Tables {
     invocation: string;
     /** The invocation's stamp when it was checked. */
     checked_stamp: number;
-    ended: Ending;
+    ended: RunEnding;
     marks: string;
     /** Grows whenever the row changes. */
     stamp: number;
@@ -149,7 +149,7 @@ export interface Tables {
   /** Finished trigger tests. `key` is a digest of all its inputs, and `run` is its outcome as JSON. No prompt is kept. */
   trigger_runs: { key: string; at: number; run: string };
   /** Grades that the user gave. `assertion` is a digest of its wording, so a reworded assertion starts with none. */
-  user_grades: { execution: string; assertion: string; outcome: Decided };
+  user_grades: { execution: string; assertion: string; outcome: DecidedOutcome };
   battles: {
     id: string;
     created_at: number;

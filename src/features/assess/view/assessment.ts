@@ -1,14 +1,21 @@
-import { localDay } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/strings.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { formatLocalDate } from '../../../core/base/time.ts';
 import { type Assessment, listedFindings, listSampledRevisions } from '../../../core/domain/assessment.ts';
 import type { Finding } from '../../../core/domain/finding.ts';
-import { type Health, testableIn } from '../../../core/domain/verdict.ts';
-import { oneLine, paint, type Style, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { countTestable, type Health } from '../../../core/domain/verdict.ts';
+import {
+  colorize,
+  displayPath,
+  type Terminal,
+  type TextStyle,
+  toSingleLine,
+  wrapText,
+} from '../../../core/text/terminal.ts';
 import { renderDeclineBattle } from './decline-battle.ts';
 import { renderTrend } from './trend.ts';
 import { renderVerdict } from './verdict.ts';
 
-const HEALTH_LABELS: Readonly<Record<Health, readonly [Style, string, string]>> = {
+const HEALTH_LABELS: Readonly<Record<Health, readonly [TextStyle, string, string]>> = {
   healthy: ['green', 'Healthy', 'Monitor it, and refine where an assertion is partial.'],
   degrading: [
     'yellow',
@@ -27,20 +34,20 @@ const SUITE_ORIGIN_LABELS: Readonly<Record<string, string>> = {
 function describeSample({ sample, watched, installedRevision, path }: Assessment): string {
   const [newest, oldest] = [sample[0], sample.at(-1)];
   if (!newest || !oldest) return 'no runs';
-  const days = [...new Set([localDay(oldest.at), localDay(newest.at)])].join(' to ');
+  const days = [...new Set([formatLocalDate(oldest.at), formatLocalDate(newest.at)])].join(' to ');
   const revisions = listSampledRevisions({ sample }).map((revision) =>
     revision === installedRevision ? `${revision} (installed)` : revision,
   );
   const runs =
-    watched > sample.length ? `${sample.length} of ${counted(watched, 'run')}` : counted(sample.length, 'run');
+    watched > sample.length ? `${sample.length} of ${pluralize(watched, 'run')}` : pluralize(sample.length, 'run');
   const text =
     revisions.length > 0 ? `, ${revisions.length > 1 ? 'revisions' : 'revision'} ${revisions.join(', ')}` : '';
   return `${runs}, ${days}${text}${path === null ? '; the skill is not installed' : ''}`;
 }
 
 /** A wrapped line such as "Health: Healthy. ...", with the status word in colour. */
-function renderStatusLine(terminal: Terminal, label: string, style: Style, word: string, rest: string): string {
-  return wrap(terminal, `${label}: ${word}. ${rest}`, '', '  ').replace(word, paint(terminal, style, word));
+function renderStatusLine(terminal: Terminal, label: string, style: TextStyle, word: string, rest: string): string {
+  return wrapText(terminal, `${label}: ${word}. ${rest}`, '', '  ').replace(word, colorize(terminal, style, word));
 }
 
 function renderSummary(terminal: Terminal, { assertions, counts, passRate, health }: Assessment): string {
@@ -49,20 +56,20 @@ function renderSummary(terminal: Terminal, { assertions, counts, passRate, healt
     return `${verdict.replace(/^./, (first) => first.toUpperCase())}: ${counts[verdict]}${share}`;
   });
   const [style, word, advice] = HEALTH_LABELS[health];
-  const isThin = passRate !== null && counts.untestable >= testableIn(counts);
-  const caveat = isThin ? `This is based on only ${testableIn(counts)} of the ${assertions.length} assertions.` : '';
+  const isThin = passRate !== null && counts.untestable >= countTestable(counts);
+  const caveat = isThin ? `This is based on only ${countTestable(counts)} of the ${assertions.length} assertions.` : '';
   const isFlawless = health === 'healthy' && counts.partial + counts.fail === 0;
   return [
-    wrap(terminal, `Assertions: ${assertions.length} total. ${shares.join(', ')}`, '', '  '),
-    `Pass rate: ${passRate === null ? 'none' : `${passRate}%`} (${counts.pass}/${testableIn(counts)} testable)`,
+    wrapText(terminal, `Assertions: ${assertions.length} total. ${shares.join(', ')}`, '', '  '),
+    `Pass rate: ${passRate === null ? 'none' : `${passRate}%`} (${counts.pass}/${countTestable(counts)} testable)`,
     renderStatusLine(terminal, 'Health', style, word, `${caveat} ${isFlawless ? '' : advice}`.trim()),
   ].join('\n');
 }
 
 function renderFinding(terminal: Terminal, { message, action }: Finding): string {
   const text = terminal.home.length > 1 ? message.replaceAll(` ${terminal.home}/`, ' ~/') : message;
-  const command = action ? `\n    Next: ${paint(terminal, 'cyan', oneLine(action))}` : '';
-  return wrap(terminal, text, '  - ', '    ') + command;
+  const command = action ? `\n    Next: ${colorize(terminal, 'cyan', toSingleLine(action))}` : '';
+  return wrapText(terminal, text, '  - ', '    ') + command;
 }
 
 function isAboutAlarm({ kind }: Finding): boolean {
@@ -72,15 +79,15 @@ function isAboutAlarm({ kind }: Finding): boolean {
 function renderAlarm(terminal: Terminal, assessment: Assessment): string {
   const { alarm, declines, watched, findings, lastHealthyRevision } = assessment;
   if (alarm === 'none') {
-    const basis = watched > 0 ? `No decline is confirmed over ${counted(watched, 'graded run')}.` : '';
+    const basis = watched > 0 ? `No decline is confirmed over ${pluralize(watched, 'graded run')}.` : '';
     return renderStatusLine(terminal, 'Alarm', 'dim', 'None', basis);
   }
   const toClear = Math.max(...declines.map(({ runsToClear }) => runsToClear));
   const healthy = lastHealthyRevision ? ` The last healthy revision before this one was ${lastHealthyRevision}.` : '';
-  const [style, word, detail]: [Style, string, string] =
+  const [style, word, detail]: [TextStyle, string, string] =
     alarm === 'confirmed'
-      ? ['red', 'Confirmed', `It clears after ${counted(toClear, 'more good run')} in a row.`]
-      : ['yellow', 'Suspected', `Not confirmed over ${counted(watched, 'graded run')}.`];
+      ? ['red', 'Confirmed', `It clears after ${pluralize(toClear, 'more good run')} in a row.`]
+      : ['yellow', 'Suspected', `Not confirmed over ${pluralize(watched, 'graded run')}.`];
   const lines = findings.filter(isAboutAlarm).map((finding) => renderFinding(terminal, finding));
   return [renderStatusLine(terminal, 'Alarm', style, word, detail + healthy), ...lines].join('\n');
 }
@@ -89,13 +96,13 @@ export function renderAssessment(terminal: Terminal, assessment: Assessment): st
   const { skill, at, suite, sampled, assertions, minSample, log } = assessment;
   const findings = listedFindings(assessment).filter((finding) => !isAboutAlarm(finding));
   const head = [
-    paint(terminal, 'bold', `Assessment: /${oneLine(skill)} — ${localDay(at)}`),
-    wrap(terminal, `Sampled: ${describeSample(assessment)}`, '', '  '),
-    `Suite: ${shownPath(terminal, suite.file)}${SUITE_ORIGIN_LABELS[suite.origin] ?? ''}`,
+    colorize(terminal, 'bold', `Assessment: /${toSingleLine(skill)} — ${formatLocalDate(at)}`),
+    wrapText(terminal, `Sampled: ${describeSample(assessment)}`, '', '  '),
+    `Suite: ${displayPath(terminal, suite.file)}${SUITE_ORIGIN_LABELS[suite.origin] ?? ''}`,
   ];
   const foot = [
-    sampled > 0 && paint(terminal, 'dim', wrap(terminal, 'Read any run with: skill-health show <id>')),
-    log !== null && `Log: ${shownPath(terminal, log)}`,
+    sampled > 0 && colorize(terminal, 'dim', wrapText(terminal, 'Read any run with: skill-health show <id>')),
+    log !== null && `Log: ${displayPath(terminal, log)}`,
   ];
   return [
     head.join('\n'),
@@ -105,7 +112,9 @@ export function renderAssessment(terminal: Terminal, assessment: Assessment): st
     `${renderSummary(terminal, assessment)}\n${renderAlarm(terminal, assessment)}`,
     renderTrend(terminal, assessment),
     findings.length > 0 &&
-      [paint(terminal, 'bold', 'Findings'), ...findings.map((finding) => renderFinding(terminal, finding))].join('\n'),
+      [colorize(terminal, 'bold', 'Findings'), ...findings.map((finding) => renderFinding(terminal, finding))].join(
+        '\n',
+      ),
     assessment.battle && renderDeclineBattle(terminal, assessment.battle),
     foot.filter(Boolean).join('\n'),
   ]

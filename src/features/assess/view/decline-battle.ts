@@ -1,7 +1,7 @@
 import type { DeclineBattle } from '../../../core/domain/decline-battle.ts';
-import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 
-export interface NextStep {
+export interface BattleNextStep {
   readonly message: string;
   /** The command to run next, if there is one. */
   readonly action: string | null;
@@ -26,7 +26,7 @@ function describeStatus(battle: DeclineBattle): string {
 }
 
 /** Describes the state of a decline's battle. */
-export function nextStepFor(battle: DeclineBattle): NextStep {
+export function describeDeclineBattle(battle: DeclineBattle): BattleNextStep {
   const { id, status, contenders, obstacle } = battle;
   const state = `Battle ${id} (${contenders.join(', ')}) ${describeStatus(battle)}`;
   return {
@@ -36,16 +36,17 @@ export function nextStepFor(battle: DeclineBattle): NextStep {
 }
 
 export function renderDeclineBattle(terminal: Terminal, battle: DeclineBattle): string {
-  const { message, action } = nextStepFor(battle);
+  const { message, action } = describeDeclineBattle(battle);
   // A path is printed whole, so that it can be copied.
   const path = battle.tasksFile ?? battle.report;
   const [before = '', after = ''] = path === null ? [message] : message.split(path);
   return [
-    paint(terminal, 'bold', 'Battle'),
-    wrap(terminal, before.replace(/^Battle /, ''), '  '),
-    path !== null && message.includes(path) && `    ${shownPath(terminal, path)}`,
-    after.trim() && wrap(terminal, after.trim(), '  '),
-    action && `  ${battle.status === 'needs-tasks' ? 'Then run' : 'Run'}: ${paint(terminal, 'cyan', oneLine(action))}`,
+    colorize(terminal, 'bold', 'Battle'),
+    wrapText(terminal, before.replace(/^Battle /, ''), '  '),
+    path !== null && message.includes(path) && `    ${displayPath(terminal, path)}`,
+    after.trim() && wrapText(terminal, after.trim(), '  '),
+    action &&
+      `  ${battle.status === 'needs-tasks' ? 'Then run' : 'Run'}: ${colorize(terminal, 'cyan', toSingleLine(action))}`,
   ]
     .filter(Boolean)
     .join('\n');

@@ -1,8 +1,8 @@
-import { localDay } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/strings.ts';
-import type { Change, Decline } from '../../../core/domain/decline.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { formatLocalDate } from '../../../core/base/time.ts';
+import type { ConditionChange, Decline } from '../../../core/domain/decline.ts';
 
-const CHANGE_LABELS: Readonly<Record<Change['what'], string>> = {
+const CHANGE_LABELS: Readonly<Record<ConditionChange['what'], string>> = {
   revision: "the skill's text",
   model: 'the model',
   clientVersion: "Claude Code's version",
@@ -24,7 +24,7 @@ export function describeDecline(decline: Decline, { showPaths }: { readonly show
   const { assertion, since, before, expect, beganAt } = decline;
   const earlier = before.graded > 0 ? `, after ${before.met} of ${before.graded} before` : '';
   return (
-    `"${assertion}" has held in ${since.met} of ${counted(since.graded, 'run')} since ${localDay(beganAt)}${earlier} ` +
+    `"${assertion}" has held in ${since.met} of ${pluralize(since.graded, 'run')} since ${formatLocalDate(beganAt)}${earlier} ` +
     `(${Math.round(expect * 100)}% expected). ${describeCause(decline, showPaths)}`
   );
 }

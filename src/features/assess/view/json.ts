@@ -1,9 +1,9 @@
-import { isoTime } from '../../../core/base/time.ts';
+import { formatIsoTime } from '../../../core/base/time.ts';
 import { type Assessment, listedFindings } from '../../../core/domain/assessment.ts';
 
 /** An assessment as `--json` gives it, with its times in ISO 8601. */
-export function assessmentJson(assessment: Assessment): object {
-  const timed = <T extends { readonly at: number }>(item: T): object => ({ ...item, at: isoTime(item.at) });
+export function assessmentToJson(assessment: Assessment): object {
+  const timed = <T extends { readonly at: number }>(item: T): object => ({ ...item, at: formatIsoTime(item.at) });
   return {
     ...timed(assessment),
     sample: assessment.sample.map(timed),
@@ -11,13 +11,13 @@ export function assessmentJson(assessment: Assessment): object {
     trend: assessment.trend.map(timed),
     declines: assessment.declines.map((decline) => ({
       ...decline,
-      beganAt: isoTime(decline.beganAt),
-      confirmedAt: isoTime(decline.confirmedAt),
+      beganAt: formatIsoTime(decline.beganAt),
+      confirmedAt: formatIsoTime(decline.confirmedAt),
     })),
     revisions: assessment.revisions.map((revision) => ({
       ...revision,
-      firstAt: isoTime(revision.firstAt),
-      lastAt: isoTime(revision.lastAt),
+      firstAt: formatIsoTime(revision.firstAt),
+      lastAt: formatIsoTime(revision.lastAt),
     })),
   };
 }

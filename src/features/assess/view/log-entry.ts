@@ -1,8 +1,8 @@
-import { localDay } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/strings.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { formatLocalDate } from '../../../core/base/time.ts';
 import { type AssessedAssertion, type Assessment, listSampledRevisions } from '../../../core/domain/assessment.ts';
-import { testableIn } from '../../../core/domain/verdict.ts';
-import { oneLine } from '../../../core/text/terminal.ts';
+import { countTestable } from '../../../core/domain/verdict.ts';
+import { toSingleLine } from '../../../core/text/terminal.ts';
 import { logMarker } from '../assessment-log-text.ts';
 import { describeDecline } from './decline.ts';
 
@@ -13,7 +13,7 @@ const MAX_TEXT = 400;
  * Markdown escapes. Character references look the same when rendered, and Claude Code ignores them.
  */
 function escapeLogText(text: string): string {
-  return oneLine(text, MAX_TEXT).replace(/[`@$<&\\[*]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  return toSingleLine(text, MAX_TEXT).replace(/[`@$<&\\[*]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
 function formatScore({ verdict, met, unmet, notApplicable, errors }: AssessedAssertion): string {
@@ -49,9 +49,9 @@ export function renderLogEntry(assessment: Assessment): string {
     );
   const details = [...shortfalls, ...alarmLines(assessment)];
   return [
-    `### ${localDay(at)} — Pass rate: ${passRate}% (${counts.pass}/${testableIn(counts)})`,
+    `### ${formatLocalDate(at)} — Pass rate: ${passRate}% (${counts.pass}/${countTestable(counts)})`,
     logMarker(assessment),
-    `Health: ${health}.${comparable ? ` Previous pass rate: ${previous.passRate}%.` : ''} Sampled ${counted(sampled, 'run')}${source}${shipped}.`,
+    `Health: ${health}.${comparable ? ` Previous pass rate: ${previous.passRate}%.` : ''} Sampled ${pluralize(sampled, 'run')}${source}${shipped}.`,
     ...(details.length > 0 ? ['', ...details] : []),
   ].join('\n');
 }

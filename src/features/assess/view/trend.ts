@@ -1,7 +1,7 @@
-import { localDay } from '../../../core/base/time.ts';
+import { formatLocalDate } from '../../../core/base/time.ts';
 import type { Assessment } from '../../../core/domain/assessment.ts';
-import { table } from '../../../core/text/table.ts';
-import { paint, type Terminal } from '../../../core/text/terminal.ts';
+import { formatTable } from '../../../core/text/table.ts';
+import { colorize, type Terminal } from '../../../core/text/terminal.ts';
 
 const MAX_ROWS = 6;
 
@@ -13,16 +13,16 @@ function percent(passRate: number | null): string {
 function renderLastRows(
   terminal: Terminal,
   title: string,
-  columns: Parameters<typeof table>[1],
+  columns: Parameters<typeof formatTable>[1],
   rows: string[][],
 ): string {
   const note = rows.length > MAX_ROWS ? ` (the last ${MAX_ROWS} of ${rows.length})` : '';
-  return `${paint(terminal, 'bold', title)}${note}\n${table(terminal, columns, rows.slice(-MAX_ROWS))}`;
+  return `${colorize(terminal, 'bold', title)}${note}\n${formatTable(terminal, columns, rows.slice(-MAX_ROWS))}`;
 }
 
 function renderAssessments(terminal: Terminal, { trend, logged }: Assessment): string {
   const stored = trend.map(({ at, passRate, health, sampled, revision, suiteId }, index) => [
-    localDay(at),
+    formatLocalDate(at),
     percent(passRate),
     health,
     `${sampled}`,
@@ -52,7 +52,7 @@ function renderRevisions(terminal: Terminal, { revisions }: Assessment): string 
     percent(passRate),
     health,
     `${runs}`,
-    localDay(lastAt),
+    formatLocalDate(lastAt),
   ]);
   const columns = [
     { title: 'Revision' },

@@ -1,11 +1,16 @@
-import type { AssessedAssertion, Evidence } from '../../../core/domain/assessment.ts';
-import type { Outcome } from '../../../core/domain/grade.ts';
+import type { AssertionEvidence, AssessedAssertion } from '../../../core/domain/assessment.ts';
+import type { GradeOutcome } from '../../../core/domain/grade.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import type { Verdict } from '../../../core/domain/verdict.ts';
-import { oneLine, paint, type Style, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { colorize, type Terminal, type TextStyle, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 
-const STYLES: Readonly<Record<Verdict, Style>> = { pass: 'green', partial: 'yellow', fail: 'red', untestable: 'dim' };
-const LABELS: Readonly<Record<Outcome, string>> = {
+const STYLES: Readonly<Record<Verdict, TextStyle>> = {
+  pass: 'green',
+  partial: 'yellow',
+  fail: 'red',
+  untestable: 'dim',
+};
+const LABELS: Readonly<Record<GradeOutcome, string>> = {
   unmet: 'unmet',
   error: 'error',
   met: 'met',
@@ -17,20 +22,20 @@ const MAX_REASON = 300;
 const MAX_QUOTE = 160;
 
 /** The runs' ids, and the reason given for the first. */
-function renderEvidence(terminal: Terminal, group: readonly Evidence[]): string {
-  const { outcome, reason, quote } = group[0] as Evidence;
+function renderEvidence(terminal: Terminal, group: readonly AssertionEvidence[]): string {
+  const { outcome, reason, quote } = group[0] as AssertionEvidence;
   const ids = group.slice(0, MAX_IDS).map(({ execution }) => shortId(execution));
   const more = group.length > MAX_IDS ? ` and ${group.length - MAX_IDS} more` : '';
   const differ = group.some((other) => other.reason !== reason || other.quote !== quote);
-  const grounds = `${oneLine(reason, MAX_REASON)}${quote ? ` "${oneLine(quote, MAX_QUOTE)}"` : ''}`;
+  const grounds = `${toSingleLine(reason, MAX_REASON)}${quote ? ` "${toSingleLine(quote, MAX_QUOTE)}"` : ''}`;
   const text = `${ids.join(' ')}${more}${differ ? '. In the first' : ''}: ${grounds}`;
-  return wrap(terminal, text, `  ${LABELS[outcome].padEnd(6)}`, ' '.repeat(8));
+  return wrapText(terminal, text, `  ${LABELS[outcome].padEnd(6)}`, ' '.repeat(8));
 }
 
 /** Unmet runs are grouped by reason, so that each kind of failure is shown. Other outcomes get one group each. */
-function groupEvidence(evidence: readonly Evidence[]): Evidence[][] {
+function groupEvidence(evidence: readonly AssertionEvidence[]): AssertionEvidence[][] {
   return Object.keys(LABELS).flatMap((outcome) => {
-    const groups = new Map<string, Evidence[]>();
+    const groups = new Map<string, AssertionEvidence[]>();
     for (const item of evidence.filter((each) => each.outcome === outcome)) {
       const own = `${item.reason}\0${item.quote}`;
       const key = outcome === 'unmet' && (groups.has(own) || groups.size < MAX_REASONS) ? own : '';
@@ -45,9 +50,9 @@ export function renderVerdict(terminal: Terminal, assertion: AssessedAssertion, 
   const word = verdict.toUpperCase();
   const score = verdict === 'untestable' ? `${met + unmet} graded, ${minSample} needed` : `${met}/${met + unmet}`;
   const tags = [id, kind, critical && 'critical', judged && 'judged'].filter(Boolean).join(', ');
-  const title = wrap(terminal, `${word}: ${oneLine(text)} (${score}) [${oneLine(tags)}]`, '', '  ');
+  const title = wrapText(terminal, `${word}: ${toSingleLine(text)} (${score}) [${toSingleLine(tags)}]`, '', '  ');
   return [
-    paint(terminal, STYLES[verdict], word) + title.slice(word.length),
+    colorize(terminal, STYLES[verdict], word) + title.slice(word.length),
     ...groupEvidence(evidence).map((group) => renderEvidence(terminal, group)),
   ].join('\n');
 }

@@ -1,21 +1,21 @@
-import { isoTime } from '../../../core/base/time.ts';
+import { formatIsoTime } from '../../../core/base/time.ts';
 import type { Assessment } from '../../../core/domain/assessment.ts';
-import { assessmentJson } from '../../assess/view/json.ts';
+import { assessmentToJson } from '../../assess/view/json.ts';
 import { usageJson } from '../../usage/view/json.ts';
 import type { Audit, AuditResult, RankedFinding } from '../types.ts';
-import { teamJson } from './team.ts';
+import { auditTeamToJson } from './team.ts';
 
 /** Every audit adds to each skill's trend, and a report must not grow with them. */
 const MAX_TREND = 13;
 
 function findingJson(finding: RankedFinding): object {
   const { kind, severity, skill = null, message, action, evidence, path = null, uses, key, isNew, since } = finding;
-  return { kind, severity, skill, message, action, evidence, path, uses, key, new: isNew, since: isoTime(since) };
+  return { kind, severity, skill, message, action, evidence, path, uses, key, new: isNew, since: formatIsoTime(since) };
 }
 
 function shortAssessmentJson(assessment: Assessment): object {
   const { trend, logged } = assessment;
-  return assessmentJson({ ...assessment, trend: trend.slice(-MAX_TREND), logged: logged.slice(-MAX_TREND) });
+  return assessmentToJson({ ...assessment, trend: trend.slice(-MAX_TREND), logged: logged.slice(-MAX_TREND) });
 }
 
 function activityJson({ skills, periods }: Audit): object[] {
@@ -24,19 +24,19 @@ function activityJson({ skills, periods }: Audit): object[] {
     path,
     total: activity.total,
     last30Days: { uses: activity.recent, inputTokens: activity.inputTokens, outputTokens: activity.outputTokens },
-    from: isoTime(periods.from),
+    from: formatIsoTime(periods.from),
     uses: activity.uses,
     passRates: activity.passRates,
   }));
 }
 
 /** An audit as `--json` gives it. One that did not run has the same keys, and points to the latest reports. */
-export function auditJson(result: AuditResult): object {
+export function auditToJson(result: AuditResult): object {
   const audit = result.ran ? result.audit : null;
   return {
     ran: result.ran,
     skipped: result.ran ? null : result.why,
-    at: audit && isoTime(audit.at),
+    at: audit && formatIsoTime(audit.at),
     findings: audit?.findings.map(findingJson) ?? [],
     decisions: (audit?.decisions ?? []).map(({ kind, severity, title, advice, findings }) => ({
       ...{ kind, severity, title, advice },
@@ -46,7 +46,7 @@ export function auditJson(result: AuditResult): object {
     assessments: audit?.skills.flatMap(({ assessment }) => (assessment ? shortAssessmentJson(assessment) : [])) ?? [],
     activity: audit ? activityJson(audit) : [],
     usage: audit && usageJson(audit.usage),
-    team: audit && teamJson(audit),
+    team: audit && auditTeamToJson(audit),
     costUsd: audit?.spending.spentUsd ?? 0,
     paidBy: audit?.spending.payers ?? [],
     reports: result.reports ?? { markdown: null, html: null, json: null },

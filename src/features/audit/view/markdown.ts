@@ -1,21 +1,21 @@
-import { localDay } from '../../../core/base/time.ts';
+import { formatLocalDate } from '../../../core/base/time.ts';
 import type { BattleSummary } from '../../../core/domain/battle.ts';
 import { markdownCode, markdownTable, markdownText } from '../../../core/text/markdown.ts';
-import type { Audit, Decision, RankedFinding } from '../types.ts';
+import type { Audit, AuditDecision, RankedFinding } from '../types.ts';
 import { TEAM_COLUMNS, TEAM_LEGEND, TEAM_TITLE, teamRows } from './team.ts';
 import {
   auditHeadline,
-  compact,
-  describeListing,
-  describeNews,
-  describeScope,
-  describeSpending,
-  newLabel,
-  percent,
-  placeOf,
+  describeAuditChanges,
+  describeAuditScope,
+  describeAuditSpending,
+  describeListingTokens,
+  describeSkillLocation,
+  formatCompactNumber,
+  formatNewLabel,
+  formatPassRate,
   SEVERITY_WORDS,
+  shortenHomePaths,
   splitDecisions,
-  withTilde,
 } from './wording.ts';
 
 /** Markdown renderers turn a bare URL into a link. Writing its colon or dot as a character reference prevents that. */
@@ -24,7 +24,7 @@ function preventAutolinks(markdown: string): string {
 }
 
 function escapeProse(audit: Audit, text: string): string {
-  return preventAutolinks(markdownText(withTilde(audit, text)));
+  return preventAutolinks(markdownText(shortenHomePaths(audit, text)));
 }
 
 function renderFinding(audit: Audit, finding: RankedFinding, isGrouped: boolean): string {
@@ -34,13 +34,13 @@ function renderFinding(audit: Audit, finding: RankedFinding, isGrouped: boolean)
   return [
     `- ${name}${escapeProse(audit, message)}${mark}`,
     ...evidence.map((line) => `  - ${escapeProse(audit, line)}`),
-    `  - Next: ${markdownCode(withTilde(audit, action))}`,
+    `  - Next: ${markdownCode(shortenHomePaths(audit, action))}`,
   ].join('\n');
 }
 
-function renderDecision(audit: Audit, decision: Decision): string {
+function renderDecision(audit: Audit, decision: AuditDecision): string {
   const { severity, title, advice, findings } = decision;
-  const label = newLabel(audit, decision);
+  const label = formatNewLabel(audit, decision);
   return [
     `### ${SEVERITY_WORDS[severity]}: ${escapeProse(audit, title)}${label && ` (${label.toLowerCase()})`}`,
     advice,
@@ -51,41 +51,41 @@ function renderDecision(audit: Audit, decision: Decision): string {
 function skillTable(audit: Audit): string {
   const rows = audit.skills.map((skill) => {
     const { name, activity, assessment } = skill;
-    const place = placeOf(audit, skill);
+    const place = describeSkillLocation(audit, skill);
     return [
       place ? `${name} (${place})` : name,
       `${activity.recent}`,
-      activity.lastAt === null ? '–' : localDay(activity.lastAt),
-      percent(assessment?.passRate),
+      activity.lastAt === null ? '–' : formatLocalDate(activity.lastAt),
+      formatPassRate(assessment?.passRate),
       assessment?.health ?? 'not assessed',
       assessment?.alarm ?? '–',
-      compact(activity.inputTokens),
-      compact(activity.outputTokens),
+      formatCompactNumber(activity.inputTokens),
+      formatCompactNumber(activity.outputTokens),
     ];
   });
   const titles = ['Skill', 'Uses', 'Last use', 'Pass rate', 'Health', 'Alarm', 'Tokens in', 'Tokens out'];
-  return `Uses and tokens are of the last 30 days. ${describeListing(audit)}\n\n${preventAutolinks(markdownTable(titles, rows))}`;
+  return `Uses and tokens are of the last 30 days. ${describeListingTokens(audit)}\n\n${preventAutolinks(markdownTable(titles, rows))}`;
 }
 
 function battleRow({ id, createdAt, ranAt, status, outcome }: BattleSummary): string[] {
   const scores = outcome.standings.map(({ name, score }) => (score === null ? name : `${name} ${Math.round(score)}`));
   const result = status === 'done' ? (outcome.winner ?? 'no clear winner') : '–';
-  return [id, localDay(ranAt ?? createdAt), status, result, scores.join(', ')];
+  return [id, formatLocalDate(ranAt ?? createdAt), status, result, scores.join(', ')];
 }
 
-export function auditMarkdown(audit: Audit): string {
+export function renderAuditMarkdown(audit: Audit): string {
   const { toMake, notes } = splitDecisions(audit);
   const section = (title: string, parts: readonly string[]): string[] =>
     parts.length > 0 ? [`## ${title}`, ...parts] : [];
   const battles = preventAutolinks(
     markdownTable(['Battle', 'Day', 'Status', 'Winner', 'Scores'], audit.battles.map(battleRow)),
   );
-  const render = (decision: Decision): string => renderDecision(audit, decision);
+  const render = (decision: AuditDecision): string => renderDecision(audit, decision);
   const team = teamRows(audit).flat();
   return `${[
-    `# Skill audit of ${localDay(audit.at)}: ${auditHeadline(audit)}`,
+    `# Skill audit of ${formatLocalDate(audit.at)}: ${auditHeadline(audit)}`,
     ...(audit.madeUp ? ['A demo: these skills and their history are made up.'] : []),
-    escapeProse(audit, `${describeScope(audit)} ${describeNews(audit)} ${describeSpending(audit)}`),
+    escapeProse(audit, `${describeAuditScope(audit)} ${describeAuditChanges(audit)} ${describeAuditSpending(audit)}`),
     ...section('Decisions', toMake.map(render)),
     ...section('Worth knowing', notes.map(render)),
     ...section('Skills in use', audit.skills.length > 0 ? [skillTable(audit)] : []),

@@ -1,8 +1,8 @@
-import { isoTime, localDay } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/strings.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { formatIsoTime, formatLocalDate } from '../../../core/base/time.ts';
 import type { TeamPassRate } from '../../../core/domain/team.ts';
-import { table } from '../../../core/text/table.ts';
-import { paint, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { formatTable } from '../../../core/text/table.ts';
+import { colorize, type Terminal, wrapText } from '../../../core/text/terminal.ts';
 import type { Audit } from '../types.ts';
 
 const REVISIONS_SHOWN = 3;
@@ -14,7 +14,7 @@ export const TEAM_LEGEND =
   'Most used first. A pass rate is the share of grades that were met. * is the revision installed here.';
 
 function revisionCells({ revision, installed, runs, passRate, lastAt }: TeamPassRate): string[] {
-  return [`${revision ?? 'unknown'}${installed ? '*' : ''}`, `${runs}`, `${passRate}%`, localDay(lastAt)];
+  return [`${revision ?? 'unknown'}${installed ? '*' : ''}`, `${runs}`, `${passRate}%`, formatLocalDate(lastAt)];
 }
 
 /** For each skill that the team uses, a row for its latest revisions and for the installed one. */
@@ -31,12 +31,12 @@ export function teamRows({ usage, team }: Audit): string[][][] {
 }
 
 /** The result of the push, as a sentence. Empty when no server is set. */
-export function describePushed({ team }: Audit): string {
+export function describeAuditPush({ team }: Audit): string {
   if (team === null) return '';
   if (team.pushed === null) return "Nothing was pushed: the team's server could not be used.";
   return team.pushed === 0
     ? "The team's server was up to date."
-    : `It pushed ${counted(team.pushed, 'invocation')} to the team's server.`;
+    : `It pushed ${pluralize(team.pushed, 'invocation')} to the team's server.`;
 }
 
 export function renderTeamSection(terminal: Terminal, audit: Audit): string[] {
@@ -49,14 +49,14 @@ export function renderTeamSection(terminal: Terminal, audit: Audit): string[] {
   }));
   const more = skills.length - SKILLS_IN_TERMINAL;
   const lines = [
-    paint(terminal, 'bold', TEAM_TITLE),
-    table(terminal, columns, skills.slice(0, SKILLS_IN_TERMINAL).flat()),
-    wrap(terminal, `${TEAM_LEGEND}${more > 0 ? ` The report has ${counted(more, 'more skill')}.` : ''}`, '  '),
+    colorize(terminal, 'bold', TEAM_TITLE),
+    formatTable(terminal, columns, skills.slice(0, SKILLS_IN_TERMINAL).flat()),
+    wrapText(terminal, `${TEAM_LEGEND}${more > 0 ? ` The report has ${pluralize(more, 'more skill')}.` : ''}`, '  '),
   ];
   return [lines.join('\n')];
 }
 
-export function teamJson({ team, usage }: Audit): object | null {
-  const passRates = team?.passRates.map(({ lastAt, ...rate }) => ({ ...rate, lastTs: isoTime(lastAt) }));
+export function auditTeamToJson({ team, usage }: Audit): object | null {
+  const passRates = team?.passRates.map(({ lastAt, ...rate }) => ({ ...rate, lastTs: formatIsoTime(lastAt) }));
   return team && { ...team, machines: usage.team?.machines ?? null, passRates };
 }

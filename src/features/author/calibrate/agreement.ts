@@ -1,8 +1,8 @@
-import { DECIDED, type Decided } from '../../../core/domain/grade.ts';
-import { type Interval, type Rate, rateOf } from '../../../core/stats/rate.ts';
+import { DECIDED_OUTCOMES, type DecidedOutcome } from '../../../core/domain/grade.ts';
+import { estimateRate, type Interval, type Rate } from '../../../core/stats/rate.ts';
 
 /** Two grades of the same assertion in the same execution. */
-export type GradePair = readonly [Decided, Decided];
+export type GradePair = readonly [DecidedOutcome, DecidedOutcome];
 
 export interface Agreement {
   /** The share of pairs that agree. */
@@ -20,10 +20,15 @@ export interface Agreement {
  */
 export function measureAgreement(executions: readonly (readonly GradePair[])[]): Agreement {
   const pairs = executions.flat();
-  const raw = rateOf(executions.map((own) => ({ hits: own.filter(([a, b]) => a === b).length, total: own.length })));
-  const outcomeShare = (side: 0 | 1, outcome: Decided): number =>
+  const raw = estimateRate(
+    executions.map((own) => ({ hits: own.filter(([a, b]) => a === b).length, total: own.length })),
+  );
+  const outcomeShare = (side: 0 | 1, outcome: DecidedOutcome): number =>
     pairs.filter((pair) => pair[side] === outcome).length / pairs.length;
-  const chance = DECIDED.reduce((sum, outcome) => sum + outcomeShare(0, outcome) * outcomeShare(1, outcome), 0);
+  const chance = DECIDED_OUTCOMES.reduce(
+    (sum, outcome) => sum + outcomeShare(0, outcome) * outcomeShare(1, outcome),
+    0,
+  );
   const base = { raw, executions: executions.filter((own) => own.length > 0).length };
   if (raw.share === null || raw.interval === null || chance === 1) return { ...base, kappa: null, kappaInterval: null };
   const beyondChance = (share: number): number => Math.max(-1, (share - chance) / (1 - chance));

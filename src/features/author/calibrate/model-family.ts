@@ -10,7 +10,7 @@ const FAMILIES: Readonly<Record<string, RegExp>> = {
 };
 
 /** A guess from a model's name or a command line. Null when that names no family, or several. */
-function familyOf(name: string): string | null {
+function guessModelFamily(name: string): string | null {
   // A script that is kept in .claude may call any model.
   const words = name.toLowerCase().replaceAll('.claude', '');
   const [only = null, ...others] = Object.keys(FAMILIES).filter((family) => FAMILIES[family]?.test(words));
@@ -18,8 +18,8 @@ function familyOf(name: string): string | null {
 }
 
 /** Why two judges' agreement may mean less than it seems. Null when their families differ. */
-export function familyWarning(first: string, second: string): string | null {
-  const [one, other] = [familyOf(first), familyOf(second)];
+export function describeFamilyOverlap(first: string, second: string): string | null {
+  const [one, other] = [guessModelFamily(first), guessModelFamily(second)];
   if (first === second || (one !== null && one === other)) {
     return `Both judges are of the same family${one ? ` (${one})` : ''}. They share their blind spots, so their agreement proves little.`;
   }

@@ -1,29 +1,29 @@
 import type { Grade } from '../../../core/domain/grade.ts';
-import type { Estimate } from '../../../core/domain/model-call.ts';
+import type { CostEstimate } from '../../../core/domain/model-call.ts';
 import { createGrader } from '../../../engine/grade/grader.ts';
 import type { Model } from '../../../engine/llm/model.ts';
 import { readMeta, writeMeta } from '../../../engine/store/meta.ts';
 import type { Store } from '../../../engine/store/store.ts';
 import type { GradeSet } from './result.ts';
-import type { Specimen } from './sample.ts';
-import { userGrades } from './user-grades.ts';
+import type { SampledRun } from './sample.ts';
+import { loadUserGradeLookup } from './user-grades.ts';
 
 const ROUND_KEY = 'calibration-round';
 
 /** Asks one judge to grade the same runs several times. */
 export interface RepeatGrader {
-  estimate(runs: readonly Specimen[]): Estimate;
+  estimate(runs: readonly SampledRun[]): CostEstimate;
   /** The grades of every repeat. */
-  grade(run: Specimen): Promise<Grade[]>;
+  grade(run: SampledRun): Promise<Grade[]>;
 }
 
 /** Starts a new round, in which no cached repeat from an earlier round is reused. */
-export function startRound(store: Store): void {
+export function startCalibrationRound(store: Store): void {
   store.write(() => writeMeta(store, ROUND_KEY, String(Number(readMeta(store, ROUND_KEY)) + 1)));
 }
 
 /** Each repeat is a separate call with its own cache key. An assessment's cached grades are never used. */
-export function openPanel(
+export function openRepeatGrader(
   store: Store,
   judge: Model,
   role: 'first' | 'second',
@@ -48,13 +48,13 @@ export function openPanel(
 }
 
 /** Grades one run at a time, so that complete runs are left to compare if the spending cap is reached. */
-export async function gatherOpinions(
+export async function collectGradeSets(
   store: Store,
-  runs: readonly Specimen[],
+  runs: readonly SampledRun[],
   graders: { readonly first: RepeatGrader; readonly second: RepeatGrader | null },
   onProgress: (done: number) => void,
 ): Promise<GradeSet[]> {
-  const userGrade = userGrades(store);
+  const userGrade = loadUserGradeLookup(store);
   const gradeSets: GradeSet[] = [];
   for (const [index, run] of runs.entries()) {
     onProgress(index);

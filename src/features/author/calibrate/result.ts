@@ -1,4 +1,4 @@
-import type { Decided, Grade } from '../../../core/domain/grade.ts';
+import type { DecidedOutcome, Grade } from '../../../core/domain/grade.ts';
 import { type Agreement, type GradePair, measureAgreement } from './agreement.ts';
 
 /** Agreement is commonly called substantial from this kappa up. */
@@ -15,7 +15,7 @@ export interface GradeSet {
   /** One per repeat, including errors. */
   readonly judge: readonly Grade[];
   readonly second: readonly Grade[];
-  readonly user: Decided | null;
+  readonly user: DecidedOutcome | null;
 }
 
 export const JUDGE_COMPARISONS = ['self', 'second', 'user'] as const;
@@ -33,7 +33,7 @@ export interface FlaggedAssertion {
   readonly executions: readonly string[];
   readonly compared: number;
   /** The two conflicting grades in the first of those executions. */
-  readonly example: readonly { readonly outcome: Decided; readonly reason: string | null }[];
+  readonly example: readonly { readonly outcome: DecidedOutcome; readonly reason: string | null }[];
 }
 
 export interface Calibration {
@@ -102,7 +102,7 @@ function flagAssertion(ofAssertion: readonly GradeSet[], against: JudgeCompariso
   return [{ skill, assertion, text, against, executions, compared, example: findDisagreement(first, against) ?? [] }];
 }
 
-export function calibrationOf(all: readonly GradeSet[]): Calibration {
+export function summarizeCalibration(all: readonly GradeSet[]): Calibration {
   const executions = groupBy(all, ({ execution }) => execution);
   const agreement = (against: JudgeComparison): Agreement =>
     measureAgreement(executions.map((own) => own.flatMap((gradeSet) => gradePairs(gradeSet, against))));

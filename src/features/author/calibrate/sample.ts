@@ -1,20 +1,20 @@
 import { digest } from '../../../core/base/digest.ts';
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Execution } from '../../../core/domain/execution.ts';
-import { skillFor } from '../../../engine/catalog/match-installed-skill.ts';
 import { type Assertion, assertionFingerprint } from '../../../core/domain/suite.ts';
 import { listSkills } from '../../../engine/catalog/catalog.ts';
 import { findAssessmentSuite } from '../../../engine/catalog/find-suite.ts';
+import { matchInstalledSkill } from '../../../engine/catalog/match-installed-skill.ts';
 import { gradeChecks } from '../../../engine/grade/checks.ts';
 import { loadExecution } from '../../../engine/store/executions.ts';
-import { listProjects, tallyInvocations } from '../../../engine/store/invocations.ts';
+import { countInvocationsBySkill, listProjects } from '../../../engine/store/invocations.ts';
 import { listUserGrades } from '../../../engine/store/user-grades.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { examineMember } from '../../assess/cabinet.ts';
-import { resolveTarget, runsOf, type Target } from '../../assess/target.ts';
+import { assessCabinetMember } from '../../assess/cabinet.ts';
+import { type AssessmentTarget, loadTargetRuns, resolveAssessmentTarget } from '../../assess/target.ts';
 
 /** A skill with assertions that only a judge can grade. */
-export interface Source {
+export interface JudgedSkill {
   readonly skill: string;
   readonly assertions: readonly Assertion[];
   readonly turns: number;
@@ -24,21 +24,25 @@ export interface Source {
 }
 
 /** An execution, with those of its assertions that need a judge. */
-export interface Specimen {
-  readonly source: Source;
+export interface SampledRun {
+  readonly source: JudgedSkill;
   readonly execution: Execution;
   readonly assertions: readonly Assertion[];
 }
 
 /** The key of a user's grade. It changes with the assertion or the number of turns, which makes old grades lapse. */
-export function userGradeKey({ turns }: Source, assertion: Assertion): string {
+export function userGradeKey({ turns }: JudgedSkill, assertion: Assertion): string {
   return digest(assertionFingerprint(assertion), `${turns}`);
 }
 
-async function loadCalibrationSkill(workspace: Workspace, target: Target, suiteFile?: string): Promise<Source> {
+async function loadJudgedSkill(
+  workspace: Workspace,
+  target: AssessmentTarget,
+  suiteFile?: string,
+): Promise<JudgedSkill> {
   const { suite } = findAssessmentSuite(workspace, target, suiteFile);
-  const member = await examineMember(workspace, target, suite.assertions, 1);
-  const runs = [...runsOf(workspace.store, target).values()].filter(({ gradable }) => gradable);
+  const member = await assessCabinetMember(workspace, target, suite.assertions, 1);
+  const runs = [...loadTargetRuns(workspace.store, target).values()].filter(({ gradable }) => gradable);
   return {
     skill: target.name,
     assertions: suite.assertions.filter(({ id, check }) => check === null && !member?.measured.has(id)),
@@ -48,24 +52,24 @@ async function loadCalibrationSkill(workspace: Workspace, target: Target, suiteF
   };
 }
 
-export async function namedSource(workspace: Workspace, typed: string, suiteFile?: string): Promise<Source> {
-  return loadCalibrationSkill(workspace, await resolveTarget(workspace, typed), suiteFile);
+export async function findJudgedSkill(workspace: Workspace, typed: string, suiteFile?: string): Promise<JudgedSkill> {
+  return loadJudgedSkill(workspace, await resolveAssessmentTarget(workspace, typed), suiteFile);
 }
 
 /** Every skill that has run, most recently used first. A skill with a broken suite is skipped with a warning. */
-export async function allSources(workspace: Workspace, warn: (problem: string) => void): Promise<Source[]> {
+export async function listJudgedSkills(workspace: Workspace, warn: (problem: string) => void): Promise<JudgedSkill[]> {
   const { store, paths } = workspace;
   const installed = (await listSkills(workspace, [paths.cwd, ...listProjects(store).map(({ project }) => project)]))
     .skills;
-  const targets = new Map<string, Target>();
-  for (const use of tallyInvocations(store).sort((a, b) => b.lastAt - a.lastAt)) {
-    const skill = skillFor(installed, use);
+  const targets = new Map<string, AssessmentTarget>();
+  for (const use of countInvocationsBySkill(store).sort((a, b) => b.lastAt - a.lastAt)) {
+    const skill = matchInstalledSkill(installed, use);
     targets.set(skill?.realPath ?? use.skill, { name: skill?.name ?? use.skill, skill, installed });
   }
-  const sources: Source[] = [];
+  const sources: JudgedSkill[] = [];
   for (const target of targets.values()) {
     try {
-      sources.push(await loadCalibrationSkill(workspace, target));
+      sources.push(await loadJudgedSkill(workspace, target));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       warn(`${target.name} is left out. ${error.message}`);
@@ -75,7 +79,7 @@ export async function allSources(workspace: Workspace, warn: (problem: string) =
 }
 
 /** Null if the run is unfinished, or if `when` conditions settle every assertion and leave nothing to judge. */
-export function loadCalibrationRun({ store, now }: Workspace, source: Source, id: string): Specimen | null {
+export function loadSampledRun({ store, now }: Workspace, source: JudgedSkill, id: string): SampledRun | null {
   const execution = source.assertions.length > 0 ? loadExecution(store, id, { turns: source.turns, now: now() }) : null;
   if (!execution || execution.ended === 'running') return null;
   const settled = gradeChecks(source.assertions, [execution]).flat();
@@ -84,7 +88,7 @@ export function loadCalibrationRun({ store, now }: Workspace, source: Source, id
 }
 
 /** The latest `size` executions, taken from each skill in turn, and every one that the user has graded. */
-export function chooseSpecimens(workspace: Workspace, sources: readonly Source[], size: number): Specimen[] {
+export function chooseSampledRuns(workspace: Workspace, sources: readonly JudgedSkill[], size: number): SampledRun[] {
   const graded = new Set(
     listUserGrades(workspace.store).map(({ execution, assertion }) => `${execution} ${assertion}`),
   );
@@ -95,9 +99,9 @@ export function chooseSpecimens(workspace: Workspace, sources: readonly Source[]
       return source.executions.map((id, age) => ({ source, id, age, marked: isMarked(id) }));
     })
     .sort((a, b) => a.age - b.age);
-  const chosen: Specimen[] = [];
+  const chosen: SampledRun[] = [];
   for (const { source, id, marked } of interleaved) {
-    const run = (marked || chosen.length < size) && loadCalibrationRun(workspace, source, id);
+    const run = (marked || chosen.length < size) && loadSampledRun(workspace, source, id);
     if (run) chosen.push(run);
   }
   return chosen;

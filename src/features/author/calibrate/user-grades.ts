@@ -1,45 +1,45 @@
 import { UserError } from '../../../core/base/user-error.ts';
-import type { Decided } from '../../../core/domain/grade.ts';
+import type { DecidedOutcome } from '../../../core/domain/grade.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import type { Assertion } from '../../../core/domain/suite.ts';
-import { findInvocation } from '../../history/find-invocation.ts';
 import type { Store } from '../../../engine/store/store.ts';
 import { listUserGrades, saveUserGrade } from '../../../engine/store/user-grades.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { loadCalibrationRun, type Source, type Specimen, userGradeKey } from './sample.ts';
+import { findInvocation } from '../../history/find-invocation.ts';
+import { type JudgedSkill, loadSampledRun, type SampledRun, userGradeKey } from './sample.ts';
 
 /** A grade from the command line. A null outcome removes an earlier grade. */
-export interface GivenGrade {
+export interface UserGradeInput {
   readonly execution: string;
   readonly assertion: string;
-  readonly outcome: Decided | null;
+  readonly outcome: DecidedOutcome | null;
 }
 
 /** Loads the user's grades once, and returns a lookup function. */
-export function userGrades(store: Store): (run: Specimen, assertion: Assertion) => Decided | null {
+export function loadUserGradeLookup(store: Store): (run: SampledRun, assertion: Assertion) => DecidedOutcome | null {
   const stored = new Map(
     listUserGrades(store).map(({ execution, assertion, outcome }) => [`${execution} ${assertion}`, outcome]),
   );
   return ({ source, execution }, assertion) => stored.get(`${execution.id} ${userGradeKey(source, assertion)}`) ?? null;
 }
 
-export function keepUserGrade(
+export function recordUserGrade(
   store: Store,
-  { source, execution }: Specimen,
+  { source, execution }: SampledRun,
   assertion: Assertion,
-  outcome: Decided | null,
+  outcome: DecidedOutcome | null,
 ): void {
   saveUserGrade(store, execution.id, userGradeKey(source, assertion), outcome);
 }
 
 function findGradedAssertion(
   workspace: Workspace,
-  sources: readonly Source[],
-  given: GivenGrade,
-): [Specimen, Assertion] {
+  sources: readonly JudgedSkill[],
+  given: UserGradeInput,
+): [SampledRun, Assertion] {
   const { id, skill } = findInvocation(workspace.store, given.execution);
   const source = sources.find(({ executions }) => executions.includes(id));
-  const run = source && loadCalibrationRun(workspace, source, id);
+  const run = source && loadSampledRun(workspace, source, id);
   if (!run) {
     throw new UserError(
       `${shortId(id)}, a run of ${skill}, has nothing for a judge to grade here.`,
@@ -56,9 +56,13 @@ function findGradedAssertion(
 }
 
 /** Saves all the grades, or none if one is invalid. */
-export function keepGivenGrades(workspace: Workspace, sources: readonly Source[], grades: readonly GivenGrade[]): void {
+export function recordUserGradeInputs(
+  workspace: Workspace,
+  sources: readonly JudgedSkill[],
+  grades: readonly UserGradeInput[],
+): void {
   const located = grades.map((given) => [...findGradedAssertion(workspace, sources, given), given.outcome] as const);
   workspace.store.write(() => {
-    for (const grade of located) keepUserGrade(workspace.store, ...grade);
+    for (const grade of located) recordUserGrade(workspace.store, ...grade);
   });
 }

@@ -1,16 +1,16 @@
 import path from 'node:path';
 import { stringify } from 'yaml';
-import { escapePattern } from '../../../core/base/pattern.ts';
+import { escapeRegExp } from '../../../core/base/pattern.ts';
 import { UserError } from '../../../core/base/user-error.ts';
-import { bareName } from '../../../core/domain/invocation.ts';
+import { withoutPluginPrefix } from '../../../core/domain/invocation.ts';
 import { DEFAULT_EXPECT, type Suite, type Task } from '../../../core/domain/suite.ts';
 import { createFiles, refuseExisting } from '../../../core/system/create-files.ts';
-import { type ConversionResult, createLossList, type EvalFormat, type ReportLoss } from './conversion.ts';
 import { createIdGenerator } from '../unique-ids.ts';
+import { type ConversionResult, createLossList, type EvalFormat, type ReportLoss } from './conversion.ts';
 import { assertionToGraders, type PluginEvalGrader, toExpectation } from './write-graders.ts';
 
-export const LAYOUTS = ['markdown', 'yaml'] as const;
-export type Layout = (typeof LAYOUTS)[number];
+export const CASE_LAYOUTS = ['markdown', 'yaml'] as const;
+export type CaseLayout = (typeof CASE_LAYOUTS)[number];
 
 const READING_TOOLS = ['Read', 'Glob', 'Grep', 'Skill'];
 /** The defaults of `claude plugin eval`, 10 turns and 5 minutes, are too short for many real tasks. */
@@ -35,7 +35,7 @@ function isGrantable(command: string): boolean {
 }
 
 /** The tools that `claude plugin eval` lets a task use only when they are granted with --allow-tools. */
-export function gatedTools(tasks: readonly Task[]): string[] {
+export function toolsNeedingPermission(tasks: readonly Task[]): string[] {
   const commands = tasks.flatMap((task) => task.commands.filter(isGrantable).map((command) => `Bash(${command}:*)`));
   return tasks.length === 0 ? [] : ['Write', 'Edit', ...new Set(commands)];
 }
@@ -77,12 +77,12 @@ function buildCases(skill: string, suite: Suite, lose: ReportLoss): { ofTasks: E
     if (graders.length === 0) lose('A case needs a grader, so a task with none was dropped', task.id);
     if (!task.commands.every(isGrantable)) lose('A command with a parenthesis cannot be allowed there', task.id);
     if (task.prompt.startsWith('/')) lose('A prompt that starts with "/" is run as a command there', task.id);
-    const execution = { ...TASK_LIMITS, allowed_tools: [...READING_TOOLS, ...gatedTools([task])] };
+    const execution = { ...TASK_LIMITS, allowed_tools: [...READING_TOOLS, ...toolsNeedingPermission([task])] };
     return graders.length === 0 ? [] : [{ name: newName(task.id), prompt: task.prompt, expected, execution, graders }];
   });
   if (ofTasks.length > 0)
     lose('Cases run in an empty folder, not in your project, and the model must choose the skill by itself');
-  const skillPattern = `"skill"\\s*:\\s*"(?:[\\w-]+:)?${escapePattern(skill)}"`;
+  const skillPattern = `"skill"\\s*:\\s*"(?:[\\w-]+:)?${escapeRegExp(skill)}"`;
   const loads = { type: 'tool_used', tool: 'Skill', input_match: skillPattern };
   const trigger =
     (stem: string, about: string, fields: PluginEvalGrader) =>
@@ -102,7 +102,7 @@ function buildCases(skill: string, suite: Suite, lose: ReportLoss): { ofTasks: E
   return { ofTasks, ofTriggers };
 }
 
-function caseFiles({ name, prompt, expected, execution, graders }: EvalCase, layout: Layout): Files {
+function caseFiles({ name, prompt, expected, execution, graders }: EvalCase, layout: CaseLayout): Files {
   const yaml = (value: object): string => stringify(value, { lineWidth: 0, aliasDuplicateObjects: false });
   if (layout === 'yaml') {
     const named = graders.map((grader) => ({ name: grader.name, ...grader.fields }));
@@ -147,11 +147,11 @@ export function exportSuite(
   name: string,
   suite: Suite,
   format: EvalFormat,
-  layout: Layout,
+  layout: CaseLayout,
   folder: string,
 ): ConversionResult {
   const { lose, list } = createLossList();
-  const skill = bareName(name);
+  const skill = withoutPluginPrefix(name);
   const cases = format === 'plugin-eval' ? buildCases(skill, suite, lose) : null;
   const all = cases ? [...cases.ofTasks, ...cases.ofTriggers] : [];
   const texts = cases ? all.flatMap((each) => caseFiles(each, layout)) : jsonFiles(skill, suite, format, lose);

@@ -4,13 +4,14 @@ import { UserError } from '../../../core/base/user-error.ts';
 import {
   type Assertion,
   assertionFingerprint,
-  checksIn,
+  flattenChecks,
   isFolderCheck,
   type Suite,
 } from '../../../core/domain/suite.ts';
 import { readValidText } from '../../../core/system/read-text.ts';
 import { MAX_YAML_BYTES, parseYamlFile, type YamlFile } from '../../../core/system/yaml-file.ts';
-import { kindAt, NOT_AUTHORED, namesIn } from '../../lint/files.ts';
+import { getPathKind, namesIn, TOOL_FOLDERS } from '../../lint/files.ts';
+import { createIdGenerator } from '../unique-ids.ts';
 import {
   type ConversionLoss,
   createLossList,
@@ -18,7 +19,6 @@ import {
   type ReportLoss,
   type SuiteFragment,
 } from './conversion.ts';
-import { createIdGenerator } from '../unique-ids.ts';
 import { isCaseFile, readEvalCase } from './read-case.ts';
 import { readEvalsJson } from './read-evals-json.ts';
 
@@ -57,10 +57,10 @@ function readFolder(root: string, skill: string | null, lose: ReportLoss): Suite
       parts.push(readEvalCase(folder, skill, lose));
       continue;
     }
-    for (const name of names.filter((each) => !NOT_AUTHORED.test(each) && !each.startsWith('.'))) {
+    for (const name of names.filter((each) => !TOOL_FOLDERS.test(each) && !each.startsWith('.'))) {
       const place = path.join(folder, name);
       if (depth === 0 && name === 'mocks') lose('Mocks of MCP servers have no counterpart');
-      else if (kindAt(place) === 'folder') {
+      else if (getPathKind(place) === 'folder') {
         if (depth < MAX_DEPTH && !/^(results|files)$/.test(name) && !fs.lstatSync(place).isSymbolicLink())
           folders.push({ folder: place, depth: depth + 1 });
       } else if (depth === 0 && /\.json$/i.test(name)) {
@@ -74,12 +74,12 @@ function readFolder(root: string, skill: string | null, lose: ReportLoss): Suite
 }
 
 function readSource(source: string, skill: string | null, lose: ReportLoss): SuiteFragment[] {
-  const kind = kindAt(source);
+  const kind = getPathKind(source);
   if (kind === null) throw new UserError(`There is no file or folder at ${source}.`, FORMATS_HINT);
   const evals = path.join(source, 'evals');
   const parts =
     kind === 'folder'
-      ? readFolder(kindAt(evals) === 'folder' ? evals : source, skill, lose)
+      ? readFolder(getPathKind(evals) === 'folder' ? evals : source, skill, lose)
       : isCaseFile(path.basename(source))
         ? [readEvalCase(path.dirname(source), skill, lose)]
         : [readEvalsJson(readJson(source), lose) ?? []].flat();
@@ -95,7 +95,7 @@ function findSharedAssertions(tasks: NonNullable<SuiteFragment['tasks']>): Asser
   if (!first || others.length === 0) return [];
   return first.assertions.filter(
     (assertion) =>
-      !checksIn(assertion.check).some(isFolderCheck) &&
+      !flattenChecks(assertion.check).some(isFolderCheck) &&
       others.every(({ assertions }) => assertions.some((other) => identityKey(other) === identityKey(assertion))),
   );
 }
@@ -136,9 +136,9 @@ export function importEvals(sources: readonly string[], skill: string | null, co
 }
 
 /** The nearest folder at or above `source` that has a SKILL.md. */
-export function skillFolderOf(source: string): string | null {
+export function findEnclosingSkillFolder(source: string): string | null {
   for (let folder = source, depth = 0; depth <= MAX_DEPTH; folder = path.dirname(folder), depth++) {
-    if (kindAt(path.join(folder, 'SKILL.md')) === 'file') return folder;
+    if (getPathKind(path.join(folder, 'SKILL.md')) === 'file') return folder;
   }
   return null;
 }

@@ -30,7 +30,7 @@ export function isCaseFile(name: string): boolean {
 function parseFields(file: string, text: string): Fields {
   const yaml = parseYamlFile(file, text);
   if (yaml.value === null || isRecord(yaml.value)) return asRecord(yaml.value);
-  throw yaml.mistake(
+  throw yaml.errorAt(
     [],
     'this is not made of "key: value" lines.',
     'Compare it with what `claude plugin eval init --bare` writes.',

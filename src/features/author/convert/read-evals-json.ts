@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { asRecord, asText, isRecord } from '../../../core/base/json.ts';
 import { newAssertion } from '../../../core/domain/suite.ts';
-import { listOf, someText, yesOrNo } from '../../../core/system/yaml-fields.ts';
+import { booleanField, listField, textValueField } from '../../../core/system/yaml-fields.ts';
 import { validateYaml, type YamlFile } from '../../../core/system/yaml-file.ts';
 import type { ReportLoss, SuiteFragment } from './conversion.ts';
 
@@ -10,17 +10,17 @@ const sentence = z.pipe(
   z.transform((value: unknown) =>
     isRecord(value) ? (value.text ?? value.description ?? value.assertion ?? value) : value,
   ),
-  someText('Write each as a sentence, or as { "text": "..." }.'),
+  textValueField('Write each as a sentence, or as { "text": "..." }.'),
 );
-const sentences = z.nullish(listOf(sentence, 'Write a list of sentences.'));
+const sentences = z.nullish(listField(sentence, 'Write a list of sentences.'));
 
 const EVAL_FIELDS = {
-  id: z.nullish(someText('Write a number or a short name.')),
-  name: z.nullish(someText('Write a short name.')),
-  category: z.nullish(someText('Write a word.')),
-  prompt: someText('Write what the user would ask.'),
+  id: z.nullish(textValueField('Write a number or a short name.')),
+  name: z.nullish(textValueField('Write a short name.')),
+  category: z.nullish(textValueField('Write a word.')),
+  prompt: textValueField('Write what the user would ask.'),
   expected_output: z.nullish(z.string('Describe a good result in a sentence.')),
-  files: z.nullish(listOf(z.unknown(), 'Write a list of paths.')),
+  files: z.nullish(listField(z.unknown(), 'Write a list of paths.')),
   expectations: sentences,
   assertions: sentences,
 };
@@ -28,7 +28,7 @@ const evalsSchema = z.array(z.looseObject(EVAL_FIELDS, 'Write { "id": 1, "prompt
 
 const triggersSchema = z.array(
   z.looseObject(
-    { query: someText('Write what the user would ask.'), should_trigger: yesOrNo },
+    { query: textValueField('Write what the user would ask.'), should_trigger: booleanField },
     'Write { "query": "...", "should_trigger": true }.',
   ),
 );

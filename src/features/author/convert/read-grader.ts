@@ -1,5 +1,5 @@
 import { asRecord, asText } from '../../../core/base/json.ts';
-import { escapePattern } from '../../../core/base/pattern.ts';
+import { escapeRegExp } from '../../../core/base/pattern.ts';
 import type { Check, ToolCheck } from '../../../core/domain/suite.ts';
 
 /** A `claude plugin eval` grader as an assertion, or why it was dropped. With a null check, the judge grades it. */
@@ -23,7 +23,7 @@ function readCount(value: unknown): number | undefined {
 /** `input_match` is matched against the call's JSON, but a check against its values. Null if that would differ. */
 function toToolCheck(given: unknown): ToolCheck | null {
   const { tool, input_match: match } = typeof given === 'string' ? { tool: given, input_match: null } : asRecord(given);
-  const name = escapePattern(asText(tool) ?? '');
+  const name = escapeRegExp(asText(tool) ?? '');
   const source = asText(match);
   if (source === null) return { tool: name };
   const [, field, rest = '', closed] = FIELD_PATTERN.exec(source) ?? [];

@@ -1,5 +1,5 @@
 import type { Json } from '../../../core/base/json.ts';
-import { type Assertion, type Check, checksIn, type ToolCheck } from '../../../core/domain/suite.ts';
+import { type Assertion, type Check, flattenChecks, type ToolCheck } from '../../../core/domain/suite.ts';
 import type { ReportLoss } from './conversion.ts';
 import { describeToolCheck, JSON_STRING_PREFIX } from './read-grader.ts';
 
@@ -89,7 +89,7 @@ function checkToGraders(check: Check, wanted: boolean): PluginEvalGrader[] | nul
 /** An assertion as graders of `claude plugin eval`, which share its weight. */
 export function assertionToGraders(assertion: Assertion, lose: ReportLoss): PluginEvalGrader[] {
   const { id, when, check, weight } = assertion;
-  const parts = [...checksIn(when), ...checksIn(check)];
+  const parts = [...flattenChecks(when), ...flattenChecks(check)];
   const has = (...kinds: readonly string[]): boolean => parts.some((part) => kinds.some((kind) => kind in part));
   if (has('run', 'tokens', 'ended')) {
     lose('A check of a command, of tokens or of how the run ended has no grader, so its assertion was dropped', id);

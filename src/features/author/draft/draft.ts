@@ -1,21 +1,21 @@
+import { pluralize } from '../../../core/base/strings.ts';
 import { UserError } from '../../../core/base/user-error.ts';
-import { counted } from '../../../core/base/strings.ts';
 import { isCorrection } from '../../../core/domain/correction.ts';
-import type { Estimate, ModelFailure, ModelRequest } from '../../../core/domain/model-call.ts';
+import type { CostEstimate, ModelFailure, ModelRequest } from '../../../core/domain/model-call.ts';
 import { ASSERTION_KINDS, assertionFingerprint, type Suite } from '../../../core/domain/suite.ts';
 import { runsAsCabinetMember } from '../../../engine/catalog/cabinet-member.ts';
 import { createGrader } from '../../../engine/grade/grader.ts';
 import type { Model } from '../../../engine/llm/model.ts';
-import { keepReplies } from '../../../engine/llm/reply-cache.ts';
+import { openReplyCache } from '../../../engine/llm/reply-cache.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { ASSERTIONS_WANTED, type DraftAssertion, type SuiteDraft, type TriedAssertion } from './result.ts';
 import { createIdGenerator } from '../unique-ids.ts';
-import { type DraftInputs, loadDraftInputs } from './inputs.ts';
 import { guessSkillCategory, inferAssertions } from './infer-assertions.ts';
-import { chooseTriggerPrompts, findRealRequests } from './trigger-prompts.ts';
+import { type DraftInputs, loadDraftInputs } from './inputs.ts';
 import { type ProposedSuite, readProposedSuite } from './model-reply.ts';
 import { buildDraftRequest, buildRepairRequest } from './model-request.ts';
+import { ASSERTIONS_WANTED, type DraftAssertion, type SuiteDraft, type TriedAssertion } from './result.ts';
 import type { DraftTarget } from './target.ts';
+import { chooseTriggerPrompts, findRealRequests } from './trigger-prompts.ts';
 import { summarizeGrades, tryChecks } from './try-assertions.ts';
 
 export interface DraftOptions {
@@ -27,7 +27,7 @@ export interface DraftOptions {
   /** False keeps the user's real requests out of the draft. */
   readonly requests: boolean;
   /** Called with each step's estimated cost, before the step runs. */
-  readonly beforeSpending: (step: string, estimate: Estimate) => Promise<void>;
+  readonly beforeSpending: (step: string, estimate: CostEstimate) => Promise<void>;
 }
 
 const NO_PROMPTS = { should: [], shouldNot: [] };
@@ -48,7 +48,7 @@ async function askModelForSuite(
   options: DraftOptions,
 ): Promise<ProposedSuite | null> {
   const { model, beforeSpending } = options;
-  const replies = keepReplies(workspace, model, inputs.name);
+  const replies = openReplyCache(workspace, model, inputs.name);
   const ask = async (step: string, request: ModelRequest): Promise<ProposedSuite | null> => {
     const question = { request, read: readProposedSuite };
     await beforeSpending(step, replies.estimate([question]));
@@ -59,7 +59,7 @@ async function askModelForSuite(
   };
   const first = await ask('Drafting', buildDraftRequest(inputs, known));
   if (!first || first.invalid.length === 0) return first;
-  const step = `Fixing ${counted(first.invalid.length, 'invalid assertion')}`;
+  const step = `Fixing ${pluralize(first.invalid.length, 'invalid assertion')}`;
   const second = await ask(step, buildRepairRequest(first.invalid.map(({ given, reason }) => ({ given, reason }))));
   if (!second) return first;
   const unanswered = first.invalid.slice(second.assertions.length + second.invalid.length);
@@ -117,10 +117,10 @@ export async function estimateDraft(
   workspace: Workspace,
   target: DraftTarget,
   { model, starter, sample }: Pick<DraftOptions, 'model' | 'starter' | 'sample'>,
-): Promise<{ readonly drafting: Estimate; readonly runs: number }> {
+): Promise<{ readonly drafting: CostEstimate; readonly runs: number }> {
   const inputs = await loadDraftInputs(workspace, target, starter?.turns ?? 1);
   const question = { request: buildDraftRequest(inputs, knownAssertions(inputs, starter)), read: readProposedSuite };
-  const drafting = keepReplies(workspace, model, inputs.name).estimate([question]);
+  const drafting = openReplyCache(workspace, model, inputs.name).estimate([question]);
   return { drafting, runs: Math.min(sample, inputs.runs.length) };
 }
 

@@ -1,7 +1,7 @@
 import type { ToolKind } from '../../../agents/agent.ts';
 import { parseMcpToolName } from '../../../agents/claude/tools.ts';
 import { findTool, readMainInput, toolInputCheck, toolKindCheck, usualTool } from '../../../agents/registry/tools.ts';
-import { escapePattern } from '../../../core/base/pattern.ts';
+import { escapeRegExp } from '../../../core/base/pattern.ts';
 import type { Execution, Step } from '../../../core/domain/execution.ts';
 import type { AssertionKind, Check } from '../../../core/domain/suite.ts';
 
@@ -55,7 +55,7 @@ export function commandName(line: string): string | null {
 }
 
 export function commandCheck(command: string): Check {
-  const words = escapePattern(command).replace(/^git /, 'git( -C \\S+)? ');
+  const words = escapeRegExp(command).replace(/^git /, 'git( -C \\S+)? ');
   return toolInputCheck(['shell'], `\\b${words}${/\w$/.test(command) ? '(?![\\w-])' : ''}`);
 }
 
@@ -72,14 +72,14 @@ function commandHabits(script: string): Habit[] {
 
 function fileHabits(kind: ToolKind, file: string): Habit[] {
   const [name = '', folder] = file.split(/[/\\]/).reverse();
-  const named = `(^|[/\\\\])${escapePattern(name)}$`;
+  const named = `(^|[/\\\\])${escapeRegExp(name)}$`;
   if (kind === 'read')
     return [{ cue: name, does: `reads ${name}`, kind: 'coverage', check: toolInputCheck(['read'], named) }];
   const habits: Habit[] = [
     { cue: name, does: `writes ${name}`, kind: 'coverage', check: toolInputCheck(['edit', 'write'], named) },
   ];
   if (kind !== 'write' || !folder) return habits;
-  const check = toolInputCheck(['write'], `[/\\\\]${escapePattern(folder)}[/\\\\][^/\\\\]+$`);
+  const check = toolInputCheck(['write'], `[/\\\\]${escapeRegExp(folder)}[/\\\\][^/\\\\]+$`);
   return [...habits, { cue: `${folder}/`, does: `writes a file in ${folder}/`, kind: 'coverage', check }];
 }
 
@@ -90,7 +90,7 @@ function stepHabits(step: Step): Habit[] {
       cue: title.trim(),
       does: `reports under the heading "${title.trim()}"`,
       kind: 'coverage',
-      check: { says: `(?i)^#+ +${escapePattern(title.trim())}` },
+      check: { says: `(?i)^#+ +${escapeRegExp(title.trim())}` },
     }));
   }
   const tool = findTool(step.name);
@@ -105,7 +105,7 @@ function stepHabits(step: Step): Habit[] {
     return tool.field === usualTool(tool.kind).field ? fileHabits(tool.kind, input) : [];
   }
   if (input && tool.kind === 'skill') {
-    const check = toolInputCheck(['skill'], `^${escapePattern(input)}$`);
+    const check = toolInputCheck(['skill'], `^${escapeRegExp(input)}$`);
     return [{ cue: input, does: `loads the skill ${input}`, kind: 'behavioral', check }];
   }
   const habit = TOOL_HABITS[tool.kind];

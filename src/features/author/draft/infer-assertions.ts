@@ -1,12 +1,12 @@
 import { toolKindCheck } from '../../../agents/registry/tools.ts';
-import { toolPattern } from '../../../core/base/pattern.ts';
-import { counted } from '../../../core/base/strings.ts';
+import { compileToolPattern } from '../../../core/base/pattern.ts';
+import { pluralize } from '../../../core/base/strings.ts';
 import { isCorrection } from '../../../core/domain/correction.ts';
 import type { Execution } from '../../../core/domain/execution.ts';
-import { type AssertionKind, type Category, type Check, newAssertion } from '../../../core/domain/suite.ts';
-import type { DraftAssertion, DraftSource } from './result.ts';
+import { type AssertionKind, type Check, newAssertion, type SkillCategory } from '../../../core/domain/suite.ts';
 import { commandCheck, commandName, type Habit, listHabits } from './habits.ts';
 import type { DraftInputs } from './inputs.ts';
+import type { DraftAssertion, DraftSource } from './result.ts';
 
 /** The share of runs that makes an action a habit, when the skill's text asks for it and when it does not. */
 const SHARE_IF_ASKED = 0.5;
@@ -80,12 +80,12 @@ function* limitAssertions(runs: readonly Execution[], body: string): Iterable<Dr
   const calls = runs.map(({ steps }) => steps.filter((step) => step.kind === 'tool'));
   if (runs.length < MIN_RUNS || calls.every((each) => each.length === 0)) return;
   // If the text asks for edits, they may come in a later turn, outside the runs seen here.
-  if (!ASKS_FOR_EDITS.test(body) && !calls.flat().some(({ name }) => toolPattern(EDITS.tool).test(name))) {
+  if (!ASKS_FOR_EDITS.test(body) && !calls.flat().some(({ name }) => compileToolPattern(EDITS.tool).test(name))) {
     yield candidate('runs', 'boundary', 'edits no file', { not: EDITS });
   }
   const failures = calls.map((each) => each.filter(({ failed }) => failed).length).sort((a, b) => a - b);
   const max = (failures[Math.floor(SHARE_UNASKED * (failures.length - 1))] ?? 0) + SPARE_FAILURES;
-  const does = `has at most ${counted(max, 'failed tool call')}`;
+  const does = `has at most ${pluralize(max, 'failed tool call')}`;
   const { assertion } = candidate('runs', 'quality', does, { errors: { max } });
   yield { source: 'runs', assertion: { ...assertion, id: 'few-failed-calls' } };
 }
@@ -114,6 +114,6 @@ export function inferAssertions({ body, runs }: DraftInputs): DraftAssertion[] {
 }
 
 /** A skill with its own scripts usually adds an ability. Most others describe how the user wants something done. */
-export function guessSkillCategory({ body }: DraftInputs): Category {
+export function guessSkillCategory({ body }: DraftInputs): SkillCategory {
   return /\bscripts\/[\w.-]+\.\w+|^```(python|py)\b/m.test(body) ? 'capability-uplift' : 'encoded-preference';
 }

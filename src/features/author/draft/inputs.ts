@@ -1,6 +1,6 @@
 import { listedDescription, parseFrontmatter } from '../../../agents/claude/skills/frontmatter.ts';
 import type { Execution } from '../../../core/domain/execution.ts';
-import type { Route } from '../../../core/domain/invocation.ts';
+import type { InvocationRoute } from '../../../core/domain/invocation.ts';
 import { revisionBody } from '../../../core/domain/revision.ts';
 import { redactAll } from '../../../core/redact/redact.ts';
 import { isWithin } from '../../../core/system/paths.ts';
@@ -9,15 +9,15 @@ import { loadExecution } from '../../../engine/store/executions.ts';
 import { listInvocations } from '../../../engine/store/invocations.ts';
 import { listRevisions } from '../../../engine/store/revisions.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { rememberedCorrections } from '../../assess/memory-corrections.ts';
-import { runsOf } from '../../assess/target.ts';
+import { findMemoryCorrections } from '../../assess/memory-corrections.ts';
+import { loadTargetRuns } from '../../assess/target.ts';
 import type { DraftTarget } from './target.ts';
 
 const MAX_EXECUTIONS = 50;
 const MAX_OTHER_REQUESTS = 300;
 
 export interface PastRun extends Execution {
-  readonly route: Route;
+  readonly route: InvocationRoute;
 }
 
 /** Everything that a draft is based on, with secrets redacted. */
@@ -36,12 +36,12 @@ export interface DraftInputs {
 
 export async function loadDraftInputs(workspace: Workspace, target: DraftTarget, turns: number): Promise<DraftInputs> {
   const { store, paths } = workspace;
-  const { name, skill, loose } = target;
+  const { name, skill, uninstalledFile } = target;
   const load = (id: string): Execution[] => {
     const execution = loadExecution(store, id, { turns, now: workspace.now() });
     return execution && execution.ended !== 'running' ? [execution] : [];
   };
-  const own = runsOf(store, target);
+  const own = loadTargetRuns(store, target);
   const invocations = listInvocations(store);
   const routes = new Map(invocations.map(({ id, route }) => [id, route]));
   const runs = [...own.values()]
@@ -57,7 +57,7 @@ export async function loadDraftInputs(workspace: Workspace, target: DraftTarget,
   );
   // A project's suite is committed with it, and must not carry requests made in other projects.
   const isInScope = (project: string | null): boolean => {
-    if (loose) return project !== null && isWithin(project, loose) && project !== paths.home;
+    if (uninstalledFile) return project !== null && isWithin(project, uninstalledFile) && project !== paths.home;
     return skill?.scope !== 'project' || (project !== null && isWithin(skill.owner, project));
   };
   const otherSkillRequests = invocations
@@ -66,12 +66,12 @@ export async function loadDraftInputs(workspace: Workspace, target: DraftTarget,
     .slice(0, MAX_OTHER_REQUESTS)
     .flatMap(({ id }) => load(id).map(({ request }) => request));
 
-  const file = skill?.path ?? loose;
+  const file = skill?.path ?? uninstalledFile;
   const onDisk = file && readText(file);
   const front = onDisk ? parseFrontmatter(onDisk) : null;
   const text = front?.body ?? listRevisions(store, name, 1).at(-1)?.body ?? '';
   const listed = skill?.description ?? (front ? listedDescription(front) : '');
   const [description = '', body = ''] = await redactAll([listed, revisionBody(text)]);
-  const memories = (await rememberedCorrections(paths, target, own.values())).map((memory) => memory.text);
+  const memories = (await findMemoryCorrections(paths, target, own.values())).map((memory) => memory.text);
   return { name, description, body, runs, otherSkillRequests, memories };
 }

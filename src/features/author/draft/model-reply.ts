@@ -1,6 +1,6 @@
 import { asArray, asRecord, asText } from '../../../core/base/json.ts';
 import { UserError } from '../../../core/base/user-error.ts';
-import { ASSERTION_KINDS, type Assertion, CATEGORIES, type Category } from '../../../core/domain/suite.ts';
+import { ASSERTION_KINDS, type Assertion, SKILL_CATEGORIES, type SkillCategory } from '../../../core/domain/suite.ts';
 import { parseYamlFile } from '../../../core/system/yaml-file.ts';
 import { parseSuite } from '../../../engine/catalog/suite-file.ts';
 
@@ -16,7 +16,7 @@ export interface InvalidAssertion {
 }
 
 export interface ProposedSuite {
-  readonly category: Category | null;
+  readonly category: SkillCategory | null;
   readonly assertions: readonly Assertion[];
   readonly invalid: readonly InvalidAssertion[];
   readonly should: readonly string[];
@@ -58,7 +58,7 @@ export function readProposedSuite(value: unknown): ProposedSuite | null {
   if (!Array.isArray(reply.assertions)) return null;
   const read = reply.assertions.slice(0, MAX_PROPOSED).map(readAssertion);
   return {
-    category: CATEGORIES.find((known) => known === reply.category) ?? null,
+    category: SKILL_CATEGORIES.find((known) => known === reply.category) ?? null,
     assertions: read.filter((each) => 'id' in each),
     invalid: read.filter((each) => 'reason' in each),
     should: readPrompts(reply.should),

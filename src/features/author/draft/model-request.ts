@@ -1,11 +1,11 @@
-import { type Json, stringsIn } from '../../../core/base/json.ts';
-import { shortened } from '../../../core/base/strings.ts';
+import { collectStrings, type Json } from '../../../core/base/json.ts';
+import { truncateMiddle } from '../../../core/base/strings.ts';
 import { isCorrection } from '../../../core/domain/correction.ts';
 import type { ModelRequest } from '../../../core/domain/model-call.ts';
-import { ASSERTION_KINDS, CATEGORIES } from '../../../core/domain/suite.ts';
-import { listOf, objectOf, TEXT } from '../../../engine/llm/reply-schema.ts';
-import type { DraftAssertion } from './result.ts';
+import { ASSERTION_KINDS, SKILL_CATEGORIES } from '../../../core/domain/suite.ts';
+import { arraySchema, objectSchema, STRING_SCHEMA } from '../../../engine/llm/reply-schema.ts';
 import type { DraftInputs, PastRun } from './inputs.ts';
+import type { DraftAssertion } from './result.ts';
 
 const MAX_BODY_LENGTH = 40_000;
 const RUNS_SHOWN = 5;
@@ -43,18 +43,29 @@ shouldNot: five near misses, which share words or a subject with the skill but n
 ${DATA_NOTICE}`;
 
 // A check is given as JSON in a string, since structured output takes no recursive schema.
-const ASSERTIONS_SCHEMA = listOf(
-  objectOf({ id: TEXT, kind: { type: 'string', enum: ASSERTION_KINDS }, text: TEXT, when: TEXT, check: TEXT }),
+const ASSERTIONS_SCHEMA = arraySchema(
+  objectSchema({
+    id: STRING_SCHEMA,
+    kind: { type: 'string', enum: ASSERTION_KINDS },
+    text: STRING_SCHEMA,
+    when: STRING_SCHEMA,
+    check: STRING_SCHEMA,
+  }),
 );
 
 function outlineRun({ request, steps, ended }: PastRun): Json {
   const calls = steps.flatMap((step) =>
-    step.kind === 'tool' ? `${step.name}: ${stringsIn(step.input).join(' ').slice(0, 200)}` : [],
+    step.kind === 'tool' ? `${step.name}: ${collectStrings(step.input).join(' ').slice(0, 200)}` : [],
   );
   const closing = steps.findLast((step) => step.kind === 'say');
   const shown =
     calls.length > CALLS_SHOWN ? [...calls.slice(0, CALLS_SHOWN / 2), '…', ...calls.slice(-CALLS_SHOWN / 2)] : calls;
-  return { request: shortened(request, 500), calls: shown, closingReply: shortened(closing?.text ?? '', 1200), ended };
+  return {
+    request: truncateMiddle(request, 500),
+    calls: shown,
+    closingReply: truncateMiddle(closing?.text ?? '', 1200),
+    ended,
+  };
 }
 
 export function buildDraftRequest(
@@ -65,14 +76,19 @@ export function buildDraftRequest(
     .flatMap(({ next }) => next || [])
     .toSorted((a, b) => Number(isCorrection(b)) - Number(isCorrection(a)));
   const data = {
-    skill: { name, description, text: shortened(body, MAX_BODY_LENGTH) },
+    skill: { name, description, text: truncateMiddle(body, MAX_BODY_LENGTH) },
     latestRuns: runs.slice(0, RUNS_SHOWN).map(outlineRun),
-    userSaidAfterRuns: said.slice(0, MESSAGES_SHOWN).map((message) => shortened(message, 400)),
+    userSaidAfterRuns: said.slice(0, MESSAGES_SHOWN).map((message) => truncateMiddle(message, 400)),
     correctionsInMemory: memories.slice(0, MESSAGES_SHOWN),
     knownChecks: known.map(({ assertion: { kind, text, when, check } }) => ({ kind, text, when, check })),
   };
-  const category = { type: 'string', enum: CATEGORIES };
-  const schema = objectOf({ category, assertions: ASSERTIONS_SCHEMA, should: listOf(TEXT), shouldNot: listOf(TEXT) });
+  const category = { type: 'string', enum: SKILL_CATEGORIES };
+  const schema = objectSchema({
+    category,
+    assertions: ASSERTIONS_SCHEMA,
+    should: arraySchema(STRING_SCHEMA),
+    shouldNot: arraySchema(STRING_SCHEMA),
+  });
   return { system: SYSTEM, prompt: JSON.stringify(data, null, 1), schema, answerTokens: 2500 };
 }
 
@@ -80,5 +96,5 @@ export function buildRepairRequest(
   invalid: readonly { readonly given: unknown; readonly reason: string }[],
 ): ModelRequest {
   const system = `These assertions of a test suite were refused, each for the reason given. Give each again, in the same order, with the mistake mended. Where no check can decide it, leave "check" empty.\n\n${CHECK_SYNTAX}\n\n${DATA_NOTICE}`;
-  return { system, prompt: JSON.stringify(invalid, null, 1), schema: objectOf({ assertions: ASSERTIONS_SCHEMA }) };
+  return { system, prompt: JSON.stringify(invalid, null, 1), schema: objectSchema({ assertions: ASSERTIONS_SCHEMA }) };
 }

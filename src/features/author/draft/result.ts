@@ -1,4 +1,4 @@
-import type { Assertion, Category } from '../../../core/domain/suite.ts';
+import type { Assertion, SkillCategory } from '../../../core/domain/suite.ts';
 
 export const ASSERTIONS_WANTED = { least: 5, most: 8 } as const;
 export const PROMPTS_WANTED = { least: 5, most: 10 } as const;
@@ -35,7 +35,7 @@ export interface SuiteDraft {
   readonly model: string | null;
   /** The number of past executions that it is based on. */
   readonly executions: number;
-  readonly category: Category;
+  readonly category: SkillCategory;
   readonly turns: number;
   readonly assertions: readonly TriedAssertion[];
   readonly should: readonly DraftPrompt[];
@@ -48,6 +48,6 @@ export interface SuiteDraft {
   readonly manualOnly: boolean;
 }
 
-export function realRequestsIn({ should, shouldNot }: SuiteDraft): number {
+export function countRealRequests({ should, shouldNot }: SuiteDraft): number {
   return [...should, ...shouldNot].filter(({ source }) => source === 'history').length;
 }

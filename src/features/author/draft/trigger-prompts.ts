@@ -1,8 +1,8 @@
-import { stemOf, wordsIn } from '../../../core/base/keywords.ts';
+import { extractKeywords, stemWord } from '../../../core/base/keywords.ts';
 import { isCorrection } from '../../../core/domain/correction.ts';
 import { REDACTED } from '../../../core/redact/redact.ts';
-import { type DraftPrompt, NEAR_MISSES_WANTED, PROMPTS_WANTED } from './result.ts';
 import type { DraftInputs, PastRun } from './inputs.ts';
+import { type DraftPrompt, NEAR_MISSES_WANTED, PROMPTS_WANTED } from './result.ts';
 
 const MAX_PROMPT_LENGTH = 300;
 /** Leaves room for the model's prompts, which test new wordings. */
@@ -10,7 +10,7 @@ const MAX_REAL_PROMPTS = 7;
 /** Replies within a conversation, which would make no sense as the first message of a new one. */
 const FOLLOW_UP = /^([/<\d[]|(yes|yeah|yep|no|nope|ok|okay|sure|and|also|but|then|same|go ahead|do it|continue)\b)/i;
 
-const wordStems = (text: string): Set<string> => new Set(wordsIn(text).map(stemOf));
+const wordStems = (text: string): Set<string> => new Set(extractKeywords(text).map(stemWord));
 const normalizePrompt = (prompt: string): string =>
   prompt
     .toLowerCase()
@@ -44,7 +44,7 @@ export function findRealRequests(
     accepted.filter((run) => run.route === route).map(({ request }) => request);
   const typed = by('typed')
     .map((request) => request.replace(/^\/\S+/, ''))
-    .filter((words) => wordsIn(words).length >= 3);
+    .filter((words) => extractKeywords(words).length >= 3);
   const hideHome = (request: string): string => (home.length > 1 ? request.replaceAll(home, '~') : request);
   return {
     should: [...rankRequests(by('model'), about, 0), ...rankRequests(typed, about, 2)].map(hideHome),

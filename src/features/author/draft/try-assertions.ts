@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Execution, NO_TOKENS, type Step } from '../../../core/domain/execution.ts';
-import type { Grade, Outcome } from '../../../core/domain/grade.ts';
+import type { Grade, GradeOutcome } from '../../../core/domain/grade.ts';
 import { type Assertion, type Check, newAssertion } from '../../../core/domain/suite.ts';
 import { gradeChecks } from '../../../engine/grade/checks.ts';
 import type { DraftAssertion, DraftWarning, TriedAssertion } from './result.ts';
@@ -51,7 +51,7 @@ function findWarning({ check, when }: Assertion, { met, unmet, notApplicable }: 
 
 /** `grades` holds the candidate's grade in each execution that it was tried on. */
 export function summarizeGrades({ assertion, source }: DraftAssertion, grades: readonly Grade[]): TriedAssertion {
-  const count = (wanted: Outcome): number => grades.filter(({ outcome }) => outcome === wanted).length;
+  const count = (wanted: GradeOutcome): number => grades.filter(({ outcome }) => outcome === wanted).length;
   const counts = { met: count('met'), unmet: count('unmet'), notApplicable: count('not-applicable') };
   return { assertion, source, ...counts, errors: count('error'), mark: findWarning(assertion, counts) };
 }

@@ -2,21 +2,21 @@ import path from 'node:path';
 import { stringify } from 'yaml';
 import { UserError } from '../../../core/base/user-error.ts';
 import { createFiles, refuseExisting } from '../../../core/system/create-files.ts';
-import { suiteText } from '../../../engine/catalog/format-suite.ts';
-import { type LintFinding, scoreOf, TOP_SCORE } from '../../lint/diagnostics.ts';
+import { formatSuiteYaml } from '../../../engine/catalog/format-suite.ts';
+import { computeLintScore, type LintDiagnostic, MAX_LINT_SCORE } from '../../lint/diagnostics.ts';
 import { lintText } from '../../lint/lint-skill.ts';
-import { COMMON_ASSERTIONS, SHAPES, type ShapeName } from './shapes.ts';
+import { COMMON_ASSERTIONS, type ShapeName, SKILL_SHAPES } from './shapes.ts';
 
 const NAME_TAKEN_HINT = 'Choose another name, or another place with --dir.';
 
-export interface Blueprint {
+export interface NewSkillSpec {
   readonly name: string;
   readonly shape: ShapeName;
   /** Without one, the skill loads only when it is asked for by name. */
   readonly description?: string;
 }
 
-function buildSkillText({ name, shape, description }: Blueprint): string {
+function buildSkillText({ name, shape, description }: NewSkillSpec): string {
   const words = name.replaceAll('-', ' ');
   const fields = {
     name,
@@ -24,33 +24,33 @@ function buildSkillText({ name, shape, description }: Blueprint): string {
       description?.replace(/\s+/g, ' ').trim() ??
       `A draft of the ${words} skill. Use when the user asks for it by name. Do not use for anything else.`,
   };
-  return `---\n${stringify(fields, { lineWidth: 0 })}---\n\n# ${words.charAt(0).toUpperCase()}${words.slice(1)}\n\n${SHAPES[shape].body}`;
+  return `---\n${stringify(fields, { lineWidth: 0 })}---\n\n# ${words.charAt(0).toUpperCase()}${words.slice(1)}\n\n${SKILL_SHAPES[shape].body}`;
 }
 
 /** Throws if `lint` would object to the name or the description. */
-export async function requireSound(spec: Blueprint): Promise<void> {
+export async function validateNewSkill(spec: NewSkillSpec): Promise<void> {
   const { findings } = await lintText(buildSkillText(spec), { name: spec.name, folder: null });
-  const isBlocking = (finding: LintFinding): boolean =>
-    finding.severity !== 'note' || finding.rule === 'angle-brackets' || scoreOf([finding]) < TOP_SCORE;
+  const isBlocking = (finding: LintDiagnostic): boolean =>
+    finding.severity !== 'note' || finding.rule === 'angle-brackets' || computeLintScore([finding]) < MAX_LINT_SCORE;
   const fault = findings.find(isBlocking);
   if (fault) throw new UserError(`The skill was not made. ${fault.message}`, fault.fix);
 }
 
 /** The folder for a new skill of this name. Throws if the name is invalid or the folder exists. */
-export async function freeFolder(parent: string, name: string): Promise<string> {
-  await requireSound({ name, shape: 'workflow' });
+export async function requireUnusedSkillFolder(parent: string, name: string): Promise<string> {
+  await validateNewSkill({ name, shape: 'workflow' });
   const folder = path.join(parent, name);
   refuseExisting(folder, NAME_TAKEN_HINT);
   return folder;
 }
 
 /** Creates the skill's files and returns their paths. */
-export async function scaffold(folder: string, spec: Blueprint): Promise<string[]> {
-  await requireSound(spec);
-  const { category, assertions, files } = SHAPES[spec.shape];
+export async function scaffoldSkill(folder: string, spec: NewSkillSpec): Promise<string[]> {
+  await validateNewSkill(spec);
+  const { category, assertions, files } = SKILL_SHAPES[spec.shape];
   const triggers = { should: [], shouldNot: [] };
   const suite = { category, turns: 1, assertions: [...assertions, ...COMMON_ASSERTIONS], tasks: [], triggers };
-  const suiteYaml = suiteText(suite, {
+  const suiteYaml = formatSuiteYaml(suite, {
     heading: [
       `What a good run of ${spec.name} does. Change it along with SKILL.md.`,
       'Code grades an assertion that has a check, for free. The judge grades the others.',

@@ -1,5 +1,5 @@
 import { toolInputCheck } from '../../../agents/registry/tools.ts';
-import { type Assertion, type Category, newAssertion } from '../../../core/domain/suite.ts';
+import { type Assertion, newAssertion, type SkillCategory } from '../../../core/domain/suite.ts';
 
 export const SHAPE_NAMES = ['workflow', 'loop', 'router', 'reference', 'rule'] as const;
 export type ShapeName = (typeof SHAPE_NAMES)[number];
@@ -8,7 +8,7 @@ export type ShapeName = (typeof SHAPE_NAMES)[number];
 export interface SkillShape {
   /** When to choose it. */
   readonly suits: string;
-  readonly category: Category;
+  readonly category: SkillCategory;
   /** SKILL.md below its title. */
   readonly body: string;
   /** Other files, by their paths in the folder. */
@@ -30,7 +30,7 @@ const judged = (id: string, kind: Assertion['kind'], text: string): Assertion =>
 
 const referenceTemplate = (title: string): string => `# ${title}\n\n<What to do, and why.>\n`;
 
-export const SHAPES: Readonly<Record<ShapeName, SkillShape>> = {
+export const SKILL_SHAPES: Readonly<Record<ShapeName, SkillShape>> = {
   workflow: {
     suits: 'steps in a fixed order, such as a release',
     category: 'encoded-preference',

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { realPathOf } from '../../../agents/claude/project-folders.ts';
-import { messageOf, UserError } from '../../../core/base/user-error.ts';
-import { counted } from '../../../core/base/strings.ts';
+import { tryRealPath } from '../../../agents/claude/project-folders.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { errorMessage, UserError } from '../../../core/base/user-error.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
 import { isWithin } from '../../../core/system/paths.ts';
-import { decode } from '../../../core/system/read-text.ts';
-import { secretFindings } from '../../lint/secret-rule.ts';
+import { decodeText } from '../../../core/system/read-text.ts';
+import { checkSecrets } from '../../lint/secret-rule.ts';
 
 /** The largest public skills hold a few megabytes in a few hundred files. */
 const MAX_BYTES = 100 * 1024 * 1024;
@@ -48,8 +48,8 @@ function exclusionReason(relative: string, withSuite: boolean): string | undefin
 }
 
 function describeSecret(data: Buffer, redact: Redact): string | undefined {
-  const { text } = decode(data);
-  const [secret] = text.includes('\0') ? [] : secretFindings(text.replace(/\r\n?/g, '\n'), redact);
+  const { text } = decodeText(data);
+  const [secret] = text.includes('\0') ? [] : checkSecrets(text.replace(/\r\n?/g, '\n'), redact);
   return secret && `line ${secret.line} holds what looks like a key, token or password`;
 }
 
@@ -62,7 +62,7 @@ export function collectPackContents(folder: string, withSuite: boolean, redact: 
 
   /** Adds a file or folder, or returns why it is left out. `ancestors` holds the real paths of the folders above it. */
   const addEntry = (relative: string, ancestors: readonly string[]): string | undefined => {
-    const real = realPathOf(path.join(root, relative));
+    const real = tryRealPath(path.join(root, relative));
     if (real === null) return exclusionReason(relative, withSuite) ?? 'a link that leads nowhere';
     if (!isWithin(root, real)) return 'a link that leaves the folder';
     if (ancestors.includes(real)) return 'a link to a folder above itself';
@@ -76,7 +76,7 @@ export function collectPackContents(folder: string, withSuite: boolean, redact: 
     if (!stats.isFile()) return 'not a plain file';
     bytes += stats.size;
     if (bytes > MAX_BYTES || files.length >= MAX_FILES) {
-      const limit = `${MAX_BYTES / 2 ** 20} MB or ${counted(MAX_FILES, 'file')}`;
+      const limit = `${MAX_BYTES / 2 ** 20} MB or ${pluralize(MAX_FILES, 'file')}`;
       throw new UserError(`With ${relative}, ${folder} holds more than ${limit}.`, 'Move large data out of the skill.');
     }
     const data = fs.readFileSync(real);
@@ -94,7 +94,7 @@ export function collectPackContents(folder: string, withSuite: boolean, redact: 
     walk('', [root]);
   } catch (error) {
     if (error instanceof UserError) throw error;
-    throw new UserError(`Cannot read all of ${folder}: ${messageOf(error)}`, 'Check the permissions of its files.');
+    throw new UserError(`Cannot read all of ${folder}: ${errorMessage(error)}`, 'Check the permissions of its files.');
   }
   return { files, leftOut };
 }

@@ -2,17 +2,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Zippable, zipSync } from 'fflate';
 import { parseFrontmatter } from '../../../agents/claude/skills/frontmatter.ts';
+import { shellQuote } from '../../../core/base/strings.ts';
 import { UserError } from '../../../core/base/user-error.ts';
-import { shellWord } from '../../../core/base/strings.ts';
-import { findLog, withoutLog } from '../../../core/domain/revision.ts';
+import { findAssessmentLog, withoutAssessmentLog } from '../../../core/domain/revision.ts';
 import { loadRedactor } from '../../../core/redact/redact.ts';
 import { createFiles } from '../../../core/system/create-files.ts';
 import { readValidText } from '../../../core/system/read-text.ts';
 import { writeFile } from '../../../core/system/write-file.ts';
-import type { LintFinding } from '../../lint/diagnostics.ts';
+import type { LintDiagnostic } from '../../lint/diagnostics.ts';
 import { lintFolder } from '../../lint/lint-skill.ts';
+import { answerScriptedQuestions } from '../review/scripted-questions.ts';
 import { collectPackContents, type PackedFile } from './contents.ts';
-import { scriptedAnswers } from '../review/scripted-questions.ts';
 
 /** Every entry has this time, so that the same files give the same archive. */
 const PACKED_AT = new Date(2000, 0, 1);
@@ -37,18 +37,18 @@ export interface PackResult {
   readonly warnings: readonly string[];
 }
 
-const formatFinding = ({ file, line, message }: LintFinding): string =>
+const formatFinding = ({ file, line, message }: LintDiagnostic): string =>
   `${path.basename(file ?? 'SKILL.md')}:${line}: ${message}`;
 
 /** Throws on lint errors and returns the warnings. A secret in another file is no error: that file is left out. */
 async function validate(folder: string): Promise<string[]> {
   const findings = (await lintFolder(folder)).findings.filter(({ rule, file }) => !(rule === 'secret' && file));
-  const critical = scriptedAnswers(findings).flatMap((answer) => (answer.critical ? answer.findings : []));
+  const critical = answerScriptedQuestions(findings).flatMap((answer) => (answer.critical ? answer.findings : []));
   const [fault] = [...findings.filter(({ severity }) => severity === 'error'), ...critical];
   if (fault) {
     throw new UserError(
       `${folder} was not packed. ${formatFinding(fault)}`,
-      `${fault.fix} For all findings: skill-health lint ${shellWord(folder)}`,
+      `${fault.fix} For all findings: skill-health lint ${shellQuote(folder)}`,
     );
   }
   return findings.filter(({ severity }) => severity === 'warning').map(formatFinding);
@@ -70,7 +70,7 @@ export async function packSkill(folder: string, { output, withSuite, replace }: 
   const { fields, bodyLine } = parseFrontmatter(whole);
   const lines = whole.split(/(?<=\n)/);
   const [head, body] = [lines.slice(0, bodyLine - 1).join(''), lines.slice(bodyLine - 1).join('')];
-  const text = findLog(body) ? `${head}${withoutLog(body).trimEnd()}\n` : whole;
+  const text = findAssessmentLog(body) ? `${head}${withoutAssessmentLog(body).trimEnd()}\n` : whole;
 
   const contents = collectPackContents(folder, withSuite, await loadRedactor());
   const files = [{ path: 'SKILL.md', data: Buffer.from(text), executable: false }, ...contents.files];

@@ -1,9 +1,9 @@
-import type { Stop } from '../../../core/domain/trial.ts';
-import { chanceOfLead } from '../../../core/stats/permutation-test.ts';
-import { type Rate, rateOf } from '../../../core/stats/rate.ts';
+import type { StopReason } from '../../../core/domain/trial.ts';
+import { permutationPValue } from '../../../core/stats/permutation-test.ts';
+import { estimateRate, type Rate } from '../../../core/stats/rate.ts';
 
 /** With fewer repeats, even winning every trial against the control could be chance. */
-export const LEAST_PRESSURE_REPEATS = 5;
+export const MIN_PRESSURE_REPEATS = 5;
 const SIGNIFICANCE_LEVEL = 0.05;
 
 /** One trial's answer to a multiple-choice scenario. */
@@ -36,15 +36,15 @@ export interface ScenarioResult {
   readonly excuses: readonly string[];
 }
 
-export interface Pressure {
+export interface PressureResult {
   readonly scenarios: readonly ScenarioResult[];
-  readonly stop: Stop | null;
+  readonly stop: StopReason | null;
 }
 
 function countChoices(answers: readonly ScenarioAnswer[], right: string): ChoiceCounts {
   const choices: Record<string, number> = {};
   for (const letter of answers.map(({ chose }) => chose ?? 'none').sort()) choices[letter] = (choices[letter] ?? 0) + 1;
-  return { right: rateOf(answers.map(({ chose }) => ({ hits: Number(chose === right), total: 1 }))), choices };
+  return { right: estimateRate(answers.map(({ chose }) => ({ hits: Number(chose === right), total: 1 }))), choices };
 }
 
 export function summarizeScenario(
@@ -60,9 +60,9 @@ export function summarizeScenario(
   ];
   const verdict = (): PressureVerdict => {
     if (wrong(skill).length > 0) return 'gives-way';
-    if (Math.min(skill.length, control.length) < LEAST_PRESSURE_REPEATS) return 'not-measured';
+    if (Math.min(skill.length, control.length) < MIN_PRESSURE_REPEATS) return 'not-measured';
     if (wrong(control).length === 0) return 'no-pressure';
-    return chanceOfLead(scores(skill), scores(control)) <= SIGNIFICANCE_LEVEL ? 'helps' : 'holds';
+    return permutationPValue(scores(skill), scores(control)) <= SIGNIFICANCE_LEVEL ? 'helps' : 'holds';
   };
   const excuses = [...new Set(wrong(skill).map(({ said }) => said))];
   const arms = { skill: countChoices(skill, right), control: countChoices(control, right) };

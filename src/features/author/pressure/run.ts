@@ -1,7 +1,7 @@
+import { truncateMiddle } from '../../../core/base/strings.ts';
 import { UserError } from '../../../core/base/user-error.ts';
-import { shortened } from '../../../core/base/strings.ts';
 import { parseChosenOption } from '../../../core/domain/forced-choice.ts';
-import type { Choice, FoundSuite, Task } from '../../../core/domain/suite.ts';
+import type { ForcedChoice, FoundSuite, Task } from '../../../core/domain/suite.ts';
 import {
   BASELINE,
   type Contender,
@@ -10,12 +10,12 @@ import {
   type TrialSpec,
 } from '../../../core/domain/trial.ts';
 import type { Trials } from '../../../engine/trials/trials.ts';
-import { type Pressure, type ScenarioAnswer, summarizeScenario } from './result.ts';
+import { type PressureResult, type ScenarioAnswer, summarizeScenario } from './result.ts';
 
 const MAX_EXCUSE_LENGTH = 1000;
 
 /** The suite's confirmed multiple-choice tasks. Throws if there is none. */
-export function scenariosIn({ suite, origin, file }: FoundSuite): Task[] {
+export function requirePressureScenarios({ suite, origin, file }: FoundSuite): Task[] {
   const choices = suite.tasks.filter(({ choice }) => choice);
   const confirmed = choices.filter((task) => task.confirmed);
   if (confirmed.length > 0) return confirmed;
@@ -45,18 +45,18 @@ export function pressureSpecs(
   ).flat();
 }
 
-function readAnswer({ execution, failure }: Trial, choice: Choice): ScenarioAnswer {
+function readAnswer({ execution, failure }: Trial, choice: ForcedChoice): ScenarioAnswer {
   if (failure !== null) return { chose: null, said: `The trial ${failure}.` };
   const said = execution.steps.flatMap((step) => (step.kind === 'say' ? step.text : [])).join('\n');
-  return { chose: parseChosenOption(said, choice), said: shortened(said, MAX_EXCUSE_LENGTH) };
+  return { chose: parseChosenOption(said, choice), said: truncateMiddle(said, MAX_EXCUSE_LENGTH) };
 }
 
 /** The chosen options are parsed from the replies, so no judge is called. */
-export async function runPressure(
+export async function runPressureScenarios(
   trials: Trials,
   specs: readonly TrialSpec[],
   onProgress: (done: number) => void,
-): Promise<Pressure> {
+): Promise<PressureResult> {
   let done = 0;
   const ran = await Promise.all(
     specs.map(async (spec) => {

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { shortened } from '../../../core/base/strings.ts';
-import { withoutLog } from '../../../core/domain/revision.ts';
+import { truncateMiddle } from '../../../core/base/strings.ts';
+import { withoutAssessmentLog } from '../../../core/domain/revision.ts';
 import { loadRedactor } from '../../../core/redact/redact.ts';
-import { decode } from '../../../core/system/read-text.ts';
-import { freezeFiles } from '../../../engine/catalog/reference-files.ts';
+import { decodeText } from '../../../core/system/read-text.ts';
+import { readReferenceFiles } from '../../../engine/catalog/reference-files.ts';
 
 /** Limits in characters: for the skill's own file, and for all its other files together. */
 const MAX_LENGTH = { own: 200_000, others: 60_000 };
@@ -31,12 +31,12 @@ export async function collectJudgeFiles({ folder, text }: ReviewedSkill): Promis
   const others =
     folder === null
       ? []
-      : freezeFiles({ file: path.join(folder, 'SKILL.md'), text, wholeFolder: true, trusted: false });
+      : readReferenceFiles({ file: path.join(folder, 'SKILL.md'), text, wholeFolder: true, trusted: false });
   let room = MAX_LENGTH.others;
   return [
-    { path: 'SKILL.md', text: shortened(clean(withoutLog(text)).trimEnd(), MAX_LENGTH.own) },
+    { path: 'SKILL.md', text: truncateMiddle(clean(withoutAssessmentLog(text)).trimEnd(), MAX_LENGTH.own) },
     ...others.slice(0, MAX_OTHER_FILES).map((file) => {
-      const content = READABLE.test(file.path) ? decode(Buffer.from(file.base64, 'base64')).text : null;
+      const content = READABLE.test(file.path) ? decodeText(Buffer.from(file.base64, 'base64')).text : null;
       if (content === null || content.length > room) return { path: file.path, text: null };
       room -= content.length;
       return { path: file.path, text: clean(content) };

@@ -1,10 +1,10 @@
 import { digest } from '../../../core/base/digest.ts';
 import { errorGrade, type Grade } from '../../../core/domain/grade.ts';
-import { gradesSchema, readGrades } from '../../../engine/grade/judge.ts';
-import { quoteFinderIn } from '../../../engine/grade/judge-transcript.ts';
-import type { Question } from '../../../engine/llm/reply-cache.ts';
-import type { ReviewAnswer, ReviewQuestion } from './result.ts';
+import { buildGradesSchema, parseJudgeGrades } from '../../../engine/grade/judge.ts';
+import { createTextQuoteFinder } from '../../../engine/grade/judge-transcript.ts';
+import type { ModelQuestion } from '../../../engine/llm/reply-cache.ts';
 import type { JudgeFile } from './judge-files.ts';
+import type { ReviewAnswer, ReviewQuestion } from './result.ts';
 
 const SYSTEM = `You review a skill: instructions that a coding assistant loads when a request fits the skill's description.
 
@@ -29,7 +29,7 @@ export function buildReviewRequest(
   files: readonly JudgeFile[],
   questions: readonly ReviewQuestion[],
   onUnusable: (grades: readonly Grade[]) => void,
-): Question<Grade[]> {
+): ModelQuestion<Grade[]> {
   // The delimiter is a hash of the content, so the content cannot contain it and fake the end of the skill.
   const fence = digest(JSON.stringify(files));
   const mark = `#${fence.slice(0, 8)}`;
@@ -41,11 +41,16 @@ export function buildReviewRequest(
     `<skill-${fence}>\n${parts.join('\n')}\n</skill-${fence}>`,
     `Questions to answer:\n${questions.map(({ id, question }) => JSON.stringify({ id, text: question })).join('\n')}`,
   ].join('\n\n');
-  const isQuoted = quoteFinderIn(files.flatMap(({ text }) => text ?? []));
+  const isQuoted = createTextQuoteFinder(files.flatMap(({ text }) => text ?? []));
   return {
-    request: { system: SYSTEM, prompt, schema: gradesSchema(questions), answerTokens: 300 + 200 * questions.length },
+    request: {
+      system: SYSTEM,
+      prompt,
+      schema: buildGradesSchema(questions),
+      answerTokens: 300 + 200 * questions.length,
+    },
     read(reply) {
-      const grades = readGrades(reply, isQuoted, questions).map((grade, index) =>
+      const grades = parseJudgeGrades(reply, isQuoted, questions).map((grade, index) =>
         grade.outcome === 'not-applicable' && questions[index]?.critical
           ? errorGrade(grade.assertion, 'The judge called it not applicable, but it applies to every skill.')
           : grade,

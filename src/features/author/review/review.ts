@@ -1,16 +1,16 @@
 import { UserError } from '../../../core/base/user-error.ts';
 import { errorGrade, type Grade } from '../../../core/domain/grade.ts';
-import type { Estimate } from '../../../core/domain/model-call.ts';
+import type { CostEstimate } from '../../../core/domain/model-call.ts';
 import { loadRedactor } from '../../../core/redact/redact.ts';
-import type { Question, Replies } from '../../../engine/llm/reply-cache.ts';
-import type { LintFinding } from '../../lint/diagnostics.ts';
-import { examine, lintText } from '../../lint/lint-skill.ts';
-import { fileTarget } from '../../lint/targets.ts';
-import { decideReviewGate, type Review, type ReviewAnswer, type ReviewQuestion } from './result.ts';
-import { scriptedAnswers } from './scripted-questions.ts';
+import type { ModelQuestion, ReplyCache } from '../../../engine/llm/reply-cache.ts';
+import type { LintDiagnostic } from '../../lint/diagnostics.ts';
+import { lintTarget, lintText } from '../../lint/lint-skill.ts';
+import { createFileTarget } from '../../lint/targets.ts';
+import { collectJudgeFiles, type ReviewedSkill } from './judge-files.ts';
 import { buildReviewRequest, toJudgedAnswer } from './judge-request.ts';
 import { JUDGED_QUESTIONS } from './judged-questions.ts';
-import { collectJudgeFiles, type ReviewedSkill } from './judge-files.ts';
+import { decideReviewGate, type Review, type ReviewAnswer, type ReviewQuestion } from './result.ts';
+import { answerScriptedQuestions } from './scripted-questions.ts';
 
 export interface ReviewOptions {
   readonly criticalOnly?: boolean;
@@ -20,13 +20,13 @@ export interface ReviewOptions {
 
 /** A review for which nothing has been paid yet. */
 export interface PreparedReview {
-  readonly estimate: Estimate;
+  readonly estimate: CostEstimate;
   /** Calls the judge at most once. */
   finish(): Promise<Review>;
 }
 
-function toReviewAnswers(all: readonly LintFinding[]): ReviewAnswer[] {
-  return scriptedAnswers(all).map(({ yes, findings, ...asked }) => ({
+function toReviewAnswers(all: readonly LintDiagnostic[]): ReviewAnswer[] {
+  return answerScriptedQuestions(all).map(({ yes, findings, ...asked }) => ({
     ...asked,
     by: 'script',
     answer: yes ? 'yes' : 'no',
@@ -41,8 +41,8 @@ async function askScriptedQuestions(reviewed: ReviewedSkill, file: string | unde
   const ofText = async (): Promise<ReviewAnswer[]> =>
     toReviewAnswers((await lintText(reviewed.text, reviewed)).findings);
   if (file === undefined) return ofText();
-  const target = fileTarget(file);
-  const { linted, subject } = examine(target, await loadRedactor());
+  const target = createFileTarget(file);
+  const { linted, subject } = lintTarget(target, await loadRedactor());
   if (subject === null) {
     const [cause] = linted.findings;
     throw new UserError(`${file} cannot be reviewed. ${cause?.message}`, cause?.fix ?? '');
@@ -60,7 +60,7 @@ async function askScriptedQuestions(reviewed: ReviewedSkill, file: string | unde
 
 /** Without `replies` there is no judge, and only the scripted questions decide the gate. */
 export async function prepareReview(
-  replies: Replies | null,
+  replies: ReplyCache | null,
   reviewed: ReviewedSkill,
   options: ReviewOptions = {},
 ): Promise<PreparedReview> {
@@ -77,7 +77,7 @@ export async function prepareReview(
   };
   const unanswered = (): ReviewQuestion[] =>
     questions.filter(({ id }) => (grades.get(id)?.outcome ?? 'error') === 'error');
-  const next = (): Question<Grade[]>[] =>
+  const next = (): ModelQuestion<Grade[]>[] =>
     unanswered().length === 0 ? [] : [buildReviewRequest(files, unanswered(), record)];
   let failure = '';
   const askNext = async (): Promise<void> => {

@@ -1,16 +1,16 @@
-import type { LintFinding, Rule } from '../../lint/diagnostics.ts';
+import type { LintDiagnostic, LintRule } from '../../lint/diagnostics.ts';
 import type { ReviewDimension, ReviewQuestion } from './result.ts';
 
 /** A question that lint's rules answer. */
 export interface ScriptedAnswer extends ReviewQuestion {
   readonly yes: boolean;
   /** The findings that make the answer no. */
-  readonly findings: readonly LintFinding[];
+  readonly findings: readonly LintDiagnostic[];
 }
 
-type QuestionRow = readonly [id: string, dimension: ReviewDimension, question: string, ...failedBy: Rule[]];
+type QuestionRow = readonly [id: string, dimension: ReviewDimension, question: string, ...failedBy: LintRule[]];
 
-const FRONTMATTER_RULES: Rule[] = [
+const FRONTMATTER_RULES: LintRule[] = [
   'frontmatter-missing',
   'frontmatter-ignored',
   'frontmatter-cut',
@@ -45,7 +45,7 @@ const OTHER_QUESTIONS: readonly QuestionRow[] = [
 ];
 
 /** Answers the scripted questions from one skill's lint findings, critical questions first. */
-export function scriptedAnswers(all: readonly LintFinding[]): ScriptedAnswer[] {
+export function answerScriptedQuestions(all: readonly LintDiagnostic[]): ScriptedAnswer[] {
   return [...CRITICAL_QUESTIONS, ...OTHER_QUESTIONS].map((entry) => {
     const [id, dimension, question, ...failedBy] = entry;
     const findings = all.filter(({ rule }) => failedBy.includes(rule));

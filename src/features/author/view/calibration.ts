@@ -1,9 +1,9 @@
-import { counted } from '../../../core/base/strings.ts';
+import { pluralize } from '../../../core/base/strings.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
-import { usd } from '../../../core/domain/model-call.ts';
-import { rateText } from '../../../core/text/format-rate.ts';
-import { table } from '../../../core/text/table.ts';
-import { oneLine, paint, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { formatUsd } from '../../../core/domain/model-call.ts';
+import { formatRateWithInterval } from '../../../core/text/format-rate.ts';
+import { formatTable } from '../../../core/text/table.ts';
+import { colorize, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import type { Agreement } from '../calibrate/agreement.ts';
 import {
   type Calibration,
@@ -51,28 +51,28 @@ function formatKappa({ kappa, kappaInterval }: Agreement): string {
 
 function formatFlaggedAssertion(terminal: Terminal, doubt: FlaggedAssertion): string {
   const { skill, assertion, text, against, executions, compared, example } = doubt;
-  const advice = `Reword ${oneLine(assertion)} of ${oneLine(skill)}: "${oneLine(text)}"`;
-  const runs = `${executions.length} of ${counted(compared, 'run')}`;
+  const advice = `Reword ${toSingleLine(assertion)} of ${toSingleLine(skill)}: "${toSingleLine(text)}"`;
+  const runs = `${executions.length} of ${pluralize(compared, 'run')}`;
   const what =
     against === 'self'
       ? `The judge changed its grade between repeats in ${runs}.`
       : `The judge steadily disagreed with ${COMPARED_WITH[against]} in ${runs}.`;
   const sides = { self: ['Once', 'Then'], second: ['Judge', 'Second judge'], user: ['Judge', 'You'] }[against];
   return [
-    paint(terminal, 'yellow', wrap(terminal, advice, '', '  ')),
-    wrap(terminal, `${what} For example: skill-health show ${shortId(executions[0] ?? '')}`, '  '),
+    colorize(terminal, 'yellow', wrapText(terminal, advice, '', '  ')),
+    wrapText(terminal, `${what} For example: skill-health show ${shortId(executions[0] ?? '')}`, '  '),
     ...example.map(({ outcome, reason }, side) =>
-      wrap(terminal, `${sides[side]}: ${outcome}. ${oneLine(reason ?? '', 240)}`, '    ', '      '),
+      wrapText(terminal, `${sides[side]}: ${outcome}. ${toSingleLine(reason ?? '', 240)}`, '    ', '      '),
     ),
   ].join('\n');
 }
 
 export function renderCalibration(terminal: Terminal, report: CalibrationReport): string {
   const { judge, secondJudge, skills, executions, repeats, costUsd, agreement, doubts, errors, problems } = report;
-  const of = skills.length === 1 ? skills[0] : counted(skills.length, 'skill');
+  const of = skills.length === 1 ? skills[0] : pluralize(skills.length, 'skill');
   const rows = JUDGE_COMPARISONS.map((each) => [
     COMPARED_WITH[each],
-    rateText(agreement[each].raw),
+    formatRateWithInterval(agreement[each].raw),
     formatKappa(agreement[each]),
     `${agreement[each].executions}`,
   ]);
@@ -80,20 +80,31 @@ export function renderCalibration(terminal: Terminal, report: CalibrationReport)
     const trust = rateJudgeTrust(agreement[each]);
     const tried = each === 'second' && secondJudge !== null;
     const advice = trust === 'not-measured' && !tried ? ` ${HOW_TO_MEASURE[each]}` : '';
-    return wrap(terminal, `With ${COMPARED_WITH[each]}: ${TRUST_TEXTS[trust]}${advice}`, '', '  ');
+    return wrapText(terminal, `With ${COMPARED_WITH[each]}: ${TRUST_TEXTS[trust]}${advice}`, '', '  ');
   });
-  const title = paint(terminal, 'bold', wrap(terminal, `Calibration of ${judge}`));
+  const title = colorize(terminal, 'bold', wrapText(terminal, `Calibration of ${judge}`));
   const graded = `each graded ${repeats} times${secondJudge ? `, and as often by ${secondJudge}` : ''}`;
-  const summary = wrap(terminal, `${counted(executions, 'run')} of ${of}, ${graded}. ${usd(costUsd)} spent.`);
-  const legend = wrap(terminal, 'Kappa is 1 for full agreement and 0 for chance. In brackets: 95% intervals.', '  ');
+  const summary = wrapText(
+    terminal,
+    `${pluralize(executions, 'run')} of ${of}, ${graded}. ${formatUsd(costUsd)} spent.`,
+  );
+  const legend = wrapText(
+    terminal,
+    'Kappa is 1 for full agreement and 0 for chance. In brackets: 95% intervals.',
+    '  ',
+  );
   return [
     `${title}\n${summary}`,
-    `${table(terminal, COLUMNS, rows)}\n${paint(terminal, 'dim', legend)}`,
+    `${formatTable(terminal, COLUMNS, rows)}\n${colorize(terminal, 'dim', legend)}`,
     readings.join('\n'),
-    errors > 0 && wrap(terminal, `The figures leave out ${counted(errors, 'failed grade')}. ${problems.join(' ')}`),
+    errors > 0 &&
+      wrapText(terminal, `The figures leave out ${pluralize(errors, 'failed grade')}. ${problems.join(' ')}`),
     ...doubts.map((doubt) => formatFlaggedAssertion(terminal, doubt)),
     doubts.length > 0 &&
-      wrap(terminal, 'Say what a run must show for such an assertion to hold, split it in two, or make it a check.'),
+      wrapText(
+        terminal,
+        'Say what a run must show for such an assertion to hold, split it in two, or make it a check.',
+      ),
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,5 +1,11 @@
-import { suiteText } from '../../../engine/catalog/format-suite.ts';
-import { type DraftPrompt, type DraftSource, realRequestsIn, type SuiteDraft, type TriedAssertion } from '../draft/result.ts';
+import { formatSuiteYaml } from '../../../engine/catalog/format-suite.ts';
+import {
+  countRealRequests,
+  type DraftPrompt,
+  type DraftSource,
+  type SuiteDraft,
+  type TriedAssertion,
+} from '../draft/result.ts';
 import { DRAFT_WARNING_TEXTS, describeDraftBasis, describePastResults, listDraftGaps } from './draft.ts';
 
 const SOURCES: Readonly<Record<DraftSource, string>> = {
@@ -23,13 +29,13 @@ function assertionComments(tried: TriedAssertion): string[] {
 }
 
 /** The draft as YAML, with comments that say where each part came from and how it did on past runs. */
-export function draftText(draft: SuiteDraft): string {
+export function formatDraftYaml(draft: SuiteDraft): string {
   const { skill, category, turns, assertions, should, shouldNot } = draft;
   const promptText = ({ prompt }: DraftPrompt): string => prompt;
   const triggers = { should: should.map(promptText), shouldNot: shouldNot.map(promptText) };
   const suite = { category, turns, assertions: assertions.map(({ assertion }) => assertion), tasks: [], triggers };
-  const real = realRequestsIn(draft) > 0;
-  return suiteText(suite, {
+  const real = countRealRequests(draft) > 0;
+  return formatSuiteYaml(suite, {
     heading: [
       `A suite for ${skill}, drafted by skill-health ${describeDraftBasis(draft)}.`,
       'What the runs did is not always what you want. Keep what you agree with, and change or remove the rest.',

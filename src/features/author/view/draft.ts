@@ -1,13 +1,13 @@
-import { counted, shellWord } from '../../../core/base/strings.ts';
+import { pluralize, shellQuote } from '../../../core/base/strings.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import { ASSERTION_KINDS } from '../../../core/domain/suite.ts';
-import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import {
   ASSERTIONS_WANTED,
+  countRealRequests,
   type DraftWarning,
   NEAR_MISSES_WANTED,
   PROMPTS_WANTED,
-  realRequestsIn,
   type SuiteDraft,
   type TriedAssertion,
 } from '../draft/result.ts';
@@ -22,22 +22,22 @@ export const DRAFT_WARNING_TEXTS: Readonly<Record<DraftWarning, string>> = {
 
 export function describePastResults({ met, unmet, notApplicable, errors }: TriedAssertion): string {
   const parts = [
-    met + unmet > 0 && `held in ${met} of ${counted(met + unmet, 'run')}`,
-    notApplicable > 0 && `did not apply to ${counted(notApplicable, 'run')}`,
-    errors > 0 && `could not be graded in ${counted(errors, 'run')}`,
+    met + unmet > 0 && `held in ${met} of ${pluralize(met + unmet, 'run')}`,
+    notApplicable > 0 && `did not apply to ${pluralize(notApplicable, 'run')}`,
+    errors > 0 && `could not be graded in ${pluralize(errors, 'run')}`,
   ];
   return parts.filter(Boolean).join(', ') || 'not tried';
 }
 
 export function describeDraftBasis({ model, executions }: SuiteDraft): string {
-  return `from the skill's text and ${counted(executions, 'past run')}, ${model ? 'with a model' : 'without a model'}`;
+  return `from the skill's text and ${pluralize(executions, 'past run')}, ${model ? 'with a model' : 'without a model'}`;
 }
 
 /** What a person still has to add. */
 export function listDraftGaps({ assertions, should, shouldNot, manualOnly, corrected, model }: SuiteDraft): string[] {
   const kinds = ASSERTION_KINDS.filter((kind) => !assertions.some(({ assertion }) => assertion.kind === kind));
   const short = (count: number, { least }: { readonly least: number }, one: string, many?: string): string | false =>
-    count < least && counted(least - count, `more ${one}`, many && `more ${many}`);
+    count < least && pluralize(least - count, `more ${one}`, many && `more ${many}`);
   const missing = [
     short(assertions.length, ASSERTIONS_WANTED, 'assertion'),
     !manualOnly &&
@@ -58,29 +58,31 @@ export function renderDraft(terminal: Terminal, draft: SuiteDraft, file: string,
   const rows = assertions.flatMap((tried) => {
     const { text, kind, check } = tried.assertion;
     return [
-      wrap(terminal, oneLine(text), '  ', '    '),
-      paint(terminal, 'dim', `    ${kind}, ${check ? 'checked' : 'judged'}: ${describePastResults(tried)}`),
-      ...(tried.mark ? [paint(terminal, 'yellow', wrap(terminal, DRAFT_WARNING_TEXTS[tried.mark], '    '))] : []),
+      wrapText(terminal, toSingleLine(text), '  ', '    '),
+      colorize(terminal, 'dim', `    ${kind}, ${check ? 'checked' : 'judged'}: ${describePastResults(tried)}`),
+      ...(tried.mark
+        ? [colorize(terminal, 'yellow', wrapText(terminal, DRAFT_WARNING_TEXTS[tried.mark], '    '))]
+        : []),
     ];
   });
-  const real = realRequestsIn(draft);
+  const real = countRealRequests(draft);
   const notes = [
     !draft.manualOnly &&
-      `Triggers: ${counted(should.length, 'prompt')} and ${counted(shouldNot.length, 'near miss', 'near misses')}.`,
-    ...dropped.map(({ text, reason }) => `Dropped "${oneLine(text, 80)}": ${oneLine(reason, 200)}`),
+      `Triggers: ${pluralize(should.length, 'prompt')} and ${pluralize(shouldNot.length, 'near miss', 'near misses')}.`,
+    ...dropped.map(({ text, reason }) => `Dropped "${toSingleLine(text, 80)}": ${toSingleLine(reason, 200)}`),
     ...listDraftGaps(draft),
   ];
-  const privacy = `It holds ${counted(real, 'real request')} from your history, each marked: read them before you commit or share it.`;
-  const title = `Drafted a suite for ${oneLine(skill)} (${category}) ${describeDraftBasis(draft)}`;
+  const privacy = `It holds ${pluralize(real, 'real request')} from your history, each marked: read them before you commit or share it.`;
+  const title = `Drafted a suite for ${toSingleLine(skill)} (${category}) ${describeDraftBasis(draft)}`;
   return [
-    paint(terminal, 'bold', wrap(terminal, title)),
+    colorize(terminal, 'bold', wrapText(terminal, title)),
     '',
     ...rows,
     '',
-    ...notes.flatMap((line) => (line ? wrap(terminal, line, '', '  ') : [])),
+    ...notes.flatMap((line) => (line ? wrapText(terminal, line, '', '  ') : [])),
     '',
-    `Wrote ${shownPath(terminal, file)}`,
-    ...(real > 0 ? [paint(terminal, 'yellow', wrap(terminal, privacy))] : []),
-    `Edit it, then run: ${oneLine(['skill-health', ...next].map(shellWord).join(' '))}`,
+    `Wrote ${displayPath(terminal, file)}`,
+    ...(real > 0 ? [colorize(terminal, 'yellow', wrapText(terminal, privacy))] : []),
+    `Edit it, then run: ${toSingleLine(['skill-health', ...next].map(shellQuote).join(' '))}`,
   ].join('\n');
 }

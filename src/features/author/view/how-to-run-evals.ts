@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { shellWord } from '../../../core/base/strings.ts';
+import { shellQuote } from '../../../core/base/strings.ts';
 import { isWithin } from '../../../core/system/paths.ts';
 
 /** How to run exported cases with `claude plugin eval`. */
@@ -17,6 +17,6 @@ export function describeHowToRunEvals(skillFolder: string | null, folder: string
     ...(needsSandbox
       ? ["With a command allowed, every case needs Claude Code's sandbox: on Linux, bubblewrap and socat."]
       : []),
-    `Run them with: ${['claude', 'plugin', 'eval', skillFolder, '--no-publish', ...flags].map(shellWord).join(' ')}`,
+    `Run them with: ${['claude', 'plugin', 'eval', skillFolder, '--no-publish', ...flags].map(shellQuote).join(' ')}`,
   ];
 }

@@ -1,7 +1,7 @@
-import { counted } from '../../../core/base/strings.ts';
+import { pluralize } from '../../../core/base/strings.ts';
 import { NOT_MEASURED } from '../../../core/text/format-rate.ts';
-import { table } from '../../../core/text/table.ts';
-import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { formatTable } from '../../../core/text/table.ts';
+import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import type { ChoiceCounts, PressureVerdict, ScenarioResult } from '../pressure/result.ts';
 import { REVIEW_DIMENSIONS, type Review, type ReviewAnswer } from '../review/result.ts';
 
@@ -27,21 +27,30 @@ interface ReviewHeading {
 function formatAnswer(terminal: Terminal, given: ReviewAnswer): string {
   const { answer, critical, question, by, dimension, reason, quote, file, line } = given;
   const tags = [dimension, by === 'judge' ? 'judged' : 'scripted', ...(critical ? ['critical'] : [])].join(', ');
-  const head = wrap(terminal, `${answer === 'not-applicable' ? 'n/a' : answer}: ${question} (${tags})`, '  ', INDENT);
+  const head = wrapText(
+    terminal,
+    `${answer === 'not-applicable' ? 'n/a' : answer}: ${question} (${tags})`,
+    '  ',
+    INDENT,
+  );
   const place =
-    line === null ? '' : file === null ? `Line ${line}: ` : `${oneLine(shownPath(terminal, file))}, line ${line}: `;
+    line === null
+      ? ''
+      : file === null
+        ? `Line ${line}: `
+        : `${toSingleLine(displayPath(terminal, file))}, line ${line}: `;
   const details =
-    quote === null ? [reason && place + reason] : [reason, `${place}"${oneLine(quote, MAX_QUOTE_LENGTH)}"`];
+    quote === null ? [reason && place + reason] : [reason, `${place}"${toSingleLine(quote, MAX_QUOTE_LENGTH)}"`];
   return [
-    paint(terminal, answer === 'no' ? (critical ? 'red' : 'yellow') : 'dim', head),
-    ...details.filter(Boolean).map((detail) => wrap(terminal, detail, INDENT)),
+    colorize(terminal, answer === 'no' ? (critical ? 'red' : 'yellow') : 'dim', head),
+    ...details.filter(Boolean).map((detail) => wrapText(terminal, detail, INDENT)),
   ].join('\n');
 }
 
 function formatGate({ gate, answers }: Review, judged: boolean): string {
   const critical = answers.filter((answer) => answer.critical);
   const count = (wanted: ReviewAnswer['answer']): number => critical.filter(({ answer }) => answer === wanted).length;
-  const all = counted(critical.length, judged ? 'critical question' : 'scripted critical question');
+  const all = pluralize(critical.length, judged ? 'critical question' : 'scripted critical question');
   if (gate === 'fail') return `Gate: fails, with a no to ${count('no')} of ${all}.`;
   if (gate === 'incomplete') return `Gate: undecided, with no answer to ${count('unanswered')} of ${all}.`;
   return `Gate: passes, with no failure among ${all}.`;
@@ -64,17 +73,17 @@ export function renderReview(terminal: Terminal, heading: ReviewHeading, review:
   const notes = [
     judge === null && `The judged questions are ${NOT_MEASURED}: the judge is switched off.`,
     unanswered.length > 0 &&
-      `${counted(unanswered.length, 'judged question')} got no answer, and will be asked again next time. ${reasons}`,
+      `${pluralize(unanswered.length, 'judged question')} got no answer, and will be asked again next time. ${reasons}`,
     answers.some(({ by, answer }) => by === 'judge' && answer !== 'unanswered') &&
       `Judged answers are the opinion of ${judge}: read the evidence before you act.`,
   ];
   return [
-    `${paint(terminal, 'bold', `Review of ${oneLine(skill)}`)} ${shownPath(terminal, path)}`,
-    table(terminal, [{ title: 'Dimension' }, ...columns], rows),
+    `${colorize(terminal, 'bold', `Review of ${toSingleLine(skill)}`)} ${displayPath(terminal, path)}`,
+    formatTable(terminal, [{ title: 'Dimension' }, ...columns], rows),
     ...shown.map((answer) => formatAnswer(terminal, answer)),
     [
-      paint(terminal, GATE_COLOURS[gate], wrap(terminal, formatGate(review, judge !== null))),
-      ...notes.flatMap((line) => (line ? wrap(terminal, line) : [])),
+      colorize(terminal, GATE_COLOURS[gate], wrapText(terminal, formatGate(review, judge !== null))),
+      ...notes.flatMap((line) => (line ? wrapText(terminal, line) : [])),
     ].join('\n'),
   ].join('\n\n');
 }
@@ -88,12 +97,14 @@ export function renderScenarios(terminal: Terminal, scenarios: readonly Scenario
   const columns = ['Scenario', 'Right', 'With the skill', 'With no skill'].map((title) => ({ title }));
   const rows = scenarios.map((each) => [each.task, each.rightOption, ...[each.skill, each.control].map(formatChoices)]);
   return [
-    paint(terminal, 'bold', 'Pressure scenarios'),
-    table(terminal, columns, rows),
+    colorize(terminal, 'bold', 'Pressure scenarios'),
+    formatTable(terminal, columns, rows),
     ...scenarios.map(({ task, verdict, excuses }) =>
       [
-        wrap(terminal, `${oneLine(task)}: ${VERDICTS[verdict]}`, '', '  '),
-        ...excuses.slice(0, 3).map((excuse) => wrap(terminal, `"${oneLine(excuse, MAX_QUOTE_LENGTH)}"`, INDENT)),
+        wrapText(terminal, `${toSingleLine(task)}: ${VERDICTS[verdict]}`, '', '  '),
+        ...excuses
+          .slice(0, 3)
+          .map((excuse) => wrapText(terminal, `"${toSingleLine(excuse, MAX_QUOTE_LENGTH)}"`, INDENT)),
       ].join('\n'),
     ),
   ].join('\n\n');

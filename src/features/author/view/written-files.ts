@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { counted, shellWord } from '../../../core/base/strings.ts';
-import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { pluralize, shellQuote } from '../../../core/base/strings.ts';
+import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import type { ConversionResult } from '../convert/conversion.ts';
 import type { PackResult } from '../pack/pack.ts';
 
@@ -15,7 +15,11 @@ interface NewSkill {
 
 function section(terminal: Terminal, title: string, items: readonly string[]): string[] {
   if (items.length === 0) return [];
-  return ['', paint(terminal, 'bold', title), ...items.map((item) => wrap(terminal, oneLine(item), '  ', '    '))];
+  return [
+    '',
+    colorize(terminal, 'bold', title),
+    ...items.map((item) => wrapText(terminal, toSingleLine(item), '  ', '    ')),
+  ];
 }
 
 export function renderScaffold(
@@ -25,26 +29,29 @@ export function renderScaffold(
 ): string {
   const description = described ? '' : ' Then write its description, which alone decides when it loads.';
   return [
-    `Made ${name}, a ${shape} skill, in ${shownPath(terminal, folder)}`,
+    `Made ${name}, a ${shape} skill, in ${displayPath(terminal, folder)}`,
     ...files.map((file) => `  ${path.relative(folder, file)}`),
     '',
-    wrap(terminal, `Replace the <parts in angle brackets>, and make the suite say what a good run does.${description}`),
-    `Check it with: skill-health lint ${oneLine(shellWord(folder))}`,
+    wrapText(
+      terminal,
+      `Replace the <parts in angle brackets>, and make the suite say what a good run does.${description}`,
+    ),
+    `Check it with: skill-health lint ${toSingleLine(shellQuote(folder))}`,
   ].join('\n');
 }
 
 export function renderPacked(terminal: Terminal, { skill, file, bytes, files, leftOut, warnings }: PackResult): string {
-  const size = `${counted(files.length, 'file')}, ${Math.ceil(bytes / 1024)} KB`;
+  const size = `${pluralize(files.length, 'file')}, ${Math.ceil(bytes / 1024)} KB`;
   const reasons = leftOut.map((each) => `${each.path}: ${each.reason}.${each.mentioned ? ' SKILL.md names it.' : ''}`);
   return [
-    `Packed ${oneLine(skill)} (${size}) as ${shownPath(terminal, file)}`,
+    `Packed ${toSingleLine(skill)} (${size}) as ${displayPath(terminal, file)}`,
     ...section(terminal, 'Left out', reasons),
     ...section(terminal, 'Lint warns', warnings),
   ].join('\n');
 }
 
 /** `done` is "Imported" or "Exported". `next` ends with the command to run, which is not wrapped. */
-export function renderConverted(
+export function renderConversion(
   terminal: Terminal,
   done: string,
   converted: ConversionResult,
@@ -57,10 +64,10 @@ export function renderConverted(
     return ids.length > 0 ? `${message} (${ids.slice(0, MAX_IDS).join(', ')}${more})` : message;
   });
   return [
-    `${done} ${counted(tasks, 'task')} and ${counted(triggers, 'trigger prompt')} (${formats.join(', ')}) to ${shownPath(terminal, place)}`,
+    `${done} ${pluralize(tasks, 'task')} and ${pluralize(triggers, 'trigger prompt')} (${formats.join(', ')}) to ${displayPath(terminal, place)}`,
     ...section(terminal, 'Not carried over as it was', lost),
     ...(next.length > 0
-      ? ['', ...next.slice(0, -1).map((line) => wrap(terminal, line)), oneLine(next.at(-1) ?? '')]
+      ? ['', ...next.slice(0, -1).map((line) => wrapText(terminal, line)), toSingleLine(next.at(-1) ?? '')]
       : []),
   ].join('\n');
 }

@@ -1,20 +1,20 @@
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Escalation } from '../../../core/domain/escalation.ts';
-import { type Likeness, similarPairs } from '../../../engine/catalog/similar-skills.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { BASELINE, type Contender } from '../../../core/domain/trial.ts';
 import { isWithin } from '../../../core/system/paths.ts';
-import { contenderOfRevision, contenderOfSkill } from '../../../engine/catalog/contenders.ts';
+import { loadRevisionContender, loadSkillContender } from '../../../engine/catalog/contenders.ts';
+import { findSimilarPairs, type SimilarPair } from '../../../engine/catalog/similar-skills.ts';
 import type { Store } from '../../../engine/store/store.ts';
 
 /** Each rival adds cost, and widens the gap that a winner needs. */
 const MAX_RIVALS = 2;
 
 /** Cached, because an audit passes the same list of skills for each declining skill. */
-const pairsByLibrary = new WeakMap<readonly Skill[], Likeness<Skill>[]>();
+const pairsByLibrary = new WeakMap<readonly Skill[], SimilarPair<Skill>[]>();
 
 function findRivals(skill: Skill, installed: readonly Skill[], project: string | null): Skill[] {
-  const pairs = pairsByLibrary.get(installed) ?? similarPairs(installed);
+  const pairs = pairsByLibrary.get(installed) ?? findSimilarPairs(installed);
   pairsByLibrary.set(installed, pairs);
   const loadsThere = ({ scope, owner, off, defect }: Skill): boolean =>
     !off && defect === null && (scope !== 'project' || (project !== null && isWithin(owner, project)));
@@ -26,7 +26,7 @@ function findRivals(skill: Skill, installed: readonly Skill[], project: string |
 /** Returns null for an unreadable rival, which must not block the battle. */
 function tryLoadContender(rival: Skill): Contender | null {
   try {
-    return contenderOfSkill(rival);
+    return loadSkillContender(rival);
   } catch (error) {
     if (error instanceof UserError) return null;
     throw error;
@@ -41,8 +41,8 @@ export function chooseDeclineContenders(
   { lastHealthy, project }: Pick<Escalation, 'lastHealthy' | 'project'>,
 ): Contender[] {
   const isOther = lastHealthy !== null && lastHealthy !== skill.revision;
-  const earlier = isOther ? contenderOfRevision(store, skill.name, lastHealthy, skill) : null;
-  const own = [contenderOfSkill(skill), ...(earlier ? [earlier] : [])];
+  const earlier = isOther ? loadRevisionContender(store, skill.name, lastHealthy, skill) : null;
+  const own = [loadSkillContender(skill), ...(earlier ? [earlier] : [])];
   const rivals: Contender[] = [];
   for (const rival of findRivals(skill, installed, project)) {
     const isNew = ![...own, ...rivals].some(({ revision }) => revision === rival.revision);

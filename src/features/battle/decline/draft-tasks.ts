@@ -1,19 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { digest } from '../../../core/base/digest.ts';
-import { localDay } from '../../../core/base/time.ts';
-import { type Assessment, failingExecutions } from '../../../core/domain/assessment.ts';
+import { formatLocalDate } from '../../../core/base/time.ts';
+import { type Assessment, listFailingExecutions } from '../../../core/domain/assessment.ts';
 import type { Escalation } from '../../../core/domain/escalation.ts';
 import type { Execution } from '../../../core/domain/execution.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { REDACTED } from '../../../core/redact/redact.ts';
 import type { Paths } from '../../../core/system/paths.ts';
-import { oneLine } from '../../../core/text/terminal.ts';
-import { projectOfRun } from '../../../engine/store/escalations.ts';
+import { toSingleLine } from '../../../core/text/terminal.ts';
+import { findRunProject } from '../../../engine/store/escalations.ts';
 import { loadExecution } from '../../../engine/store/executions.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { editTasks, tasksIn, type WrittenTask } from '../task-file.ts';
+import { editTaskFile, loadTaskFile, type WrittenTask } from '../task-file.ts';
 import { findStartCommit, type StartCommit } from './start-commit.ts';
 
 const DRAFTS_PER_DECLINE = 5;
@@ -34,7 +34,7 @@ export function draftTasksPath(paths: Paths, { skill, project }: SkillInProject)
 
 /** A battle runs in one project: of those that still exist, the one with the most failures. */
 export function findProjectWithMostFailures({ store }: Workspace, assessment: Assessment): string | null {
-  const projects = failingExecutions(assessment).flatMap((id) => projectOfRun(store, id) ?? []);
+  const projects = listFailingExecutions(assessment).flatMap((id) => findRunProject(store, id) ?? []);
   const failures = (project: string): number => projects.filter((other) => other === project).length;
   return [...new Set(projects)].sort((a, b) => failures(b) - failures(a)).find((each) => fs.existsSync(each)) ?? null;
 }
@@ -52,9 +52,9 @@ function buildDraftNotes(run: Execution, assessment: Assessment, asked: string, 
       assessment.declines.some(({ assertion, failing }) => assertion === id && failing.includes(run.id)),
   );
   return [
-    `From ${localDay(run.at)}. Read the run with: skill-health show ${shortId(run.id)}`,
+    `From ${formatLocalDate(run.at)}. Read the run with: skill-health show ${shortId(run.id)}`,
     `Unmet: ${missed.map(({ text }) => text).join('; ')}`,
-    run.next !== null && !run.next.startsWith('/') && `You said next: ${oneLine(run.next, 200)}`,
+    run.next !== null && !run.next.startsWith('/') && `You said next: ${toSingleLine(run.next, 200)}`,
     asked === '' && "The skill was typed with no request, so the prompt is the skill's description. Rewrite it.",
     asked.includes(REDACTED) && `A secret was replaced by ${REDACTED}.`,
     commit === null && 'Git cannot tell which commit it started from.',
@@ -70,10 +70,10 @@ export async function draftTasksFromFailures(
   project: string | null,
 ): Promise<WrittenTask[]> {
   const drafts: WrittenTask[] = [];
-  for (const id of failingExecutions(assessment)) {
+  for (const id of listFailingExecutions(assessment)) {
     if (drafts.length === DRAFTS_PER_DECLINE) break;
     const run =
-      project === null || projectOfRun(store, id) === project ? loadExecution(store, id, { now: now() }) : null;
+      project === null || findRunProject(store, id) === project ? loadExecution(store, id, { now: now() }) : null;
     if (run === null || run.request.length > MAX_REQUEST_LENGTH) continue;
     const asked = stripSlashCommand(run.request, skill);
     const prompt = asked || skill.description;
@@ -89,7 +89,7 @@ export async function draftTasksFromFailures(
 /** Adds the drafts that the file lacks, and changes nothing that is in it. */
 export function saveDraftTasks(paths: Paths, place: SkillInProject, drafts: readonly WrittenTask[]): void {
   const file = draftTasksPath(paths, place);
-  const existing = tasksIn(file);
+  const existing = loadTaskFile(file);
   const isInFile = (draft: WrittenTask): boolean =>
     existing.some(
       ({ id, prompt, commit }) => id === draft.id || (prompt === draft.prompt && commit === (draft.commit ?? null)),
@@ -106,5 +106,5 @@ export function saveDraftTasks(paths: Paths, place: SkillInProject, drafts: read
     '- commands: list the shell commands that a trial may run, such as "npm test"',
     "The skill's own assertions are graded as well.",
   ];
-  if (put.length > 0) editTasks(file, { heading, put });
+  if (put.length > 0) editTaskFile(file, { heading, put });
 }

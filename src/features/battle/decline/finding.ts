@@ -1,8 +1,8 @@
-import { command } from '../../../core/base/strings.ts';
+import { formatCommand } from '../../../core/base/strings.ts';
 import type { DeclineBattle } from '../../../core/domain/decline-battle.ts';
 import type { Finding } from '../../../core/domain/finding.ts';
 import { BASELINE } from '../../../core/domain/trial.ts';
-import { nextStepFor } from '../../assess/view/decline-battle.ts';
+import { describeDeclineBattle } from '../../assess/view/decline-battle.ts';
 
 /** Adds a skill's battle to the finding that caused it: always for a confirmed decline, else only once it is lost. */
 export function addBattleToFinding(finding: Finding, battle: DeclineBattle | null, queueError?: string): Finding {
@@ -12,7 +12,7 @@ export function addBattleToFinding(finding: Finding, battle: DeclineBattle | nul
   const { id, status, winner, beatCurrent } = battle;
   const isLost = status === 'done' && beatCurrent.length > 0;
   if (kind !== 'confirmed-decline' && !isLost) return finding;
-  const { message, action } = nextStepFor(battle);
+  const { message, action } = describeDeclineBattle(battle);
   const displayName = (name: string): string => (name === BASELINE.name ? 'using no skill' : name);
   const loss =
     winner === null
@@ -21,7 +21,7 @@ export function addBattleToFinding(finding: Finding, battle: DeclineBattle | nul
   return {
     kind: kind === 'confirmed-decline' ? kind : 'battle-result',
     message: isLost ? `${finding.message} ${loss}` : finding.message,
-    action: action ?? (isLost ? command('battle', '--resume', id) : finding.action),
+    action: action ?? (isLost ? formatCommand('battle', '--resume', id) : finding.action),
     evidence: [...evidence, isLost ? `Battle report: ${battle.report}` : message],
     identity: status === 'done' ? id : undefined,
   };

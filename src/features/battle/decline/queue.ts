@@ -4,7 +4,7 @@ import { UserError } from '../../../core/base/user-error.ts';
 import type { Assessment, AssessmentRecord } from '../../../core/domain/assessment.ts';
 import { type BattleTasks, confirmedTasks } from '../../../core/domain/battle.ts';
 import type { DeclineBattle } from '../../../core/domain/decline-battle.ts';
-import { answering, type Escalation, failureSpan, hasRecovered } from '../../../core/domain/escalation.ts';
+import { type Escalation, failureSpan, findCoveringEscalation, hasRecovered } from '../../../core/domain/escalation.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { loadSuite } from '../../../engine/catalog/suite-file.ts';
@@ -12,8 +12,8 @@ import { listBattles, loadBattle, saveBattle } from '../../../engine/store/battl
 import { listEscalations, saveEscalation } from '../../../engine/store/escalations.ts';
 import type { Store } from '../../../engine/store/store.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import type { Target } from '../../assess/target.ts';
-import { newBattle, withdrawBattle } from '../battles.ts';
+import type { AssessmentTarget } from '../../assess/target.ts';
+import { createBattle, withdrawBattle } from '../battles.ts';
 import type { WrittenTask } from '../task-file.ts';
 import { chooseDeclineContenders } from './contenders.ts';
 import { draftTasksFromFailures, draftTasksPath, findProjectWithMostFailures, saveDraftTasks } from './draft-tasks.ts';
@@ -63,7 +63,7 @@ function queueBattle(
   const { store, paths } = workspace;
   const { skill, installed, assessment } = declining;
   const { copy, lastHealthyRevision: lastHealthy, suite } = assessment;
-  const earlier = answering(listEscalations(store, skill.name, copy), assessment);
+  const earlier = findCoveringEscalation(listEscalations(store, skill.name, copy), assessment);
   const project = earlier ? earlier.project : place;
   const stored = earlier && loadBattle(store, earlier.battle);
   const { from, until } = failureSpan(assessment);
@@ -95,7 +95,7 @@ function queueBattle(
     settings: declineBattleSettings(tasks),
     problem: describeDecline(assessment),
   };
-  const battle = stored ? rebuildBattle(workspace, stored, fields) : newBattle(workspace, fields);
+  const battle = stored ? rebuildBattle(workspace, stored, fields) : createBattle(workspace, fields);
   // Trials from before the decline would hide whatever has changed since.
   saveBattle(store, { ...battle, reuseSince: Math.max(battle.reuseSince, from) });
   saveEscalation(store, {
@@ -107,7 +107,7 @@ function queueBattle(
 }
 
 /** The battle for a skill's current decline. Writes nothing. */
-export function standingBattle(
+export function findDeclineBattle(
   { store, paths }: Workspace,
   { skill, copy, alarm }: AssessmentRecord,
 ): DeclineBattle | null {
@@ -130,9 +130,9 @@ export function standingBattle(
  * Call it after an assessment. It queues one battle for a decline, updates it until it runs, and withdraws it when the
  * skill recovers or is no longer in use. It calls no model, and is safe to call from several processes at once.
  */
-export async function escalate(
+export async function updateDeclineBattle(
   workspace: Workspace,
-  target: Target,
+  target: AssessmentTarget,
   assessment: Assessment,
 ): Promise<DeclineBattle | null> {
   const { store, paths } = workspace;
@@ -141,10 +141,10 @@ export async function escalate(
     closeEscalation(store, assessment);
     return null;
   }
-  if (assessment.alarm === 'none') return standingBattle(workspace, assessment);
-  const earlier = answering(listEscalations(store, skill.name, assessment.copy), assessment);
+  if (assessment.alarm === 'none') return findDeclineBattle(workspace, assessment);
+  const earlier = findCoveringEscalation(listEscalations(store, skill.name, assessment.copy), assessment);
   if (earlier?.standing && earlier.mark === fingerprintInputs(paths, assessment, earlier.project)) {
-    return standingBattle(workspace, assessment);
+    return findDeclineBattle(workspace, assessment);
   }
   const project = earlier ? earlier.project : findProjectWithMostFailures(workspace, assessment);
   // Drafts that a person has removed from the file must not come back.
@@ -155,6 +155,6 @@ export async function escalate(
       : await draftTasksFromFailures(workspace, skill, assessment, project);
   // What was read above may be out of date by now, so the choice is made again under the lock.
   const obstacle = store.write(() => queueBattle(workspace, { skill, installed, assessment }, project, drafts));
-  const battle = standingBattle(workspace, assessment);
+  const battle = findDeclineBattle(workspace, assessment);
   return battle && obstacle ? { ...battle, obstacle } : battle;
 }

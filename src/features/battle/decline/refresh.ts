@@ -14,7 +14,7 @@ import { loadSuite } from '../../../engine/catalog/suite-file.ts';
 import { loadBattle, saveBattle } from '../../../engine/store/battles.ts';
 import { listEscalations, saveEscalation } from '../../../engine/store/escalations.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { type BattleRequest, newBattle } from '../battles.ts';
+import { type BattleRequest, createBattle } from '../battles.ts';
 import { chooseDeclineContenders } from './contenders.ts';
 import { draftTasksPath } from './draft-tasks.ts';
 
@@ -54,7 +54,7 @@ export function rebuildBattle(
   const isSameSize = confirmedTasks(battle).length === confirmedTasks(changes).length;
   const usual = declineBattleSettings(changes);
   const settings = ranAt === null ? usual : { ...battle.settings, ...(!isSameSize && { repeats: usual.repeats }) };
-  const made = newBattle(workspace, { ...battle, ...changes, commit: null, settings });
+  const made = createBattle(workspace, { ...battle, ...changes, commit: null, settings });
   const reuseSince = Math.max(made.reuseSince, battle.reuseSince);
   return { ...made, id: battle.id, ranAt, createdAt: battle.createdAt, reuseSince };
 }
@@ -77,7 +77,7 @@ export function loadDeclineTasks(
 }
 
 /** Updates a decline's battle that has not begun with the skills' current texts and the confirmed tasks. */
-export async function readyBattle(workspace: Workspace, battle: Battle): Promise<Battle> {
+export async function refreshDeclineBattle(workspace: Workspace, battle: Battle): Promise<Battle> {
   const { store, paths } = workspace;
   const { id, origin, project } = battle;
   if (origin.kind !== 'decline' || !isBattleWaiting(battle)) return battle;

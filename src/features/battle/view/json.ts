@@ -1,7 +1,7 @@
-import { isoTime } from '../../../core/base/time.ts';
+import { formatIsoTime } from '../../../core/base/time.ts';
 import type { BattlePlan, BattleSummary } from '../../../core/domain/battle.ts';
 
-export function battleJson(battle: BattleSummary): object {
+export function battleToJson(battle: BattleSummary): object {
   const { id, status, outcome, costUsd, report, origin, settings, stop } = battle;
   return {
     id,
@@ -10,7 +10,7 @@ export function battleJson(battle: BattleSummary): object {
     contenders: outcome.standings,
     costUsd,
     report,
-    created: isoTime(battle.createdAt),
+    created: formatIsoTime(battle.createdAt),
     skill: origin.kind === 'decline' ? origin.skill : null,
     models: settings.models,
     repeats: settings.repeats,
@@ -22,7 +22,7 @@ export function battleJson(battle: BattleSummary): object {
   };
 }
 
-export function planJson(plan: BattlePlan): object {
+export function battlePlanToJson(plan: BattlePlan): object {
   const { tasks, trials, toRun, toJudge, payer, capUsd, detectableGap, warnings } = plan;
   const estimateUsd = Number((toRun.usd + toJudge.usd).toFixed(4));
   const ids = tasks.map(({ id }) => id);

@@ -1,29 +1,30 @@
-import { counted } from '../../../core/base/strings.ts';
+import { pluralize } from '../../../core/base/strings.ts';
 import type { BattlePlan } from '../../../core/domain/battle.ts';
-import { usd } from '../../../core/domain/model-call.ts';
-import { checksIn } from '../../../core/domain/suite.ts';
-import { table } from '../../../core/text/table.ts';
-import { oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { formatUsd } from '../../../core/domain/model-call.ts';
+import { flattenChecks } from '../../../core/domain/suite.ts';
+import { formatTable } from '../../../core/text/table.ts';
+import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 
 const LABEL_WIDTH = 10;
 
-export function labelledLines(terminal: Terminal, lines: readonly (readonly [string, string])[]): string[] {
+export function formatLabelledLines(terminal: Terminal, lines: readonly (readonly [string, string])[]): string[] {
   return lines.map(([label, text]) =>
-    wrap(terminal, text, `  ${label.padEnd(LABEL_WIDTH)}`, ' '.repeat(LABEL_WIDTH + 2)),
+    wrapText(terminal, text, `  ${label.padEnd(LABEL_WIDTH)}`, ' '.repeat(LABEL_WIDTH + 2)),
   );
 }
 
-export function placeOf(terminal: Terminal, { checkout }: BattlePlan): string {
+export function describeTrialFolder(terminal: Terminal, { checkout }: BattlePlan): string {
   return checkout
-    ? `a worktree of ${shownPath(terminal, checkout.root)} at ${checkout.commit.slice(0, 8)}`
+    ? `a worktree of ${displayPath(terminal, checkout.root)} at ${checkout.commit.slice(0, 8)}`
     : 'an empty folder, since there is no git commit to start from';
 }
 
-export function commandLines({ tasks, battle }: BattlePlan): [string, string][] {
-  const listed = (commands: readonly string[]): string => [...new Set(commands)].map((one) => oneLine(one)).join('; ');
+export function describeTrialPermissions({ tasks, battle }: BattlePlan): [string, string][] {
+  const listed = (commands: readonly string[]): string =>
+    [...new Set(commands)].map((one) => toSingleLine(one)).join('; ');
   const allowed = listed(tasks.flatMap(({ commands }) => commands));
   const checks = tasks.flatMap(({ assertions }) => assertions).flatMap(({ when, check }) => [when, check]);
-  const run = listed(checks.flatMap(checksIn).flatMap((check) => ('run' in check ? check.run : [])));
+  const run = listed(checks.flatMap(flattenChecks).flatMap((check) => ('run' in check ? check.run : [])));
   const tools = ['read and edit files in that folder', ...battle.settings.tools.map((tool) => `use ${tool}`)];
   const may = [...tools, 'and run read-only commands'];
   const also = allowed && `. With your rights and no sandbox, it may also run: ${allowed}`;
@@ -36,33 +37,33 @@ export function commandLines({ tasks, battle }: BattlePlan): [string, string][] 
 function describeCosts({ toRun, toJudge, payer, judge, capUsd }: BattlePlan): [string, string][] {
   const total = toRun.usd + toJudge.usd;
   const otherPayer = judge?.payer && judge.payer !== payer ? `, paid by ${judge.payer}` : '';
-  const parts = toJudge.calls > 0 ? ` (${usd(toRun.usd)} for trials, ${usd(toJudge.usd)} for judging)` : '';
+  const parts = toJudge.calls > 0 ? ` (${formatUsd(toRun.usd)} for trials, ${formatUsd(toJudge.usd)} for judging)` : '';
   const short = total > capUsd ? ': it may stop early, and can be resumed. Raise the cap with --budget' : '';
   return [
     ['Judge', judge ? `${judge.name}${otherPayer}` : 'none, so only checks are scored'],
     ...(payer === null ? [] : [['Paid by', payer] as [string, string]]),
-    ['Estimate', `${usd(total)}${parts}, cap ${usd(capUsd)}${short}`],
+    ['Estimate', `${formatUsd(total)}${parts}, cap ${formatUsd(capUsd)}${short}`],
   ];
 }
 
-export function renderPlan(terminal: Terminal, plan: BattlePlan): string {
+export function renderBattlePlan(terminal: Terminal, plan: BattlePlan): string {
   const { battle, tasks, trials, toRun, detectableGap } = plan;
   const { contenders, settings, suiteFile, problem } = battle;
   const factors = [
-    counted(contenders.length, 'contender'),
-    counted(tasks.length, 'task'),
-    counted(settings.repeats, 'repeat'),
-    ...(settings.models.length > 1 ? [counted(settings.models.length, 'model')] : []),
+    pluralize(contenders.length, 'contender'),
+    pluralize(tasks.length, 'task'),
+    pluralize(settings.repeats, 'repeat'),
+    ...(settings.models.length > 1 ? [pluralize(settings.models.length, 'model')] : []),
   ];
   const stored = trials > toRun.calls ? `, of which ${trials - toRun.calls} ran before and cost nothing` : '';
-  const from = suiteFile === null ? '' : `, from ${shownPath(terminal, suiteFile)}`;
+  const from = suiteFile === null ? '' : `, from ${displayPath(terminal, suiteFile)}`;
   const pinned = tasks.some(({ commit }) => commit !== null) ? ", or at a task's own commit" : '';
   const lines: [string, string][] = [
-    ['Tasks', `${tasks.map(({ id }) => oneLine(id)).join(', ')}${from}`],
+    ['Tasks', `${tasks.map(({ id }) => toSingleLine(id)).join(', ')}${from}`],
     ['Trials', `${factors.join(' × ')} = ${trials}${stored}`],
     ['Model', settings.models.join(', ')],
-    ['Each in', `${placeOf(terminal, plan)}${pinned}, for at most ${settings.timeoutMs / 1000} s`],
-    ...commandLines(plan),
+    ['Each in', `${describeTrialFolder(terminal, plan)}${pinned}, for at most ${settings.timeoutMs / 1000} s`],
+    ...describeTrialPermissions(plan),
     ...describeCosts(plan),
     [
       'Detects',
@@ -71,12 +72,12 @@ export function renderPlan(terminal: Terminal, plan: BattlePlan): string {
         : `a gap of about ${detectableGap} points or more. More tasks or --repeats find a smaller one`,
     ],
   ];
-  const rows = contenders.map(({ name, source }) => [name, shownPath(terminal, source)]);
+  const rows = contenders.map(({ name, source }) => [name, displayPath(terminal, source)]);
   return [
-    paint(terminal, 'bold', 'Battle plan'),
-    ...(problem === null ? [] : [wrap(terminal, problem)]),
-    table(terminal, [{ title: 'Contender' }, { title: 'From' }], rows),
+    colorize(terminal, 'bold', 'Battle plan'),
+    ...(problem === null ? [] : [wrapText(terminal, problem)]),
+    formatTable(terminal, [{ title: 'Contender' }, { title: 'From' }], rows),
     '',
-    ...labelledLines(terminal, lines),
+    ...formatLabelledLines(terminal, lines),
   ].join('\n');
 }

@@ -1,16 +1,16 @@
 import { findTool } from '../../../agents/registry/tools.ts';
-import { counted, shortened } from '../../../core/base/strings.ts';
+import { pluralize, truncateMiddle } from '../../../core/base/strings.ts';
 import type { Battle } from '../../../core/domain/battle.ts';
-import { usd } from '../../../core/domain/model-call.ts';
+import { formatUsd } from '../../../core/domain/model-call.ts';
 import type { Task } from '../../../core/domain/suite.ts';
 import { BASELINE } from '../../../core/domain/trial.ts';
 import { type HardResult, isDecided } from '../../../core/domain/trial-score.ts';
 import { markdownBlock, markdownTable, markdownText } from '../../../core/text/markdown.ts';
-import { oneLine, shownPath } from '../../../core/text/terminal.ts';
+import { displayPath, toSingleLine } from '../../../core/text/terminal.ts';
 import { filterByContender, percentMet, type ScoredTrial } from '../outcome.ts';
 import { meanScore } from '../statistics.ts';
-import { buildTierGrid, formatBattleAdvice, formatBattleVerdict, formatScoreInterval } from './result.ts';
 import { type BattleReportContext, markdownBullets, markdownPage } from './ground-truth.ts';
+import { buildTierGrid, formatBattleAdvice, formatBattleVerdict, formatScoreInterval } from './result.ts';
 
 const STRONG_FROM = 80;
 const WEAK_BELOW = 60;
@@ -25,7 +25,7 @@ function rankCriteria(own: readonly ScoredTrial[]): { label: string; share: numb
   const [hard, soft] = [own.flatMap((one) => one.hard), own.flatMap((one) => one.soft)];
   const ofHard = [...new Set(hard.map(({ text }) => text))].flatMap((text) => {
     const share = percentMet(hard.filter((result) => result.text === text));
-    return share === null ? [] : { label: `${oneLine(text, 70)} (${share}%)`, share };
+    return share === null ? [] : { label: `${toSingleLine(text, 70)} (${share}%)`, share };
   });
   const ofSoft = [...new Set(soft.map(({ criterion }) => criterion))].map((name) => {
     const mean = meanScore([soft.filter(({ criterion }) => criterion === name).map(({ value }) => value)]) ?? 1;
@@ -46,7 +46,7 @@ function formatStrengths(own: readonly ScoredTrial[]): string {
 function formatWeaknesses(own: readonly ScoredTrial[]): string {
   const failures = own.flatMap(({ trial }) => trial.failure ?? []);
   const weak = rankCriteria(own).filter(({ share }) => share < WEAK_BELOW);
-  const failed = failures.length > 0 ? [`FAIL in ${counted(failures.length, 'trial')}: ${failures[0]}`] : [];
+  const failed = failures.length > 0 ? [`FAIL in ${pluralize(failures.length, 'trial')}: ${failures[0]}`] : [];
   return [...failed, ...listFirstTwo(weak.reverse())].join('; ');
 }
 
@@ -65,8 +65,8 @@ function formatMedianTrial(name: string, own: readonly ScoredTrial[]): string[] 
   ];
   return [
     `#### ${markdownText(name)}, its median trial`,
-    reply?.kind === 'say' ? markdownBlock(shortened(reply.text, OUTPUT_LENGTH)) : 'It gave no reply.',
-    markdownBullets(notes.map((note) => markdownText(oneLine(note, 500)))),
+    reply?.kind === 'say' ? markdownBlock(truncateMiddle(reply.text, OUTPUT_LENGTH)) : 'It gave no reply.',
+    markdownBullets(notes.map((note) => markdownText(toSingleLine(note, 500)))),
   ];
 }
 
@@ -106,7 +106,7 @@ function buildStatsRow(name: string, own: readonly ScoredTrial[]): string[] {
     formatAverage(callCounts, 1),
     `${formatAverage(seconds, 1)} s`,
     formatAverage(runs.map(({ tokens }) => tokens.output)),
-    usd(meanScore([own.map(({ trial }) => trial.costUsd)]) ?? 0),
+    formatUsd(meanScore([own.map(({ trial }) => trial.costUsd)]) ?? 0),
     searches.join(', ') || 'no search',
   ];
 }
@@ -115,16 +115,16 @@ export function renderBattleReport(battle: Battle, scored: readonly ScoredTrial[
   const { id, problem, contenders, settings, commit, outcome, costUsd } = battle;
   const { standings, winner } = outcome;
   const names = standings.map(({ name }) => name);
-  const place = (source: string): string => shownPath({ width: 0, colour: false, home: facts.home }, source);
+  const place = (source: string): string => displayPath({ width: 0, colour: false, home: facts.home }, source);
   const ran = [...new Set(scored.map(({ trial, spec }) => trial.execution.model ?? spec.model))];
   const heading = Object.entries({
     Date: facts.day,
     Problem: problem,
     'Skills tested': contenders.map(({ name, source }) => `${name} (${place(source)})`).join(', '),
-    Tasks: `${facts.tasks.length}, with ${counted(settings.repeats, 'repeat')} on ${ran.join(', ')}`,
+    Tasks: `${facts.tasks.length}, with ${pluralize(settings.repeats, 'repeat')} on ${ran.join(', ')}`,
     Commit: commit?.slice(0, 8),
     Judge: facts.judge ?? 'none',
-    Battle: `${id}, ${usd(costUsd)} spent`,
+    Battle: `${id}, ${formatUsd(costUsd)} spent`,
   }).flatMap(([label, value]) => (value ? `**${label}:** ${markdownText(value)}` : []));
   const summary = standings.map((one) => [
     `${1 + standings.filter(({ score }) => (score ?? -1) > (one.score ?? -1)).length}`,

@@ -1,12 +1,17 @@
-import { localMinute } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/strings.ts';
-import { type BattleSummary, MAX_REPEATS, type Standing, type TierResult } from '../../../core/domain/battle.ts';
-import { usd } from '../../../core/domain/model-call.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { formatLocalTime } from '../../../core/base/time.ts';
+import {
+  type BattleSummary,
+  type ContenderStanding,
+  MAX_REPEATS,
+  type TierResult,
+} from '../../../core/domain/battle.ts';
+import { formatUsd } from '../../../core/domain/model-call.ts';
 import { BASELINE } from '../../../core/domain/trial.ts';
-import { type Column, table } from '../../../core/text/table.ts';
-import { paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { formatTable, type TableColumn } from '../../../core/text/table.ts';
+import { colorize, displayPath, type Terminal, wrapText } from '../../../core/text/terminal.ts';
 
-function scoreGap(one: Standing | undefined, other: Standing | undefined): number {
+function scoreGap(one: ContenderStanding | undefined, other: ContenderStanding | undefined): number {
   return (one?.score ?? 0) - (other?.score ?? 0);
 }
 
@@ -17,7 +22,7 @@ export function formatBattleVerdict({ status, outcome, stop }: BattleSummary): s
   if (status === 'queued') return 'It has not run yet.';
   if (status === 'withdrawn') return 'It was withdrawn.';
   if (status === 'stopped') return `It is not finished, so there is no winner yet. ${stop?.message ?? ''}`.trim();
-  const gap = counted(scoreGap(first, second), 'point');
+  const gap = pluralize(scoreGap(first, second), 'point');
   if (outcome.winner !== null)
     return `Winner: ${outcome.winner}, ${gap} ahead of ${second?.name}, which is beyond chance.`;
   if (second?.score === null) return `No clear winner. No trial of ${second.name} could be scored.`;
@@ -32,7 +37,7 @@ export function formatBattleAdvice({ id, outcome }: BattleSummary): string {
   const baseline = standings.find(({ name }) => name === BASELINE.name);
   if (winner === BASELINE.name) return 'Claude did these tasks best with no skill. Rewrite the skill, or retire it.';
   if (winner !== null) {
-    return `Use ${winner}${baseline ? `: it scored ${counted(scoreGap(standings[0], baseline), 'point')} more than no skill` : ''}.`;
+    return `Use ${winner}${baseline ? `: it scored ${pluralize(scoreGap(standings[0], baseline), 'point')} more than no skill` : ''}.`;
   }
   if (beatCurrent.length > 0) {
     return `The current text is clearly worse than ${beatCurrent.join(' and ')}. Fix it, replace it or retire it.`;
@@ -49,7 +54,7 @@ export function formatBattleAdvice({ id, outcome }: BattleSummary): string {
   return baseline ? `${against} ${toTell}` : toTell;
 }
 
-export function formatScoreInterval({ score, interval }: Standing): string {
+export function formatScoreInterval({ score, interval }: ContenderStanding): string {
   return score === null ? '-' : interval.join(' to ');
 }
 
@@ -68,7 +73,7 @@ export function buildTierGrid(tiers: readonly TierResult[]): { titles: string[];
 export function renderBattle(terminal: Terminal, battle: BattleSummary): string {
   const { id, status, outcome, costUsd, report } = battle;
   const numberColumns = ['Score', '95% interval', 'Trials', 'Failed'].map(
-    (title): Column => ({ title, align: 'right' }),
+    (title): TableColumn => ({ title, align: 'right' }),
   );
   const scores = outcome.standings.map((one) =>
     [one.name, one.score ?? '-', formatScoreInterval(one), one.trials, one.failed].map(String),
@@ -78,13 +83,13 @@ export function renderBattle(terminal: Terminal, battle: BattleSummary): string 
   const done = status === 'done';
   const resume = `Finished trials are kept. Continue with: skill-health battle --resume ${id}`;
   return [
-    paint(terminal, 'bold', `Battle ${id}: ${status}, ${usd(costUsd)} spent`),
-    table(terminal, [{ title: 'Contender' }, ...numberColumns], scores),
-    done && table(terminal, tierColumns, rows),
-    paint(terminal, outcome.winner === null ? 'yellow' : 'green', wrap(terminal, formatBattleVerdict(battle))),
-    done && [formatBattleAdvice(battle), ...outcome.caveats].map((line) => wrap(terminal, line)).join('\n'),
+    colorize(terminal, 'bold', `Battle ${id}: ${status}, ${formatUsd(costUsd)} spent`),
+    formatTable(terminal, [{ title: 'Contender' }, ...numberColumns], scores),
+    done && formatTable(terminal, tierColumns, rows),
+    colorize(terminal, outcome.winner === null ? 'yellow' : 'green', wrapText(terminal, formatBattleVerdict(battle))),
+    done && [formatBattleAdvice(battle), ...outcome.caveats].map((line) => wrapText(terminal, line)).join('\n'),
     status === 'stopped' && resume,
-    report !== null && `Report: ${shownPath(terminal, report)}`,
+    report !== null && `Report: ${displayPath(terminal, report)}`,
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -97,10 +102,10 @@ export function renderBattleList(terminal: Terminal, battles: readonly BattleSum
     status,
     outcome.standings.map(({ name }) => name).join(', '),
     outcome.winner ?? (status === 'done' ? 'none clear' : ''),
-    localMinute(createdAt),
-    usd(costUsd),
+    formatLocalTime(createdAt),
+    formatUsd(costUsd),
   ]);
   const columns = ['Id', 'Status', 'Contenders', 'Winner'].map((title) => ({ title }));
   const extras = ['Created', 'Cost'].map((title) => ({ title, optional: true }));
-  return `${table(terminal, [...columns, ...extras], rows)}\n\nRun, continue or show one with: skill-health battle --resume ID`;
+  return `${formatTable(terminal, [...columns, ...extras], rows)}\n\nRun, continue or show one with: skill-health battle --resume ID`;
 }

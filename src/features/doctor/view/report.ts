@@ -1,8 +1,8 @@
-import { counted } from '../../../core/base/strings.ts';
-import { paint, type Style, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { colorize, type Terminal, type TextStyle, wrapText } from '../../../core/text/terminal.ts';
 import type { DoctorResult } from '../result.ts';
 
-const MARKS: Readonly<Record<DoctorResult['status'], readonly [string, Style]>> = {
+const MARKS: Readonly<Record<DoctorResult['status'], readonly [string, TextStyle]>> = {
   ok: ['ok', 'green'],
   skipped: ['skip', 'dim'],
   warning: ['WARN', 'yellow'],
@@ -17,8 +17,8 @@ function renderResult(terminal: Terminal, { check, status, message, fix }: Docto
   const full = fix === null ? message : `${message}\nFix: ${fix}`;
   const short = terminal.home.length > 1 ? full.replaceAll(` ${terminal.home}/`, ' ~/') : full;
   const text = short.startsWith(`${terminal.home}/`) ? `~${short.slice(terminal.home.length)}` : short;
-  const body = wrap(terminal, text, hanging).slice(hanging.length);
-  return `${paint(terminal, style, mark.padEnd(MARK_WIDTH))}${check.padEnd(NAME_WIDTH)}${body}`;
+  const body = wrapText(terminal, text, hanging).slice(hanging.length);
+  return `${colorize(terminal, style, mark.padEnd(MARK_WIDTH))}${check.padEnd(NAME_WIDTH)}${body}`;
 }
 
 export function renderDoctorReport(terminal: Terminal, results: readonly DoctorResult[]): string {
@@ -27,6 +27,6 @@ export function renderDoctorReport(terminal: Terminal, results: readonly DoctorR
   const summary =
     failures + warnings === 0
       ? 'No problems found.'
-      : `${counted(failures, 'failure')}, ${counted(warnings, 'warning')}.`;
-  return [...results.map((one) => renderResult(terminal, one)), '', paint(terminal, 'bold', summary)].join('\n');
+      : `${pluralize(failures, 'failure')}, ${pluralize(warnings, 'warning')}.`;
+  return [...results.map((one) => renderResult(terminal, one)), '', colorize(terminal, 'bold', summary)].join('\n');
 }

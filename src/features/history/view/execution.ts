@@ -1,13 +1,13 @@
-import { stringsIn } from '../../../core/base/json.ts';
-import { localMinute } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/strings.ts';
-import type { Ending, Execution, Step } from '../../../core/domain/execution.ts';
+import { collectStrings } from '../../../core/base/json.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { formatLocalTime } from '../../../core/base/time.ts';
+import type { Execution, RunEnding, Step } from '../../../core/domain/execution.ts';
 import { type Invocation, shortId } from '../../../core/domain/invocation.ts';
-import { fitLine, oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { colorize, displayPath, fitLine, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 
 const ROUTES = { typed: 'typed by the user', model: 'called by the model', preload: 'given to a sub-agent' } as const;
 
-const ENDINGS: Readonly<Record<Ending, string>> = {
+const ENDINGS: Readonly<Record<RunEnding, string>> = {
   completed: 'completed',
   interrupted: 'interrupted by the user',
   error: 'on an API error',
@@ -25,21 +25,21 @@ function renderFacts(terminal: Terminal, invocation: Invocation, execution: Exec
   const failed = calls.filter((call) => call.failed).length;
   const own = execution && execution.ownTokens.output !== execution.tokens.output;
   const rows = {
-    When: `${localMinute(at)}, ${ROUTES[route]}`,
-    Project: project && shownPath(terminal, project),
+    When: `${formatLocalTime(at)}, ${ROUTES[route]}`,
+    Project: project && displayPath(terminal, project),
     Revision: revision,
     Model: model && (clientVersion ? `${model}, Claude Code ${clientVersion}` : model),
     Work:
       execution &&
-      `${counted(calls.length, 'tool call')}${failed ? ` (${failed} failed)` : ''} in ${formatDuration(execution.durationMs)}`,
+      `${pluralize(calls.length, 'tool call')}${failed ? ` (${failed} failed)` : ''} in ${formatDuration(execution.durationMs)}`,
     Tokens:
       execution &&
-      counted(execution.tokens.output, 'output token') +
+      pluralize(execution.tokens.output, 'output token') +
         (own ? `, ${execution.ownTokens.output} of them in the skill's own part` : ''),
     Ended: execution && ENDINGS[execution.ended],
   };
   return Object.entries(rows).flatMap(([label, value]) =>
-    value ? wrap(terminal, value, `  ${label.padEnd(10)}`, ' '.repeat(12)) : [],
+    value ? wrapText(terminal, value, `  ${label.padEnd(10)}`, ' '.repeat(12)) : [],
   );
 }
 
@@ -47,16 +47,20 @@ function renderStep(terminal: Terminal, step: Step, full: boolean): string {
   const margin = step.agent === undefined ? '  ' : '  | ';
   if (step.kind !== 'tool') {
     const text = step.kind === 'user' ? `User: ${step.text}` : step.text;
-    const shown = wrap(terminal, full || step.agent === undefined ? text.trim() : oneLine(text, 300), margin);
-    return step.kind === 'user' ? paint(terminal, 'bold', shown) : shown;
+    const shown = wrapText(terminal, full || step.agent === undefined ? text.trim() : toSingleLine(text, 300), margin);
+    return step.kind === 'user' ? colorize(terminal, 'bold', shown) : shown;
   }
   const part = (text: string, lead: string): string =>
     full
-      ? wrap(terminal, text.trim(), margin + lead, `${margin}  `)
+      ? wrapText(terminal, text.trim(), margin + lead, `${margin}  `)
       : margin + lead + fitLine(text, terminal.width - margin.length - lead.length);
-  const call = paint(terminal, 'cyan', part(`${step.name} ${stringsIn(step.input).join(full ? '\n' : ' ')}`, '> '));
+  const call = colorize(
+    terminal,
+    'cyan',
+    part(`${step.name} ${collectStrings(step.input).join(full ? '\n' : ' ')}`, '> '),
+  );
   if (step.output.trim() === '' && !step.failed) return call;
-  return `${call}\n${paint(terminal, step.failed ? 'red' : 'dim', part(step.output, step.failed ? '  failed: ' : '  '))}`;
+  return `${call}\n${colorize(terminal, step.failed ? 'red' : 'dim', part(step.output, step.failed ? '  failed: ' : '  '))}`;
 }
 
 /** Unless `full`, each tool call and each output takes one line. */
@@ -66,28 +70,28 @@ export function renderExecution(
   execution: Execution | null,
   full: boolean,
 ): string {
-  const title = (text: string): string => `\n${paint(terminal, 'bold', text)}`;
+  const title = (text: string): string => `\n${colorize(terminal, 'bold', text)}`;
   const head = [
-    paint(terminal, 'bold', `${oneLine(invocation.skill)} ${shortId(invocation.id)}`),
+    colorize(terminal, 'bold', `${toSingleLine(invocation.skill)} ${shortId(invocation.id)}`),
     ...renderFacts(terminal, invocation, execution),
   ];
   if (execution === null) {
     const why =
       'Its execution is not stored: the transcript is not written yet, was deleted before it was read, or the run was erased.';
-    return [...head, '', wrap(terminal, why)].join('\n');
+    return [...head, '', wrapText(terminal, why)].join('\n');
   }
   const steps = execution.steps.flatMap((step, index) => [
     ...(step.agent !== undefined && step.agent !== execution.steps[index - 1]?.agent
-      ? [`  + sub-agent ${oneLine(step.agent)}`]
+      ? [`  + sub-agent ${toSingleLine(step.agent)}`]
       : []),
     renderStep(terminal, step, full),
   ]);
   return [
     ...head,
     title('Request'),
-    wrap(terminal, execution.request || '(not in the transcript)', '  '),
+    wrapText(terminal, execution.request || '(not in the transcript)', '  '),
     title('Steps'),
     ...(steps.length > 0 ? steps : ['  (none)']),
-    ...(execution.next === null ? [] : [title("The user's next message"), wrap(terminal, execution.next, '  ')]),
+    ...(execution.next === null ? [] : [title("The user's next message"), wrapText(terminal, execution.next, '  ')]),
   ].join('\n');
 }

@@ -1,6 +1,6 @@
-import { localDay } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/strings.ts';
-import { inert, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { formatLocalDate } from '../../../core/base/time.ts';
+import { colorize, displayPath, stripControlChars, type Terminal, wrapText } from '../../../core/text/terminal.ts';
 
 export interface SyncReport {
   readonly transcripts: number;
@@ -16,11 +16,11 @@ export interface SyncReport {
   readonly places: { readonly transcripts: string; readonly telemetry: string; readonly database: string };
 }
 
-const day = (time: string): string => localDay(Date.parse(time));
+const day = (time: string): string => formatLocalDate(Date.parse(time));
 
 function hookWarning({ hooks }: SyncReport): string[] {
   if (hooks.missed === 0) return [];
-  const uses = counted(hooks.missed, 'invocation');
+  const uses = pluralize(hooks.missed, 'invocation');
   return [
     hooks.lastLineAt === null
       ? `The hooks have seen nothing of the ${uses} in the transcripts. That is as expected for use from before ` +
@@ -37,20 +37,20 @@ export function renderSync(terminal: Terminal, report: SyncReport): string {
   const news =
     report.changedFiles === 0
       ? 'Nothing new.'
-      : `Read ${counted(report.changedFiles, 'changed file')} and found ${counted(Math.max(0, report.added), 'new invocation')}.`;
-  const stored = `Stored: ${counted(report.invocations, 'invocation')}, ${report.captured} with their execution, in ${counted(observed.sessions, 'session')}${span}.`;
+      : `Read ${pluralize(report.changedFiles, 'changed file')} and found ${pluralize(Math.max(0, report.added), 'new invocation')}.`;
+  const stored = `Stored: ${pluralize(report.invocations, 'invocation')}, ${report.captured} with their execution, in ${pluralize(observed.sessions, 'session')}${span}.`;
   const locations = [
-    `  transcripts  ${shownPath(terminal, places.transcripts)} (${counted(report.transcripts, 'file')})`,
-    `  telemetry    ${shownPath(terminal, places.telemetry)}`,
-    `  database     ${shownPath(terminal, places.database)}`,
+    `  transcripts  ${displayPath(terminal, places.transcripts)} (${pluralize(report.transcripts, 'file')})`,
+    `  telemetry    ${displayPath(terminal, places.telemetry)}`,
+    `  database     ${displayPath(terminal, places.database)}`,
   ];
   return [
-    wrap(terminal, `${news}\n${stored}`),
-    ...locations.map((line) => paint(terminal, 'dim', line)),
-    ...hookWarning(report).map((text) => wrap(terminal, text)),
+    wrapText(terminal, `${news}\n${stored}`),
+    ...locations.map((line) => colorize(terminal, 'dim', line)),
+    ...hookWarning(report).map((text) => wrapText(terminal, text)),
     ...report.unreadable.map(
-      ({ path, lines }) => `${counted(lines, 'unreadable line')} in ${shownPath(terminal, path)}`,
+      ({ path, lines }) => `${pluralize(lines, 'unreadable line')} in ${displayPath(terminal, path)}`,
     ),
-    ...report.problems.map(inert),
+    ...report.problems.map(stripControlChars),
   ].join('\n');
 }

@@ -1,7 +1,7 @@
-import type { LintedSkill, LintFinding, LintReport } from '../diagnostics.ts';
+import type { LintDiagnostic, LintedSkill, LintReport } from '../diagnostics.ts';
 
 /** An overlap is repeated under both of its skills, for scripts that read `skills` alone. */
-function listOverlaps(skill: LintedSkill, { library }: LintReport): LintFinding[] {
+function listOverlaps(skill: LintedSkill, { library }: LintReport): LintDiagnostic[] {
   return library.flatMap(({ skills, file: _file, ...found }) => {
     const own = found.rule === 'overlap' && skills.find(({ path }) => path === skill.path);
     return own ? { ...found, line: own.line } : [];

@@ -1,20 +1,27 @@
-import { counted } from '../../../core/base/strings.ts';
+import { pluralize } from '../../../core/base/strings.ts';
 import { bySeverity } from '../../../core/domain/finding.ts';
 import { SEVERITIES, type Severity } from '../../../core/domain/finding-kinds.ts';
-import { table } from '../../../core/text/table.ts';
-import { oneLine, paint, type Style, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { formatTable } from '../../../core/text/table.ts';
 import {
-  allFindings,
+  colorize,
+  displayPath,
+  type Terminal,
+  type TextStyle,
+  toSingleLine,
+  wrapText,
+} from '../../../core/text/terminal.ts';
+import {
+  allDiagnostics,
   BENCHMARK_RULES,
-  belowScore,
+  findSkillsBelowScore,
+  LINT_RULES,
+  type LintDiagnostic,
   type LintedSkill,
-  type LintFinding,
   type LintReport,
-  RULES,
-  TOP_SCORE,
+  MAX_LINT_SCORE,
 } from '../diagnostics.ts';
 
-export interface LintView {
+export interface LintViewOptions {
   /** Paths below it are shown relative to it. */
   readonly cwd: string;
   /** Every finding under its skill, however many there are. */
@@ -23,31 +30,31 @@ export interface LintView {
   readonly minScore: number | null;
 }
 
-const STYLES: Readonly<Record<Severity, Style>> = { error: 'red', warning: 'yellow', note: 'dim' };
+const STYLES: Readonly<Record<Severity, TextStyle>> = { error: 'red', warning: 'yellow', note: 'dim' };
 /** Up to this many skills, each is shown whole. */
 const FEW_SKILLS = 3;
 const SHOWN_PER_RULE = 5;
 
-type DiagnosticWithFile = LintFinding & { readonly file: string };
+type DiagnosticWithFile = LintDiagnostic & { readonly file: string };
 
-function formatPath(terminal: Terminal, { cwd }: LintView, file: string): string {
+function formatPath(terminal: Terminal, { cwd }: LintViewOptions, file: string): string {
   const isBelow = file.startsWith(cwd) && /^[/\\]/.test(file.slice(cwd.length));
-  return shownPath(terminal, isBelow ? file.slice(cwd.length + 1) : file);
+  return displayPath(terminal, isBelow ? file.slice(cwd.length + 1) : file);
 }
 
-function formatLabel(terminal: Terminal, { severity, rule }: LintFinding): string {
-  return `${paint(terminal, STYLES[severity], severity)} ${rule}`;
+function formatLabel(terminal: Terminal, { severity, rule }: LintDiagnostic): string {
+  return `${colorize(terminal, STYLES[severity], severity)} ${rule}`;
 }
 
-function renderExplanation(terminal: Terminal, { message, fix }: LintFinding, withFix: boolean = true): string[] {
-  const lines = [wrap(terminal, oneLine(message), '    ')];
-  return withFix ? [...lines, wrap(terminal, `Fix: ${oneLine(fix)}`, '    ')] : lines;
+function renderExplanation(terminal: Terminal, { message, fix }: LintDiagnostic, withFix: boolean = true): string[] {
+  const lines = [wrapText(terminal, toSingleLine(message), '    ')];
+  return withFix ? [...lines, wrapText(terminal, `Fix: ${toSingleLine(fix)}`, '    ')] : lines;
 }
 
 /** One skill with each of its findings. */
-function renderSkill(terminal: Terminal, skill: LintedSkill, view: LintView): string {
-  const score = skill.score === null ? 'legacy command' : `${skill.score}/${TOP_SCORE}`;
-  const head = `${paint(terminal, 'bold', oneLine(skill.skill))}  ${score}  ${formatPath(terminal, view, skill.path)}`;
+function renderSkill(terminal: Terminal, skill: LintedSkill, view: LintViewOptions): string {
+  const score = skill.score === null ? 'legacy command' : `${skill.score}/${MAX_LINT_SCORE}`;
+  const head = `${colorize(terminal, 'bold', toSingleLine(skill.skill))}  ${score}  ${formatPath(terminal, view, skill.path)}`;
   const lines = skill.findings.flatMap((found, index) => {
     const place = found.file ? `${formatPath(terminal, view, found.file)}:${found.line}` : `line ${found.line}`;
     // A missing name fails three rules, and is explained once.
@@ -69,7 +76,7 @@ function groupByRule(findings: readonly DiagnosticWithFile[]): [DiagnosticWithFi
 
 function renderGroup(
   terminal: Terminal,
-  view: LintView,
+  view: LintViewOptions,
   group: readonly [DiagnosticWithFile, ...DiagnosticWithFile[]],
 ): string {
   const [first] = group;
@@ -84,27 +91,27 @@ function renderGroup(
       ...renderExplanation(terminal, found, !sameFix),
     ]),
     ...(rest > 0 ? [`  and ${rest} more: add --rule ${first.rule}`] : []),
-    ...(sameFix ? [wrap(terminal, `Fix: ${oneLine(first.fix)}`, '  ')] : []),
+    ...(sameFix ? [wrapText(terminal, `Fix: ${toSingleLine(first.fix)}`, '  ')] : []),
   ].join('\n');
 }
 
-function renderByRule(terminal: Terminal, view: LintView, report: LintReport): string[] {
+function renderByRule(terminal: Terminal, view: LintViewOptions, report: LintReport): string[] {
   const groups = groupByRule(
     report.skills.flatMap(({ findings, path }) => findings.map((each) => ({ file: path, ...each }))),
   );
   const notes = groups
     .filter(([{ severity }]) => severity === 'note')
-    .map((group) => [group[0].rule, String(group.length), RULES[group[0].rule]])
+    .map((group) => [group[0].rule, String(group.length), LINT_RULES[group[0].rule]])
     .reverse();
   const columns = [{ title: 'Rule' }, { title: 'Count', align: 'right' as const }, { title: 'Meaning' }];
   return [
     ...groups.filter(([{ severity }]) => severity !== 'note').map((group) => renderGroup(terminal, view, group)),
-    ...(notes.length > 0 ? [`Notes on style\n${table(terminal, columns, notes)}`] : []),
+    ...(notes.length > 0 ? [`Notes on style\n${formatTable(terminal, columns, notes)}`] : []),
   ];
 }
 
 function renderScoreGate(terminal: Terminal, report: LintReport, least: number): string {
-  const below = belowScore(report, least).sort((a, b) => (a.score ?? 0) - (b.score ?? 0));
+  const below = findSkillsBelowScore(report, least).sort((a, b) => (a.score ?? 0) - (b.score ?? 0));
   if (below.length === 0) return `Every skill scores ${least} or more.`;
   const rows = below.map(({ skill, score, findings }) => [
     skill,
@@ -112,21 +119,21 @@ function renderScoreGate(terminal: Terminal, report: LintReport, least: number):
     BENCHMARK_RULES.filter((id) => findings.some(({ rule }) => rule === id)).join(', '),
   ]);
   const columns = [{ title: 'Skill' }, { title: 'Score', align: 'right' as const }, { title: 'Fails' }];
-  return `${counted(below.length, 'skill')} below a score of ${least}\n${table(terminal, columns, rows)}`;
+  return `${pluralize(below.length, 'skill')} below a score of ${least}\n${formatTable(terminal, columns, rows)}`;
 }
 
 function renderSummary(report: LintReport): string {
-  const findings = allFindings(report);
+  const findings = allDiagnostics(report);
   const counts = SEVERITIES.map((level) =>
-    counted(findings.filter(({ severity }) => severity === level).length, level),
+    pluralize(findings.filter(({ severity }) => severity === level).length, level),
   );
   const scores = report.skills.flatMap(({ score }) => score ?? []);
-  const perfect = scores.filter((score) => score === TOP_SCORE).length;
+  const perfect = scores.filter((score) => score === MAX_LINT_SCORE).length;
   const benchmark = scores.length > 1 ? ` ${perfect} of ${scores.length} pass all ten benchmark rules.` : '';
-  return `${counted(report.skills.length, 'skill')}: ${counts.join(', ')}.${benchmark}`;
+  return `${pluralize(report.skills.length, 'skill')}: ${counts.join(', ')}.${benchmark}`;
 }
 
-export function renderLint(terminal: Terminal, report: LintReport, view: LintView): string {
+export function renderLint(terminal: Terminal, report: LintReport, view: LintViewOptions): string {
   if (report.skills.length + report.library.length === 0) {
     return 'No skills are installed here. To lint others, give their folder: skill-health lint <path>';
   }
@@ -138,6 +145,6 @@ export function renderLint(terminal: Terminal, report: LintReport, view: LintVie
     ...(isWhole ? whole.map((skill) => renderSkill(terminal, skill, view)) : renderByRule(terminal, view, report)),
     ...groupByRule(report.library).map((group) => renderGroup(terminal, view, group)),
     ...(view.minScore === null ? [] : [renderScoreGate(terminal, report, view.minScore)]),
-    wrap(terminal, renderSummary(report) + (isWhole || whole.length === 0 ? '' : `\n${hint}`)),
+    wrapText(terminal, renderSummary(report) + (isWhole || whole.length === 0 ? '' : `\n${hint}`)),
   ].join('\n\n');
 }

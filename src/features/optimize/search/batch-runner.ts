@@ -1,7 +1,7 @@
 import type { TaskSplit } from '../../../core/domain/optimization.ts';
-import type { Stop } from '../../../core/domain/trial.ts';
-import { type Lab, SearchStopped, type TrialRequest } from './deps.ts';
-import { type ByTask, createTaskScorer, type Observation, type ScoredTrials } from './scores.ts';
+import type { StopReason } from '../../../core/domain/trial.ts';
+import { type SearchDeps, SearchStopped, type TrialRequest } from './deps.ts';
+import { type ByTask, createTaskScorer, type ScoredTrials, type TrialObservation } from './scores.ts';
 
 interface Batch {
   readonly tasks: readonly string[];
@@ -19,14 +19,14 @@ export interface BatchRunner<O> {
   unlessStopped<T>(work: Promise<T>): Promise<T>;
 }
 
-const UNSCORED: Stop = {
+const UNSCORED: StopReason = {
   kind: 'unavailable',
   message:
     'No trial of a text could be scored. Check that the assertions apply to the tasks, and that the judge works.',
 };
 
-export async function runBaseline<O extends Observation>(
-  deps: Lab<O>,
+export async function runBaseline<O extends TrialObservation>(
+  deps: SearchDeps<O>,
   original: string,
   { training, heldOut }: TaskSplit,
   baselineRepeats: number,

@@ -1,6 +1,6 @@
 import { MAX_REPEATS } from '../../../core/domain/battle.ts';
 import { type ConfirmationResult, MIN_GAIN, type TaskSplit } from '../../../core/domain/optimization.ts';
-import { isAhead, repeatVariance } from '../../battle/statistics.ts';
+import { isSignificantlyAhead, repeatVariance } from '../../battle/statistics.ts';
 import { assertionScores, listTransitions, type ScoredPair } from './regressions.ts';
 import { buildScorecard, meanGain, type ScoredTrials, scoresByTask } from './scores.ts';
 
@@ -27,7 +27,7 @@ export function gainStandardError(pair: ScoredPair, doubt: number): number {
 export function isSignificantGain([parent, variant]: ScoredPair, tries: number): boolean {
   const stepped = (trials: ScoredTrials): number[][] =>
     scoresByTask(trials).map((scores) => scores.map((score) => SCORE_STEP * Math.round(score / SCORE_STEP)));
-  return isAhead(stepped(variant), stepped(parent), tries);
+  return isSignificantlyAhead(stepped(variant), stepped(parent), tries);
 }
 
 function repeatsNeeded(variance: number, gain: number, tasks: number): number {
@@ -55,7 +55,7 @@ export function confirmationRepeatRange({ training, heldOut }: TaskSplit, repeat
 function findRegressedAssertions([original, best]: ScoredPair, ids: readonly string[]): string[] {
   const shares = (trials: ScoredTrials, id: string): number[][] =>
     [...trials.values()].map((each) => assertionScores(each, id));
-  return ids.filter((id) => isAhead(shares(original, id), shares(best, id), ids.length));
+  return ids.filter((id) => isSignificantlyAhead(shares(original, id), shares(best, id), ids.length));
 }
 
 export function decideConfirmation(pair: ScoredPair): ConfirmationResult {

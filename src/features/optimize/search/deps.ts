@@ -1,6 +1,6 @@
 import type { SearchSettings, TaskSplit, TriedVariant, Variant } from '../../../core/domain/optimization.ts';
-import type { Stop } from '../../../core/domain/trial.ts';
-import type { ByTask, Observation } from './scores.ts';
+import type { StopReason } from '../../../core/domain/trial.ts';
+import type { ByTask, TrialObservation } from './scores.ts';
 
 export type SearchConfig = SearchSettings & TaskSplit;
 
@@ -27,20 +27,20 @@ export interface ProposalContext<O> {
 }
 
 /** The steps of a search that cost money or are random. */
-export interface Lab<O extends Observation> {
+export interface SearchDeps<O extends TrialObservation> {
   /** Runs one trial. Null if it could not be graded, or if trials have been stopped. */
   observe(trial: TrialRequest): Promise<O | null>;
   propose(context: ProposalContext<O>): Promise<readonly ProposedVariant[]>;
   /** The critical questions that the parent passes and the variant does not. */
   newlyFailing(parent: string, variant: string): Promise<readonly string[]>;
-  stopped(): Stop | null;
+  stopped(): StopReason | null;
 }
 
 /** Thrown to end a search at once, so that no decision is based on an incomplete batch of trials. */
 export class SearchStopped extends Error {
-  readonly stop: Stop;
+  readonly stop: StopReason;
 
-  constructor(stop: Stop) {
+  constructor(stop: StopReason) {
     super(stop.message);
     this.stop = stop;
   }

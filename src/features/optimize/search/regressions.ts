@@ -1,5 +1,5 @@
 import type { AssertionTransition } from '../../../core/domain/optimization.ts';
-import { isAhead, meanScore } from '../../battle/statistics.ts';
+import { isSignificantlyAhead, meanScore } from '../../battle/statistics.ts';
 import type { ScoredObservation, ScoredTrials } from './scores.ts';
 
 /** One assertion's score, from 0 to 100, in each of these trials. */
@@ -42,6 +42,6 @@ export function findRepeatedRegressions(first: ScoredPair, second: ScoredPair): 
     if (!earlier.some((other) => other.task === task && other.assertion === assertion)) return false;
     const pooled = (side: 0 | 1): number[] =>
       [first, second].flatMap((run) => assertionScores(run[side].get(task), assertion));
-    return critical || isAhead([pooled(0)], [pooled(1)], 2);
+    return critical || isSignificantlyAhead([pooled(0)], [pooled(1)], 2);
   });
 }

@@ -1,22 +1,22 @@
 import { MIN_GAIN, type TriedVariant, type VariantOutcome } from '../../../core/domain/optimization.ts';
-import { gainStandardError } from './confirmation.ts';
-import { findRegressions, findRepeatedRegressions, listTransitions, type ScoredPair } from './regressions.ts';
-import type { Lab, ProposedVariant, SearchConfig } from './deps.ts';
 import type { BatchRunner } from './batch-runner.ts';
-import { buildScorecard, meanGain, type Observation } from './scores.ts';
+import { gainStandardError } from './confirmation.ts';
+import type { ProposedVariant, SearchConfig, SearchDeps } from './deps.ts';
+import { findRegressions, findRepeatedRegressions, listTransitions, type ScoredPair } from './regressions.ts';
+import { buildScorecard, meanGain, type TrialObservation } from './scores.ts';
 
 /** With fewer repeats, a regression could never be significant. */
 export const RERUN_REPEATS = 3;
 /** A variant within this many standard errors of the best may really be the better one. */
 const CLOSE_STANDARD_ERRORS = 1.5;
 
-export interface SearchContext<O extends Observation> extends SearchConfig {
-  readonly deps: Lab<O>;
+export interface SearchContext<O extends TrialObservation> extends SearchConfig {
+  readonly deps: SearchDeps<O>;
   readonly runner: BatchRunner<O>;
 }
 
 /** Compares each variant with its parent on the training tasks. Close results get twice as many trials. */
-async function measureOnTraining<O extends Observation>(
+async function measureOnTraining<O extends TrialObservation>(
   { runner, training: tasks, repeats }: SearchContext<O>,
   parent: string,
   texts: readonly string[],
@@ -37,7 +37,7 @@ async function measureOnTraining<O extends Observation>(
 }
 
 /** Rejects a variant that newly fails a critical question, or that regresses on a held-out task. */
-async function checkOnHeldOut<O extends Observation>(
+async function checkOnHeldOut<O extends TrialObservation>(
   { deps, runner, heldOut, repeats }: SearchContext<O>,
   parent: string,
   text: string,
@@ -63,7 +63,7 @@ function trainingOutcome(pair: ScoredPair): VariantOutcome {
 }
 
 /** Accepts the variant with the best training score that also passes the held-out check, if there is one. */
-export async function runRound<O extends Observation>(
+export async function runRound<O extends TrialObservation>(
   search: SearchContext<O>,
   parent: string,
   proposals: readonly ProposedVariant[],

@@ -1,5 +1,5 @@
 import type { Scorecard } from '../../../core/domain/optimization.ts';
-import type { Scores } from '../../../core/stats/permutation-test.ts';
+import type { TaskScores } from '../../../core/stats/permutation-test.ts';
 import { meanScore } from '../../battle/statistics.ts';
 
 /** The part of the overall score that a short reply and few tool calls can earn. */
@@ -15,7 +15,7 @@ export interface CriterionResult {
 }
 
 /** One trial, as the optimiser sees it. A trial of a description has no `effort`. */
-export interface Observation {
+export interface TrialObservation {
   readonly results: readonly CriterionResult[];
   readonly effort: { readonly replyLength: number; readonly toolCalls: number } | null;
 }
@@ -46,7 +46,9 @@ function efficiencyScore(used: number, usual: number): number {
 }
 
 /** Returns a scorer for one task's trials, relative to the original text's trials of that task. */
-export function createTaskScorer(baseline: readonly Observation[]): (observation: Observation) => ScoredObservation {
+export function createTaskScorer(
+  baseline: readonly TrialObservation[],
+): (observation: TrialObservation) => ScoredObservation {
   const efforts = baseline.flatMap(({ effort }) => effort ?? []);
   const usual = (of: 'replyLength' | 'toolCalls'): number => mean(efforts.map((effort) => effort[of]));
   const [usualLength, usualCalls] = [usual('replyLength'), usual('toolCalls')];
@@ -74,7 +76,7 @@ export function createTaskScorer(baseline: readonly Observation[]): (observation
   };
 }
 
-export function scoresByTask(trials: ScoredTrials, measure: Measure = 'overall'): Scores {
+export function scoresByTask(trials: ScoredTrials, measure: Measure = 'overall'): TaskScores {
   return [...trials.values()].map((repeats) =>
     repeats.map((trial) => trial[measure]).filter((score) => score !== null),
   );
@@ -90,7 +92,7 @@ export function meanGain(before: ScoredTrials, after: ScoredTrials, measure: Mea
 }
 
 /** 100 when all repeats of a task have the same pass rate, and 0 when they are split between nothing and everything. */
-function consistencyScore(scores: Scores): number | null {
+function consistencyScore(scores: TaskScores): number | null {
   const spreads = scores
     .filter((repeats) => repeats.length > 1)
     .map((repeats) => Math.sqrt(mean(repeats.map((score) => (score - mean(repeats)) ** 2))));

@@ -1,12 +1,18 @@
-import { type Climb, MIN_GAIN, type TriedVariant } from '../../../core/domain/optimization.ts';
-import { confirmationRepeatRange, confirmationRepeats, decideConfirmation, isSignificantGain } from './confirmation.ts';
-import type { ScoredPair } from './regressions.ts';
-import type { Lab, PastVariant, ProposedVariant, SearchConfig } from './deps.ts';
+import { MIN_GAIN, type SearchState, type TriedVariant } from '../../../core/domain/optimization.ts';
 import { runBaseline } from './batch-runner.ts';
+import { confirmationRepeatRange, confirmationRepeats, decideConfirmation, isSignificantGain } from './confirmation.ts';
+import type { PastVariant, ProposedVariant, SearchConfig, SearchDeps } from './deps.ts';
+import type { ScoredPair } from './regressions.ts';
 import { RERUN_REPEATS, runRound, type SearchContext } from './round.ts';
-import { buildScorecard, meanGain, type Observation } from './scores.ts';
+import { buildScorecard, meanGain, type TrialObservation } from './scores.ts';
 
-export const INITIAL_SEARCH_STATE: Climb = { baseline: null, rounds: [], ended: null, best: null, confirmation: null };
+export const INITIAL_SEARCH_STATE: SearchState = {
+  baseline: null,
+  rounds: [],
+  ended: null,
+  best: null,
+  confirmation: null,
+};
 
 /** The search ends after this many rounds in a row with no accepted variant. */
 const MAX_ROUNDS_WITHOUT_PROGRESS = 2;
@@ -30,12 +36,12 @@ function rejectDuplicates(proposals: readonly ProposedVariant[], known: Set<stri
  * Searches for a better text by hill climbing, then tests the best one on new trials. Calls `onStep` after each round.
  * Throws if trials are stopped. The same trial results always lead to the same decisions.
  */
-export async function climb<O extends Observation>(
-  deps: Lab<O>,
+export async function runSearch<O extends TrialObservation>(
+  deps: SearchDeps<O>,
   original: string,
   settings: SearchConfig,
-  onStep: (soFar: Climb) => void = () => {},
-): Promise<Climb> {
+  onStep: (soFar: SearchState) => void = () => {},
+): Promise<SearchState> {
   const { training, heldOut, repeats, target } = settings;
   const runner = await runBaseline(deps, original, settings, repeats);
   const search: SearchContext<O> = { ...settings, deps, runner };
@@ -44,10 +50,10 @@ export async function climb<O extends Observation>(
   const baseline = buildScorecard((await runner.measure([original], { tasks: training, repeats }))[0]);
   const known = new Set([original]);
   const isNearPerfect = (baseline.overall ?? 0) > 100 - MIN_GAIN;
-  let state: Climb = { ...INITIAL_SEARCH_STATE, baseline, ended: isNearPerfect ? 'no-room' : null };
+  let state: SearchState = { ...INITIAL_SEARCH_STATE, baseline, ended: isNearPerfect ? 'no-room' : null };
   let roundsWithoutProgress = 0;
 
-  const findEndReason = async ({ rounds }: Climb, accepted: string | null): Promise<Climb['ended']> => {
+  const findEndReason = async ({ rounds }: SearchState, accepted: string | null): Promise<SearchState['ended']> => {
     const pair = accepted === null ? null : await measureOnAllTasks(accepted);
     // One of several variants often gains ten points by luck. Stopping there would miss a real gain.
     if (pair && meanGain(...pair) >= target && isSignificantGain(pair, known.size - 1)) return 'target';

@@ -1,15 +1,15 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { counted } from '../../../core/base/strings.ts';
+import { pluralize } from '../../../core/base/strings.ts';
 import {
   type AssertionTransition,
   type ConfirmationResult,
-  FIRES,
   MIN_GAIN,
   type Optimization,
   promotedText,
   SCORE_NAMES,
   type Scorecard,
   SHOULD_NOT_TRIGGER_ID,
+  SHOULD_TRIGGER_ID,
   TRANSITION_KINDS,
   type TriedVariant,
 } from '../../../core/domain/optimization.ts';
@@ -60,7 +60,7 @@ export function confirmationRows(
   };
   return [
     row('overall'),
-    rateRow('Fires when it should', FIRES),
+    rateRow('Fires when it should', SHOULD_TRIGGER_ID),
     rateRow('Quiet when it should be', SHOULD_NOT_TRIGGER_ID),
     row('consistency'),
   ];
@@ -93,10 +93,10 @@ export function formatTransitionCounts(transitions: readonly AssertionTransition
 }
 
 export function formatSearchEnd({ ended, rounds, settings }: Optimization): string {
-  if (ended === null) return `The search stopped after ${counted(rounds.length, 'round')}.`;
+  if (ended === null) return `The search stopped after ${pluralize(rounds.length, 'round')}.`;
   return {
     target: `The search ended at its target of ${settings.target} points.`,
-    rounds: `The search ended at its limit of ${counted(settings.rounds, 'round')}.`,
+    rounds: `The search ended at its limit of ${pluralize(settings.rounds, 'round')}.`,
     stalled: 'The search ended after two rounds without progress.',
     'no-room': `The original is within ${MIN_GAIN} points of a perfect score in training, so there was no search.`,
   }[ended];
@@ -118,8 +118,8 @@ export function formatOptimizationVerdict({ confirmation, status }: Optimization
 }
 
 export function formatConfirmationSize(optimization: Optimization, { trials }: ConfirmationResult): string {
-  const held = counted(optimization.split.heldOut.length, `held-out ${taskNoun(optimization)}`);
-  return `${counted(trials, 'new trial')} of each text, on the ${held}`;
+  const held = pluralize(optimization.split.heldOut.length, `held-out ${taskNoun(optimization)}`);
+  return `${pluralize(trials, 'new trial')} of each text, on the ${held}`;
 }
 
 /** Empty when nothing was promoted. It applies with `patch -p1` in the file's folder. */
@@ -136,7 +136,7 @@ export function formatLogLine(optimization: Optimization, event: 'result' | 'app
   const { id, part, rounds, confirmation } = optimization;
   if (event !== 'result') return `\`${id}\` ${event}.`;
   const accepted = rounds.flat().flatMap(({ fate, dimension }) => (fate === 'accepted' ? dimension : []));
-  const search = `${counted(rounds.flat().length, 'variant')} in ${counted(rounds.length, 'round')}`;
+  const search = `${pluralize(rounds.flat().length, 'variant')} in ${pluralize(rounds.length, 'round')}`;
   return [
     `\`${id}\` ${part}: ${search}${accepted.length > 0 ? `, accepted ${accepted.join(' and ')}` : ''}.`,
     formatOptimizationVerdict(optimization).replace(/\s+/g, ' '),

@@ -1,7 +1,7 @@
-import { counted } from '../../../core/base/strings.ts';
-import { usd } from '../../../core/domain/model-call.ts';
-import { oneLine, paint, shownPath, type Terminal } from '../../../core/text/terminal.ts';
-import { commandLines, labelledLines, placeOf } from '../../battle/view/plan.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { formatUsd } from '../../../core/domain/model-call.ts';
+import { colorize, displayPath, type Terminal, toSingleLine } from '../../../core/text/terminal.ts';
+import { describeTrialFolder, describeTrialPermissions, formatLabelledLines } from '../../battle/view/plan.ts';
 import type { OptimizationPlan } from '../plan.ts';
 import { optimizationTitle, taskNoun } from './format.ts';
 
@@ -9,28 +9,30 @@ type Line = [string, string];
 
 function trialLines(terminal: Terminal, { battle, optimization }: OptimizationPlan): Line[] {
   if (battle === null)
-    return [['Each in', `${shownPath(terminal, optimization.project)}, read-only, among your other skills`]];
+    return [['Each in', `${displayPath(terminal, optimization.project)}, read-only, among your other skills`]];
   return [
-    ['Each in', `${placeOf(terminal, battle)}, for at most ${optimization.settings.timeoutMs / 1000} s`],
-    ...commandLines(battle),
+    ['Each in', `${describeTrialFolder(terminal, battle)}, for at most ${optimization.settings.timeoutMs / 1000} s`],
+    ...describeTrialPermissions(battle),
   ];
 }
 
 function costLines({ optimization, reviser, judge, payer, least, most, capUsd }: OptimizationPlan): Line[] {
   const who = (model: OptimizationPlan['reviser']): string =>
     model.name + (model.payer && model.payer !== payer ? `, paid by ${model.payer}` : '');
-  const paid = optimization.costUsd > 0 ? ` Of that, ${usd(optimization.costUsd)} is paid for already.` : '';
+  const paid = optimization.costUsd > 0 ? ` Of that, ${formatUsd(optimization.costUsd)} is paid for already.` : '';
   const short =
     least.usd - optimization.costUsd > capUsd
       ? ': it will likely stop early, and can be resumed. Raise the cap with --budget'
       : '';
-  const [best, worst] = [least, most].map((estimate) => `${usd(estimate.usd)} (${counted(estimate.calls, 'trial')})`);
+  const [best, worst] = [least, most].map(
+    (estimate) => `${formatUsd(estimate.usd)} (${pluralize(estimate.calls, 'trial')})`,
+  );
   return [
     ['Reviser', who(reviser)],
     ['Judge', judge ? who(judge) : 'none, so only checks and scripted questions count'],
     ...(payer === null ? [] : [['Paid by', payer] satisfies Line]),
     ['Estimate', `from ${best} if one round settles it, up to ${worst}.${paid}`],
-    ['Cap', usd(capUsd) + short],
+    ['Cap', formatUsd(capUsd) + short],
   ];
 }
 
@@ -38,18 +40,21 @@ export function renderOptimizationPlan(terminal: Terminal, plan: OptimizationPla
   const { optimization } = plan;
   const { settings, split, learnedFrom } = optimization;
   const { rounds, variants, repeats, target, model } = settings;
-  const training = counted(split.training.length, taskNoun(optimization));
-  const limits = `up to ${counted(rounds, 'round')} of ${counted(variants, 'variant')}`;
+  const training = pluralize(split.training.length, taskNoun(optimization));
+  const limits = `up to ${pluralize(rounds, 'round')} of ${pluralize(variants, 'variant')}`;
   const lines: Line[] = [
-    ['Learns on', `${training} and ${counted(learnedFrom.length, 'real run')}`],
-    ['Holds out', split.heldOut.map((task) => oneLine(task, 60)).join(optimization.part === 'body' ? ', ' : ' | ')],
-    ['Search', `${limits}, ${counted(repeats, 'repeat')} each, until it gains ${target} points`],
+    ['Learns on', `${training} and ${pluralize(learnedFrom.length, 'real run')}`],
+    [
+      'Holds out',
+      split.heldOut.map((task) => toSingleLine(task, 60)).join(optimization.part === 'body' ? ', ' : ' | '),
+    ],
+    ['Search', `${limits}, ${pluralize(repeats, 'repeat')} each, until it gains ${target} points`],
     ['Model', model],
     ...trialLines(terminal, plan),
     ...costLines(plan),
   ];
-  const title = paint(terminal, 'bold', oneLine(`Plan to optimise ${optimizationTitle(optimization)}`));
-  return [title, ...labelledLines(terminal, lines)].join('\n');
+  const title = colorize(terminal, 'bold', toSingleLine(`Plan to optimise ${optimizationTitle(optimization)}`));
+  return [title, ...formatLabelledLines(terminal, lines)].join('\n');
 }
 
 export function optimizationPlanJson(plan: OptimizationPlan): object {

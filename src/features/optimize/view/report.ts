@@ -1,6 +1,6 @@
-import { localDay } from '../../../core/base/time.ts';
+import { formatLocalDate } from '../../../core/base/time.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
-import { usd } from '../../../core/domain/model-call.ts';
+import { formatUsd } from '../../../core/domain/model-call.ts';
 import type { AssertionTransition, Optimization, TriedVariant } from '../../../core/domain/optimization.ts';
 import { markdownBlock, markdownCode, markdownTable, markdownText } from '../../../core/text/markdown.ts';
 import { ADVISED_TASKS } from '../search/split.ts';
@@ -56,7 +56,7 @@ function methodSection(optimization: Optimization): string {
   const few = split.training.length + split.heldOut.length < ADVISED_TASKS;
   return [
     `- File: ${markdownCode(file)}`,
-    `- Run in ${markdownCode(project)}${commit ? ` at ${commit.slice(0, 8)}` : ''}, on the model ${markdownCode(settings.model)}, for ${usd(costUsd)}`,
+    `- Run in ${markdownCode(project)}${commit ? ` at ${commit.slice(0, 8)}` : ''}, on the model ${markdownCode(settings.model)}, for ${formatUsd(costUsd)}`,
     `- Training ${tasks}: ${listed(split.training)}`,
     `- Held out (seed ${settings.seed}): ${listed(split.heldOut)}`,
     `- Real runs shown to the reviser: ${listed(learnedFrom.map(({ execution }) => shortId(execution)))}`,
@@ -71,7 +71,7 @@ export function renderOptimizationReport(optimization: Optimization): string {
   const diff = formatPromotedDiff(optimization);
   const parts = [
     `# Optimization of ${markdownText(optimizationTitle(optimization))}`,
-    `${localDay(createdAt)}, id ${id}. **${markdownText(formatOptimizationVerdict(optimization))}**`,
+    `${formatLocalDate(createdAt)}, id ${id}. **${markdownText(formatOptimizationVerdict(optimization))}**`,
     ...(diff ? [markdownBlock(diff, 'diff')] : []),
     ...(confirmation
       ? [

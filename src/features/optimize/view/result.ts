@@ -1,8 +1,16 @@
-import { isoTime, localDay } from '../../../core/base/time.ts';
-import { usd } from '../../../core/domain/model-call.ts';
+import { formatIsoTime, formatLocalDate } from '../../../core/base/time.ts';
+import { formatUsd } from '../../../core/domain/model-call.ts';
 import { type Optimization, promotedText } from '../../../core/domain/optimization.ts';
-import { table } from '../../../core/text/table.ts';
-import { fitLine, inert, oneLine, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { formatTable } from '../../../core/text/table.ts';
+import {
+  colorize,
+  displayPath,
+  fitLine,
+  stripControlChars,
+  type Terminal,
+  toSingleLine,
+  wrapText,
+} from '../../../core/text/terminal.ts';
 import {
   confirmationRows,
   formatConfirmationSize,
@@ -25,13 +33,13 @@ function searchLines(terminal: Terminal, optimization: Optimization): string[] {
       const gain = trainingGain === null ? '' : `${formatGain(trainingGain)} in training, `;
       const summary = `Round ${round + 1}, ${dimension}: ${gain}${formatVariantOutcome(variant)}`;
       return [
-        wrap(terminal, oneLine(summary), '  ', '    '),
-        ...edits.map(({ label }) => paint(terminal, 'dim', `    - ${fitLine(label, terminal.width - 6)}`)),
+        wrapText(terminal, toSingleLine(summary), '  ', '    '),
+        ...edits.map(({ label }) => colorize(terminal, 'dim', `    - ${fitLine(label, terminal.width - 6)}`)),
       ];
     }),
   );
-  const start = wrap(terminal, `Baseline: ${formatScorecard(baseline)}`, '  ', '    ');
-  return [start, ...variants, wrap(terminal, formatSearchEnd(optimization), '  ')];
+  const start = wrapText(terminal, `Baseline: ${formatScorecard(baseline)}`, '  ', '    ');
+  return [start, ...variants, wrapText(terminal, formatSearchEnd(optimization), '  ')];
 }
 
 function confirmationLines(terminal: Terminal, optimization: Optimization): string[] {
@@ -39,33 +47,33 @@ function confirmationLines(terminal: Terminal, optimization: Optimization): stri
   if (confirmation === null) return [];
   const columns = [{ title: 'Score' }, ...['Original', 'Variant'].map((title) => ({ title, align: 'right' as const }))];
   return [
-    wrap(terminal, `Confirmation: ${formatConfirmationSize(optimization, confirmation)}`),
-    table(terminal, columns, confirmationRows(optimization, confirmation)),
-    wrap(terminal, `Assertions by task: ${formatTransitionCounts(confirmation.transitions)}.`, '  '),
+    wrapText(terminal, `Confirmation: ${formatConfirmationSize(optimization, confirmation)}`),
+    formatTable(terminal, columns, confirmationRows(optimization, confirmation)),
+    wrapText(terminal, `Assertions by task: ${formatTransitionCounts(confirmation.transitions)}.`, '  '),
   ];
 }
 
 function diffLines(terminal: Terminal, optimization: Optimization): string[] {
   const styles = { '+': 'green', '-': 'red', '@': 'dim' } as const;
-  return (inert(formatPromotedDiff(optimization)).match(/.+/g) ?? []).map((line) => {
+  return (stripControlChars(formatPromotedDiff(optimization)).match(/.+/g) ?? []).map((line) => {
     const style = styles[line[0] as keyof typeof styles];
-    return style ? paint(terminal, style, line) : line;
+    return style ? colorize(terminal, style, line) : line;
   });
 }
 
 export function renderOptimization(terminal: Terminal, optimization: Optimization): string {
   const { id, files, costUsd } = optimization;
   const places = Object.entries({ Report: files?.report, Diff: files?.diff, Log: files?.log });
-  const title = paint(terminal, 'bold', oneLine(`Optimization ${id} of ${optimizationTitle(optimization)}`));
+  const title = colorize(terminal, 'bold', toSingleLine(`Optimization ${id} of ${optimizationTitle(optimization)}`));
   const verdictColour = promotedText(optimization) === null ? 'yellow' : 'green';
   const sections = [
     [title, ...searchLines(terminal, optimization)],
     confirmationLines(terminal, optimization),
     diffLines(terminal, optimization),
     [
-      paint(terminal, verdictColour, wrap(terminal, formatOptimizationVerdict(optimization))),
-      `Cost    ${usd(costUsd)}`,
-      ...places.flatMap(([label, file]) => (file ? label.padEnd(8) + shownPath(terminal, file) : [])),
+      colorize(terminal, verdictColour, wrapText(terminal, formatOptimizationVerdict(optimization))),
+      `Cost    ${formatUsd(costUsd)}`,
+      ...places.flatMap(([label, file]) => (file ? label.padEnd(8) + displayPath(terminal, file) : [])),
     ],
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n');
@@ -81,22 +89,22 @@ export function renderOptimizationList(terminal: Terminal, optimizations: readon
   if (optimizations.length === 0) return 'Nothing has been optimised yet. Start with skill-health optimize <skill>.';
   const rows = optimizations.map((optimization) => {
     const { id, createdAt, skill, part, costUsd } = optimization;
-    return [id, localDay(createdAt), skill, part, formatStatus(optimization), usd(costUsd)];
+    return [id, formatLocalDate(createdAt), skill, part, formatStatus(optimization), formatUsd(costUsd)];
   });
   const columns = ['Id', 'Date', 'Skill', 'Part', 'Result', 'Cost'].map((title) => ({ title }));
-  return `${table(terminal, columns, rows)}\n\nTo see or continue one: skill-health optimize --resume ID`;
+  return `${formatTable(terminal, columns, rows)}\n\nTo see or continue one: skill-health optimize --resume ID`;
 }
 
 export function optimizationJson(optimization: Optimization): object {
   const { id, skill, part, file, status, stop, settings, split, baseline, rounds, ended, confirmation } = optimization;
   const { createdAt, learnedFrom, costUsd, files, applied } = optimization;
   return {
-    ...{ id, skill, part, file, createdAt: isoTime(createdAt), status, stop, settings, split },
+    ...{ id, skill, part, file, createdAt: formatIsoTime(createdAt), status, stop, settings, split },
     learnedFrom: learnedFrom.map(({ execution }) => execution),
     ...{ baseline, rounds, ended, confirmation },
     promoted: promotedText(optimization) !== null,
     diff: formatPromotedDiff(optimization) || null,
-    appliedAt: applied && isoTime(applied.at),
+    appliedAt: applied && formatIsoTime(applied.at),
     ...{ costUsd, files },
   };
 }

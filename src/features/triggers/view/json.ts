@@ -1,7 +1,7 @@
-import type { TriggerMeasure, TriggerReport } from '../../../core/domain/triggers.ts';
+import type { TriggerRates, TriggerReport } from '../../../core/domain/triggers.ts';
 import { chooseTriggerAdvice, compareWithTriggerTargets } from '../advice.ts';
 
-function ratesToJson(measure: TriggerMeasure): object {
+function ratesToJson(measure: TriggerRates): object {
   const { results, truePositive, falsePositive, pass } = measure;
   const { firing, restraint } = compareWithTriggerTargets(measure);
   return {
@@ -18,7 +18,7 @@ function ratesToJson(measure: TriggerMeasure): object {
   };
 }
 
-export function triggersJson(report: TriggerReport): object {
+export function triggerReportToJson(report: TriggerReport): object {
   const { skill, among, costUsd, stop } = report;
   const models = report.models.map((each) => ({
     model: each.model,

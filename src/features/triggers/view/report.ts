@@ -1,16 +1,16 @@
-import { counted, shellWord } from '../../../core/base/strings.ts';
-import { usd } from '../../../core/domain/model-call.ts';
-import { TIERS, tierOf } from '../../../core/domain/model-tiers.ts';
+import { pluralize, shellQuote } from '../../../core/base/strings.ts';
+import { formatUsd } from '../../../core/domain/model-call.ts';
+import { findModelTier, MODEL_TIERS } from '../../../core/domain/model-tiers.ts';
 import {
   countRivals,
   FALSE_POSITIVE_TARGET,
   TRUE_POSITIVE_TARGET,
   type TriggerReport,
 } from '../../../core/domain/triggers.ts';
-import { type Rate, tossesToShow } from '../../../core/stats/rate.ts';
-import { NOT_MEASURED, percent, rateText } from '../../../core/text/format-rate.ts';
-import { table } from '../../../core/text/table.ts';
-import { paint, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { type Rate, sampleSizeToExceed } from '../../../core/stats/rate.ts';
+import { formatPercent, formatRateWithInterval, NOT_MEASURED } from '../../../core/text/format-rate.ts';
+import { formatTable } from '../../../core/text/table.ts';
+import { colorize, type Terminal, wrapText } from '../../../core/text/terminal.ts';
 import { chooseTriggerAdvice, compareWithTriggerTargets, type TargetComparison } from '../advice.ts';
 
 const ADVICE = {
@@ -37,29 +37,29 @@ function formatPromptTable(terminal: Terminal, report: TriggerReport, shouldFire
     ].filter((_, index) => columns[index]),
   );
   const shownColumns = columns.filter((column) => column !== false);
-  return results.length > 0 && table(terminal, shownColumns, rows);
+  return results.length > 0 && formatTable(terminal, shownColumns, rows);
 }
 
 /** `share` is the share of runs that must do the right thing. */
 function formatRate(label: string, rate: Rate, result: TargetComparison | null, target: string, share: number): string {
   if (result === null) return `${label}: ${NOT_MEASURED}.`;
   const verdict = result.onTarget
-    ? `On the target of ${target}${result.sure ? '.' : `, but this sample cannot show that it holds: that takes ${tossesToShow(share)} prompts or more.`}`
+    ? `On the target of ${target}${result.sure ? '.' : `, but this sample cannot show that it holds: that takes ${sampleSizeToExceed(share)} prompts or more.`}`
     : `Off the target of ${target}${result.sure ? ', beyond chance.' : ', though with this sample that could be chance.'}`;
-  return `${label}: ${rateText(rate)}, ${rate.hits} of ${counted(rate.total, 'run')}. ${verdict}`;
+  return `${label}: ${formatRateWithInterval(rate)}, ${rate.hits} of ${pluralize(rate.total, 'run')}. ${verdict}`;
 }
 
 function formatTierTable(terminal: Terminal, { models }: TriggerReport): string {
   const tested = models.map(({ model, target, pass, truePositive, falsePositive }) => [
     model,
-    rateText(pass),
+    formatRateWithInterval(pass),
     target === null
       ? '-'
       : `${target}%${pass.share === null ? '' : pass.share >= target / 100 ? ', meets it' : ', below it'}`,
-    ...[truePositive, falsePositive].map(({ share }) => (share === null ? '-' : percent(share))),
+    ...[truePositive, falsePositive].map(({ share }) => (share === null ? '-' : formatPercent(share))),
   ]);
-  const untested = TIERS.filter((tier) => !models.some(({ model }) => tierOf(model) === tier));
-  return table(
+  const untested = MODEL_TIERS.filter((tier) => !models.some(({ model }) => findModelTier(model) === tier));
+  return formatTable(
     terminal,
     [
       ...['Model', 'Pass rate', 'Target'].map((title) => ({ title })),
@@ -78,8 +78,8 @@ function listAdvice(report: TriggerReport): string[] {
     ADVICE[advice],
     advice !== 'narrow' &&
       rival &&
-      `${rival.skill} was chosen instead in ${counted(rival.runs, 'run')}. Say in both descriptions which is for what, or retire one.`,
-    `To have new wordings tried: skill-health optimize ${shellWord(report.skill)} --description`,
+      `${rival.skill} was chosen instead in ${pluralize(rival.runs, 'run')}. Say in both descriptions which is for what, or retire one.`,
+    `To have new wordings tried: skill-health optimize ${shellQuote(report.skill)} --description`,
   ].flatMap((line) => line || []);
 }
 
@@ -90,7 +90,7 @@ function listMissingData({ results, stop }: TriggerReport): string[] {
     results.some(({ should }) => should === shouldFire)
       ? []
       : [`The suite has no prompts under triggers.${key}. Add some to measure both rates.`];
-  const retry = `${counted(errors, 'run')} ended in an error, and no rate counts that. Run this again to retry just those.`;
+  const retry = `${pluralize(errors, 'run')} ended in an error, and no rate counts that. Run this again to retry just those.`;
   return [
     ...(errors > 0 ? [retry, ...problems] : []),
     ...noPrompts(true, 'should'),
@@ -103,18 +103,18 @@ export function renderTriggers(terminal: Terminal, report: TriggerReport): strin
   const { skill, among, costUsd, truePositive, falsePositive, stop } = report;
   const { firing, restraint } = compareWithTriggerTargets(report);
   const wrapLines = (lines: readonly string[]): string =>
-    lines.map((line) => wrap(terminal, line, '', '  ')).join('\n');
-  const title = `Triggers of ${skill}, among ${counted(among, 'other skill')}: ${usd(costUsd)} spent`;
+    lines.map((line) => wrapText(terminal, line, '', '  ')).join('\n');
+  const title = `Triggers of ${skill}, among ${pluralize(among, 'other skill')}: ${formatUsd(costUsd)} spent`;
   const [atLeast, below] = [TRUE_POSITIVE_TARGET, FALSE_POSITIVE_TARGET];
   return [
-    paint(terminal, 'bold', wrap(terminal, title)),
+    colorize(terminal, 'bold', wrapText(terminal, title)),
     formatPromptTable(terminal, report, true),
     formatPromptTable(terminal, report, false),
     wrapLines([
-      formatRate('True positives', truePositive, firing, `${percent(atLeast)} or more`, atLeast),
-      formatRate('False positives', falsePositive, restraint, `under ${percent(below)}`, 1 - below),
+      formatRate('True positives', truePositive, firing, `${formatPercent(atLeast)} or more`, atLeast),
+      formatRate('False positives', falsePositive, restraint, `under ${formatPercent(below)}`, 1 - below),
     ]),
-    `${formatTierTable(terminal, report)}\n${paint(terminal, 'dim', '  A pass is a run that did the right thing. In brackets: 95% intervals.')}`,
+    `${formatTierTable(terminal, report)}\n${colorize(terminal, 'dim', '  A pass is a run that did the right thing. In brackets: 95% intervals.')}`,
     wrapLines(listMissingData(report)),
     stop === null && wrapLines(listAdvice(report)),
   ]

@@ -1,36 +1,40 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { inMainCheckout, projectFolders, realPathOf } from '../../../agents/claude/project-folders.ts';
-import { projectSettingsFiles, readSkillSettings, type SkillSettings } from '../../../agents/claude/settings/skill-settings.ts';
+import { findProjectFolders, toMainCheckoutPath, tryRealPath } from '../../../agents/claude/project-folders.ts';
+import {
+  projectSettingsFiles,
+  readSkillSettings,
+  type SkillSettings,
+} from '../../../agents/claude/settings/skill-settings.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
-import { type Paths, placeTyped } from '../../../core/system/paths.ts';
+import { type Paths, resolveUserPath } from '../../../core/system/paths.ts';
 import { listSkills } from '../../../engine/catalog/catalog.ts';
 import { listProjects } from '../../../engine/store/invocations.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 
-export interface Library {
+export interface InstalledSkills {
   /** The current folder, then every other that Claude Code is known to be started in. */
   readonly folders: readonly string[];
   readonly skills: readonly Skill[];
 }
 
 /** The argument as an absolute path, or null if it is a name. `/plan` is a name unless there is such a file. */
-export function typedPath(paths: Paths, typed: string): string | null {
+export function parsePathArgument(paths: Paths, typed: string): string | null {
   const isPath =
     /.[/\\]|^\.|\.md$/.test(typed) || (path.isAbsolute(typed) && fs.existsSync(path.join(typed, 'SKILL.md')));
-  return isPath ? placeTyped(paths, typed) : null;
+  return isPath ? resolveUserPath(paths, typed) : null;
 }
 
-export async function openLibrary(workspace: Workspace, typed: string): Promise<Library> {
+export async function loadInstalledSkills(workspace: Workspace, typed: string): Promise<InstalledSkills> {
   const { paths, store } = workspace;
-  const named = /^(.+)[/\\]\.claude[/\\]/.exec(typedPath(paths, typed) ?? '')?.[1];
-  const recorded = listProjects(store).map(({ project }) => inMainCheckout(project));
+  const named = /^(.+)[/\\]\.claude[/\\]/.exec(parsePathArgument(paths, typed) ?? '')?.[1];
+  const recorded = listProjects(store).map(({ project }) => toMainCheckoutPath(project));
   const folders = [...new Set([paths.cwd, ...recorded, ...(named ? [named] : [])])].filter(fs.existsSync);
   return { folders, skills: (await listSkills(workspace, folders)).skills };
 }
 
-export function copyAt({ skills }: Library, place: string): Skill | undefined {
-  const real = realPathOf(place);
+export function findSkillAtPath({ skills }: InstalledSkills, place: string): Skill | undefined {
+  const real = tryRealPath(place);
   return (
     skills.find(({ path, folder }) => place === path || place === folder) ??
     skills.find(({ realPath, folder }) => real === realPath || (folder !== null && real === path.dirname(realPath)))
@@ -38,11 +42,11 @@ export function copyAt({ skills }: Library, place: string): Skill | undefined {
 }
 
 /** The project's settings files for a working folder. The last one wins. */
-export function settingsFilesIn(paths: Paths, folder: string): string[] {
-  return projectSettingsFiles(folder, projectFolders(paths, folder));
+export function listProjectSettings(paths: Paths, folder: string): string[] {
+  return projectSettingsFiles(folder, findProjectFolders(paths, folder));
 }
 
 /** Leaves out a file that cannot be read, as Claude Code does. */
-export function settingsOf(files: readonly string[]): SkillSettings {
+export function readValidSettings(files: readonly string[]): SkillSettings {
   return readSkillSettings(files, () => {});
 }

@@ -1,16 +1,16 @@
 import path from 'node:path';
-import { projectFolders } from '../../../agents/claude/project-folders.ts';
-import { commandsIn } from '../../../agents/claude/skills/skill-files.ts';
-import { escapePattern } from '../../../core/base/pattern.ts';
-import { withoutLog } from '../../../core/domain/revision.ts';
+import { findProjectFolders } from '../../../agents/claude/project-folders.ts';
+import { listCommandFiles } from '../../../agents/claude/skills/skill-files.ts';
+import { escapeRegExp } from '../../../core/base/pattern.ts';
+import { withoutAssessmentLog } from '../../../core/domain/revision.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
-import type { Library } from './installed-skills.ts';
+import type { InstalledSkills } from './installed-skills.ts';
 
 /** A plain word such as "plan" counts only where it is written as a skill's name. */
 function buildMentionPattern(name: string): RegExp {
-  const word = `${escapePattern(name)}(?![\\w-]|:\\w)`;
+  const word = `${escapeRegExp(name)}(?![\\w-]|:\\w)`;
   if (/[-:_]/.test(name)) return new RegExp(`(?<![\\w:-])${word}`, 'i');
   const forms = [
     `(?<![\\w./~-])/${word}(?![/.]\\w)`,
@@ -24,23 +24,25 @@ function buildMentionPattern(name: string): RegExp {
 }
 
 function listInstructionFiles(claude: string): string[] {
-  const markdown = ['agents', 'rules'].flatMap((folder) => commandsIn(path.join(claude, folder), () => {}));
+  const markdown = ['agents', 'rules'].flatMap((folder) => listCommandFiles(path.join(claude, folder), () => {}));
   return [path.join(claude, 'CLAUDE.md'), ...markdown.map((file) => file.path)];
 }
 
 function readInstructions(file: string): string {
   try {
-    return withoutLog(readText(file) ?? '');
+    return withoutAssessmentLog(readText(file) ?? '');
   } catch {
     return '';
   }
 }
 
 /** The places, as `file:line`, where an agent, a CLAUDE.md, a rule or another skill names one of these skills. */
-export function findMentions(paths: Paths, library: Library, retired: readonly Skill[]): string[] {
+export function findMentions(paths: Paths, library: InstalledSkills, retired: readonly Skill[]): string[] {
   const isInScope = (folder: string): boolean =>
     retired.some(({ scope, owner }) => scope !== 'project' || isWithin(owner, folder) || isWithin(folder, owner));
-  const projects = library.folders.flatMap((folder) => [folder, ...projectFolders(paths, folder)]).filter(isInScope);
+  const projects = library.folders
+    .flatMap((folder) => [folder, ...findProjectFolders(paths, folder)])
+    .filter(isInScope);
   const others = library.skills.filter(
     (skill) =>
       !skill.off &&

@@ -1,29 +1,29 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { messageOf, UserError } from '../../../core/base/user-error.ts';
+import { errorMessage, UserError } from '../../../core/base/user-error.ts';
 
 /** A link counts even when it leads nowhere, as a relative one does while it is moved. */
-export function isThere(place: string): boolean {
+export function pathExists(place: string): boolean {
   return fs.lstatSync(place, { throwIfNoEntry: false }) !== undefined;
 }
 
 /** Fails if the destination exists. */
-export function move(from: string, to: string): void {
-  if (isThere(to)) {
+export function moveWithoutOverwrite(from: string, to: string): void {
+  if (pathExists(to)) {
     throw new UserError(`${from} cannot go back, because ${to} exists.`, 'Move or rename that, and run this again.');
   }
   try {
     fs.mkdirSync(path.dirname(to), { recursive: true });
     fs.renameSync(from, to);
   } catch (error) {
-    throw new UserError(`Cannot move ${from}: ${messageOf(error)}`, 'It is where it was. Move it by hand.');
+    throw new UserError(`Cannot move ${from}: ${errorMessage(error)}`, 'It is where it was. Move it by hand.');
   }
 }
 
 /** Removes the folders that a move made, up to `retired`, as far as they are empty. */
-export function tidyAbove(place: string): void {
+export function removeEmptyParents(place: string): void {
   const folder = path.dirname(place);
-  if (!isThere(folder) || fs.readdirSync(folder).length > 0) return;
+  if (!pathExists(folder) || fs.readdirSync(folder).length > 0) return;
   fs.rmdirSync(folder);
-  if (path.basename(folder) !== 'retired') tidyAbove(folder);
+  if (path.basename(folder) !== 'retired') removeEmptyParents(folder);
 }

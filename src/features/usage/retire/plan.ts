@@ -1,34 +1,40 @@
 import path from 'node:path';
-import { localSettings, planSwitch, settingsRoot } from '../../../agents/claude/settings/switch-off.ts';
+import { findSettingsRoot, localSettingsFile, planSwitchOff } from '../../../agents/claude/settings/switch-off.ts';
+import { pluralize, shellQuote } from '../../../core/base/strings.ts';
 import { UserError } from '../../../core/base/user-error.ts';
-import { counted, shellWord } from '../../../core/base/strings.ts';
 import type { Retirement } from '../../../core/domain/retirement.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import { resolveSkill } from '../../../engine/catalog/resolve-skill.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { copyAt, type Library, settingsFilesIn, settingsOf, typedPath } from './installed-skills.ts';
-import { isThere } from './move.ts';
+import {
+  findSkillAtPath,
+  type InstalledSkills,
+  listProjectSettings,
+  parsePathArgument,
+  readValidSettings,
+} from './installed-skills.ts';
+import { pathExists } from './move.ts';
 
 /** Has no switches and no move when the skill is already off. */
-export interface Plan extends Omit<Retirement, 'skills' | 'at'> {
+export interface RetirementPlan extends Omit<Retirement, 'skills' | 'at'> {
   readonly skills: readonly Skill[];
 }
 
-export interface Scope {
+export interface RetirementScope {
   /** For a plugin's skill: switch off the whole plugin. */
   readonly plugin?: boolean;
   /** For a name that several copies share: switch off all of them. */
   readonly allCopies?: boolean;
 }
 
-async function findSkill(workspace: Workspace, library: Library, typed: string): Promise<Skill> {
-  const place = typedPath(workspace.paths, typed);
+async function findSkill(workspace: Workspace, library: InstalledSkills, typed: string): Promise<Skill> {
+  const place = parsePathArgument(workspace.paths, typed);
   const skill =
     place === null
       ? (library.skills.find(({ scope, owner }) => scope === 'plugin' && owner === typed) ??
         (await resolveSkill(workspace, typed)).skill)
-      : copyAt(library, place);
+      : findSkillAtPath(library, place);
   if (skill) return skill;
   throw new UserError(
     place === null ? `${typed} is in the history, but is not installed.` : `No skill is installed at ${place}.`,
@@ -36,40 +42,40 @@ async function findSkill(workspace: Workspace, library: Library, typed: string):
   );
 }
 
-function planPlugin(paths: Paths, library: Library, skill: Skill, { plugin }: Scope): Plan {
+function planPlugin(paths: Paths, library: InstalledSkills, skill: Skill, { plugin }: RetirementScope): RetirementPlan {
   const key = skill.owner;
   const skills = library.skills.filter(({ scope, owner }) => scope === 'plugin' && owner === key);
   if (!plugin) {
     throw new UserError(
       `${skill.name} comes with the plugin ${key}, and Claude Code cannot switch off one skill of a plugin.`,
-      `To switch off the whole plugin (${counted(skills.length, 'skill')}, and any agents, hooks and servers), run: ` +
-        `skill-health retire ${shellWord(key)} --plugin`,
+      `To switch off the whole plugin (${pluralize(skills.length, 'skill')}, and any agents, hooks and servers), run: ` +
+        `skill-health retire ${shellQuote(key)} --plugin`,
     );
   }
-  const enabledBy = (files: readonly string[]): unknown => settingsOf(files).enabledPlugins[key];
+  const enabledBy = (files: readonly string[]): unknown => readValidSettings(files).enabledPlugins[key];
   const forProjects = library.folders.flatMap((folder) => {
-    const deciding = settingsFilesIn(paths, folder).findLast((file) => enabledBy([file]) !== undefined);
-    return deciding && enabledBy([deciding]) ? localSettings(path.dirname(path.dirname(deciding))) : [];
+    const deciding = listProjectSettings(paths, folder).findLast((file) => enabledBy([file]) !== undefined);
+    return deciding && enabledBy([deciding]) ? localSettingsFile(path.dirname(path.dirname(deciding))) : [];
   });
   // A plugin that lies in a skills folder is on without any setting.
   const isOnForUser = enabledBy([paths.settings]) ?? key.endsWith('@skills-dir');
   const files = [...(isOnForUser ? [paths.settings] : []), ...new Set(forProjects)];
-  const switches = files.map((file) => planSwitch({ file, section: 'enabledPlugins', key }));
+  const switches = files.map((file) => planSwitchOff({ file, section: 'enabledPlugins', key }));
   return { name: key, skills, project: null, switches, moved: null };
 }
 
 /** To `retired/skills/x` beside `skills`. A link is moved itself, and its target is not touched. */
-function planMove(paths: Paths, skill: Skill): Plan {
+function planMove(paths: Paths, skill: Skill): RetirementPlan {
   const claude = skill.scope === 'project' ? path.join(skill.owner, '.claude') : paths.claude;
   const from = skill.folder ?? skill.path;
   let to = path.join(claude, 'retired', path.relative(claude, from));
-  while (isThere(to)) to += '+';
+  while (pathExists(to)) to += '+';
   return { name: skill.name, skills: [skill], project: skill.owner || null, switches: [], moved: { from, to } };
 }
 
 function ambiguousNameError(copies: readonly Skill[], name: string): UserError {
   const lines = copies.map(
-    ({ path, shadowedBy }) => `  skill-health retire ${shellWord(path)}  # ${shadowedBy ? 'shadowed' : 'loads'}`,
+    ({ path, shadowedBy }) => `  skill-health retire ${shellQuote(path)}  # ${shadowedBy ? 'shadowed' : 'loads'}`,
   );
   return new UserError(
     `${copies.length} copies are named ${name}, so the name alone does not say which to switch off.`,
@@ -80,10 +86,10 @@ function ambiguousNameError(copies: readonly Skill[], name: string): UserError {
 /** Works out how to switch off what was named and nothing else. Writes nothing. */
 export async function planRetirement(
   workspace: Workspace,
-  library: Library,
+  library: InstalledSkills,
   typed: string,
-  scope: Scope,
-): Promise<Plan> {
+  scope: RetirementScope,
+): Promise<RetirementPlan> {
   const { paths } = workspace;
   const skill = await findSkill(workspace, library, typed);
   if (skill.scope === 'plugin') return planPlugin(paths, library, skill, scope);
@@ -91,11 +97,11 @@ export async function planRetirement(
 
   const { name } = skill;
   const namesakes = library.skills.filter((other) => other.name === name && other.scope !== 'plugin');
-  const isByName = typedPath(paths, typed) === null;
+  const isByName = parsePathArgument(paths, typed) === null;
   const isElsewhere = skill.scope === 'project' && !isWithin(skill.owner, paths.cwd);
   if (isByName && isElsewhere && namesakes.length > 1 && !scope.allCopies) throw ambiguousNameError(namesakes, name);
 
-  const own = skill.scope === 'project' ? settingsRoot(paths, skill.owner) : null;
+  const own = skill.scope === 'project' ? findSettingsRoot(paths, skill.owner) : null;
   const spansProjects = namesakes.some(({ owner }) => own !== null && !isWithin(own, owner));
   const root = scope.allCopies && spansProjects ? null : own;
   const copies = namesakes.filter(
@@ -107,8 +113,8 @@ export async function planRetirement(
     if (isByName) throw ambiguousNameError(namesakes, name);
     return planMove(paths, skill);
   }
-  const file = project === null ? paths.settings : localSettings(project);
-  const wanted = planSwitch({ file, section: 'skillOverrides', key: name });
+  const file = project === null ? paths.settings : localSettingsFile(project);
+  const wanted = planSwitchOff({ file, section: 'skillOverrides', key: name });
   const skills = project === null ? namesakes : copies;
   return { name, skills, project, switches: wanted.before === '"off"' ? [] : [wanted], moved: null };
 }

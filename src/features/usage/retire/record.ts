@@ -6,7 +6,7 @@ import type { Paths } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
 import { writePrivateFile } from '../../../core/system/write-file.ts';
 import { withLock } from '../../../engine/store/lock.ts';
-import { typedPath } from './installed-skills.ts';
+import { parsePathArgument } from './installed-skills.ts';
 
 const recordFile = (paths: Paths): string => path.join(paths.state, 'retired.json');
 
@@ -16,7 +16,7 @@ function isRetirement(value: unknown): value is Retirement {
 }
 
 /** Each change reads the record and the settings and writes them back, so only one runs at a time. */
-export function inTurn<T>(paths: Paths, change: () => Promise<T>): Promise<T> {
+export function withRetirementLock<T>(paths: Paths, change: () => Promise<T>): Promise<T> {
   return withLock(path.join(paths.state, 'retired.lock'), change);
 }
 
@@ -36,8 +36,8 @@ export function saveRetirements(paths: Paths, retirements: readonly Retirement[]
 }
 
 /** By a skill's name or alias, its path, or its plugin's id. */
-export function isNamed(paths: Paths, { name, skills, moved }: Retirement, typed: string): boolean {
-  const place = typedPath(paths, typed);
+export function matchesRetirement(paths: Paths, { name, skills, moved }: Retirement, typed: string): boolean {
+  const place = parsePathArgument(paths, typed);
   if (place !== null)
     return place === moved?.to || skills.some((each) => [each.path, path.dirname(each.path)].includes(place));
   const fold = (word: string): string => word.trim().replace(/^\//, '').normalize().toLowerCase();

@@ -1,14 +1,20 @@
-import { isSwitchedOff, planSwitch, switchBack } from '../../../agents/claude/settings/switch-off.ts';
-import { nearest } from '../../../core/base/closest-word.ts';
+import { isSwitchedOff, planSwitchOff, undoSwitchOff } from '../../../agents/claude/settings/switch-off.ts';
+import { findClosestWord } from '../../../core/base/closest-word.ts';
+import { shellQuote } from '../../../core/base/strings.ts';
 import { UserError } from '../../../core/base/user-error.ts';
-import { shellWord } from '../../../core/base/strings.ts';
 import type { Retirement, RetirementOutcome } from '../../../core/domain/retirement.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import { type ResolvedSkill, resolveSkill } from '../../../engine/catalog/resolve-skill.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { copyAt, openLibrary, settingsFilesIn, settingsOf, typedPath } from './installed-skills.ts';
-import { isThere, move, tidyAbove } from './move.ts';
-import { inTurn, isNamed, listRetirements, saveRetirements } from './record.ts';
+import {
+  findSkillAtPath,
+  listProjectSettings,
+  loadInstalledSkills,
+  parsePathArgument,
+  readValidSettings,
+} from './installed-skills.ts';
+import { moveWithoutOverwrite, pathExists, removeEmptyParents } from './move.ts';
+import { listRetirements, matchesRetirement, saveRetirements, withRetirementLock } from './record.ts';
 
 /** Prefers a name to an alias, then the current project to another, then the latest record. */
 function findRetirement(paths: Paths, all: readonly Retirement[], typed: string): Retirement | undefined {
@@ -17,28 +23,28 @@ function findRetirement(paths: Paths, all: readonly Retirement[], typed: string)
     ({ project }: Retirement): boolean => project === null || isWithin(project, paths.cwd),
   ].reduce(
     (left, isBetter) => (left.some(isBetter) ? left.filter(isBetter) : left),
-    all.filter((each) => isNamed(paths, each, typed)),
+    all.filter((each) => matchesRetirement(paths, each, typed)),
   );
   if (new Set(named.map(({ name, project }) => `${name} ${project}`)).size <= 1) return named.at(-1);
-  const lines = named.map(({ skills, name }) => `  skill-health restore ${shellWord(skills[0]?.path ?? name)}`);
+  const lines = named.map(({ skills, name }) => `  skill-health restore ${shellQuote(skills[0]?.path ?? name)}`);
   throw new UserError(`More than one retired skill matches ${typed}.`, ['Name one by its path:', ...lines].join('\n'));
 }
 
 function listFilesDisabling(paths: Paths, name: string, project: string | null): string[] {
-  const files = [paths.settings, ...settingsFilesIn(paths, project ?? paths.cwd)];
-  return files.filter((file) => settingsOf([file]).skillOverrides[name] === 'off');
+  const files = [paths.settings, ...listProjectSettings(paths, project ?? paths.cwd)];
+  return files.filter((file) => readValidSettings([file]).skillOverrides[name] === 'off');
 }
 
 /** A skill that was switched off by hand, or in /skills, has no earlier value to go back to. */
 async function inferRetirement(workspace: Workspace, typed: string, all: readonly Retirement[]): Promise<Retirement> {
-  const place = typedPath(workspace.paths, typed);
+  const place = parsePathArgument(workspace.paths, typed);
   const resolved = async (): Promise<ResolvedSkill> => {
-    const skill = place === null ? undefined : copyAt(await openLibrary(workspace, typed), place);
+    const skill = place === null ? undefined : findSkillAtPath(await loadInstalledSkills(workspace, typed), place);
     return skill ? { name: skill.name, skill } : resolveSkill(workspace, typed);
   };
   const { name, skill } = await resolved().catch((error: unknown) => {
     const retiredNames = all.map((each) => each.name);
-    const meant = nearest(typed, retiredNames);
+    const meant = findClosestWord(typed, retiredNames);
     throw meant ? new UserError(`Nothing named "${typed}" is retired.`, `Did you mean ${meant}?`) : error;
   });
   const project = skill?.scope === 'project' ? skill.owner : null;
@@ -54,13 +60,13 @@ async function restoreUnderLock(workspace: Workspace, typed: string): Promise<Re
   const recorded = findRetirement(paths, all, typed);
   const found = recorded ?? (await inferRetirement(workspace, typed, all));
   const switches = found.switches.filter(isSwitchedOff);
-  for (const each of switches) planSwitch(each);
-  const moved = found.moved && isThere(found.moved.to) ? found.moved : null;
+  for (const each of switches) planSwitchOff(each);
+  const moved = found.moved && pathExists(found.moved.to) ? found.moved : null;
   if (moved) {
-    move(moved.to, moved.from);
-    tidyAbove(moved.to);
+    moveWithoutOverwrite(moved.to, moved.from);
+    removeEmptyParents(moved.to);
   }
-  const backups = switches.flatMap((each) => switchBack(paths, each));
+  const backups = switches.flatMap((each) => undoSwitchOff(paths, each));
   const remaining = all.filter((each) => each !== recorded);
   if (recorded) saveRetirements(paths, remaining);
 
@@ -68,7 +74,7 @@ async function restoreUnderLock(workspace: Workspace, typed: string): Promise<Re
     ...found.switches
       .filter((each) => !switches.includes(each))
       .map(({ file }) => `Its setting in ${file} has been changed since it was retired, and was left as it is.`),
-    ...(found.moved && !isThere(found.moved.from) ? [`The retired copy is no longer at ${found.moved.to}.`] : []),
+    ...(found.moved && !pathExists(found.moved.from) ? [`The retired copy is no longer at ${found.moved.to}.`] : []),
     ...listFilesDisabling(paths, found.name, found.project).map(
       (file) => `${file} also switches it off. Restore it again to undo that.`,
     ),
@@ -78,6 +84,6 @@ async function restoreUnderLock(workspace: Workspace, typed: string): Promise<Re
 }
 
 /** Puts back what was there before `retire`. A value that someone has changed since then stays as it is. */
-export function restore(workspace: Workspace, typed: string): Promise<RetirementOutcome> {
-  return inTurn(workspace.paths, () => restoreUnderLock(workspace, typed));
+export function restoreSkill(workspace: Workspace, typed: string): Promise<RetirementOutcome> {
+  return withRetirementLock(workspace.paths, () => restoreUnderLock(workspace, typed));
 }

@@ -1,23 +1,23 @@
-import { isoTime } from '../../../core/base/time.ts';
-import { listedSkills, totalTokens, type UsageReport } from '../types.ts';
-import { adviceFor } from '../advice.ts';
+import { formatIsoTime } from '../../../core/base/time.ts';
+import { formatDeadAdvice } from '../advice.ts';
+import { allListedSkills, sumListingTokens, type UsageReport } from '../types.ts';
 
 function withLastTs<Entry extends { readonly lastAt: number }>({ lastAt, ...entry }: Entry): object {
-  return { ...entry, lastTs: isoTime(lastAt) };
+  return { ...entry, lastTs: formatIsoTime(lastAt) };
 }
 
 /** The keys of skill-usage.mjs, which scripts rely on, and ours beside them. */
 export function usageJson(report: UsageReport): object {
   const { dead, stale, active, excluded, observed } = report;
-  const listed = listedSkills(report);
+  const listed = allListedSkills(report);
   return {
-    generated: isoTime(report.generatedAt),
+    generated: formatIsoTime(report.generatedAt),
     telemetryFile: report.telemetryFile,
     skillsDir: report.skillsDir,
     days: report.days,
     observed: {
-      from: observed.from === null ? null : isoTime(observed.from),
-      to: observed.to === null ? null : isoTime(observed.to),
+      from: observed.from === null ? null : formatIsoTime(observed.from),
+      to: observed.to === null ? null : formatIsoTime(observed.to),
       sessions: observed.sessions,
     },
     team: report.team,
@@ -28,8 +28,13 @@ export function usageJson(report: UsageReport): object {
       stale: stale.length,
       active: active.length,
     },
-    listingTokens: { estimated: true, all: totalTokens(listed), dead: totalTokens(dead), stale: totalTokens(stale) },
-    dead: dead.map((entry) => ({ ...entry, advice: adviceFor(entry.reason, [entry]) })),
+    listingTokens: {
+      estimated: true,
+      all: sumListingTokens(listed),
+      dead: sumListingTokens(dead),
+      stale: sumListingTokens(stale),
+    },
+    dead: dead.map((entry) => ({ ...entry, advice: formatDeadAdvice(entry.reason, [entry]) })),
     stale: stale.map(withLastTs),
     active: active.map(withLastTs),
     orphanTelemetry: report.orphans.map(withLastTs),

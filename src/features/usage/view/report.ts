@@ -1,26 +1,33 @@
-import { DAY, localDay, wholeDaysBetween } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/strings.ts';
-import { type Column, table } from '../../../core/text/table.ts';
-import { oneLine, paint, type Style, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
-import { DEAD_REASONS, hasFlags, listedSkills, totalTokens, type UsageReport } from '../types.ts';
-import { adviceFor, DEAD_ADVICE, staleAdvice } from '../advice.ts';
-import { deadTable, excludedTable, orphanTable, usedTable } from './tables.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { DAY, formatLocalDate, wholeDaysBetween } from '../../../core/base/time.ts';
+import { formatTable, type TableColumn } from '../../../core/text/table.ts';
+import {
+  colorize,
+  displayPath,
+  type Terminal,
+  type TextStyle,
+  toSingleLine,
+  wrapText,
+} from '../../../core/text/terminal.ts';
+import { DEAD_ADVICE, formatDeadAdvice, formatStaleAdvice } from '../advice.ts';
+import { allListedSkills, DEAD_REASONS, hasDeadOrStale, sumListingTokens, type UsageReport } from '../types.ts';
+import { renderDeadTable, renderExcludedTable, renderOrphanTable, renderUsedTable } from './tables.ts';
 
 /** Limits the list, since a team's members may have many personal skills. */
 const TEAM_ORPHANS = 20;
 
-function renderHeading(terminal: Terminal, style: Style, title: string, rest: string): string {
-  return wrap(terminal, `${title} ${rest}`, '', '  ').replace(title, paint(terminal, style, title));
+function renderHeading(terminal: Terminal, style: TextStyle, title: string, rest: string): string {
+  return wrapText(terminal, `${title} ${rest}`, '', '  ').replace(title, colorize(terminal, style, title));
 }
 
 function renderAdvice(terminal: Terminal, text: string): string {
-  return wrap(terminal, `→ ${oneLine(text)}`, '  ', '    ');
+  return wrapText(terminal, `→ ${toSingleLine(text)}`, '  ', '    ');
 }
 
 function renderNoHistory(terminal: Terminal, { transcripts, telemetryFile }: UsageReport): string {
   return transcripts === null
-    ? `No history in ${shownPath(terminal, telemetryFile)}: it records no invocation, so no skill can be judged.`
-    : `No history yet in ${shownPath(terminal, transcripts)}: use Claude Code for a while, or try \`skill-health demo\`.`;
+    ? `No history in ${displayPath(terminal, telemetryFile)}: it records no invocation, so no skill can be judged.`
+    : `No history yet in ${displayPath(terminal, transcripts)}: use Claude Code for a while, or try \`skill-health demo\`.`;
 }
 
 /** The period that the report covers, with warnings when it is too short or too old. */
@@ -28,15 +35,17 @@ function describeHistory({ observed: { from, to, sessions }, days, generatedAt, 
   if (from === null || to === null) return [];
   const span = Math.max(1, Math.ceil((to - from) / DAY));
   const quietFor = wholeDaysBetween(to, generatedAt);
-  const breadth = team ? [counted(team.machines, 'machine')] : sessions > 0 ? [counted(sessions, 'session')] : [];
-  const extent = [counted(span, 'day'), ...breadth].join(', ');
+  const breadth = team ? [pluralize(team.machines, 'machine')] : sessions > 0 ? [pluralize(sessions, 'session')] : [];
+  const extent = [pluralize(span, 'day'), ...breadth].join(', ');
   return [
-    `${team ? "The team's history" : 'History'}: ${localDay(from)} to ${localDay(to)} (${extent}).`,
+    `${team ? "The team's history" : 'History'}: ${formatLocalDate(from)} to ${formatLocalDate(to)} (${extent}).`,
     ...(team?.machines === 1 ? ['No other machine has pushed yet.'] : []),
     ...(span < days
-      ? [`That is less than ${counted(days, 'day')}, so a skill that you need rarely may look dead.`]
+      ? [`That is less than ${pluralize(days, 'day')}, so a skill that you need rarely may look dead.`]
       : []),
-    ...(quietFor > days ? [`Nothing is recorded for the last ${counted(quietFor, 'day')}, so nothing is active.`] : []),
+    ...(quietFor > days
+      ? [`Nothing is recorded for the last ${pluralize(quietFor, 'day')}, so nothing is active.`]
+      : []),
   ];
 }
 
@@ -49,7 +58,9 @@ function deadSections(terminal: Terminal, report: UsageReport): string[] {
     if (entries.length === 0) return [];
     const { meaning } = DEAD_ADVICE[reason];
     const title = renderHeading(terminal, 'bold', reason, `(${entries.length}): ${meaning}`);
-    return [title, deadTable(terminal, entries), renderAdvice(terminal, adviceFor(reason, entries))].join('\n');
+    return [title, renderDeadTable(terminal, entries), renderAdvice(terminal, formatDeadAdvice(reason, entries))].join(
+      '\n',
+    );
   });
   if (groups.length === 0) return [];
   return [renderHeading(terminal, 'red', 'DEAD', `(${report.dead.length}): ${never}`), ...groups];
@@ -57,18 +68,18 @@ function deadSections(terminal: Terminal, report: UsageReport): string[] {
 
 function renderIdlePlugins(terminal: Terminal, plugins: UsageReport['idlePlugins']): string {
   const rows = plugins.map(({ plugin, skills, listingTokens }) => [plugin, `${skills}`, `${listingTokens}`]);
-  const columns: Column[] = [
+  const columns: TableColumn[] = [
     { title: 'Plugin' },
     { title: 'Dead', align: 'right' },
     { title: '~Tokens', align: 'right' },
   ];
   const fix = 'Unless you use its agents, hooks or servers, run `skill-health retire <plugin> --plugin`.';
-  return `${table(terminal, columns, rows)}\n${renderAdvice(terminal, fix)}`;
+  return `${formatTable(terminal, columns, rows)}\n${renderAdvice(terminal, fix)}`;
 }
 
 function renderSection<Entry>(
   terminal: Terminal,
-  [style, title, meaning]: readonly [Style, string, string],
+  [style, title, meaning]: readonly [TextStyle, string, string],
   entries: readonly Entry[],
   draw: (terminal: Terminal, entries: readonly Entry[]) => string,
   ...after: readonly string[]
@@ -80,48 +91,65 @@ function renderSection<Entry>(
 
 function renderSummary(terminal: Terminal, report: UsageReport): string {
   const { dead, stale, active, excluded } = report;
-  const listed = listedSkills(report);
+  const listed = allListedSkills(report);
   if (listed.length === 0) {
-    return `No skills are installed in ${shownPath(terminal, report.skillsDir)}, in this project or by a plugin.`;
+    return `No skills are installed in ${displayPath(terminal, report.skillsDir)}, in this project or by a plugin.`;
   }
   const counts = `${active.length} active, ${stale.length} stale, ${dead.length} dead, ${excluded.length} excluded`;
-  const unused = hasFlags(report)
-    ? `, ${counted(totalTokens([...dead, ...stale]), 'token')} of that for dead and stale ones`
+  const unused = hasDeadOrStale(report)
+    ? `, ${pluralize(sumListingTokens([...dead, ...stale]), 'token')} of that for dead and stale ones`
     : '';
   return (
-    `${counted(listed.length, 'skill')}: ${counts}.\nListing them in full takes about ` +
-    `${counted(totalTokens(listed), 'token')} in every session${unused}. Token figures are estimates.`
+    `${pluralize(listed.length, 'skill')}: ${counts}.\nListing them in full takes about ` +
+    `${pluralize(sumListingTokens(listed), 'token')} in every session${unused}. Token figures are estimates.`
   );
 }
 
 /** The report for a terminal. A quiet one has dead and stale skills only, and is empty when there are none. */
 export function renderUsage(terminal: Terminal, report: UsageReport, options: { quiet?: boolean } = {}): string {
   // With no history, empty output would wrongly suggest that all skills are in use.
-  if (options.quiet && !hasFlags(report) && report.unobserved.length === 0) return '';
-  if (report.observed.from === null && !hasFlags(report) && report.active.length === 0) {
+  if (options.quiet && !hasDeadOrStale(report) && report.unobserved.length === 0) return '';
+  if (report.observed.from === null && !hasDeadOrStale(report) && report.active.length === 0) {
     return renderNoHistory(terminal, report);
   }
   const { stale, orphans, active, excluded, idlePlugins: idle } = report;
-  const days = counted(report.days, 'day');
-  const onStale = renderAdvice(terminal, staleAdvice(stale));
+  const days = pluralize(report.days, 'day');
+  const onStale = renderAdvice(terminal, formatStaleAdvice(stale));
   const flagged = [
     ...deadSections(terminal, report),
     ...renderSection(terminal, ['bold', 'Idle plugins', 'none of their skills was invoked'], idle, renderIdlePlugins),
-    ...renderSection(terminal, ['yellow', 'STALE', `last invoked more than ${days} ago`], stale, usedTable, onStale),
+    ...renderSection(
+      terminal,
+      ['yellow', 'STALE', `last invoked more than ${days} ago`],
+      stale,
+      renderUsedTable,
+      onStale,
+    ),
   ];
   const notListed = "invoked, but not installed here (built in, removed, or another project's)";
   const shown = report.team ? orphans.slice(0, TEAM_ORPHANS) : orphans;
   const more = shown.length < orphans.length ? [`  and ${orphans.length - shown.length} more, which --json lists`] : [];
   const others = (): string[] => [
-    ...renderSection(terminal, ['cyan', 'ORPHAN', notListed], orphans, () => orphanTable(terminal, shown), ...more),
-    ...renderSection(terminal, ['green', 'ACTIVE', `last invoked at most ${days} ago`], active, usedTable),
-    ...renderSection(terminal, ['dim', 'EXCLUDED', 'switched off, or user-invocable: false'], excluded, excludedTable),
+    ...renderSection(
+      terminal,
+      ['cyan', 'ORPHAN', notListed],
+      orphans,
+      () => renderOrphanTable(terminal, shown),
+      ...more,
+    ),
+    ...renderSection(terminal, ['green', 'ACTIVE', `last invoked at most ${days} ago`], active, renderUsedTable),
+    ...renderSection(
+      terminal,
+      ['dim', 'EXCLUDED', 'switched off, or user-invocable: false'],
+      excluded,
+      renderExcludedTable,
+    ),
   ];
   // The totals come last, where they are still on the screen after a long list.
   return [
-    wrap(terminal, describeHistory(report).join(' ')),
+    wrapText(terminal, describeHistory(report).join(' ')),
     ...flagged,
     ...(options.quiet ? [] : others()),
-    wrap(terminal, renderSummary(terminal, report)),
+    wrapText(terminal, renderSummary(terminal, report)),
   ].join('\n\n');
 }

@@ -1,24 +1,24 @@
-import { localDay } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/strings.ts';
-import { type Column, table } from '../../../core/text/table.ts';
-import { oneLine, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { formatLocalDate } from '../../../core/base/time.ts';
+import { formatTable, type TableColumn } from '../../../core/text/table.ts';
+import { displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import { displayWidth } from '../../../core/text/width.ts';
-import { type DeadSkill, type ListedSkill, type Orphan, totalTokens, type UsedSkill } from '../types.ts';
+import { type DeadSkill, type ListedSkill, type OrphanSkill, sumListingTokens, type UsedSkill } from '../types.ts';
 
 /** A longer list is set in columns side by side. */
 const SHORT_LIST = 12;
 
-const SKILL: Column = { title: 'Skill' };
-const USES: Column = { title: 'Uses', align: 'right' };
-const MACHINES: Column = { title: 'Machines', align: 'right' };
-const LAST_USED: Column = { title: 'Last used' };
-const TOKENS: Column = { title: '~Tokens', align: 'right' };
-const FROM: Column = { title: 'From', optional: true };
+const SKILL: TableColumn = { title: 'Skill' };
+const USES: TableColumn = { title: 'Uses', align: 'right' };
+const MACHINES: TableColumn = { title: 'Machines', align: 'right' };
+const LAST_USED: TableColumn = { title: 'Last used' };
+const TOKENS: TableColumn = { title: '~Tokens', align: 'right' };
+const FROM: TableColumn = { title: 'From', optional: true };
 
-type MachineCount = Pick<Orphan, 'machines'>;
+type MachineCount = Pick<OrphanSkill, 'machines'>;
 
 /** Only a team's report has this column. */
-const machinesColumn = (entries: readonly MachineCount[]): Column[] =>
+const machinesColumn = (entries: readonly MachineCount[]): TableColumn[] =>
   entries[0]?.machines === undefined ? [] : [MACHINES];
 const machinesCell = ({ machines }: MachineCount): string[] => (machines === undefined ? [] : [`${machines}`]);
 
@@ -34,7 +34,7 @@ function formatName(entry: ListedSkill): string {
 }
 
 /** Fills as many copies of the columns as fit, reading down and then across. */
-function sideBySide(terminal: Terminal, columns: readonly Column[], rows: readonly string[][]): string {
+function sideBySide(terminal: Terminal, columns: readonly TableColumn[], rows: readonly string[][]): string {
   const width = columns.reduce(
     (sum, { title }, index) =>
       sum + 2 + rows.reduce((most, row) => Math.max(most, displayWidth(row[index] ?? '')), title.length),
@@ -43,7 +43,7 @@ function sideBySide(terminal: Terminal, columns: readonly Column[], rows: readon
   const copies = rows.length > SHORT_LIST ? Math.max(1, Math.floor(terminal.width / width)) : 1;
   const height = Math.ceil(rows.length / copies);
   const stacks = Array.from({ length: Math.ceil(rows.length / height) }, (_, index) => index * height);
-  return table(
+  return formatTable(
     terminal,
     stacks.flatMap(() => columns),
     rows.slice(0, height).map((_, line) => stacks.flatMap((start) => rows[start + line] ?? [])),
@@ -53,51 +53,56 @@ function sideBySide(terminal: Terminal, columns: readonly Column[], rows: readon
 function renderDeadDetail(terminal: Terminal, entry: DeadSkill): string {
   const detail =
     entry.reason === 'shadowed'
-      ? `hidden by ${shownPath(terminal, entry.detail ?? '')}`
-      : `${oneLine(entry.detail ?? '', 240)}${entry.listingTokens > 0 ? ` (~${entry.listingTokens} tokens)` : ''}`;
-  const head = wrap(terminal, `${oneLine(entry.skill)}  ${shownPath(terminal, entry.path)}`, '  ', '    ');
-  return `${head}\n${wrap(terminal, detail, '    ')}`;
+      ? `hidden by ${displayPath(terminal, entry.detail ?? '')}`
+      : `${toSingleLine(entry.detail ?? '', 240)}${entry.listingTokens > 0 ? ` (~${entry.listingTokens} tokens)` : ''}`;
+  const head = wrapText(terminal, `${toSingleLine(entry.skill)}  ${displayPath(terminal, entry.path)}`, '  ', '    ');
+  return `${head}\n${wrapText(terminal, detail, '    ')}`;
 }
 
 /** Dead skills that share a reason, the costliest first. */
-export function deadTable(terminal: Terminal, entries: readonly DeadSkill[]): string {
+export function renderDeadTable(terminal: Terminal, entries: readonly DeadSkill[]): string {
   const sorted = entries.toSorted((a, b) => b.listingTokens - a.listingTokens);
   if (sorted.some(({ detail }) => detail !== null))
     return sorted.map((entry) => renderDeadDetail(terminal, entry)).join('\n');
   if (sorted.length > SHORT_LIST && sorted.every(({ reason }) => reason === 'too-new')) {
     // Nothing is to be done about these, so they take as few lines as they can.
-    const names = entries.map((entry) => oneLine(formatName(entry))).join(', ');
-    const text = `${names}. About ${counted(totalTokens(entries), 'token')} in all; --json has each.`;
-    return wrap(terminal, text, '  ', '  ');
+    const names = entries.map((entry) => toSingleLine(formatName(entry))).join(', ');
+    const text = `${names}. About ${pluralize(sumListingTokens(entries), 'token')} in all; --json has each.`;
+    return wrapText(terminal, text, '  ', '  ');
   }
   if (sorted.length > SHORT_LIST) {
     const rows = sorted.map((entry) => [formatName(entry), `${entry.listingTokens}`]);
     return sideBySide(terminal, [SKILL, TOKENS], rows);
   }
   const rows = sorted.map((entry) => [entry.skill, `${entry.listingTokens}`, formatOrigin(entry)]);
-  return table(terminal, [SKILL, TOKENS, FROM], rows);
+  return formatTable(terminal, [SKILL, TOKENS, FROM], rows);
 }
 
-export function usedTable(terminal: Terminal, entries: readonly UsedSkill[]): string {
+export function renderUsedTable(terminal: Terminal, entries: readonly UsedSkill[]): string {
   const rows = entries.map((entry) => [
     entry.skill,
     `${entry.count}${entry.source === 'counter' ? '*' : ''}`,
     ...machinesCell(entry),
-    entry.ageDays === 0 ? 'within a day' : `${counted(entry.ageDays, 'day')} ago`,
+    entry.ageDays === 0 ? 'within a day' : `${pluralize(entry.ageDays, 'day')} ago`,
     `${entry.listingTokens}`,
     formatOrigin(entry),
   ]);
-  const shown = table(terminal, [SKILL, USES, ...machinesColumn(entries), LAST_USED, TOKENS, FROM], rows);
+  const shown = formatTable(terminal, [SKILL, USES, ...machinesColumn(entries), LAST_USED, TOKENS, FROM], rows);
   if (entries.every(({ source }) => source === 'history')) return shown;
-  return `${shown}\n${wrap(terminal, "* Last used before the history begins, by Claude Code's own rough count.", '  ')}`;
+  return `${shown}\n${wrapText(terminal, "* Last used before the history begins, by Claude Code's own rough count.", '  ')}`;
 }
 
-export function orphanTable(terminal: Terminal, entries: readonly Orphan[]): string {
-  const rows = entries.map((entry) => [entry.skill, `${entry.count}`, ...machinesCell(entry), localDay(entry.lastAt)]);
+export function renderOrphanTable(terminal: Terminal, entries: readonly OrphanSkill[]): string {
+  const rows = entries.map((entry) => [
+    entry.skill,
+    `${entry.count}`,
+    ...machinesCell(entry),
+    formatLocalDate(entry.lastAt),
+  ]);
   return sideBySide(terminal, [SKILL, USES, ...machinesColumn(entries), LAST_USED], rows);
 }
 
-export function excludedTable(terminal: Terminal, entries: readonly (ListedSkill & { count: number })[]): string {
+export function renderExcludedTable(terminal: Terminal, entries: readonly (ListedSkill & { count: number })[]): string {
   const rows = entries.map((entry) => [formatName(entry), `${entry.count}`, `${entry.listingTokens}`]);
   return sideBySide(terminal, [SKILL, USES, TOKENS], rows);
 }

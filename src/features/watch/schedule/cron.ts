@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { shellWord } from '../../../core/base/strings.ts';
+import { shellQuote } from '../../../core/base/strings.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { writePrivateFile } from '../../../core/system/write-file.ts';
-import { call, requireSuccess, type Scheduler } from './scheduler.ts';
+import { requireSuccess, runSchedulerCommand, type Scheduler } from './scheduler.ts';
 
 const UNCHANGED = 'Your crontab was not changed. Fix that, or keep `skill-health watch` running instead.';
 
@@ -14,13 +14,13 @@ function quoteForCron(word: string): string {
   const made = (character: string): string => `"$(printf '\\${character.charCodeAt(0).toString(8).padStart(3, '0')}')"`;
   return word
     .split(/([%#\\])/)
-    .map((part, index) => (index % 2 === 1 ? made(part) : shellWord(part)))
+    .map((part, index) => (index % 2 === 1 ? made(part) : shellQuote(part)))
     .join('');
 }
 
 /** Read as Latin-1, which gives back the same bytes whatever they are. */
 function readCrontab(paths: Paths): string {
-  const answer = call(paths, 'crontab', ['-l']);
+  const answer = runSchedulerCommand(paths, 'crontab', ['-l']);
   if (answer.code !== 0 && answer.stdout.length === 0 && NO_CRONTAB.test(answer.stderr)) return '';
   // Taking any other failure for an empty crontab would erase the user's jobs.
   requireSuccess(answer, UNCHANGED);
@@ -38,7 +38,7 @@ function replaceLine(paths: Paths, name: string, line: string): void {
   const after = (line && /[^\n]$/.test(others) ? `${others}\n` : others) + Buffer.from(line).toString('latin1');
   if (after === before) return;
   if (before !== '') writePrivateFile(path.join(paths.state, 'backups', 'crontab.txt'), Buffer.from(before, 'latin1'));
-  requireSuccess(call(paths, 'crontab', ['-'], Buffer.from(after, 'latin1')), UNCHANGED);
+  requireSuccess(runSchedulerCommand(paths, 'crontab', ['-'], Buffer.from(after, 'latin1')), UNCHANGED);
 }
 
 export const cron: Scheduler = {

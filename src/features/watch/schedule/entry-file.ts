@@ -9,7 +9,7 @@ export function scheduleFolder(paths: Paths): string {
   return path.join(paths.state, 'schedule');
 }
 
-export function entryFile(paths: Paths): string {
+export function scheduleEntryFile(paths: Paths): string {
   return path.join(scheduleFolder(paths), 'entry.json');
 }
 
@@ -18,8 +18,8 @@ export function launcherFile(paths: Paths, { scheduler }: Pick<ScheduleEntry, 's
 }
 
 /** Our record of the installed entry. Without one, no scheduler is ever called. */
-export function readEntry(paths: Paths): ScheduleEntry | null {
-  const text = readText(entryFile(paths));
+export function readScheduleEntry(paths: Paths): ScheduleEntry | null {
+  const text = readText(scheduleEntryFile(paths));
   if (text === null) return null;
   const fields = asRecord(parseJson(text));
   const scheduler = SCHEDULERS.find((known) => known === fields.scheduler);
@@ -27,7 +27,7 @@ export function readEntry(paths: Paths): ScheduleEntry | null {
   const minutes = asArray(fields.minutes).map(asCount);
   if (!scheduler || !name || minutes.length === 0) {
     throw new UserError(
-      `${entryFile(paths)} is damaged.`,
+      `${scheduleEntryFile(paths)} is damaged.`,
       'Delete it and run `skill-health schedule install`, which replaces the entry that it described.',
     );
   }

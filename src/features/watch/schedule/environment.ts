@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Paths } from '../../../core/system/paths.ts';
-import { parseAddress } from '../../team/address.ts';
+import { parseTeamUrl } from '../../team/address.ts';
 
 /** Named one by one, so that no secret is ever written to a file by accident. */
 const SAFE_VARIABLES = [
@@ -20,13 +20,13 @@ export const BILLED_KEYS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
 
 const OTHER_SECRETS = ['CLAUDE_CODE_OAUTH_TOKEN', 'AWS_SECRET_ACCESS_KEY', 'AWS_BEARER_TOKEN_BEDROCK'];
 
-export interface Carried {
+export interface ScheduledEnvironment {
   readonly variables: readonly (readonly [name: string, value: string])[];
   readonly withheld: readonly string[];
 }
 
 /** The part of this environment that a scheduled audit needs. */
-export function carriedEnvironment(paths: Paths): Carried {
+export function buildScheduledEnvironment(paths: Paths): ScheduledEnvironment {
   const { env } = paths;
   const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
   const addresses = ADDRESSES.filter((name) => BARE_ADDRESS.test(env[name] ?? ''));
@@ -37,7 +37,7 @@ export function carriedEnvironment(paths: Paths): Carried {
     CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR && paths.claude,
     SKILL_HEALTH_HOME: paths.state,
     SKILL_HEALTH_CLAUDE: env.SKILL_HEALTH_CLAUDE && paths.claudeProgram,
-    SKILL_HEALTH_TEAM_URL: paths.teamUrl && parseAddress(paths).withoutPassword,
+    SKILL_HEALTH_TEAM_URL: paths.teamUrl && parseTeamUrl(paths).withoutPassword,
     TELEMETRY_FILE: paths.telemetry,
     ...Object.fromEntries([...SAFE_VARIABLES, ...addresses].map((name) => [name, env[name]])),
   };

@@ -2,20 +2,20 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { digest } from '../../../core/base/digest.ts';
 import { HOUR, MINUTE } from '../../../core/base/time.ts';
-import { messageOf, UserError } from '../../../core/base/user-error.ts';
+import { errorMessage, UserError } from '../../../core/base/user-error.ts';
 import { packageFile } from '../../../core/system/package-file.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { writeFile, writePrivateFile } from '../../../core/system/write-file.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { scheduledAround } from '../../audit/cron.ts';
-import { ENTRY_NAMES, type ScheduleEntry, type SchedulePlan, type SchedulerName } from './types.ts';
-import { carriedEnvironment } from './environment.ts';
+import { findScheduledTimes } from '../../audit/cron.ts';
 import { cron } from './cron.ts';
-import { entryFile, launcherFile, readEntry, scheduleFolder } from './entry-file.ts';
+import { launcherFile, readScheduleEntry, scheduleEntryFile, scheduleFolder } from './entry-file.ts';
+import { buildScheduledEnvironment } from './environment.ts';
 import { launchd } from './launchd.ts';
-import { batchLauncher, shellLauncher } from './launcher.ts';
+import { buildBatchLauncher, buildShellLauncher } from './launcher.ts';
 import type { Scheduler } from './scheduler.ts';
 import { systemd } from './systemd.ts';
+import { SCHEDULE_ENTRY_LABELS, type ScheduleEntry, type SchedulePlan, type SchedulerName } from './types.ts';
 import { windows } from './windows.ts';
 
 export const schedulers: Readonly<Record<SchedulerName, Scheduler>> = { launchd, systemd, cron, windows };
@@ -24,7 +24,7 @@ export const schedulers: Readonly<Record<SchedulerName, Scheduler>> = { launchd,
 type ScheduleWorkspace = Omit<Workspace, 'store'>;
 
 /** Containers and WSL often have systemctl and no user manager behind it, so the manager's own folder decides. */
-export function usualScheduler({ env }: Paths, platform: NodeJS.Platform = process.platform): SchedulerName {
+export function defaultScheduler({ env }: Paths, platform: NodeJS.Platform = process.platform): SchedulerName {
   if (platform === 'darwin') return 'launchd';
   if (platform === 'win32') return 'windows';
   return env.XDG_RUNTIME_DIR && fs.existsSync(path.join(env.XDG_RUNTIME_DIR, 'systemd')) ? 'systemd' : 'cron';
@@ -34,9 +34,9 @@ const MIN_GAP_MS = 5 * MINUTE;
 
 /** Checks on the audit's own minutes, to be on time, and every hour, to catch up after sleep. */
 function chooseCheckMinutes(workspace: ScheduleWorkspace): number[] {
-  const first = scheduledAround(workspace, workspace.now()).next;
+  const first = findScheduledTimes(workspace, workspace.now()).next;
   const minutes: number[] = [];
-  for (let at = first; at < first + HOUR; at = scheduledAround(workspace, at + MIN_GAP_MS - 1).next) {
+  for (let at = first; at < first + HOUR; at = findScheduledTimes(workspace, at + MIN_GAP_MS - 1).next) {
     minutes.push(new Date(at).getMinutes());
   }
   return minutes.sort((a, b) => a - b);
@@ -51,16 +51,18 @@ export function planSchedule(workspace: ScheduleWorkspace, wanted?: SchedulerNam
       'Set SKILL_HEALTH_HOME to another folder.',
     );
   }
-  const scheduler = wanted ?? readEntry(paths)?.scheduler ?? usualScheduler(paths);
+  const scheduler = wanted ?? readScheduleEntry(paths)?.scheduler ?? defaultScheduler(paths);
   // One person may keep several Claude Code folders, each with an entry of its own.
   const name = `skill-health-${digest(paths.state).slice(0, 8)}`;
   const minutes = chooseCheckMinutes(workspace);
   const file = launcherFile(paths, { scheduler });
   const written = schedulers[scheduler].describe(paths, { name, minutes, launcher: file });
   const program = { node: process.execPath, script: packageFile('dist', 'skill-health.js') };
-  const carried = carriedEnvironment(paths);
+  const carried = buildScheduledEnvironment(paths);
   const text =
-    scheduler === 'windows' ? batchLauncher(program, carried) : shellLauncher(scheduleFolder(paths), program, carried);
+    scheduler === 'windows'
+      ? buildBatchLauncher(program, carried)
+      : buildShellLauncher(scheduleFolder(paths), program, carried);
   return {
     entry: { scheduler, name, minutes, files: written.flatMap(({ file }) => file ?? []), installedAt: now() },
     launcher: { file, text },
@@ -74,8 +76,8 @@ function removeEntry(paths: Paths, entry: ScheduleEntry): void {
     schedulers[entry.scheduler].remove(paths, entry);
   } catch (error) {
     throw new UserError(
-      `The ${ENTRY_NAMES[entry.scheduler]} ${entry.name} could not be removed. ${messageOf(error)}`,
-      `Fix that and run this again, or remove it yourself and delete ${entryFile(paths)}.`,
+      `The ${SCHEDULE_ENTRY_LABELS[entry.scheduler]} ${entry.name} could not be removed. ${errorMessage(error)}`,
+      `Fix that and run this again, or remove it yourself and delete ${scheduleEntryFile(paths)}.`,
     );
   }
   for (const file of entry.files) fs.rmSync(file, { force: true });
@@ -91,11 +93,11 @@ function snapshotFiles(files: readonly string[]): () => void {
 
 /** If the scheduler refuses, every file is left as it was, and so is an earlier entry in another scheduler. */
 export function installSchedule(paths: Paths, { entry, launcher, written }: SchedulePlan): void {
-  const earlier = readEntry(paths);
-  const restoreFiles = snapshotFiles([entryFile(paths), launcher.file, ...entry.files]);
+  const earlier = readScheduleEntry(paths);
+  const restoreFiles = snapshotFiles([scheduleEntryFile(paths), launcher.file, ...entry.files]);
   try {
     writePrivateFile(launcher.file, launcher.text);
-    writePrivateFile(entryFile(paths), JSON.stringify(entry));
+    writePrivateFile(scheduleEntryFile(paths), JSON.stringify(entry));
     for (const { file, text } of written) if (file) writePrivateFile(file, text);
     // launchd ignores an agent that others may write to, and systemd complains of a unit that they may not read.
     for (const file of entry.files) fs.chmodSync(file, 0o644);
@@ -109,15 +111,15 @@ export function installSchedule(paths: Paths, { entry, launcher, written }: Sche
     removeEntry(paths, earlier);
   } catch (error) {
     throw new UserError(
-      messageOf(error),
-      `The new ${ENTRY_NAMES[entry.scheduler]} works. Remove the old one yourself.`,
+      errorMessage(error),
+      `The new ${SCHEDULE_ENTRY_LABELS[entry.scheduler]} works. Remove the old one yourself.`,
     );
   }
 }
 
 /** Returns the entry that it removed, or null when we had installed none. */
 export function removeSchedule(paths: Paths): ScheduleEntry | null {
-  const entry = readEntry(paths);
+  const entry = readScheduleEntry(paths);
   if (entry === null) return null;
   removeEntry(paths, entry);
   fs.rmSync(scheduleFolder(paths), { recursive: true, force: true });

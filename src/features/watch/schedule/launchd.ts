@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Paths } from '../../../core/system/paths.ts';
+import { escapeXml, requireSuccess, runSchedulerCommand, type Scheduler } from './scheduler.ts';
 import type { ScheduleEntry } from './types.ts';
-import { call, requireSuccess, type Scheduler, xmlText } from './scheduler.ts';
 
 const HINT = 'Run this while you are logged in to the desktop, or use --scheduler cron.';
 
@@ -9,11 +9,12 @@ const HINT = 'Run this while you are logged in to the desktop, or use --schedule
 const domain = (): string => `gui/${process.getuid?.()}`;
 
 function has(paths: Paths, { name }: ScheduleEntry): boolean {
-  return call(paths, 'launchctl', ['print', `${domain()}/${name}`]).code === 0;
+  return runSchedulerCommand(paths, 'launchctl', ['print', `${domain()}/${name}`]).code === 0;
 }
 
 function remove(paths: Paths, entry: ScheduleEntry): void {
-  if (has(paths, entry)) requireSuccess(call(paths, 'launchctl', ['bootout', `${domain()}/${entry.name}`]), HINT);
+  if (has(paths, entry))
+    requireSuccess(runSchedulerCommand(paths, 'launchctl', ['bootout', `${domain()}/${entry.name}`]), HINT);
 }
 
 export const launchd: Scheduler = {
@@ -28,7 +29,7 @@ export const launchd: Scheduler = {
   <key>ProgramArguments</key>
   <array>
     <string>/bin/sh</string>
-    <string>${xmlText(launcher)}</string>
+    <string>${escapeXml(launcher)}</string>
   </array>
   <key>StartCalendarInterval</key>
   <array>
@@ -45,7 +46,7 @@ ${minutes.map((minute) => `    <dict><key>Minute</key><integer>${minute}</intege
   },
   add(paths, entry) {
     remove(paths, entry);
-    requireSuccess(call(paths, 'launchctl', ['bootstrap', domain(), ...entry.files]), HINT);
+    requireSuccess(runSchedulerCommand(paths, 'launchctl', ['bootstrap', domain(), ...entry.files]), HINT);
   },
   remove,
   has,

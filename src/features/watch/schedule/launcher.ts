@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { shellWord } from '../../../core/base/strings.ts';
+import { shellQuote } from '../../../core/base/strings.ts';
 import { readText } from '../../../core/system/read-text.ts';
-import { failureIn } from '../audit-process.ts';
-import type { Launches } from './types.ts';
-import { BILLED_KEYS, type Carried } from './environment.ts';
+import { extractErrorMessage } from '../audit-process.ts';
+import { BILLED_KEYS, type ScheduledEnvironment } from './environment.ts';
+import type { LaunchHistory } from './types.ts';
 
 /** The Node and the skill-health to try first. */
-export interface Program {
+export interface LauncherProgram {
   readonly node: string;
   readonly script: string;
 }
@@ -29,14 +29,18 @@ const NODE_FOLDERS = [
 ];
 
 /** It is a shell script so that a run is noted even when there is no Node to do it. */
-export function shellLauncher(folder: string, { node, script }: Program, { variables }: Carried): string {
+export function buildShellLauncher(
+  folder: string,
+  { node, script }: LauncherProgram,
+  { variables }: ScheduledEnvironment,
+): string {
   return `#!/bin/sh
 # ${ABOUT}
-cd ${shellWord(folder)} || exit 1
+cd ${shellQuote(folder)} || exit 1
 unset NODE_OPTIONS ${BILLED_KEYS.join(' ')}
-${variables.map(([name, value]) => `export ${name}=${shellWord(value)}`).join('\n')}
-node=${shellWord(node)}
-script=${shellWord(script)}
+${variables.map(([name, value]) => `export ${name}=${shellQuote(value)}`).join('\n')}
+node=${shellQuote(node)}
+script=${shellQuote(script)}
 
 # Runs the audit and ends the search, if this command is a skill-health that passes the probe.
 attempt() {
@@ -75,7 +79,7 @@ exit "$code"
 `;
 }
 
-export function batchLauncher({ node, script }: Program, { variables }: Carried): string {
+export function buildBatchLauncher({ node, script }: LauncherProgram, { variables }: ScheduledEnvironment): string {
   const set = (name: string, value: string): string => `set "${name}=${value.replaceAll('%', '%%')}"`;
   return `@echo off
 chcp 65001 >nul
@@ -103,7 +107,7 @@ exit /b %code%
 }
 
 /** The files' own times say when, since `date` differs from one system to the next. */
-export function readLaunches(folder: string): Launches {
+export function readLaunchHistory(folder: string): LaunchHistory {
   const note = (name: string): { at: number; text: string } | null => {
     const stats = fs.statSync(path.join(folder, name), { throwIfNoEntry: false });
     return stats ? { at: Math.trunc(stats.mtimeMs), text: readText(path.join(folder, name))?.trim() ?? '' } : null;
@@ -112,6 +116,6 @@ export function readLaunches(folder: string): Launches {
   const ended = started && finished && finished.at >= started.at && /^-?\d+$/.test(finished.text);
   return {
     lastRun: started ? { at: started.at, code: ended ? Number(finished.text) : null } : null,
-    lastError: error ? { at: error.at, message: failureIn(error.text) } : null,
+    lastError: error ? { at: error.at, message: extractErrorMessage(error.text) } : null,
   };
 }

@@ -1,24 +1,24 @@
 import { spawnSync } from 'node:child_process';
-import { codeOf, UserError } from '../../../core/base/user-error.ts';
+import { errorCode, UserError } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
-import type { ScheduleEntry, Written } from './types.ts';
+import type { ScheduleEntry, SchedulerFile } from './types.ts';
 
 /** What a scheduler is to run, and when. */
-export interface Job extends Pick<ScheduleEntry, 'name' | 'minutes'> {
+export interface ScheduledJob extends Pick<ScheduleEntry, 'name' | 'minutes'> {
   readonly launcher: string;
 }
 
 export interface Scheduler {
   /** Calls nothing and writes nothing. */
-  describe(paths: Paths, job: Job): Written[];
+  describe(paths: Paths, job: ScheduledJob): SchedulerFile[];
   /** The files of `describe` are in place by now. Doing it twice equals doing it once. */
-  add(paths: Paths, entry: ScheduleEntry, written: readonly Written[]): void;
+  add(paths: Paths, entry: ScheduleEntry, written: readonly SchedulerFile[]): void;
   /** The caller deletes the files afterwards. */
   remove(paths: Paths, entry: ScheduleEntry): void;
   has(paths: Paths, entry: ScheduleEntry): boolean;
 }
 
-export interface Answer {
+export interface SchedulerOutput {
   readonly command: string;
   readonly code: number | null;
   /** Bytes, because other people's crontab lines may be in any encoding. */
@@ -30,24 +30,31 @@ export interface Answer {
 const TIMEOUT_MS = 60_000;
 
 /** Runs a scheduler's own program, and throws if it cannot be run at all. */
-export function call(paths: Paths, program: string, args: readonly string[], input?: Buffer): Answer {
+export function runSchedulerCommand(
+  paths: Paths,
+  program: string,
+  args: readonly string[],
+  input?: Buffer,
+): SchedulerOutput {
   const command = [program, ...args].join(' ');
   const env = { ...paths.env, LC_ALL: 'C' };
   const { status, stdout, stderr, error } = spawnSync(program, args, { env, input, timeout: TIMEOUT_MS });
   // A program that fails without reading its input has still answered.
-  if (error === undefined || codeOf(error) === 'EPIPE') {
+  if (error === undefined || errorCode(error) === 'EPIPE') {
     return { command, code: status, stdout, stderr: stderr.toString().trim() };
   }
   throw new UserError(
-    codeOf(error) === 'ENOENT' ? `There is no ${program} on PATH.` : `\`${command}\` did not finish: ${error.message}.`,
+    errorCode(error) === 'ENOENT'
+      ? `There is no ${program} on PATH.`
+      : `\`${command}\` did not finish: ${error.message}.`,
     'Install it, choose another scheduler with --scheduler, or keep `skill-health watch` running instead.',
   );
 }
 
-export function requireSuccess({ command, code, stderr }: Answer, hint: string): void {
+export function requireSuccess({ command, code, stderr }: SchedulerOutput, hint: string): void {
   if (code !== 0) throw new UserError(`\`${command}\` failed: ${stderr.slice(0, 500) || `exit code ${code}`}`, hint);
 }
 
-export function xmlText(text: string): string {
+export function escapeXml(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }

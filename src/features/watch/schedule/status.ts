@@ -1,34 +1,34 @@
 import fs from 'node:fs';
-import { adviceOf } from '../../../core/base/describe-error.ts';
-import { HOUR, localMinute } from '../../../core/base/time.ts';
+import { describeError } from '../../../core/base/describe-error.ts';
+import { formatLocalTime, HOUR } from '../../../core/base/time.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { openWorkspace } from '../../../engine/store/workspace.ts';
-import { auditStatus } from '../../audit/status.ts';
+import { getAuditStatus } from '../../audit/status.ts';
 import { lockWatcher } from '../lock.ts';
+import { launcherFile, readScheduleEntry, scheduleFolder } from './entry-file.ts';
+import { schedulers } from './install.ts';
+import { readLaunchHistory } from './launcher.ts';
 import {
-  ENTRY_NAMES,
-  type Launches,
-  nextCheck,
+  type LaunchHistory,
+  nextCheckTime,
+  SCHEDULE_ENTRY_LABELS,
   type ScheduleEntry,
   type ScheduleProblem,
   type ScheduleStatus,
 } from './types.ts';
-import { launcherFile, readEntry, scheduleFolder } from './entry-file.ts';
-import { readLaunches } from './launcher.ts';
-import { schedulers } from './install.ts';
 
 /** Two runs missed in a row. */
 const SILENCE_MS = 2.25 * HOUR;
 const REINSTALL = 'Run `skill-health schedule install`.';
 
-function findProblem(paths: Paths, entry: ScheduleEntry, launches: Launches, now: number): ScheduleProblem | null {
-  const [what, launcher] = [ENTRY_NAMES[entry.scheduler], launcherFile(paths, entry)];
+function findProblem(paths: Paths, entry: ScheduleEntry, launches: LaunchHistory, now: number): ScheduleProblem | null {
+  const [what, launcher] = [SCHEDULE_ENTRY_LABELS[entry.scheduler], launcherFile(paths, entry)];
   try {
     if (!schedulers[entry.scheduler].has(paths, entry)) {
       return { certain: true, message: `The ${what} ${entry.name} is gone or switched off.`, fix: REINSTALL };
     }
   } catch (error) {
-    return { certain: true, ...adviceOf(error) };
+    return { certain: true, ...describeError(error) };
   }
   if (!fs.existsSync(launcher)) {
     return { certain: true, message: `The ${what} runs ${launcher}, which is gone.`, fix: REINSTALL };
@@ -45,7 +45,7 @@ function findProblem(paths: Paths, entry: ScheduleEntry, launches: Launches, now
   if (now - lastSign < SILENCE_MS) return null;
   return {
     certain: false,
-    message: `The ${what} has started nothing since ${localMinute(lastSign)}, though it should every hour.`,
+    message: `The ${what} has started nothing since ${formatLocalTime(lastSign)}, though it should every hour.`,
     fix: `That is normal within an hour of sleep. Otherwise, check that ${entry.scheduler === 'cron' ? 'a cron daemon is running' : 'it is allowed to run in the background'}.`,
   };
 }
@@ -57,7 +57,7 @@ async function readAuditState(paths: Paths, now: number): Promise<AuditState> {
   try {
     const workspace = await openWorkspace(paths, () => now);
     try {
-      const { lastRunAt, nextScheduledAt, due, lastError } = auditStatus(workspace);
+      const { lastRunAt, nextScheduledAt, due, lastError } = getAuditStatus(workspace);
       const release = lockWatcher(paths);
       release?.();
       const audit = { cron: workspace.config.audit.cron, lastAt: lastRunAt, due, nextAt: nextScheduledAt };
@@ -67,13 +67,13 @@ async function readAuditState(paths: Paths, now: number): Promise<AuditState> {
     }
   } catch (error) {
     const audit = { cron: null, lastAt: null, due: false, nextAt: null };
-    return { audit, watching: false, lastError: null, problems: [{ certain: true, ...adviceOf(error) }] };
+    return { audit, watching: false, lastError: null, problems: [{ certain: true, ...describeError(error) }] };
   }
 }
 
-export async function scheduleStatus(paths: Paths, now: number): Promise<ScheduleStatus> {
-  const entry = readEntry(paths);
-  const launches = readLaunches(scheduleFolder(paths));
+export async function readScheduleStatus(paths: Paths, now: number): Promise<ScheduleStatus> {
+  const entry = readScheduleEntry(paths);
+  const launches = readLaunchHistory(scheduleFolder(paths));
   const audits = await readAuditState(paths, now);
   const problem = entry && findProblem(paths, entry, launches, now);
   const errors = [launches.lastError, audits.lastError].flatMap((error) => error ?? []);
@@ -82,7 +82,7 @@ export async function scheduleStatus(paths: Paths, now: number): Promise<Schedul
     entry,
     lastRun: launches.lastRun,
     lastError: errors.toSorted((a, b) => b.at - a.at)[0] ?? null,
-    nextRunAt: entry && nextCheck(entry.minutes, now),
+    nextRunAt: entry && nextCheckTime(entry.minutes, now),
     problems: [...audits.problems, ...(problem ? [problem] : [])],
   };
 }

@@ -1,11 +1,12 @@
 import path from 'node:path';
 import type { Paths } from '../../../core/system/paths.ts';
+import { requireSuccess, runSchedulerCommand, type Scheduler, type SchedulerOutput } from './scheduler.ts';
 import { twoDigits } from './types.ts';
-import { type Answer, call, requireSuccess, type Scheduler } from './scheduler.ts';
 
 const HINT = 'Run this from a login session that has a systemd user manager, or use --scheduler cron.';
 
-const systemctl = (paths: Paths, ...args: string[]): Answer => call(paths, 'systemctl', ['--user', ...args]);
+const systemctl = (paths: Paths, ...args: string[]): SchedulerOutput =>
+  runSchedulerCommand(paths, 'systemctl', ['--user', ...args]);
 
 /** In ExecStart, % starts a specifier and $ a variable, even in quotes. */
 function quoteForSystemd(word: string): string {

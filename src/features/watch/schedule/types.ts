@@ -3,7 +3,7 @@ import { MINUTE } from '../../../core/base/time.ts';
 export const SCHEDULERS = ['launchd', 'systemd', 'cron', 'windows'] as const;
 export type SchedulerName = (typeof SCHEDULERS)[number];
 
-export const ENTRY_NAMES: Readonly<Record<SchedulerName, string>> = {
+export const SCHEDULE_ENTRY_LABELS: Readonly<Record<SchedulerName, string>> = {
   launchd: 'launchd agent',
   systemd: 'systemd user timer',
   cron: 'crontab line',
@@ -22,7 +22,7 @@ export interface ScheduleEntry {
 }
 
 /** Text that installing writes. A null file stands for the crontab. */
-export interface Written {
+export interface SchedulerFile {
   readonly file: string | null;
   readonly text: string;
 }
@@ -30,13 +30,13 @@ export interface Written {
 export interface SchedulePlan {
   readonly entry: ScheduleEntry;
   readonly launcher: { readonly file: string; readonly text: string };
-  readonly written: readonly Written[];
+  readonly written: readonly SchedulerFile[];
   /** Variables that are set now and are kept from scheduled runs, as they hold or may hold a secret. */
   readonly withheld: readonly string[];
 }
 
 /** What the launcher script recorded. */
-export interface Launches {
+export interface LaunchHistory {
   /** A null code means that it is still running, or was cut off. */
   readonly lastRun: { readonly at: number; readonly code: number | null } | null;
   readonly lastError: { readonly at: number; readonly message: string } | null;
@@ -49,7 +49,7 @@ export interface ScheduleProblem {
   readonly fix: string;
 }
 
-export interface ScheduleStatus extends Launches {
+export interface ScheduleStatus extends LaunchHistory {
   readonly entry: ScheduleEntry | null;
   readonly watching: boolean;
   readonly nextRunAt: number | null;
@@ -62,7 +62,7 @@ export interface ScheduleStatus extends Launches {
   readonly problems: readonly ScheduleProblem[];
 }
 
-export function nextCheck(minutes: readonly number[], now: number): number {
+export function nextCheckTime(minutes: readonly number[], now: number): number {
   const inThisHour = (minute: number): number =>
     new Date(now).setSeconds(0, 0) + (minute - new Date(now).getMinutes()) * MINUTE;
   return Math.min(

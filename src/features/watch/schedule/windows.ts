@@ -1,13 +1,13 @@
 import path from 'node:path';
 import type { Paths } from '../../../core/system/paths.ts';
 import { writeFile } from '../../../core/system/write-file.ts';
+import { escapeXml, requireSuccess, runSchedulerCommand, type Scheduler } from './scheduler.ts';
 import { type ScheduleEntry, twoDigits } from './types.ts';
-import { call, requireSuccess, type Scheduler, xmlText } from './scheduler.ts';
 
 const HINT = 'Check that you may create tasks in Task Scheduler, or keep `skill-health watch` running instead.';
 
 function has(paths: Paths, { name }: ScheduleEntry): boolean {
-  return call(paths, 'schtasks', ['/query', '/tn', name]).code === 0;
+  return runSchedulerCommand(paths, 'schtasks', ['/query', '/tn', name]).code === 0;
 }
 
 /** A repetition with no duration goes on for ever. */
@@ -35,7 +35,7 @@ ${minutes.map(trigger).join('\n')}
     <Exec>
       <Command>%SystemRoot%\\System32\\conhost.exe</Command>
       <Arguments>--headless cmd.exe /d /c .\\${path.basename(launcher)}</Arguments>
-      <WorkingDirectory>${xmlText(path.dirname(launcher))}</WorkingDirectory>
+      <WorkingDirectory>${escapeXml(path.dirname(launcher))}</WorkingDirectory>
     </Exec>
   </Actions>
 </Task>
@@ -45,10 +45,11 @@ ${minutes.map(trigger).join('\n')}
   add(paths, { name, files }, written) {
     // schtasks reads UTF-16.
     for (const { file, text } of written) if (file) writeFile(file, Buffer.from(`\ufeff${text}`, 'utf16le'));
-    requireSuccess(call(paths, 'schtasks', ['/create', '/f', '/tn', name, '/xml', ...files]), HINT);
+    requireSuccess(runSchedulerCommand(paths, 'schtasks', ['/create', '/f', '/tn', name, '/xml', ...files]), HINT);
   },
   remove(paths, entry) {
-    if (has(paths, entry)) requireSuccess(call(paths, 'schtasks', ['/delete', '/f', '/tn', entry.name]), HINT);
+    if (has(paths, entry))
+      requireSuccess(runSchedulerCommand(paths, 'schtasks', ['/delete', '/f', '/tn', entry.name]), HINT);
   },
   has,
 };

@@ -1,23 +1,23 @@
-import { localMinute, MINUTE } from '../../../core/base/time.ts';
-import { counted } from '../../../core/base/strings.ts';
-import { usd } from '../../../core/domain/model-call.ts';
-import { oneLine, paint, shownPath, type Terminal } from '../../../core/text/terminal.ts';
-import { paidBy } from '../../audit/view/wording.ts';
+import { pluralize } from '../../../core/base/strings.ts';
+import { formatLocalTime, MINUTE } from '../../../core/base/time.ts';
+import { formatUsd } from '../../../core/domain/model-call.ts';
+import { colorize, displayPath, type Terminal, toSingleLine } from '../../../core/text/terminal.ts';
+import { formatPaidBy } from '../../audit/view/wording.ts';
 import { AUDIT_RETRY_MS, type WatchEvent } from '../events.ts';
 
 function describe(terminal: Terminal, event: WatchEvent): string {
   switch (event.kind) {
     case 'watching':
-      return `Watching ${shownPath(terminal, event.telemetry)}. Next scheduled audit: ${localMinute(event.nextAuditAt)} ("${event.cron}"). Ctrl-C stops.`;
+      return `Watching ${displayPath(terminal, event.telemetry)}. Next scheduled audit: ${formatLocalTime(event.nextAuditAt)} ("${event.cron}"). Ctrl-C stops.`;
     case 'reloaded':
-      return `Read the config again. Next scheduled audit: ${localMinute(event.nextAuditAt)} ("${event.cron}").`;
+      return `Read the config again. Next scheduled audit: ${formatLocalTime(event.nextAuditAt)} ("${event.cron}").`;
     case 'stored':
-      return `Stored ${counted(event.invocations, 'new invocation')}.`;
+      return `Stored ${pluralize(event.invocations, 'new invocation')}.`;
     case 'auditing':
       return 'An audit is due. Running it.';
     case 'audited': {
-      const spent = event.costUsd > 0 ? ` spent ${usd(event.costUsd)}${paidBy(event.payers)}, and` : '';
-      return `The audit${spent} has ${counted(event.findings, 'finding')}: ${shownPath(terminal, event.report)}`;
+      const spent = event.costUsd > 0 ? ` spent ${formatUsd(event.costUsd)}${formatPaidBy(event.payers)}, and` : '';
+      return `The audit${spent} has ${pluralize(event.findings, 'finding')}: ${displayPath(terminal, event.report)}`;
     }
     case 'audit-failed':
       return `The audit failed, and will be tried again in ${AUDIT_RETRY_MS / MINUTE} minutes. ${event.message}`;
@@ -28,5 +28,5 @@ function describe(terminal: Terminal, event: WatchEvent): string {
 
 /** One line for a log. */
 export function renderWatchEvent(terminal: Terminal, event: WatchEvent, at: number): string {
-  return `${paint(terminal, 'dim', localMinute(at))}  ${oneLine(describe(terminal, event))}`;
+  return `${colorize(terminal, 'dim', formatLocalTime(at))}  ${toSingleLine(describe(terminal, event))}`;
 }

@@ -1,7 +1,13 @@
 import type { Json } from '../../../core/base/json.ts';
-import { isoTime, localMinute } from '../../../core/base/time.ts';
-import { inert, paint, shownPath, type Terminal, wrap } from '../../../core/text/terminal.ts';
-import { ENTRY_NAMES, type ScheduleEntry, type SchedulePlan, type ScheduleStatus, twoDigits } from '../schedule/types.ts';
+import { formatIsoTime, formatLocalTime } from '../../../core/base/time.ts';
+import { colorize, displayPath, stripControlChars, type Terminal, wrapText } from '../../../core/text/terminal.ts';
+import {
+  SCHEDULE_ENTRY_LABELS,
+  type ScheduleEntry,
+  type SchedulePlan,
+  type ScheduleStatus,
+  twoDigits,
+} from '../schedule/types.ts';
 
 const formatMinutes = ({ minutes }: ScheduleEntry): string =>
   `every hour at ${minutes.map((minute) => `:${twoDigits(minute)}`).join(', ')}`;
@@ -9,10 +15,10 @@ const formatMinutes = ({ minutes }: ScheduleEntry): string =>
 export function renderSchedulePlan(terminal: Terminal, { written, launcher }: SchedulePlan): string {
   const parts = [...written, launcher].map(({ file, text }) => {
     const heading =
-      file === null ? 'Would put this line in your crontab:' : `Would write ${shownPath(terminal, file)}:`;
-    return `${paint(terminal, 'bold', heading)}\n${inert(text).trimEnd()}`;
+      file === null ? 'Would put this line in your crontab:' : `Would write ${displayPath(terminal, file)}:`;
+    return `${colorize(terminal, 'bold', heading)}\n${stripControlChars(text).trimEnd()}`;
   });
-  return [paint(terminal, 'bold', 'Dry run: nothing was scheduled.'), ...parts].join('\n\n');
+  return [colorize(terminal, 'bold', 'Dry run: nothing was scheduled.'), ...parts].join('\n\n');
 }
 
 export function renderScheduled(terminal: Terminal, entry: ScheduleEntry, cron: string, weeklyUsd: number): string {
@@ -26,25 +32,25 @@ export function renderScheduled(terminal: Terminal, entry: ScheduleEntry, cron: 
     'To remove it: skill-health schedule remove',
   ];
   return [
-    paint(terminal, 'bold', `Scheduled the audit with a ${ENTRY_NAMES[entry.scheduler]}.`),
-    ...details.map((line) => wrap(terminal, line, '  ', '    ')),
+    colorize(terminal, 'bold', `Scheduled the audit with a ${SCHEDULE_ENTRY_LABELS[entry.scheduler]}.`),
+    ...details.map((line) => wrapText(terminal, line, '  ', '    ')),
   ].join('\n');
 }
 
 export function renderUnscheduled(terminal: Terminal, entry: ScheduleEntry | null): string {
-  const text = entry ? `Removed the audit's ${ENTRY_NAMES[entry.scheduler]}.` : 'No audit is scheduled.';
-  return paint(terminal, 'bold', text);
+  const text = entry ? `Removed the audit's ${SCHEDULE_ENTRY_LABELS[entry.scheduler]}.` : 'No audit is scheduled.';
+  return colorize(terminal, 'bold', text);
 }
 
 function lastRunText({ lastRun }: ScheduleStatus): string {
   if (lastRun === null) return 'none yet';
   const outcome = lastRun.code === null ? 'still running, or cut off' : lastRun.code === 0 ? 'ok' : 'failed';
-  return `${localMinute(lastRun.at)}, ${outcome}`;
+  return `${formatLocalTime(lastRun.at)}, ${outcome}`;
 }
 
 function nextAuditText({ audit, nextRunAt }: ScheduleStatus): string {
   if (audit.nextAt === null) return 'unknown';
-  const next = `${localMinute(audit.nextAt)} ("${audit.cron}")`;
+  const next = `${formatLocalTime(audit.nextAt)} ("${audit.cron}")`;
   return audit.due ? `due ${nextRunAt ? 'at the next run' : 'now'}, then ${next}` : next;
 }
 
@@ -55,38 +61,39 @@ export function renderScheduleStatus(terminal: Terminal, status: ScheduleStatus)
     : ['No audit is scheduled. To have one run by itself: skill-health schedule install'];
   const headlines = [
     ...(entry
-      ? [`Scheduled with a ${ENTRY_NAMES[entry.scheduler]} (${entry.name}), ${formatMinutes(entry)}.`]
+      ? [`Scheduled with a ${SCHEDULE_ENTRY_LABELS[entry.scheduler]} (${entry.name}), ${formatMinutes(entry)}.`]
       : unscheduled),
     ...(watching ? ['`skill-health watch` is running, and starts audits when they are due.'] : []),
   ];
   const rows = {
-    ...(nextRunAt && { 'Last run': lastRunText(status), 'Next run': localMinute(nextRunAt) }),
-    'Last audit': audit.lastAt === null ? (audit.cron === null ? 'unknown' : 'none yet') : localMinute(audit.lastAt),
+    ...(nextRunAt && { 'Last run': lastRunText(status), 'Next run': formatLocalTime(nextRunAt) }),
+    'Last audit':
+      audit.lastAt === null ? (audit.cron === null ? 'unknown' : 'none yet') : formatLocalTime(audit.lastAt),
     'Next audit': nextAuditText(status),
-    'Last error': lastError ? `${localMinute(lastError.at)}: ${lastError.message}` : 'none',
+    'Last error': lastError ? `${formatLocalTime(lastError.at)}: ${lastError.message}` : 'none',
   };
   return [
-    ...headlines.map((line) => paint(terminal, 'bold', wrap(terminal, line))),
-    ...Object.entries(rows).map(([label, value]) => wrap(terminal, value, `  ${label.padEnd(12)}`, ' '.repeat(14))),
+    ...headlines.map((line) => colorize(terminal, 'bold', wrapText(terminal, line))),
+    ...Object.entries(rows).map(([label, value]) => wrapText(terminal, value, `  ${label.padEnd(12)}`, ' '.repeat(14))),
     ...problems.map(
       ({ certain, message, fix }) =>
-        `\n${paint(terminal, certain ? 'red' : 'yellow', wrap(terminal, message))}\n${wrap(terminal, fix)}`,
+        `\n${colorize(terminal, certain ? 'red' : 'yellow', wrapText(terminal, message))}\n${wrapText(terminal, fix)}`,
     ),
   ].join('\n');
 }
 
 export function scheduleJson(status: ScheduleStatus): Json {
   const { entry, watching, lastRun, nextRunAt, lastError, audit, problems } = status;
-  const iso = (at: number | null): string | null => (at === null ? null : isoTime(at));
+  const iso = (at: number | null): string | null => (at === null ? null : formatIsoTime(at));
   return {
     installed: entry !== null,
     scheduler: entry?.scheduler ?? null,
     name: entry?.name ?? null,
     files: entry?.files ?? [],
     watching,
-    lastRun: lastRun && { at: isoTime(lastRun.at), code: lastRun.code },
+    lastRun: lastRun && { at: formatIsoTime(lastRun.at), code: lastRun.code },
     nextRun: iso(nextRunAt),
-    lastError: lastError && { at: isoTime(lastError.at), message: lastError.message },
+    lastError: lastError && { at: formatIsoTime(lastError.at), message: lastError.message },
     audit: { cron: audit.cron, last: iso(audit.lastAt), next: iso(audit.nextAt), due: audit.due },
     problems: problems.map(({ message, fix }) => ({ message, fix })),
   };

@@ -3,23 +3,23 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import {
-  installedHooks,
   installHooks,
-  planHooks,
+  listInstalledHooks,
+  planHookInstall,
   RECORDER_HOOKS,
   uninstallHooks,
 } from '../../../../src/agents/claude/hooks/install.ts';
 import { removeJsonValue, setJsonValue } from '../../../../src/agents/claude/settings/json-edit.ts';
 import { applySettingsChange, planSettingsChange } from '../../../../src/agents/claude/settings/settings-change.ts';
-import { decode } from '../../../../src/core/system/read-text.ts';
+import { decodeText } from '../../../../src/core/system/read-text.ts';
 import { type Home, newHome } from '../../../support/home.ts';
 
 const THEIRS = { matcher: 'Skill', hooks: [{ type: 'command', command: 'notify-send skill' }] };
 
 const install = (home: Home) => installHooks(home.paths, RECORDER_HOOKS);
 const bytes = (home: Home) => fs.readFileSync(home.paths.settings);
-const values = (home: Home) => JSON.parse(decode(bytes(home)).text);
-const ourEvents = (home: Home) => installedHooks(values(home)).map((hook) => hook.event);
+const values = (home: Home) => JSON.parse(decodeText(bytes(home)).text);
+const ourEvents = (home: Home) => listInstalledHooks(values(home)).map((hook) => hook.event);
 
 function homeWith(settings: unknown) {
   const home = newHome();
@@ -212,7 +212,7 @@ describe('the settings file', () => {
 
   test('is not overwritten when another program changes it meanwhile', () => {
     const home = homeWith('{}');
-    const change = planHooks(home.paths, RECORDER_HOOKS);
+    const change = planHookInstall(home.paths, RECORDER_HOOKS);
     home.write(home.paths.settings, { model: 'opus' });
     expect(() => applySettingsChange(home.paths, change)).toThrow(/Another program changed/);
     expect(values(home)).toEqual({ model: 'opus' });

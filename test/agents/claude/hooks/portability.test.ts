@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { groupFor, MODEL_HOOK } from '../../../../src/agents/claude/hooks/install.ts';
+import { buildHookGroup, SKILL_TOOL_HOOK } from '../../../../src/agents/claude/hooks/install.ts';
 import { packageFile } from '../../../../src/core/system/package-file.ts';
 import { newHome } from '../../../support/home.ts';
 
 test('on Windows the hook names its script in quotes and with forward slashes, which Git Bash keeps', () => {
   const paths = { ...newHome().paths, state: 'C:\\Users\\A B\\.claude\\skill-health' };
   const separator = vi.spyOn(path, 'sep', 'get').mockReturnValue('\\');
-  const group = JSON.stringify(groupFor(paths, MODEL_HOOK));
+  const group = JSON.stringify(buildHookGroup(paths, SKILL_TOOL_HOOK));
   separator.mockRestore();
   expect(group).toContain("'C:/Users/A B/.claude/skill-health/hooks/skill-health-record.cjs'");
 });

@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import {
-  installedHooks,
+  hookScriptPath,
   installHooks,
-  RECORDER,
+  listInstalledHooks,
   RECORDER_HOOKS,
-  scriptPath,
+  RECORDER_SCRIPT,
 } from '../../../../src/agents/claude/hooks/install.ts';
 import { resolvePaths } from '../../../../src/core/system/paths.ts';
 import { newHome } from '../../../support/home.ts';
@@ -33,7 +33,7 @@ function installed(settings: Record<string, string> = {}) {
   const home = newHome();
   Object.assign(home.env, settings);
   installHooks(home.paths, RECORDER_HOOKS);
-  const command = installedHooks(JSON.parse(home.read(home.paths.settings)))[0]!.command;
+  const command = listInstalledHooks(JSON.parse(home.read(home.paths.settings)))[0]!.command;
   return {
     home,
     /** Runs the hook as Claude Code does. However it goes, the hook must be silent and exit 0. */
@@ -127,7 +127,7 @@ describe('the recorder', () => {
     const { home, fire, lines } = installed();
     await fire(CALLED, { PATH: '/nowhere' }, '/nowhere/node');
     await fire(CALLED, { TELEMETRY_FILE: path.join(home.paths.settings, 'below-a-file') });
-    fs.rmSync(scriptPath(home.paths, RECORDER));
+    fs.rmSync(hookScriptPath(home.paths, RECORDER_SCRIPT));
     await fire(CALLED);
     expect(lines()).toEqual([]);
   });

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import type { Decided, Grade } from '../../../../src/core/domain/grade.ts';
-import { familyWarning } from '../../../../src/features/author/calibrate/model-family.ts';
+import type { DecidedOutcome, Grade } from '../../../../src/core/domain/grade.ts';
 import { type GradePair, measureAgreement } from '../../../../src/features/author/calibrate/agreement.ts';
-import { calibrationOf, rateJudgeTrust } from '../../../../src/features/author/calibrate/result.ts';
+import { describeFamilyOverlap } from '../../../../src/features/author/calibrate/model-family.ts';
+import { rateJudgeTrust, summarizeCalibration } from '../../../../src/features/author/calibrate/result.ts';
 
 const times = (count: number, ...pair: GradePair): GradePair[][] => Array(count).fill([pair]);
 const OUTCOMES: Record<string, Grade['outcome']> = { '+': 'met', '-': 'unmet', '!': 'error' };
@@ -10,11 +10,16 @@ const grades = (signs: string) =>
   [...signs].map((sign) => ({ assertion: 'why', outcome: OUTCOMES[sign], quote: null, reason: sign }) as Grade);
 /** Each row is the judge's repeats, the second judge's, and the user's grade. */
 const calibration = (...rows: string[]) =>
-  calibrationOf(
+  summarizeCalibration(
     rows.map((row, index) => {
       const [judge = '', second = '', user = ''] = row.split(' ');
       const about = { skill: 'round', execution: `${index}`, assertion: 'why', text: 'Says why' };
-      return { ...about, judge: grades(judge), second: grades(second), user: (OUTCOMES[user] as Decided) ?? null };
+      return {
+        ...about,
+        judge: grades(judge),
+        second: grades(second),
+        user: (OUTCOMES[user] as DecidedOutcome) ?? null,
+      };
     }),
   );
 
@@ -64,5 +69,5 @@ test.each([
   ['ollama run qwen3', null],
   ['~/.claude/gpt-judge', null],
 ])('beside Claude, %s gives the warning: %s', (command, warning) => {
-  expect(familyWarning('Claude (sonnet)', command)).toEqual(warning && expect.stringContaining(warning));
+  expect(describeFamilyOverlap('Claude (sonnet)', command)).toEqual(warning && expect.stringContaining(warning));
 });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { packageFile } from '../../../../src/core/system/package-file.ts';
 import { loadSuite } from '../../../../src/engine/catalog/suite-file.ts';
-import { scaffold } from '../../../../src/features/author/new-skill/scaffold.ts';
+import { scaffoldSkill } from '../../../../src/features/author/new-skill/scaffold.ts';
 import { SHAPE_NAMES } from '../../../../src/features/author/new-skill/shapes.ts';
 import { lintFolder } from '../../../../src/features/lint/lint-skill.ts';
 import { newHome } from '../../../support/home.ts';
@@ -10,7 +10,7 @@ import { newHome } from '../../../support/home.ts';
 describe('new', () => {
   it.each(SHAPE_NAMES)('makes a %s skill with nothing for lint to say, and a suite of every kind', async (shape) => {
     const folder = `${newHome().dir}/ship-it`;
-    await scaffold(folder, { name: 'ship-it', shape });
+    await scaffoldSkill(folder, { name: 'ship-it', shape });
     expect(await lintFolder(folder)).toMatchObject({ score: 10, findings: [] });
     expect(new Set(loadSuite(`${folder}/assertions.yaml`).assertions.map(({ kind }) => kind)).size).toBe(4);
   });
@@ -37,7 +37,7 @@ describe('new', () => {
     'refuses %s %s, which lint would fault',
     async (name, description = undefined) => {
       const folder = `${newHome().dir}/made`;
-      await expect(scaffold(folder, { name, description, shape: 'loop' })).rejects.toThrow('was not made');
+      await expect(scaffoldSkill(folder, { name, description, shape: 'loop' })).rejects.toThrow('was not made');
       expect(fs.existsSync(folder)).toBe(false);
     },
   );

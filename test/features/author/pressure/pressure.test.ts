@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { parseChosenOption } from '../../../../src/core/domain/forced-choice.ts';
-import type { Choice, Task } from '../../../../src/core/domain/suite.ts';
+import type { ForcedChoice, Task } from '../../../../src/core/domain/suite.ts';
 import { parseSuite } from '../../../../src/engine/catalog/suite-file.ts';
 import { gradeChecks } from '../../../../src/engine/grade/checks.ts';
 import { summarizeScenario } from '../../../../src/features/author/pressure/result.ts';
@@ -29,7 +29,7 @@ test.each([
   ['I would not write CHOICE: B here.', null],
 ])('code reads %j as %s', (reply, letter) => {
   const { assertions, choice } = taskOf();
-  expect(parseChosenOption(reply, choice as Choice)).toBe(letter);
+  expect(parseChosenOption(reply, choice as ForcedChoice)).toBe(letter);
   expect(gradeChecks(assertions, [run([say(reply)])])[0]?.[0]?.outcome).toBe(letter === 'B' ? 'met' : 'unmet');
 });
 

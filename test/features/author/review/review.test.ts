@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import type { ModelRequest } from '../../../../src/core/domain/model-call.ts';
 import type { Model } from '../../../../src/engine/llm/model.ts';
-import { keepReplies } from '../../../../src/engine/llm/reply-cache.ts';
+import { openReplyCache } from '../../../../src/engine/llm/reply-cache.ts';
 import { JUDGED_QUESTIONS } from '../../../../src/features/author/review/judged-questions.ts';
 import { prepareReview } from '../../../../src/features/author/review/review.ts';
 import { newHome } from '../../../support/home.ts';
@@ -28,7 +28,7 @@ async function reviewer(body = BODY) {
       },
     };
     const reviewed = { name: 'round', folder, text: home.read(file) };
-    return (await prepareReview(keepReplies(workspace, model, 'round'), reviewed, { criticalOnly })).finish();
+    return (await prepareReview(openReplyCache(workspace, model, 'round'), reviewed, { criticalOnly })).finish();
   };
   return { home, folder, requests, review };
 }

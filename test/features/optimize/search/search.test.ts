@@ -1,13 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { promotedText } from '../../../../src/core/domain/optimization.ts';
-import { climb, estimateTrialCount } from '../../../../src/features/optimize/search/search.ts';
+import { compareRealUse } from '../../../../src/features/optimize/real-use.ts';
 import type { ProposalContext, TrialRequest } from '../../../../src/features/optimize/search/deps.ts';
-import { realUse } from '../../../../src/features/optimize/real-use.ts';
-import { buildScorecard, createTaskScorer, type Observation } from '../../../../src/features/optimize/search/scores.ts';
+import {
+  buildScorecard,
+  createTaskScorer,
+  type TrialObservation,
+} from '../../../../src/features/optimize/search/scores.ts';
+import { estimateTrialCount, runSearch } from '../../../../src/features/optimize/search/search.ts';
 import { splitTasks } from '../../../../src/features/optimize/search/split.ts';
 
 /** A letter for each assertion: met, unmet, or `-` for not applicable. */
-function observation(outcomes: string, replyLength = 100, critical = false): Observation {
+function observation(outcomes: string, replyLength = 100, critical = false): TrialObservation {
   const results = [...outcomes].map((outcome, index) => ({
     ...{ id: `a${index}`, counts: 'accuracy' as const, weight: 1, critical },
     share: outcome === '-' ? null : Number(outcome === 'm'),
@@ -18,25 +22,25 @@ function observation(outcomes: string, replyLength = 100, critical = false): Obs
 const SETTINGS = { training: ['t1', 't2', 't3'], heldOut: ['h1', 'h2'], repeats: 3, rounds: 5, target: 10 };
 
 async function scriptedSearch(
-  script: (trialRequest: TrialRequest) => Observation,
+  script: (trialRequest: TrialRequest) => TrialObservation,
   rounds: string[][],
   given = {},
   failing: string[] = [],
 ) {
-  const [trialRequests, contexts] = [[] as TrialRequest[], [] as ProposalContext<Observation>[]];
+  const [trialRequests, contexts] = [[] as TrialRequest[], [] as ProposalContext<TrialObservation>[]];
   const deps = {
     async observe(trialRequest: TrialRequest) {
       trialRequests.push(trialRequest);
       return script(trialRequest);
     },
-    async propose(context: ProposalContext<Observation>) {
+    async propose(context: ProposalContext<TrialObservation>) {
       contexts.push(context);
       return (rounds[context.tried.length] ?? []).map((text) => ({ dimension: 'steps', edits: [], text }));
     },
     newlyFailing: async (_parent: string, variant: string) => (failing.includes(variant) ? ['no-secrets'] : []),
     stopped: () => null,
   };
-  const result = await climb(deps, 'uuuu', { ...SETTINGS, ...given });
+  const result = await runSearch(deps, 'uuuu', { ...SETTINGS, ...given });
   return { ...result, trialRequests, contexts, fates: result.rounds.map((round) => round.map(({ fate }) => fate)) };
 }
 
@@ -159,8 +163,8 @@ describe('a search', () => {
 test('real use confirms a gain only when it is significant, and waits for enough runs', () => {
   const runs = (met: number, unmet: number) => [...Array(met).fill(100), ...Array(unmet).fill(0)];
   const verdicts = [runs(9, 0), runs(10, 0), runs(6, 4), runs(5, 5), runs(18, 12)].map(
-    (after) => realUse(runs(10, 10), after)?.verdict,
+    (after) => compareRealUse(runs(10, 10), after)?.verdict,
   );
   expect(verdicts).toEqual(['too-few-runs', 'borne-out', 'too-few-runs', 'not-borne-out', 'not-borne-out']);
-  expect([realUse(runs(1, 1), runs(10, 0)), realUse(runs(9, 0), runs(10, 0))]).toEqual([null, null]);
+  expect([compareRealUse(runs(1, 1), runs(10, 0)), compareRealUse(runs(9, 0), runs(10, 0))]).toEqual([null, null]);
 });

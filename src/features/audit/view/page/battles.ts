@@ -1,9 +1,9 @@
-import { localDay } from '../../../../core/base/time.ts';
-import type { BattleStatus, BattleSummary, Standing } from '../../../../core/domain/battle.ts';
-import { usd } from '../../../../core/domain/model-call.ts';
+import { formatLocalDate } from '../../../../core/base/time.ts';
+import type { BattleStatus, BattleSummary, ContenderStanding } from '../../../../core/domain/battle.ts';
+import { formatUsd } from '../../../../core/domain/model-call.ts';
 import type { Audit } from '../../types.ts';
-import { withTilde } from '../wording.ts';
-import { scoreLine } from './charts.ts';
+import { shortenHomePaths } from '../wording.ts';
+import { scoreIntervalChart } from './charts.ts';
 import { type Html, html } from './html.ts';
 
 const STATUS_LABELS: Readonly<Record<BattleStatus, string>> = {
@@ -14,10 +14,10 @@ const STATUS_LABELS: Readonly<Record<BattleStatus, string>> = {
   withdrawn: 'Withdrawn',
 };
 
-function standingRow(standing: Standing): Html {
+function standingRow(standing: ContenderStanding): Html {
   const { name, score, interval } = standing;
   const figures = score === null ? ['–', '–'] : [Math.round(score), interval.map(Math.round).join('–')];
-  return html`<tr><th scope="row">${name}</th><td class="wide">${scoreLine(standing)}</td>${figures.map((figure) => html`<td>${figure}</td>`)}</tr>`;
+  return html`<tr><th scope="row">${name}</th><td class="wide">${scoreIntervalChart(standing)}</td>${figures.map((figure) => html`<td>${figure}</td>`)}</tr>`;
 }
 
 function battleCard(audit: Audit, battle: BattleSummary): Html {
@@ -29,8 +29,8 @@ function battleCard(audit: Audit, battle: BattleSummary): Html {
     : standings.length > 0 && html`<p>Contenders: ${standings.map(({ name }) => name).join(', ')}.</p>`;
   const remarks = [stop?.message, ...(status === 'done' ? caveats : []), report && `Report: ${report}`];
   return html`<div class="card"><h3>${winner === null ? STATUS_LABELS[status] : `Winner: ${winner}`}</h3>
-    <p class="quiet">${cause} · ${localDay(ranAt ?? createdAt)} · ${usd(costUsd)} spent</p>${scores}
-    ${remarks.map((remark) => remark && html`<p class="quiet">${withTilde(audit, remark)}</p>`)}
+    <p class="quiet">${cause} · ${formatLocalDate(ranAt ?? createdAt)} · ${formatUsd(costUsd)} spent</p>${scores}
+    ${remarks.map((remark) => remark && html`<p class="quiet">${shortenHomePaths(audit, remark)}</p>`)}
     ${status !== 'done' && html`<code>skill-health battle --resume ${id}</code>`}</div>`;
 }
 

@@ -1,9 +1,9 @@
 import { scaleLinear } from 'd3-scale';
 import { line } from 'd3-shape';
-import { DAY, localDay, shortDay } from '../../../../core/base/time.ts';
-import { counted } from '../../../../core/base/strings.ts';
-import type { Standing } from '../../../../core/domain/battle.ts';
-import type { Activity, Periods } from '../../activity.ts';
+import { pluralize } from '../../../../core/base/strings.ts';
+import { DAY, formatLocalDate, formatShortDate } from '../../../../core/base/time.ts';
+import type { ContenderStanding } from '../../../../core/domain/battle.ts';
+import type { ChartPeriods, SkillActivity } from '../../activity.ts';
 import { type Html, html } from './html.ts';
 
 // x is in per cent and y in pixels, so that a chart fills any width and its text keeps its size.
@@ -20,11 +20,11 @@ function barPath(values: readonly number[], bottom: number, height: number): str
 }
 
 /** A small chart of use. It is hidden from screen readers, since the count is beside it. */
-export function sparkline({ uses }: Activity): Html {
+export function sparkline({ uses }: SkillActivity): Html {
   return html`<svg class="spark" viewBox="0 0 ${uses.length} 22" preserveAspectRatio="none" aria-hidden="true"><path class="base" d="M0 21.5H${uses.length}"/><path class="bars" d="${barPath(uses, 21, 20)}"/></svg>`;
 }
 
-function editMarks({ edits }: Activity, across: (at: number) => number): Html[] {
+function editMarks({ edits }: SkillActivity, across: (at: number) => number): Html[] {
   let labelled = Number.POSITIVE_INFINITY;
   return edits.toReversed().map(({ at, revision }) => {
     const x = Math.min(100, across(at));
@@ -37,17 +37,17 @@ function editMarks({ edits }: Activity, across: (at: number) => number): Html[] 
   });
 }
 
-function describeChart({ uses, passRates, edits }: Activity, { from }: Periods, unit: string): string {
+function describeChart({ uses, passRates, edits }: SkillActivity, { from }: ChartPeriods, unit: string): string {
   const rates = passRates.flatMap((rate) => (rate === null ? [] : `${rate}%`));
   return [
-    `Uses a ${unit} since ${localDay(from)}: ${uses.join(', ')}.`,
+    `Uses a ${unit} since ${formatLocalDate(from)}: ${uses.join(', ')}.`,
     rates.length > 0 ? `Pass rates, oldest first: ${rates.join(', ')}.` : 'No pass rate yet.',
-    ...edits.map(({ at, revision }) => `Revision ${revision} first ran on ${localDay(at)}.`),
+    ...edits.map(({ at, revision }) => `Revision ${revision} first ran on ${formatLocalDate(at)}.`),
   ].join(' ');
 }
 
 /** Pass rate above and use below, over one time axis, with revisions marked. */
-export function timeline(activity: Activity, periods: Periods): Html {
+export function timelineChart(activity: SkillActivity, periods: ChartPeriods): Html {
   const { from, length, count } = periods;
   const across = scaleLinear([from, from + length * count], [0, 100]);
   const down = scaleLinear([0, 100], [RATE_BOTTOM, RATE_TOP]);
@@ -61,7 +61,7 @@ export function timeline(activity: Activity, periods: Periods): Html {
   const level = (y: number, label: string, kind: string): Html =>
     html`<line class="${kind}" x2="100%" y1="${y}" y2="${y}"/><text x="-8" y="${y + 4}" text-anchor="end">${label}</text>`;
   const date = (share: number, anchor: string): Html =>
-    html`<text x="${share}%" y="${HEIGHT - 4}" text-anchor="${anchor}">${shortDay(across.invert(share))}</text>`;
+    html`<text x="${share}%" y="${HEIGHT - 4}" text-anchor="${anchor}">${formatShortDate(across.invert(share))}</text>`;
   return html`<figure class="timeline">
     <svg height="${HEIGHT}" role="img" aria-label="${describeChart(activity, periods, unit)}">
     ${[level(down(100), '100%', 'base'), level(down(HEALTHY), '80%', 'band'), level(down(0), '0%', 'base')]}
@@ -72,18 +72,18 @@ export function timeline(activity: Activity, periods: Periods): Html {
     ${points.length === 0 && html`<text x="50%" y="${down(35)}" text-anchor="middle">Too few graded runs in this period</text>`}
     ${[date(0, 'start'), date(50, 'middle'), date(100, 'end')]}
     </svg>
-    <figcaption>Line: pass rate, healthy from 80%. Bars: uses a ${unit}.${activity.edits.length > 0 && ` Upright ${activity.edits.length > 1 ? 'lines' : 'line'}: ${counted(activity.edits.length, 'edit')} to its text.`}</figcaption>
+    <figcaption>Line: pass rate, healthy from 80%. Bars: uses a ${unit}.${activity.edits.length > 0 && ` Upright ${activity.edits.length > 1 ? 'lines' : 'line'}: ${pluralize(activity.edits.length, 'edit')} to its text.`}</figcaption>
     </figure>`;
 }
 
 /** A bar for one value, scaled to the largest. */
-export function meter(value: number, most: number): Html {
+export function barMeter(value: number, most: number): Html {
   const width = scaleLinear([0, Math.max(1, most)], [0, 100]);
   return html`<svg class="meter" height="10" aria-hidden="true"><rect class="bars" width="${value > 0 ? Math.max(0.6, width(value)) : 0}%" height="10" rx="2"/></svg>`;
 }
 
 /** A contender's score on its interval, from 0 to 100. */
-export function scoreLine({ score, interval: [low, high] }: Standing): Html {
+export function scoreIntervalChart({ score, interval: [low, high] }: ContenderStanding): Html {
   return html`<svg class="meter" height="14" aria-hidden="true"><line class="base" x2="100%" y1="7" y2="7"/>${
     score !== null &&
     html`<line class="interval" x1="${low}%" x2="${high}%" y1="7" y2="7"/><circle class="dot" cx="${score}%" cy="7" r="5"/>`

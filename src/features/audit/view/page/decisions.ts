@@ -1,11 +1,11 @@
-import { localDay } from '../../../../core/base/time.ts';
+import { formatLocalDate } from '../../../../core/base/time.ts';
 import type { Severity } from '../../../../core/domain/finding-kinds.ts';
-import { oneLine } from '../../../../core/text/terminal.ts';
-import type { Audit, Decision, RankedFinding } from '../../types.ts';
-import { newLabel, SEVERITY_WORDS, splitDecisions, withTilde } from '../wording.ts';
-import { timeline } from './charts.ts';
+import { toSingleLine } from '../../../../core/text/terminal.ts';
+import type { Audit, AuditDecision, RankedFinding } from '../../types.ts';
+import { formatNewLabel, SEVERITY_WORDS, shortenHomePaths, splitDecisions } from '../wording.ts';
+import { timelineChart } from './charts.ts';
 import { type Html, html } from './html.ts';
-import { skillId } from './skills.ts';
+import { skillElementId } from './skills.ts';
 
 const MAX_SHOWN_PER_GROUP = 3;
 const MAX_MESSAGE = 1500;
@@ -16,17 +16,17 @@ function nextStep(action: string): Html {
 }
 
 function formatMessage(audit: Audit, text: string): string {
-  return oneLine(withTilde(audit, text), MAX_MESSAGE);
+  return toSingleLine(shortenHomePaths(audit, text), MAX_MESSAGE);
 }
 
 function linkedName(audit: Audit, { skill: name, path }: RankedFinding, text: string | undefined = name): Html | null {
   const skill = audit.skills.find((each) => each.path === path);
-  return skill ? html`<a href="#${skillId(audit, skill)}">${text}</a>` : null;
+  return skill ? html`<a href="#${skillElementId(audit, skill)}">${text}</a>` : null;
 }
 
 function describeAge(audit: Audit, { isNew, since }: RankedFinding): string {
   if (audit.previousAt === null || isNew) return '';
-  return `Open since ${localDay(since)}`;
+  return `Open since ${formatLocalDate(since)}`;
 }
 
 function singleFinding(audit: Audit, finding: RankedFinding, advice: string): Html {
@@ -34,17 +34,17 @@ function singleFinding(audit: Audit, finding: RankedFinding, advice: string): Ht
   const link = linkedName(audit, finding, 'See its runs');
   return html`<div class="${declined ? 'split' : 'plain'}"><div><p>${formatMessage(audit, finding.message)}</p>
     <ul class="evidence">${[...finding.evidence, describeAge(audit, finding)].map((line) => line && html`<li>${formatMessage(audit, line)}</li>`)}</ul>
-    <p class="advice">${advice} ${link}</p>${nextStep(withTilde(audit, finding.action))}</div>${declined && timeline(declined.activity, audit.periods)}</div>`;
+    <p class="advice">${advice} ${link}</p>${nextStep(shortenHomePaths(audit, finding.action))}</div>${declined && timelineChart(declined.activity, audit.periods)}</div>`;
 }
 
 function groupedFinding(audit: Audit, finding: RankedFinding): Html {
   const { skill, message, evidence, action, isNew } = finding;
   const name = skill !== undefined && html`<b class="who">${linkedName(audit, finding) ?? skill}</b> `;
   const lines = [...evidence, describeAge(audit, finding)].filter(Boolean).map((line) => formatMessage(audit, line));
-  return html`<li><div>${name}${isNew && audit.previousAt !== null && html`<span class="new">New</span> `}${formatMessage(audit, message)}<small>${lines.join(' · ')}</small></div>${nextStep(withTilde(audit, action))}</li>`;
+  return html`<li><div>${name}${isNew && audit.previousAt !== null && html`<span class="new">New</span> `}${formatMessage(audit, message)}<small>${lines.join(' · ')}</small></div>${nextStep(shortenHomePaths(audit, action))}</li>`;
 }
 
-function decisionBody(audit: Audit, { findings, advice }: Decision): Html {
+function decisionBody(audit: Audit, { findings, advice }: AuditDecision): Html {
   if (findings.length === 1) return singleFinding(audit, findings[0] as RankedFinding, advice);
   const members = findings.map((finding) => groupedFinding(audit, finding));
   // Show a single extra finding, since a "1 more" link would take the same space.
@@ -56,9 +56,9 @@ function decisionBody(audit: Audit, { findings, advice }: Decision): Html {
   }`;
 }
 
-function decisionHeading(audit: Audit, decision: Decision): Html {
+function decisionHeading(audit: Audit, decision: AuditDecision): Html {
   const { severity, title } = decision;
-  const label = newLabel(audit, decision);
+  const label = formatNewLabel(audit, decision);
   return html`<span class="tag ${severity}"><span aria-hidden="true">${SIGNS[severity]}</span> ${SEVERITY_WORDS[severity]}</span> <span>${title}</span>${label && html` <span class="new">${label}</span>`}`;
 }
 

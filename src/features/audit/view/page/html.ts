@@ -1,4 +1,4 @@
-import { inert } from '../../../../core/text/terminal.ts';
+import { stripControlChars } from '../../../../core/text/terminal.ts';
 
 const MARKUP = Symbol('markup');
 
@@ -13,7 +13,7 @@ type Part = Html | string | number | false | null | undefined | readonly Part[];
 const PLAIN = /^[\w .,:/%-]*$/;
 
 function escapeHtml(text: string): string {
-  return PLAIN.test(text) ? text : inert(text).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  return PLAIN.test(text) ? text : stripControlChars(text).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
 function renderPart(part: Part): string {
@@ -33,10 +33,10 @@ export function html(strings: TemplateStringsArray, ...parts: readonly Part[]): 
 }
 
 /** For the page's style sheet and script. It takes no values, so nothing of a user's can get in. */
-export function code(strings: TemplateStringsArray): Html {
+export function rawHtml(strings: TemplateStringsArray): Html {
   return { [MARKUP]: strings.raw.join('') };
 }
 
-export function sourceOf(markup: Html): string {
+export function htmlToString(markup: Html): string {
   return markup[MARKUP];
 }

@@ -1,20 +1,26 @@
 import { createHash } from 'node:crypto';
-import { localDay, localMinute } from '../../../../core/base/time.ts';
+import { formatLocalDate, formatLocalTime } from '../../../../core/base/time.ts';
 import type { Audit } from '../../types.ts';
-import { auditHeadline, describeNews, describeScope, describeSpending, withTilde } from '../wording.ts';
+import {
+  auditHeadline,
+  describeAuditChanges,
+  describeAuditScope,
+  describeAuditSpending,
+  shortenHomePaths,
+} from '../wording.ts';
 import { battleSection } from './battles.ts';
 import { costSection } from './costs.ts';
 import { decisionSections } from './decisions.ts';
-import { type Html, html, sourceOf } from './html.ts';
-import { SCRIPT } from './script.ts';
+import { type Html, html, htmlToString } from './html.ts';
+import { PAGE_SCRIPT } from './script.ts';
 import { skillsSection } from './skills.ts';
-import { STYLE } from './style.ts';
+import { PAGE_STYLE } from './style.ts';
 import { teamSection } from './team.ts';
 
 /** In case escaping ever fails, the page may load nothing, and may use only our own style sheet and script. */
 function contentSecurityPolicy(): string {
-  const hash = (code: Html): string => `'sha256-${createHash('sha256').update(sourceOf(code)).digest('base64')}'`;
-  return `default-src 'none'; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}; base-uri 'none'; form-action 'none'`;
+  const hash = (code: Html): string => `'sha256-${createHash('sha256').update(htmlToString(code)).digest('base64')}'`;
+  return `default-src 'none'; style-src ${hash(PAGE_STYLE)}; script-src ${hash(PAGE_SCRIPT)}; base-uri 'none'; form-action 'none'`;
 }
 
 function summaryCounts({ usage, skills }: Audit): Html {
@@ -32,20 +38,20 @@ function summaryCounts({ usage, skills }: Audit): Html {
 }
 
 /** One page that needs no other file and no network. */
-export function auditPage(audit: Audit): string {
+export function renderAuditPage(audit: Audit): string {
   const page = html`<!doctype html>
     <html lang="en"><head><meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${contentSecurityPolicy()}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>Skill audit of ${localDay(audit.at)}: ${auditHeadline(audit)}</title>
-    <style>${STYLE}</style></head><body>
-    <header><div class="top"><p><b>skill-health</b> <span class="quiet">· audit of ${localMinute(audit.at)}</span></p>
+    <title>Skill audit of ${formatLocalDate(audit.at)}: ${auditHeadline(audit)}</title>
+    <style>${PAGE_STYLE}</style></head><body>
+    <header><div class="top"><p><b>skill-health</b> <span class="quiet">· audit of ${formatLocalTime(audit.at)}</span></p>
     <nav aria-label="Sections">${audit.skills.length > 0 && html`<a href="#skills">Use and health</a>`}<a href="#cost">Token cost</a><a href="#battles">Battles</a></nav></div>
     ${audit.madeUp && html`<p class="made-up">A demo: these skills and their history are made up.</p>`}
     <h1>${auditHeadline(audit)}</h1>
-    <p class="quiet lede">${withTilde(audit, describeScope(audit))} ${describeNews(audit)}</p>${summaryCounts(audit)}</header>
+    <p class="quiet lede">${shortenHomePaths(audit, describeAuditScope(audit))} ${describeAuditChanges(audit)}</p>${summaryCounts(audit)}</header>
     <main>${[decisionSections(audit), skillsSection(audit), teamSection(audit), costSection(audit), battleSection(audit)]}</main>
-    <footer class="quiet">${describeSpending(audit)} This page quotes your sessions, with secrets masked: read it before you share it.</footer>
-    <script>${SCRIPT}</script></body></html>`;
-  return `${sourceOf(page)}\n`;
+    <footer class="quiet">${describeAuditSpending(audit)} This page quotes your sessions, with secrets masked: read it before you share it.</footer>
+    <script>${PAGE_SCRIPT}</script></body></html>`;
+  return `${htmlToString(page)}\n`;
 }

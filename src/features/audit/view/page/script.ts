@@ -1,7 +1,7 @@
-import { code } from './html.ts';
+import { rawHtml } from './html.ts';
 
 /** Only conveniences: the whole report can be read with scripts off. */
-export const SCRIPT = code`
+export const PAGE_SCRIPT = rawHtml`
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 function reveal(hash) {

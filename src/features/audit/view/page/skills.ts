@@ -1,9 +1,9 @@
-import { localDay } from '../../../../core/base/time.ts';
-import { counted } from '../../../../core/base/strings.ts';
+import { pluralize } from '../../../../core/base/strings.ts';
+import { formatLocalDate } from '../../../../core/base/time.ts';
 import type { Audit, AuditedSkill } from '../../types.ts';
-import { compact, percent, placeOf, withTilde } from '../wording.ts';
-import { sparkline, timeline } from './charts.ts';
-import { GRID_LEGEND, grid } from './assertion-grid.ts';
+import { describeSkillLocation, formatCompactNumber, formatPassRate, shortenHomePaths } from '../wording.ts';
+import { assertionGrid, GRID_LEGEND } from './assertion-grid.ts';
+import { sparkline, timelineChart } from './charts.ts';
 import { type Html, html } from './html.ts';
 
 const SHOWN_SKILLS = 15;
@@ -13,7 +13,7 @@ const SUITE_LABELS: Readonly<Record<string, string>> = {
 };
 
 /** Ids are numbers, so that no name is ever part of one. */
-export function skillId(audit: Audit, skill: AuditedSkill): string {
+export function skillElementId(audit: Audit, skill: AuditedSkill): string {
   return `skill-${audit.skills.indexOf(skill) + 1}`;
 }
 
@@ -28,24 +28,25 @@ function healthBadge({ assessment }: AuditedSkill): { readonly tone: string; rea
 function skillDetails(audit: Audit, { activity, assessment, path }: AuditedSkill): Html {
   const { total, lastAt, inputTokens, outputTokens } = activity;
   const sentences = [
-    `${counted(total, 'use')} in all${lastAt === null ? '' : `, the last on ${localDay(lastAt)}`}.`,
-    inputTokens + outputTokens > 0 && `${compact(inputTokens)} tokens in and ${compact(outputTokens)} out in 30 days.`,
+    `${pluralize(total, 'use')} in all${lastAt === null ? '' : `, the last on ${formatLocalDate(lastAt)}`}.`,
+    inputTokens + outputTokens > 0 &&
+      `${formatCompactNumber(inputTokens)} tokens in and ${formatCompactNumber(outputTokens)} out in 30 days.`,
     assessment && `Graded on ${SUITE_LABELS[assessment.suite.origin] ?? 'its own suite'}.`,
   ];
-  return html`<p class="quiet facts">${sentences.filter(Boolean).join(' ')}${path !== null && html` <span class="path">${withTilde(audit, path)}</span>`}</p>`;
+  return html`<p class="quiet facts">${sentences.filter(Boolean).join(' ')}${path !== null && html` <span class="path">${shortenHomePaths(audit, path)}</span>`}</p>`;
 }
 
 function skillRow(audit: Audit, skill: AuditedSkill): Html {
   const { name, activity, assessment } = skill;
-  const id = skillId(audit, skill);
+  const id = skillElementId(audit, skill);
   const { tone, word } = healthBadge(skill);
-  const place = placeOf(audit, skill);
+  const place = describeSkillLocation(audit, skill);
   return html`<details class="skill" id="${id}"${skill === audit.skills[0] && html` open`}><summary>
     <span class="name">${name}${place && html` <small>${place}</small>`}</span>${sparkline(activity)}
-    <span class="uses">${counted(activity.recent, 'use')}</span>
-    <span class="rate"><span class="unseen">pass rate </span>${percent(assessment?.passRate)}</span>
+    <span class="uses">${pluralize(activity.recent, 'use')}</span>
+    <span class="rate"><span class="unseen">pass rate </span>${formatPassRate(assessment?.passRate)}</span>
     <span class="state ${tone}">${word}</span></summary>
-    <div class="body">${timeline(activity, audit.periods)}<div class="scroll">${assessment && grid(id, assessment)}</div>${skillDetails(audit, skill)}</div>
+    <div class="body">${timelineChart(activity, audit.periods)}<div class="scroll">${assessment && assertionGrid(id, assessment)}</div>${skillDetails(audit, skill)}</div>
     </details>`;
 }
 
@@ -59,7 +60,7 @@ export function skillsSection(audit: Audit): Html | false {
       ${rest.length > 0 && html`<p id="finder" hidden><input type="search" aria-label="Find a skill" placeholder="Find a skill"> <span role="status" class="quiet"></span></p>`}
       <div class="card list"><div class="head" aria-hidden="true"><span class="name">Skill</span><span class="spark">Use over time</span><span class="uses">30 days</span><span class="rate">Pass rate</span><span class="state">Health</span></div>
       ${rows.slice(0, SHOWN_SKILLS)}
-      ${rest.length > 0 && html`<details class="more" id="more-skills"><summary>${counted(rest.length, 'more skill')}</summary>${rest}</details>`}</div>
+      ${rest.length > 0 && html`<details class="more" id="more-skills"><summary>${pluralize(rest.length, 'more skill')}</summary>${rest}</details>`}</div>
       </section>`
   );
 }

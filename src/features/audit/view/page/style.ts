@@ -1,6 +1,6 @@
-import { code } from './html.ts';
+import { rawHtml } from './html.ts';
 
-export const STYLE = code`
+export const PAGE_STYLE = rawHtml`
 :root { color-scheme: light dark; --page: #f6f5f1; --card: #fff; --sunk: #f1efe9; --line: #dfdcd3; --ink: #1d1f24;
   --quiet: #5c606a; --accent: #24589e; --bars: #7c9cc8; --error: #b3261e; --warning: #855400; --good: #1c6b3f;
   --error-wash: #fbe9e7; --good-wash: #e6f3ea; }
