@@ -1,5 +1,5 @@
 import { installHooks, NOTICE_HOOK } from '../../agents/claude/hooks/install.ts';
-import { describeError } from '../../core/base/describe-error.ts';
+import { describeError } from '../../core/base/user-error.ts';
 import { loadConfig } from '../../core/system/load-config.ts';
 import { parseTeamUrl } from '../../features/team/address.ts';
 import { installSchedule, planSchedule } from '../../features/watch/schedule/install.ts';

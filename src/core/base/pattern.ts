@@ -1,17 +1,13 @@
-const compiled = new Map<string, RegExp>();
+import { getOrCreate } from './maps.ts';
 
-function compileOnce(key: string, make: () => RegExp): RegExp {
-  const pattern = compiled.get(key) ?? make();
-  compiled.set(key, pattern);
-  return pattern;
-}
+const compiled = new Map<string, RegExp>();
 
 /**
  * A suite's regular expression. `^` and `$` match at every line, and a leading `(?i)`, `(?s)` or `(?is)` sets those
  * flags, as in most other dialects. Throws a SyntaxError for a bad one.
  */
 export function compileTextPattern(source: string): RegExp {
-  return compileOnce(`text ${source}`, () => {
+  return getOrCreate(compiled, `text ${source}`, () => {
     const [prefix = '', letters = ''] = /^\(\?([ims]+)\)/.exec(source) ?? [];
     // Unicode mode refuses harmless escapes such as \-, so it is on only where the pattern needs it.
     const unicode = /\\[pPu]\{|[\ud800-\udbff]/.test(source) ? 'u' : '';
@@ -21,7 +17,7 @@ export function compileTextPattern(source: string): RegExp {
 
 /** Matches a whole tool name in any letter case. */
 export function compileToolPattern(source: string): RegExp {
-  return compileOnce(`tool ${source}`, () => new RegExp(`^(?:${new RegExp(source).source})$`, 'i'));
+  return getOrCreate(compiled, `tool ${source}`, () => new RegExp(`^(?:${new RegExp(source).source})$`, 'i'));
 }
 
 /** A pattern that matches this text itself. */

@@ -17,3 +17,11 @@ export function errorMessage(error: unknown): string {
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
+
+/** An error's message and its fix, for code that reports the error and continues. */
+export function describeError(error: unknown): { readonly message: string; readonly fix: string } {
+  return {
+    message: errorMessage(error),
+    fix: error instanceof UserError ? error.hint : 'Check that the files are yours to use and that the disk has room.',
+  };
+}

@@ -1,6 +1,7 @@
 /** Worst first. An error does harm now, a warning needs a decision, and a note is only worth knowing. */
 export const SEVERITIES = ['error', 'warning', 'note'] as const;
 export type Severity = (typeof SEVERITIES)[number];
+export const SEVERITY_STYLES = { error: 'red', warning: 'yellow', note: 'dim' } as const;
 
 /** How an audit ranks and presents one kind of finding. */
 interface KindDetails {

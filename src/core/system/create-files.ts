@@ -24,20 +24,14 @@ export function createFiles(files: readonly NewFile[], hint: string): void {
   for (const file of files) {
     try {
       fs.mkdirSync(path.dirname(file.path), { recursive: true });
-      const descriptor = fs.openSync(file.path, 'wx');
+      fs.closeSync(fs.openSync(file.path, 'wx'));
       created.push(file.path);
-      try {
-        fs.writeFileSync(descriptor, file.data);
-      } finally {
-        fs.closeSync(descriptor);
-      }
+      fs.writeFileSync(file.path, file.data);
     } catch (error) {
       for (const each of created) fs.rmSync(each, { force: true });
-      const writeHint = 'Check that the folder is yours to write to and that the disk has room.';
-      throw new UserError(
-        `Cannot write ${file.path}: ${errorMessage(error)}`,
-        errorCode(error) === 'EEXIST' ? hint : writeHint,
-      );
+      const fix =
+        errorCode(error) === 'EEXIST' ? hint : 'Check that the folder is yours to write to and that the disk has room.';
+      throw new UserError(`Cannot write ${file.path}: ${errorMessage(error)}`, fix);
     }
   }
 }

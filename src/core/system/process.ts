@@ -11,6 +11,7 @@ export interface ProcessOptions {
   readonly cwd: string;
   readonly env: Environment;
   readonly timeoutMs: number;
+  readonly shell?: boolean;
   /** Sent on stdin, which is closed either way. */
   readonly input?: string;
   /** For stdout and stderr together. A process that prints more is ended. */
@@ -74,10 +75,10 @@ function superviseChild(
   });
 }
 
-async function run(
+/** Never rejects. At the time limit, and when this process exits, the program's whole process tree is ended. */
+export async function runProcess(
   program: string,
   args: readonly string[],
-  shell: boolean,
   options: ProcessOptions,
 ): Promise<ProcessResult> {
   const notStarted = (error: unknown): ProcessResult => ({
@@ -87,7 +88,7 @@ async function run(
     stderr: errorMessage(error),
   });
   try {
-    const { cwd, env } = options;
+    const { cwd, env, shell } = options;
     const child = spawn(program, args, { cwd, env, shell, detached: process.platform !== 'win32', windowsHide: true });
     if (child.pid !== undefined) return superviseChild(child, child.pid, options);
     return new Promise((resolve) => child.once('error', (error) => resolve(notStarted(error))));
@@ -96,14 +97,9 @@ async function run(
   }
 }
 
-/** Never rejects. At the time limit, and when this process exits, the program's whole process tree is ended. */
-export function runProcess(program: string, args: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
-  return run(program, args, false, options);
-}
-
 /** The same for a command line that the user wrote. */
 export function runShell(command: string, options: ProcessOptions): Promise<ProcessResult> {
-  return run(command, [], true, options);
+  return runProcess(command, [], { ...options, shell: true });
 }
 
 /** How it ended and its last line of output, to follow the program's name in a message. */

@@ -3,7 +3,8 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { errorMessage, UserError } from '../base/user-error.ts';
 
-function write(file: string, data: string | Buffer, mode: number | undefined): void {
+/** Replaces a file in one step, through a symbolic link, keeping its mode unless given one. Makes missing folders. */
+export function writeFile(file: string, data: string | Buffer, mode?: number): void {
   try {
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: mode === undefined ? 0o777 : 0o700 });
     writeFileAtomic.sync(file, data, { mode });
@@ -15,12 +16,7 @@ function write(file: string, data: string | Buffer, mode: number | undefined): v
   }
 }
 
-/** Replaces a file in one step, through a symbolic link, keeping its mode. Makes missing folders. */
-export function writeFile(file: string, data: string | Buffer): void {
-  write(file, data, undefined);
-}
-
 /** The same for a file that only the user may read: anything that quotes their history or settings. */
 export function writePrivateFile(file: string, data: string | Buffer): void {
-  write(file, data, 0o600);
+  writeFile(file, data, 0o600);
 }

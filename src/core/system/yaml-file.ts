@@ -67,36 +67,34 @@ export function parseYamlFile(file: string, text: string): YamlFile {
     // The parser's own check compares each key with all before it, which takes minutes on a large file.
     uniqueKeys: false,
   });
-  const errorAt = (offset: number, message: string, fix: string): UserError =>
+  const errorAtOffset = (offset: number, message: string, fix: string): UserError =>
     new UserError(`${file}:${lines.linePos(offset).line}: ${message}`, fix);
 
   const [error] = document.errors;
   if (error) {
     for (const [pattern, message, fix] of PASTE_ERRORS) {
       const offset = source.search(pattern);
-      if (offset !== -1) throw errorAt(offset, message, fix);
+      if (offset !== -1) throw errorAtOffset(offset, message, fix);
     }
     const fix =
       SYNTAX_FIXES[error.code] ??
       'Check the indentation, and put single quotes around a pattern, or a text that holds ": " or "#".';
-    throw errorAt(error.pos[0], `not valid YAML: ${error.message}.`, fix);
+    throw errorAtOffset(error.pos[0], `not valid YAML: ${error.message}.`, fix);
   }
   let value: unknown;
   try {
     value = document.toJS({ maxAliasCount: MAX_ALIASES });
   } catch (cause) {
-    throw errorAt(0, errorMessage(cause), `Define each alias before its use, and use at most ${MAX_ALIASES}.`);
+    throw errorAtOffset(0, errorMessage(cause), `Define each alias before its use, and use at most ${MAX_ALIASES}.`);
   }
   if (nestingDepth(value) > MAX_YAML_DEPTH) throw tooDeep();
   const duplicate = findDuplicateKey(document);
-  if (duplicate)
-    throw errorAt(
-      duplicate.range?.[0] ?? 0,
-      `the key "${duplicate.value}" is given twice.`,
-      'Keep one of the two keys.',
-    );
+  if (duplicate) {
+    const message = `the key "${duplicate.value}" is given twice.`;
+    throw errorAtOffset(duplicate.range?.[0] ?? 0, message, 'Keep one of the two keys.');
+  }
 
-  const mistake = (at: YamlPath, message: string, fix: string): UserError => {
+  const errorAt = (at: YamlPath, message: string, fix: string): UserError => {
     let node: unknown = document.contents;
     let offset = document.contents?.range[0] ?? 0;
     for (const key of at) {
@@ -108,9 +106,9 @@ export function parseYamlFile(file: string, text: string): YamlFile {
       if (!isNode(marker)) break;
       offset = marker.range?.[0] ?? offset;
     }
-    return errorAt(offset, message, fix);
+    return errorAtOffset(offset, message, fix);
   };
-  return { value, errorAt: mistake };
+  return { value, errorAt };
 }
 
 /** The keys that a schema allows at a place, found by walking its objects, lists and wrappers. */
@@ -151,10 +149,6 @@ export function validateYaml<T>(
   if (result.success) return result.data;
   // A mistyped key also shows as a missing one, and the mistyped key is the better message.
   const { issues } = result.error;
-  throw issueToError(
-    yaml,
-    schema,
-    at,
-    issues.find((issue) => issue.code === 'unrecognized_keys') ?? (issues[0] as $ZodIssue),
-  );
+  const mistyped = issues.find((issue) => issue.code === 'unrecognized_keys');
+  throw issueToError(yaml, schema, at, mistyped ?? (issues[0] as $ZodIssue));
 }

@@ -46,6 +46,11 @@ export function displayPath(terminal: Terminal, path: string): string {
   return stripControlChars(inHome ? `~${path.slice(terminal.home.length)}` : path).replaceAll('\n', ' ');
 }
 
+/** The home folder as `~`, anywhere in a text. A quoted path is left alone, so a command still works. */
+export function shortenHomePaths({ home }: Pick<Terminal, 'home'>, text: string): string {
+  return home.length > 1 ? ` ${text}`.replaceAll(` ${home}/`, ' ~/').slice(1) : text;
+}
+
 const PATH_OR_URL = /^\W?([~.]*\/|[a-z]+:[/\\])/i;
 
 /**

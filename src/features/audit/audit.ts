@@ -36,20 +36,16 @@ async function auditAndRecord(workspace: Workspace, options: AuditOptions): Prom
 
 /** Audits the stored history, so import new history first. Only one audit runs at a time: without `due`, this waits. */
 export async function runAudit(workspace: Workspace, options: AuditOptions = {}): Promise<AuditResult> {
-  const skipped = (why: 'running' | 'not-due'): AuditResult => ({
-    ran: false,
-    why,
-    reports: findLatestReports(workspace.paths),
-  });
   let release = lockAudits(workspace);
   while (release === null) {
-    if (options.due) return skipped('running');
+    if (options.due) return { ran: false, why: 'running', reports: findLatestReports(workspace.paths) };
     options.report?.('Waiting for another audit to finish');
     await sleep(LOCK_POLL_MS);
     release = lockAudits(workspace);
   }
   try {
-    return options.due && !isAuditDue(workspace) ? skipped('not-due') : await auditAndRecord(workspace, options);
+    if (!options.due || isAuditDue(workspace)) return await auditAndRecord(workspace, options);
+    return { ran: false, why: 'not-due', reports: findLatestReports(workspace.paths) };
   } finally {
     release();
   }

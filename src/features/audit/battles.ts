@@ -29,10 +29,8 @@ export async function attachDeclineBattle(
   const { target, assessment } = examination;
   if (assessment === null) return examination;
   try {
-    return {
-      ...examination,
-      assessment: { ...assessment, battle: await updateDeclineBattle(workspace, target, assessment) },
-    };
+    const battle = await updateDeclineBattle(workspace, target, assessment);
+    return { ...examination, assessment: { ...assessment, battle } };
   } catch (error) {
     return { ...examination, queueError: describeUserError(error) };
   }
@@ -80,11 +78,7 @@ export function listBattlesToShow(store: Store, examinations: readonly SkillAudi
     examinations.flatMap(({ assessment }) => (assessment?.battle?.cause === 'confirmed' ? assessment.battle.id : [])),
   );
   const battles = listBattles(store).filter(({ status }) => status !== 'withdrawn');
-  return [
-    ...battles
-      .filter(({ ranAt }) => ranAt !== null)
-      .sort((a, b) => (b.ranAt ?? 0) - (a.ranAt ?? 0))
-      .slice(0, MAX_BATTLES),
-    ...battles.filter(({ id, ranAt }) => ranAt === null && confirmed.has(id)).slice(0, MAX_BATTLES / 2),
-  ];
+  const ran = battles.filter(({ ranAt }) => ranAt !== null).sort((a, b) => (b.ranAt ?? 0) - (a.ranAt ?? 0));
+  const waiting = battles.filter(({ id, ranAt }) => ranAt === null && confirmed.has(id));
+  return [...ran.slice(0, MAX_BATTLES), ...waiting.slice(0, MAX_BATTLES / 2)];
 }

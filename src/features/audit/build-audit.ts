@@ -32,10 +32,8 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
   const periods = chooseChartPeriods(historyFrom, at);
   const assessed: SkillAuditResult[] = [];
   for (const target of spending.budget.leftUsd() > 0 ? sortByJudgingPriority(workspace, used) : used) {
-    const examination = await auditSkill(workspace, target, periods, {
-      ...spending.judgeOptions(target),
-      log: options.log,
-    });
+    const assessOptions = { ...spending.judgeOptions(target), log: options.log };
+    const examination = await auditSkill(workspace, target, periods, assessOptions);
     assessed.push(await attachDeclineBattle(workspace, examination));
   }
   assessed.sort((a, b) => b.activity.recent - a.activity.recent || b.activity.total - a.activity.total);

@@ -1,39 +1,34 @@
 import path from 'node:path';
 import type { Finding } from '../../core/domain/finding.ts';
 import type { FindingKind } from '../../core/domain/finding-kinds.ts';
-import type { Skill } from '../../core/domain/skill.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { addBattleToFinding } from '../battle/decline/finding.ts';
 import { lintFindings } from '../lint/findings.ts';
 import { lintInstalled } from '../lint/lint-installed.ts';
 import { gainFindings } from '../optimize/gain-findings.ts';
 import { usageFindings } from '../usage/findings.ts';
-import type { UsageReport } from '../usage/types.ts';
 import type { SkillAuditResult } from './audit-skill.ts';
 import { inactiveMemberFindings, missedActivationFindings } from './cabinet-findings.ts';
+import type { Inventory } from './inventory.ts';
 import { recordingFindings } from './recording-findings.ts';
 import { isEnabledSkill } from './targets.ts';
 
 /** These describe the same failed runs, so an audit reports only the first that a skill has. */
 const HEALTH_KINDS: readonly FindingKind[] = ['confirmed-decline', 'critical-unmet', 'failing', 'suspected-decline'];
 
-interface FindingSources {
-  readonly installed: readonly Skill[];
-  readonly usage: UsageReport;
+interface FindingSources extends Pick<Inventory, 'installed' | 'usage' | 'problems'> {
   readonly examinations: readonly SkillAuditResult[];
   /** Skills' uses in the last 30 days, by path. */
   readonly recentUses: (path: string) => number;
-  /** Messages about files that could not be read. */
-  readonly problems: readonly string[];
 }
 
-function assessmentFindings({ name, path, assessment, failure, queueError: unqueued }: SkillAuditResult): Finding[] {
+function assessmentFindings({ name, path, assessment, failure, queueError }: SkillAuditResult): Finding[] {
   const all = (assessment?.findings ?? []).flatMap((each) =>
     each.inAudit === null ? [] : { ...each, ...each.inAudit },
   );
   const [worst] = HEALTH_KINDS.flatMap((kind) => all.filter((finding) => finding.kind === kind));
   return [
-    ...(worst ? [addBattleToFinding(worst, assessment?.battle ?? null, unqueued)] : []),
+    ...(worst ? [addBattleToFinding(worst, assessment?.battle ?? null, queueError)] : []),
     ...all.filter(({ kind }) => !HEALTH_KINDS.includes(kind)),
     ...(failure ? [failure] : []),
   ].map((finding) => ({ ...finding, skill: name, path: path ?? undefined }));

@@ -24,15 +24,11 @@ function listTimesOnDay(day: Date, { hour, minute, second }: ParsedFields): numb
  * The last scheduled time that is not after `at`, and the next, in local time. node-cron looks only forwards from the
  * present, so it is asked which days match, and the times are worked out here.
  */
-export function findScheduledTimes(
-  workspace: CronSettings,
-  at: number,
-): { readonly last: number; readonly next: number } {
+export function findScheduledTimes(workspace: CronSettings, at: number): Record<'last' | 'next', number> {
   const { fields, errors } = validateDetailed(workspace.config.audit.cron.trim().replace(/\s+/g, ' '));
   if (!fields) throw invalidCronError(workspace, errors.map(({ message }) => message).join('; '));
-  const noons = createTask(`0 0 12 ${fields.dayOfMonth} ${fields.month} ${fields.dayOfWeek}`, () => {}, {
-    timezone: 'UTC',
-  });
+  const everyNoon = `0 0 12 ${fields.dayOfMonth} ${fields.month} ${fields.dayOfWeek}`;
+  const noons = createTask(everyNoon, () => {}, { timezone: 'UTC' });
   const today = new Date(at);
   const nearest = (step: 1 | -1): number => {
     for (let days = 0; days < MAX_DAYS_TO_SEARCH; days++) {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/base/maps.ts';
 import { pluralize } from '../../core/base/strings.ts';
 import { type AuditedKind, FINDING_KINDS } from '../../core/domain/finding-kinds.ts';
 import type { AuditDecision, RankedFinding } from './types.ts';
@@ -5,28 +6,24 @@ import type { AuditDecision, RankedFinding } from './types.ts';
 /** Each decline has its own cause, so the worst few get a decision each. */
 const UNGROUPED_DECLINES = 3;
 
-function formatTitle(kind: AuditedKind, findings: readonly RankedFinding[], isRest: boolean): string {
+function formatTitle(kind: AuditedKind, findings: readonly RankedFinding[]): string {
   const { title } = FINDING_KINDS[kind];
   if (typeof title === 'string') return title;
   const [one, many] = title;
   if (findings.length === 1) return `${findings[0]?.skill} ${one}`;
-  return `${pluralize(findings.length, isRest ? 'more skill' : 'skill')} ${many}`;
+  return `${pluralize(findings.length, kind === 'confirmed-decline' ? 'more skill' : 'skill')} ${many}`;
 }
 
 /** Groups by kind, so that the number of decisions stays small however many skills there are. */
 export function groupFindings(ranked: readonly RankedFinding[]): AuditDecision[] {
   const alone = ranked.filter(({ kind }) => kind === 'confirmed-decline').slice(0, UNGROUPED_DECLINES);
-  const groups = new Map<string, RankedFinding[]>();
-  for (const finding of ranked) {
-    const name = alone.includes(finding) ? finding.key : finding.kind;
-    if (!groups.get(name)?.push(finding)) groups.set(name, [finding]);
-  }
+  const groups = groupBy(ranked, (finding) => (alone.includes(finding) ? finding.key : finding.kind));
   return [...groups.values()].map((findings) => {
-    const { kind, severity } = findings[0] as RankedFinding;
+    const { kind, severity } = findings[0];
     return {
       kind,
       severity,
-      title: formatTitle(kind, findings, kind === 'confirmed-decline'),
+      title: formatTitle(kind, findings),
       advice: FINDING_KINDS[kind].advice,
       findings: findings.toSorted((a, b) => Number(b.isNew) - Number(a.isNew)),
       newCount: findings.filter(({ isNew }) => isNew).length,

@@ -7,7 +7,7 @@ import { allListedSkills, type UsageReport } from '../usage/types.ts';
 import { listUsedTargets, type UsedTarget } from './targets.ts';
 import type { AuditTeamSync } from './team-sync.ts';
 
-interface Inventory {
+export interface Inventory {
   readonly usage: UsageReport;
   /** Messages about files that could not be read. */
   readonly problems: readonly string[];

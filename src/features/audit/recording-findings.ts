@@ -54,16 +54,9 @@ function badScheduleFindings(workspace: Workspace): Finding[] {
 
 /** Problems with the hooks, the schedule and the history. `problems` are messages about unreadable files. */
 export function recordingFindings(workspace: Workspace, problems: readonly string[]): Finding[] {
-  const common = {
-    kind: 'unreadable',
-    action: formatCommand('doctor'),
-    evidence: ['This audit went on without it.'],
-  } as const;
-  const unread = problems.map((message) => ({ ...common, message, identity: message }));
+  const [action, evidence] = [formatCommand('doctor'), ['This audit went on without it.']];
   return [
-    ...silentHookFindings(workspace),
-    ...badScheduleFindings(workspace),
-    ...unreadableLineFindings(workspace),
-    ...unread,
+    ...[silentHookFindings, badScheduleFindings, unreadableLineFindings].flatMap((find) => find(workspace)),
+    ...problems.map((message): Finding => ({ kind: 'unreadable', message, action, evidence, identity: message })),
   ];
 }

@@ -10,14 +10,11 @@ import { renderAuditPage } from './view/page/page.ts';
 
 /** A quarter of a year of weekly audits. */
 const MAX_REPORTS = 13;
+const REPORTS_FOLDER = 'audits';
 const DATED_REPORT_NAME = /^(\d{4}-\d\d-\d\d-\d{6})\.(?:md|html|json)$/;
 
-function reportsFolder(paths: Paths): string {
-  return path.join(paths.state, 'audits');
-}
-
 function reportPaths(paths: Paths, stem: string): ReportFiles {
-  const base = path.join(reportsFolder(paths), stem);
+  const base = path.join(paths.state, REPORTS_FOLDER, stem);
   return { markdown: `${base}.md`, html: `${base}.html`, json: `${base}.json` };
 }
 
@@ -29,9 +26,8 @@ export function findLatestReports(paths: Paths): ReportFiles | null {
 
 /** The newest is excluded by name, because it does not sort last after the clock is set back. */
 function removeOldReports(paths: Paths, newest: string): void {
-  const stems = new Set(
-    fs.readdirSync(reportsFolder(paths)).flatMap((name) => DATED_REPORT_NAME.exec(name)?.[1] ?? []),
-  );
+  const names = fs.readdirSync(path.join(paths.state, REPORTS_FOLDER));
+  const stems = new Set(names.flatMap((name) => DATED_REPORT_NAME.exec(name)?.[1] ?? []));
   stems.delete(newest);
   for (const stem of [...stems].sort().slice(0, 1 - MAX_REPORTS)) {
     for (const file of Object.values(reportPaths(paths, stem))) fs.rmSync(file, { force: true });

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { asArray, asRecord } from '../../core/base/json.ts';
+import { readJsonFile } from '../../agents/claude/settings/json-file.ts';
+import { asArray } from '../../core/base/json.ts';
 import { pluralize } from '../../core/base/strings.ts';
 import { needsDecision } from '../../core/domain/finding.ts';
 import type { Paths } from '../../core/system/paths.ts';
@@ -13,21 +14,13 @@ function noticeFile(paths: Paths): string {
   return path.join(paths.state, 'audit-notice.json');
 }
 
-function readUnseenKeys(paths: Paths): Set<unknown> {
-  try {
-    return new Set(asArray(asRecord(JSON.parse(fs.readFileSync(noticeFile(paths), 'utf8'))).keys));
-  } catch {
-    return new Set();
-  }
-}
-
 export function removeAuditNotice(paths: Paths): void {
   fs.rmSync(noticeFile(paths), { force: true });
 }
 
 /** Writes a notice about findings that are new, or that are still open and were in a notice that nobody has seen. */
 export function writeAuditNotice(paths: Paths, { findings, decisions }: Audit, reports: ReportFiles): void {
-  const earlier = readUnseenKeys(paths);
+  const earlier = new Set(asArray(readJsonFile(noticeFile(paths), () => {}).keys));
   const unseen = findings.filter((finding) => needsDecision(finding) && (finding.isNew || earlier.has(finding.key)));
   if (unseen.length === 0) {
     removeAuditNotice(paths);

@@ -41,7 +41,7 @@ export async function openAuditSpending(workspace: Workspace, options: AuditSpen
     );
   };
 
-  const judging: AuditSpending['judgeOptions'] = (target) => {
+  const judgeOptions: AuditSpending['judgeOptions'] = (target) => {
     // Do not pay to judge a skill that is not installed or is switched off.
     if (!isEnabledSkill(target)) return { judge: unpaid, report };
     const beforeSpending = async ({ calls, usd: estimate }: CostEstimate): Promise<void> => {
@@ -50,5 +50,5 @@ export async function openAuditSpending(workspace: Workspace, options: AuditSpen
     };
     return judge.stopped() ? { judge, report } : { judge, report, beforeSpending };
   };
-  return { budget, judge, runner, report, announce, payers, judgeOptions: judging };
+  return { budget, judge, runner, report, announce, payers, judgeOptions };
 }

@@ -4,8 +4,6 @@ import { lastAttemptedAudit, lastFinishedAudit } from '../../engine/store/audits
 import { tryLock } from '../../engine/store/lock.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { findScheduledTimes } from './cron.ts';
-import { findLatestReports } from './report-files.ts';
-import type { ReportFiles } from './types.ts';
 
 export interface AuditStatus {
   /** When the last audit that finished began. */
@@ -13,10 +11,8 @@ export interface AuditStatus {
   /** Set when the latest audit failed or was killed. */
   readonly lastError: { readonly at: number; readonly message: string } | null;
   readonly running: boolean;
-  readonly lastScheduledAt: number;
   readonly nextScheduledAt: number;
   readonly due: boolean;
-  readonly reports: ReportFiles | null;
 }
 
 export function lockAudits({ paths }: Workspace): (() => void) | null {
@@ -35,8 +31,7 @@ export function isAuditDue(workspace: Workspace): boolean {
 }
 
 export function getAuditStatus(workspace: Workspace): AuditStatus {
-  const { store, paths, now } = workspace;
-  const { last, next } = findScheduledTimes(workspace, now());
+  const { store, now } = workspace;
   const release = lockAudits(workspace);
   const latest = lastAttemptedAudit(store);
   release?.();
@@ -46,9 +41,7 @@ export function getAuditStatus(workspace: Workspace): AuditStatus {
     lastRunAt: lastFinishedAudit(store)?.startedAt ?? null,
     lastError: latest && message ? { at: latest.endedAt ?? latest.startedAt, message } : null,
     running: release === null,
-    lastScheduledAt: last,
-    nextScheduledAt: next,
+    nextScheduledAt: findScheduledTimes(workspace, now()).next,
     due: isAuditDue(workspace),
-    reports: findLatestReports(paths),
   };
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../../core/base/user-error.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import type { TeamAudit, TeamUses } from '../../core/domain/team.ts';
+import type { TeamAudit, TeamPassRate, TeamUses } from '../../core/domain/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { parseTeamUrl, type TeamServerAddress } from '../team/address.ts';
 
@@ -35,7 +35,7 @@ export function createAuditTeamSync(workspace: Workspace, wanted: boolean): Audi
       const { pushToTeam } = await import('../team/push.ts');
       const { fetchTeamPassRates } = await import('../team/pass-rates.ts');
       const push = await attempt('This audit was not pushed.', (address) => pushToTeam(workspace, address));
-      const read = (address: TeamServerAddress): ReturnType<typeof fetchTeamPassRates> =>
+      const read = (address: TeamServerAddress): Promise<TeamPassRate[]> =>
         fetchTeamPassRates(workspace, address, installed);
       const passRates = wanted ? await attempt("The team's pass rates are missing.", read) : undefined;
       return { pushed: push ? push.added + push.updated : null, passRates: passRates ?? [], warning };

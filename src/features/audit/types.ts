@@ -21,9 +21,7 @@ export interface RankedFinding extends Finding {
 }
 
 /** Findings of one kind, to be decided together. */
-export interface AuditDecision {
-  readonly kind: AuditedKind;
-  readonly severity: Severity;
+export interface AuditDecision extends Pick<RankedFinding, 'kind' | 'severity'> {
   readonly title: string;
   readonly advice: string;
   /** New findings first, then by rank. */

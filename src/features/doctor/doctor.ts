@@ -3,8 +3,8 @@ import os from 'node:os';
 import path from 'node:path';
 import { listInstalledHooks, RECORDER_SCRIPT } from '../../agents/claude/hooks/install.ts';
 import { readSettingsFile, type SettingsFile } from '../../agents/claude/settings/settings-file.ts';
-import { describeError } from '../../core/base/describe-error.ts';
 import { pluralize } from '../../core/base/strings.ts';
+import { describeError } from '../../core/base/user-error.ts';
 import { type Config, DEFAULT_CONFIG } from '../../core/system/config.ts';
 import { loadConfig } from '../../core/system/load-config.ts';
 import type { Paths } from '../../core/system/paths.ts';
@@ -16,6 +16,7 @@ import { checkClaudeCode } from './claude-code.ts';
 import { checkHookReports, checkUnreadable } from './history.ts';
 import { checkHooks } from './hooks.ts';
 import {
+  type CheckOutcome,
   DOCTOR_CHECKS,
   type DoctorCheck,
   type DoctorResult,
@@ -28,32 +29,7 @@ import { checkSettings } from './settings.ts';
 import { checkTranscripts, findNewestTranscripts } from './transcripts.ts';
 
 /** Collects what a check finds. A check that throws counts as failed, and the others still run. */
-type RunCheck = (name: DoctorCheck, work: () => Promise<DoctorResult[]> | DoctorResult[]) => Promise<void>;
-
-/** Returns whether the recorder hook is in the settings. */
-async function runSettingsChecks(paths: Paths, check: RunCheck, scratch: string): Promise<boolean> {
-  let settings: SettingsFile | undefined;
-  await check('settings', () => {
-    settings = readSettingsFile(paths.settings);
-    return checkSettings(paths, settings, scratch);
-  });
-  await check('hooks', () => (settings ? checkHooks(paths, settings, scratch) : []));
-  return listInstalledHooks(settings?.values).some(({ script }) => script === RECORDER_SCRIPT);
-}
-
-/** Returns the config if it is valid. */
-async function runConfigCheck(paths: Paths, check: RunCheck): Promise<Config | undefined> {
-  let valid: Config | undefined;
-  await check('config', async () => {
-    const config = await loadConfig(paths.config);
-    // Throws if audit.cron is not a schedule.
-    findScheduledTimes({ paths, config }, Date.now());
-    valid = config;
-    const state = fs.existsSync(paths.config) ? 'is valid' : 'does not exist, so the defaults apply';
-    return [passedCheck('config', `${paths.config} ${state}.`)];
-  });
-  return valid;
-}
+type RunCheck = (name: DoctorCheck, work: () => Promise<CheckOutcome[]> | CheckOutcome[]) => Promise<void>;
 
 /** Returns whether the database can be used. */
 async function runHistoryChecks(paths: Paths, check: RunCheck, config: Config, hasHooks: boolean): Promise<boolean> {
@@ -70,12 +46,35 @@ async function runHistoryChecks(paths: Paths, check: RunCheck, config: Config, h
       await check('unreadable', () => checkUnreadable(workspace, problems));
       await check('transcripts', () => checkTranscripts(workspace, sample));
       const stored = pluralize(countInvocations(store).invocations, 'invocation');
-      return [passedCheck('database', `${paths.database} is intact, and holds ${stored}.`)];
+      return [passedCheck(`${paths.database} is intact, and holds ${stored}.`)];
     } finally {
       store.close();
     }
   });
   return isUsable;
+}
+
+async function runChecks(paths: Paths, check: RunCheck, scratch: string): Promise<void> {
+  let settings: SettingsFile | undefined;
+  await check('settings', () => {
+    settings = readSettingsFile(paths.settings);
+    return checkSettings(paths, settings, scratch);
+  });
+  await check('hooks', () => (settings ? checkHooks(paths, settings, scratch) : []));
+  const hasHooks = listInstalledHooks(settings?.values).some(({ script }) => script === RECORDER_SCRIPT);
+
+  let validConfig: Config | undefined;
+  await check('config', async () => {
+    const config = await loadConfig(paths.config);
+    // Throws if audit.cron is not a schedule.
+    findScheduledTimes({ paths, config }, Date.now());
+    validConfig = config;
+    const state = fs.existsSync(paths.config) ? 'is valid' : 'does not exist, so the defaults apply';
+    return [passedCheck(`${paths.config} ${state}.`)];
+  });
+  const hasDatabase = await runHistoryChecks(paths, check, validConfig ?? DEFAULT_CONFIG, hasHooks);
+  if (hasDatabase && validConfig) await check('schedule', () => checkSchedule(paths, Date.now()));
+  await check('claude', () => checkClaudeCode(paths, validConfig ?? DEFAULT_CONFIG, scratch));
 }
 
 /** Runs every check. Each has at least one entry in the result. */
@@ -84,24 +83,20 @@ export async function runDoctor(paths: Paths, report: (progress: string) => void
   const check: RunCheck = async (name, work) => {
     report(`Checking ${name}`);
     try {
-      found.push(...(await work()));
+      for (const outcome of await work()) found.push({ check: name, ...outcome });
     } catch (error) {
       const { message, fix } = describeError(explainStoreError(error, paths.database));
-      found.push(failedCheck(name, message, fix));
+      found.push({ check: name, ...failedCheck(message, fix) });
     }
   };
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'skill-health-doctor-'));
   try {
-    const hasHooks = await runSettingsChecks(paths, check, scratch);
-    const config = await runConfigCheck(paths, check);
-    const hasDatabase = await runHistoryChecks(paths, check, config ?? DEFAULT_CONFIG, hasHooks);
-    if (hasDatabase && config) await check('schedule', () => checkSchedule(paths, Date.now()));
-    await check('claude', () => checkClaudeCode(paths, config ?? DEFAULT_CONFIG, scratch));
+    await runChecks(paths, check, scratch);
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }
   return DOCTOR_CHECKS.flatMap((name) => {
     const own = found.filter(({ check: about }) => about === name);
-    return own.length > 0 ? own : [skippedCheck(name, 'It depends on a check that failed.')];
+    return own.length > 0 ? own : [{ check: name, ...skippedCheck('It depends on a check that failed.') }];
   });
 }

@@ -17,7 +17,7 @@ import { packageFile } from '../../core/system/package-file.ts';
 import { type Environment, type Paths, resolvePaths } from '../../core/system/paths.ts';
 import { describeExit, runProcess } from '../../core/system/process.ts';
 import { readText } from '../../core/system/read-text.ts';
-import { checkWarning, type DoctorResult, failedCheck, passedCheck } from './result.ts';
+import { type CheckOutcome, checkWarning, failedCheck, passedCheck } from './result.ts';
 
 const INSTALL_HINT = 'Run `skill-health install`.';
 const TEST_SKILL = 'skill-health-doctor';
@@ -53,59 +53,47 @@ function canAppend(file: string): boolean {
   }
 }
 
-function checkTelemetry(paths: Paths, env: Environment): DoctorResult[] {
+function checkTelemetry(paths: Paths, env: Environment): CheckOutcome[] {
   const { telemetry } = resolvePaths(env, paths.cwd);
   if (telemetry !== paths.telemetry) {
     const message = `"env" in the settings sends the hooks to ${telemetry}, but skill-health reads ${paths.telemetry}.`;
-    return [
-      failedCheck('hooks', message, 'Set TELEMETRY_FILE or TELEMETRY_DIR to the same in your shell, or in neither.'),
-    ];
+    return [failedCheck(message, 'Set TELEMETRY_FILE or TELEMETRY_DIR to the same in your shell, or in neither.')];
   }
   const fix = 'Make it a file that you can write to, or set TELEMETRY_FILE to another.';
-  return canAppend(telemetry) ? [] : [failedCheck('hooks', `The hooks cannot write to ${telemetry}.`, fix)];
+  return canAppend(telemetry) ? [] : [failedCheck(`The hooks cannot write to ${telemetry}.`, fix)];
 }
 
-async function checkMissingHooks(paths: Paths, installed: readonly InstalledHook[]): Promise<DoctorResult[]> {
-  const found: DoctorResult[] = [];
+async function checkMissingHooks(paths: Paths, installed: readonly InstalledHook[]): Promise<CheckOutcome[]> {
+  const found: CheckOutcome[] = [];
   for (const wanted of [...RECORDER_HOOKS, NOTICE_HOOK]) {
     const { event, script, matcher } = wanted;
     if (installed.some((hook) => hook.event === event && hook.script === script && hook.matcher === matcher)) continue;
     const message = `The ${event} hook is missing, or its matcher was changed.`;
-    if (wanted === NOTICE_HOOK)
-      found.push(checkWarning('hooks', `${message} No session will mention an audit.`, INSTALL_HINT));
+    if (wanted === NOTICE_HOOK) found.push(checkWarning(`${message} No session will mention an audit.`, INSTALL_HINT));
     else if (wanted !== SKILL_TOOL_HOOK && (await findVersionTooOldForHooks(paths))) {
-      found.push(checkWarning('hooks', message, 'Run `claude update`, then `skill-health install`.'));
-    } else found.push(failedCheck('hooks', message, INSTALL_HINT));
+      found.push(checkWarning(message, 'Run `claude update`, then `skill-health install`.'));
+    } else found.push(failedCheck(message, INSTALL_HINT));
   }
   return found;
 }
 
-export async function checkHooks(paths: Paths, settings: SettingsFile, scratch: string): Promise<DoctorResult[]> {
+export async function checkHooks(paths: Paths, settings: SettingsFile, scratch: string): Promise<CheckOutcome[]> {
   const installed = listInstalledHooks(settings.values);
   const recorders = installed.filter(({ script }) => script === RECORDER_SCRIPT);
   if (recorders.length === 0) {
-    return [
-      failedCheck('hooks', 'The hooks are not installed, so uses are known from transcripts alone.', INSTALL_HINT),
-    ];
+    return [failedCheck('The hooks are not installed, so uses are known from transcripts alone.', INSTALL_HINT)];
   }
   const env = hookEnvironment(paths, settings);
   const found = checkTelemetry(paths, env);
   for (const hook of recorders) {
     const failure = await testHook(hook, env, scratch);
-    if (failure) found.push(failedCheck('hooks', `The ${hook.event} hook ${failure}.`, INSTALL_HINT));
+    if (failure) found.push(failedCheck(`The ${hook.event} hook ${failure}.`, INSTALL_HINT));
   }
   found.push(...(await checkMissingHooks(paths, installed)));
   if (found.length > 0) return found;
   const stale = installed.find(
     ({ script }) => readText(hookScriptPath(paths, script)) !== readText(packageFile('hooks', script)),
   );
-  return [
-    stale
-      ? checkWarning(
-          'hooks',
-          `${hookScriptPath(paths, stale.script)} is missing, or is not this version's.`,
-          INSTALL_HINT,
-        )
-      : passedCheck('hooks', 'They recorded a test use of each kind (typed and called), outside your history.'),
-  ];
+  if (!stale) return [passedCheck('They recorded a test use of each kind (typed and called), outside your history.')];
+  return [checkWarning(`${hookScriptPath(paths, stale.script)} is missing, or is not this version's.`, INSTALL_HINT)];
 }

@@ -13,31 +13,24 @@ export const DOCTOR_CHECKS = [
 ] as const;
 export type DoctorCheck = (typeof DOCTOR_CHECKS)[number];
 
-/** One thing that `doctor` found. A warning may need no action. A check is skipped when one it depends on failed. */
-export type DoctorResult = { readonly check: DoctorCheck; readonly message: string } & (
-  | { readonly status: 'ok' | 'skipped'; readonly fix: null }
-  | { readonly status: 'warning' | 'failed'; readonly fix: string }
-);
-
-export function passedCheck(check: DoctorCheck, message: string): DoctorResult {
-  return { check, status: 'ok', message, fix: null };
+/** One thing that a check found. A warning may need no action. A check is skipped when one it depends on failed. */
+export interface CheckOutcome {
+  /** Set only when it is about another check than the one that found it. */
+  readonly check?: DoctorCheck;
+  readonly status: 'ok' | 'skipped' | 'warning' | 'failed';
+  readonly message: string;
+  readonly fix: string | null;
 }
 
-export function skippedCheck(check: DoctorCheck, message: string): DoctorResult {
-  return { check, status: 'skipped', message, fix: null };
-}
+export type DoctorResult = Required<CheckOutcome>;
 
-export function checkWarning(check: DoctorCheck, message: string, fix: string): DoctorResult {
-  return { check, status: 'warning', message, fix };
-}
-
-export function failedCheck(check: DoctorCheck, message: string, fix: string): DoctorResult {
-  return { check, status: 'failed', message, fix };
-}
+export const passedCheck = (message: string): CheckOutcome => ({ status: 'ok', message, fix: null });
+export const skippedCheck = (message: string): CheckOutcome => ({ status: 'skipped', message, fix: null });
+export const checkWarning = (message: string, fix: string): CheckOutcome => ({ status: 'warning', message, fix });
+export const failedCheck = (message: string, fix: string): CheckOutcome => ({ status: 'failed', message, fix });
 
 const MAX_LISTED = 5;
 
-/** The first few lines as a bulleted list. */
 export function formatShortList(lines: readonly string[]): string {
   const more = lines.length > MAX_LISTED ? [`and ${lines.length - MAX_LISTED} more`] : [];
   return [...lines.slice(0, MAX_LISTED), ...more].map((line) => `- ${line}`).join('\n');

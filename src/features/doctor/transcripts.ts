@@ -11,7 +11,7 @@ import type { Paths } from '../../core/system/paths.ts';
 import { loadForgotten } from '../../engine/store/forgotten.ts';
 import { listAgentRuns, listInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { checkWarning, type DoctorResult, failedCheck, formatShortList, passedCheck } from './result.ts';
+import { type CheckOutcome, checkWarning, failedCheck, formatShortList, passedCheck } from './result.ts';
 
 const SAMPLED_FILES = 40;
 /** Read from the end of each file, since the newest version of the agent wrote that part. */
@@ -29,11 +29,8 @@ interface TranscriptSample {
   readonly loads: Map<string, SkillLoad>;
 }
 
-function sampleFile(
-  { path: file, size }: SourceFile,
-  format: TranscriptFormat,
-  { shapes, loads }: TranscriptSample,
-): void {
+function sampleFile({ path: file, size }: SourceFile, format: TranscriptFormat, sample: TranscriptSample): void {
+  const { shapes, loads } = sample;
   const from = Math.max(0, size - SAMPLED_BYTES);
   const descriptor = fs.openSync(file, 'r');
   try {
@@ -85,10 +82,10 @@ export function findNewestTranscripts(paths: Paths): AgentTranscript[] {
 export async function checkTranscripts(
   workspace: Workspace,
   files: readonly AgentTranscript[],
-): Promise<DoctorResult[]> {
+): Promise<CheckOutcome[]> {
   if (files.length === 0) {
     const fix = 'If you have used Claude Code here, set CLAUDE_CONFIG_DIR to its folder.';
-    return [checkWarning('transcripts', `There are no transcripts in ${workspace.paths.transcripts}.`, fix)];
+    return [checkWarning(`There are no transcripts in ${workspace.paths.transcripts}.`, fix)];
   }
   const sample: TranscriptSample = { shapes: new Map(), loads: new Map() };
   for (const file of files) {
@@ -99,16 +96,13 @@ export async function checkTranscripts(
       if (!(error instanceof Error && 'syscall' in error)) throw error;
     }
   }
-  const found: DoctorResult[] = [];
+  const found: CheckOutcome[] = [];
   const where = `the newest ${files.length === 1 ? 'transcript' : `${files.length} transcripts`}`;
-  const missed = findUncountedLoads(workspace, [...sample.loads.values()]).map(
-    ({ skill, file }) => `${skill} in ${file}`,
-  );
+  const missed = findUncountedLoads(workspace, [...sample.loads.values()]);
   if (missed.length > 0) {
+    const lines = missed.map(({ skill, file }) => `${skill} in ${file}`);
     const heading = `${pluralize(missed.length, 'use')} of a skill in ${where} went uncounted, so a skill in use may look dead:`;
-    found.push(
-      failedCheck('transcripts', `${heading}\n${formatShortList(missed)}`, `Upgrade skill-health. ${REPORT_HINT}`),
-    );
+    found.push(failedCheck(`${heading}\n${formatShortList(lines)}`, `Upgrade skill-health. ${REPORT_HINT}`));
   }
   if (sample.shapes.size > 0) {
     const lines = [...sample.shapes]
@@ -116,9 +110,7 @@ export async function checkTranscripts(
       .map(([shape, { count, file }]) => `${shape}, ${pluralize(count, 'time')}, as in ${file}`);
     const heading = `In ${where}, skill-health skips ${pluralize(lines.length, 'record format')} that it does not know:`;
     const fix = `A new kind of record is usually harmless. If uses or steps are missing, upgrade skill-health. ${REPORT_HINT}`;
-    found.push(checkWarning('transcripts', `${heading}\n${formatShortList(lines)}`, fix));
+    found.push(checkWarning(`${heading}\n${formatShortList(lines)}`, fix));
   }
-  return found.length > 0
-    ? found
-    : [passedCheck('transcripts', `No unknown record format or uncounted use is in ${where}.`)];
+  return found.length > 0 ? found : [passedCheck(`No unknown record format or uncounted use is in ${where}.`)];
 }

@@ -31,10 +31,8 @@ function skillFindings({ skill, path, scope, findings }: LintedSkill, uses: numb
   });
 }
 
-function libraryFindings(
-  { rule, severity, message, fix, skills }: LibraryDiagnostic,
-  recentUses: RecentUses,
-): Finding[] {
+function libraryFindings(found: LibraryDiagnostic, recentUses: RecentUses): Finding[] {
+  const { rule, severity, message, fix, skills } = found;
   const [first, second] = skills;
   if (severity === 'note' || !first) return [];
   const evidence = skills.map(({ path, line }) => `${path}:${line}`);
@@ -44,9 +42,8 @@ function libraryFindings(
   }
   const uses = recentUses(first.path) + recentUses(second.path);
   const action = formatCommand('battle', first.skill, second.skill);
-  return [
-    { kind: 'overlap', skill: first.skill, path: first.path, uses, message, action, evidence, identity: second.path },
-  ];
+  const { skill, path } = first;
+  return [{ kind: 'overlap', skill, path, uses, message, action, evidence, identity: second.path }];
 }
 
 /** The number of pairs grows quadratically, so keep only the closest pair for each skill, up to a limit. */

@@ -55,7 +55,6 @@ function checkSideFile(folder: string, file: string, redact: Redact): LintDiagno
   return findings.map((found) => ({ ...found, file }));
 }
 
-/** What is wrong with the files beside SKILL.md. */
 export function checkSideFiles(folder: string, redact: Redact): LintDiagnostic[] {
   return listSideFiles(folder).flatMap((file) => checkSideFile(folder, file, redact));
 }

@@ -15,13 +15,11 @@ export interface LintListingEntry {
   readonly project: string | null;
 }
 
+type SkillLine = LibraryDiagnostic['skills'][number];
+
 const LONGEST_SHOWN = 3;
 
-const reference = ({ name, path, line }: LintListingEntry): LibraryDiagnostic['skills'][number] => ({
-  skill: name,
-  path,
-  line,
-});
+const reference = ({ name, path, line }: LintListingEntry): SkillLine => ({ skill: name, path, line });
 const isListedIn = (entry: LintListingEntry, project: string | null): boolean =>
   entry.project === null || (project !== null && isWithin(entry.project, project));
 

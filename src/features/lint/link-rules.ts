@@ -97,6 +97,4 @@ function checkMarkdownLinks({ prose, links: allLinks, folder }: ParsedSkillFile)
   });
 }
 
-export function checkLinks(subject: ParsedSkillFile): LintDiagnostic[] {
-  return [...checkVariablePaths(subject), ...checkMarkdownLinks(subject)];
-}
+export const LINK_CHECKS = [checkVariablePaths, checkMarkdownLinks];

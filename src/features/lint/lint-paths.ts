@@ -7,8 +7,10 @@ import { DEFAULT_LISTING_BUDGET } from '../../agents/claude/skills/listing-budge
 import { readPluginFolder } from '../../agents/claude/skills/plugins.ts';
 import { listPluginFiles, listSkillFiles } from '../../agents/claude/skills/skill-files.ts';
 import { UserError } from '../../core/base/user-error.ts';
+import type { Skill } from '../../core/domain/skill.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
+import { matchInstalledSkill } from '../../engine/catalog/match-installed-skill.ts';
 import type { LintReport } from './diagnostics.ts';
 import { getPathKind } from './files.ts';
 import { checkListingBudget, checkOverlaps, type LintListingEntry } from './library-rules.ts';
@@ -23,6 +25,8 @@ import {
   mayBeListedByMarketplace,
 } from './targets.ts';
 
+const ignore: ReportProblem = () => {};
+
 /** Folders in which nesting too deep is an error. Elsewhere a manifest or an installer may load any folder. */
 function skillsFoldersAround(paths: Paths, places: readonly string[]): string[] {
   const roots = places.flatMap((place) => /^.*[/\\]\.claude[/\\]skills(?=$|[/\\])/.exec(place)?.[0] ?? []);
@@ -33,19 +37,15 @@ function findTargetsInFolder(paths: Paths, root: string): LintTarget[] {
   const found = findSkillFoldersUnder(root).map(createFolderTarget);
   const around = [root, path.join(root, 'skills'), path.join(root, '.claude', 'skills')];
   const strays = skillsFoldersAround(paths, [...around, ...found.map((target) => target.path)])
-    .flatMap((folder) =>
-      findUnloadedSkills(
-        folder,
-        listSkillFiles(folder, () => {}),
-      ),
-    )
+    .flatMap((folder) => findUnloadedSkills(folder, listSkillFiles(folder, ignore)))
     .filter((stray) => stray.path.startsWith(root + path.sep));
   return [...strays, ...found];
 }
 
-function resolveTargets(paths: Paths, typed: string, installed: (name: string) => string | undefined): LintTarget[] {
+function resolveTargets(paths: Paths, typed: string, installed: readonly Skill[]): LintTarget[] {
   const given = path.resolve(paths.cwd, typed);
-  const place = fs.existsSync(given) ? given : installed(typed.replace(/^\//, ''));
+  const byName = { skill: typed.replace(/^\//, ''), folder: null, project: null };
+  const place = fs.existsSync(given) ? given : matchInstalledSkill(installed, byName)?.path;
   if (place === undefined) {
     throw new UserError(
       `${given} does not exist, and no installed skill has that name.`,
@@ -67,8 +67,8 @@ function resolveTargets(paths: Paths, typed: string, installed: (name: string) =
 function findPluginTargets(root: string, complain: ReportProblem): LintTarget[] {
   const skills = path.join(root, 'skills');
   const plugin = readPluginFolder(root, complain);
-  const loaded = (plugin ? listPluginFiles(plugin, () => {}) : listSkillFiles(skills, () => {})).flatMap(
-    ({ folder }) => (folder === null ? [] : createFolderTarget(folder)),
+  const loaded = (plugin ? listPluginFiles(plugin, ignore) : listSkillFiles(skills, ignore)).flatMap(({ folder }) =>
+    folder === null ? [] : createFolderTarget(folder),
   );
   const others = mayBeListedByMarketplace(root)
     ? findSkillFoldersUnder(skills).map(createFolderTarget)
@@ -81,16 +81,15 @@ function findPluginTargets(root: string, complain: ReportProblem): LintTarget[] 
   );
 }
 
-export interface LintPathsRequest {
+interface LintRequest {
   /** Files, folders to search, or names of installed skills. */
   readonly places: readonly string[];
   readonly pluginDirs: readonly string[];
-  /** The file of the installed skill with a name. */
-  readonly installed: (name: string) => string | undefined;
+  readonly installed: readonly Skill[];
 }
 
 /** Lints the given paths and names. Finding nothing is an error, so that a mistyped path cannot pass a gate. */
-export async function lintPaths(paths: Paths, wanted: LintPathsRequest, complain: ReportProblem): Promise<LintReport> {
+export async function lintPaths(paths: Paths, wanted: LintRequest, complain: ReportProblem): Promise<LintReport> {
   const targets = new Map<string, LintTarget>();
   for (const target of [
     ...wanted.pluginDirs.flatMap((root) => findPluginTargets(path.resolve(paths.cwd, root), complain)),
@@ -104,12 +103,8 @@ export async function lintPaths(paths: Paths, wanted: LintPathsRequest, complain
   const skills = [...targets.values()].map((target) => {
     const { linted, subject } = lintTarget(target, redact);
     const fields = subject?.frontmatter.fields ?? {};
-    if (
-      subject &&
-      target.known.length === 0 &&
-      !readBooleanField(fields['disable-model-invocation']) &&
-      !fields.paths
-    ) {
+    const isListed = !readBooleanField(fields['disable-model-invocation']) && !fields.paths;
+    if (subject && isListed && target.known.length === 0) {
       const description = redact(listedDescription(subject.frontmatter));
       entries.push({ ...target, description, project: null, line: lineOfKey(subject, 'description') });
     }

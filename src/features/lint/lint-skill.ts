@@ -4,15 +4,15 @@ import { UserError } from '../../core/base/user-error.ts';
 import { bySeverity } from '../../core/domain/finding.ts';
 import { loadRedactor, type Redact } from '../../core/redact/redact.ts';
 import { decodeText, readDecodedText } from '../../core/system/read-text.ts';
-import { checkBenchmarkRules } from './benchmark-rules.ts';
+import { BENCHMARK_CHECKS } from './benchmark-rules.ts';
 import { computeLintScore, diagnostic, type LintDiagnostic, type LintedSkill } from './diagnostics.ts';
-import { checkFrontmatterFields } from './field-rules.ts';
+import { FIELD_CHECKS } from './field-rules.ts';
 import { checkSideFiles } from './folder-rules.ts';
-import { checkLinks } from './link-rules.ts';
-import { checkLoading } from './loading-rules.ts';
+import { LINK_CHECKS } from './link-rules.ts';
+import { LOADING_CHECKS } from './loading-rules.ts';
 import { type ParsedSkillFile, parseSkillForLint } from './parsed-skill.ts';
 import { checkSecrets } from './secret-rule.ts';
-import { checkStyle } from './style-rules.ts';
+import { STYLE_CHECKS } from './style-rules.ts';
 import { createFolderTarget, type LintTarget } from './targets.ts';
 
 const MAX_MESSAGE_LENGTH = 400;
@@ -26,26 +26,22 @@ export interface LintTargetResult {
 }
 
 function runRules(subject: ParsedSkillFile, redact: Redact): LintDiagnostic[] {
-  const forSkills = subject.kind === 'skill' ? [checkBenchmarkRules, checkStyle] : [];
+  const forSkills = subject.kind === 'skill' ? [...BENCHMARK_CHECKS, ...STYLE_CHECKS] : [];
   return [
     ...checkSecrets(subject.text, redact),
-    ...[checkLoading, checkFrontmatterFields, checkLinks, ...forSkills].flatMap((rules) => rules(subject)),
+    ...[...LOADING_CHECKS, ...FIELD_CHECKS, ...LINK_CHECKS, ...forSkills].flatMap((check) => [...check(subject)]),
     ...(subject.folder === null ? [] : checkSideFiles(subject.folder, redact)),
   ];
 }
 
-function buildResult(
-  target: LintTarget,
-  subject: ParsedSkillFile | null,
-  found: LintDiagnostic[],
-  redact: Redact,
-): LintedSkill {
+/** `read` is the parsed file, or the reason why it could not be read. */
+function buildResult(target: LintTarget, read: ParsedSkillFile | LintDiagnostic, redact: Redact): LintedSkill {
   // Messages quote names, keys and paths, and any of them can contain a secret.
   const safe = (text: string): string => redact(text).slice(0, MAX_MESSAGE_LENGTH);
-  const findings = [...target.known, ...found]
+  const findings = [...target.known, ...('rule' in read ? [read] : runRules(read, redact))]
     .map((each) => ({ ...each, message: safe(each.message), fix: safe(each.fix) }))
     .sort((a, b) => bySeverity(a, b) || a.line - b.line);
-  const score = subject ? computeLintScore(findings) : 0;
+  const score = 'rule' in read ? 0 : computeLintScore(findings);
   const { name: skill, scope, kind } = target;
   return { skill, path: target.path, scope, score: kind === 'skill' ? score : null, findings };
 }
@@ -54,10 +50,8 @@ function readTarget(target: LintTarget): ParsedSkillFile | LintDiagnostic {
   try {
     const decoded = readDecodedText(target.path);
     if (decoded && decoded.text.split('\n', MAX_LINES + 1).length > MAX_LINES) {
-      throw new UserError(
-        `It has over ${pluralize(MAX_LINES, 'line')}.`,
-        'Move data to files that the skill links to.',
-      );
+      const message = `It was not checked. It has over ${pluralize(MAX_LINES, 'line')}.`;
+      return diagnostic('warning', 'not-loaded', 1, message, 'Move data to files that the skill links to.');
     }
     if (decoded) return parseSkillForLint(target, decoded);
     const fix = 'Add the file. If it or its folder is a link, fix or remove the link.';
@@ -69,9 +63,8 @@ function readTarget(target: LintTarget): ParsedSkillFile | LintDiagnostic {
 }
 
 export function lintTarget(target: LintTarget, redact: Redact): LintTargetResult {
-  const subject = readTarget(target);
-  if ('rule' in subject) return { subject: null, linted: buildResult(target, null, [subject], redact) };
-  return { subject, linted: buildResult(target, subject, runRules(subject, redact), redact) };
+  const read = readTarget(target);
+  return { subject: 'rule' in read ? null : read, linted: buildResult(target, read, redact) };
 }
 
 /** One skill's folder. A missing or unreadable SKILL.md is a finding. */
@@ -87,6 +80,5 @@ export async function lintText(
   const place =
     folder === null ? { path: 'SKILL.md', folder, pluginRoot: null } : createFolderTarget(path.resolve(folder));
   const target: LintTarget = { ...place, name, kind: 'skill', scope: null, known: [] };
-  const [subject, redact] = [parseSkillForLint(target, decodeText(Buffer.from(text))), await loadRedactor()];
-  return buildResult(target, subject, runRules(subject, redact), redact);
+  return buildResult(target, parseSkillForLint(target, decodeText(Buffer.from(text))), await loadRedactor());
 }

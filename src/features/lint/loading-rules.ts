@@ -1,20 +1,15 @@
 import { diagnostic, type LintDiagnostic } from './diagnostics.ts';
 import type { ParsedSkillFile } from './parsed-skill.ts';
 
-function encoding({ encoding, invalidLine: line, text, frontmatter }: ParsedSkillFile): LintDiagnostic[] {
-  const fix = 'Save the file as UTF-8.';
-  if (encoding !== 'utf-8') {
-    return [diagnostic('error', 'encoding', 1, 'The file is UTF-16, which Claude Code reads as garbage.', fix)];
-  }
-  if (line === null) return [];
-  if (frontmatter.source === null && text.includes('\0')) {
-    return [
-      diagnostic('error', 'encoding', line, 'The file is not UTF-8 text, so Claude Code reads it as garbage.', fix),
-    ];
-  }
-  return [
-    diagnostic('warning', 'encoding', line, 'This line is not UTF-8, so its accents and signs are garbled.', fix),
+function checkEncoding({ encoding, invalidLine: line, text, frontmatter }: ParsedSkillFile): LintDiagnostic[] {
+  const report = (severity: 'error' | 'warning', at: number, message: string): LintDiagnostic[] => [
+    diagnostic(severity, 'encoding', at, message, 'Save the file as UTF-8.'),
   ];
+  if (encoding !== 'utf-8') return report('error', 1, 'The file is UTF-16, which Claude Code reads as garbage.');
+  if (line === null) return [];
+  return frontmatter.source === null && text.includes('\0')
+    ? report('error', line, 'The file is not UTF-8 text, so Claude Code reads it as garbage.')
+    : report('warning', line, 'This line is not UTF-8, so its accents and signs are garbled.');
 }
 
 function checkEmpty({ text, frontmatter }: ParsedSkillFile): LintDiagnostic[] {
@@ -41,9 +36,8 @@ function checkMissingFrontmatter({ text, lines, kind }: ParsedSkillFile): LintDi
   if (late) return ignored(late.number, 'The opening --- is not at the very start', 'Remove all that comes before it.');
   if (kind === 'command' || text.trim() === '') return [];
   const message = 'There is no frontmatter, so the model is shown the first line as the description.';
-  return [
-    diagnostic('warning', 'frontmatter-missing', 1, message, 'Start the file with ---, name:, description: and ---.'),
-  ];
+  const fix = 'Start the file with ---, name:, description: and ---.';
+  return [diagnostic('warning', 'frontmatter-missing', 1, message, fix)];
 }
 
 function checkFrontmatterEnd(source: string, body: string): LintDiagnostic[] {
@@ -76,12 +70,11 @@ function checkYaml({ frontmatter: { error, usedFallback }, lines }: ParsedSkillF
   return [diagnostic(usedFallback ? 'warning' : 'error', 'yaml-invalid', error.line, message, fix)];
 }
 
-/** What keeps Claude Code from reading the file as it was meant. */
-export function checkLoading(subject: ParsedSkillFile): LintDiagnostic[] {
+function checkFrontmatter(subject: ParsedSkillFile): LintDiagnostic[] {
   const { source, body } = subject.frontmatter;
-  const frontmatter =
-    source === null
-      ? checkMissingFrontmatter(subject)
-      : [...checkFrontmatterEnd(source, body), ...checkYaml(subject, source)];
-  return [...encoding(subject), ...checkEmpty(subject), ...frontmatter];
+  if (source === null) return checkMissingFrontmatter(subject);
+  return [...checkFrontmatterEnd(source, body), ...checkYaml(subject, source)];
 }
+
+/** What keeps Claude Code from reading the file as it was meant. */
+export const LOADING_CHECKS = [checkEncoding, checkEmpty, checkFrontmatter];

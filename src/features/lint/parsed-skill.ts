@@ -34,18 +34,8 @@ export function parseSkillForLint(place: SkillLocation, file: DecodedText): Pars
   const body = lines.slice(frontmatter.bodyLine - 1);
   const title = readTextField(frontmatter.fields.name) ?? '';
   const description = readTextField(frontmatter.fields.description) ?? '';
-  return {
-    ...place,
-    encoding: file.encoding,
-    invalidLine: findInvalidLine(file),
-    text,
-    frontmatter,
-    title,
-    description,
-    lines,
-    body,
-    ...parseMarkdown(body),
-  };
+  const decoding = { encoding: file.encoding, invalidLine: findInvalidLine(file) };
+  return { ...place, ...decoding, ...parseMarkdown(body), text, frontmatter, title, description, lines, body };
 }
 
 export function lineOfKey({ frontmatter }: ParsedSkillFile, key: string): number {

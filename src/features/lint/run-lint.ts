@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Paths } from '../../core/system/paths.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
-import { matchInstalledSkill } from '../../engine/catalog/match-installed-skill.ts';
 import type { LintDiagnostic, LintReport } from './diagnostics.ts';
 import { lintInstalled } from './lint-installed.ts';
 import { lintPaths } from './lint-paths.ts';
@@ -19,11 +18,7 @@ export async function lintRequestedSkills(
   const { skills, problems } = needsCatalog
     ? await listSkills({ paths, store: null, now: Date.now }, [paths.cwd])
     : { skills: [], problems: [] };
-  if (!isAll) {
-    const installed = (skill: string): string | undefined =>
-      matchInstalledSkill(skills, { skill, folder: null, project: null })?.path;
-    return lintPaths(paths, { places, pluginDirs, installed }, warn);
-  }
+  if (!isAll) return lintPaths(paths, { places, pluginDirs, installed: skills }, warn);
   const report = await lintInstalled(paths, skills);
   const strays = report.skills.filter(({ scope }) => scope === null).map((stray) => path.dirname(stray.path));
   for (const problem of problems) if (!strays.some((folder) => problem.includes(folder))) warn(problem);

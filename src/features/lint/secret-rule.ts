@@ -7,7 +7,6 @@ const PLACEHOLDER =
 const MADE_UP = /^(my|test|demo|dev|old|new|\$)|your|fake|mock|pass|secret|token|here$|xxx|1234|abc|[<>{}()[\]]/i;
 const KEY_START = /-----BEGIN [A-Z ]*PRIVATE KEY/;
 
-/** The parts of a line that redaction took out. */
 function findRedactedParts(line: string, redacted: string): string[] {
   const [first = '', ...kept] = redacted.split(REDACTED);
   let from = first.length;

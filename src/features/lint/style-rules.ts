@@ -16,28 +16,24 @@ const HOME = /(?<![\w./}-])(?:\/Users\/|\/home\/|[A-Za-z]:\\{1,2}Users\\{1,2})([
 const GENERIC_ACCOUNT =
   /^(user\w*|your[\w-]*|you|me|my\w+|name|example|foo|x+|someone|alice|bob|john\w*|jane\w*|dev|test\w*|shared|public|default|runner|node|ubuntu|ec2-user|vscode|app\w*|admin|deploy|linuxbrew|jovyan|claude|nonroot)$/i;
 
-function checkDescriptionStyle(subject: ParsedSkillFile): LintDiagnostic[] {
+function* checkDescriptionStyle(subject: ParsedSkillFile): Iterable<LintDiagnostic> {
   const { description, frontmatter } = subject;
   const line = lineOfKey(subject, 'description');
-  const findings = (['name', 'description'] as const)
-    .filter((key) => /[<>]/.test(readTextField(frontmatter.fields[key]) ?? ''))
-    .map((key) => {
-      const message = `The ${key} holds < or >. Claude Code loads it, but skill validators refuse it.`;
-      return diagnostic('note', 'angle-brackets', lineOfKey(subject, key), message, 'Say it in words.');
-    });
+  for (const key of ['name', 'description']) {
+    if (!/[<>]/.test(readTextField(frontmatter.fields[key]) ?? '')) continue;
+    const message = `The ${key} holds < or >. Claude Code loads it, but skill validators refuse it.`;
+    yield diagnostic('note', 'angle-brackets', lineOfKey(subject, key), message, 'Say it in words.');
+  }
   // The model never chooses a skill that can only be typed, so nothing has to steer it away.
-  if (readBooleanField(frontmatter.fields['disable-model-invocation'])) return findings;
+  if (readBooleanField(frontmatter.fields['disable-model-invocation'])) return;
   if (!BOUNDARY.test(`${description} ${readTextField(frontmatter.fields.when_to_use) ?? ''}`)) {
     const message = 'The description does not say when not to use the skill.';
-    findings.push(
-      diagnostic('note', 'desc-boundary', line, message, 'Add "Do not use for" and the nearest other job.'),
-    );
+    yield diagnostic('note', 'desc-boundary', line, message, 'Add "Do not use for" and the nearest other job.');
   }
   if (PROCEDURE.test(description.slice(0, MAX_LISTED_DESCRIPTION))) {
     const message = 'The description lists steps, which the model may follow without loading the skill.';
-    findings.push(diagnostic('note', 'desc-procedure', line, message, 'Say what and when, and leave how to the body.'));
+    yield diagnostic('note', 'desc-procedure', line, message, 'Say what and when, and leave how to the body.');
   }
-  return findings;
 }
 
 function checkHeadings({ body, prose, hasHeading, frontmatter }: ParsedSkillFile): LintDiagnostic[] {
@@ -47,20 +43,16 @@ function checkHeadings({ body, prose, hasHeading, frontmatter }: ParsedSkillFile
   return [diagnostic('note', 'headings', frontmatter.bodyLine, message, 'Divide it with ## headings.')];
 }
 
-function checkTodosAndHomePaths({ lines, prose, frontmatter }: ParsedSkillFile): LintDiagnostic[] {
-  const todos = [...lines.slice(0, frontmatter.bodyLine - 1), ...prose]
-    .filter(({ text }) => TODO.test(text))
-    .map(({ number }) =>
-      diagnostic('warning', 'todo', number, 'A TODO or FIXME was left in.', 'Finish it, or remove it.'),
-    );
-  const homes = lines.flatMap(({ number, text }) => {
+function* checkTodosAndHomePaths({ lines, prose, frontmatter }: ParsedSkillFile): Iterable<LintDiagnostic> {
+  for (const { number, text } of [...lines.slice(0, frontmatter.bodyLine - 1), ...prose]) {
+    if (TODO.test(text))
+      yield diagnostic('warning', 'todo', number, 'A TODO or FIXME was left in.', 'Finish it, or remove it.');
+  }
+  for (const { number, text } of lines) {
     const home = [...text.matchAll(HOME)].find(([, account = '']) => !GENERIC_ACCOUNT.test(account))?.[0];
     const fix = 'Start the path with ~, or make it relative to the skill or the project.';
-    return home ? diagnostic('warning', 'home-path', number, `${home} exists on one person's machine only.`, fix) : [];
-  });
-  return [...todos, ...homes];
+    if (home) yield diagnostic('warning', 'home-path', number, `${home} exists on one person's machine only.`, fix);
+  }
 }
 
-export function checkStyle(subject: ParsedSkillFile): LintDiagnostic[] {
-  return [checkDescriptionStyle, checkHeadings, checkTodosAndHomePaths].flatMap((rule) => rule(subject));
-}
+export const STYLE_CHECKS = [checkDescriptionStyle, checkHeadings, checkTodosAndHomePaths];

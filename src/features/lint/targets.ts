@@ -7,7 +7,6 @@ import { diagnostic, type LintDiagnostic } from './diagnostics.ts';
 import { getPathKind, namesIn, readSideFile, TOOL_FOLDERS } from './files.ts';
 import type { SkillLocation } from './parsed-skill.ts';
 
-/** A file to lint. */
 export interface LintTarget extends SkillLocation {
   readonly scope: SkillScope | null;
   /** Problems with its location, found before it is read. */
@@ -94,15 +93,12 @@ function findUnloadedAt(place: string): LintTarget[] {
     return [markNotLoaded(target, 'A skill needs a folder of its own in skills/.', 'Move the file into one.')];
   }
   if (isPlugin(place) || fs.existsSync(path.join(place, 'SKILL.md'))) return [];
-  return findSkillFoldersUnder(place).map((folder) =>
-    folder === place
-      ? createFolderTarget(folder)
-      : markNotLoaded(
-          createFolderTarget(folder),
-          'Claude Code looks only one folder deep in skills/, and this skill is deeper.',
-          `Move or link its folder to ${path.join(path.dirname(place), path.basename(folder))}.`,
-        ),
-  );
+  return findSkillFoldersUnder(place).map((folder) => {
+    const target = createFolderTarget(folder);
+    if (folder === place) return target;
+    const fix = `Move or link its folder to ${path.join(path.dirname(place), path.basename(folder))}.`;
+    return markNotLoaded(target, 'Claude Code looks only one folder deep in skills/, and this skill is deeper.', fix);
+  });
 }
 
 /**

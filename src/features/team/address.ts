@@ -38,10 +38,8 @@ function parseUrl(given: string): URL {
   const url = URL.canParse(text) ? new URL(text) : null;
   // A bare / ? or # in a password ends the host early, and the password would then pass for a port and a database.
   if (url === null || text.includes('#') || `${url.pathname}${url.search}`.includes('@')) {
-    throw invalidUrlError(
-      'cannot be read as a URL',
-      `${URL_FORMAT_HINT}. In a password, write / ? # @ as %2F %3F %23 %40`,
-    );
+    const hint = `${URL_FORMAT_HINT}. In a password, write / ? # @ as %2F %3F %23 %40`;
+    throw invalidUrlError('cannot be read as a URL', hint);
   }
   return url;
 }
@@ -67,11 +65,8 @@ export function parseTeamUrl({ teamUrl, env }: Pick<Paths, 'teamUrl' | 'env'>): 
   const database = decodeUrlPart(url.pathname.slice(1));
   const password = settings.get('password') || decodeUrlPart(url.password) || env.PGPASSWORD || '';
   url.password = '';
-  url.search = url.search
-    .slice(1)
-    .split('&')
-    .filter((pair) => !new URLSearchParams(pair).has('password'))
-    .join('&');
+  const pairs = url.search.slice(1).split('&');
+  url.search = pairs.filter((pair) => !new URLSearchParams(pair).has('password')).join('&');
   return {
     ...{ host, port, database, password, sslMode, settings },
     label: `${host.includes(':') ? `[${host}]` : host}:${port}${database && `/${database}`}`,

@@ -1,4 +1,5 @@
 import { digest } from '../../core/base/digest.ts';
+import { getOrCreate } from '../../core/base/maps.ts';
 import type { StoredOutcome } from '../../core/domain/outcome-codes.ts';
 import type { SharedRecord, SharedSkill } from '../../core/domain/team.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
@@ -58,12 +59,11 @@ export async function collectLocalChanges(workspace: Workspace, afterStamp: numb
   const skills = new Map<string, SharedSkill | null>();
   const toSharedSkill = (use: InvocationChange): SharedSkill | null => {
     const where = [use.skill, use.folder, use.project, use.source].join('\0');
-    if (!skills.has(where)) {
+    return getOrCreate(skills, where, () => {
       const copy = findInvokedCopy(paths, installed, use);
       const facts = copy && { name: isShareable(copy.name) ? copy.name : null, ...identify(copy) };
-      skills.set(where, facts && { id: digest(JSON.stringify(facts)), ...facts });
-    }
-    return skills.get(where) ?? null;
+      return facts && { id: digest(JSON.stringify(facts)), ...facts };
+    });
   };
   // A cloud's name for a model can hold an account number or a project.
   const toSharedModel = ({ model }: InvocationChange): string | null => {

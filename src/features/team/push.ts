@@ -17,10 +17,10 @@ type PushSummary = Omit<PushResult, 'server' | 'machine' | 'dryRun' | 'createdTa
 /** Machines that add the same rows in the same order cannot deadlock. */
 const byId = (a: { readonly id: string }, b: { readonly id: string }): number => (a.id < b.id ? -1 : 1);
 
-function summarise({ skills, heldBack }: LocalChanges, amendments: readonly RecordUpdate[]): PushSummary {
+function summarizePush({ skills, heldBack }: LocalChanges, updates: readonly RecordUpdate[]): PushSummary {
   const count = (before: boolean, after: boolean): number =>
-    amendments.filter(({ held, record }) => Boolean(held?.skill) === before && Boolean(record.skill) === after).length;
-  const records = amendments.map(({ record }) => record);
+    updates.filter(({ held, record }) => Boolean(held?.skill) === before && Boolean(record.skill) === after).length;
+  const records = updates.map(({ record }) => record);
   const named = new Set(records.map(({ skill }) => skill));
   return {
     ...{ added: count(false, true), updated: count(true, true), withdrawn: count(true, false), heldBack, records },
@@ -59,22 +59,19 @@ async function send(workspace: Workspace, server: TeamDatabase, report: ReportPr
   const earlier = await findReceipt(server, store);
   // Taken first: what changes from here on is looked at again by the next push.
   const stamp = latestStamp(store);
-  const news = await collectLocalChanges(workspace, earlier?.stamp ?? 0);
-  await addSkills(server, news.skills);
-  const amendments: RecordUpdate[] = [];
-  for (const batch of inBatches(news.statements)) {
-    if (amendments.length > 0) report(`Pushed ${pluralize(amendments.length, 'record')}`);
-    amendments.push(...(await addRecords(server, batch)));
+  const changes = await collectLocalChanges(workspace, earlier?.stamp ?? 0);
+  await addSkills(server, changes.skills);
+  const updates: RecordUpdate[] = [];
+  for (const batch of inBatches(changes.statements)) {
+    if (updates.length > 0) report(`Pushed ${pluralize(updates.length, 'record')}`);
+    updates.push(...(await addRecords(server, batch)));
   }
-  if (earlier === null || news.statements.length + news.heldBack > 0) {
-    const id = randomUUID();
-    await server
-      .insertInto('pushes')
-      .values({ id, machine: machineId(store) })
-      .execute();
+  if (earlier === null || changes.statements.length + changes.heldBack > 0) {
+    const [id, machine] = [randomUUID(), machineId(store)];
+    await server.insertInto('pushes').values({ id, machine }).execute();
     replaceReceipt(store, earlier, { id, stamp });
   }
-  return summarise(news, amendments);
+  return summarizePush(changes, updates);
 }
 
 /** Sends what the server lacks. One push runs at a time here, so that a slow one cannot undo a later one's grades. */
@@ -101,8 +98,8 @@ export async function findUnpushed(
   server: TeamDatabase | null,
 ): Promise<[LocalChanges, RecordUpdate[]]> {
   const receipt = server && (await findReceipt(server, workspace.store));
-  const news = await collectLocalChanges(workspace, receipt?.stamp ?? 0);
-  return [news, await planRecordUpdates(server, news.statements)];
+  const changes = await collectLocalChanges(workspace, receipt?.stamp ?? 0);
+  return [changes, await planRecordUpdates(server, changes.statements)];
 }
 
 /** Writes nothing to the server. With no server set, it shows what a first push would send. */
@@ -113,5 +110,5 @@ export async function previewPush(workspace: Workspace): Promise<PushResult> {
     ? findUnpushed(workspace, null)
     : withTeamDatabase(address, async (server) => findUnpushed(workspace, (await hasTables(server)) ? server : null)));
   const about = { server: address?.label ?? null, machine: machineId(store), dryRun: true, createdTables: false };
-  return { ...about, ...summarise(...pending) };
+  return { ...about, ...summarizePush(...pending) };
 }

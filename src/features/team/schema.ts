@@ -19,10 +19,8 @@ export interface ServerTables {
 export type TeamDatabase = Kysely<ServerTables>;
 
 export async function hasTables(server: TeamDatabase): Promise<boolean> {
-  const found = await sql`select from pg_tables where schemaname = ${TEAM_SCHEMA} and tablename = 'format'`.execute(
-    server,
-  );
-  if (found.rows.length === 0) return false;
+  const lookup = sql`select from pg_tables where schemaname = ${TEAM_SCHEMA} and tablename = 'format'`;
+  if ((await lookup.execute(server)).rows.length === 0) return false;
   const version = (await server.selectFrom('format').select('version').executeTakeFirst())?.version ?? FORMAT;
   if (version > FORMAT) {
     throw new UserError(

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { getOrCreate } from '../../core/base/maps.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { tryGit } from './repository.ts';
@@ -23,9 +24,5 @@ export async function loadShareableNameCheck(paths: Paths): Promise<(name: strin
     PLAIN_NAME.test(name) &&
     redact(name) === name &&
     !splitWords(`${name} ${name.replace(/\p{Lu}/gu, ' $&')}`).some((word) => personal.has(word));
-  return (name) => {
-    const answer = answers.get(name) ?? isShareable(name);
-    answers.set(name, answer);
-    return answer;
-  };
+  return (name) => getOrCreate(answers, name, () => isShareable(name));
 }

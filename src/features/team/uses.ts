@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
+import { groupBy } from '../../core/base/maps.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import type { SharedSkill, TeamUse, TeamUses } from '../../core/domain/team.ts';
+import type { TeamUse, TeamUses } from '../../core/domain/team.ts';
 import { machineId } from '../../engine/store/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import type { TeamServerAddress } from './address.ts';
@@ -59,37 +60,32 @@ function applyPending(sums: UseTotals[], groups: IdGroups, pending: readonly Rec
   }
 }
 
-/** By name. Those whose name was withheld are under null, and only their times are of use. */
-function groupUnmatched(shared: readonly SharedSkill[], matched: ReadonlySet<string>): Map<string | null, string[]> {
-  const byName = new Map<string | null, string[]>();
-  for (const { id, name } of shared) if (!matched.has(id)) byName.set(name, [...(byName.get(name) ?? []), id]);
-  return byName;
-}
-
 async function readUses(
   workspace: Workspace,
   server: TeamDatabase | null,
   skills: readonly Skill[],
 ): Promise<TeamUses> {
   const machine = machineId(workspace.store);
-  const [news, pending] = await findUnpushed(workspace, server);
+  const [changes, pending] = await findUnpushed(workspace, server);
   const stored = (await server?.selectFrom('skills').selectAll().execute()) ?? [];
-  const shared = [...new Map([...stored, ...news.skills].map((skill) => [skill.id, skill])).values()];
+  const shared = [...new Map([...stored, ...changes.skills].map((skill) => [skill.id, skill])).values()];
   const installed = matchInstalled(workspace, skills, shared);
-  const others = groupUnmatched(shared, new Set([...installed.values()].flat()));
+  const matched = new Set([...installed.values()].flat());
+  // Those whose name was withheld are under null, and only their times are of use.
+  const unmatched = shared.filter(({ id }) => !matched.has(id));
+  const others = groupBy(unmatched, ({ name }) => name);
 
-  const groups = [...installed.values(), ...others.values()];
+  const groups = [...installed.values(), ...[...others.values()].map((alike) => alike.map(({ id }) => id))];
   const sums = server ? await sumOnServer(server, groups, machine) : groups.map(() => ({ ...NO_USE }));
   applyPending(sums, groups, pending, machine);
-  const usesOf = <Key>(keys: Iterable<Key | null>, offset: number): Map<Key, TeamUse> =>
-    new Map(
-      [...keys].flatMap((key, index) => {
-        const { count, lastAt, otherMachines, ownCount } = sums[offset + index] as UseTotals;
-        return key !== null && count > 0
-          ? [[key, { count, lastAt, machines: otherMachines + Number(ownCount > 0) }]]
-          : [];
-      }),
-    );
+  const usesOf = <Key>(keys: Iterable<Key | null>, offset: number): Map<Key, TeamUse> => {
+    const uses = new Map<Key, TeamUse>();
+    for (const [index, key] of [...keys].entries()) {
+      const { count, lastAt, otherMachines, ownCount } = sums[offset + index] as UseTotals;
+      if (key !== null && count > 0) uses.set(key, { count, lastAt, machines: otherMachines + Number(ownCount > 0) });
+    }
+    return uses;
+  };
   const used = sums.filter(({ count }) => count > 0);
   return {
     machines: 1 + (server ? await countOtherMachines(server, machine) : 0),

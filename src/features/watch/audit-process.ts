@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { asArray, asRecord, asText, parseJson } from '../../core/base/json.ts';
@@ -40,12 +41,10 @@ export async function runAuditProcess(paths: Paths, signal: AbortSignal): Promis
     deadline = setTimeout(() => killProcessTree(pid), process.platform === 'win32' ? 0 : GRACE_MS);
   };
   signal.addEventListener('abort', stop);
-  const ended = new Promise<string | null>((resolve) => {
-    child.once('error', (error) => resolve(errorMessage(error)));
-    child.once('close', (code, killer) =>
-      resolve(code === 0 ? null : `It ended with ${killer ?? `exit code ${code}`}.`),
-    );
-  });
+  const ended = once(child, 'close').then(
+    ([code, killer]) => (code === 0 ? null : `It ended with ${killer ?? `exit code ${code}`}.`),
+    errorMessage,
+  );
   const [failure, stdout, stderr] = await Promise.all([ended, text(child.stdout), text(child.stderr)]);
   clearTimeout(deadline);
   signal.removeEventListener('abort', stop);

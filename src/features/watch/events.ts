@@ -3,7 +3,6 @@ import { MINUTE } from '../../core/base/time.ts';
 /** A failed audit stays due, and must not be restarted at every poll. */
 export const AUDIT_RETRY_MS = 15 * MINUTE;
 
-/** What the watcher reports. */
 export type WatchEvent =
   | { readonly kind: 'watching'; readonly telemetry: string; readonly cron: string; readonly nextAuditAt: number }
   | { readonly kind: 'reloaded'; readonly cron: string; readonly nextAuditAt: number }

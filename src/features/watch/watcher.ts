@@ -1,8 +1,7 @@
 import { watch as watchFile } from 'chokidar';
-import { describeError } from '../../core/base/describe-error.ts';
 import { pluralize } from '../../core/base/strings.ts';
 import { type Clock, MINUTE } from '../../core/base/time.ts';
-import { errorMessage, UserError } from '../../core/base/user-error.ts';
+import { describeError, errorMessage, UserError } from '../../core/base/user-error.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { countInvocations } from '../../engine/store/invocations.ts';
 import { explainStoreError } from '../../engine/store/store.ts';
@@ -29,7 +28,6 @@ export interface WatchOptions {
 /** Runs until the signal. It throws only if it cannot start: later errors are reported, and it continues. */
 export async function runWatcher(paths: Paths, { signal, tell, now = Date.now }: WatchOptions): Promise<void> {
   let auditTimeHasCome = false;
-  let timer: NodeJS.Timeout | undefined;
   let wake = (): void => {};
   let isWakePending = false;
   const wakeSoon = (): void => {
@@ -43,7 +41,7 @@ export async function runWatcher(paths: Paths, { signal, tell, now = Date.now }:
   };
 
   let state = await openWatchState(paths, now, onTime);
-  let mark = watchStateStamp(paths);
+  let stamp = watchStateStamp(paths);
   const firstLock = lockWatcher(paths);
   if (firstLock === null) {
     state.close();
@@ -66,12 +64,12 @@ export async function runWatcher(paths: Paths, { signal, tell, now = Date.now }:
   };
 
   const auditor = createAuditRunner(signal, tell);
-  const follow = createSessionPoller();
+  const pollSessions = createSessionPoller();
   let known: number | null = null;
   const ingest = async (sweeping: boolean): Promise<void> => {
     const { store } = state.workspace;
     known ??= countInvocations(store).invocations;
-    const caughtUp = await follow(state.workspace, sweeping);
+    const caughtUp = await pollSessions(state.workspace, sweeping);
     for (const problem of caughtUp?.problems ?? []) reportOnce(problem);
     if (!caughtUp?.changedFiles) return;
     for (const [file, lines] of caughtUp.unreadable)
@@ -81,11 +79,11 @@ export async function runWatcher(paths: Paths, { signal, tell, now = Date.now }:
     known = invocations;
   };
   const reload = async (): Promise<void> => {
-    mark = watchStateStamp(paths);
+    stamp = watchStateStamp(paths);
     reported.clear();
     const fresh = await openWatchState(paths, now, onTime);
     state.close();
-    [state, mark, auditTimeHasCome] = [fresh, watchStateStamp(paths), true];
+    [state, stamp, auditTimeHasCome] = [fresh, watchStateStamp(paths), true];
     // Deleting the state folder takes the lock's file with it.
     const lock = lockWatcher(paths);
     if (lock) locks.push(lock);
@@ -105,13 +103,14 @@ export async function runWatcher(paths: Paths, { signal, tell, now = Date.now }:
     // By the wall clock, so that waking from sleep and a change of the clock bring a sweep at once.
     const sweeping = Math.abs(now() - sweptAt) >= SWEEP_MS;
     if (sweeping) sweptAt = now();
-    if (watchStateStamp(paths) !== mark) await runAndReportErrors(reload);
+    if (watchStateStamp(paths) !== stamp) await runAndReportErrors(reload);
     await runAndReportErrors(() => ingest(sweeping));
     if (sweeping || auditTimeHasCome) {
       auditTimeHasCome = false;
       await runAndReportErrors(() => auditor.startIfDue(state.workspace));
     }
     if (signal.aborted) break;
+    let timer: NodeJS.Timeout | undefined;
     await new Promise<void>((resolve) => {
       wake = resolve;
       timer = setTimeout(resolve, isWakePending ? DEBOUNCE_MS : POLL_MS);

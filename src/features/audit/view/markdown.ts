@@ -1,11 +1,11 @@
 import { formatLocalDate } from '../../../core/base/time.ts';
 import type { BattleSummary } from '../../../core/domain/battle.ts';
 import { markdownCode, markdownTable, markdownText } from '../../../core/text/markdown.ts';
+import { shortenHomePaths } from '../../../core/text/terminal.ts';
 import type { Audit, AuditDecision, RankedFinding } from '../types.ts';
 import { TEAM_COLUMNS, TEAM_LEGEND, TEAM_TITLE, teamRows } from './team.ts';
 import {
   auditHeadline,
-  describeAuditChanges,
   describeAuditScope,
   describeAuditSpending,
   describeListingTokens,
@@ -14,7 +14,6 @@ import {
   formatNewLabel,
   formatPassRate,
   SEVERITY_WORDS,
-  shortenHomePaths,
   splitDecisions,
 } from './wording.ts';
 
@@ -85,7 +84,7 @@ export function renderAuditMarkdown(audit: Audit): string {
   return `${[
     `# Skill audit of ${formatLocalDate(audit.at)}: ${auditHeadline(audit)}`,
     ...(audit.madeUp ? ['A demo: these skills and their history are made up.'] : []),
-    escapeProse(audit, `${describeAuditScope(audit)} ${describeAuditChanges(audit)} ${describeAuditSpending(audit)}`),
+    escapeProse(audit, `${describeAuditScope(audit)} ${describeAuditSpending(audit)}`),
     ...section('Decisions', toMake.map(render)),
     ...section('Worth knowing', notes.map(render)),
     ...section('Skills in use', audit.skills.length > 0 ? [skillTable(audit)] : []),

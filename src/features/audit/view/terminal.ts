@@ -1,11 +1,11 @@
 import { formatLocalDate } from '../../../core/base/time.ts';
-import type { Severity } from '../../../core/domain/finding-kinds.ts';
+import { SEVERITY_STYLES } from '../../../core/domain/finding-kinds.ts';
 import {
   colorize,
   displayPath,
+  shortenHomePaths,
   stripControlChars,
   type Terminal,
-  type TextStyle,
   toSingleLine,
   wrapText,
 } from '../../../core/text/terminal.ts';
@@ -13,16 +13,13 @@ import type { Audit, AuditDecision, RankedFinding, ReportFiles } from '../types.
 import { renderTeamSection } from './team.ts';
 import {
   auditHeadline,
-  describeAuditChanges,
   describeAuditScope,
   describeAuditSpending,
   formatNewLabel,
   SEVERITY_WORDS,
-  shortenHomePaths,
   splitDecisions,
 } from './wording.ts';
 
-const STYLES: Readonly<Record<Severity, TextStyle>> = { error: 'red', warning: 'yellow', note: 'dim' };
 const MAX_SHOWN_PER_GROUP = 3;
 const MAX_NAMES_IN_NOTE = 5;
 const MAX_MESSAGE = 700;
@@ -52,11 +49,8 @@ function renderGroup(terminal: Terminal, audit: Audit, { findings, advice }: Aud
     ];
   });
   const more = findings.length - MAX_SHOWN_PER_GROUP;
-  return [
-    wrapText(terminal, advice, INDENT),
-    ...shown,
-    ...(more > 0 ? [`${INDENT}- and ${more} more, in the report`] : []),
-  ];
+  if (more > 0) shown.push(`${INDENT}- and ${more} more, in the report`);
+  return [wrapText(terminal, advice, INDENT), ...shown];
 }
 
 function formatTitle(audit: Audit, decision: AuditDecision): string {
@@ -66,7 +60,7 @@ function formatTitle(audit: Audit, decision: AuditDecision): string {
 
 function renderDecision(terminal: Terminal, audit: Audit, decision: AuditDecision, number: number): string {
   const { severity, findings, advice } = decision;
-  const word = colorize(terminal, STYLES[severity], `${SEVERITY_WORDS[severity]}:`);
+  const word = colorize(terminal, SEVERITY_STYLES[severity], `${SEVERITY_WORDS[severity]}:`);
   const alone = findings.length === 1 && findings[0];
   return [
     `${number}. ${word} ${colorize(terminal, 'bold', formatTitle(audit, decision))}`,
@@ -95,15 +89,12 @@ export function renderAudit(
   const { toMake, notes } = splitDecisions(audit);
   const findings = toMake.map((decision, index) => renderDecision(terminal, audit, decision, index + 1));
   if (notes.length > 0) {
-    findings.push(
-      [colorize(terminal, 'bold', 'Worth knowing'), ...notes.map((note) => renderNote(terminal, audit, note))].join(
-        '\n',
-      ),
-    );
+    const lines = notes.map((note) => renderNote(terminal, audit, note));
+    findings.push([colorize(terminal, 'bold', 'Worth knowing'), ...lines].join('\n'));
   }
   if (quiet) return findings.join('\n\n');
   return [
-    `${colorize(terminal, 'bold', `Audit of ${formatLocalDate(audit.at)}: ${auditHeadline(audit)}`)}\n${wrapText(terminal, shortenHomePaths(audit, `${describeAuditScope(audit)} ${describeAuditChanges(audit)}`))}`,
+    `${colorize(terminal, 'bold', `Audit of ${formatLocalDate(audit.at)}: ${auditHeadline(audit)}`)}\n${wrapText(terminal, shortenHomePaths(audit, describeAuditScope(audit)))}`,
     ...findings,
     ...renderTeamSection(terminal, audit),
     `${wrapText(terminal, `${describeAuditSpending(audit)} The report is also saved as .md and .json.`)}\nReport: ${displayPath(terminal, reports.html)}`,

@@ -3,16 +3,14 @@ import { formatLocalDate } from '../../../core/base/time.ts';
 import { needsDecision } from '../../../core/domain/finding.ts';
 import type { Severity } from '../../../core/domain/finding-kinds.ts';
 import { formatUsd } from '../../../core/domain/model-call.ts';
+import { shortenHomePaths } from '../../../core/text/terminal.ts';
 import { allListedSkills, sumListingTokens } from '../../usage/types.ts';
 import type { Audit, AuditDecision, AuditedSkill } from '../types.ts';
 import { describeAuditPush } from './team.ts';
 
 export const SEVERITY_WORDS: Readonly<Record<Severity, string>> = { error: 'Fix', warning: 'Decide', note: 'Note' };
 
-export function splitDecisions({ decisions }: Audit): {
-  readonly toMake: AuditDecision[];
-  readonly notes: AuditDecision[];
-} {
+export function splitDecisions({ decisions }: Audit): Record<'toMake' | 'notes', AuditDecision[]> {
   return { toMake: decisions.filter(needsDecision), notes: decisions.filter((each) => !needsDecision(each)) };
 }
 
@@ -22,7 +20,7 @@ export function auditHeadline(audit: Audit): string {
   return audit.usage.observed.from === null ? 'No history to audit yet' : 'Nothing needs a decision';
 }
 
-export function describeAuditChanges({ findings, previousAt, resolved }: Audit): string {
+function describeChanges({ findings, previousAt, resolved }: Audit): string {
   if (previousAt === null) return 'This is the first audit.';
   const fresh = findings.filter(({ isNew }) => isNew).length;
   const news = [fresh > 0 ? pluralize(fresh, 'new finding') : 'nothing new', resolved > 0 && `${resolved} gone`];
@@ -30,7 +28,7 @@ export function describeAuditChanges({ findings, previousAt, resolved }: Audit):
 }
 
 export function describeAuditScope(audit: Audit): string {
-  return `${describeCoverage(audit)} ${describeAuditPush(audit)}`.trim();
+  return [describeCoverage(audit), describeAuditPush(audit), describeChanges(audit)].filter(Boolean).join(' ');
 }
 
 function describeCoverage({ usage, skills }: Audit): string {
@@ -66,11 +64,6 @@ export function formatNewLabel({ previousAt }: Audit, { newCount, findings }: Au
   return newCount === findings.length ? 'New' : `${newCount} new`;
 }
 
-/** The home folder as `~`. A quoted path is left alone, so a command still works. */
-export function shortenHomePaths({ home }: Audit, text: string): string {
-  return home.length > 1 ? ` ${text}`.replaceAll(` ${home}/`, ' ~/').slice(1) : text;
-}
-
 /** Tells skills of the same name apart. */
 export function describeSkillLocation(audit: Audit, { path, project }: AuditedSkill): string {
   if (path === null) return 'not installed';
@@ -82,7 +75,4 @@ export function formatPassRate(rate: number | null | undefined): string {
 }
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-
-export function formatCompactNumber(count: number): string {
-  return COMPACT.format(count);
-}
+export const formatCompactNumber: (count: number) => string = COMPACT.format;

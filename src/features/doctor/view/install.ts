@@ -10,9 +10,8 @@ export interface SettingsOutcome {
 
 function renderOutcome(terminal: Terminal, headline: string, { backup }: SettingsOutcome, details: string[]): string {
   const lines = backup === null ? details : [`Backup of the file: ${displayPath(terminal, backup)}`, ...details];
-  return [colorize(terminal, 'bold', headline), ...lines.map((line) => wrapText(terminal, line, '  ', '    '))].join(
-    '\n',
-  );
+  const wrapped = lines.map((line) => wrapText(terminal, line, '  ', '    '));
+  return [colorize(terminal, 'bold', headline), ...wrapped].join('\n');
 }
 
 export function renderInstalled(terminal: Terminal, outcome: SettingsOutcome, telemetry: string): string {
@@ -29,9 +28,7 @@ export function renderUninstalled(terminal: Terminal, outcome: SettingsOutcome, 
   return renderOutcome(terminal, headline, outcome, details);
 }
 
-export interface InstallPlan {
-  readonly file: string;
-  readonly changed: boolean;
+export interface InstallPlan extends Omit<SettingsOutcome, 'backup'> {
   readonly script: string;
   /** Our own entries. The rest of the settings may hold API keys, so it is not shown. */
   readonly entries: Json;

@@ -1,5 +1,5 @@
 import { pluralize } from '../../../core/base/strings.ts';
-import { colorize, type Terminal, type TextStyle, wrapText } from '../../../core/text/terminal.ts';
+import { colorize, shortenHomePaths, type Terminal, type TextStyle, wrapText } from '../../../core/text/terminal.ts';
 import type { DoctorResult } from '../result.ts';
 
 const MARKS: Readonly<Record<DoctorResult['status'], readonly [string, TextStyle]>> = {
@@ -14,9 +14,7 @@ const NAME_WIDTH = 14;
 function renderResult(terminal: Terminal, { check, status, message, fix }: DoctorResult): string {
   const [mark, style] = MARKS[status];
   const hanging = ' '.repeat(MARK_WIDTH + NAME_WIDTH);
-  const full = fix === null ? message : `${message}\nFix: ${fix}`;
-  const short = terminal.home.length > 1 ? full.replaceAll(` ${terminal.home}/`, ' ~/') : full;
-  const text = short.startsWith(`${terminal.home}/`) ? `~${short.slice(terminal.home.length)}` : short;
+  const text = shortenHomePaths(terminal, fix === null ? message : `${message}\nFix: ${fix}`);
   const body = wrapText(terminal, text, hanging).slice(hanging.length);
   return `${colorize(terminal, style, mark.padEnd(MARK_WIDTH))}${check.padEnd(NAME_WIDTH)}${body}`;
 }

@@ -9,12 +9,9 @@ function listOverlaps(skill: LintedSkill, { library }: LintReport): LintDiagnost
 }
 
 export function lintJson(report: LintReport): object {
-  const skills = report.skills.map((skill) => ({
-    ...skill,
-    findings: [...skill.findings, ...listOverlaps(skill, report)].map((found) => ({
-      ...found,
-      file: found.file ?? skill.path,
-    })),
-  }));
+  const skills = report.skills.map((skill) => {
+    const findings = [...skill.findings, ...listOverlaps(skill, report)];
+    return { ...skill, findings: findings.map((found) => ({ ...found, file: found.file ?? skill.path })) };
+  });
   return { skills, library: report.library };
 }

@@ -1,15 +1,9 @@
+import { groupBy, type NonEmptyList } from '../../../core/base/maps.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { bySeverity } from '../../../core/domain/finding.ts';
-import { SEVERITIES, type Severity } from '../../../core/domain/finding-kinds.ts';
+import { SEVERITIES, SEVERITY_STYLES } from '../../../core/domain/finding-kinds.ts';
 import { formatTable } from '../../../core/text/table.ts';
-import {
-  colorize,
-  displayPath,
-  type Terminal,
-  type TextStyle,
-  toSingleLine,
-  wrapText,
-} from '../../../core/text/terminal.ts';
+import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import {
   allDiagnostics,
   BENCHMARK_RULES,
@@ -30,7 +24,6 @@ export interface LintViewOptions {
   readonly minScore: number | null;
 }
 
-const STYLES: Readonly<Record<Severity, TextStyle>> = { error: 'red', warning: 'yellow', note: 'dim' };
 /** Up to this many skills, each is shown whole. */
 const FEW_SKILLS = 3;
 const SHOWN_PER_RULE = 5;
@@ -43,7 +36,7 @@ function formatPath(terminal: Terminal, { cwd }: LintViewOptions, file: string):
 }
 
 function formatLabel(terminal: Terminal, { severity, rule }: LintDiagnostic): string {
-  return `${colorize(terminal, STYLES[severity], severity)} ${rule}`;
+  return `${colorize(terminal, SEVERITY_STYLES[severity], severity)} ${rule}`;
 }
 
 function renderExplanation(terminal: Terminal, { message, fix }: LintDiagnostic, withFix: boolean = true): string[] {
@@ -51,7 +44,6 @@ function renderExplanation(terminal: Terminal, { message, fix }: LintDiagnostic,
   return withFix ? [...lines, wrapText(terminal, `Fix: ${toSingleLine(fix)}`, '    ')] : lines;
 }
 
-/** One skill with each of its findings. */
 function renderSkill(terminal: Terminal, skill: LintedSkill, view: LintViewOptions): string {
   const score = skill.score === null ? 'legacy command' : `${skill.score}/${MAX_LINT_SCORE}`;
   const head = `${colorize(terminal, 'bold', toSingleLine(skill.skill))}  ${score}  ${formatPath(terminal, view, skill.path)}`;
@@ -64,21 +56,13 @@ function renderSkill(terminal: Terminal, skill: LintedSkill, view: LintViewOptio
   return [head, ...lines].join('\n');
 }
 
-function groupByRule(findings: readonly DiagnosticWithFile[]): [DiagnosticWithFile, ...DiagnosticWithFile[]][] {
-  const groups = new Map<string, [DiagnosticWithFile, ...DiagnosticWithFile[]]>();
-  for (const found of findings) {
-    const key = `${found.severity} ${found.rule}`;
-    if (!groups.get(key)?.push(found)) groups.set(key, [found]);
-  }
+function groupByRule(findings: readonly DiagnosticWithFile[]): NonEmptyList<DiagnosticWithFile>[] {
+  const groups = groupBy(findings, ({ severity, rule }) => `${severity} ${rule}`);
   // Rare findings come first, since they are more likely to be new to the reader.
   return [...groups.values()].sort((a, b) => bySeverity(a[0], b[0]) || a.length - b.length);
 }
 
-function renderGroup(
-  terminal: Terminal,
-  view: LintViewOptions,
-  group: readonly [DiagnosticWithFile, ...DiagnosticWithFile[]],
-): string {
+function renderGroup(terminal: Terminal, view: LintViewOptions, group: NonEmptyList<DiagnosticWithFile>): string {
   const [first] = group;
   const isUrgent = view.all || first.severity === 'error' || first.rule === 'secret';
   const listed = isUrgent ? group : group.slice(0, SHOWN_PER_RULE);

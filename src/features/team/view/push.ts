@@ -1,10 +1,18 @@
+import { groupBy } from '../../../core/base/maps.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import { countGrades, type PushResult, type SharedRecord } from '../../../core/domain/team.ts';
-import { formatTable } from '../../../core/text/table.ts';
+import { formatTable, type TableColumn } from '../../../core/text/table.ts';
 import { type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 
 const WITHHELD = '(name withheld)';
+const COLUMNS: readonly TableColumn[] = [
+  { title: 'Skill' },
+  { title: 'Invocations', align: 'right' },
+  { title: 'Grades', align: 'right' },
+  { title: 'Latest' },
+  { title: 'Repository', optional: true },
+];
 
 function sumGrades(records: readonly SharedRecord[]): number {
   return records.reduce((sum, record) => sum + countGrades(record), 0);
@@ -29,25 +37,15 @@ function describePush({ server, dryRun, added, updated, withdrawn, records }: Pu
 }
 
 function skillTable(terminal: Terminal, { skills, records }: PushResult): string {
-  const bySkill = new Map<string | null, SharedRecord[]>(skills.map(({ id }) => [id, []]));
-  for (const record of records) bySkill.get(record.skill)?.push(record);
+  const bySkill = groupBy(records, ({ skill }) => skill);
   const rows = skills.map(({ id, name, history, remote }) => {
-    const own = bySkill.get(id) ?? [];
+    const own: readonly SharedRecord[] = bySkill.get(id) ?? [];
     const lastAt = own.reduce((last, { at }) => Math.max(last, Number(at)), 0);
     const repository = (history ?? remote ?? '').slice(0, 8);
     return [name ?? WITHHELD, `${own.length}`, `${sumGrades(own)}`, formatLocalDate(lastAt), repository];
   });
-  return formatTable(
-    terminal,
-    [
-      { title: 'Skill' },
-      { title: 'Invocations', align: 'right' },
-      { title: 'Grades', align: 'right' },
-      { title: 'Latest' },
-      { title: 'Repository', optional: true },
-    ],
-    rows.sort(([a = ''], [b = '']) => a.localeCompare(b)),
-  );
+  rows.sort(([a = ''], [b = '']) => a.localeCompare(b));
+  return formatTable(terminal, COLUMNS, rows);
 }
 
 export function renderPush(terminal: Terminal, push: PushResult): string {

@@ -58,16 +58,16 @@ export function planSchedule(workspace: ScheduleWorkspace, wanted?: SchedulerNam
   const file = launcherFile(paths, { scheduler });
   const written = schedulers[scheduler].describe(paths, { name, minutes, launcher: file });
   const program = { node: process.execPath, script: packageFile('dist', 'skill-health.js') };
-  const carried = buildScheduledEnvironment(paths);
+  const environment = buildScheduledEnvironment(paths);
   const text =
     scheduler === 'windows'
-      ? buildBatchLauncher(program, carried)
-      : buildShellLauncher(scheduleFolder(paths), program, carried);
+      ? buildBatchLauncher(program, environment)
+      : buildShellLauncher(scheduleFolder(paths), program, environment);
   return {
     entry: { scheduler, name, minutes, files: written.flatMap(({ file }) => file ?? []), installedAt: now() },
     launcher: { file, text },
     written,
-    withheld: carried.withheld,
+    withheld: environment.withheld,
   };
 }
 

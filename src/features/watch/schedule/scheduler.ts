@@ -3,7 +3,6 @@ import { errorCode, UserError } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import type { ScheduleEntry, SchedulerFile } from './types.ts';
 
-/** What a scheduler is to run, and when. */
 export interface ScheduledJob extends Pick<ScheduleEntry, 'name' | 'minutes'> {
   readonly launcher: string;
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { describeError } from '../../../core/base/describe-error.ts';
 import { formatLocalTime, HOUR } from '../../../core/base/time.ts';
+import { describeError } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { openWorkspace } from '../../../engine/store/workspace.ts';
 import { getAuditStatus } from '../../audit/status.ts';
@@ -23,16 +23,14 @@ const REINSTALL = 'Run `skill-health schedule install`.';
 
 function findProblem(paths: Paths, entry: ScheduleEntry, launches: LaunchHistory, now: number): ScheduleProblem | null {
   const [what, launcher] = [SCHEDULE_ENTRY_LABELS[entry.scheduler], launcherFile(paths, entry)];
+  const gone = (message: string): ScheduleProblem => ({ certain: true, message, fix: REINSTALL });
   try {
-    if (!schedulers[entry.scheduler].has(paths, entry)) {
-      return { certain: true, message: `The ${what} ${entry.name} is gone or switched off.`, fix: REINSTALL };
-    }
+    if (!schedulers[entry.scheduler].has(paths, entry))
+      return gone(`The ${what} ${entry.name} is gone or switched off.`);
   } catch (error) {
     return { certain: true, ...describeError(error) };
   }
-  if (!fs.existsSync(launcher)) {
-    return { certain: true, message: `The ${what} runs ${launcher}, which is gone.`, fix: REINSTALL };
-  }
+  if (!fs.existsSync(launcher)) return gone(`The ${what} runs ${launcher}, which is gone.`);
   const { lastRun, lastError } = launches;
   if (lastRun?.code && lastRun.at > entry.installedAt) {
     return {

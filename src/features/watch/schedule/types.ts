@@ -65,9 +65,7 @@ export interface ScheduleStatus extends LaunchHistory {
 export function nextCheckTime(minutes: readonly number[], now: number): number {
   const inThisHour = (minute: number): number =>
     new Date(now).setSeconds(0, 0) + (minute - new Date(now).getMinutes()) * MINUTE;
-  return Math.min(
-    ...minutes.map((minute) => (inThisHour(minute) > now ? inThisHour(minute) : inThisHour(minute + 60))),
-  );
+  return Math.min(...minutes.map((minute) => inThisHour(inThisHour(minute) > now ? minute : minute + 60)));
 }
 
 export function twoDigits(minute: number): string {

@@ -56,15 +56,12 @@ function nextAuditText({ audit, nextRunAt }: ScheduleStatus): string {
 
 export function renderScheduleStatus(terminal: Terminal, status: ScheduleStatus): string {
   const { entry, watching, audit, lastError, nextRunAt, problems } = status;
-  const unscheduled = watching
-    ? []
-    : ['No audit is scheduled. To have one run by itself: skill-health schedule install'];
   const headlines = [
-    ...(entry
-      ? [`Scheduled with a ${SCHEDULE_ENTRY_LABELS[entry.scheduler]} (${entry.name}), ${formatMinutes(entry)}.`]
-      : unscheduled),
-    ...(watching ? ['`skill-health watch` is running, and starts audits when they are due.'] : []),
-  ];
+    entry && `Scheduled with a ${SCHEDULE_ENTRY_LABELS[entry.scheduler]} (${entry.name}), ${formatMinutes(entry)}.`,
+    watching ? '`skill-health watch` is running, and starts audits when they are due.' : null,
+  ].filter((line) => line !== null);
+  if (headlines.length === 0)
+    headlines.push('No audit is scheduled. To have one run by itself: skill-health schedule install');
   const rows = {
     ...(nextRunAt && { 'Last run': lastRunText(status), 'Next run': formatLocalTime(nextRunAt) }),
     'Last audit':

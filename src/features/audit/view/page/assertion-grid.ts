@@ -30,12 +30,8 @@ export const GRID_LEGEND = Object.values(OUTCOMES)
   .join(', ');
 
 /** A popover needs no script, closes on Escape and gives the focus back. */
-function cell(
-  id: string,
-  assertion: string,
-  { execution, outcome, reason, quote }: AssertionEvidence,
-  day: string | null,
-): Html {
+function cell(id: string, assertion: string, evidence: AssertionEvidence, day: string | null): Html {
+  const { execution, outcome, reason, quote } = evidence;
   const { sign, word } = OUTCOMES[outcome];
   const source = day === null ? 'the triage history' : `the run of ${day}`;
   return html`<button class="cell ${outcome}" popovertarget="${id}" aria-label="${word} in ${source}">${sign}</button><div popover id="${id}"><h4>${word} in ${source}</h4><p class="quiet">${assertion}</p><p>${toSingleLine(reason, MAX_TEXT)}</p>${

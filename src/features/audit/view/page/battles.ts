@@ -1,8 +1,8 @@
 import { formatLocalDate } from '../../../../core/base/time.ts';
 import type { BattleStatus, BattleSummary, ContenderStanding } from '../../../../core/domain/battle.ts';
 import { formatUsd } from '../../../../core/domain/model-call.ts';
+import { shortenHomePaths } from '../../../../core/text/terminal.ts';
 import type { Audit } from '../../types.ts';
-import { shortenHomePaths } from '../wording.ts';
 import { scoreIntervalChart } from './charts.ts';
 import { type Html, html } from './html.ts';
 

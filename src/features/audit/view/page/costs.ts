@@ -7,21 +7,19 @@ import { type Html, html } from './html.ts';
 
 const SHOWN_SKILLS = 8;
 
-function totalRunTokens({ activity }: AuditedSkill): number {
+function runTokens({ activity }: AuditedSkill): number {
   return activity.inputTokens + activity.outputTokens;
 }
 
 function runCosts({ skills }: Audit): Html {
-  const costly = skills
-    .filter((skill) => totalRunTokens(skill) > 0)
-    .sort((a, b) => totalRunTokens(b) - totalRunTokens(a));
-  const most = costly[0] ? totalRunTokens(costly[0]) : 0;
+  const costly = skills.filter((skill) => runTokens(skill) > 0).sort((a, b) => runTokens(b) - runTokens(a));
+  const most = costly[0] ? runTokens(costly[0]) : 0;
   const rows = costly.slice(0, SHOWN_SKILLS).map((skill) => {
     const { inputTokens, outputTokens } = skill.activity;
-    return html`<tr><th scope="row">${skill.name}</th><td class="wide">${barMeter(totalRunTokens(skill), most)}</td><td>${formatCompactNumber(inputTokens)}</td><td>${formatCompactNumber(outputTokens)}</td></tr>`;
+    return html`<tr><th scope="row">${skill.name}</th><td class="wide">${barMeter(runTokens(skill), most)}</td><td>${formatCompactNumber(inputTokens)}</td><td>${formatCompactNumber(outputTokens)}</td></tr>`;
   });
   const rest = costly.slice(SHOWN_SKILLS);
-  const restTokens = formatCompactNumber(rest.reduce((sum, skill) => sum + totalRunTokens(skill), 0));
+  const restTokens = formatCompactNumber(rest.reduce((sum, skill) => sum + runTokens(skill), 0));
   return html`<div class="card"><h3>In runs, over 30 days</h3>${
     rows.length > 0 &&
     html`<table class="figures"><thead><tr><th scope="col">Skill</th><td></td><th scope="col">In</th><th scope="col">Out</th></tr></thead><tbody>${rows}</tbody></table>`

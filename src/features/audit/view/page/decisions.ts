@@ -1,8 +1,8 @@
 import { formatLocalDate } from '../../../../core/base/time.ts';
 import type { Severity } from '../../../../core/domain/finding-kinds.ts';
-import { toSingleLine } from '../../../../core/text/terminal.ts';
+import { shortenHomePaths, toSingleLine } from '../../../../core/text/terminal.ts';
 import type { Audit, AuditDecision, RankedFinding } from '../../types.ts';
-import { formatNewLabel, SEVERITY_WORDS, shortenHomePaths, splitDecisions } from '../wording.ts';
+import { formatNewLabel, SEVERITY_WORDS, splitDecisions } from '../wording.ts';
 import { timelineChart } from './charts.ts';
 import { type Html, html } from './html.ts';
 import { skillElementId } from './skills.ts';

@@ -1,13 +1,8 @@
 import { createHash } from 'node:crypto';
 import { formatLocalDate, formatLocalTime } from '../../../../core/base/time.ts';
+import { shortenHomePaths } from '../../../../core/text/terminal.ts';
 import type { Audit } from '../../types.ts';
-import {
-  auditHeadline,
-  describeAuditChanges,
-  describeAuditScope,
-  describeAuditSpending,
-  shortenHomePaths,
-} from '../wording.ts';
+import { auditHeadline, describeAuditScope, describeAuditSpending } from '../wording.ts';
 import { battleSection } from './battles.ts';
 import { costSection } from './costs.ts';
 import { decisionSections } from './decisions.ts';
@@ -49,7 +44,7 @@ export function renderAuditPage(audit: Audit): string {
     <nav aria-label="Sections">${audit.skills.length > 0 && html`<a href="#skills">Use and health</a>`}<a href="#cost">Token cost</a><a href="#battles">Battles</a></nav></div>
     ${audit.madeUp && html`<p class="made-up">A demo: these skills and their history are made up.</p>`}
     <h1>${auditHeadline(audit)}</h1>
-    <p class="quiet lede">${shortenHomePaths(audit, describeAuditScope(audit))} ${describeAuditChanges(audit)}</p>${summaryCounts(audit)}</header>
+    <p class="quiet lede">${shortenHomePaths(audit, describeAuditScope(audit))}</p>${summaryCounts(audit)}</header>
     <main>${[decisionSections(audit), skillsSection(audit), teamSection(audit), costSection(audit), battleSection(audit)]}</main>
     <footer class="quiet">${describeAuditSpending(audit)} This page quotes your sessions, with secrets masked: read it before you share it.</footer>
     <script>${PAGE_SCRIPT}</script></body></html>`;

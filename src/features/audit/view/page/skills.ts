@@ -1,7 +1,8 @@
 import { pluralize } from '../../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../../core/base/time.ts';
+import { shortenHomePaths } from '../../../../core/text/terminal.ts';
 import type { Audit, AuditedSkill } from '../../types.ts';
-import { describeSkillLocation, formatCompactNumber, formatPassRate, shortenHomePaths } from '../wording.ts';
+import { describeSkillLocation, formatCompactNumber, formatPassRate } from '../wording.ts';
 import { assertionGrid, GRID_LEGEND } from './assertion-grid.ts';
 import { sparkline, timelineChart } from './charts.ts';
 import { type Html, html } from './html.ts';
@@ -52,15 +53,13 @@ function skillRow(audit: Audit, skill: AuditedSkill): Html {
 
 export function skillsSection(audit: Audit): Html | false {
   const rows = audit.skills.map((skill) => skillRow(audit, skill));
+  if (rows.length === 0) return false;
   const rest = rows.slice(SHOWN_SKILLS);
-  return (
-    rows.length > 0 &&
-    html`<section id="skills" aria-labelledby="skills-title"><h2 id="skills-title">Use and health</h2>
+  return html`<section id="skills" aria-labelledby="skills-title"><h2 id="skills-title">Use and health</h2>
       <p class="quiet">Most used first. Open a skill for its history and its latest runs, and any cell there for the evidence: ${GRID_LEGEND}.</p>
       ${rest.length > 0 && html`<p id="finder" hidden><input type="search" aria-label="Find a skill" placeholder="Find a skill"> <span role="status" class="quiet"></span></p>`}
       <div class="card list"><div class="head" aria-hidden="true"><span class="name">Skill</span><span class="spark">Use over time</span><span class="uses">30 days</span><span class="rate">Pass rate</span><span class="state">Health</span></div>
       ${rows.slice(0, SHOWN_SKILLS)}
       ${rest.length > 0 && html`<details class="more" id="more-skills"><summary>${pluralize(rest.length, 'more skill')}</summary>${rest}</details>`}</div>
-      </section>`
-  );
+      </section>`;
 }

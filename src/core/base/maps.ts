@@ -1,0 +1,16 @@
+export type NonEmptyList<T> = [T, ...T[]];
+
+/** Keeps the order of the items. Node 20 has no `Map.groupBy`. */
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, NonEmptyList<T>> {
+  const groups = new Map<Key, NonEmptyList<T>>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function getOrCreate<Key, Value>(cache: Map<Key, Value>, key: Key, create: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, create());
+  return cache.get(key) as Value;
+}
