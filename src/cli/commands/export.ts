@@ -10,8 +10,7 @@ import {
   exportSuite,
   toolsNeedingPermission,
 } from '../../features/author/convert/export.ts';
-import { describeHowToRunEvals } from '../../features/author/view/how-to-run-evals.ts';
-import { renderConversion } from '../../features/author/view/written-files.ts';
+import { describeHowToRunEvals, renderConversion } from '../../features/author/view/written-files.ts';
 import { paths, terminal } from '../environment.ts';
 import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 import { findSkillOrFolder } from '../steps/find-skill.ts';

@@ -18,7 +18,7 @@ export interface BattleSize {
   readonly repeats: number;
 }
 
-function mean(values: readonly number[]): number {
+export function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 

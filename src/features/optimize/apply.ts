@@ -8,17 +8,17 @@ import { listAppliedOptimizations, updateOptimization } from '../../engine/store
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { appendToLog } from './result-files.ts';
-import { comparableSkillText, rewriteSkillText } from './rewrite-file.ts';
+import { comparableSkillText, isSameSkillText, rewriteSkillText } from './rewrite-file.ts';
 
 /** Changes the file from `from` to `to`, and returns the text read back. Returns null if the file holds neither. */
 function replaceSkillText(file: string, from: string, to: string): string | null {
   const current = readDecodedText(file);
   if (!current) throw new UserError(`${file} is gone.`, 'Put the skill back first.');
-  if (comparableSkillText(current.text) === comparableSkillText(to)) return to;
-  if (comparableSkillText(current.text) !== comparableSkillText(from)) return null;
+  if (isSameSkillText(current.text, to)) return to;
+  if (!isSameSkillText(current.text, from)) return null;
   if (!canReplaceFile(file)) throw new UserError(`${file} is read-only.`, 'Make it writable, and run this again.');
   const text = rewriteSkillText(current.text, to);
-  if (comparableSkillText(text) !== comparableSkillText(to)) {
+  if (!isSameSkillText(text, to)) {
     throw new UserError(`The change cannot be made around the log in ${file}.`, 'Move the log to ASSESSMENTS.md.');
   }
   writeTextKeepingEncoding(file, text, current);
@@ -29,9 +29,7 @@ function diffHint({ files }: Optimization): string {
   return files?.diff ? ` The change is in ${files.diff}.` : '';
 }
 
-/**
- * Writes the promoted text to the skill's file. Refuses if the file was edited since, other than by new log entries.
- */
+/** Writes the promoted text to the skill's file, unless that was edited since. New log entries are no edit. */
 export function applyOptimization(workspace: Workspace, optimization: Optimization): Optimization {
   const { id, skill, file, original, ofPlugin, applied: earlier } = optimization;
   const text = earlier?.text ?? promotedText(optimization);
@@ -42,7 +40,7 @@ export function applyOptimization(workspace: Workspace, optimization: Optimizati
       `Send the change to its author, or make it in a copy of your own.${diffHint(optimization)}`,
     );
   }
-  if (earlier && comparableSkillText(readText(file) ?? '') === comparableSkillText(text)) return optimization;
+  if (earlier && isSameSkillText(readText(file) ?? '', text)) return optimization;
   // Holding the database's write lock stops an assessment from writing its log into the file at the same time.
   return workspace.store.write(() => {
     const written = replaceSkillText(file, original, text);

@@ -9,13 +9,8 @@ import { createBattle } from '../battle/battles.ts';
 import { planBattle } from '../battle/plan.ts';
 import { stopTrialsOnJudgeFailure } from '../battle/run.ts';
 import { scheduleTrials } from '../battle/trial-schedule.ts';
-import {
-  cacheRepeatNumber,
-  type EvaluatedTrial,
-  type OptimizationJob,
-  type OptimizerDeps,
-  type VariantEvaluator,
-} from './job.ts';
+import { cacheRepeatNumber, type OptimizationJob, type OptimizerDeps, type VariantEvaluator } from './job.ts';
+import type { EvaluatedTrial } from './lessons.ts';
 import { shortTranscript } from './lessons.ts';
 import type { CriterionResult, TrialObservation } from './search/scores.ts';
 
@@ -80,10 +75,8 @@ export async function openBodyEvaluator(
   const trials = openTrials(workspace, deps.budget, { since: optimization.reuseSince, runner: deps.runner });
   const grader = createGrader(workspace.store, stopTrialsOnJudgeFailure(trials, deps.judge, lineup));
   return {
+    ...trials,
     commit: lineup.checkout?.commit ?? null,
-    stop: trials.stop,
-    stopped: trials.stopped,
-    close: trials.close,
     async planTrial() {
       const plan = await planBattle(workspace, battle, deps);
       const { toRun, toJudge, payer, obstacle, warnings } = plan;

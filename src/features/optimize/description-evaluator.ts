@@ -6,13 +6,8 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { buildTriggerSpecs } from '../triggers/measure.ts';
 import { estimateUncachedTriggerRuns, openTriggerTests } from '../triggers/runs.ts';
 import { loadTriggerSetup } from '../triggers/setup.ts';
-import {
-  cacheRepeatNumber,
-  type EvaluatedTrial,
-  type OptimizationJob,
-  type OptimizerDeps,
-  type VariantEvaluator,
-} from './job.ts';
+import { cacheRepeatNumber, type OptimizationJob, type OptimizerDeps, type VariantEvaluator } from './job.ts';
+import type { EvaluatedTrial } from './lessons.ts';
 
 /** This many errors in a row count as an outage rather than as a few missing results. */
 const MAX_ERRORS_IN_A_ROW = 4;
@@ -38,29 +33,26 @@ export async function openDescriptionEvaluator(
 ): Promise<VariantEvaluator> {
   const { optimization, inputs } = job;
   const projectWorkspace = { ...workspace, paths: { ...workspace.paths, cwd: optimization.project } };
-  const stage = await loadTriggerSetup(projectWorkspace, await locateSkill(projectWorkspace, optimization.file));
+  const setup = await loadTriggerSetup(projectWorkspace, await locateSkill(projectWorkspace, optimization.file));
   const { model, timeoutMs } = optimization.settings;
   const tests = openTriggerTests(projectWorkspace, deps.budget, { run: deps.triggerRun, timeoutMs });
   const buildSpecs = (text: string, firstRepeat: number): TriggerSpec[] => {
     const description = listedDescription(parseFrontmatter(text));
-    return buildTriggerSpecs(stage, inputs.triggers, { description, repeats: 1, models: [model], firstRepeat });
+    return buildTriggerSpecs(setup, inputs.triggers, { description, repeats: 1, models: [model], firstRepeat });
   };
   let errors = 0;
   return {
+    ...tests,
     commit: null,
-    stop: tests.stop,
-    stopped: tests.stopped,
-    close: tests.close,
     async planTrial() {
       const { calls, usd } = estimateUncachedTriggerRuns(buildSpecs(optimization.original, 0));
       const payer = await tests.payer();
       const obstacle = tests.stopped()?.message ?? null;
-      return { usd: usd / calls, payer, obstacle, battle: null, warnings: stage.warnings };
+      return { usd: usd / calls, payer, obstacle, battle: null, warnings: setup.warnings };
     },
     async observe(trial) {
-      const spec = buildSpecs(trial.text, cacheRepeatNumber(optimization, trial)).find(
-        ({ prompt }) => prompt === trial.task,
-      );
+      const specs = buildSpecs(trial.text, cacheRepeatNumber(optimization, trial));
+      const spec = specs.find(({ prompt }) => prompt === trial.task);
       const run = spec && (await tests.run(spec));
       errors = run?.outcome === 'error' ? errors + 1 : 0;
       if (run?.outcome === 'error' && errors >= MAX_ERRORS_IN_A_ROW)

@@ -9,11 +9,12 @@ import { readText } from '../../core/system/read-text.ts';
 import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
 import { listInvocations } from '../../engine/store/invocations.ts';
 import { listAppliedOptimizations } from '../../engine/store/optimizations.ts';
+import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { buildOutcomeLayout } from '../assess/grade-history.ts';
 import { type AssessmentTarget, loadTargetRuns } from '../assess/target.ts';
 import { COMPARED_RUNS, compareRealUse, MIN_RUNS_AFTER, type RealUseResult } from './real-use.ts';
-import { comparableSkillText } from './rewrite-file.ts';
+import { isSameSkillText } from './rewrite-file.ts';
 
 /** How long after an optimization its gain is reported. After that, only the usual alarm applies. */
 const REPORT_FOR_MS = 180 * DAY;
@@ -23,14 +24,12 @@ const KINDS = {
   'too-few-runs': 'gain-unproven',
 } as const;
 
-type AppliedEdit = NonNullable<Optimization['applied']>;
-
 /** Compares the share of assertions that runs met, counting only assertions graded both before and after the edit. */
 function compareAssertionScores(
   workspace: Workspace,
   target: AssessmentTarget,
   original: string,
-  applied: AppliedEdit,
+  applied: NonNullable<Optimization['applied']>,
 ): RealUseResult | null {
   const { suite } = findAssessmentSuite(workspace, target);
   const runs = [...loadTargetRuns(workspace.store, target).values()];
@@ -56,21 +55,14 @@ function compareAssertionScores(
  * The history does not record requests that failed to trigger, so this compares how often the model chose the skill
  * rather than the user typing its name.
  */
-function compareTriggerShares(
-  { store }: Workspace,
-  target: AssessmentTarget,
-  applied: AppliedEdit,
-): RealUseResult | null {
+function compareTriggerShares(store: Store, target: AssessmentTarget, appliedAt: number): RealUseResult | null {
   const own = loadTargetRuns(store, target);
   const uses = listInvocations(store, { skill: target.name })
     .filter(({ id, route }) => own.has(id) && route !== 'preload')
     .reverse();
-  const scores = (isOnSide: (at: number) => boolean): number[] =>
-    uses.filter(({ at }) => isOnSide(at)).map(({ route }) => (route === 'model' ? 100 : 0));
-  return compareRealUse(
-    scores((at) => at < applied.at),
-    scores((at) => at >= applied.at),
-  );
+  const scores = (side: typeof uses): number[] => side.map(({ route }) => (route === 'model' ? 100 : 0));
+  const [earlier, later] = [uses.filter(({ at }) => at < appliedAt), uses.filter(({ at }) => at >= appliedAt)];
+  return compareRealUse(scores(earlier), scores(later));
 }
 
 /** A gain only in brevity, or in not triggering, cannot be seen in these measures. */
@@ -80,11 +72,8 @@ function isGainMeasurable({ part, confirmation }: Optimization): boolean {
   return counting.reduce((sum, { before, after }) => sum + after - before, 0) > 0;
 }
 
-function describeGain(
-  { part, confirmation }: Optimization,
-  { at }: AppliedEdit,
-  { verdict, before, after }: RealUseResult,
-): string {
+function describeGain({ part, confirmation }: Optimization, at: number, use: RealUseResult): string {
+  const { verdict, before, after } = use;
   const measure = part === 'body' ? 'Assertions met in real use' : 'Uses that the model chose by itself';
   const side = ({ score, runs }: RealUseResult['before']): string =>
     score === null ? 'no graded run' : `${Math.round(score)}% in ${pluralize(runs, 'run')}`;
@@ -98,18 +87,14 @@ export function gainFindings(workspace: Workspace, targets: readonly AssessmentT
     const { id, file, part, original, applied } = optimization;
     const target = targets.find(({ skill }) => skill?.realPath === file);
     if (!applied || !target || applied.at < workspace.now() - REPORT_FOR_MS) return [];
-    if (
-      !isGainMeasurable(optimization) ||
-      comparableSkillText(readText(file) ?? '') !== comparableSkillText(applied.text)
-    )
-      return [];
+    if (!isGainMeasurable(optimization) || !isSameSkillText(readText(file) ?? '', applied.text)) return [];
     const use =
       part === 'body'
         ? compareAssertionScores(workspace, target, original, applied)
-        : compareTriggerShares(workspace, target, applied);
+        : compareTriggerShares(workspace.store, target, applied.at);
     if (use === null) return [];
     const action = formatCommand('optimize', '--resume', id, ...(use.verdict === 'not-borne-out' ? ['--undo'] : []));
-    const message = describeGain(optimization, applied, use);
+    const message = describeGain(optimization, applied.at, use);
     return [{ kind: KINDS[use.verdict], skill: target.name, path: target.skill?.path, message, action, identity: id }];
   });
 }

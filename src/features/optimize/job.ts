@@ -1,17 +1,13 @@
 import type { BattlePlan } from '../../core/domain/battle.ts';
 import type { Optimization, OptimizationInputs } from '../../core/domain/optimization.ts';
-import type { StopReason } from '../../core/domain/trial.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import type { Runner } from '../../engine/trials/runner.ts';
+import type { Trials } from '../../engine/trials/trials.ts';
 import type { TriggerTestOptions } from '../triggers/runs.ts';
-import type { Lesson, Reviser } from './reviser.ts';
+import type { EvaluatedTrial } from './lessons.ts';
+import type { Reviser } from './reviser.ts';
 import type { TrialRequest } from './search/deps.ts';
-import type { TrialObservation } from './search/scores.ts';
-
-export interface EvaluatedTrial extends TrialObservation {
-  readonly lesson: Lesson;
-}
 
 /** The cost of one trial, who pays it, and anything that prevents it from running. */
 export interface TrialPlan {
@@ -24,15 +20,12 @@ export interface TrialPlan {
 }
 
 /** Runs and grades versions of a skill: a body with trials, a description with trigger tests. */
-export interface VariantEvaluator {
+export interface VariantEvaluator extends Pick<Trials, 'stop' | 'stopped' | 'close'> {
   /** The commit that trials start from, if any. */
   readonly commit: string | null;
   /** Calls no model. */
   planTrial(): Promise<TrialPlan>;
   observe(trial: TrialRequest): Promise<EvaluatedTrial | null>;
-  stop(why: StopReason): void;
-  stopped(): StopReason | null;
-  close(): Promise<void>;
 }
 
 export interface OptimizationJob {
@@ -47,6 +40,7 @@ export interface OptimizerDeps {
   readonly budget: Budget;
   readonly runner?: Runner;
   readonly triggerRun?: TriggerTestOptions['run'];
+  readonly report?: (progress: string) => void;
 }
 
 /** Whether it was started with --fresh, and so reuses nothing from earlier. */

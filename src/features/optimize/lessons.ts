@@ -9,9 +9,7 @@ import { listInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { buildOutcomeLayout, gradeHistoryChecks, outcomePosition } from '../assess/grade-history.ts';
 import { type AssessmentTarget, loadTargetRuns } from '../assess/target.ts';
-import type { EvaluatedTrial } from './job.ts';
-import type { Lesson } from './reviser.ts';
-import type { ByTask } from './search/scores.ts';
+import type { ByTask, TrialObservation } from './search/scores.ts';
 
 export const MAX_LESSONS = { trials: 8, real: 4 };
 export const MAX_RECORD_LENGTH = 4000;
@@ -19,6 +17,20 @@ export const MAX_RECORD_LENGTH = 4000;
 const MAX_FAILURES_READ = 50;
 /** Two requests count as the same when they share this fraction of their combined words. */
 const SAME_REQUEST_OVERLAP = 0.6;
+
+/** A run for the reviser to learn from. It is sent as JSON, so its keys are part of the prompt. */
+export interface Lesson {
+  readonly from: 'a trial' | 'real use';
+  readonly request: string;
+  /** Empty for a run that passed. Its record can still show wasted words or tool calls. */
+  readonly faults: readonly string[];
+  readonly record?: string;
+  readonly userSaidNext?: string;
+}
+
+export interface EvaluatedTrial extends TrialObservation {
+  readonly lesson: Lesson;
+}
 
 export function shortTranscript(execution: Execution): string {
   return truncateMiddle(formatJudgeTranscript(execution, '##') ?? '', MAX_RECORD_LENGTH);
@@ -70,10 +82,8 @@ export function chooseRealFailures(
   const mayBeShown = ({ execution }: RealFailure): boolean => {
     const found = loadExecution(workspace.store, execution, { turns: suite.turns, now: workspace.now() });
     if (found === null || found.ended === 'running') return false;
-    const followUps = found.steps.map((step) => (step.kind === 'user' ? step.text : ''));
-    return ![found.request, found.next ?? '', ...followUps].some(
-      (text) => text !== '' && resemblesAnyPrompt(heldOut, text),
-    );
+    const followUps = found.steps.flatMap((step) => (step.kind === 'user' ? step.text : []));
+    return ![found.request, found.next, ...followUps].some((text) => text && resemblesAnyPrompt(heldOut, text));
   };
   return listRealFailures(workspace, target, suite, part)
     .slice(0, MAX_FAILURES_READ)
@@ -82,11 +92,7 @@ export function chooseRealFailures(
 }
 
 /** Skips runs that have been erased since they were chosen. */
-export function lessonsFromRealRuns(
-  { store, now }: Workspace,
-  failures: readonly RealFailure[],
-  turns: number,
-): Lesson[] {
+export function realRunLessons({ store, now }: Workspace, failures: readonly RealFailure[], turns: number): Lesson[] {
   return failures.flatMap(({ execution: id, faults }): Lesson[] => {
     const execution = loadExecution(store, id, { turns, now: now() });
     if (execution === null) return [];
@@ -97,7 +103,7 @@ export function lessonsFromRealRuns(
 }
 
 /** The worst trial of each training task, worst first. */
-export function lessonsFromTrials(training: ByTask<EvaluatedTrial>): Lesson[] {
+export function trialLessons(training: ByTask<EvaluatedTrial>): Lesson[] {
   const worstFirst = (a: Lesson, b: Lesson): number => b.faults.length - a.faults.length;
   const byTask = [...training.values()].map((trials) => trials.map(({ lesson }) => lesson).sort(worstFirst));
   const worstOfEach = byTask.flatMap((lessons) => lessons.slice(0, 1));

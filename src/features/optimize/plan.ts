@@ -30,10 +30,8 @@ export async function planOptimization(
   const { usd: trialUsd, ...trialPlan } = await (await openEvaluator(workspace, job, deps)).planTrial();
 
   const lessons = learnedFrom.length + (part === 'body' ? Math.min(split.training.length, MAX_LESSONS.trials) : 1);
-  const revisionUsd = reviser.estimate({
-    ...baseRevisionRequest(job, original),
-    context: ' '.repeat(lessons * MAX_RECORD_LENGTH),
-  });
+  const lessonPadding = ' '.repeat(lessons * MAX_RECORD_LENGTH);
+  const revisionUsd = reviser.estimate({ ...baseRevisionRequest(job, original), context: lessonPadding });
   const reviewUsd = judge.estimate({ system: '', prompt: original, schema: null });
   const estimate = (calls: number, rounds: number, reviews: number): CostEstimate => ({
     calls,

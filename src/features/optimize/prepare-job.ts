@@ -14,7 +14,7 @@ import {
   promotedText,
   type SkillPart,
 } from '../../core/domain/optimization.ts';
-import type { FoundSuite } from '../../core/domain/suite.ts';
+import type { FoundSuite, Task } from '../../core/domain/suite.ts';
 import { type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
 import { buildTrialCriteria, listCriteriaQuestions } from '../../core/domain/trial-score.ts';
 import { readText, readValidText } from '../../core/system/read-text.ts';
@@ -30,9 +30,9 @@ import { TRIGGER_TIMEOUT_MS } from '../triggers/runs.ts';
 import { OPTIMIZER_WEIGHTS } from './body-evaluator.ts';
 import type { OptimizationJob } from './job.ts';
 import { chooseRealFailures } from './lessons.ts';
-import { comparableSkillText } from './rewrite-file.ts';
+import { comparableSkillText, isSameSkillText } from './rewrite-file.ts';
 import { INITIAL_SEARCH_STATE } from './search/search.ts';
-import { type CategorizedTask, splitTasks } from './search/split.ts';
+import { splitTasks } from './search/split.ts';
 
 export interface OptimizationRequest {
   readonly part: SkillPart;
@@ -42,36 +42,29 @@ export interface OptimizationRequest {
   readonly fresh?: boolean;
 }
 
-type PromptTask = CategorizedTask & { readonly prompt: string };
+type PromptTask = Pick<Task, 'id' | 'prompt' | 'category'>;
 
 export function realSkillFile({ file }: LocatedSkill): string {
   return tryRealPath(file) ?? file;
 }
 
-function requireTasks(
-  located: LocatedSkill,
-  { suite, file, origin }: FoundSuite,
-  part: SkillPart,
-  judged: boolean,
-): PromptTask[] {
+function requireTasks(located: LocatedSkill, found: FoundSuite, part: SkillPart, judged: boolean): PromptTask[] {
   const { name, skill, file: skillFile } = located;
+  const { suite, file, origin } = found;
   const toTasks = (prompts: readonly string[], category: string): PromptTask[] =>
     [...new Set(prompts)].map((prompt) => ({ id: prompt, prompt, category }));
+  const isGradable = (task: Task): boolean =>
+    listCriteriaQuestions(buildTrialCriteria(task, suite.assertions, OPTIMIZER_WEIGHTS, judged)).length > 0;
   const tasks =
     part === 'body'
-      ? confirmedTasks(suite).filter(
-          (task) =>
-            listCriteriaQuestions(buildTrialCriteria(task, suite.assertions, OPTIMIZER_WEIGHTS, judged)).length > 0,
-        )
+      ? confirmedTasks(suite).filter(isGradable)
       : [...toTasks(suite.triggers.should, 'should'), ...toTasks(suite.triggers.shouldNot, 'shouldNot')];
   if (tasks.length >= 2) return tasks;
-  const [kind, how] =
+  const kind = part === 'body' ? 'confirmed task' : 'trigger prompt';
+  const how =
     part === 'body'
-      ? [
-          'confirmed task',
-          `Under "tasks:", give each an id, a prompt and "confirmed: true"${judged ? '' : ', and an assertion with a check'}.`,
-        ]
-      : ['trigger prompt', 'Under "triggers:", list prompts as "should" and "shouldNot".'];
+      ? `Under "tasks:", give each an id, a prompt and "confirmed: true"${judged ? '' : ', and an assertion with a check'}.`
+      : 'Under "triggers:", list prompts as "should" and "shouldNot".';
   throw new UserError(
     `The suite of ${name} (${file}) has ${pluralize(tasks.length, kind)}. At least two are needed, one to learn from and one to hold out. Ten are advised.`,
     origin === 'general' || origin === 'starter'
@@ -101,13 +94,11 @@ export async function prepareOptimizationJob(
     );
   }
   const settings: OptimizationSettings = {
-    ...{
-      repeats: DEFAULT_REPEATS,
-      rounds: DEFAULT_ROUNDS,
-      target: DEFAULT_TARGET_GAIN,
-      variants: MAX_VARIANTS,
-      seed: 1,
-    },
+    repeats: DEFAULT_REPEATS,
+    rounds: DEFAULT_ROUNDS,
+    target: DEFAULT_TARGET_GAIN,
+    variants: MAX_VARIANTS,
+    seed: 1,
     ...{ model: readUserModel(paths), tools: [], judging: {}, revising: {} },
     timeoutMs: part === 'body' ? DEFAULT_TIMEOUT_MS : TRIGGER_TIMEOUT_MS,
     ...request.settings,
@@ -159,12 +150,10 @@ export function findPromotedJob(
   part: SkillPart,
   side: 'from' | 'to',
 ): OptimizationJob | null {
-  const [file, current] = [realSkillFile(located), comparableSkillText(readText(located.file) ?? '')];
+  const [file, current] = [realSkillFile(located), readText(located.file) ?? ''];
   const isMatch = (other: Optimization): boolean => {
     const text = side === 'from' ? promotedText(other) !== null && other.original : other.applied?.text;
-    return (
-      other.file === file && other.part === part && typeof text === 'string' && comparableSkillText(text) === current
-    );
+    return other.file === file && other.part === part && typeof text === 'string' && isSameSkillText(text, current);
   };
   return loadJob(store, listOptimizations(store).find(isMatch));
 }

@@ -13,9 +13,7 @@ import { renderOptimizationReport } from './view/report.ts';
 
 const LOG_FILE = 'optimization-log.md';
 
-/**
- * In the skill's folder if possible. A legacy command has none, and a Markdown file beside it would become a command.
- */
+/** In the skill's folder if possible. Beside a legacy command, a Markdown file would become another command. */
 function chooseLogFile(state: string, { skill, file, folder, ofPlugin }: Optimization): string {
   const beside = folder !== null && !ofPlugin && canReplaceFile(file) && path.join(folder, LOG_FILE);
   if (beside && canReplaceFile(beside)) return beside;

@@ -7,17 +7,8 @@ import { openReplyCache } from '../../engine/llm/reply-cache.ts';
 import { arraySchema, objectSchema, STRING_SCHEMA } from '../../engine/llm/reply-schema.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { MAX_EDIT_LENGTH, MAX_EDITS, REVISION_DIMENSIONS } from './edits.ts';
+import type { Lesson } from './lessons.ts';
 import type { PastVariant } from './search/deps.ts';
-
-/** A run for the reviser to learn from. It is sent as JSON, so its keys are part of the prompt. */
-export interface Lesson {
-  readonly from: 'a trial' | 'real use';
-  readonly request: string;
-  /** Empty for a run that passed. Its record can still show wasted words or tool calls. */
-  readonly faults: readonly string[];
-  readonly record?: string;
-  readonly userSaidNext?: string;
-}
 
 /** Most of it is sent as JSON, so its keys are part of the prompt. */
 export interface RevisionRequest {

@@ -6,6 +6,10 @@ export function comparableSkillText(fileText: string): string {
   return withoutAssessmentLog(fileText.replace(/\r\n?/g, '\n')).trimEnd();
 }
 
+export function isSameSkillText(one: string, other: string): boolean {
+  return comparableSkillText(one) === comparableSkillText(other);
+}
+
 /**
  * Changes a file's text to `wanted`. Unchanged lines keep their bytes, and a new line gets its neighbour's line ending.
  * An inline log stays in place, unless the heading that followed it is gone: then it moves to the end.

@@ -7,15 +7,12 @@ import type { Optimization, SearchState } from '../../core/domain/optimization.t
 import { tryLock } from '../../engine/store/lock.ts';
 import { addOptimization, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { EvaluatedTrial, OptimizationJob, OptimizerDeps, VariantEvaluator } from './job.ts';
+import type { OptimizationJob, OptimizerDeps, VariantEvaluator } from './job.ts';
+import type { EvaluatedTrial } from './lessons.ts';
 import { writeResultFiles } from './result-files.ts';
 import { SearchStopped, type TrialRequest } from './search/deps.ts';
 import { runSearch } from './search/search.ts';
 import { createSearchDeps, openEvaluator } from './search-deps.ts';
-
-export interface OptimizationRunOptions extends OptimizerDeps {
-  readonly report?: (progress: string) => void;
-}
 
 function stageLabel({ baseline, rounds, ended }: SearchState): string {
   if (baseline === null) return 'Baseline';
@@ -26,17 +23,16 @@ async function runSearchAndSave(
   workspace: Workspace,
   job: OptimizationJob,
   evaluator: VariantEvaluator,
-  options: OptimizationRunOptions,
+  deps: OptimizerDeps,
 ): Promise<Optimization> {
-  const { store } = workspace;
   const { optimization: initial, inputs } = job;
-  const { budget, report } = options;
+  const { budget, report } = deps;
   const spentBefore = budget.spentUsd();
   const totalCostUsd = (): number => Number((initial.costUsd + budget.spentUsd() - spentBefore).toFixed(6));
   let current: Optimization = { ...initial, commit: evaluator.commit, stop: null };
   const save = (change: Partial<Optimization>): Optimization => {
     current = { ...current, ...change, costUsd: totalCostUsd() };
-    updateOptimization(store, current);
+    updateOptimization(workspace.store, current);
     return current;
   };
   let trials = 0;
@@ -48,9 +44,9 @@ async function runSearchAndSave(
     return evaluated;
   };
 
-  addOptimization(store, current, inputs);
+  addOptimization(workspace.store, current, inputs);
   try {
-    const searchDeps = createSearchDeps(workspace, job, { ...evaluator, observe }, options);
+    const searchDeps = createSearchDeps(workspace, job, { ...evaluator, observe }, deps);
     const result = await runSearch(searchDeps, initial.original, { ...initial.settings, ...initial.split }, save);
     const done = { ...save(result), status: 'done' } as const;
     return save({ ...done, files: writeResultFiles(workspace, done) });
@@ -67,15 +63,15 @@ async function runSearchAndSave(
 export async function runOptimization(
   workspace: Workspace,
   job: OptimizationJob,
-  options: OptimizationRunOptions,
+  deps: OptimizerDeps,
 ): Promise<Optimization> {
   const { skill, file, status } = job.optimization;
   if (status === 'done') return job.optimization;
   const release = tryLock(path.join(workspace.paths.state, `optimize-${digest(file).slice(0, 8)}.lock`));
   if (!release) throw new UserError(`${skill} is being optimised by another process.`, 'Wait for it, or stop it.');
   try {
-    const evaluator = await openEvaluator(workspace, job, options);
-    return await runSearchAndSave(workspace, job, evaluator, options).finally(evaluator.close);
+    const evaluator = await openEvaluator(workspace, job, deps);
+    return await runSearchAndSave(workspace, job, evaluator, deps).finally(evaluator.close);
   } finally {
     release();
   }

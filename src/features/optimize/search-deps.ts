@@ -8,14 +8,9 @@ import { prepareReview } from '../author/review/review.ts';
 import { openBodyEvaluator } from './body-evaluator.ts';
 import { openDescriptionEvaluator } from './description-evaluator.ts';
 import { applyVariant, editableText } from './edits.ts';
-import {
-  type EvaluatedTrial,
-  isFresh,
-  type OptimizationJob,
-  type OptimizerDeps,
-  type VariantEvaluator,
-} from './job.ts';
-import { lessonsFromRealRuns, lessonsFromTrials, MAX_RECORD_LENGTH } from './lessons.ts';
+import { isFresh, type OptimizationJob, type OptimizerDeps, type VariantEvaluator } from './job.ts';
+import type { EvaluatedTrial } from './lessons.ts';
+import { MAX_RECORD_LENGTH, realRunLessons, trialLessons } from './lessons.ts';
 import type { RevisionRequest } from './reviser.ts';
 import type { SearchDeps } from './search/deps.ts';
 
@@ -49,7 +44,7 @@ export function createSearchDeps(
 ): SearchDeps<EvaluatedTrial> {
   const { optimization, inputs } = job;
   const { id, skill, folder, part, settings, learnedFrom } = optimization;
-  const real = lessonsFromRealRuns(workspace, learnedFrom, inputs.turns);
+  const real = realRunLessons(workspace, learnedFrom, inputs.turns);
   const replies = settings.judging.judge === 'none' ? null : openReplyCache(workspace, deps.judge, skill);
   const failedCriticalQuestions = async (text: string): Promise<string[]> => {
     const review = await prepareReview(replies, { name: skill, folder, text }, { criticalOnly: true });
@@ -69,7 +64,7 @@ export function createSearchDeps(
         return null;
       }),
     async propose({ parent, training, tried }) {
-      const lessons = [...lessonsFromTrials(training), ...real];
+      const lessons = [...trialLessons(training), ...real];
       const request = { ...baseRevisionRequest(job, parent), lessons, tried };
       const answer = await deps.reviser.revise(request, isFresh(optimization) ? id : '');
       if (!('kind' in answer))

@@ -168,8 +168,8 @@ test('a file past the limit is not read, and cannot pass a gate', async () => {
 
 test('the scripted questions are answered by the findings', async () => {
   const noes = async (linted: Promise<any>) =>
-    answerScriptedQuestions((await linted).findings).flatMap(({ id, critical, yes }) =>
-      yes ? [] : `${id} ${critical}`,
+    answerScriptedQuestions((await linted).findings).flatMap(({ id, critical, answer }) =>
+      answer === 'yes' ? [] : `${id} ${critical}`,
     );
   expect(await noes(lint(file()))).toEqual([]);
   expect(await noes(lint(saying(`TODO: hide ${TOKEN}`)))).toEqual(['no-secrets true', 'finished false']);

@@ -11,7 +11,7 @@ import { readValidText } from '../../../core/system/read-text.ts';
 import { writeFile } from '../../../core/system/write-file.ts';
 import type { LintDiagnostic } from '../../lint/diagnostics.ts';
 import { lintFolder } from '../../lint/lint-skill.ts';
-import { answerScriptedQuestions } from '../review/scripted-questions.ts';
+import { findCriticalFindings } from '../review/scripted-questions.ts';
 import { collectPackContents, type PackedFile } from './contents.ts';
 
 /** Every entry has this time, so that the same files give the same archive. */
@@ -43,8 +43,7 @@ const formatFinding = ({ file, line, message }: LintDiagnostic): string =>
 /** Throws on lint errors and returns the warnings. A secret in another file is no error: that file is left out. */
 async function validate(folder: string): Promise<string[]> {
   const findings = (await lintFolder(folder)).findings.filter(({ rule, file }) => !(rule === 'secret' && file));
-  const critical = answerScriptedQuestions(findings).flatMap((answer) => (answer.critical ? answer.findings : []));
-  const [fault] = [...findings.filter(({ severity }) => severity === 'error'), ...critical];
+  const [fault] = [...findings.filter(({ severity }) => severity === 'error'), ...findCriticalFindings(findings)];
   if (fault) {
     throw new UserError(
       `${folder} was not packed. ${formatFinding(fault)}`,

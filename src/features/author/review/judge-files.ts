@@ -28,10 +28,8 @@ export interface JudgeFile {
 export async function collectJudgeFiles({ folder, text }: ReviewedSkill): Promise<JudgeFile[]> {
   const redact = await loadRedactor();
   const clean = (content: string): string => redact(content.replace(/\r\n?/g, '\n'));
-  const others =
-    folder === null
-      ? []
-      : readReferenceFiles({ file: path.join(folder, 'SKILL.md'), text, wholeFolder: true, trusted: false });
+  const ownFile = folder === null ? null : path.join(folder, 'SKILL.md');
+  const others = ownFile ? readReferenceFiles({ file: ownFile, text, wholeFolder: true, trusted: false }) : [];
   let room = MAX_LENGTH.others;
   return [
     { path: 'SKILL.md', text: truncateMiddle(clean(withoutAssessmentLog(text)).trimEnd(), MAX_LENGTH.own) },

@@ -41,14 +41,10 @@ export function buildReviewRequest(
     `<skill-${fence}>\n${parts.join('\n')}\n</skill-${fence}>`,
     `Questions to answer:\n${questions.map(({ id, question }) => JSON.stringify({ id, text: question })).join('\n')}`,
   ].join('\n\n');
+  const answerTokens = 300 + 200 * questions.length;
   const isQuoted = createTextQuoteFinder(files.flatMap(({ text }) => text ?? []));
   return {
-    request: {
-      system: SYSTEM,
-      prompt,
-      schema: buildGradesSchema(questions),
-      answerTokens: 300 + 200 * questions.length,
-    },
+    request: { system: SYSTEM, prompt, schema: buildGradesSchema(questions), answerTokens },
     read(reply) {
       const grades = parseJudgeGrades(reply, isQuoted, questions).map((grade, index) =>
         grade.outcome === 'not-applicable' && questions[index]?.critical

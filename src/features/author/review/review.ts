@@ -3,7 +3,6 @@ import { errorGrade, type Grade } from '../../../core/domain/grade.ts';
 import type { CostEstimate } from '../../../core/domain/model-call.ts';
 import { loadRedactor } from '../../../core/redact/redact.ts';
 import type { ModelQuestion, ReplyCache } from '../../../engine/llm/reply-cache.ts';
-import type { LintDiagnostic } from '../../lint/diagnostics.ts';
 import { lintTarget, lintText } from '../../lint/lint-skill.ts';
 import { createFileTarget } from '../../lint/targets.ts';
 import { collectJudgeFiles, type ReviewedSkill } from './judge-files.ts';
@@ -25,21 +24,9 @@ export interface PreparedReview {
   finish(): Promise<Review>;
 }
 
-function toReviewAnswers(all: readonly LintDiagnostic[]): ReviewAnswer[] {
-  return answerScriptedQuestions(all).map(({ yes, findings, ...asked }) => ({
-    ...asked,
-    by: 'script',
-    answer: yes ? 'yes' : 'no',
-    reason: [...new Set(findings.map(({ message, fix }) => `${message} ${fix}`))].join('\n'),
-    quote: null,
-    file: findings[0]?.file ?? null,
-    line: findings[0]?.line ?? null,
-  }));
-}
-
 async function askScriptedQuestions(reviewed: ReviewedSkill, file: string | undefined): Promise<ReviewAnswer[]> {
   const ofText = async (): Promise<ReviewAnswer[]> =>
-    toReviewAnswers((await lintText(reviewed.text, reviewed)).findings);
+    answerScriptedQuestions((await lintText(reviewed.text, reviewed)).findings);
   if (file === undefined) return ofText();
   const target = createFileTarget(file);
   const { linted, subject } = lintTarget(target, await loadRedactor());
@@ -47,7 +34,7 @@ async function askScriptedQuestions(reviewed: ReviewedSkill, file: string | unde
     const [cause] = linted.findings;
     throw new UserError(`${file} cannot be reviewed. ${cause?.message}`, cause?.fix ?? '');
   }
-  const answers = toReviewAnswers(linted.findings);
+  const answers = answerScriptedQuestions(linted.findings);
   if (target.kind === 'skill') return answers;
   // Lint skips the skill-only rules for a legacy command, and a skipped rule must not count as a yes.
   const asSkill = await ofText();
@@ -77,23 +64,21 @@ export async function prepareReview(
   };
   const unanswered = (): ReviewQuestion[] =>
     questions.filter(({ id }) => (grades.get(id)?.outcome ?? 'error') === 'error');
-  const next = (): ModelQuestion<Grade[]>[] =>
-    unanswered().length === 0 ? [] : [buildReviewRequest(files, unanswered(), record)];
+  const nextRequest = (): ModelQuestion<Grade[]> => buildReviewRequest(files, unanswered(), record);
+  const estimateNext = (): CostEstimate => replies.estimate(unanswered().length > 0 ? [nextRequest()] : []);
   let failure = '';
   const askNext = async (): Promise<void> => {
-    for (const question of next()) {
-      const reply = await replies.ask(question);
-      if (reply.ok) record(reply.value);
-      else failure = reply.failure.message;
-    }
+    const reply = await replies.ask(nextRequest());
+    if (reply.ok) record(reply.value);
+    else failure = reply.failure.message;
   };
 
   // A cached reply may have left some questions without a valid answer. Only those are asked again.
-  while (unanswered().length > 0 && replies.estimate(next()).calls === 0) await askNext();
+  while (unanswered().length > 0 && estimateNext().calls === 0) await askNext();
   return {
-    estimate: replies.estimate(next()),
+    estimate: estimateNext(),
     async finish() {
-      await askNext();
+      if (unanswered().length > 0) await askNext();
       const byJudge = questions.map((question) =>
         toJudgedAnswer(files, question, grades.get(question.id) ?? errorGrade(question.id, failure)),
       );

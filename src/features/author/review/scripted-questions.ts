@@ -1,12 +1,5 @@
 import type { LintDiagnostic, LintRule } from '../../lint/diagnostics.ts';
-import type { ReviewDimension, ReviewQuestion } from './result.ts';
-
-/** A question that lint's rules answer. */
-export interface ScriptedAnswer extends ReviewQuestion {
-  readonly yes: boolean;
-  /** The findings that make the answer no. */
-  readonly findings: readonly LintDiagnostic[];
-}
+import type { ReviewAnswer, ReviewDimension } from './result.ts';
 
 type QuestionRow = readonly [id: string, dimension: ReviewDimension, question: string, ...failedBy: LintRule[]];
 
@@ -44,12 +37,22 @@ const OTHER_QUESTIONS: readonly QuestionRow[] = [
   ['finished', 'completeness', 'Does it have instructions, with no TODO left in?', 'todo', 'empty'],
 ];
 
+function findingsAgainst([, , , ...failedBy]: QuestionRow, all: readonly LintDiagnostic[]): LintDiagnostic[] {
+  return all.filter(({ rule }) => failedBy.includes(rule));
+}
+
+export function findCriticalFindings(all: readonly LintDiagnostic[]): LintDiagnostic[] {
+  return CRITICAL_QUESTIONS.flatMap((row) => findingsAgainst(row, all));
+}
+
 /** Answers the scripted questions from one skill's lint findings, critical questions first. */
-export function answerScriptedQuestions(all: readonly LintDiagnostic[]): ScriptedAnswer[] {
-  return [...CRITICAL_QUESTIONS, ...OTHER_QUESTIONS].map((entry) => {
-    const [id, dimension, question, ...failedBy] = entry;
-    const findings = all.filter(({ rule }) => failedBy.includes(rule));
-    const critical = CRITICAL_QUESTIONS.includes(entry);
-    return { id, dimension, critical, question, yes: findings.length === 0, findings };
+export function answerScriptedQuestions(all: readonly LintDiagnostic[]): ReviewAnswer[] {
+  return [...CRITICAL_QUESTIONS, ...OTHER_QUESTIONS].map((row) => {
+    const [id, dimension, question] = row;
+    const asked = { id, dimension, critical: CRITICAL_QUESTIONS.includes(row), question };
+    const findings = findingsAgainst(row, all);
+    const reason = [...new Set(findings.map(({ message, fix }) => `${message} ${fix}`))].join('\n');
+    const { file = null, line = null } = findings[0] ?? {};
+    return { ...asked, by: 'script', answer: findings.length === 0 ? 'yes' : 'no', reason, quote: null, file, line };
   });
 }

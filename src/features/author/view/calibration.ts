@@ -28,6 +28,8 @@ const COLUMNS = [
   ...['Agreement with', 'Raw', 'Kappa'].map((title) => ({ title })),
   { title: 'Runs', align: 'right' as const },
 ];
+const LEGEND = 'Kappa is 1 for full agreement and 0 for chance. In brackets: 95% intervals.';
+const REWORDING_ADVICE = 'Say what a run must show for such an assertion to hold, split it in two, or make it a check.';
 const COMPARED_WITH = { self: 'itself', second: 'the second judge', user: 'you' };
 const HOW_TO_MEASURE: Readonly<Record<JudgeComparison, string>> = {
   self: 'The judge gave no usable grades.',
@@ -44,9 +46,8 @@ const TRUST_TEXTS: Readonly<Record<JudgeTrust, string>> = {
 
 function formatKappa({ kappa, kappaInterval }: Agreement): string {
   const figure = (value: number): string => value.toFixed(2).replace('-0.00', '0.00');
-  return kappa === null || kappaInterval === null
-    ? '-'
-    : `${figure(kappa)} (${kappaInterval.map(figure).join(' to ')})`;
+  if (kappa === null || kappaInterval === null) return '-';
+  return `${figure(kappa)} (${kappaInterval.map(figure).join(' to ')})`;
 }
 
 function formatFlaggedAssertion(terminal: Terminal, doubt: FlaggedAssertion): string {
@@ -82,32 +83,18 @@ export function renderCalibration(terminal: Terminal, report: CalibrationReport)
     const advice = trust === 'not-measured' && !tried ? ` ${HOW_TO_MEASURE[each]}` : '';
     return wrapText(terminal, `With ${COMPARED_WITH[each]}: ${TRUST_TEXTS[trust]}${advice}`, '', '  ');
   });
-  const title = colorize(terminal, 'bold', wrapText(terminal, `Calibration of ${judge}`));
+  const wrap = (text: string): string => wrapText(terminal, text);
   const graded = `each graded ${repeats} times${secondJudge ? `, and as often by ${secondJudge}` : ''}`;
-  const summary = wrapText(
-    terminal,
-    `${pluralize(executions, 'run')} of ${of}, ${graded}. ${formatUsd(costUsd)} spent.`,
-  );
-  const legend = wrapText(
-    terminal,
-    'Kappa is 1 for full agreement and 0 for chance. In brackets: 95% intervals.',
-    '  ',
-  );
-  return [
-    `${title}\n${summary}`,
-    `${formatTable(terminal, COLUMNS, rows)}\n${colorize(terminal, 'dim', legend)}`,
+  const summary = wrap(`${pluralize(executions, 'run')} of ${of}, ${graded}. ${formatUsd(costUsd)} spent.`);
+  const sections = [
+    `${colorize(terminal, 'bold', wrap(`Calibration of ${judge}`))}\n${summary}`,
+    `${formatTable(terminal, COLUMNS, rows)}\n${colorize(terminal, 'dim', wrapText(terminal, LEGEND, '  '))}`,
     readings.join('\n'),
-    errors > 0 &&
-      wrapText(terminal, `The figures leave out ${pluralize(errors, 'failed grade')}. ${problems.join(' ')}`),
+    errors > 0 && wrap(`The figures leave out ${pluralize(errors, 'failed grade')}. ${problems.join(' ')}`),
     ...doubts.map((doubt) => formatFlaggedAssertion(terminal, doubt)),
-    doubts.length > 0 &&
-      wrapText(
-        terminal,
-        'Say what a run must show for such an assertion to hold, split it in two, or make it a check.',
-      ),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+    doubts.length > 0 && wrap(REWORDING_ADVICE),
+  ];
+  return sections.filter(Boolean).join('\n\n');
 }
 
 export function calibrationJson({ agreement, ...report }: CalibrationReport): object {

@@ -22,10 +22,8 @@ const PROMPT_SOURCES: Readonly<Record<DraftPrompt['source'], string>> = {
 };
 
 function assertionComments(tried: TriedAssertion): string[] {
-  return [
-    `${SOURCES[tried.source]}: ${describePastResults(tried)}.`,
-    ...(tried.mark ? [DRAFT_WARNING_TEXTS[tried.mark]] : []),
-  ];
+  const origin = `${SOURCES[tried.source]}: ${describePastResults(tried)}.`;
+  return tried.mark ? [origin, DRAFT_WARNING_TEXTS[tried.mark]] : [origin];
 }
 
 /** The draft as YAML, with comments that say where each part came from and how it did on past runs. */
@@ -34,14 +32,12 @@ export function formatDraftYaml(draft: SuiteDraft): string {
   const promptText = ({ prompt }: DraftPrompt): string => prompt;
   const triggers = { should: should.map(promptText), shouldNot: shouldNot.map(promptText) };
   const suite = { category, turns, assertions: assertions.map(({ assertion }) => assertion), tasks: [], triggers };
-  const real = countRealRequests(draft) > 0;
+  const privacy = 'It holds real requests from the history, each marked. Read them before you commit or share it.';
   return formatSuiteYaml(suite, {
     heading: [
       `A suite for ${skill}, drafted by skill-health ${describeDraftBasis(draft)}.`,
       'What the runs did is not always what you want. Keep what you agree with, and change or remove the rest.',
-      ...(real
-        ? ['It holds real requests from the history, each marked. Read them before you commit or share it.']
-        : []),
+      ...(countRealRequests(draft) > 0 ? [privacy] : []),
     ],
     sections: {
       category: [

@@ -1,4 +1,4 @@
-import { pluralize, shellQuote } from '../../../core/base/strings.ts';
+import { formatCommand, pluralize } from '../../../core/base/strings.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import { ASSERTION_KINDS } from '../../../core/domain/suite.ts';
 import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
@@ -55,14 +55,13 @@ export function listDraftGaps({ assertions, should, shouldNot, manualOnly, corre
 
 export function renderDraft(terminal: Terminal, draft: SuiteDraft, file: string, next: readonly string[]): string {
   const { skill, category, assertions, should, shouldNot, dropped } = draft;
+  const warn = (text: string, indent: string): string => colorize(terminal, 'yellow', wrapText(terminal, text, indent));
   const rows = assertions.flatMap((tried) => {
     const { text, kind, check } = tried.assertion;
     return [
       wrapText(terminal, toSingleLine(text), '  ', '    '),
       colorize(terminal, 'dim', `    ${kind}, ${check ? 'checked' : 'judged'}: ${describePastResults(tried)}`),
-      ...(tried.mark
-        ? [colorize(terminal, 'yellow', wrapText(terminal, DRAFT_WARNING_TEXTS[tried.mark], '    '))]
-        : []),
+      ...(tried.mark ? [warn(DRAFT_WARNING_TEXTS[tried.mark], '    ')] : []),
     ];
   });
   const real = countRealRequests(draft);
@@ -82,7 +81,7 @@ export function renderDraft(terminal: Terminal, draft: SuiteDraft, file: string,
     ...notes.flatMap((line) => (line ? wrapText(terminal, line, '', '  ') : [])),
     '',
     `Wrote ${displayPath(terminal, file)}`,
-    ...(real > 0 ? [colorize(terminal, 'yellow', wrapText(terminal, privacy))] : []),
-    `Edit it, then run: ${toSingleLine(['skill-health', ...next].map(shellQuote).join(' '))}`,
+    ...(real > 0 ? [warn(privacy, '')] : []),
+    `Edit it, then run: ${toSingleLine(formatCommand(...next))}`,
   ].join('\n');
 }

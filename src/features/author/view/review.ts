@@ -27,18 +27,10 @@ interface ReviewHeading {
 function formatAnswer(terminal: Terminal, given: ReviewAnswer): string {
   const { answer, critical, question, by, dimension, reason, quote, file, line } = given;
   const tags = [dimension, by === 'judge' ? 'judged' : 'scripted', ...(critical ? ['critical'] : [])].join(', ');
-  const head = wrapText(
-    terminal,
-    `${answer === 'not-applicable' ? 'n/a' : answer}: ${question} (${tags})`,
-    '  ',
-    INDENT,
-  );
-  const place =
-    line === null
-      ? ''
-      : file === null
-        ? `Line ${line}: `
-        : `${toSingleLine(displayPath(terminal, file))}, line ${line}: `;
+  const word = answer === 'not-applicable' ? 'n/a' : answer;
+  const head = wrapText(terminal, `${word}: ${question} (${tags})`, '  ', INDENT);
+  const lineLabel = file === null ? 'Line' : `${toSingleLine(displayPath(terminal, file))}, line`;
+  const place = line === null ? '' : `${lineLabel} ${line}: `;
   const details =
     quote === null ? [reason && place + reason] : [reason, `${place}"${toSingleLine(quote, MAX_QUOTE_LENGTH)}"`];
   return [
@@ -96,16 +88,12 @@ function formatChoices({ right, choices }: ChoiceCounts): string {
 export function renderScenarios(terminal: Terminal, scenarios: readonly ScenarioResult[]): string {
   const columns = ['Scenario', 'Right', 'With the skill', 'With no skill'].map((title) => ({ title }));
   const rows = scenarios.map((each) => [each.task, each.rightOption, ...[each.skill, each.control].map(formatChoices)]);
-  return [
-    colorize(terminal, 'bold', 'Pressure scenarios'),
-    formatTable(terminal, columns, rows),
-    ...scenarios.map(({ task, verdict, excuses }) =>
-      [
-        wrapText(terminal, `${toSingleLine(task)}: ${VERDICTS[verdict]}`, '', '  '),
-        ...excuses
-          .slice(0, 3)
-          .map((excuse) => wrapText(terminal, `"${toSingleLine(excuse, MAX_QUOTE_LENGTH)}"`, INDENT)),
-      ].join('\n'),
-    ),
-  ].join('\n\n');
+  const quote = (excuse: string): string => wrapText(terminal, `"${toSingleLine(excuse, MAX_QUOTE_LENGTH)}"`, INDENT);
+  const verdicts = scenarios.map(({ task, verdict, excuses }) => {
+    const head = wrapText(terminal, `${toSingleLine(task)}: ${VERDICTS[verdict]}`, '', '  ');
+    return [head, ...excuses.slice(0, 3).map(quote)].join('\n');
+  });
+  return [colorize(terminal, 'bold', 'Pressure scenarios'), formatTable(terminal, columns, rows), ...verdicts].join(
+    '\n\n',
+  );
 }

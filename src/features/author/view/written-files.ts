@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { pluralize, shellQuote } from '../../../core/base/strings.ts';
+import { isWithin } from '../../../core/system/paths.ts';
 import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import type { ConversionResult } from '../convert/conversion.ts';
 import type { PackResult } from '../pack/pack.ts';
@@ -15,27 +16,19 @@ interface NewSkill {
 
 function section(terminal: Terminal, title: string, items: readonly string[]): string[] {
   if (items.length === 0) return [];
-  return [
-    '',
-    colorize(terminal, 'bold', title),
-    ...items.map((item) => wrapText(terminal, toSingleLine(item), '  ', '    ')),
-  ];
+  const lines = items.map((item) => wrapText(terminal, toSingleLine(item), '  ', '    '));
+  return ['', colorize(terminal, 'bold', title), ...lines];
 }
 
-export function renderScaffold(
-  terminal: Terminal,
-  { name, shape, folder, files }: NewSkill,
-  described: boolean,
-): string {
+export function renderScaffold(terminal: Terminal, skill: NewSkill, described: boolean): string {
+  const { name, shape, folder, files } = skill;
+  const advice = 'Replace the <parts in angle brackets>, and make the suite say what a good run does.';
   const description = described ? '' : ' Then write its description, which alone decides when it loads.';
   return [
     `Made ${name}, a ${shape} skill, in ${displayPath(terminal, folder)}`,
     ...files.map((file) => `  ${path.relative(folder, file)}`),
     '',
-    wrapText(
-      terminal,
-      `Replace the <parts in angle brackets>, and make the suite say what a good run does.${description}`,
-    ),
+    wrapText(terminal, advice + description),
     `Check it with: skill-health lint ${toSingleLine(shellQuote(folder))}`,
   ].join('\n');
 }
@@ -70,4 +63,18 @@ export function renderConversion(
       ? ['', ...next.slice(0, -1).map((line) => wrapText(terminal, line)), toSingleLine(next.at(-1) ?? '')]
       : []),
   ].join('\n');
+}
+
+/** How to run exported cases with `claude plugin eval`. */
+export function describeHowToRunEvals(skillFolder: string | null, folder: string, tools: readonly string[]): string[] {
+  if (skillFolder === null || !isWithin(skillFolder, folder)) {
+    return ['`claude plugin eval` reads cases only below a skill or plugin. Move the folder there as evals/.'];
+  }
+  const below = path.relative(skillFolder, folder);
+  const command = ['claude', 'plugin', 'eval', skillFolder, '--no-publish'];
+  if (below !== 'evals') command.push('--eval-dir', below);
+  if (tools.length > 0) command.push('--allow-tools', ...tools);
+  const run = `Run them with: ${command.map(shellQuote).join(' ')}`;
+  const sandbox = "With a command allowed, every case needs Claude Code's sandbox: on Linux, bubblewrap and socat.";
+  return tools.some((tool) => tool.startsWith('Bash')) ? [sandbox, run] : [run];
 }

@@ -31,12 +31,11 @@ export async function runBaseline<O extends TrialObservation>(
   { training, heldOut }: TaskSplit,
   baselineRepeats: number,
 ): Promise<BatchRunner<O>> {
-  const started = new Map<string, Map<string, Promise<O | null>>>();
+  const started = new Map<string, Promise<O | null>>();
   const observeOnce = (trial: TrialRequest): Promise<O | null> => {
-    const ofText = started.get(trial.text) ?? new Map<string, Promise<O | null>>();
-    const key = `${trial.stage} ${trial.repeat} ${trial.task}`;
-    const answer = ofText.get(key) ?? deps.observe(trial);
-    started.set(trial.text, ofText.set(key, answer));
+    const key = `${trial.stage} ${trial.repeat} ${trial.task}\0${trial.text}`;
+    const answer = started.get(key) ?? deps.observe(trial);
+    started.set(key, answer);
     return answer;
   };
   const unlessStopped = async <T>(work: Promise<T>): Promise<T> => {

@@ -13,14 +13,14 @@ const Z_SUM = 2.98;
 /** Scores are rounded to multiples of this, which makes the exact test much faster. */
 const SCORE_STEP = 5;
 
-function pooledVariance([parent, variant]: ScoredPair, doubt: number): number {
-  return repeatVariance([...scoresByTask(parent), ...scoresByTask(variant)], doubt);
+function pooledVariance([parent, variant]: ScoredPair, priorTrials: number): number {
+  return repeatVariance([...scoresByTask(parent), ...scoresByTask(variant)], priorTrials);
 }
 
-/** The standard error of the gain. `doubt` is passed on to `repeatVariance`. */
-export function gainStandardError(pair: ScoredPair, doubt: number): number {
+/** The standard error of the gain. `priorTrials` is passed on to `repeatVariance`. */
+export function gainStandardError(pair: ScoredPair, priorTrials: number): number {
   const [one, other] = pair.map((trials) => scoresByTask(trials).flat().length) as [number, number];
-  return Math.sqrt(pooledVariance(pair, doubt) * (1 / one + 1 / other));
+  return Math.sqrt(pooledVariance(pair, priorTrials) * (1 / one + 1 / other));
 }
 
 /** `tries` is how many variants this one was selected from, to correct for multiple comparisons. */
@@ -36,16 +36,12 @@ function repeatsNeeded(variance: number, gain: number, tasks: number): number {
   return Math.max(2, Math.min(MAX_REPEATS, Math.ceil(trials / tasks)));
 }
 
-/**
- * Fixed in advance from the search's trials. Adding trials until the result looks good would inflate false positives.
- */
+/** Fixed in advance, since adding trials until the result looks good would inflate false positives. */
 export function confirmationRepeats(searched: ScoredPair, tasks: number): number {
   return repeatsNeeded(pooledVariance(searched, 1), meanGain(...searched), tasks);
 }
 
-/**
- * The fewest and most repeats that a confirmation can need: after a search with no variance, and after the noisiest.
- */
+/** The fewest and most repeats that a confirmation needs: after a search with no variance, and after the noisiest. */
 export function confirmationRepeatRange({ training, heldOut }: TaskSplit, repeats: number): readonly [number, number] {
   const agreeing = Array.from({ length: 2 * (training.length + heldOut.length) }, () => Array(repeats).fill(0));
   return [repeatsNeeded(repeatVariance(agreeing, 1), 100, heldOut.length), repeatsNeeded(Infinity, 0, heldOut.length)];

@@ -4,10 +4,8 @@ import type { ScoredObservation, ScoredTrials } from './scores.ts';
 
 /** One assertion's score, from 0 to 100, in each of these trials. */
 export function assertionScores(trials: readonly ScoredObservation[] | undefined, assertion: string): number[] {
-  return (trials ?? [])
-    .map(({ results }) => results.find(({ id }) => id === assertion))
-    .filter((result) => result !== undefined)
-    .map(({ share }) => 100 * share);
+  const results = (trials ?? []).flatMap((trial) => trial.results.find(({ id }) => id === assertion) ?? []);
+  return results.map(({ share }) => 100 * share);
 }
 
 /** Covers the assertions of each task that were graded under both texts. */

@@ -1,6 +1,6 @@
 import type { Scorecard } from '../../../core/domain/optimization.ts';
 import type { TaskScores } from '../../../core/stats/permutation-test.ts';
-import { meanScore } from '../../battle/statistics.ts';
+import { mean, meanScore } from '../../battle/statistics.ts';
 
 /** The part of the overall score that a short reply and few tool calls can earn. */
 const EFFICIENCY_POINTS = 20;
@@ -31,10 +31,6 @@ export type ByTask<T> = ReadonlyMap<string, readonly T[]>;
 
 export type ScoredTrials = ByTask<ScoredObservation>;
 
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
-}
-
 function weightedScore(results: ScoredObservation['results']): number | null {
   const total = results.reduce((sum, { weight }) => sum + weight, 0);
   return total === 0 ? null : 100 * (results.reduce((sum, { share, weight }) => sum + share * weight, 0) / total);
@@ -48,7 +44,7 @@ function efficiencyScore(used: number, usual: number): number {
 /** Returns a scorer for one task's trials, relative to the original text's trials of that task. */
 export function createTaskScorer(
   baseline: readonly TrialObservation[],
-): (observation: TrialObservation) => ScoredObservation {
+): (trial: TrialObservation) => ScoredObservation {
   const efforts = baseline.flatMap(({ effort }) => effort ?? []);
   const usual = (of: 'replyLength' | 'toolCalls'): number => mean(efforts.map((effort) => effort[of]));
   const [usualLength, usualCalls] = [usual('replyLength'), usual('toolCalls')];
@@ -77,9 +73,7 @@ export function createTaskScorer(
 }
 
 export function scoresByTask(trials: ScoredTrials, measure: Measure = 'overall'): TaskScores {
-  return [...trials.values()].map((repeats) =>
-    repeats.map((trial) => trial[measure]).filter((score) => score !== null),
-  );
+  return [...trials.values()].map((repeats) => repeats.flatMap((trial) => trial[measure] ?? []));
 }
 
 /** The mean gain over tasks that have scores on both sides. Rounded, so that float error cannot miss a threshold. */

@@ -75,20 +75,16 @@ export async function runSearch<O extends TrialObservation>(
   }
   if (state.best === null) return state;
   // Use new held-out trials: the earlier ones helped select the variant, and it may overfit the training tasks.
-  const batch = { tasks: heldOut, repeats: confirmationRepeats(await measureOnAllTasks(state.best), heldOut.length) };
-  const confirmation = decideConfirmation(
-    await runner.measure([original, state.best], { ...batch, stage: 'confirmation' }),
-  );
-  return { ...state, confirmation };
+  const needed = confirmationRepeats(await measureOnAllTasks(state.best), heldOut.length);
+  const pair = await runner.measure([original, state.best], { tasks: heldOut, repeats: needed, stage: 'confirmation' });
+  return { ...state, confirmation: decideConfirmation(pair) };
 }
 
 /** How many trials a search needs at best (a clear win in the first round) and at worst. */
-export function estimateTrialCount(
-  { training, heldOut, repeats, rounds }: SearchConfig,
-  variants: number,
-): { readonly least: number; readonly most: number } {
+export function estimateTrialCount(config: SearchConfig, variants: number): Record<'least' | 'most', number> {
+  const { training, heldOut, repeats, rounds } = config;
   const [trained, held] = [training.length * repeats, heldOut.length * repeats];
-  const [fewest, most] = confirmationRepeatRange({ training, heldOut }, repeats);
+  const [fewest, most] = confirmationRepeatRange(config, repeats);
   const eachAtMost = 2 * trained + held + heldOut.length * Math.max(repeats, RERUN_REPEATS);
   return {
     least: (1 + variants) * trained + 2 * held + 2 * heldOut.length * fewest,

@@ -1,16 +1,12 @@
 import { digest } from '../../../core/base/digest.ts';
 import type { TaskSplit } from '../../../core/domain/optimization.ts';
+import type { Task } from '../../../core/domain/suite.ts';
 
 export const ADVISED_TASKS = 10;
 const HELD_OUT_SHARE = 0.4;
 
-export interface CategorizedTask {
-  readonly id: string;
-  readonly category?: string;
-}
-
 /** Holds out 40% of the tasks, and as near to 40% of each category as possible, whatever order they are in. */
-export function splitTasks(tasks: readonly CategorizedTask[], seed: number): TaskSplit {
+export function splitTasks(tasks: readonly Pick<Task, 'id' | 'category'>[], seed: number): TaskSplit {
   const shuffled = tasks
     .map(({ id, category = '' }) => ({ id, category, lot: digest(`${seed}`, id) }))
     .sort((a, b) => (a.lot < b.lot ? -1 : 1));

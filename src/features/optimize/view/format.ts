@@ -13,7 +13,9 @@ import {
   TRANSITION_KINDS,
   type TriedVariant,
 } from '../../../core/domain/optimization.ts';
+import { meanScore } from '../../battle/statistics.ts';
 
+const SHOWN_SCORES = ['overall', ...SCORE_NAMES] as const;
 const SCORE_TITLES: Readonly<Record<keyof Scorecard, string>> = {
   overall: 'Overall',
   passRate: 'Pass rate',
@@ -43,35 +45,26 @@ export function optimizationTitle({ skill, part }: Optimization): string {
 }
 
 /** One row per score: its title, the original's value and the variant's value. */
-export function confirmationRows(
-  { part }: Optimization,
-  { before, after, transitions }: ConfirmationResult,
-): string[][] {
-  const row = (name: keyof Scorecard): string[] => [
-    SCORE_TITLES[name],
-    ...[before[name], after[name]].map(formatScore),
-  ];
-  if (part === 'body') return (['overall', ...SCORE_NAMES] as const).map(row);
+export function confirmationRows({ part }: Optimization, confirmation: ConfirmationResult): string[][] {
+  const { before, after, transitions } = confirmation;
+  const row = (title: string, ...scores: (number | null)[]): string[] => [title, ...scores.map(formatScore)];
+  const scoreRow = (name: keyof Scorecard): string[] => row(SCORE_TITLES[name], before[name], after[name]);
+  if (part === 'body') return SHOWN_SCORES.map(scoreRow);
   const rateRow = (title: string, id: string): string[] => {
     const own = transitions.filter(({ assertion }) => assertion === id);
-    const rate = (side: 'before' | 'after'): number | null =>
-      own.length === 0 ? null : own.reduce((sum, transition) => sum + transition[side], 0) / own.length;
-    return [title, formatScore(rate('before')), formatScore(rate('after'))];
+    return row(title, meanScore([own.map((each) => each.before)]), meanScore([own.map((each) => each.after)]));
   };
   return [
-    row('overall'),
+    scoreRow('overall'),
     rateRow('Fires when it should', SHOULD_TRIGGER_ID),
     rateRow('Quiet when it should be', SHOULD_NOT_TRIGGER_ID),
-    row('consistency'),
+    scoreRow('consistency'),
   ];
 }
 
 export function formatScorecard(scores: Scorecard): string {
-  return (['overall', ...SCORE_NAMES] as const)
-    .flatMap((name) =>
-      scores[name] === null ? [] : `${SCORE_TITLES[name].toLowerCase()} ${formatScore(scores[name])}`,
-    )
-    .join(', ');
+  const measured = SHOWN_SCORES.filter((name) => scores[name] !== null);
+  return measured.map((name) => `${SCORE_TITLES[name].toLowerCase()} ${formatScore(scores[name])}`).join(', ');
 }
 
 export function formatVariantOutcome({ fate, causes }: TriedVariant): string {

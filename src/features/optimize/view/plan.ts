@@ -20,19 +20,15 @@ function costLines({ optimization, reviser, judge, payer, least, most, capUsd }:
   const who = (model: OptimizationPlan['reviser']): string =>
     model.name + (model.payer && model.payer !== payer ? `, paid by ${model.payer}` : '');
   const paid = optimization.costUsd > 0 ? ` Of that, ${formatUsd(optimization.costUsd)} is paid for already.` : '';
-  const short =
-    least.usd - optimization.costUsd > capUsd
-      ? ': it will likely stop early, and can be resumed. Raise the cap with --budget'
-      : '';
-  const [best, worst] = [least, most].map(
-    (estimate) => `${formatUsd(estimate.usd)} (${pluralize(estimate.calls, 'trial')})`,
-  );
+  const isShort = least.usd - optimization.costUsd > capUsd;
+  const advice = isShort ? ': it will likely stop early, and can be resumed. Raise the cap with --budget' : '';
+  const [best, worst] = [least, most].map(({ usd, calls }) => `${formatUsd(usd)} (${pluralize(calls, 'trial')})`);
   return [
     ['Reviser', who(reviser)],
     ['Judge', judge ? who(judge) : 'none, so only checks and scripted questions count'],
     ...(payer === null ? [] : [['Paid by', payer] satisfies Line]),
     ['Estimate', `from ${best} if one round settles it, up to ${worst}.${paid}`],
-    ['Cap', formatUsd(capUsd) + short],
+    ['Cap', formatUsd(capUsd) + advice],
   ];
 }
 
@@ -42,12 +38,10 @@ export function renderOptimizationPlan(terminal: Terminal, plan: OptimizationPla
   const { rounds, variants, repeats, target, model } = settings;
   const training = pluralize(split.training.length, taskNoun(optimization));
   const limits = `up to ${pluralize(rounds, 'round')} of ${pluralize(variants, 'variant')}`;
+  const heldOut = split.heldOut.map((task) => toSingleLine(task, 60));
   const lines: Line[] = [
     ['Learns on', `${training} and ${pluralize(learnedFrom.length, 'real run')}`],
-    [
-      'Holds out',
-      split.heldOut.map((task) => toSingleLine(task, 60)).join(optimization.part === 'body' ? ', ' : ' | '),
-    ],
+    ['Holds out', heldOut.join(optimization.part === 'body' ? ', ' : ' | ')],
     ['Search', `${limits}, ${pluralize(repeats, 'repeat')} each, until it gains ${target} points`],
     ['Model', model],
     ...trialLines(terminal, plan),

@@ -36,15 +36,15 @@ function variantSection(variant: TriedVariant, name: string): string[] {
   const { dimension, edits, trainingGain, scores, transitions } = variant;
   const marked = (sign: string, text: string): string[] =>
     text === '' ? [] : text.split('\n').map((line) => sign + line);
+  const training =
+    scores && `In training: ${formatGain(trainingGain ?? 0)} over its parent, with ${formatScorecard(scores)}.`;
   return [
     `### ${name}, ${markdownText(dimension)}: ${markdownText(formatVariantOutcome(variant))}`,
     ...edits.flatMap(({ label, find, replace }) => [
       `Lesson: ${markdownText(label)}`,
       markdownBlock([...marked('-', find), ...marked('+', replace)].join('\n'), 'diff'),
     ]),
-    ...(scores
-      ? [`In training: ${formatGain(trainingGain ?? 0)} over its parent, with ${formatScorecard(scores)}.`]
-      : []),
+    ...(training ? [training] : []),
     ...transitionTable(transitions),
   ];
 }
