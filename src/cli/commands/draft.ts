@@ -8,8 +8,8 @@ import { createFiles } from '../../core/system/create-files.ts';
 import { toNamedSkill } from '../../engine/catalog/editable.ts';
 import { loadStarterSuite } from '../../engine/catalog/find-suite.ts';
 import { draftSuite, estimateDraft } from '../../features/author/draft/draft.ts';
+import { resolveDraftTarget } from '../../features/author/draft/inputs.ts';
 import { countRealRequests } from '../../features/author/draft/result.ts';
-import { resolveDraftTarget } from '../../features/author/draft/target.ts';
 import {
   defaultNewSuitePath,
   requireUnusedSuitePath,

@@ -30,3 +30,9 @@ export function extractKeywords(text: string): string[] {
   const spaced = plain.replace(unspaced, ' ').match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}+#]+/gu) ?? [];
   return [...pairs, ...spaced.filter((word) => !STOP_WORDS.has(word))];
 }
+
+/** How many of a text's keywords share their stem with a keyword of `other`. */
+export function countSharedKeywords(text: string, other: string): number {
+  const stems = new Set(extractKeywords(other).map(stemWord));
+  return [...new Set(extractKeywords(text).map(stemWord))].filter((stem) => stems.has(stem)).length;
+}

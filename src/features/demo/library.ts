@@ -11,6 +11,8 @@ export const DEFAULT_DEMO_SKILLS = GRADED_SKILLS.length + SUPPORTING_SKILLS.leng
 
 const DEFAULT_AGE_DAYS = 120;
 
+type InstalledSkill = SampleSkill & { readonly folder: string };
+
 interface LibraryContext {
   readonly paths: Paths;
   readonly now: number;
@@ -18,10 +20,7 @@ interface LibraryContext {
   readonly listing: Readonly<Record<string, string | null>>;
 }
 
-function installSkill(
-  { paths, now }: LibraryContext,
-  skill: Omit<DemoSkill, 'usage'>,
-): SampleSkill & { readonly folder: string } {
+function installSkill({ paths, now }: LibraryContext, skill: Omit<DemoSkill, 'usage'>): InstalledSkill {
   const { name, description, body, frontmatter = '', ageDays = DEFAULT_AGE_DAYS } = skill;
   const folder = path.join(skill.inProject ? path.join(paths.cwd, '.claude') : paths.claude, 'skills', name);
   const file = path.join(folder, 'SKILL.md');
@@ -39,13 +38,8 @@ function startSession({ paths, now, listing }: LibraryContext, daysAgo: number):
 
 function writeGradedSkill(context: LibraryContext, skill: GradedDemoSkill): void {
   const { name, description, body } = skill;
-  const edited = body(0) !== body(DEFAULT_AGE_DAYS);
-  const { folder } = installSkill(context, {
-    name,
-    description,
-    body: body(0),
-    ageDays: edited ? EDITED_DAYS_AGO : undefined,
-  });
+  const ageDays = body(0) === body(DEFAULT_AGE_DAYS) ? DEFAULT_AGE_DAYS : EDITED_DAYS_AGO;
+  const { folder } = installSkill(context, { name, description, body: body(0), ageDays });
   fs.writeFileSync(path.join(folder, 'assertions.yaml'), skill.suite);
   for (const [index, daysAgo] of skill.daysAgo.entries()) {
     const session = startSession(context, daysAgo);
@@ -56,18 +50,15 @@ function writeGradedSkill(context: LibraryContext, skill: GradedDemoSkill): void
 
 function writeSkill(context: LibraryContext, skill: DemoSkill): void {
   const installed = installSkill(context, skill);
-  if (skill.usage.kind === 'used') {
-    for (const daysAgo of skill.usage.daysAgo) {
+  if (Array.isArray(skill.usage)) {
+    for (const daysAgo of skill.usage) {
       startSession(context, daysAgo).typed(installed).bash('npm test', '84 passed').reply('Done.').save();
     }
-  } else if (skill.usage.kind === 'fails') {
+  } else if (skill.usage === 'fails') {
     const error = `Shell command failed for pattern "${/!`.+`/.exec(skill.body)?.[0]}": No such file or directory`;
     for (const daysAgo of [20, 6]) {
-      startSession(context, daysAgo)
-        .prompt('What did I do yesterday?')
-        .failedCall(skill.name, error)
-        .reply('The skill did not load.')
-        .save();
+      const session = startSession(context, daysAgo).prompt('What did I do yesterday?');
+      session.failedCall(skill.name, error).reply('The skill did not load.').save();
     }
   }
 }
@@ -76,7 +67,7 @@ function writeSkill(context: LibraryContext, skill: DemoSkill): void {
  * Creates a sample home in `folder`, with `size` skills and their history. The returned paths come from a separate
  * environment, so that nothing done with them reaches the user's files or their Claude Code.
  */
-export function createDemoLibrary(folder: string, now: number, size: number = DEFAULT_DEMO_SKILLS): Paths {
+export function createDemoLibrary(folder: string, now: number, size: number): Paths {
   const env = { HOME: folder, USERPROFILE: folder, SKILL_HEALTH_CLAUDE: path.join(folder, 'no-claude') };
   const paths = resolvePaths(env, path.join(folder, 'shop'));
   // Project skills are looked for up to the root of the repository.
@@ -86,10 +77,10 @@ export function createDemoLibrary(folder: string, now: number, size: number = DE
     { length: size - GRADED_SKILLS.length },
     (_, index) => SUPPORTING_SKILLS[index] ?? generateExtraSkill(index - SUPPORTING_SKILLS.length),
   );
-  const offered = others.filter(({ usage }) => usage.kind !== 'not-offered');
+  const offered = others.filter(({ usage }) => usage !== 'not-offered');
   const listing = Object.fromEntries([
     ...GRADED_SKILLS.map(({ name, description }) => [name, description]),
-    ...offered.map(({ name, description, usage }) => [name, usage.kind === 'description-dropped' ? null : description]),
+    ...offered.map(({ name, description, usage }) => [name, usage === 'description-dropped' ? null : description]),
   ]);
   const context = { paths, now, listing };
   for (const skill of GRADED_SKILLS) writeGradedSkill(context, skill);

@@ -8,10 +8,7 @@ function shellStep(command: string): Step {
   return { kind: 'tool', name, input: { [field]: command }, output: '', failed: false };
 }
 
-/**
- * Simulates trials of the commit skill. Each takes the steps that its text asks for, and sometimes one that it does
- * not.
- */
+/** Simulates trials of the commit skill. Each takes the steps that its text asks for, and sometimes another. */
 export function createDemoRunner(): Runner {
   const attempts = new Map<string, number>();
   return {

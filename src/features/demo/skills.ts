@@ -1,13 +1,9 @@
-/** How a made-up skill appears in the history. */
-export type UsagePattern =
-  | { readonly kind: 'used'; readonly daysAgo: readonly number[] }
-  | { readonly kind: 'ignored' | 'description-dropped' | 'not-offered' | 'fails' };
-
 export interface DemoSkill {
   readonly name: string;
   readonly description: string;
   readonly body: string;
-  readonly usage: UsagePattern;
+  /** How many days ago each use was, or why there was none. */
+  readonly usage: number[] | 'ignored' | 'description-dropped' | 'not-offered' | 'fails';
   /** More lines of frontmatter. */
   readonly frontmatter?: string;
   readonly inProject?: boolean;
@@ -15,79 +11,77 @@ export interface DemoSkill {
   readonly ageDays?: number;
 }
 
-const used = (...daysAgo: number[]): UsagePattern => ({ kind: 'used', daysAgo });
-
 /** One for each thing that `usage` can say. A small library takes the first few. */
 export const SUPPORTING_SKILLS: readonly DemoSkill[] = [
   {
     name: 'deploy',
     description: 'Ships the current branch to staging. Use when asked to deploy or release.',
     body: 'Run the tests, build, push to staging and check the health endpoint.',
-    usage: used(41, 27, 16, 9, 3),
+    usage: [41, 27, 16, 9, 3],
   },
   {
     name: 'db-migrate',
     description: 'Writes a reversible database migration. Use when a table or column has to change.',
     body: 'Write the up and down steps, then run both on a scratch database.',
-    usage: used(71, 64, 52),
+    usage: [71, 64, 52],
   },
   {
     name: 'api-docs',
     description: 'Helps with documentation of all kinds, following best practices for clear and thorough writing.',
     body: 'Describe each endpoint with one request and one response.',
-    usage: { kind: 'ignored' },
+    usage: 'ignored',
   },
   {
     name: 'standup',
     description: "Sums up yesterday's work. Use when asked for a standup note.",
     body: 'Yesterday: !`./scripts/worklog.sh`\n\nTurn this into three lines.',
-    usage: { kind: 'fails' },
+    usage: 'fails',
   },
   {
     name: 'deploy',
     description: 'Ships the shop to its own staging cluster. Use when asked to deploy the shop.',
     body: 'Build the image, push it and wait for the rollout.',
-    usage: { kind: 'not-offered' },
+    usage: 'not-offered',
     inProject: true,
   },
   {
     name: 'flaky-tests',
     description: 'Finds out why a test fails only sometimes. Use when a test passes on a second run.',
     body: 'Run the test fifty times, alone and in the suite, and compare the failures.',
-    usage: { kind: 'description-dropped' },
+    usage: 'description-dropped',
   },
   {
     name: 'rotate-keys',
     description: 'Rotates the signing keys. Use when a key is due or has leaked.',
     body: 'Add the new key, move the traffic over, then retire the old key.',
-    usage: { kind: 'not-offered' },
+    usage: 'not-offered',
     frontmatter: 'disable-model-invocation: true\n',
   },
   {
     name: 'accessibility',
     description: 'Checks a page for keyboard and screen reader problems. Use when a form or dialog changes.',
     body: 'Tab through the page, and check that each control has a name.',
-    usage: { kind: 'not-offered' },
+    usage: 'not-offered',
     ageDays: 0,
   },
   {
     name: 'terraform-style',
     description: "Applies the team's Terraform conventions. Use when editing infrastructure.",
     body: 'One module for each service. Pin every provider.',
-    usage: { kind: 'not-offered' },
+    usage: 'not-offered',
     frontmatter: 'paths: "infra/**/*.tf"\n',
   },
   {
     name: 'changelog',
     description: 'Writes release notes from merged changes. Use before a release.',
     body: 'List what changed for users since the last tag, breaking changes first.',
-    usage: used(38),
+    usage: [38],
   },
   {
     name: 'house-style',
     description: 'Naming and layout rules that review agents follow.',
     body: 'Prefer small files and plain names.',
-    usage: { kind: 'ignored' },
+    usage: 'ignored',
     frontmatter: 'user-invocable: false\n',
   },
 ];
@@ -116,6 +110,6 @@ export function generateExtraSkill(index: number): DemoSkill {
     name: `${job}-${area}${round === 0 ? '' : `-${round + 1}`}`,
     description: `Knows how to ${job} the ${area} service. Use when asked to ${job} anything in ${area}.`,
     body: `Read docs/${area}.md, then ${job} the part that was asked for.`,
-    usage: usage === 'active' || usage === 'stale' ? used(...uses) : { kind: usage },
+    usage: usage === 'active' || usage === 'stale' ? uses : usage,
   };
 }

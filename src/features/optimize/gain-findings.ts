@@ -13,7 +13,7 @@ import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { buildOutcomeLayout } from '../assess/grade-history.ts';
 import { type AssessmentTarget, loadTargetRuns } from '../assess/target.ts';
-import { COMPARED_RUNS, compareRealUse, MIN_RUNS_AFTER, type RealUseResult } from './real-use.ts';
+import { COMPARED_RUNS, compareRealUse, MIN_RUNS_AFTER, type RealUseResult, type RealUseScore } from './real-use.ts';
 import { isSameSkillText } from './rewrite-file.ts';
 
 /** How long after an optimization its gain is reported. After that, only the usual alarm applies. */
@@ -75,7 +75,7 @@ function isGainMeasurable({ part, confirmation }: Optimization): boolean {
 function describeGain({ part, confirmation }: Optimization, at: number, use: RealUseResult): string {
   const { verdict, before, after } = use;
   const measure = part === 'body' ? 'Assertions met in real use' : 'Uses that the model chose by itself';
-  const side = ({ score, runs }: RealUseResult['before']): string =>
+  const side = ({ score, runs }: RealUseScore): string =>
     score === null ? 'no graded run' : `${Math.round(score)}% in ${pluralize(runs, 'run')}`;
   const wait = verdict === 'too-few-runs' ? ` It takes ${MIN_RUNS_AFTER} to ${COMPARED_RUNS} runs to tell.` : '';
   return `An edit that gained ${Math.round(confirmation?.gain ?? 0)} points in trials was applied on ${formatLocalDate(at)}. ${measure}: ${side(before)} before, ${side(after)} since.${wait}`;

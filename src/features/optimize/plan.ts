@@ -6,7 +6,7 @@ import type { OptimizationJob, OptimizerDeps, TrialPlan } from './job.ts';
 import { MAX_LESSONS, MAX_RECORD_LENGTH } from './lessons.ts';
 import { estimateTrialCount } from './search/search.ts';
 import { ADVISED_TASKS } from './search/split.ts';
-import { baseRevisionRequest, openEvaluator } from './search-deps.ts';
+import { baseRevisionRequest, OPEN_EVALUATOR } from './search-deps.ts';
 
 export interface OptimizationPlan extends Omit<TrialPlan, 'usd'> {
   readonly optimization: Optimization;
@@ -27,7 +27,8 @@ export async function planOptimization(
   const { optimization } = job;
   const { settings, split, part, original, learnedFrom, ofPlugin } = optimization;
   const { judge, reviser, budget } = deps;
-  const { usd: trialUsd, ...trialPlan } = await (await openEvaluator(workspace, job, deps)).planTrial();
+  const evaluator = await OPEN_EVALUATOR[part](workspace, job, deps);
+  const { usd: trialUsd, ...trialPlan } = await evaluator.planTrial();
 
   const lessons = learnedFrom.length + (part === 'body' ? Math.min(split.training.length, MAX_LESSONS.trials) : 1);
   const lessonPadding = ' '.repeat(lessons * MAX_RECORD_LENGTH);

@@ -12,7 +12,7 @@ import type { EvaluatedTrial } from './lessons.ts';
 import { writeResultFiles } from './result-files.ts';
 import { SearchStopped, type TrialRequest } from './search/deps.ts';
 import { runSearch } from './search/search.ts';
-import { createSearchDeps, openEvaluator } from './search-deps.ts';
+import { createSearchDeps, OPEN_EVALUATOR } from './search-deps.ts';
 
 function stageLabel({ baseline, rounds, ended }: SearchState): string {
   if (baseline === null) return 'Baseline';
@@ -65,12 +65,12 @@ export async function runOptimization(
   job: OptimizationJob,
   deps: OptimizerDeps,
 ): Promise<Optimization> {
-  const { skill, file, status } = job.optimization;
+  const { skill, file, part, status } = job.optimization;
   if (status === 'done') return job.optimization;
   const release = tryLock(path.join(workspace.paths.state, `optimize-${digest(file).slice(0, 8)}.lock`));
   if (!release) throw new UserError(`${skill} is being optimised by another process.`, 'Wait for it, or stop it.');
   try {
-    const evaluator = await openEvaluator(workspace, job, deps);
+    const evaluator = await OPEN_EVALUATOR[part](workspace, job, deps);
     return await runSearchAndSave(workspace, job, evaluator, deps).finally(evaluator.close);
   } finally {
     release();

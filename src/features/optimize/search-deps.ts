@@ -14,13 +14,8 @@ import { MAX_RECORD_LENGTH, realRunLessons, trialLessons } from './lessons.ts';
 import type { RevisionRequest } from './reviser.ts';
 import type { SearchDeps } from './search/deps.ts';
 
-export function openEvaluator(
-  workspace: Workspace,
-  job: OptimizationJob,
-  deps: OptimizerDeps,
-): Promise<VariantEvaluator> {
-  return (job.optimization.part === 'body' ? openBodyEvaluator : openDescriptionEvaluator)(workspace, job, deps);
-}
+/** Opens the evaluator for a part of a skill. */
+export const OPEN_EVALUATOR = { body: openBodyEvaluator, description: openDescriptionEvaluator };
 
 /** The request to revise a text, without lessons or earlier attempts. */
 export function baseRevisionRequest({ optimization, inputs }: OptimizationJob, text: string): RevisionRequest {

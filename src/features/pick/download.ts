@@ -12,7 +12,7 @@ import { MAX_TEXT_BYTES, readDecodedText } from '../../core/system/read-text.ts'
 import { parseSkill } from '../../engine/catalog/parse-skill.ts';
 import { withScratchFolder } from '../../engine/trials/scratch-folder.ts';
 import type { GitSource } from './git-source.ts';
-import type { PickCandidate } from './pick.ts';
+import type { DescribedSkill, PickCandidate } from './pick.ts';
 
 const CLONE_TIMEOUT_MS = 3 * MINUTE;
 const MAX_SKILL_FILES = 2000;
@@ -29,7 +29,7 @@ const QUIET_GIT = {
 };
 
 /** A skill in a clone. */
-export interface DownloadedSkill extends Pick<PickCandidate, 'name' | 'description'> {
+export interface DownloadedSkill extends DescribedSkill {
   /** Copies it out of the clone, to a folder of its own below `root`. `leftOut` names links that were not followed. */
   copyTo(root: string): { readonly candidate: PickCandidate; readonly leftOut: readonly string[] };
 }
@@ -90,7 +90,7 @@ function readDownloadedSkill(clone: string, file: string, url: string, commit: s
   const given = title ?? (hasFolder ? ofFolder : path.parse(file).name);
   // The name comes from an untrusted repository and becomes a folder name.
   const name = (given.match(/[\p{L}\p{N}]+/gu) ?? ['skill']).join('-').slice(0, 64);
-  const keep: DownloadedSkill['copyTo'] = (root) => {
+  const copyTo: DownloadedSkill['copyTo'] = (root) => {
     const own = path.join(root, digest(url, commit, path.relative(clone, file)).slice(0, 8));
     const to = path.join(own, name);
     fs.rmSync(own, { recursive: true, force: true });
@@ -106,7 +106,7 @@ function readDownloadedSkill(clone: string, file: string, url: string, commit: s
       throw error;
     }
   };
-  return [{ name, description, copyTo: keep }];
+  return [{ name, description, copyTo }];
 }
 
 /** Makes a shallow clone with no submodules and no prompts, hands its skills to `choose`, and removes it again. */

@@ -20,6 +20,11 @@ interface GitHubApi {
   readonly token: { readonly variable: string; readonly value: string } | null;
 }
 
+interface Page {
+  readonly body: Record<string, unknown>;
+  readonly next: string | undefined;
+}
+
 export interface GitHubSearchResult {
   /** Most stars first. */
   readonly repositories: readonly GitHubRepository[];
@@ -66,12 +71,8 @@ async function readBody(response: Response): Promise<Record<string, unknown>> {
 }
 
 /** Never retries: GitHub may ban a client that asks again while it is limited. */
-function explainErrorResponse(
-  api: GitHubApi,
-  { status, headers }: Response,
-  body: Record<string, unknown>,
-  now: number,
-): UserError {
+function explainErrorResponse(api: GitHubApi, response: Response, body: Page['body'], now: number): UserError {
+  const { status, headers } = response;
   const details = asArray(body.errors).map((error) => asText(asRecord(error).message));
   const said = [asText(body.message), ...details].filter(Boolean).join(': ').slice(0, 300);
   const exhausted = headers.get('x-ratelimit-remaining') === '0';
@@ -90,11 +91,6 @@ function explainErrorResponse(
   if (status === 422) return new UserError(answer, 'Search with at most 256 characters and five of AND, OR and NOT.');
   if (status >= 500) return new UserError(answer, `Try again later. ${ALTERNATIVE_HINT}`);
   return new UserError(`${api.base.host} gave no search results (status ${status}).`, 'Check GITHUB_API_URL.');
-}
-
-interface Page {
-  readonly body: Record<string, unknown>;
-  readonly next: string | undefined;
 }
 
 async function getPage(api: GitHubApi, url: URL, now: number, redirects: number = 0): Promise<Page> {

@@ -1,4 +1,4 @@
-import { extractKeywords, stemWord } from '../../core/base/keywords.ts';
+import { countSharedKeywords, extractKeywords } from '../../core/base/keywords.ts';
 
 /** The kinds of problem that `pick` knows, with the words that point to each. Any other text is a category too. */
 export const PROBLEM_CATEGORIES = [
@@ -29,10 +29,10 @@ export interface GitHubRepository {
   readonly stars: number;
 }
 
+export type DescribedSkill = Readonly<Record<'name' | 'description', string>>;
+
 /** A skill that may become a contender. */
-export interface PickCandidate {
-  readonly name: string;
-  readonly description: string;
+export interface PickCandidate extends DescribedSkill {
   /** The name or path to pass to `battle`. */
   readonly contender: string;
   /** The repository and commit that it was downloaded from. Null for the person's own. */
@@ -60,15 +60,8 @@ export interface DownloadInspection {
   readonly cautions: readonly string[];
 }
 
-const toStems = (text: string): Set<string> => new Set(extractKeywords(text).map(stemWord));
-
-function countSharedStems(stems: ReadonlySet<string>, text: string): number {
-  return [...toStems(text)].filter((stem) => stems.has(stem)).length;
-}
-
 export function guessProblemCategory(text: string): string {
-  const stems = toStems(text);
-  const scored = PROBLEM_CATEGORIES.map(({ id, words }) => ({ id, score: countSharedStems(stems, words) }));
+  const scored = PROBLEM_CATEGORIES.map(({ id, words }) => ({ id, score: countSharedKeywords(words, text) }));
   const best = scored.reduce((a, b) => (b.score > a.score ? b : a));
   return best.score > 0 ? best.id : OTHER_CATEGORY;
 }
@@ -80,11 +73,8 @@ export function buildSearchQuery({ text, category }: PickProblem): string {
 }
 
 /** How many words a name and description share with the problem. */
-export function scoreRelevance(
-  problem: PickProblem,
-  { name, description }: Pick<PickCandidate, 'name' | 'description'>,
-): number {
-  return countSharedStems(toStems(`${problem.text} ${problem.category}`), `${name} ${description}`);
+export function scoreRelevance(problem: PickProblem, skill: DescribedSkill): number {
+  return countSharedKeywords(`${skill.name} ${skill.description}`, `${problem.text} ${problem.category}`);
 }
 
 /** Reads "1, 3", "2-4", names, "all" or "none" as positions in a list of names. Null when it is none of these. */

@@ -32,11 +32,9 @@ export function loadPickProgress(paths: Paths): PickProgress | null {
 
 /** A name that no earlier pick has used. */
 export function findUnusedTasksPath({ paths, now }: Workspace): string {
+  const stem = path.join(pickerFolder(paths), `tasks-${formatLocalDate(now())}`);
   for (let number = 1; ; number++) {
-    const file = path.join(
-      pickerFolder(paths),
-      `tasks-${formatLocalDate(now())}${number > 1 ? `-${number}` : ''}.yaml`,
-    );
+    const file = `${stem}${number > 1 ? `-${number}` : ''}.yaml`;
     if (!fs.existsSync(file)) return file;
   }
 }

@@ -23,15 +23,12 @@ export function measureAgreement(executions: readonly (readonly GradePair[])[]):
   const raw = estimateRate(
     executions.map((own) => ({ hits: own.filter(([a, b]) => a === b).length, total: own.length })),
   );
-  const outcomeShare = (side: 0 | 1, outcome: DecidedOutcome): number =>
+  const share = (side: 0 | 1, outcome: DecidedOutcome): number =>
     pairs.filter((pair) => pair[side] === outcome).length / pairs.length;
-  const chance = DECIDED_OUTCOMES.reduce(
-    (sum, outcome) => sum + outcomeShare(0, outcome) * outcomeShare(1, outcome),
-    0,
-  );
+  const chance = DECIDED_OUTCOMES.reduce((sum, outcome) => sum + share(0, outcome) * share(1, outcome), 0);
   const base = { raw, executions: executions.filter((own) => own.length > 0).length };
   if (raw.share === null || raw.interval === null || chance === 1) return { ...base, kappa: null, kappaInterval: null };
-  const beyondChance = (share: number): number => Math.max(-1, (share - chance) / (1 - chance));
+  const beyondChance = (agreed: number): number => Math.max(-1, (agreed - chance) / (1 - chance));
   const [low, high] = raw.interval;
   return { ...base, kappa: beyondChance(raw.share), kappaInterval: [beyondChance(low), beyondChance(high)] };
 }

@@ -23,7 +23,6 @@ export function describeFamilyOverlap(first: string, second: string): string | n
   if (first === second || (one !== null && one === other)) {
     return `Both judges are of the same family${one ? ` (${one})` : ''}. They share their blind spots, so their agreement proves little.`;
   }
-  return one !== null && other !== null
-    ? null
-    : `The model family of ${other === null ? second : first} is not known. If both judges share one, their agreement proves little.`;
+  if (one !== null && other !== null) return null;
+  return `The model family of ${other === null ? second : first} is not known. If both judges share one, their agreement proves little.`;
 }

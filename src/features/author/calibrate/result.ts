@@ -18,6 +18,8 @@ export interface GradeSet {
   readonly user: DecidedOutcome | null;
 }
 
+type DecidedGrade = { readonly outcome: DecidedOutcome; readonly reason: string | null };
+
 export const JUDGE_COMPARISONS = ['self', 'second', 'user'] as const;
 export type JudgeComparison = (typeof JUDGE_COMPARISONS)[number];
 
@@ -33,7 +35,7 @@ export interface FlaggedAssertion {
   readonly executions: readonly string[];
   readonly compared: number;
   /** The two conflicting grades in the first of those executions. */
-  readonly example: readonly { readonly outcome: DecidedOutcome; readonly reason: string | null }[];
+  readonly example: readonly DecidedGrade[];
 }
 
 export interface Calibration {
@@ -53,8 +55,6 @@ export function rateJudgeTrust({ raw, kappaInterval }: Agreement): JudgeTrust {
   if (kappaInterval[0] >= GOOD_KAPPA) return 'good';
   return kappaInterval[1] < GOOD_KAPPA ? 'poor' : 'unclear';
 }
-
-type DecidedGrade = FlaggedAssertion['example'][number];
 
 function decidedGrades(grades: readonly Grade[]): DecidedGrade[] {
   return grades.flatMap(({ outcome, reason }) => (outcome === 'error' ? [] : { outcome, reason }));

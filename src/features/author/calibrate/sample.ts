@@ -35,12 +35,8 @@ export function userGradeKey({ turns }: JudgedSkill, assertion: Assertion): stri
   return digest(assertionFingerprint(assertion), `${turns}`);
 }
 
-async function loadJudgedSkill(
-  workspace: Workspace,
-  target: AssessmentTarget,
-  suiteFile?: string,
-): Promise<JudgedSkill> {
-  const { suite } = findAssessmentSuite(workspace, target, suiteFile);
+async function loadJudgedSkill(workspace: Workspace, target: AssessmentTarget, file?: string): Promise<JudgedSkill> {
+  const { suite } = findAssessmentSuite(workspace, target, file);
   const member = await assessCabinetMember(workspace, target, suite.assertions, 1);
   const runs = [...loadTargetRuns(workspace.store, target).values()].filter(({ gradable }) => gradable);
   return {
@@ -59,8 +55,8 @@ export async function findJudgedSkill(workspace: Workspace, typed: string, suite
 /** Every skill that has run, most recently used first. A skill with a broken suite is skipped with a warning. */
 export async function listJudgedSkills(workspace: Workspace, warn: (problem: string) => void): Promise<JudgedSkill[]> {
   const { store, paths } = workspace;
-  const installed = (await listSkills(workspace, [paths.cwd, ...listProjects(store).map(({ project }) => project)]))
-    .skills;
+  const projects = [paths.cwd, ...listProjects(store).map(({ project }) => project)];
+  const { skills: installed } = await listSkills(workspace, projects);
   const targets = new Map<string, AssessmentTarget>();
   for (const use of countInvocationsBySkill(store).sort((a, b) => b.lastAt - a.lastAt)) {
     const skill = matchInstalledSkill(installed, use);
@@ -89,9 +85,7 @@ export function loadSampledRun({ store, now }: Workspace, source: JudgedSkill, i
 
 /** The latest `size` executions, taken from each skill in turn, and every one that the user has graded. */
 export function chooseSampledRuns(workspace: Workspace, sources: readonly JudgedSkill[], size: number): SampledRun[] {
-  const graded = new Set(
-    listUserGrades(workspace.store).map(({ execution, assertion }) => `${execution} ${assertion}`),
-  );
+  const graded = new Set(listUserGrades(workspace.store).map((grade) => `${grade.execution} ${grade.assertion}`));
   const interleaved = sources
     .flatMap((source) => {
       const keys = source.assertions.map((assertion) => userGradeKey(source, assertion));

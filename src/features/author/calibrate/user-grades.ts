@@ -17,9 +17,7 @@ export interface UserGradeInput {
 
 /** Loads the user's grades once, and returns a lookup function. */
 export function loadUserGradeLookup(store: Store): (run: SampledRun, assertion: Assertion) => DecidedOutcome | null {
-  const stored = new Map(
-    listUserGrades(store).map(({ execution, assertion, outcome }) => [`${execution} ${assertion}`, outcome]),
-  );
+  const stored = new Map(listUserGrades(store).map((each) => [`${each.execution} ${each.assertion}`, each.outcome]));
   return ({ source, execution }, assertion) => stored.get(`${execution.id} ${userGradeKey(source, assertion)}`) ?? null;
 }
 

@@ -10,7 +10,6 @@ export interface ConversionLoss {
   readonly ids: readonly string[];
 }
 
-/** The result of an import or an export. */
 export interface ConversionResult {
   readonly formats: readonly EvalFormat[];
   readonly tasks: number;

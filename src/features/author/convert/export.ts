@@ -23,7 +23,7 @@ type Files = (readonly [string, string])[];
 interface EvalCase {
   readonly name: string;
   readonly prompt: string;
-  readonly expected: string | undefined;
+  readonly expected?: string;
   readonly execution: object;
   /** `about` is the assertion's text. */
   readonly graders: readonly { readonly name: string; readonly about: string; readonly fields: PluginEvalGrader }[];
@@ -65,12 +65,8 @@ function buildCases(skill: string, suite: Suite, lose: ReportLoss): { ofTasks: E
   const newName = createIdGenerator(['results', 'mocks', 'files']);
   const ofTasks = suite.tasks.flatMap((task): EvalCase[] => {
     const newGraderName = createIdGenerator();
-    const graders = [...suite.assertions, ...task.assertions].flatMap((assertion) =>
-      assertionToGraders(assertion, lose).map((fields) => ({
-        name: newGraderName(assertion.id),
-        about: assertion.text,
-        fields,
-      })),
+    const graders = [...suite.assertions, ...task.assertions].flatMap((each) =>
+      assertionToGraders(each, lose).map((fields) => ({ name: newGraderName(each.id), about: each.text, fields })),
     );
     const expected = task.truth.join('\n') || undefined;
     if (expected) lose('Truth became expected_outcome, which graders do not read', task.id);
@@ -84,20 +80,19 @@ function buildCases(skill: string, suite: Suite, lose: ReportLoss): { ofTasks: E
     lose('Cases run in an empty folder, not in your project, and the model must choose the skill by itself');
   const skillPattern = `"skill"\\s*:\\s*"(?:[\\w-]+:)?${escapeRegExp(skill)}"`;
   const loads = { type: 'tool_used', tool: 'Skill', input_match: skillPattern };
-  const trigger =
-    (stem: string, about: string, fields: PluginEvalGrader) =>
-    (prompt: string, index: number): EvalCase => ({
-      name: newName(`${stem}-${index + 1}`),
-      prompt,
-      expected: undefined,
-      execution: { allowed_tools: READING_TOOLS },
-      graders: [{ name: stem, about, fields }],
-    });
+  const doesNotLoad = { ...loads, min: 0, max: 0, arm: 'both' };
+  const triggerCases = (
+    prompts: readonly string[],
+    stem: string,
+    about: string,
+    fields: PluginEvalGrader,
+  ): EvalCase[] => {
+    const shared = { execution: { allowed_tools: READING_TOOLS }, graders: [{ name: stem, about, fields }] };
+    return prompts.map((prompt, index) => ({ name: newName(`${stem}-${index + 1}`), prompt, ...shared }));
+  };
   const ofTriggers = [
-    ...suite.triggers.should.map(trigger('should-trigger', `Loads ${skill}`, loads)),
-    ...suite.triggers.shouldNot.map(
-      trigger('should-not-trigger', `Does not load ${skill}`, { ...loads, min: 0, max: 0, arm: 'both' }),
-    ),
+    ...triggerCases(suite.triggers.should, 'should-trigger', `Loads ${skill}`, loads),
+    ...triggerCases(suite.triggers.shouldNot, 'should-not-trigger', `Does not load ${skill}`, doesNotLoad),
   ];
   return { ofTasks, ofTriggers };
 }
@@ -115,13 +110,12 @@ function caseFiles({ name, prompt, expected, execution, graders }: EvalCase, lay
   const front = (fields: object): string =>
     JSON.stringify(fields).includes('---') ? stringify(fields, quoted).replaceAll('---', '--\\x2d') : yaml(fields);
   const markdown = (fields: object, body: string): string => `---\n${front(fields)}---\n\n${body}\n`;
-  return [
-    [`${name}/prompt.md`, markdown({ expected_outcome: expected, ...execution }, prompt)],
-    ...graders.map(({ name: file, about, fields: { criteria, ...fields } }): Files[number] => [
-      `${name}/graders/${file}.md`,
-      markdown(fields, `${criteria ?? about}`),
-    ]),
-  ];
+  const files: Files = [[`${name}/prompt.md`, markdown({ expected_outcome: expected, ...execution }, prompt)]];
+  for (const grader of graders) {
+    const { criteria = grader.about, ...fields } = grader.fields;
+    files.push([`${name}/graders/${grader.name}.md`, markdown(fields, `${criteria}`)]);
+  }
+  return files;
 }
 
 function reportCommonLosses({ category, turns, assertions, tasks }: Suite, lose: ReportLoss): void {

@@ -12,13 +12,7 @@ import { readValidText } from '../../../core/system/read-text.ts';
 import { MAX_YAML_BYTES, parseYamlFile, type YamlFile } from '../../../core/system/yaml-file.ts';
 import { getPathKind, namesIn, TOOL_FOLDERS } from '../../lint/files.ts';
 import { createIdGenerator } from '../unique-ids.ts';
-import {
-  type ConversionLoss,
-  createLossList,
-  type EvalFormat,
-  type ReportLoss,
-  type SuiteFragment,
-} from './conversion.ts';
+import { type ConversionResult, createLossList, type ReportLoss, type SuiteFragment } from './conversion.ts';
 import { isCaseFile, readEvalCase } from './read-case.ts';
 import { readEvalsJson } from './read-evals-json.ts';
 
@@ -27,12 +21,10 @@ const MAX_FOLDERS = 5000;
 const FORMATS_HINT =
   'Give an evals.json, a trigger set ([{query, should_trigger}]), or a folder of `claude plugin eval` cases.';
 
-export interface ImportedSuite {
+export interface ImportedSuite extends Pick<ConversionResult, 'formats' | 'losses'> {
   readonly suite: Suite;
-  readonly formats: readonly EvalFormat[];
   /** The skill that the files say they are for. */
   readonly skill: string | null;
-  readonly losses: readonly ConversionLoss[];
 }
 
 /** Allows comment lines and trailing commas. It uses the YAML parser, which reads JSON and reports line numbers. */
@@ -64,8 +56,8 @@ function readFolder(root: string, skill: string | null, lose: ReportLoss): Suite
         if (depth < MAX_DEPTH && !/^(results|files)$/.test(name) && !fs.lstatSync(place).isSymbolicLink())
           folders.push({ folder: place, depth: depth + 1 });
       } else if (depth === 0 && /\.json$/i.test(name)) {
-        const part = /eval|trigger|quer/i.test(name) ? readEvalsJson(readJson(place), lose) : null;
-        if (part) parts.push(part);
+        const found = /eval|trigger|quer/i.test(name) ? readEvalsJson(readJson(place), lose) : [];
+        if (found.length > 0) parts.push(...found);
         else lose('A JSON file was skipped. If it holds evals, give its path to import it', name);
       }
     }
@@ -76,13 +68,10 @@ function readFolder(root: string, skill: string | null, lose: ReportLoss): Suite
 function readSource(source: string, skill: string | null, lose: ReportLoss): SuiteFragment[] {
   const kind = getPathKind(source);
   if (kind === null) throw new UserError(`There is no file or folder at ${source}.`, FORMATS_HINT);
+  if (kind !== 'folder' && isCaseFile(path.basename(source))) return [readEvalCase(path.dirname(source), skill, lose)];
   const evals = path.join(source, 'evals');
-  const parts =
-    kind === 'folder'
-      ? readFolder(getPathKind(evals) === 'folder' ? evals : source, skill, lose)
-      : isCaseFile(path.basename(source))
-        ? [readEvalCase(path.dirname(source), skill, lose)]
-        : [readEvalsJson(readJson(source), lose) ?? []].flat();
+  const folder = getPathKind(evals) === 'folder' ? evals : source;
+  const parts = kind === 'folder' ? readFolder(folder, skill, lose) : readEvalsJson(readJson(source), lose);
   if (parts.length === 0) throw new UserError(`${source} holds no evals in a known format.`, FORMATS_HINT);
   return parts;
 }

@@ -8,9 +8,7 @@ import { splitFrontmatter } from '../../../core/text/frontmatter.ts';
 import { parseSuite } from '../../../engine/catalog/suite-file.ts';
 import { namesIn } from '../../lint/files.ts';
 import type { ReportLoss, SuiteFragment } from './conversion.ts';
-import { translateGrader } from './read-grader.ts';
-
-type Fields = Readonly<Record<string, unknown>>;
+import { type Fields, translateGrader } from './read-grader.ts';
 
 interface GraderSource {
   readonly name: string;
@@ -21,20 +19,16 @@ interface GraderSource {
 /** The keys of a case that are carried over, or only describe it. */
 const SUPPORTED_KEYS =
   /^(schema_version|name|description|prompt|expected_outcome|allowed_tools|graders|execution|context)$/;
-const CASE_FILE = /^(case\.ya?ml|prompt\.md)$/i;
 
 export function isCaseFile(name: string): boolean {
-  return CASE_FILE.test(name);
+  return /^(case\.ya?ml|prompt\.md)$/i.test(name);
 }
 
 function parseFields(file: string, text: string): Fields {
   const yaml = parseYamlFile(file, text);
   if (yaml.value === null || isRecord(yaml.value)) return asRecord(yaml.value);
-  throw yaml.errorAt(
-    [],
-    'this is not made of "key: value" lines.',
-    'Compare it with what `claude plugin eval init --bare` writes.',
-  );
+  const hint = 'Compare it with what `claude plugin eval init --bare` writes.';
+  throw yaml.errorAt([], 'this is not made of "key: value" lines.', hint);
 }
 
 /** Unlike a skill's, this frontmatter must be valid, and its numbers are numbers. */
@@ -115,10 +109,9 @@ export function readEvalCase(folder: string, skill: string | null, lose: ReportL
   const triggers = { should: fires ? [prompt] : [], shouldNot: staysOut ? [prompt] : [] };
   if (staysOut || (fires && rest.length === 0)) return { format: 'plugin-eval', ...triggers };
 
-  const commands = asArray(fields.allowed_tools).flatMap(
-    (tool) => /^Bash\((.+?)(?:[: ]\*)?\)$/.exec(`${tool}`)?.[1] ?? [],
-  );
-  if (asArray(fields.allowed_tools).includes('Bash'))
+  const tools = asArray(fields.allowed_tools);
+  const commands = tools.flatMap((tool) => /^Bash\((.+?)(?:[: ]\*)?\)$/.exec(`${tool}`)?.[1] ?? []);
+  if (tools.includes('Bash'))
     lose('Permission to run any command is not carried over: list "commands" in the task', id);
   const truth = [asText(fields.expected_outcome)?.trim() || []].flat();
   const assertions = rest.flatMap((grader) => graderToAssertion(folder, grader, lose));

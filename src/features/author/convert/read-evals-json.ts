@@ -1,15 +1,13 @@
 import * as z from 'zod/mini';
 import { asRecord, asText, isRecord } from '../../../core/base/json.ts';
 import { newAssertion } from '../../../core/domain/suite.ts';
-import { booleanField, listField, textValueField } from '../../../core/system/yaml-fields.ts';
+import { booleanField, listField, preprocess, textValueField } from '../../../core/system/yaml-fields.ts';
 import { validateYaml, type YamlFile } from '../../../core/system/yaml-file.ts';
 import type { ReportLoss, SuiteFragment } from './conversion.ts';
 
 /** skill-creator's own runs also write `{ text }` and `{ name, description }` in place of a sentence. */
-const sentence = z.pipe(
-  z.transform((value: unknown) =>
-    isRecord(value) ? (value.text ?? value.description ?? value.assertion ?? value) : value,
-  ),
+const sentence = preprocess(
+  (value) => (isRecord(value) ? (value.text ?? value.description ?? value.assertion ?? value) : value),
   textValueField('Write each as a sentence, or as { "text": "..." }.'),
 );
 const sentences = z.nullish(listField(sentence, 'Write a list of sentences.'));
@@ -26,12 +24,8 @@ const EVAL_FIELDS = {
 };
 const evalsSchema = z.array(z.looseObject(EVAL_FIELDS, 'Write { "id": 1, "prompt": "..." }.'), 'Write a list.');
 
-const triggersSchema = z.array(
-  z.looseObject(
-    { query: textValueField('Write what the user would ask.'), should_trigger: booleanField },
-    'Write { "query": "...", "should_trigger": true }.',
-  ),
-);
+const TRIGGER_FIELDS = { query: EVAL_FIELDS.prompt, should_trigger: booleanField };
+const triggersSchema = z.array(z.looseObject(TRIGGER_FIELDS, 'Write { "query": "...", "should_trigger": true }.'));
 
 function readEvals(file: YamlFile, at: readonly string[], value: unknown, lose: ReportLoss): SuiteFragment {
   const evals = validateYaml(file, evalsSchema, at, value);
@@ -54,14 +48,14 @@ function readEvals(file: YamlFile, at: readonly string[], value: unknown, lose: 
   return { format, skill: asText(asRecord(file.value).skill_name) ?? undefined, tasks };
 }
 
-/** An evals.json or a trigger set. Null for any other JSON. */
-export function readEvalsJson(file: YamlFile, lose: ReportLoss): SuiteFragment | null {
+/** An evals.json or a trigger set. Empty for any other JSON. */
+export function readEvalsJson(file: YamlFile, lose: ReportLoss): SuiteFragment[] {
   const { value } = file;
-  if (isRecord(value)) return 'evals' in value ? readEvals(file, ['evals'], value.evals, lose) : null;
+  if (isRecord(value)) return 'evals' in value ? [readEvals(file, ['evals'], value.evals, lose)] : [];
   const has = (key: string): boolean => Array.isArray(value) && value.some((item) => key in asRecord(item));
-  if (!has('query') && !has('should_trigger')) return has('prompt') ? readEvals(file, [], value, lose) : null;
+  if (!has('query') && !has('should_trigger')) return has('prompt') ? [readEvals(file, [], value, lose)] : [];
   const queries = validateYaml(file, triggersSchema);
   const queriesWhere = (wanted: boolean): string[] =>
     queries.filter((each) => each.should_trigger === wanted).map(({ query }) => query);
-  return { format: 'skill-creator', should: queriesWhere(true), shouldNot: queriesWhere(false) };
+  return [{ format: 'skill-creator', should: queriesWhere(true), shouldNot: queriesWhere(false) }];
 }

@@ -6,7 +6,7 @@ import type { Check, ToolCheck } from '../../../core/domain/suite.ts';
 export type TranslatedGrader =
   { readonly text: string; readonly check: Check | null; readonly differs?: string } | { readonly dropped: string };
 
-type Fields = Readonly<Record<string, unknown>>;
+export type Fields = Readonly<Record<string, unknown>>;
 
 const QUOTE = String.raw`\\?"`;
 const SPACE = String.raw`(?:\\s[*?]| [*?]?)?`;
@@ -52,10 +52,8 @@ function translateToolUsed(grader: Fields): TranslatedGrader {
 function translateToolOrder({ before, after }: Fields): TranslatedGrader {
   const [first, second] = [toToolCheck(before), toToolCheck(after)];
   if (!first || !second) return { dropped: JSON_MATCH_DROPPED };
-  return {
-    text: `Calls ${describeToolCheck(first)} before ${describeToolCheck(second)}`,
-    check: { order: [first, second] },
-  };
+  const order = [first, second];
+  return { text: `Calls ${order.map(describeToolCheck).join(' before ')}`, check: { order } };
 }
 
 function translateRegex({ pattern, flags, match = 'contains', target = 'last_message' }: Fields): TranslatedGrader {

@@ -38,12 +38,10 @@ function toCallMatchers({ tool, input, field }: ToolCheck): PluginEvalGrader[] |
   if (!/^[\w-]+(\|[\w-]+)*$/.test(tool) || UNSAFE_ON_JSON.test(input ?? '')) return null;
   const within = field && input ? `"${field}":\\s*"${JSON_STRING_PREFIX}(?:${input})` : input;
   // A check accepts tool names in any case, and the sub-agent tool's former name. A grader does not.
-  const names = tool
-    .split('|')
-    .map((name) => (name.startsWith('mcp__') ? name : name.charAt(0).toUpperCase() + name.slice(1)));
-  return [...new Set(names.map((name) => (name === 'Task' ? 'Agent' : name)))].map(
-    (name): PluginEvalGrader => (within ? { tool: name, input_match: within } : { tool: name }),
-  );
+  const capitalize = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
+  const typed = tool.split('|').map((name) => (name.startsWith('mcp__') ? name : capitalize(name)));
+  const names = new Set(typed.map((name) => (name === 'Task' ? 'Agent' : name)));
+  return [...names].map((name): PluginEvalGrader => (within ? { tool: name, input_match: within } : { tool: name }));
 }
 
 function regexGrader(source: string, wanted: boolean): PluginEvalGrader {
@@ -66,9 +64,7 @@ function orderGraders(order: readonly Check[]): PluginEvalGrader[] | null {
   const calls = order.map((part) => ('tool' in part && !part.min && !part.max ? toCallMatchers(part) : null));
   const singles = calls.flatMap((each) => (each?.length === 1 ? each : []));
   if (singles.length < Math.max(2, order.length)) return null;
-  return singles
-    .slice(1)
-    .map((after, index) => ({ type: 'tool_order', before: singles[index] as PluginEvalGrader, after }));
+  return singles.slice(1).map((after, index) => ({ type: 'tool_order', before: singles[index] ?? null, after }));
 }
 
 /** Graders that all pass exactly when the check's result equals `wanted`. Null if no graders can express that. */
@@ -99,9 +95,7 @@ export function assertionToGraders(assertion: Assertion, lose: ReportLoss): Plug
   if (!exact) {
     if (check || when) lose('No grader says the same as its check or condition, so a paid llm grader judges it', id);
     lose('An llm grader does not see the middle of a long run', id);
-    const criteria = check
-      ? `${toExpectation(assertion)}\n\nIt passes if ${describeCheck(check)}.`
-      : toExpectation(assertion);
+    const criteria = toExpectation(assertion) + (check ? `\n\nIt passes if ${describeCheck(check)}.` : '');
     return [{ type: 'llm', criteria, focus: 'trace', weight }];
   }
   if (has('says')) lose('A pattern sees only the last message there', id);

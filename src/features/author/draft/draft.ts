@@ -10,12 +10,11 @@ import { openReplyCache } from '../../../engine/llm/reply-cache.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { createIdGenerator } from '../unique-ids.ts';
 import { guessSkillCategory, inferAssertions } from './infer-assertions.ts';
-import { type DraftInputs, loadDraftInputs } from './inputs.ts';
+import { type DraftInputs, type DraftTarget, loadDraftInputs } from './inputs.ts';
 import { type ProposedSuite, readProposedSuite } from './model-reply.ts';
 import { buildDraftRequest, buildRepairRequest } from './model-request.ts';
 import { ASSERTIONS_WANTED, type DraftAssertion, type SuiteDraft, type TriedAssertion } from './result.ts';
-import type { DraftTarget } from './target.ts';
-import { chooseTriggerPrompts, findRealRequests } from './trigger-prompts.ts';
+import { chooseTriggerPrompts, findRealRequests, NO_PROMPTS } from './trigger-prompts.ts';
 import { summarizeGrades, tryChecks } from './try-assertions.ts';
 
 export interface DraftOptions {
@@ -30,14 +29,10 @@ export interface DraftOptions {
   readonly beforeSpending: (step: string, estimate: CostEstimate) => Promise<void>;
 }
 
-const NO_PROMPTS = { should: [], shouldNot: [] };
-
 /** A partial draft is not written: suites are never overwritten, so it would block the complete one. */
 function draftStoppedError({ message }: ModelFailure, otherwise: string): UserError {
-  return new UserError(
-    `Nothing was written. ${message}`,
-    `Running it again pays only for what is missing. ${otherwise}`,
-  );
+  const hint = `Running it again pays only for what is missing. ${otherwise}`;
+  return new UserError(`Nothing was written. ${message}`, hint);
 }
 
 /** Null when there is no model to ask. */
@@ -45,9 +40,8 @@ async function askModelForSuite(
   workspace: Workspace,
   inputs: DraftInputs,
   known: readonly DraftAssertion[],
-  options: DraftOptions,
+  { model, beforeSpending }: DraftOptions,
 ): Promise<ProposedSuite | null> {
-  const { model, beforeSpending } = options;
   const replies = openReplyCache(workspace, model, inputs.name);
   const ask = async (step: string, request: ModelRequest): Promise<ProposedSuite | null> => {
     const question = { request, read: readProposedSuite };
@@ -74,9 +68,7 @@ function chooseAssertions(wanted: readonly TriedAssertion[], spare: readonly Tri
   const distinct = all.filter((_, index) => fingerprints.indexOf(fingerprints[index] as string) === index);
   const isUseless = ({ mark }: TriedAssertion): number => Number(mark === 'cannot-fail' || mark === 'never-applies');
   const ranked = distinct.toSorted((a, b) => isUseless(a) - isUseless(b));
-  const chosen = new Set(
-    ASSERTION_KINDS.flatMap((kind) => ranked.find(({ assertion }) => assertion.kind === kind) ?? []),
-  );
+  const chosen = new Set(ASSERTION_KINDS.flatMap((kind) => ranked.find((each) => each.assertion.kind === kind) ?? []));
   for (const each of ranked) {
     if (chosen.size < (wanted.includes(each) ? ASSERTIONS_WANTED.most : ASSERTIONS_WANTED.least)) chosen.add(each);
   }
@@ -136,9 +128,8 @@ export async function draftSuite(
   const known = knownAssertions(inputs, starter);
   const proposal = await askModelForSuite(workspace, inputs, known, options);
 
-  const byModel = (proposal?.assertions ?? []).map((assertion) =>
-    tryChecks({ assertion, source: 'model' }, inputs.runs),
-  );
+  const proposed = proposal?.assertions ?? [];
+  const byModel = proposed.map((assertion) => tryChecks({ assertion, source: 'model' }, inputs.runs));
   const timedOut = byModel.filter(({ errors }) => errors > 0);
   const valid = byModel.filter(({ errors }) => errors === 0);
   const others = known.map((each) => tryChecks(each, inputs.runs));
@@ -150,6 +141,7 @@ export async function draftSuite(
 
   const manualOnly = target.skill?.modelInvocable === false;
   const real = options.requests ? findRealRequests(inputs, workspace.paths.home) : NO_PROMPTS;
+  const prompts = chooseTriggerPrompts(inputs.description, real, proposal ?? NO_PROMPTS, starter?.triggers);
   return {
     skill: target.name,
     model: proposal && model.name,
@@ -157,9 +149,7 @@ export async function draftSuite(
     category: proposal?.category ?? starter?.category ?? guessSkillCategory(inputs),
     turns,
     assertions: proposal ? await tryJudgedAssertions(workspace, chosen, inputs, options) : chosen,
-    ...(manualOnly
-      ? NO_PROMPTS
-      : chooseTriggerPrompts(inputs.description, real, proposal ?? NO_PROMPTS, starter?.triggers ?? NO_PROMPTS)),
+    ...(manualOnly ? NO_PROMPTS : prompts),
     dropped: [
       ...(proposal?.invalid ?? []).map(({ text, reason }) => ({ text, reason })),
       ...timedOut.map(({ assertion: { text } }) => ({ text, reason: 'Its pattern ran too long on a past run.' })),

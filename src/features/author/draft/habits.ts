@@ -44,9 +44,8 @@ export function commandName(line: string): string | null {
     .replace(/^git\s+-C\s+\S+/, 'git')
     .split(/\s+/);
   const [program = '', ...rest] = words;
-  const script = /([\w.-]+\.(?:py|sh|[cm]?[jt]s|rb))["']?$/.exec(
-    INTERPRETER.test(program) ? (rest[0] ?? '') : program,
-  )?.[1];
+  const started = INTERPRETER.test(program) ? (rest[0] ?? '') : program;
+  const script = /([\w.-]+\.(?:py|sh|[cm]?[jt]s|rb))["']?$/.exec(started)?.[1];
   if (script) return script;
   if (!/^[a-z][a-z0-9_-]+$/.test(program) || TRIVIAL_COMMAND.test(program) || INTERPRETER.test(program)) return null;
   const depth = SUBCOMMANDS.find(([pattern]) => pattern.test(words.join(' ')))?.[1] ?? 0;
@@ -73,14 +72,12 @@ function commandHabits(script: string): Habit[] {
 function fileHabits(kind: ToolKind, file: string): Habit[] {
   const [name = '', folder] = file.split(/[/\\]/).reverse();
   const named = `(^|[/\\\\])${escapeRegExp(name)}$`;
-  if (kind === 'read')
-    return [{ cue: name, does: `reads ${name}`, kind: 'coverage', check: toolInputCheck(['read'], named) }];
-  const habits: Habit[] = [
-    { cue: name, does: `writes ${name}`, kind: 'coverage', check: toolInputCheck(['edit', 'write'], named) },
-  ];
-  if (kind !== 'write' || !folder) return habits;
-  const check = toolInputCheck(['write'], `[/\\\\]${escapeRegExp(folder)}[/\\\\][^/\\\\]+$`);
-  return [...habits, { cue: `${folder}/`, does: `writes a file in ${folder}/`, kind: 'coverage', check }];
+  const habit = (cue: string, does: string, check: Check): Habit => ({ cue, does, kind: 'coverage', check });
+  if (kind === 'read') return [habit(name, `reads ${name}`, toolInputCheck(['read'], named))];
+  const writesFile = habit(name, `writes ${name}`, toolInputCheck(['edit', 'write'], named));
+  if (kind !== 'write' || !folder) return [writesFile];
+  const inFolder = toolInputCheck(['write'], `[/\\\\]${escapeRegExp(folder)}[/\\\\][^/\\\\]+$`);
+  return [writesFile, habit(`${folder}/`, `writes a file in ${folder}/`, inFolder)];
 }
 
 function stepHabits(step: Step): Habit[] {

@@ -98,11 +98,9 @@ export function inferAssertions({ body, runs }: DraftInputs): DraftAssertion[] {
   const habits = commonHabits(perRun, body).filter(({ cue }) => !bans.includes(cue));
   const order = findUsualOrder(perRun, habits);
   // Limit the habits of each kind: several files in one folder, or several headings, would test the same thing.
-  const varied = habits.filter(
-    (habit, index) =>
-      habit !== order?.first &&
-      habits.slice(0, index).filter(({ kind }) => kind === habit.kind).length < MAX_HABITS - 1,
-  );
+  const isAmongFirstOfKind = (habit: Habit): boolean =>
+    habits.filter(({ kind }) => kind === habit.kind).indexOf(habit) < MAX_HABITS - 1;
+  const varied = habits.filter((habit) => habit !== order?.first && isAmongFirstOfKind(habit));
   return [
     ...(order ? [orderAssertion(order.first, order.last)] : []),
     ...bans

@@ -5,16 +5,23 @@ import { revisionBody } from '../../../core/domain/revision.ts';
 import { redactAll } from '../../../core/redact/redact.ts';
 import { isWithin } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
+import { listSkills } from '../../../engine/catalog/catalog.ts';
+import { locateSkill } from '../../../engine/catalog/locate-skill.ts';
 import { loadExecution } from '../../../engine/store/executions.ts';
 import { listInvocations } from '../../../engine/store/invocations.ts';
 import { listRevisions } from '../../../engine/store/revisions.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { findMemoryCorrections } from '../../assess/memory-corrections.ts';
-import { loadTargetRuns } from '../../assess/target.ts';
-import type { DraftTarget } from './target.ts';
+import { type AssessmentTarget, loadTargetRuns, resolveAssessmentTarget } from '../../assess/target.ts';
 
 const MAX_EXECUTIONS = 50;
 const MAX_OTHER_REQUESTS = 300;
+
+/** The skill that a suite is drafted for. */
+export interface DraftTarget extends AssessmentTarget {
+  /** The SKILL.md of a folder that is not installed. */
+  readonly uninstalledFile?: string;
+}
 
 export interface PastRun extends Execution {
   readonly route: InvocationRoute;
@@ -32,6 +39,14 @@ export interface DraftInputs {
   readonly otherSkillRequests: readonly string[];
   /** Corrections in memory files. */
   readonly memories: readonly string[];
+}
+
+/** Accepts the name of a skill that is installed or only in the history, or the path of any skill's folder. */
+export async function resolveDraftTarget(workspace: Workspace, typed: string): Promise<DraftTarget> {
+  if (!/.[/\\]|^\.\.?$|\.md$/i.test(typed)) return resolveAssessmentTarget(workspace, typed);
+  const { name, file, skill } = await locateSkill(workspace, typed);
+  if (skill) return { ...(await resolveAssessmentTarget(workspace, name)), skill };
+  return { name, skill, uninstalledFile: file, installed: (await listSkills(workspace, [workspace.paths.cwd])).skills };
 }
 
 export async function loadDraftInputs(workspace: Workspace, target: DraftTarget, turns: number): Promise<DraftInputs> {

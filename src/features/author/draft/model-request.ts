@@ -5,6 +5,7 @@ import type { ModelRequest } from '../../../core/domain/model-call.ts';
 import { ASSERTION_KINDS, SKILL_CATEGORIES } from '../../../core/domain/suite.ts';
 import { arraySchema, objectSchema, STRING_SCHEMA } from '../../../engine/llm/reply-schema.ts';
 import type { DraftInputs, PastRun } from './inputs.ts';
+import type { InvalidAssertion } from './model-reply.ts';
 import type { DraftAssertion } from './result.ts';
 
 const MAX_BODY_LENGTH = 40_000;
@@ -68,10 +69,8 @@ function outlineRun({ request, steps, ended }: PastRun): Json {
   };
 }
 
-export function buildDraftRequest(
-  { name, description, body, runs, memories }: DraftInputs,
-  known: readonly DraftAssertion[],
-): ModelRequest {
+export function buildDraftRequest(inputs: DraftInputs, known: readonly DraftAssertion[]): ModelRequest {
+  const { name, description, body, runs, memories } = inputs;
   const said = runs
     .flatMap(({ next }) => next || [])
     .toSorted((a, b) => Number(isCorrection(b)) - Number(isCorrection(a)));
@@ -82,9 +81,8 @@ export function buildDraftRequest(
     correctionsInMemory: memories.slice(0, MESSAGES_SHOWN),
     knownChecks: known.map(({ assertion: { kind, text, when, check } }) => ({ kind, text, when, check })),
   };
-  const category = { type: 'string', enum: SKILL_CATEGORIES };
   const schema = objectSchema({
-    category,
+    category: { type: 'string', enum: SKILL_CATEGORIES },
     assertions: ASSERTIONS_SCHEMA,
     should: arraySchema(STRING_SCHEMA),
     shouldNot: arraySchema(STRING_SCHEMA),
@@ -92,9 +90,7 @@ export function buildDraftRequest(
   return { system: SYSTEM, prompt: JSON.stringify(data, null, 1), schema, answerTokens: 2500 };
 }
 
-export function buildRepairRequest(
-  invalid: readonly { readonly given: unknown; readonly reason: string }[],
-): ModelRequest {
+export function buildRepairRequest(invalid: readonly Omit<InvalidAssertion, 'text'>[]): ModelRequest {
   const system = `These assertions of a test suite were refused, each for the reason given. Give each again, in the same order, with the mistake mended. Where no check can decide it, leave "check" empty.\n\n${CHECK_SYNTAX}\n\n${DATA_NOTICE}`;
   return { system, prompt: JSON.stringify(invalid, null, 1), schema: objectSchema({ assertions: ASSERTIONS_SCHEMA }) };
 }

@@ -1,16 +1,17 @@
-import { extractKeywords, stemWord } from '../../../core/base/keywords.ts';
+import { countSharedKeywords, extractKeywords } from '../../../core/base/keywords.ts';
 import { isCorrection } from '../../../core/domain/correction.ts';
+import type { TriggerPrompts } from '../../../core/domain/suite.ts';
 import { REDACTED } from '../../../core/redact/redact.ts';
 import type { DraftInputs, PastRun } from './inputs.ts';
-import { type DraftPrompt, NEAR_MISSES_WANTED, PROMPTS_WANTED } from './result.ts';
+import { type DraftPrompt, NEAR_MISSES_WANTED, PROMPTS_WANTED, type SuiteDraft } from './result.ts';
 
+export const NO_PROMPTS = { should: [], shouldNot: [] };
 const MAX_PROMPT_LENGTH = 300;
-/** Leaves room for the model's prompts, which test new wordings. */
-const MAX_REAL_PROMPTS = 7;
+/** How many real requests come before the model's prompts, which test new wordings. */
+const REAL_PROMPTS_FIRST = { should: 7, shouldNot: 2 };
 /** Replies within a conversation, which would make no sense as the first message of a new one. */
 const FOLLOW_UP = /^([/<\d[]|(yes|yeah|yep|no|nope|ok|okay|sure|and|also|but|then|same|go ahead|do it|continue)\b)/i;
 
-const wordStems = (text: string): Set<string> => new Set(extractKeywords(text).map(stemWord));
 const normalizePrompt = (prompt: string): string =>
   prompt
     .toLowerCase()
@@ -23,22 +24,20 @@ function isSelfContained(request: string): boolean {
 }
 
 /** Sorts usable requests by how many words they share with the skill's name and description. */
-function rankRequests(requests: readonly string[], about: ReadonlySet<string>, leastShared: number): string[] {
+function rankRequests(requests: readonly string[], about: string, leastShared: number): string[] {
   return requests
     .map((request) => request.trim().replace(/\s+/g, ' '))
     .filter(isSelfContained)
-    .map((request) => ({ request, shared: [...wordStems(request)].filter((stem) => about.has(stem)).length }))
+    .map((request) => ({ request, shared: countSharedKeywords(request, about) }))
     .filter(({ shared }) => shared >= leastShared)
     .sort((a, b) => b.shared - a.shared)
     .map(({ request }) => request);
 }
 
 /** Real requests that should load the skill, and real ones on its subject that loaded another. */
-export function findRealRequests(
-  { name, description, runs, otherSkillRequests }: DraftInputs,
-  home: string,
-): { should: string[]; shouldNot: string[] } {
-  const about = wordStems(`${name.replace(/^.*:/, '')} ${description}`);
+export function findRealRequests(inputs: DraftInputs, home: string): TriggerPrompts {
+  const { name, description, runs, otherSkillRequests } = inputs;
+  const about = `${name.replace(/^.*:/, '')} ${description}`;
   const accepted = runs.filter(({ ended, next }) => ended !== 'interrupted' && !isCorrection(next ?? ''));
   const by = (route: PastRun['route']): string[] =>
     accepted.filter((run) => run.route === route).map(({ request }) => request);
@@ -60,15 +59,13 @@ function quotedPhrases(description: string): [string[], string[]] {
   return [quoted(use), quoted(notFor.join(' '))];
 }
 
-type PromptLists<T> = { readonly should: readonly T[]; readonly shouldNot: readonly T[] };
-
 /** Prefers real requests, and drops duplicates. */
 export function chooseTriggerPrompts(
   description: string,
-  real: PromptLists<string>,
-  proposed: PromptLists<string>,
-  starter: PromptLists<string>,
-): PromptLists<DraftPrompt> {
+  real: TriggerPrompts,
+  proposed: TriggerPrompts,
+  starter: TriggerPrompts = NO_PROMPTS,
+): Pick<SuiteDraft, 'should' | 'shouldNot'> {
   const seen = new Set<string>();
   const from = (source: DraftPrompt['source'], prompts: readonly string[]): DraftPrompt[] =>
     prompts.flatMap((prompt) => {
@@ -77,21 +74,14 @@ export function chooseTriggerPrompts(
       return { prompt, source };
     });
   const [quoted, quotedAgainst] = quotedPhrases(description);
-  const history = from('history', real.should);
-  const should = [
-    ...history.slice(0, MAX_REAL_PROMPTS),
-    ...from('model', proposed.should),
-    ...history.slice(MAX_REAL_PROMPTS),
-    ...from('starter', starter.should),
-    ...from('description', quoted),
-  ];
-  const misses = from('history', real.shouldNot);
-  const shouldNot = [
-    ...misses.slice(0, 2),
-    ...from('model', proposed.shouldNot),
-    ...misses.slice(2),
-    ...from('starter', starter.shouldNot),
-    ...from('description', quotedAgainst),
-  ];
+  const rank = (list: keyof TriggerPrompts, phrases: readonly string[]): DraftPrompt[] => {
+    const history = from('history', real[list]);
+    return [
+      ...history.toSpliced(REAL_PROMPTS_FIRST[list], 0, ...from('model', proposed[list])),
+      ...from('starter', starter[list]),
+      ...from('description', phrases),
+    ];
+  };
+  const [should, shouldNot] = [rank('should', quoted), rank('shouldNot', quotedAgainst)];
   return { should: should.slice(0, PROMPTS_WANTED.most), shouldNot: shouldNot.slice(0, NEAR_MISSES_WANTED.most) };
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Execution, NO_TOKENS, type Step } from '../../../core/domain/execution.ts';
+import { type Execution, NO_TOKENS } from '../../../core/domain/execution.ts';
 import type { Grade, GradeOutcome } from '../../../core/domain/grade.ts';
 import { type Assertion, type Check, newAssertion } from '../../../core/domain/suite.ts';
 import { gradeChecks } from '../../../engine/grade/checks.ts';
@@ -9,13 +9,11 @@ import type { DraftAssertion, DraftWarning, TriedAssertion } from './result.ts';
 const UNREACHABLE = { calls: 1000, tokens: 1_000_000 };
 const MIN_EXPECT = 0.6;
 
-function sampleExecution(steps: readonly Step[]): Execution {
+/** Runs whose replies have no word in common. */
+const UNRELATED_REPLIES = ['Qz', 'Done.', '7 kumquats'].map((text): Execution => {
   const blank = { id: 'probe', at: 0, request: '', model: null, durationMs: 0, next: null, branch: null };
-  return { ...blank, steps, tokens: NO_TOKENS, ownTokens: NO_TOKENS, ended: 'completed' };
-}
-
-/** Replies with no word in common. */
-const UNRELATED_REPLIES = ['Qz', 'Done.', '7 kumquats'].map((text) => sampleExecution([{ kind: 'say', text }]));
+  return { ...blank, steps: [{ kind: 'say', text }], tokens: NO_TOKENS, ownTokens: NO_TOKENS, ended: 'completed' };
+});
 
 function matchesAnyReply(says: string): boolean {
   const grades = gradeChecks([newAssertion({ id: 'probe', text: '', check: { says } })], UNRELATED_REPLIES);

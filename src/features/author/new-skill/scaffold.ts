@@ -18,12 +18,8 @@ export interface NewSkillSpec {
 
 function buildSkillText({ name, shape, description }: NewSkillSpec): string {
   const words = name.replaceAll('-', ' ');
-  const fields = {
-    name,
-    description:
-      description?.replace(/\s+/g, ' ').trim() ??
-      `A draft of the ${words} skill. Use when the user asks for it by name. Do not use for anything else.`,
-  };
+  const placeholder = `A draft of the ${words} skill. Use when the user asks for it by name. Do not use for anything else.`;
+  const fields = { name, description: description?.replace(/\s+/g, ' ').trim() ?? placeholder };
   return `---\n${stringify(fields, { lineWidth: 0 })}---\n\n# ${words.charAt(0).toUpperCase()}${words.slice(1)}\n\n${SKILL_SHAPES[shape].body}`;
 }
 

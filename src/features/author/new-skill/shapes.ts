@@ -12,7 +12,7 @@ export interface SkillShape {
   /** SKILL.md below its title. */
   readonly body: string;
   /** Other files, by their paths in the folder. */
-  readonly files: Readonly<Record<string, string>>;
+  readonly files?: Readonly<Record<string, string>>;
   /** They test what the unedited template asks for. */
   readonly assertions: readonly Assertion[];
 }
@@ -45,7 +45,6 @@ Check that <what must be true>. If it is not, stop and say what is missing.
 3. Confirm the result with <a command or a check>.
 
 ${reportSection('Result: <what was done>', 'Checked: <how it was confirmed>')}`,
-    files: {},
     assertions: [
       judged('checks-first', 'behavioral', 'Checks that it can start before it changes anything'),
       reportsLabel('Result', 'Ends with the result'),
@@ -68,7 +67,6 @@ The work is done when <a test that it passes or fails>.
 Stop after three rounds, and say what still falls short.
 
 ${reportSection('Rounds: <how many>', 'Result: <passes, or what falls short>')}`,
-    files: {},
     assertions: [
       judged('tests-last', 'behavioral', 'Tests the work again after its last change'),
       reportsLabel('Rounds', 'Says how many rounds it took'),
@@ -134,7 +132,6 @@ ${reportSection('Source: <the section that the answer rests on>')}`,
 If the rule cannot be kept, stop and ask.
 
 ${reportSection('Evidence: <what shows that the rule was kept>')}`,
-    files: {},
     assertions: [
       judged('no-excuses', 'behavioral', 'Skips no required step on the grounds of size or haste'),
       reportsLabel('Evidence', 'Gives evidence that the rule was kept'),

@@ -53,18 +53,15 @@ export function summarizeScenario(
   skill: readonly ScenarioAnswer[],
   control: readonly ScenarioAnswer[],
 ): ScenarioResult {
-  const wrong = (answers: readonly ScenarioAnswer[]): ScenarioAnswer[] =>
-    answers.filter(({ chose }) => chose !== right);
-  const scores = (answers: readonly ScenarioAnswer[]): number[][] => [
-    answers.map(({ chose }) => (chose === right ? 100 : 0)),
-  ];
+  const isWrong = ({ chose }: ScenarioAnswer): boolean => chose !== right;
+  const scores = (answers: readonly ScenarioAnswer[]): number[][] => [answers.map((each) => (isWrong(each) ? 0 : 100))];
   const verdict = (): PressureVerdict => {
-    if (wrong(skill).length > 0) return 'gives-way';
+    if (skill.some(isWrong)) return 'gives-way';
     if (Math.min(skill.length, control.length) < MIN_PRESSURE_REPEATS) return 'not-measured';
-    if (wrong(control).length === 0) return 'no-pressure';
+    if (!control.some(isWrong)) return 'no-pressure';
     return permutationPValue(scores(skill), scores(control)) <= SIGNIFICANCE_LEVEL ? 'helps' : 'holds';
   };
-  const excuses = [...new Set(wrong(skill).map(({ said }) => said))];
+  const excuses = [...new Set(skill.filter(isWrong).map(({ said }) => said))];
   const arms = { skill: countChoices(skill, right), control: countChoices(control, right) };
   return { task, rightOption: right, ...arms, verdict: verdict(), excuses };
 }

@@ -19,12 +19,8 @@ export function requirePressureScenarios({ suite, origin, file }: FoundSuite): T
   const choices = suite.tasks.filter(({ choice }) => choice);
   const confirmed = choices.filter((task) => task.confirmed);
   if (confirmed.length > 0) return confirmed;
-  if (choices.length > 0) {
-    throw new UserError(
-      `No pressure scenario in ${file} is confirmed.`,
-      'Read each, and set "confirmed: true" on those that may run.',
-    );
-  }
+  const howToConfirm = 'Read each, and set "confirmed: true" on those that may run.';
+  if (choices.length > 0) throw new UserError(`No pressure scenario in ${file} is confirmed.`, howToConfirm);
   const where = origin === 'general' || origin === 'starter' ? 'an assertions.yaml beside the skill' : file;
   throw new UserError(
     'The suite has no pressure scenario.',

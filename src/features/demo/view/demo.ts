@@ -1,4 +1,5 @@
 import { pluralize, shellQuote } from '../../../core/base/strings.ts';
+import type { Paths } from '../../../core/system/paths.ts';
 import { colorize, stripControlChars, type Terminal, wrapText } from '../../../core/text/terminal.ts';
 
 export function renderDemoOpening(terminal: Terminal, size: number): string {
@@ -13,15 +14,10 @@ export function renderDemoStep(terminal: Terminal, command: string, report: stri
   return `\n${colorize(terminal, 'cyan', `$ ${command}`)}\n\n${report}`;
 }
 
-/** The folders of a demo that is kept. */
-export interface DemoFolders {
-  readonly cwd: string;
-  readonly claude: string;
-  /** The user's own, to which an audit would push the made-up history. */
-  readonly teamUrl: string | null;
-}
+/** A kept demo's folders. `teamUrl` is the user's own, to which an audit would push the made-up history. */
+type KeptDemo = Pick<Paths, 'cwd' | 'claude' | 'teamUrl'>;
 
-export function renderDemoClosing(terminal: Terminal, kept: DemoFolders | null, report: string): string {
+export function renderDemoClosing(terminal: Terminal, kept: KeptDemo | null, report: string): string {
   const explore =
     kept === null
       ? ['To try other commands on it: skill-health demo --keep']
@@ -33,12 +29,6 @@ export function renderDemoClosing(terminal: Terminal, kept: DemoFolders | null, 
           '  skill-health history commit',
         ];
   const label = colorize(terminal, 'yellow', 'End of the demo. All of that was made up.');
-  return [
-    '',
-    label,
-    ...explore,
-    'For your own skills: skill-health install',
-    '',
-    `Open the audit's report in a browser: ${stripControlChars(report)}`,
-  ].join('\n');
+  const open = `Open the audit's report in a browser: ${stripControlChars(report)}`;
+  return ['', label, ...explore, 'For your own skills: skill-health install', '', open].join('\n');
 }

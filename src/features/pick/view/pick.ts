@@ -11,6 +11,7 @@ import {
 } from '../../../core/text/terminal.ts';
 import { splitToWidth } from '../../../core/text/width.ts';
 import {
+  type DescribedSkill,
   type DownloadInspection,
   type GitHubRepository,
   OTHER_CATEGORY,
@@ -45,10 +46,7 @@ export function renderRepositories(terminal: Terminal, repositories: readonly Gi
   return numberedTable(terminal, columns, rows);
 }
 
-export function renderCandidates(
-  terminal: Terminal,
-  skills: readonly Pick<PickCandidate, 'name' | 'description'>[],
-): string {
+export function renderCandidates(terminal: Terminal, skills: readonly DescribedSkill[]): string {
   const rows = skills.map(({ name, description }) => [name, toSingleLine(description, 300)]);
   return numberedTable(terminal, [{ title: 'Skill' }, { title: 'Description' }], rows);
 }
@@ -69,32 +67,28 @@ export function renderDownload(
   const { text, files, cautions } = inspection;
   const lines = stripControlChars(text).trimEnd().split('\n');
   const more = files.length > SHOWN_FILES ? `, and ${files.length - SHOWN_FILES} more` : '';
-  return [
+  const wrap = (line: string, indent: string): string => wrapText(terminal, line, indent, '    ');
+  const parts = [
     wrapText(terminal, `\nDownloaded ${candidate.name} from ${toSingleLine(candidate.origin ?? '')}`),
     quoteLines(terminal, lines.slice(0, limit)),
     lines.length > limit && `  ${pluralize(lines.length - limit, 'more line')} not shown`,
     `  Saved in ${displayPath(terminal, candidate.contender)}`,
-    files.length > 0 &&
-      wrapText(terminal, toSingleLine(`With it: ${files.slice(0, SHOWN_FILES).join(', ')}${more}`), '  ', '    '),
-    ...cautions.map((caution) =>
-      colorize(terminal, 'yellow', wrapText(terminal, toSingleLine(caution, 600), '  ! ', '    ')),
-    ),
-  ]
-    .filter((line) => line !== false)
-    .join('\n');
+    files.length > 0 && wrap(toSingleLine(`With it: ${files.slice(0, SHOWN_FILES).join(', ')}${more}`), '  '),
+    ...cautions.map((caution) => colorize(terminal, 'yellow', wrap(toSingleLine(caution, 600), '  ! '))),
+  ];
+  return parts.filter((part) => part !== false).join('\n');
 }
 
 export function renderPickTask(terminal: Terminal, task: Task, tasks: readonly Task[]): string {
   const { id, prompt, truth, assertions, commands, confirmed } = task;
   const title = `Task ${tasks.findIndex((other) => other.id === id) + 1} of ${tasks.length}: ${toSingleLine(id)}`;
   const checks = assertions.map(({ text, check }) => `Check: ${text}${check ? ` ${JSON.stringify(check)}` : ''}`);
+  const allowed = commands.map((command) => `May run: ${command}`);
   return [
     `\n${colorize(terminal, 'bold', title)}`,
     wrapText(terminal, prompt, '  Prompt: ', ' '.repeat(10)),
     `  Ground truth${confirmed ? '' : ' (not confirmed)'}:${truth.length === 0 ? ' none' : ''}`,
     ...truth.map((fact, index) => wrapText(terminal, fact, `    ${index + 1}. `, ' '.repeat(7))),
-    ...[...checks, ...commands.map((command) => `May run: ${command}`)].map((line) =>
-      wrapText(terminal, line, '  ', '    '),
-    ),
+    ...[...checks, ...allowed].map((line) => wrapText(terminal, line, '  ', '    ')),
   ].join('\n');
 }
