@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/base/maps.ts';
 import type { DecidedOutcome, Grade } from '../../../core/domain/grade.ts';
 import { type Agreement, type GradePair, measureAgreement } from './agreement.ts';
 
@@ -86,12 +87,6 @@ function findDisagreement(gradeSet: GradeSet, against: JudgeComparison): Decided
   return one && other && one.outcome !== other.outcome ? [one, other] : null;
 }
 
-function groupBy(all: readonly GradeSet[], keyOf: (gradeSet: GradeSet) => string): GradeSet[][] {
-  const groups = new Map<string, GradeSet[]>();
-  for (const gradeSet of all) groups.set(keyOf(gradeSet), [...(groups.get(keyOf(gradeSet)) ?? []), gradeSet]);
-  return [...groups.values()];
-}
-
 function flagAssertion(ofAssertion: readonly GradeSet[], against: JudgeComparison): FlaggedAssertion[] {
   const compared = ofAssertion.filter((gradeSet) => gradePairs(gradeSet, against).length > 0).length;
   const disagreeing = ofAssertion.filter((gradeSet) => findDisagreement(gradeSet, against));
@@ -103,10 +98,10 @@ function flagAssertion(ofAssertion: readonly GradeSet[], against: JudgeCompariso
 }
 
 export function summarizeCalibration(all: readonly GradeSet[]): Calibration {
-  const executions = groupBy(all, ({ execution }) => execution);
+  const executions = [...groupBy(all, ({ execution }) => execution).values()];
   const agreement = (against: JudgeComparison): Agreement =>
     measureAgreement(executions.map((own) => own.flatMap((gradeSet) => gradePairs(gradeSet, against))));
-  const assertions = groupBy(all, ({ skill, assertion }) => `${skill}\0${assertion}`);
+  const assertions = [...groupBy(all, ({ skill, assertion }) => `${skill}\0${assertion}`).values()];
   const errors = all.flatMap(({ judge, second }) => [...judge, ...second]).filter(({ outcome }) => outcome === 'error');
   return {
     agreement: { self: agreement('self'), second: agreement('second'), user: agreement('user') },

@@ -1,4 +1,5 @@
 import { toolKindCheck } from '../../../agents/registry/tools.ts';
+import { groupBy } from '../../../core/base/maps.ts';
 import { compileToolPattern } from '../../../core/base/pattern.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { isCorrection } from '../../../core/domain/correction.ts';
@@ -42,12 +43,8 @@ function findBannedCommands(body: string): string[] {
 /** What most runs did. Habits that the skill's text asks for come first. */
 function commonHabits(perRun: readonly Habit[][], body: string): Habit[] {
   const text = body.toLowerCase();
-  const tallies = new Map<string, { habit: Habit; runs: number; asked: boolean }>();
-  for (const habit of perRun.flat()) {
-    const runs = (tallies.get(habit.does)?.runs ?? 0) + 1;
-    tallies.set(habit.does, { habit, runs, asked: text.includes(habit.cue.toLowerCase()) });
-  }
-  return [...tallies.values()]
+  return [...groupBy(perRun.flat(), ({ does }) => does).values()]
+    .map(([habit, ...again]) => ({ habit, runs: 1 + again.length, asked: text.includes(habit.cue.toLowerCase()) }))
     .filter(({ runs, asked }) =>
       asked ? runs > SHARE_IF_ASKED * perRun.length : runs >= Math.max(MIN_RUNS, SHARE_UNASKED * perRun.length),
     )

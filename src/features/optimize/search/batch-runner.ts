@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../../core/base/maps.ts';
 import type { TaskSplit } from '../../../core/domain/optimization.ts';
 import type { StopReason } from '../../../core/domain/trial.ts';
 import { type SearchDeps, SearchStopped, type TrialRequest } from './deps.ts';
@@ -32,12 +33,8 @@ export async function runBaseline<O extends TrialObservation>(
   baselineRepeats: number,
 ): Promise<BatchRunner<O>> {
   const started = new Map<string, Promise<O | null>>();
-  const observeOnce = (trial: TrialRequest): Promise<O | null> => {
-    const key = `${trial.stage} ${trial.repeat} ${trial.task}\0${trial.text}`;
-    const answer = started.get(key) ?? deps.observe(trial);
-    started.set(key, answer);
-    return answer;
-  };
+  const observeOnce = (trial: TrialRequest): Promise<O | null> =>
+    getOrCreate(started, `${trial.stage} ${trial.repeat} ${trial.task}\0${trial.text}`, () => deps.observe(trial));
   const unlessStopped = async <T>(work: Promise<T>): Promise<T> => {
     const result = await work;
     const stop = deps.stopped();

@@ -11,8 +11,7 @@ export function assertionScores(trials: readonly ScoredObservation[] | undefined
 /** Covers the assertions of each task that were graded under both texts. */
 export function listTransitions(parent: ScoredTrials, variant: ScoredTrials): AssertionTransition[] {
   return [...variant].flatMap(([task, trials]) => {
-    const graded = new Map<string, boolean>();
-    for (const { results } of trials) for (const { id, critical } of results) graded.set(id, critical);
+    const graded = new Map(trials.flatMap(({ results }) => results.map(({ id, critical }) => [id, critical])));
     return [...graded].flatMap(([assertion, critical]): AssertionTransition[] => {
       const before = meanScore([assertionScores(parent.get(task), assertion)]);
       const after = meanScore([assertionScores(trials, assertion)]);

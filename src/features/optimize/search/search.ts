@@ -22,14 +22,12 @@ function toPastVariant({ dimension, edits, fate, causes, trainingGain }: TriedVa
   return { dimension, edits, trainingGain, note: fate === 'regressed' ? 'rejected' : [fate, ...causes].join(': ') };
 }
 
-function rejectDuplicates(proposals: readonly ProposedVariant[], known: Set<string>): ProposedVariant[] {
-  return proposals.map((proposal) => {
-    if ('fault' in proposal) return proposal;
-    const { text, ...variant } = proposal;
-    if (known.has(text)) return { ...variant, fault: 'that text was tried before' };
-    known.add(text);
-    return proposal;
-  });
+function rejectDuplicate(proposal: ProposedVariant, known: Set<string>): ProposedVariant {
+  if ('fault' in proposal) return proposal;
+  const { text, ...variant } = proposal;
+  if (known.has(text)) return { ...variant, fault: 'that text was tried before' };
+  known.add(text);
+  return proposal;
 }
 
 /**
@@ -66,7 +64,7 @@ export async function runSearch<O extends TrialObservation>(
     const parent = state.best ?? original;
     const tried = state.rounds.map((round) => round.map(toPastVariant));
     const context = { parent, training: await runner.observe(parent, { tasks: training, repeats }), tried };
-    const proposals = rejectDuplicates(await runner.unlessStopped(deps.propose(context)), known);
+    const proposals = (await runner.unlessStopped(deps.propose(context))).map((each) => rejectDuplicate(each, known));
     const { variants, accepted } = await runRound(search, parent, proposals);
     roundsWithoutProgress = accepted === null ? roundsWithoutProgress + 1 : 0;
     state = { ...state, rounds: [...state.rounds, variants], best: accepted ?? state.best };
