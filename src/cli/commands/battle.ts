@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
-import type { BattlePlan } from '../../core/domain/battle.ts';
 import { listBattles } from '../../engine/store/battles.ts';
 import { openWorkspace } from '../../engine/store/workspace.ts';
 import { requireBattle } from '../../features/battle/battles.ts';
@@ -21,12 +20,6 @@ interface Flags extends BattleFlags {
   readonly resume?: string;
 }
 
-async function printBattleList(json: boolean | undefined): Promise<void> {
-  const battles = listBattles((await openWorkspace(paths)).store);
-  if (json) printJson(battles.map(battleToJson));
-  else print(renderBattleList(terminal, battles));
-}
-
 async function run(typed: readonly string[], flags: Flags): Promise<void> {
   const { resume, baseline, fresh, json } = flags;
   if (typed.length > 0 === (flags.list || resume !== undefined)) {
@@ -35,7 +28,10 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
       'Run skill-health battle <skill or path>..., or skill-health battle --list.',
     );
   }
-  if (flags.list) return printBattleList(json);
+  if (flags.list) {
+    const all = listBattles((await openWorkspace(paths)).store);
+    return json ? printJson(all.map(battleToJson)) : print(renderBattleList(terminal, all));
+  }
   const workspace = await openSyncedWorkspace();
   const choices = { tasksFile: flags.suite, settings: toBattleSettings(flags) };
   if (resume !== undefined) await refreshDeclineBattle(workspace, requireBattle(workspace.store, resume));
@@ -44,12 +40,8 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
       ? await prepareManualBattle(workspace, typed, { ...choices, baseline, fresh })
       : prepareResumedBattle(workspace, resume, choices);
   const judgeAndBudget = openJudge(workspace, { ...given.settings.judging, budget: flags.budget });
-  let plan: object | null = null;
-  const onPlan = (made: BattlePlan): void => {
-    plan = battlePlanToJson(made);
-  };
-  const battle = await confirmAndRunBattle(workspace, given, { ...flags, ...judgeAndBudget, onPlan });
-  if (json) printJson({ ...battleToJson(battle), plan });
+  const { battle, plan } = await confirmAndRunBattle(workspace, given, { ...flags, ...judgeAndBudget });
+  if (json) printJson({ ...battleToJson(battle), plan: plan && battlePlanToJson(plan) });
 }
 
 export function define(command: Command): void {

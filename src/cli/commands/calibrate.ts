@@ -25,16 +25,10 @@ import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 import { askForGrades } from '../steps/ask-for-grades.ts';
-import {
-  announceSpending,
-  modelExpense,
-  previewExpenses,
-  printDryRun,
-  reportEarlyStop,
-} from '../steps/confirm-spending.ts';
+import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../steps/confirm-spending.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { canAsk } from '../terminal/ask.ts';
-import { note, print, printJson, warn } from '../terminal/output.ts';
+import { note, print, printJson, reportEarlyStop, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 
 interface Flags extends JudgeFlags, SuiteFlags {
@@ -92,43 +86,40 @@ async function run(typed: string | undefined, flags: Flags): Promise<void> {
   if (flags.mark && chosen.length > 0) await askForGrades(store, chosen);
 
   const judging = flags.judge !== 'none';
-  const specimens = judging ? chosen : [];
+  const runs = judging ? chosen : [];
   const sameFamilyWarning = second && judging && describeFamilyOverlap(judge.name, second.name);
   if (sameFamilyWarning) warn(sameFamilyWarning);
   if (flags.fresh && judging && !flags.dryRun) startCalibrationRound(store);
   const previewsNextRound = flags.fresh && flags.dryRun;
-  const panels = {
+  const graders = {
     first: openRepeatGrader(store, judge, 'first', repeats, previewsNextRound),
     second: second && openRepeatGrader(store, second, 'second', repeats, previewsNextRound),
   };
-  const estimates: [Model, CostEstimate][] = [[judge, panels.first.estimate(specimens)]];
-  if (second && panels.second) estimates.push([second, panels.second.estimate(specimens)]);
+  const estimates: [Model, CostEstimate][] = [[judge, graders.first.estimate(runs)]];
+  if (second && graders.second) estimates.push([second, graders.second.estimate(runs)]);
   if (flags.dryRun) {
-    const summary = `Would have each judge grade ${pluralize(specimens.length, 'run')}, ${repeats} times each.`;
+    const summary = `Would have each judge grade ${pluralize(runs.length, 'run')}, ${repeats} times each.`;
     const expenses = estimates.map(([model, estimate]) => modelExpense(model, estimate));
     return printDryRun(previewExpenses(summary, expenses, budget), flags.json);
   }
   for (const [model, estimate] of estimates) await announceSpending(model, budget, estimate);
   // The second judge's grades are useless without the first judge's to compare them with.
-  if (judge.stopped()) panels.second = null;
-  const opinions = await withProgress((report) =>
-    collectGradeSets(
-      store,
-      specimens,
-      panels,
-      (done) => budget.spentUsd() > 0 && report(`Judged ${done} of ${specimens.length} runs`),
-    ),
+  if (judge.stopped()) graders.second = null;
+  const gradeSets = await withProgress((report) =>
+    collectGradeSets(store, runs, graders, (done) => {
+      if (budget.spentUsd() > 0) report(`Judged ${done} of ${runs.length} runs`);
+    }),
   );
 
   const report = {
-    ...{ judge: judge.name, secondJudge: second?.name ?? null, repeats, executions: specimens.length },
-    skills: [...new Set(specimens.map(({ source }) => source.skill))],
-    ...summarizeCalibration(opinions),
+    ...{ judge: judge.name, secondJudge: second?.name ?? null, repeats, executions: runs.length },
+    skills: [...new Set(runs.map(({ source }) => source.skill))],
+    ...summarizeCalibration(gradeSets),
     costUsd: Number(budget.spentUsd().toFixed(6)),
   };
   const stop = judging ? (judge.stopped() ?? second?.stopped() ?? null) : null;
   if (flags.json) printJson({ ...calibrationJson(report), stop });
-  else if (specimens.length > 0) print(renderCalibration(terminal, report));
+  else if (runs.length > 0) print(renderCalibration(terminal, report));
   else {
     const reason = chosen.length > 0 ? 'It is switched off.' : explainEmptySample(sources);
     print(wrapText(terminal, `The judge's agreement is not yet measured. ${reason}`));

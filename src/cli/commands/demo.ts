@@ -36,11 +36,8 @@ function saveReports({ audited: { reports } }: DemoResult, { keep }: Flags): Rep
   return { markdown: saved(reports.markdown), html: saved(reports.html), json: saved(reports.json) };
 }
 
-function printDemo(
-  { paths, usage, assessments, audited }: DemoResult,
-  reports: ReportFiles,
-  { skills, keep }: Flags,
-): void {
+function printDemo(demo: DemoResult, reports: ReportFiles, { skills, keep }: Flags): void {
+  const { paths, usage, assessments, audited } = demo;
   const view = { ...terminal, home: paths.home };
   print(renderDemoOpening(view, skills));
   print(renderDemoStep(view, 'skill-usage', renderUsage(view, usage, { quiet: false })));

@@ -46,12 +46,8 @@ async function run(name: string, flags: Flags): Promise<void> {
       ? requireUnusedSuitePath(paths, flags.output)
       : defaultNewSuitePath(paths, owner);
   const { judge: model, budget } = openJudge(workspace, flags);
-  const options = {
-    model,
-    sample: flags.sample,
-    requests: flags.requests,
-    starter: loadStarterSuite(workspace, target),
-  };
+  const { sample, requests } = flags;
+  const options = { model, sample, requests, starter: loadStarterSuite(workspace, target) };
   if (flags.dryRun) {
     const { drafting, runs } = await estimateDraft(workspace, target, options);
     const extra = `Trying it on ${pluralize(runs, 'past run')} takes up to one more call each, which the estimate leaves out.`;

@@ -27,10 +27,8 @@ interface Flags {
 function findWhatToForget(store: Store, id: string | undefined, flags: Flags): { what: ForgetRequest; words: string } {
   if (id !== undefined && flags.project === undefined && !flags.always) {
     const found = findInvocation(store, id);
-    return {
-      what: { kind: 'execution', id: found.id },
-      words: `the execution ${shortId(found.id)} of ${toSingleLine(found.skill)}`,
-    };
+    const words = `the execution ${shortId(found.id)} of ${toSingleLine(found.skill)}`;
+    return { what: { kind: 'execution', id: found.id }, words };
   }
   if (id !== undefined || !flags.project) {
     throw new UserError(
@@ -44,10 +42,8 @@ function findWhatToForget(store: Store, id: string | undefined, flags: Flags): {
   const folder = listProjectsUnder(store, typed).length > 0 ? typed : (real ?? typed);
   const below = listProjectsUnder(store, folder).length;
   if (below === 0 && !(flags.always && real !== null) && !loadForgotten(store).project(folder, 0)) {
-    const meant = findClosestWord(
-      folder,
-      listProjects(store).map(({ project }) => project),
-    );
+    const projects = listProjects(store).map(({ project }) => project);
+    const meant = findClosestWord(folder, projects);
     throw new UserError(
       `Nothing is stored of ${folder}${real === null ? ', and there is no such folder' : ''}.`,
       meant ? `Did you mean ${meant}?` : 'history --json shows the project of each run.',

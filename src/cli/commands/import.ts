@@ -41,12 +41,8 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
   const meant = flags.skill ?? findEnclosingSkillFolder(sources[0] ?? '');
   const skill = meant === null ? null : await findSkillOrFolder(meant);
   const { confirmed = false, output } = flags;
-  const {
-    suite,
-    formats,
-    losses,
-    skill: named,
-  } = importEvals(sources, skill && withoutPluginPrefix(skill.name), confirmed);
+  const imported = importEvals(sources, skill && withoutPluginPrefix(skill.name), confirmed);
+  const { suite, formats, losses, skill: named } = imported;
   const text = formatSuiteYaml(suite, {
     heading: [`Imported by skill-health from ${formats.join(' and ')}.`],
     sections: {

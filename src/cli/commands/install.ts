@@ -40,14 +40,8 @@ async function listSupportedHooks(): Promise<readonly HookDefinition[]> {
 function showPlan(hooks: readonly HookDefinition[]): void {
   const { changed } = planHookInstall(paths, hooks);
   const entries = { hooks: Object.fromEntries(hooks.map((hook) => [hook.event, [buildHookGroup(paths, hook)]])) };
-  print(
-    renderInstallPlan(terminal, {
-      file: paths.settings,
-      changed,
-      script: hookScriptPath(paths, RECORDER_SCRIPT),
-      entries,
-    }),
-  );
+  const script = hookScriptPath(paths, RECORDER_SCRIPT);
+  print(renderInstallPlan(terminal, { file: paths.settings, changed, script, entries }));
 }
 
 async function install(hooks: readonly HookDefinition[]): Promise<void> {

@@ -36,12 +36,12 @@ async function askShape(): Promise<ShapeName> {
   }
 }
 
-async function askDescription(blueprint: NewSkillSpec): Promise<string | undefined> {
+async function askDescription(spec: NewSkillSpec): Promise<string | undefined> {
   note('The description alone decides when it loads: "Does X. Use when Y. Do not use for Z."');
   for (;;) {
     const description = (await ask('Description (Enter to write it later):')) || undefined;
     try {
-      await validateNewSkill({ ...blueprint, description });
+      await validateNewSkill({ ...spec, description });
       return description;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

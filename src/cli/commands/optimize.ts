@@ -32,12 +32,8 @@ async function findOrCreateJob(workspace: Workspace, typed: string, flags: Optim
     if (applied) return applied;
     warn(`No promoted result is stored for the present text of ${located.name}.`);
   }
-  return prepareOptimizationJob(workspace, located, {
-    part,
-    suiteFile: flags.suite,
-    settings: toOptimizationSettings(flags),
-    fresh: flags.fresh,
-  });
+  const settings = toOptimizationSettings(flags);
+  return prepareOptimizationJob(workspace, located, { part, suiteFile: flags.suite, settings, fresh: flags.fresh });
 }
 
 async function undo(workspace: Workspace, typed: string, { resume, json }: OptimizeFlags): Promise<void> {
@@ -63,11 +59,8 @@ async function run(typed: string | undefined, flags: OptimizeFlags): Promise<voi
   }
   const workspace = await openSyncedWorkspace();
   if (flags.undo) return undo(workspace, typed ?? '', flags);
-  let { optimization, plan } = await confirmAndRunOptimization(
-    workspace,
-    await findOrCreateJob(workspace, typed ?? '', flags),
-    flags,
-  );
+  const job = await findOrCreateJob(workspace, typed ?? '', flags);
+  let { optimization, plan } = await confirmAndRunOptimization(workspace, job, flags);
   try {
     optimization = applyOrSuggestResult(workspace, optimization, flags);
   } finally {

@@ -2,10 +2,8 @@ import type { Command } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import { BASELINE } from '../../core/domain/trial.ts';
 import { toSingleLine } from '../../core/text/terminal.ts';
-import { loadSuite } from '../../engine/catalog/suite-file.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { createBattle } from '../../features/battle/battles.ts';
-import { findMatchingStoppedBattle } from '../../features/battle/manual-battle.ts';
+import { findOrCreateBattle, loadBattleTasks } from '../../features/battle/manual-battle.ts';
 import { battleToJson } from '../../features/battle/view/json.ts';
 import { findLocalCandidates, loadCandidateContenders } from '../../features/pick/candidates.ts';
 import { looksLikeGitSource } from '../../features/pick/git-source.ts';
@@ -56,32 +54,27 @@ async function inferProblem(workspace: Workspace, typed: readonly string[]): Pro
 
 async function runPickBattle(workspace: Workspace, { flags, progress, judge, budget }: TaskContext): Promise<void> {
   note(renderPickStep(stderrTerminal, 'The battle'));
-  const { assertions, tasks } = loadSuite(progress.tasksFile);
-  const planned = createBattle(workspace, {
-    contenders: [
-      ...(await loadCandidateContenders(workspace, progress.candidates)),
-      ...(flags.baseline ? [BASELINE] : []),
-    ],
-    ...{ assertions, tasks, suiteFile: progress.tasksFile, project: paths.cwd, problem: progress.problem.text },
+  const tasks = loadBattleTasks(progress.tasksFile);
+  const skills = await loadCandidateContenders(workspace, progress.candidates);
+  const given = await findOrCreateBattle(workspace, {
+    ...tasks,
+    contenders: flags.baseline ? [...skills, BASELINE] : skills,
+    problem: progress.problem.text,
     copiedFrom: progress.copiedFrom,
     settings: toBattleSettings({ ...flags, weights: await askForWeights(flags, judge) }),
     fresh: flags.fresh,
   });
-  const { yes, dryRun, install, json } = flags;
-  const given = (await findMatchingStoppedBattle(workspace, planned)) ?? planned;
-  const battle = await confirmAndRunBattle(workspace, given, { judge, budget, yes, dryRun, install, json });
+  const { battle } = await confirmAndRunBattle(workspace, given, { ...flags, judge, budget });
   if (battle.status === 'done') savePickProgress(paths, { ...progress, step: 'done' });
-  if (json) printJson(battleToJson(battle));
+  if (flags.json) printJson(battleToJson(battle));
 }
 
 async function run(typed: readonly string[], flags: PickFlags): Promise<void> {
   const earlier = await findPickToResume(flags);
   const workspace = await openSyncedWorkspace();
   const { judge, budget } = openJudge(workspace, flags);
-  const problem = await askForProblem(
-    flags,
-    earlier?.problem ?? (flags.problem ? {} : await inferProblem(workspace, typed)),
-  );
+  const known = earlier?.problem ?? (flags.problem ? {} : await inferProblem(workspace, typed));
+  const problem = await askForProblem(flags, known);
   const fresh = { candidates: [], tasksFile: findUnusedTasksPath(workspace), step: 'candidates' } as const;
   const copiedFrom = flags.suite ?? earlier?.copiedFrom;
   const start = savePickProgress(paths, { ...(earlier ?? fresh), problem, copiedFrom });

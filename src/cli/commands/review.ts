@@ -18,11 +18,10 @@ import {
   modelExpense,
   previewExpenses,
   printDryRun,
-  reportEarlyStop,
 } from '../steps/confirm-spending.ts';
 import { type PressureFlags, planPressureTest } from '../steps/plan-pressure-test.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
-import { failGate, print, printJson } from '../terminal/output.ts';
+import { failGate, print, printJson, reportEarlyStop } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 
 interface Flags extends JudgeFlags, PressureFlags {
@@ -74,7 +73,11 @@ async function run(typed: string, flags: Flags): Promise<void> {
 }
 
 export function define(command: Command): void {
-  const pressureOption = (flags: string, help: string): Option => new Option(flags, help).implies({ pressure: true });
+  const repeats = new Option(
+    '--repeats <n>',
+    `runs of each choice, with and without the skill (default: ${MIN_PRESSURE_REPEATS})`,
+  );
+  const model = new Option('--model <model>', 'the model that is put under pressure (default: your usual one)');
   command
     .summary("have a model read one skill's text and say what is weak in it")
     .description("ask yes/no questions of a skill's text, and test it under pressure")
@@ -83,17 +86,8 @@ export function define(command: Command): void {
     .option('--strict', 'exit 1 on a no to a critical question, or when the skill fails under pressure');
   addJudgeFlags(command).option('--pressure', "also run the suite's forced choices, with the skill and with none");
   addSuiteFlags(command, "the suite with the forced choices (default: the skill's own)", { pressure: true })
-    .addOption(
-      pressureOption(
-        '--repeats <n>',
-        `runs of each choice, with and without the skill (default: ${MIN_PRESSURE_REPEATS})`,
-      ).argParser(wholeNumberParser(MIN_PRESSURE_REPEATS, MAX_REPEATS)),
-    )
-    .addOption(
-      pressureOption('--model <model>', 'the model that is put under pressure (default: your usual one)').argParser(
-        parseOneModel,
-      ),
-    )
+    .addOption(repeats.argParser(wholeNumberParser(MIN_PRESSURE_REPEATS, MAX_REPEATS)).implies({ pressure: true }))
+    .addOption(model.argParser(parseOneModel).implies({ pressure: true }))
     .option('-y, --yes', 'run without asking')
     .option('--json', 'print the result as JSON')
     .action(run);

@@ -4,17 +4,12 @@ import { pluralize, shellQuote } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { MAX_REPEATS } from '../../core/domain/battle.ts';
 import type { TriggerPrompts } from '../../core/domain/suite.ts';
-import {
-  DEFAULT_TRIGGER_REPEATS,
-  measureTriggerRates,
-  measureTriggerRatesByModel,
-  type TriggerReport,
-} from '../../core/domain/triggers.ts';
+import { DEFAULT_TRIGGER_REPEATS, type TriggerReport } from '../../core/domain/triggers.ts';
 import { displayPath } from '../../core/text/terminal.ts';
 import { findSuite } from '../../engine/catalog/find-suite.ts';
 import { type LocatedSkill, locateSkill } from '../../engine/catalog/locate-skill.ts';
 import { openBudget } from '../../engine/llm/budget.ts';
-import { buildTriggerSpecs, measureTriggers } from '../../features/triggers/measure.ts';
+import { buildTriggerSpecs, measureTriggerAttempts, measureTriggers } from '../../features/triggers/measure.ts';
 import {
   deleteCachedTriggerRuns,
   estimateUncachedTriggerRuns,
@@ -25,27 +20,18 @@ import { loadTriggerSetup } from '../../features/triggers/setup.ts';
 import { triggerReportToJson } from '../../features/triggers/view/json.ts';
 import { renderTriggers } from '../../features/triggers/view/report.ts';
 import { paths, stderrTerminal, terminal } from '../environment.ts';
-import { parseModels as modelList, parseTimeoutSeconds } from '../flags/battle.ts';
+import { type BattleFlags, parseModels, parseTimeoutSeconds } from '../flags/battle.ts';
 import { addSpendingFlags } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
-import {
-  confirmSpending,
-  previewExpenses,
-  reportEarlyStop,
-  runsExpense,
-  type SpendingFlags,
-} from '../steps/confirm-spending.ts';
+import { confirmSpending, previewExpenses, runsExpense, type SpendingFlags } from '../steps/confirm-spending.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
-import { print, printJson, warn } from '../terminal/output.ts';
+import { print, printJson, reportEarlyStop, warn } from '../terminal/output.ts';
 import { withRunCount } from '../terminal/progress.ts';
 
-interface Flags extends SpendingFlags, SuiteFlags {
+interface Flags extends SpendingFlags, SuiteFlags, Pick<BattleFlags, 'model' | 'budget' | 'fresh'> {
   readonly repeats: number;
-  readonly model?: readonly string[];
   readonly timeout: number;
-  readonly budget?: number;
-  readonly fresh?: boolean;
 }
 
 function requireTriggerPrompts(located: LocatedSkill, given: string | undefined): TriggerPrompts {
@@ -63,29 +49,22 @@ async function run(typed: string, flags: Flags): Promise<void> {
   const { repeats, fresh, json, model: models = [readUserModel(paths)] } = flags;
   const workspace = await openSyncedWorkspace();
   const located = await locateSkill(workspace, typed);
-  const stage = await loadTriggerSetup(workspace, located);
-  const specs = buildTriggerSpecs(stage, requireTriggerPrompts(located, flags.suite), { repeats, models });
+  const setup = await loadTriggerSetup(workspace, located);
+  const specs = buildTriggerSpecs(setup, requireTriggerPrompts(located, flags.suite), { repeats, models });
   const budget = openBudget(workspace, { capUsd: flags.budget });
   const tests = openTriggerTests(workspace, budget, { timeoutMs: flags.timeout * 1000 });
-  const about = { skill: located.name, among: stage.rivals.length };
-  for (const warning of stage.warnings) warn(warning);
+  const about = { skill: located.name, among: setup.rivals.length };
+  for (const warning of setup.warnings) warn(warning);
 
   const factors = `${pluralize(specs.length / repeats / models.length, 'prompt')} × ${pluralize(repeats, 'repeat')}`;
-  const what = `${factors} on ${models.join(', ')} = ${pluralize(specs.length, 'run')}, read-only in ${displayPath(stderrTerminal, stage.folder)}, among ${pluralize(about.among, 'other skill')}.`;
+  const what = `${factors} on ${models.join(', ')} = ${pluralize(specs.length, 'run')}, read-only in ${displayPath(stderrTerminal, setup.folder)}, among ${pluralize(about.among, 'other skill')}.`;
   const estimate = fresh ? estimateUncachedTriggerRuns(specs) : tests.estimate(specs);
   const show = (report: TriggerReport): void =>
     json ? printJson({ ...triggerReportToJson(report), estimate }) : print(`\n${renderTriggers(terminal, report)}`);
   const preview = await previewExpenses(what, [runsExpense(tests, specs.length, estimate)], budget);
   if (!(await confirmSpending(preview, flags))) {
     const unrun = specs.map((spec) => ({ spec, run: null }));
-    if (json)
-      show({
-        ...about,
-        ...measureTriggerRates(unrun),
-        models: measureTriggerRatesByModel(unrun),
-        costUsd: 0,
-        stop: null,
-      });
+    if (json) show({ ...about, ...measureTriggerAttempts(unrun), costUsd: 0, stop: null });
     return;
   }
   if (fresh) deleteCachedTriggerRuns(workspace, specs);
@@ -103,7 +82,7 @@ export function define(command: Command): void {
     .argument('<skill>', "an installed skill, or a skill's folder");
   addSuiteFlags(command, "the suite whose prompts are run (default: the skill's own)")
     .option('--repeats <n>', 'runs of each prompt', wholeNumberParser(1, MAX_REPEATS), DEFAULT_TRIGGER_REPEATS)
-    .option('--model <model>', 'the model to test; give several to test each (default: your usual one)', modelList)
+    .option('--model <model>', 'the model to test; give several to test each (default: your usual one)', parseModels)
     .option(
       '--timeout <seconds>',
       'after this a run is ended and counts as an error',

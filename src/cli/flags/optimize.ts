@@ -13,10 +13,10 @@ import { getConfiguredModel, type ModelChoice, openModel } from '../../engine/ll
 import type { Workspace } from '../../engine/store/workspace.ts';
 import type { OptimizerDeps } from '../../features/optimize/job.ts';
 import { createModelReviser } from '../../features/optimize/reviser.ts';
-import { parseExtraTools, parseOneModel, parseTimeoutSeconds } from './battle.ts';
+import { type BattleFlags, parseExtraTools, parseOneModel, parseTimeoutSeconds } from './battle.ts';
 import { addJudgeFlags, type JudgeFlags, openJudge } from './judge.ts';
 import { wholeNumberParser } from './parsers.ts';
-import { addSuiteFlags, type SuiteFlags } from './suite.ts';
+import { addSuiteFlags } from './suite.ts';
 
 const MAX_ROUNDS = 20;
 /** These flags are fixed when an optimization starts, so --resume and --undo refuse them. */
@@ -40,12 +40,9 @@ export const STARTING_FLAGS = [
 
 export interface OptimizeFlags
   extends JudgeFlags,
-    SuiteFlags,
+    Pick<BattleFlags, 'suite' | 'timeout' | 'allowTool' | 'fresh'>,
     Partial<Pick<OptimizationSettings, 'rounds' | 'variants' | 'repeats' | 'target' | 'seed' | 'model'>> {
   readonly description?: boolean;
-  readonly timeout?: number;
-  readonly allowTool?: readonly string[];
-  readonly fresh?: boolean;
   readonly reviser?: string;
   readonly reviserCommand?: string;
   readonly apply?: boolean;

@@ -15,7 +15,7 @@ export function applyTaskFlags(file: string, flags: PickFlags, unread: readonly 
   };
   const confirmed = flags.confirm?.includes('all') ? tasks.map(({ id }) => id) : (flags.confirm ?? []).map(idOf);
   const drop = (flags.drop ?? []).map(idOf);
-  const put = tasks.flatMap((task): WrittenTask[] => {
+  const put = tasks.flatMap((task): WrittenTask | [] => {
     const { id } = task;
     const own = (given: readonly TaskFlagValue[] = []): string[] =>
       given.flatMap((each) => (idOf(each.task) === id ? each.text : []));
@@ -24,14 +24,13 @@ export function applyTaskFlags(file: string, flags: PickFlags, unread: readonly 
     const confirms = confirmed.includes(id) || truth.length > 0 || (mustSay.length > 0 && task.truth.length === 0);
     if (confirms && unread.includes(id)) warn(`${id} was drafted just now, so no flag of this run confirms it.`);
     if (drop.includes(id) || unread.includes(id) || !(confirms || prompt || mustSay.length > 0)) return [];
-    return [
-      {
-        ...{ id, confirmed: confirms || (task.confirmed && (prompt ?? task.prompt) === task.prompt) },
-        ...(prompt && { prompt }),
-        ...(truth.length > 0 && { truth }),
-        ...(mustSay.length > 0 && { assertions: addMustSayChecks(task, mustSay) }),
-      },
-    ];
+    return {
+      id,
+      confirmed: confirms || (task.confirmed && (prompt ?? task.prompt) === task.prompt),
+      ...(prompt && { prompt }),
+      ...(truth.length > 0 && { truth }),
+      ...(mustSay.length > 0 && { assertions: addMustSayChecks(task, mustSay) }),
+    };
   });
   if (put.length + drop.length > 0) editTaskFile(file, { put, drop });
 }

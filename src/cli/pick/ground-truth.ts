@@ -10,7 +10,7 @@ import { stderrTerminal } from '../environment.ts';
 import { canAsk } from '../terminal/ask.ts';
 import { note } from '../terminal/output.ts';
 import { applyTaskFlags } from './apply-task-flags.ts';
-import { askOneOf, askText, askUntilValid, continueOnError, noTerminalError, say } from './questions.ts';
+import { askOneOf, askRequiredText, askText, continueOnError, noTerminalError, say } from './questions.ts';
 import { addOwnTask, OWN_TASKS_HINT, type TaskContext } from './tasks.ts';
 
 async function correctTruth(file: string, { id, truth }: Task): Promise<void> {
@@ -23,9 +23,8 @@ async function correctTruth(file: string, { id, truth }: Task): Promise<void> {
     save(truth.slice(index + 1));
   }
   for (;;) {
-    const fact = await askText(
-      `${facts.length > 0 ? 'Another' : 'A'} fact that a right answer contains (Enter when done):`,
-    );
+    const article = facts.length > 0 ? 'Another' : 'A';
+    const fact = await askText(`${article} fact that a right answer contains (Enter when done):`);
     if (fact === '') return;
     facts.push(fact);
     save([]);
@@ -62,11 +61,8 @@ async function requireChecks(file: string): Promise<void> {
   if (!canAsk()) throw noTerminalError(`how to grade ${ids} with no judge`, '--must-say "<task>=<text>" for each');
   say('\nWith no judge the facts cannot be graded, so each task needs a text to look for.');
   for (const task of bare) {
-    const text = await askUntilValid(
-      `Text that a right answer to ${task.id} contains:`,
-      (answer) => answer || null,
-      'A number or a name works best.',
-    );
+    const question = `Text that a right answer to ${task.id} contains:`;
+    const text = await askRequiredText(question, 'A number or a name works best.');
     editTaskFile(file, { put: [{ id: task.id, assertions: addMustSayChecks(task, [text]) }] });
   }
 }

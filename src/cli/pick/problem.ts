@@ -9,7 +9,7 @@ import { stderrTerminal } from '../environment.ts';
 import type { PickFlags } from '../flags/pick.ts';
 import { canAsk } from '../terminal/ask.ts';
 import { note } from '../terminal/output.ts';
-import { askText, askUntilValid, askYesNo, noTerminalError, say } from './questions.ts';
+import { askRequiredText, askText, askUntilValid, askYesNo, noTerminalError, say } from './questions.ts';
 
 const CATEGORY_IDS = [...PROBLEM_CATEGORIES.map(({ id }) => id), OTHER_CATEGORY];
 
@@ -22,11 +22,7 @@ function describeProblem({ text, category }: PickProblem): string {
 }
 
 async function interview(flags: PickFlags): Promise<PickProblem> {
-  const text = await askUntilValid(
-    'What problem are you running into with Claude Code?',
-    (answer) => answer || null,
-    'Say it in a sentence.',
-  );
+  const text = await askRequiredText('What problem are you running into with Claude Code?', 'Say it in a sentence.');
   const example = flags.example ?? (await askText('An example where it went badly (Enter to skip):'));
   const goodResult = flags.goodResult ?? (await askText('What would a good result look like (Enter to skip)?'));
   let category = readCategory(flags.category ?? '');

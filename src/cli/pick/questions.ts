@@ -37,6 +37,10 @@ export async function askUntilValid<T>(text: string, read: (answer: string) => T
   }
 }
 
+export function askRequiredText(text: string, help: string): Promise<string> {
+  return askUntilValid(text, (answer) => answer || null, help);
+}
+
 /** Asks for one of the words, or its first letter. There is no default. */
 export function askOneOf<T extends string>(text: string, words: readonly T[]): Promise<T> {
   const shown = words.map((word) => `[${word[0]}]${word.slice(1)}`).join(', ');
@@ -58,15 +62,10 @@ export async function chooseFrom<T extends { readonly name: string }>(
 ): Promise<T[]> {
   const names = items.map(({ name }) => name);
   const help = `numbers from 1 to ${items.length}, names, "all" or "none"`;
+  const read = (answer: string): number[] | null => parseListChoice(answer, names);
   if (given === undefined && !canAsk()) throw noTerminalError(`which ${what}`, `${flag} and ${help}`);
-  const chosen =
-    given === undefined
-      ? await askUntilValid(
-          `Which ${what}? (such as "1, 3", "all" or "none")`,
-          (answer) => parseListChoice(answer, names),
-          `Give ${help}.`,
-        )
-      : parseListChoice(given, names);
+  const question = `Which ${what}? (such as "1, 3", "all" or "none")`;
+  const chosen = given === undefined ? await askUntilValid(question, read, `Give ${help}.`) : read(given);
   if (chosen === null) throw new UserError(`${flag} ${given} does not match the list.`, `Give ${help}.`);
   return chosen.map((index) => items[index] as T);
 }

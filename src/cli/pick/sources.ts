@@ -43,8 +43,8 @@ function download(context: SourceContext, address: string): Promise<PickCandidat
   const source = parseGitSource(address);
   say(`Downloading ${source.url}`);
   return withDownloadedSkills(paths, source, async (offered) =>
-    (await chooseSkills(context, offered)).map(({ copyTo: keep }) => {
-      const { candidate, leftOut } = keep(path.join(pickerFolder(paths), 'candidates'));
+    (await chooseSkills(context, offered)).map(({ copyTo }) => {
+      const { candidate, leftOut } = copyTo(path.join(pickerFolder(paths), 'candidates'));
       if (leftOut.length > 0)
         warn(`${candidate.name} has links that loop or leave the repository. Left out: ${leftOut.join(', ')}`);
       return candidate;

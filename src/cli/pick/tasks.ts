@@ -71,17 +71,14 @@ async function askHowManyToDraft({ flags, progress, judge, budget }: TaskContext
   if (flags.dryRun)
     throw new UserError('--dry-run spends nothing, so no task is drafted.', `Leave it out, or give ${OWN_TASKS_HINT}.`);
   if (given !== undefined) return given;
-  if (!canAsk())
-    throw noTerminalError(
-      'whether to draft tasks',
-      `--draft <${MIN_PICK_TASKS} to ${MAX_PICK_TASKS}>, or ${OWN_TASKS_HINT}`,
-    );
+  const range = `${MIN_PICK_TASKS} to ${MAX_PICK_TASKS}`;
+  if (!canAsk()) throw noTerminalError('whether to draft tasks', `--draft <${range}>, or ${OWN_TASKS_HINT}`);
   const isCount = (count: number): boolean =>
     count === 0 || (Number.isInteger(count) && count >= MIN_PICK_TASKS && count <= MAX_PICK_TASKS);
   return askUntilValid(
-    `How many should it draft (${MIN_PICK_TASKS} to ${MAX_PICK_TASKS}, or 0 to type your own)? [${DEFAULT_TASK_COUNT}]`,
+    `How many should it draft (${range}, or 0 to type your own)? [${DEFAULT_TASK_COUNT}]`,
     (answer) => [Number(answer || DEFAULT_TASK_COUNT)].find(isCount) ?? null,
-    `Give 0, or a number from ${MIN_PICK_TASKS} to ${MAX_PICK_TASKS}.`,
+    `Give 0, or a number from ${range}.`,
   );
 }
 
@@ -100,28 +97,24 @@ async function draftWithModel(context: TaskContext): Promise<string[]> {
   });
   const drafts = answer.ok ? parseDraftedTasks(answer.value, count, readTaskIds(progress.tasksFile)) : [];
   addTasks(progress, drafts);
-  if (drafts.length > 0)
-    say(`Drafted ${pluralize(drafts.length, 'task')}, saved in ${displayPath(stderrTerminal, progress.tasksFile)}`);
-  else
-    warn(
-      `No task was drafted. ${answer.ok ? "The model's answer had no task with a prompt and facts." : answer.failure.message}`,
-    );
+  const why = answer.ok ? "The model's answer had no task with a prompt and facts." : answer.failure.message;
+  if (drafts.length === 0) warn(`No task was drafted. ${why}`);
+  else say(`Drafted ${pluralize(drafts.length, 'task')}, saved in ${displayPath(stderrTerminal, progress.tasksFile)}`);
   return drafts.map(({ id }) => id);
 }
 
 /** Fills the tasks file from the flags or the model. Returns the ids of the new drafts, which nobody has read yet. */
 export async function gatherTasks(context: TaskContext): Promise<string[]> {
   const { flags, progress } = context;
+  const { tasksFile } = progress;
   note(renderPickStep(stderrTerminal, 'Tasks'));
   if (flags.suite !== undefined) copySuite(flags.suite, progress);
-  const had = loadTaskFile(progress.tasksFile).length;
+  const had = loadTaskFile(tasksFile).length;
   const own = (flags.task ?? []).map((prompt) => prompt.trim());
   if (own.includes('')) throw new UserError('--task is empty.', 'Write what you would ask Claude Code.');
   for (const prompt of own) addOwnTask(progress, prompt);
   // With --resume the same command line must not pay for drafts again.
   if (had === 0 && (own.length === 0 || flags.draft !== undefined)) return draftWithModel(context);
-  say(
-    `${pluralize(loadTaskFile(progress.tasksFile).length, 'task')} in ${displayPath(stderrTerminal, progress.tasksFile)}`,
-  );
+  say(`${pluralize(loadTaskFile(tasksFile).length, 'task')} in ${displayPath(stderrTerminal, tasksFile)}`);
   return [];
 }

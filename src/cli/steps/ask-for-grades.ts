@@ -31,21 +31,20 @@ async function askGrade(text: string, showFull: () => void): Promise<DecidedOutc
 }
 
 /** Asks for the grades that the user has not given yet, and stores each at once. The judge's grades stay hidden. */
-export async function askForGrades(store: Store, specimens: readonly SampledRun[]): Promise<void> {
+export async function askForGrades(store: Store, runs: readonly SampledRun[]): Promise<void> {
   const given = loadUserGradeLookup(store);
-  const open = specimens.filter((specimen) => specimen.assertions.some((assertion) => !given(specimen, assertion)));
+  const open = runs.filter((run) => run.assertions.some((assertion) => !given(run, assertion)));
   if (open.length === 0) note('You have graded all of these runs. Raise --sample for more.');
-  for (const [index, specimen] of open.entries()) {
-    const { execution, assertions } = specimen;
+  for (const [index, run] of open.entries()) {
+    const { execution, assertions } = run;
+    const invocation = findInvocation(store, execution.id);
     const show = (full: boolean): void =>
-      note(
-        `\nRun ${index + 1} of ${open.length}: ${renderExecution(stderrTerminal, findInvocation(store, execution.id), execution, full)}`,
-      );
+      note(`\nRun ${index + 1} of ${open.length}: ${renderExecution(stderrTerminal, invocation, execution, full)}`);
     show(false);
-    for (const assertion of assertions.filter((each) => !given(specimen, each))) {
+    for (const assertion of assertions.filter((each) => !given(run, each))) {
       const answer = await askGrade(assertion.text, () => show(true));
       if (answer === 'quit') return;
-      if (answer !== 'skip') recordUserGrade(store, specimen, assertion, answer);
+      if (answer !== 'skip') recordUserGrade(store, run, assertion, answer);
     }
   }
 }

@@ -6,7 +6,7 @@ import type { Budget } from '../../engine/llm/budget.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { stderrTerminal, terminal } from '../environment.ts';
 import { canAsk, confirm } from '../terminal/ask.ts';
-import { note, print, printFailure, printJson, warn } from '../terminal/output.ts';
+import { note, print, printJson, warn } from '../terminal/output.ts';
 
 export interface SpendingFlags {
   readonly dryRun?: boolean;
@@ -103,9 +103,4 @@ export async function printDryRun(preview: ReturnType<typeof previewExpenses>, j
 export async function announceSpending(model: Model, budget: Budget, estimate: CostEstimate): Promise<void> {
   if (estimate.calls === 0 || (await model.payer()) === null) return;
   note((await previewExpenses('', [modelExpense(model, estimate)], budget)).render(stderrTerminal));
-}
-
-/** Call it after a partial result has been printed. */
-export function reportEarlyStop(cause: string, fresh: boolean = false): void {
-  printFailure(cause, `Run the same command${fresh ? ', without --fresh,' : ''} to continue from here.`);
 }

@@ -2,19 +2,16 @@ import { UserError } from '../../core/base/user-error.ts';
 import type { Assessment } from '../../core/domain/assessment.ts';
 import type { DeclineBattle } from '../../core/domain/decline-battle.ts';
 import { isBattleRunnable } from '../../core/domain/escalation.ts';
-import type { Budget } from '../../engine/llm/budget.ts';
-import type { Model } from '../../engine/llm/model.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import type { AssessmentTarget } from '../../features/assess/target.ts';
 import { requireBattle } from '../../features/battle/battles.ts';
 import { findDeclineBattle, updateDeclineBattle } from '../../features/battle/decline/queue.ts';
 import { refreshDeclineBattle } from '../../features/battle/decline/refresh.ts';
+import type { BattleDeps } from '../../features/battle/plan.ts';
 import { canAsk, confirm } from '../terminal/ask.ts';
 import { warn } from '../terminal/output.ts';
 
-interface BattleOfferOptions {
-  readonly judge: Model;
-  readonly budget: Budget;
+interface BattleOfferOptions extends BattleDeps {
   /** --battle */
   readonly battle?: boolean;
   readonly json?: boolean;
@@ -54,7 +51,8 @@ export async function offerDeclineBattle(
     options.battle || (!json && canAsk() && (await confirm('\nSee what the battle would cost, and run it?')));
   if (!isWanted) return battle;
   const ready = await refreshDeclineBattle(workspace, requireBattle(workspace.store, battle.id));
-  const { confirmAndRunBattle: conductBattle } = await import('./run-battle.ts');
-  if (isBattleRunnable(ready)) await conductBattle(workspace, ready, { judge, budget, yes: options.battle, json });
+  const { confirmAndRunBattle } = await import('./run-battle.ts');
+  if (isBattleRunnable(ready))
+    await confirmAndRunBattle(workspace, ready, { judge, budget, yes: options.battle, json });
   return findDeclineBattle(workspace, assessment);
 }

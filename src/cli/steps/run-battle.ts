@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Battle, BattlePlan } from '../../core/domain/battle.ts';
-import { displayPath, toSingleLine } from '../../core/text/terminal.ts';
+import { displayPath, type Terminal, toSingleLine } from '../../core/text/terminal.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import {
   installWinner,
@@ -16,12 +16,11 @@ import { stderrTerminal, terminal } from '../environment.ts';
 import { canAsk, confirm } from '../terminal/ask.ts';
 import { note, print, printFailure, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
-import { confirmSpending, type SpendingFlags, type SpendingPreview } from './confirm-spending.ts';
+import { confirmSpending, type SpendingFlags } from './confirm-spending.ts';
 
 export interface BattleStepOptions extends BattleDeps, SpendingFlags {
   /** Installs the winner without asking. */
   readonly install?: boolean;
-  readonly onPlan?: (plan: BattlePlan) => void;
 }
 
 async function offerToInstallWinner(workspace: Workspace, battle: Battle, options: BattleStepOptions): Promise<void> {
@@ -32,18 +31,18 @@ async function offerToInstallWinner(workspace: Workspace, battle: Battle, option
   }
   const { winner, file, textOnly, backup } = installation;
   const what = `${toSingleLine(winner.name)} in ${displayPath(stderrTerminal, textOnly ? file : path.dirname(file))}`;
-  const powers = listUntestedCapabilities(winner).join(', ');
-  if (powers) warn(`${winner.name} has ${powers}, which trials switch off and installing switches on. Read it first.`);
-  for (const loss of listRevisionCaveats(workspace, installation))
-    warn(`${winner.name} ${loss}. Check the file once it is installed.`);
+  const untested = listUntestedCapabilities(winner).join(', ');
+  if (untested)
+    warn(`${winner.name} has ${untested}, which trials switch off and installing switches on. Read it first.`);
+  for (const caveat of listRevisionCaveats(workspace, installation))
+    warn(`${winner.name} ${caveat}. Check the file once it is installed.`);
   // --yes agrees to the cost. It does not agree to changing a skill.
   const asking = canAsk() && !options.yes;
   const keeping = backup === null ? '' : ', keeping a copy of what is there';
   if (options.install || (asking && (await confirm(`Install ${what}${keeping}?`)))) {
     installWinner(installation);
-    note(
-      `Installed ${what}.${backup === null ? '' : ` What it replaced is in ${displayPath(stderrTerminal, backup)}.`}`,
-    );
+    const replaced = backup === null ? '' : ` What it replaced is in ${displayPath(stderrTerminal, backup)}.`;
+    note(`Installed ${what}.${replaced}`);
   } else note(`To install the winner: skill-health battle --resume ${battle.id} --install`);
 }
 
@@ -52,7 +51,7 @@ export async function confirmAndRunBattle(
   workspace: Workspace,
   given: Battle,
   options: BattleStepOptions,
-): Promise<Battle> {
+): Promise<{ readonly battle: Battle; readonly plan: BattlePlan | null }> {
   let battle = given;
   if (battle.status === 'needs-tasks') {
     const { tasks, suiteFile } = battle;
@@ -62,22 +61,18 @@ export async function confirmAndRunBattle(
         ? 'Read each prompt and its truth, set "confirmed: true" on those that may run, and run this again.'
         : 'Give --tasks FILE, with an id, a prompt and "confirmed: true" under "tasks:". Or let skill-health pick draft some.',
     );
-    return battle;
+    return { battle, plan: null };
   }
-  if (battle.status !== 'done') {
-    const plan = await planBattle(workspace, battle, options);
-    options.onPlan?.(plan);
-    const preview: SpendingPreview = {
-      ...plan,
-      render: (target) => renderBattlePlan(target, plan),
-      isFree: plan.toRun.calls + plan.toJudge.calls === 0,
-    };
-    if (!(await confirmSpending(preview, options))) return battle;
+  const plan = battle.status === 'done' ? null : await planBattle(workspace, battle, options);
+  if (plan) {
+    const render = (target: Terminal): string => renderBattlePlan(target, plan);
+    const isFree = plan.toRun.calls + plan.toJudge.calls === 0;
+    if (!(await confirmSpending({ ...plan, render, isFree }, options))) return { battle, plan };
     battle = await withProgress((report) => runBattle(workspace, given, { ...options, report }));
   }
-  if (!options.json) print(`${battle === given ? '' : '\n'}${renderBattle(terminal, battle)}`);
+  if (!options.json) print(`${plan ? '\n' : ''}${renderBattle(terminal, battle)}`);
   if (battle.stop === null) await offerToInstallWinner(workspace, battle, options);
   else if (options.json) printFailure(battle.stop.message, `Continue with: skill-health battle --resume ${battle.id}`);
   else process.exitCode = 2;
-  return battle;
+  return { battle, plan };
 }

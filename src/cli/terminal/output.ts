@@ -21,15 +21,18 @@ export function warn(message: string): void {
 }
 
 export function printError(error: UserError): void {
-  note(
-    `${colorize(stderrTerminal, 'red', 'error:')} ${stripControlChars(error.message)}\n${stripControlChars(error.hint)}`,
-  );
+  note(`${colorize(stderrTerminal, 'red', 'error:')} ${stripControlChars(`${error.message}\n${error.hint}`)}`);
 }
 
 /** Sets exit code 2 without throwing, for a command that could not finish but still has a result to print. */
 export function printFailure(cause: string, nextStep: string): void {
   printError(new UserError(cause, nextStep));
   process.exitCode = 2;
+}
+
+/** Call it after a partial result has been printed. */
+export function reportEarlyStop(cause: string, fresh: boolean = false): void {
+  printFailure(cause, `Run the same command${fresh ? ', without --fresh,' : ''} to continue from here.`);
 }
 
 /** Sets exit code 1: a gate that the user asked for, such as --strict, has failed. */

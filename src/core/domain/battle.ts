@@ -5,7 +5,6 @@ import type { ScoreWeights } from './trial-score.ts';
 
 export const DEFAULT_REPEATS = 3;
 export const MAX_REPEATS = 50;
-export const MAX_CONTENDERS = 20;
 
 /** A running battle is stored as `stopped`, so that the status is right if its process dies. */
 export type BattleStatus = 'needs-tasks' | 'queued' | 'stopped' | 'done' | 'withdrawn';
@@ -125,8 +124,4 @@ export interface BattlePlan {
 
 export function confirmedTasks({ tasks }: Pick<BattleTasks, 'tasks'>): Task[] {
   return tasks.filter(({ confirmed }) => confirmed);
-}
-
-export function unscoredStanding({ name }: Contender): ContenderStanding {
-  return { name, score: null, interval: [0, 100], trials: 0, failed: 0, beatsBaseline: false };
 }

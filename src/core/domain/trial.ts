@@ -80,12 +80,19 @@ export interface Trial {
   readonly costUsd: number;
 }
 
+export type StopKind = 'unavailable' | 'outage' | 'over-budget' | 'interrupted';
+
 /** Why trials could not go on. None of these is a contender's fault. */
 export interface StopReason {
-  readonly kind: 'unavailable' | 'outage' | 'over-budget' | 'interrupted';
+  readonly kind: StopKind;
   /** The cause, and the next step where there is one. */
   readonly message: string;
 }
+
+export const INTERRUPTED_STOP: StopReason = { kind: 'interrupted', message: 'It was interrupted.' };
+
+/** A run that gave no result, though it may have cost money. */
+export type StoppedRun = { readonly stop: StopReason; readonly costUsd: number };
 
 /** Two versions of a skill may differ in their reference files alone. */
 export function isSameSkill(

@@ -1,10 +1,6 @@
 import pLimit from 'p-limit';
 import { askClaude } from '../../agents/claude/headless/ask-claude.ts';
-import {
-  describeClaudePayer,
-  findHeadlessObstacle,
-  NOT_LOGGED_IN_MESSAGE,
-} from '../../agents/claude/headless/client.ts';
+import { type Availability, checkClaudeAvailability } from '../../agents/claude/headless/client.ts';
 import { estimateUsd } from '../../agents/claude/headless/prices.ts';
 import { MINUTE } from '../../core/base/time.ts';
 import { failedAnswer, type ModelAnswer, type ModelFailure, type ModelRequest } from '../../core/domain/model-call.ts';
@@ -43,9 +39,6 @@ export interface Model {
   stopped(): ModelFailure | null;
 }
 
-/** Who pays for the calls, or why none can be made. */
-export type Availability = { readonly payer: string } | { readonly obstacle: string };
-
 interface ModelBackend {
   readonly name: string;
   readonly pricedAs: string;
@@ -55,12 +48,6 @@ interface ModelBackend {
 
 export function getConfiguredModel({ judge }: Config): ModelChoice {
   return judge.command === null ? { kind: 'claude', model: judge.model } : { kind: 'command', command: judge.command };
-}
-
-export async function checkClaudeAvailability(paths: Paths): Promise<Availability> {
-  const obstacle = await findHeadlessObstacle(paths);
-  const payer = obstacle === null ? await describeClaudePayer(paths) : null;
-  return payer === null ? { obstacle: obstacle ?? NOT_LOGGED_IN_MESSAGE } : { payer };
 }
 
 function createClaudeBackend(paths: Paths, model: string): ModelBackend {

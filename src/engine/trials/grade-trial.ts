@@ -26,8 +26,7 @@ export async function gradeTrial(
   criteria: TrialCriteria,
 ): Promise<TrialScore> {
   if (trial.failure !== null) return scoreFailure(criteria, `The trial ${trial.failure}.`);
-  const grades = await grader.grade(trial.execution, listUngradedAssertions(spec, trial, criteria), {
-    truth: spec.task.truth,
-  });
+  const ungraded = listUngradedAssertions(spec, trial, criteria);
+  const grades = await grader.grade(trial.execution, ungraded, { truth: spec.task.truth });
   return scoreTrial(criteria, [...trial.folderGrades, ...grades]);
 }

@@ -1,8 +1,7 @@
 import pLimit from 'p-limit';
-import { INTERRUPTED_STOP } from '../../agents/claude/headless/trial-run.ts';
 import { errorMessage, UserError } from '../../core/base/user-error.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
-import type { StopReason } from '../../core/domain/trial.ts';
+import { INTERRUPTED_STOP, type StopReason } from '../../core/domain/trial.ts';
 import type { Budget } from '../llm/budget.ts';
 import type { Runner, RunnerResult } from './runner.ts';
 

@@ -2,31 +2,25 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { removeSessionFolder, removeTrialUsageCounts } from '../../agents/claude/headless/cleanup.ts';
-import { readHeadlessResult } from '../../agents/claude/headless/client.ts';
-import { readLoginSettings } from '../../agents/claude/headless/login.ts';
+import { type Availability, checkClaudeAvailability, readHeadlessResult } from '../../agents/claude/headless/client.ts';
+import type { HeadlessLaunch } from '../../agents/claude/headless/launch.ts';
 import { estimateUsd } from '../../agents/claude/headless/prices.ts';
-import { type HeadlessStream, parseHeadlessStream } from '../../agents/claude/headless/stream.ts';
-import {
-  classifyTrialEnding,
-  type HeadlessLaunch,
-  INTERRUPTED_STOP,
-  prepareTrialLaunch,
-} from '../../agents/claude/headless/trial-run.ts';
+import { type HeadlessRun, parseHeadlessStream } from '../../agents/claude/headless/stream.ts';
+import { classifyTrialEnding, prepareTrialLaunch } from '../../agents/claude/headless/trial-run.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import { type Assertion, flattenChecks, isFolderCheck } from '../../core/domain/suite.ts';
-import type { StopReason, Trial, TrialSpec } from '../../core/domain/trial.ts';
+import { INTERRUPTED_STOP, type StoppedRun, type Trial, type TrialSpec } from '../../core/domain/trial.ts';
 import { loadRedactor, type Redact, redactStrings } from '../../core/redact/redact.ts';
 import { withoutGitLocationVars } from '../../core/system/git-env.ts';
 import type { Environment, Paths } from '../../core/system/paths.ts';
-import { type ProcessOptions, type ProcessResult, runProcess } from '../../core/system/process.ts';
+import { type ProcessOptions, runProcess } from '../../core/system/process.ts';
 import { gradeChecks } from '../grade/checks.ts';
 import { runFolderChecks } from '../grade/folder-checks.ts';
-import { type Availability, checkClaudeAvailability } from '../llm/model.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { createWorktree } from './checkout.ts';
 import { removeAbandonedScratchFolders, type ScratchFolder, withScratchFolder } from './scratch-folder.ts';
 
-export type RunnerResult<Result = Trial> = Result | { readonly stop: StopReason; readonly costUsd: number };
+export type RunnerResult<Result = Trial> = Result | StoppedRun;
 
 /** Runs single attempts. The caller handles storage, queueing and the budget. */
 export interface Runner<Spec = TrialSpec, Result = Trial> {
@@ -53,20 +47,12 @@ async function createEnvRedactor(env: Environment): Promise<Redact> {
   return (text) => redact(secrets.reduce((clean, secret) => clean.replaceAll(secret, '[REDACTED]'), text));
 }
 
-/** A finished `claude -p` process, with its parsed output and a redactor for the secrets in its environment. */
-interface ClaudeRun {
-  readonly run: ProcessResult;
-  readonly stream: HeadlessStream;
-  readonly result: ReturnType<typeof readHeadlessResult>;
-  readonly costUsd: number;
-  readonly redact: Redact;
-}
-
+/** Also returns a redactor for the secrets in the run's environment. */
 export async function runClaude(
   paths: Paths,
   scratch: ScratchFolder,
   launch: HeadlessLaunch & ProcessOptions,
-): Promise<ClaudeRun> {
+): Promise<HeadlessRun & { readonly redact: Redact }> {
   const run = await runProcess(paths.claudeProgram, launch.args, { ...launch, onStart: scratch.trackProcess });
   const [stream, result] = [parseHeadlessStream(run.stdout), readHeadlessResult(run)];
   const { start, tokens } = stream;
@@ -85,7 +71,7 @@ async function runTrial(
   scratch: ScratchFolder,
 ): Promise<RunnerResult> {
   const cwd = await createWorktree(paths, scratch.path, spec.checkout);
-  const launch = prepareTrialLaunch(spec, readLoginSettings(paths), scratch.path, capUsd);
+  const launch = prepareTrialLaunch(paths, spec, scratch.path, capUsd);
   const places = { TMPDIR: path.join(scratch.path, 'tmp'), GIT_CEILING_DIRECTORIES: scratch.path, PWD: cwd };
   fs.mkdirSync(places.TMPDIR);
   const env = { ...withoutGitLocationVars(launch.env), ...places };
@@ -93,9 +79,10 @@ async function runTrial(
   // Loaded before the clock starts, so that it does not count towards the trial's duration.
   await loadRedactor();
   const at = now();
-  const { run, stream, result, costUsd, redact } = await runClaude(paths, scratch, { ...launch, env, cwd, timeoutMs });
-  const ending = redactStrings(classifyTrialEnding(spec, run, stream, result), redact);
-  if ('stop' in ending) return { ...ending, costUsd };
+  const ended = await runClaude(paths, scratch, { ...launch, env, cwd, timeoutMs });
+  const { stream, costUsd, redact } = ended;
+  const ending = redactStrings(classifyTrialEnding(spec, ended), redact);
+  if ('stop' in ending) return ending;
 
   const execution: Execution = {
     id: `trial-${randomUUID()}`,

@@ -2,33 +2,22 @@ import { randomBytes } from 'node:crypto';
 import { readUserModel } from '../../agents/claude/headless/login.ts';
 import { DAY } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import {
-  type Battle,
-  type BattleOrigin,
-  type BattleSettings,
-  type BattleTasks,
-  confirmedTasks,
-  DEFAULT_REPEATS,
-  MAX_CONTENDERS,
-  unscoredStanding,
-} from '../../core/domain/battle.ts';
+import { type Battle, type BattleTasks, confirmedTasks, DEFAULT_REPEATS } from '../../core/domain/battle.ts';
 import { BASELINE, type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
 import { EQUAL_WEIGHTS } from '../../core/domain/trial-score.ts';
-import { listBattles, loadBattle, saveBattle } from '../../engine/store/battles.ts';
+import { listBattles, loadBattle } from '../../engine/store/battles.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
 /** An alias such as "sonnet" can move to a new model, so older trials are not compared with new ones. */
 export const TRIAL_REUSE_MS = 7 * DAY;
+const MAX_CONTENDERS = 20;
 
-export interface BattleRequest extends BattleTasks {
+export interface BattleRequest extends BattleTasks, Partial<Pick<Battle, 'origin' | 'problem' | 'commit'>> {
   /** Includes the baseline, if it takes part. */
   readonly contenders: readonly Contender[];
   readonly project: string | null;
-  readonly origin?: BattleOrigin;
-  readonly problem?: string | null;
-  readonly commit?: string | null;
-  readonly settings?: Partial<BattleSettings>;
+  readonly settings?: Partial<Battle['settings']>;
   /** Uses no trial of an earlier battle. */
   readonly fresh?: boolean;
 }
@@ -44,11 +33,9 @@ function makeNamesUnique(contenders: readonly Contender[]): Contender[] {
   });
 }
 
-export function withTasks<T>(
-  battle: T,
-  { assertions, tasks, suiteFile, copiedFrom }: BattleTasks,
-): T & BattleTasks & Pick<Battle, 'status'> {
-  const status = confirmedTasks({ tasks }).length > 0 ? 'queued' : 'needs-tasks';
+export function withTasks(battle: Omit<Battle, keyof BattleTasks | 'status'>, from: BattleTasks): Battle {
+  const { assertions, tasks, suiteFile, copiedFrom } = from;
+  const status = confirmedTasks(from).length > 0 ? 'queued' : 'needs-tasks';
   return { ...battle, assertions, tasks, suiteFile, copiedFrom, status };
 }
 
@@ -65,6 +52,7 @@ export function createBattle({ paths, now }: Workspace, request: BattleRequest):
     );
   }
   const createdAt = now();
+  const unscored = { score: null, interval: [0, 100], trials: 0, failed: 0, beatsBaseline: false } as const;
   const battle: Omit<Battle, keyof BattleTasks | 'status'> = {
     id: randomBytes(4).toString('hex'),
     createdAt,
@@ -85,7 +73,7 @@ export function createBattle({ paths, now }: Workspace, request: BattleRequest):
     },
     reuseSince: request.fresh ? createdAt : createdAt - TRIAL_REUSE_MS,
     outcome: {
-      standings: contenders.map(unscoredStanding),
+      standings: contenders.map(({ name }) => ({ name, ...unscored })),
       winner: null,
       repeatsToTell: null,
       beatCurrent: [],
@@ -108,12 +96,4 @@ export function requireBattle(store: Store, id: string): Battle {
     fitting.length > 1 ? `The ids of several battles start with "${id}".` : `There is no battle "${id}".`,
     'Run skill-health battle --list to see them.',
   );
-}
-
-/** Does nothing to a battle that is done. */
-export function withdrawBattle(store: Store, id: string): void {
-  store.write(() => {
-    const battle = requireBattle(store, id);
-    if (battle.status !== 'done') saveBattle(store, { ...battle, status: 'withdrawn' });
-  });
 }

@@ -10,14 +10,14 @@ import { loadSuite } from '../../engine/catalog/suite-file.ts';
 import { listBattles, loadBattle } from '../../engine/store/battles.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { findCheckout } from '../../engine/trials/checkout.ts';
-import { createBattle, requireBattle, withTasks } from './battles.ts';
+import { type BattleRequest, createBattle, requireBattle, withTasks } from './battles.ts';
 
 export interface ManualBattleOptions {
   readonly tasksFile?: string;
   readonly settings: Partial<BattleSettings>;
 }
 
-function loadBattleTasks(suiteFile: string): BattleTasks {
+export function loadBattleTasks(suiteFile: string): BattleTasks {
   const { assertions, tasks } = loadSuite(suiteFile);
   return { assertions, tasks, suiteFile };
 }
@@ -38,34 +38,33 @@ function getDefinition({ settings, tasks, assertions, contenders }: Battle): unk
   return JSON.parse(JSON.stringify([settings, tasks, assertions, contenders]));
 }
 
-/** Finds the stopped battle that a repeated command should continue. It must be at the same commit. */
-export async function findMatchingStoppedBattle(
-  { store, paths }: Workspace,
-  wanted: Battle,
-): Promise<Battle | undefined> {
+/** A repeated command continues its stopped battle, if that is at the same commit. Stores nothing. */
+export async function findOrCreateBattle(
+  workspace: Workspace,
+  request: Omit<BattleRequest, 'project'>,
+): Promise<Battle> {
+  const { store, paths } = workspace;
+  const wanted = createBattle(workspace, { ...request, project: paths.cwd });
   const matching = listBattles(store)
     .filter(({ status, origin, project }) => status === 'stopped' && origin.kind === 'by-hand' && project === paths.cwd)
     .filter(({ createdAt }) => createdAt > wanted.reuseSince)
     .flatMap(({ id }) => loadBattle(store, id) ?? [])
     .filter((stopped) => isDeepStrictEqual(getDefinition(stopped), getDefinition(wanted)));
-  if (matching.length === 0) return undefined;
+  if (matching.length === 0) return wanted;
   const head = (await findCheckout(paths, paths.cwd))?.commit ?? null;
-  return matching.find(({ commit }) => commit === head);
+  return matching.find(({ commit }) => commit === head) ?? wanted;
 }
 
-/** Returns a stopped battle with the same definition in this folder, or else a new one. Stores nothing. */
 export async function prepareManualBattle(
   workspace: Workspace,
   typed: readonly string[],
   options: ManualBattleOptions & { readonly baseline: boolean; readonly fresh?: boolean },
 ): Promise<Battle> {
   const { tasksFile, settings, baseline, fresh } = options;
-  const { paths } = workspace;
   const skills = await resolveContenders(workspace, typed);
-  const tasks = tasksFile === undefined ? findContenderTasks(paths, skills) : loadBattleTasks(tasksFile);
+  const tasks = tasksFile === undefined ? findContenderTasks(workspace.paths, skills) : loadBattleTasks(tasksFile);
   const contenders = baseline ? [...skills, BASELINE] : skills;
-  const wanted = createBattle(workspace, { ...tasks, contenders, project: paths.cwd, settings, fresh });
-  return (await findMatchingStoppedBattle(workspace, wanted)) ?? wanted;
+  return findOrCreateBattle(workspace, { ...tasks, contenders, settings, fresh });
 }
 
 /** Loads a battle and applies the user's changes, which reopen it if it was done. Stores nothing. */

@@ -10,7 +10,7 @@ import { hasUncommittedChanges } from '../../engine/trials/checkout.ts';
 import { listUngradedAssertions } from '../../engine/trials/grade-trial.ts';
 import type { Runner } from '../../engine/trials/runner.ts';
 import { openTrials, type Trials } from '../../engine/trials/trials.ts';
-import { estimateDetectableGap } from './statistics.ts';
+import { estimateDetectableGap, mean } from './statistics.ts';
 import { scheduleTrials, type TrialSchedule } from './trial-schedule.ts';
 import { listContenderWarnings, listOmissionWarnings } from './warnings.ts';
 
@@ -22,23 +22,17 @@ export interface BattleDeps {
   readonly judge: Model;
   readonly budget: Budget;
   readonly runner?: Runner;
+  readonly report?: (progress: string) => void;
 }
 
-function estimateRemainingJudging(
-  store: Store,
-  judge: Model,
-  trials: Trials,
-  { entries }: TrialSchedule,
-): CostEstimate {
+function estimateJudging(store: Store, judge: Model, trials: Trials, { entries }: TrialSchedule): CostEstimate {
   const grader = createGrader(store, judge);
   const each = entries.map(({ spec, criteria }): CostEstimate => {
     const trial = trials.stored(spec);
     const questions = trial?.failure ? 0 : listCriteriaQuestions(criteria).filter(({ check }) => check === null).length;
     if (questions === 0) return { calls: 0, usd: 0 };
-    if (trial)
-      return grader.estimate([trial.execution], listUngradedAssertions(spec, trial, criteria), {
-        truth: spec.task.truth,
-      });
+    const { truth } = spec.task;
+    if (trial) return grader.estimate([trial.execution], listUngradedAssertions(spec, trial, criteria), { truth });
     const request = { system: '', prompt: PLACEHOLDER_RECORD, schema: null, answerTokens: 300 + 200 * questions };
     return { calls: 1, usd: judge.estimate(request) };
   });
@@ -53,7 +47,7 @@ export async function planBattle(workspace: Workspace, battle: Battle, deps: Bat
   const { checkout, tasks, entries } = schedule;
   const trials = openTrials(workspace, budget, { since: battle.reuseSince, runner });
   const toRun = trials.estimate(entries.map(({ spec }) => spec));
-  const toJudge = estimateRemainingJudging(store, judge, trials, schedule);
+  const toJudge = estimateJudging(store, judge, trials, schedule);
   const [payer, judgePayer, dirty] = await Promise.all([
     toRun.calls > 0 ? trials.payer() : null,
     toJudge.calls > 0 ? judge.payer() : null,
@@ -61,9 +55,7 @@ export async function planBattle(workspace: Workspace, battle: Battle, deps: Bat
   ]);
   const { repeats, models } = battle.settings;
   const size = { contenders: battle.contenders.length, tasks: tasks.length * models.length, repeats };
-  const counts = entries.map(
-    ({ criteria }) => criteria.assertions.length + criteria.facts.length + criteria.soft.length,
-  );
+  const counts = entries.map(({ criteria }) => [...criteria.assertions, ...criteria.facts, ...criteria.soft].length);
   return {
     battle,
     tasks,
@@ -75,7 +67,7 @@ export async function planBattle(workspace: Workspace, battle: Battle, deps: Bat
     obstacle: trials.stopped()?.message ?? null,
     capUsd: Math.min(budget.capUsd, budget.leftUsd()),
     checkout,
-    detectableGap: estimateDetectableGap(size, counts.reduce((sum, count) => sum + count) / counts.length),
+    detectableGap: estimateDetectableGap(size, mean(counts)),
     warnings: [
       ...listContenderWarnings(battle, tasks),
       ...listOmissionWarnings(battle, schedule),

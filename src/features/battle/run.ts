@@ -16,10 +16,6 @@ import { scheduleTrials, type TrialSchedule } from './trial-schedule.ts';
 import { listOmissionWarnings } from './warnings.ts';
 import { writeBattleReport } from './write-report.ts';
 
-export interface RunBattleOptions extends BattleDeps {
-  readonly report?: (progress: string) => void;
-}
-
 /**
  * Wraps the judge so that its failure stops the trials, which could otherwise be paid for and never scored. Unreadable
  * replies will not improve later, so the battle continues despite them if checks can grade every hard criterion.
@@ -73,7 +69,7 @@ async function runAndScoreTrials(
   });
 }
 
-async function runLocked(workspace: Workspace, initial: Battle, options: RunBattleOptions): Promise<Battle> {
+async function runLocked(workspace: Workspace, initial: Battle, options: BattleDeps): Promise<Battle> {
   const { paths, store, now } = workspace;
   const { judge, budget, runner, report } = options;
   const schedule = await scheduleTrials(paths, initial, judge);
@@ -111,7 +107,7 @@ async function runLocked(workspace: Workspace, initial: Battle, options: RunBatt
 }
 
 /** Stores the battle and runs its remaining trials. Returns it done with its report, or stopped with the reason. */
-export async function runBattle(workspace: Workspace, battle: Battle, options: RunBattleOptions): Promise<Battle> {
+export async function runBattle(workspace: Workspace, battle: Battle, options: BattleDeps): Promise<Battle> {
   if (battle.status === 'done') return battle;
   // Two processes running one battle would each pay for its trials.
   const lockFile = path.join(workspace.paths.state, `battle-${battle.id}.lock`);

@@ -16,17 +16,16 @@ function compareWithTarget({ share, interval }: Rate, meets: (share: number) => 
 }
 
 export function compareWithTriggerTargets(
-  measure: TriggerRates,
+  rates: TriggerRates,
 ): Record<'firing' | 'restraint', TargetComparison | null> {
-  const { truePositive, falsePositive } = measure;
   return {
-    firing: compareWithTarget(truePositive, (share) => share >= TRUE_POSITIVE_TARGET),
-    restraint: compareWithTarget(falsePositive, (share) => share < FALSE_POSITIVE_TARGET),
+    firing: compareWithTarget(rates.truePositive, (share) => share >= TRUE_POSITIVE_TARGET),
+    restraint: compareWithTarget(rates.falsePositive, (share) => share < FALSE_POSITIVE_TARGET),
   };
 }
 
-export function chooseTriggerAdvice(measure: TriggerRates): TriggerAdvice {
-  const { firing, restraint } = compareWithTriggerTargets(measure);
+export function chooseTriggerAdvice(rates: TriggerRates): TriggerAdvice {
+  const { firing, restraint } = compareWithTriggerTargets(rates);
   if (firing?.onTarget === false) return restraint?.onTarget === false ? 'reword' : 'broaden';
   if (restraint?.onTarget === false) return 'narrow';
   return firing && restraint ? 'keep' : null;

@@ -15,6 +15,8 @@ import type { TriggerTests } from './runs.ts';
 const NOT_LISTED =
   'Claude Code did not confirm that it listed the skill for the model, and the skill fired in no run. Look for managed settings that switch off attachments.';
 
+type TriggerMeasure = TriggerRates & { readonly models: readonly ModelTriggerRates[] };
+
 export interface TriggerSpecOptions {
   /** Replaces the skill's own description in the listing. */
   readonly description?: string;
@@ -49,12 +51,18 @@ function markUnconfirmedAsErrors(ran: readonly TriggerAttempt[]): readonly Trigg
   }));
 }
 
+/** An attempt with no run counts in no rate, so this also gives the empty result of a test that was not run. */
+export function measureTriggerAttempts(attempts: readonly TriggerAttempt[]): TriggerMeasure {
+  const counted = markUnconfirmedAsErrors(attempts);
+  return { ...measureTriggerRates(counted), models: measureTriggerRatesByModel(counted) };
+}
+
 /** Measures the runs that could be made. `tests.stopped()` says why any others were not. */
 export async function measureTriggers(
   tests: TriggerTests,
   specs: readonly TriggerSpec[],
   onProgress?: (done: number) => void,
-): Promise<TriggerRates & { readonly models: readonly ModelTriggerRates[] }> {
+): Promise<TriggerMeasure> {
   let done = 0;
   const ran = await Promise.all(
     specs.map(async (spec) => {
@@ -63,8 +71,5 @@ export async function measureTriggers(
       return { spec, run };
     }),
   );
-  return {
-    ...measureTriggerRates(markUnconfirmedAsErrors(ran)),
-    models: measureTriggerRatesByModel(markUnconfirmedAsErrors(ran)),
-  };
+  return measureTriggerAttempts(ran);
 }

@@ -1,9 +1,5 @@
 import { estimateUsd } from '../../agents/claude/headless/prices.ts';
-import {
-  classifyTriggerEnding,
-  prepareTriggerLaunch,
-  readListingStatus,
-} from '../../agents/claude/headless/trigger-run.ts';
+import { classifyTriggerEnding, prepareTriggerLaunch } from '../../agents/claude/headless/trigger-run.ts';
 import { digest } from '../../core/base/digest.ts';
 import { DAY, MINUTE } from '../../core/base/time.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
@@ -38,19 +34,16 @@ function createTriggerRunner(paths: Paths, timeoutMs: number): TriggerRunner {
     const cwd = spec.stage.folder;
     // Claude Code runs `git status` as it starts, which would otherwise write the project's index.
     const env = { ...launch.env, TMPDIR: scratch.path, PWD: cwd, GIT_OPTIONAL_LOCKS: '0' };
-    const { redact, ...output } = await runClaude(paths, scratch, { ...launch, env, cwd, timeoutMs });
-    return redactStrings(
-      classifyTriggerEnding(spec.stage, { ...output, listing: readListingStatus(scratch.path) }),
-      redact,
-    );
+    const ended = await runClaude(paths, scratch, { ...launch, env, cwd, timeoutMs });
+    return redactStrings(classifyTriggerEnding(spec.stage, ended, scratch.path), ended.redact);
   });
 }
 
-const stageDigests = new WeakMap<TriggerSetup, string>();
+const setupDigests = new WeakMap<TriggerSetup, string>();
 
 function cacheKey({ stage, prompt, model, repeat }: TriggerSpec): string {
-  const offered = stageDigests.get(stage) ?? digest(JSON.stringify([stage.skill, stage.rivals, stage.folder]));
-  stageDigests.set(stage, offered);
+  const offered = setupDigests.get(stage) ?? digest(JSON.stringify([stage.skill, stage.rivals, stage.folder]));
+  setupDigests.set(stage, offered);
   return digest(offered, prompt, model, String(repeat));
 }
 

@@ -49,6 +49,15 @@ export async function describeClaudePayer(paths: Paths): Promise<string | null> 
   return `the account that Claude Code is set up with${method ? ` (${method})` : ''}`;
 }
 
+/** Who pays for the calls, or why none can be made. */
+export type Availability = { readonly payer: string } | { readonly obstacle: string };
+
+export async function checkClaudeAvailability(paths: Paths): Promise<Availability> {
+  const obstacle = await findHeadlessObstacle(paths);
+  const payer = obstacle === null ? await describeClaudePayer(paths) : null;
+  return payer === null ? { obstacle: obstacle ?? NOT_LOGGED_IN_MESSAGE } : { payer };
+}
+
 /** The final `result` record of a headless run. */
 export interface HeadlessResult {
   readonly subtype: string | null;

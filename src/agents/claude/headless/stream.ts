@@ -1,16 +1,21 @@
 import { asArray, asRecord, asText, type Json, parseJson } from '../../../core/base/json.ts';
 import { addTokens, NO_TOKENS, type Step, type Tokens } from '../../../core/domain/execution.ts';
+import type { ProcessResult } from '../../../core/system/process.ts';
 import { parseTokenUsage } from '../transcript/event.ts';
+import type { HeadlessResult } from './client.ts';
+
+/** What a run had loaded at its start. */
+export interface RunStart {
+  readonly session: string | null;
+  readonly model: string | null;
+  readonly commands: readonly string[];
+  readonly tools: readonly string[];
+}
 
 /** What a headless run printed as `stream-json`. */
 export interface HeadlessStream {
-  /** What the run had loaded at its start. Null when it ended before that. */
-  readonly start: {
-    readonly session: string | null;
-    readonly model: string | null;
-    readonly commands: readonly string[];
-    readonly tools: readonly string[];
-  } | null;
+  /** Null when it ended before it had loaded anything. */
+  readonly start: RunStart | null;
   readonly steps: readonly Step[];
   /** The number of replies from the model, without those that Claude Code makes up. */
   readonly replies: number;
@@ -21,6 +26,14 @@ export interface HeadlessStream {
   readonly waitingSince: number | null;
   /** Each call that was refused: a command, or else a tool's name. */
   readonly denied: readonly string[];
+}
+
+/** A finished `claude -p` process with its parsed output. */
+export interface HeadlessRun {
+  readonly run: ProcessResult;
+  readonly stream: HeadlessStream;
+  readonly result: HeadlessResult;
+  readonly costUsd: number;
 }
 
 type StreamEvent = Record<string, unknown>;
@@ -61,15 +74,14 @@ export function parseHeadlessStream(stdout: string): HeadlessStream {
   const usages = new Map(
     replies.map(({ message }) => [asRecord(message).id, parseTokenUsage(asRecord(message).usage)]),
   );
+  const start = init && {
+    session: asText(init.session_id),
+    model: asText(init.model),
+    commands: texts(init.slash_commands),
+    tools: texts(init.tools),
+  };
   return {
-    start: init
-      ? {
-          session: asText(init.session_id),
-          model: asText(init.model),
-          commands: texts(init.slash_commands),
-          tools: texts(init.tools),
-        }
-      : null,
+    start: start ?? null,
     steps: replies.flatMap((reply) => parseSteps(reply, results)),
     replies: usages.size,
     tokens: result?.usage ? parseTokenUsage(result.usage) : [...usages.values()].reduce(addTokens, NO_TOKENS),

@@ -1,38 +1,14 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { DEFAULT_MODEL, type StopReason, type TrialSpec } from '../../../core/domain/trial.ts';
-import type { Environment } from '../../../core/system/paths.ts';
-import { describeExit, type ProcessResult } from '../../../core/system/process.ts';
-import type { HeadlessResult } from './client.ts';
-import type { LoginSettings } from './login.ts';
-import type { HeadlessStream } from './stream.ts';
+import { INTERRUPTED_STOP, type StopKind, type StoppedRun, type TrialSpec } from '../../../core/domain/trial.ts';
+import type { Paths } from '../../../core/system/paths.ts';
+import { describeExit } from '../../../core/system/process.ts';
+import { escapeLeadingCommand, type HeadlessLaunch, streamingFlags, writeIsolatedSettings } from './launch.ts';
+import { readLoginSettings } from './login.ts';
+import type { HeadlessRun, HeadlessStream, RunStart } from './stream.ts';
 import { findInlineCommands, mayRunInlineCommand, TRIAL_COMMAND, writeTrialPlugin } from './trial-plugin.ts';
 
 const TOOLS = ['Read', 'Write', 'Edit', 'Glob', 'Grep', 'Bash'];
 const MAX_TURNS = 200;
-
-/** With no setting source, nothing of the user's or the project's loads: no skill, hook, permission or CLAUDE.md. */
-export const ISOLATION_FLAGS = ['-p', '--setting-sources', '', '--strict-mcp-config', '--no-session-persistence'];
-
-export interface HeadlessLaunch {
-  readonly args: readonly string[];
-  readonly env: Environment;
-  readonly input: string;
-}
-
-/** The flags that choose a run's model, bound it, and have it print every event. */
-export function streamingFlags(model: string, maxTurns: number, capUsd: number): string[] {
-  return [
-    ...(model === DEFAULT_MODEL ? [] : ['--model', model]),
-    ...['--max-turns', String(maxTurns), '--max-budget-usd', Math.max(0.0001, capUsd).toFixed(4)],
-    ...['--output-format', 'stream-json', '--verbose'],
-  ];
-}
-
-/** A request that starts like a command would be taken for one. */
-export function escapeLeadingCommand(prompt: string): string {
-  return /^\s*[/!]/.test(prompt) ? `Request: ${prompt}` : prompt;
-}
 
 function runsCommandsOnLoad({ contender, task }: TrialSpec): boolean {
   return findInlineCommands(contender.text ?? '').some((command) =>
@@ -40,35 +16,23 @@ function runsCommandsOnLoad({ contender, task }: TrialSpec): boolean {
   );
 }
 
-function buildTrialSettings(spec: TrialSpec, login: LoginSettings): object {
-  const { task, tools } = spec;
-  const rules = task.commands.map((command) => `Bash(${command.replace(/[\\()]/g, '\\$&')}:*)`);
-  return {
-    ...login.settings,
-    disableAllHooks: true,
-    disableBundledSkills: true,
-    disableSkillShellExecution: !runsCommandsOnLoad(spec),
-    autoMemoryEnabled: false,
-    permissions: { allow: [...rules, ...tools], deny: login.deny },
-  };
-}
-
-/** Writes what the run needs into `scratch`, which only the user can read, and says how to start it. */
-export function prepareTrialLaunch(
-  spec: TrialSpec,
-  login: LoginSettings,
-  scratch: string,
-  capUsd: number,
-): HeadlessLaunch {
+/** Writes what the run needs into `scratch`, and says how to start it. */
+export function prepareTrialLaunch(paths: Paths, spec: TrialSpec, scratch: string, capUsd: number): HeadlessLaunch {
   const { contender, task, model, tools } = spec;
-  const [settings, plugin] = [path.join(scratch, 'settings.json'), path.join(scratch, 'plugin')];
-  fs.writeFileSync(settings, JSON.stringify(buildTrialSettings(spec, login)), { mode: 0o600 });
+  const login = readLoginSettings(paths);
+  const plugin = path.join(scratch, 'plugin');
+  const rules = task.commands.map((command) => `Bash(${command.replace(/[\\()]/g, '\\$&')}:*)`);
+  const isolationFlags = writeIsolatedSettings(scratch, {
+    ...login.settings,
+    disableSkillShellExecution: !runsCommandsOnLoad(spec),
+    permissions: { allow: [...rules, ...tools], deny: login.deny },
+  });
   if (contender.text !== null) writeTrialPlugin(plugin, contender, task.commands);
   const request = escapeLeadingCommand(task.prompt);
   return {
     args: [
-      ...ISOLATION_FLAGS,
-      ...['--settings', settings, '--permission-mode', 'acceptEdits', '--tools', [...TOOLS, ...tools].join(',')],
+      ...isolationFlags,
+      ...['--permission-mode', 'acceptEdits', '--tools', [...TOOLS, ...tools].join(',')],
       ...(contender.text === null ? [] : ['--plugin-dir', plugin, '--add-dir', plugin]),
       ...streamingFlags(model, MAX_TURNS, capUsd),
     ],
@@ -79,10 +43,7 @@ export function prepareTrialLaunch(
 }
 
 /** Claude Code would not report these faults: it runs the task without the skill and reports success. */
-function findSetupFault(
-  { contender }: TrialSpec,
-  { commands, tools }: NonNullable<HeadlessStream['start']>,
-): string | null {
+function findSetupFault({ contender }: TrialSpec, { commands, tools }: RunStart): string | null {
   if (tools.includes('Skill')) return `A trial of ${contender.name} was able to load other skills`;
   if (commands.includes(TRIAL_COMMAND) === (contender.text !== null)) return null;
   return contender.text === null ? 'The baseline had a skill' : `Claude Code did not load ${contender.name}`;
@@ -96,17 +57,12 @@ function wasWaitingForApi(spec: TrialSpec, { replies, waitingSince }: HeadlessSt
   return waitingSince !== null && Date.now() - waitingSince > spec.timeoutMs / 2;
 }
 
-export const INTERRUPTED_STOP: StopReason = { kind: 'interrupted', message: 'It was interrupted.' };
-
 /** Distinguishes the contender's own `failure`, which scores zero, from a `stop`, which is missing data. */
-export function classifyTrialEnding(
-  spec: TrialSpec,
-  run: ProcessResult,
-  stream: HeadlessStream,
-  { subtype, text, failure }: HeadlessResult,
-): { readonly failure: string | null } | { readonly stop: StopReason } {
-  const stop = (kind: StopReason['kind'], message: string): { stop: StopReason } => ({ stop: { kind, message } });
-  if (run.ended === 'interrupted') return { stop: INTERRUPTED_STOP };
+export function classifyTrialEnding(spec: TrialSpec, ended: HeadlessRun): { failure: string | null } | StoppedRun {
+  const { run, stream, costUsd } = ended;
+  const { subtype, text, failure } = ended.result;
+  const stop = (kind: StopKind, message: string): StoppedRun => ({ stop: { kind, message }, costUsd });
+  if (run.ended === 'interrupted') return { stop: INTERRUPTED_STOP, costUsd };
   if (!stream.start) return stop('unavailable', failure?.message ?? 'Claude Code did not say what it had loaded.');
   const wrong = findSetupFault(spec, stream.start);
   const advice = 'Look for managed settings that forbid --plugin-dir.';

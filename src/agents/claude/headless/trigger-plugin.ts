@@ -25,14 +25,14 @@ export function assignSkillFolders({ skill, rivals }: TriggerSetup): Map<string,
 }
 
 /** Makes a plugin of names and descriptions. No real body, inline command, hook or setting is in it. */
-export function writeListingPlugin(plugin: string, stage: TriggerSetup): void {
+export function writeListingPlugin(plugin: string, setup: TriggerSetup): void {
   fs.mkdirSync(path.join(plugin, '.claude-plugin'), { recursive: true });
   fs.writeFileSync(path.join(plugin, '.claude-plugin', 'plugin.json'), JSON.stringify({ name: LISTING_PLUGIN }));
-  for (const [name, entry] of assignSkillFolders(stage)) {
+  for (const [name, entry] of assignSkillFolders(setup)) {
     const folder = path.join(plugin, 'skills', name);
     // Three dashes would close the frontmatter, even inside quotes.
     const description = JSON.stringify(entry.description).replace(/-(?=-)/g, '\\u002d');
-    const body = entry === stage.skill ? OWN_BODY : RIVAL_BODY;
+    const body = entry === setup.skill ? OWN_BODY : RIVAL_BODY;
     fs.mkdirSync(folder, { recursive: true });
     fs.writeFileSync(path.join(folder, 'SKILL.md'), `---\ndescription: ${description}\n---\n${body}\n`);
   }

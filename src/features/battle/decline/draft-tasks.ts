@@ -23,13 +23,10 @@ const MAX_REQUEST_LENGTH = 20_000;
 
 type SkillInProject = Pick<Escalation, 'skill' | 'project'>;
 
-function draftsFolder(paths: Paths, project: string | null): string {
-  return path.join(paths.state, 'battles', 'tasks', digest(project ?? '').slice(0, 8));
-}
-
 /** One file per skill and project, so that confirmed tasks are reused for later declines. */
 export function draftTasksPath(paths: Paths, { skill, project }: SkillInProject): string {
-  return path.join(draftsFolder(paths, project), `${encodeURIComponent(skill).replaceAll('%3A', '--')}.yaml`);
+  const folder = path.join(paths.state, 'battles', 'tasks', digest(project ?? '').slice(0, 8));
+  return path.join(folder, `${encodeURIComponent(skill).replaceAll('%3A', '--')}.yaml`);
 }
 
 /** A battle runs in one project: of those that still exist, the one with the most failures. */

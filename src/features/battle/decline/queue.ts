@@ -13,7 +13,7 @@ import { listEscalations, saveEscalation } from '../../../engine/store/escalatio
 import type { Store } from '../../../engine/store/store.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import type { AssessmentTarget } from '../../assess/target.ts';
-import { createBattle, withdrawBattle } from '../battles.ts';
+import { createBattle } from '../battles.ts';
 import type { WrittenTask } from '../task-file.ts';
 import { chooseDeclineContenders } from './contenders.ts';
 import { draftTasksFromFailures, draftTasksPath, findProjectWithMostFailures, saveDraftTasks } from './draft-tasks.ts';
@@ -44,7 +44,8 @@ function closeEscalation(store: Store, { skill, copy }: AssessmentRecord, except
     const escalation = find();
     if (!escalation) return;
     saveEscalation(store, { ...escalation, standing: false });
-    if (loadBattle(store, escalation.battle)) withdrawBattle(store, escalation.battle);
+    const battle = loadBattle(store, escalation.battle);
+    if (battle && battle.status !== 'done') saveBattle(store, { ...battle, status: 'withdrawn' });
   });
 }
 
@@ -107,10 +108,8 @@ function queueBattle(
 }
 
 /** The battle for a skill's current decline. Writes nothing. */
-export function findDeclineBattle(
-  { store, paths }: Workspace,
-  { skill, copy, alarm }: AssessmentRecord,
-): DeclineBattle | null {
+export function findDeclineBattle({ store, paths }: Workspace, assessment: AssessmentRecord): DeclineBattle | null {
+  const { skill, copy, alarm } = assessment;
   const escalation = listEscalations(store, skill, copy).find(({ standing }) => standing);
   const battle = escalation && listBattles(store, skill).find(({ id }) => id === escalation.battle);
   if (!battle) return null;

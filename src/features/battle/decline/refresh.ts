@@ -1,12 +1,5 @@
 import fs from 'node:fs';
-import {
-  type Battle,
-  type BattleSettings,
-  type BattleSummary,
-  type BattleTasks,
-  confirmedTasks,
-  DEFAULT_REPEATS,
-} from '../../../core/domain/battle.ts';
+import { type Battle, type BattleTasks, confirmedTasks, DEFAULT_REPEATS } from '../../../core/domain/battle.ts';
 import type { Escalation } from '../../../core/domain/escalation.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { listSkills } from '../../../engine/catalog/catalog.ts';
@@ -18,26 +11,22 @@ import { type BattleRequest, createBattle } from '../battles.ts';
 import { chooseDeclineContenders } from './contenders.ts';
 import { draftTasksPath } from './draft-tasks.ts';
 
-export function hasBattleBegun({ costUsd, outcome }: BattleSummary): boolean {
+export function hasBattleBegun({ costUsd, outcome }: Battle): boolean {
   return costUsd > 0 || outcome.standings.some(({ trials }) => trials > 0);
 }
 
 /** No trial has run, so its contenders and tasks can still change. */
-export function isBattleWaiting(battle: BattleSummary): boolean {
-  const { status, stop } = battle;
+export function isBattleWaiting(battle: Battle): boolean {
   // A running battle is stored as 'stopped' with no `stop`.
-  return (
-    status === 'queued' ||
-    status === 'needs-tasks' ||
-    (status === 'stopped' && stop !== null && !hasBattleBegun(battle))
-  );
+  if (battle.status === 'stopped') return battle.stop !== null && !hasBattleBegun(battle);
+  return battle.status === 'queued' || battle.status === 'needs-tasks';
 }
 
 /**
  * Scores only assertions and facts: style ratings would dilute the gap and need a judge call for every trial. A single
  * task gets twice the repeats, since the default is too few to name a winner.
  */
-export function declineBattleSettings(tasks: BattleTasks): Partial<BattleSettings> {
+export function declineBattleSettings(tasks: BattleTasks): Pick<Battle['settings'], 'repeats' | 'weights'> {
   return {
     repeats: confirmedTasks(tasks).length === 1 ? 2 * DEFAULT_REPEATS : DEFAULT_REPEATS,
     weights: { truth: 1, completeness: 0, clarity: 0, uncertainty: 0 },

@@ -20,8 +20,8 @@ function formatAverage(values: readonly number[], digits: number = 0): string {
   return meanScore([values])?.toFixed(digits) ?? '-';
 }
 
-/** Each criterion with how often it held, best first. A rating of 1 to 5 is put on the same scale. */
-function rankCriteria(own: readonly ScoredTrial[]): { label: string; share: number }[] {
+/** Labels the two best or worst criteria with how often they held. A rating of 1 to 5 is put on the same scale. */
+function listCriteria(own: readonly ScoredTrial[], end: 'strongest' | 'weakest'): string[] {
   const [hard, soft] = [own.flatMap((one) => one.hard), own.flatMap((one) => one.soft)];
   const ofHard = [...new Set(hard.map(({ text }) => text))].flatMap((text) => {
     const share = percentMet(hard.filter((result) => result.text === text));
@@ -31,23 +31,16 @@ function rankCriteria(own: readonly ScoredTrial[]): { label: string; share: numb
     const mean = meanScore([soft.filter(({ criterion }) => criterion === name).map(({ value }) => value)]) ?? 1;
     return { label: `${name} (${mean.toFixed(1)}/5)`, share: (mean - 1) * 25 };
   });
-  return [...ofHard, ...ofSoft].sort((a, b) => b.share - a.share);
-}
-
-function listFirstTwo(criteria: readonly { label: string }[]): string[] {
-  return criteria.slice(0, 2).map(({ label }) => label);
-}
-
-function formatStrengths(own: readonly ScoredTrial[]): string {
-  const strong = rankCriteria(own).filter(({ share }) => share >= STRONG_FROM);
-  return listFirstTwo(strong).join('; ');
+  const ranked = [...ofHard, ...ofSoft].sort((a, b) => b.share - a.share);
+  const strong = ranked.filter(({ share }) => share >= STRONG_FROM);
+  const weak = ranked.filter(({ share }) => share < WEAK_BELOW).reverse();
+  return (end === 'strongest' ? strong : weak).slice(0, 2).map(({ label }) => label);
 }
 
 function formatWeaknesses(own: readonly ScoredTrial[]): string {
   const failures = own.flatMap(({ trial }) => trial.failure ?? []);
-  const weak = rankCriteria(own).filter(({ share }) => share < WEAK_BELOW);
   const failed = failures.length > 0 ? [`FAIL in ${pluralize(failures.length, 'trial')}: ${failures[0]}`] : [];
-  return [...failed, ...listFirstTwo(weak.reverse())].join('; ');
+  return [...failed, ...listCriteria(own, 'weakest')].join('; ');
 }
 
 function formatMetCount(results: readonly HardResult[]): string {
@@ -70,12 +63,7 @@ function formatMedianTrial(name: string, own: readonly ScoredTrial[]): string[] 
   ];
 }
 
-function formatTaskSection(
-  task: Task,
-  number: number,
-  names: readonly string[],
-  scored: readonly ScoredTrial[],
-): string[] {
+function formatTaskSection(task: Task, index: number, names: string[], scored: readonly ScoredTrial[]): string[] {
   const ofTask = scored.filter(({ spec }) => spec.task.id === task.id);
   const rows = names.map((name) => {
     const own = filterByContender(ofTask, name);
@@ -85,7 +73,7 @@ function formatTaskSection(
     return [name, formatMetCount(own.flatMap(({ hard }) => hard)), soft, total, formatWeaknesses(own)];
   });
   return [
-    `### Task ${number}: ${markdownText(task.id)}`,
+    `### Task ${index + 1}: ${markdownText(task.id)}`,
     markdownBlock(task.prompt),
     markdownTable(['Skill', 'Hard', 'Soft', 'Total', 'Notes'], rows),
     ...names.flatMap((name) => formatMedianTrial(name, filterByContender(ofTask, name))),
@@ -131,10 +119,10 @@ export function renderBattleReport(battle: Battle, scored: readonly ScoredTrial[
     one.name,
     `${one.score ?? '-'}/100`,
     formatScoreInterval(one),
-    formatStrengths(filterByContender(scored, one.name)),
+    listCriteria(filterByContender(scored, one.name), 'strongest').join('; '),
     formatWeaknesses(filterByContender(scored, one.name)),
   ]);
-  const best = winner === null ? '' : formatStrengths(filterByContender(scored, winner));
+  const best = winner === null ? '' : listCriteria(filterByContender(scored, winner), 'strongest').join('; ');
   const { titles, rows } = buildTierGrid(outcome.tiers);
   const isNotInstalled = contenders.some(({ name, installedAs }) => name === winner && name !== installedAs);
   return markdownPage([
@@ -146,7 +134,7 @@ export function renderBattleReport(battle: Battle, scored: readonly ScoredTrial[
     winner === null ? '## No clear winner' : `## Winner: ${markdownText(winner)}`,
     markdownText(`${formatBattleVerdict(battle)}${best && ` It was strongest on: ${best}.`}`),
     '## Detailed Results',
-    ...facts.tasks.flatMap((task, index) => formatTaskSection(task, index + 1, names, scored)),
+    ...facts.tasks.flatMap((task, index) => formatTaskSection(task, index, names, scored)),
     '## Execution Stats',
     'Averages for one trial.',
     markdownTable(
