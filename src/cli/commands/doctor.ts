@@ -12,9 +12,7 @@ export function define(command: Command): void {
     .option('--json', 'print the result as JSON')
     .option('--strict', 'exit 1 when a check fails')
     .action(async (flags: { json?: true; strict?: true }) => {
-      const checks = await (process.stderr.isTTY
-        ? withProgress((report) => runDoctor(paths, report))
-        : runDoctor(paths));
+      const checks = await withProgress((report) => runDoctor(paths, process.stderr.isTTY ? report : undefined));
       const ok = checks.every(({ status }) => status !== 'failed');
       if (flags.json) printJson({ ok, checks });
       else print(renderDoctorReport(terminal, checks));

@@ -10,11 +10,7 @@ import { loadStarterSuite } from '../../engine/catalog/find-suite.ts';
 import { draftSuite, estimateDraft } from '../../features/author/draft/draft.ts';
 import { resolveDraftTarget } from '../../features/author/draft/inputs.ts';
 import { countRealRequests } from '../../features/author/draft/result.ts';
-import {
-  defaultNewSuitePath,
-  requireUnusedSuitePath,
-  SUITE_EXISTS_HINT,
-} from '../../features/author/new-suite-path.ts';
+import { chooseNewSuitePath, SUITE_EXISTS_HINT } from '../../features/author/new-suite-path.ts';
 import { renderDraft } from '../../features/author/view/draft.ts';
 import { formatDraftYaml } from '../../features/author/view/draft-yaml.ts';
 import { paths, terminal } from '../environment.ts';
@@ -40,11 +36,7 @@ async function run(name: string, flags: Flags): Promise<void> {
   const owner = uninstalledFile
     ? { name: target.name, folder: path.dirname(uninstalledFile), editable: true }
     : toNamedSkill(target.name, target.skill);
-  const file = flags.print
-    ? null
-    : flags.output
-      ? requireUnusedSuitePath(paths, flags.output)
-      : defaultNewSuitePath(paths, owner);
+  const file = await chooseNewSuitePath(paths, flags, () => owner);
   const { judge: model, budget } = openJudge(workspace, flags);
   const { sample, requests } = flags;
   const options = { model, sample, requests, starter: loadStarterSuite(workspace, target) };

@@ -7,11 +7,7 @@ import type { NamedSkill } from '../../core/domain/skill.ts';
 import { createFiles } from '../../core/system/create-files.ts';
 import { formatSuiteYaml } from '../../engine/catalog/format-suite.ts';
 import { findEnclosingSkillFolder, importEvals } from '../../features/author/convert/import.ts';
-import {
-  defaultNewSuitePath,
-  requireUnusedSuitePath,
-  SUITE_EXISTS_HINT,
-} from '../../features/author/new-suite-path.ts';
+import { chooseNewSuitePath, SUITE_EXISTS_HINT } from '../../features/author/new-suite-path.ts';
 import { renderConversion } from '../../features/author/view/written-files.ts';
 import { paths, terminal } from '../environment.ts';
 import { findSkillOrFolder } from '../steps/find-skill.ts';
@@ -53,11 +49,7 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
       ({ message, ids }) => `Not as it was: ${message}${ids.length > 0 ? ` (${ids.join(', ')})` : ''}.`,
     ),
   });
-  const file = flags.print
-    ? null
-    : output
-      ? requireUnusedSuitePath(paths, output)
-      : defaultNewSuitePath(paths, skill ?? (await findSkillNamedInFiles(named)));
+  const file = await chooseNewSuitePath(paths, flags, () => skill ?? findSkillNamedInFiles(named));
   if (file) createFiles([{ path: file, data: text }], SUITE_EXISTS_HINT);
   const triggers = suite.triggers.should.length + suite.triggers.shouldNot.length;
   const converted = { formats, tasks: suite.tasks.length, triggers, files: file ? [file] : [], losses };

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import { BASELINE } from '../../core/domain/trial.ts';
+import { EQUAL_WEIGHTS, type ScoreWeights } from '../../core/domain/trial-score.ts';
 import { toSingleLine } from '../../core/text/terminal.ts';
+import type { Model } from '../../engine/llm/model.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { findOrCreateBattle, loadBattleTasks } from '../../features/battle/manual-battle.ts';
 import { battleToJson } from '../../features/battle/view/json.ts';
@@ -11,15 +13,14 @@ import type { PickProblem, PickProgress } from '../../features/pick/pick.ts';
 import { findUnusedTasksPath, loadPickProgress, savePickProgress } from '../../features/pick/progress.ts';
 import { renderPickStep } from '../../features/pick/view/pick.ts';
 import { paths, stderrTerminal } from '../environment.ts';
-import { toBattleSettings } from '../flags/battle.ts';
+import { parseWeights, toBattleSettings, WEIGHTS_HELP } from '../flags/battle.ts';
 import { openJudge } from '../flags/judge.ts';
 import { addPickFlags, type PickFlags } from '../flags/pick.ts';
 import { chooseCandidates } from '../pick/candidates.ts';
 import { confirmGroundTruth } from '../pick/ground-truth.ts';
 import { askForProblem } from '../pick/problem.ts';
-import { askYesNo } from '../pick/questions.ts';
+import { askUntilValid, askYesNo, say } from '../pick/questions.ts';
 import { gatherTasks, type TaskContext } from '../pick/tasks.ts';
-import { askForWeights } from '../pick/weights.ts';
 import { confirmAndRunBattle } from '../steps/run-battle.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { canAsk } from '../terminal/ask.ts';
@@ -50,6 +51,25 @@ async function inferProblem(workspace: Workspace, typed: readonly string[]): Pro
   if (named.length === 0 || named.length > MAX_SKILLS_TO_INFER_PROBLEM) return {};
   const jobs = new Set(named.map(({ description }) => toSingleLine(description, 160)));
   return { text: `Find the best skill for this job: ${[...jobs].join(' / ')}` };
+}
+
+function readWeights(answer: string): ScoreWeights | null {
+  try {
+    return /^(no?)?$/i.test(answer) ? EQUAL_WEIGHTS : parseWeights(answer);
+  } catch {
+    return null;
+  }
+}
+
+/** Weights apply only to what a judge grades, so there is no question without one. */
+async function askForWeights(flags: PickFlags, judge: Model): Promise<ScoreWeights | undefined> {
+  if (flags.weights || flags.yes || !canAsk() || (await judge.payer()) === null) return flags.weights;
+  say('Each run is scored on every fact (truth), and on completeness, clarity and its handling of uncertainty.');
+  return askUntilValid(
+    'Should any count for more, such as truth=3? (Enter keeps them equal)',
+    readWeights,
+    WEIGHTS_HELP,
+  );
 }
 
 async function runPickBattle(workspace: Workspace, { flags, progress, judge, budget }: TaskContext): Promise<void> {

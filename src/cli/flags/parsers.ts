@@ -1,6 +1,5 @@
 import { InvalidArgumentError } from 'commander';
 
-/** A parser for a flag that takes a whole number. */
 export function wholeNumberParser(min: number, max: number = Number.MAX_SAFE_INTEGER): (value: string) => number {
   return (value) => {
     if (/^\d+$/.test(value) && Number(value) >= min && Number(value) <= max) return Number(value);

@@ -1,17 +1,49 @@
 import { pluralize } from '../../core/base/strings.ts';
+import { UserError } from '../../core/base/user-error.ts';
 import type { Task } from '../../core/domain/suite.ts';
 import { displayPath } from '../../core/text/terminal.ts';
 import { loadSuite } from '../../engine/catalog/suite-file.ts';
-import { editTaskFile, loadTaskFile } from '../../features/battle/task-file.ts';
+import { editTaskFile, loadTaskFile, type WrittenTask } from '../../features/battle/task-file.ts';
 import { MAX_PICK_TASKS, MIN_PICK_TASKS } from '../../features/pick/draft-tasks.ts';
 import { addMustSayChecks } from '../../features/pick/must-say.ts';
 import { renderPickStep, renderPickTask } from '../../features/pick/view/pick.ts';
 import { stderrTerminal } from '../environment.ts';
+import type { PickFlags, TaskFlagValue } from '../flags/pick.ts';
 import { canAsk } from '../terminal/ask.ts';
-import { note } from '../terminal/output.ts';
-import { applyTaskFlags } from './apply-task-flags.ts';
+import { note, warn } from '../terminal/output.ts';
 import { askOneOf, askRequiredText, askText, continueOnError, noTerminalError, say } from './questions.ts';
 import { addOwnTask, OWN_TASKS_HINT, type TaskContext } from './tasks.ts';
+
+/** Applies what the flags say about single tasks. No flag can confirm an `unread` task, which the model has only just drafted. */
+function applyTaskFlags(file: string, flags: PickFlags, unread: readonly string[]): void {
+  const tasks = loadTaskFile(file);
+  const idOf = (named: string): string => {
+    const task = tasks.find(({ id }) => id === named) ?? tasks[Number(named) - 1];
+    if (task) return task.id;
+    const known = tasks.map(({ id }, index) => `${index + 1} ${id}`).join(', ');
+    throw new UserError(`There is no task "${named}".`, known ? `The tasks are: ${known}.` : 'Add it with --task.');
+  };
+  const confirmed = flags.confirm?.includes('all') ? tasks.map(({ id }) => id) : (flags.confirm ?? []).map(idOf);
+  const drop = (flags.drop ?? []).map(idOf);
+  const put = tasks.flatMap((task): WrittenTask | [] => {
+    const { id } = task;
+    const own = (given: readonly TaskFlagValue[] = []): string[] =>
+      given.flatMap((each) => (idOf(each.task) === id ? each.text : []));
+    const [truth, mustSay, prompt] = [own(flags.truth), own(flags.mustSay), own(flags.prompt).at(-1)];
+    // --must-say confirms only a task with no facts, so that it cannot confirm drafted facts by accident.
+    const confirms = confirmed.includes(id) || truth.length > 0 || (mustSay.length > 0 && task.truth.length === 0);
+    if (confirms && unread.includes(id)) warn(`${id} was drafted just now, so no flag of this run confirms it.`);
+    if (drop.includes(id) || unread.includes(id) || !(confirms || prompt || mustSay.length > 0)) return [];
+    return {
+      id,
+      confirmed: confirms || (task.confirmed && (prompt ?? task.prompt) === task.prompt),
+      ...(prompt && { prompt }),
+      ...(truth.length > 0 && { truth }),
+      ...(mustSay.length > 0 && { assertions: addMustSayChecks(task, mustSay) }),
+    };
+  });
+  if (put.length + drop.length > 0) editTaskFile(file, { put, drop });
+}
 
 async function correctTruth(file: string, { id, truth }: Task): Promise<void> {
   const facts: string[] = [];

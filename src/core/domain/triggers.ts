@@ -1,3 +1,4 @@
+import { groupBy } from '../base/maps.ts';
 import { estimateRate, type Rate } from '../stats/rate.ts';
 import { findModelTier } from './model-tiers.ts';
 import type { StopReason } from './trial.ts';
@@ -25,7 +26,7 @@ export interface TriggerSetup {
 
 /** One run of one prompt, before it is made. */
 export interface TriggerSpec {
-  readonly stage: TriggerSetup;
+  readonly setup: TriggerSetup;
   readonly prompt: string;
   readonly should: boolean;
   readonly model: string;
@@ -100,7 +101,9 @@ export function countRivals(counts: readonly RivalCount[]): RivalCount[] {
   return [...totals].map(([skill, runs]) => ({ skill, runs })).sort((a, b) => b.runs - a.runs);
 }
 
-function summarizePrompt({ prompt, should }: TriggerSpec, runs: readonly TriggerRun[]): PromptResult {
+function summarizePrompt(attempts: readonly [TriggerAttempt, ...TriggerAttempt[]]): PromptResult {
+  const { prompt, should } = attempts[0].spec;
+  const runs = attempts.flatMap(({ run }) => run ?? []);
   const problems = runs.flatMap((run) => (run.outcome === 'error' ? run.problem : []));
   const called = runs.flatMap((run) => (run.outcome === 'quiet' ? run.rivals : []));
   return {
@@ -115,13 +118,7 @@ function summarizePrompt({ prompt, should }: TriggerSpec, runs: readonly Trigger
 }
 
 export function measureTriggerRates(ran: readonly TriggerAttempt[]): TriggerRates {
-  const prompts = new Map<string, { spec: TriggerSpec; runs: TriggerRun[] }>();
-  for (const { spec, run } of ran) {
-    const entry = prompts.get(spec.prompt) ?? { spec, runs: [] };
-    if (run) entry.runs.push(run);
-    prompts.set(spec.prompt, entry);
-  }
-  const results = [...prompts.values()].map(({ spec, runs }) => summarizePrompt(spec, runs));
+  const results = [...groupBy(ran, ({ spec }) => spec.prompt).values()].map(summarizePrompt);
   const firing = (wanted: boolean): Rate =>
     estimateRate(
       results
@@ -137,8 +134,7 @@ export function measureTriggerRates(ran: readonly TriggerAttempt[]): TriggerRate
 
 /** A model name with no known family, such as `default`, is replaced by the name of the model that actually ran. */
 export function measureTriggerRatesByModel(ran: readonly TriggerAttempt[]): ModelTriggerRates[] {
-  return [...new Set(ran.map(({ spec }) => spec.model))].map((asked) => {
-    const own = ran.filter(({ spec }) => spec.model === asked);
+  return [...groupBy(ran, ({ spec }) => spec.model)].map(([asked, own]) => {
     const [took = asked] = own.flatMap(({ run }) => (run?.outcome !== 'error' && run?.model) || []);
     const model = findModelTier(asked) ? asked : took;
     return { model, target: findModelTier(model)?.target ?? null, ...measureTriggerRates(own) };

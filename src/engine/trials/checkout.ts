@@ -61,7 +61,6 @@ export async function findCheckout(paths: Paths, folder: string, commit?: string
   return { root, prefix, commit: found.stdout.trim(), branch, hidden: [] };
 }
 
-/** Filters files and folders to those that are in the commit. */
 export async function filterCommitted(
   paths: Paths,
   { root, commit }: Checkout,

@@ -8,7 +8,7 @@ import { findSuite, newSuitePath } from '../../engine/catalog/find-suite.ts';
 export const SUITE_EXISTS_HINT = 'Write the new suite elsewhere with --output FILE, or print it with --print.';
 
 /** The default path for a skill's new suite. Throws if it would replace or hide a suite of the user's. */
-export function defaultNewSuitePath(paths: Paths, skill: NamedSkill): string {
+function defaultNewSuitePath(paths: Paths, skill: NamedSkill): string {
   const { name } = skill;
   const found = findSuite(paths, skill);
   if (found.origin === 'skill' || found.origin === 'state') {
@@ -17,8 +17,18 @@ export function defaultNewSuitePath(paths: Paths, skill: NamedSkill): string {
   return requireUnusedSuitePath(paths, newSuitePath(paths, skill));
 }
 
-export function requireUnusedSuitePath({ cwd }: Paths, typed: string): string {
+function requireUnusedSuitePath({ cwd }: Paths, typed: string): string {
   const file = path.resolve(cwd, typed);
   refuseExisting(file, SUITE_EXISTS_HINT);
   return file;
+}
+
+/** Where a command writes its new suite: nowhere with --print, else to --output or the skill's default path. */
+export async function chooseNewSuitePath(
+  paths: Paths,
+  { print, output }: { readonly print?: boolean; readonly output?: string },
+  findSkill: () => NamedSkill | Promise<NamedSkill>,
+): Promise<string | null> {
+  if (print) return null;
+  return output ? requireUnusedSuitePath(paths, output) : defaultNewSuitePath(paths, await findSkill());
 }

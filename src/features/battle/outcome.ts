@@ -60,12 +60,12 @@ function warnOfUnevenGrading(scored: readonly ScoredTrial[]): string[] {
   const hard = scored.flatMap((one) => one.hard);
   return [...new Set(scored.map(({ spec }) => spec.contender.name))].flatMap((name) => {
     const own = filterByContender(scored, name).flatMap((one) => one.hard);
-    const escaped = [...new Set(own.map(({ assertion }) => assertion))].filter(
+    const neverApplied = [...new Set(own.map(({ assertion }) => assertion))].filter(
       (id) =>
         own.every(({ assertion, outcome }) => assertion !== id || outcome === 'not-applicable') &&
         hard.some((result) => result.assertion === id && isDecided(result)),
     );
-    const ids = escaped.map((id) => `"${id}"`).join(', ');
+    const ids = neverApplied.map((id) => `"${id}"`).join(', ');
     return ids
       ? `${name} was scored without ${ids}, which applied to others and never to it. Check that it did the task.`
       : [];

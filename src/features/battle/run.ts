@@ -47,26 +47,23 @@ async function runAndScoreTrials(
   onProgress: (scored: readonly ScoredTrial[]) => void,
 ): Promise<ScoredTrial[]> {
   const soFar: ScoredTrial[] = [];
-  const settled = await Promise.allSettled(
-    entries.map(async ({ spec, criteria }) => {
-      try {
-        const trial = await trials.run(spec);
-        if (!trial) return [];
-        const scored = { spec, trial, ...(await gradeTrial(grader, spec, trial, criteria)) };
-        soFar.push(scored);
-        onProgress(soFar);
-        return [scored];
-      } catch (error) {
-        // For example a full disk. Running trials are awaited, so that they are cleaned up.
-        trials.stop({ kind: 'unavailable', message: 'A trial could not be stored.' });
-        throw error;
-      }
-    }),
-  );
-  return settled.flatMap((result) => {
-    if (result.status === 'rejected') throw result.reason;
-    return result.value;
+  const runs = entries.map(async ({ spec, criteria }) => {
+    try {
+      const trial = await trials.run(spec);
+      if (!trial) return [];
+      const scored = { spec, trial, ...(await gradeTrial(grader, spec, trial, criteria)) };
+      soFar.push(scored);
+      onProgress(soFar);
+      return [scored];
+    } catch (error) {
+      // For example a full disk.
+      trials.stop({ kind: 'unavailable', message: 'A trial could not be stored.' });
+      throw error;
+    }
   });
+  // Even after an error, running trials are awaited, so that they are cleaned up.
+  await Promise.allSettled(runs);
+  return (await Promise.all(runs)).flat();
 }
 
 async function runLocked(workspace: Workspace, initial: Battle, options: BattleDeps): Promise<Battle> {

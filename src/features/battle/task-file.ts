@@ -61,7 +61,6 @@ export function editTaskFile(file: string, { heading = [], put = [], drop = [] }
   }
 }
 
-/** Returns no tasks if the file does not exist yet. */
 export function loadTaskFile(file: string): readonly Task[] {
   return fs.existsSync(file) ? loadSuite(file).tasks : [];
 }

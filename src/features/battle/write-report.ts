@@ -50,9 +50,9 @@ export function writeBattleReport(
   const { tasks, judged } = schedule;
   const writeIn = (folder: string): string => {
     const { report, truth } = reserveFileNames(folder, day);
-    const facts = { day, tasks, judge: judged ? judgeName : null, truthFile: path.basename(truth), home: paths.home };
-    writePrivateFile(truth, renderGroundTruth(battle, facts));
-    writePrivateFile(report, renderBattleReport(battle, scored, facts));
+    const context = { day, tasks, judge: judged ? judgeName : null, truthFile: path.basename(truth), home: paths.home };
+    writePrivateFile(truth, renderGroundTruth(battle, context));
+    writePrivateFile(report, renderBattleReport(battle, scored, context));
     return report;
   };
   const inProject = findProjectFolder(paths, battle, schedule);

@@ -33,11 +33,11 @@ export function buildTriggerSpecs(
   options: TriggerSpecOptions = {},
 ): TriggerSpec[] {
   const { description, repeats = DEFAULT_TRIGGER_REPEATS, models = [DEFAULT_MODEL], firstRepeat = 0 } = options;
-  const stage = description === undefined ? given : { ...given, skill: { ...given.skill, description } };
+  const setup = description === undefined ? given : { ...given, skill: { ...given.skill, description } };
   const prompts = [...new Set([...should, ...shouldNot])];
   return Array.from({ length: repeats }, (_, index) => firstRepeat + index).flatMap((repeat) =>
     models.flatMap((model) =>
-      prompts.map((prompt) => ({ stage, prompt, should: should.includes(prompt), model, repeat })),
+      prompts.map((prompt) => ({ setup, prompt, should: should.includes(prompt), model, repeat })),
     ),
   );
 }

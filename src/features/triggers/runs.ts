@@ -31,24 +31,24 @@ export interface TriggerTestOptions {
 function createTriggerRunner(paths: Paths, timeoutMs: number): TriggerRunner {
   return createHeadlessRunner<TriggerSpec, TriggerRun>(paths, async (spec, capUsd, scratch) => {
     const launch = prepareTriggerLaunch(paths, spec, scratch.path, capUsd);
-    const cwd = spec.stage.folder;
+    const cwd = spec.setup.folder;
     // Claude Code runs `git status` as it starts, which would otherwise write the project's index.
     const env = { ...launch.env, TMPDIR: scratch.path, PWD: cwd, GIT_OPTIONAL_LOCKS: '0' };
     const ended = await runClaude(paths, scratch, { ...launch, env, cwd, timeoutMs });
-    return redactStrings(classifyTriggerEnding(spec.stage, ended, scratch.path), ended.redact);
+    return redactStrings(classifyTriggerEnding(spec.setup, ended, scratch.path), ended.redact);
   });
 }
 
 const setupDigests = new WeakMap<TriggerSetup, string>();
 
-function cacheKey({ stage, prompt, model, repeat }: TriggerSpec): string {
-  const offered = setupDigests.get(stage) ?? digest(JSON.stringify([stage.skill, stage.rivals, stage.folder]));
-  setupDigests.set(stage, offered);
+function cacheKey({ setup, prompt, model, repeat }: TriggerSpec): string {
+  const offered = setupDigests.get(setup) ?? digest(JSON.stringify([setup.skill, setup.rivals, setup.folder]));
+  setupDigests.set(setup, offered);
   return digest(offered, prompt, model, String(repeat));
 }
 
-function estimateCost({ stage, prompt, model }: TriggerSpec): number {
-  const length = prompt.length + countListingCharacters([stage.skill, ...stage.rivals]);
+function estimateCost({ setup, prompt, model }: TriggerSpec): number {
+  const length = prompt.length + countListingCharacters([setup.skill, ...setup.rivals]);
   return estimateUsd(model, TYPICAL_TOKENS.input + length / 3, TYPICAL_TOKENS.output);
 }
 
@@ -73,14 +73,12 @@ export function openTriggerTests(
   });
 }
 
-/** Deletes the cached runs, so that they run again. */
 export function deleteCachedTriggerRuns({ store }: Workspace, specs: readonly TriggerSpec[]): void {
   store.write(() => {
     for (const spec of specs) deleteTriggerRun(store, cacheKey(spec));
   });
 }
 
-/** The cost of these runs if none were cached. */
 export function estimateUncachedTriggerRuns(specs: readonly TriggerSpec[]): CostEstimate {
   return { calls: specs.length, usd: specs.reduce((sum, spec) => sum + estimateCost(spec), 0) };
 }

@@ -97,7 +97,7 @@ test('a description that fires on everything loses to one that fires when it sho
   const result = await optimize({
     part: 'description',
     rounds: [[adding('Use always.', 'broaden'), adding('Use for sums.', 'broaden')]],
-    async triggerRun({ stage: { skill }, should }) {
+    async triggerRun({ setup: { skill }, should }) {
       const fires = skill.description.includes('always') || (should && skill.description.includes('sums'));
       return { outcome: fires ? 'fired' : 'quiet', rivals: [], costUsd: 0 };
     },
@@ -118,8 +118,8 @@ test('a judge that gives no answer lets no variant through, and an outage does n
   const unjudged = await optimize({
     ...given,
     judge: { kind: 'command', command: 'cat >/dev/null; echo {}' },
-    triggerRun: async ({ stage }) => ({
-      outcome: stage.skill.description.includes('sums') ? 'fired' : 'quiet',
+    triggerRun: async ({ setup }) => ({
+      outcome: setup.skill.description.includes('sums') ? 'fired' : 'quiet',
       rivals: [],
       costUsd: 0,
     }),

@@ -16,7 +16,7 @@ async function bench() {
   const home = newHome();
   home.skill('round');
   const workspace = await home.workspace();
-  const stage = async (typed = 'round') => loadTriggerSetup(workspace, await locateSkill(workspace, typed));
+  const loadSetup = async (typed = 'round') => loadTriggerSetup(workspace, await locateSkill(workspace, typed));
   const measure = async (
     script: (spec: TriggerSpec) => TriggerRun,
     options: TriggerSpecOptions & { capUsd?: number } = {},
@@ -27,11 +27,11 @@ async function bench() {
       return script(spec);
     };
     const tests = openTriggerTests(workspace, openBudget(workspace, options), { run });
-    const specs = buildTriggerSpecs(await stage(), { should: ['a', 'b'], shouldNot: ['c'] }, options);
+    const specs = buildTriggerSpecs(await loadSetup(), { should: ['a', 'b'], shouldNot: ['c'] }, options);
     const measured = await measureTriggers(tests, specs).finally(() => tests.close());
     return { ...measured, calls, stop: tests.stopped() };
   };
-  return { home, stage, measure };
+  return { home, loadSetup, measure };
 }
 
 test("intervals are Wilson's, and repeats that always agree count as one prompt", () => {
@@ -96,14 +96,14 @@ test('not firing counts as a miss only if something shows that the skill was off
 });
 
 test('the rivals are what the model is offered, and never another copy of the skill', async () => {
-  const { home, stage } = await bench();
+  const { home, loadSetup } = await bench();
   home.skill('round', { root: `${home.project}/.claude/skills` });
   home.skill('local', { root: `${home.project}/.claude/skills` });
   home.skill('manual', { front: 'disable-model-invocation: true\n' });
   home.skill('retired');
   home.write(home.paths.settings, { skillOverrides: { retired: 'off' } });
   const { folder } = home.skill('round', { root: home.dir, description: 'A draft' });
-  expect(await stage(folder)).toMatchObject({ skill: { description: 'A draft' }, rivals: [{ name: 'local' }] });
-  expect((await stage('retired')).warnings.join()).toContain('your settings keep it from the model');
-  await expect(stage('manual')).rejects.toThrow('cannot trigger');
+  expect(await loadSetup(folder)).toMatchObject({ skill: { description: 'A draft' }, rivals: [{ name: 'local' }] });
+  expect((await loadSetup('retired')).warnings.join()).toContain('your settings keep it from the model');
+  await expect(loadSetup('manual')).rejects.toThrow('cannot trigger');
 });

@@ -44,7 +44,7 @@ function withoutOutsideFiles(prompt: string, folder: string): string {
 
 /** Writes what the run needs into `scratch`, and says how to start it in the folder under test. */
 export function prepareTriggerLaunch(paths: Paths, spec: TriggerSpec, scratch: string, capUsd: number): HeadlessLaunch {
-  const { stage: setup, prompt, model } = spec;
+  const { setup, prompt, model } = spec;
   const login = readLoginSettings(paths);
   const plugin = path.join(scratch, 'plugin');
   const deny = [...login.deny, ...listProjectDenyRules(paths, setup.folder)].filter((rule) => !/^Skill\b/.test(rule));

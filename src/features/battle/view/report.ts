@@ -99,19 +99,23 @@ function buildStatsRow(name: string, own: readonly ScoredTrial[]): string[] {
   ];
 }
 
-export function renderBattleReport(battle: Battle, scored: readonly ScoredTrial[], facts: BattleReportContext): string {
+export function renderBattleReport(
+  battle: Battle,
+  scored: readonly ScoredTrial[],
+  context: BattleReportContext,
+): string {
   const { id, problem, contenders, settings, commit, outcome, costUsd } = battle;
   const { standings, winner } = outcome;
   const names = standings.map(({ name }) => name);
-  const place = (source: string): string => displayPath({ width: 0, colour: false, home: facts.home }, source);
+  const place = (source: string): string => displayPath({ width: 0, colour: false, home: context.home }, source);
   const ran = [...new Set(scored.map(({ trial, spec }) => trial.execution.model ?? spec.model))];
   const heading = Object.entries({
-    Date: facts.day,
+    Date: context.day,
     Problem: problem,
     'Skills tested': contenders.map(({ name, source }) => `${name} (${place(source)})`).join(', '),
-    Tasks: `${facts.tasks.length}, with ${pluralize(settings.repeats, 'repeat')} on ${ran.join(', ')}`,
+    Tasks: `${context.tasks.length}, with ${pluralize(settings.repeats, 'repeat')} on ${ran.join(', ')}`,
     Commit: commit?.slice(0, 8),
-    Judge: facts.judge ?? 'none',
+    Judge: context.judge ?? 'none',
     Battle: `${id}, ${formatUsd(costUsd)} spent`,
   }).flatMap(([label, value]) => (value ? `**${label}:** ${markdownText(value)}` : []));
   const summary = standings.map((one) => [
@@ -127,14 +131,14 @@ export function renderBattleReport(battle: Battle, scored: readonly ScoredTrial[
   const isNotInstalled = contenders.some(({ name, installedAs }) => name === winner && name !== installedAs);
   return markdownPage([
     '# Skill Picker Report',
-    markdownBullets([...heading, `**Ground truth:** [${facts.truthFile}](${facts.truthFile})`]),
+    markdownBullets([...heading, `**Ground truth:** [${context.truthFile}](${context.truthFile})`]),
     '## Summary',
     markdownTable(['Rank', 'Skill', 'Score', '95% interval', 'Strengths', 'Weaknesses'], summary),
     markdownTable(titles, rows),
     winner === null ? '## No clear winner' : `## Winner: ${markdownText(winner)}`,
     markdownText(`${formatBattleVerdict(battle)}${best && ` It was strongest on: ${best}.`}`),
     '## Detailed Results',
-    ...facts.tasks.flatMap((task, index) => formatTaskSection(task, index, names, scored)),
+    ...context.tasks.flatMap((task, index) => formatTaskSection(task, index, names, scored)),
     '## Execution Stats',
     'Averages for one trial.',
     markdownTable(
