@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import { UserError } from '../../core/base/user-error.ts';
+import { describeUserError, UserError } from '../../core/base/user-error.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
 import {
   type NewSkillSpec,
@@ -44,8 +44,7 @@ async function askDescription(spec: NewSkillSpec): Promise<string | undefined> {
       await validateNewSkill({ ...spec, description });
       return description;
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      warn(`${error.message} ${error.hint}`);
+      warn(describeUserError(error));
     }
   }
 }

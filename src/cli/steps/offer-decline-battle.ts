@@ -1,4 +1,4 @@
-import { UserError } from '../../core/base/user-error.ts';
+import { describeUserError } from '../../core/base/user-error.ts';
 import type { Assessment } from '../../core/domain/assessment.ts';
 import type { DeclineBattle } from '../../core/domain/decline-battle.ts';
 import { isBattleRunnable } from '../../core/domain/escalation.ts';
@@ -26,8 +26,7 @@ export async function addDeclineBattle(
   try {
     return { ...assessment, battle: await updateDeclineBattle(workspace, target, assessment) };
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    warn(`No battle was queued. ${error.message} ${error.hint}`);
+    warn(`No battle was queued. ${describeUserError(error)}`);
     return assessment;
   }
 }

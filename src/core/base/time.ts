@@ -25,9 +25,8 @@ export function formatShortDate(at: number): string {
 
 /** The time in the user's time zone, as 2026-03-22 09:05. */
 export function formatLocalTime(at: number): string {
-  return formatIsoTime(at - new Date(at).getTimezoneOffset() * MINUTE)
-    .slice(0, 16)
-    .replace('T', ' ');
+  const shifted = at - new Date(at).getTimezoneOffset() * MINUTE;
+  return formatIsoTime(shifted).slice(0, 16).replace('T', ' ');
 }
 
 export function wholeDaysBetween(from: number, to: number): number {

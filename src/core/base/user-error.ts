@@ -25,3 +25,9 @@ export function describeError(error: unknown): { readonly message: string; reado
     fix: error instanceof UserError ? error.hint : 'Check that the files are yours to use and that the disk has room.',
   };
 }
+
+/** A user error's message and hint as one text. Any other error is a bug, and is thrown again. */
+export function describeUserError(error: unknown): string {
+  if (!(error instanceof UserError)) throw error;
+  return `${error.message} ${error.hint}`;
+}

@@ -25,17 +25,16 @@ const schema = mappingField({
 
 export function parseConfig(file: string, source: string): Config {
   const parsed = validateYaml(parseYamlFile(file, source), schema);
-  const defaults = DEFAULT_CONFIG;
   return {
-    staleDays: parsed.staleDays ?? defaults.staleDays,
-    log: parsed.log ?? defaults.log,
-    audit: { cron: parsed.audit?.cron ?? defaults.audit.cron },
+    staleDays: parsed.staleDays ?? DEFAULT_CONFIG.staleDays,
+    log: parsed.log ?? DEFAULT_CONFIG.log,
+    audit: { cron: parsed.audit?.cron ?? DEFAULT_CONFIG.audit.cron },
     budget: {
-      commandUsd: parsed.budget?.commandUsd ?? defaults.budget.commandUsd,
-      weeklyUsd: parsed.budget?.weeklyUsd ?? defaults.budget.weeklyUsd,
+      commandUsd: parsed.budget?.commandUsd ?? DEFAULT_CONFIG.budget.commandUsd,
+      weeklyUsd: parsed.budget?.weeklyUsd ?? DEFAULT_CONFIG.budget.weeklyUsd,
     },
-    battle: { auto: parsed.battle?.auto ?? defaults.battle.auto },
-    judge: { model: parsed.judge?.model ?? defaults.judge.model, command: parsed.judge?.command ?? null },
+    battle: { auto: parsed.battle?.auto ?? DEFAULT_CONFIG.battle.auto },
+    judge: { model: parsed.judge?.model ?? DEFAULT_CONFIG.judge.model, command: parsed.judge?.command ?? null },
     retention: { executionDays: parsed.retention?.executionDays ?? null },
   };
 }

@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { errorMessage } from '../base/user-error.ts';
 import type { Environment } from './paths.ts';
 import { killProcessGroup, killProcessTree, onShutdown } from './process-tree.ts';
@@ -81,19 +82,14 @@ export async function runProcess(
   args: readonly string[],
   options: ProcessOptions,
 ): Promise<ProcessResult> {
-  const notStarted = (error: unknown): ProcessResult => ({
-    ended: 'not-started',
-    code: null,
-    stdout: '',
-    stderr: errorMessage(error),
-  });
   try {
     const { cwd, env, shell } = options;
     const child = spawn(program, args, { cwd, env, shell, detached: process.platform !== 'win32', windowsHide: true });
-    if (child.pid !== undefined) return superviseChild(child, child.pid, options);
-    return new Promise((resolve) => child.once('error', (error) => resolve(notStarted(error))));
+    // Without a process id, an error event is on its way, and waiting throws it.
+    if (child.pid === undefined) await once(child, 'spawn');
+    return superviseChild(child, child.pid as number, options);
   } catch (error) {
-    return notStarted(error);
+    return { ended: 'not-started', code: null, stdout: '', stderr: errorMessage(error) };
   }
 }
 

@@ -33,11 +33,9 @@ const PASTE_ERRORS: readonly (readonly [RegExp, string, string])[] = [
   ],
 ];
 
-function nestingDepth(value: unknown, depth: number = 0): number {
-  if (depth > MAX_YAML_DEPTH || typeof value !== 'object' || value === null) return depth;
-  for (const child of Object.values(value))
-    if (nestingDepth(child, depth + 1) > MAX_YAML_DEPTH) return MAX_YAML_DEPTH + 1;
-  return depth;
+function isValueTooDeep(value: unknown, depth: number = 0): boolean {
+  const children = typeof value === 'object' && value !== null ? Object.values(value) : [];
+  return depth > MAX_YAML_DEPTH || children.some((child) => isValueTooDeep(child, depth + 1));
 }
 
 function findDuplicateKey(document: Document): Scalar | undefined {
@@ -87,7 +85,7 @@ export function parseYamlFile(file: string, text: string): YamlFile {
   } catch (cause) {
     throw errorAtOffset(0, errorMessage(cause), `Define each alias before its use, and use at most ${MAX_ALIASES}.`);
   }
-  if (nestingDepth(value) > MAX_YAML_DEPTH) throw tooDeep();
+  if (isValueTooDeep(value)) throw tooDeep();
   const duplicate = findDuplicateKey(document);
   if (duplicate) {
     const message = `the key "${duplicate.value}" is given twice.`;

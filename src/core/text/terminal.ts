@@ -1,7 +1,6 @@
 import { styleText } from 'node:util';
 import { displayWidth, splitToWidth, truncateToWidth } from './width.ts';
 
-/** The terminal that text is formatted for. */
 export interface Terminal {
   readonly width: number;
   readonly colour: boolean;
@@ -15,17 +14,14 @@ export function colorize(terminal: Terminal, style: TextStyle, text: string): st
   return terminal.colour ? styleText(style, text, { validateStream: false }) : text;
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with a control character
+const COLOUR_CODE = /\u001b\[[0-9;]*m/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what this finds
+const CONTROL_CHAR = /[\u0000-\u0009\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+
 /** Makes users' text safe to print: colour codes go and control characters are replaced. Line breaks stay. */
 export function stripControlChars(text: string): string {
-  return (
-    text
-      .replace(/\r\n?/g, '\n')
-      // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what this removes
-      .replace(/\u001b\[[0-9;]*m/g, '')
-      .replaceAll('\t', '  ')
-      // biome-ignore lint/suspicious/noControlCharactersInRegex: control characters are what this removes
-      .replace(/[\u0000-\u0009\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, '\ufffd')
-  );
+  return text.replace(/\r\n?/g, '\n').replace(COLOUR_CODE, '').replaceAll('\t', '  ').replace(CONTROL_CHAR, '\ufffd');
 }
 
 /** Users' text on one line, cut to a number of characters. To fit a terminal, use `fitLine`. */

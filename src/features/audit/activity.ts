@@ -60,8 +60,7 @@ export function summarizeActivity(
   for (const at of times) if (at >= from) uses[periodOf(at)] = (uses[periodOf(at)] ?? 0) + 1;
 
   const graded = runs.filter(({ marks }) => marks !== '');
-  const ends = new Map<number, number>();
-  for (const [index, { at }] of graded.entries()) ends.set(periodOf(at), index + 1);
+  const ends = new Map(graded.map(({ at }, index) => [periodOf(at), index + 1]));
   const passRates = uses.map((_, period) => {
     const end = ends.get(period) ?? 0;
     const latest = graded.slice(Math.max(0, end - DEFAULT_SAMPLE), end);

@@ -1,14 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { errorMessage } from '../../core/base/user-error.ts';
 import { failAudit, finishAudit, startAudit } from '../../engine/store/audits.ts';
+import { tryLock, withLock } from '../../engine/store/lock.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { type BuildAuditOptions, buildAudit } from './build-audit.ts';
 import { findLatestReports, writeAuditReports } from './report-files.ts';
 import { removeAuditNotice, writeAuditNotice } from './session-notice.ts';
-import { isAuditDue, lockAudits } from './status.ts';
+import { auditLockFile, isAuditDue } from './status.ts';
 import type { AuditResult } from './types.ts';
-
-const LOCK_POLL_MS = 500;
 
 export interface AuditOptions extends BuildAuditOptions {
   /** Run only if no audit has finished since the last scheduled time, and none is running. */
@@ -36,15 +34,13 @@ async function auditAndRecord(workspace: Workspace, options: AuditOptions): Prom
 
 /** Audits the stored history, so import new history first. Only one audit runs at a time: without `due`, this waits. */
 export async function runAudit(workspace: Workspace, options: AuditOptions = {}): Promise<AuditResult> {
-  let release = lockAudits(workspace);
-  while (release === null) {
-    if (options.due) return { ran: false, why: 'running', reports: findLatestReports(workspace.paths) };
-    options.report?.('Waiting for another audit to finish');
-    await sleep(LOCK_POLL_MS);
-    release = lockAudits(workspace);
-  }
+  const lock = auditLockFile(workspace.paths);
+  const onWait = (): void => options.report?.('Waiting for another audit to finish');
+  if (!options.due) return withLock(lock, () => auditAndRecord(workspace, options), onWait);
+  const release = tryLock(lock);
+  if (release === null) return { ran: false, why: 'running', reports: findLatestReports(workspace.paths) };
   try {
-    if (!options.due || isAuditDue(workspace)) return await auditAndRecord(workspace, options);
+    if (isAuditDue(workspace)) return await auditAndRecord(workspace, options);
     return { ran: false, why: 'not-due', reports: findLatestReports(workspace.paths) };
   } finally {
     release();

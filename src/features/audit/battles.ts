@@ -1,5 +1,5 @@
 import { pluralize } from '../../core/base/strings.ts';
-import { UserError } from '../../core/base/user-error.ts';
+import { describeUserError, UserError } from '../../core/base/user-error.ts';
 import type { BattleSummary } from '../../core/domain/battle.ts';
 import { isBattleRunnable, startsUnattended } from '../../core/domain/escalation.ts';
 import type { StopReason } from '../../core/domain/trial.ts';
@@ -16,23 +16,15 @@ import type { AuditSpending } from './spending.ts';
 
 const MAX_BATTLES = 8;
 
-function describeUserError(error: unknown): string {
-  if (!(error instanceof UserError)) throw error;
-  return `${error.message} ${error.hint}`;
-}
-
 /** Queues, keeps or withdraws the skill's battle. It spends nothing. */
-export async function attachDeclineBattle(
-  workspace: Workspace,
-  examination: SkillAuditResult,
-): Promise<SkillAuditResult> {
-  const { target, assessment } = examination;
-  if (assessment === null) return examination;
+export async function attachDeclineBattle(workspace: Workspace, result: SkillAuditResult): Promise<SkillAuditResult> {
+  const { target, assessment } = result;
+  if (assessment === null) return result;
   try {
     const battle = await updateDeclineBattle(workspace, target, assessment);
-    return { ...examination, assessment: { ...assessment, battle } };
+    return { ...result, assessment: { ...assessment, battle } };
   } catch (error) {
-    return { ...examination, queueError: describeUserError(error) };
+    return { ...result, queueError: describeUserError(error) };
   }
 }
 
@@ -51,13 +43,13 @@ async function runQueuedBattle(workspace: Workspace, id: string, spending: Audit
 /** Runs the battles that `battle.auto` allows while there is money: confirmed declines first, then by use. */
 export async function runDueBattles(
   workspace: Workspace,
-  examinations: readonly SkillAuditResult[],
+  results: readonly SkillAuditResult[],
   spending: AuditSpending,
 ): Promise<SkillAuditResult[]> {
   const isConfirmed = ({ assessment }: SkillAuditResult): number => Number(assessment?.alarm === 'confirmed');
   const updated = new Map<SkillAuditResult, SkillAuditResult>();
-  for (const examination of examinations.toSorted((a, b) => isConfirmed(b) - isConfirmed(a))) {
-    const { assessment } = examination;
+  for (const result of results.toSorted((a, b) => isConfirmed(b) - isConfirmed(a))) {
+    const { assessment } = result;
     if (!assessment?.battle || !startsUnattended(workspace.config.battle.auto, assessment.battle)) continue;
     if (spending.budget.leftUsd() === 0) break;
     const stop = await runQueuedBattle(workspace, assessment.battle.id, spending).catch(
@@ -67,15 +59,15 @@ export async function runDueBattles(
       throw new UserError('The audit was interrupted.', 'Run it again: results that were paid for are saved.');
     const standing = findDeclineBattle(workspace, assessment);
     const battle = standing && { ...standing, obstacle: stop?.message ?? standing.obstacle };
-    updated.set(examination, { ...examination, assessment: { ...assessment, battle } });
+    updated.set(result, { ...result, assessment: { ...assessment, battle } });
   }
-  return examinations.map((examination) => updated.get(examination) ?? examination);
+  return results.map((result) => updated.get(result) ?? result);
 }
 
 /** Steady skills often get a battle queued by chance, so a queued battle is shown only for a confirmed decline. */
-export function listBattlesToShow(store: Store, examinations: readonly SkillAuditResult[]): BattleSummary[] {
+export function listBattlesToShow(store: Store, results: readonly SkillAuditResult[]): BattleSummary[] {
   const confirmed = new Set(
-    examinations.flatMap(({ assessment }) => (assessment?.battle?.cause === 'confirmed' ? assessment.battle.id : [])),
+    results.flatMap(({ assessment }) => (assessment?.battle?.cause === 'confirmed' ? assessment.battle.id : [])),
   );
   const battles = listBattles(store).filter(({ status }) => status !== 'withdrawn');
   const ran = battles.filter(({ ranAt }) => ranAt !== null).sort((a, b) => (b.ranAt ?? 0) - (a.ranAt ?? 0));

@@ -33,15 +33,15 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
   const assessed: SkillAuditResult[] = [];
   for (const target of spending.budget.leftUsd() > 0 ? sortByJudgingPriority(workspace, used) : used) {
     const assessOptions = { ...spending.judgeOptions(target), log: options.log };
-    const examination = await auditSkill(workspace, target, periods, assessOptions);
-    assessed.push(await attachDeclineBattle(workspace, examination));
+    const result = await auditSkill(workspace, target, periods, assessOptions);
+    assessed.push(await attachDeclineBattle(workspace, result));
   }
   assessed.sort((a, b) => b.activity.recent - a.activity.recent || b.activity.total - a.activity.total);
-  const examinations = await runDueBattles(workspace, assessed, spending);
+  const results = await runDueBattles(workspace, assessed, spending);
 
-  const usesByPath = new Map(examinations.map(({ path, activity }) => [path, activity.recent]));
+  const usesByPath = new Map(results.map(({ path, activity }) => [path, activity.recent]));
   const recentUses = (file: string): number => usesByPath.get(file) ?? 0;
-  const sources = { installed, usage, examinations, recentUses, problems: [...(options.problems ?? []), ...problems] };
+  const sources = { installed, usage, results, recentUses, problems: [...(options.problems ?? []), ...problems] };
   const open = loadOpenFindings(store);
   const findings = rankFindings(await collectFindings(workspace, sources), { installed, recentUses, open, now: at });
   return {
@@ -50,8 +50,8 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
     previousAt: lastFinishedAudit(store)?.startedAt ?? null,
     decisions: groupFindings(findings),
     resolved: open.size - findings.filter(({ isNew }) => !isNew).length,
-    skills: examinations,
-    battles: listBattlesToShow(store, examinations),
+    skills: results,
+    battles: listBattlesToShow(store, results),
     spending: {
       spentUsd: spending.budget.spentUsd(),
       leftUsd: spending.budget.leftUsd(),

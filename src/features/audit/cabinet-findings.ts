@@ -51,8 +51,8 @@ export function missedActivationFindings({ store, now }: Workspace, installed: r
 }
 
 /** Cabinet members with no run in the last 30 days, in which other members ran. */
-export function inactiveMemberFindings(workspace: Workspace, examinations: readonly SkillAuditResult[]): Finding[] {
-  const members = examinations.filter(({ target }) => runsAsCabinetMember(workspace, target));
+export function inactiveMemberFindings(workspace: Workspace, results: readonly SkillAuditResult[]): Finding[] {
+  const members = results.filter(({ target }) => runsAsCabinetMember(workspace, target));
   const activeCount = members.filter(({ activity }) => activity.recent > 0).length;
   const message = `It has no run in the last 30 days, in which ${pluralize(activeCount, 'other member')} ran.`;
   return members.flatMap(({ target: { skill }, activity }): Finding[] => {

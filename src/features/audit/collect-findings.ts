@@ -17,7 +17,7 @@ import { isEnabledSkill } from './targets.ts';
 const HEALTH_KINDS: readonly FindingKind[] = ['confirmed-decline', 'critical-unmet', 'failing', 'suspected-decline'];
 
 interface FindingSources extends Pick<Inventory, 'installed' | 'usage' | 'problems'> {
-  readonly examinations: readonly SkillAuditResult[];
+  readonly results: readonly SkillAuditResult[];
   /** Skills' uses in the last 30 days, by path. */
   readonly recentUses: (path: string) => number;
 }
@@ -36,21 +36,21 @@ function assessmentFindings({ name, path, assessment, failure, queueError }: Ski
 
 /** Gathers every feature's findings. Where two features find the same thing, the one listed first is reported. */
 export async function collectFindings(workspace: Workspace, sources: FindingSources): Promise<Finding[]> {
-  const { installed, usage, examinations, recentUses, problems } = sources;
-  const live = examinations.filter(({ target }) => isEnabledSkill(target));
+  const { installed, usage, results, recentUses, problems } = sources;
+  const live = results.filter(({ target }) => isEnabledSkill(target));
   const assessed = live.flatMap(({ target, assessment }) => (assessment ? target : []));
   const linted = await lintInstalled(workspace.paths, installed);
   // Lint already reports the folders that Claude Code does not load.
   const notLoaded = linted.skills.flatMap((each) => (each.scope === null ? path.dirname(each.path) : []));
   const readErrors = [
     ...problems.filter((problem) => !notLoaded.some((folder) => problem.includes(folder))),
-    ...examinations.flatMap(({ assessment }) =>
+    ...results.flatMap(({ assessment }) =>
       (assessment?.findings ?? []).flatMap(({ kind, message }) => (kind === 'triage-unreadable' ? message : [])),
     ),
   ];
   return [
     ...live.flatMap(assessmentFindings),
-    ...inactiveMemberFindings(workspace, examinations),
+    ...inactiveMemberFindings(workspace, results),
     ...missedActivationFindings(workspace, installed),
     ...gainFindings(workspace, assessed),
     ...lintFindings(linted, recentUses),

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { DAY } from '../../core/base/time.ts';
+import type { Paths } from '../../core/system/paths.ts';
 import { lastAttemptedAudit, lastFinishedAudit } from '../../engine/store/audits.ts';
 import { tryLock } from '../../engine/store/lock.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -15,8 +16,8 @@ export interface AuditStatus {
   readonly due: boolean;
 }
 
-export function lockAudits({ paths }: Workspace): (() => void) | null {
-  return tryLock(path.join(paths.state, 'audit.lock'));
+export function auditLockFile(paths: Paths): string {
+  return path.join(paths.state, 'audit.lock');
 }
 
 /**
@@ -32,7 +33,7 @@ export function isAuditDue(workspace: Workspace): boolean {
 
 export function getAuditStatus(workspace: Workspace): AuditStatus {
   const { store, now } = workspace;
-  const release = lockAudits(workspace);
+  const release = tryLock(auditLockFile(workspace.paths));
   const latest = lastAttemptedAudit(store);
   release?.();
   const wasKilled = latest?.endedAt === null && release !== null;

@@ -1,4 +1,4 @@
-import { UserError } from '../../core/base/user-error.ts';
+import { describeUserError } from '../../core/base/user-error.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { TeamAudit, TeamPassRate, TeamUses } from '../../core/domain/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -19,8 +19,7 @@ export function createAuditTeamSync(workspace: Workspace, wanted: boolean): Audi
     try {
       return warning === null ? await work(parseTeamUrl(paths)) : undefined;
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      warning = `${loss} ${error.message} ${error.hint}`;
+      warning = `${loss} ${describeUserError(error)}`;
       return undefined;
     }
   };

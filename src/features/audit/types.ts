@@ -71,11 +71,7 @@ export interface Audit {
   readonly madeUp: boolean;
 }
 
-export interface ReportFiles {
-  readonly markdown: string;
-  readonly html: string;
-  readonly json: string;
-}
+export type ReportFiles = Readonly<Record<'markdown' | 'html' | 'json', string>>;
 
 export type AuditResult =
   | { readonly ran: true; readonly audit: Audit; readonly reports: ReportFiles }

@@ -72,10 +72,8 @@ export function findNewestTranscripts(paths: Paths): AgentTranscript[] {
   const timed = AGENTS.flatMap((agent) =>
     agent.findTranscripts(paths, () => true).files.map((file) => ({ file: { ...file, agent }, at: timeOf(file) })),
   );
-  return timed
-    .sort((a, b) => b.at - a.at)
-    .slice(0, SAMPLED_FILES)
-    .map(({ file }) => file);
+  const newest = timed.sort((a, b) => b.at - a.at).slice(0, SAMPLED_FILES);
+  return newest.map(({ file }) => file);
 }
 
 /** Transcripts are Claude Code's own format, which changes without notice. This is how a user finds out. */

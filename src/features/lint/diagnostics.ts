@@ -1,24 +1,7 @@
 import type { Severity } from '../../core/domain/finding-kinds.ts';
 import type { SkillScope } from '../../core/domain/skill.ts';
 
-/** A skill's score is the number of these that it passes. */
-export const BENCHMARK_RULES = [
-  'desc-present',
-  'desc-triggers',
-  'desc-3rd-person',
-  'name-kebab',
-  'name-length',
-  'name-reserved',
-  'name-matches-dir',
-  'body-length',
-  'has-examples',
-  'refs-resolve',
-] as const;
-
-export const MAX_LINT_SCORE = BENCHMARK_RULES.length;
-
-/** Every rule, with what it means when it fails. */
-export const LINT_RULES = {
+const BENCHMARK_MEANINGS = {
   'desc-present': 'The description is missing, or over 1,024 characters',
   'desc-triggers': 'The description has no "Use when", "before", "after" or "for"',
   'desc-3rd-person': 'The description speaks as "I" or to "you"',
@@ -29,6 +12,15 @@ export const LINT_RULES = {
   'body-length': 'The file has over 500 lines',
   'has-examples': 'The body has no fenced code block',
   'refs-resolve': "A path under the plugin's root does not exist",
+} as const;
+
+/** A skill's score is the number of these that it passes. */
+export const BENCHMARK_RULES = Object.keys(BENCHMARK_MEANINGS) as readonly LintRule[];
+export const MAX_LINT_SCORE = BENCHMARK_RULES.length;
+
+/** Every rule, with what it means when it fails. */
+export const LINT_RULES = {
+  ...BENCHMARK_MEANINGS,
   'not-loaded': 'Claude Code never loads the file',
   encoding: 'The file is not saved as UTF-8',
   empty: 'The file has no instructions',

@@ -43,26 +43,26 @@ function extractLiteralPath(inSentence: string): string {
   return open === -1 ? written.replace(/[#?].*|[.:!*>]+$/, '') : written.slice(0, written.lastIndexOf('/', open) + 1);
 }
 
-function checkVariablePaths({ lines, pluginRoot, folder }: ParsedSkillFile): LintDiagnostic[] {
-  return lines.flatMap(({ number, text }) =>
-    [...text.matchAll(VARIABLE_PATH)].flatMap(({ 1: variable, 2: written = '', index }) => {
+function* checkVariablePaths({ lines, pluginRoot, folder }: ParsedSkillFile): Iterable<LintDiagnostic> {
+  for (const { number, text } of lines) {
+    for (const { 1: variable, 2: written = '', index } of text.matchAll(VARIABLE_PATH)) {
       const [rule, base]: [LintRule, string | null] =
         variable === 'CLAUDE_SKILL_DIR' ? ['links-resolve', folder] : ['refs-resolve', pluginRoot];
-      const target = extractLiteralPath(written);
       if (base === null) {
-        if (folder === null) return [];
         const message = 'CLAUDE_PLUGIN_ROOT is set only for a plugin, and this skill is in none.';
-        return diagnostic('warning', rule, number, message, 'Use CLAUDE_SKILL_DIR, or a relative path.');
+        if (folder) yield diagnostic('warning', rule, number, message, 'Use CLAUDE_SKILL_DIR, or a relative path.');
+        continue;
       }
+      const target = extractLiteralPath(written);
       // In quotes, a path may go on past a space.
       const quoted = /^[^"'`]*/.exec(text.slice(text.indexOf('/', index) + 1))?.[0] ?? '';
-      if (findLinkedFile([base], target) ?? findLinkedFile([base], quoted || target)) return [];
+      if (findLinkedFile([base], target) ?? findLinkedFile([base], quoted || target)) continue;
       // Some languages put no space between a path and the next word.
-      if (getPathKind(path.join(base, target.replace(/\P{ASCII}.*/u, ''))) === 'file') return [];
+      if (getPathKind(path.join(base, target.replace(/\P{ASCII}.*/u, ''))) === 'file') continue;
       const message = `\${${variable}}/${target} does not exist.`;
-      return diagnostic('warning', rule, number, message, suggestLinkFix(base, target));
-    }),
-  );
+      yield diagnostic('warning', rule, number, message, suggestLinkFix(base, target));
+    }
+  }
 }
 
 function checkMarkdownLinks({ prose, links: allLinks, folder }: ParsedSkillFile): LintDiagnostic[] {

@@ -64,12 +64,6 @@ export async function lintInstalled(paths: Paths, skills: readonly Skill[]): Pro
     .map((stray) => lintTarget(stray, redact).linted);
   // The catalog has already reported settings that cannot be read.
   const budget = readListingBudget(paths, () => {});
-  return {
-    skills: [...linted, ...strays],
-    library: [
-      ...checkListingBudget(entries, budget, true),
-      ...checkOverlaps(entries),
-      ...checkOtherAgentsFolder(paths, skills),
-    ],
-  };
+  const library = [...checkListingBudget(entries, budget, true), ...checkOverlaps(entries)];
+  return { skills: [...linted, ...strays], library: [...library, ...checkOtherAgentsFolder(paths, skills)] };
 }

@@ -110,8 +110,6 @@ export async function lintPaths(paths: Paths, wanted: LintRequest, complain: Rep
     }
     return linted;
   });
-  return {
-    skills,
-    library: [...checkListingBudget(entries, DEFAULT_LISTING_BUDGET, false), ...checkOverlaps(entries)],
-  };
+  const library = [...checkListingBudget(entries, DEFAULT_LISTING_BUDGET, false), ...checkOverlaps(entries)];
+  return { skills, library };
 }

@@ -17,7 +17,7 @@ export interface LocalRecord {
 }
 
 export interface LocalChanges {
-  readonly statements: readonly LocalRecord[];
+  readonly localRecords: readonly LocalRecord[];
   readonly skills: readonly SharedSkill[];
   readonly heldBack: number;
 }
@@ -47,7 +47,7 @@ function dedupeById(changes: readonly InvocationChange[]): InvocationChange[] {
 export async function collectLocalChanges(workspace: Workspace, afterStamp: number): Promise<LocalChanges> {
   const { store, paths } = workspace;
   const changes = listInvocationChanges(store, afterStamp);
-  if (changes.length === 0) return { statements: [], skills: [], heldBack: 0 };
+  if (changes.length === 0) return { localRecords: [], skills: [], heldBack: 0 };
   const grades = groupGradesAfter(store, afterStamp);
   const hooked = new Set(changes.flatMap(({ id, source }) => (source === 'hook' ? id : [])));
   const projects = new Set(changes.flatMap(({ project }) => project ?? []));
@@ -80,7 +80,7 @@ export async function collectLocalChanges(workspace: Workspace, afterStamp: numb
   };
 
   const latest = dedupeById(changes);
-  const statements = latest.flatMap((change): LocalRecord | [] => {
+  const localRecords = latest.flatMap((change): LocalRecord | [] => {
     const { id, stamp, source, route, revision } = change;
     const own = { id, machine, stamp, source };
     if (!change.counts) return { record: { ...own, ...UNCOUNTED }, hooked: hooked.has(id) };
@@ -91,5 +91,5 @@ export async function collectLocalChanges(workspace: Workspace, afterStamp: numb
     return { record: { ...own, ...facts, ...(graded ? toSharedOutcomes(graded) : UNGRADED) }, hooked: hooked.has(id) };
   });
   const distinct = new Map([...skills.values()].flatMap((skill) => (skill ? [[skill.id, skill] as const] : [])));
-  return { statements, skills: [...distinct.values()], heldBack: latest.length - statements.length };
+  return { localRecords, skills: [...distinct.values()], heldBack: latest.length - localRecords.length };
 }

@@ -33,24 +33,24 @@ async function addSkills(server: TeamDatabase, skills: readonly SharedSkill[]): 
     await server
       .insertInto('skills')
       .values(batch)
-      .onConflict((conflict) => conflict.doNothing())
+      .onConflict((clash) => clash.doNothing())
       .execute();
   }
 }
 
 /** Inserts in one statement, so no lock is held between round trips. Retries records that another machine changed first. */
-async function addRecords(server: TeamDatabase, statements: readonly LocalRecord[]): Promise<RecordUpdate[]> {
-  const wanted = await planRecordUpdates(server, statements);
+async function addRecords(server: TeamDatabase, localRecords: readonly LocalRecord[]): Promise<RecordUpdate[]> {
+  const wanted = await planRecordUpdates(server, localRecords);
   if (wanted.length === 0) return [];
   const rows = await server
     .insertInto('records')
     .values(wanted.map(({ record }) => record).sort(byId))
-    .onConflict((conflict) => conflict.doNothing())
+    .onConflict((clash) => clash.doNothing())
     .returning('id')
     .execute();
   if (rows.length === wanted.length) return wanted;
   const added = new Set(rows.map(({ id }) => id));
-  const overtaken = statements.filter(({ record }) => !added.has(record.id));
+  const overtaken = localRecords.filter(({ record }) => !added.has(record.id));
   return [...wanted.filter(({ record }) => added.has(record.id)), ...(await addRecords(server, overtaken))];
 }
 
@@ -62,11 +62,11 @@ async function send(workspace: Workspace, server: TeamDatabase, report: ReportPr
   const changes = await collectLocalChanges(workspace, earlier?.stamp ?? 0);
   await addSkills(server, changes.skills);
   const updates: RecordUpdate[] = [];
-  for (const batch of inBatches(changes.statements)) {
+  for (const batch of inBatches(changes.localRecords)) {
     if (updates.length > 0) report(`Pushed ${pluralize(updates.length, 'record')}`);
     updates.push(...(await addRecords(server, batch)));
   }
-  if (earlier === null || changes.statements.length + changes.heldBack > 0) {
+  if (earlier === null || changes.localRecords.length + changes.heldBack > 0) {
     const [id, machine] = [randomUUID(), machineId(store)];
     await server.insertInto('pushes').values({ id, machine }).execute();
     replaceReceipt(store, earlier, { id, stamp });
@@ -99,7 +99,7 @@ export async function findUnpushed(
 ): Promise<[LocalChanges, RecordUpdate[]]> {
   const receipt = server && (await findReceipt(server, workspace.store));
   const changes = await collectLocalChanges(workspace, receipt?.stamp ?? 0);
-  return [changes, await planRecordUpdates(server, changes.statements)];
+  return [changes, await planRecordUpdates(server, changes.localRecords)];
 }
 
 /** Writes nothing to the server. With no server set, it shows what a first push would send. */

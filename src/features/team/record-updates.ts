@@ -44,17 +44,17 @@ export function inBatches<T>(items: readonly T[]): T[][] {
 /** The rows that the server needs in order to match the local records. `server` is null if it has no tables. */
 export async function planRecordUpdates(
   server: TeamDatabase | null,
-  statements: readonly LocalRecord[],
+  localRecords: readonly LocalRecord[],
 ): Promise<RecordUpdate[]> {
   const latest = new Map<string, SharedRecord>();
-  for (const batch of inBatches(statements)) {
+  for (const batch of inBatches(localRecords)) {
     const ids = batch.map(({ record }) => record.id);
     const versions = server?.selectFrom('records').selectAll().where(sql<boolean>`id = any(${ids})`).orderBy('version');
     for (const record of (await versions?.execute()) ?? []) latest.set(record.id, record);
   }
-  return statements.flatMap((statement) => {
-    const held = latest.get(statement.record.id) ?? null;
-    const record = nextVersion(statement, held);
+  return localRecords.flatMap((local) => {
+    const held = latest.get(local.record.id) ?? null;
+    const record = nextVersion(local, held);
     return record ? { record, held } : [];
   });
 }

@@ -29,18 +29,16 @@ export function createSessionPoller(): SessionPoller {
     const { paths, store, now } = workspace;
     const files = [...sessions.values()];
     const awaited = files.includes(null) ? listTranscriptFolders(paths.transcripts) : [];
-    const marks = [paths.telemetry, ...awaited].map(fileChangeStamp);
-    for (const file of files) if (file) marks.push(fileChangeStamp(file), subAgentFilesMark(file));
-    if (!always && marks.join() === seen) return null;
+    const stamps = [paths.telemetry, ...awaited].map(fileChangeStamp);
+    for (const file of files) if (file) stamps.push(fileChangeStamp(file), subAgentFilesMark(file));
+    if (!always && stamps.join() === seen) return null;
 
     const caughtUp = await catchUp(workspace);
-    // The marks are from before the reading, so what was written meanwhile is read next time.
-    seen = marks.join();
+    // The stamps are from before the reading, so what was written meanwhile is read next time.
+    seen = stamps.join();
     const folders = listTranscriptFolders(paths.transcripts);
     const recent = listHookSessions(store, now() - FOLLOWED_MS, MAX_FOLLOWED);
-    sessions = new Map(
-      recent.map((session) => [session, sessions.get(session) ?? findSessionTranscript(folders, session)]),
-    );
+    sessions = new Map(recent.map((id) => [id, sessions.get(id) ?? findSessionTranscript(folders, id)]));
     return caughtUp;
   };
 }

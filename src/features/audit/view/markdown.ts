@@ -76,9 +76,7 @@ export function renderAuditMarkdown(audit: Audit): string {
   const { toMake, notes } = splitDecisions(audit);
   const section = (title: string, parts: readonly string[]): string[] =>
     parts.length > 0 ? [`## ${title}`, ...parts] : [];
-  const battles = preventAutolinks(
-    markdownTable(['Battle', 'Day', 'Status', 'Winner', 'Scores'], audit.battles.map(battleRow)),
-  );
+  const battles = markdownTable(['Battle', 'Day', 'Status', 'Winner', 'Scores'], audit.battles.map(battleRow));
   const render = (decision: AuditDecision): string => renderDecision(audit, decision);
   const team = teamRows(audit).flat();
   return `${[
@@ -89,6 +87,6 @@ export function renderAuditMarkdown(audit: Audit): string {
     ...section('Worth knowing', notes.map(render)),
     ...section('Skills in use', audit.skills.length > 0 ? [skillTable(audit)] : []),
     ...section(TEAM_TITLE, team.length > 0 ? [TEAM_LEGEND, preventAutolinks(markdownTable(TEAM_COLUMNS, team))] : []),
-    ...section('Battles', audit.battles.length > 0 ? [battles] : []),
+    ...section('Battles', audit.battles.length > 0 ? [preventAutolinks(battles)] : []),
   ].join('\n\n')}\n`;
 }

@@ -72,10 +72,8 @@ function renderNote(terminal: Terminal, audit: Audit, note: AuditDecision): stri
   const names = note.findings.flatMap(({ skill }) => skill ?? []);
   const first = note.findings[0] as RankedFinding;
   const more = names.length > MAX_NAMES_IN_NOTE ? ` and ${names.length - MAX_NAMES_IN_NOTE} more` : '';
-  const detail =
-    names.length > 1
-      ? `${names.slice(0, MAX_NAMES_IN_NOTE).join(', ')}${more}.`
-      : shortenHomePaths(audit, first.message);
+  const listed = `${names.slice(0, MAX_NAMES_IN_NOTE).join(', ')}${more}.`;
+  const detail = names.length > 1 ? listed : shortenHomePaths(audit, first.message);
   return `${wrapText(terminal, toSingleLine(`${formatTitle(audit, note)}: ${detail}`, MAX_MESSAGE), ' - ', INDENT)}\n${renderNextStep(terminal, audit, first, INDENT)}`;
 }
 

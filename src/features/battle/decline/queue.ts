@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { digest } from '../../../core/base/digest.ts';
-import { UserError } from '../../../core/base/user-error.ts';
+import { describeUserError } from '../../../core/base/user-error.ts';
 import type { Assessment, AssessmentRecord } from '../../../core/domain/assessment.ts';
 import { type BattleTasks, confirmedTasks } from '../../../core/domain/battle.ts';
 import type { DeclineBattle } from '../../../core/domain/decline-battle.ts';
@@ -84,8 +84,7 @@ function queueBattle(
     if (project === place && drafts.length > 0) saveDraftTasks(paths, source, drafts);
     tasks = loadDeclineTasks(paths, source);
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    obstacle = `${error.message} ${error.hint}`;
+    obstacle = describeUserError(error);
   }
   const { revision } = skill;
   const fields = {

@@ -22,9 +22,7 @@ function renderResult(terminal: Terminal, { check, status, message, fix }: Docto
 export function renderDoctorReport(terminal: Terminal, results: readonly DoctorResult[]): string {
   const count = (status: DoctorResult['status']): number => results.filter((one) => one.status === status).length;
   const [failures, warnings] = [count('failed'), count('warning')];
-  const summary =
-    failures + warnings === 0
-      ? 'No problems found.'
-      : `${pluralize(failures, 'failure')}, ${pluralize(warnings, 'warning')}.`;
+  const counts = `${pluralize(failures, 'failure')}, ${pluralize(warnings, 'warning')}.`;
+  const summary = failures + warnings === 0 ? 'No problems found.' : counts;
   return [...results.map((one) => renderResult(terminal, one)), '', colorize(terminal, 'bold', summary)].join('\n');
 }

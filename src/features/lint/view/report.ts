@@ -29,6 +29,7 @@ const FEW_SKILLS = 3;
 const SHOWN_PER_RULE = 5;
 
 type DiagnosticWithFile = LintDiagnostic & { readonly file: string };
+type RuleGroup = NonEmptyList<DiagnosticWithFile>;
 
 function formatPath(terminal: Terminal, { cwd }: LintViewOptions, file: string): string {
   const isBelow = file.startsWith(cwd) && /^[/\\]/.test(file.slice(cwd.length));
@@ -56,13 +57,13 @@ function renderSkill(terminal: Terminal, skill: LintedSkill, view: LintViewOptio
   return [head, ...lines].join('\n');
 }
 
-function groupByRule(findings: readonly DiagnosticWithFile[]): NonEmptyList<DiagnosticWithFile>[] {
+function groupByRule(findings: readonly DiagnosticWithFile[]): RuleGroup[] {
   const groups = groupBy(findings, ({ severity, rule }) => `${severity} ${rule}`);
   // Rare findings come first, since they are more likely to be new to the reader.
   return [...groups.values()].sort((a, b) => bySeverity(a[0], b[0]) || a.length - b.length);
 }
 
-function renderGroup(terminal: Terminal, view: LintViewOptions, group: NonEmptyList<DiagnosticWithFile>): string {
+function renderGroup(terminal: Terminal, view: LintViewOptions, group: RuleGroup): string {
   const [first] = group;
   const isUrgent = view.all || first.severity === 'error' || first.rule === 'secret';
   const listed = isUrgent ? group : group.slice(0, SHOWN_PER_RULE);
@@ -80,9 +81,8 @@ function renderGroup(terminal: Terminal, view: LintViewOptions, group: NonEmptyL
 }
 
 function renderByRule(terminal: Terminal, view: LintViewOptions, report: LintReport): string[] {
-  const groups = groupByRule(
-    report.skills.flatMap(({ findings, path }) => findings.map((each) => ({ file: path, ...each }))),
-  );
+  const all = report.skills.flatMap(({ findings, path }) => findings.map((each) => ({ file: path, ...each })));
+  const groups = groupByRule(all);
   const notes = groups
     .filter(([{ severity }]) => severity === 'note')
     .map((group) => [group[0].rule, String(group.length), LINT_RULES[group[0].rule]])

@@ -3,7 +3,6 @@ import path from 'node:path';
 import { digest } from '../../../core/base/digest.ts';
 import { HOUR, MINUTE } from '../../../core/base/time.ts';
 import { errorMessage, UserError } from '../../../core/base/user-error.ts';
-import { packageFile } from '../../../core/system/package-file.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { writeFile, writePrivateFile } from '../../../core/system/write-file.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
@@ -57,12 +56,9 @@ export function planSchedule(workspace: ScheduleWorkspace, wanted?: SchedulerNam
   const minutes = chooseCheckMinutes(workspace);
   const file = launcherFile(paths, { scheduler });
   const written = schedulers[scheduler].describe(paths, { name, minutes, launcher: file });
-  const program = { node: process.execPath, script: packageFile('dist', 'skill-health.js') };
   const environment = buildScheduledEnvironment(paths);
   const text =
-    scheduler === 'windows'
-      ? buildBatchLauncher(program, environment)
-      : buildShellLauncher(scheduleFolder(paths), program, environment);
+    scheduler === 'windows' ? buildBatchLauncher(environment) : buildShellLauncher(scheduleFolder(paths), environment);
   return {
     entry: { scheduler, name, minutes, files: written.flatMap(({ file }) => file ?? []), installedAt: now() },
     launcher: { file, text },

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { formatLocalTime, HOUR } from '../../../core/base/time.ts';
+import { formatLocalTime, HOUR, MINUTE } from '../../../core/base/time.ts';
 import { describeError } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { openWorkspace } from '../../../engine/store/workspace.ts';
@@ -10,7 +10,6 @@ import { schedulers } from './install.ts';
 import { readLaunchHistory } from './launcher.ts';
 import {
   type LaunchHistory,
-  nextCheckTime,
   SCHEDULE_ENTRY_LABELS,
   type ScheduleEntry,
   type ScheduleProblem,
@@ -20,6 +19,12 @@ import {
 /** Two runs missed in a row. */
 const SILENCE_MS = 2.25 * HOUR;
 const REINSTALL = 'Run `skill-health schedule install`.';
+
+export function nextCheckTime(minutes: readonly number[], now: number): number {
+  const inThisHour = (minute: number): number =>
+    new Date(now).setSeconds(0, 0) + (minute - new Date(now).getMinutes()) * MINUTE;
+  return Math.min(...minutes.map((minute) => inThisHour(inThisHour(minute) > now ? minute : minute + 60)));
+}
 
 function findProblem(paths: Paths, entry: ScheduleEntry, launches: LaunchHistory, now: number): ScheduleProblem | null {
   const [what, launcher] = [SCHEDULE_ENTRY_LABELS[entry.scheduler], launcherFile(paths, entry)];

@@ -1,5 +1,3 @@
-import { MINUTE } from '../../../core/base/time.ts';
-
 export const SCHEDULERS = ['launchd', 'systemd', 'cron', 'windows'] as const;
 export type SchedulerName = (typeof SCHEDULERS)[number];
 
@@ -60,12 +58,6 @@ export interface ScheduleStatus extends LaunchHistory {
     readonly nextAt: number | null;
   };
   readonly problems: readonly ScheduleProblem[];
-}
-
-export function nextCheckTime(minutes: readonly number[], now: number): number {
-  const inThisHour = (minute: number): number =>
-    new Date(now).setSeconds(0, 0) + (minute - new Date(now).getMinutes()) * MINUTE;
-  return Math.min(...minutes.map((minute) => inThisHour(inThisHour(minute) > now ? minute : minute + 60)));
 }
 
 export function twoDigits(minute: number): string {

@@ -62,10 +62,10 @@ export function renderScheduleStatus(terminal: Terminal, status: ScheduleStatus)
   ].filter((line) => line !== null);
   if (headlines.length === 0)
     headlines.push('No audit is scheduled. To have one run by itself: skill-health schedule install');
+  const noAudit = audit.cron === null ? 'unknown' : 'none yet';
   const rows = {
     ...(nextRunAt && { 'Last run': lastRunText(status), 'Next run': formatLocalTime(nextRunAt) }),
-    'Last audit':
-      audit.lastAt === null ? (audit.cron === null ? 'unknown' : 'none yet') : formatLocalTime(audit.lastAt),
+    'Last audit': audit.lastAt === null ? noAudit : formatLocalTime(audit.lastAt),
     'Next audit': nextAuditText(status),
     'Last error': lastError ? `${formatLocalTime(lastError.at)}: ${lastError.message}` : 'none',
   };

@@ -52,10 +52,7 @@ export function timelineChart(activity: SkillActivity, periods: ChartPeriods): H
   const across = scaleLinear([from, from + length * count], [0, 100]);
   const down = scaleLinear([0, 100], [RATE_BOTTOM, RATE_TOP]);
   const points = activity.passRates.flatMap((rate, index) => (rate === null ? [] : [{ rate, x: index + 0.5 }]));
-  const path = line<(typeof points)[number]>(
-    ({ x }) => x,
-    ({ rate }) => down(rate),
-  ).digits(1)(points);
+  const path = line().digits(1)(points.map(({ x, rate }): [number, number] => [x, down(rate)]));
   const unit = length === DAY ? 'day' : 'week';
   const most = Math.max(...activity.uses);
   const level = (y: number, label: string, kind: string): Html =>

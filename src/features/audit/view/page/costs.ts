@@ -30,12 +30,8 @@ function runCosts({ skills }: Audit): Html {
 
 function listingCosts(audit: Audit): Html {
   const { active, stale, dead, excluded, unobserved } = audit.usage;
-  const groups = Object.entries<readonly ListedSkill[]>({
-    Active: active,
-    Stale: stale,
-    Dead: dead,
-    Other: [...excluded, ...unobserved],
-  }).filter(([, skills]) => skills.length > 0);
+  const byStatus = { Active: active, Stale: stale, Dead: dead, Other: [...excluded, ...unobserved] };
+  const groups = Object.entries<readonly ListedSkill[]>(byStatus).filter(([, skills]) => skills.length > 0);
   const most = Math.max(...groups.map(([, skills]) => sumListingTokens(skills)));
   const rows = groups.map(
     ([name, skills]) =>

@@ -11,8 +11,8 @@ const MAX_SHOWN_PER_GROUP = 3;
 const MAX_MESSAGE = 1500;
 const SIGNS: Readonly<Record<Severity, string>> = { error: '■', warning: '▲', note: '○' };
 
-function nextStep(action: string): Html {
-  return html`<p class="command"><code>${action}</code><button class="copy" hidden>Copy</button></p>`;
+function nextStep(audit: Audit, action: string): Html {
+  return html`<p class="command"><code>${shortenHomePaths(audit, action)}</code><button class="copy" hidden>Copy</button></p>`;
 }
 
 function formatMessage(audit: Audit, text: string): string {
@@ -25,8 +25,7 @@ function linkedName(audit: Audit, { skill: name, path }: RankedFinding, text: st
 }
 
 function describeAge(audit: Audit, { isNew, since }: RankedFinding): string {
-  if (audit.previousAt === null || isNew) return '';
-  return `Open since ${formatLocalDate(since)}`;
+  return audit.previousAt === null || isNew ? '' : `Open since ${formatLocalDate(since)}`;
 }
 
 function singleFinding(audit: Audit, finding: RankedFinding, advice: string): Html {
@@ -34,14 +33,14 @@ function singleFinding(audit: Audit, finding: RankedFinding, advice: string): Ht
   const link = linkedName(audit, finding, 'See its runs');
   return html`<div class="${declined ? 'split' : 'plain'}"><div><p>${formatMessage(audit, finding.message)}</p>
     <ul class="evidence">${[...finding.evidence, describeAge(audit, finding)].map((line) => line && html`<li>${formatMessage(audit, line)}</li>`)}</ul>
-    <p class="advice">${advice} ${link}</p>${nextStep(shortenHomePaths(audit, finding.action))}</div>${declined && timelineChart(declined.activity, audit.periods)}</div>`;
+    <p class="advice">${advice} ${link}</p>${nextStep(audit, finding.action)}</div>${declined && timelineChart(declined.activity, audit.periods)}</div>`;
 }
 
 function groupedFinding(audit: Audit, finding: RankedFinding): Html {
   const { skill, message, evidence, action, isNew } = finding;
   const name = skill !== undefined && html`<b class="who">${linkedName(audit, finding) ?? skill}</b> `;
   const lines = [...evidence, describeAge(audit, finding)].filter(Boolean).map((line) => formatMessage(audit, line));
-  return html`<li><div>${name}${isNew && audit.previousAt !== null && html`<span class="new">New</span> `}${formatMessage(audit, message)}<small>${lines.join(' · ')}</small></div>${nextStep(shortenHomePaths(audit, action))}</li>`;
+  return html`<li><div>${name}${isNew && audit.previousAt !== null && html`<span class="new">New</span> `}${formatMessage(audit, message)}<small>${lines.join(' · ')}</small></div>${nextStep(audit, action)}</li>`;
 }
 
 function decisionBody(audit: Audit, { findings, advice }: AuditDecision): Html {
