@@ -1,6 +1,6 @@
 import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { type CostEstimate, formatUsd } from '../../core/domain/model-call.ts';
+import { addEstimates, type CostEstimate, formatUsd } from '../../core/domain/model-call.ts';
 import { type Terminal, wrapText } from '../../core/text/terminal.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import type { Model } from '../../engine/llm/model.ts';
@@ -54,8 +54,7 @@ export async function previewExpenses(
     paid.map(async ({ what, estimate, provider }) => ({ what, ...estimate, payer: await provider.payer() })),
   );
   const obstacle = paid.map(({ provider }) => provider.stopped()?.message).find(Boolean) ?? null;
-  const total = (key: keyof CostEstimate): number => items.reduce((sum, item) => sum + item[key], 0);
-  const estimate = { calls: total('calls'), usd: total('usd') };
+  const estimate = items.reduce(addEstimates, { calls: 0, usd: 0 });
   // What is left of the weekly budget can be lower than the command's own cap.
   const capUsd = budget.spentUsd() + budget.leftUsd();
   const mayStop = obstacle === null && estimate.usd > budget.leftUsd();

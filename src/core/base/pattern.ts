@@ -20,7 +20,6 @@ export function compileToolPattern(source: string): RegExp {
   return getOrCreate(compiled, `tool ${source}`, () => new RegExp(`^(?:${new RegExp(source).source})$`, 'i'));
 }
 
-/** A pattern that matches this text itself. */
 export function escapeRegExp(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 }

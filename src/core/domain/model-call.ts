@@ -34,6 +34,10 @@ export interface CostEstimate {
   readonly usd: number;
 }
 
+export function addEstimates(a: CostEstimate, b: CostEstimate): CostEstimate {
+  return { calls: a.calls + b.calls, usd: a.usd + b.usd };
+}
+
 /** "$1.50", and "$0.004" for what would round to nothing. */
 export function formatUsd(amount: number): string {
   return `$${amount > 0 && amount < 0.01 ? Number(amount.toPrecision(1)) : amount.toFixed(2)}`;

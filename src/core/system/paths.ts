@@ -9,7 +9,6 @@ export interface Paths {
   readonly cwd: string;
   /** Claude Code's folder. */
   readonly claude: string;
-  /** Claude Code's .claude.json. */
   readonly claudeJson: string;
   readonly settings: string;
   readonly transcripts: string;

@@ -1,6 +1,7 @@
 import { UserError } from '../../core/base/user-error.ts';
 import { startsUnattended } from '../../core/domain/escalation.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
+import { addEstimates } from '../../core/domain/model-call.ts';
 import { listAssessments } from '../../engine/store/assessments.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { estimateAssessment } from '../assess/assess.ts';
@@ -37,8 +38,7 @@ export async function estimateAudit(workspace: Workspace, options: AuditSpending
       const battle = latest && findDeclineBattle(workspace, latest);
       if (!battle || !startsUnattended(config.battle.auto, battle)) continue;
       const { toRun, toJudge } = await planBattle(workspace, requireBattle(store, battle.id), { judge, budget });
-      const total = { calls: toRun.calls + toJudge.calls, usd: toRun.usd + toJudge.usd };
-      result.battles.push({ id: battle.id, skill, estimate: total });
+      result.battles.push({ id: battle.id, skill, estimate: addEstimates(toRun, toJudge) });
     } catch (error) {
       // The audit would report a broken suite or battle, and pay nothing for it.
       if (!(error instanceof UserError)) throw error;

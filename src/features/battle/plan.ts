@@ -1,5 +1,6 @@
 import type { Battle, BattlePlan } from '../../core/domain/battle.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
+import { addEstimates } from '../../core/domain/model-call.ts';
 import { listCriteriaQuestions } from '../../core/domain/trial-score.ts';
 import { createGrader } from '../../engine/grade/grader.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
@@ -36,7 +37,7 @@ function estimateJudging(store: Store, judge: Model, trials: Trials, { entries }
     const request = { system: '', prompt: PLACEHOLDER_RECORD, schema: null, answerTokens: 300 + 200 * questions };
     return { calls: 1, usd: judge.estimate(request) };
   });
-  return each.reduce((sum, { calls, usd }) => ({ calls: sum.calls + calls, usd: sum.usd + usd }));
+  return each.reduce(addEstimates);
 }
 
 /** Calls no model and stores nothing. */

@@ -10,8 +10,8 @@ import {
   planSchedule,
   removeSchedule,
 } from '../../../src/features/watch/schedule/install.ts';
-import { readScheduleStatus } from '../../../src/features/watch/schedule/status.ts';
-import { nextCheckTime, type SchedulerName } from '../../../src/features/watch/schedule/types.ts';
+import { nextCheckTime, readScheduleStatus } from '../../../src/features/watch/schedule/status.ts';
+import type { SchedulerName } from '../../../src/features/watch/schedule/types.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { eventually, hasCron, ownCrontab, program, recorded } from './support.ts';
 

@@ -1,5 +1,6 @@
 import type { Grade } from '../../../core/domain/grade.ts';
 import type { CostEstimate } from '../../../core/domain/model-call.ts';
+import { addEstimates } from '../../../core/domain/model-call.ts';
 import { createGrader } from '../../../engine/grade/grader.ts';
 import type { Model } from '../../../engine/llm/model.ts';
 import { readMeta, writeMeta } from '../../../engine/store/meta.ts';
@@ -40,7 +41,7 @@ export function openRepeatGrader(
         .flatMap(({ execution, assertions, source: { truth } }) =>
           takes.map((take) => grader.estimate([execution], assertions, { take, truth })),
         )
-        .reduce((sum, one) => ({ calls: sum.calls + one.calls, usd: sum.usd + one.usd }), { calls: 0, usd: 0 }),
+        .reduce(addEstimates, { calls: 0, usd: 0 }),
     async grade({ execution, assertions, source: { truth } }) {
       return (await Promise.all(takes.map((take) => grader.grade(execution, assertions, { take, truth })))).flat();
     },

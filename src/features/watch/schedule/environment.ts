@@ -25,7 +25,6 @@ export interface ScheduledEnvironment {
   readonly withheld: readonly string[];
 }
 
-/** The part of this environment that a scheduled audit needs. */
 export function buildScheduledEnvironment(paths: Paths): ScheduledEnvironment {
   const { env } = paths;
   const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));

@@ -8,7 +8,6 @@ export const SCHEDULE_ENTRY_LABELS: Readonly<Record<SchedulerName, string>> = {
   windows: 'Task Scheduler task',
 };
 
-/** What we installed. */
 export interface ScheduleEntry {
   readonly scheduler: SchedulerName;
   /** Its name in the scheduler. */
