@@ -1,0 +1,24 @@
+/** Takes a database from format 1 to format 2. */
+export const FORMAT_2 = `
+-- Turns, and reading transcripts again
+
+
+-- Projects and the skill behind each use
+
+
+-- Uses that are not invocations
+
+
+-- Versions of a skill's folder
+
+
+-- Run summaries and problems
+
+
+-- Requests that loaded no skill
+
+
+-- Audits
+
+
+`;
