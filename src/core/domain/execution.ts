@@ -3,19 +3,39 @@ import type { Json } from '../base/json.ts';
 /** The most user turns that one execution can span. */
 export const MAX_TURNS = 10;
 
+/** Who stopped a call from running. The reason is the user's own words or the rule's message, and may be empty. */
+export interface CallBlock {
+  readonly by: 'user' | 'permission' | 'hook' | 'client';
+  readonly reason: string;
+}
+
+/** Failures that the agent's client reports in its own words. */
+export type CallFailure = 'unknown-agent' | 'unknown-skill' | 'unknown-tool' | 'no-file' | 'too-large' | 'timeout';
+
+/** `outage` is an API error, a lost connection or a usage limit. `omitted` marks steps that were not stored. */
+export type RunEvent = 'compaction' | 'interrupt' | 'outage' | 'omitted';
+
 /** `agent` names the sub-agent that took the step. It is absent for the thread that loaded the skill. */
-export type Step =
-  | { readonly kind: 'say'; readonly text: string; readonly agent?: string }
+export type Step = { readonly agent?: string } & (
+  | { readonly kind: 'say'; readonly text: string }
   | {
       readonly kind: 'tool';
       readonly name: string;
       readonly input: Json;
       readonly output: string;
       readonly failed: boolean;
-      readonly agent?: string;
+      /** Absent for a call that Esc stopped while it ran: an `interrupt` event follows that. */
+      readonly blocked?: CallBlock;
+      readonly failure?: CallFailure;
+      readonly exitCode?: number;
     }
-  /** A message from the user after the request: a later turn, or words sent while the model worked. */
-  | { readonly kind: 'user'; readonly text: string; readonly agent?: string };
+  /** A message from the user after the request: a later turn, or with `midRun`, words sent while the model worked. */
+  | { readonly kind: 'user'; readonly text: string; readonly midRun?: true }
+  /** What a background agent, a background command or a teammate reported. */
+  | { readonly kind: 'report'; readonly text: string }
+  /** `automatic` is set on a compaction that the user did not ask for. */
+  | { readonly kind: 'event'; readonly event: RunEvent; readonly text: string; readonly automatic?: true }
+);
 
 export interface Tokens {
   readonly input: number;

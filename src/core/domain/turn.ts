@@ -11,11 +11,23 @@ export type TurnStep = (Step | { readonly kind: 'load' }) & {
 /** The tokens of one reply, and the index of its last step. */
 export interface ReplyTokens extends Tokens {
   readonly step: number;
+  /** The exact model that wrote the reply. */
+  readonly model?: string;
+  /** The part of `cacheWrite` that is cached for an hour, at a higher price. */
+  readonly cacheWrite1h?: number;
+  /** The client recorded far fewer output tokens than the reply's length needs. */
+  readonly lowOutput?: true;
 }
 
 /** What happened from one prompt to the next, or in one sub-agent. Executions are put together from these. */
 export interface Turn {
   readonly request: string;
+  /** Who wrote the request, if not the user. */
+  readonly promptBy?: 'timer' | 'teammate' | 'notification';
+  /** The end of the exchange before the request, which a request such as "do it" refers to. */
+  readonly before?: string;
+  /** Time spent waiting for the user to answer a question, approve a plan or refuse a call. */
+  readonly waitedMs?: number;
   readonly at: number;
   readonly lastAt: number;
   readonly branch: string | null;

@@ -81,7 +81,6 @@ function fileHabits(kind: ToolKind, file: string): Habit[] {
 }
 
 function stepHabits(step: Step): Habit[] {
-  if (step.kind === 'user') return [];
   if (step.kind === 'say') {
     return [...step.text.matchAll(/^#{1,4} +([\p{L}][\p{L} '-]{2,40})$/gmu)].map(([, title = '']) => ({
       cue: title.trim(),
@@ -90,6 +89,7 @@ function stepHabits(step: Step): Habit[] {
       check: { says: `(?i)^#+ +${escapeRegExp(title.trim())}` },
     }));
   }
+  if (step.kind !== 'tool') return [];
   const tool = findTool(step.name);
   if (!tool) {
     const cue = parseMcpToolName(step.name);
