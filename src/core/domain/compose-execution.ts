@@ -1,6 +1,7 @@
 import { MINUTE } from '../base/time.ts';
-import { addTokens, type Execution, NO_TOKENS, type RunEnding, type Step } from './execution.ts';
-import type { Turn, TurnStep } from './turn.ts';
+import { addTokens, type Execution, NO_TOKENS, type RunEnding, type RunSpan, type RunStep } from './execution.ts';
+import { type ModelSpending, sumSpendingByModel } from './spending.ts';
+import type { ReplyTokens, Turn, TurnStep } from './turn.ts';
 
 /** A turn that has been quiet for this long is no longer running. Builds and permission prompts can take a while. */
 const QUIET_MS = 30 * MINUTE;
@@ -23,6 +24,16 @@ export interface ExecutionStart {
   readonly turn: StoredTurn;
 }
 
+/** An execution from the history, as opposed to a trial's. */
+export interface PastExecution extends Execution {
+  /** `ownTokens` by model. */
+  readonly ownSpending: readonly ModelSpending[];
+  /** The time of the skill's own part, without waits for the user. It can be added up across skills. */
+  readonly workMs: number;
+  /** The invocation of another skill that was in charge at the end. The ending and `next` are that run's to report. */
+  readonly handedTo?: string;
+}
+
 function isLoad(step: TurnStep): boolean {
   return step.load !== undefined && !(step.kind === 'tool' && step.failed);
 }
@@ -39,13 +50,15 @@ function findEnding(turn: Turn, followed: boolean, recent: boolean): RunEnding {
 export function composeExecution(
   start: ExecutionStart,
   source: TurnSource,
-  turns: number,
+  span: RunSpan,
   now: number,
-): Execution | null {
+): PastExecution | null {
+  const turns = span === 'auto' ? 1 : span;
   const first = start.turn.steps.findIndex((step) => step.load === start.id);
   if (first < 0) return null;
 
-  const steps: Step[] = [];
+  const steps: RunStep[] = [];
+  const ownReplies: ReplyTokens[] = [];
   const visited = new Set<string>();
   const agents: Turn[] = [];
   let [tokens, ownTokens, lastAt] = [NO_TOKENS, NO_TOKENS, start.at];
@@ -59,7 +72,9 @@ export function composeExecution(
     const ownFrom = turn === start.turn ? first + 1 : 0;
     for (const spent of turn.spending.filter(({ step }) => step >= from)) {
       tokens = addTokens(tokens, spent);
-      if (spent.step >= ownFrom && spent.step <= ownUntil) ownTokens = addTokens(ownTokens, spent);
+      if (spent.step < ownFrom || spent.step > ownUntil) continue;
+      ownTokens = addTokens(ownTokens, spent);
+      ownReplies.push({ model: start.model ?? undefined, ...spent });
     }
     turn.steps.slice(from).forEach(({ load, links, ...step }, offset) => {
       // The call that loaded the skill is left out, so that an execution reads the same by every route.
@@ -97,6 +112,9 @@ export function composeExecution(
     model: start.model,
     tokens,
     ownTokens,
+    ownSpending: sumSpendingByModel(ownReplies),
+    workMs: lastAt - start.at,
+    ...(start.turn.before !== undefined && { before: start.turn.before }),
     durationMs: lastAt - start.at,
     ended: moreToCome ? 'running' : ended,
     next: next?.request ?? null,

@@ -3,6 +3,9 @@ import type { Json } from '../base/json.ts';
 /** The most user turns that one execution can span. */
 export const MAX_TURNS = 10;
 
+/** How many user turns an execution spans. With `auto` it lasts until the skill's job is done or dropped. */
+export type RunSpan = number | 'auto';
+
 /** Who stopped a call from running. The reason is the user's own words or the rule's message, and may be empty. */
 export interface CallBlock {
   readonly by: 'user' | 'permission' | 'hook' | 'client';
@@ -37,6 +40,9 @@ export type Step = { readonly agent?: string } & (
   | { readonly kind: 'event'; readonly event: RunEvent; readonly text: string; readonly automatic?: true }
 );
 
+/** `handedTo` is the invocation of another skill that was in charge of the step. That skill's run reports the step. */
+export type RunStep = Step & { readonly handedTo?: string };
+
 export interface Tokens {
   readonly input: number;
   readonly output: number;
@@ -68,7 +74,9 @@ export interface Execution {
   readonly at: number;
   /** The user's message that led to it. */
   readonly request: string;
-  readonly steps: readonly Step[];
+  /** The end of the exchange before the request. */
+  readonly before?: string;
+  readonly steps: readonly RunStep[];
   readonly model: string | null;
   /** The tokens of the whole execution, including its sub-agents and the skills that it loaded. */
   readonly tokens: Tokens;

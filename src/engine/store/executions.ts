@@ -1,5 +1,10 @@
-import { composeExecution, type StoredTurn, type TurnSource } from '../../core/domain/compose-execution.ts';
-import type { Execution } from '../../core/domain/execution.ts';
+import {
+  composeExecution,
+  type PastExecution,
+  type StoredTurn,
+  type TurnSource,
+} from '../../core/domain/compose-execution.ts';
+import type { RunSpan } from '../../core/domain/execution.ts';
 import type { Turn } from '../../core/domain/turn.ts';
 import { decompressJson } from './compress-json.ts';
 import type { Store } from './store.ts';
@@ -34,8 +39,8 @@ function turnSource(store: Store): TurnSource {
 export function loadExecution(
   store: Store,
   invocation: string,
-  { turns = 1, now }: { readonly turns?: number; readonly now: number },
-): Execution | null {
+  { turns = 1, now }: { readonly turns?: RunSpan; readonly now: number },
+): PastExecution | null {
   const row = store
     .statement<TurnRow & { at: number; model: string | null }>(
       `select turns.id, content, attempts.at, model from attempts join turns on turns.id = attempts.turn
