@@ -1,0 +1,53 @@
+/** What each kind of incident means, in the words that reports use. */
+export const INCIDENT_KINDS = {
+  rejected: 'the user refused a call',
+  corrected: 'the user corrected the work',
+  interrupted: 'the user stopped the run',
+  'command-failed': "a command from the skill's text failed",
+  missing: 'something that the skill names does not exist',
+  denied: 'a call was blocked',
+  overflow: 'the run had more to read than fits',
+  skipped: 'a skill that it requires was never loaded',
+  'repeated-failure': 'one tool failed again and again',
+  misfit: 'the skill did not fit the request',
+} as const;
+
+export type IncidentKind = keyof typeof INCIDENT_KINDS;
+
+/** The part of a skill that led to an incident. */
+export interface IncidentSource {
+  /** A path from the skill's folder, with forward slashes. Null for the skill's own text. */
+  readonly file: string | null;
+  /** One line of that text, trimmed, as the run's revision has it. Null when the whole file is meant, as a script is. */
+  readonly line: string | null;
+}
+
+/** One thing that happened in one run. */
+export interface Incident {
+  readonly kind: IncidentKind;
+  /** An index into the execution's steps. One past the last step stands for the user's next message. */
+  readonly step: number;
+  /** The user's own words, whole, if `byUser`. Otherwise the line of output or of the reply that shows it. May be empty. */
+  readonly quote: string;
+  readonly byUser: boolean;
+  /** The command, path or name that it is about. */
+  readonly subject: string | null;
+  /** Whether the skill's owner would want to be told. Esc with nothing to show why is an incident, but no trouble. */
+  readonly trouble: boolean;
+  /** Equal for the same cause in any run of the skill. It is a key to group by, and not for display. */
+  readonly cause: string;
+  /** Whether this one run proves the cause, as an agent that does not exist does. */
+  readonly certain: boolean;
+  readonly source: IncidentSource | null;
+  /** False when it happened in a skill that this one loaded, whose own run has it too. */
+  readonly own: boolean;
+}
+
+export function hasTrouble(incidents: readonly Incident[]): boolean {
+  return incidents.some(({ trouble }) => trouble);
+}
+
+/** Each kind once, in the order of the run. */
+export function listIncidentKinds(incidents: readonly Incident[]): IncidentKind[] {
+  return [...new Set(incidents.map(({ kind }) => kind))];
+}
