@@ -1,4 +1,5 @@
 // Bundles the commands into dist/. Each command is a chunk of its own, so that one start loads only what it needs.
+import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
@@ -37,12 +38,30 @@ const requireLazily = {
   },
 };
 
+/** Stored run summaries are worked out again whenever the code that makes them changes. */
+const summaryVersion = {
+  name: 'summary-version',
+  setup(bundler) {
+    bundler.onLoad({ filter: /[/\\]diagnose[/\\]summary-version\.ts$/ }, async () => {
+      const entryPoints = ['src/features/diagnose/summarize-run.ts'];
+      const { outputFiles } = await build({
+        ...bundling,
+        entryPoints,
+        packages: 'external',
+        minify: true,
+        write: false,
+      });
+      return { contents: `export const SUMMARY_VERSION = '${hash('sha256', outputFiles[0].text).slice(0, 16)}';` };
+    });
+  },
+};
+
 const bundle = (entryPoints) =>
   build({
     ...bundling,
     banner: {},
     define: {},
-    plugins: [leanCommander, requireLazily],
+    plugins: [leanCommander, requireLazily, summaryVersion],
     write: false,
     entryPoints,
     entryNames: '[name]',

@@ -6,8 +6,9 @@ import path from 'node:path';
 const ORDER = {
   core: ['base', 'stats', 'domain', 'text', 'system', 'redact'],
   agents: ['.', 'claude', 'registry'],
-  engine: ['store', 'llm', 'catalog', 'grade', 'trials', 'ingest'],
-  features: 'history usage lint team assess triggers battle author pick optimize audit watch demo doctor'.split(' '),
+  engine: ['store', 'llm', 'catalog', 'incidents', 'grade', 'trials', 'ingest'],
+  features:
+    'diagnose history usage lint team assess triggers battle author pick optimize audit watch demo doctor'.split(' '),
   cli: ['.'],
 };
 

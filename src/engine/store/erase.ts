@@ -56,6 +56,7 @@ function eraseTurns(store: Store, turns: readonly string[]): ErasedRunIds {
   const erased = selectColumn(store, 'select id from attempts where stamp = ?', stamp);
   for (const table of ['judged_grades', 'user_grades'])
     store.statement(`delete from ${table} where execution in ${LISTED}`).run(JSON.stringify(erased));
+  store.statement(`delete from run_summaries where invocation in ${LISTED}`).run(JSON.stringify(erased));
   store.statement('delete from replies where skill in (select skill from attempts where stamp = ?)').run(stamp);
 
   eraseSamples(store, `(skill, id) in (select skill, revision from attempts where turn in ${LISTED})`, listed);

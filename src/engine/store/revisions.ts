@@ -41,6 +41,11 @@ export function listRevisions(
   }));
 }
 
+export function loadRevisionBody(store: Store, skill: string, id: string): string | null {
+  const body = store.statement<Buffer>('select body from revisions where skill = ? and id = ?').pluck().get(skill, id);
+  return body ? decompressJson<string>(body) : null;
+}
+
 /** A text read from disk replaces an inferred one, or one with the same body and an older frontmatter. */
 export function saveRevision(store: Store, revision: Omit<StoredRevision, 'inferred'>): void {
   const texts = {

@@ -13,6 +13,10 @@ export const FORMAT_2 = `
 
 
 -- Run summaries and problems
+create table run_summaries (
+  invocation text primary key, stamp integer not null, version text not null, summary blob not null
+);
+create index attempts_by_session on attempts (session, at);
 
 
 -- Requests that loaded no skill

@@ -127,6 +127,8 @@ export interface Tables {
     input_tokens: number;
     output_tokens: number;
   };
+  /** A packed `RunSummary`, which quotes the run. It holds while the invocation's stamp and the code's version are the same. */
+  run_summaries: { invocation: string; stamp: number; version: string; summary: Buffer };
   /** Rows are added and never changed. */
   assessments: {
     skill: string;

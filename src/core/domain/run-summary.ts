@@ -1,0 +1,17 @@
+import type { RunEnding } from './execution.ts';
+import type { Incident } from './incident.ts';
+import type { ModelSpending } from './spending.ts';
+
+/** What is worked out once from a whole run (`turns: auto`), and stored. */
+export interface RunSummary {
+  /** The id of its invocation. */
+  readonly id: string;
+  /** The start of the request, on one line. */
+  readonly request: string;
+  readonly ended: RunEnding;
+  /** In the order of the run. */
+  readonly incidents: readonly Incident[];
+  readonly trouble: boolean;
+  readonly ownSpending: readonly ModelSpending[];
+  readonly workMs: number;
+}

@@ -1,0 +1,32 @@
+import type { RunSummary } from '../../core/domain/run-summary.ts';
+import { listRunsWithSummaries, saveRunSummary } from '../../engine/store/run-summaries.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { summarizeRun } from './summarize-run.ts';
+import { SUMMARY_VERSION } from './summary-version.ts';
+
+/** Saving in batches keeps the write lock short, and keeps the work done so far if the user presses Ctrl-C. */
+const BATCH_SIZE = 200;
+
+/** The summaries of these invocations, by id. A run that is not stored has none. Outdated ones are worked out again. */
+export function loadRunSummaries(
+  { store, now }: Pick<Workspace, 'store' | 'now'>,
+  ids: readonly string[],
+): ReadonlyMap<string, RunSummary> {
+  const rows = listRunsWithSummaries(store, ids, SUMMARY_VERSION);
+  const summaries = new Map(rows.flatMap(({ run, summary }) => (summary ? [[run.id, summary] as const] : [])));
+  const outdated = rows.flatMap(({ run, summary }) => (summary ? [] : [run]));
+  for (let start = 0; start < outdated.length; start += BATCH_SIZE) {
+    const batch = outdated.slice(start, start + BATCH_SIZE).flatMap((run) => {
+      const summary = summarizeRun(store, run, now());
+      return summary ? [{ run, summary }] : [];
+    });
+    for (const { run, summary } of batch) summaries.set(run.id, summary);
+    // A run can stop being `running` by the passing of time alone, which changes no stamp.
+    const ended = batch.filter(({ summary }) => summary.ended !== 'running');
+    if (ended.length === 0) continue;
+    store.write(() => {
+      for (const { run, summary } of ended) saveRunSummary(store, run, SUMMARY_VERSION, summary);
+    });
+  }
+  return summaries;
+}
