@@ -1,3 +1,5 @@
+import type { Step } from '../core/domain/execution.ts';
+import type { TaskChange } from '../core/domain/job-progress.ts';
 import type { Skill } from '../core/domain/skill.ts';
 import type { Paths } from '../core/system/paths.ts';
 import type { SourceFileSearch } from './source-files.ts';
@@ -7,6 +9,8 @@ import type { TranscriptFormat } from './transcript-format.ts';
 export interface Agent {
   readonly id: string;
   readonly tools: readonly AgentTool[];
+  /** What a call did to the model's task list. Null for any other call. */
+  readTaskChange(call: Step & { readonly kind: 'tool' }): TaskChange | null;
   /** Every skill file that it would load in any of these working folders. */
   findSkills(paths: Paths, workingFolders: readonly string[], report: (problem: string) => void): FoundSkillFile[];
   /** Its history files whose mark `isSubagentLinked`. Every command waits for this, so it must not open them. */

@@ -1,4 +1,5 @@
 import { asRecord, asText, type Json } from '../../core/base/json.ts';
+import type { ReadCallEffect } from '../../core/domain/job-progress.ts';
 import type { ToolCheck } from '../../core/domain/suite.ts';
 import type { AgentTool, ToolKind } from '../agent.ts';
 import { AGENTS } from './agents.ts';
@@ -17,6 +18,15 @@ export function readMainInput({ name, input }: { readonly name: string; readonly
   const field = findTool(name)?.field;
   return field === undefined ? null : asText(asRecord(input)[field]);
 }
+
+export const readCallEffect: ReadCallEffect = (call) => {
+  const kind = findTool(call.name)?.kind;
+  return {
+    editsFile: (kind === 'edit' || kind === 'write') && !call.failed,
+    target: readMainInput(call),
+    taskChange: AGENTS.map((agent) => agent.readTaskChange(call)).find((change) => change !== null) ?? null,
+  };
+};
 
 /** The key that says most about a call to any tool. Unknown tools tend to use the same keys as known ones. */
 export function guessMainField(input: Json): string | undefined {

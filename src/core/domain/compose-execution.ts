@@ -1,21 +1,14 @@
 import { MINUTE } from '../base/time.ts';
-import { addTokens, type Execution, NO_TOKENS, type RunEnding, type RunSpan, type RunStep } from './execution.ts';
+import { addTokens, type Execution, MAX_AUTO_TURNS, NO_TOKENS, type RunEnding, type RunSpan } from './execution.ts';
+import { RunCollector, type StoredTurn, type TurnSource } from './run-collector.ts';
+import { SkillsInCharge } from './skills-in-charge.ts';
 import { type ModelSpending, sumSpendingByModel } from './spending.ts';
-import type { ReplyTokens, Turn, TurnStep } from './turn.ts';
+import type { Turn } from './turn.ts';
+import { endsOnQuestion } from './turn-exchange.ts';
+import { sumWorkPeriods } from './working-time.ts';
 
 /** A turn that has been quiet for this long is no longer running. Builds and permission prompts can take a while. */
 const QUIET_MS = 30 * MINUTE;
-
-export interface StoredTurn extends Turn {
-  readonly id: string;
-}
-
-export interface TurnSource {
-  /** The turn that the user's next prompt started. */
-  after(turn: StoredTurn): StoredTurn | null;
-  /** The turns of the sub-agents that these links lead to. */
-  linked(links: readonly string[]): StoredTurn[];
-}
 
 export interface ExecutionStart {
   readonly id: string;
@@ -34,90 +27,74 @@ export interface PastExecution extends Execution {
   readonly handedTo?: string;
 }
 
-function isLoad(step: TurnStep): boolean {
-  return step.load !== undefined && !(step.kind === 'tool' && step.failed);
-}
-
 function findEnding(turn: Turn, followed: boolean, recent: boolean): RunEnding {
   if (turn.last === 'interrupted' || turn.last === 'error') return turn.last;
-  // Esc before any reply leaves no marker, only the next prompt.
-  if (followed) return turn.last === 'silent' ? 'interrupted' : 'completed';
   if (turn.last === 'replied') return 'completed';
+  // Esc before any reply leaves no marker, only the next prompt.
+  if (followed) return turn.last === 'silent' ? 'interrupted' : 'unfinished';
   return recent ? 'running' : 'unfinished';
 }
 
-/** The execution that starts at an invocation and spans `turns` user turns. Null if its start is not in the turn. */
+/** The first of `turn` and those after it that the user started. */
+function findUserTurn(turn: StoredTurn | null, source: TurnSource): StoredTurn | null {
+  let found = turn;
+  for (let skipped = 0; found?.promptBy && skipped < MAX_AUTO_TURNS; skipped++) found = source.after(found);
+  return found?.promptBy ? null : found;
+}
+
+/** The execution that starts at an invocation. Null if its start is not in the turn. */
 export function composeExecution(
   start: ExecutionStart,
   source: TurnSource,
   span: RunSpan,
   now: number,
 ): PastExecution | null {
-  const turns = span === 'auto' ? 1 : span;
   const first = start.turn.steps.findIndex((step) => step.load === start.id);
-  if (first < 0) return null;
+  const load = start.turn.steps[first];
+  if (!load) return null;
 
-  const steps: RunStep[] = [];
-  const ownReplies: ReplyTokens[] = [];
-  const visited = new Set<string>();
-  const agents: Turn[] = [];
-  let [tokens, ownTokens, lastAt] = [NO_TOKENS, NO_TOKENS, start.at];
-
-  /** `own` is whether the skill is still in charge as the walk starts. */
-  const walk = (turn: StoredTurn, from: number, own: boolean, agent: string | null): void => {
-    visited.add(turn.id);
-    lastAt = Math.max(lastAt, turn.lastAt);
-    const handover = turn.steps.findIndex((step, index) => index >= from && step.load !== start.id && isLoad(step));
-    const ownUntil = own ? (handover < 0 ? Number.POSITIVE_INFINITY : handover) : -1;
-    const ownFrom = turn === start.turn ? first + 1 : 0;
-    for (const spent of turn.spending.filter(({ step }) => step >= from)) {
-      tokens = addTokens(tokens, spent);
-      if (spent.step < ownFrom || spent.step > ownUntil) continue;
-      ownTokens = addTokens(ownTokens, spent);
-      ownReplies.push({ model: start.model ?? undefined, ...spent });
+  const skills = new SkillsInCharge({ invocation: start.id, loadedByModel: load.kind === 'tool' }, span, source.readCall);
+  const run = new RunCollector(start.id, source);
+  run.addTurn(start.turn, first, skills, null);
+  const turns = [start.turn];
+  let [last, next, userTurns] = [start.turn, source.after(start.turn), 1];
+  while (next && !run.visited.has(next.id) && skills.owner !== null && turns.length < MAX_AUTO_TURNS) {
+    const byUser = next.promptBy === undefined;
+    if ((byUser && userTurns === span) || !skills.takeTurn(turns, next)) break;
+    if (byUser) {
+      userTurns++;
+      run.addStep({ kind: 'user', text: next.request }, skills.owner);
     }
-    turn.steps.slice(from).forEach(({ load, links, ...step }, offset) => {
-      // The call that loaded the skill is left out, so that an execution reads the same by every route.
-      if (step.kind !== 'load' && load !== start.id) steps.push(agent === null ? step : { ...step, agent });
-      for (const child of links ? source.linked(links) : []) {
-        if (visited.has(child.id)) continue;
-        agents.push(child);
-        walk(child, 0, from + offset < ownUntil, child.agent ?? 'agent');
-      }
-    });
-  };
-
-  let last = start.turn;
-  walk(last, first, true, null);
-  let next = source.after(last);
-  let spanned = 1;
-  for (; spanned < turns && next && !visited.has(next.id); spanned++) {
-    steps.push({ kind: 'user', text: next.request });
-    last = next;
-    walk(last, 0, false, null);
-    next = source.after(last);
+    run.addTurn(next, 0, skills, null);
+    turns.push(next);
+    [last, next] = [next, source.after(next)];
   }
 
+  const { owner } = skills;
+  const lastAt = Math.max(start.at, run.lastAt);
   const recent = now - lastAt < QUIET_MS;
   // A typed skill that forks is carried out by its sub-agent alone.
-  const forked = last === start.turn && last.last === 'silent' && last.steps[first]?.links ? agents[0] : undefined;
-  const ended = findEnding(forked ?? last, !forked && next !== null, recent);
-  const agentAtWork = agents.some((turn) => findEnding(turn, false, recent) === 'running');
-  const moreToCome = ended === 'completed' && next === null && (agentAtWork || (recent && spanned < turns));
+  const forked = last === start.turn && last.last === 'silent' && load.links ? run.agents[0] : undefined;
+  // With no owner, the job ended in mid-turn. How the turn ended, and what the user said then, is about later work.
+  const ended = owner === null ? 'completed' : findEnding(forked ?? last, !forked && next !== null, recent);
+  const agentAtWork = run.agents.some((turn) => findEnding(turn, false, recent) === 'running');
+  const awaitsUser = recent && (span === 'auto' ? skills.hasWorkAhead && endsOnQuestion(last) : userTurns < span);
+  const moreToCome = owner !== null && ended === 'completed' && next === null && (agentAtWork || awaitsUser);
   return {
     id: start.id,
     at: start.at,
     request: start.turn.request,
-    steps,
-    model: start.model,
-    tokens,
-    ownTokens,
-    ownSpending: sumSpendingByModel(ownReplies),
-    workMs: lastAt - start.at,
     ...(start.turn.before !== undefined && { before: start.turn.before }),
+    steps: run.steps,
+    model: start.model,
+    tokens: run.tokens,
+    ownTokens: run.ownReplies.reduce(addTokens, NO_TOKENS),
+    ownSpending: sumSpendingByModel(run.ownReplies, start.model),
     durationMs: lastAt - start.at,
+    workMs: sumWorkPeriods(run.ownPeriods, start.at),
     ended: moreToCome ? 'running' : ended,
-    next: next?.request ?? null,
+    ...(owner !== null && owner !== start.id && { handedTo: owner }),
+    next: owner === null ? null : (findUserTurn(next, source)?.request ?? null),
     branch: start.turn.branch,
   };
 }

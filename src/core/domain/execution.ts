@@ -1,7 +1,9 @@
 import type { Json } from '../base/json.ts';
 
-/** The most user turns that one execution can span. */
+/** The highest number of user turns that an execution can be asked to span. */
 export const MAX_TURNS = 10;
+/** The most turns that any execution spans. Those beyond `MAX_TURNS` are stored only while the model keeps asking. */
+export const MAX_AUTO_TURNS = 30;
 
 /** How many user turns an execution spans. With `auto` it lasts until the skill's job is done or dropped. */
 export type RunSpan = number | 'auto';

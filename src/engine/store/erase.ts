@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { MAX_TURNS } from '../../core/domain/execution.ts';
+import { MAX_AUTO_TURNS } from '../../core/domain/execution.ts';
 import { compressJson, decompressJson } from './compress-json.ts';
 import { forgottenProjectKey, saveForgotten } from './forgotten.ts';
 import { nextStamp } from './meta.ts';
@@ -100,7 +100,7 @@ function listExecutionTurns(store: Store, invocation: string): string[] {
   const later = `select id from turns where previous in ${LISTED}
     and not exists (select 1 from attempts where turn = turns.id and status = 'loaded')`;
   let level = turns;
-  for (let depth = 0; depth < MAX_TURNS && level.length > 0; depth++) {
+  for (let depth = 0; depth < MAX_AUTO_TURNS && level.length > 0; depth++) {
     level = selectColumn(store, later, JSON.stringify(level));
     turns.push(...level);
   }

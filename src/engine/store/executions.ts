@@ -1,9 +1,6 @@
-import {
-  composeExecution,
-  type PastExecution,
-  type StoredTurn,
-  type TurnSource,
-} from '../../core/domain/compose-execution.ts';
+import { readCallEffect } from '../../agents/registry/tools.ts';
+import { composeExecution, type PastExecution } from '../../core/domain/compose-execution.ts';
+import type { StoredTurn, TurnSource } from '../../core/domain/run-collector.ts';
 import type { RunSpan } from '../../core/domain/execution.ts';
 import type { Turn } from '../../core/domain/turn.ts';
 import { decompressJson } from './compress-json.ts';
@@ -20,6 +17,7 @@ function toTurn({ id, content }: TurnRow): StoredTurn {
 
 function turnSource(store: Store): TurnSource {
   return {
+    readCall: readCallEffect,
     after(turn) {
       // After a forked session a turn has two successors, and the earlier one is the user's own next message.
       const row = store

@@ -1,4 +1,4 @@
-import { MAX_TURNS } from '../../core/domain/execution.ts';
+import { MAX_AUTO_TURNS } from '../../core/domain/execution.ts';
 import type { Store } from './store.ts';
 
 export interface TurnRow {
@@ -53,7 +53,7 @@ export function stampExecutions(store: Store, turns: readonly string[], stamp: n
       `with recursive changed (id) as materialized (select value from json_each(?)), reach (id, steps) as (
          select id, 0 from changed
          union
-         select previous, steps + 1 from reach join turns using (id) where previous is not null and steps < ${MAX_TURNS}
+         select previous, steps + 1 from reach join turns using (id) where previous is not null and steps < ${MAX_AUTO_TURNS}
            and previous not in changed
          union
          select parent.turn, steps from reach

@@ -1,0 +1,77 @@
+import { addTokens, NO_TOKENS, type RunStep, type Tokens } from './execution.ts';
+import type { ReadCallEffect } from './job-progress.ts';
+import { SkillsInCharge } from './skills-in-charge.ts';
+import type { ReplyTokens, Turn, TurnStep } from './turn.ts';
+import { listWorkPeriods, type WorkPeriod } from './working-time.ts';
+
+export interface StoredTurn extends Turn {
+  readonly id: string;
+}
+
+export interface TurnSource {
+  /** The turn that the next prompt started. */
+  after(turn: StoredTurn): StoredTurn | null;
+  /** The turns of the sub-agents that these links lead to. */
+  linked(links: readonly string[]): StoredTurn[];
+  readonly readCall: ReadCallEffect;
+}
+
+/** Gathers the steps and tokens of one invocation's run from its turns and their sub-agents. */
+export class RunCollector {
+  readonly steps: RunStep[] = [];
+  readonly agents: Turn[] = [];
+  readonly ownReplies: ReplyTokens[] = [];
+  readonly ownPeriods: WorkPeriod[] = [];
+  readonly visited = new Set<string>();
+  tokens: Tokens = NO_TOKENS;
+  lastAt = 0;
+
+  constructor(
+    private readonly invocation: string,
+    private readonly source: TurnSource,
+  ) {}
+
+  addStep(step: RunStep, owner: string | null): void {
+    this.steps.push(owner === null || owner === this.invocation ? step : { ...step, handedTo: owner });
+  }
+
+  /** Adds a turn from the step `from` on, and as far as the run goes. */
+  addTurn(turn: StoredTurn, from: number, skills: SkillsInCharge, agent: string | null): void {
+    this.visited.add(turn.id);
+    const owners: (string | null)[] = [];
+    for (const stored of turn.steps.slice(from)) {
+      const { load, links, waitedMs, ...step } = stored;
+      // The call that loaded the skill is left out, so that an execution reads the same by every route.
+      const isStart = load === this.invocation;
+      const owner = isStart ? null : skills.takeStep(stored);
+      if (!isStart && owner === null) break;
+      owners.push(owner);
+      if (!isStart && step.kind !== 'load') this.addStep(agent === null ? step : { ...step, agent }, owner);
+      this.addAgents(stored, skills.owner);
+    }
+
+    const periods = listWorkPeriods(turn);
+    for (const [index, reply] of turn.spending.entries()) {
+      const position = reply.step - from;
+      const owner = position < owners.length ? owners[position] : skills.owner;
+      if (position < 0 || (position >= owners.length && owner === null)) continue;
+      const period = periods[index] as WorkPeriod;
+      this.tokens = addTokens(this.tokens, reply);
+      this.lastAt = Math.max(this.lastAt, period.to);
+      if (owner !== this.invocation) continue;
+      this.ownReplies.push(reply);
+      this.ownPeriods.push(period);
+    }
+    if (skills.owner !== null) this.lastAt = Math.max(this.lastAt, turn.lastAt);
+  }
+
+  private addAgents({ links }: TurnStep, owner: string | null): void {
+    if (links === undefined || owner === null) return;
+    for (const child of this.source.linked(links)) {
+      if (this.visited.has(child.id)) continue;
+      this.agents.push(child);
+      const skills = new SkillsInCharge({ invocation: owner, loadedByModel: false }, 1, this.source.readCall);
+      this.addTurn(child, 0, skills, child.agent ?? 'agent');
+    }
+  }
+}
