@@ -1,5 +1,6 @@
 # Used for a cabinet member, a skill named cabinet-<name> that runs as an agent, when it has no suite of its own.
 # The first two ids are measured from the triage history and need no model: see docs/audits.md.
+turns: auto
 assertions:
   - id: signal-quality
     kind: quality

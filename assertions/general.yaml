@@ -1,8 +1,11 @@
 # Used for a skill that has no suite. It finds runs that went wrong in ways that any skill's can. It cannot tell
 # whether a skill did its own job: for that, write a suite (docs/suites.md). The bounds are wide on purpose.
+turns: auto
 assertions:
   - id: runs-to-its-end
-    text: Runs to its end, with no interruption by the user and no API error
+    text: Runs to its end, with no interruption by the user
+    # A session that was closed in mid-work says nothing about the skill.
+    when: { not: { ended: unfinished } }
     # People also interrupt a run that is going well, to add something.
     expect: 0.7
     check: { ended: completed }

@@ -1,6 +1,7 @@
 # A starter suite for superpowers' brainstorming.
 # To change it, copy it to assertions.yaml in the skill's folder, or to <state>/assertions/ (docs/suites.md).
 category: encoded-preference
+turns: auto
 assertions:
   - id: asks-the-user
     text: Puts a question to the user

@@ -1,6 +1,7 @@
 # A starter suite for superpowers' executing-plans.
 # To change it, copy it to assertions.yaml in the skill's folder, or to <state>/assertions/ (docs/suites.md).
 category: encoded-preference
+turns: auto
 assertions:
   - id: reads-before-editing
     text: Reads the plan or the code before it changes code

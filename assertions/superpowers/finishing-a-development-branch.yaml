@@ -1,6 +1,7 @@
 # A starter suite for superpowers' finishing-a-development-branch.
 # To change it, copy it to assertions.yaml in the skill's folder, or to <state>/assertions/ (docs/suites.md).
 category: encoded-preference
+turns: auto
 assertions:
   - id: runs-the-tests
     text: Runs the tests

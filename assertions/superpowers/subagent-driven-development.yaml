@@ -1,6 +1,7 @@
 # A starter suite for superpowers' subagent-driven-development.
 # To change it, copy it to assertions.yaml in the skill's folder, or to <state>/assertions/ (docs/suites.md).
 category: encoded-preference
+turns: auto
 assertions:
   - id: delegates
     text: Hands the plan's tasks to sub-agents

@@ -1,6 +1,7 @@
 # A starter suite for superpowers' systematic-debugging.
 # To change it, copy it to assertions.yaml in the skill's folder, or to <state>/assertions/ (docs/suites.md).
 category: encoded-preference
+turns: auto
 assertions:
   - id: gathers-evidence
     text: Reads code or runs something, and does not just guess

@@ -1,6 +1,7 @@
 # A starter suite for superpowers' test-driven-development.
 # To change it, copy it to assertions.yaml in the skill's folder, or to <state>/assertions/ (docs/suites.md).
 category: encoded-preference
+turns: auto
 assertions:
   - id: writes-a-test
     text: Writes or changes a test when it changes code

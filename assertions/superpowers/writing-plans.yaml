@@ -1,6 +1,7 @@
 # A starter suite for superpowers' writing-plans.
 # To change it, copy it to assertions.yaml in the skill's folder, or to <state>/assertions/ (docs/suites.md).
 category: encoded-preference
+turns: auto
 assertions:
   - id: saves-the-plan
     text: Saves the plan as a Markdown file

@@ -11,7 +11,9 @@ export function readTaskChange({ name, input, output, failed }: Step & { readonl
   if (failed) return null;
   const { todos, taskId, status } = asRecord(input);
   if (name === 'TodoWrite' && Array.isArray(todos)) {
-    const tasks = todos.map(asRecord).map((todo) => ({ id: asText(todo.content) ?? '', state: parseState(todo.status) }));
+    const tasks = todos
+      .map(asRecord)
+      .map((todo) => ({ id: asText(todo.content) ?? '', state: parseState(todo.status) }));
     return { action: 'replace', tasks };
   }
   if (name === 'TaskUpdate' && status !== undefined) {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { formatIsoTime } from '../../core/base/time.ts';
-import { MAX_TURNS } from '../../core/domain/execution.ts';
+import { MAX_TURNS, type RunSpan } from '../../core/domain/execution.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
 import { findInvocation } from '../../features/history/find-invocation.ts';
 import { renderExecution } from '../../features/history/view/execution.ts';
@@ -10,17 +10,24 @@ import { wholeNumberParser } from '../flags/parsers.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { print, printJson } from '../terminal/output.ts';
 
+const parseRunSpan = (value: string): RunSpan => (value === 'auto' ? value : wholeNumberParser(1, MAX_TURNS)(value));
+
 export function define(command: Command): void {
   command
     .description('print what happened in one execution')
     .argument('<id>', 'an id from history or assess, or its first digits')
-    .option('--turns <count>', 'how many user turns to span', wholeNumberParser(1, MAX_TURNS), 1)
+    .option(
+      '--turns <count>',
+      'how many user turns to span, or auto for the whole job (default: auto, and 1 with --json)',
+      parseRunSpan,
+    )
     .option('--full', 'print all that is stored of each tool call and its output')
     .option('--json', 'print the result as JSON')
-    .action(async (id: string, flags: { turns: number; full?: true; json?: true }) => {
+    .action(async (id: string, flags: { turns?: RunSpan; full?: true; json?: true }) => {
       const { store, now } = await openSyncedWorkspace();
       const invocation = findInvocation(store, id);
-      const execution = loadExecution(store, invocation.id, { turns: flags.turns, now: now() });
+      const turns = flags.turns ?? (flags.json ? 1 : 'auto');
+      const execution = loadExecution(store, invocation.id, { turns, now: now() });
       if (!flags.json) print(renderExecution(terminal, invocation, execution, flags.full ?? false));
       else
         printJson({

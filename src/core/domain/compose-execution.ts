@@ -53,7 +53,11 @@ export function composeExecution(
   const load = start.turn.steps[first];
   if (!load) return null;
 
-  const skills = new SkillsInCharge({ invocation: start.id, loadedByModel: load.kind === 'tool' }, span, source.readCall);
+  const skills = new SkillsInCharge(
+    { invocation: start.id, loadedByModel: load.kind === 'tool' },
+    span,
+    source.readCall,
+  );
   const run = new RunCollector(start.id, source);
   run.addTurn(start.turn, first, skills, null);
   const turns = [start.turn];

@@ -1,4 +1,5 @@
 import type { BattleSettings, BattleTasks } from './battle.ts';
+import type { RunSpan } from './execution.ts';
 import type { TriggerPrompts } from './suite.ts';
 import type { Contender, StopReason } from './trial.ts';
 
@@ -143,7 +144,7 @@ export interface OptimizationInputs extends BattleTasks {
   readonly contender: Contender;
   readonly triggers: TriggerPrompts;
   /** How many user turns a real execution spans. */
-  readonly turns: number;
+  readonly turns: RunSpan;
 }
 
 /** The best text if the confirmation promoted it. Only this may be applied. */

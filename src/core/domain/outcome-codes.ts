@@ -38,3 +38,8 @@ export function withOutcome(marks: OutcomeCodes, position: number, outcome: Stor
   const letter = outcome ? LETTERS[outcome] : UNGRADED;
   return marks.slice(0, position).padEnd(position, UNGRADED) + letter + marks.slice(position + 1);
 }
+
+/** An outage cut the run short, and left nothing to grade. */
+export function isLostToOutage({ ended, marks }: GradedRun): boolean {
+  return ended === 'error' && !marks.includes(LETTERS.met) && !marks.includes(LETTERS.unmet);
+}

@@ -8,10 +8,10 @@ const OPENING_CALLS = 3;
 const listCalls = (turn: Turn) => turn.steps.filter((step) => step.kind === 'tool');
 
 /** After Esc, an outage or a crash. A message that does none of this has dropped the job. */
-function resumesWork(turn: Turn, exchange: TurnExchange, sameTarget: boolean): boolean {
+function resumesWork(job: JobProgress, turn: Turn, exchange: TurnExchange, sameTarget: boolean): boolean {
   if (exchange.agrees || exchange.repeats) return true;
   if (turn.last === 'error' && exchange.size === 'brief') return true;
-  return sameTarget && exchange.pause !== 'long';
+  return sameTarget ? exchange.pause !== 'long' : job.hasOpenTasks && exchange.pause === 'none';
 }
 
 /**
@@ -25,7 +25,7 @@ function answersReply(job: JobProgress, exchange: TurnExchange): boolean {
   if (pause === 'long') return asked && size === 'brief' && !asksBack && !job.hasEdited;
   if (!asked) return job.hasOpenTasks && isShort && pause === 'none';
   if (!job.hasEdited || job.hasOpenTasks) return size !== 'pasted' || job.calls === 0;
-  return !asksBack && (size === 'brief' || (listedOptions && isShort));
+  return !asksBack && size === 'brief';
 }
 
 /** A timer starts new work. A teammate's message is for the run that started agents. */
@@ -40,7 +40,7 @@ export function judgeNextTurn(turn: Turn, next: Turn, readCall: ReadCallEffect):
   const stoppedShort = turn.last !== 'replied';
   const typesSkill = next.steps.some(({ kind }) => kind === 'load');
   const startsAgain = stoppedShort && calls[0]?.load !== undefined;
-  const onlyRequestStored = next.steps.length === 0 && next.last === 'replied';
+  const onlyRequestStored = next.steps.length === 0 && next.last !== 'silent';
   if (typesSkill || startsAgain || onlyRequestStored) return () => false;
 
   const exchange = describeExchange(turn, next);
@@ -52,6 +52,6 @@ export function judgeNextTurn(turn: Turn, next: Turn, readCall: ReadCallEffect):
   return (job) => {
     if (taskChange && job.isResumedBy(taskChange)) return true;
     if (job.hasPassedOn) return false;
-    return stoppedShort ? resumesWork(turn, exchange, sameTarget) : answersReply(job, exchange);
+    return stoppedShort ? resumesWork(job, turn, exchange, sameTarget) : answersReply(job, exchange);
   };
 }

@@ -22,7 +22,11 @@ export function sumSpendingByModel(replies: readonly ReplyTokens[], usualModel: 
   for (const reply of replies) {
     const prompt = reply.input + reply.cacheRead + reply.cacheWrite;
     if (prompt + reply.output === 0) continue;
-    const rate = { model: reply.model ?? usualModel, fast: reply.fast === true, longPrompt: prompt > LONG_PROMPT_TOKENS };
+    const rate = {
+      model: reply.model ?? usualModel,
+      fast: reply.fast === true,
+      longPrompt: prompt > LONG_PROMPT_TOKENS,
+    };
     const key = Object.values(rate).join();
     const earlier = totals.get(key);
     const { input, output, cacheRead, cacheWrite } = earlier ? addTokens(earlier, reply) : reply;

@@ -1,5 +1,6 @@
 import { digest } from '../base/digest.ts';
 import { isRecord } from '../base/json.ts';
+import type { RunSpan } from './execution.ts';
 
 export const SKILL_CATEGORIES = ['encoded-preference', 'capability-uplift'] as const;
 export type SkillCategory = (typeof SKILL_CATEGORIES)[number];
@@ -30,7 +31,7 @@ export type Check =
   | { readonly not: Check }
   | { readonly all: readonly Check[] }
   | { readonly any: readonly Check[] }
-  | { readonly ended: 'completed' | 'interrupted' | 'error' }
+  | { readonly ended: 'completed' | 'interrupted' | 'error' | 'unfinished' }
   | { readonly errors: { readonly max: number } }
   | { readonly tokens: { readonly max: number } };
 
@@ -82,7 +83,7 @@ export interface TriggerPrompts {
 export interface Suite {
   readonly category: SkillCategory | null;
   /** How many user turns one execution spans. */
-  readonly turns: number;
+  readonly turns: RunSpan;
   readonly assertions: readonly Assertion[];
   readonly tasks: readonly Task[];
   readonly triggers: TriggerPrompts;

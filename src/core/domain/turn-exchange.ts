@@ -4,10 +4,12 @@ import type { Turn } from './turn.ts';
 /** Advice or a list of options often follows the question, so more than the last line is read. */
 const CLOSING_LENGTH = 400;
 const MAX_OPTIONS_LENGTH = 2000;
+/** A message that is sent again after Esc is often changed near its end. */
+const REPEATED_LENGTH = 40;
 
 /** Latin, full-width, Arabic, Ethiopic and Armenian marks, and the Greek one and Japanese "ka", which look like others. */
 const QUESTION = /\?(?![\w=.:?])|[？؟፧՞\u037e]|\p{Script=Greek};\s*$|か。/mu;
-const OPTION_LINE = /^[\s*#>-]*(?:\w+ )?\(?(?:\p{Nd}{1,2}|[A-Ea-e])[.):．、]/gmu;
+const OPTION_LINE = /^[\s*#>-]*(?:\w+ )?\(?(\p{Nd}{1,2}|[A-Ea-e])[.):．、]/gmu;
 /** "2", "B) but keep the tests", "1 and 3". */
 const CHOICE = /^\(?(?:\p{Nd}{1,2}|[A-E])(?:$|[.),:、](?!\p{Nd})|\s.{0,12}$)|^[a-e][.)]?$/u;
 
@@ -47,8 +49,9 @@ function closingText(turn: Turn): string {
 /** Where the options that close a reply start, or its length if it has none. */
 function findOptionsStart(text: string): number {
   const from = Math.max(0, text.length - MAX_OPTIONS_LENGTH);
-  const starts = [...text.slice(from).matchAll(OPTION_LINE)].map(({ index }) => from + index);
-  return starts.length >= 2 ? (starts[0] ?? 0) : text.length;
+  const options = [...text.slice(from).matchAll(OPTION_LINE)];
+  const first = options.slice(0, -1).findLast(([, label]) => /^[1１a]$/i.test(label ?? ''));
+  return first ? from + first.index : text.length;
 }
 
 /** Whether the model's closing reply puts a question, at its end or just above a list of options. */
@@ -68,9 +71,9 @@ export function describeExchange(turn: Turn, next: Turn): TurnExchange {
     asked: endsOnQuestion(turn),
     listedOptions: findOptionsStart(text) < text.length,
     size: sizes.find((size) => bytes <= REPLY_SIZES[size]) ?? 'pasted',
-    agrees: CHOICE.test(message) || GO_AHEAD.test(message),
+    agrees: bytes <= REPLY_SIZES.message && (CHOICE.test(message) || GO_AHEAD.test(message)),
     asksBack: QUESTION.test(message),
-    repeats: earlier !== '' && message.startsWith(earlier),
+    repeats: earlier !== '' && message.startsWith(earlier.slice(0, REPEATED_LENGTH)),
     pause: gap < 15 * MINUTE ? 'none' : gap < 2 * HOUR ? 'break' : 'long',
   };
 }

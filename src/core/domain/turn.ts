@@ -6,11 +6,17 @@ export type TurnStep = (Step | { readonly kind: 'load' }) & {
   readonly load?: string;
   /** Lead to the turns of the sub-agents that this step started. */
   readonly links?: readonly string[];
+  /** How long the call waited for the user to answer a question, approve a plan or refuse it. */
+  readonly waitedMs?: number;
 };
 
 /** The tokens of one reply, and the index of its last step. */
 export interface ReplyTokens extends Tokens {
   readonly step: number;
+  /** When its last record was written. */
+  readonly at?: number;
+  /** Written in fast mode, at a higher price. */
+  readonly fast?: true;
   /** The exact model that wrote the reply. */
   readonly model?: string;
   /** The part of `cacheWrite` that is cached for an hour, at a higher price. */

@@ -37,7 +37,7 @@ const schema = mappingField({
   not: z.optional(z.unknown()),
   all: parts,
   any: parts,
-  ended: z.optional(enumField('completed', 'interrupted', 'error')),
+  ended: z.optional(enumField('completed', 'interrupted', 'error', 'unfinished')),
   errors: z.optional(mappingField({ max: count })),
   tokens: z.optional(mappingField({ max: count })),
   file: z.optional(textValueField("Write a path inside the trial's folder.")),

@@ -61,9 +61,10 @@ const taskSchema = mappingField({
   assertions: assertionsSchema,
 });
 
+const TURNS_FIX = `Write a whole number from 1 to ${MAX_TURNS}, or auto.`;
 const suiteSchema = mappingField({
   category: z.nullish(enumField(...SKILL_CATEGORIES)),
-  turns: z.nullish(integerField(1, MAX_TURNS, `Write a whole number from 1 to ${MAX_TURNS}.`)),
+  turns: z.nullish(z.union([enumField('auto'), integerField(1, MAX_TURNS, TURNS_FIX)], TURNS_FIX)),
   assertions: assertionsSchema,
   tasks: z.nullish(z.array(taskSchema, 'Write a list, with "- id: ..." starting each task.')),
   triggers: z.nullish(mappingField({ should: texts('each prompt'), shouldNot: texts('each prompt') })),

@@ -36,6 +36,23 @@ function gradeAssertion(assertion: Assertion, execution: Execution, inFolder: Fo
   }
 }
 
+/**
+ * An outage is missing data. Only a fault that the run had already shown counts, and an assertion that asks about
+ * outages.
+ */
+function discountOutage({ id, when, check }: Assertion, grade: Grade | null): Grade | null {
+  const asksAboutOutage = [when, check]
+    .flatMap(flattenChecks)
+    .some((each) => 'ended' in each && each.ended === 'error');
+  if (asksAboutOutage || (grade?.outcome === 'unmet' && grade.quote !== null)) return grade;
+  return {
+    assertion: id,
+    outcome: 'not-applicable',
+    quote: null,
+    reason: 'An outage or a usage limit cut the run short.',
+  };
+}
+
 /** A pattern with no quantifier and no group cannot backtrack. */
 function mayBacktrack({ when, check }: Assertion): boolean {
   const patterns = [...flattenChecks(when), ...flattenChecks(check)].flatMap((each) => Object.values(each));
@@ -53,8 +70,10 @@ export function gradeChecks(
   inFolder: FolderMatcher = noFolder,
 ): Grade[][] {
   const pairs = executions.flatMap((execution) => assertions.map((assertion) => ({ assertion, execution })));
-  const grade = ({ assertion, execution }: (typeof pairs)[number]): Grade | null =>
-    gradeAssertion(assertion, execution, inFolder);
+  const grade = ({ assertion, execution }: (typeof pairs)[number]): Grade | null => {
+    const found = gradeAssertion(assertion, execution, inFolder);
+    return execution.ended === 'error' ? discountOutage(assertion, found) : found;
+  };
   const grades = assertions.some(mayBacktrack)
     ? mapWithTimeLimit(pairs, PATTERN_LIMIT_MS, grade, ({ assertion }) => {
         timeoutCounts.set(assertion, (timeoutCounts.get(assertion) ?? 0) + 1);

@@ -153,8 +153,7 @@ export function matchCheck(check: Check, execution: Execution, inFolder: FolderM
   }
   if ('ended' in check) {
     const { ended } = execution;
-    const counts = ended === 'interrupted' || ended === 'error' ? ended : 'completed';
-    return { holds: counts === check.ended, quote: null, reason: ENDING_REASONS[ended] };
+    return { holds: ended === check.ended, quote: null, reason: ENDING_REASONS[ended] };
   }
   if ('errors' in check) {
     const failed = execution.steps.filter((step): step is ToolStep => step.kind === 'tool' && step.failed);

@@ -1,7 +1,7 @@
 import { readCallEffect } from '../../agents/registry/tools.ts';
 import { composeExecution, type PastExecution } from '../../core/domain/compose-execution.ts';
-import type { StoredTurn, TurnSource } from '../../core/domain/run-collector.ts';
 import type { RunSpan } from '../../core/domain/execution.ts';
+import type { StoredTurn, TurnSource } from '../../core/domain/run-collector.ts';
 import type { Turn } from '../../core/domain/turn.ts';
 import { decompressJson } from './compress-json.ts';
 import type { Store } from './store.ts';

@@ -33,7 +33,7 @@ export function* activityFindings(
     yield { kind: 'few-runs', message, action: times.length > 0 ? history : formatCommand('usage') };
   }
   if (times.length > 0 && sample.length === 0) {
-    const message = `Of its ${pluralize(times.length, 'run')}, none can be graded: each is still going on, has been erased, or has no transcript.`;
+    const message = `Of its ${pluralize(times.length, 'run')}, none can be graded: each is still going on, was cut short by an outage, has been erased, or has no transcript.`;
     yield { kind: 'no-executions', message, action: history };
   }
 

@@ -1,6 +1,6 @@
 import type { AssessedAssertion } from '../../core/domain/assessment.ts';
 import type { Grade, GradeOutcome } from '../../core/domain/grade.ts';
-import type { GradedRun } from '../../core/domain/outcome-codes.ts';
+import { type GradedRun, isLostToOutage } from '../../core/domain/outcome-codes.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
 import { decideVerdict } from '../../core/domain/verdict.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -27,7 +27,7 @@ export function loadSample(
   sampling: SampleOptions,
 ): LoadedRun[] {
   const loaded = new Map<GradedRun, LoadedRun | null>();
-  for (let candidates = [...runs].filter(({ gradable }) => gradable); ; ) {
+  for (let candidates = [...runs].filter((run) => run.gradable && !isLostToOutage(run)); ; ) {
     const chosen = chooseSample(candidates, sampling);
     for (const run of chosen) if (!loaded.has(run)) loaded.set(run, loadFinishedRun(workspace, layout, run));
     const sample = chosen.flatMap((run) => loaded.get(run) ?? []);

@@ -1,5 +1,5 @@
 import { truncateMiddle } from '../../core/base/strings.ts';
-import type { Execution } from '../../core/domain/execution.ts';
+import type { Execution, RunSpan } from '../../core/domain/execution.ts';
 import type { RealFailure, SkillPart } from '../../core/domain/optimization.ts';
 import { outcomeAt } from '../../core/domain/outcome-codes.ts';
 import type { Suite } from '../../core/domain/suite.ts';
@@ -92,7 +92,7 @@ export function chooseRealFailures(
 }
 
 /** Skips runs that have been erased since they were chosen. */
-export function realRunLessons({ store, now }: Workspace, failures: readonly RealFailure[], turns: number): Lesson[] {
+export function realRunLessons({ store, now }: Workspace, failures: readonly RealFailure[], turns: RunSpan): Lesson[] {
   return failures.flatMap(({ execution: id, faults }): Lesson[] => {
     const execution = loadExecution(store, id, { turns, now: now() });
     if (execution === null) return [];

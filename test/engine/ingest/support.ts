@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { RunSpan } from '../../../src/core/domain/execution.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { loadExecution } from '../../../src/engine/store/executions.ts';
 import { listInvocations } from '../../../src/engine/store/invocations.ts';
@@ -21,7 +22,7 @@ export async function newHistory(home: Home = newHome()) {
     workspace,
     invocations,
     uses: async () => (await invocations()).map(({ skill, route }) => `${skill} ${route}`),
-    executions: async (turns = 1) =>
+    executions: async (turns: RunSpan = 1) =>
       (await invocations()).map(({ id }) => loadExecution(workspace.store, id, { turns, now: Date.now() })!),
     /** Appends lines to the telemetry. */
     log(...lines: object[]) {

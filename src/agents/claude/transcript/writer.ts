@@ -150,6 +150,12 @@ export class TranscriptWriter {
     return this.assistant({ type: 'text', text }, 'end_turn');
   }
 
+  /** Lets time pass before the next line. */
+  pause(ms: number): this {
+    this.at += ms;
+    return this;
+  }
+
   interrupt(): this {
     return this.user([{ type: 'text', text: '[Request interrupted by user]' }]);
   }

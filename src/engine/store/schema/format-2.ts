@@ -12,6 +12,11 @@ export const FORMAT_2 = `
 -- Versions of a skill's folder
 
 
+-- Format 1 counted an outage against the skill, and a run that stopped in mid-work as completed. Both are graded again.
+delete from outcomes where ended = 'error';
+update outcomes set checked_stamp = -1 where ended = 'unfinished';
+
+
 -- Run summaries and problems
 create table run_summaries (
   invocation text primary key, stamp integer not null, version text not null, summary blob not null

@@ -1,6 +1,6 @@
 import { digest } from '../../../core/base/digest.ts';
 import { UserError } from '../../../core/base/user-error.ts';
-import type { Execution } from '../../../core/domain/execution.ts';
+import type { Execution, RunSpan } from '../../../core/domain/execution.ts';
 import { type Assertion, assertionFingerprint } from '../../../core/domain/suite.ts';
 import { listSkills } from '../../../engine/catalog/catalog.ts';
 import { findAssessmentSuite } from '../../../engine/catalog/find-suite.ts';
@@ -17,7 +17,7 @@ import { type AssessmentTarget, loadTargetRuns, resolveAssessmentTarget } from '
 export interface JudgedSkill {
   readonly skill: string;
   readonly assertions: readonly Assertion[];
-  readonly turns: number;
+  readonly turns: RunSpan;
   readonly truth: readonly string[] | undefined;
   /** The ids of its stored executions, newest first. */
   readonly executions: readonly string[];

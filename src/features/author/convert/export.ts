@@ -120,7 +120,7 @@ function caseFiles({ name, prompt, expected, execution, graders }: EvalCase, lay
 
 function reportCommonLosses({ category, turns, assertions, tasks }: Suite, lose: ReportLoss): void {
   if (category) lose('The category has no counterpart');
-  if (turns > 1) lose('A run is one turn there');
+  if (turns !== 1) lose('A run is one turn there');
   if (tasks.length === 0) {
     for (const { id } of assertions) lose('Assertions are graded only on tasks there, and the suite has no task', id);
     return;

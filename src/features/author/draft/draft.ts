@@ -110,7 +110,7 @@ export async function estimateDraft(
   target: DraftTarget,
   { model, starter, sample }: Pick<DraftOptions, 'model' | 'starter' | 'sample'>,
 ): Promise<{ readonly drafting: CostEstimate; readonly runs: number }> {
-  const inputs = await loadDraftInputs(workspace, target, starter?.turns ?? 1);
+  const inputs = await loadDraftInputs(workspace, target, starter?.turns ?? 'auto');
   const question = { request: buildDraftRequest(inputs, knownAssertions(inputs, starter)), read: readProposedSuite };
   const drafting = openReplyCache(workspace, model, inputs.name).estimate([question]);
   return { drafting, runs: Math.min(sample, inputs.runs.length) };
@@ -123,7 +123,7 @@ export async function draftSuite(
   options: DraftOptions,
 ): Promise<SuiteDraft> {
   const { model, starter } = options;
-  const turns = starter?.turns ?? 1;
+  const turns = starter?.turns ?? 'auto';
   const inputs = await loadDraftInputs(workspace, target, turns);
   const known = knownAssertions(inputs, starter);
   const proposal = await askModelForSuite(workspace, inputs, known, options);

@@ -1,5 +1,5 @@
 import { listedDescription, parseFrontmatter } from '../../../agents/claude/skills/frontmatter.ts';
-import type { Execution } from '../../../core/domain/execution.ts';
+import type { Execution, RunSpan } from '../../../core/domain/execution.ts';
 import type { InvocationRoute } from '../../../core/domain/invocation.ts';
 import { revisionBody } from '../../../core/domain/revision.ts';
 import { redactAll } from '../../../core/redact/redact.ts';
@@ -49,7 +49,7 @@ export async function resolveDraftTarget(workspace: Workspace, typed: string): P
   return { name, skill, uninstalledFile: file, installed: (await listSkills(workspace, [workspace.paths.cwd])).skills };
 }
 
-export async function loadDraftInputs(workspace: Workspace, target: DraftTarget, turns: number): Promise<DraftInputs> {
+export async function loadDraftInputs(workspace: Workspace, target: DraftTarget, turns: RunSpan): Promise<DraftInputs> {
   const { store, paths } = workspace;
   const { name, skill, uninstalledFile } = target;
   const load = (id: string): Execution[] => {

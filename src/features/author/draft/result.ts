@@ -1,3 +1,4 @@
+import type { RunSpan } from '../../../core/domain/execution.ts';
 import type { Assertion, SkillCategory } from '../../../core/domain/suite.ts';
 
 export const ASSERTIONS_WANTED = { least: 5, most: 8 } as const;
@@ -36,7 +37,7 @@ export interface SuiteDraft {
   /** The number of past executions that it is based on. */
   readonly executions: number;
   readonly category: SkillCategory;
-  readonly turns: number;
+  readonly turns: RunSpan;
   readonly assertions: readonly TriedAssertion[];
   readonly should: readonly DraftPrompt[];
   readonly shouldNot: readonly DraftPrompt[];

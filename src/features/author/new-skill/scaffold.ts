@@ -45,7 +45,13 @@ export async function scaffoldSkill(folder: string, spec: NewSkillSpec): Promise
   await validateNewSkill(spec);
   const { category, assertions, files } = SKILL_SHAPES[spec.shape];
   const triggers = { should: [], shouldNot: [] };
-  const suite = { category, turns: 1, assertions: [...assertions, ...COMMON_ASSERTIONS], tasks: [], triggers };
+  const suite = {
+    category,
+    turns: 'auto' as const,
+    assertions: [...assertions, ...COMMON_ASSERTIONS],
+    tasks: [],
+    triggers,
+  };
   const suiteYaml = formatSuiteYaml(suite, {
     heading: [
       `What a good run of ${spec.name} does. Change it along with SKILL.md.`,

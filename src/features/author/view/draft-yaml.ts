@@ -43,7 +43,7 @@ export function formatDraftYaml(draft: SuiteDraft): string {
       category: [
         `encoded-preference (your way of doing something) or capability-uplift (a new ability).${draft.model ? '' : ' This is a guess.'}`,
       ],
-      turns: ['How many of your turns one run spans.'],
+      turns: ["How many of your turns one run spans. With auto, it lasts until the skill's job is done or dropped."],
       assertions: ['Code grades an assertion that has a check, for free. The judge grades the others.'],
       triggers: ['For `skill-health triggers`: prompts that should load the skill, and near misses that should not.'],
     },

@@ -10,7 +10,7 @@ const ROUTES = { typed: 'typed by the user', model: 'called by the model', prelo
 const ENDINGS: Readonly<Record<RunEnding, string>> = {
   completed: 'completed',
   interrupted: 'interrupted by the user',
-  error: 'on an API error',
+  error: 'on an API error or a usage limit',
   running: 'not yet: it is still running',
   unfinished: 'without a closing reply',
 };
