@@ -64,13 +64,22 @@ describe('checks', () => {
     });
   });
 
-  it('counts only an interruption or an error against "ended: completed"', () => {
+  it('counts a stop in mid-work against "ended: completed", but not an outage', () => {
     const endings = ['unfinished', 'interrupted', 'error'] as const;
     expect(endings.map((ended) => grade({ ended: 'completed' }, run([], { ended })).outcome)).toEqual([
-      'met',
       'unmet',
       'unmet',
+      'not-applicable',
     ]);
+  });
+
+  it.each<[string, Check, string]>([
+    ['work that it never reached', { tool: 'Write' }, 'not-applicable'],
+    ['a rule that it had kept so far', { not: { tool: 'Write' } }, 'not-applicable'],
+    ['a fault that it had already shown', { not: { tool: 'Bash', input: '--force' } }, 'unmet'],
+    ['a check on outages', { not: { ended: 'error' } }, 'unmet'],
+  ])('grades a run that an outage cut short: %s', (_, check, outcome) => {
+    expect(grade(check, run([bash('git push --force')], { ended: 'error' })).outcome).toBe(outcome);
   });
 
   it('says why a check with only a max is unmet by no call', () => {
