@@ -1,0 +1,92 @@
+import type { IncidentKind } from './incident.ts';
+
+/** `edited`: the text that caused it has changed since. `gone`: enough later runs went without it. */
+export type ProblemStatus = 'open' | 'edited' | 'gone';
+
+/** A line or a file of a skill that causes a problem. */
+export interface ProblemPlace {
+  /** The installed file's whole path. With `revision`, a path from the skill's folder. */
+  readonly file: string;
+  /** From 1. Null when the whole file is meant, or the line cannot be found. */
+  readonly line: number | null;
+  /** The line, trimmed and redacted. */
+  readonly text: string | null;
+  /** The stored revision that `line` counts in, when no installed file has this text. */
+  readonly revision: string | null;
+}
+
+/** What one run shows of a problem. */
+export interface ProblemEvidence {
+  readonly execution: string;
+  readonly at: number;
+  /** An index into the steps of the whole run. */
+  readonly step: number;
+  /** The command, path or name that it is about. */
+  readonly subject: string | null;
+  /** The user's own words if `byUser`, or else the output that shows it. May be empty. */
+  readonly quote: string;
+  readonly byUser: boolean;
+}
+
+/** An edit that the runs themselves point to. */
+export type ProblemFix =
+  /** The client knows each `from` as `to`, and by no other name. */
+  | { readonly kind: 'rename'; readonly names: readonly { readonly from: string; readonly to: string }[] }
+  /** The latest revision that ran without the problem, before an edit brought in its cause. */
+  | { readonly kind: 'restore'; readonly revision: string }
+  /** A similar command worked later in the same run. It holds that run's arguments, so it is a lead and no sure fix. */
+  | { readonly kind: 'command'; readonly failed: string; readonly worked: string; readonly execution: string };
+
+/** One cause, across all the runs of a skill that show it. */
+export interface Problem {
+  /** The same for as long as the skill's name and the cause are. */
+  readonly id: string;
+  readonly kind: IncidentKind;
+  /** What goes wrong, in a sentence without its full stop. */
+  readonly title: string;
+  /** Newest first. */
+  readonly executions: readonly string[];
+  /** How many runs could have shown it: those that had the text that causes it, or else all. */
+  readonly of: number;
+  readonly firstAt: number;
+  readonly lastAt: number;
+  /** Of the first of `places`. */
+  readonly file: string | null;
+  readonly line: number | null;
+  /** Empty when no text is known to cause it. */
+  readonly places: readonly ProblemPlace[];
+  readonly status: ProblemStatus;
+  /** The runs after `lastAt` that went without it. Once the text is edited, only the runs of the edited text. */
+  readonly cleanRuns: number;
+  /** How many of those make it `gone`. */
+  readonly cleanRunsNeeded: number;
+  /** Whether one run proves the cause. */
+  readonly certain: boolean;
+  /** From the latest few runs, newest first. */
+  readonly evidence: readonly ProblemEvidence[];
+  /** What to do, in a sentence or two. */
+  readonly action: string;
+  /** The surest first. */
+  readonly fixes: readonly ProblemFix[];
+}
+
+/** The first trouble in a run that none of the skill's problems accounts for. */
+export interface OtherTrouble extends ProblemEvidence {
+  readonly kind: IncidentKind;
+}
+
+/** What a skill's stored runs show, with no suite and no model. */
+export interface Diagnosis {
+  /** Open first, then edited, then gone. Within each, the most pressing first. */
+  readonly problems: readonly Problem[];
+  /** The runs with trouble in the skill's own part, out of all that are stored. */
+  readonly trouble: { readonly runs: number; readonly of: number };
+  /** The latest few, newest first. */
+  readonly otherTrouble: readonly OtherTrouble[];
+  /** How many more runs had trouble only in a skill that this one loaded. */
+  readonly troubleInLoadedSkills: number;
+}
+
+export function listOpenProblems({ problems }: Pick<Diagnosis, 'problems'>): Problem[] {
+  return problems.filter(({ status }) => status === 'open');
+}
