@@ -32,3 +32,26 @@ export function formatLocalTime(at: number): string {
 export function wholeDaysBetween(from: number, to: number): number {
   return Math.max(0, Math.floor((to - from) / DAY));
 }
+
+/** "40 s", "12 min", "3.5 h". */
+export function formatDuration(ms: number): string {
+  if (ms < 1.5 * MINUTE) return `${Math.round(ms / 1000)} s`;
+  return ms < 1.5 * HOUR ? `${Math.round(ms / MINUTE)} min` : `${(ms / HOUR).toFixed(1)} h`;
+}
+
+/** From `since` up to, but not including, `until`. An end that is left out is open. */
+export interface Period {
+  readonly since?: number;
+  readonly until?: number;
+}
+
+export function isInPeriod(at: number, { since, until }: Period): boolean {
+  return (since === undefined || at >= since) && (until === undefined || at < until);
+}
+
+/** "from 2026-03-01 to 2026-03-31", with the last day included. Empty for all time. */
+export function describePeriod({ since, until }: Period): string {
+  const from = since === undefined ? [] : [`${until === undefined ? 'since' : 'from'} ${formatLocalDate(since)}`];
+  const to = until === undefined ? [] : [`${since === undefined ? 'up to' : 'to'} ${formatLocalDate(until - 1)}`];
+  return [...from, ...to].join(' ');
+}

@@ -10,6 +10,14 @@ const stripDollarSign = (value: unknown): unknown =>
 const amount = numberField(0, Number.MAX_VALUE, 'Write an amount of US dollars with a point, such as 2.50.');
 const dollars = z.nullish(preprocess(stripDollarSign, amount));
 const text = (fix: string) => z.nullish(z.string(fix).check(z.trim(), z.minLength(1, fix)));
+const perMillion = preprocess(stripDollarSign, amount);
+const price = mappingField({
+  input: perMillion,
+  output: perMillion,
+  cacheRead: dollars,
+  cacheWrite: dollars,
+  cacheWrite1h: dollars,
+});
 
 const schema = mappingField({
   staleDays: days(0),
@@ -17,6 +25,9 @@ const schema = mappingField({
   audit: z.nullish(mappingField({ cron: text('Write a cron expression in quotes, such as "0 9 * * 1".') })),
   budget: z.nullish(mappingField({ commandUsd: dollars, weeklyUsd: dollars })),
   battle: z.nullish(mappingField({ auto: z.nullish(enumField('confirmed', 'degraded', 'never')) })),
+  prices: z.nullish(
+    z.record(z.string(), price, 'Write a line for each model, such as my-model: { input: 3, output: 15 }.'),
+  ),
   judge: z.nullish(
     mappingField({ model: text('Name a model, such as sonnet.'), command: text('Write a shell command.') }),
   ),
@@ -34,6 +45,7 @@ export function parseConfig(file: string, source: string): Config {
       weeklyUsd: parsed.budget?.weeklyUsd ?? DEFAULT_CONFIG.budget.weeklyUsd,
     },
     battle: { auto: parsed.battle?.auto ?? DEFAULT_CONFIG.battle.auto },
+    prices: parsed.prices ?? DEFAULT_CONFIG.prices,
     judge: { model: parsed.judge?.model ?? DEFAULT_CONFIG.judge.model, command: parsed.judge?.command ?? null },
     retention: { executionDays: parsed.retention?.executionDays ?? null },
   };

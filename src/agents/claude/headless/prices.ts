@@ -1,20 +1,22 @@
-/**
- * US dollars per million tokens, set to agree with the cost that Claude Code 2.1.358 reports for each alias.
- * They serve for estimates only: what is counted is the cost that a run reports.
- */
-const PRICES = {
-  haiku: { input: 0.1, output: 0.5 },
-  sonnet: { input: 2, output: 10 },
-  opus: { input: 4, output: 20 },
-  fable: { input: 8, output: 40 },
+import { NO_TOKENS } from '../../../core/domain/execution.ts';
+import { priceSpending } from '../../../core/domain/prices.ts';
+
+/** The model that Claude Code 2.1.358 takes for each alias. */
+export const MODEL_ALIASES = {
+  haiku: 'claude-haiku-5-5',
+  sonnet: 'claude-sonnet-5-6',
+  opus: 'claude-opus-5-6',
+  fable: 'claude-fable-5-2',
 } as const;
 
-/** Claude Code writes its prompts to the cache, which costs a quarter more than plain input. */
-const CACHE_WRITE = 1.25;
-
-/** An unknown model is priced like the most expensive known one. */
+/**
+ * What a call is expected to cost, before it reports its own cost. The prompt counts as written to the cache. A budget
+ * needs a figure for every model, so one with no known price is estimated like the dearest alias.
+ */
 export function estimateUsd(model: string, inputTokens: number, outputTokens: number): number {
-  const [, price = PRICES.fable] =
-    Object.entries(PRICES).find(([family]) => model.toLowerCase().includes(family)) ?? [];
-  return (inputTokens * price.input * CACHE_WRITE + outputTokens * price.output) / 1e6;
+  const plain = { ...NO_TOKENS, fast: false, longPrompt: false, cacheWrite1h: 0, lowOutput: false };
+  const priceAs = (id: string): number | null =>
+    priceSpending({ ...plain, model: id, cacheWrite: inputTokens, output: outputTokens });
+  const [, id = model] = Object.entries(MODEL_ALIASES).find(([alias]) => model.toLowerCase().startsWith(alias)) ?? [];
+  return priceAs(id) ?? priceAs(MODEL_ALIASES.fable) ?? 0;
 }
