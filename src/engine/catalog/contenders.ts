@@ -12,12 +12,11 @@ import type { Store } from '../store/store.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';
 import { parseSkill } from './parse-skill.ts';
-import { readReferenceFiles } from './reference-files.ts';
+import { readReferenceFiles, SKILL_FILE } from './reference-files.ts';
 import { resolveSkill } from './resolve-skill.ts';
 
 const ACCEPTED_FORMS =
   'Give an installed skill, name@revision, a skill folder, a folder of skills, or a Markdown file.';
-const SKILL_FILE = /^skill\.md$/i;
 const STANDALONE_FILE = /\.(md|mdc|markdown|cursorrules)$/i;
 const MAX_DEPTH = 4;
 

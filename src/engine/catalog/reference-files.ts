@@ -8,6 +8,8 @@ import { isWithin } from '../../core/system/paths.ts';
 const MAX_FILES = 2000;
 const MAX_BYTES = 50 * 1024 * 1024;
 
+export const SKILL_FILE = /^skill\.md$/i;
+
 /** Suites and logs. They are beside SKILL.md but not part of the skill, and would reveal the answers in a trial. */
 export const SUITE_AND_LOG_FILES = /^(assertions\.ya?ml|assessments\.md|optimization-log\.md|evals)$/i;
 const NEVER_COPIED =
@@ -47,46 +49,63 @@ export interface ReferenceFileSource {
   readonly trusted: boolean;
 }
 
-export function readReferenceFiles({ file, text, wholeFolder, trusted }: ReferenceFileSource): ReferenceFile[] {
+/** Whether a path from a skill's folder is part of the skill, as opposed to its suite, its log or a tool's clutter. */
+export function isSkillPart(relativePath: string): boolean {
+  const parts = relativePath.split('/');
+  return !SUITE_AND_LOG_FILES.test(parts[0] ?? '') && !parts.some((part) => NEVER_COPIED.test(part));
+}
+
+/** The files that a text refers to and may have with it. Only a trusted one may reach outside its folder. */
+export function listAllowedReferences(text: string, trusted: boolean): string[] {
+  // Two levels up is the top of a plugin, and of the one that a trial loads.
+  const isShared = (file: string): boolean => trusted && !file.startsWith('../../../') && !PLUGIN_PART.test(file);
+  return findReferences(text).filter((file) => isShared(file) || !file.startsWith('../'));
+}
+
+export function checkFolderSize(folder: string, files: number, bytes: number): void {
+  if (files <= MAX_FILES && bytes <= MAX_BYTES) return;
+  throw new UserError(
+    `${folder} holds more than ${MAX_FILES} files or ${MAX_BYTES / 2 ** 20} MB, which is the limit for a contender.`,
+    'Copy the skill and the files that it needs into a folder of their own.',
+  );
+}
+
+export interface FoundReferenceFile {
+  readonly path: string;
+  readonly real: string;
+  readonly stats: fs.Stats;
+}
+
+/** Finds the files without reading them. */
+export function listReferenceFiles({ file, text, wholeFolder, trusted }: ReferenceFileSource): FoundReferenceFile[] {
   const folder = tryRealPath(path.dirname(file)) ?? path.dirname(file);
-  const files = new Map<string, ReferenceFile>();
+  const files = new Map<string, FoundReferenceFile>();
   let bytes = 0;
 
   const add = (relativePath: string, ancestors: readonly string[]): void => {
+    if (relativePath === path.basename(file) || !isSkillPart(relativePath) || files.has(relativePath)) return;
     const real = tryRealPath(path.join(folder, relativePath));
-    const parts = relativePath.split('/');
-    if (real === null || ancestors.includes(real) || files.has(relativePath) || !(trusted || isWithin(folder, real)))
-      return;
-    if (
-      relativePath === path.basename(file) ||
-      SUITE_AND_LOG_FILES.test(parts[0] ?? '') ||
-      parts.some((part) => NEVER_COPIED.test(part))
-    )
-      return;
+    if (real === null || ancestors.includes(real) || !(trusted || isWithin(folder, real))) return;
     const stats = fs.statSync(real);
     if (stats.isDirectory() && ancestors.length > 0) {
       for (const name of fs.readdirSync(real).sort()) add(`${relativePath}/${name}`, [...ancestors, real]);
     }
     if (!stats.isFile()) return;
     bytes += stats.size;
-    if (files.size >= MAX_FILES || bytes > MAX_BYTES) {
-      throw new UserError(
-        `${folder} holds more than ${MAX_FILES} files or ${MAX_BYTES / 2 ** 20} MB, which is the limit for a contender.`,
-        'Copy the skill and the files that it needs into a folder of their own.',
-      );
-    }
-    files.set(relativePath, {
-      path: relativePath,
-      base64: fs.readFileSync(real, 'base64'),
-      executable: (stats.mode & 0o100) !== 0,
-    });
+    files.set(relativePath, { path: relativePath, real, stats });
+    checkFolderSize(folder, files.size, bytes);
   };
 
   if (wholeFolder) for (const name of fs.readdirSync(folder).sort()) add(name, [folder]);
-  for (const relativePath of findReferences(text)) {
-    // Two levels up is the top of a plugin, and of the one that a trial loads.
-    const shared = trusted && !relativePath.startsWith('../../../') && !PLUGIN_PART.test(relativePath);
-    if (shared || !relativePath.startsWith('../')) add(relativePath, []);
-  }
+  for (const relativePath of listAllowedReferences(text, trusted)) add(relativePath, []);
   return [...files.values()];
+}
+
+export function readReferenceFile(found: FoundReferenceFile): ReferenceFile {
+  const executable = (found.stats.mode & 0o100) !== 0;
+  return { path: found.path, base64: fs.readFileSync(found.real, 'base64'), executable };
+}
+
+export function readReferenceFiles(source: ReferenceFileSource): ReferenceFile[] {
+  return listReferenceFiles(source).map(readReferenceFile);
 }
