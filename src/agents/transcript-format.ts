@@ -31,6 +31,8 @@ export interface ParserContext {
   readonly claimed: boolean;
   /** The ids of the records that this file has had so far. */
   readonly seen: { has(id: string): boolean; add(id: string): void };
+  /** When a read resumes in mid-file: visits the records of the turn before that place. */
+  readEarlierTurn(visit: (record: Record<string, unknown>) => void): void;
   readonly redact: Redact;
   readonly output: TranscriptOutput;
 }

@@ -1,12 +1,11 @@
 import type { Json } from '../core/base/json.ts';
 import { truncateMiddle, truncationMarker } from '../core/base/strings.ts';
-import type { Tokens } from '../core/domain/execution.ts';
+import type { RunEvent, Step, Tokens } from '../core/domain/execution.ts';
 import type { ReplyTokens, Turn, TurnStep } from '../core/domain/turn.ts';
 import { type Redact, redactStrings } from '../core/redact/redact.ts';
 
 /** Checks read what the model said and what it passed to tools, so far more of that is stored than of tool output. */
-const MAX_TEXT = 100_000;
-const MAX_OUTPUT = 2000;
+export const MAX_TEXT = 100_000;
 /**
  * After this many characters in a turn, every further text is cut short. After this many steps, only loads are stored.
  */
@@ -18,15 +17,30 @@ const SHORT_TEXT = 300;
  */
 const MARGIN = 1000;
 const KEY_MARGIN = 40_000;
+/** No text packs this many characters into a token. A short reply tells too little. */
+const MAX_CHARACTERS_PER_TOKEN = 12;
+const MIN_TELLING_LENGTH = 200;
 
 type ToolStep = { -readonly [Key in keyof (TurnStep & { kind: 'tool' })]: (TurnStep & { kind: 'tool' })[Key] };
 type StepLinks = Pick<TurnStep, 'load' | 'links'>;
 
+export type CallOutcome = Pick<ToolStep, 'output' | 'failed' | 'blocked' | 'failure' | 'exitCode'>;
+
+/** What a reply's price and time depend on, apart from its tokens. */
+export interface ReplyFacts {
+  readonly at: number;
+  readonly model: string | null;
+  readonly fast: boolean;
+  readonly cacheWrite1h: number;
+}
+
 /** Collects the steps of a turn, redacted, and within a size limit however long the turn is. */
 export class TurnStepsBuilder {
   private readonly steps: TurnStep[] = [];
-  private readonly calls = new Map<string, ToolStep>();
-  private readonly spending = new Map<string, ReplyTokens>();
+  private readonly calls = new Map<string, { readonly step: ToolStep; readonly name: string; readonly at: number }>();
+  private readonly spending = new Map<string, ReplyTokens & { readonly length: number }>();
+  /** The characters that the model has written since its tokens were last added. */
+  private written = 0;
   private characters = 0;
   private dropped = 0;
 
@@ -47,8 +61,19 @@ export class TurnStepsBuilder {
     return false;
   }
 
-  addMessage(kind: 'say' | 'user', text: string): void {
-    if (this.hasRoom()) this.steps.push({ kind, text: this.redactAndCut(text) });
+  addMessage(step: Step & { readonly kind: 'say' | 'user' | 'report' }): void {
+    if (step.kind === 'say') this.written += step.text.length;
+    if (this.hasRoom()) this.steps.push({ ...step, text: this.redactAndCut(step.text) });
+  }
+
+  addEvent(event: RunEvent, text: string, automatic = false): void {
+    if (!this.hasRoom()) return;
+    this.steps.push({
+      kind: 'event',
+      event,
+      text: this.redactAndCut(text, SHORT_TEXT),
+      ...(automatic && { automatic }),
+    });
   }
 
   /** Marks where a skill was loaded without a tool call. */
@@ -56,19 +81,41 @@ export class TurnStepsBuilder {
     this.steps.push({ kind: 'load', ...marks });
   }
 
-  addCall(id: string, name: string, input: Json, marks: StepLinks): void {
+  addCall(id: string, name: string, input: Json, at: number, marks: StepLinks): void {
     if (this.calls.has(id) || !this.hasRoom(marks)) return;
-    const cleaned = redactStrings(input, (text) => this.redactAndCut(text));
+    const cleaned = redactStrings(input, (text) => {
+      this.written += text.length;
+      return this.redactAndCut(text);
+    });
     const step: ToolStep = { kind: 'tool', name, input: cleaned, output: '', failed: false, ...marks };
-    this.calls.set(id, step);
+    this.calls.set(id, { step, name, at });
     this.steps.push(step);
   }
 
-  addResult(id: string, output: string, failed: boolean, link: string | null): void {
-    const step = this.calls.get(id);
+  findCall(id: string): { readonly name: string; readonly at: number } | undefined {
+    return this.calls.get(id);
+  }
+
+  /** Whether the output of some call holds this text. */
+  hasOutput(text: string): boolean {
+    return this.steps.some((step) => step.kind === 'tool' && step.output.includes(text));
+  }
+
+  addResult(
+    id: string,
+    { output, blocked, ...outcome }: CallOutcome,
+    {
+      maxOutput,
+      link,
+      waitedMs,
+    }: { readonly maxOutput: number; readonly link: string | null; readonly waitedMs: number },
+  ): void {
+    const step = this.calls.get(id)?.step;
     if (!step) return;
-    step.output = this.redactAndCut(output, MAX_OUTPUT);
-    step.failed = failed;
+    Object.assign(step, outcome);
+    step.output = this.redactAndCut(output, maxOutput);
+    if (blocked) step.blocked = { by: blocked.by, reason: this.redactAndCut(blocked.reason) };
+    if (waitedMs > 0) step.waitedMs = waitedMs;
     if (link) step.links = [...(step.links ?? []), link];
   }
 
@@ -79,7 +126,7 @@ export class TurnStepsBuilder {
   }
 
   /** A reply may be written as several records that each repeat its token usage. The largest value counts, once. */
-  addTokens(reply: string, tokens: Tokens, hadSteps: boolean): void {
+  addTokens(reply: string, tokens: Tokens, { at, model, fast, cacheWrite1h }: ReplyFacts, hadSteps: boolean): void {
     const key = this.spending.size < MAX_STEPS || this.spending.has(reply) ? reply : 'beyond';
     const earlier = this.spending.get(key);
     const merge = (field: keyof Tokens): number =>
@@ -90,12 +137,25 @@ export class TurnStepsBuilder {
       output: merge('output'),
       cacheRead: merge('cacheRead'),
       cacheWrite: merge('cacheWrite'),
+      at,
+      model: model ?? undefined,
+      fast: fast || earlier?.fast,
+      cacheWrite1h: Math.max(earlier?.cacheWrite1h ?? 0, cacheWrite1h) || undefined,
+      length: (earlier?.length ?? 0) + this.written,
     });
+    this.written = 0;
   }
 
   finish(): Pick<Turn, 'steps' | 'spending'> {
-    const note: TurnStep[] =
-      this.dropped > 0 ? [{ kind: 'user', text: `[... ${this.dropped} further steps not stored ...]` }] : [];
-    return { steps: [...this.steps, ...note], spending: [...this.spending.values()] };
+    const text = `[... ${this.dropped} further steps not stored ...]`;
+    const note: TurnStep[] = this.dropped > 0 ? [{ kind: 'event', event: 'omitted', text }] : [];
+    const spending = Array.from(
+      this.spending.values(),
+      ({ length, ...reply }): ReplyTokens =>
+        length > Math.max(MIN_TELLING_LENGTH, reply.output * MAX_CHARACTERS_PER_TOKEN)
+          ? { ...reply, lowOutput: true }
+          : reply,
+    );
+    return { steps: [...this.steps, ...note], spending };
   }
 }

@@ -1,10 +1,18 @@
 import { MINUTE } from '../base/time.ts';
-import { addTokens, type Execution, MAX_AUTO_TURNS, NO_TOKENS, type RunEnding, type RunSpan } from './execution.ts';
+import {
+  addTokens,
+  type Execution,
+  MAX_AUTO_TURNS,
+  NO_TOKENS,
+  type RunEnding,
+  type RunSpan,
+  type RunStep,
+} from './execution.ts';
 import { RunCollector, type StoredTurn, type TurnSource } from './run-collector.ts';
 import { SkillsInCharge } from './skills-in-charge.ts';
 import { type ModelSpending, sumSpendingByModel } from './spending.ts';
 import type { Turn } from './turn.ts';
-import { endsOnQuestion } from './turn-exchange.ts';
+import { describeBefore, endsOnQuestion } from './turn-exchange.ts';
 import { sumWorkPeriods } from './working-time.ts';
 
 /** A turn that has been quiet for this long is no longer running. Builds and permission prompts can take a while. */
@@ -33,6 +41,11 @@ function findEnding(turn: Turn, followed: boolean, recent: boolean): RunEnding {
   // Esc before any reply leaves no marker, only the next prompt.
   if (followed) return turn.last === 'silent' ? 'interrupted' : 'unfinished';
   return recent ? 'running' : 'unfinished';
+}
+
+/** A compaction after the closing reply makes room for the next request, and is no part of the run. */
+function withoutLaterCompactions(steps: readonly RunStep[]): RunStep[] {
+  return steps.slice(0, steps.findLastIndex((step) => step.kind !== 'event' || step.event !== 'compaction') + 1);
 }
 
 /** The first of `turn` and those after it that the user started. */
@@ -68,7 +81,7 @@ export function composeExecution(
     if (byUser) {
       userTurns++;
       run.addStep({ kind: 'user', text: next.request }, skills.owner);
-    }
+    } else if (next.promptBy === 'teammate') run.addStep({ kind: 'report', text: next.request }, skills.owner);
     run.addTurn(next, 0, skills, null);
     turns.push(next);
     [last, next] = [next, source.after(next)];
@@ -84,12 +97,14 @@ export function composeExecution(
   const agentAtWork = run.agents.some((turn) => findEnding(turn, false, recent) === 'running');
   const awaitsUser = recent && (span === 'auto' ? skills.hasWorkAhead && endsOnQuestion(last) : userTurns < span);
   const moreToCome = owner !== null && ended === 'completed' && next === null && (agentAtWork || awaitsUser);
+  const before = start.turn.before ?? describeBefore(source.before(start.turn), start.turn);
   return {
     id: start.id,
     at: start.at,
     request: start.turn.request,
-    ...(start.turn.before !== undefined && { before: start.turn.before }),
-    steps: run.steps,
+    ...(start.turn.promptBy && { requestBy: start.turn.promptBy }),
+    ...(before !== undefined && { before }),
+    steps: last.last === 'working' ? run.steps : withoutLaterCompactions(run.steps),
     model: start.model,
     tokens: run.tokens,
     ownTokens: run.ownReplies.reduce(addTokens, NO_TOKENS),

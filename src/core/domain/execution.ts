@@ -36,7 +36,7 @@ export type Step = { readonly agent?: string } & (
     }
   /** A message from the user after the request: a later turn, or with `midRun`, words sent while the model worked. */
   | { readonly kind: 'user'; readonly text: string; readonly midRun?: true }
-  /** What a background agent, a background command or a teammate reported. */
+  /** What a background agent, a background command, a teammate or a hook reported. */
   | { readonly kind: 'report'; readonly text: string }
   /** `automatic` is set on a compaction that the user did not ask for. */
   | { readonly kind: 'event'; readonly event: RunEvent; readonly text: string; readonly automatic?: true }
@@ -76,6 +76,8 @@ export interface Execution {
   readonly at: number;
   /** The user's message that led to it. */
   readonly request: string;
+  /** Who wrote `request`, if not the user. */
+  readonly requestBy?: 'timer' | 'teammate' | 'notification';
   /** The end of the exchange before the request. */
   readonly before?: string;
   readonly steps: readonly RunStep[];

@@ -28,9 +28,10 @@ function answersReply(job: JobProgress, exchange: TurnExchange): boolean {
   return !asksBack && size === 'brief';
 }
 
-/** A timer starts new work. A teammate's message is for the run that started agents. */
-export function isAwaitedPrompt(earlier: readonly Turn[], { promptBy }: Turn): boolean {
-  if (promptBy !== 'teammate') return promptBy === 'notification';
+/** A timer starts new work. A report is for the run that started its task, and a teammate's message for one with agents. */
+export function isAwaitedPrompt(earlier: readonly Turn[], { promptBy, task }: Turn): boolean {
+  if (promptBy === 'timer') return false;
+  if (task !== undefined) return earlier.some((turn) => listCalls(turn).some(({ output }) => output.includes(task)));
   return earlier.some(({ steps }) => steps.some(({ links }) => links !== undefined));
 }
 

@@ -11,6 +11,7 @@ export interface StoredTurn extends Turn {
 export interface TurnSource {
   /** The turn that the next prompt started. */
   after(turn: StoredTurn): StoredTurn | null;
+  before(turn: StoredTurn): StoredTurn | null;
   /** The turns of the sub-agents that these links lead to. */
   linked(links: readonly string[]): StoredTurn[];
   readonly readCall: ReadCallEffect;

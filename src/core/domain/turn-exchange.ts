@@ -1,5 +1,10 @@
+import { truncateMiddle } from '../base/strings.ts';
 import { HOUR, MINUTE } from '../base/time.ts';
 import type { Turn } from './turn.ts';
+
+/** A longer request says for itself what it is about. */
+export const MAX_DEPENDENT_REQUEST = 500;
+export const MAX_BEFORE = 3000;
 
 /** Advice or a list of options often follows the question, so more than the last line is read. */
 const CLOSING_LENGTH = 400;
@@ -59,6 +64,18 @@ export function endsOnQuestion(turn: Turn): boolean {
   const text = closingText(turn);
   const options = findOptionsStart(text);
   return [text.length, options].some((end) => QUESTION.test(text.slice(Math.max(0, end - CLOSING_LENGTH), end)));
+}
+
+/** A request and the model's closing reply, as the text of `Execution.before`. */
+export function formatExchange(request: string, reply: string): string {
+  return [request && `User: ${request}`, reply && `Model: ${reply}`].filter(Boolean).join('\n\n');
+}
+
+/** The end of the exchange in `earlier`, if the request of `turn` may refer to it. */
+export function describeBefore(earlier: Turn | null, turn: Turn): string | undefined {
+  if (earlier === null || turn.request.length > MAX_DEPENDENT_REQUEST) return undefined;
+  const reply = earlier.steps.findLast((step) => step.kind === 'say')?.text ?? '';
+  return truncateMiddle(formatExchange(earlier.promptBy ? '' : earlier.request, reply), MAX_BEFORE) || undefined;
 }
 
 export function describeExchange(turn: Turn, next: Turn): TurnExchange {

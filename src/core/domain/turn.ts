@@ -30,10 +30,12 @@ export interface Turn {
   readonly request: string;
   /** Who wrote the request, if not the user. */
   readonly promptBy?: 'timer' | 'teammate' | 'notification';
-  /** The end of the exchange before the request, which a request such as "do it" refers to. */
+  /** The end of the exchange before the request, which a request such as "do it" refers to. Only where that turn is not stored. */
   readonly before?: string;
-  /** Time spent waiting for the user to answer a question, approve a plan or refuse a call. */
-  readonly waitedMs?: number;
+  /** For a notification: the id of the background task that it is from. */
+  readonly task?: string;
+  /** The turn that stood in its place until the user rewound. */
+  readonly replaces?: string;
   readonly at: number;
   readonly lastAt: number;
   readonly branch: string | null;

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { AGENTS } from '../../agents/registry/agents.ts';
 import { describeSourceFile } from '../../agents/source-files.ts';
-import type { ParserState, TranscriptFormat } from '../../agents/transcript-format.ts';
+import type { ParserContext, ParserState, TranscriptFormat } from '../../agents/transcript-format.ts';
 import { errorCode, errorMessage } from '../../core/base/user-error.ts';
 import { loadRedactor, type Redact } from '../../core/redact/redact.ts';
 import { type JsonLine, readJsonLines } from '../../core/system/json-lines.ts';
-import { PARTLY_READ, type SourceRow } from '../store/sources.ts';
+import { PARTLY_READ, READER_VERSION, type SourceRow } from '../store/sources.ts';
 import { fingerprintFile } from './fingerprint.ts';
 import { createCollector, type ParsedTranscript } from './parsed-transcript.ts';
 import { SeenRecords } from './seen-records.ts';
@@ -22,6 +22,8 @@ export const RESUMABLE_BYTES = 512 * 1024;
 /** A position between two turns from which reading can resume. It is stored as JSON. */
 interface Checkpoint {
   readonly offset: number;
+  /** Where the turn before it starts. */
+  readonly earlier: number;
   readonly seen: number;
   readonly unreadable: number;
   readonly carry: ParserState;
@@ -32,6 +34,7 @@ interface Checkpoint {
  * depend on where a read stopped. If that turn had ended and a prompt comes next, reading resumes from `end`.
  */
 interface ReadState {
+  readonly reader: number;
   readonly claimed: boolean;
   readonly lastTurn: Checkpoint;
   readonly end: Checkpoint | null;
@@ -71,12 +74,24 @@ function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }
   const seen = new SeenRecords(job.known?.seen ?? new Uint8Array(), from.seen);
   const { parsed, output } = createCollector();
   const file = { path: job.path, claimed: state.claimed, modifiedAt: Math.trunc(stats.mtimeMs) };
-  const parser = format.createParser({ ...file, seen, redact, output }, from.carry);
+  const readEarlierTurn: ParserContext['readEarlierTurn'] = (visit) => {
+    readJsonLines(fd, from.earlier, from.offset, ({ records }) => {
+      for (const record of records) visit(record);
+      return true;
+    });
+  };
+  const parser = format.createParser({ ...file, seen, readEarlierTurn, redact, output }, from.carry);
   let { unreadable } = from;
   let { lastTurn } = state;
   let afterEnd = state.end !== null;
   let stop: 'more' | 'rewind' | null = null;
-  const checkpoint = (offset: number): Checkpoint => ({ offset, seen: seen.count, unreadable, carry: parser.state });
+  const checkpoint = (offset: number): Checkpoint => ({
+    offset,
+    earlier: offset > lastTurn.offset ? lastTurn.offset : lastTurn.earlier,
+    seen: seen.count,
+    unreadable,
+    carry: parser.state,
+  });
 
   const visit = (line: JsonLine, lineOffset: number): boolean => {
     for (const [index, record] of line.records.entries()) {
@@ -102,6 +117,7 @@ function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }
   const { turnEnded } = parser;
   parser.closeTurn();
   const next: ReadState = {
+    reader: READER_VERSION,
     claimed: state.claimed,
     lastTurn,
     end: turnEnded && !stop && seen.count > 0 ? checkpoint(offset) : null,
@@ -132,9 +148,10 @@ function readTranscript(job: ReadJob, deps: ReadDeps): ReadResult {
     fd = fs.openSync(job.path, 'r');
     const stored: ReadState | null = job.known?.state ? JSON.parse(job.known.state) : null;
     const claimed = job.claimed || stored?.claimed === true;
-    const appended = stored && job.known && fingerprintFile(fd, job.known.offset) === job.known.fingerprint;
-    const start = { offset: 0, seen: 0, unreadable: 0, carry: deps.format.initialState };
-    const state = appended ? { ...stored, claimed } : { claimed, lastTurn: start, end: null };
+    const appended =
+      stored?.reader === READER_VERSION && job.known && fingerprintFile(fd, job.known.offset) === job.known.fingerprint;
+    const start = { offset: 0, earlier: 0, seen: 0, unreadable: 0, carry: deps.format.initialState };
+    const state = appended ? { ...stored, claimed } : { reader: READER_VERSION, claimed, lastTurn: start, end: null };
     return readFrom(fd, job, state, deps) ?? (readFrom(fd, job, { ...state, end: null }, deps) as ReadResult);
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return { kind: 'gone' };

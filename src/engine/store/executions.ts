@@ -19,10 +19,14 @@ function turnSource(store: Store): TurnSource {
   return {
     readCall: readCallEffect,
     after(turn) {
+      const sql = 'select id, content from turns where previous = ? order by at, id';
+      const following = store.statement<TurnRow>(sql).all(turn.id).map(toTurn);
       // After a forked session a turn has two successors, and the earlier one is the user's own next message.
-      const row = store
-        .statement<TurnRow>('select id, content from turns where previous = ? order by at, id limit 1')
-        .get(turn.id);
+      return following.find(({ id }) => !following.some(({ replaces }) => replaces === id)) ?? null;
+    },
+    before(turn) {
+      const sql = 'select id, content from turns where id = (select previous from turns where id = ?)';
+      const row = store.statement<TurnRow>(sql).get(turn.id);
       return row ? toTurn(row) : null;
     },
     linked(links) {

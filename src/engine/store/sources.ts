@@ -1,5 +1,8 @@
 import type { Store } from './store.ts';
 
+/** Raise it when a parser keeps more or reads differently. The transcripts that are still on disk are then read again. */
+export const READER_VERSION = 2;
+
 /** How far a file has been read. */
 export interface SourceRow {
   readonly path: string;

@@ -7,6 +7,8 @@ import { parseEvent, type TranscriptEvent } from './event.ts';
 export interface TranscriptEntry {
   /** The same in every copy of the record. */
   readonly uuid: string;
+  /** The record before it in the conversation. */
+  readonly parent: string | null;
   readonly event: TranscriptEvent;
   at: number | null;
   session: string | null;
@@ -33,6 +35,7 @@ export function parseEntry(record: Record<string, unknown>): TranscriptEntry | n
   const toolUseId = asText(record.parentToolUseID);
   return {
     uuid: asText(inner.uuid) ?? digest(`${record.timestamp}`, `${record.sessionId}`, event.kind, summarizeEvent(event)),
+    parent: asText(record.parentUuid),
     event,
     at: parseRecordTime(inner) ?? parseRecordTime(record),
     session: asText(record.sessionId),
@@ -47,5 +50,7 @@ export function parseEntry(record: Record<string, unknown>): TranscriptEntry | n
 
 /** Enough to tell records without an id apart. A call's input is left out: it may be nested too deeply to write out. */
 function summarizeEvent(event: TranscriptEvent): string {
-  return JSON.stringify(event, (key, value: unknown) => (key === 'input' && typeof value === 'object' ? null : value));
+  return JSON.stringify(event, (key, value: unknown) =>
+    (key === 'input' && typeof value === 'object') || key === 'record' ? null : value,
+  );
 }

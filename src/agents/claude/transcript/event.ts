@@ -1,25 +1,24 @@
 import { asArray, asCount, asRecord, asText, type Json, parseJson } from '../../../core/base/json.ts';
 import type { Tokens } from '../../../core/domain/execution.ts';
+import type { Turn } from '../../../core/domain/turn.ts';
+import { contentText, readTag } from './content.ts';
+import { parseToolResults, type ToolResult } from './tool-result.ts';
 
 export type ReplyBlock =
   | { readonly kind: 'text'; readonly text: string }
   | { readonly kind: 'call'; readonly id: string; readonly name: string; readonly input: Json };
 
-export interface ToolResult {
-  readonly id: string;
-  readonly output: string;
-  readonly failed: boolean;
-  /** The sub-agent that the call started. */
-  readonly agent: string | null;
-  /** The user, or a permission rule, turned the call down. */
-  readonly denied: boolean;
-}
-
 /** What one record of a transcript means. */
 export type TranscriptEvent =
-  | { readonly kind: 'prompt'; readonly text: string }
+  | { readonly kind: 'prompt'; readonly text: string; readonly by?: Turn['promptBy'] }
   /** `line` is all that the user typed, which for `/a /b` names both skills. */
-  | { readonly kind: 'typed'; readonly name: string; readonly args: string; readonly line: string }
+  | {
+      readonly kind: 'typed';
+      readonly name: string;
+      readonly args: string;
+      readonly line: string;
+      readonly by?: Turn['promptBy'];
+    }
   | { readonly kind: 'preload'; readonly name: string; readonly body: string }
   /** Text that Claude Code put into the conversation, which may be the body of a skill. */
   | { readonly kind: 'injected'; readonly text: string; readonly toolUseId: string | null }
@@ -29,13 +28,19 @@ export type TranscriptEvent =
   | { readonly kind: 'interrupt' }
   /** Words that the user sent while the model worked. */
   | { readonly kind: 'aside'; readonly text: string }
+  /** From a background task, a teammate or a hook. `task` is the id by which the call that started it knows it. */
+  | { readonly kind: 'report'; readonly text: string; readonly task: string | null }
+  | { readonly kind: 'compaction'; readonly automatic: boolean }
+  /** A request to the API failed and is about to be sent again. */
+  | { readonly kind: 'retry' }
   | {
       readonly kind: 'reply';
       readonly id: string | null;
       readonly model: string | null;
       /** The canonical name of the skill that Claude Code credits this reply to. */
       readonly skill: string | null;
-      readonly tokens: Tokens;
+      /** As the API gave it. It is read only for replies that are stored. */
+      readonly usage: unknown;
       readonly blocks: readonly ReplyBlock[];
       readonly state: 'working' | 'replied' | 'error';
     }
@@ -45,24 +50,27 @@ export type TranscriptEvent =
 type Fields = Record<string, unknown>;
 
 /** User lines that no person wrote. */
-const NOT_A_PROMPT =
-  /^(<(task-notification|bash-input|bash-stdout|bash-stderr|local-command-caveat)>|Caveat: The messages below)/;
+const NOT_A_PROMPT = /^(<(bash-input|bash-stdout|bash-stderr|local-command-caveat)>|Caveat: The messages below)/;
 const CONTEXT_TAGS = /^\s*(<(system-reminder|ide_opened_file|ide_selection)>[\s\S]*?<\/\2>\s*)+/;
 
-function contentText(content: unknown): string {
-  if (typeof content === 'string') return content;
-  const texts = asArray(content).map((item) => {
-    const { type, text } = asRecord(item);
-    return typeof text === 'string' ? text : `[${asText(type) ?? 'content'}]`;
-  });
-  return texts.join('\n');
+const FROM_TEAMMATE = /^(.{0,80}\n+)?<(teammate-message|cross-session-message|agent-message)[\s>]/;
+/** Some versions do not flag these replies of the client's own as errors. */
+const OUTAGE = /^API Error|limit reached|hit your .{0,30}limit/i;
+
+/** Who sent a message, if not the user. */
+function findSender(text: string, { origin, turnOrigin }: Fields): Turn['promptBy'] {
+  const kind = asText(asRecord(origin).kind);
+  if (turnOrigin === 'scheduled' || kind?.startsWith('scheduled')) return 'timer';
+  if (kind === 'task-notification' || text.startsWith('<task-notification>')) return 'notification';
+  if (kind === 'peer' || kind === 'coordinator' || FROM_TEAMMATE.test(text)) return 'teammate';
+  return kind === null || kind === 'human' ? undefined : 'notification';
 }
 
-function readTag(text: string, tag: string): string | null {
-  const start = text.indexOf(`<${tag}>`);
-  const end =
-    start < 0 ? -1 : tag === 'command-args' ? text.lastIndexOf(`</${tag}>`) : text.indexOf(`</${tag}>`, start);
-  return end > start ? text.slice(start + tag.length + 2, end).trim() : null;
+/** Keeps what a background task said, without the wrapping of ids, paths and advice to the model. */
+function parseReport(text: string): TranscriptEvent {
+  const parts = ['summary', 'event', 'result'].flatMap((tag) => readTag(text, tag) ?? []);
+  const isSingle = text.startsWith('<task-notification>') && !text.includes('<task-notification>', 1);
+  return { kind: 'report', text: (isSingle && parts.join('\n\n')) || text, task: readTag(text, 'task-id') };
 }
 
 function parseLocalCommand(text: string): TranscriptEvent | null {
@@ -80,24 +88,11 @@ function parseSkillCommand(text: string, record: Fields): TranscriptEvent | null
   if (name?.startsWith('/') && name.length > 1) {
     const args = readTag(text, 'command-args') ?? '';
     const line = asText(record.stackedOriginalInput) ?? `${name} ${args}`.trim();
-    return { kind: 'typed', name: name.slice(1), args, line };
+    return { kind: 'typed', name: name.slice(1), args, line, by: findSender('', record) };
   }
   const [, body] = text.split(/<skill-format>true<\/skill-format>\s*([\s\S]*)/);
   // Without that tag it is the echo that old versions write after a Skill call.
   return name && body !== undefined && record.isMeta === true ? { kind: 'preload', name, body } : null;
-}
-
-function parseToolResults(blocks: readonly Fields[], record: Fields): TranscriptEvent {
-  const agent = blocks.length === 1 ? asText(asRecord(record.toolUseResult).agentId) : null;
-  const denied = record.toolDenialKind !== undefined;
-  const results = blocks.map((block) => ({
-    id: asText(block.tool_use_id) ?? '',
-    output: contentText(block.content),
-    failed: block.is_error === true,
-    agent,
-    denied,
-  }));
-  return { kind: 'results', results };
 }
 
 function parseUserRecord(record: Fields): TranscriptEvent | null {
@@ -105,15 +100,19 @@ function parseUserRecord(record: Fields): TranscriptEvent | null {
   const results = asArray(content)
     .map(asRecord)
     .filter((block) => block.type === 'tool_result');
-  if (results.length > 0) return parseToolResults(results, record);
+  if (results.length > 0) return { kind: 'results', results: parseToolResults(results, record) };
 
   const text = contentText(content).replace(CONTEXT_TAGS, '');
   if (text === '' || record.isCompactSummary === true || NOT_A_PROMPT.test(text)) return null;
   if (text.startsWith('<command-message>')) return parseSkillCommand(text, record);
   if (text.startsWith('<command-name>') || text.startsWith('<local-command-')) return parseLocalCommand(text);
+  if (text.startsWith('Stop hook feedback:')) return { kind: 'report', text, task: null };
+  const by = findSender(text, record);
+  if (by === 'notification') return parseReport(text);
+  if (by && !text.startsWith('Base directory for this skill:')) return { kind: 'prompt', text, by };
   if (record.isMeta === true) return { kind: 'injected', text, toolUseId: asText(record.sourceToolUseID) };
   if (text.startsWith('[Request interrupted by user')) return { kind: 'interrupt' };
-  return asRecord(record.origin).kind === 'task-notification' ? null : { kind: 'prompt', text };
+  return { kind: 'prompt', text };
 }
 
 export function parseTokenUsage(usage: unknown): Tokens {
@@ -126,11 +125,14 @@ export function parseTokenUsage(usage: unknown): Tokens {
   };
 }
 
+const GOES_ON = new Set<unknown>(['tool_use', 'max_tokens', 'pause_turn']);
+
 function parseReply(record: Fields): TranscriptEvent | null {
   const message = asRecord(record.message);
-  const failed = record.isApiErrorMessage === true;
+  const isMadeUp = message.model === '<synthetic>';
+  const failed = record.isApiErrorMessage === true || (isMadeUp && OUTAGE.test(contentText(message.content)));
   // Claude Code's own filler, such as "No response requested."
-  if (message.model === '<synthetic>' && !failed) return null;
+  if (isMadeUp && !failed) return null;
 
   const blocks: ReplyBlock[] = [];
   const content = typeof message.content === 'string' ? [{ type: 'text', text: message.content }] : message.content;
@@ -142,24 +144,34 @@ function parseReply(record: Fields): TranscriptEvent | null {
   }
   // Many versions record no stop reason, so a reply that ends in text counts as a closing reply.
   const closes =
-    blocks.at(-1)?.kind !== 'call' && (message.stop_reason ? message.stop_reason !== 'tool_use' : blocks.length > 0);
+    blocks.at(-1)?.kind !== 'call' && (message.stop_reason ? !GOES_ON.has(message.stop_reason) : blocks.length > 0);
   return {
     kind: 'reply',
     id: asText(message.id),
     model: failed ? null : asText(message.model),
     skill: asText(record.attributionSkill),
-    tokens: parseTokenUsage(message.usage),
+    usage: message.usage,
     blocks,
     state: failed ? 'error' : closes ? 'replied' : 'working',
   };
 }
 
-function parseAttachment({ type, content, names, prompt, commandMode }: Fields): TranscriptEvent | null {
+function parseAttachment(attachment: Fields): TranscriptEvent | null {
+  const { type, content, names, prompt, commandMode = 'prompt' } = attachment;
   if (type === 'skill_listing' && typeof content === 'string')
     return { kind: 'listing', content, names: asArray(names) };
-  if (type !== 'queued_command' || (commandMode ?? 'prompt') !== 'prompt') return null;
-  const text = contentText(prompt);
-  return text === '' || NOT_A_PROMPT.test(text) ? null : { kind: 'aside', text };
+  if (type !== 'queued_command' || commandMode === 'bash') return null;
+  const text = contentText(prompt).replace(CONTEXT_TAGS, '');
+  if (text === '' || NOT_A_PROMPT.test(text)) return null;
+  const byUser = commandMode === 'prompt' && attachment.isMeta !== true && !findSender(text, attachment);
+  return byUser ? { kind: 'aside', text } : parseReport(text);
+}
+
+function parseSystemRecord({ subtype, content, compactMetadata }: Fields): TranscriptEvent | null {
+  if (subtype === 'local_command') return parseLocalCommand(contentText(content));
+  if (subtype === 'api_error') return { kind: 'retry' };
+  if (subtype !== 'compact_boundary') return null;
+  return { kind: 'compaction', automatic: asRecord(compactMetadata).trigger === 'auto' };
 }
 
 /** Null for a record that says nothing about skills or their runs. Other types repeat messages, so the type decides. */
@@ -172,7 +184,7 @@ export function parseEvent(record: Fields): TranscriptEvent | null {
     case 'attachment':
       return parseAttachment(asRecord(record.attachment));
     case 'system':
-      return record.subtype === 'local_command' ? parseLocalCommand(contentText(record.content)) : null;
+      return parseSystemRecord(record);
     default:
       return null;
   }

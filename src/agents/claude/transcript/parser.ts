@@ -1,26 +1,31 @@
 import { digest } from '../../../core/base/digest.ts';
 import { asText } from '../../../core/base/json.ts';
-import { MAX_TURNS } from '../../../core/domain/execution.ts';
+import { formatExchange } from '../../../core/domain/turn-exchange.ts';
 import type { ParserContext, ParserState, TranscriptParser } from '../../transcript-format.ts';
 import { parseEntry, parseRecordTime } from './entry.ts';
+import { parseEvent } from './event.ts';
 import { parseTranscriptPath, readAgentMeta, type TranscriptPath } from './files.ts';
+import { MessageQueue, needsQueue } from './message-queue.ts';
 import { parseListing } from './skill-listing.ts';
 import { agentLink, callLink, promptLink, taskLink } from './sub-agent-links.ts';
 import type { ResolvedEntry } from './turn-attempts.ts';
+import { countStandingTurns, extendChain, shortRecordId, type TurnChain } from './turn-chain.ts';
 import { type TurnOptions, TurnParser } from './turn-parser.ts';
 
 /** Stored as JSON, so its keys cannot be renamed. */
 export interface ClaudeParserState extends ParserState {
   readonly lastAt: number | null;
-  /** The stored turn before this one. */
-  readonly previous: string | null;
-  /** How many more turns an earlier invocation can span, plus one for the message that follows them. */
-  readonly owed: number;
+  readonly turns: TurnChain;
+  /** Some versions mark a timer's prompt only by a record before it. */
+  readonly timerFired?: boolean;
   /** For each skill name, the id of the attempt that last showed its text. */
   readonly shown: readonly (readonly [string, string])[];
 }
 
-export const INITIAL_STATE: ClaudeParserState = { openedAt: null, lastAt: null, previous: null, owed: 0, shown: [] };
+export const INITIAL_STATE: ClaudeParserState = { openedAt: null, lastAt: null, turns: [], shown: [] };
+
+/** A few records of the client's own can come between a closing reply and the next prompt. */
+const MAX_TAIL = 8;
 
 /** Groups a transcript's records into turns. A sub-agent whose records are in the same file gets a turn of its own. */
 export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
@@ -29,6 +34,12 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   private readonly agents = new Map<string, TurnParser>();
   /** Claude Code 1.x writes sub-agents' records into the main file. This maps each record to its sub-agent. */
   private readonly chains = new Map<string, string>();
+  private readonly queue = new MessageQueue();
+  private version: string | null = null;
+  /** The ids of the main thread's records since the model last replied. */
+  private tail: string[] = [];
+  /** The turn before the open one, or null if an earlier read had it. */
+  private earlier: TurnParser | null = null;
   private readonly name: TranscriptPath;
   /** The session of the last record that named one. */
   private session: string;
@@ -50,14 +61,19 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   }
 
   get turnEnded(): boolean {
-    return this.name.agent === null && this.turn?.last !== 'silent' && this.turn?.last !== 'working';
+    return this.name.agent === null && this.turn?.work.hasEnded !== false;
   }
 
   parse(record: Record<string, unknown>): ResolvedEntry | null {
     if (this.progress.openedAt === null) this.progress.openedAt = parseRecordTime(record);
     const chain = record.isSidechain === true && this.name.agent === null ? this.findChain(record) : null;
-    const entry = parseEntry(record);
+    const delivered = record.type === 'queue-operation' && needsQueue(this.version) ? this.queue.apply(record) : null;
+    if (record.subtype === 'scheduled_task_fire') this.progress.timerFired = true;
+    const entry = parseEntry(delivered ?? (this.progress.timerFired ? { turnOrigin: 'scheduled', ...record } : record));
+    if (entry === null && chain === null && typeof record.uuid === 'string') this.extendTail(record.uuid);
     if (entry === null || this.context.seen.has(entry.uuid)) return null;
+    if (this.queue.isRepeated(entry.event, delivered !== null)) return null;
+    this.version = entry.version ?? this.version;
     const at = entry.at ?? this.progress.lastAt ?? this.context.modifiedAt;
     // Copying every entry would cost a tenth of the import.
     entry.at = at;
@@ -65,6 +81,16 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     this.session = entry.session;
     entry.chain = chain;
     return entry as ResolvedEntry;
+  }
+
+  private extendTail(uuid: string): void {
+    const { turns } = this.progress;
+    const last = this.turn === null && turns.at(-1);
+    // The records that close a turn can be written after a read has found it ended.
+    if (last)
+      this.progress.turns = turns.with(-1, { ...last, tail: [...last.tail, shortRecordId(uuid)].slice(0, MAX_TAIL) });
+    else if (this.tail.length < MAX_TAIL) this.tail.push(uuid);
+    else this.tail[MAX_TAIL - 1] = uuid;
   }
 
   private findChain(record: Record<string, unknown>): string {
@@ -88,6 +114,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     const { event, relayed, chain, session, at } = entry;
     this.context.seen.add(entry.uuid);
     this.progress.lastAt = at;
+    this.progress.timerFired &&= false;
     this.context.output.addActivity(session, entry.cwd, at);
     if (event.kind === 'listing') {
       if (this.name.agent !== null) return;
@@ -100,8 +127,12 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
         agentLink(chain, session),
         ...(event.kind === 'prompt' ? [taskLink(event.text, session)] : []),
       ]);
-    } else if (this.turn) this.turn.add(entry);
-    else this.turn = this.name.agent === null ? this.openTurn(entry) : this.openAgentFile(entry, this.name.agent);
+    } else {
+      if (this.turn) this.turn.add(entry);
+      else this.turn = this.name.agent === null ? this.openTurn(entry) : this.openAgentFile(entry, this.name.agent);
+      if (event.kind === 'reply') this.tail.length = 0;
+      this.extendTail(entry.uuid);
+    }
   }
 
   private open(entry: ResolvedEntry, options: Omit<TurnOptions, 'shown' | 'redact'>): TurnParser {
@@ -109,10 +140,29 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   }
 
   private openTurn(entry: ResolvedEntry): TurnParser {
-    const { owed, previous } = this.progress;
+    const standing = countStandingTurns(this.progress.turns, entry.parent);
+    const replaces = this.progress.turns[standing]?.id;
+    this.progress.turns = this.progress.turns.slice(0, standing);
+    const { owed = 0, id: previous = null } = this.progress.turns.at(-1) ?? {};
     const keep = owed > 1 ? 'all' : owed === 1 ? 'request' : 'nothing';
-    const id = digest('turn', entry.uuid);
-    return this.open(entry, { id, previous: owed > 0 ? previous : null, keep, agent: null });
+    const options = { id: digest('turn', entry.uuid), keep, agent: null } as const;
+    if (owed > 0) return this.open(entry, { ...options, previous, replaces });
+    const { earlier } = this;
+    const readBefore = (): string =>
+      earlier ? formatExchange(earlier.request, earlier.work.closingText) : this.readEarlierTurn();
+    return this.open(entry, { ...options, previous: null, ...(previous !== null && !replaces && { readBefore }) });
+  }
+
+  private readEarlierTurn(): string {
+    let [request, reply] = ['', ''];
+    this.context.readEarlierTurn((record) => {
+      const event = record.isSidechain === true ? null : parseEvent(record);
+      if (event?.kind === 'prompt') request ||= event.text;
+      if (event?.kind === 'typed') request ||= event.line;
+      if (event?.kind !== 'reply' || event.state === 'error') return;
+      reply = event.blocks.findLast((block) => block.kind === 'text')?.text ?? reply;
+    });
+    return formatExchange(request, reply);
   }
 
   private openAgentFile(entry: ResolvedEntry, agent: string): TurnParser {
@@ -132,7 +182,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     const known = this.agents.get(agent);
     if (known) known.add(entry);
     else {
-      const keep = this.turn?.capturing ? 'all' : 'nothing';
+      const keep = this.turn?.work.capturing ? 'all' : 'nothing';
       const id = agentLink(agent, entry.session);
       this.agents.set(agent, this.open(entry, { id, previous: null, keep, agent: { type: null, links } }));
     }
@@ -144,9 +194,11 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     this.agents.clear();
     this.chains.clear();
     if (!this.turn) return;
-    const loaded = this.turn.close(this.context.output);
-    this.progress.previous = this.turn.id;
-    this.progress.owed = loaded ? MAX_TURNS : Math.max(0, this.progress.owed - 1);
+    const ended = this.turn.close(this.context.output);
+    const tail = this.tail.splice(0).map(shortRecordId);
+    this.progress.turns = extendChain(this.progress.turns, { id: this.turn.id, tail, ...ended });
+    this.queue.clear();
+    this.earlier = this.turn;
     this.turn = null;
   }
 }

@@ -4,8 +4,8 @@ import type { Redact } from '../../../core/redact/redact.ts';
 import { attemptId } from '../../attempt-id.ts';
 import type { ParsedAttempt } from '../../transcript-format.ts';
 import type { TranscriptEntry } from './entry.ts';
-import type { ToolResult } from './event.ts';
 import { isRefusal, isReloadNotice, isRepeatNotice, splitLoadedBody } from './skill-calls.ts';
+import type { ToolResult } from './tool-result.ts';
 
 /** An entry whose time and session are known, from itself or from the records before it. */
 export type ResolvedEntry = TranscriptEntry & { readonly at: number; readonly session: string };
@@ -77,7 +77,8 @@ export class TurnAttempts {
     const attempt = this.byId.size > 0 ? this.byId.get(attemptId(result.id)) : undefined;
     if (attempt?.status !== 'pending') return;
     if (result.failed) {
-      this.fail(attempt, result.denied || isRefusal(result.output) ? 'refused' : 'broken', result.output);
+      const refused = result.record.toolDenialKind !== undefined || isRefusal(result.output);
+      this.fail(attempt, refused ? 'refused' : 'broken', result.output);
       return;
     }
     attempt.status = 'loaded';

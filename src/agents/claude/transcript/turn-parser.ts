@@ -1,6 +1,7 @@
 import { asRecord, asText } from '../../../core/base/json.ts';
 import { withoutPluginPrefix } from '../../../core/domain/invocation.ts';
 import type { Turn } from '../../../core/domain/turn.ts';
+import { endsOnQuestion, MAX_BEFORE, MAX_DEPENDENT_REQUEST } from '../../../core/domain/turn-exchange.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
 import type { ParsedAttempt, TranscriptOutput } from '../../transcript-format.ts';
 import { TurnStepsBuilder } from '../../turn-steps.ts';
@@ -8,6 +9,7 @@ import type { ReplyBlock, TranscriptEvent } from './event.ts';
 import { findCabinetMember, parsePlainCommand, parseSkillCall, splitLoadedBody } from './skill-calls.ts';
 import { agentLink, callLink, promptLink, taskLink } from './sub-agent-links.ts';
 import { type ResolvedEntry, TurnAttempts } from './turn-attempts.ts';
+import { TurnWork } from './turn-work.ts';
 
 /** How much of a turn is stored even if it loads no skill. From a load onwards everything is. */
 const STORAGE_LEVELS = ['nothing', 'request', 'all'] as const;
@@ -15,6 +17,10 @@ const STORAGE_LEVELS = ['nothing', 'request', 'all'] as const;
 export interface TurnOptions {
   readonly id: string;
   readonly previous: string | null;
+  /** The turn that followed `previous` until the user rewound. */
+  readonly replaces?: string;
+  /** Gives the end of the exchange before, if the turn before is not stored. */
+  readonly readBefore?: () => string;
   readonly keep: (typeof STORAGE_LEVELS)[number];
   /** For a sub-agent: its type, and the links by which its parent can refer to it. */
   readonly agent: { readonly type: string | null; readonly links: readonly string[] } | null;
@@ -25,16 +31,14 @@ export interface TurnOptions {
 /** Reads one turn of the main thread, or all of one sub-agent. */
 export class TurnParser {
   readonly id: string;
-  last: Turn['last'] = 'silent';
+  readonly work: TurnWork;
   /** Whether every step so far is stored. */
   isComplete: boolean;
   private readonly attempts: TurnAttempts;
   private readonly steps: TurnStepsBuilder;
-  /** Whether steps are being stored, because they are part of an execution. */
-  capturing: boolean;
   /** An earlier read of the growing file may have stored this turn, so it must be stored again to stay up to date. */
   private mayBeStored = false;
-  private request = '';
+  request = '';
   private promptId: string | null;
   private lastAt: number;
   private records = 0;
@@ -52,20 +56,21 @@ export class TurnParser {
     this.promptId = opening.promptId;
     this.lastAt = opening.at;
     this.steps = new TurnStepsBuilder(options.redact);
+    this.work = new TurnWork(this.steps);
     const hasRequest = event.kind === 'prompt' || event.kind === 'typed';
     this.attempts = new TurnAttempts({ id: options.id, hasRequest }, options.shown, options.redact);
     if (event.kind === 'typed') this.request = event.line;
-    else if (event.kind === 'prompt') this.request = event.text;
+    else if (event.kind === 'prompt' || event.kind === 'report') this.request = event.text;
     else if (event.kind === 'injected' && options.agent) {
       this.forkBody = event.text;
       // For a skill that the fork loads in turn, this text is the request that led to it.
       this.request = splitLoadedBody(event.text).text.trim();
     }
 
-    this.capturing = options.keep === 'all' || this.forkBody !== null;
+    this.work.capturing = options.keep === 'all' || this.forkBody !== null;
     if (options.agent) this.openAgent(options.agent.type);
     else this.openPrompt();
-    this.isComplete = this.capturing;
+    this.isComplete = this.work.capturing;
     if (event.kind !== 'prompt') this.add(opening);
   }
 
@@ -85,16 +90,24 @@ export class TurnParser {
   }
 
   private startExecution(attempt: ParsedAttempt): void {
-    this.capturing = true;
+    this.work.capturing = true;
     this.mayBeStored = true;
     this.steps.addLoad({ load: attempt.id });
   }
 
   /** Whether a prompt or a typed skill belongs to this turn, as the second of `/a /b` does, or starts the next. */
   continuesWith({ event, promptId }: ResolvedEntry): boolean {
+    if (event.kind === 'report') return !this.isAboutOtherWork(event.task);
+    if (event.kind === 'prompt' && event.by === 'teammate') return this.work.last === 'working';
     if (event.kind !== 'typed') return event.kind !== 'prompt';
-    if (this.last !== 'silent') return this.last === 'working' && this.attempts.isEcho(event.name);
+    if (this.work.last !== 'silent') return this.work.last === 'working' && this.attempts.isEcho(event.name);
     return this.opening.event.kind === 'typed' && promptId !== null && promptId === this.opening.promptId;
+  }
+
+  /** A report that wakes the model carries on the turn that started its task, and no other. */
+  private isAboutOtherWork(task: string | null): boolean {
+    const isForked = this.attempts.found.some(({ fork }) => fork !== null);
+    return this.work.capturing && this.work.hasEnded && task !== null && !isForked && !this.steps.hasOutput(task);
   }
 
   add(entry: ResolvedEntry): void {
@@ -102,6 +115,8 @@ export class TurnParser {
     this.promptId = entry.promptId ?? this.promptId;
     if (event.kind === 'local' || event.kind === 'local-output') this.addLocal(entry, event);
     else if (event.kind === 'injected') this.attempts.addInjectedText(event.text, event.toolUseId);
+    else if (event.kind === 'compaction') this.work.addCompaction(event.automatic);
+    else if (event.kind === 'retry') this.work.addRetry();
     else this.addWork(entry);
     this.records++;
   }
@@ -127,14 +142,18 @@ export class TurnParser {
     const { event } = entry;
     this.lastAt = Math.max(this.lastAt, entry.at);
     if (event.kind === 'reply') this.addReply(entry, event);
-    else if (event.kind === 'interrupt') this.last = 'interrupted';
-    else if (event.kind === 'prompt' || event.kind === 'aside') {
-      if (this.capturing) this.steps.addMessage('user', event.text);
+    else if (event.kind === 'interrupt') this.work.addInterrupt();
+    else if (event.kind === 'prompt' || event.kind === 'aside' || event.kind === 'report') {
+      // A later prompt is from a teammate, or from the agent that started this one.
+      const { text } = event;
+      const byUser = event.kind === 'aside' && this.options.agent === null;
+      if (this.work.capturing)
+        this.steps.addMessage(byUser ? { kind: 'user', text, midRun: true } : { kind: 'report', text });
     } else if (event.kind === 'results') {
       for (const result of event.results) {
         const link = result.agent === null ? null : agentLink(result.agent, entry.session);
         this.attempts.addResult(result, link);
-        this.steps.addResult(result.id, result.output, result.failed, link);
+        this.work.addResult(result, link, entry.at);
       }
     } else if ((event.kind === 'typed' || event.kind === 'preload') && !this.attempts.isEcho(event.name)) {
       const attempt = this.attempts.add(entry, entry.uuid, event, event.kind, 'loaded');
@@ -148,15 +167,15 @@ export class TurnParser {
       this.possibleFork.status = 'local';
       this.possibleFork.fork = null;
       this.possibleFork = null;
-      this.capturing = this.options.keep === 'all';
+      this.work.capturing = this.options.keep === 'all';
     }
-    this.last = reply.state;
+    this.work.startReply(reply);
     this.attempts.noteReply(reply.model, reply.skill);
     for (const block of reply.blocks) {
       if (block.kind === 'call') this.addCall(entry, block, reply.model);
-      else if (this.capturing && reply.state !== 'error') this.steps.addMessage('say', block.text);
+      else this.work.addText(block.text);
     }
-    if (this.capturing) this.steps.addTokens(reply.id ?? entry.uuid, reply.tokens, reply.blocks.length > 0);
+    this.work.endReply(reply, entry);
   }
 
   private addCall(
@@ -166,19 +185,22 @@ export class TurnParser {
   ): void {
     const skill = parseSkillCall(name, input);
     const attempt = skill && this.attempts.add(entry, id, skill, 'model', 'pending');
-    if (attempt) [attempt.model, this.capturing] = [model, true];
-    if (!this.capturing) return;
+    if (attempt) [attempt.model, this.work.capturing] = [model, true];
+    if (!this.work.capturing) return;
     const links: string[] = [];
     if (name === 'Agent' || name === 'Task') links.push(callLink(id));
     if (name === 'Task') links.push(taskLink(asText(asRecord(input).prompt) ?? '', entry.session));
     if (name === 'Workflow' && this.promptId) links.push(promptLink(this.promptId));
-    this.steps.addCall(id, name, input, { ...(attempt && { load: attempt.id }), ...(links.length > 0 && { links }) });
+    this.steps.addCall(id, name, input, entry.at, {
+      ...(attempt && { load: attempt.id }),
+      ...(links.length > 0 && { links }),
+    });
   }
 
-  /** Sends what was found to the output, and returns whether a skill was loaded. */
-  close(output: TranscriptOutput): boolean {
-    const { agent, keep, previous, redact } = this.options;
-    const { at, session, cwd, branch } = this.opening;
+  /** Sends what was found to the output, and returns what later turns depend on. */
+  close(output: TranscriptOutput): { loaded: boolean; prolongs: boolean } {
+    const { agent, keep, previous, replaces, readBefore, redact } = this.options;
+    const { at, session, cwd, branch, event } = this.opening;
     const { found } = this.attempts;
     for (const attempt of found) {
       // A cabinet member that also loads its skill is counted once, by that load.
@@ -195,14 +217,27 @@ export class TurnParser {
       for (const link of agent.links) output.addFork({ link, turn: this.id, project: cwd, at }, skill);
     }
     const loads = found.some(({ status, fork }) => status === 'loaded' || fork !== null);
-    if (!loads && !this.mayBeStored && keep === 'nothing' && this.forkBody === null) return false;
+    if (!loads && !this.mayBeStored && keep === 'nothing' && this.forkBody === null)
+      return { loaded: false, prolongs: false };
 
-    const work = this.steps.finish();
-    const request = this.steps.redactAndCut(this.request);
-    const type = agent && (agent.type ?? 'agent');
-    const turn: Turn = { request, at, lastAt: this.lastAt, branch, agent: type, ...work, last: this.last };
+    this.work.finish();
+    const promptBy = event.kind === 'report' ? 'notification' : 'by' in event ? event.by : undefined;
+    const before = loads && this.request.length <= MAX_DEPENDENT_REQUEST ? readBefore?.() : undefined;
+    const turn: Turn = {
+      request: this.steps.redactAndCut(this.request),
+      promptBy,
+      task: (event.kind === 'report' && event.task) || undefined,
+      before: before ? this.steps.redactAndCut(before, MAX_BEFORE) : undefined,
+      replaces,
+      at,
+      lastAt: this.lastAt,
+      branch,
+      agent: agent && (agent.type ?? 'agent'),
+      ...this.steps.finish(),
+      last: this.work.last,
+    };
     const weight = this.records * STORAGE_LEVELS.length + STORAGE_LEVELS.indexOf(keep);
     output.addTurn(turn, { id: this.id, previous, session, project: cwd, weight, answers: agent?.links ?? [] });
-    return loads;
+    return { loaded: loads, prolongs: keep === 'all' && (promptBy !== undefined || endsOnQuestion(turn)) };
   }
 }
