@@ -20,12 +20,18 @@ export interface Agent {
 }
 
 /** A file that an agent would load, before it is read. */
-export interface SkillFile extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> {
-  /** The `name` in its frontmatter replaces the last part of this name. */
-  readonly namedByTitle?: boolean;
+export interface SkillFile extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder' | 'qualifiedName'> {
+  /** Set when the `name` in its frontmatter decides what it is called. */
+  readonly nameFromTitle?: (title: string) => string;
+  /** Names that it gets from its place, such as one from before its plugin was renamed. */
+  readonly aliases?: readonly string[];
+  /** Replaces the one in its text. */
+  readonly description?: string;
+  /** For a command with no file of its own: its text, and the manifest that holds it. */
+  readonly embedded?: { readonly file: string; readonly text: string };
 }
 
-export interface FoundSkillFile extends SkillFile, Pick<Skill, 'scope' | 'owner' | 'realPath' | 'since'> {
+export interface FoundSkillFile extends SkillFile, Pick<Skill, 'scope' | 'owner' | 'nested' | 'realPath' | 'since'> {
   /** Changes whenever the file does. */
   readonly mark: string;
   /** What the agent's settings say about the skill, given its canonical name. */

@@ -33,6 +33,7 @@ export class Sandbox {
     SKILL_HEALTH_CLAUDE: path.join(this.bin, 'claude'),
     HOME: this.dir,
     CLAUDE_CONFIG_DIR: this.claude,
+    SKILL_HEALTH_MANAGED_DIR: path.join(this.root, 'managed'),
     TMPDIR: this.tmp,
     LANG: 'C.UTF-8',
     SHELL: '/bin/sh',

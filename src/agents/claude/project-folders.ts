@@ -17,6 +17,12 @@ function upToRepository(folder: string): string[] {
   return parent === folder || fs.existsSync(path.join(folder, '.git')) ? [folder] : [folder, ...upToRepository(parent)];
 }
 
+/** The root of the checkout that a folder is in. Null outside a repository. */
+export function findRepositoryRoot(folder: string): string | null {
+  const top = upToRepository(folder).at(-1) ?? folder;
+  return fs.existsSync(path.join(top, '.git')) ? top : null;
+}
+
 /** The folders whose `.claude` Claude Code reads from a working folder, nearest first. It excludes the home folder. */
 export function findProjectFolders(paths: Paths, workingFolder: string): string[] {
   const home = tryRealPath(paths.home) ?? paths.home;

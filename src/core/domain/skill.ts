@@ -1,4 +1,5 @@
-export type SkillScope = 'user' | 'project' | 'plugin';
+/** `managed` skills are an organisation's, and `synced` ones are downloaded from the user's claude.ai account. */
+export type SkillScope = 'user' | 'project' | 'plugin' | 'managed' | 'synced';
 
 /** Something installed, keyed by scope, owner and name. */
 export interface Skill {
@@ -7,8 +8,14 @@ export interface Skill {
   /** Other names that reach it: its frontmatter name, and a plugin skill's name without the prefix. */
   readonly aliases: readonly string[];
   readonly scope: SkillScope;
-  /** The project's folder or the plugin's id. Empty for the user's own. */
+  /** The project's folder or the plugin's id. Empty for the other scopes. */
   readonly owner: string;
+  /** It belongs to a package below the current folder, and loads beside any namesake once the model works there. */
+  readonly nested?: boolean;
+  /** What Claude Code calls a nested skill whose name another has too, such as `apps/web:ship`. */
+  readonly qualifiedName?: string;
+  /** A command whose text is in its plugin's manifest. Its `path` is the manifest's, then `#` and its name. */
+  readonly embedded?: boolean;
   readonly kind: 'skill' | 'command';
   /** SKILL.md, or a legacy command's Markdown file. */
   readonly path: string;
@@ -56,7 +63,12 @@ export interface SkillFields {
   readonly defect: string | null;
 }
 
+/** Whether its files are the user's to change. The others are replaced by an update, a sync or an administrator. */
+export function isOwnScope(scope: SkillScope): boolean {
+  return scope === 'user' || scope === 'project';
+}
+
 /** Whether it is in the listing that the model gets when a session starts. */
 export function isListed(skill: Skill): boolean {
-  return !skill.off && skill.shadowedBy === null && skill.modelInvocable && !skill.conditional;
+  return !skill.off && skill.shadowedBy === null && skill.modelInvocable && !skill.conditional && !skill.nested;
 }

@@ -11,6 +11,8 @@ export interface Paths {
   readonly claude: string;
   readonly claudeJson: string;
   readonly settings: string;
+  /** The folder of an organisation's managed settings and skills. */
+  readonly managed: string;
   readonly transcripts: string;
   readonly telemetry: string;
   /** Our own folder. */
@@ -22,6 +24,11 @@ export interface Paths {
   /** Passed to child processes. */
   readonly env: Environment;
 }
+
+const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Library/Application Support/ClaudeCode',
+  win32: 'C:\\Program Files\\ClaudeCode',
+};
 
 /** Resolves a path that a user typed. Settings files, schedulers, quotes and `--flag=~` pass `~` unexpanded. */
 export function resolveUserPath({ home, cwd }: Pick<Paths, 'home' | 'cwd'>, typed: string): string {
@@ -44,6 +51,7 @@ export function resolvePaths(env: Environment, cwd: string): Paths {
     claude,
     claudeJson: path.join(env.CLAUDE_CONFIG_DIR ? claude : home, '.claude.json'),
     settings: path.join(claude, 'settings.json'),
+    managed: resolve(env.SKILL_HEALTH_MANAGED_DIR) ?? MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code',
     transcripts: path.join(claude, 'projects'),
     telemetry: resolve(env.TELEMETRY_FILE) ?? path.join(telemetryFolder, 'telemetry.jsonl'),
     state,

@@ -19,9 +19,10 @@ export interface Catalog {
 export type CatalogWorkspace = Pick<Workspace, 'paths' | 'now'> & { readonly store: Store | null };
 
 function listAliases(file: FoundSkillFile, name: string, title: string | null): string[] {
-  const prefix = file.scope === 'plugin' ? name.slice(0, name.indexOf(':') + 1) : '';
+  const prefix = file.scope === 'plugin' || file.scope === 'synced' ? name.slice(0, name.indexOf(':') + 1) : '';
   const bare = [file.name.slice(prefix.length), ...(title && file.kind === 'skill' ? [title] : [])];
-  return [...new Set(bare.flatMap((alias) => [alias, prefix + alias]))].filter((alias) => alias !== name);
+  const aliases = [...bare.flatMap((alias) => [alias, prefix + alias]), ...(file.aliases ?? [])];
+  return [...new Set(aliases)].filter((alias) => alias !== name);
 }
 
 function toSkill(file: FoundSkillFile, fields: SkillFields): Skill {
@@ -40,11 +41,23 @@ function toSkill(file: FoundSkillFile, fields: SkillFields): Skill {
     realPath,
     since,
     ...declared,
+    description: file.description ?? declared.description,
+    ...(file.nested && { nested: true, qualifiedName: file.qualifiedName }),
+    ...(file.embedded && { embedded: true }),
     modelInvocable: fields.modelInvocable && modelInvocable,
     nameOnly,
     off,
     shadowedBy: null,
   };
+}
+
+/** Two of a plugin's folders can come to the same name. Claude Code then takes the first. */
+function findWinner(skill: Skill, copies: readonly Skill[]): Skill | null {
+  if (skill.nested) return null;
+  const first = copies.find(
+    ({ scope, owner, kind }) => scope === 'plugin' && owner === skill.owner && kind === skill.kind,
+  );
+  return findShadowingSkill(skill, copies) ?? (first && first !== skill ? first : null);
 }
 
 async function buildCatalog(
@@ -61,7 +74,7 @@ async function buildCatalog(
   const skills = [...copiesByName]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([, copies]) =>
-      copies.map((skill) => ({ ...skill, shadowedBy: findShadowingSkill(skill, copies)?.path ?? null })),
+      copies.map((skill) => ({ ...skill, shadowedBy: findWinner(skill, copies)?.path ?? null })),
     );
   return { skills, problems: [...problems] };
 }

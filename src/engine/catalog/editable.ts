@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { NamedSkill, Skill } from '../../core/domain/skill.ts';
+import { isOwnScope, type NamedSkill, type Skill } from '../../core/domain/skill.ts';
 
 /** Also checks the mode, because the access check always passes for root. */
 function isWritable(target: string): boolean {
@@ -17,9 +17,8 @@ export function canReplaceFile(file: string): boolean {
   return isWritable(file) && isWritable(path.dirname(fs.realpathSync(file)));
 }
 
-/** A plugin's files are replaced at its next update. */
 export function isEditable(skill: Skill | null): skill is Skill {
-  return skill !== null && skill.scope !== 'plugin' && canReplaceFile(skill.path);
+  return skill !== null && isOwnScope(skill.scope) && canReplaceFile(skill.path);
 }
 
 export function toNamedSkill(name: string, skill: Skill | null): NamedSkill {

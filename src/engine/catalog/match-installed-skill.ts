@@ -13,10 +13,12 @@ function loadsIn(skill: Skill, project: string): boolean {
   );
 }
 
-/** Sorts the copy that Claude Code takes first: skills before commands, then the user's, then the nearest project's. */
+const SCOPE_RANKS = { managed: 0, user: 1, project: 2, synced: 10, plugin: 20 };
+
+/** Sorts the copy that Claude Code takes first: skills before commands, then by scope, then the nearest project's. */
 function byPrecedence(a: Skill, b: Skill): number {
-  const rank = ({ kind, scope }: Skill): number =>
-    scope === 'plugin' ? 4 + Number(kind === 'command') : 2 * Number(kind === 'command') + Number(scope === 'project');
+  const rank = ({ kind, scope, nested }: Skill): number =>
+    SCOPE_RANKS[scope] + (nested ? 6 : kind === 'command' ? 3 : 0);
   return rank(a) - rank(b) || b.owner.length - a.owner.length;
 }
 

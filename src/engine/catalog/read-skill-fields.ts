@@ -2,7 +2,7 @@ import type { SkillFile } from '../../agents/agent.ts';
 import { errorMessage } from '../../core/base/user-error.ts';
 import { revisionId } from '../../core/domain/revision.ts';
 import type { SkillFields } from '../../core/domain/skill.ts';
-import { readDecodedText } from '../../core/system/read-text.ts';
+import { decodeText, readDecodedText } from '../../core/system/read-text.ts';
 import { cacheSkillFields, loadCachedSkillFields, type SkillFileKey } from '../store/skill-fields-cache.ts';
 import type { Store } from '../store/store.ts';
 import type { ParsedSkill } from './parse-skill.ts';
@@ -14,7 +14,7 @@ interface CacheMiss extends ParsedSkill {
 }
 
 export function canonicalName(file: SkillFile, fields: SkillFields): string {
-  return file.namedByTitle && fields.title ? file.name.replace(/[^:]*$/, () => fields.title ?? '') : file.name;
+  return (fields.title && file.nameFromTitle?.(fields.title)) || file.name;
 }
 
 function fieldsOfUnreadableFile(cause: string): SkillFields {
@@ -60,7 +60,7 @@ export async function readSkillFields<File extends KeyedSkillFile>(
     }
     const { parseSkill } = await import('./parse-skill.ts');
     try {
-      const decoded = readDecodedText(file.path);
+      const decoded = file.embedded ? decodeText(Buffer.from(file.embedded.text)) : readDecodedText(file.path);
       if (decoded === null) continue;
       const parsed = parseSkill(decoded);
       misses.push({ ...parsed, file });

@@ -6,6 +6,7 @@ import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
 import type { Battle } from '../../core/domain/battle.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import { revisionId } from '../../core/domain/revision.ts';
+import { isOwnScope } from '../../core/domain/skill.ts';
 import { type Contender, isSameSkill, type ReferenceFile } from '../../core/domain/trial.ts';
 import { REDACTED } from '../../core/redact/redact.ts';
 import { readDecodedText, readText, requireValidText } from '../../core/system/read-text.ts';
@@ -55,7 +56,7 @@ export async function planWinnerInstallation(workspace: Workspace, battle: Battl
   if (own?.revision === winner.revision) return null;
   const name = folderName(winner);
   // A plugin's files are replaced by its next update, so its earlier text becomes a skill of the user's.
-  const textOnly = own !== undefined && own.scope !== 'plugin';
+  const textOnly = own !== undefined && isOwnScope(own.scope);
   const sameName = skills.find((skill) => skill.name === name && skill.kind === 'skill' && skill.shadowedBy === null);
   const file = (textOnly ? own : sameName)?.path ?? path.join(paths.claude, 'skills', name, 'SKILL.md');
   if (isInstalledAt(file, winner)) return null;

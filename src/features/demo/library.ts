@@ -68,7 +68,12 @@ function writeSkill(context: LibraryContext, skill: DemoSkill): void {
  * environment, so that nothing done with them reaches the user's files or their Claude Code.
  */
 export function createDemoLibrary(folder: string, now: number, size: number): Paths {
-  const env = { HOME: folder, USERPROFILE: folder, SKILL_HEALTH_CLAUDE: path.join(folder, 'no-claude') };
+  const env = {
+    HOME: folder,
+    USERPROFILE: folder,
+    SKILL_HEALTH_MANAGED_DIR: path.join(folder, 'managed'),
+    SKILL_HEALTH_CLAUDE: path.join(folder, 'no-claude'),
+  };
   const paths = resolvePaths(env, path.join(folder, 'shop'));
   // Project skills are looked for up to the root of the repository.
   fs.mkdirSync(path.join(paths.cwd, '.git'), { recursive: true });

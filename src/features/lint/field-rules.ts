@@ -1,6 +1,5 @@
 import { listedDescription, readBooleanField, readTextField } from '../../agents/claude/skills/frontmatter.ts';
 import { KNOWN_FRONTMATTER_KEYS, suggestFrontmatterKey } from '../../agents/claude/skills/frontmatter-keys.ts';
-import { MAX_LISTED_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
 import { pluralize } from '../../core/base/strings.ts';
 import type { Severity } from '../../core/domain/finding-kinds.ts';
 import { diagnostic, type LintDiagnostic } from './diagnostics.ts';
@@ -41,8 +40,8 @@ function* checkLostText(subject: ParsedSkillFile): Iterable<LintDiagnostic> {
     }
   }
   const { length } = listedDescription(subject.frontmatter);
-  if (length > MAX_LISTED_DESCRIPTION) {
-    const message = `The listing keeps ${pluralize(MAX_LISTED_DESCRIPTION, 'character')} of a description with its when_to_use, and this has ${length}.`;
+  if (length > subject.maxDescription) {
+    const message = `The listing keeps ${pluralize(subject.maxDescription, 'character')} of a description with its when_to_use, and this has ${length}.`;
     yield diagnostic('warning', 'value-cut', lineOfKey(subject, 'description'), message, 'Move detail to the body.');
   }
 }

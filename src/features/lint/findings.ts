@@ -1,6 +1,7 @@
 import { formatCommand, pluralize } from '../../core/base/strings.ts';
 import { type Finding, MAX_EVIDENCE_LINES } from '../../core/domain/finding.ts';
 import type { FindingKind } from '../../core/domain/finding-kinds.ts';
+import { isOwnScope } from '../../core/domain/skill.ts';
 import type { LibraryDiagnostic, LintDiagnostic, LintedSkill, LintReport } from './diagnostics.ts';
 
 const MAX_OVERLAPS = 10;
@@ -17,8 +18,8 @@ function toFindingKind({ rule, severity }: LintDiagnostic): FindingKind | null {
 
 function skillFindings({ skill, path, scope, findings }: LintedSkill, uses: number): Finding[] {
   return [...new Set(findings.flatMap((finding) => toFindingKind(finding) ?? []))].flatMap((kind) => {
-    // The user cannot fix a plugin's files, so report only what breaks a skill that is in use.
-    if (scope === 'plugin' && (kind !== 'fails-to-load' || uses === 0)) return [];
+    // The user cannot fix a plugin's, managed or synced files, so report only what breaks a skill that is in use.
+    if (scope !== null && !isOwnScope(scope) && (kind !== 'fails-to-load' || uses === 0)) return [];
     const alike = findings.filter((finding) => toFindingKind(finding) === kind);
     const { message, fix } = alike[0] as LintDiagnostic;
     const more = alike.length > 1 ? ` Lint has ${pluralize(alike.length - 1, 'more finding')} like it.` : '';

@@ -1,4 +1,4 @@
-import { type ListingBudget, MAX_LISTED_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
+import type { ListingBudget } from '../../agents/claude/skills/listing-budget.ts';
 import { pluralize } from '../../core/base/strings.ts';
 import { isWithin } from '../../core/system/paths.ts';
 import { findSimilarPairs } from '../../engine/catalog/similar-skills.ts';
@@ -33,17 +33,16 @@ export function checkOverlaps(entries: readonly LintListingEntry[]): LibraryDiag
     });
 }
 
-const entryLength = ({ name, description }: LintListingEntry): number =>
-  `- ${name}${description && ': '}${description.slice(0, MAX_LISTED_DESCRIPTION)}\n`.length;
-const listingLength = (entries: readonly LintListingEntry[]): number =>
-  entries.reduce((sum, entry) => sum + entryLength(entry), 0);
-
 /** Of several projects, the one with the longest listing counts. For skills that are not installed, it is only a note. */
 export function checkListingBudget(
   entries: readonly LintListingEntry[],
   budget: ListingBudget,
   installed: boolean,
 ): LibraryDiagnostic[] {
+  const entryLength = ({ name, description }: LintListingEntry): number =>
+    `- ${name}${description && ': '}${description.slice(0, budget.description)}\n`.length;
+  const listingLength = (listed: readonly LintListingEntry[]): number =>
+    listed.reduce((sum, entry) => sum + entryLength(entry), 0);
   const [listing = []] = [...new Set(entries.map(({ project }) => project))]
     .map((project) => entries.filter((entry) => isListedIn(entry, project)))
     .sort((a, b) => listingLength(b) - listingLength(a));
@@ -52,12 +51,17 @@ export function checkListingBudget(
   const [first] = longest;
   if (!first || total <= budget.small) return [];
   const [small, large] = [budget.small, budget.large].map((size) => size.toLocaleString('en-US'));
+  // Only a budget that is set in characters is the same for both windows.
+  const [room, setting] =
+    small === large
+      ? [small, 'SLASH_COMMAND_TOOL_CHAR_BUDGET']
+      : [`about ${small} with a 200k context window and ${large} with 1M`, 'skillListingBudgetFraction'];
   const message =
     `${installed ? 'The' : 'Installed together, the'} listing of ${pluralize(listing.length, 'skill')} takes ` +
-    `${pluralize(total, 'character')}. There is room for about ${small} with a 200k context window and ${large} with 1M, ` +
+    `${pluralize(total, 'character')}. There is room for ${room}, ` +
     `so Claude Code drops some descriptions${total > budget.large ? '' : ' with the smaller one'}.`;
   const fix =
-    'Retire unused skills, raise skillListingBudgetFraction, or shorten the longest descriptions: ' +
+    `Retire unused skills, raise ${setting}, or shorten the longest descriptions: ` +
     `${longest.map(({ name }) => name).join(', ')}.`;
   const found = diagnostic(installed ? 'warning' : 'note', 'listing-budget', first.line, message, fix);
   return [{ ...found, file: first.path, skills: longest.map(reference) }];

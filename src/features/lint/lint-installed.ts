@@ -44,11 +44,15 @@ function checkOtherAgentsFolder(paths: Paths, skills: readonly Skill[]): Library
 /** Lints the installed skills that are on, and files in skills folders that Claude Code never loads. */
 export async function lintInstalled(paths: Paths, skills: readonly Skill[]): Promise<LintReport> {
   const redact = await loadRedactor();
+  const budget = readListingBudget(paths);
   const entries: LintListingEntry[] = [];
   const linted = skills
-    .filter(({ off }) => !off)
+    .filter(({ off, embedded }) => !off && !embedded)
     .map((skill) => {
-      const { linted, subject } = lintTarget(toLintTarget(paths, skill), redact);
+      const { linted, subject } = lintTarget(
+        { ...toLintTarget(paths, skill), maxDescription: budget.description },
+        redact,
+      );
       if (subject && isListed(skill)) {
         const description = skill.nameOnly ? '' : redact(skill.description);
         const project = skill.scope === 'project' ? skill.owner : null;
@@ -62,8 +66,6 @@ export async function lintInstalled(paths: Paths, skills: readonly Skill[]): Pro
   const strays = [paths.claude, ...projects.map((project) => path.join(project, '.claude'))]
     .flatMap((claude) => findUnloadedSkills(path.join(claude, 'skills'), skills))
     .map((stray) => lintTarget(stray, redact).linted);
-  // The catalog has already reported settings that cannot be read.
-  const budget = readListingBudget(paths, () => {});
   const library = [...checkListingBudget(entries, budget, true), ...checkOverlaps(entries)];
   return { skills: [...linted, ...strays], library: [...library, ...checkOtherAgentsFolder(paths, skills)] };
 }

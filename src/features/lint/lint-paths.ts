@@ -1,11 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { readPluginFolder } from '../../agents/claude/plugins/manifest.ts';
+import { listPluginFiles } from '../../agents/claude/plugins/plugin-files.ts';
 import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import type { ReportProblem } from '../../agents/claude/settings/json-file.ts';
 import { listedDescription, readBooleanField } from '../../agents/claude/skills/frontmatter.ts';
-import { DEFAULT_LISTING_BUDGET } from '../../agents/claude/skills/listing-budget.ts';
-import { readPluginFolder } from '../../agents/claude/skills/plugins.ts';
-import { listPluginFiles, listSkillFiles } from '../../agents/claude/skills/skill-files.ts';
+import { readListingBudget } from '../../agents/claude/skills/listing-budget.ts';
+import { listSkillFiles } from '../../agents/claude/skills/skill-files.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
@@ -99,9 +100,10 @@ export async function lintPaths(paths: Paths, wanted: LintRequest, complain: Rep
     if (!targets.has(key)) targets.set(key, target);
   }
   const redact = await loadRedactor();
+  const budget = readListingBudget(paths);
   const entries: LintListingEntry[] = [];
   const skills = [...targets.values()].map((target) => {
-    const { linted, subject } = lintTarget(target, redact);
+    const { linted, subject } = lintTarget({ ...target, maxDescription: budget.description }, redact);
     const fields = subject?.frontmatter.fields ?? {};
     const isListed = !readBooleanField(fields['disable-model-invocation']) && !fields.paths;
     if (subject && isListed && target.known.length === 0) {
@@ -110,6 +112,6 @@ export async function lintPaths(paths: Paths, wanted: LintRequest, complain: Rep
     }
     return linted;
   });
-  const library = [...checkListingBudget(entries, DEFAULT_LISTING_BUDGET, false), ...checkOverlaps(entries)];
+  const library = [...checkListingBudget(entries, budget, false), ...checkOverlaps(entries)];
   return { skills, library };
 }

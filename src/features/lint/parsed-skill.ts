@@ -1,4 +1,5 @@
 import { type Frontmatter, parseFrontmatter, readTextField } from '../../agents/claude/skills/frontmatter.ts';
+import { DEFAULT_LISTING_BUDGET } from '../../agents/claude/skills/listing-budget.ts';
 import { findAssessmentLog } from '../../core/domain/revision.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { type DecodedText, findInvalidLine } from '../../core/system/read-text.ts';
@@ -9,10 +10,13 @@ import { type MarkdownOutline, parseMarkdown } from './markdown.ts';
 export interface SkillLocation extends Pick<Skill, 'name' | 'kind' | 'path' | 'folder'> {
   /** What CLAUDE_PLUGIN_ROOT stands for. Null outside a plugin. */
   readonly pluginRoot: string | null;
+  /** Where the user's settings cut a description in the listing. By default, where Claude Code does. */
+  readonly maxDescription?: number;
 }
 
 /** A skill's file, parsed once for all the rules. */
 export interface ParsedSkillFile extends SkillLocation, MarkdownOutline, Pick<DecodedText, 'encoding'> {
+  readonly maxDescription: number;
   /** The first line that is not valid text. */
   readonly invalidLine: number | null;
   /** With `\n` line ends. */
@@ -35,7 +39,19 @@ export function parseSkillForLint(place: SkillLocation, file: DecodedText): Pars
   const title = readTextField(frontmatter.fields.name) ?? '';
   const description = readTextField(frontmatter.fields.description) ?? '';
   const decoding = { encoding: file.encoding, invalidLine: findInvalidLine(file) };
-  return { ...place, ...decoding, ...parseMarkdown(body), text, frontmatter, title, description, lines, body };
+  const { maxDescription = DEFAULT_LISTING_BUDGET.description } = place;
+  return {
+    ...place,
+    maxDescription,
+    ...decoding,
+    ...parseMarkdown(body),
+    text,
+    frontmatter,
+    title,
+    description,
+    lines,
+    body,
+  };
 }
 
 export function lineOfKey({ frontmatter }: ParsedSkillFile, key: string): number {

@@ -1,5 +1,4 @@
 import { readBooleanField, readTextField } from '../../agents/claude/skills/frontmatter.ts';
-import { MAX_LISTED_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
 import { diagnostic, type LintDiagnostic } from './diagnostics.ts';
 import { lineOfKey, type ParsedSkillFile } from './parsed-skill.ts';
 
@@ -30,7 +29,7 @@ function* checkDescriptionStyle(subject: ParsedSkillFile): Iterable<LintDiagnost
     const message = 'The description does not say when not to use the skill.';
     yield diagnostic('note', 'desc-boundary', line, message, 'Add "Do not use for" and the nearest other job.');
   }
-  if (PROCEDURE.test(description.slice(0, MAX_LISTED_DESCRIPTION))) {
+  if (PROCEDURE.test(description.slice(0, subject.maxDescription))) {
     const message = 'The description lists steps, which the model may follow without loading the skill.';
     yield diagnostic('note', 'desc-procedure', line, message, 'Say what and when, and leave how to the body.');
   }

@@ -1,4 +1,4 @@
-import { MAX_LISTED_DESCRIPTION, readListingBudget } from '../../agents/claude/skills/listing-budget.ts';
+import { DEFAULT_LISTING_BUDGET, readListingBudget } from '../../agents/claude/skills/listing-budget.ts';
 import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { isListed, type Skill } from '../../core/domain/skill.ts';
@@ -16,16 +16,17 @@ function toListingEntry({ name, description, nameOnly }: Skill): ListingEntry {
 }
 
 /** How many characters these entries take in the skill listing that the model is shown. */
-export function countListingCharacters(entries: readonly ListingEntry[]): number {
-  const lengths = entries.map(
-    (entry) => entry.name.length + Math.min(entry.description.length, MAX_LISTED_DESCRIPTION),
-  );
+export function countListingCharacters(
+  entries: readonly ListingEntry[],
+  maxDescription: number = DEFAULT_LISTING_BUDGET.description,
+): number {
+  const lengths = entries.map((entry) => entry.name.length + Math.min(entry.description.length, maxDescription));
   return lengths.reduce((sum, length) => sum + length, 0);
 }
 
 function warnIfListingTooLong(paths: Paths, entries: readonly ListingEntry[]): string | false {
-  const { small } = readListingBudget(paths, () => {});
-  const length = countListingCharacters(entries);
+  const { small, description } = readListingBudget(paths);
+  const length = countListingCharacters(entries, description);
   return (
     length > small &&
     `Your skill listing has ${pluralize(length, 'character')}, so a real session may drop descriptions from it. The test shows them all. See skill-health lint.`

@@ -1,4 +1,4 @@
-import { MAX_LISTED_DESCRIPTION } from '../../agents/claude/skills/listing-budget.ts';
+import { DEFAULT_LISTING_BUDGET } from '../../agents/claude/skills/listing-budget.ts';
 import { wholeDaysBetween } from '../../core/base/time.ts';
 import type { HistorySpan, InvocationCount, ListingCount, LoadFailure } from '../../core/domain/invocation.ts';
 import { isListed, type Skill } from '../../core/domain/skill.ts';
@@ -103,7 +103,7 @@ const BYTES_PER_TOKEN = 4;
 /** An estimate of what a skill's line in the listing adds to a session. One that is not listed costs nothing. */
 function estimateListingTokens(skill: Skill): number {
   if (!isListed(skill)) return 0;
-  const description = skill.nameOnly ? '' : `: ${skill.description.slice(0, MAX_LISTED_DESCRIPTION)}`;
+  const description = skill.nameOnly ? '' : `: ${skill.description.slice(0, DEFAULT_LISTING_BUDGET.description)}`;
   return Math.ceil(Buffer.byteLength(`- ${skill.name}${description}\n`) / BYTES_PER_TOKEN);
 }
 

@@ -6,6 +6,7 @@ import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
 import { findProjectFolders, tryRealPath } from '../project-folders.ts';
 import { projectSettingsFiles, readSkillSettings } from '../settings/skill-settings.ts';
+import { readListingBudget } from '../skills/listing-budget.ts';
 import { escapeLeadingCommand, type HeadlessLaunch, streamingFlags, writeIsolatedSettings } from './launch.ts';
 import { readLoginSettings } from './login.ts';
 import type { HeadlessRun, HeadlessStream, RunStart } from './stream.ts';
@@ -53,6 +54,7 @@ export function prepareTriggerLaunch(paths: Paths, spec: TriggerSpec, scratch: s
     disableSkillShellExecution: true,
     // Over the budget, Claude Code keeps the descriptions of the most used skills, and these copies have no uses.
     skillListingBudgetFraction: 1,
+    skillListingMaxDescChars: readListingBudget(paths).description,
     permissions: { allow: ['Skill'], deny },
   });
   writeListingPlugin(plugin, setup);

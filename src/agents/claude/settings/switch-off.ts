@@ -1,18 +1,18 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { asRecord } from '../../../core/base/json.ts';
 import { OFF_VALUES, type SettingOverride } from '../../../core/domain/retirement.ts';
 import type { Paths } from '../../../core/system/paths.ts';
-import { findProjectFolders } from '../project-folders.ts';
+import { findRepositoryRoot, toMainCheckoutPath } from '../project-folders.ts';
 import { findJsonNode, removeJsonValue, replaceJsonText, setJsonValue } from './json-edit.ts';
 import { applySettingsChange, planSettingsChange } from './settings-change.ts';
 import { readSettingsFile, requireSettingType, requireWritable } from './settings-file.ts';
 
 type SettingLocation = Omit<SettingOverride, 'before'>;
 
-/** The folder whose local settings apply: the repository's root, whose settings cover every folder in it. */
-export function findSettingsRoot(paths: Paths, folder: string): string {
-  return findProjectFolders(paths, folder).find((project) => fs.existsSync(path.join(project, '.git'))) ?? folder;
+/** The folder whose local settings apply: the main checkout's root, whose settings cover every folder and worktree. */
+export function findSettingsRoot(folder: string): string {
+  const root = findRepositoryRoot(folder);
+  return root === null ? folder : toMainCheckoutPath(root);
 }
 
 export function localSettingsFile(project: string): string {

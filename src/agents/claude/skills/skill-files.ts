@@ -4,7 +4,6 @@ import { errorCode, errorMessage } from '../../../core/base/user-error.ts';
 import type { SkillFile } from '../../agent.ts';
 import { tryRealPath } from '../project-folders.ts';
 import type { ReportProblem } from '../settings/json-file.ts';
-import { type Plugin, readPluginFolder } from './plugins.ts';
 
 function listFolder(folder: string, complain: ReportProblem): string[] {
   try {
@@ -15,7 +14,7 @@ function listFolder(folder: string, complain: ReportProblem): string[] {
   }
 }
 
-function findSkillFile(folder: string, name: string): SkillFile | null {
+export function findSkillFile(folder: string, name: string): SkillFile | null {
   const file = path.join(folder, 'SKILL.md');
   return fs.existsSync(file) ? { name, kind: 'skill', path: file, folder } : null;
 }
@@ -28,17 +27,14 @@ function explainSkipped(folder: string, complain: ReportProblem): void {
   } else if (misspelt) complain(`Claude Code does not load ${path.join(folder, misspelt)}. Rename it to SKILL.md.`);
 }
 
-/** The skills in a `skills` folder. Claude Code looks exactly one level down. */
+/** The skills in a `skills` folder. Claude Code looks exactly one level down, and keeps the name `synced` for itself. */
 export function listSkillFiles(root: string, complain: ReportProblem): SkillFile[] {
   return listFolder(root, complain).flatMap((name) => {
+    if (name.toLowerCase() === 'synced') return [];
     const skill = findSkillFile(path.join(root, name), name);
     if (!skill) explainSkipped(path.join(root, name), complain);
     return skill ?? [];
   });
-}
-
-export function listFolderPlugins(root: string, complain: ReportProblem): Plugin[] {
-  return listFolder(root, complain).flatMap((name) => readPluginFolder(path.join(root, name), complain) ?? []);
 }
 
 /** The legacy commands in a `commands` folder, at any depth. A folder with a SKILL.md there is one skill. */
@@ -54,17 +50,4 @@ export function listCommandFiles(root: string, complain: ReportProblem, visited:
       listCommandFiles(place, complain, visited).map((inner) => ({ ...inner, name: `${name}:${inner.name}` }))
     );
   });
-}
-
-export function listPluginFiles(plugin: Plugin, complain: ReportProblem): SkillFile[] {
-  const skills = plugin.skillPaths.flatMap((place) => {
-    const single = findSkillFile(place, place === plugin.root ? plugin.prefix : path.basename(place));
-    return single ? { ...single, namedByTitle: true } : listSkillFiles(place, complain);
-  });
-  const commands = plugin.commandPaths.flatMap((place): SkillFile | SkillFile[] =>
-    place.endsWith('.md')
-      ? { name: path.basename(place, '.md'), kind: 'command', path: place, folder: null }
-      : listCommandFiles(place, complain),
-  );
-  return [...skills, ...commands].map((file) => ({ ...file, name: `${plugin.prefix}:${file.name}` }));
 }

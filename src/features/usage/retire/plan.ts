@@ -101,7 +101,7 @@ export async function planRetirement(
   const isElsewhere = skill.scope === 'project' && !isWithin(skill.owner, paths.cwd);
   if (isByName && isElsewhere && namesakes.length > 1 && !scope.allCopies) throw ambiguousNameError(namesakes, name);
 
-  const own = skill.scope === 'project' ? findSettingsRoot(paths, skill.owner) : null;
+  const own = skill.scope === 'project' ? findSettingsRoot(skill.nested ? paths.cwd : skill.owner) : null;
   const spansProjects = namesakes.some(({ owner }) => own !== null && !isWithin(own, owner));
   const root = scope.allCopies && spansProjects ? null : own;
   const copies = namesakes.filter(

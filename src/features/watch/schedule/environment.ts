@@ -35,6 +35,7 @@ export function buildScheduledEnvironment(paths: Paths): ScheduledEnvironment {
     // Setting it, even to the usual folder, moves Claude Code's .claude.json and its login.
     CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR && paths.claude,
     SKILL_HEALTH_HOME: paths.state,
+    SKILL_HEALTH_MANAGED_DIR: env.SKILL_HEALTH_MANAGED_DIR && paths.managed,
     SKILL_HEALTH_CLAUDE: env.SKILL_HEALTH_CLAUDE && paths.claudeProgram,
     SKILL_HEALTH_TEAM_URL: paths.teamUrl && parseTeamUrl(paths).withoutPassword,
     TELEMETRY_FILE: paths.telemetry,
