@@ -40,7 +40,7 @@ export interface FoundSkillFile extends SkillFile, Pick<Skill, 'scope' | 'owner'
 
 /** What a tool does. `write` creates or replaces a whole file, `edit` changes part of one, `search` looks through files. */
 export type ToolKind =
-  'shell' | 'read' | 'write' | 'edit' | 'search' | 'web' | 'skill' | 'sub-agent' | 'question' | 'todo';
+  'shell' | 'read' | 'write' | 'edit' | 'search' | 'web' | 'skill' | 'sub-agent' | 'question' | 'plan' | 'todo';
 
 export interface AgentTool {
   readonly name: string;

@@ -18,6 +18,8 @@ export const CLAUDE_TOOLS: readonly AgentTool[] = [
   { name: 'WebFetch', kind: 'web', field: 'url' },
   { name: 'WebSearch', kind: 'web', field: 'query' },
   { name: 'AskUserQuestion', kind: 'question' },
+  { name: 'EnterPlanMode', kind: 'plan' },
+  { name: 'ExitPlanMode', kind: 'plan' },
   { name: 'TodoWrite', kind: 'todo' },
   { name: 'TaskCreate', kind: 'todo' },
 ];

@@ -14,8 +14,9 @@ export interface CallBlock {
   readonly reason: string;
 }
 
-/** Failures that the agent's client reports in its own words. */
-export type CallFailure = 'unknown-agent' | 'unknown-skill' | 'unknown-tool' | 'no-file' | 'too-large' | 'timeout';
+/** Failures that the agent's client reports in its own words. A `cancelled` call never ran, because one beside it failed. */
+export type CallFailure =
+  'unknown-agent' | 'unknown-skill' | 'unknown-tool' | 'no-file' | 'too-large' | 'timeout' | 'cancelled';
 
 /** `outage` is an API error, a lost connection or a usage limit. `omitted` marks steps that were not stored. */
 export type RunEvent = 'compaction' | 'interrupt' | 'outage' | 'omitted';

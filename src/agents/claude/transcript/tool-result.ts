@@ -49,12 +49,16 @@ const BLOCKS: readonly (readonly [CallBlock['by'], RegExp])[] = [
   ['client', /^Blocked: /],
 ];
 
+const TOO_LARGE =
+  /^(Error: )?(File content|result|MCP tool "[^"]{1,200}" response) \([^)]{1,40}\) exceeds maximum allowed/;
+
 const FAILURES: readonly (readonly [CallFailure, RegExp])[] = [
   ['unknown-agent', /^Agent type '.*' not found/],
   ['unknown-skill', /^Unknown (skill|slash command)/],
   ['unknown-tool', /^(Error: )?No such tool available/],
   ['no-file', /^(File|Path|Directory|Notebook file) does not exist/],
-  ['too-large', /^(Error: )?(File content|result|MCP tool ".*" response) \(.*\) exceeds maximum allowed/],
+  ['too-large', TOO_LARGE],
+  ['cancelled', /^(Sibling tool call errored|Cancelled: parallel tool call)/],
   ['timeout', /^(Exit code \d+\n)?Command timed out/],
 ];
 
@@ -79,7 +83,8 @@ function findBlock(tool: string, head: string, { output, record }: ToolResult): 
 /** What became of a call to `tool`, from the client's fields where it has them and otherwise from its wording. */
 export function describeOutcome(tool: string, result: ToolResult): CallOutcome {
   const { output, failed } = result;
-  if (!failed) return { output, failed };
+  // An MCP result that is too large is saved to a file, and is not flagged as an error.
+  if (!failed) return TOO_LARGE.test(output) ? { output, failed, failure: 'too-large' } : { output, failed };
   const head = output.slice(0, HEAD_LENGTH).replace(/<\/?tool_use_error>/g, '');
   const blocked = findBlock(tool, head, result);
   const failure = FAILURES.find(([, wording]) => wording.test(head))?.[0];
