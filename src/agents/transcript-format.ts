@@ -1,3 +1,4 @@
+import type { IndirectUseSign } from '../core/domain/indirect-use.ts';
 import type { AttemptRoute, AttemptStatus, SkillListing } from '../core/domain/invocation.ts';
 import type { Turn } from '../core/domain/turn.ts';
 import type { Redact } from '../core/redact/redact.ts';
@@ -60,6 +61,7 @@ export interface TranscriptOutput {
   /** The skill's text that a forked sub-agent opened with, under one of that sub-agent's links. */
   addFork(fork: { link: string; turn: string; project: string | null; at: number }, skill: LoadedBody): void;
   addListing(listing: { id: string; at: number; listed: SkillListing }): void;
+  addIndirectUse(sign: IndirectUseSign): void;
   addActivity(session: string, project: string | null, at: number): void;
 }
 

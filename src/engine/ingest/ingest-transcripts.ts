@@ -2,6 +2,7 @@ import type { Agent } from '../../agents/agent.ts';
 import type { SourceFile } from '../../agents/source-files.ts';
 import { findSource, isSubagentLinked, READ_AGAIN } from '../store/sources.ts';
 import type { Workspace } from '../store/workspace.ts';
+import { IndirectUseResolver } from './indirect-uses.ts';
 import type { ReadJob } from './read-transcript.ts';
 import { startReaders, type TranscriptReader } from './reader-threads.ts';
 import { RevisionFinder } from './revision-finder.ts';
@@ -33,7 +34,12 @@ export async function ingestTranscripts(
   );
   const total = [...unread.values()].reduce((sum, bytes) => sum + bytes, 0);
   const format = await agent.loadTranscriptFormat();
-  const resolvers = { format, names, revisions: new RevisionFinder(store, format.templates) };
+  const resolvers = {
+    format,
+    names,
+    indirectUses: new IndirectUseResolver(workspace),
+    revisions: new RevisionFinder(store, format.templates),
+  };
   let done = 0;
 
   const createJob = (path: string): ReadJob => {

@@ -1,4 +1,5 @@
 import type { ParsedAttempt, TranscriptOutput } from '../../agents/transcript-format.ts';
+import type { IndirectUseSign } from '../../core/domain/indirect-use.ts';
 import { compressJson } from '../store/compress-json.ts';
 import type { ListingRow, SessionRow } from '../store/sessions.ts';
 import type { ForkRow, TurnRow } from '../store/turns.ts';
@@ -9,12 +10,20 @@ export interface ParsedTranscript {
   readonly turns: TurnRow[];
   readonly forks: ForkRow[];
   readonly listings: ListingRow[];
+  readonly indirectUses: IndirectUseSign[];
   readonly sessions: Map<string, SessionRow>;
 }
 
 /** An output that collects rows in `parsed`. It compresses each turn at once, to save memory. */
 export function createCollector(): { parsed: ParsedTranscript; output: TranscriptOutput } {
-  const parsed: ParsedTranscript = { attempts: [], turns: [], forks: [], listings: [], sessions: new Map() };
+  const parsed: ParsedTranscript = {
+    attempts: [],
+    turns: [],
+    forks: [],
+    listings: [],
+    indirectUses: [],
+    sessions: new Map(),
+  };
   const output: TranscriptOutput = {
     addAttempt: (attempt) => parsed.attempts.push(attempt),
     addTurn(turn, placement) {
@@ -23,6 +32,7 @@ export function createCollector(): { parsed: ParsedTranscript; output: Transcrip
     },
     addFork: (fork, skill) => parsed.forks.push({ ...fork, loaded: compressJson(skill) }),
     addListing: (listing) => parsed.listings.push(listing),
+    addIndirectUse: (sign) => parsed.indirectUses.push(sign),
     addActivity(id, project, at) {
       const session = parsed.sessions.get(id) ?? { id, project, firstAt: at, lastAt: at };
       session.project ??= project;

@@ -10,12 +10,14 @@ import {
 import { decompressJson } from '../store/compress-json.ts';
 import { type ForgottenRecords, loadForgotten } from '../store/forgotten.ts';
 import { joinHookLines } from '../store/hook-lines.ts';
+import { saveIndirectUse } from '../store/indirect-uses.ts';
 import { nextStamp } from '../store/meta.ts';
 import { saveListings, saveSession } from '../store/sessions.ts';
 import { flagLinkedSubagentFiles, saveSource } from '../store/sources.ts';
 import type { Store } from '../store/store.ts';
 import { saveFork, saveTurn, stampExecutions } from '../store/turns.ts';
 import type { Workspace } from '../store/workspace.ts';
+import type { IndirectUseResolver } from './indirect-uses.ts';
 import type { ReadResult } from './read-transcript.ts';
 import { flagExpiredRuns, retentionCutoff } from './retention.ts';
 import type { RevisionFinder } from './revision-finder.ts';
@@ -43,6 +45,7 @@ export interface AttemptResolvers {
   readonly format: TranscriptFormat;
   readonly names: SkillNameResolver;
   readonly revisions: RevisionFinder;
+  readonly indirectUses: IndirectUseResolver;
 }
 
 interface Batch extends AttemptResolvers {
@@ -119,6 +122,7 @@ export async function storeReadResults(
 ): Promise<string[]> {
   const { store } = workspace;
   await resolvers.names.prepare(readings.flatMap(({ parsed }) => [...parsed.attempts, ...parsed.forks]));
+  const indirectUses = await resolvers.indirectUses.resolve(readings.flatMap(({ parsed }) => parsed.indirectUses));
 
   return store.write(() => {
     const batch = { ...resolvers, store, stamp: nextStamp(store), forgotten: loadForgotten(store) };
@@ -143,6 +147,7 @@ export async function storeReadResults(
     }
     const listings = readings.flatMap(({ parsed }) => parsed.listings);
     saveListings(store, listings);
+    for (const use of indirectUses) if (!batch.forgotten.project(use.project, use.at)) saveIndirectUse(store, use);
     return flagLinkedSubagentFiles(store);
   });
 }

@@ -120,7 +120,7 @@ export function eraseExecution(store: Store, invocation: string, now: number): E
 
 /** The stored projects that are this folder or lie below it. */
 export function listProjectsUnder(store: Store, folder: string): string[] {
-  const tables = ['sessions', 'attempts', 'turns', 'hook_lines', 'trials', 'battles'];
+  const tables = ['sessions', 'indirect_uses', 'attempts', 'turns', 'hook_lines', 'trials', 'battles'];
   const known = selectColumn(
     store,
     tables.map((table) => `select project from ${table} where project is not null`).join(' union '),
@@ -155,7 +155,7 @@ export function eraseProject(store: Store, folder: string, until: number): Erase
     const unplaced = `hook_lines where project is null and session in (select id from sessions where ${inProject})`;
     for (const line of selectColumn(store, `select id from ${unplaced}`, projects)) saveForgotten(store, line, until);
     run(`delete from ${unplaced}`);
-    for (const table of ['attempts', 'hook_lines', 'sessions', 'battles'])
+    for (const table of ['attempts', 'indirect_uses', 'hook_lines', 'sessions', 'battles'])
       run(`delete from ${table} where ${inProject}`);
     run(`delete from assessments where copy in ${LISTED}`);
 

@@ -5,6 +5,7 @@ import type { ParserContext, ParserState, TranscriptParser } from '../../transcr
 import { parseEntry, parseRecordTime } from './entry.ts';
 import { parseEvent } from './event.ts';
 import { parseTranscriptPath, readAgentMeta, type TranscriptPath } from './files.ts';
+import { IndirectUseFinder } from './indirect-uses.ts';
 import { MessageQueue, needsQueue } from './message-queue.ts';
 import { parseListing } from './skill-listing.ts';
 import { agentLink, callLink, promptLink, taskLink } from './sub-agent-links.ts';
@@ -43,6 +44,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   private readonly name: TranscriptPath;
   /** The session of the last record that named one. */
   private session: string;
+  private readonly indirectUses: IndirectUseFinder;
   private readonly shown: Map<string, string>;
   private readonly progress: { -readonly [Key in keyof ClaudeParserState]: ClaudeParserState[Key] };
 
@@ -52,6 +54,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   ) {
     this.name = parseTranscriptPath(context.path);
     this.session = this.name.session;
+    this.indirectUses = new IndirectUseFinder(context);
     this.progress = { ...state };
     this.shown = new Map(state.shown);
   }
@@ -66,6 +69,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
 
   parse(record: Record<string, unknown>): ResolvedEntry | null {
     if (this.progress.openedAt === null) this.progress.openedAt = parseRecordTime(record);
+    this.indirectUses.inspect(record, this.session);
     const chain = record.isSidechain === true && this.name.agent === null ? this.findChain(record) : null;
     const delivered = record.type === 'queue-operation' && needsQueue(this.version) ? this.queue.apply(record) : null;
     if (record.subtype === 'scheduled_task_fire') this.progress.timerFired = true;

@@ -7,6 +7,10 @@ export const FORMAT_2 = `
 
 
 -- Uses that are not invocations
+create table indirect_uses (
+  id text primary key, kind text not null, skill text not null, folder text, project text,
+  session text not null, at integer not null
+) without rowid;
 
 
 -- Versions of a skill's folder
