@@ -1,6 +1,11 @@
 import { isRecord } from '../base/json.ts';
+import type { Span } from './assigned-value.ts';
+import { findCommandPasswords } from './command-passwords.ts';
 import { replaceLongWords } from './long-words.ts';
-import { SECRET_KEY, SECRET_PATTERNS, TOKEN_PATTERNS } from './secret-patterns.ts';
+import { findNamedSecrets } from './named-secrets.ts';
+import { classifyName } from './secret-names.ts';
+import { SECRET_PATTERNS, TOKEN_PATTERNS } from './secret-patterns.ts';
+import { isHex, looksRandom } from './secret-values.ts';
 
 export const REDACTED = '[REDACTED]';
 const MAX_DEPTH = 32;
@@ -17,6 +22,27 @@ const KNOWN_TOKEN = new RegExp(TOKEN_PATTERNS.map(({ pattern }) => pattern.sourc
 const harmless = new Set<string>();
 const [MAX_CACHED_WORDS, MAX_CACHED_LENGTH] = [20_000, 200];
 
+function maskPatterns(text: string): string {
+  let clean = text;
+  for (const { marks, pattern, confirm } of SECRET_PATTERNS) {
+    if (!marks.some((mark) => clean.includes(mark))) continue;
+    clean = clean.replace(pattern, (match, prefix: string) =>
+      (confirm?.(match.slice(prefix.length)) ?? true) ? prefix + REDACTED : match,
+    );
+  }
+  return clean;
+}
+
+function maskSpans(text: string, find: (text: string) => readonly Span[]): string {
+  let clean = '';
+  let copied = 0;
+  for (const { start, end } of find(text)) {
+    if (start >= copied) clean += text.slice(copied, start) + REDACTED;
+    copied = Math.max(copied, end);
+  }
+  return copied === 0 ? text : clean + text.slice(copied);
+}
+
 /** Loading secretlint's rules takes a while, so it is left until there is something to redact. */
 export async function loadRedactor(): Promise<Redact> {
   const { isVendorToken } = await import('./vendor-tokens.ts');
@@ -31,29 +57,33 @@ export async function loadRedactor(): Promise<Redact> {
   };
   return (text) => {
     if (text.length < 10) return text;
-    let clean = text;
-    for (const { precheck, pattern, confirm } of SECRET_PATTERNS) {
-      if (precheck && !precheck(clean)) continue;
-      const whole = clean;
-      clean = whole.replace(pattern, (match, prefix: string, ...rest: unknown[]) => {
-        const start = (rest.at(-2) as number) + prefix.length;
-        const before = whole.slice(Math.max(0, start - 60), start);
-        return (confirm?.(match.slice(prefix.length), before) ?? true) ? prefix + REDACTED : match;
-      });
-    }
-    return replaceLongWords(clean, maskTokens);
+    const clean = replaceLongWords(maskPatterns(text), maskTokens);
+    return maskSpans(maskSpans(clean, findCommandPasswords), findNamedSecrets);
   };
 }
 
-/** Passes every string in a value through `redact`, and masks those under a key such as `password`. */
+function isSecretField(name: unknown, value: unknown): boolean {
+  if (typeof name !== 'string' || typeof value !== 'string' || value === '' || !/^[\w.-]{1,100}$/.test(name))
+    return false;
+  const kind = classifyName(name);
+  if (kind !== 'hint') return kind !== null;
+  return !/\s/.test(value) && looksRandom(value) && !(name === 'key' && isHex(value));
+}
+
+/** Passes every string in a value through `redact`, and masks those that a key, a sibling `name` or a flag calls secret. */
 export function redactStrings<T>(value: T, redact: Redact, depth: number = 0): T {
   if (typeof value === 'string') return redact(value) as T;
   if (typeof value !== 'object' || value === null) return value;
   if (depth >= MAX_DEPTH) return '[nested too deeply]' as T;
-  if (!isRecord(value)) return (value as unknown[]).map((item) => redactStrings(item, redact, depth + 1)) as T;
+  const clean = (item: unknown, name: unknown): unknown =>
+    isSecretField(name, item) ? REDACTED : redactStrings(item, redact, depth + 1);
+  if (!isRecord(value)) {
+    const flagOf = (item: unknown): unknown => typeof item === 'string' && item.startsWith('--') && item;
+    return (value as unknown[]).map((item, index, all) => clean(item, flagOf(all[index - 1]))) as T;
+  }
   const entries = Object.entries(value).map(([key, item]) => [
     key.length < 20 ? key : redact(key),
-    typeof item === 'string' && item !== '' && SECRET_KEY.test(key) ? REDACTED : redactStrings(item, redact, depth + 1),
+    clean(item, key === 'value' ? (value.name ?? value.key) : key),
   ]);
   return Object.fromEntries(entries);
 }

@@ -40,6 +40,23 @@ test.each([
   'git clone https://shop@git.example.com/a',
   'Cookie: a sweet biscuit',
   "the password 'hint' is wrong",
+  'password: z.string().min(8)',
+  'login({ user: name, password: input });',
+  'const fields = ["password", "email"];',
+  'errors.password = "Your password is too short";',
+  'prompt("Password: " + hint + "?")',
+  '9b1de3c Refresh the token\n4f2a9c1e8b7d6f5a4c3b2a1908f7e6d5c4b3a291 Add a page',
+  'The token bug came in with 4f2a9c1e8b7d6f5a4c3b2a1908f7e6d5c4b3a291',
+  '--- PASS: TestParseV2TokenUsage (0.01s)',
+  'Hash the password with sha256 or argon2id',
+  'The secret is read in src/auth/OAuth2ProviderFactory.ts:120',
+  'Two-pass: summarise, then merge',
+  'PWD=/home/shop/app2',
+  'key: "550e8400-e29b-41d4-a716-446655440000"',
+  'mysql -u shop -p orders',
+  'git log -p 4f2a9c1e8b7d6f5a4c3b2a1908f7e6d5c4b3a291',
+  'docker run --name mongo -p 27017:27017 mongo',
+  'http://localhost:4873/@shop/ui',
 ])('%s is left alone', (text) => {
   expect(redact(text)).toBe(text);
 });
@@ -49,26 +66,20 @@ test.each([
   ['API_TOKEN=', 'hunter-two', ';git push'],
   ['sshpass -p ', 'hunter-two', ' ssh shop'],
   ["CREATE USER shop IDENTIFIED BY '", 'hunter-two', "';"],
+  ['mysql -u shop -p', 'hunter-two', ' orders'],
+  ['docker login -u shop \\\n  -p ', 'hunter-two', ''],
+  ['redis-cli -h cache -a "', 'hunter two', '" ping'],
+  ['curl -u shop:', 'hunter-two', ' https://example.com'],
+  ['login --password ', 'hunter-two', ' --yes'],
+  ['ENV DB_PASSWORD ', 'hunter-two', '\nRUN make'],
+  ['user.setPassword("', 'correct horse', '");'],
+  ['Server=db;Pwd=', 'hunter-two', ';Database=shop'],
+  ['authorization: Basic ', 'c2hvcDpob3JzZQ==', ''],
+  ['The admin password is ', 'Summer2031!', ', I think.'],
   ['<password>', 'hunter-two', '</password>'],
   ['machine example.com\n  login shop\n  password ', 'hunter-two', '\n'],
 ])('the secret after %j goes, and nothing else', (before, secret, after) => {
   expect(redact(before + secret + after)).toBe(`${before}[REDACTED]${after}`);
-});
-
-test('the precheck for an assignment rejects no text that the pattern would match', () => {
-  const { precheck, pattern } = SECRET_PATTERNS.find(({ sample }) => sample[0] === 'DB_PASSWORD=')!;
-  const names = ['password', 'passphrase', 'passwd', 'db_pass', 'db-pwd', 'secret', 'token', 'apikey', 'auth_key'];
-  const parts = fc.tuple(
-    fc.string(),
-    fc.mixedCase(fc.constantFrom(...names)),
-    fc.mixedCase(fc.constantFrom('', '_key', '-base', 'value')),
-    fc.stringMatching(/^\\?["']?[ \t]{0,8}(:|=|:=|=>)$/),
-  );
-  const holds = fc.property(parts, ([before, ...assignment]) => {
-    const text = `${before} ${assignment.join('')} hunter-two`;
-    expect([text.search(pattern) >= 0, precheck!(text)]).toEqual([true, true]);
-  });
-  fc.assert(holds, { seed: 1, numRuns: 3000 });
 });
 
 test('a marker in the text cannot switch redaction off', () => {
@@ -85,6 +96,14 @@ test('a value under a key such as password is masked, and nesting is bounded', a
   const redacted = await redactDeep({ env: { DB_PASSWORD: 'abc' }, path: 'a.ts', deep });
   expect(redacted).toMatchObject({ env: { DB_PASSWORD: '[REDACTED]' }, path: 'a.ts' });
   expect(JSON.stringify(redacted.deep)).toContain('nested too deeply');
+});
+
+test('a name beside a value, or a flag before it, marks it in structured input', async () => {
+  const input = { env: [{ name: 'DB_PASSWORD', value: 'abc' }], args: ['--token', 'abc', '--name', 'abc'] };
+  expect(await redactDeep(input)).toEqual({
+    env: [{ name: 'DB_PASSWORD', value: '[REDACTED]' }],
+    args: ['--token', '[REDACTED]', '--name', 'abc'],
+  });
 });
 
 test('no planted secret survives, whatever surrounds it', () => {
