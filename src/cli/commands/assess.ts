@@ -51,7 +51,7 @@ async function run(name: string, flags: Flags): Promise<void> {
   );
   const assessment = await addDeclineBattle(workspace, target, assessed);
   if (!flags.json) print(renderAssessment(terminal, assessment));
-  const namesakes = assessment.sampled === 0 ? listSimilarNames(workspace.store, target) : [];
+  const namesakes = assessment.sampled === 0 ? listSimilarNames(target) : [];
   if (namesakes.length > 0) {
     warn(
       `${target.name} has no run to grade, but the history has ${namesakes.join(' and ')}. To assess that, give its name.`,

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { displayPath, toSingleLine } from '../../core/text/terminal.ts';
+import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
 import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
 import { listInvocations } from '../../engine/store/invocations.ts';
 import { renderHistory, toInvocationJson } from '../../features/history/view/history.ts';
@@ -22,8 +23,9 @@ export function define(command: Command): void {
     .option('--json', 'print the result as JSON')
     .action(async (typed: string | undefined, flags: { limit?: number; json?: true }) => {
       const workspace = await openSyncedWorkspace();
-      const skill = typed === undefined ? undefined : (await resolveSkill(workspace, typed)).name;
-      const invocations = listInvocations(workspace.store, { skill });
+      const target = typed === undefined ? undefined : await resolveSkill(workspace, typed);
+      const skill = target?.name;
+      const invocations = target ? listOwnInvocations(workspace.store, target) : listInvocations(workspace.store);
       if (flags.json) printJson(invocations.slice(0, flags.limit).map(toInvocationJson));
       else if (invocations.length > 0) print(renderHistory(terminal, invocations, flags.limit ?? DEFAULT_LIMIT));
       else if (skill !== undefined)

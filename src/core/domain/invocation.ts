@@ -22,13 +22,23 @@ export interface Invocation {
   readonly stamp: number;
 }
 
-/** Invocations of one name from one folder in one project. */
+/** Invocations of one name from one folder in one project, with one text. */
 export interface InvocationCount {
   readonly skill: string;
   readonly folder: string | null;
   readonly project: string | null;
+  readonly revision?: string | null;
   readonly count: number;
   readonly lastAt: number;
+}
+
+export type UseTotal = Pick<InvocationCount, 'count' | 'lastAt'>;
+
+/** Undefined when none of them is an invocation. */
+export function countUses(uses: readonly UseTotal[]): UseTotal | undefined {
+  let [count, lastAt] = [0, -Infinity];
+  for (const use of uses) if (use.count > 0) [count, lastAt] = [count + use.count, Math.max(lastAt, use.lastAt)];
+  return count > 0 ? { count, lastAt } : undefined;
 }
 
 /** The stretch of time that the stored history covers. */

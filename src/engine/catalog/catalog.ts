@@ -2,10 +2,11 @@ import type { FoundSkillFile } from '../../agents/agent.ts';
 import type { ReportProblem } from '../../agents/claude/settings/json-file.ts';
 import { findSkillsIn } from '../../agents/claude/skills/find-skills.ts';
 import { AGENTS } from '../../agents/registry/agents.ts';
+import { groupBy } from '../../core/base/maps.ts';
 import type { Skill, SkillFields } from '../../core/domain/skill.ts';
 import type { Store } from '../store/store.ts';
 import type { Workspace } from '../store/workspace.ts';
-import { findShadowingSkill } from './match-installed-skill.ts';
+import { createShadowFinder } from './match-installed-skill.ts';
 import { canonicalName, readSkillFields } from './read-skill-fields.ts';
 
 export interface Catalog {
@@ -51,31 +52,20 @@ function toSkill(file: FoundSkillFile, fields: SkillFields): Skill {
   };
 }
 
-/** Two of a plugin's folders can come to the same name. Claude Code then takes the first. */
-function findWinner(skill: Skill, copies: readonly Skill[]): Skill | null {
-  if (skill.nested) return null;
-  const first = copies.find(
-    ({ scope, owner, kind }) => scope === 'plugin' && owner === skill.owner && kind === skill.kind,
-  );
-  return findShadowingSkill(skill, copies) ?? (first && first !== skill ? first : null);
-}
-
 async function buildCatalog(
   workspace: CatalogWorkspace,
   find: (complain: ReportProblem) => FoundSkillFile[],
 ): Promise<Catalog> {
   const problems = new Set<string>();
   const files = find((problem) => problems.add(problem));
-  const copiesByName = new Map<string, Skill[]>();
-  for (const { file, fields } of await readSkillFields(files, workspace.store, workspace.now())) {
-    const skill = toSkill(file, fields);
-    copiesByName.set(skill.name, [...(copiesByName.get(skill.name) ?? []), skill]);
-  }
-  const skills = [...copiesByName]
+  const read = await readSkillFields(files, workspace.store, workspace.now());
+  const found = read.map(({ file, fields }) => toSkill(file, fields));
+  const skills = [...groupBy(found, ({ name }) => name)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([, copies]) =>
-      copies.map((skill) => ({ ...skill, shadowedBy: findWinner(skill, copies)?.path ?? null })),
-    );
+    .flatMap(([, copies]) => {
+      const findShadow = createShadowFinder(copies);
+      return copies.map((skill) => ({ ...skill, shadowedBy: findShadow(skill)?.path ?? null }));
+    });
   return { skills, problems: [...problems] };
 }
 

@@ -1,17 +1,19 @@
-import { type InvocationCount, withoutPluginPrefix } from '../../core/domain/invocation.ts';
+import { groupBy } from '../../core/base/maps.ts';
+import type { InvocationCount } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
+import { listPathAndParents, toComparablePath } from '../../core/system/recorded-path.ts';
 
-/** What the history knows of a use. */
-export type SkillUse = Pick<InvocationCount, 'skill' | 'folder' | 'project'>;
+/** A name as it was called, with the folder that answered and the one that it was called in, where those are known. */
+type SkillCall = Pick<InvocationCount, 'skill' | 'folder' | 'project'>;
 
-const withForwardSlashes = (place: string): string =>
-  place.includes('\\') || place.endsWith('/') ? place.replaceAll('\\', '/').replace(/\/+$/, '') : place;
-
-function loadsIn(skill: Skill, project: string): boolean {
-  return (
-    skill.scope !== 'project' || `${withForwardSlashes(project)}/`.startsWith(`${withForwardSlashes(skill.owner)}/`)
-  );
+export interface InstalledMatcher {
+  /** The copy in the folder that ran, or in a later version of its plugin. */
+  byFolder(call: SkillCall): Skill | null;
+  /** The copy that the name reaches from the call's project. With no project, any project's copy will do. */
+  byName(call: SkillCall, accepts?: (skill: Skill) => boolean): Skill | null;
 }
+
+const PLUGIN_CACHE = /\/plugins\/cache\/([^/]+\/[^/]+)\/[^/]+(\/.+)$/;
 
 const SCOPE_RANKS = { managed: 0, user: 1, project: 2, synced: 10, plugin: 20 };
 
@@ -22,80 +24,87 @@ function byPrecedence(a: Skill, b: Skill): number {
   return rank(a) - rank(b) || b.owner.length - a.owner.length;
 }
 
-/** The copy of the same name that wins wherever this one would load. */
-export function findShadowingSkill(skill: Skill, namesakes: readonly Skill[]): Skill | null {
-  const hides = (other: Skill): boolean =>
-    byPrecedence(other, skill) < 0 &&
-    (other.scope !== 'project' || (skill.scope === 'project' && loadsIn(other, skill.owner)));
-  return namesakes.filter(hides).sort(byPrecedence)[0] ?? null;
+/** Returns a function that lists those of the skills that load in a folder, without a look at other projects' copies. */
+function indexByPlace(skills: readonly Skill[], placeId: (folder: string) => string): (folder: string) => Skill[] {
+  const byOwner = groupBy(skills, ({ scope, owner }) => (scope === 'project' ? placeId(owner) : null));
+  return (folder) => [...listPathAndParents(placeId(folder)), null].flatMap((place) => byOwner.get(place) ?? []);
 }
 
-function matchByFolder(skills: readonly Skill[], use: SkillUse): Skill | null {
-  if (use.folder === null) return null;
-  const folder = withForwardSlashes(use.folder);
-  const file = `${folder}/SKILL.md`;
-  const exact = skills.filter((skill) => skill.folder !== null && withForwardSlashes(skill.path) === file);
-  const linked = exact.length > 0 ? exact : skills.filter((skill) => withForwardSlashes(skill.realPath) === file);
-  if (linked.length > 0) return matchByName(linked, use) ?? linked[0] ?? null;
-
-  const [, market, plugin, inner] = /\/plugins\/cache\/([^/]+)\/([^/]+)\/[^/]+(\/.+)$/.exec(folder) ?? [];
-  if (inner === undefined) return null;
-  const isLaterVersion = (skill: Skill): boolean =>
-    skill.owner === `${plugin}@${market}` && withForwardSlashes(skill.folder ?? '').endsWith(inner);
-  return skills.find(isLaterVersion) ?? null;
+/** Returns a function that gives the copy of the same name that wins wherever a skill would load. */
+export function createShadowFinder(namesakes: readonly Skill[]): (skill: Skill) => Skill | null {
+  if (namesakes.length === 1) return () => null;
+  const loadedIn = indexByPlace(namesakes, toComparablePath);
+  return (skill) => {
+    if (skill.nested) return null;
+    const rivals = loadedIn(skill.scope === 'project' ? skill.owner : '').sort(byPrecedence);
+    // Two of a plugin's folders can come to the same name. Claude Code then takes the first.
+    const isTwin = ({ scope, owner, kind }: Skill): boolean =>
+      scope === 'plugin' && owner === skill.owner && kind === skill.kind;
+    const winner = rivals.find((rival) => byPrecedence(rival, skill) < 0 || isTwin(rival));
+    return winner && winner !== skill ? winner : null;
+  };
 }
 
-function matchByName(skills: readonly Skill[], { skill: name, project }: SkillUse): Skill | null {
-  const reachable = (matches: (skill: Skill) => boolean): Skill[] =>
-    skills.filter((skill) => matches(skill) && (project === null || loadsIn(skill, project))).sort(byPrecedence);
-  const [named] = reachable((skill) => skill.name === name);
-  if (named) return named;
-  const [first, ...others] = reachable((skill) => skill.aliases.includes(name));
-  // Two plugins may both have a `review`, and then the bare name tells nothing.
-  return first?.scope === 'plugin' && others.some((other) => other.name !== first.name) ? null : (first ?? null);
+function groupByEach(skills: readonly Skill[], keysOf: (skill: Skill) => readonly string[]): Map<string, Skill[]> {
+  const groups = new Map<string, Skill[]>();
+  for (const skill of skills) for (const key of keysOf(skill)) groups.get(key)?.push(skill) ?? groups.set(key, [skill]);
+  return groups;
+}
+
+/** A plugin's folder in the cache, without its version. */
+const withoutVersion = (folder: string): string => PLUGIN_CACHE.exec(folder)?.slice(1).join('') ?? folder;
+
+export function isInPluginCache(folder: string): boolean {
+  return /[/\\]plugins[/\\]cache[/\\]/.test(folder);
 }
 
 /** A folder that is no installed copy's may still tell whether a plugin's skill ran. */
-function mayHaveRun(skills: readonly Skill[], use: SkillUse): readonly Skill[] {
-  const folder = withForwardSlashes(use.folder ?? '');
-  if (folder.includes('/plugins/cache/')) return skills.filter(({ scope }) => scope === 'plugin');
-  return /\/\.claude\/skills\/[^/]+$/.test(folder) ? skills.filter(({ scope }) => scope !== 'plugin') : skills;
+function fitsFolder({ scope }: Skill, folder: string): boolean {
+  if (isInPluginCache(folder)) return scope === 'plugin';
+  return scope !== 'plugin' || !/\/\.claude\/skills\/[^/]+$/.test(folder);
 }
 
-const lastSegment = (folder: string): string => {
-  const place = withForwardSlashes(folder);
-  return place.slice(place.lastIndexOf('/') + 1);
-};
-const indexes = new WeakMap<readonly Skill[], Map<string, Skill[]>>();
+/** Looks up calls as Claude Code would today. `placeId` may give several folders one id, to treat them as one. */
+export function createInstalledMatcher(
+  skills: readonly Skill[],
+  placeId: (folder: string) => string = toComparablePath,
+): InstalledMatcher {
+  const inFolders = skills.filter(({ folder }) => folder !== null);
+  const folderOf = (file: string): string => withoutVersion(toComparablePath(file.slice(0, -'/SKILL.md'.length)));
+  const byPath = groupBy(inFolders, ({ path }) => folderOf(path));
+  const byRealPath = groupBy(inFolders, ({ realPath }) => folderOf(realPath));
+  const byAnyName = groupByEach(skills, ({ name, aliases }) => [name, ...aliases]);
+  const placeIndexes = new Map<string, (folder: string) => Skill[]>();
 
-/** Skills by the last part of each name and folder. A history has thousands of uses, and each concerns few skills. */
-function indexSkills(skills: readonly Skill[]): Map<string, Skill[]> {
-  const known = indexes.get(skills);
-  if (known) return known;
-  const index = new Map<string, Skill[]>();
-  for (const skill of skills) {
-    const folders = skill.folder === null ? [] : [skill.folder, skill.realPath.slice(0, -'SKILL.md'.length)];
-    for (const key of new Set([
-      ...[skill.name, ...skill.aliases].map(withoutPluginPrefix),
-      ...folders.map(lastSegment),
-    ])) {
-      index.set(key, [...(index.get(key) ?? []), skill]);
-    }
-  }
-  indexes.set(skills, index);
-  return index;
+  const listReachable = ({ skill: name, project }: SkillCall): readonly Skill[] => {
+    const named = byAnyName.get(name) ?? [];
+    if (project === null || named.length === 0) return named;
+    const loadedIn = placeIndexes.get(name) ?? indexByPlace(named, placeId);
+    placeIndexes.set(name, loadedIn);
+    return loadedIn(project);
+  };
+  const byName: InstalledMatcher['byName'] = (call, accepts = () => true) => {
+    const folder = toComparablePath(call.folder ?? '');
+    const reachable = listReachable(call)
+      .filter((skill) => fitsFolder(skill, folder))
+      .sort(byPrecedence);
+    const named = reachable.find((skill) => skill.name === call.skill && accepts(skill));
+    if (named) return named;
+    const [first, ...others] = reachable.filter((skill) => skill.name !== call.skill && accepts(skill));
+    // Two plugins may both have a `review`, and then the bare name tells nothing.
+    return first?.scope === 'plugin' && others.some((other) => other.name !== first.name) ? null : (first ?? null);
+  };
+  const byFolder: InstalledMatcher['byFolder'] = (call) => {
+    const folder = withoutVersion(toComparablePath(call.folder ?? ''));
+    const [first = null, second] = byPath.get(folder) ?? byRealPath.get(folder) ?? [];
+    // Several projects can link to one folder.
+    const isInFolder = ({ path, realPath }: Skill): boolean => [path, realPath].map(folderOf).includes(folder);
+    return (second && byName({ ...call, folder: null }, isInFolder)) ?? first;
+  };
+  return { byFolder, byName };
 }
 
-/**
- * The installed copy that a recorded use belongs to: the one in the folder that ran, or else the one that the name
- * reaches from the use's project. A use with no project may be of any project's copy.
- */
-export function matchInstalledSkill(skills: readonly Skill[], use: SkillUse): Skill | null {
-  const index = indexSkills(skills);
-  const named = index.get(withoutPluginPrefix(use.skill)) ?? [];
-  const placed = use.folder === null ? named : (index.get(lastSegment(use.folder)) ?? []);
-  const related = placed === named ? named : [...new Set([...named, ...placed])];
-  const only = related.length === 1 ? related[0] : undefined;
-  if (only?.folder != null && only.folder === use.folder) return only;
-  return matchByFolder(related, use) ?? matchByName(mayHaveRun(related, use), use);
+/** The skill that a name reaches, wherever it is installed. */
+export function findSkillByName(skills: readonly Skill[], name: string): Skill | null {
+  return createInstalledMatcher(skills).byName({ skill: name, folder: null, project: null });
 }

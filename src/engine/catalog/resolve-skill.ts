@@ -2,10 +2,11 @@ import { findClosestWord } from '../../core/base/closest-word.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import { countInvocationsBySkill, listAgentRuns, listProjects } from '../store/invocations.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';
-import { matchInstalledSkill } from './match-installed-skill.ts';
+import { loadSkillIndex, toIndexedSkill } from './identity/load-skill-index.ts';
+import type { IndexedSkill, SkillIdentity } from './identity/types.ts';
+import { findSkillByName } from './match-installed-skill.ts';
 
 export interface ResolvedSkill {
   /** The canonical name. */
@@ -36,24 +37,15 @@ function unknownSkillError(typed: string, known: readonly string[]): UserError {
 
 /**
  * The skill that a person means by a name, with or without a slash, or by an alias. What loads in the current folder
- * comes first, then the other projects of the history, then the history itself.
+ * comes first, then the other projects of the history, then the history itself. A former name gives the renamed skill.
  */
-export async function resolveSkill(workspace: Workspace, typedName: string): Promise<ResolvedSkill> {
-  const { store, paths } = workspace;
+export async function resolveSkill(workspace: Workspace, typedName: string): Promise<IndexedSkill> {
+  const { paths } = workspace;
   const typed = typedName.trim().replace(/^\//, '');
   const here = (await listSkills(workspace, [paths.cwd])).skills;
-  const copyHere = (name: string): Skill | null =>
-    matchInstalledSkill(
-      here.filter((skill) => skill.name === name),
-      { skill: name, folder: null, project: null },
-    );
-  const exact = copyHere(typed);
-  if (exact) return { name: typed, skill: exact };
-
-  const projects = listProjects(store).map(({ project }) => project);
-  const anywhere = (await listSkills(workspace, [paths.cwd, ...projects])).skills;
-  const uses = countInvocationsBySkill(store).sort((a, b) => b.lastAt - a.lastAt);
-  const recorded = [...uses, ...listAgentRuns(store)].map(({ skill }) => skill);
+  const index = await loadSkillIndex(workspace);
+  const anywhere = index.installed;
+  const recorded = index.used.flatMap(({ names }) => names);
   const installed = anywhere.map(({ name }) => name);
   const matchingNames = (skills: readonly Skill[]): string[] =>
     skills
@@ -73,8 +65,12 @@ export async function resolveSkill(workspace: Workspace, typedName: string): Pro
     );
   if (name === null) throw unknownSkillError(typed, [...installed, ...recorded]);
 
-  // When several projects have a copy, prefer the one that ran last.
-  const copies = anywhere.filter((skill) => skill.name === name);
-  const lastUsed = uses.flatMap((use) => (use.skill === name && matchInstalledSkill(copies, use)) || [])[0];
-  return { name, skill: copyHere(name) ?? lastUsed ?? copies[0] ?? null };
+  const copies = (skills: readonly Skill[]): Skill[] => skills.filter((skill) => skill.name === name);
+  const used = index.used.filter(({ names }) => names.includes(name));
+  // When several other projects have a copy, prefer the one that ran last.
+  const lastUsed = used.find(({ skill }) => skill?.name === name)?.skill;
+  const skill = findSkillByName(copies(here), name) ?? lastUsed ?? copies(anywhere)[0];
+  if (skill) return toIndexedSkill(index, skill);
+  const ofThisProject = used.find(({ project }) => project !== null && index.isInProject(project, paths.cwd));
+  return { ...((ofThisProject ?? used[0]) as SkillIdentity), index };
 }

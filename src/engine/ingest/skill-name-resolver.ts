@@ -1,6 +1,7 @@
 import type { Skill } from '../../core/domain/skill.ts';
 import { listSkills } from '../catalog/catalog.ts';
-import { matchInstalledSkill } from '../catalog/match-installed-skill.ts';
+import { createPlaceFinder } from '../catalog/identity/places.ts';
+import { createInstalledMatcher } from '../catalog/match-installed-skill.ts';
 import { loadForgotten } from '../store/forgotten.ts';
 import type { Workspace } from '../store/workspace.ts';
 
@@ -8,6 +9,7 @@ import type { Workspace } from '../store/workspace.ts';
 export class SkillNameResolver {
   private readonly projects = new Set<string | null>();
   private skills: readonly Skill[] = [];
+  private match = createInstalledMatcher([]);
   private readonly names = new Map<string, string>();
 
   constructor(private readonly workspace: Workspace) {}
@@ -22,11 +24,15 @@ export class SkillNameResolver {
     const { skills } = await listSkills(this.workspace, folders);
     for (const project of unseen) this.projects.add(project);
     this.skills = [...new Map([...this.skills, ...skills].map((skill) => [skill.path, skill])).values()];
+    this.match = createInstalledMatcher(this.skills);
+    // A worktree or a folder may be gone by the time that a report needs to know which project it was.
+    const owners = skills.flatMap(({ scope, owner }) => (scope === 'project' ? owner : []));
+    if (owners.length > 0) createPlaceFinder(this.workspace, [...owners, ...folders]);
   }
 
   name(use: { readonly skill: string; readonly folder: string | null; readonly project: string | null }): string {
     const key = JSON.stringify([use.skill, use.folder, use.project]);
-    const name = this.names.get(key) ?? matchInstalledSkill(this.skills, use)?.name ?? use.skill;
+    const name = this.names.get(key) ?? (this.match.byFolder(use) ?? this.match.byName(use))?.name ?? use.skill;
     this.names.set(key, name);
     return name;
   }

@@ -2,9 +2,9 @@ import type { AssessmentRecord } from '../../core/domain/assessment.ts';
 import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
-/** Oldest first. */
-export function listAssessments(store: Store, skill: string, copy: string): AssessmentRecord[] {
-  const found = query.selectFrom('assessments').selectAll().where('skill', '=', skill).where('copy', '=', copy);
+/** Of every skill with this name, oldest first. */
+export function listAssessments(store: Store, skill: string): AssessmentRecord[] {
+  const found = query.selectFrom('assessments').selectAll().where('skill', '=', skill);
   return store.all(found.orderBy('at')).map(({ suite_id, pass, partial, fail, untestable, pass_rate, ...row }) => ({
     ...row,
     suiteId: suite_id,

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { MAX_AUTO_TURNS } from '../../core/domain/execution.ts';
+import { toComparablePath } from '../../core/system/recorded-path.ts';
 import { compressJson, decompressJson } from './compress-json.ts';
 import { forgottenProjectKey, saveForgotten } from './forgotten.ts';
+import { eraseProjectIdentity } from './identity.ts';
 import { nextStamp } from './meta.ts';
 import type { Store } from './store.ts';
 import { stampExecutions } from './turns.ts';
@@ -166,6 +168,7 @@ export function eraseProject(store: Store, folder: string, until: number): Erase
     const unused = `not exists (select 1 from attempts where status = 'loaded' and attempts.skill = revisions.skill and revision = revisions.id)`;
     store.statement(`delete from revisions where ${theirs} and ${unused}`).run(values);
     store.statement(`delete from skill_files where ${theirs}`).run(values);
+    eraseProjectIdentity(store, toComparablePath(folder));
     return erased;
   });
 }

@@ -46,22 +46,32 @@ export function listAgentRuns(store: Store, filter: Pick<InvocationFilter, 'skil
 
 /**
  * One name can come in several rows, even for the same folder and project. A skill below the folder `shared` is the same
- * copy in every project, so its uses are given as if all were in the latest.
+ * copy in every project, so its uses are given as if all were in the latest. A cabinet member's runs as a sub-agent count 0.
  */
 export function countInvocationsBySkill(store: Store, shared: string | null = null): InvocationCount[] {
   // Grouping each side of the view by itself lets the first read nothing but its index. Thousands of rows cross into
   // JavaScript three times quicker as one JSON text.
-  const sql = `select json_group_array(json_array(skill, folder, project, count, last)) from (
-      select skill, folder, project, sum(count) as count, max(last) as last from (
-        select skill, folder, project, count(*) as count, max(at) as last from attempts
-        where status = 'loaded' and route <> 'agent' group by skill, folder, project
-      ) group by skill, folder, iif(instr(folder, ?) = 1, null, project)
+  const sql = `select json_group_array(json_array(skill, folder, project, revision, count, last)) from (
+      select skill, folder, project, revision, sum(count) as count, max(last) as last from (
+        select skill, folder, project, revision, count(*) as count, max(at) as last from attempts
+        where status = 'loaded' and route <> 'agent' group by skill, folder, project, revision
+      ) group by skill, folder, iif(instr(folder, ?) = 1, null, project), revision
       union all
-      select skill, null, project, count(*), max(at) from hook_lines where joined = 0 group by skill, project)`;
-  const rows: [string, string | null, string | null, number, number][] = JSON.parse(
+      select skill, folder, project, revision, 0, max(at) from attempts indexed by attempts_of_agents
+      where route = 'agent' and status = 'loaded' group by skill, folder, project, revision
+      union all
+      select skill, null, project, null, count(*), max(at) from hook_lines where joined = 0 group by skill, project)`;
+  const rows: [string, string | null, string | null, string | null, number, number][] = JSON.parse(
     store.statement<string>(sql).pluck().get(shared) ?? '[]',
   );
-  return rows.map((row) => ({ skill: row[0], folder: row[1], project: row[2], count: row[3], lastAt: row[4] }));
+  return rows.map(([skill, folder, project, revision, count, lastAt]) => ({
+    skill,
+    folder,
+    project,
+    revision,
+    count,
+    lastAt,
+  }));
 }
 
 export function listLoadFailures(store: Store): LoadFailure[] {

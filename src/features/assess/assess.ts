@@ -17,7 +17,7 @@ import { findAssessmentSuite, newSuitePath } from '../../engine/catalog/find-sui
 import { gradeChecks } from '../../engine/grade/checks.ts';
 import { createGrader } from '../../engine/grade/grader.ts';
 import type { Model } from '../../engine/llm/model.ts';
-import { listAssessments, saveAssessment } from '../../engine/store/assessments.ts';
+import { saveAssessment } from '../../engine/store/assessments.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { activityFindings } from './activity-findings.ts';
 import { logAssessment, readAssessmentLogs } from './assessment-log.ts';
@@ -39,7 +39,7 @@ import { healthFindings } from './health-findings.ts';
 import { findUnstoredRates } from './logged-rates.ts';
 import { findLastHealthyRevision, healthByRevision } from './revision-health.ts';
 import { assessAssertions, loadSample, type SampleOptions } from './sample.ts';
-import { type AssessmentTarget, loadTargetRuns, skillCopyKey } from './target.ts';
+import { type AssessmentTarget, listOwnAssessments, loadTargetRuns, skillCopyKey } from './target.ts';
 
 export interface AssessOptions extends Partial<SampleOptions> {
   readonly judge: Model;
@@ -104,8 +104,12 @@ function findDeclines(layout: OutcomeLayout, runs: readonly GradedRun[]): Declin
 }
 
 /** Stores the record, unless it is empty or already stored. Returns the trend that ends with it, as first stored. */
-function saveAndListTrend({ store }: Workspace, record: AssessmentRecord): AssessmentRecord[] {
-  const stored = listAssessments(store, record.skill, record.copy);
+function saveAndListTrend(
+  { store }: Workspace,
+  target: AssessmentTarget,
+  record: AssessmentRecord,
+): AssessmentRecord[] {
+  const stored = listOwnAssessments(store, target);
   if (record.sampled === 0 && record.passRate === null) return stored;
   const known = stored.find(({ id }) => id === record.id);
   if (!known) saveAssessment(store, record);
@@ -200,7 +204,7 @@ export async function assessSkillWithRuns(
     copy: skillCopyKey(target),
     suiteId: layout.suiteId,
   };
-  const trend = saveAndListTrend(workspace, record);
+  const trend = saveAndListTrend(workspace, target, record);
   const revisions = healthByRevision(watched, positions, sampling);
   const assessed = {
     ...record,

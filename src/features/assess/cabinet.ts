@@ -38,14 +38,14 @@ export interface CabinetMemberResults {
 
 type TriageResult = Pick<AssessedAssertion, 'verdict' | 'met' | 'unmet' | 'evidence'>;
 
-/** Cached by the list of installed skills, which all targets of an audit share, so each history is read once. */
-const historyCache = new WeakMap<AssessmentTarget['installed'], Map<string, TriageHistory>>();
+/** Cached by the skill index, which all targets of an audit share, so each history is read once. */
+const historyCache = new WeakMap<AssessmentTarget['index'], Map<string, TriageHistory>>();
 
-function loadTriageHistory(workspace: Workspace, { skill, installed }: AssessmentTarget): TriageHistory {
+function loadTriageHistory(workspace: Workspace, { skill, index }: AssessmentTarget): TriageHistory {
   const owner = skill?.scope === 'project' ? skill.owner : '';
-  const read = historyCache.get(installed) ?? new Map<string, TriageHistory>();
+  const read = historyCache.get(index) ?? new Map<string, TriageHistory>();
   const history = read.get(owner) ?? readTriageHistory(workspace.paths, listTriageFolders(workspace, skill));
-  historyCache.set(installed, read.set(owner, history));
+  historyCache.set(index, read.set(owner, history));
   return history;
 }
 

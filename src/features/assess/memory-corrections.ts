@@ -18,15 +18,15 @@ interface MemoryCache {
   readonly byProject: Map<string, readonly MemoryNote[]>;
 }
 
-/** Cached by the list of installed skills, which all targets of an audit share, so each file is read once. */
-const memoryCaches = new WeakMap<AssessmentTarget['installed'], MemoryCache>();
+/** Cached by the skill index, which all targets of an audit share, so each file is read once. */
+const memoryCaches = new WeakMap<AssessmentTarget['index'], MemoryCache>();
 
-function getMemoryCache(paths: Paths, { installed }: AssessmentTarget): MemoryCache {
-  const known = memoryCaches.get(installed) ?? {
+function getMemoryCache(paths: Paths, { index }: AssessmentTarget): MemoryCache {
+  const known = memoryCaches.get(index) ?? {
     general: [path.join(paths.claude, 'CLAUDE.md'), ...listAutoMemoryFiles(paths)].flatMap(readMemories),
     byProject: new Map(),
   };
-  memoryCaches.set(installed, known);
+  memoryCaches.set(index, known);
   return known;
 }
 
@@ -36,7 +36,7 @@ export async function findMemoryCorrections(
   target: AssessmentTarget,
   runs: Iterable<GradedRun>,
 ): Promise<Omit<MemoryNote, 'folded'>[]> {
-  const { name, skill, installed } = target;
+  const { name, skill, index } = target;
   const { general, byProject } = getMemoryCache(paths, target);
   const owner = skill?.scope === 'project' ? skill.owner : null;
   const projects = new Set([owner ?? paths.cwd]);
@@ -52,7 +52,7 @@ export async function findMemoryCorrections(
   // A project's memory refers to the copy of the skill that loads in that project.
   const foldersOf = (some: Iterable<string>): Set<string> =>
     new Set([...some].map((project) => autoMemoryFolder(paths, toMainCheckoutPath(project))));
-  const namesakes = installed.filter((other) => other.name === name && other.scope === 'project');
+  const namesakes = index.installed.filter((other) => other.name === name && other.scope === 'project');
   const [own, others] = [foldersOf(projects), foldersOf(namesakes.map((other) => other.owner))];
   const isOwn = ({ file }: MemoryNote): boolean => {
     const folder = path.dirname(file);

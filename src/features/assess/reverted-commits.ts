@@ -34,8 +34,8 @@ interface RevertSearch {
   leftMs: number;
 }
 
-/** Cached by the list of installed skills, which all targets of an audit share, so git runs once per project. */
-const searches = new WeakMap<AssessmentTarget['installed'], RevertSearch>();
+/** Cached by the skill index, which all targets of an audit share, so git runs once per project. */
+const searches = new WeakMap<AssessmentTarget['index'], RevertSearch>();
 
 /** The commits that `git revert` undid and that were not applied again. Empty when git fails or times out. */
 async function listReverts({ paths, now }: Workspace, project: string, search: RevertSearch): Promise<Revert[]> {
@@ -94,15 +94,15 @@ function madeCommit({ steps, at, durationMs }: Execution, commit: Commit): boole
 /** Latest first. Beyond the sample, only the run that started last before a reverted commit is loaded. */
 export async function findRevertedCommits(
   workspace: Workspace,
-  { installed }: AssessmentTarget,
+  { index }: AssessmentTarget,
   runs: readonly GradedRun[],
   sample: readonly LoadedRun[],
 ): Promise<(Revert & { readonly execution: string })[]> {
-  const search = searches.get(installed) ?? {
+  const search = searches.get(index) ?? {
     byProject: new Map<string, Promise<Revert[]>>(),
     leftMs: GIT_TOTAL_TIMEOUT_MS,
   };
-  searches.set(installed, search);
+  searches.set(index, search);
   const now = workspace.now();
   const recent = runs.filter(({ at, gradable }) => gradable && at >= now - WINDOW_MS).reverse();
   const found = new Map<string, Revert & { execution: string }>();

@@ -1,68 +1,67 @@
+import { findSkillProject } from '../../agents/claude/project-folders.ts';
+import type { AssessmentRecord } from '../../core/domain/assessment.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import type { GradedRun } from '../../core/domain/outcome-codes.ts';
-import type { Skill } from '../../core/domain/skill.ts';
-import { listSkills } from '../../engine/catalog/catalog.ts';
-import { matchInstalledSkill, type SkillUse } from '../../engine/catalog/match-installed-skill.ts';
-import { type ResolvedSkill, resolveSkill } from '../../engine/catalog/resolve-skill.ts';
-import { countInvocationsBySkill, listProjects } from '../../engine/store/invocations.ts';
+import { listOwnRecords } from '../../engine/catalog/identity/own-records.ts';
+import type { IndexedSkill } from '../../engine/catalog/identity/types.ts';
+import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
+import { listAssessments } from '../../engine/store/assessments.ts';
 import { listGradedRuns, listHookOnlyInvocations } from '../../engine/store/outcomes.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
-/** One copy of a skill, or a name that is only in the history. */
-export interface AssessmentTarget extends ResolvedSkill {
-  /** The skills of every project in the history. Runs that belong to another of them are left out. */
-  readonly installed: readonly Skill[];
-}
+/** One skill, installed or only in the history. Runs of other skills with its name are left out. */
+export type AssessmentTarget = IndexedSkill;
 
-export async function resolveAssessmentTarget(workspace: Workspace, typedName: string): Promise<AssessmentTarget> {
-  const resolved = await resolveSkill(workspace, typedName);
-  const projects = listProjects(workspace.store).map(({ project }) => project);
-  return { ...resolved, installed: (await listSkills(workspace, [workspace.paths.cwd, ...projects])).skills };
+export function resolveAssessmentTarget(workspace: Workspace, typedName: string): Promise<AssessmentTarget> {
+  return resolveSkill(workspace, typedName);
 }
 
 /** Other names in the history that differ only in a plugin prefix, such as a plugin's copy of the skill. */
-export function listSimilarNames(store: Store, { name }: AssessmentTarget): string[] {
-  const recorded = new Set(countInvocationsBySkill(store).map(({ skill }) => skill));
+export function listSimilarNames({ name, index }: AssessmentTarget): string[] {
+  const recorded = new Set(index.used.map((other) => other.name));
   return [...recorded]
     .filter((other) => other !== name && withoutPluginPrefix(other) === withoutPluginPrefix(name))
     .sort();
 }
 
 /** Tells apart the stored assessments of skills with the same name. A plugin's skill already has a unique name. */
-export function skillCopyKey({ skill }: ResolvedSkill): string {
-  return skill?.scope === 'project' ? skill.owner : '';
+export function skillCopyKey({ skill, kind, project }: AssessmentTarget): string {
+  if (skill) return skill.scope === 'project' ? skill.owner : '';
+  return kind === 'project' ? (project ?? '') : '';
 }
 
-/** The uses recorded under any of the target's names that belong to this copy of the skill. */
-function listOwnUses<T extends Omit<SkillUse, 'skill'>>(
-  target: AssessmentTarget,
-  recordedAs: (name: string) => T[],
-): T[] {
-  return [target.name, ...(target.skill?.aliases ?? [])].flatMap((name) => {
-    const answers = new Map<string, boolean>();
-    let last: { readonly folder: string | null; readonly project: string | null; readonly isOwn: boolean } | undefined;
-    return recordedAs(name).filter(({ folder, project }) => {
-      // Uses arrive grouped by folder and project, so reuse the last answer: building 100,000 keys is slow.
-      if (last?.folder === folder && last.project === project) return last.isOwn;
-      const place = `${folder}\0${project}`;
-      const isOwn =
-        answers.get(place) ??
-        matchInstalledSkill(target.installed, { skill: name, folder, project })?.realPath === target.skill?.realPath;
-      answers.set(place, isOwn);
-      last = { folder, project, isOwn };
-      return isOwn;
-    });
-  });
+/** Its stored assessments, oldest first, whichever name or folder it had at the time. */
+export function listOwnAssessments(store: Store, target: AssessmentTarget): AssessmentRecord[] {
+  const { names, uses, project, index, key } = target;
+  const own = skillCopyKey(target);
+  const folders = new Set([
+    own,
+    ...uses.flatMap((use) => (own && (findSkillProject(use.folder) ?? use.project)) || []),
+  ]);
+  const ran = ({ uses }: Pick<AssessmentTarget, 'uses'>, revision: string | null): boolean =>
+    revision !== null && uses.some((use) => use.revision === revision);
+  const namesakes = index.used.filter((other) => other.key !== key && names.includes(other.name));
+  const isOwn = ({ copy, revision }: AssessmentRecord): boolean => {
+    if (copy !== '')
+      return (
+        folders.has(copy) ||
+        (own !== '' && index.isInProject(copy, project ?? own) && index.isInProject(project ?? own, copy))
+      );
+    // A personal skill shares the empty key with skills that were not installed, so the text decides.
+    const isAnothers = namesakes.some((other) => ran(other, revision));
+    return own === '' ? ran(target, revision) || !isAnothers : ran(target, revision) && !isAnothers;
+  };
+  return names.flatMap((name) => listAssessments(store, name).filter(isOwn)).sort((a, b) => a.at - b.at);
 }
 
 /** By id, oldest first. */
 export function loadTargetRuns(store: Store, target: AssessmentTarget): Map<string, GradedRun> {
-  const runs = listOwnUses(target, (name) => listGradedRuns(store, name, target.name));
+  const runs = listOwnRecords(target, (name) => listGradedRuns(store, name, target.name));
   return new Map(runs.sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1)).map((run) => [run.id, run]));
 }
 
 /** The times of the invocations that only a hook has reported. */
 export function listHookOnlyTimes(store: Store, target: AssessmentTarget): number[] {
-  return listOwnUses(target, (name) => listHookOnlyInvocations(store, name)).map(({ at }) => at);
+  return listOwnRecords(target, (name) => listHookOnlyInvocations(store, name)).map(({ at }) => at);
 }

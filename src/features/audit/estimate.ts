@@ -2,10 +2,9 @@ import { UserError } from '../../core/base/user-error.ts';
 import { startsUnattended } from '../../core/domain/escalation.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import { addEstimates } from '../../core/domain/model-call.ts';
-import { listAssessments } from '../../engine/store/assessments.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { estimateAssessment } from '../assess/assess.ts';
-import { skillCopyKey } from '../assess/target.ts';
+import { listOwnAssessments } from '../assess/target.ts';
 import { requireBattle } from '../battle/battles.ts';
 import { findDeclineBattle } from '../battle/decline/queue.ts';
 import { planBattle } from '../battle/plan.ts';
@@ -34,7 +33,7 @@ export async function estimateAudit(workspace: Workspace, options: AuditSpending
     try {
       const estimate = await estimateAssessment(workspace, target, { judge });
       if (estimate.calls > 0) result.judging.push({ skill, estimate });
-      const latest = listAssessments(store, skill, skillCopyKey(target)).at(-1);
+      const latest = listOwnAssessments(store, target).at(-1);
       const battle = latest && findDeclineBattle(workspace, latest);
       if (!battle || !startsUnattended(config.battle.auto, battle)) continue;
       const { toRun, toJudge } = await planBattle(workspace, requireBattle(store, battle.id), { judge, budget });

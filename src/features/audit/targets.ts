@@ -1,11 +1,9 @@
 import { DAY } from '../../core/base/time.ts';
-import type { InvocationCount } from '../../core/domain/invocation.ts';
+import { countUses } from '../../core/domain/invocation.ts';
 import { outcomeAt } from '../../core/domain/outcome-codes.ts';
-import type { Skill } from '../../core/domain/skill.ts';
 import { runsAsCabinetMember } from '../../engine/catalog/cabinet-member.ts';
 import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
-import { matchInstalledSkill } from '../../engine/catalog/match-installed-skill.ts';
-import { listAgentRuns } from '../../engine/store/invocations.ts';
+import type { SkillIndex } from '../../engine/catalog/identity/types.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { buildOutcomeLayout, gradeHistoryChecks } from '../assess/grade-history.ts';
 import { type AssessmentTarget, loadTargetRuns } from '../assess/target.ts';
@@ -25,26 +23,16 @@ export function isEnabledSkill({ skill }: AssessmentTarget): boolean {
   return skill !== null && !skill.off;
 }
 
-/** Every copy or name that was used, and every cabinet member, which may have a triage history and no stored run. */
-export function listUsedTargets(
-  workspace: Workspace,
-  installed: readonly Skill[],
-  tallies: readonly InvocationCount[],
-): UsedTarget[] {
-  const counts = new Map<Skill | string, number>();
-  for (const use of [...tallies, ...listAgentRuns(workspace.store).map((run) => ({ ...run, count: 0 }))]) {
-    const key = matchInstalledSkill(installed, use) ?? use.skill;
-    counts.set(key, (counts.get(key) ?? 0) + use.count);
-  }
-  for (const skill of installed) {
-    if (skill.shadowedBy !== null || counts.has(skill)) continue;
-    if (runsAsCabinetMember(workspace, { name: skill.name, skill })) counts.set(skill, 0);
-  }
-  return [...counts].map(([key, invocations]) =>
-    typeof key === 'string'
-      ? { name: key, skill: null, installed, invocations }
-      : { name: key.name, skill: key, installed, invocations },
-  );
+/** Every skill that was used, and every cabinet member, which may have a triage history and no stored run. */
+export function listUsedTargets(workspace: Workspace, index: SkillIndex): UsedTarget[] {
+  const members = index.installed
+    .filter((skill) => skill.shadowedBy === null && runsAsCabinetMember(workspace, { name: skill.name, skill }))
+    .map(index.identifyInstalled);
+  return [...new Set([...index.used, ...members])].map((identity) => ({
+    ...identity,
+    index,
+    invocations: countUses(identity.uses)?.count ?? 0,
+  }));
 }
 
 /** Based on the checks, which are free. Their grades are stored, so the assessment does not repeat the work. */

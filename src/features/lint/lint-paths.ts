@@ -11,7 +11,7 @@ import { UserError } from '../../core/base/user-error.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { matchInstalledSkill } from '../../engine/catalog/match-installed-skill.ts';
+import { findSkillByName } from '../../engine/catalog/match-installed-skill.ts';
 import type { LintReport } from './diagnostics.ts';
 import { getPathKind } from './files.ts';
 import { checkListingBudget, checkOverlaps, type LintListingEntry } from './library-rules.ts';
@@ -45,8 +45,7 @@ function findTargetsInFolder(paths: Paths, root: string): LintTarget[] {
 
 function resolveTargets(paths: Paths, typed: string, installed: readonly Skill[]): LintTarget[] {
   const given = path.resolve(paths.cwd, typed);
-  const byName = { skill: typed.replace(/^\//, ''), folder: null, project: null };
-  const place = fs.existsSync(given) ? given : matchInstalledSkill(installed, byName)?.path;
+  const place = fs.existsSync(given) ? given : findSkillByName(installed, typed.replace(/^\//, ''))?.path;
   if (place === undefined) {
     throw new UserError(
       `${given} does not exist, and no installed skill has that name.`,

@@ -7,7 +7,7 @@ import { type GradedRun, outcomeAt } from '../../core/domain/outcome-codes.ts';
 import { revisionId } from '../../core/domain/revision.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
-import { listInvocations } from '../../engine/store/invocations.ts';
+import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
 import { listAppliedOptimizations } from '../../engine/store/optimizations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -56,9 +56,8 @@ function compareAssertionScores(
  * rather than the user typing its name.
  */
 function compareTriggerShares(store: Store, target: AssessmentTarget, appliedAt: number): RealUseResult | null {
-  const own = loadTargetRuns(store, target);
-  const uses = listInvocations(store, { skill: target.name })
-    .filter(({ id, route }) => own.has(id) && route !== 'preload')
+  const uses = listOwnInvocations(store, target)
+    .filter(({ route }) => route !== 'preload')
     .reverse();
   const scores = (side: typeof uses): number[] => side.map(({ route }) => (route === 'model' ? 100 : 0));
   const [earlier, later] = [uses.filter(({ at }) => at < appliedAt), uses.filter(({ at }) => at >= appliedAt)];

@@ -3,9 +3,9 @@ import type { Execution, RunSpan } from '../../core/domain/execution.ts';
 import type { RealFailure, SkillPart } from '../../core/domain/optimization.ts';
 import { outcomeAt } from '../../core/domain/outcome-codes.ts';
 import type { Suite } from '../../core/domain/suite.ts';
+import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
 import { formatJudgeTranscript } from '../../engine/grade/judge-transcript.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
-import { listInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { buildOutcomeLayout, gradeHistoryChecks, outcomePosition } from '../assess/grade-history.ts';
 import { type AssessmentTarget, loadTargetRuns } from '../assess/target.ts';
@@ -58,7 +58,7 @@ function listRealFailures(
   const runs = loadTargetRuns(workspace.store, target);
   gradeHistoryChecks(workspace, layout, runs);
   if (part === 'description') {
-    return listInvocations(workspace.store, { skill: target.name }).flatMap(({ id, route }) => {
+    return listOwnInvocations(workspace.store, target).flatMap(({ id, route }) => {
       const run = runs.get(id);
       if (run && route === 'typed') return { execution: id, faults: ['The user called the skill by name.'] };
       const stopped = route === 'model' && run?.ended === 'interrupted';

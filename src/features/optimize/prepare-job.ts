@@ -20,11 +20,11 @@ import { buildTrialCriteria, listCriteriaQuestions } from '../../core/domain/tri
 import { readText, readValidText } from '../../core/system/read-text.ts';
 import { loadContendersFromPath, loadSkillContender } from '../../engine/catalog/contenders.ts';
 import { findSuite } from '../../engine/catalog/find-suite.ts';
+import { loadSkillIndex, toIndexedSkill } from '../../engine/catalog/identity/load-skill-index.ts';
 import type { LocatedSkill } from '../../engine/catalog/locate-skill.ts';
 import { listOptimizations, loadOptimizationInputs } from '../../engine/store/optimizations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { resolveAssessmentTarget } from '../assess/target.ts';
 import { TRIAL_REUSE_MS } from '../battle/battles.ts';
 import { TRIGGER_TIMEOUT_MS } from '../triggers/runs.ts';
 import { OPTIMIZER_WEIGHTS } from './body-evaluator.ts';
@@ -120,7 +120,7 @@ export async function prepareOptimizationJob(
 
   const split = splitTasks(tasks, settings.seed);
   const heldOut = tasks.flatMap(({ id, prompt }) => (split.heldOut.includes(id) ? prompt : []));
-  const target = skill && { ...(await resolveAssessmentTarget(workspace, name)), skill };
+  const target = skill && toIndexedSkill(await loadSkillIndex(workspace), skill);
   const optimization: Optimization = {
     ...INITIAL_SEARCH_STATE,
     ...{ id: randomBytes(4).toString('hex'), createdAt, key, skill: name, file, folder, part, original },

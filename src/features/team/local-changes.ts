@@ -2,7 +2,7 @@ import { digest } from '../../core/base/digest.ts';
 import { getOrCreate } from '../../core/base/maps.ts';
 import type { StoredOutcome } from '../../core/domain/outcome-codes.ts';
 import type { SharedRecord, SharedSkill } from '../../core/domain/team.ts';
-import { listSkills } from '../../engine/catalog/catalog.ts';
+import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
 import { listGradesAfter, type StoredGrade } from '../../engine/store/outcomes.ts';
 import type { Store } from '../../engine/store/store.ts';
 import { type InvocationChange, listInvocationChanges, machineId } from '../../engine/store/team.ts';
@@ -50,17 +50,16 @@ export async function collectLocalChanges(workspace: Workspace, afterStamp: numb
   if (changes.length === 0) return { localRecords: [], skills: [], heldBack: 0 };
   const grades = groupGradesAfter(store, afterStamp);
   const hooked = new Set(changes.flatMap(({ id, source }) => (source === 'hook' ? id : [])));
-  const projects = new Set(changes.flatMap(({ project }) => project ?? []));
-  const { skills: installed } = await listSkills(workspace, [...projects]);
+  const index = await loadSkillIndex(workspace);
   const isShareable = await (await import('./shareable-names.ts')).loadShareableNameCheck(paths);
   const identify = createSkillIdentifier(workspace);
   const machine = machineId(store);
 
   const skills = new Map<string, SharedSkill | null>();
   const toSharedSkill = (use: InvocationChange): SharedSkill | null => {
-    const where = [use.skill, use.folder, use.project, use.source].join('\0');
+    const where = [use.skill, use.folder, use.project, use.revision, use.source].join('\0');
     return getOrCreate(skills, where, () => {
-      const copy = findInvokedCopy(paths, installed, use);
+      const copy = findInvokedCopy(index, use);
       const facts = copy && { name: isShareable(copy.name) ? copy.name : null, ...identify(copy) };
       return facts && { id: digest(JSON.stringify(facts)), ...facts };
     });

@@ -19,7 +19,7 @@ export function fetchTeamPassRates(
   return withTeamDatabase(address, async (server) => {
     if (!(await hasTables(server))) return [];
     const shared = await server.selectFrom('skills').selectAll().execute();
-    const groups = [...matchInstalled(workspace, skills, shared).values()];
+    const groups = [...(await matchInstalled(workspace, skills, shared)).values()];
     const { rows } = await sql<Row>`
       select position, nullif(revision, '') as revision, sum(runs)::float8 as runs,
         count(distinct machine)::int as machines, sum(met)::float8 as met, sum(unmet)::float8 as unmet,

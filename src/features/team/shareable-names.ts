@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { getOrCreate } from '../../core/base/maps.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
+import { tryGit } from '../../core/system/git.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { tryGit } from './repository.ts';
 
 /** No slash, space or @, so no path, sentence or address. */
 const PLAIN_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.:-]{0,99}$/u;

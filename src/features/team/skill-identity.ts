@@ -1,16 +1,12 @@
-import path from 'node:path';
-import { findSkillProject } from '../../agents/claude/project-folders.ts';
 import { digest } from '../../core/base/digest.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { SharedSkill } from '../../core/domain/team.ts';
-import type { Paths } from '../../core/system/paths.ts';
-import { matchInstalledSkill } from '../../engine/catalog/match-installed-skill.ts';
+import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
+import { findProjectOfSkill } from '../../engine/catalog/identity/origins.ts';
+import type { SkillIndex } from '../../engine/catalog/identity/types.ts';
 import type { InvocationChange } from '../../engine/store/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { isSameRepository, locateInRepository, type RepositoryLocation } from './repository.ts';
-
-/** A history may have been recorded under another home folder than today's. */
-const HOME_FOLDER = /^(\/root|(\/home|\/Users|[A-Za-z]:\\Users)[/\\][^/\\]+)$/;
 
 /** A skill's name, and the folder of the project that owns it, if one does. */
 interface SkillCopy {
@@ -18,26 +14,10 @@ interface SkillCopy {
   readonly project: string | null;
 }
 
-/** The project whose `.claude/skills` holds this folder. */
-function findOwningProject(paths: Paths, folder: string | null): string | null {
-  const owner = findSkillProject(folder);
-  if (owner === null || owner === paths.home || HOME_FOLDER.test(owner)) return null;
-  return path.join(owner, '.claude') === paths.claude ? null : owner;
-}
-
-/** A listing of one folder calls all its skills the user's, even if that folder is a project's. */
-function toSkillCopy(paths: Paths, { name, scope, owner, folder }: Skill): SkillCopy {
-  return { name, project: scope === 'project' ? owner : scope === 'user' ? findOwningProject(paths, folder) : null };
-}
-
 /** Null for a name that only a hook logged and that matches no skill: it may be a typo or a password. */
-export function findInvokedCopy(paths: Paths, installed: readonly Skill[], use: InvocationChange): SkillCopy | null {
-  const skill = matchInstalledSkill(installed, use);
-  const project = findOwningProject(paths, use.folder);
-  const ranElsewhere =
-    project !== null && ![skill?.folder, path.dirname(skill?.realPath ?? '')].includes(use.folder ?? '');
-  if (skill && !ranElsewhere) return toSkillCopy(paths, skill);
-  return use.source === 'hook' ? null : { name: use.skill, project };
+export function findInvokedCopy(index: SkillIndex, use: InvocationChange): SkillCopy | null {
+  const { name, skill, kind, project } = index.identify(use);
+  return skill || use.source !== 'hook' ? { name, project: kind === 'project' ? project : null } : null;
 }
 
 /** Asks git about each project once. */
@@ -53,12 +33,13 @@ export function createSkillIdentifier(workspace: Workspace): (copy: SkillCopy) =
   };
 }
 
-/** For each installed skill, the ids under which machines have sent it. */
-export function matchInstalled(
+/** For each installed skill, the ids under which machines have sent it, by any name that it has had here. */
+export async function matchInstalled(
   workspace: Workspace,
   installed: readonly Skill[],
   shared: readonly SharedSkill[],
-): Map<Skill, string[]> {
+): Promise<Map<Skill, string[]>> {
+  const index = await loadSkillIndex(workspace);
   const identify = createSkillIdentifier(workspace);
   const byKey = new Map<string, SharedSkill[]>();
   for (const each of shared) byKey.set(each.key, [...(byKey.get(each.key) ?? []), each]);
@@ -68,10 +49,13 @@ export function matchInstalled(
     installed.some((other) => other.path === skill.shadowedBy && other.owner === skill.owner);
   return new Map(
     installed.map((skill) => {
-      const copy = toSkillCopy(workspace.paths, skill);
-      const own = identify(copy);
-      const namesakes = isHiddenByTwin(skill) ? [] : (byKey.get(own.key) ?? []);
-      const same = namesakes.filter((each) => copy.project === null || isSameRepository(own, each));
+      const project = findProjectOfSkill(workspace.paths, skill);
+      const { names } = index.identifyInstalled(skill);
+      const taken = (name: string): boolean => name !== skill.name && installed.some((other) => other.name === name);
+      const same = (isHiddenByTwin(skill) ? [] : names.filter((name) => !taken(name))).flatMap((name) => {
+        const own = identify({ name, project });
+        return (byKey.get(own.key) ?? []).filter((each) => project === null || isSameRepository(own, each));
+      });
       return [skill, same.map(({ id }) => id)];
     }),
   );

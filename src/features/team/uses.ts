@@ -69,7 +69,7 @@ async function readUses(
   const [changes, pending] = await findUnpushed(workspace, server);
   const stored = (await server?.selectFrom('skills').selectAll().execute()) ?? [];
   const shared = [...new Map([...stored, ...changes.skills].map((skill) => [skill.id, skill])).values()];
-  const installed = matchInstalled(workspace, skills, shared);
+  const installed = await matchInstalled(workspace, skills, shared);
   const matched = new Set([...installed.values()].flat());
   // Those whose name was withheld are under null, and only their times are of use.
   const unmatched = shared.filter(({ id }) => !matched.has(id));

@@ -17,6 +17,10 @@ export const DEAD_ADVICE: Readonly<Record<DeadReason, DeadSkillAdvice>> = {
     meaning: 'Claude Code cannot load it as written',
     action: (target) => `Fix the problem, then type /${target} to try it. \`skill-health lint\` checks the files.`,
   },
+  'unexplained-uses': {
+    meaning: 'a skill of this name ran with another text, from a place that is gone, and may have been this one',
+    action: () => 'Keep it for now. `skill-health history` lists those runs, and `skill-health show <id>` opens one.',
+  },
   'manual-only': {
     meaning: 'only you can start it, and you have not typed it',
     action: (_target, retire) =>
@@ -80,5 +84,16 @@ export function formatDeadAdvice(reason: DeadReason, entries: readonly DeadSkill
 }
 
 export function formatStaleAdvice(entries: readonly ListedSkill[]): string {
-  return `Keep it if its job is rare. If not, ${howToRetire(entries)}; \`restore\` undoes that.`;
+  const certain = entries.filter(({ unexplainedUses }) => unexplainedUses === 0);
+  const doubtful = entries.filter(({ unexplainedUses }) => unexplainedUses > 0).map(({ skill }) => skill);
+  return [
+    ...(doubtful.length > 0
+      ? [`Keep ${doubtful.join(', ')} for now: the history has unexplained uses of the name.`]
+      : []),
+    ...(certain.length > 0
+      ? [
+          `Keep ${doubtful.length > 0 ? 'any other' : 'it'} if its job is rare. If not, ${howToRetire(certain)}; \`restore\` undoes that.`,
+        ]
+      : []),
+  ].join(' ');
 }

@@ -1,9 +1,17 @@
 import { DEFAULT_LISTING_BUDGET } from '../../agents/claude/skills/listing-budget.ts';
+import { groupBy } from '../../core/base/maps.ts';
 import { wholeDaysBetween } from '../../core/base/time.ts';
-import type { HistorySpan, InvocationCount, ListingCount, LoadFailure } from '../../core/domain/invocation.ts';
+import {
+  countUses,
+  type HistorySpan,
+  type InvocationCount,
+  type ListingCount,
+  type LoadFailure,
+  type UseTotal,
+} from '../../core/domain/invocation.ts';
 import { isListed, type Skill } from '../../core/domain/skill.ts';
 import type { TeamUse, TeamUses } from '../../core/domain/team.ts';
-import { matchInstalledSkill } from '../../engine/catalog/match-installed-skill.ts';
+import type { SkillIndex } from '../../engine/catalog/identity/types.ts';
 import { findDeadReason } from './dead-reason.ts';
 import {
   type ClassifiedSkills,
@@ -17,9 +25,7 @@ import {
 } from './types.ts';
 
 export interface UsageEvidence {
-  readonly tallies: readonly InvocationCount[];
-  /** Uses known to be of copies that are not listed, whatever their names. */
-  readonly elsewhere: readonly InvocationCount[];
+  readonly index: SkillIndex;
   readonly observed: HistorySpan;
   readonly offers: readonly ListingCount[];
   readonly failures: readonly LoadFailure[];
@@ -28,31 +34,19 @@ export interface UsageEvidence {
   readonly team?: TeamUses;
 }
 
-type UseTotal = Pick<InvocationCount, 'count' | 'lastAt'>;
-
-function addUses<Key>(sums: Map<Key, UseTotal>, key: Key, { count, lastAt }: UseTotal): void {
-  const sum = sums.get(key) ?? { count: 0, lastAt };
-  sums.set(key, { count: sum.count + count, lastAt: Math.max(sum.lastAt, lastAt) });
-}
-
-function sumUses(
-  skills: readonly Skill[],
-  tallies: readonly InvocationCount[],
-): [Map<Skill, UseTotal>, InvocationCount[]] {
-  const sums = new Map<Skill, UseTotal>();
-  const unmatched: InvocationCount[] = [];
-  for (const tally of tallies) {
-    const skill = matchInstalledSkill(skills, tally);
-    if (skill) addUses(sums, skill, tally);
-    else unmatched.push(tally);
-  }
-  return [sums, unmatched];
-}
-
-function sumOrphans(tallies: readonly InvocationCount[]): OrphanSkill[] {
-  const sums = new Map<string, UseTotal>();
-  for (const tally of tallies) addUses(sums, tally.skill, tally);
-  return [...sums].map(([skill, sum]) => ({ skill, ...sum })).sort(byUse);
+/** Skills that ran and are not listed. Uses that may have been a dead skill's are reported with that skill instead. */
+function listOrphans(index: SkillIndex, listed: readonly Skill[], dead: readonly DeadSkill[]): OrphanSkill[] {
+  const deadPaths = new Set(dead.map(({ path }) => path));
+  const accounted = new Set(
+    listed.flatMap((skill) => [
+      index.identifyInstalled(skill),
+      ...(deadPaths.has(skill.path) ? index.listUnexplained(skill) : []),
+    ]),
+  );
+  return index.used.flatMap((identity) => {
+    const sum = accounted.has(identity) ? undefined : countUses(identity.uses);
+    return sum ? { skill: identity.name, ...sum, project: identity.kind === 'project' ? identity.project : null } : [];
+  });
 }
 
 /** Team figures include this machine's. A use that was matched only locally still keeps a skill alive. */
@@ -74,7 +68,7 @@ export function mergeObservedPeriods(own: HistorySpan, team: TeamUses | undefine
 
 const byName = (a: { skill: string }, b: { skill: string }): number =>
   Number(a.skill > b.skill) - Number(a.skill < b.skill);
-const byUse = (a: OrphanSkill, b: OrphanSkill): number => b.count - a.count || byName(a, b);
+const byUse = (a: UsedSkill | OrphanSkill, b: UsedSkill | OrphanSkill): number => b.count - a.count || byName(a, b);
 
 /** Finds the record made under a skill's name, or under an alias that is no skill's own name. */
 function createSkillLookup<Row extends { readonly skill: string }>(
@@ -114,12 +108,11 @@ export function classifyUsage(
   days: number,
   now: number,
 ): ClassifiedSkills {
-  const { tallies, offers, team } = evidence;
+  const { index, offers, team } = evidence;
   const observed = mergeObservedPeriods(evidence.observed, team);
-  const [uses, unmatched] = sumUses(skills, tallies);
   // The counters include failed loads and headless runs, so they are used only for the time before the history.
   const before = evidence.counters.filter(({ lastAt }) => lastAt < (evidence.observed.from ?? 0));
-  const [earlierUses] = sumUses(skills, before);
+  const earlierUses = groupBy(before, (counter) => index.identify(counter).key);
   const [names, shared] = [new Set<string>(), new Set<string>()];
   for (const { name } of skills) (names.has(name) ? shared : names).add(name);
   const findOffer = createSkillLookup(offers, names);
@@ -129,8 +122,11 @@ export function classifyUsage(
   const used: UsedSkill[] = [];
   const excluded: ExcludedSkill[] = [];
   const unobserved: ListedSkill[] = [];
+  const inUse: Skill[] = [];
   for (const skill of skills) {
     const { name, scope, owner, path } = skill;
+    const { key, uses } = index.identifyInstalled(skill);
+    const unexplained = countUses(index.listUnexplained(skill).flatMap((other) => other.uses));
     const listed = {
       skill: name,
       scope,
@@ -138,10 +134,12 @@ export function classifyUsage(
       path,
       hasNamesake: shared.has(name),
       listingTokens: estimateListingTokens(skill),
+      unexplainedUses: unexplained?.count ?? 0,
     };
-    const recorded = team ? mergeTeamUse(uses.get(skill), team.installed.get(skill)) : uses.get(skill);
-    const earlier = earlierUses.get(skill);
+    const recorded = team ? mergeTeamUse(countUses(uses), team.installed.get(skill)) : countUses(uses);
+    const earlier = countUses(earlierUses.get(key) ?? []);
     const sum = recorded ?? (earlier && team ? mergeTeamUse(earlier, undefined) : earlier);
+    if (sum || unexplained) inUse.push(skill);
     // By custom a name that starts with `_` is a template.
     if (!sum && name.startsWith('_')) continue;
     if (skill.off || !skill.userInvocable) {
@@ -149,10 +147,10 @@ export function classifyUsage(
     } else if (sum) {
       const source = recorded ? 'history' : 'counter';
       used.push({ ...listed, ...sum, ageDays: wholeDaysBetween(sum.lastAt, now), source });
-    } else if (observed.from === null && tallies.length === 0) unobserved.push(listed);
+    } else if (observed.from === null && index.used.length === 0) unobserved.push(listed);
     else {
       const known = { failure: findFailure(skill), offer: findOffer(skill), sawListings: offers.length > 0 };
-      dead.push({ ...listed, ...findDeadReason(skill, { ...known, observed, days, now }) });
+      dead.push({ ...listed, ...findDeadReason(skill, { ...known, unexplained, observed, days, now }) });
     }
   }
   return {
@@ -160,10 +158,10 @@ export function classifyUsage(
     stale: used.filter(({ ageDays }) => ageDays > days).sort((a, b) => a.lastAt - b.lastAt || byName(a, b)),
     active: used.filter(({ ageDays }) => ageDays <= days).sort(byUse),
     orphans: team
-      ? [...team.others].map(([skill, use]) => ({ skill, ...use })).sort(byUse)
-      : sumOrphans([...unmatched, ...evidence.elsewhere]),
+      ? [...team.others].map(([skill, use]) => ({ skill, ...use, project: null })).sort(byUse)
+      : listOrphans(index, skills, dead).sort(byUse),
     excluded: excluded.sort(byName),
     unobserved,
-    idlePlugins: findIdlePlugins(dead, [...uses.keys(), ...earlierUses.keys(), ...(team?.installed.keys() ?? [])]),
+    idlePlugins: findIdlePlugins(dead, inUse),
   };
 }

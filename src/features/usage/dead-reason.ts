@@ -1,5 +1,6 @@
-import { DAY } from '../../core/base/time.ts';
-import type { HistorySpan, ListingCount, LoadFailure } from '../../core/domain/invocation.ts';
+import { pluralize } from '../../core/base/strings.ts';
+import { DAY, formatLocalDate } from '../../core/base/time.ts';
+import type { HistorySpan, ListingCount, LoadFailure, UseTotal } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { DeadSkill } from './types.ts';
 
@@ -7,6 +8,7 @@ import type { DeadSkill } from './types.ts';
 export interface DeadSkillEvidence {
   readonly failure: LoadFailure | undefined;
   readonly offer: ListingCount | undefined;
+  readonly unexplained: UseTotal | undefined;
   /** Whether the history holds any skill listing at all. */
   readonly sawListings: boolean;
   readonly observed: HistorySpan;
@@ -20,10 +22,14 @@ function isDescriptionDropped(offer: ListingCount): boolean {
 }
 
 export function findDeadReason(skill: Skill, known: DeadSkillEvidence): Pick<DeadSkill, 'reason' | 'detail'> {
-  const { failure, offer, observed, days, now } = known;
+  const { failure, offer, unexplained, observed, days, now } = known;
   if (skill.shadowedBy !== null) return { reason: 'shadowed', detail: skill.shadowedBy };
   if (failure) return { reason: 'fails-to-load', detail: failure.message || 'every attempt failed' };
   if (skill.defect !== null) return { reason: 'fails-to-load', detail: skill.defect };
+  if (unexplained) {
+    const detail = `${pluralize(unexplained.count, 'use')}, the last on ${formatLocalDate(unexplained.lastAt)}`;
+    return { reason: 'unexplained-uses', detail };
+  }
   if (!skill.modelInvocable) return { reason: 'manual-only', detail: null };
   if (skill.nameOnly || (offer && isDescriptionDropped(offer))) return { reason: 'description-dropped', detail: null };
   if (offer) return { reason: 'offered-not-chosen', detail: null };

@@ -16,6 +16,7 @@ function deadFinding(dead: DeadSkill, retire: string, noUse: string): Finding | 
     return { ...common, kind: reason, message: `${detail}`, action: formatCommand('lint', path), evidence: [path] };
   // A plugin's skills can only be retired together, so only a plugin that is entirely unused needs a decision.
   if (scope === 'plugin') return null;
+  if (reason === 'unexplained-uses') return null;
   if (reason === 'too-new') {
     const action = formatCommand('usage', '--all-projects');
     return { ...common, kind: reason, message: 'Look again after more sessions.', action };
@@ -47,7 +48,9 @@ export function usageFindings(usage: UsageReport, installed: readonly Skill[]): 
   const retire = ({ skill, path }: DeadSkill | UsedSkill): string =>
     skillCommand('retire', installed.filter(({ name }) => name === skill).length === 1 ? skill : path);
   const dead = usage.dead.filter(({ path }) => enabled.has(path));
-  const stale = usage.stale.filter(({ path, scope }) => enabled.has(path) && scope !== 'plugin');
+  const stale = usage.stale.filter(
+    ({ path, scope, unexplainedUses }) => enabled.has(path) && scope !== 'plugin' && unexplainedUses === 0,
+  );
   return [
     ...dead.flatMap((skill) => deadFinding(skill, retire(skill), noUse) ?? []),
     ...stale.map((skill) => staleFinding(skill, retire(skill))),

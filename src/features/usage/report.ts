@@ -1,22 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { toMainCheckoutPath } from '../../agents/claude/project-folders.ts';
 import { readUsageCounters } from '../../agents/claude/usage-counters.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { HistorySpan, InvocationCount } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { TeamUses } from '../../core/domain/team.ts';
 import { resolveUserPath } from '../../core/system/paths.ts';
-import { type Catalog, type CatalogWorkspace, listSkills, loadSkillsInFolder } from '../../engine/catalog/catalog.ts';
+import { type Catalog, type CatalogWorkspace, loadSkillsInFolder } from '../../engine/catalog/catalog.ts';
 import {
-  countInvocationsBySkill,
-  listListingCounts,
-  listLoadFailures,
-  listProjects,
-  loadHistorySpan,
-} from '../../engine/store/invocations.ts';
+  type LoadedSkillIndex,
+  listStoredUses,
+  loadLocalSkillIndex,
+  loadSkillIndex,
+} from '../../engine/catalog/identity/load-skill-index.ts';
+import { buildSkillIndex } from '../../engine/catalog/identity/skill-index.ts';
+import { listListingCounts, listLoadFailures, loadHistorySpan } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { attributeUses, findNestedProjects } from './attribute-uses.ts';
 import { classifyUsage, mergeObservedPeriods } from './classify.ts';
 import type { UsageReport } from './types.ts';
 
@@ -33,13 +32,15 @@ export interface UsageOptions {
   readonly skillsDir?: string;
   /** Uses to count instead of the stored ones, such as a telemetry file's. */
   readonly history?: UsageHistory;
+  /** The skills to list and their uses, when the caller has loaded them. */
+  readonly index?: LoadedSkillIndex;
   /** Returns the team's use of the listed skills, or undefined to count only this machine's. */
   readonly askTeam?: (skills: readonly Skill[]) => Promise<TeamUses | undefined>;
 }
 
 type UsageWorkspace = CatalogWorkspace & Pick<Workspace, 'config'>;
 
-const NO_HISTORY: UsageHistory = { tallies: [], observed: { from: null, to: null, sessions: 0 } };
+const NO_HISTORY: HistorySpan = { from: null, to: null, sessions: 0 };
 
 /** A mistyped folder must fail, or it would look like a library with no problems. */
 async function listSkillsInFolder(workspace: UsageWorkspace, folder: string): Promise<Catalog> {
@@ -53,19 +54,15 @@ async function listSkillsInFolder(workspace: UsageWorkspace, folder: string): Pr
   );
 }
 
-function listWorkingFolders(
-  { paths, store }: UsageWorkspace,
-  tallies: readonly InvocationCount[],
-  all: boolean,
-): string[] {
-  const here = [paths.cwd, ...findNestedProjects(tallies, paths.cwd)];
-  if (!all) return here;
-  const recorded = new Set([...(store ? listProjects(store) : []), ...tallies].flatMap(({ project }) => project ?? []));
-  const existing = [...recorded].filter((project) => fs.existsSync(project));
-  return [
-    ...here,
-    ...existing.flatMap((project) => [toMainCheckoutPath(project), ...findNestedProjects(tallies, project)]),
-  ];
+async function loadListedSkills(
+  workspace: UsageWorkspace,
+  only: string | null,
+  { history, allProjects }: UsageOptions,
+): Promise<LoadedSkillIndex> {
+  const uses = history?.tallies ?? listStoredUses(workspace);
+  if (only === null) return (allProjects ? loadSkillIndex : loadLocalSkillIndex)(workspace, uses);
+  const { skills, problems } = await listSkillsInFolder(workspace, only);
+  return { ...buildSkillIndex(workspace, skills, uses), problems };
 }
 
 /** Which installed skills are dead, stale or active. `problems` are sentences on what could not be read. */
@@ -74,20 +71,15 @@ export async function buildUsageReport(
   options: UsageOptions = {},
 ): Promise<{ report: UsageReport; problems: string[] }> {
   const { paths, store } = workspace;
-  const { tallies, observed } =
-    options.history ??
-    (store
-      ? { tallies: countInvocationsBySkill(store, paths.claude + path.sep), observed: loadHistorySpan(store) }
-      : NO_HISTORY);
+  const observed = options.history?.observed ?? (store ? loadHistorySpan(store) : NO_HISTORY);
   const only = options.skillsDir === undefined ? null : resolveUserPath(paths, options.skillsDir);
-  const { skills, problems } = await (only === null
-    ? listSkills(workspace, listWorkingFolders(workspace, tallies, options.allProjects ?? false))
-    : listSkillsInFolder(workspace, only));
+  const index = options.index ?? (await loadListedSkills(workspace, only, options));
+  const [skills, problems] = [index.installed, [...index.problems]];
 
   const team = await options.askTeam?.(skills);
   const evidence = {
     team,
-    ...attributeUses(skills, tallies),
+    index,
     observed,
     offers: store ? listListingCounts(store) : [],
     failures: store ? listLoadFailures(store) : [],

@@ -5,6 +5,7 @@ import type { SkillScope } from '../../core/domain/skill.ts';
 export const DEAD_REASONS = [
   'shadowed',
   'fails-to-load',
+  'unexplained-uses',
   'manual-only',
   'description-dropped',
   'offered-not-chosen',
@@ -24,11 +25,13 @@ export interface ListedSkill {
   readonly hasNamesake: boolean;
   /** An estimate of what its line in the skill listing adds to every session. */
   readonly listingTokens: number;
+  /** Uses of its name from a place that is gone, which may or may not have been its own. */
+  readonly unexplainedUses: number;
 }
 
 export interface DeadSkill extends ListedSkill {
   readonly reason: DeadReason;
-  /** The path of the copy that hides it, or what goes wrong when it loads. */
+  /** The path of the copy that hides it, what goes wrong when it loads, or the uses that are unexplained. */
   readonly detail: string | null;
 }
 
@@ -52,6 +55,8 @@ export interface OrphanSkill {
   readonly skill: string;
   readonly count: number;
   readonly lastAt: number;
+  /** The folder of the project that it belongs to, if that is known. */
+  readonly project: string | null;
   readonly machines?: number;
 }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { listSkills } from '../../../src/engine/catalog/catalog.ts';
-import { matchInstalledSkill } from '../../../src/engine/catalog/match-installed-skill.ts';
+import { buildSkillIndex } from '../../../src/engine/catalog/identity/skill-index.ts';
 import { resolveSkill } from '../../../src/engine/catalog/resolve-skill.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { newHome } from '../../support/home.ts';
@@ -41,7 +41,7 @@ test.each([
   const { at, workspace } = await library();
   const { skills } = await listSkills(workspace, [at('shop'), at('blog')]);
   const use = { skill, folder: folder && at(folder), project: at(project) };
-  expect(matchInstalledSkill(skills, use)?.folder ?? null).toBe(expected && at(expected));
+  expect(buildSkillIndex(workspace, skills, []).identify(use).skill?.folder ?? null).toBe(expected && at(expected));
 });
 
 test('a typed name may have a slash, be an alias, or be known only from the history', async () => {
@@ -58,7 +58,7 @@ test('a typed name may have a slash, be an alias, or be known only from the hist
   expect((await resolveSkill(workspace, 'tidy')).name).toBe('kit:tidy');
   expect((await resolveSkill(workspace, 'seed')).skill?.owner).toBe(at('shop'));
   expect((await resolveSkill(workspace, 'post')).skill?.owner).toBe(at('blog'));
-  expect(await resolveSkill(workspace, 'thing')).toEqual({ name: 'old:thing', skill: null });
+  expect(await resolveSkill(workspace, 'thing')).toMatchObject({ name: 'old:thing', skill: null });
 });
 
 test('an ambiguous name lists the candidates, and a mistyped one suggests the nearest', async () => {

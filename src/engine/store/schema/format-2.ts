@@ -4,6 +4,11 @@ export const FORMAT_2 = `
 
 
 -- Projects and the skill behind each use
+create table clones (id text primary key, mark text not null, first_commit text, address text) without rowid;
+create table checkouts (root text primary key, clone text not null) without rowid;
+create table skill_moves (former text primary key, later text not null, project text) without rowid;
+create table text_samples (revision text primary key, hashes text not null) without rowid;
+create index attempts_of_agents on attempts (skill) where route = 'agent';
 
 
 -- Uses that are not invocations

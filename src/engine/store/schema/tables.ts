@@ -194,6 +194,14 @@ export interface Tables {
     summary: Buffer;
     material: Buffer;
   };
+  /** A git repository on disk. Its id survives a rename, and git is asked again when `mark` changes. */
+  clones: { id: string; mark: string; first_commit: string | null; address: string | null };
+  /** The top folder of a clone or of one of its worktrees. It outlasts the folder. */
+  checkouts: { root: string; clone: string };
+  /** A skill that was moved or renamed, by its keys before and after. `project` owned it before. */
+  skill_moves: { former: string; later: string; project: string | null };
+  /** Hashes of some of a revision's word pairs, as JSON, for comparing texts. */
+  text_samples: { revision: string; hashes: string };
   /** The last push to each server. A server that holds the receipt has every change up to the stamp. */
   team_receipts: { id: string; stamp: number };
   /** By a digest of its path, the repository that a folder was last seen in, as JSON. It outlasts the folder. */

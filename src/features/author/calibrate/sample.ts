@@ -2,12 +2,10 @@ import { digest } from '../../../core/base/digest.ts';
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Execution, RunSpan } from '../../../core/domain/execution.ts';
 import { type Assertion, assertionFingerprint } from '../../../core/domain/suite.ts';
-import { listSkills } from '../../../engine/catalog/catalog.ts';
 import { findAssessmentSuite } from '../../../engine/catalog/find-suite.ts';
-import { matchInstalledSkill } from '../../../engine/catalog/match-installed-skill.ts';
+import { loadSkillIndex } from '../../../engine/catalog/identity/load-skill-index.ts';
 import { gradeChecks } from '../../../engine/grade/checks.ts';
 import { loadExecution } from '../../../engine/store/executions.ts';
-import { countInvocationsBySkill, listProjects } from '../../../engine/store/invocations.ts';
 import { listUserGrades } from '../../../engine/store/user-grades.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { assessCabinetMember } from '../../assess/cabinet.ts';
@@ -54,16 +52,9 @@ export async function findJudgedSkill(workspace: Workspace, typed: string, suite
 
 /** Every skill that has run, most recently used first. A skill with a broken suite is skipped with a warning. */
 export async function listJudgedSkills(workspace: Workspace, warn: (problem: string) => void): Promise<JudgedSkill[]> {
-  const { store, paths } = workspace;
-  const projects = [paths.cwd, ...listProjects(store).map(({ project }) => project)];
-  const { skills: installed } = await listSkills(workspace, projects);
-  const targets = new Map<string, AssessmentTarget>();
-  for (const use of countInvocationsBySkill(store).sort((a, b) => b.lastAt - a.lastAt)) {
-    const skill = matchInstalledSkill(installed, use);
-    targets.set(skill?.realPath ?? use.skill, { name: skill?.name ?? use.skill, skill, installed });
-  }
+  const index = await loadSkillIndex(workspace);
   const sources: JudgedSkill[] = [];
-  for (const target of targets.values()) {
+  for (const target of index.used.map((identity) => ({ ...identity, index }))) {
     try {
       sources.push(await loadJudgedSkill(workspace, target));
     } catch (error) {

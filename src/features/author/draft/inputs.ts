@@ -5,7 +5,7 @@ import { revisionBody } from '../../../core/domain/revision.ts';
 import { redactAll } from '../../../core/redact/redact.ts';
 import { isWithin } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
-import { listSkills } from '../../../engine/catalog/catalog.ts';
+import { loadSkillIndex, toIndexedSkill } from '../../../engine/catalog/identity/load-skill-index.ts';
 import { locateSkill } from '../../../engine/catalog/locate-skill.ts';
 import { loadExecution } from '../../../engine/store/executions.ts';
 import { listInvocations } from '../../../engine/store/invocations.ts';
@@ -44,9 +44,13 @@ export interface DraftInputs {
 /** Accepts the name of a skill that is installed or only in the history, or the path of any skill's folder. */
 export async function resolveDraftTarget(workspace: Workspace, typed: string): Promise<DraftTarget> {
   if (!/.[/\\]|^\.\.?$|\.md$/i.test(typed)) return resolveAssessmentTarget(workspace, typed);
-  const { name, file, skill } = await locateSkill(workspace, typed);
-  if (skill) return { ...(await resolveAssessmentTarget(workspace, name)), skill };
-  return { name, skill, uninstalledFile: file, installed: (await listSkills(workspace, [workspace.paths.cwd])).skills };
+  const { name, file, folder, skill } = await locateSkill(workspace, typed);
+  const index = await loadSkillIndex(workspace);
+  if (skill) return toIndexedSkill(index, skill);
+  const identity = index.identify({ skill: name, folder, project: null });
+  // A folder that never ran may be the source of a skill that did.
+  const ran = identity.uses.length > 0 ? identity : index.used.find((other) => other.name === name && !other.skill);
+  return { ...(ran ?? identity), name, skill, uninstalledFile: file, index };
 }
 
 export async function loadDraftInputs(workspace: Workspace, target: DraftTarget, turns: RunSpan): Promise<DraftInputs> {
@@ -73,7 +77,7 @@ export async function loadDraftInputs(workspace: Workspace, target: DraftTarget,
   // A project's suite is committed with it, and must not carry requests made in other projects.
   const isInScope = (project: string | null): boolean => {
     if (uninstalledFile) return project !== null && isWithin(project, uninstalledFile) && project !== paths.home;
-    return skill?.scope !== 'project' || (project !== null && isWithin(skill.owner, project));
+    return skill?.scope !== 'project' || (project !== null && target.index.isInProject(skill.owner, project));
   };
   const otherSkillRequests = invocations
     .filter(({ project }) => isInScope(project))

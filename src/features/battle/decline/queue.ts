@@ -134,7 +134,8 @@ export async function updateDeclineBattle(
   assessment: Assessment,
 ): Promise<DeclineBattle | null> {
   const { store, paths } = workspace;
-  const { skill, installed } = target;
+  const { skill } = target;
+  const { installed } = target.index;
   if (skill === null || skill.off || hasRecovered(assessment)) {
     closeEscalation(store, assessment);
     return null;

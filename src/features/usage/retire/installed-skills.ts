@@ -9,13 +9,17 @@ import {
 import type { Skill } from '../../../core/domain/skill.ts';
 import { type Paths, resolveUserPath } from '../../../core/system/paths.ts';
 import { listSkills } from '../../../engine/catalog/catalog.ts';
+import { loadSkillIndex } from '../../../engine/catalog/identity/load-skill-index.ts';
+import type { SkillIndex } from '../../../engine/catalog/identity/types.ts';
 import { listProjects } from '../../../engine/store/invocations.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 
 export interface InstalledSkills {
   /** The current folder, then every other that Claude Code is known to be started in. */
   readonly folders: readonly string[];
+  /** Each clone's copy, since each can be retired. */
   readonly skills: readonly Skill[];
+  readonly index: SkillIndex;
 }
 
 /** The argument as an absolute path, or null if it is a name. `/plan` is a name unless there is such a file. */
@@ -30,7 +34,7 @@ export async function loadInstalledSkills(workspace: Workspace, typed: string): 
   const named = /^(.+)[/\\]\.claude[/\\]/.exec(parsePathArgument(paths, typed) ?? '')?.[1];
   const recorded = listProjects(store).map(({ project }) => toMainCheckoutPath(project));
   const folders = [...new Set([paths.cwd, ...recorded, ...(named ? [named] : [])])].filter(fs.existsSync);
-  return { folders, skills: (await listSkills(workspace, folders)).skills };
+  return { folders, skills: (await listSkills(workspace, folders)).skills, index: await loadSkillIndex(workspace) };
 }
 
 export function findSkillAtPath({ skills }: InstalledSkills, place: string): Skill | undefined {

@@ -3,15 +3,9 @@ import { tryRealPath } from '../../../agents/claude/project-folders.ts';
 import { readUsageCounters } from '../../../agents/claude/usage-counters.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { DAY, formatLocalDate, wholeDaysBetween } from '../../../core/base/time.ts';
-import { isWithin } from '../../../core/system/paths.ts';
-import {
-  countInvocationsBySkill,
-  listListingCounts,
-  listProjects,
-  loadHistorySpan,
-} from '../../../engine/store/invocations.ts';
+import { countUses } from '../../../core/domain/invocation.ts';
+import { listListingCounts, listProjects, loadHistorySpan } from '../../../engine/store/invocations.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { attributeUses } from '../attribute-uses.ts';
 import { classifyUsage } from '../classify.ts';
 import { type InstalledSkills, listProjectSettings, readValidSettings } from './installed-skills.ts';
 import { findMentions } from './mentions.ts';
@@ -23,7 +17,7 @@ const SHOWN_MENTIONS = 8;
 
 function warnOfWeakEvidence(
   { store, paths, config, now }: Workspace,
-  library: InstalledSkills,
+  { index }: InstalledSkills,
   plan: RetirementPlan,
 ): string[] {
   const observed = loadHistorySpan(store);
@@ -31,39 +25,41 @@ function warnOfWeakEvidence(
     return ['There is no history, so nothing shows that it is unused.'];
   const { staleDays } = config;
   // Skills that only the model can start are left out of the usage report, but their use counts here.
-  const skills = library.skills.map((skill) => ({ ...skill, userInvocable: true }));
+  const skills = plan.skills.map((skill) => ({ ...skill, userInvocable: true }));
   const counters = readUsageCounters(paths.claudeJson, () => {});
-  const evidence = { ...attributeUses(skills, countInvocationsBySkill(store)), observed, counters };
+  const evidence = { index, observed, counters };
   const usage = classifyUsage(
     skills,
     { ...evidence, offers: listListingCounts(store), failures: [] },
     staleDays,
     now(),
   );
-  const isRetired = (entry: { readonly path: string }): boolean => plan.skills.some(({ path }) => path === entry.path);
 
   const { project } = plan;
   const sessions = project
-    ? listProjects(store).reduce((sum, each) => sum + (isWithin(project, each.project) ? each.sessions : 0), 0)
+    ? listProjects(store).reduce((sum, each) => sum + (index.isInProject(project, each.project) ? each.sessions : 0), 0)
     : observed.sessions;
   const span = Math.max(1, Math.ceil((observed.to - observed.from) / DAY));
   const age = wholeDaysBetween(Math.min(...plan.skills.map(({ since }) => since)), now());
-  const active = usage.active.filter(isRetired);
+  const active = usage.active;
   if (active.length > 0) {
     return active.map(
       ({ skill, count, lastAt }) =>
         `${skill} is in use: ${pluralize(count, 'time')}, last on ${formatLocalDate(lastAt)}.`,
     );
   }
+  const unexplained = countUses(plan.skills.flatMap(index.listUnexplained).flatMap(({ uses }) => uses));
   return [
+    unexplained &&
+      `Its name has ${pluralize(unexplained.count, 'use')} that may have been its own, the last on ${formatLocalDate(unexplained.lastAt)}.`,
     span < staleDays &&
       `The history covers only ${pluralize(span, 'day')}, so a skill that you need rarely looks unused.`,
     sessions < ENOUGH_SESSIONS &&
       `The history has only ${pluralize(sessions, 'session')} in which it could have been used.`,
     age < staleDays &&
-      !usage.stale.some(isRetired) &&
+      usage.stale.length === 0 &&
       `It was installed within the last ${age === 0 ? 'day' : pluralize(age + 1, 'day')}.`,
-    usage.dead.some((entry) => isRetired(entry) && entry.reason === 'description-dropped') &&
+    usage.dead.some((entry) => entry.reason === 'description-dropped') &&
       'The model was shown its name without the description, so it had little chance.',
   ].flatMap((doubt) => doubt || []);
 }

@@ -22,7 +22,7 @@ const machinesColumn = (entries: readonly MachineCount[]): TableColumn[] =>
   entries[0]?.machines === undefined ? [] : [MACHINES];
 const machinesCell = ({ machines }: MachineCount): string[] => (machines === undefined ? [] : [`${machines}`]);
 
-const projectName = ({ owner }: ListedSkill): string => owner.split(/[/\\]/).at(-1) ?? owner;
+const projectName = ({ owner }: Pick<ListedSkill, 'owner'>): string => owner.split(/[/\\]/).at(-1) ?? owner;
 
 function formatOrigin(entry: ListedSkill): string {
   return entry.scope === 'project' ? `project ${projectName(entry)}` : entry.scope;
@@ -94,7 +94,7 @@ export function renderUsedTable(terminal: Terminal, entries: readonly UsedSkill[
 
 export function renderOrphanTable(terminal: Terminal, entries: readonly OrphanSkill[]): string {
   const rows = entries.map((entry) => [
-    entry.skill,
+    entry.project === null ? entry.skill : `${entry.skill} (${projectName({ owner: entry.project })})`,
     `${entry.count}`,
     ...machinesCell(entry),
     formatLocalDate(entry.lastAt),
