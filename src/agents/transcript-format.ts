@@ -50,8 +50,8 @@ export interface TranscriptParser<Entry = unknown> {
   /** Whether the entry starts a turn of the main thread, continues the open turn, or belongs to none. */
   classify(entry: Entry): 'starts-turn' | 'continues-turn' | 'outside-turn';
   add(entry: Entry): void;
-  /** Sends the open turn to the output. */
-  closeTurn(): void;
+  /** Sends the open turn to the output. `next` starts the turn that follows it in the file. */
+  closeTurn(next?: Entry): void;
 }
 
 /** Receives what a parser finds. Every text must be redacted already. */
@@ -78,6 +78,10 @@ export interface TurnPlacement {
   readonly project: string | null;
   /** Grows with the records that went into it. Of two versions of a turn, the heavier is stored. */
   readonly weight: number;
+  /** Another turn follows it in its file, so it was not cut short. */
+  readonly followed: boolean;
+  /** When the exchange that it quotes as `before` began. */
+  readonly quotesFrom: number | null;
   /** For a sub-agent's turn, the links by which its parent can refer to it. */
   readonly answers: readonly string[];
 }

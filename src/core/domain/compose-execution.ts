@@ -81,7 +81,7 @@ export function composeExecution(
     if (byUser) {
       userTurns++;
       run.addStep({ kind: 'user', text: next.request }, skills.owner);
-    } else if (next.promptBy === 'teammate') run.addStep({ kind: 'report', text: next.request }, skills.owner);
+    } else if (next.task === undefined) run.addStep({ kind: 'report', text: next.request }, skills.owner);
     run.addTurn(next, 0, skills, null);
     turns.push(next);
     [last, next] = [next, source.after(next)];

@@ -32,7 +32,7 @@ function answersReply(job: JobProgress, exchange: TurnExchange): boolean {
 export function isAwaitedPrompt(earlier: readonly Turn[], { promptBy, task }: Turn): boolean {
   if (promptBy === 'timer') return false;
   if (task !== undefined) return earlier.some((turn) => listCalls(turn).some(({ output }) => output.includes(task)));
-  return earlier.some(({ steps }) => steps.some(({ links }) => links !== undefined));
+  return promptBy === 'notification' || earlier.some(({ steps }) => steps.some(({ links }) => links !== undefined));
 }
 
 /** Gives a test of whether a job goes on in `next`, the turn that the user started after `turn`. */

@@ -61,7 +61,8 @@ export function parseJsonLine(line: string): JsonLine {
 /** May read a line more cheaply than by parsing all of it, or give null. */
 export type FastLineParser = (bytes: Buffer, start: number, end: number) => JsonLine | null;
 
-let spareBuffer: Buffer | null = null;
+/** Buffers are used again. `visit` may read lines too, and then needs another. */
+const spareBuffers: Buffer[] = [];
 
 /**
  * Reads JSON lines between two byte offsets, in bounded memory. `visit` gets each with the offset at which it starts,
@@ -75,8 +76,21 @@ export function readJsonLines(
   visit: (line: JsonLine, offset: number) => boolean,
   shortcut: FastLineParser = () => null,
 ): number {
-  spareBuffer ??= Buffer.allocUnsafe(CHUNK_BYTES);
-  let buffer = spareBuffer;
+  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafe(CHUNK_BYTES);
+  try {
+    return readLinesThrough(buffer, { fd, from, to }, visit, shortcut);
+  } finally {
+    spareBuffers.push(buffer);
+  }
+}
+
+function readLinesThrough(
+  firstBuffer: Buffer,
+  { fd, from, to }: { readonly fd: number; readonly from: number; readonly to: number },
+  visit: (line: JsonLine, offset: number) => boolean,
+  shortcut: FastLineParser,
+): number {
+  let buffer = firstBuffer;
   let lineOffset = from;
   let buffered = 0;
   let tooLong = false;

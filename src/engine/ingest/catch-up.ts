@@ -3,7 +3,7 @@ import path from 'node:path';
 import { AGENTS } from '../../agents/registry/agents.ts';
 import { describeSourceFile, type SourceFile } from '../../agents/source-files.ts';
 import { errorCode, errorMessage } from '../../core/base/user-error.ts';
-import { dropSources, listSourceMarks, listSourcePaths } from '../store/sources.ts';
+import { dropSources, flagSourcesOfOlderReader, listSourceMarks, listSourcePaths } from '../store/sources.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { applyRetention } from './retention.ts';
 
@@ -44,6 +44,7 @@ async function ingestChangedFiles(
   { onProgress = () => {} }: CatchUpOptions,
 ): Promise<CatchUpResult> {
   const { paths, store } = workspace;
+  flagSourcesOfOlderReader(store);
   const marks = listSourceMarks(store);
   // The marks that remain afterwards belong to files that have changed or been deleted.
   const isNew = (mark: number): boolean => !marks.delete(mark);

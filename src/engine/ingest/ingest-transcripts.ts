@@ -30,7 +30,10 @@ export async function ingestTranscripts(
 ): Promise<void> {
   const { store } = workspace;
   const unread = new Map(
-    files.map(({ path, size }) => [path, Math.abs(size - (findSource(store, path)?.offset ?? 0))]),
+    files.map(({ path, size }) => {
+      const known = findSource(store, path);
+      return [path, Math.abs(size - (known?.state ? known.offset : 0))];
+    }),
   );
   const total = [...unread.values()].reduce((sum, bytes) => sum + bytes, 0);
   const format = await agent.loadTranscriptFormat();

@@ -5,7 +5,7 @@ import type { ParserContext, ParserState, TranscriptFormat } from '../../agents/
 import { errorCode, errorMessage } from '../../core/base/user-error.ts';
 import { loadRedactor, type Redact } from '../../core/redact/redact.ts';
 import { type JsonLine, readJsonLines } from '../../core/system/json-lines.ts';
-import { PARTLY_READ, READER_VERSION, type SourceRow } from '../store/sources.ts';
+import { PARTLY_READ, type SourceRow } from '../store/sources.ts';
 import { fingerprintFile } from './fingerprint.ts';
 import { createCollector, type ParsedTranscript } from './parsed-transcript.ts';
 import { SeenRecords } from './seen-records.ts';
@@ -34,7 +34,6 @@ interface Checkpoint {
  * depend on where a read stopped. If that turn had ended and a prompt comes next, reading resumes from `end`.
  */
 interface ReadState {
-  readonly reader: number;
   readonly claimed: boolean;
   readonly lastTurn: Checkpoint;
   readonly end: Checkpoint | null;
@@ -99,7 +98,7 @@ function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }
       if (entry === null) continue;
       const position = parser.classify(entry);
       if (position === 'starts-turn') {
-        parser.closeTurn();
+        parser.closeTurn(entry);
         // Records before this one on the line are in `seen` by now, so starting at the line again skips them.
         lastTurn = checkpoint(lineOffset);
         afterEnd = false;
@@ -117,7 +116,6 @@ function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }
   const { turnEnded } = parser;
   parser.closeTurn();
   const next: ReadState = {
-    reader: READER_VERSION,
     claimed: state.claimed,
     lastTurn,
     end: turnEnded && !stop && seen.count > 0 ? checkpoint(offset) : null,
@@ -148,10 +146,9 @@ function readTranscript(job: ReadJob, deps: ReadDeps): ReadResult {
     fd = fs.openSync(job.path, 'r');
     const stored: ReadState | null = job.known?.state ? JSON.parse(job.known.state) : null;
     const claimed = job.claimed || stored?.claimed === true;
-    const appended =
-      stored?.reader === READER_VERSION && job.known && fingerprintFile(fd, job.known.offset) === job.known.fingerprint;
+    const appended = stored && job.known && fingerprintFile(fd, job.known.offset) === job.known.fingerprint;
     const start = { offset: 0, earlier: 0, seen: 0, unreadable: 0, carry: deps.format.initialState };
-    const state = appended ? { ...stored, claimed } : { reader: READER_VERSION, claimed, lastTurn: start, end: null };
+    const state = appended ? { ...stored, claimed } : { claimed, lastTurn: start, end: null };
     return readFrom(fd, job, state, deps) ?? (readFrom(fd, job, { ...state, end: null }, deps) as ReadResult);
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return { kind: 'gone' };

@@ -4,6 +4,7 @@ import {
   confirmFork,
   findAttemptIdentity,
   listForkedAttempts,
+  moveAttemptToTurn,
   saveAttempt,
   saveAttemptSession,
 } from '../store/attempts.ts';
@@ -15,13 +16,14 @@ import { nextStamp } from '../store/meta.ts';
 import { saveListings, saveSession } from '../store/sessions.ts';
 import { flagLinkedSubagentFiles, saveSource } from '../store/sources.ts';
 import type { Store } from '../store/store.ts';
-import { saveFork, saveTurn, stampExecutions } from '../store/turns.ts';
+import { stampExecutions } from '../store/turns.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { IndirectUseResolver } from './indirect-uses.ts';
 import type { ReadResult } from './read-transcript.ts';
 import { flagExpiredRuns, retentionCutoff } from './retention.ts';
 import type { RevisionFinder } from './revision-finder.ts';
 import type { SkillNameResolver } from './skill-name-resolver.ts';
+import { storeTurns } from './store-turns.ts';
 
 export type SuccessfulRead = ReadResult & { readonly kind: 'read' };
 
@@ -54,18 +56,6 @@ interface Batch extends AttemptResolvers {
   readonly forgotten: ForgottenRecords;
 }
 
-/** Returns the ids of the turns that changed. */
-function storeTurns({ store, forgotten }: Batch, reading: SuccessfulRead, cutoff: number): string[] {
-  const { turns, forks } = reading.parsed;
-  const isKept = (id: string, project: string | null, at: number): boolean =>
-    !forgotten.has(id) && !forgotten.project(project, at);
-  for (const fork of forks) if (isKept(fork.turn, fork.project, fork.at)) saveFork(store, fork);
-  return turns
-    .filter(({ id, project, at }) => at >= cutoff && isKept(id, project, at))
-    .filter((turn) => saveTurn(store, turn, originSortKey(reading, turn.session)))
-    .map(({ id }) => id);
-}
-
 function resolveName(
   { format, names }: Batch,
   use: Pick<ParsedAttempt, 'called' | 'folder' | 'attributed' | 'project'>,
@@ -89,7 +79,9 @@ function storeAttempts(batch: Batch, reading: SuccessfulRead): number[] {
     const { id, called, route, status, at, session, project, model, version, fork, error } = attempt;
     saveAttemptSession(store, id, session, attempt.promptId);
     const precedence = completenessSortKey(attempt) + originSortKey(reading, session);
-    if ((findAttemptIdentity(store, id)?.precedence ?? '~') <= precedence) continue;
+    const stored = findAttemptIdentity(store, id)?.precedence ?? '~';
+    if (stored === precedence) moveAttemptToTurn(store, id, attempt.turn, stamp);
+    if (stored <= precedence) continue;
     const { skill, folder, revision } = identify(batch, attempt);
     const turn = status === 'loaded' || fork !== null ? attempt.turn : null;
     const args = fork === null ? null : attempt.args;
@@ -127,7 +119,9 @@ export async function storeReadResults(
   return store.write(() => {
     const batch = { ...resolvers, store, stamp: nextStamp(store), forgotten: loadForgotten(store) };
     const cutoff = retentionCutoff(workspace);
-    const changedTurns = readings.flatMap((reading) => storeTurns(batch, reading, cutoff));
+    const changedTurns = readings.flatMap((reading) =>
+      storeTurns({ ...batch, cutoff }, reading.parsed, (session) => originSortKey(reading, session)),
+    );
     // The attempts that are stored next get this stamp anyway, so only the older ones have to be found.
     stampExecutions(store, changedTurns, batch.stamp);
     const times = batch.revisions.inBatch(batch.stamp, () => [

@@ -27,6 +27,15 @@ export function saveAttempt(store: Store, attempt: AttemptRow): void {
     .run(attempt);
 }
 
+/** A newer reader may find that an attempt's turn starts later than was stored. An erased run stays erased. */
+export function moveAttemptToTurn(store: Store, id: string, turn: string, stamp: number): void {
+  store
+    .statement(
+      'update attempts set turn = (select id from turns where id = @turn), stamp = @stamp where id = @id and turn <> @turn',
+    )
+    .run({ id, turn, stamp });
+}
+
 export function saveAttemptSession(store: Store, attempt: string, session: string, prompt: string | null): void {
   store.statement('insert or ignore into sightings values (?, ?, ?)').run(session, attempt, prompt ?? '');
 }

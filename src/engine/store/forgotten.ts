@@ -6,6 +6,9 @@ import type { Store } from './store.ts';
 export interface ForgottenRecords {
   /** By the id of a turn or a hook line. */
   has(id: string): boolean;
+  /** When that id was forgotten. */
+  timeOf(id: string): number | undefined;
+  add(id: string, until: number): void;
   /** Whether this folder, or one above it, was forgotten up to that time. */
   project(folder: string | null, at: number): boolean;
 }
@@ -28,6 +31,11 @@ export function loadForgotten(store: Store): ForgottenRecords {
   };
   return {
     has: (id) => until.has(id),
+    timeOf: (id) => until.get(id),
+    add(id, time) {
+      until.set(id, time);
+      saveForgotten(store, id, time);
+    },
     project: (folder, at) => until.size > 0 && folder !== null && at <= forgottenUntil(folder),
   };
 }

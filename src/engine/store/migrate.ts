@@ -1,5 +1,7 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
+import { isProcessAlive } from '../../core/system/pid.ts';
 import type { SqliteConnection } from './sqlite.ts';
 
 /** Marks the file as ours ("SkHl"). */
@@ -36,7 +38,18 @@ export function readDatabaseFormat(db: SqliteConnection, newest: number): number
   return format;
 }
 
+/** A backup that was killed leaves a copy of the history that nothing else would erase. */
+function removeAbandonedDrafts(database: string): void {
+  const folder = path.dirname(database);
+  for (const name of fs.readdirSync(folder)) {
+    const [, base, pid] = /^(.+)\.(\d+)\.tmp(?:-journal)?$/.exec(name) ?? [];
+    if (base === path.basename(database) && !isProcessAlive(Number(pid)))
+      fs.rmSync(path.join(folder, name), { force: true });
+  }
+}
+
 function backUp(db: SqliteConnection, format: number): void {
+  removeAbandonedDrafts(db.name);
   const draft = `${db.name}.${process.pid}.tmp`;
   fs.writeFileSync(draft, '', { mode: 0o600 });
   try {

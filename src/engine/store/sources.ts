@@ -1,3 +1,4 @@
+import { readMeta, writeMeta } from './meta.ts';
 import type { Store } from './store.ts';
 
 /** Raise it when a parser keeps more or reads differently. The transcripts that are still on disk are then read again. */
@@ -19,6 +20,21 @@ export interface SourceRow {
 export const READ_AGAIN = -1;
 /** The `mark` of a file that has unread bytes after its offset. */
 export const PARTLY_READ = 0;
+
+/**
+ * Once for each new reader, marks every file as unread. The marks are stored, so a kill only leaves the rest for later.
+ * A transcript with no state is read from its start, while the telemetry needs none and goes on from its offset.
+ */
+export function flagSourcesOfOlderReader(store: Store): void {
+  const isCurrent = (): boolean => Number(readMeta(store, 'reader')) >= READER_VERSION;
+  if (isCurrent()) return;
+  store.write(() => {
+    if (isCurrent()) return;
+    store.statement('update sources set mark = ? where mark <> ?').run(PARTLY_READ, READ_AGAIN);
+    store.statement('delete from source_states').run();
+    writeMeta(store, 'reader', String(READER_VERSION));
+  });
+}
 
 /** The `mark` of every file: a hash of its path, size and time. Reading these is far quicker than reading the paths. */
 export function listSourceMarks(store: Store): Set<number> {

@@ -1,4 +1,5 @@
 import { MAX_AUTO_TURNS } from '../../core/domain/execution.ts';
+import { READER_VERSION } from './sources.ts';
 import type { Store } from './store.ts';
 
 export interface TurnRow {
@@ -9,6 +10,10 @@ export interface TurnRow {
   readonly at: number;
   /** Grows with the records that went into it. Of two versions of a turn, the fuller is kept. */
   readonly weight: number;
+  /** Another turn follows it in its file, so it was not cut short. */
+  readonly followed: boolean;
+  /** When the exchange that it quotes as `before` began. */
+  readonly quotesFrom: number | null;
   readonly content: Uint8Array;
   /** The links of the sub-agents that it started. */
   readonly wants: readonly string[];
@@ -25,16 +30,24 @@ export interface ForkRow {
   readonly loaded: Uint8Array;
 }
 
-/** Tells whether it changed what is stored. */
+export function hasTurn(store: Store, id: string): boolean {
+  return store.statement('select 1 from turns where id = ?').get(id) !== undefined;
+}
+
+/**
+ * Tells whether it changed what is stored. A newer reader may end a turn earlier, so its version of a whole turn from
+ * the same file wins even if it is lighter. That of a shortened file or copy does not.
+ */
 export function saveTurn(store: Store, turn: TurnRow, precedence: string): boolean {
   const { changes } = store
     .statement(
-      `insert into turns values (?, ?, ?, ?, ?, ?, ?) on conflict (id) do update set
+      `insert into turns values (?, ?, ?, ?, ?, ?, ?, ${READER_VERSION}) on conflict (id) do update set
          previous = coalesce(excluded.previous, previous), project = excluded.project, weight = excluded.weight,
-         precedence = excluded.precedence, content = excluded.content
-       where excluded.weight > weight or (excluded.weight = weight and excluded.precedence < precedence)`,
+         precedence = excluded.precedence, content = excluded.content, reader = excluded.reader
+       where excluded.weight > weight or (excluded.weight = weight and excluded.precedence < precedence)
+         or (excluded.reader > reader and (excluded.weight = weight or (? and excluded.precedence = precedence)))`,
     )
-    .run(turn.id, turn.previous, turn.project, turn.at, turn.weight, precedence, turn.content);
+    .run(turn.id, turn.previous, turn.project, turn.at, turn.weight, precedence, turn.content, Number(turn.followed));
   const link = store.statement('insert or ignore into links values (?, ?, ?)');
   for (const wanted of turn.wants) link.run(wanted, 1, turn.id);
   for (const answered of turn.answers) link.run(answered, 0, turn.id);

@@ -84,6 +84,8 @@ const ACTS = [
   'unknown',
   'refused',
   'listing',
+  'report',
+  'timer',
 ] as const;
 
 /** Makes up a session with its sub-agents, a fork of it and its hook lines, and gives each file's bytes. */
@@ -111,6 +113,8 @@ function madeUpFiles(home: Sandbox, acts: readonly (typeof ACTS)[number][]) {
       },
       unknown: () => session.prompt('/unknown').reply('No such skill.'),
       refused: () => session.tool('Skill', { skill: 'nope' }, 'Unknown skill: nope', { failed: true }),
+      report: () => session.user(`<task-notification><task-id>task-${index}</task-id></task-notification>`),
+      timer: () => session.user('Check the queue', { isMeta: true, turnOrigin: 'scheduled' }),
       listing: () => session.listing({ tidy: 'Sorts.', ship: null }),
     };
     perform[act]();

@@ -22,7 +22,14 @@ test('an execution runs from the invocation to the next prompt, without the text
 
 test('ten turns and the message after them are kept for later suites, and nothing beyond', async () => {
   const { home, executions, workspace } = await newHistory();
-  const session = home.session().prompt('UNRELATED before').reply('UNRELATED').typed(tidy).reply('Reply 1');
+  const session = home
+    .session()
+    .prompt('UNRELATED before')
+    .reply('UNRELATED')
+    .prompt('Hi')
+    .reply('Hi')
+    .typed(tidy)
+    .reply('Reply 1');
   for (let turn = 2; turn <= 10; turn++) session.prompt(`Prompt ${turn}`).reply(`Reply ${turn}`);
   session.prompt('Prompt 11').reply('UNRELATED').prompt('UNRELATED after');
   session.delegate('helper', 'UNRELATED', (agent) => agent.reply('UNRELATED')).save();
@@ -41,14 +48,14 @@ test('notices, built-in commands and summaries are not prompts', async () => {
     .session()
     .typed(tidy)
     .reply('Started.')
-    .prompt('<task-notification>done</task-notification>')
+    .prompt('<task-notification><summary>Built.</summary></task-notification>')
     .user('<command-name>/compact</command-name>')
     .user('This session is being continued', { isCompactSummary: true })
     .reply('Finished.')
     .prompt('<ide_opened_file>a.ts</ide_opened_file>Thanks')
     .save();
   const [run] = await executions();
-  expect([stepsOf(run), run!.next]).toEqual([['Started.', 'Finished.'], 'Thanks']);
+  expect([stepsOf(run), run!.next]).toEqual([['Started.', 'Built.', 'Finished.'], 'Thanks']);
 });
 
 test('records how an execution ended', async () => {
@@ -116,7 +123,7 @@ test('long output is cut with a mark, a long command is whole, and U+2028 splits
     .save();
   const [call, reply] = (await executions())[0]!.steps as any[];
   expect(call.input.command).toBe(command);
-  expect(call.output).toMatch(/^start [x ]+\n\[\.{3} 198009 characters cut \.{3}\]\n[x ]+end$/);
+  expect(call.output).toMatch(/^start [x ]+\n\[\.{3} 196009 characters cut \.{3}\]\n[x ]+end$/);
   expect(reply.text).toBe('One\u2028two');
 });
 

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { TranscriptWriter } from '../../../src/agents/claude/transcript/writer.ts';
 import type { RunSpan } from '../../../src/core/domain/execution.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { loadExecution } from '../../../src/engine/store/executions.ts';
@@ -32,6 +33,19 @@ export async function newHistory(home: Home = newHome()) {
     },
   };
 }
+
+/** The runs in one made-up session, oldest first. */
+export async function runsIn(
+  write: (session: TranscriptWriter) => TranscriptWriter,
+  { turns = 1, version }: { turns?: RunSpan; version?: string } = {},
+): Promise<any[]> {
+  const { home, executions } = await newHistory();
+  write(home.session(version === undefined ? {} : { version })).save();
+  return executions(turns);
+}
+
+export const notification = (task: string, result: string): string =>
+  `<task-notification>\n<task-id>${task}</task-id>\n<summary>Agent finished</summary>\n<result>${result}</result>\n</task-notification>`;
 
 export const stepsOf = (execution: any): string[] =>
   execution.steps.map(

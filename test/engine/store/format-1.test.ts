@@ -1,4 +1,5 @@
 // format-1.db holds a made-up history, and what every command that stores something made of it. Never make it anew.
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { packageFile } from '../../../src/core/system/package-file.ts';
@@ -72,4 +73,12 @@ test('its revisions, assessments, battles and optimizations can be read', async 
   ]);
   expect(await home.json('battle', '--resume', '4c82381a')).toMatchObject({ winner: 'careful', costUsd: 1.8 });
   expect(await home.json('optimize', '--list')).toMatchObject([{ skill: 'round', status: 'done', promoted: true }]);
+});
+
+test('the copy that a killed backup left is removed', async () => {
+  const home = homeOfFormat1();
+  const draft = `${home.paths.database}.${spawnSync(process.execPath, ['-e', '']).pid}.tmp`;
+  home.write(draft, 'half a backup');
+  await home.workspace();
+  expect(fs.existsSync(draft)).toBe(false);
 });

@@ -57,11 +57,16 @@ const FROM_TEAMMATE = /^(.{0,80}\n+)?<(teammate-message|cross-session-message|ag
 /** Some versions do not flag these replies of the client's own as errors. */
 const OUTAGE = /^API Error|limit reached|hit your .{0,30}limit/i;
 
+function isTaskNotification(text: string, { origin }: Fields): boolean {
+  return asRecord(origin).kind === 'task-notification' || text.startsWith('<task-notification>');
+}
+
 /** Who sent a message, if not the user. */
-function findSender(text: string, { origin, turnOrigin }: Fields): Turn['promptBy'] {
+function findSender(text: string, record: Fields): Turn['promptBy'] {
+  const { origin, turnOrigin } = record;
   const kind = asText(asRecord(origin).kind);
   if (turnOrigin === 'scheduled' || kind?.startsWith('scheduled')) return 'timer';
-  if (kind === 'task-notification' || text.startsWith('<task-notification>')) return 'notification';
+  if (isTaskNotification(text, record) || text.startsWith('Stop hook feedback:')) return 'notification';
   if (kind === 'peer' || kind === 'coordinator' || FROM_TEAMMATE.test(text)) return 'teammate';
   return kind === null || kind === 'human' ? undefined : 'notification';
 }
@@ -106,9 +111,8 @@ function parseUserRecord(record: Fields): TranscriptEvent | null {
   if (text === '' || record.isCompactSummary === true || NOT_A_PROMPT.test(text)) return null;
   if (text.startsWith('<command-message>')) return parseSkillCommand(text, record);
   if (text.startsWith('<command-name>') || text.startsWith('<local-command-')) return parseLocalCommand(text);
-  if (text.startsWith('Stop hook feedback:')) return { kind: 'report', text, task: null };
   const by = findSender(text, record);
-  if (by === 'notification') return parseReport(text);
+  if (by === 'notification' && (record.isMeta === true || isTaskNotification(text, record))) return parseReport(text);
   if (by && !text.startsWith('Base directory for this skill:')) return { kind: 'prompt', text, by };
   if (record.isMeta === true) return { kind: 'injected', text, toolUseId: asText(record.sourceToolUseID) };
   if (text.startsWith('[Request interrupted by user')) return { kind: 'interrupt' };

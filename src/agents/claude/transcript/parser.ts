@@ -40,7 +40,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   /** The ids of the main thread's records since the model last replied. */
   private tail: string[] = [];
   /** The turn before the open one, or null if an earlier read had it. */
-  private earlier: TurnParser | null = null;
+  private earlier: { readonly request: string; readonly reply: string } | null = null;
   private readonly name: TranscriptPath;
   /** The session of the last record that named one. */
   private session: string;
@@ -147,14 +147,16 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     const standing = countStandingTurns(this.progress.turns, entry.parent);
     const replaces = this.progress.turns[standing]?.id;
     this.progress.turns = this.progress.turns.slice(0, standing);
-    const { owed = 0, id: previous = null } = this.progress.turns.at(-1) ?? {};
+    const last = this.progress.turns.at(-1);
+    const owed = last?.owed ?? 0;
     const keep = owed > 1 ? 'all' : owed === 1 ? 'request' : 'nothing';
     const options = { id: digest('turn', entry.uuid), keep, agent: null } as const;
-    if (owed > 0) return this.open(entry, { ...options, previous, replaces });
-    const { earlier } = this;
-    const readBefore = (): string =>
-      earlier ? formatExchange(earlier.request, earlier.work.closingText) : this.readEarlierTurn();
-    return this.open(entry, { ...options, previous: null, ...(previous !== null && !replaces && { readBefore }) });
+    if (last && owed > 0) return this.open(entry, { ...options, previous: last.id, replaces });
+    // A stored turn is not quoted, because the quote would outlive its erasure.
+    if (!last || last.stored || replaces) return this.open(entry, { ...options, previous: null });
+    const known = this.earlier;
+    const read = (): string => (known ? formatExchange(known.request, known.reply) : this.readEarlierTurn());
+    return this.open(entry, { ...options, previous: null, earlier: { at: last.at, read } });
   }
 
   private readEarlierTurn(): string {
@@ -193,16 +195,17 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   }
 
   /** Ends the open turn, and with it the sub-agents that it relayed. */
-  closeTurn(): void {
-    for (const agent of this.agents.values()) agent.close(this.context.output);
+  closeTurn(next?: ResolvedEntry): void {
+    for (const agent of this.agents.values()) agent.close(this.context.output, false);
     this.agents.clear();
     this.chains.clear();
     if (!this.turn) return;
-    const ended = this.turn.close(this.context.output);
+    if (next?.parent && this.turn.isUndoneBy(next.parent)) this.turn.work.abandon();
+    const ended = this.turn.close(this.context.output, next !== undefined);
     const tail = this.tail.splice(0).map(shortRecordId);
-    this.progress.turns = extendChain(this.progress.turns, { id: this.turn.id, tail, ...ended });
+    this.progress.turns = extendChain(this.progress.turns, { ...ended, tail });
     this.queue.clear();
-    this.earlier = this.turn;
+    this.earlier = { request: this.turn.request, reply: this.turn.work.closingText };
     this.turn = null;
   }
 }

@@ -3,7 +3,9 @@ import { MAX_AUTO_TURNS, MAX_TURNS } from '../../../core/domain/execution.ts';
 /** A turn that has ended, as far as later turns depend on it. It is stored as JSON. */
 export interface ChainLink {
   readonly id: string;
-  /** The starts of the ids of its last records. The next prompt names one of them as its parent. */
+  readonly at: number;
+  readonly stored: boolean;
+  /** The ends of the ids of its last records. The next prompt names one of them as its parent. */
   readonly tail: readonly string[];
   /** How many more turns an earlier invocation can span, plus one for the message that follows them. */
   readonly owed: number;
@@ -14,9 +16,7 @@ export interface ChainLink {
 /** The last turns of the conversation as it stands, oldest first. */
 export type TurnChain = readonly ChainLink[];
 
-export interface EndedTurn {
-  readonly id: string;
-  readonly tail: readonly string[];
+export interface EndedTurn extends Pick<ChainLink, 'id' | 'at' | 'stored' | 'tail'> {
   readonly loaded: boolean;
   /** The model asked a question, or the user did not start the turn, so a run may go on for longer than usual. */
   readonly prolongs: boolean;
@@ -24,12 +24,12 @@ export interface EndedTurn {
 
 export const shortRecordId = (uuid: string): string => uuid.slice(-12);
 
-export function extendChain(chain: TurnChain, { id, tail, loaded, prolongs }: EndedTurn): TurnChain {
+export function extendChain(chain: TurnChain, { id, at, stored, tail, loaded, prolongs }: EndedTurn): TurnChain {
   const last = chain.at(-1);
   const sinceLoad = loaded ? 0 : (last?.sinceLoad ?? 0) + 1;
   const spent = prolongs && sinceLoad < MAX_AUTO_TURNS ? 0 : 1;
   const owed = loaded ? MAX_TURNS : Math.max(0, (last?.owed ?? 0) - spent);
-  return [...chain.slice(-MAX_AUTO_TURNS), { id, tail, owed, sinceLoad }];
+  return [...chain.slice(-MAX_AUTO_TURNS), { id, at, stored, tail, owed, sinceLoad }];
 }
 
 /**

@@ -9,6 +9,7 @@ import type { ReplyBlock, TranscriptEvent } from './event.ts';
 import { findCabinetMember, parsePlainCommand, parseSkillCall, splitLoadedBody } from './skill-calls.ts';
 import { agentLink, callLink, promptLink, taskLink } from './sub-agent-links.ts';
 import { type ResolvedEntry, TurnAttempts } from './turn-attempts.ts';
+import type { EndedTurn } from './turn-chain.ts';
 import { TurnWork } from './turn-work.ts';
 
 /** How much of a turn is stored even if it loads no skill. From a load onwards everything is. */
@@ -19,8 +20,8 @@ export interface TurnOptions {
   readonly previous: string | null;
   /** The turn that followed `previous` until the user rewound. */
   readonly replaces?: string;
-  /** Gives the end of the exchange before, if the turn before is not stored. */
-  readonly readBefore?: () => string;
+  /** The exchange before, if that turn is not stored. */
+  readonly earlier?: { readonly at: number; read(): string };
   readonly keep: (typeof STORAGE_LEVELS)[number];
   /** For a sub-agent: its type, and the links by which its parent can refer to it. */
   readonly agent: { readonly type: string | null; readonly links: readonly string[] } | null;
@@ -98,10 +99,14 @@ export class TurnParser {
   /** Whether a prompt or a typed skill belongs to this turn, as the second of `/a /b` does, or starts the next. */
   continuesWith({ event, promptId }: ResolvedEntry): boolean {
     if (event.kind === 'report') return !this.isAboutOtherWork(event.task);
-    if (event.kind === 'prompt' && event.by === 'teammate') return this.work.last === 'working';
     if (event.kind !== 'typed') return event.kind !== 'prompt';
     if (this.work.last !== 'silent') return this.work.last === 'working' && this.attempts.isEcho(event.name);
     return this.opening.event.kind === 'typed' && promptId !== null && promptId === this.opening.promptId;
+  }
+
+  /** Whether a prompt with this parent takes the turn's place. */
+  isUndoneBy(parent: string): boolean {
+    return parent === this.opening.parent;
   }
 
   /** A report that wakes the model carries on the turn that started its task, and no other. */
@@ -198,8 +203,8 @@ export class TurnParser {
   }
 
   /** Sends what was found to the output, and returns what later turns depend on. */
-  close(output: TranscriptOutput): { loaded: boolean; prolongs: boolean } {
-    const { agent, keep, previous, replaces, readBefore, redact } = this.options;
+  close(output: TranscriptOutput, followed: boolean): Omit<EndedTurn, 'tail'> {
+    const { id, agent, keep, previous, replaces, earlier, redact } = this.options;
     const { at, session, cwd, branch, event } = this.opening;
     const { found } = this.attempts;
     for (const attempt of found) {
@@ -218,11 +223,11 @@ export class TurnParser {
     }
     const loads = found.some(({ status, fork }) => status === 'loaded' || fork !== null);
     if (!loads && !this.mayBeStored && keep === 'nothing' && this.forkBody === null)
-      return { loaded: false, prolongs: false };
+      return { id, at, stored: false, loaded: false, prolongs: false };
 
     this.work.finish();
     const promptBy = event.kind === 'report' ? 'notification' : 'by' in event ? event.by : undefined;
-    const before = loads && this.request.length <= MAX_DEPENDENT_REQUEST ? readBefore?.() : undefined;
+    const before = loads && this.request.length <= MAX_DEPENDENT_REQUEST ? earlier?.read() : undefined;
     const turn: Turn = {
       request: this.steps.redactAndCut(this.request),
       promptBy,
@@ -237,7 +242,18 @@ export class TurnParser {
       last: this.work.last,
     };
     const weight = this.records * STORAGE_LEVELS.length + STORAGE_LEVELS.indexOf(keep);
-    output.addTurn(turn, { id: this.id, previous, session, project: cwd, weight, answers: agent?.links ?? [] });
-    return { loaded: loads, prolongs: keep === 'all' && (promptBy !== undefined || endsOnQuestion(turn)) };
+    const quotesFrom = before && earlier ? earlier.at : null;
+    output.addTurn(turn, {
+      id,
+      previous,
+      session,
+      project: cwd,
+      weight,
+      followed,
+      quotesFrom,
+      answers: agent?.links ?? [],
+    });
+    const prolongs = keep === 'all' && (promptBy !== undefined || endsOnQuestion(turn));
+    return { id, at, stored: true, loaded: loads, prolongs };
   }
 }

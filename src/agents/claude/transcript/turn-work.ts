@@ -72,6 +72,11 @@ export class TurnWork {
     if (this.capturing && !this.justRefused) this.steps.addEvent('interrupt', 'The user stopped the run.');
   }
 
+  /** Esc before any reply leaves no marker. It puts the prompt back, to be edited and sent again. */
+  abandon(): void {
+    if (this.last === 'silent') this.last = 'interrupted';
+  }
+
   finish(): void {
     if (!this.retrying) return;
     [this.last, this.retrying] = ['error', false];

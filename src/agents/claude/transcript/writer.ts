@@ -34,7 +34,8 @@ export class TranscriptWriter {
   promptId: string;
   lastToolId = '';
   private unsaved: string[] = [];
-  private parent: string | null = null;
+  /** The id of the last line. Set it to an earlier one to rewind. */
+  parent: string | null = null;
   private at: number;
 
   constructor(private readonly options: TranscriptWriterOptions) {

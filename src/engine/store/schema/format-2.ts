@@ -1,6 +1,7 @@
 /** Takes a database from format 1 to format 2. */
 export const FORMAT_2 = `
 -- Turns, and reading transcripts again
+alter table turns add column reader integer not null default 1;
 
 
 -- Projects and the skill behind each use

@@ -74,6 +74,8 @@ export interface Tables {
     weight: number;
     precedence: string;
     content: Buffer;
+    /** The version of the reader that stored it. */
+    reader: number;
   };
   /** The sub-agents that stored turns started (`wanted` is 1), and the links that lead to stored sub-agents. */
   links: { link: string; wanted: number; turn: string };
