@@ -1,0 +1,78 @@
+import { digest } from '../../core/base/digest.ts';
+import type { Problem, ProblemEvidence } from '../../core/domain/problem.ts';
+import type { ResolvedSkill } from '../../engine/catalog/resolve-skill.ts';
+import { loadExecution } from '../../engine/store/executions.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { describeProblem } from './describe-problem.ts';
+import { findFixes } from './find-fixes.ts';
+import { type CauseGroup, type DiagnosedRun, groupIncidents, lastOccurrence, type Occurrence } from './group-incidents.ts';
+import { locateCause } from './locate-cause.ts';
+import { openSkillTexts } from './skill-texts.ts';
+import { trackProblem } from './track-problem.ts';
+
+const MAX_EVIDENCE = 5;
+const STATUS_ORDER = ['open', 'edited', 'gone'];
+/** Work done twice, or a step left out, counts against the text only when this share of its runs show it. */
+const HABIT_SHARE = 0.5;
+
+export function toEvidence({ run, incident }: Pick<Occurrence, 'run' | 'incident'>): ProblemEvidence {
+  const { step, subject, quote, byUser } = incident;
+  return { execution: run.id, at: run.at, step, subject, quote, byUser };
+}
+
+/** One occurrence for each run, newest first: the first in which the user says why, or else the first. */
+function pickOnePerRun(group: CauseGroup): Occurrence[] {
+  const hasWords = ({ incident }: Occurrence): boolean => incident.byUser && incident.quote !== '';
+  const picked = new Map<number, Occurrence>();
+  for (const occurrence of group) {
+    const earlier = picked.get(occurrence.position);
+    if (!earlier || (!hasWords(earlier) && hasWords(occurrence))) picked.set(occurrence.position, occurrence);
+  }
+  return [...picked.values()].reverse();
+}
+
+/** A known line comes first, because it can be fixed at once. */
+function byUrgency(a: Problem, b: Problem): number {
+  return (
+    STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status) ||
+    Number(b.places.length > 0) - Number(a.places.length > 0) ||
+    b.executions.length - a.executions.length ||
+    b.lastAt - a.lastAt
+  );
+}
+
+/** A skill's problems, from its stored runs, oldest first. */
+export function findProblems(
+  { store, now }: Pick<Workspace, 'store' | 'now'>,
+  target: ResolvedSkill,
+  runs: readonly DiagnosedRun[],
+): Problem[] {
+  const texts = openSkillTexts(store, target, runs.findLast(({ revision }) => revision !== null)?.revision ?? null);
+  const problems = groupIncidents(runs).flatMap((group): Problem[] => {
+    const { run, incident } = lastOccurrence(group);
+    const cause = locateCause(texts, group);
+    const progress = trackProblem(runs, group, cause);
+    const perRun = pickOnePerRun(group);
+    const isHarmless = incident.kind !== 'guessed' && group.every((each) => !each.incident.trouble);
+    if (isHarmless && perRun.length < HABIT_SHARE * progress.of) return [];
+
+    const steps = loadExecution(store, run.id, { turns: 'auto', now: now() })?.steps ?? [];
+    const fixes = findFixes(runs, group, cause, steps);
+    const subjects = [...new Set(group.flatMap((each) => each.incident.subject ?? []))];
+    return [
+      {
+        id: digest(target.name, group[0].incident.cause).slice(0, 8),
+        kind: incident.kind,
+        ...describeProblem({ incident, step: steps[incident.step], subjects, fixes }),
+        executions: perRun.map((each) => each.run.id),
+        ...{ firstAt: group[0].run.at, lastAt: run.at },
+        ...{ file: cause.places[0]?.file ?? null, line: cause.places[0]?.line ?? null, places: cause.places },
+        ...progress,
+        certain: group.some((each) => each.incident.certain),
+        evidence: perRun.slice(0, MAX_EVIDENCE).map(toEvidence),
+        fixes,
+      },
+    ];
+  });
+  return problems.sort(byUrgency);
+}
