@@ -1,11 +1,13 @@
+import { pluralize } from '../base/strings.ts';
 import { FROM_TRIAGE } from './cabinet-triage.ts';
 import type { Decline } from './decline.ts';
 import type { DeclineBattle } from './decline-battle.ts';
 import type { RunEnding } from './execution.ts';
 import type { Finding } from './finding.ts';
 import type { GradeOutcome } from './grade.ts';
+import { type Diagnosis, listOpenProblems } from './problem.ts';
 import type { AssertionKind, SuiteOrigin } from './suite.ts';
-import type { Alarm, Health, Verdict, VerdictSummary } from './verdict.ts';
+import { type Alarm, type Health, isBelowHealthy, type Verdict, type VerdictSummary } from './verdict.ts';
 
 export const DEFAULT_SAMPLE = 5;
 export const DEFAULT_MIN_SAMPLE = 3;
@@ -79,7 +81,7 @@ export interface LoggedRate {
   readonly byHand: boolean;
 }
 
-export interface Assessment extends AssessmentRecord {
+export interface Assessment extends AssessmentRecord, Diagnosis {
   /** The skill's file. Null when it is not installed. */
   readonly path: string | null;
   readonly installedRevision: string | null;
@@ -115,6 +117,23 @@ export function listFailingExecutions({ assertions, declines }: Pick<Assessment,
 /** Whether the user wrote the suite for this skill, and keeps it in the skill's folder or the state folder. */
 export function isOwnSuite({ origin }: Assessment['suite']): boolean {
   return origin === 'skill' || origin === 'state';
+}
+
+/** The general suite can hardly fail, so to pass it is no sign of health. */
+export function hasRealSuite({ suite }: Pick<Assessment, 'suite'>): boolean {
+  return suite.origin !== 'general';
+}
+
+/** The word for a health band in text. Only a real suite can call a skill healthy. */
+export function nameHealth(assessment: Pick<Assessment, 'suite'>, health: Health): string {
+  return health === 'healthy' && !hasRealSuite(assessment) ? 'passing' : health;
+}
+
+/** A skill's state in a few words, for a table. Open problems are never hidden behind a good pass rate. */
+export function summarizeHealth(assessment: Pick<Assessment, 'suite' | 'health' | 'problems'>): string {
+  const open = listOpenProblems(assessment).length;
+  if (open > 0) return `${isBelowHealthy(assessment.health) ? `${assessment.health}, ` : ''}${pluralize(open, 'open problem')}`;
+  return hasRealSuite(assessment) || isBelowHealthy(assessment.health) ? assessment.health : 'no suite';
 }
 
 /** The findings that `assess` lists. It shows a failing assertion as a verdict instead. */

@@ -58,6 +58,12 @@ export const FINDING_KINDS = {
     title: ['could not be assessed', 'could not be assessed'],
     advice: 'Assess it by hand to see the whole error.',
   },
+  problem: {
+    severity: 'warning',
+    harm: 9,
+    title: ['has a problem in its real runs', 'are open'],
+    advice: 'Once the skill is edited, later runs show whether that worked.',
+  },
   'battle-result': {
     severity: 'warning',
     harm: 9,

@@ -10,6 +10,7 @@ export const INCIDENT_KINDS = {
   skipped: 'a skill that it requires was never loaded',
   'repeated-failure': 'one tool failed again and again',
   misfit: 'the skill did not fit the request',
+  redone: 'output that the text cuts short was fetched again',
 } as const;
 
 export type IncidentKind = keyof typeof INCIDENT_KINDS;

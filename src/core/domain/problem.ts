@@ -1,3 +1,4 @@
+import type { CostSummary } from './cost.ts';
 import type { IncidentKind } from './incident.ts';
 
 /** `edited`: the text that caused it has changed since. `gone`: enough later runs went without it. */
@@ -85,6 +86,7 @@ export interface Diagnosis {
   readonly otherTrouble: readonly OtherTrouble[];
   /** How many more runs had trouble only in a skill that this one loaded. */
   readonly troubleInLoadedSkills: number;
+  readonly cost: CostSummary;
 }
 
 export function listOpenProblems({ problems }: Pick<Diagnosis, 'problems'>): Problem[] {

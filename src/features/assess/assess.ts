@@ -19,6 +19,7 @@ import { createGrader } from '../../engine/grade/grader.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { saveAssessment } from '../../engine/store/assessments.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
+import { diagnoseSkill } from '../diagnose/diagnose-skill.ts';
 import { activityFindings } from './activity-findings.ts';
 import { logAssessment, readAssessmentLogs } from './assessment-log.ts';
 import { assessCabinetMember, type CabinetMemberResults } from './cabinet.ts';
@@ -208,6 +209,7 @@ export async function assessSkillWithRuns(
   const revisions = healthByRevision(watched, positions, sampling);
   const assessed = {
     ...record,
+    ...diagnoseSkill(workspace, target, [...runs.values()]),
     path: skill?.path ?? null,
     installedRevision: skill?.revision ?? null,
     suite: { origin, file },

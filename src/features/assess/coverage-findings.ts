@@ -1,5 +1,5 @@
 import { formatCommand, pluralize } from '../../core/base/strings.ts';
-import { isOwnSuite, listSampledRevisions } from '../../core/domain/assessment.ts';
+import { isOwnSuite, listSampledRevisions, nameHealth } from '../../core/domain/assessment.ts';
 import type { Finding } from '../../core/domain/finding.ts';
 import { packageFile } from '../../core/system/package-file.ts';
 import type { Model } from '../../engine/llm/model.ts';
@@ -14,7 +14,7 @@ export function* revisionFindings(assessed: AssessmentResults): Iterable<Finding
     yield { kind: 'mixed-revisions', message, action: null };
   }
   if (revision !== null && installedRevision !== null && !revisions.concat(revision).includes(installedRevision)) {
-    const restored = installedRevision === lastHealthyRevision ? ', which was healthy when it last ran' : '';
+    const restored = installedRevision === lastHealthyRevision ? `, which was ${nameHealth(assessed, 'healthy')} when it last ran` : '';
     const message = `The sampled runs are not of the installed revision, ${installedRevision}${restored}. Assess it again once it has been used a few times.`;
     yield { kind: 'other-revision', message, action: null };
   }
@@ -48,7 +48,7 @@ export function* missingSuiteFindings(
   ownSuiteFile: string,
 ): Iterable<Finding> {
   if (suite.origin === 'general') {
-    const message = `It has no suite of its own, so the general one was used, which shows only whether its runs went smoothly. Have one drafted, or write what it should do in ${ownSuiteFile}, as ${packageFile('docs', 'suites.md')} describes.`;
+    const message = `It has no suite, so nothing checks that it does its job. Have one drafted, or write ${ownSuiteFile} as ${packageFile('docs', 'suites.md')} describes.`;
     yield { kind: 'general-suite', message, action: formatCommand('draft', skill) };
   } else if (suite.origin === 'starter') {
     const message = `It has no suite of its own, so the starter suite for its name was used. Have one drafted from it and from your runs, or copy it to ${ownSuiteFile}.`;

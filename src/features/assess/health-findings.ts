@@ -43,7 +43,7 @@ function declineFindings({ declines, assertions, revision, installedRevision, he
       message,
       alsoDown.length > 0 && `Also down: ${alsoDown.join(', ')}.`,
       (isEdited || health === 'healthy') &&
-        `${isEdited ? 'It has been edited since' : 'Its latest runs are healthy'}, and the alarm clears after ${pluralize(toClear, 'more good run')} in a row.`,
+        `${isEdited ? 'It has been edited since' : 'Its latest runs are back at 80% or more'}, and the alarm clears after ${pluralize(toClear, 'more good run')} in a row.`,
     ];
     return {
       kind: 'confirmed-decline',

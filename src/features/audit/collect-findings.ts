@@ -3,6 +3,7 @@ import type { Finding } from '../../core/domain/finding.ts';
 import type { FindingKind } from '../../core/domain/finding-kinds.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { addBattleToFinding } from '../battle/decline/finding.ts';
+import { problemFindings } from '../diagnose/problem-findings.ts';
 import { lintFindings } from '../lint/findings.ts';
 import { lintInstalled } from '../lint/lint-installed.ts';
 import { gainFindings } from '../optimize/gain-findings.ts';
@@ -29,6 +30,7 @@ function assessmentFindings({ name, path, assessment, failure, queueError }: Ski
   const [worst] = HEALTH_KINDS.flatMap((kind) => all.filter((finding) => finding.kind === kind));
   return [
     ...(worst ? [addBattleToFinding(worst, assessment?.battle ?? null, queueError)] : []),
+    ...(assessment ? problemFindings(assessment) : []),
     ...all.filter(({ kind }) => !HEALTH_KINDS.includes(kind)),
     ...(failure ? [failure] : []),
   ].map((finding) => ({ ...finding, skill: name, path: path ?? undefined }));

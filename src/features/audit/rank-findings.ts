@@ -1,7 +1,7 @@
 import { digest } from '../../core/base/digest.ts';
 import { shellQuote } from '../../core/base/strings.ts';
 import { bySeverity, type Finding, skillCommand } from '../../core/domain/finding.ts';
-import { FINDING_KINDS, isAuditedKind } from '../../core/domain/finding-kinds.ts';
+import { type AuditedKind, FINDING_KINDS, isAuditedKind } from '../../core/domain/finding-kinds.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { RankedFinding } from './types.ts';
 
@@ -12,6 +12,11 @@ interface RankingContext {
   readonly open: ReadonlyMap<string, number>;
   readonly now: number;
 }
+
+/** These tidy the library. However busy their skills are, they come after what goes wrong in real runs. */
+const HOUSEKEEPING: readonly AuditedKind[] = ['description-dropped', 'listing-over-budget', 'idle-plugin', 'dead', 'shadowed', 'stale'];
+
+const tier = ({ kind }: RankedFinding): number => Number(HOUSEKEEPING.includes(kind));
 
 /** Use counts by its logarithm, so that a small fault in a busy skill does not outrank a large fault in another. */
 function weight({ kind, uses }: RankedFinding): number {
@@ -45,6 +50,6 @@ export function rankFindings(findings: readonly Finding[], context: RankingConte
     });
   }
   return [...ranked.values()].sort(
-    (a, b) => bySeverity(a, b) || weight(b) - weight(a) || (b.listingTokens ?? 0) - (a.listingTokens ?? 0),
+    (a, b) => bySeverity(a, b) || tier(a) - tier(b) || weight(b) - weight(a) || (b.listingTokens ?? 0) - (a.listingTokens ?? 0),
   );
 }

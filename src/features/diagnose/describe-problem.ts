@@ -107,10 +107,6 @@ const WORDINGS: Readonly<Record<IncidentKind, (facts: ProblemFacts) => Wording>>
     title: `Its text cuts output short with ${named(incident, 'a limit')}, and runs then fetch it again in full`,
     action: 'Raise the limit or take it out.',
   }),
-  guessed: ({ incident }) => ({
-    title: `Runs guess a command that is not in its text, and it fails: ${named(incident, '')}`,
-    action: 'Give the right command at the step that needs it.',
-  }),
 };
 
 export function describeProblem(facts: ProblemFacts): Wording {

@@ -1,3 +1,4 @@
+import { summarizeCost } from '../../core/domain/cost.ts';
 import type { Incident } from '../../core/domain/incident.ts';
 import type { Diagnosis, OtherTrouble, Problem } from '../../core/domain/problem.ts';
 import type { ResolvedSkill } from '../../engine/catalog/resolve-skill.ts';
@@ -22,7 +23,7 @@ function listOtherTrouble(troubled: readonly DiagnosedRun[], problems: readonly 
 
 /** What went wrong in a skill's own runs, which are given oldest first. Those that are not stored are left out. */
 export function diagnoseSkill(
-  workspace: Pick<Workspace, 'store' | 'now'>,
+  workspace: Pick<Workspace, 'store' | 'now' | 'config'>,
   target: ResolvedSkill,
   invocations: readonly Pick<DiagnosedRun, 'id' | 'at' | 'revision'>[],
 ): Diagnosis {
@@ -38,5 +39,6 @@ export function diagnoseSkill(
     trouble: { runs: troubled.length, of: runs.length },
     otherTrouble: listOtherTrouble(troubled, problems),
     troubleInLoadedSkills: runs.filter(({ id }) => summaries.get(id)?.trouble).length - troubled.length,
+    cost: summarizeCost(summaries.values(), workspace.config.prices),
   };
 }

@@ -49,7 +49,7 @@ function sharedWords(a: string, b: string): number {
 function findWorkingCommand(group: CauseGroup, steps: readonly RunStep[]): ProblemFix[] {
   const { run, incident } = lastOccurrence(group);
   const failed = readCommand(steps[incident.step]);
-  if (failed === null || !['command-failed', 'guessed', 'missing'].includes(incident.kind)) return [];
+  if (failed === null || !['command-failed', 'missing'].includes(incident.kind)) return [];
   for (let index = incident.step + 1; index <= incident.step + RETRY_STEPS; index++) {
     const [step, worked] = [steps[index], readCommand(steps[index])];
     if (worked === null || step?.kind !== 'tool' || step.failed || worked === failed) continue;

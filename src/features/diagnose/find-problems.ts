@@ -53,7 +53,7 @@ export function findProblems(
     const cause = locateCause(texts, group);
     const progress = trackProblem(runs, group, cause);
     const perRun = pickOnePerRun(group);
-    const isHarmless = incident.kind !== 'guessed' && group.every((each) => !each.incident.trouble);
+    const isHarmless = incident.kind !== 'command-failed' && group.every((each) => !each.incident.trouble);
     if (isHarmless && perRun.length < HABIT_SHARE * progress.of) return [];
 
     const steps = loadExecution(store, run.id, { turns: 'auto', now: now() })?.steps ?? [];

@@ -5,7 +5,7 @@ import type { Incident, IncidentKind } from '../../core/domain/incident.ts';
 /** A cause that one run does not prove must come back within this many runs. Twice in hundreds is chance. */
 const REPEAT_WITHIN_RUNS = 20;
 /** Kinds that do little harm in one run, and are worth an edit when they recur. */
-const WASTEFUL_KINDS: readonly IncidentKind[] = ['redone', 'guessed', 'skipped'];
+const WASTEFUL_KINDS: readonly IncidentKind[] = ['redone', 'skipped'];
 
 /** A stored run with what was found in it. */
 export interface DiagnosedRun {

@@ -1,8 +1,9 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
-import { type Assessment, listedFindings, listSampledRevisions } from '../../../core/domain/assessment.ts';
+import { type Assessment, hasRealSuite, listedFindings, listSampledRevisions, nameHealth } from '../../../core/domain/assessment.ts';
 import type { Finding } from '../../../core/domain/finding.ts';
-import { countTestable, type Health } from '../../../core/domain/verdict.ts';
+import { listOpenProblems } from '../../../core/domain/problem.ts';
+import { countTestable, type Health, isBelowHealthy } from '../../../core/domain/verdict.ts';
 import {
   colorize,
   displayPath,
@@ -11,6 +12,7 @@ import {
   toSingleLine,
   wrapText,
 } from '../../../core/text/terminal.ts';
+import { renderDiagnosis } from '../../diagnose/view/diagnosis.ts';
 import { renderDeclineBattle } from './decline-battle.ts';
 import { renderTrend } from './trend.ts';
 import { renderVerdict } from './verdict.ts';
@@ -26,12 +28,7 @@ const HEALTH_LABELS: Readonly<Record<Health, readonly [TextStyle, string, string
   unknown: ['dim', 'Unknown', 'No assertion could be tested.'],
 };
 
-const SUITE_ORIGIN_LABELS: Readonly<Record<string, string>> = {
-  general: ' (the general suite)',
-  starter: ' (a starter suite)',
-};
-
-function describeSample({ sample, watched, installedRevision, path }: Assessment): string {
+function describeSample({ sample, watched, installedRevision }: Assessment): string {
   const [newest, oldest] = [sample[0], sample.at(-1)];
   if (!newest || !oldest) return 'no runs';
   const days = [...new Set([formatLocalDate(oldest.at), formatLocalDate(newest.at)])].join(' to ');
@@ -42,7 +39,7 @@ function describeSample({ sample, watched, installedRevision, path }: Assessment
     watched > sample.length ? `${sample.length} of ${pluralize(watched, 'run')}` : pluralize(sample.length, 'run');
   const text =
     revisions.length > 0 ? `, ${revisions.length > 1 ? 'revisions' : 'revision'} ${revisions.join(', ')}` : '';
-  return `${runs}, ${days}${text}${path === null ? '; the skill is not installed' : ''}`;
+  return `${runs}, ${days}${text}`;
 }
 
 /** A wrapped line such as "Health: Healthy. ...", with the status word in colour. */
@@ -50,19 +47,33 @@ function renderStatusLine(terminal: Terminal, label: string, style: TextStyle, w
   return wrapText(terminal, `${label}: ${word}. ${rest}`, '', '  ').replace(word, colorize(terminal, style, word));
 }
 
-function renderSummary(terminal: Terminal, { assertions, counts, passRate, health }: Assessment): string {
+function renderHealth(terminal: Terminal, assessment: Assessment): string {
+  const { assertions, counts, passRate, health } = assessment;
+  if (!hasRealSuite(assessment) && !isBelowHealthy(health)) {
+    const rest = 'The general suite shows only whether runs went smoothly.';
+    return renderStatusLine(terminal, 'Health', 'dim', 'Not known without a suite', rest);
+  }
+  const [style, word, advice] = HEALTH_LABELS[health];
+  const isThin = passRate !== null && counts.untestable >= countTestable(counts);
+  const caveat = isThin ? `This is based on only ${countTestable(counts)} of the ${assertions.length} assertions.` : '';
+  const open = listOpenProblems(assessment).length;
+  if (health === 'healthy' && open > 0) {
+    return renderStatusLine(terminal, 'Health', 'yellow', `Healthy on its suite, but with ${pluralize(open, 'open problem')}`, caveat);
+  }
+  const isFlawless = health === 'healthy' && counts.partial + counts.fail === 0;
+  return renderStatusLine(terminal, 'Health', style, word, `${caveat} ${isFlawless ? '' : advice}`.trim());
+}
+
+function renderSummary(terminal: Terminal, assessment: Assessment): string {
+  const { assertions, counts, passRate } = assessment;
   const shares = (['pass', 'partial', 'fail', 'untestable'] as const).map((verdict) => {
     const share = counts[verdict] ? ` (${Math.round((100 * counts[verdict]) / assertions.length)}%)` : '';
     return `${verdict.replace(/^./, (first) => first.toUpperCase())}: ${counts[verdict]}${share}`;
   });
-  const [style, word, advice] = HEALTH_LABELS[health];
-  const isThin = passRate !== null && counts.untestable >= countTestable(counts);
-  const caveat = isThin ? `This is based on only ${countTestable(counts)} of the ${assertions.length} assertions.` : '';
-  const isFlawless = health === 'healthy' && counts.partial + counts.fail === 0;
   return [
     wrapText(terminal, `Assertions: ${assertions.length} total. ${shares.join(', ')}`, '', '  '),
     `Pass rate: ${passRate === null ? 'none' : `${passRate}%`} (${counts.pass}/${countTestable(counts)} testable)`,
-    renderStatusLine(terminal, 'Health', style, word, `${caveat} ${isFlawless ? '' : advice}`.trim()),
+    renderHealth(terminal, assessment),
   ].join('\n');
 }
 
@@ -83,7 +94,7 @@ function renderAlarm(terminal: Terminal, assessment: Assessment): string {
     return renderStatusLine(terminal, 'Alarm', 'dim', 'None', basis);
   }
   const toClear = Math.max(...declines.map(({ runsToClear }) => runsToClear));
-  const healthy = lastHealthyRevision ? ` The last healthy revision before this one was ${lastHealthyRevision}.` : '';
+  const healthy = lastHealthyRevision ? ` The last ${nameHealth(assessment, 'healthy')} revision before this one was ${lastHealthyRevision}.` : '';
   const [style, word, detail]: [TextStyle, string, string] =
     alarm === 'confirmed'
       ? ['red', 'Confirmed', `It clears after ${pluralize(toClear, 'more good run')} in a row.`]
@@ -92,24 +103,37 @@ function renderAlarm(terminal: Terminal, assessment: Assessment): string {
   return [renderStatusLine(terminal, 'Alarm', style, word, detail + healthy), ...lines].join('\n');
 }
 
-export function renderAssessment(terminal: Terminal, assessment: Assessment): string {
-  const { skill, at, suite, sampled, assertions, minSample, log } = assessment;
-  const findings = listedFindings(assessment).filter((finding) => !isAboutAlarm(finding));
-  const head = [
-    colorize(terminal, 'bold', `Assessment: /${toSingleLine(skill)} — ${formatLocalDate(at)}`),
+/** The protocol's verdicts. Where the general suite has too few runs to give any, one line says so. */
+function renderVerdicts(terminal: Terminal, assessment: Assessment): string {
+  const { suite, sampled, assertions, minSample, passRate, alarm } = assessment;
+  const hasFailures = assertions.some(({ unmet, errors }) => unmet + errors > 0) || alarm !== 'none';
+  if (!hasRealSuite(assessment) && passRate === null && !hasFailures) {
+    const rest = `Verdicts also need ${pluralize(minSample, 'run')}, and ${sampled} can be graded.`;
+    return renderStatusLine(terminal, 'Health', 'dim', 'Not known without a suite', rest);
+  }
+  const verdicts = sampled > 0 || passRate !== null ? assertions.map((each) => renderVerdict(terminal, each, minSample)) : [];
+  return [
+    `Suite: ${hasRealSuite(assessment) ? displayPath(terminal, suite.file) : 'the general one'}${suite.origin === 'starter' ? ' (a starter suite)' : ''}`,
     wrapText(terminal, `Sampled: ${describeSample(assessment)}`, '', '  '),
-    `Suite: ${displayPath(terminal, suite.file)}${SUITE_ORIGIN_LABELS[suite.origin] ?? ''}`,
-  ];
+    ...verdicts,
+    '',
+    renderSummary(terminal, assessment),
+    renderAlarm(terminal, assessment),
+  ].join('\n');
+}
+
+export function renderAssessment(terminal: Terminal, assessment: Assessment): string {
+  const { skill, at, path, sampled, log } = assessment;
+  const findings = listedFindings(assessment).filter((finding) => !isAboutAlarm(finding));
+  const title = colorize(terminal, 'bold', `Assessment: /${toSingleLine(skill)} — ${formatLocalDate(at)}`);
   const foot = [
     sampled > 0 && colorize(terminal, 'dim', wrapText(terminal, 'Read any run with: skill-health show <id>')),
     log !== null && `Log: ${displayPath(terminal, log)}`,
   ];
   return [
-    head.join('\n'),
-    ...(sampled > 0 || assessment.passRate !== null
-      ? assertions.map((assertion) => renderVerdict(terminal, assertion, minSample))
-      : []),
-    `${renderSummary(terminal, assessment)}\n${renderAlarm(terminal, assessment)}`,
+    `${title}${path === null ? ' (not installed)' : ''}`,
+    renderDiagnosis(terminal, skill, assessment),
+    renderVerdicts(terminal, assessment),
     renderTrend(terminal, assessment),
     findings.length > 0 &&
       [colorize(terminal, 'bold', 'Findings'), ...findings.map((finding) => renderFinding(terminal, finding))].join(

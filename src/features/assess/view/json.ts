@@ -1,11 +1,13 @@
 import { formatIsoTime } from '../../../core/base/time.ts';
 import { type Assessment, listedFindings } from '../../../core/domain/assessment.ts';
+import { diagnosisToJson } from '../../diagnose/view/json.ts';
 
 /** An assessment as `--json` gives it, with its times in ISO 8601. */
 export function assessmentToJson(assessment: Assessment): object {
   const timed = <T extends { readonly at: number }>(item: T): object => ({ ...item, at: formatIsoTime(item.at) });
   return {
     ...timed(assessment),
+    ...diagnosisToJson(assessment),
     sample: assessment.sample.map(timed),
     findings: listedFindings(assessment).map(({ kind, message, action }) => ({ kind, message, action })),
     trend: assessment.trend.map(timed),

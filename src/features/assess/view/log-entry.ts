@@ -1,6 +1,7 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
-import { type AssessedAssertion, type Assessment, listSampledRevisions } from '../../../core/domain/assessment.ts';
+import { type AssessedAssertion, type Assessment, hasRealSuite, listSampledRevisions } from '../../../core/domain/assessment.ts';
+import { listOpenProblems } from '../../../core/domain/problem.ts';
 import { countTestable } from '../../../core/domain/verdict.ts';
 import { toSingleLine } from '../../../core/text/terminal.ts';
 import { logMarker } from '../assessment-log-text.ts';
@@ -32,9 +33,15 @@ function alarmLines({ alarm, declines }: Assessment): string[] {
   );
 }
 
+function describeHealth(assessment: Assessment): string {
+  const open = listOpenProblems(assessment).length;
+  const health = assessment.health === 'healthy' && !hasRealSuite(assessment) ? 'not known' : assessment.health;
+  return open > 0 ? `${health}, with ${pluralize(open, 'open problem')}` : health;
+}
+
 /** Logs get committed and shared, so an entry has no quote, reason or path. */
 export function renderLogEntry(assessment: Assessment): string {
-  const { at, passRate, counts, health, sampled, assertions, suite, trend } = assessment;
+  const { at, passRate, counts, sampled, assertions, suite, trend } = assessment;
   const revisions = listSampledRevisions(assessment);
   const source =
     revisions.length > 0 ? ` of ${revisions.length > 1 ? 'revisions' : 'revision'} ${revisions.join(' and ')}` : '';
@@ -51,7 +58,7 @@ export function renderLogEntry(assessment: Assessment): string {
   return [
     `### ${formatLocalDate(at)} — Pass rate: ${passRate}% (${counts.pass}/${countTestable(counts)})`,
     logMarker(assessment),
-    `Health: ${health}.${comparable ? ` Previous pass rate: ${previous.passRate}%.` : ''} Sampled ${pluralize(sampled, 'run')}${source}${shipped}.`,
+    `Health: ${describeHealth(assessment)}.${comparable ? ` Previous pass rate: ${previous.passRate}%.` : ''} Sampled ${pluralize(sampled, 'run')}${source}${shipped}.`,
     ...(details.length > 0 ? ['', ...details] : []),
   ].join('\n');
 }

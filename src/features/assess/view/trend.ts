@@ -1,5 +1,6 @@
 import { formatLocalDate } from '../../../core/base/time.ts';
-import type { Assessment } from '../../../core/domain/assessment.ts';
+import { type Assessment, hasRealSuite, nameHealth } from '../../../core/domain/assessment.ts';
+import { isBelowHealthy } from '../../../core/domain/verdict.ts';
 import { formatTable } from '../../../core/text/table.ts';
 import { colorize, type Terminal } from '../../../core/text/terminal.ts';
 
@@ -20,17 +21,19 @@ function renderLastRows(
   return `${colorize(terminal, 'bold', title)}${note}\n${formatTable(terminal, columns, rows.slice(-MAX_ROWS))}`;
 }
 
-function renderAssessments(terminal: Terminal, { trend, logged }: Assessment): string {
+function renderAssessments(terminal: Terminal, assessment: Assessment): string {
+  const { trend, logged } = assessment;
   const stored = trend.map(({ at, passRate, health, sampled, revision, suiteId }, index) => [
     formatLocalDate(at),
     percent(passRate),
-    health,
+    // Another suite may have been the general one.
+    health === 'healthy' && suiteId !== assessment.suiteId ? 'passing' : nameHealth(assessment, health),
     `${sampled}`,
     revision ?? '-',
     index > 0 && suiteId !== trend[index - 1]?.suiteId ? 'other suite' : '',
   ]);
   const fromLog = logged.map(({ day, passRate, health, byHand }) => {
-    return [day, percent(passRate), health, '-', '-', byHand ? 'logged by hand' : 'from the log'];
+    return [day, percent(passRate), nameHealth(assessment, health), '-', '-', byHand ? 'logged by hand' : 'from the log'];
   });
   // The last stored one is this assessment, which stays last even when it is the same as an old one.
   const earlier = [...fromLog, ...stored.slice(0, -1)].sort(([a = ''], [b = '']) => a.localeCompare(b));
@@ -46,11 +49,11 @@ function renderAssessments(terminal: Terminal, { trend, logged }: Assessment): s
   return renderLastRows(terminal, 'Trend', columns, rows);
 }
 
-function renderRevisions(terminal: Terminal, { revisions }: Assessment): string {
-  const rows = revisions.map(({ revision, runs, lastAt, passRate, health }) => [
+function renderRevisions(terminal: Terminal, assessment: Assessment): string {
+  const rows = assessment.revisions.map(({ revision, runs, lastAt, passRate, health }) => [
     revision,
     percent(passRate),
-    health,
+    nameHealth(assessment, health),
     `${runs}`,
     formatLocalDate(lastAt),
   ]);
@@ -67,6 +70,8 @@ function renderRevisions(terminal: Terminal, { revisions }: Assessment): string 
 /** Earlier assessments and earlier revisions. The revisions give a trend even on the first assessment. */
 export function renderTrend(terminal: Terminal, assessment: Assessment): string {
   const { trend, logged, revisions, sampled } = assessment;
+  // Rows that all pass the general suite say nothing.
+  if (!hasRealSuite(assessment) && ![...trend, ...logged, ...revisions].some(({ health }) => isBelowHealthy(health))) return '';
   const parts = [
     trend.length > 1 || logged.length > 0
       ? renderAssessments(terminal, assessment)

@@ -2,7 +2,7 @@ import type { AssertionEvidence, AssessedAssertion } from '../../../core/domain/
 import type { GradeOutcome } from '../../../core/domain/grade.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import type { Verdict } from '../../../core/domain/verdict.ts';
-import { colorize, type Terminal, type TextStyle, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
+import { colorize, fitLine, type Terminal, type TextStyle, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 
 const STYLES: Readonly<Record<Verdict, TextStyle>> = {
   pass: 'green',
@@ -16,6 +16,7 @@ const LABELS: Readonly<Record<GradeOutcome, string>> = {
   met: 'met',
   'not-applicable': 'n/a',
 };
+const MIN_TEXT = 20;
 const MAX_IDS = 5;
 const MAX_REASONS = 5;
 const MAX_REASON = 300;
@@ -27,9 +28,11 @@ function renderEvidence(terminal: Terminal, group: readonly AssertionEvidence[])
   const ids = group.slice(0, MAX_IDS).map(({ execution }) => shortId(execution));
   const more = group.length > MAX_IDS ? ` and ${group.length - MAX_IDS} more` : '';
   const differ = group.some((other) => other.reason !== reason || other.quote !== quote);
+  const label = `  ${LABELS[outcome].padEnd(6)}`;
+  if (outcome === 'met') return wrapText(terminal, `${ids.join(' ')}${more}`, label, ' '.repeat(8));
   const grounds = `${toSingleLine(reason, MAX_REASON)}${quote ? ` "${toSingleLine(quote, MAX_QUOTE)}"` : ''}`;
   const text = `${ids.join(' ')}${more}${differ ? '. In the first' : ''}: ${grounds}`;
-  return wrapText(terminal, text, `  ${LABELS[outcome].padEnd(6)}`, ' '.repeat(8));
+  return wrapText(terminal, text, label, ' '.repeat(8));
 }
 
 /** Unmet runs are grouped by reason, so that each kind of failure is shown. Other outcomes get one group each. */
@@ -49,6 +52,15 @@ export function renderVerdict(terminal: Terminal, assertion: AssessedAssertion, 
   const { id, text, kind, critical, judged, verdict, met, unmet, evidence } = assertion;
   const word = verdict.toUpperCase();
   const score = verdict === 'untestable' ? `${met + unmet} graded, ${minSample} needed` : `${met}/${met + unmet}`;
+  // The evidence for a pass only restates the check.
+  const shown = evidence.filter(({ outcome }) => outcome === 'unmet' || outcome === 'error');
+  if (verdict === 'pass' || shown.length === 0) {
+    const errors = assertion.errors > 0 ? `, ${assertion.errors} not graded` : '';
+    const skipped = verdict === 'untestable' && assertion.notApplicable > 0 ? `, ${assertion.notApplicable} n/a` : '';
+    const figures = ` (${score}${skipped}${errors})`;
+    const room = Math.max(MIN_TEXT, terminal.width - `${word}: ${figures}`.length);
+    return `${colorize(terminal, STYLES[verdict], word)}: ${fitLine(text, room)}${figures}`;
+  }
   const tags = [id, kind, critical && 'critical', judged && 'judged'].filter(Boolean).join(', ');
   const title = wrapText(terminal, `${word}: ${toSingleLine(text)} (${score}) [${toSingleLine(tags)}]`, '', '  ');
   return [

@@ -1,3 +1,4 @@
+import { summarizeHealth } from '../../../core/domain/assessment.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import type { BattleSummary } from '../../../core/domain/battle.ts';
 import { markdownCode, markdownTable, markdownText } from '../../../core/text/markdown.ts';
@@ -56,7 +57,7 @@ function skillTable(audit: Audit): string {
       `${activity.recent}`,
       activity.lastAt === null ? '–' : formatLocalDate(activity.lastAt),
       formatPassRate(assessment?.passRate),
-      assessment?.health ?? 'not assessed',
+      assessment ? summarizeHealth(assessment) : 'not assessed',
       assessment?.alarm ?? '–',
       formatCompactNumber(activity.inputTokens),
       formatCompactNumber(activity.outputTokens),

@@ -69,7 +69,7 @@ export function timelineChart(activity: SkillActivity, periods: ChartPeriods): H
     ${points.length === 0 && html`<text x="50%" y="${down(35)}" text-anchor="middle">Too few graded runs in this period</text>`}
     ${[date(0, 'start'), date(50, 'middle'), date(100, 'end')]}
     </svg>
-    <figcaption>Line: pass rate, healthy from 80%. Bars: uses a ${unit}.${activity.edits.length > 0 && ` Upright ${activity.edits.length > 1 ? 'lines' : 'line'}: ${pluralize(activity.edits.length, 'edit')} to its text.`}</figcaption>
+    <figcaption>Line: pass rate, with a mark at 80%. Bars: uses a ${unit}.${activity.edits.length > 0 && ` Upright ${activity.edits.length > 1 ? 'lines' : 'line'}: ${pluralize(activity.edits.length, 'edit')} to its text.`}</figcaption>
     </figure>`;
 }
 

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { formatLocalDate, formatLocalTime } from '../../../../core/base/time.ts';
 import { shortenHomePaths } from '../../../../core/text/terminal.ts';
+import { hasRealSuite, summarizeHealth } from '../../../../core/domain/assessment.ts';
+import { listOpenProblems } from '../../../../core/domain/problem.ts';
 import type { Audit } from '../../types.ts';
 import { auditHeadline, describeAuditScope, describeAuditSpending } from '../wording.ts';
 import { battleSection } from './battles.ts';
@@ -21,11 +23,13 @@ function contentSecurityPolicy(): string {
 function summaryCounts({ usage, skills }: Audit): Html {
   const assessments = skills.flatMap(({ assessment, path }) => (path !== null && assessment) || []);
   const alarmed = (alarm: string): number => assessments.filter((each) => each.alarm === alarm).length;
+  const healthy = assessments.filter((each) => summarizeHealth(each) === 'healthy' && each.alarm === 'none');
   const figures = [
     [usage.active.length, 'active'],
     [usage.stale.length, 'stale'],
     [usage.dead.length, 'dead'],
-    [assessments.filter(({ health, alarm }) => health === 'healthy' && alarm === 'none').length, 'healthy'],
+    [assessments.filter((each) => listOpenProblems(each).length > 0).length, 'with open problems'],
+    ...(assessments.some(hasRealSuite) ? [[healthy.length, 'healthy'] as const] : []),
     [alarmed('suspected'), 'decline suspected'],
     [alarmed('confirmed'), 'decline confirmed'],
   ] as const;

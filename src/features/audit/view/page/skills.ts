@@ -1,5 +1,8 @@
 import { pluralize } from '../../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../../core/base/time.ts';
+import { hasRealSuite, summarizeHealth } from '../../../../core/domain/assessment.ts';
+import { listOpenProblems } from '../../../../core/domain/problem.ts';
+import { isBelowHealthy } from '../../../../core/domain/verdict.ts';
 import { shortenHomePaths } from '../../../../core/text/terminal.ts';
 import type { Audit, AuditedSkill } from '../../types.ts';
 import { describeSkillLocation, formatCompactNumber, formatPassRate } from '../wording.ts';
@@ -21,6 +24,8 @@ export function skillElementId(audit: Audit, skill: AuditedSkill): string {
 function healthBadge({ assessment }: AuditedSkill): { readonly tone: string; readonly word: string } {
   if (assessment === null) return { tone: 'error', word: '■ not assessed' };
   if (assessment.alarm === 'confirmed') return { tone: 'error', word: '■ confirmed decline' };
+  if (listOpenProblems(assessment).length > 0) return { tone: 'warning', word: `▲ ${summarizeHealth(assessment)}` };
+  if (!hasRealSuite(assessment) && !isBelowHealthy(assessment.health)) return { tone: 'note', word: '○ no suite' };
   if (assessment.health === 'unknown') return { tone: 'note', word: '○ too little graded' };
   if (assessment.health === 'healthy') return { tone: 'good', word: '✓ healthy' };
   return { tone: 'warning', word: `▲ ${assessment.health}${assessment.alarm === 'suspected' ? ', unconfirmed' : ''}` };
@@ -30,6 +35,7 @@ function skillDetails(audit: Audit, { activity, assessment, path }: AuditedSkill
   const { total, lastAt, inputTokens, outputTokens } = activity;
   const sentences = [
     `${pluralize(total, 'use')} in all${lastAt === null ? '' : `, the last on ${formatLocalDate(lastAt)}`}.`,
+    assessment && assessment.trouble.of > 0 && `Trouble in ${assessment.trouble.runs} of ${pluralize(assessment.trouble.of, 'stored run')}.`,
     inputTokens + outputTokens > 0 &&
       `${formatCompactNumber(inputTokens)} tokens in and ${formatCompactNumber(outputTokens)} out in 30 days.`,
     assessment && `Graded on ${SUITE_LABELS[assessment.suite.origin] ?? 'its own suite'}.`,

@@ -1,0 +1,100 @@
+import { formatCommand, pluralize } from '../../../core/base/strings.ts';
+import { formatLocalDate } from '../../../core/base/time.ts';
+import { INCIDENT_KINDS } from '../../../core/domain/incident.ts';
+import { shortId } from '../../../core/domain/invocation.ts';
+import type { Diagnosis, OtherTrouble, Problem, ProblemPlace } from '../../../core/domain/problem.ts';
+import { colorize, displayPath, fitLine, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
+import { describeCost } from './cost.ts';
+import {
+  countProblems,
+  describeFrequency,
+  describeProgress,
+  formatEvidence,
+  formatPlace,
+  formatQuote,
+  pickQuotes,
+} from './problem-wording.ts';
+
+const MAX_IN_FULL = 5;
+const MAX_IN_BRIEF = 5;
+const MAX_PLACES = 3;
+const MAX_QUOTES = 3;
+const MAX_OTHER_TROUBLE = 3;
+const MAX_LINE = 320;
+const INDENT = '   ';
+
+const paragraph = (terminal: Terminal, text: string): string => wrapText(terminal, text, INDENT, `${INDENT}  `);
+
+function renderPlace(terminal: Terminal, place: ProblemPlace): string {
+  const where = displayPath(terminal, formatPlace(place));
+  const text = place.text === null ? '' : `: ${toSingleLine(place.text, MAX_LINE)}`;
+  return paragraph(terminal, where + text).replace(where, () => colorize(terminal, 'cyan', where));
+}
+
+function renderProblem(terminal: Terminal, problem: Problem, number: number, stored: number): string {
+  const worked = problem.fixes.find((fix) => fix.kind === 'command')?.worked;
+  const history = [`${describeFrequency(problem, stored)}.`, describeProgress(problem)];
+  const title = `${problem.status === 'edited' ? 'Edited: ' : ''}${problem.title}`;
+  return [
+    colorize(terminal, 'bold', wrapText(terminal, title, `${number}. `, INDENT)),
+    paragraph(terminal, history.filter(Boolean).join(' ')),
+    ...problem.places.slice(0, MAX_PLACES).map((place) => renderPlace(terminal, place)),
+    ...pickQuotes(problem, MAX_QUOTES).map((evidence) => paragraph(terminal, formatEvidence(evidence))),
+    ...(worked ? [`${INDENT}${fitLine(`Then this worked: ${worked}`, terminal.width - INDENT.length)}`] : []),
+    ...(problem.status === 'open' ? [paragraph(terminal, `To do: ${problem.action}`)] : []),
+  ].join('\n');
+}
+
+function renderBriefly(terminal: Terminal, problem: Problem): string {
+  const { status, title, executions, lastAt, evidence, places } = problem;
+  const label = status.replace(/^./, (first) => first.toUpperCase());
+  const quote = evidence[0] && places.length > 0 ? toSingleLine(formatQuote(evidence[0]), 70) : '';
+  const runs = `${pluralize(executions.length, 'run')}, last ${shortId(executions[0] ?? '')} on ${formatLocalDate(lastAt)}`;
+  const text = `${label}: ${title}${quote && ` (${quote})`}. ${runs}. ${describeProgress(problem) ?? ''}`;
+  return colorize(terminal, 'dim', wrapText(terminal, text.trim(), '', INDENT));
+}
+
+function renderProblems(terminal: Terminal, { problems, trouble }: Diagnosis): string {
+  if (problems.length === 0) return `Problems: none found in ${pluralize(trouble.of, 'run')}.`;
+  const inFull = problems.filter(({ status }) => status !== 'gone').slice(0, MAX_IN_FULL);
+  const rest = problems.slice(inFull.length);
+  const brief = rest.slice(0, MAX_IN_BRIEF).map((problem) => renderBriefly(terminal, problem));
+  if (rest.length > MAX_IN_BRIEF) brief.push(`And ${rest.length - MAX_IN_BRIEF} more, which --json lists.`);
+  const blocks = inFull.map((problem, index) => renderProblem(terminal, problem, index + 1, trouble.of));
+  const heading = colorize(terminal, problems[0]?.status === 'open' ? 'red' : 'bold', `Problems: ${countProblems({ problems })}`);
+  return `${heading}\n${[...blocks, brief.join('\n')].filter(Boolean).join('\n\n')}\n`;
+}
+
+function renderOtherTrouble(terminal: Terminal, trouble: OtherTrouble): string {
+  const { execution, at, kind, subject, byUser } = trouble;
+  const about = subject !== null && !byUser ? ` (${toSingleLine(subject, 60)})` : '';
+  const text = `${shortId(execution)}, ${formatLocalDate(at)}: ${INCIDENT_KINDS[kind].replace('the user', 'you')}${about}. ${formatQuote(trouble)}`;
+  return wrapText(terminal, text.trim(), '  - ', '    ');
+}
+
+function renderTrouble(terminal: Terminal, skill: string, diagnosis: Diagnosis): string {
+  const { trouble, otherTrouble, troubleInLoadedSkills: inLoaded, problems } = diagnosis;
+  const shown = otherTrouble.slice(0, MAX_OTHER_TROUBLE);
+  const sentences = [
+    `Trouble: in ${trouble.runs} of ${pluralize(trouble.of, 'run')}.`,
+    inLoaded > 0 && `In ${inLoaded}${trouble.runs > 0 ? ' more' : ''}, a skill that it loaded had trouble.`,
+    shown.length > 0 && problems.length > 0 && 'Apart from the problems above:',
+  ];
+  const hasMore = inLoaded > 0 || trouble.runs > Math.max(shown.length, ...problems.map(({ evidence }) => Math.min(1, evidence.length)));
+  return [
+    wrapText(terminal, sentences.filter(Boolean).join(' '), '', '  '),
+    ...shown.map((each) => renderOtherTrouble(terminal, each)),
+    ...(hasMore ? [`  List them: ${colorize(terminal, 'cyan', toSingleLine(formatCommand('history', '--trouble', skill)))}`] : []),
+  ].join('\n');
+}
+
+/** Problems, troubled runs and cost. Empty when no run is stored. */
+export function renderDiagnosis(terminal: Terminal, skill: string, diagnosis: Diagnosis): string {
+  if (diagnosis.trouble.of === 0) return '';
+  const cost = describeCost(diagnosis.cost);
+  return [
+    renderProblems(terminal, diagnosis),
+    renderTrouble(terminal, skill, diagnosis),
+    ...(cost ? [wrapText(terminal, `Cost: ${cost}`, '', '  ')] : []),
+  ].join('\n');
+}

@@ -1,0 +1,17 @@
+import { formatIsoTime } from '../../../core/base/time.ts';
+import type { Diagnosis, ProblemEvidence } from '../../../core/domain/problem.ts';
+
+const evidenceToJson = (evidence: ProblemEvidence): object => ({ ...evidence, at: formatIsoTime(evidence.at) });
+
+/** A diagnosis as `--json` gives it, with its times in ISO 8601. */
+export function diagnosisToJson({ problems, trouble, otherTrouble, troubleInLoadedSkills, cost }: Diagnosis): object {
+  return {
+    problems: problems.map((problem) => ({
+      ...problem,
+      firstAt: formatIsoTime(problem.firstAt),
+      lastAt: formatIsoTime(problem.lastAt),
+      evidence: problem.evidence.map(evidenceToJson),
+    })),
+    ...{ trouble, otherTrouble: otherTrouble.map(evidenceToJson), troubleInLoadedSkills, cost },
+  };
+}

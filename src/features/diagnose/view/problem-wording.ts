@@ -1,0 +1,56 @@
+import { pluralize } from '../../../core/base/strings.ts';
+import { formatLocalDate } from '../../../core/base/time.ts';
+import { shortId } from '../../../core/domain/invocation.ts';
+import type { Diagnosis, Problem, ProblemEvidence, ProblemPlace } from '../../../core/domain/problem.ts';
+import { toSingleLine } from '../../../core/text/terminal.ts';
+
+/** The user's own words are worth more room than a tool's output. */
+const MAX_USER_QUOTE = 400;
+const MAX_OUTPUT_QUOTE = 200;
+
+/** "In 3 of 5 runs, from 2026-03-01 to 2026-03-22". */
+export function describeFrequency({ executions, of, firstAt, lastAt }: Problem, stored: number): string {
+  const [first, last] = [formatLocalDate(firstAt), formatLocalDate(lastAt)];
+  const runs = `${executions.length} of ${pluralize(of, 'run')}${of < stored ? ' with this text' : ''}`;
+  return `In ${of === 1 && stored === 1 ? 'its only run' : runs}, ${first === last ? `on ${first}` : `from ${first} to ${last}`}`;
+}
+
+/** How near it is to being gone. Null for an open problem that the latest run showed. */
+export function describeProgress({ status, places, cleanRuns, cleanRunsNeeded }: Problem): string | null {
+  const since = `${cleanRuns === 1 ? 'the run' : `the ${cleanRuns} runs`} since`;
+  if (status === 'gone') return `Not seen in ${since}.`;
+  if (status === 'open') return cleanRuns > 0 ? `Not seen in ${since}.` : null;
+  const edit = `${places.length > 0 ? 'That text' : 'The skill'} has been edited since.`;
+  return `${edit} It counts as gone after ${pluralize(cleanRunsNeeded - cleanRuns, cleanRuns > 0 ? 'more run' : 'run')} without it.`;
+}
+
+/** "/skills/x/SKILL.md:9". A stored revision has no frontmatter, so its lines count from below that. */
+export function formatPlace({ file, line, revision }: ProblemPlace): string {
+  if (revision === null || line === null) return line === null ? file : `${file}:${line}`;
+  return `Revision ${revision}, line ${line}`;
+}
+
+/** The quote alone. Empty when there is none. */
+export function formatQuote({ quote, byUser }: Pick<ProblemEvidence, 'quote' | 'byUser'>): string {
+  const text = toSingleLine(quote, byUser ? MAX_USER_QUOTE : MAX_OUTPUT_QUOTE);
+  return byUser && text !== '' ? `You said: "${text}"` : text;
+}
+
+/** The runs to quote: several where the user spoke, since each time the words differ, and else only the latest. */
+export function pickQuotes({ evidence }: Problem, limit: number): ProblemEvidence[] {
+  const spoken = evidence.filter(({ byUser, quote }) => byUser && quote !== '');
+  return spoken.length > 0 ? spoken.slice(0, limit) : evidence.slice(0, 1);
+}
+
+export function formatEvidence(evidence: ProblemEvidence): string {
+  const quote = formatQuote(evidence);
+  return `Run ${shortId(evidence.execution)}${quote && `: ${quote}`}`;
+}
+
+/** "2 open, 1 gone". Empty when there are no problems. */
+export function countProblems({ problems }: Pick<Diagnosis, 'problems'>): string {
+  return (['open', 'edited', 'gone'] as const)
+    .map((status) => ({ status, count: problems.filter((problem) => problem.status === status).length }))
+    .flatMap(({ status, count }) => (count > 0 ? `${count} ${status}` : []))
+    .join(', ');
+}
