@@ -132,7 +132,8 @@ export function nameHealth(assessment: Pick<Assessment, 'suite'>, health: Health
 /** A skill's state in a few words, for a table. Open problems are never hidden behind a good pass rate. */
 export function summarizeHealth(assessment: Pick<Assessment, 'suite' | 'health' | 'problems'>): string {
   const open = listOpenProblems(assessment).length;
-  if (open > 0) return `${isBelowHealthy(assessment.health) ? `${assessment.health}, ` : ''}${pluralize(open, 'open problem')}`;
+  if (open > 0)
+    return `${isBelowHealthy(assessment.health) ? `${assessment.health}, ` : ''}${pluralize(open, 'open problem')}`;
   return hasRealSuite(assessment) || isBelowHealthy(assessment.health) ? assessment.health : 'no suite';
 }
 

@@ -14,7 +14,10 @@ export function* revisionFindings(assessed: AssessmentResults): Iterable<Finding
     yield { kind: 'mixed-revisions', message, action: null };
   }
   if (revision !== null && installedRevision !== null && !revisions.concat(revision).includes(installedRevision)) {
-    const restored = installedRevision === lastHealthyRevision ? `, which was ${nameHealth(assessed, 'healthy')} when it last ran` : '';
+    const restored =
+      installedRevision === lastHealthyRevision
+        ? `, which was ${nameHealth(assessed, 'healthy')} when it last ran`
+        : '';
     const message = `The sampled runs are not of the installed revision, ${installedRevision}${restored}. Assess it again once it has been used a few times.`;
     yield { kind: 'other-revision', message, action: null };
   }

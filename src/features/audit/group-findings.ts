@@ -4,7 +4,10 @@ import { type AuditedKind, FINDING_KINDS } from '../../core/domain/finding-kinds
 import type { AuditDecision, RankedFinding } from './types.ts';
 
 /** Each finding of these kinds has its own cause, so the worst few get a decision each. The words count the rest. */
-const UNGROUPED_KINDS: Partial<Record<AuditedKind, string>> = { 'confirmed-decline': 'more skill', problem: 'more problem' };
+const UNGROUPED_KINDS: Partial<Record<AuditedKind, string>> = {
+  'confirmed-decline': 'more skill',
+  problem: 'more problem',
+};
 const MAX_UNGROUPED = 3;
 
 function formatTitle(kind: AuditedKind, findings: readonly RankedFinding[]): string {
@@ -17,7 +20,9 @@ function formatTitle(kind: AuditedKind, findings: readonly RankedFinding[]): str
 
 /** Groups by kind, so that the number of decisions stays small however many skills there are. */
 export function groupFindings(ranked: readonly RankedFinding[]): AuditDecision[] {
-  const alone = Object.keys(UNGROUPED_KINDS).flatMap((wanted) => ranked.filter(({ kind }) => kind === wanted).slice(0, MAX_UNGROUPED));
+  const alone = Object.keys(UNGROUPED_KINDS).flatMap((wanted) =>
+    ranked.filter(({ kind }) => kind === wanted).slice(0, MAX_UNGROUPED),
+  );
   const groups = groupBy(ranked, (finding) => (alone.includes(finding) ? finding.key : finding.kind));
   return [...groups.values()].map((findings) => {
     const { kind, severity } = findings[0];

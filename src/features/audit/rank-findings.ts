@@ -14,7 +14,14 @@ interface RankingContext {
 }
 
 /** These tidy the library. However busy their skills are, they come after what goes wrong in real runs. */
-const HOUSEKEEPING: readonly AuditedKind[] = ['description-dropped', 'listing-over-budget', 'idle-plugin', 'dead', 'shadowed', 'stale'];
+const HOUSEKEEPING: readonly AuditedKind[] = [
+  'description-dropped',
+  'listing-over-budget',
+  'idle-plugin',
+  'dead',
+  'shadowed',
+  'stale',
+];
 
 const tier = ({ kind }: RankedFinding): number => Number(HOUSEKEEPING.includes(kind));
 
@@ -50,6 +57,7 @@ export function rankFindings(findings: readonly Finding[], context: RankingConte
     });
   }
   return [...ranked.values()].sort(
-    (a, b) => bySeverity(a, b) || tier(a) - tier(b) || weight(b) - weight(a) || (b.listingTokens ?? 0) - (a.listingTokens ?? 0),
+    (a, b) =>
+      bySeverity(a, b) || tier(a) - tier(b) || weight(b) - weight(a) || (b.listingTokens ?? 0) - (a.listingTokens ?? 0),
   );
 }

@@ -11,8 +11,9 @@ import type { AuditResult } from '../audit/types.ts';
 import { buildUsageReport } from '../usage/report.ts';
 import type { UsageReport } from '../usage/types.ts';
 import { DECLINING_SKILL, HEALTHY_SKILL } from './graded-skills.ts';
-import { createDemoLibrary } from './library.ts';
+import { createDemoLibrary, MIN_DEMO_SKILLS } from './library.ts';
 import { createDemoRunner } from './runner.ts';
+import { TROUBLED_SKILL } from './troubled-skill.ts';
 
 export interface DemoResult {
   readonly paths: Paths;
@@ -30,7 +31,7 @@ export async function runDemo(folder: string, size: number): Promise<DemoResult>
     const { report: usage } = await buildUsageReport(workspace);
     const judge = openModel(workspace, { kind: 'none' }, openBudget(workspace, { capUsd: 0 }));
     const assessments: Assessment[] = [];
-    for (const { name } of [HEALTHY_SKILL, DECLINING_SKILL]) {
+    for (const { name } of [...(size > MIN_DEMO_SKILLS ? [TROUBLED_SKILL] : []), HEALTHY_SKILL, DECLINING_SKILL]) {
       assessments.push(await assessSkill(workspace, await resolveAssessmentTarget(workspace, name), { judge }));
     }
     // The made-up trials cost nothing, but an audit starts a battle only when it has a budget.

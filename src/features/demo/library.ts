@@ -5,9 +5,12 @@ import { DAY, HOUR } from '../../core/base/time.ts';
 import { type Paths, resolvePaths } from '../../core/system/paths.ts';
 import { EDITED_DAYS_AGO, GRADED_SKILLS, type GradedDemoSkill } from './graded-skills.ts';
 import { type DemoSkill, generateExtraSkill, SUPPORTING_SKILLS } from './skills.ts';
+import { TROUBLED_SKILL } from './troubled-skill.ts';
+
+const UNGRADED_SKILLS = [TROUBLED_SKILL, ...SUPPORTING_SKILLS];
 
 export const MIN_DEMO_SKILLS = GRADED_SKILLS.length;
-export const DEFAULT_DEMO_SKILLS = GRADED_SKILLS.length + SUPPORTING_SKILLS.length;
+export const DEFAULT_DEMO_SKILLS = GRADED_SKILLS.length + UNGRADED_SKILLS.length;
 
 const DEFAULT_AGE_DAYS = 120;
 
@@ -52,7 +55,10 @@ function writeSkill(context: LibraryContext, skill: DemoSkill): void {
   const installed = installSkill(context, skill);
   if (Array.isArray(skill.usage)) {
     for (const daysAgo of skill.usage) {
-      startSession(context, daysAgo).typed(installed).bash('npm test', '84 passed').reply('Done.').save();
+      const session = startSession(context, daysAgo).typed(installed);
+      if (skill.run) skill.run(session);
+      else session.bash('npm test', '84 passed').reply('Done.');
+      session.save();
     }
   } else if (skill.usage === 'fails') {
     const error = `Shell command failed for pattern "${/!`.+`/.exec(skill.body)?.[0]}": No such file or directory`;
@@ -80,7 +86,7 @@ export function createDemoLibrary(folder: string, now: number, size: number): Pa
 
   const others = Array.from(
     { length: size - GRADED_SKILLS.length },
-    (_, index) => SUPPORTING_SKILLS[index] ?? generateExtraSkill(index - SUPPORTING_SKILLS.length),
+    (_, index) => UNGRADED_SKILLS[index] ?? generateExtraSkill(index - UNGRADED_SKILLS.length),
   );
   const offered = others.filter(({ usage }) => usage !== 'not-offered');
   const listing = Object.fromEntries([

@@ -1,3 +1,5 @@
+import type { TranscriptWriter } from '../../agents/claude/transcript/writer.ts';
+
 export interface DemoSkill {
   readonly name: string;
   readonly description: string;
@@ -9,6 +11,8 @@ export interface DemoSkill {
   readonly inProject?: boolean;
   /** How many days ago it was installed, when that is later than the start of the history. */
   readonly ageDays?: number;
+  /** What each use does, if not a plain run of the tests. */
+  run?(session: TranscriptWriter): void;
 }
 
 /** One for each thing that `usage` can say. A small library takes the first few. */

@@ -42,13 +42,18 @@ const BLOCKED_BY: Readonly<Record<string, readonly [who: string, action: string]
 };
 
 function describeMissing({ incident, subjects, fixes }: ProblemFacts): Wording {
-  const [one, many, action] = MISSING_THINGS[incident.cause.split(':')[1] ?? ''] ?? ['something', 'things', 'Correct the name.'];
+  const [one, many, action] = MISSING_THINGS[incident.cause.split(':')[1] ?? ''] ?? [
+    'something',
+    'things',
+    'Correct the name.',
+  ];
   const what = subjects.length > 1 ? `${subjects.length} ${many} that do not exist` : `${one} that does not exist`;
   const renamed = fixes.flatMap((fix) => (fix.kind === 'rename' ? fix.names : []));
   const names = `Write the ${renamed.length > 1 ? 'names' : 'name'} as Claude Code lists ${renamed.length > 1 ? 'them' : 'it'}: ${renamed.map(({ to }) => to).join(', ')}.`;
   return {
     title: `It names ${what}${subjects.length > 0 ? `: ${joinWords(subjects.map(code))}` : ''}`,
-    action: renamed.length === 0 ? action : renamed.length < subjects.length ? `${names} For the rest: ${action}` : names,
+    action:
+      renamed.length === 0 ? action : renamed.length < subjects.length ? `${names} For the rest: ${action}` : names,
   };
 }
 
@@ -112,5 +117,8 @@ const WORDINGS: Readonly<Record<IncidentKind, (facts: ProblemFacts) => Wording>>
 export function describeProblem(facts: ProblemFacts): Wording {
   const { title, action } = WORDINGS[facts.incident.kind](facts);
   const restore = facts.fixes.find((fix) => fix.kind === 'restore');
-  return { title, action: restore ? `${action} Revision ${restore.revision}, before this text, ran without it.` : action };
+  return {
+    title,
+    action: restore ? `${action} Revision ${restore.revision}, before this text, ran without it.` : action,
+  };
 }

@@ -27,7 +27,10 @@ export function diagnoseSkill(
   target: ResolvedSkill,
   invocations: readonly Pick<DiagnosedRun, 'id' | 'at' | 'revision'>[],
 ): Diagnosis {
-  const summaries = loadRunSummaries(workspace, invocations.map(({ id }) => id));
+  const summaries = loadRunSummaries(
+    workspace,
+    invocations.map(({ id }) => id),
+  );
   const runs = invocations.flatMap(({ id, at, revision }): DiagnosedRun | [] => {
     const summary = summaries.get(id);
     return summary ? { id, at, revision, ended: summary.ended, incidents: summary.incidents } : [];

@@ -54,7 +54,8 @@ function findWorkingCommand(group: CauseGroup, steps: readonly RunStep[]): Probl
     const [step, worked] = [steps[index], readCommand(steps[index])];
     if (worked === null || step?.kind !== 'tool' || step.failed || worked === failed) continue;
     if (run.incidents.some((other) => other.step === index && other.kind !== 'redone')) continue;
-    if (sharedWords(failed, worked) >= MIN_SHARED_WORDS) return [{ kind: 'command', failed, worked, execution: run.id }];
+    if (sharedWords(failed, worked) >= MIN_SHARED_WORDS)
+      return [{ kind: 'command', failed, worked, execution: run.id }];
   }
   return [];
 }
@@ -66,5 +67,9 @@ export function findFixes(
   cause: LocatedCause,
   steps: readonly RunStep[],
 ): ProblemFix[] {
-  return [...findRenames(group, steps), ...findLastGoodRevision(runs, group, cause), ...findWorkingCommand(group, steps)];
+  return [
+    ...findRenames(group, steps),
+    ...findLastGoodRevision(runs, group, cause),
+    ...findWorkingCommand(group, steps),
+  ];
 }

@@ -5,7 +5,13 @@ import { loadExecution } from '../../engine/store/executions.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { describeProblem } from './describe-problem.ts';
 import { findFixes } from './find-fixes.ts';
-import { type CauseGroup, type DiagnosedRun, groupIncidents, lastOccurrence, type Occurrence } from './group-incidents.ts';
+import {
+  type CauseGroup,
+  type DiagnosedRun,
+  groupIncidents,
+  lastOccurrence,
+  type Occurrence,
+} from './group-incidents.ts';
 import { locateCause } from './locate-cause.ts';
 import { openSkillTexts } from './skill-texts.ts';
 import { trackProblem } from './track-problem.ts';

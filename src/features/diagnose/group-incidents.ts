@@ -56,6 +56,9 @@ export function groupIncidents(runs: readonly DiagnosedRun[]): CauseGroup[] {
   );
   const byCause = groupBy(occurrences, ({ incident }) => incident.cause);
   return [...groupBy(byCause.values(), mergeKey).values()]
-    .map((groups) => groups.flat().sort((a, b) => a.position - b.position || a.incident.step - b.incident.step) as CauseGroup)
+    .map(
+      (groups) =>
+        groups.flat().sort((a, b) => a.position - b.position || a.incident.step - b.incident.step) as CauseGroup,
+    )
     .filter(isEstablished);
 }

@@ -33,7 +33,9 @@ function readInstalledLines(file: string): string[] | null {
   const text = readText(file);
   const log = text === null ? null : findAssessmentLog(text);
   if (text === null || log === null) return text === null ? null : splitLines(text);
-  return splitLines(text.slice(0, log.start) + text.slice(log.start, log.end).replace(/[^\r\n]/g, '') + text.slice(log.end));
+  return splitLines(
+    text.slice(0, log.start) + text.slice(log.start, log.end).replace(/[^\r\n]/g, '') + text.slice(log.end),
+  );
 }
 
 export function openSkillTexts(store: Store, { name, skill }: ResolvedSkill, lastRun: string | null): SkillTexts {

@@ -137,6 +137,10 @@ export class TranscriptWriter {
     return this.tool('Bash', { command }, output);
   }
 
+  failedBash(command: string, output: string, exitCode: number = 1): this {
+    return this.tool('Bash', { command }, `Exit code ${exitCode}\n${output}`, { failed: true });
+  }
+
   read(file: string, content: string): this {
     return this.tool('Read', { file_path: file }, content);
   }

@@ -43,7 +43,9 @@ function fetchesAgain(later: string, producer: string, limit: Limit): boolean {
   if (limits.some(({ size }) => size <= limit.size)) return false;
   if (limit.field === undefined) return new RegExp(`${escapeRegExp(producer)}( 2>\\S+)? *($|[|;&>\\n]|--)`).test(later);
   // The field is read (`.body`, `{id, body}`), and not written (`body=...`).
-  return later.includes(readProgram(producer)) && new RegExp(`\\.${limit.field}\\b|[{,] *${limit.field} *[,}]`).test(later);
+  return (
+    later.includes(readProgram(producer)) && new RegExp(`\\.${limit.field}\\b|[{,] *${limit.field} *[,}]`).test(later)
+  );
 }
 
 /** The commands that worked from `start` on, in the same thread. After an edit or new words, a repeat has other reasons. */
@@ -60,15 +62,23 @@ function* listNextCommands(steps: readonly RunStep[], start: number): Iterable<{
   }
 }
 
-function findRefetch(steps: readonly RunStep[], line: string, limit: Limit): { index: number; command: string } | null {
+function findRefetch(
+  steps: readonly RunStep[],
+  line: string,
+  written: Limit,
+): { index: number; command: string } | null {
   for (const [start, step] of steps.entries()) {
     if (step.kind !== 'tool' || step.failed || findTool(step.name)?.kind !== 'shell') continue;
     const command = flatten(readMainInput(step) ?? '');
-    if (!command.includes(limit.text)) continue;
+    // Models often raise the number a little, and still come up short.
+    const limit = findLimits(command).find(({ field, size }) => field === written.field && size >= written.size);
+    if (limit === undefined) continue;
     const producer = readProducer(command, limit);
     // `| head -20` is common, so it is the text's only on the text's own program.
     if (producer === '' || (limit.field === undefined && !line.includes(readProgram(producer)))) continue;
-    const again = [...listNextCommands(steps, start)].slice(1).find((next) => fetchesAgain(next.command, producer, limit));
+    const again = [...listNextCommands(steps, start)]
+      .slice(1)
+      .find((next) => fetchesAgain(next.command, producer, limit));
     if (again) return again;
   }
   return null;
@@ -82,7 +92,11 @@ export const findRedoneWork: Detector = ({ execution: { steps }, skill }) =>
       if (again === null) return [];
       return {
         ...{ kind: 'redone', step: again.index, quote: again.command, byUser: false, subject: limit.text },
-        ...{ trouble: false, cause: `redone:${limit.field ?? readProgram(readProducer(flatten(line), limit))}`, certain: false },
+        ...{
+          trouble: false,
+          cause: `redone:${limit.field ?? readProgram(readProducer(flatten(line), limit))}`,
+          certain: false,
+        },
         source: { file: null, line: line.trim() },
         own: steps[again.index]?.handedTo === undefined,
       };

@@ -1,6 +1,12 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
-import { type Assessment, hasRealSuite, listedFindings, listSampledRevisions, nameHealth } from '../../../core/domain/assessment.ts';
+import {
+  type Assessment,
+  hasRealSuite,
+  listedFindings,
+  listSampledRevisions,
+  nameHealth,
+} from '../../../core/domain/assessment.ts';
 import type { Finding } from '../../../core/domain/finding.ts';
 import { listOpenProblems } from '../../../core/domain/problem.ts';
 import { countTestable, type Health, isBelowHealthy } from '../../../core/domain/verdict.ts';
@@ -58,7 +64,13 @@ function renderHealth(terminal: Terminal, assessment: Assessment): string {
   const caveat = isThin ? `This is based on only ${countTestable(counts)} of the ${assertions.length} assertions.` : '';
   const open = listOpenProblems(assessment).length;
   if (health === 'healthy' && open > 0) {
-    return renderStatusLine(terminal, 'Health', 'yellow', `Healthy on its suite, but with ${pluralize(open, 'open problem')}`, caveat);
+    return renderStatusLine(
+      terminal,
+      'Health',
+      'yellow',
+      `Healthy on its suite, but with ${pluralize(open, 'open problem')}`,
+      caveat,
+    );
   }
   const isFlawless = health === 'healthy' && counts.partial + counts.fail === 0;
   return renderStatusLine(terminal, 'Health', style, word, `${caveat} ${isFlawless ? '' : advice}`.trim());
@@ -94,7 +106,9 @@ function renderAlarm(terminal: Terminal, assessment: Assessment): string {
     return renderStatusLine(terminal, 'Alarm', 'dim', 'None', basis);
   }
   const toClear = Math.max(...declines.map(({ runsToClear }) => runsToClear));
-  const healthy = lastHealthyRevision ? ` The last ${nameHealth(assessment, 'healthy')} revision before this one was ${lastHealthyRevision}.` : '';
+  const healthy = lastHealthyRevision
+    ? ` The last ${nameHealth(assessment, 'healthy')} revision before this one was ${lastHealthyRevision}.`
+    : '';
   const [style, word, detail]: [TextStyle, string, string] =
     alarm === 'confirmed'
       ? ['red', 'Confirmed', `It clears after ${pluralize(toClear, 'more good run')} in a row.`]
@@ -111,7 +125,8 @@ function renderVerdicts(terminal: Terminal, assessment: Assessment): string {
     const rest = `Verdicts also need ${pluralize(minSample, 'run')}, and ${sampled} can be graded.`;
     return renderStatusLine(terminal, 'Health', 'dim', 'Not known without a suite', rest);
   }
-  const verdicts = sampled > 0 || passRate !== null ? assertions.map((each) => renderVerdict(terminal, each, minSample)) : [];
+  const verdicts =
+    sampled > 0 || passRate !== null ? assertions.map((each) => renderVerdict(terminal, each, minSample)) : [];
   return [
     `Suite: ${hasRealSuite(assessment) ? displayPath(terminal, suite.file) : 'the general one'}${suite.origin === 'starter' ? ' (a starter suite)' : ''}`,
     wrapText(terminal, `Sampled: ${describeSample(assessment)}`, '', '  '),

@@ -1,6 +1,11 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
-import { type AssessedAssertion, type Assessment, hasRealSuite, listSampledRevisions } from '../../../core/domain/assessment.ts';
+import {
+  type AssessedAssertion,
+  type Assessment,
+  hasRealSuite,
+  listSampledRevisions,
+} from '../../../core/domain/assessment.ts';
 import { listOpenProblems } from '../../../core/domain/problem.ts';
 import { countTestable } from '../../../core/domain/verdict.ts';
 import { toSingleLine } from '../../../core/text/terminal.ts';

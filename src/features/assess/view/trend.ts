@@ -33,7 +33,14 @@ function renderAssessments(terminal: Terminal, assessment: Assessment): string {
     index > 0 && suiteId !== trend[index - 1]?.suiteId ? 'other suite' : '',
   ]);
   const fromLog = logged.map(({ day, passRate, health, byHand }) => {
-    return [day, percent(passRate), nameHealth(assessment, health), '-', '-', byHand ? 'logged by hand' : 'from the log'];
+    return [
+      day,
+      percent(passRate),
+      nameHealth(assessment, health),
+      '-',
+      '-',
+      byHand ? 'logged by hand' : 'from the log',
+    ];
   });
   // The last stored one is this assessment, which stays last even when it is the same as an old one.
   const earlier = [...fromLog, ...stored.slice(0, -1)].sort(([a = ''], [b = '']) => a.localeCompare(b));
@@ -71,7 +78,8 @@ function renderRevisions(terminal: Terminal, assessment: Assessment): string {
 export function renderTrend(terminal: Terminal, assessment: Assessment): string {
   const { trend, logged, revisions, sampled } = assessment;
   // Rows that all pass the general suite say nothing.
-  if (!hasRealSuite(assessment) && ![...trend, ...logged, ...revisions].some(({ health }) => isBelowHealthy(health))) return '';
+  if (!hasRealSuite(assessment) && ![...trend, ...logged, ...revisions].some(({ health }) => isBelowHealthy(health)))
+    return '';
   const parts = [
     trend.length > 1 || logged.length > 0
       ? renderAssessments(terminal, assessment)

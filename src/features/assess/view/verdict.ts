@@ -2,7 +2,14 @@ import type { AssertionEvidence, AssessedAssertion } from '../../../core/domain/
 import type { GradeOutcome } from '../../../core/domain/grade.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import type { Verdict } from '../../../core/domain/verdict.ts';
-import { colorize, fitLine, type Terminal, type TextStyle, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
+import {
+  colorize,
+  fitLine,
+  type Terminal,
+  type TextStyle,
+  toSingleLine,
+  wrapText,
+} from '../../../core/text/terminal.ts';
 
 const STYLES: Readonly<Record<Verdict, TextStyle>> = {
   pass: 'green',

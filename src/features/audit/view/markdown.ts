@@ -1,5 +1,5 @@
-import { summarizeHealth } from '../../../core/domain/assessment.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
+import { summarizeHealth } from '../../../core/domain/assessment.ts';
 import type { BattleSummary } from '../../../core/domain/battle.ts';
 import { markdownCode, markdownTable, markdownText } from '../../../core/text/markdown.ts';
 import { shortenHomePaths } from '../../../core/text/terminal.ts';

@@ -61,7 +61,11 @@ function renderProblems(terminal: Terminal, { problems, trouble }: Diagnosis): s
   const brief = rest.slice(0, MAX_IN_BRIEF).map((problem) => renderBriefly(terminal, problem));
   if (rest.length > MAX_IN_BRIEF) brief.push(`And ${rest.length - MAX_IN_BRIEF} more, which --json lists.`);
   const blocks = inFull.map((problem, index) => renderProblem(terminal, problem, index + 1, trouble.of));
-  const heading = colorize(terminal, problems[0]?.status === 'open' ? 'red' : 'bold', `Problems: ${countProblems({ problems })}`);
+  const heading = colorize(
+    terminal,
+    problems[0]?.status === 'open' ? 'red' : 'bold',
+    `Problems: ${countProblems({ problems })}`,
+  );
   return `${heading}\n${[...blocks, brief.join('\n')].filter(Boolean).join('\n\n')}\n`;
 }
 
@@ -80,11 +84,15 @@ function renderTrouble(terminal: Terminal, skill: string, diagnosis: Diagnosis):
     inLoaded > 0 && `In ${inLoaded}${trouble.runs > 0 ? ' more' : ''}, a skill that it loaded had trouble.`,
     shown.length > 0 && problems.length > 0 && 'Apart from the problems above:',
   ];
-  const hasMore = inLoaded > 0 || trouble.runs > Math.max(shown.length, ...problems.map(({ evidence }) => Math.min(1, evidence.length)));
+  const hasMore =
+    inLoaded > 0 ||
+    trouble.runs > Math.max(shown.length, ...problems.map(({ evidence }) => Math.min(1, evidence.length)));
   return [
     wrapText(terminal, sentences.filter(Boolean).join(' '), '', '  '),
     ...shown.map((each) => renderOtherTrouble(terminal, each)),
-    ...(hasMore ? [`  List them: ${colorize(terminal, 'cyan', toSingleLine(formatCommand('history', '--trouble', skill)))}`] : []),
+    ...(hasMore
+      ? [`  List them: ${colorize(terminal, 'cyan', toSingleLine(formatCommand('history', '--trouble', skill)))}`]
+      : []),
   ].join('\n');
 }
 

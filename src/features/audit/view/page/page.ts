@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { formatLocalDate, formatLocalTime } from '../../../../core/base/time.ts';
-import { shortenHomePaths } from '../../../../core/text/terminal.ts';
 import { hasRealSuite, summarizeHealth } from '../../../../core/domain/assessment.ts';
 import { listOpenProblems } from '../../../../core/domain/problem.ts';
+import { shortenHomePaths } from '../../../../core/text/terminal.ts';
 import type { Audit } from '../../types.ts';
 import { auditHeadline, describeAuditScope, describeAuditSpending } from '../wording.ts';
 import { battleSection } from './battles.ts';

@@ -35,7 +35,9 @@ function skillDetails(audit: Audit, { activity, assessment, path }: AuditedSkill
   const { total, lastAt, inputTokens, outputTokens } = activity;
   const sentences = [
     `${pluralize(total, 'use')} in all${lastAt === null ? '' : `, the last on ${formatLocalDate(lastAt)}`}.`,
-    assessment && assessment.trouble.of > 0 && `Trouble in ${assessment.trouble.runs} of ${pluralize(assessment.trouble.of, 'stored run')}.`,
+    assessment &&
+      assessment.trouble.of > 0 &&
+      `Trouble in ${assessment.trouble.runs} of ${pluralize(assessment.trouble.of, 'stored run')}.`,
     inputTokens + outputTokens > 0 &&
       `${formatCompactNumber(inputTokens)} tokens in and ${formatCompactNumber(outputTokens)} out in 30 days.`,
     assessment && `Graded on ${SUITE_LABELS[assessment.suite.origin] ?? 'its own suite'}.`,
