@@ -31,7 +31,7 @@ export async function runDemo(folder: string, size: number): Promise<DemoResult>
     const { report: usage } = await buildUsageReport(workspace);
     const judge = openModel(workspace, { kind: 'none' }, openBudget(workspace, { capUsd: 0 }));
     const assessments: Assessment[] = [];
-    for (const { name } of [...(size > MIN_DEMO_SKILLS ? [TROUBLED_SKILL] : []), HEALTHY_SKILL, DECLINING_SKILL]) {
+    for (const { name } of [HEALTHY_SKILL, DECLINING_SKILL, ...(size > MIN_DEMO_SKILLS ? [TROUBLED_SKILL] : [])]) {
       assessments.push(await assessSkill(workspace, await resolveAssessmentTarget(workspace, name), { judge }));
     }
     // The made-up trials cost nothing, but an audit starts a battle only when it has a budget.

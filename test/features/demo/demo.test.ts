@@ -15,10 +15,11 @@ describe('demo', () => {
       standup: 'fails-to-load',
       'terraform-style': 'never-offered',
     });
-    expect(usage.totals).toMatchObject({ installed: 13, stale: 2, active: 3 });
+    expect(usage.totals).toMatchObject({ installed: 14, stale: 2, active: 4 });
     expect(assessments).toMatchObject([
       { skill: 'code-review', health: 'healthy', alarm: 'none' },
       { skill: 'commit', health: 'degrading', alarm: 'confirmed' },
+      { skill: 'ci-status' },
     ]);
   });
 
