@@ -1,11 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import type { Workspace } from '../../../src/engine/store/workspace.ts';
 import { restoreSkill } from '../../../src/features/usage/retire/restore.ts';
-import { retireSkill } from '../../../src/features/usage/retire/retire.ts';
+import { type RetireOptions, retireSkills } from '../../../src/features/usage/retire/retire.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude } from '../../support/real-claude.ts';
 import { daysAgo } from '../../support/sandbox.ts';
+
+const retireSkill = async (workspace: Workspace, typed: string, options?: RetireOptions) =>
+  (await retireSkills(workspace, [typed], options))[0]!;
 
 const SETTINGS = '.claude/settings.json';
 const LOCAL = 'shop/.claude/settings.local.json';

@@ -39,8 +39,10 @@ function editSettings(paths: Paths, file: string, change: (text: string) => stri
 }
 
 /** This and its reverse return the paths of the backups that they made. */
-export function switchOff(paths: Paths, { file, section, key }: SettingOverride): string[] {
-  return editSettings(paths, file, (text) => setJsonValue(text, [section, key], OFF_VALUES[section]));
+export function switchOff(paths: Paths, file: string, switches: readonly SettingOverride[]): string[] {
+  return editSettings(paths, file, (before) =>
+    switches.reduce((text, { section, key }) => setJsonValue(text, [section, key], OFF_VALUES[section]), before),
+  );
 }
 
 export function undoSwitchOff(paths: Paths, { file, section, key, before }: SettingOverride): string[] {

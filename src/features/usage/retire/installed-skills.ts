@@ -20,21 +20,32 @@ export interface InstalledSkills {
   /** Each clone's copy, since each can be retired. */
   readonly skills: readonly Skill[];
   readonly index: SkillIndex;
+  /** Those that the same command retires. */
+  readonly leaving?: ReadonlySet<Skill>;
 }
+
+/** A package's skill, such as `apps/web:ship`. */
+const QUALIFIED_NAME = /^\/?[^.~/][^:]*:[^/\\]+$/;
 
 /** The argument as an absolute path, or null if it is a name. `/plan` is a name unless there is such a file. */
 export function parsePathArgument(paths: Paths, typed: string): string | null {
-  const isPath =
-    /.[/\\]|^\.|\.md$/.test(typed) || (path.isAbsolute(typed) && fs.existsSync(path.join(typed, 'SKILL.md')));
+  const isPath = QUALIFIED_NAME.test(typed)
+    ? /[/\\]skills[/\\]|\.md$/.test(typed)
+    : /.[/\\]|^\.|\.md$/.test(typed) || (path.isAbsolute(typed) && fs.existsSync(path.join(typed, 'SKILL.md')));
   return isPath ? resolveUserPath(paths, typed) : null;
 }
 
-export async function loadInstalledSkills(workspace: Workspace, typed: string): Promise<InstalledSkills> {
+export async function loadInstalledSkills(workspace: Workspace, typed: readonly string[]): Promise<InstalledSkills> {
   const { paths, store } = workspace;
-  const named = /^(.+)[/\\]\.claude[/\\]/.exec(parsePathArgument(paths, typed) ?? '')?.[1];
+  const named = typed.flatMap(
+    (each) => /^(.+)[/\\]\.claude[/\\]/.exec(parsePathArgument(paths, each) ?? '')?.[1] ?? [],
+  );
   const recorded = listProjects(store).map(({ project }) => toMainCheckoutPath(project));
-  const folders = [...new Set([paths.cwd, ...recorded, ...(named ? [named] : [])])].filter(fs.existsSync);
-  return { folders, skills: (await listSkills(workspace, folders)).skills, index: await loadSkillIndex(workspace) };
+  const index = await loadSkillIndex(workspace);
+  // A package too deep to be searched for is known by its skills' runs.
+  const packages = index.installed.flatMap(({ nested, owner }) => (nested ? owner : []));
+  const folders = [...new Set([paths.cwd, ...recorded, ...packages, ...named])].filter(fs.existsSync);
+  return { folders, skills: (await listSkills(workspace, folders)).skills, index };
 }
 
 export function findSkillAtPath({ skills }: InstalledSkills, place: string): Skill | undefined {

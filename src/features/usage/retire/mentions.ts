@@ -46,6 +46,7 @@ export function findMentions(paths: Paths, library: InstalledSkills, retired: re
   const others = library.skills.filter(
     (skill) =>
       !skill.off &&
+      !library.leaving?.has(skill) &&
       !retired.some(({ name }) => name === skill.name) &&
       (skill.scope !== 'project' || isInScope(skill.owner)),
   );

@@ -1,3 +1,4 @@
+import { toMainCheckoutPath } from '../../../agents/claude/project-folders.ts';
 import { isSwitchedOff, planSwitchOff, undoSwitchOff } from '../../../agents/claude/settings/switch-off.ts';
 import { findClosestWord } from '../../../core/base/closest-word.ts';
 import { shellQuote } from '../../../core/base/strings.ts';
@@ -20,7 +21,7 @@ import { listRetirements, matchesRetirement, saveRetirements, withRetirementLock
 function findRetirement(paths: Paths, all: readonly Retirement[], typed: string): Retirement | undefined {
   const named = [
     ({ name }: Retirement): boolean => name === typed,
-    ({ project }: Retirement): boolean => project === null || isWithin(project, paths.cwd),
+    ({ project }: Retirement): boolean => project === null || isWithin(project, toMainCheckoutPath(paths.cwd)),
   ].reduce(
     (left, isBetter) => (left.some(isBetter) ? left.filter(isBetter) : left),
     all.filter((each) => matchesRetirement(paths, each, typed)),
@@ -39,15 +40,16 @@ function listFilesDisabling(paths: Paths, name: string, project: string | null):
 async function inferRetirement(workspace: Workspace, typed: string, all: readonly Retirement[]): Promise<Retirement> {
   const place = parsePathArgument(workspace.paths, typed);
   const resolved = async (): Promise<ResolvedSkill> => {
-    const skill = place === null ? undefined : findSkillAtPath(await loadInstalledSkills(workspace, typed), place);
+    const skill = place === null ? undefined : findSkillAtPath(await loadInstalledSkills(workspace, [typed]), place);
     return skill ? { name: skill.name, skill } : resolveSkill(workspace, typed);
   };
-  const { name, skill } = await resolved().catch((error: unknown) => {
+  const { name: plainName, skill } = await resolved().catch((error: unknown) => {
     const retiredNames = all.map((each) => each.name);
     const meant = findClosestWord(typed, retiredNames);
     throw meant ? new UserError(`Nothing named "${typed}" is retired.`, `Did you mean ${meant}?`) : error;
   });
-  const project = skill?.scope === 'project' ? skill.owner : null;
+  const name = skill?.qualifiedName === typed ? typed : plainName;
+  const project = skill?.scope === 'project' && !skill.nested ? skill.owner : null;
   const switches = listFilesDisabling(workspace.paths, name, project).map(
     (file) => ({ file, section: 'skillOverrides', key: name, before: null }) as const,
   );

@@ -29,18 +29,31 @@ function backupLines(terminal: Terminal, { backups }: RetirementOutcome): string
   return backups.map((backup) => `  Backup: ${displayPath(terminal, backup)}`);
 }
 
-export function renderRetired(terminal: Terminal, outcome: RetirementOutcome, dryRun: boolean): string {
-  const { retirement } = outcome;
-  if (!retirement) return `${toSingleLine(outcome.name)} is switched off already. Nothing was changed.`;
-  const { name, switches, moved } = retirement;
-  const undo = `skill-health restore ${toSingleLine(shellQuote(moved?.from ?? name))}`;
+function retiredLines(terminal: Terminal, { name, retirement }: RetirementOutcome, dryRun: boolean): string[] {
+  if (!retirement) return [`${toSingleLine(name)} is switched off already.`];
+  const { switches, moved } = retirement;
   return [
     `${dryRun ? 'Would retire' : 'Retired'} ${formatTitle(retirement)}.`,
     ...switches.map((each) => formatSetting(terminal, each, `set to ${JSON.stringify(OFF_VALUES[each.section])}`)),
     ...(moved ? [formatMove(terminal, moved.from, moved.to)] : []),
-    ...backupLines(terminal, outcome),
-    dryRun ? 'Nothing was changed.' : `New sessions will not load it. Nothing was deleted. To undo: ${undo}`,
-  ].join('\n');
+  ];
+}
+
+export function renderRetired(terminal: Terminal, outcomes: readonly RetirementOutcome[], dryRun: boolean): string {
+  const lines = outcomes.flatMap((outcome) => retiredLines(terminal, outcome, dryRun));
+  const names = outcomes.flatMap(({ retirement }) => (retirement ? (retirement.moved?.from ?? retirement.name) : []));
+  if (names.length === 0) return `${lines.join('\n')} Nothing was changed.`;
+  const undo = `skill-health restore ${toSingleLine(names.map(shellQuote).join(' '))}`;
+  const done = `New sessions will not load ${names.length === 1 ? 'it' : 'them'}. Nothing was deleted. To undo: ${undo}`;
+  const backups = new Set(outcomes.flatMap((outcome) => backupLines(terminal, outcome)));
+  return [...lines, ...backups, dryRun ? 'Nothing was changed.' : done].join('\n');
+}
+
+/** With several skills, each warning says which one it is about. */
+export function listOutcomeWarnings(outcomes: readonly RetirementOutcome[]): string[] {
+  return outcomes.flatMap(({ name, warnings }) =>
+    warnings.map((warning) => (outcomes.length > 1 && !warning.startsWith(name) ? `${name}: ${warning}` : warning)),
+  );
 }
 
 export function renderRestored(terminal: Terminal, outcome: RetirementOutcome): string {
@@ -72,6 +85,12 @@ export function retirementJson({ name, skills, switches, moved, at }: Retirement
   return { name, at: formatIsoTime(at), skills: skills.map((skill) => skill.name), settings: switches, moved };
 }
 
-export function retirementOutcomeJson({ name, retirement, backups, warnings }: RetirementOutcome): object {
+function retirementOutcomeJson({ name, retirement, backups, warnings }: RetirementOutcome): object {
   return { name, change: retirement && retirementJson(retirement), backups, warnings };
+}
+
+/** One outcome for one argument, and a list for several. */
+export function retirementOutcomesJson(outcomes: readonly RetirementOutcome[], argumentCount: number): object {
+  const list = outcomes.map(retirementOutcomeJson);
+  return (argumentCount === 1 && list[0]) || list;
 }
