@@ -1,4 +1,5 @@
-import { shellQuote } from '../../core/base/strings.ts';
+import { pluralize, shellQuote } from '../../core/base/strings.ts';
+import type { IndirectUse } from '../../core/domain/indirect-use.ts';
 import type { DeadReason, DeadSkill, ListedSkill } from './types.ts';
 
 interface DeadSkillAdvice {
@@ -47,7 +48,7 @@ export const DEAD_ADVICE: Readonly<Record<DeadReason, DeadSkillAdvice>> = {
     meaning: 'no recorded session listed it to the model',
     action: () =>
       'Start Claude Code where it should load and look for it in /skills. A project skill is listed only in its ' +
-      'project, and one with `paths:` only after a matching file is read.',
+      "project. A package's skill, or one with `paths:`, is listed only after the model reads a file that it applies to.",
   },
   'no-evidence': {
     meaning: 'the history does not show whether the model was offered it',
@@ -58,9 +59,9 @@ export const DEAD_ADVICE: Readonly<Record<DeadReason, DeadSkillAdvice>> = {
 };
 
 /** Uses the path when copies share a name. A plugin's skill can be retired only with its plugin. */
-export function formatRetireCommand({ skill, scope, owner, path, hasNamesake }: ListedSkill): string {
+export function formatRetireCommand({ skill, qualifiedName, scope, owner, path, hasNamesake }: ListedSkill): string {
   if (scope === 'plugin') return `skill-health retire ${shellQuote(owner)} --plugin`;
-  return `skill-health retire ${shellQuote(hasNamesake ? path : skill)}`;
+  return `skill-health retire ${shellQuote(qualifiedName ?? (hasNamesake ? path : skill))}`;
 }
 
 /** For a single skill, the command is ready to copy and run. */
@@ -70,7 +71,7 @@ function howToRetire(entries: readonly ListedSkill[]): string {
   const forPlugin = only ? formatRetireCommand(only) : 'skill-health retire <skill> --plugin';
   const shared = entries.filter(({ hasNamesake }) => hasNamesake).length;
   const placeholder = shared === entries.length ? '<path>' : shared > 0 ? '<skill, or path of a copy>' : '<skill>';
-  const alone = `run \`${only ? formatRetireCommand(only) : `skill-health retire ${placeholder}`}\``;
+  const alone = `run \`${only ? formatRetireCommand(only) : `skill-health retire ${placeholder}...`}\``;
   if (ofPlugins === 0) return alone;
   return ofPlugins === entries.length
     ? `it can be switched off only with its whole plugin: \`${forPlugin}\``
@@ -80,7 +81,10 @@ function howToRetire(entries: readonly ListedSkill[]): string {
 /** What to do about one dead skill, or about several that share a reason. */
 export function formatDeadAdvice(reason: DeadReason, entries: readonly DeadSkill[]): string {
   const [only] = entries.length === 1 ? entries : [];
-  return DEAD_ADVICE[reason].action(only ? shellQuote(only.skill) : '<skill>', howToRetire(entries));
+  return DEAD_ADVICE[reason].action(
+    only ? shellQuote(only.qualifiedName ?? only.skill) : '<skill>',
+    howToRetire(entries),
+  );
 }
 
 export function formatStaleAdvice(entries: readonly ListedSkill[]): string {
@@ -96,4 +100,11 @@ export function formatStaleAdvice(entries: readonly ListedSkill[]): string {
         ]
       : []),
   ].join(' ');
+}
+
+export function describeIndirectUse({ read, injected }: IndirectUse): string[] {
+  return [
+    ...(read > 0 ? [`read for another skill in ${pluralize(read, 'session')}`] : []),
+    ...(injected > 0 ? [`injected by a hook in ${pluralize(injected, 'session')}`] : []),
+  ];
 }

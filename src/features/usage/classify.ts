@@ -1,4 +1,3 @@
-import { DEFAULT_LISTING_BUDGET } from '../../agents/claude/skills/listing-budget.ts';
 import { groupBy } from '../../core/base/maps.ts';
 import { wholeDaysBetween } from '../../core/base/time.ts';
 import {
@@ -9,10 +8,12 @@ import {
   type LoadFailure,
   type UseTotal,
 } from '../../core/domain/invocation.ts';
-import { isListed, type Skill } from '../../core/domain/skill.ts';
+import type { Skill } from '../../core/domain/skill.ts';
 import type { TeamUse, TeamUses } from '../../core/domain/team.ts';
 import type { SkillIndex } from '../../engine/catalog/identity/types.ts';
 import { findDeadReason } from './dead-reason.ts';
+import type { IndirectEvidence } from './indirect-uses.ts';
+import { estimateListingTokens } from './listing-tokens.ts';
 import {
   type ClassifiedSkills,
   type DeadSkill,
@@ -31,6 +32,9 @@ export interface UsageEvidence {
   readonly failures: readonly LoadFailure[];
   /** Claude Code's own lifetime counts. */
   readonly counters: readonly InvocationCount[];
+  readonly findIndirectUse: (skill: Skill) => IndirectEvidence;
+  /** Where the user's settings cut a description in the listing. */
+  readonly maxDescription: number;
   readonly team?: TeamUses;
 }
 
@@ -76,8 +80,9 @@ function createSkillLookup<Row extends { readonly skill: string }>(
   names: ReadonlySet<string>,
 ): (skill: Skill) => Row | undefined {
   const named = new Map(rows.map((row) => [row.skill, row]));
-  return ({ name, aliases }) =>
-    named.get(name) ?? aliases.flatMap((alias) => (names.has(alias) ? [] : (named.get(alias) ?? [])))[0];
+  return ({ name, qualifiedName, aliases }) =>
+    named.get(qualifiedName ?? name) ??
+    aliases.flatMap((alias) => (names.has(alias) ? [] : (named.get(alias) ?? [])))[0];
 }
 
 function findIdlePlugins(dead: readonly DeadSkill[], used: readonly Skill[]): IdlePlugin[] {
@@ -89,16 +94,6 @@ function findIdlePlugins(dead: readonly DeadSkill[], used: readonly Skill[]): Id
       return { plugin, skills: own.length, listingTokens: sumListingTokens(own) };
     })
     .sort((a, b) => b.listingTokens - a.listingTokens);
-}
-
-/** The usual rule of thumb. Counting bytes, not letters, allows for scripts that take more tokens. */
-const BYTES_PER_TOKEN = 4;
-
-/** An estimate of what a skill's line in the listing adds to a session. One that is not listed costs nothing. */
-function estimateListingTokens(skill: Skill): number {
-  if (!isListed(skill)) return 0;
-  const description = skill.nameOnly ? '' : `: ${skill.description.slice(0, DEFAULT_LISTING_BUDGET.description)}`;
-  return Math.ceil(Buffer.byteLength(`- ${skill.name}${description}\n`) / BYTES_PER_TOKEN);
 }
 
 /** Sorts skills by their use. Stale is more than `days` whole days since the last. */
@@ -129,28 +124,32 @@ export function classifyUsage(
     const unexplained = countUses(index.listUnexplained(skill).flatMap((other) => other.uses));
     const listed = {
       skill: name,
+      ...(skill.qualifiedName && { qualifiedName: skill.qualifiedName }),
       scope,
       owner,
       path,
       hasNamesake: shared.has(name),
-      listingTokens: estimateListingTokens(skill),
+      listingTokens: estimateListingTokens(skill, evidence.maxDescription),
       unexplainedUses: unexplained?.count ?? 0,
     };
     const recorded = team ? mergeTeamUse(countUses(uses), team.installed.get(skill)) : countUses(uses);
     const earlier = countUses(earlierUses.get(key) ?? []);
-    const sum = recorded ?? (earlier && team ? mergeTeamUse(earlier, undefined) : earlier);
+    const { lastAt: indirectAt, otherReads, ...indirect } = evidence.findIndirectUse(skill);
+    const own = indirectAt === null ? earlier : { count: earlier?.count ?? 0, lastAt: indirectAt };
+    const sum = recorded ?? (own && team ? mergeTeamUse(own, undefined) : own);
     if (sum || unexplained) inUse.push(skill);
     // By custom a name that starts with `_` is a template.
     if (!sum && name.startsWith('_')) continue;
     if (skill.off || !skill.userInvocable) {
       excluded.push({ ...listed, reason: skill.off ? 'off' : 'not-user-invocable', count: sum?.count ?? 0 });
     } else if (sum) {
-      const source = recorded ? 'history' : 'counter';
-      used.push({ ...listed, ...sum, ageDays: wholeDaysBetween(sum.lastAt, now), source });
+      const source = recorded || !earlier ? 'history' : 'counter';
+      const lastAt = Math.max(sum.lastAt, indirectAt ?? 0);
+      used.push({ ...listed, ...sum, lastAt, ageDays: wholeDaysBetween(lastAt, now), source, indirect });
     } else if (observed.from === null && index.used.length === 0) unobserved.push(listed);
     else {
       const known = { failure: findFailure(skill), offer: findOffer(skill), sawListings: offers.length > 0 };
-      dead.push({ ...listed, ...findDeadReason(skill, { ...known, unexplained, observed, days, now }) });
+      dead.push({ ...listed, ...findDeadReason(skill, { ...known, unexplained, observed, days, now }), otherReads });
     }
   }
   return {

@@ -1,8 +1,8 @@
 import { formatCommand, pluralize } from '../../core/base/strings.ts';
 import { formatLocalDate } from '../../core/base/time.ts';
 import { type Finding, skillCommand } from '../../core/domain/finding.ts';
-import type { Skill } from '../../core/domain/skill.ts';
-import { DEAD_ADVICE, formatRetireCommand } from './advice.ts';
+import { isOwnScope, type Skill } from '../../core/domain/skill.ts';
+import { DEAD_ADVICE, describeIndirectUse, formatRetireCommand } from './advice.ts';
 import type { DeadSkill, UsageReport, UsedSkill } from './types.ts';
 
 function describeListingCost(listingTokens: number): string[] {
@@ -16,6 +16,8 @@ function deadFinding(dead: DeadSkill, retire: string, noUse: string): Finding | 
     return { ...common, kind: reason, message: `${detail}`, action: formatCommand('lint', path), evidence: [path] };
   // A plugin's skills can only be retired together, so only a plugin that is entirely unused needs a decision.
   if (scope === 'plugin') return null;
+  // Managed and synced skills come with the account, and a file that the model reads may be needed.
+  if (!isOwnScope(scope) || dead.otherReads > 0) return null;
   if (reason === 'unexplained-uses') return null;
   if (reason === 'too-new') {
     const action = formatCommand('usage', '--all-projects');
@@ -30,10 +32,13 @@ function deadFinding(dead: DeadSkill, retire: string, noUse: string): Finding | 
   return { ...common, kind: reason === 'description-dropped' ? reason : 'dead', message, action: retire };
 }
 
-function staleFinding({ skill, path, count, lastAt, ageDays, listingTokens }: UsedSkill, retire: string): Finding {
+function staleFinding(
+  { skill, path, count, indirect, lastAt, ageDays, listingTokens }: UsedSkill,
+  retire: string,
+): Finding {
   const message = `Last used ${pluralize(ageDays, 'day')} ago.`;
   const evidence = [
-    `${pluralize(count, 'use')} in all, the last on ${formatLocalDate(lastAt)}`,
+    `${[`${pluralize(count, 'use')} in all`, ...describeIndirectUse(indirect)].join(', ')}, the last on ${formatLocalDate(lastAt)}`,
     ...describeListingCost(listingTokens),
   ];
   return { kind: 'stale', skill, path, message, action: retire, evidence, listingTokens };
@@ -45,8 +50,11 @@ export function usageFindings(usage: UsageReport, installed: readonly Skill[]): 
   const where = usage.team ? `on ${pluralize(usage.team.machines, 'machine')}` : `in ${pluralize(sessions, 'session')}`;
   const noUse = `No use ${where}${from === null ? '' : ` since ${formatLocalDate(from)}`}`;
   const enabled = new Set(installed.filter(({ off }) => !off).map(({ path }) => path));
-  const retire = ({ skill, path }: DeadSkill | UsedSkill): string =>
-    skillCommand('retire', installed.filter(({ name }) => name === skill).length === 1 ? skill : path);
+  const retire = ({ skill, qualifiedName, path }: DeadSkill | UsedSkill): string =>
+    skillCommand(
+      'retire',
+      qualifiedName ?? (installed.filter(({ name }) => name === skill).length === 1 ? skill : path),
+    );
   const dead = usage.dead.filter(({ path }) => enabled.has(path));
   const stale = usage.stale.filter(
     ({ path, scope, unexplainedUses }) => enabled.has(path) && scope !== 'plugin' && unexplainedUses === 0,

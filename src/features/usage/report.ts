@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { readListingBudget } from '../../agents/claude/skills/listing-budget.ts';
 import { readUsageCounters } from '../../agents/claude/usage-counters.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { HistorySpan, InvocationCount } from '../../core/domain/invocation.ts';
@@ -17,6 +18,7 @@ import { buildSkillIndex } from '../../engine/catalog/identity/skill-index.ts';
 import { listListingCounts, listLoadFailures, loadHistorySpan } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { classifyUsage, mergeObservedPeriods } from './classify.ts';
+import { loadIndirectUses } from './indirect-uses.ts';
 import type { UsageReport } from './types.ts';
 
 export interface UsageHistory {
@@ -81,6 +83,8 @@ export async function buildUsageReport(
     team,
     index,
     observed,
+    findIndirectUse: loadIndirectUses(workspace, index),
+    maxDescription: readListingBudget(paths).description,
     offers: store ? listListingCounts(store) : [],
     failures: store ? listLoadFailures(store) : [],
     counters: store ? readUsageCounters(paths.claudeJson, (problem) => problems.push(problem)) : [],

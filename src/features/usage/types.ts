@@ -1,3 +1,4 @@
+import type { IndirectUse } from '../../core/domain/indirect-use.ts';
 import type { HistorySpan } from '../../core/domain/invocation.ts';
 import type { SkillScope } from '../../core/domain/skill.ts';
 
@@ -18,6 +19,8 @@ export type DeadReason = (typeof DEAD_REASONS)[number];
 
 export interface ListedSkill {
   readonly skill: string;
+  /** What Claude Code calls a package's skill whose name another has too. */
+  readonly qualifiedName?: string;
   readonly scope: SkillScope;
   readonly owner: string;
   readonly path: string;
@@ -33,10 +36,15 @@ export interface DeadSkill extends ListedSkill {
   readonly reason: DeadReason;
   /** The path of the copy that hides it, what goes wrong when it loads, or the uses that are unexplained. */
   readonly detail: string | null;
+  /** Sessions in which the model read its file, though no skill that ran names it. */
+  readonly otherReads: number;
 }
 
 export interface UsedSkill extends ListedSkill {
+  /** Invocations. 0 for a skill that was only read or injected. */
   readonly count: number;
+  readonly indirect: IndirectUse;
+  /** Of any kind of use. */
   readonly lastAt: number;
   readonly ageDays: number;
   /** `counter` is Claude Code's own inexact count, taken only for a last use from before the history. */
@@ -60,7 +68,7 @@ export interface OrphanSkill {
   readonly machines?: number;
 }
 
-/** An enabled plugin none of whose skills was ever invoked. */
+/** An enabled plugin none of whose skills was ever used. */
 export interface IdlePlugin {
   readonly plugin: string;
   readonly skills: number;

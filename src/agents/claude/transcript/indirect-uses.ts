@@ -56,16 +56,16 @@ const INSTRUCTING_EVENTS = new Set<unknown>(['SessionStart', 'SubagentStart', 'U
 /** Finds where a skill's text reaches the model without an invocation, in any turn of one transcript. */
 export class IndirectUseFinder {
   /** By the id of a call whose result has not come yet. */
-  private readonly waiting = new Map<unknown, Access[]>();
+  private readonly waiting = new Map<unknown, SkillFileAccess[]>();
   /** A hook may repeat its text at every prompt. Once a day is enough to date the last use. */
   private readonly hookTexts = new Set<string>();
 
   constructor(private readonly context: ParserContext) {}
 
   inspect(record: Fields, session: string): void {
-    if (record.type === 'assistant') this.noteCalls(record);
+    if (record.type === 'assistant') this.noteCalls(record, session);
     else if (record.type === 'attachment') this.noteHook(record, session);
-    else if (record.type === 'user' && this.waiting.size > 0) this.noteResults(record, session);
+    else if (record.type === 'user' && this.waiting.size > 0) this.noteResults(record);
   }
 
   private locate(record: Fields, session: string): Pick<SkillFileAccess, 'session' | 'project' | 'at'> {
@@ -73,24 +73,28 @@ export class IndirectUseFinder {
     return { session: asText(record.sessionId) ?? session, project: asText(record.cwd), at };
   }
 
-  private noteCalls(record: Fields): void {
+  private noteCalls(record: Fields, session: string): void {
     for (const block of asArray(asRecord(record.message).content)) {
       const call = asRecord(block);
       if (call.type !== 'tool_use') continue;
       const accesses = listAccesses(call, asText(record.cwd) ?? '');
-      if (accesses.length > 0) this.waiting.set(call.id, accesses);
+      if (accesses.length === 0) continue;
+      // The call says where it happened, since only the start of a long result is parsed.
+      const place = this.locate(record, session);
+      const signs = accesses.map(({ kind, folder }) => ({
+        ...place,
+        kind,
+        folder: this.context.redact(folder),
+        id: digest(`${call.id}`, folder),
+      }));
+      this.waiting.set(call.id, signs);
     }
   }
 
-  private noteResults(record: Fields, session: string): void {
+  private noteResults(record: Fields): void {
     for (const { tool_use_id: call, is_error } of asArray(asRecord(record.message).content).map(asRecord)) {
-      const accesses = is_error === true ? [] : (this.waiting.get(call) ?? []);
+      if (is_error !== true) for (const sign of this.waiting.get(call) ?? []) this.context.output.addIndirectUse(sign);
       this.waiting.delete(call);
-      for (const access of accesses) {
-        const folder = this.context.redact(access.folder);
-        const id = digest(`${call}`, folder);
-        this.context.output.addIndirectUse({ ...this.locate(record, session), kind: access.kind, folder, id });
-      }
     }
   }
 

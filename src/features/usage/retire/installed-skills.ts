@@ -13,6 +13,7 @@ import { loadSkillIndex } from '../../../engine/catalog/identity/load-skill-inde
 import type { SkillIndex } from '../../../engine/catalog/identity/types.ts';
 import { listProjects } from '../../../engine/store/invocations.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
+import { type IndirectEvidence, loadIndirectUses } from '../indirect-uses.ts';
 
 export interface InstalledSkills {
   /** The current folder, then every other that Claude Code is known to be started in. */
@@ -20,6 +21,7 @@ export interface InstalledSkills {
   /** Each clone's copy, since each can be retired. */
   readonly skills: readonly Skill[];
   readonly index: SkillIndex;
+  readonly findIndirectUse: (skill: Skill) => IndirectEvidence;
   /** Those that the same command retires. */
   readonly leaving?: ReadonlySet<Skill>;
 }
@@ -45,7 +47,12 @@ export async function loadInstalledSkills(workspace: Workspace, typed: readonly 
   // A package too deep to be searched for is known by its skills' runs.
   const packages = index.installed.flatMap(({ nested, owner }) => (nested ? owner : []));
   const folders = [...new Set([paths.cwd, ...recorded, ...packages, ...named])].filter(fs.existsSync);
-  return { folders, skills: (await listSkills(workspace, folders)).skills, index };
+  return {
+    folders,
+    skills: (await listSkills(workspace, folders)).skills,
+    index,
+    findIndirectUse: loadIndirectUses(workspace, index),
+  };
 }
 
 export function findSkillAtPath({ skills }: InstalledSkills, place: string): Skill | undefined {

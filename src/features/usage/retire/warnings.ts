@@ -6,6 +6,7 @@ import { DAY, formatLocalDate, wholeDaysBetween } from '../../../core/base/time.
 import { countUses } from '../../../core/domain/invocation.ts';
 import { listListingCounts, listProjects, loadHistorySpan } from '../../../engine/store/invocations.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
+import { describeIndirectUse } from '../advice.ts';
 import { classifyUsage } from '../classify.ts';
 import { type InstalledSkills, listProjectSettings, readValidSettings } from './installed-skills.ts';
 import { findMentions } from './mentions.ts';
@@ -17,7 +18,7 @@ const SHOWN_MENTIONS = 8;
 
 function warnOfWeakEvidence(
   { store, paths, config, now }: Workspace,
-  { index }: InstalledSkills,
+  { index, findIndirectUse }: InstalledSkills,
   plan: RetirementPlan,
 ): string[] {
   const observed = loadHistorySpan(store);
@@ -27,7 +28,7 @@ function warnOfWeakEvidence(
   // Skills that only the model can start are left out of the usage report, but their use counts here.
   const skills = plan.skills.map((skill) => ({ ...skill, userInvocable: true }));
   const counters = readUsageCounters(paths.claudeJson, () => {});
-  const evidence = { index, observed, counters };
+  const evidence = { index, observed, counters, findIndirectUse, maxDescription: 0 };
   const usage = classifyUsage(
     skills,
     { ...evidence, offers: listListingCounts(store), failures: [] },
@@ -44,8 +45,8 @@ function warnOfWeakEvidence(
   const active = usage.active;
   if (active.length > 0) {
     return active.map(
-      ({ skill, count, lastAt }) =>
-        `${skill} is in use: ${pluralize(count, 'time')}, last on ${formatLocalDate(lastAt)}.`,
+      ({ skill, count, indirect, lastAt }) =>
+        `${skill} is in use: ${[...(count > 0 ? [pluralize(count, 'time')] : []), ...describeIndirectUse(indirect)].join(', ')}, last on ${formatLocalDate(lastAt)}.`,
     );
   }
   const unexplained = countUses(plan.skills.flatMap(index.listUnexplained).flatMap(({ uses }) => uses));
@@ -59,6 +60,8 @@ function warnOfWeakEvidence(
     age < staleDays &&
       usage.stale.length === 0 &&
       `It was installed within the last ${age === 0 ? 'day' : pluralize(age + 1, 'day')}.`,
+    usage.dead.some(({ otherReads }) => otherReads > 0) &&
+      'The model has read its file, and something may depend on that.',
     usage.dead.some((entry) => entry.reason === 'description-dropped') &&
       'The model was shown its name without the description, so it had little chance.',
   ].flatMap((doubt) => doubt || []);

@@ -1,9 +1,14 @@
+import { pluralize } from '../../../core/base/strings.ts';
 import { formatIsoTime } from '../../../core/base/time.ts';
 import { formatDeadAdvice } from '../advice.ts';
-import { allListedSkills, sumListingTokens, type UsageReport } from '../types.ts';
+import { allListedSkills, type DeadSkill, sumListingTokens, type UsageReport } from '../types.ts';
 
 function withLastTs<Entry extends { readonly lastAt: number }>({ lastAt, ...entry }: Entry): object {
   return { ...entry, lastTs: formatIsoTime(lastAt) };
+}
+
+function describeOtherReads({ otherReads }: DeadSkill): string | null {
+  return otherReads > 0 ? `the model read its file in ${pluralize(otherReads, 'session')}` : null;
 }
 
 /** The keys of skill-usage.mjs, which scripts rely on, and ours beside them. */
@@ -34,7 +39,11 @@ export function usageJson(report: UsageReport): object {
       dead: sumListingTokens(dead),
       stale: sumListingTokens(stale),
     },
-    dead: dead.map((entry) => ({ ...entry, advice: formatDeadAdvice(entry.reason, [entry]) })),
+    dead: dead.map((entry) => ({
+      ...entry,
+      detail: entry.detail ?? describeOtherReads(entry),
+      advice: formatDeadAdvice(entry.reason, [entry]),
+    })),
     stale: stale.map(withLastTs),
     active: active.map(withLastTs),
     orphanTelemetry: report.orphans.map(withLastTs),

@@ -11,10 +11,18 @@ import {
 } from '../../../core/text/terminal.ts';
 import { DEAD_ADVICE, formatDeadAdvice, formatStaleAdvice } from '../advice.ts';
 import { allListedSkills, DEAD_REASONS, hasDeadOrStale, sumListingTokens, type UsageReport } from '../types.ts';
-import { renderDeadTable, renderExcludedTable, renderOrphanTable, renderUsedTable } from './tables.ts';
+import {
+  renderDeadTable,
+  renderExcludedTable,
+  renderOrphanTable,
+  renderOtherReads,
+  renderUsedTable,
+} from './tables.ts';
 
 /** Limits the list, since a team's members may have many personal skills. */
 const TEAM_ORPHANS = 20;
+
+const UNSEEN = 'Use in Cowork, on claude.ai or in cloud sessions is not recorded here.';
 
 function renderHeading(terminal: Terminal, style: TextStyle, title: string, rest: string): string {
   return wrapText(terminal, `${title} ${rest}`, '', '  ').replace(title, colorize(terminal, style, title));
@@ -58,12 +66,16 @@ function deadSections(terminal: Terminal, report: UsageReport): string[] {
     if (entries.length === 0) return [];
     const { meaning } = DEAD_ADVICE[reason];
     const title = renderHeading(terminal, 'bold', reason, `(${entries.length}): ${meaning}`);
-    return [title, renderDeadTable(terminal, entries), renderAdvice(terminal, formatDeadAdvice(reason, entries))].join(
-      '\n',
-    );
+    return [
+      title,
+      renderDeadTable(terminal, entries),
+      ...renderOtherReads(terminal, entries),
+      renderAdvice(terminal, formatDeadAdvice(reason, entries)),
+    ].join('\n');
   });
   if (groups.length === 0) return [];
-  return [renderHeading(terminal, 'red', 'DEAD', `(${report.dead.length}): ${never}`), ...groups];
+  const heading = renderHeading(terminal, 'red', 'DEAD', `(${report.dead.length}): ${never}`);
+  return [`${heading}\n${wrapText(terminal, UNSEEN, '  ')}`, ...groups];
 }
 
 function renderIdlePlugins(terminal: Terminal, plugins: UsageReport['idlePlugins']): string {
@@ -117,14 +129,8 @@ export function renderUsage(terminal: Terminal, report: UsageReport, options: { 
   const onStale = renderAdvice(terminal, formatStaleAdvice(stale));
   const flagged = [
     ...deadSections(terminal, report),
-    ...renderSection(terminal, ['bold', 'Idle plugins', 'none of their skills was invoked'], idle, renderIdlePlugins),
-    ...renderSection(
-      terminal,
-      ['yellow', 'STALE', `last invoked more than ${days} ago`],
-      stale,
-      renderUsedTable,
-      onStale,
-    ),
+    ...renderSection(terminal, ['bold', 'Idle plugins', 'none of their skills was used'], idle, renderIdlePlugins),
+    ...renderSection(terminal, ['yellow', 'STALE', `last used more than ${days} ago`], stale, renderUsedTable, onStale),
   ];
   const notListed = "invoked, but not installed here (built in, removed, or another project's)";
   const shown = report.team ? orphans.slice(0, TEAM_ORPHANS) : orphans;
@@ -137,7 +143,7 @@ export function renderUsage(terminal: Terminal, report: UsageReport, options: { 
       () => renderOrphanTable(terminal, shown),
       ...more,
     ),
-    ...renderSection(terminal, ['green', 'ACTIVE', `last invoked at most ${days} ago`], active, renderUsedTable),
+    ...renderSection(terminal, ['green', 'ACTIVE', `last used at most ${days} ago`], active, renderUsedTable),
     ...renderSection(
       terminal,
       ['dim', 'EXCLUDED', 'switched off, or user-invocable: false'],

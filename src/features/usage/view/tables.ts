@@ -3,6 +3,7 @@ import { formatLocalDate } from '../../../core/base/time.ts';
 import { formatTable, type TableColumn } from '../../../core/text/table.ts';
 import { displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import { displayWidth } from '../../../core/text/width.ts';
+import { describeIndirectUse } from '../advice.ts';
 import { type DeadSkill, type ListedSkill, type OrphanSkill, sumListingTokens, type UsedSkill } from '../types.ts';
 
 /** A longer list is set in columns side by side. */
@@ -24,13 +25,15 @@ const machinesCell = ({ machines }: MachineCount): string[] => (machines === und
 
 const projectName = ({ owner }: Pick<ListedSkill, 'owner'>): string => owner.split(/[/\\]/).at(-1) ?? owner;
 
+const shownName = ({ skill, qualifiedName }: ListedSkill): string => qualifiedName ?? skill;
+
 function formatOrigin(entry: ListedSkill): string {
   return entry.scope === 'project' ? `project ${projectName(entry)}` : entry.scope;
 }
 
 /** A plugin's skill shows its origin in its name, so only a project's needs a mark. */
 function formatName(entry: ListedSkill): string {
-  return entry.scope === 'project' ? `${entry.skill} (${projectName(entry)})` : entry.skill;
+  return entry.qualifiedName ?? (entry.scope === 'project' ? `${entry.skill} (${projectName(entry)})` : entry.skill);
 }
 
 /** Fills as many copies of the columns as fit, reading down and then across. */
@@ -74,13 +77,13 @@ export function renderDeadTable(terminal: Terminal, entries: readonly DeadSkill[
     const rows = sorted.map((entry) => [formatName(entry), `${entry.listingTokens}`]);
     return sideBySide(terminal, [SKILL, TOKENS], rows);
   }
-  const rows = sorted.map((entry) => [entry.skill, `${entry.listingTokens}`, formatOrigin(entry)]);
+  const rows = sorted.map((entry) => [shownName(entry), `${entry.listingTokens}`, formatOrigin(entry)]);
   return formatTable(terminal, [SKILL, TOKENS, FROM], rows);
 }
 
 export function renderUsedTable(terminal: Terminal, entries: readonly UsedSkill[]): string {
   const rows = entries.map((entry) => [
-    entry.skill,
+    shownName(entry),
     `${entry.count}${entry.source === 'counter' ? '*' : ''}`,
     ...machinesCell(entry),
     entry.ageDays === 0 ? 'within a day' : `${pluralize(entry.ageDays, 'day')} ago`,
@@ -88,8 +91,22 @@ export function renderUsedTable(terminal: Terminal, entries: readonly UsedSkill[
     formatOrigin(entry),
   ]);
   const shown = formatTable(terminal, [SKILL, USES, ...machinesColumn(entries), LAST_USED, TOKENS, FROM], rows);
-  if (entries.every(({ source }) => source === 'history')) return shown;
-  return `${shown}\n${wrapText(terminal, "* Last used before the history begins, by Claude Code's own rough count.", '  ')}`;
+  const counted = entries.some(({ source }) => source === 'counter');
+  const notes = [
+    ...(counted ? ["* Last used before the history begins, by Claude Code's own rough count."] : []),
+    ...entries.flatMap((entry) => {
+      const ways = describeIndirectUse(entry.indirect).join(' and ');
+      return ways ? `${toSingleLine(shownName(entry))} was ${entry.count > 0 ? 'also ' : ''}${ways}.` : [];
+    }),
+  ];
+  return [shown, ...notes.map((note) => wrapText(terminal, note, '  '))].join('\n');
+}
+
+/** Names the dead skills whose files the model has read. */
+export function renderOtherReads(terminal: Terminal, entries: readonly DeadSkill[]): string[] {
+  const names = entries.filter(({ otherReads }) => otherReads > 0).map((entry) => toSingleLine(shownName(entry)));
+  const note = `The model has read the file of ${names.join(', ')}. Check that nothing depends on that.`;
+  return names.length > 0 ? [wrapText(terminal, note, '  ')] : [];
 }
 
 export function renderOrphanTable(terminal: Terminal, entries: readonly OrphanSkill[]): string {
