@@ -20,6 +20,15 @@ create table indirect_uses (
 
 
 -- Versions of a skill's folder
+create table folder_versions (
+  skill text not null, owner text not null, id text not null, since integer not null, held_at integer not null,
+  mark text not null, files blob not null
+);
+create index folder_versions_by_skill on folder_versions (skill, owner);
+create table folder_files (digest text primary key, content blob not null);
+create table folder_file_uses (
+  skill text not null, owner text not null, digest text not null, replaced_at integer, primary key (skill, owner, digest)
+) without rowid;
 
 
 -- Format 1 counted an outage against the skill, and a run that stopped in mid-work as completed. Both are graded again.
