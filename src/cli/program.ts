@@ -6,7 +6,7 @@ const GROUPS: Readonly<Record<string, readonly string[]>> = {
   'Set up:': ['install', 'demo', 'doctor', 'schedule', 'watch', 'uninstall'],
   'Check your skills:': ['usage', 'lint', 'review', 'assess', 'audit'],
   'Compare and improve:': ['battle', 'pick', 'triggers', 'optimize', 'retire', 'restore'],
-  'Past runs:': ['history', 'show', 'sync', 'forget', 'team'],
+  'Past runs:': ['history', 'show', 'diff', 'sync', 'forget', 'team'],
   'Write skills and suites:': ['new', 'draft', 'calibrate', 'pack', 'import', 'export'],
 };
 const ALL_COMMANDS = Object.values(GROUPS).flat();

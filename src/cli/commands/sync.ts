@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { formatIsoTime } from '../../core/base/time.ts';
+import { recordOwnSkillFolders } from '../../engine/catalog/versions/record-versions.ts';
 import { measureHookSilence } from '../../engine/store/hook-lines.ts';
 import { countInvocations, loadHistorySpan } from '../../engine/store/invocations.ts';
 import { listUnreadableSources } from '../../engine/store/sources.ts';
@@ -18,6 +19,7 @@ export function define(command: Command): void {
       const { store } = workspace;
       const before = countInvocations(store);
       const { transcripts, changedFiles, problems } = await catchUpWithProgress(workspace);
+      await recordOwnSkillFolders(workspace);
       const { invocations, captured } = countInvocations(store);
       const { from, to, sessions } = loadHistorySpan(store);
       const { lastLineAt, missed } = measureHookSilence(store);

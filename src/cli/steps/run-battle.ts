@@ -29,8 +29,9 @@ async function offerToInstallWinner(workspace: Workspace, battle: Battle, option
     if (options.install) note('Nothing to install: no skill won, or the winner is installed already.');
     return;
   }
-  const { winner, file, textOnly, backup } = installation;
-  const what = `${toSingleLine(winner.name)} in ${displayPath(stderrTerminal, textOnly ? file : path.dirname(file))}`;
+  const { winner, file, inPlace, backup } = installation;
+  const isOneFile = inPlace && installation.restored.length + installation.removed.length === 0;
+  const what = `${toSingleLine(winner.name)} in ${displayPath(stderrTerminal, isOneFile ? file : path.dirname(file))}`;
   const untested = listUntestedCapabilities(winner).join(', ');
   if (untested)
     warn(`${winner.name} has ${untested}, which trials switch off and installing switches on. Read it first.`);

@@ -114,6 +114,11 @@ export function listFailingExecutions({ assertions, declines }: Pick<Assessment,
   return [...new Set([...unmet.map(({ execution }) => execution), ...declines.flatMap(({ failing }) => failing)])];
 }
 
+/** The alarm is on, but only for assertions that never held as often as expected. */
+export function isFailingFromStart({ declines }: Pick<Assessment, 'declines'>): boolean {
+  return declines.length > 0 && declines.every(({ fromStart }) => fromStart);
+}
+
 /** Whether the user wrote the suite for this skill, and keeps it in the skill's folder or the state folder. */
 export function isOwnSuite({ origin }: Assessment['suite']): boolean {
   return origin === 'skill' || origin === 'state';

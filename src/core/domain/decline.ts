@@ -1,4 +1,5 @@
 import { type RaisedAlarm, runCusum } from '../stats/cusum.ts';
+import type { QuotedChange } from './file-change.ts';
 
 /** What is known about the circumstances of a run. */
 export interface RunConditions {
@@ -37,6 +38,14 @@ export interface Decline {
   readonly since: MetCount;
   /** What changed when it began. Empty when nothing visible did. */
   readonly changes: readonly ConditionChange[];
+  /** It never held as often as expected, so there is no change to undo. */
+  readonly fromStart: boolean;
+  /** The files that differ between the two revisions in `changes`. */
+  readonly edits: readonly QuotedChange[];
+  /** Files that were last modified when it began, and had not been seen before. */
+  readonly modifiedFiles: readonly string[];
+  /** Whatever caused it probably came after this time. */
+  readonly causeAfter: number;
   readonly runsToClear: number;
   /** The latest executions since then that did not meet it, newest first. */
   readonly failing: readonly string[];
@@ -77,6 +86,14 @@ function findConditionChange(
   return null;
 }
 
+/** Leaves out the failures of earlier revisions from before the assertion first held: an edit has mended those. */
+export function dropMendedFailures(observations: readonly AssertionObservation[]): readonly AssertionObservation[] {
+  const latest = observations.findLast(({ run }) => run.revision !== null)?.run.revision;
+  const firstHeld = observations.findIndex(({ held }) => held);
+  const early = observations.slice(0, Math.max(0, firstHeld));
+  return observations.slice(early.findLastIndex(({ run }) => run.revision !== null && run.revision !== latest) + 1);
+}
+
 /** `observations` are in time order. Null unless the assertion's alarm is on after the last of them. */
 export function findDecline(
   assertion: string,
@@ -90,15 +107,22 @@ export function findDecline(
   if (raised === null) return null;
   const since = observations.slice(raised.began);
   const first = (since[0] as AssertionObservation).run;
+  const before = countMet(observations.slice(0, raised.began));
+  const hasHeld = observations.some(({ held }) => held);
+  const changes = hasHeld ? CONDITIONS.flatMap((what) => findConditionChange(what, observations, raised) ?? []) : [];
   return {
     assertion,
     expect,
     execution: first.id,
     beganAt: first.at,
     confirmedAt: (observations[raised.confirmed] as AssertionObservation).run.at,
-    before: countMet(observations.slice(0, raised.began)),
+    before,
     since: countMet(since),
-    changes: CONDITIONS.flatMap((what) => findConditionChange(what, observations, raised) ?? []),
+    changes,
+    fromStart: before.met === 0 && changes.length === 0,
+    edits: [],
+    modifiedFiles: [],
+    causeAfter: (observations[Math.max(0, earliestCause(observations, raised) - 1)] as AssertionObservation).run.at,
     runsToClear: raised.runsToClear,
     failing: since
       .filter(({ held }) => !held)

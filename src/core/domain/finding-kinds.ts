@@ -70,6 +70,12 @@ export const FINDING_KINDS = {
     title: ['lost a battle', 'lost a battle'],
     advice: 'Decide whether to install the winner. The command shows the result, and asks before it installs.',
   },
+  'failing-from-start': {
+    severity: 'warning',
+    harm: 8,
+    title: ['has an assertion that is failing from the start', 'have an assertion that is failing from the start'],
+    advice: 'Read a run, and decide whether the skill or the assertion is at fault.',
+  },
   'critical-unmet': {
     severity: 'warning',
     harm: 8,

@@ -31,6 +31,13 @@ export function findRevisionAt(versions: readonly FolderVersion[], body: string,
   return (versions.findLast((each) => withBody(each) && each.since <= at) ?? versions.find(withBody))?.id ?? body;
 }
 
+export function findInstalledRevision(
+  versions: readonly FolderVersion[],
+  skill: { readonly revision: string },
+): string {
+  return findRevisionAt(versions, skill.revision, Number.POSITIVE_INFINITY);
+}
+
 /** The same runs, with revisions that tell apart the states of the skill's folder. */
 export function withFolderRevisions<Run extends { readonly at: number; readonly revision: string | null }>(
   versions: readonly FolderVersion[],

@@ -1,23 +1,24 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { tryRealPath } from '../../agents/claude/project-folders.ts';
-import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { Contender } from '../../core/domain/trial.ts';
 import { resolveUserPath } from '../../core/system/paths.ts';
 import { readDecodedText } from '../../core/system/read-text.ts';
-import { listRevisions } from '../store/revisions.ts';
-import type { Store } from '../store/store.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';
+import { isGitRef, loadContenderAtRef } from './git-contender.ts';
 import { parseSkill } from './parse-skill.ts';
 import { readReferenceFiles, SKILL_FILE } from './reference-files.ts';
 import { resolveSkill } from './resolve-skill.ts';
+import { listRevisionIds, matchRevisionId, suggestRevisions } from './versions/find-revision.ts';
+import { loadRevisionContender } from './versions/revision-contender.ts';
 
 const ACCEPTED_FORMS =
   'Give an installed skill, name@revision, a skill folder, a folder of skills, or a Markdown file.';
 const STANDALONE_FILE = /\.(md|mdc|markdown|cursorrules)$/i;
+const AT_REVISION = /^(.+?)@(.*)$/;
 const MAX_DEPTH = 4;
 
 function readContender(file: string, installedAs: string | null): Contender {
@@ -43,30 +44,6 @@ function readContender(file: string, installedAs: string | null): Contender {
 
 export function loadSkillContender(skill: Skill): Contender {
   return readContender(skill.path, skill.name);
-}
-
-/** Only the text of an earlier revision is stored, so it gets the current reference files. Null when none is stored. */
-export function loadRevisionContender(
-  store: Store,
-  name: string,
-  id: string,
-  installed: Skill | null,
-): Contender | null {
-  const revision = listRevisions(store, name).find((candidate) => candidate.id === id);
-  if (!revision) return null;
-  const file = installed?.path ?? null;
-  // A transcript shows no frontmatter.
-  const front = revision.inferred && file ? parseFrontmatter(readDecodedText(file)?.text ?? '').source : null;
-  const text = (front === null ? revision.text : `---\n${front}---\n\n${revision.text}\n`).replaceAll('\r\n', '\n');
-  return {
-    name: `${name}@${id}`,
-    source: `an earlier text of ${name}${revision.inferred ? ', pieced together from a transcript' : ''}`,
-    text,
-    revision: id,
-    files: file ? readReferenceFiles({ file, text, wholeFolder: installed?.kind === 'skill', trusted: true }) : [],
-    file,
-    installedAs: name,
-  };
 }
 
 function findSkillFiles(folder: string, depth: number): string[] {
@@ -98,18 +75,23 @@ export function loadContendersFromPath(place: string): Contender[] {
 }
 
 async function resolveNamedContender(workspace: Workspace, typed: string): Promise<Contender> {
-  const [, skillName = typed, start] = /^(.+)@([^@]*)$/.exec(typed) ?? [];
-  const { name, skill } = await resolveSkill(workspace, skillName);
-  if (skill && start === undefined) return loadSkillContender(skill);
-  const ids = listRevisions(workspace.store, name).map(({ id }) => id);
-  const matching =
-    start === undefined ? ids.slice(-1) : ids.filter((id) => start && id.startsWith(start.toLowerCase()));
-  const found = matching.length === 1 && loadRevisionContender(workspace.store, name, matching[0] ?? '', skill);
-  if (found) return start === undefined ? { ...found, name } : found;
-  throw new UserError(
-    matching.length > 1 ? `"${typed}" fits several revisions.` : `No text of "${typed}" is kept.`,
-    ids.length > 0 ? `The latest revisions of ${name}, oldest first: ${ids.slice(-10).join(', ')}.` : ACCEPTED_FORMS,
-  );
+  const [, skillName = typed, wanted] = AT_REVISION.exec(typed) ?? [];
+  const owner = await resolveSkill(workspace, skillName);
+  const { name, skill } = owner;
+  if (skill && wanted === undefined) return loadSkillContender(skill);
+  const ids = listRevisionIds(workspace.store, owner);
+  const id = wanted === undefined ? ids.at(-1) : matchRevisionId(ids, wanted);
+  const found = id && loadRevisionContender(workspace.store, owner, id);
+  if (found) return wanted === undefined ? { ...found, name } : found;
+  if (skill && wanted && isGitRef(workspace.paths, skill.path, wanted)) {
+    const committed = loadContenderAtRef(workspace.paths, { name, file: skill.path, installedAs: name }, wanted);
+    if (committed) return committed;
+    throw new UserError(
+      `${wanted} does not have ${skill.path}.`,
+      'Give a commit from after the skill was added there.',
+    );
+  }
+  throw new UserError(`No text of "${typed}" is kept.`, suggestRevisions(name, ids));
 }
 
 /** A bare word means the installed skill, even beside a folder of that name. Write `./name` for the folder. */
@@ -119,7 +101,9 @@ export async function resolveContenders(workspace: Workspace, typed: readonly st
   for (const word of typed) {
     const place = resolveUserPath(workspace.paths, word);
     const installed = skills.some(({ name }) => name === word.replace(/^\//, ''));
-    if (!installed && (fs.existsSync(place) || /.[/\\]/.test(word) || STANDALONE_FILE.test(word))) {
+    // A git ref such as origin/main has a slash too.
+    const looksLikePath = /.[/\\]/.test(word.replace(AT_REVISION, '$1')) || STANDALONE_FILE.test(word);
+    if (!installed && (fs.existsSync(place) || looksLikePath)) {
       const nameOf = (file: string): string | null =>
         skills.find(({ realPath }) => realPath === tryRealPath(file))?.name ?? null;
       contenders.push(...findContenderFiles(place).map((file) => readContender(file, nameOf(file))));

@@ -80,6 +80,8 @@ async function ingestChangedFiles(
       if (errorCode(error) !== 'ENOENT') problems.push(`Cannot read ${file}: ${errorMessage(error)}`);
     }
   }
+  if (names.used.size > 0)
+    await (await import('../catalog/versions/record-versions.ts')).recordFolderVersions(workspace, names.used);
   return result;
 }
 

@@ -29,6 +29,7 @@ export async function applyRetention(workspace: Workspace): Promise<void> {
   if (cutoff === 0) return;
   const { eraseArgumentsBefore, eraseBefore, holdsTextBefore } = await import('../store/erase.ts');
   if (holdsTextBefore(store, cutoff)) eraseBefore(store, cutoff);
+  (await import('../store/folder-versions.ts')).eraseFilesReplacedBefore(store, cutoff);
   if (readMeta(store, EXPIRED) === null) return;
   store.write(() => {
     eraseArgumentsBefore(store, cutoff);

@@ -11,6 +11,8 @@ export class SkillNameResolver {
   private skills: readonly Skill[] = [];
   private match = createInstalledMatcher([]);
   private readonly names = new Map<string, string>();
+  /** The installed skills that were given a use. */
+  readonly used = new Set<Skill>();
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -32,7 +34,11 @@ export class SkillNameResolver {
 
   name(use: { readonly skill: string; readonly folder: string | null; readonly project: string | null }): string {
     const key = JSON.stringify([use.skill, use.folder, use.project]);
-    const name = this.names.get(key) ?? (this.match.byFolder(use) ?? this.match.byName(use))?.name ?? use.skill;
+    const known = this.names.get(key);
+    if (known !== undefined) return known;
+    const skill = this.match.byFolder(use) ?? this.match.byName(use);
+    if (skill) this.used.add(skill);
+    const name = skill?.name ?? use.skill;
     this.names.set(key, name);
     return name;
   }

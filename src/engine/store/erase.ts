@@ -2,6 +2,7 @@ import path from 'node:path';
 import { MAX_AUTO_TURNS } from '../../core/domain/execution.ts';
 import { toComparablePath } from '../../core/system/recorded-path.ts';
 import { compressJson, decompressJson } from './compress-json.ts';
+import { eraseProjectFolders } from './folder-versions.ts';
 import { forgottenProjectKey, saveForgotten } from './forgotten.ts';
 import { eraseProjectIdentity } from './identity.ts';
 import { nextStamp } from './meta.ts';
@@ -169,6 +170,7 @@ export function eraseProject(store: Store, folder: string, until: number): Erase
     store.statement(`delete from revisions where ${theirs} and ${unused}`).run(values);
     store.statement(`delete from skill_files where ${theirs}`).run(values);
     eraseProjectIdentity(store, toComparablePath(folder));
+    eraseProjectFolders(store, folder, values.folder);
     return erased;
   });
 }

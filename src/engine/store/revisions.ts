@@ -1,6 +1,8 @@
+import { toBodyRevision } from '../../core/domain/folder-version.ts';
 import type { Revision } from '../../core/domain/revision.ts';
 import { compressJson, decompressJson } from './compress-json.ts';
 import { query } from './query-builder.ts';
+import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
 
 /** A skill's text as one run received it, with the arguments that had been put into it. */
@@ -13,6 +15,18 @@ export interface StoredRevision extends Revision {
   /** The text below the frontmatter. */
   readonly body: string;
   readonly sample: RevisionSample | null;
+}
+
+function toRevision(row: Tables['revisions']): StoredRevision {
+  return {
+    skill: row.skill,
+    id: row.id,
+    text: decompressJson<string>(row.text),
+    body: decompressJson<string>(row.body),
+    sample: row.sample && decompressJson<RevisionSample>(row.sample),
+    inferred: row.sample !== null,
+    firstSeenAt: row.first_seen_at,
+  };
 }
 
 /** Oldest first: every revision seen on disk, and the latest `inferred` of the others. */
@@ -30,19 +44,26 @@ export function listRevisions(
       .orderBy('first_seen_at')
       .orderBy('id'),
   );
-  return rows.map((row) => ({
-    skill,
-    id: row.id,
-    text: decompressJson<string>(row.text),
-    body: decompressJson<string>(row.body),
-    sample: row.sample && decompressJson<RevisionSample>(row.sample),
-    inferred: row.sample !== null,
-    firstSeenAt: row.first_seen_at,
-  }));
+  return rows.map(toRevision);
+}
+
+export function loadRevision(store: Store, skill: string, id: string): StoredRevision | null {
+  const row = store.statement<Tables['revisions']>('select * from revisions where skill = ? and id = ?').get(skill, id);
+  return row ? toRevision(row) : null;
+}
+
+/** Of every skill that has one of these names, oldest first. */
+export function listRevisionTimes(store: Store, names: readonly string[]): Pick<Revision, 'id' | 'firstSeenAt'>[] {
+  const sql = `select id, first_seen_at as firstSeenAt from revisions
+    where skill in (select value from json_each(?)) order by first_seen_at, id`;
+  return store.statement<Pick<Revision, 'id' | 'firstSeenAt'>>(sql).all(JSON.stringify(names));
 }
 
 export function loadRevisionBody(store: Store, skill: string, id: string): string | null {
-  const body = store.statement<Buffer>('select body from revisions where skill = ? and id = ?').pluck().get(skill, id);
+  const body = store
+    .statement<Buffer>('select body from revisions where skill = ? and id = ?')
+    .pluck()
+    .get(skill, toBodyRevision(id));
   return body ? decompressJson<string>(body) : null;
 }
 
@@ -68,4 +89,12 @@ export function revisionsVersion(store: Store): string {
   return (
     store.statement<string>(`select count(*) || ' ' || coalesce(max(rowid), 0) from revisions`).pluck().get() ?? ''
   );
+}
+
+/** Texts that were seen on disk and replaced before they ran. One that some installed copy still has is left out. */
+export function listUnusedRevisions(store: Store, names: readonly string[]): Pick<Revision, 'id' | 'firstSeenAt'>[] {
+  const sql = `select id, first_seen_at as firstSeenAt from revisions r where skill in (select value from json_each(?))
+    and not exists (select 1 from attempts where status = 'loaded' and skill = r.skill and revision = r.id)
+    and not exists (select 1 from skill_files where fields ->> 'revision' = r.id)`;
+  return store.statement<Pick<Revision, 'id' | 'firstSeenAt'>>(sql).all(JSON.stringify(names));
 }

@@ -6,14 +6,15 @@ import {
   DEFAULT_MIN_SAMPLE,
   DEFAULT_SAMPLE,
 } from '../../core/domain/assessment.ts';
-import { type AssertionObservation, type Decline, findDecline } from '../../core/domain/decline.ts';
 import type { Execution } from '../../core/domain/execution.ts';
+import { type FolderVersion, findInstalledRevision, withFolderRevisions } from '../../core/domain/folder-version.ts';
 import type { Grade } from '../../core/domain/grade.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import { type GradedRun, outcomeAt } from '../../core/domain/outcome-codes.ts';
-import { decideAlarm, summarizeVerdicts } from '../../core/domain/verdict.ts';
+import { summarizeVerdicts } from '../../core/domain/verdict.ts';
 import { toNamedSkill } from '../../engine/catalog/editable.ts';
 import { findAssessmentSuite, newSuitePath } from '../../engine/catalog/find-suite.ts';
+import { listFolderVersions, recordFolderVersions } from '../../engine/catalog/versions/record-versions.ts';
 import { gradeChecks } from '../../engine/grade/checks.ts';
 import { createGrader } from '../../engine/grade/grader.ts';
 import type { Model } from '../../engine/llm/model.ts';
@@ -25,6 +26,7 @@ import { logAssessment, readAssessmentLogs } from './assessment-log.ts';
 import { assessCabinetMember, type CabinetMemberResults } from './cabinet.ts';
 import { correctionFindings } from './correction-findings.ts';
 import { gradingFindings, missingSuiteFindings, revisionFindings } from './coverage-findings.ts';
+import { addEditsToDecline, checkForDeclines } from './declines.ts';
 import {
   buildOutcomeLayout,
   gradeHistoryChecks,
@@ -92,18 +94,6 @@ function fillFromEarlierGrades(layout: OutcomeLayout, { grades, ...graded }: Run
   return { ...graded, grades: filled };
 }
 
-function findDeclines(layout: OutcomeLayout, runs: readonly GradedRun[]): Decline[] {
-  return layout.suite.assertions.flatMap(({ id, expect }) => {
-    const position = outcomePosition(layout, id);
-    const observations: AssertionObservation[] = [];
-    for (const run of runs) {
-      const outcome = outcomeAt(run.marks, position);
-      if (outcome === 'met' || outcome === 'unmet') observations.push({ run, held: outcome === 'met' });
-    }
-    return findDecline(id, expect, observations) ?? [];
-  });
-}
-
 /** Stores the record, unless it is empty or already stored. Returns the trend that ends with it, as first stored. */
 function saveAndListTrend(
   { store }: Workspace,
@@ -124,6 +114,7 @@ interface PreparedSample extends ReturnType<typeof findAssessmentSuite> {
   readonly layout: OutcomeLayout;
   readonly runs: Map<string, GradedRun>;
   readonly sample: readonly LoadedRun[];
+  readonly versions: readonly FolderVersion[];
 }
 
 async function prepareSample(
@@ -138,9 +129,12 @@ async function prepareSample(
   const member = await assessCabinetMember(workspace, target, suite.assertions, minSample);
   const runAssertions = suite.assertions.filter(({ id }) => !member?.measured.has(id));
   const layout = buildOutcomeLayout(workspace, name, { ...suite, assertions: runAssertions });
+  await recordFolderVersions(workspace, target.skill ? [target.skill] : []);
+  const versions = listFolderVersions(workspace.store, target);
   const runs = loadTargetRuns(workspace.store, target);
+  for (const run of withFolderRevisions(versions, [...runs.values()])) runs.set(run.id, run);
   const sample = loadSample(workspace, layout, runs.values(), sampling);
-  return { sampling, suite, origin, file, member, layout, runs, sample };
+  return { sampling, suite, origin, file, member, layout, runs, sample, versions };
 }
 
 /** What judging the sample would cost now. It calls no model, and stores no assessment or log. */
@@ -164,7 +158,7 @@ export async function assessSkillWithRuns(
   options: AssessOptions,
 ): Promise<AssessmentWithRuns> {
   const { name, skill } = target;
-  const { sampling, suite, origin, file, member, layout, runs, sample } = await prepareSample(
+  const { sampling, suite, origin, file, member, layout, runs, sample, versions } = await prepareSample(
     workspace,
     target,
     options,
@@ -186,17 +180,16 @@ export async function assessSkillWithRuns(
     ({ id }) => member?.measured.get(id) ?? byRuns.filter((assertion) => assertion.id === id),
   );
   const summary = summarizeVerdicts(assertions.map(({ verdict }) => verdict));
-  const declines = findDeclines(layout, watched);
   // The alarm ignores triage results, because a battle cannot replay them.
-  const alarm = decideAlarm(summarizeVerdicts(byRuns.map(({ verdict }) => verdict)).health, declines.length);
+  const { alarm, declines } = checkForDeclines(layout, watched, byRuns, minSample);
+  const installedRevision = skill && findInstalledRevision(versions, skill);
   const measures = [...(member?.measured.values() ?? [])].map(({ id, met, unmet }) => `${id} ${met} ${unmet}`);
   const outcomes = byRuns.map(
     ({ verdict, evidence }) => `${verdict} ${evidence.map((each) => each.execution + each.outcome)}`,
   );
   const record: AssessmentRecord = {
     skill: name,
-    revision:
-      sample.length > 0 ? (sample.find(({ run }) => run.revision)?.run.revision ?? null) : (skill?.revision ?? null),
+    revision: sample.length > 0 ? (sample.find(({ run }) => run.revision)?.run.revision ?? null) : installedRevision,
     sampled: sample.length,
     ...summary,
     alarm,
@@ -211,7 +204,7 @@ export async function assessSkillWithRuns(
     ...record,
     ...diagnoseSkill(workspace, target, [...runs.values()]),
     path: skill?.path ?? null,
-    installedRevision: skill?.revision ?? null,
+    installedRevision,
     suite: { origin, file },
     minSample,
     sample: sample.map(({ run: { id, at, revision }, execution }) => ({
@@ -222,7 +215,7 @@ export async function assessSkillWithRuns(
     })),
     watched: watched.length,
     assertions,
-    declines,
+    declines: await Promise.all(declines.map((each) => addEditsToDecline(workspace.store, target, versions, each))),
     revisions,
     lastHealthyRevision: findLastHealthyRevision(record.revision, revisions, trend),
   };

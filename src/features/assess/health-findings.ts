@@ -31,13 +31,18 @@ function describeScores(assertions: readonly AssessedAssertion[]): string {
 }
 
 /** One finding for each declining assertion. An audit shows the worst, and lists the others in its message. */
-function declineFindings({ declines, assertions, revision, installedRevision, health }: AssessmentResults): Finding[] {
-  const [worst, ...others] = declines.toSorted((a, b) => a.since.met / a.since.graded - b.since.met / b.since.graded);
+function declineFindings(results: AssessmentResults): Finding[] {
+  const { skill, declines, assertions, revision, installedRevision, health } = results;
+  const [worst, ...others] = declines.toSorted(
+    (a, b) => Number(a.fromStart) - Number(b.fromStart) || a.since.met / a.since.graded - b.since.met / b.since.graded,
+  );
   const alsoDown = others.map(({ assertion, since }) => `"${assertion}" (${since.met} of ${since.graded})`);
   const isEdited = revision !== null && installedRevision !== null && revision !== installedRevision;
   const toClear = Math.max(...declines.map(({ runsToClear }) => runsToClear));
   const failures = describeFailures(assertions.filter(({ id }) => declines.some(({ assertion }) => assertion === id)));
   return declines.map((decline) => {
+    const edit = decline.edits.length > 0 && decline.changes.find(({ what }) => what === 'revision');
+    const seeEdit = edit ? ` To see the whole edit: ${formatCommand('diff', skill, edit.from, edit.to)}` : '';
     const message = describeDecline(decline, { showPaths: true });
     const summary = [
       message,
@@ -46,11 +51,11 @@ function declineFindings({ declines, assertions, revision, installedRevision, he
         `${isEdited ? 'It has been edited since' : 'Its latest runs are back at 80% or more'}, and the alarm clears after ${pluralize(toClear, 'more good run')} in a row.`,
     ];
     return {
-      kind: 'confirmed-decline',
-      message,
+      kind: decline.fromStart ? 'failing-from-start' : 'confirmed-decline',
+      message: message + seeEdit,
       action: formatCommand('show', shortId(decline.failing[0] ?? decline.execution)),
       evidence: failures.length > 0 ? failures : [`Failed runs: ${decline.failing.map(shortId).join(' ')}`],
-      inAudit: decline === worst ? { message: summary.filter(Boolean).join(' '), action: null } : null,
+      inAudit: decline === worst ? { message: summary.filter(Boolean).join(' ') + seeEdit, action: null } : null,
     };
   });
 }

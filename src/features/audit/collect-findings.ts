@@ -15,7 +15,13 @@ import { recordingFindings } from './recording-findings.ts';
 import { isEnabledSkill } from './targets.ts';
 
 /** These describe the same failed runs, so an audit reports only the first that a skill has. */
-const HEALTH_KINDS: readonly FindingKind[] = ['confirmed-decline', 'critical-unmet', 'failing', 'suspected-decline'];
+const HEALTH_KINDS: readonly FindingKind[] = [
+  'confirmed-decline',
+  'failing-from-start',
+  'critical-unmet',
+  'failing',
+  'suspected-decline',
+];
 
 interface FindingSources extends Pick<Inventory, 'installed' | 'usage' | 'problems'> {
   readonly results: readonly SkillAuditResult[];

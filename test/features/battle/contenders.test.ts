@@ -154,7 +154,7 @@ test('an earlier text that may not be the file as it was is named before it is i
     `deploy@${listInvocations(workspace.store)[0]!.revision}`,
     'deploy',
   ]);
-  const place = { file: `${folder}/SKILL.md`, textOnly: true, backup: null };
+  const place = { file: `${folder}/SKILL.md`, inPlace: true, restored: [], removed: [], backup: null };
   expect(listRevisionCaveats(workspace, { ...place, winner: winner! })).toEqual([
     expect.stringContaining('transcript'),
     expect.stringContaining('[REDACTED]'),

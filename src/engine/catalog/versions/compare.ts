@@ -50,7 +50,10 @@ export function toComparableSkill({ text, files }: Pick<Contender, 'text' | 'fil
 
 function formatPatch(file: string, before: string | undefined, after: string | undefined): string | null {
   const toLines = (text: string = ''): string => text.replaceAll('\r\n', '\n').replace(/(?<=[^\n])$/, '\n');
-  const names = [before === undefined ? '/dev/null' : `a/${file}`, after === undefined ? '/dev/null' : `b/${file}`] as const;
+  const names = [
+    before === undefined ? '/dev/null' : `a/${file}`,
+    after === undefined ? '/dev/null' : `b/${file}`,
+  ] as const;
   const options = { context: 3, headerOptions: FILE_HEADERS_ONLY, maxEditLength: MAX_CHANGED_LINES };
   return createTwoFilesPatch(...names, toLines(before), toLines(after), undefined, undefined, options) ?? null;
 }
@@ -77,7 +80,8 @@ function ownText({ text, inferred }: ComparableSkill, other: ComparableSkill): s
 export function compareSkills({ skill }: RevisionOwner, before: ComparableSkill, after: ComparableSkill): FileChange[] {
   const own = path.basename(skill?.path ?? 'SKILL.md');
   const [old, present] = [ownText(before, after), ownText(after, before)];
-  const changes: FileChange[] = old === present ? [] : [{ path: own, change: 'edited', patch: formatPatch(own, old, present) }];
+  const changes: FileChange[] =
+    old === present ? [] : [{ path: own, change: 'edited', patch: formatPatch(own, old, present) }];
   if (!before.files || !after.files) return changes;
   for (const file of [...new Set([...before.files.keys(), ...after.files.keys()])].sort())
     changes.push(...compareFile(file, before.files.get(file), after.files.get(file)));

@@ -14,7 +14,8 @@ const MAX_KEPT_FOLDER_BYTES = 2 * 1024 * 1024;
 /** Hidden files, and what editors and a skill's own scripts leave behind. A change to these is no new revision. */
 const CLUTTER = /(^|\/)(\.[^./]|#)|(~|\.(log|lock|pid|tmp|bak|orig|swp|pyc))$/i;
 /** Redaction may not recognise every secret in these, so no copy is kept. */
-const SECRET_FILE = /\.(env|pem|key)$|(^|\/)(id_\w+|(credentials?|secrets?|tokens?|cookies)(\.(json|ya?ml|txt|toml|ini))?)$/i;
+const SECRET_FILE =
+  /\.(env|pem|key)$|(^|\/)(id_\w+|(credentials?|secrets?|tokens?|cookies)(\.(json|ya?ml|txt|toml|ini))?)$/i;
 
 export function isVersioned(file: string): boolean {
   return !CLUTTER.test(file);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, UserError } from '../../../core/base/user-error.ts';
 import { type FolderVersion, listChangedPaths, toBodyRevision } from '../../../core/domain/folder-version.ts';
-import type { Skill } from '../../../core/domain/skill.ts';
+import { isOwnScope, type Skill } from '../../../core/domain/skill.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
 import {
   findLastRunTime,
@@ -17,14 +17,18 @@ import {
 } from '../../store/folder-versions.ts';
 import type { Store } from '../../store/store.ts';
 import type { Workspace } from '../../store/workspace.ts';
+import { listSkills } from '../catalog.ts';
 import { type FolderContents, type FolderListing, listFolder, readFolder } from './read-folder.ts';
+import { listOwnerNames, type RevisionOwner } from './stored-revision.ts';
 
 /** Bounds what is kept of a skill that rewrites a file of its own in every run. */
 const MAX_REPLACED_FILES = 200;
 
 /** Oldest first. They include the earlier ones of a project that is gone, since it has probably moved here. */
-export function listFolderVersions(store: Store, skill: Skill, formerNames: readonly string[] = []): StoredFolderVersion[] {
-  const all = listStoredFolderVersions(store, [skill.name, ...formerNames]);
+export function listFolderVersions(store: Store, owner: RevisionOwner): StoredFolderVersion[] {
+  const { skill } = owner;
+  const all = listStoredFolderVersions(store, listOwnerNames(owner));
+  if (!skill) return all;
   const first = all.find(({ owner }) => owner === skill.owner)?.row ?? Number.POSITIVE_INFINITY;
   const hasMoved = ({ owner, row }: StoredFolderVersion): boolean =>
     skill.scope === 'project' && row < first && path.isAbsolute(owner) && !fs.existsSync(owner);
@@ -41,7 +45,12 @@ function dateChange(file: string, heldAt: number): number {
 type FolderState = Omit<FolderVersion, 'id'> & { readonly body: string };
 
 /** The states that led from `last` to the folder as it is. Edits with no run between them count as one. */
-function listStatesSince(store: Store, skill: Skill, last: StoredFolderVersion, { files }: FolderContents): FolderState[] {
+function listStatesSince(
+  store: Store,
+  skill: Skill,
+  last: StoredFolderVersion,
+  { files }: FolderContents,
+): FolderState[] {
   const [own = '', lastBody] = [files[0]?.path, toBodyRevision(last.id)];
   const changed = new Set([...listChangedPaths(last.files, files), ...(lastBody === skill.revision ? [] : [own])]);
   const folder = path.dirname(skill.realPath);
@@ -59,7 +68,10 @@ function listStatesSince(store: Store, skill: Skill, last: StoredFolderVersion, 
     const next = edits[index + 1];
     if (next && (findLastRunTime(store, skill.name, next.at) ?? 0) < at) continue;
     const pending = new Set(edits.slice(index + 1).map(({ file }) => file));
-    const mixed = [...files.filter((each) => !pending.has(each.path)), ...last.files.filter((each) => pending.has(each.path))];
+    const mixed = [
+      ...files.filter((each) => !pending.has(each.path)),
+      ...last.files.filter((each) => pending.has(each.path)),
+    ];
     const ownFirst = mixed.sort((a, b) => Number(b.path === own) - Number(a.path === own));
     states.push({ since, body: pending.has(own) ? lastBody : skill.revision, files: ownFirst });
     since = undefined;
@@ -75,7 +87,12 @@ function chooseId(known: readonly FolderVersion[], { body, files }: FolderState)
   return same?.id ?? (highest === 0 ? body : `${body}.${highest + 1}`);
 }
 
-function saveFolder({ store, now }: Workspace, { skill, mark }: FolderListing, contents: FolderContents, redact: Redact): void {
+function saveFolder(
+  { store, now }: Workspace,
+  { skill, mark }: FolderListing,
+  contents: FolderContents,
+  redact: Redact,
+): void {
   const { name, owner } = skill;
   const fresh = new Map(
     [...contents.texts]
@@ -83,7 +100,7 @@ function saveFolder({ store, now }: Workspace, { skill, mark }: FolderListing, c
       .map(([digest, file]) => [digest, { ...file, text: redact(file.text) }]),
   );
   store.write(() => {
-    const last = listFolderVersions(store, skill).at(-1);
+    const last = listFolderVersions(store, { name, skill }).at(-1);
     const heldAt = findLastRunTime(store, name, now()) ?? now();
     const states = last ? listStatesSince(store, skill, last, contents) : [];
     // With nothing changed, a moved project takes over the latest version.
@@ -96,7 +113,10 @@ function saveFolder({ store, now }: Workspace, { skill, mark }: FolderListing, c
     }
     for (const digest of contents.texts.keys()) keepFile(store, name, owner, digest, fresh.get(digest) ?? null);
     if (last)
-      releaseKeptFiles(store, { skill: name, owner }, [...contents.texts.keys()], { now: now(), limit: MAX_REPLACED_FILES });
+      releaseKeptFiles(store, { skill: name, owner }, [...contents.texts.keys()], {
+        now: now(),
+        limit: MAX_REPLACED_FILES,
+      });
   });
 }
 
@@ -119,4 +139,13 @@ export async function recordFolderVersions(workspace: Workspace, skills: Iterabl
     const { loadRedactor } = await import('../../../core/redact/redact.ts');
     if (contents) saveFolder(workspace, listing, contents, await loadRedactor());
   }
+}
+
+/** The same for the user's and the current project's skills, even those that have not run yet. */
+export async function recordOwnSkillFolders(workspace: Workspace): Promise<void> {
+  const { skills } = await listSkills(workspace, [workspace.paths.cwd]);
+  await recordFolderVersions(
+    workspace,
+    skills.filter(({ scope }) => isOwnScope(scope)),
+  );
 }

@@ -37,7 +37,9 @@ export function loadRevisionContender(store: Store, owner: RevisionOwner, id: st
   const front = revision.inferred && file ? splitFrontmatter(readText(file) ?? '', 'anywhere').source : null;
   const text = front ? replaceFrontmatter(revision.text, front.replaceAll('\r\n', '\n')) : revision.text;
   const current = file ? readReferenceFiles({ file, text, wholeFolder: skill?.kind === 'skill', trusted: true }) : [];
-  const { files, lost } = revision.folder ? restoreFiles(store, revision.folder, current) : { files: current, lost: [] };
+  const { files, lost } = revision.folder
+    ? restoreFiles(store, revision.folder, current)
+    : { files: current, lost: [] };
   const source = [
     `an earlier text of ${name}`,
     revision.inferred && 'pieced together from a transcript',

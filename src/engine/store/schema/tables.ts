@@ -129,6 +129,20 @@ export interface Tables {
     input_tokens: number;
     output_tokens: number;
   };
+  /** Each stretch of time in which a skill's folder stayed the same. `files` is a packed list of `VersionFile`. */
+  folder_versions: {
+    skill: string;
+    owner: string;
+    id: string;
+    since: number;
+    held_at: number;
+    mark: string;
+    files: Buffer;
+  };
+  /** Redacted copies of skills' files, each stored once. */
+  folder_files: { digest: string; content: Buffer };
+  /** Which skills have had each copy. One that no skill needs is deleted. */
+  folder_file_uses: { skill: string; owner: string; digest: string; replaced_at: number | null };
   /** A packed `RunSummary`, which quotes the run. It holds while the invocation's stamp and the code's version are the same. */
   run_summaries: { invocation: string; stamp: number; version: string; summary: Buffer };
   /** Rows are added and never changed. */

@@ -96,7 +96,7 @@ function renderFinding(terminal: Terminal, { message, action }: Finding): string
 }
 
 function isAboutAlarm({ kind }: Finding): boolean {
-  return kind === 'confirmed-decline' || kind === 'suspected-decline';
+  return kind === 'confirmed-decline' || kind === 'failing-from-start' || kind === 'suspected-decline';
 }
 
 function renderAlarm(terminal: Terminal, assessment: Assessment): string {

@@ -1,6 +1,7 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import type { ConditionChange, Decline } from '../../../core/domain/decline.ts';
+import type { QuotedChange } from '../../../core/domain/file-change.ts';
 
 const CHANGE_LABELS: Readonly<Record<ConditionChange['what'], string>> = {
   revision: "the skill's text",
@@ -8,23 +9,45 @@ const CHANGE_LABELS: Readonly<Record<ConditionChange['what'], string>> = {
   clientVersion: "Claude Code's version",
   project: 'the project',
 };
+const MAX_NAMED_FILES = 3;
 
-function describeCause({ before, changes }: Decline, showPaths: boolean): string {
-  if (before.graded === 0) return 'It has been so from the first graded run, so the assertion itself may be at fault.';
-  if (changes.length === 0)
-    return "Nothing visible changed then: not the text, model, Claude Code's version or project.";
-  const named = changes.map(({ what, from, to }) =>
-    what === 'project' && !showPaths ? CHANGE_LABELS[what] : `${CHANGE_LABELS[what]} (${from} to ${to})`,
-  );
-  return `What changed then: ${named.join(' and ')}.`;
+function listSome(items: readonly string[], separator: string): string {
+  const more = items.length - MAX_NAMED_FILES;
+  return [...items.slice(0, MAX_NAMED_FILES), ...(more > 0 ? [pluralize(more, 'more file')] : [])].join(separator);
 }
 
-/** Turn `showPaths` off for text that will be shared. */
+function describeEdit({ path, change, removed, added, more }: QuotedChange, quoting: boolean): string {
+  if (change !== 'edited') return `${path} ${change}`;
+  const quote = (verb: string, lines: readonly string[]): string[] =>
+    quoting && lines.length > 0 ? [`${verb} ${lines.map((line) => `"${line}"`).join(', ')}`] : [];
+  const parts = [...quote('lost', removed), ...quote('gained', added)];
+  if (parts.length === 0) return `${path} edited`;
+  return `${path} ${parts.join(' and ')}${more > 0 ? `, with ${pluralize(more, 'more changed line')}` : ''}`;
+}
+
+function describeCause({ changes, edits, modifiedFiles }: Decline, isPrivate: boolean): string {
+  const named = changes.map(({ what, from, to }) => {
+    if (what === 'project' && !isPrivate) return CHANGE_LABELS[what];
+    const files = what === 'revision' ? edits.map((edit) => describeEdit(edit, isPrivate)) : [];
+    return `${CHANGE_LABELS[what]} (${files.length > 0 ? listSome(files, '; ') : `${from} to ${to}`})`;
+  });
+  if (modifiedFiles.length > 0)
+    named.push(`perhaps ${listSome(modifiedFiles, ', ')} (modified then, with no earlier copy to compare)`);
+  return named.length > 0
+    ? `What changed then: ${named.join(' and ')}.`
+    : "Nothing visible changed then: not the skill's files, the model, Claude Code's version or the project.";
+}
+
+/**
+ * Turn `showPaths` off for the log. It names no project and quotes no lines, since it is shared, and in SKILL.md the
+ * model would read a removed instruction again.
+ */
 export function describeDecline(decline: Decline, { showPaths }: { readonly showPaths: boolean }): string {
-  const { assertion, since, before, expect, beganAt } = decline;
+  const { assertion, since, before, expect, beganAt, fromStart } = decline;
+  const held = `held in ${since.met} of ${pluralize(since.graded, 'run')} since ${formatLocalDate(beganAt)}`;
+  const expected = `(${Math.round(expect * 100)}% expected)`;
+  if (fromStart)
+    return `"${assertion}" is failing from the start: it has ${held} ${expected}. Either the skill does not get this done, or the assertion asks for the wrong thing.`;
   const earlier = before.graded > 0 ? `, after ${before.met} of ${before.graded} before` : '';
-  return (
-    `"${assertion}" has held in ${since.met} of ${pluralize(since.graded, 'run')} since ${formatLocalDate(beganAt)}${earlier} ` +
-    `(${Math.round(expect * 100)}% expected). ${describeCause(decline, showPaths)}`
-  );
+  return `"${assertion}" has ${held}${earlier} ${expected}. ${describeCause(decline, showPaths)}`;
 }

@@ -11,7 +11,7 @@ export function assessmentToJson(assessment: Assessment): object {
     sample: assessment.sample.map(timed),
     findings: listedFindings(assessment).map(({ kind, message, action }) => ({ kind, message, action })),
     trend: assessment.trend.map(timed),
-    declines: assessment.declines.map((decline) => ({
+    declines: assessment.declines.map(({ causeAfter: _, ...decline }) => ({
       ...decline,
       beganAt: formatIsoTime(decline.beganAt),
       confirmedAt: formatIsoTime(decline.confirmedAt),

@@ -34,7 +34,8 @@ function formatScore({ verdict, met, unmet, notApplicable, errors }: AssessedAss
 function alarmLines({ alarm, declines }: Assessment): string[] {
   if (alarm === 'suspected') return ['- Decline suspected, not confirmed.'];
   return declines.map(
-    (decline) => `- Decline confirmed: ${escapeLogText(describeDecline(decline, { showPaths: false }))}`,
+    (decline) =>
+      `- ${decline.fromStart ? '' : 'Decline confirmed: '}${escapeLogText(describeDecline(decline, { showPaths: false }))}`,
   );
 }
 

@@ -1,10 +1,11 @@
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Escalation } from '../../../core/domain/escalation.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
-import { BASELINE, type Contender } from '../../../core/domain/trial.ts';
+import { BASELINE, type Contender, isSameSkill } from '../../../core/domain/trial.ts';
 import { isWithin } from '../../../core/system/paths.ts';
-import { loadRevisionContender, loadSkillContender } from '../../../engine/catalog/contenders.ts';
+import { loadSkillContender } from '../../../engine/catalog/contenders.ts';
 import { findSimilarPairs, type SimilarPair } from '../../../engine/catalog/similar-skills.ts';
+import { loadRevisionContender } from '../../../engine/catalog/versions/revision-contender.ts';
 import type { Store } from '../../../engine/store/store.ts';
 
 /** Each rival adds cost, and widens the gap that a winner needs. */
@@ -40,9 +41,10 @@ export function chooseDeclineContenders(
   installed: readonly Skill[],
   { lastHealthy, project }: Pick<Escalation, 'lastHealthy' | 'project'>,
 ): Contender[] {
-  const isOther = lastHealthy !== null && lastHealthy !== skill.revision;
-  const earlier = isOther ? loadRevisionContender(store, skill.name, lastHealthy, skill) : null;
-  const own = [loadSkillContender(skill), ...(earlier ? [earlier] : [])];
+  const current = loadSkillContender(skill);
+  const earlier = lastHealthy === null ? null : loadRevisionContender(store, { name: skill.name, skill }, lastHealthy);
+  // A trial does not use the description, so a revision that differs in that alone would only cost money.
+  const own = earlier && !isSameSkill(earlier, current) ? [current, earlier] : [current];
   const rivals: Contender[] = [];
   for (const rival of findRivals(skill, installed, project)) {
     const isNew = ![...own, ...rivals].some(({ revision }) => revision === rival.revision);

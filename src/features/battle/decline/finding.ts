@@ -11,7 +11,7 @@ export function addBattleToFinding(finding: Finding, battle: DeclineBattle | nul
   if (!battle) return finding;
   const { id, status, winner, beatCurrent } = battle;
   const isLost = status === 'done' && beatCurrent.length > 0;
-  if (kind !== 'confirmed-decline' && !isLost) return finding;
+  if (kind !== 'confirmed-decline' && kind !== 'failing-from-start' && !isLost) return finding;
   const { message, action } = describeDeclineBattle(battle);
   const displayName = (name: string): string => (name === BASELINE.name ? 'using no skill' : name);
   const loss =
@@ -19,7 +19,7 @@ export function addBattleToFinding(finding: Finding, battle: DeclineBattle | nul
       ? `In a battle it did clearly worse than ${beatCurrent.map(displayName).join(' and ')}.`
       : `A battle was won by ${displayName(winner)}.`;
   return {
-    kind: kind === 'confirmed-decline' ? kind : 'battle-result',
+    kind: kind === 'confirmed-decline' || !isLost ? kind : 'battle-result',
     message: isLost ? `${finding.message} ${loss}` : finding.message,
     action: action ?? (isLost ? formatCommand('battle', '--resume', id) : finding.action),
     evidence: [...evidence, isLost ? `Battle report: ${battle.report}` : message],

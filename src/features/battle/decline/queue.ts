@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { digest } from '../../../core/base/digest.ts';
 import { describeUserError } from '../../../core/base/user-error.ts';
-import type { Assessment, AssessmentRecord } from '../../../core/domain/assessment.ts';
+import { type Assessment, type AssessmentRecord, isFailingFromStart } from '../../../core/domain/assessment.ts';
 import { type BattleTasks, confirmedTasks } from '../../../core/domain/battle.ts';
 import type { DeclineBattle } from '../../../core/domain/decline-battle.ts';
 import { type Escalation, failureSpan, findCoveringEscalation, hasRecovered } from '../../../core/domain/escalation.ts';
@@ -49,8 +49,10 @@ function closeEscalation(store: Store, { skill, copy }: AssessmentRecord, except
   });
 }
 
-function describeDecline({ skill, alarm, health, passRate }: Assessment): string {
-  const decline = alarm === 'confirmed' ? 'has a confirmed decline' : `was assessed as ${health} (${passRate}%)`;
+function describeDecline(assessment: Assessment): string {
+  const { skill, alarm, health, passRate } = assessment;
+  const confirmed = isFailingFromStart(assessment) ? 'is failing from the start' : 'has a confirmed decline';
+  const decline = alarm === 'confirmed' ? confirmed : `was assessed as ${health} (${passRate}%)`;
   return `${skill} ${decline}. Is its current text worse than the other contenders?`;
 }
 
@@ -86,7 +88,7 @@ function queueBattle(
   } catch (error) {
     obstacle = describeUserError(error);
   }
-  const { revision } = skill;
+  const revision = assessment.installedRevision ?? skill.revision;
   const fields = {
     ...tasks,
     project,

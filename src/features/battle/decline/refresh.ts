@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import { type Battle, type BattleTasks, confirmedTasks, DEFAULT_REPEATS } from '../../../core/domain/battle.ts';
 import type { Escalation } from '../../../core/domain/escalation.ts';
+import { findInstalledRevision } from '../../../core/domain/folder-version.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { listSkills } from '../../../engine/catalog/catalog.ts';
 import { loadSuite } from '../../../engine/catalog/suite-file.ts';
+import { listFolderVersions, recordFolderVersions } from '../../../engine/catalog/versions/record-versions.ts';
 import { loadBattle, saveBattle } from '../../../engine/store/battles.ts';
 import { listEscalations, saveEscalation } from '../../../engine/store/escalations.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
@@ -72,6 +74,10 @@ export async function refreshDeclineBattle(workspace: Workspace, battle: Battle)
   if (origin.kind !== 'decline' || !isBattleWaiting(battle)) return battle;
   const copy = origin.copy ?? '';
   const { skills } = await listSkills(workspace, [project ?? paths.cwd, ...(copy ? [copy] : [])]);
+  await recordFolderVersions(
+    workspace,
+    skills.filter(({ name }) => name === origin.skill),
+  );
   return store.write(() => {
     const stored = loadBattle(store, id) ?? battle;
     const escalation = listEscalations(store, origin.skill, copy).find((each) => each.battle === id);
@@ -80,7 +86,9 @@ export async function refreshDeclineBattle(workspace: Workspace, battle: Battle)
       ({ name, scope, owner }) => name === origin.skill && (scope === 'project' ? owner : '') === copy,
     );
     const contenders = skill ? chooseDeclineContenders(store, skill, skills, escalation) : stored.contenders;
-    const revision = skill?.revision ?? escalation.revision;
+    const revision = skill
+      ? findInstalledRevision(listFolderVersions(store, { name: skill.name, skill }), skill)
+      : escalation.revision;
     const tasks = loadDeclineTasks(paths, escalation);
     const ready = rebuildBattle(workspace, stored, { ...tasks, contenders, origin: { ...origin, revision } });
     saveBattle(store, ready);

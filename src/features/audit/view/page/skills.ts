@@ -1,6 +1,6 @@
 import { pluralize } from '../../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../../core/base/time.ts';
-import { hasRealSuite, summarizeHealth } from '../../../../core/domain/assessment.ts';
+import { hasRealSuite, isFailingFromStart, summarizeHealth } from '../../../../core/domain/assessment.ts';
 import { listOpenProblems } from '../../../../core/domain/problem.ts';
 import { isBelowHealthy } from '../../../../core/domain/verdict.ts';
 import { shortenHomePaths } from '../../../../core/text/terminal.ts';
@@ -23,6 +23,7 @@ export function skillElementId(audit: Audit, skill: AuditedSkill): string {
 
 function healthBadge({ assessment }: AuditedSkill): { readonly tone: string; readonly word: string } {
   if (assessment === null) return { tone: 'error', word: '■ not assessed' };
+  if (isFailingFromStart(assessment)) return { tone: 'warning', word: '▲ failing from the start' };
   if (assessment.alarm === 'confirmed') return { tone: 'error', word: '■ confirmed decline' };
   if (listOpenProblems(assessment).length > 0) return { tone: 'warning', word: `▲ ${summarizeHealth(assessment)}` };
   if (!hasRealSuite(assessment) && !isBelowHealthy(assessment.health)) return { tone: 'note', word: '○ no suite' };

@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
+import { listInvocations } from '../../engine/store/invocations.ts';
+import { diffSkill } from '../../features/history/diff-skill.ts';
+import { renderDiff } from '../../features/history/view/diff.ts';
+import { terminal } from '../environment.ts';
+import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { print, printJson } from '../terminal/output.ts';
+
+export function define(command: Command): void {
+  command
+    .description("show what changed in a skill's folder between two revisions or git refs")
+    .argument('<skill>', 'an installed skill, or one in the history')
+    .argument('[from]', 'a revision or a git ref (default: the last revision that differs)')
+    .argument('[to]', 'a revision or a git ref (default: the installed skill)')
+    .option('--json', 'print the result as JSON')
+    .action(async (typed: string, from: string | undefined, to: string | undefined, flags: { json?: true }) => {
+      const workspace = await openSyncedWorkspace();
+      const skill = await resolveSkill(workspace, typed);
+      const diff = await diffSkill(workspace, skill, listInvocations(workspace.store, { skill: skill.name }), {
+        from,
+        to,
+      });
+      if (flags.json) printJson(diff);
+      else print(renderDiff(terminal, diff));
+    });
+}

@@ -1,0 +1,60 @@
+import { formatCommand } from '../../../core/base/strings.ts';
+import type { FileChange } from '../../../core/domain/file-change.ts';
+import {
+  colorize,
+  stripControlChars,
+  type Terminal,
+  type TextStyle,
+  toSingleLine,
+  wrapText,
+} from '../../../core/text/terminal.ts';
+import type { DiffSide, SkillDiff } from '../diff-skill.ts';
+
+const LINE_STYLES: Readonly<Record<string, TextStyle>> = { '-': 'red', '+': 'green', '@': 'cyan' };
+const MAX_LISTED_REVISIONS = 10;
+
+function nameSide({ name, kind }: DiffSide): string {
+  return kind === 'git' ? name : `${kind === 'installed' ? 'the installed ' : ''}revision ${name}`;
+}
+
+function renderFile(terminal: Terminal, { path, change, patch }: FileChange): string {
+  if (patch === null) {
+    const why = change.endsWith('executable') ? '' : ' (not shown: binary, too large, private or no longer kept)';
+    return colorize(terminal, 'bold', `${toSingleLine(path)}: ${change}${why}`);
+  }
+  const lines = patch.replace(/\n$/, '').split('\n');
+  return lines
+    .map((line, index) => {
+      const style = index < 2 ? 'bold' : LINE_STYLES[line[0] ?? ''];
+      // Tabs stay, since they can be the change.
+      const text = line.split('\t').map(stripControlChars).join('\t');
+      return style ? colorize(terminal, style, text) : text;
+    })
+    .join('\n');
+}
+
+function describeGaps(side: DiffSide): string[] {
+  if (side.inferred)
+    return [`${side.name} was pieced together from a transcript, which shows no frontmatter and no other files.`];
+  return side.hasFiles ? [] : [`The other files of ${side.name} were never seen, so they are not compared.`];
+}
+
+export function renderDiff(terminal: Terminal, { skill, from, to, files, revisions }: SkillDiff): string {
+  if (from === null) {
+    const git =
+      to.kind === 'installed' ? ` If it is in git, give a ref: ${formatCommand('diff', skill, 'HEAD~1')}` : '';
+    return wrapText(terminal, `No earlier revision of ${skill} is known that differs from ${nameSide(to)}.${git}`);
+  }
+  const sides = `from ${nameSide(from)} to ${nameSide(to)}`;
+  const notes = [
+    ...[from, to].flatMap(describeGaps),
+    ...(revisions.length > 2
+      ? [`Its latest revisions, oldest first: ${revisions.slice(-MAX_LISTED_REVISIONS).join(', ')}.`]
+      : []),
+  ];
+  return [
+    wrapText(terminal, files.length > 0 ? `${skill}, ${sides}:` : `Nothing in ${skill} changed ${sides}.`),
+    ...files.map((file) => renderFile(terminal, file)),
+    ...(notes.length > 0 ? [colorize(terminal, 'dim', wrapText(terminal, notes.join(' ')))] : []),
+  ].join('\n\n');
+}
