@@ -30,7 +30,10 @@ function quoteLines(lines: readonly string[], counterparts: readonly string[]): 
     const isLong = Math.max(line.length, other.length) > MAX_QUOTE_LENGTH;
     const start = isLong ? Math.max(0, countCommonStart(line, other) - LEAD_IN) : 0;
     const end = start + MAX_QUOTE_LENGTH;
-    return `${start > 0 ? '…' : ''}${line.slice(start, end)}${end < line.length ? '…' : ''}`.toWellFormed();
+    return `${start > 0 ? '…' : ''}${line.slice(start, end)}${end < line.length ? '…' : ''}`.replace(
+      /\p{Surrogate}/gu,
+      '',
+    );
   });
 }
 

@@ -17,15 +17,17 @@ export async function newLibrary(assertions: object[] = [ROUNDS], config?: objec
   home.write(`${home.paths.state}/assertions/round.yaml`, { assertions });
   const workspace = await home.workspace();
   let at = daysAgo(20);
-  const session = (options: Partial<TranscriptWriterOptions> = {}) => {
+  const nextHour = () => {
     at += HOUR;
-    return home.session({ at, ...options });
+    return at;
   };
+  const session = (options: Partial<TranscriptWriterOptions> = {}) => home.session({ at: nextHour(), ...options });
   return {
     home,
     skill,
     workspace,
     session,
+    nextHour,
     /** `+` is a run that meets `ROUNDS`. */
     ran(runs: string, which: SampleSkill = skill, options: Partial<TranscriptWriterOptions> = {}) {
       for (const run of runs)

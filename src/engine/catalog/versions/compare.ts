@@ -80,8 +80,10 @@ function ownText({ text, inferred }: ComparableSkill, other: ComparableSkill): s
 export function compareSkills({ skill }: RevisionOwner, before: ComparableSkill, after: ComparableSkill): FileChange[] {
   const own = path.basename(skill?.path ?? 'SKILL.md');
   const [old, present] = [ownText(before, after), ownText(after, before)];
-  const changes: FileChange[] =
-    old === present ? [] : [{ path: own, change: 'edited', patch: formatPatch(own, old, present) }];
+  // A commit from before the skill was added has no text.
+  const asFile = (text: string): ComparableFile | undefined =>
+    text === '' ? undefined : { digest: text, executable: false, readText: () => text };
+  const changes = compareFile(own, asFile(old), asFile(present));
   if (!before.files || !after.files) return changes;
   for (const file of [...new Set([...before.files.keys(), ...after.files.keys()])].sort())
     changes.push(...compareFile(file, before.files.get(file), after.files.get(file)));
