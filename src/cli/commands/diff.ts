@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
 import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
-import { listInvocations } from '../../engine/store/invocations.ts';
 import { diffSkill } from '../../features/history/diff-skill.ts';
 import { renderDiff } from '../../features/history/view/diff.ts';
 import { terminal } from '../environment.ts';
@@ -17,7 +17,7 @@ export function define(command: Command): void {
     .action(async (typed: string, from: string | undefined, to: string | undefined, flags: { json?: true }) => {
       const workspace = await openSyncedWorkspace();
       const skill = await resolveSkill(workspace, typed);
-      const diff = await diffSkill(workspace, skill, listInvocations(workspace.store, { skill: skill.name }), {
+      const diff = await diffSkill(workspace, skill, listOwnInvocations(workspace.store, skill), {
         from,
         to,
       });

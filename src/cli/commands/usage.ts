@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { type Command, Option } from 'commander';
 import { pluralize } from '../../core/base/strings.ts';
+import { DAY, type Period } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { loadConfig } from '../../core/system/load-config.ts';
 import { resolveUserPath } from '../../core/system/paths.ts';
@@ -10,10 +11,12 @@ import { usageJson } from '../../features/usage/view/json.ts';
 import { renderUsage } from '../../features/usage/view/report.ts';
 import { paths, terminal } from '../environment.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
+import { addPeriodFlags, toPeriod } from '../flags/period.ts';
 import { openSyncedWorkspace, warnIfHooksMissedUses } from '../steps/sync-history.ts';
 import { failGate, print, printJson, warn } from '../terminal/output.ts';
 
-interface Flags {
+interface Flags extends Period {
+  readonly cost?: boolean;
   readonly days?: number;
   readonly quiet?: boolean;
   readonly json?: boolean;
@@ -58,12 +61,21 @@ async function buildReport(flags: Flags): UsageOutcome {
   return buildUsageReport(workspace, flags);
 }
 
+async function printCost(flags: Flags): Promise<void> {
+  const period = toPeriod(flags.days === undefined ? flags : { ...flags, since: Date.now() - flags.days * DAY });
+  const { buildCostReport } = await import('../../features/usage/cost-report.ts');
+  const { costJson, renderCost } = await import('../../features/usage/view/cost.ts');
+  const report = await buildCostReport(await openSyncedWorkspace({ quiet: flags.quiet }), period);
+  if (flags.json) printJson(costJson(report));
+  else print(renderCost(terminal, report));
+}
+
 export function define(command: Command): void {
   command
     .description('show which skills are dead, stale or active, and why')
     .option(
       '--days <n>',
-      'whole days without use after which a skill is stale (default: staleDays, 30)',
+      'whole days without use after which a skill is stale (default: staleDays, 30); with --cost, the days to cover',
       wholeNumberParser(0),
     )
     .option('--quiet', 'show dead and stale skills only, and nothing when there are none')
@@ -73,11 +85,24 @@ export function define(command: Command): void {
     .option('--telemetry <path>', 'read this telemetry file alone, and store nothing')
     .option('--skills-dir <path>', 'list this folder of skills alone')
     .addOption(new Option('--team', "count everyone's use, from SKILL_HEALTH_TEAM_URL").conflicts('telemetry'))
-    .action(async (flags: Flags) => {
-      const { report, problems } = await buildReport(flags);
-      if (!flags.quiet || hasDeadOrStale(report)) for (const problem of problems) warn(problem);
-      if (flags.json) printJson(usageJson(report));
-      else print(renderUsage(terminal, report, flags));
-      if (flags.strict && hasDeadOrStale(report)) failGate();
-    });
+    .addOption(
+      new Option('--cost', "show the dollars, tokens and working time of each skill's runs instead").conflicts([
+        'team',
+        'telemetry',
+        'skillsDir',
+        'strict',
+      ]),
+    );
+  addPeriodFlags(command, 'with --cost, only runs').action(async (flags: Flags) => {
+    const hasPeriod = flags.since !== undefined || flags.until !== undefined;
+    if (hasPeriod && !flags.cost) throw new UserError('--since and --until need --cost.', 'Add it, or use --days.');
+    if (hasPeriod && flags.days !== undefined)
+      throw new UserError('--days does not go with --since or --until.', 'Leave one out.');
+    if (flags.cost) return printCost(flags);
+    const { report, problems } = await buildReport(flags);
+    if (!flags.quiet || hasDeadOrStale(report)) for (const problem of problems) warn(problem);
+    if (flags.json) printJson(usageJson(report));
+    else print(renderUsage(terminal, report, flags));
+    if (flags.strict && hasDeadOrStale(report)) failGate();
+  });
 }

@@ -98,3 +98,9 @@ export function listUnusedRevisions(store: Store, names: readonly string[]): Pic
     and not exists (select 1 from skill_files where fields ->> 'revision' = r.id)`;
   return store.statement<Pick<Revision, 'id' | 'firstSeenAt'>>(sql).all(JSON.stringify(names));
 }
+
+/** The names that a skill's revision is stored under: its own, or else, after a rename, any that has that text. */
+export function findRevisionNames(store: Store, skill: string, id: string): string[] {
+  const names = store.statement<string>('select skill from revisions where id = ?').pluck().all(toBodyRevision(id));
+  return names.includes(skill) ? [skill] : names;
+}

@@ -6,6 +6,7 @@ import { isWithin } from '../../../core/system/paths.ts';
 import { loadSkillContender } from '../../../engine/catalog/contenders.ts';
 import { findSimilarPairs, type SimilarPair } from '../../../engine/catalog/similar-skills.ts';
 import { loadRevisionContender } from '../../../engine/catalog/versions/revision-contender.ts';
+import { findRevisionNames } from '../../../engine/store/revisions.ts';
 import type { Store } from '../../../engine/store/store.ts';
 
 /** Each rival adds cost, and widens the gap that a winner needs. */
@@ -42,7 +43,14 @@ export function chooseDeclineContenders(
   { lastHealthy, project }: Pick<Escalation, 'lastHealthy' | 'project'>,
 ): Contender[] {
   const current = loadSkillContender(skill);
-  const earlier = lastHealthy === null ? null : loadRevisionContender(store, { name: skill.name, skill }, lastHealthy);
+  const earlier =
+    lastHealthy === null
+      ? null
+      : loadRevisionContender(
+          store,
+          { name: skill.name, names: findRevisionNames(store, skill.name, lastHealthy), skill },
+          lastHealthy,
+        );
   // A trial does not use the description, so a revision that differs in that alone would only cost money.
   const own = earlier && !isSameSkill(earlier, current) ? [current, earlier] : [current];
   const rivals: Contender[] = [];
