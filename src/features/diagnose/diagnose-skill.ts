@@ -1,4 +1,5 @@
 import { summarizeCost } from '../../core/domain/cost.ts';
+import { toBodyRevision } from '../../core/domain/folder-version.ts';
 import type { Incident } from '../../core/domain/incident.ts';
 import type { Diagnosis, OtherTrouble, Problem } from '../../core/domain/problem.ts';
 import type { ResolvedSkill } from '../../engine/catalog/resolve-skill.ts';
@@ -33,7 +34,10 @@ export function diagnoseSkill(
   );
   const runs = invocations.flatMap(({ id, at, revision }): DiagnosedRun | [] => {
     const summary = summaries.get(id);
-    return summary ? { id, at, revision, ended: summary.ended, incidents: summary.incidents } : [];
+    // Causes are traced through the body's text, and through the other files as they are installed.
+    return summary
+      ? { id, at, revision: revision && toBodyRevision(revision), ended: summary.ended, incidents: summary.incidents }
+      : [];
   });
   const problems = findProblems(workspace, target, runs);
   const troubled = runs.filter(({ incidents }) => incidents.some(isOwnTrouble));

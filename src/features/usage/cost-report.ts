@@ -2,13 +2,15 @@ import { groupBy } from '../../core/base/maps.ts';
 import { isInPeriod, type Period } from '../../core/base/time.ts';
 import { type CostSummary, summarizeCost } from '../../core/domain/cost.ts';
 import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
+import type { SkillOrigin } from '../../engine/catalog/identity/types.ts';
 import { listInvocations } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { loadRunSummaries } from '../diagnose/run-summaries.ts';
 
 export interface SkillCost extends CostSummary {
   readonly skill: string;
-  /** The project that owns it, for a project's skill. */
+  readonly kind: SkillOrigin['kind'];
+  /** The project that owns it, or for `unknown` the one that it ran in. */
   readonly project: string | null;
 }
 
@@ -40,7 +42,7 @@ export async function buildCostReport(workspace: Workspace, period: Period): Pro
       own.map(({ summary }) => summary),
       config.prices,
     );
-    return { skill: name, project: kind === 'project' ? project : null, ...cost };
+    return { skill: name, kind, project, ...cost };
   });
   return {
     period,

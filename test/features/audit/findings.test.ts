@@ -47,7 +47,7 @@ describe('findings', () => {
 
   test('are ranked by harm and then by use, and a broken suite stops nothing else', async () => {
     const { skill, ran, audit } = newLibrary();
-    ran(skill('a-rare', SUITE), '-----');
+    ran(skill('a-rare', SUITE), '+-----');
     ran(skill('b-busy', SUITE), '+++++++++-----');
     ran(skill('c-typo', 'assertions: [oops'), '+++');
     ran(skill('d-old'), '+', { at: daysAgo(50) });

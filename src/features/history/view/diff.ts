@@ -33,10 +33,15 @@ function renderFile(terminal: Terminal, { path, change, patch }: FileChange): st
     .join('\n');
 }
 
-function describeGaps(side: DiffSide): string[] {
-  if (side.inferred)
-    return [`${side.name} was pieced together from a transcript, which shows no frontmatter and no other files.`];
-  return side.hasFiles ? [] : [`The other files of ${side.name} were never seen, so they are not compared.`];
+function describeGaps(sides: readonly DiffSide[]): string[] {
+  const inferred = sides.filter((side) => side.inferred).map(({ name }) => name);
+  const bare = sides.filter((side) => !side.inferred && !side.hasFiles).map(({ name }) => name);
+  return [
+    ...(inferred.length > 0
+      ? [`Only the body is compared: ${inferred.join(' and ')} came from transcripts, which show nothing else.`]
+      : []),
+    ...(bare.length > 0 ? [`The other files of ${bare.join(' and ')} were never seen, so they are not compared.`] : []),
+  ];
 }
 
 export function renderDiff(terminal: Terminal, { skill, from, to, files, revisions }: SkillDiff): string {
@@ -47,7 +52,7 @@ export function renderDiff(terminal: Terminal, { skill, from, to, files, revisio
   }
   const sides = `from ${nameSide(from)} to ${nameSide(to)}`;
   const notes = [
-    ...[from, to].flatMap(describeGaps),
+    ...describeGaps([from, to]),
     ...(revisions.length > 2
       ? [`Its latest revisions, oldest first: ${revisions.slice(-MAX_LISTED_REVISIONS).join(', ')}.`]
       : []),

@@ -38,8 +38,8 @@ export function renderCost(terminal: Terminal, { period, skills, total, unstored
   const unstored = unstoredRuns > 0 ? [`Left out: ${pluralize(unstoredRuns, 'use')} with no stored run.`] : [];
   if (skills.length === 0) return wrapText(terminal, [`No run of a skill is stored ${when}.`, ...unstored].join(' '));
   const namesakes = groupBy(skills, ({ skill }) => skill);
-  const rows = skills.map(({ skill, project, ...cost }) => {
-    const owner = namesakes.get(skill)?.length === 1 ? undefined : project?.split(/[/\\]/).at(-1);
+  const rows = skills.map(({ skill, kind, project, ...cost }) => {
+    const owner = namesakes.get(skill)?.length === 1 ? undefined : (project?.split(/[/\\]/).at(-1) ?? kind);
     return [owner ? `${skill} (${owner})` : skill, ...toCells(cost)];
   });
   const outliers = skills.slice(0, SKILLS_WITH_NOTES).flatMap((cost) => describeOutlierRun(cost, cost.skill) ?? []);
