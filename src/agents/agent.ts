@@ -11,6 +11,8 @@ export interface Agent {
   readonly tools: readonly AgentTool[];
   /** What a call did to the model's task list. Null for any other call. */
   readTaskChange(call: Step & { readonly kind: 'tool' }): TaskChange | null;
+  /** Whether the file holds the agent's own plans or notes, so that writing it changes nothing of the user's. */
+  isOwnFile(file: string): boolean;
   /** Every skill file that it would load in any of these working folders. */
   findSkills(paths: Paths, workingFolders: readonly string[], report: (problem: string) => void): FoundSkillFile[];
   /** Its history files whose mark `isSubagentLinked`. Every command waits for this, so it must not open them. */

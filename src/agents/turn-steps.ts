@@ -1,6 +1,7 @@
 import type { Json } from '../core/base/json.ts';
 import { truncateMiddle, truncationMarker } from '../core/base/strings.ts';
-import type { RunEvent, Step, Tokens } from '../core/domain/execution.ts';
+import { startsTask } from '../core/domain/background-tasks.ts';
+import type { RunEvent, Tokens } from '../core/domain/execution.ts';
 import type { ReplyTokens, Turn, TurnStep } from '../core/domain/turn.ts';
 import { type Redact, redactStrings } from '../core/redact/redact.ts';
 
@@ -25,6 +26,12 @@ type ToolStep = { -readonly [Key in keyof (TurnStep & { kind: 'tool' })]: (TurnS
 type StepLinks = Pick<TurnStep, 'load' | 'links'>;
 
 export type CallOutcome = Pick<ToolStep, 'output' | 'failed' | 'blocked' | 'failure' | 'exitCode'>;
+
+interface ResultMarks extends Pick<TurnStep, 'task'> {
+  readonly maxOutput: number;
+  readonly link: string | null;
+  readonly waitedMs: number;
+}
 
 /** What a reply's price and time depend on, apart from its tokens. */
 export interface ReplyFacts {
@@ -61,7 +68,7 @@ export class TurnStepsBuilder {
     return false;
   }
 
-  addMessage(step: Step & { readonly kind: 'say' | 'user' | 'report' }): void {
+  addMessage(step: TurnStep & { readonly kind: 'say' | 'user' | 'report' }): void {
     if (step.kind === 'say') this.written += step.text.length;
     if (this.hasRoom()) this.steps.push({ ...step, text: this.redactAndCut(step.text) });
   }
@@ -96,25 +103,21 @@ export class TurnStepsBuilder {
     return this.calls.get(id);
   }
 
-  /** Whether the output of some call holds this text. */
-  hasOutput(text: string): boolean {
-    return this.steps.some((step) => step.kind === 'tool' && step.output.includes(text));
+  hasStarted(task: string): boolean {
+    return this.steps.some((step) => startsTask(step, task));
   }
 
   addResult(
     id: string,
     { output, blocked, ...outcome }: CallOutcome,
-    {
-      maxOutput,
-      link,
-      waitedMs,
-    }: { readonly maxOutput: number; readonly link: string | null; readonly waitedMs: number },
+    { maxOutput, link, waitedMs, task }: ResultMarks,
   ): void {
     const step = this.calls.get(id)?.step;
     if (!step) return;
     Object.assign(step, outcome);
     step.output = this.redactAndCut(output, maxOutput);
     if (blocked) step.blocked = { by: blocked.by, reason: this.redactAndCut(blocked.reason) };
+    if (task) step.task = task;
     if (waitedMs > 0) step.waitedMs = waitedMs;
     if (link) step.links = [...(step.links ?? []), link];
   }

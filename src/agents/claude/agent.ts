@@ -8,6 +8,7 @@ export const claudeAgent: Agent = {
   id: 'claude',
   tools: CLAUDE_TOOLS,
   readTaskChange,
+  isOwnFile: (file) => /[\\/]\.claude[\\/](plans|projects)[\\/]/.test(file),
   findSkills,
   findTranscripts: (paths, isWanted) => findTranscripts(paths.transcripts, isWanted),
   loadTranscriptFormat: async () => (await import('./transcript/format.ts')).claudeTranscriptFormat,

@@ -21,9 +21,11 @@ export function readMainInput({ name, input }: { readonly name: string; readonly
 
 export const readCallEffect: ReadCallEffect = (call) => {
   const kind = findTool(call.name)?.kind;
+  const target = readMainInput(call);
+  const writes = (kind === 'edit' || kind === 'write') && !call.failed;
   return {
-    editsFile: (kind === 'edit' || kind === 'write') && !call.failed,
-    target: readMainInput(call),
+    editsFile: writes && !AGENTS.some((agent) => agent.isOwnFile(target ?? '')),
+    target,
     taskChange: AGENTS.map((agent) => agent.readTaskChange(call)).find((change) => change !== null) ?? null,
   };
 };

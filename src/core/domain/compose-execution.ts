@@ -1,4 +1,5 @@
 import { MINUTE } from '../base/time.ts';
+import { findReportingTask } from './background-tasks.ts';
 import {
   addTokens,
   type Execution,
@@ -77,26 +78,31 @@ export function composeExecution(
   let [last, next, userTurns] = [start.turn, source.after(start.turn), 1];
   while (next && !run.visited.has(next.id) && skills.owner !== null && turns.length < MAX_AUTO_TURNS) {
     const byUser = next.promptBy === undefined;
-    if ((byUser && userTurns === span) || !skills.takeTurn(turns, next)) break;
+    if ((byUser && userTurns === span) || !skills.takeTurn(turns, next, run.awaited.count > 0)) break;
     if (byUser) {
       userTurns++;
       run.addStep({ kind: 'user', text: next.request }, skills.owner);
-    } else if (next.task === undefined) run.addStep({ kind: 'report', text: next.request }, skills.owner);
+    } else if (findReportingTask(next) === undefined) run.addStep({ kind: 'report', text: next.request }, skills.owner);
     run.addTurn(next, 0, skills, null);
     turns.push(next);
     [last, next] = [next, source.after(next)];
   }
 
   const { owner } = skills;
+  const steps = last.last === 'working' ? run.steps : withoutLaterCompactions(run.steps);
+  steps.push(...run.findLateReports(next, owner));
   const lastAt = Math.max(start.at, run.lastAt);
   const recent = now - lastAt < QUIET_MS;
   // A typed skill that forks is carried out by its sub-agent alone.
   const forked = last === start.turn && last.last === 'silent' && load.links ? run.agents[0] : undefined;
   // With no owner, the job ended in mid-turn. How the turn ended, and what the user said then, is about later work.
   const ended = owner === null ? 'completed' : findEnding(forked ?? last, !forked && next !== null, recent);
-  const agentAtWork = run.agents.some((turn) => findEnding(turn, false, recent) === 'running');
+  const agentAtWork =
+    (recent && run.awaited.count > 0) || run.agents.some((turn) => findEnding(turn, false, recent) === 'running');
   const awaitsUser = recent && (span === 'auto' ? skills.hasWorkAhead && endsOnQuestion(last) : userTurns < span);
   const moreToCome = owner !== null && ended === 'completed' && next === null && (agentAtWork || awaitsUser);
+  // Its last reply only said that it was waiting for its agents.
+  const leftWaiting = owner !== null && ended === 'completed' && next === null && run.awaited.count > 0;
   const before = start.turn.before ?? describeBefore(source.before(start.turn), start.turn);
   return {
     id: start.id,
@@ -104,14 +110,14 @@ export function composeExecution(
     request: start.turn.request,
     ...(start.turn.promptBy && { requestBy: start.turn.promptBy }),
     ...(before !== undefined && { before }),
-    steps: last.last === 'working' ? run.steps : withoutLaterCompactions(run.steps),
+    steps,
     model: start.model,
     tokens: run.tokens,
     ownTokens: run.ownReplies.reduce(addTokens, NO_TOKENS),
     ownSpending: sumSpendingByModel(run.ownReplies, start.model),
     durationMs: lastAt - start.at,
     workMs: sumWorkPeriods(run.ownPeriods, start.at),
-    ended: moreToCome ? 'running' : ended,
+    ended: moreToCome ? 'running' : leftWaiting ? 'unfinished' : ended,
     ...(owner !== null && owner !== start.id && { handedTo: owner }),
     next: owner === null ? null : (findUserTurn(next, source)?.request ?? null),
     branch: start.turn.branch,

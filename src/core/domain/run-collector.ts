@@ -1,4 +1,5 @@
-import { addTokens, NO_TOKENS, type RunStep, type Tokens } from './execution.ts';
+import { AwaitedAgents } from './background-tasks.ts';
+import { addTokens, MAX_TURNS, NO_TOKENS, type RunStep, type Tokens } from './execution.ts';
 import type { ReadCallEffect } from './job-progress.ts';
 import { SkillsInCharge } from './skills-in-charge.ts';
 import type { ReplyTokens, Turn, TurnStep } from './turn.ts';
@@ -23,6 +24,7 @@ export class RunCollector {
   readonly agents: Turn[] = [];
   readonly ownReplies: ReplyTokens[] = [];
   readonly ownPeriods: WorkPeriod[] = [];
+  readonly awaited = new AwaitedAgents();
   readonly visited = new Set<string>();
   tokens: Tokens = NO_TOKENS;
   lastAt = 0;
@@ -33,7 +35,7 @@ export class RunCollector {
   ) {}
 
   addStep(step: RunStep, owner: string | null): void {
-    this.steps.push(owner === null || owner === this.invocation ? step : { ...step, handedTo: owner });
+    this.steps.push(this.markOwner(step, owner));
   }
 
   /** Adds a turn from the step `from` on, and as far as the run goes. */
@@ -41,12 +43,13 @@ export class RunCollector {
     this.visited.add(turn.id);
     const owners: (string | null)[] = [];
     for (const stored of turn.steps.slice(from)) {
-      const { load, links, waitedMs, ...step } = stored;
+      const { load, links, waitedMs, task, ...step } = stored;
       // The call that loaded the skill is left out, so that an execution reads the same by every route.
       const isStart = load === this.invocation;
       const owner = isStart ? null : skills.takeStep(stored);
       if (!isStart && owner === null) break;
       owners.push(owner);
+      if (agent === null) this.awaited.take(stored);
       if (!isStart && step.kind !== 'load') this.addStep(agent === null ? step : { ...step, agent }, owner);
       this.addAgents(stored, skills.owner);
     }
@@ -64,6 +67,24 @@ export class RunCollector {
       this.ownPeriods.push(period);
     }
     if (skills.owner !== null) this.lastAt = Math.max(this.lastAt, turn.lastAt);
+  }
+
+  /** The awaited reports that came only after the user had moved on. */
+  findLateReports(from: StoredTurn | null, owner: string | null): RunStep[] {
+    const reports: RunStep[] = [];
+    let turn = from;
+    for (let read = 0; turn && this.awaited.count > 0 && read < MAX_TURNS; read++) {
+      for (const step of turn.steps) {
+        if (step.kind === 'report' && this.awaited.take(step))
+          reports.push(this.markOwner({ kind: 'report', text: step.text }, owner));
+      }
+      turn = this.source.after(turn);
+    }
+    return reports;
+  }
+
+  private markOwner(step: RunStep, owner: string | null): RunStep {
+    return owner === null || owner === this.invocation ? step : { ...step, handedTo: owner };
   }
 
   private addAgents({ links }: TurnStep, owner: string | null): void {

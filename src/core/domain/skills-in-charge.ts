@@ -59,10 +59,10 @@ export class SkillsInCharge {
   }
 
   /** Moves on to the next turn if the run goes on in it. */
-  takeTurn(earlier: readonly Turn[], next: Turn): boolean {
+  takeTurn(earlier: readonly Turn[], next: Turn, awaitsAgents: boolean): boolean {
     if (next.promptBy !== undefined) return isAwaitedPrompt(earlier, next);
     if (this.span === 'auto') {
-      const goesOn = judgeNextTurn(earlier.at(-1) as Turn, next, this.readCall);
+      const goesOn = judgeNextTurn(earlier, next, awaitsAgents, this.readCall);
       const [own] = this.jobs;
       const last = this.jobs.findLastIndex(goesOn);
       if (!own || last < 0 || (own.hasPassedOn && !own.hasOpenTasks)) return false;

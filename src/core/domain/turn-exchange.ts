@@ -17,6 +17,8 @@ const QUESTION = /\?(?![\w=.:?])|[？؟፧՞\u037e]|\p{Script=Greek};\s*$|か。
 const OPTION_LINE = /^[\s*#>-]*(?:\w+ )?\(?(\p{Nd}{1,2}|[A-Ea-e])[.):．、]/gmu;
 /** "2", "B) but keep the tests", "1 and 3". */
 const CHOICE = /^\(?(?:\p{Nd}{1,2}|[A-E])(?:$|[.),:、](?!\p{Nd})|\s.{0,12}$)|^[a-e][.)]?$/u;
+/** "4 seems right", "I think B)", "go with option 2". */
+const NAMED_OPTION = /^\p{Nd}\s|^.{0,30}(?:\s\(?[A-E]\)|\s#\p{Nd}\b|[Oo]ption [\p{Nd}A-E]\b)/u;
 
 const YES =
   'y|yes|yeah|yep|yup|sure|sí|sim|oui|ja|sì|tak|evet|да|네|예|응|continue|proceed|go ahead|go on|keep going|carry on|' +
@@ -40,6 +42,8 @@ export interface TurnExchange {
   readonly size: keyof typeof REPLY_SIZES | 'pasted';
   /** The message picks an option or says to go on. */
   readonly agrees: boolean;
+  /** It opens with the label of an option, and goes on to discuss it. */
+  readonly namesOption: boolean;
   readonly asksBack: boolean;
   /** It says again what the turn before was asked. */
   readonly repeats: boolean;
@@ -89,6 +93,7 @@ export function describeExchange(turn: Turn, next: Turn): TurnExchange {
     listedOptions: findOptionsStart(text) < text.length,
     size: sizes.find((size) => bytes <= REPLY_SIZES[size]) ?? 'pasted',
     agrees: bytes <= REPLY_SIZES.message && (CHOICE.test(message) || GO_AHEAD.test(message)),
+    namesOption: NAMED_OPTION.test(message),
     asksBack: QUESTION.test(message),
     repeats: earlier !== '' && message.startsWith(earlier.slice(0, REPEATED_LENGTH)),
     pause: gap < 15 * MINUTE ? 'none' : gap < 2 * HOUR ? 'break' : 'long',

@@ -6,6 +6,8 @@ export type TurnStep = (Step | { readonly kind: 'load' }) & {
   readonly load?: string;
   /** Lead to the turns of the sub-agents that this step started. */
   readonly links?: readonly string[];
+  /** The id of the background agent that a call started, or of the task that a report is from. */
+  readonly task?: string;
   /** How long the call waited for the user to answer a question, approve a plan or refuse it. */
   readonly waitedMs?: number;
 };
@@ -32,8 +34,6 @@ export interface Turn {
   readonly promptBy?: 'timer' | 'teammate' | 'notification';
   /** The end of the exchange before the request, which a request such as "do it" refers to. Only where that turn is not stored. */
   readonly before?: string;
-  /** For a notification: the id of the background task that it is from. */
-  readonly task?: string;
   /** The turn that stood in its place until the user rewound. */
   readonly replaces?: string;
   readonly at: number;

@@ -121,7 +121,8 @@ describe('words typed in mid-run', () => {
 });
 
 describe('reports', () => {
-  const launch = (session: TranscriptWriter) => session.typed(tidy).tool('Agent', {}, 'Launched. agentId: a1b2');
+  const launch = (session: TranscriptWriter) =>
+    session.typed(tidy).tool('Agent', {}, 'Async agent launched. agentId: a1b2');
 
   test('one that comes during the work is a step, and not the words of the user', async () => {
     const [run] = await runsIn((session) =>
@@ -146,6 +147,38 @@ describe('reports', () => {
         .user(notification('a1b2', 'Fine.'))
         .reply('Done.');
     expect(kindsOf((await runsIn(write, { turns: 'auto' }))[0]).slice(-2)).toEqual(['report', 'say']);
+  });
+
+  test('a run that waits for one goes on through a question about progress', async () => {
+    const write = (session: TranscriptWriter) =>
+      launch(session)
+        .reply('Waiting.')
+        .prompt('Any news?')
+        .reply('No.')
+        .user(notification('a1b2', 'Fine.'))
+        .reply('Done.');
+    expect(stepsOf((await runsIn(write, { turns: 'auto' }))[0]).at(-1)).toBe('Done.');
+  });
+
+  test('one that comes during other work is added to its run, without that work', async () => {
+    const [run] = await runsIn((session) =>
+      delivered(
+        launch(session).reply('Waiting.').prompt('Build it').bash('make'),
+        notification('a1b2', 'Fine.'),
+        'task-notification',
+      ),
+    );
+    expect(kindsOf(run)).toEqual(['tool', 'say', 'report']);
+  });
+
+  test('a run whose session ends before one comes is unfinished', async () => {
+    const [run] = await runsIn((session) => launch(session).reply('Waiting.'));
+    expect(run.ended).toBe('unfinished');
+  });
+
+  test('a run that fetches the result itself waits for none', async () => {
+    const [run] = await runsIn((session) => launch(session).tool('TaskOutput', { task_id: 'a1b2' }).reply('Done.'));
+    expect(run.ended).toBe('completed');
   });
 
   test("one from some earlier task is neither part of the run nor the user's next message", async () => {

@@ -68,6 +68,14 @@ describe('rewinding', () => {
     expect(runs).toMatchObject([{ ended: 'completed', next: null }]);
   });
 
+  test('the first prompt of a session can be undone too', async () => {
+    const runs = await runsIn((session) => {
+      session.typed(tidy).reply('Sorted.').parent = null;
+      return session.prompt('Print it').reply('Printed.');
+    });
+    expect(runs).toMatchObject([{ next: null }]);
+  });
+
   test('a skill that was taken back before any reply was interrupted', async () => {
     const runs = await runsIn((session) => {
       const { parent } = session.prompt('Hi').reply('Hi');

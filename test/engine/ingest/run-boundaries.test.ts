@@ -27,6 +27,7 @@ describe('a run that has changed nothing yet', () => {
     ['Greek', 'Με ποια στήλη;', 'Την ημερομηνία'],
     ['a long list', `Which order?\n1. By date ${'and so on '.repeat(50)}\n2. By name`, 'The first of them, I think'],
     ['options and no question', 'Pick an order.\nA) Date\nB) Name', 'B) but ignore case'],
+    ['an option to discuss', 'Pick an order.\nA) Date\nB) Name', 'I think B), though case matters'],
     ['no question but a go-ahead', 'That was the first half.', 'continue'],
   ])('goes on through an answer: %s', async (_, question, answer) => {
     const [run] = await runsOf((session) =>
@@ -53,6 +54,23 @@ describe('a run that has changed nothing yet', () => {
         .reply('Hm.'),
     );
     expect(stepsOf(run)).toEqual(['Which column?']);
+  });
+
+  test('goes on when an answer is stopped and sent again in other words', async () => {
+    const [run] = await runsOf((session) => {
+      session.typed(tidy).reply('Which column?').prompt('The date');
+      session.assistant({ type: 'thinking', thinking: 'Hm' }, '');
+      return session.prompt('Rather the name').reply('Sorted.');
+    });
+    expect(stepsOf(run).at(-1)).toBe('Sorted.');
+  });
+
+  test("goes on after writing to the agent's own plan file", async () => {
+    const [run] = await runsOf((session) => {
+      session.typed(tidy).tool('Write', { file_path: '/home/a/.claude/plans/sort.md' }).reply('Which column?');
+      return session.prompt('The date, with the newest rows at the top').reply('Sorted.');
+    });
+    expect(stepsOf(run).at(-1)).toBe('Sorted.');
   });
 
   test('ends when another skill is typed', async () => {

@@ -7,8 +7,8 @@ import { parseEvent, type TranscriptEvent } from './event.ts';
 export interface TranscriptEntry {
   /** The same in every copy of the record. */
   readonly uuid: string;
-  /** The record before it in the conversation. */
-  readonly parent: string | null;
+  /** The record before it in the conversation. Null at the start, and undefined if it does not say. */
+  readonly parent: string | null | undefined;
   readonly event: TranscriptEvent;
   at: number | null;
   session: string | null;
@@ -35,7 +35,7 @@ export function parseEntry(record: Record<string, unknown>): TranscriptEntry | n
   const toolUseId = asText(record.parentToolUseID);
   return {
     uuid: asText(inner.uuid) ?? digest(`${record.timestamp}`, `${record.sessionId}`, event.kind, summarizeEvent(event)),
-    parent: asText(record.parentUuid),
+    parent: record.parentUuid === null ? null : (asText(record.parentUuid) ?? undefined),
     event,
     at: parseRecordTime(inner) ?? parseRecordTime(record),
     session: asText(record.sessionId),

@@ -74,7 +74,8 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     const delivered = record.type === 'queue-operation' && needsQueue(this.version) ? this.queue.apply(record) : null;
     if (record.subtype === 'scheduled_task_fire') this.progress.timerFired = true;
     const entry = parseEntry(delivered ?? (this.progress.timerFired ? { turnOrigin: 'scheduled', ...record } : record));
-    if (entry === null && chain === null && typeof record.uuid === 'string') this.extendTail(record.uuid);
+    if (entry === null && chain === null && record.parentUuid && typeof record.uuid === 'string')
+      this.extendTail(record.uuid);
     if (entry === null || this.context.seen.has(entry.uuid)) return null;
     if (this.queue.isRepeated(entry.event, delivered !== null)) return null;
     this.version = entry.version ?? this.version;
@@ -135,7 +136,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
       if (this.turn) this.turn.add(entry);
       else this.turn = this.name.agent === null ? this.openTurn(entry) : this.openAgentFile(entry, this.name.agent);
       if (event.kind === 'reply') this.tail.length = 0;
-      this.extendTail(entry.uuid);
+      if (entry.parent) this.extendTail(entry.uuid);
     }
   }
 
@@ -200,10 +201,11 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     this.agents.clear();
     this.chains.clear();
     if (!this.turn) return;
-    if (next?.parent && this.turn.isUndoneBy(next.parent)) this.turn.work.abandon();
+    if (next && next.parent !== undefined && next.parent === this.turn.parent) this.turn.work.abandon();
     const ended = this.turn.close(this.context.output, next !== undefined);
+    const from = this.turn.parent ? shortRecordId(this.turn.parent) : null;
     const tail = this.tail.splice(0).map(shortRecordId);
-    this.progress.turns = extendChain(this.progress.turns, { ...ended, tail });
+    this.progress.turns = extendChain(this.progress.turns, { ...ended, from, tail });
     this.queue.clear();
     this.earlier = { request: this.turn.request, reply: this.turn.work.closingText };
     this.turn = null;

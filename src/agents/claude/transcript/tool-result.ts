@@ -80,6 +80,12 @@ function findBlock(tool: string, head: string, { output, record }: ToolResult): 
   return by && { by, reason: head.trim() };
 }
 
+/** The id under which an agent or workflow that this call left running will report. */
+export function findBackgroundTask({ output, agent }: ToolResult): string | undefined {
+  if (!/^(Async agent|Workflow) launched/.test(output)) return undefined;
+  return agent ?? /(?:agentId|Task ID): ([\w-]{1,100})/.exec(output)?.[1];
+}
+
 /** What became of a call to `tool`, from the client's fields where it has them and otherwise from its wording. */
 export function describeOutcome(tool: string, result: ToolResult): CallOutcome {
   const { output, failed } = result;

@@ -32,6 +32,8 @@ export interface TurnOptions {
 /** Reads one turn of the main thread, or all of one sub-agent. */
 export class TurnParser {
   readonly id: string;
+  /** That of its prompt. */
+  readonly parent: ResolvedEntry['parent'];
   readonly work: TurnWork;
   /** Whether every step so far is stored. */
   isComplete: boolean;
@@ -54,6 +56,7 @@ export class TurnParser {
   ) {
     const { event } = opening;
     this.id = options.id;
+    this.parent = opening.parent;
     this.promptId = opening.promptId;
     this.lastAt = opening.at;
     this.steps = new TurnStepsBuilder(options.redact);
@@ -104,15 +107,10 @@ export class TurnParser {
     return this.opening.event.kind === 'typed' && promptId !== null && promptId === this.opening.promptId;
   }
 
-  /** Whether a prompt with this parent takes the turn's place. */
-  isUndoneBy(parent: string): boolean {
-    return parent === this.opening.parent;
-  }
-
   /** A report that wakes the model carries on the turn that started its task, and no other. */
   private isAboutOtherWork(task: string | null): boolean {
     const isForked = this.attempts.found.some(({ fork }) => fork !== null);
-    return this.work.capturing && this.work.hasEnded && task !== null && !isForked && !this.steps.hasOutput(task);
+    return this.work.capturing && this.work.hasEnded && task !== null && !isForked && !this.steps.hasStarted(task);
   }
 
   add(entry: ResolvedEntry): void {
@@ -152,8 +150,9 @@ export class TurnParser {
       // A later prompt is from a teammate, or from the agent that started this one.
       const { text } = event;
       const byUser = event.kind === 'aside' && this.options.agent === null;
+      const task = (event.kind === 'report' && event.task) || undefined;
       if (this.work.capturing)
-        this.steps.addMessage(byUser ? { kind: 'user', text, midRun: true } : { kind: 'report', text });
+        this.steps.addMessage(byUser ? { kind: 'user', text, midRun: true } : { kind: 'report', text, task });
     } else if (event.kind === 'results') {
       for (const result of event.results) {
         const link = result.agent === null ? null : agentLink(result.agent, entry.session);
@@ -203,7 +202,7 @@ export class TurnParser {
   }
 
   /** Sends what was found to the output, and returns what later turns depend on. */
-  close(output: TranscriptOutput, followed: boolean): Omit<EndedTurn, 'tail'> {
+  close(output: TranscriptOutput, followed: boolean): Omit<EndedTurn, 'from' | 'tail'> {
     const { id, agent, keep, previous, replaces, earlier, redact } = this.options;
     const { at, session, cwd, branch, event } = this.opening;
     const { found } = this.attempts;
@@ -231,7 +230,6 @@ export class TurnParser {
     const turn: Turn = {
       request: this.steps.redactAndCut(this.request),
       promptBy,
-      task: (event.kind === 'report' && event.task) || undefined,
       before: before ? this.steps.redactAndCut(before, MAX_BEFORE) : undefined,
       replaces,
       at,

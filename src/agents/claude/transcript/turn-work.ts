@@ -3,7 +3,7 @@ import type { Turn } from '../../../core/domain/turn.ts';
 import type { TurnStepsBuilder } from '../../turn-steps.ts';
 import { parseTokenUsage, type TranscriptEvent } from './event.ts';
 import { toolOutputLimit } from './output-limits.ts';
-import { describeOutcome, type ToolResult } from './tool-result.ts';
+import { describeOutcome, findBackgroundTask, type ToolResult } from './tool-result.ts';
 
 /** These return when the user has answered. */
 const WAITS_FOR_USER = new Set(['AskUserQuestion', 'ExitPlanMode']);
@@ -52,7 +52,12 @@ export class TurnWork {
     const refused = outcome.blocked?.by === 'user';
     this.justRefused ||= refused;
     const waitedMs = refused || WAITS_FOR_USER.has(call.name) ? Math.max(0, at - call.at) : 0;
-    this.steps.addResult(result.id, outcome, { maxOutput: toolOutputLimit(call.name, result.failed), link, waitedMs });
+    this.steps.addResult(result.id, outcome, {
+      maxOutput: toolOutputLimit(call.name, result.failed),
+      link,
+      waitedMs,
+      task: findBackgroundTask(result),
+    });
   }
 
   addCompaction(automatic: boolean): void {
