@@ -1,5 +1,7 @@
+import type { PastExecution } from '../../core/domain/compose-execution.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import type { Incident } from '../../core/domain/incident.ts';
+import type { Call } from './calls.ts';
 
 /** A skill as a run received it. */
 export interface ReceivedSkill {
@@ -16,4 +18,26 @@ export interface RunSkill extends ReceivedSkill {
   readonly loadedBefore?: readonly string[];
 }
 
-export type Detector = (run: { readonly execution: Execution; readonly skill: RunSkill }) => Incident[];
+export interface InspectedRun {
+  readonly execution: Execution & Pick<PastExecution, 'handedTo'>;
+  readonly skill: RunSkill;
+  readonly calls: readonly Call[];
+}
+
+/** The place in a skill that asks for something. The skill may be one that the run went on to load. */
+export interface SkillPlace {
+  readonly skill: ReceivedSkill;
+  readonly line: string | null;
+  readonly file?: string;
+}
+
+/** An incident as a detector gives it. It is trouble unless it says otherwise. */
+export interface DetectedIncident
+  extends Pick<Incident, 'kind' | 'step' | 'quote'>,
+    Partial<Pick<Incident, 'byUser' | 'subject' | 'trouble' | 'certain' | 'guessed' | 'suggestion'>> {
+  /** What sets its cause apart from others of the same kind. */
+  readonly key?: string;
+  readonly place?: SkillPlace | null;
+}
+
+export type Detector = (run: InspectedRun) => DetectedIncident[];

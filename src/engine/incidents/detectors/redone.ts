@@ -1,8 +1,7 @@
 import { findTool, readMainInput } from '../../../agents/registry/tools.ts';
 import { escapeRegExp } from '../../../core/base/pattern.ts';
 import type { RunStep } from '../../../core/domain/execution.ts';
-import type { Incident } from '../../../core/domain/incident.ts';
-import type { Detector } from '../detector.ts';
+import type { DetectedIncident, Detector } from '../detector.ts';
 
 /** How many commands after the shortened output may be the one that fetches it again. */
 const MAX_COMMANDS_BETWEEN = 6;
@@ -87,18 +86,17 @@ function findRefetch(
 /** The text cuts a command's output short, and the run then fetches what was cut. That is waste, but no trouble. */
 export const findRedoneWork: Detector = ({ execution: { steps }, skill }) =>
   skill.text.split('\n').flatMap((line) =>
-    findLimits(flatten(line)).flatMap((limit): Incident | [] => {
+    findLimits(flatten(line)).flatMap((limit): DetectedIncident | [] => {
       const again = findRefetch(steps, flatten(line), limit);
       if (again === null) return [];
       return {
-        ...{ kind: 'redone', step: again.index, quote: again.command, byUser: false, subject: limit.text },
-        ...{
-          trouble: false,
-          cause: `redone:${limit.field ?? readProgram(readProducer(flatten(line), limit))}`,
-          certain: false,
-        },
-        source: { file: null, line: line.trim() },
-        own: steps[again.index]?.handedTo === undefined,
+        kind: 'redone',
+        step: again.index,
+        quote: again.command,
+        subject: limit.text,
+        trouble: false,
+        key: limit.field ?? readProgram(readProducer(flatten(line), limit)),
+        place: { skill, line: line.trim() },
       };
     }),
   );

@@ -1,0 +1,109 @@
+import { type Call, quoteFailure } from '../calls.ts';
+import type { Detector, InspectedRun, ReceivedSkill } from '../detector.ts';
+import { listErrorLines, listSuspects, listTerms } from '../shell/command-error.ts';
+import { isEverydayTool, isProbe, isViewer, isWorkCheck, nameCommand } from '../shell/command-roles.ts';
+import { type CommandFault, findFault, NO_PROGRAM, OUTAGE } from '../shell/error-messages.ts';
+import type { ShellCommand } from '../shell/split-commands.ts';
+import { type CommandMatch, isBlank, matchGivenCommand } from '../skill-text/match-command.ts';
+import { searchSkills, toSkillFile } from '../skill-text/mentions.ts';
+
+/** A command of the run, and the one in a skill's text that it follows. */
+interface FollowedCommand extends CommandMatch {
+  readonly skill: ReceivedSkill;
+  readonly command: ShellCommand;
+}
+
+/** Whether the error is about what the text gives, and not about a flag or a value that the model added. */
+function isFaultOfText(
+  { command, given, asWritten }: FollowedCommand,
+  { kind, line }: CommandFault,
+  call: Call,
+): boolean {
+  if (kind === 'http') return !isWorkCheck(command) && !isViewer(command);
+  // A test prints the errors of the code that it tests, after other lines. An error in the call itself comes first.
+  const position = listErrorLines(call).indexOf(line);
+  if (isWorkCheck(command) && (kind === 'setup' ? !line.includes(command.program) : position > 2)) return false;
+  if (kind === 'setup') return command.script !== null || asWritten;
+  const [used, written] = [new Set(listTerms(command.args.join(' '))), new Set(listTerms(given.text))];
+  const named = listTerms(line).filter((term) => used.has(term));
+  if (named.some((term) => !written.has(term))) return false;
+  if (kind === 'reference') return named.length > 0 && !isProbe(command);
+  return asWritten || named.some((term) => term.startsWith('-'));
+}
+
+/** For an error that says nothing of its cause: whether the rest of the run shows that the command does not work. */
+function staysBroken({ calls }: InspectedRun, call: Call, { skill, command, asWritten }: FollowedCommand): boolean {
+  const later = calls.filter(({ index, step }) => index > call.index && !step.failed);
+  const ownFile = command.script && toSkillFile(skill, command.script);
+  const hasStarted = call.step.exitCode !== 127;
+  if (
+    ownFile &&
+    hasStarted &&
+    later.some(({ kind, target }) => kind === 'edit' && toSkillFile(skill, target) === ownFile)
+  )
+    return true;
+  if (isProbe(command) || isViewer(command) || isWorkCheck(command) || isEverydayTool(command)) return false;
+  // A script that reports findings exits with 1 too.
+  const saysError =
+    call.step.failure === 'timeout' ||
+    /error|exception|fatal|failed|could not|cannot|unable|usage:|エラー|失敗|오류|실패|erro|falh|fall[oó]/i.test(
+      call.step.output,
+    );
+  if (!saysError || (!asWritten && command.script === null)) return false;
+  const name = nameCommand(command);
+  return !later.some(
+    (other) => other.target.includes(command.program) && other.commands().some((each) => nameCommand(each) === name),
+  );
+}
+
+/** Stays the same when the text around the command is reworded, so that two failed forms of it are one problem. */
+function nameCause({ command, given }: FollowedCommand, fault: CommandFault | null): string {
+  if (fault === null || fault.kind === 'setup') return command.script === null ? nameCommand(given) : command.program;
+  const url = fault.kind === 'http' ? given.args.find((word) => word.includes('/')) : undefined;
+  const path = url
+    ?.split('/')
+    .filter((part) => !isBlank(part))
+    .join('/');
+  const flag = given.args.find(
+    (word) => word.startsWith('-') && listTerms(fault.line).includes(word.split('=')[0] ?? ''),
+  );
+  return [[nameCommand(given), path ?? flag ?? []].flat().join(' '), fault.kind].join(':');
+}
+
+/** A command that the skill's text gives did not work as written, whatever the exit code. */
+export const findFailedCommands: Detector = (run) =>
+  run.calls.flatMap((call) => {
+    const lines = listErrorLines(call);
+    const fault = findFault(lines);
+    if (
+      fault === null &&
+      (!call.broke || lines.length === 0 || lines.some((line) => OUTAGE.test(line) || NO_PROGRAM.test(line)))
+    )
+      return [];
+    const quote = fault?.line ?? quoteFailure(call);
+    const suspects = listSuspects(call, quote).map((command) =>
+      searchSkills(run.skill, call, (skill): FollowedCommand | null => {
+        const match = matchGivenCommand(skill, command);
+        return match && { ...match, skill, command };
+      }),
+    );
+    // If the model's own command may be the one that failed, the skill gets the benefit of the doubt.
+    if (!suspects.every((each) => each !== null)) return [];
+    const isBroken = (each: FollowedCommand): boolean =>
+      (!each.command.mayFail || fault?.kind === 'usage') &&
+      (fault ? isFaultOfText(each, fault, call) : staysBroken(run, call, each));
+    const blamed = fault || suspects.every(isBroken) ? suspects.find(isBroken) : undefined;
+    if (blamed === undefined) return [];
+    const { skill, command, given, asWritten } = blamed;
+    const quoted = given.lines.slice(1).find((line) => line.length > 10 && call.step.output.includes(line));
+    const file = command.script === null || fault?.kind === 'usage' ? null : toSkillFile(skill, command.script);
+    return {
+      kind: 'command-failed',
+      step: call.index,
+      quote,
+      subject: command.text,
+      key: nameCause(blamed, fault),
+      certain: fault?.kind === 'usage' && asWritten && suspects.length === 1,
+      place: file === null ? { skill, line: quoted ?? given.lines[0] ?? null } : { skill, file, line: null },
+    };
+  });

@@ -1,0 +1,89 @@
+import { type Call, quoteFailure } from '../calls.ts';
+import type { Detector, ReceivedSkill } from '../detector.ts';
+import { listErrorLines } from '../shell/command-error.ts';
+import { isProbe, isWorkCheck } from '../shell/command-roles.ts';
+import { NO_FILE } from '../shell/error-messages.ts';
+import { fileName } from '../shell/split-commands.ts';
+import { listPathMentions, type PathMention, searchSkills, splitPath, toSkillFile } from '../skill-text/mentions.ts';
+import { EXPECTS_ABSENCE, FORBIDS, HEDGES } from '../skill-text/wording.ts';
+
+interface AbsentFile {
+  readonly path: string;
+  readonly quote: string;
+  readonly isScript: boolean;
+}
+
+function findAbsentFile(call: Call): AbsentFile | null {
+  if (call.kind === 'read' && call.step.failure === 'no-file')
+    return { path: call.target, quote: quoteFailure(call), isScript: false };
+  for (const quote of listErrorLines(call).filter((line) => NO_FILE.test(line))) {
+    for (const command of call.commands()) {
+      if (
+        command.mayFail ||
+        isProbe(command) ||
+        /: line \d+: /.test(quote.split(`${command.program}`)[1]?.slice(0, 12) ?? '')
+      )
+        continue;
+      const paths = [command.script ?? '', ...(isWorkCheck(command) ? [] : command.args)];
+      const path = paths.find((word) => /^[^*\n]*[./\\]\w[^*\n]*$/.test(word) && quote.includes(fileName(word)));
+      if (path) return { path, quote, isScript: path === command.script };
+    }
+  }
+  return null;
+}
+
+/** The first mention that tells the model to use the file, unless the text allows for its absence. */
+function findRequirement(skill: ReceivedSkill, { path, isScript }: AbsentFile): PathMention | undefined {
+  const mentions = listPathMentions(skill, path);
+  const lines = mentions.length > 0 ? skill.text.split('\n') : [];
+  const isItem = (line: string): boolean => /^\s*([-*+|]|$)/.test(line);
+  const allowsAbsence = ({ lineIndex }: PathMention): boolean =>
+    EXPECTS_ABSENCE.test(lines.slice(lineIndex, lineIndex + 3).join('\n'));
+  if (!isScript && mentions.some(allowsAbsence)) return undefined;
+  return mentions.find(({ line, lineIndex, path: written }) => {
+    if (FORBIDS.test(line) || !/[./]/.test(written)) return false;
+    if (isScript || toSkillFile(skill, path) !== null) return true;
+    const leadIn = isItem(line) ? (lines.slice(0, lineIndex).findLast((other) => !isItem(other)) ?? '') : '';
+    const isOneOfMany = !written.includes('/') && (line.match(/\w\.[a-z]{2,4}\b/g) ?? []).length > 2;
+    return !isOneOfMany && !HEDGES.test(`${leadIn}\n${line}`);
+  });
+}
+
+/** Whether the run makes the file, or finds it where the text says: the model had only looked in the wrong place. */
+function existsInRun(calls: readonly Call[], failed: Call, written: string): boolean {
+  const isIt = (path: string): boolean => `/${splitPath(path).join('/')}`.endsWith(`/${written}`);
+  return calls.some((call) => {
+    if (call === failed || call.step.failed || !call.target.includes(fileName(written))) return false;
+    if (call.kind !== 'shell') return call.kind !== 'search' && isIt(call.target);
+    if (NO_FILE.test(call.step.output)) return false;
+    const uses = call.commands().filter((command) => !command.mayFail && !isProbe(command));
+    const redirected = call.target.match(/(?<=>\s?["']?)[^\s"'>]+/g) ?? [];
+    return [...redirected, ...uses.flatMap(({ script, args }) => [script ?? '', ...args])].some(isIt);
+  });
+}
+
+/** A file that the skill says to read or run is not there. */
+export const findMissingFiles: Detector = ({ skill, calls }) =>
+  calls.flatMap((call) => {
+    const absent = findAbsentFile(call);
+    const place = absent && searchSkills(skill, call, (each) => findRequirement(each, absent));
+    if (!absent || !place) return [];
+    // A script that was found only under another path does not run as the text gives it.
+    const hasWrongPath =
+      absent.isScript &&
+      place.line.includes(absent.path) &&
+      !calls.some((other) => !other.step.failed && other.commands().some(({ script }) => script === absent.path));
+    if (!hasWrongPath && existsInRun(calls, call, place.path)) return [];
+    // A project may lack a file that others have. The skill's own folder is the same for all.
+    const certain = absent.isScript || toSkillFile(place.skill, absent.path) !== null;
+    const { skill: owner, line, path } = place;
+    return {
+      kind: 'missing',
+      step: call.index,
+      quote: absent.quote,
+      subject: path,
+      key: `file:${path}`,
+      certain,
+      place: { skill: owner, line },
+    };
+  });

@@ -1,0 +1,33 @@
+import { type Call, listOutputLines } from '../calls.ts';
+import { isGlue, isViewer } from './command-roles.ts';
+import type { ShellCommand } from './split-commands.ts';
+
+/** Errors are printed first or last. What lies deeper in the output of a call that succeeded is content. */
+const EDGE_LINES = 2;
+
+export const listTerms = (text: string): string[] =>
+  text.toLowerCase().match(/-{0,2}[\p{L}\d_][\p{L}\d_.-]*(?<!\.)/gu) ?? [];
+
+/** The lines in which a shell call may report an error. A pipe or a later command can hide one behind exit code 0. */
+export function listErrorLines(call: Call): string[] {
+  if (call.kind !== 'shell') return [];
+  if (call.broke) return listOutputLines(call);
+  if (call.step.failed || !/[|;\n]|curl/.test(call.target)) return [];
+  const lines = listOutputLines(call);
+  return lines.filter((_, index) => index < EDGE_LINES || index >= lines.length - EDGE_LINES);
+}
+
+/** The commands of a call that may have printed this error. More than one means that the output does not tell. */
+export function listSuspects(call: Call, error: string): ShellCommand[] {
+  const commands = call.commands();
+  const terms = new Set(listTerms(error));
+  const signer = /^(?:\S*[/\\])?([\w.-]+) ?:/.exec(error)?.[1];
+  const signed = commands.filter(({ program }) => program === signer);
+  const working = commands.filter((command) => !isGlue(command));
+  const mayBeContent = !call.broke && commands.some(isViewer) && listOutputLines(call).length > 2 * EDGE_LINES;
+  const candidates = signed.length > 0 ? signed : mayBeContent ? [] : working;
+  const named = candidates.filter(({ program, args }) =>
+    [program, ...args].some((word) => terms.has(word.toLowerCase())),
+  );
+  return named.length > 0 ? named : candidates;
+}

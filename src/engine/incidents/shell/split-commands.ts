@@ -1,0 +1,92 @@
+/** One program with its arguments, out of a POSIX or PowerShell command line. */
+export interface ShellCommand {
+  /** The first word's file name in lower case, such as `python3`. */
+  readonly launcher: string;
+  /** The path of the script that it runs, if any. */
+  readonly script: string | null;
+  /** The script's file name, or else the launcher. */
+  readonly program: string;
+  /** The words after the program, without their quotes. */
+  readonly args: readonly string[];
+  readonly text: string;
+  readonly offset: number;
+  /** Its failure is planned for: it is a condition, has a fallback after `||`, or has its errors thrown away. */
+  readonly mayFail: boolean;
+}
+
+const HERE_TEXT = /(?<=<<-?\s?['"]?(\w+)['"]?[^\n]{0,200}\n)[\s\S]*?\n\s*\1\b|@(['"])\r?\n[\s\S]*?\n\2@/g;
+const PLACEHOLDER = String.raw`<[\p{L}][\p{L}\d _./|-]{0,40}>`;
+const WORD = String.raw`(?:"(?:\\[\s\S]|[^"\\])*"|'[^']*'|${PLACEHOLDER}|\$\{[^}\n]*\}|\\[;()]|[^\s;|&()<>])+`;
+const TOKEN = new RegExp(
+  String.raw`(?<skip>#[^\n]*|[\\\x60]\r?\n)|(?<end>&&|\|\|?|[;\n()])|` +
+    String.raw`(?<redirect>(?!${PLACEHOLDER})[\d&*]?[<>]+&?[ \t]*(?:${WORD})?)|${WORD}`,
+  'gu',
+);
+const CONDITION = /^(if|elif|while|until|!)$/;
+const PREFIX = /^(\w+=[\s\S]*|\$\w*|=|sudo|env|time|timeout|\d+s?|exec|nohup|then|else|do|if|elif|while|until|[!{}])$/;
+const SHELL = /^(bash|sh|zsh|pwsh|powershell|cmd)$/;
+const INTERPRETER = /^(bash|sh|zsh|pwsh|powershell|python[\d.]*|py|uv|node|npx|tsx|bun|deno|ruby|perl|php|source|\.)$/;
+const SCRIPT = /^[^\n;(]*\.(sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd)$/i;
+
+export function fileName(path: string): string {
+  return path.split(/[/\\]/).findLast(Boolean) ?? '';
+}
+
+const unquote = (word: string): string => word.replace(/"((?:\\[\s\S]|[^"\\])*)"|'([^']*)'/g, '$1$2');
+
+interface OpenCommand {
+  readonly words: { readonly text: string; readonly offset: number }[];
+  mayFail: boolean;
+}
+
+function toCommands(line: string, { words, mayFail }: OpenCommand): ShellCommand[] {
+  const own = words.slice(words.findIndex(({ text }) => !PREFIX.test(text)));
+  const [first, last] = [own[0], own.at(-1)];
+  if (!first || !last || PREFIX.test(first.text)) return [];
+  const plain = own.map(({ text }) => unquote(text));
+  const [name = '', ...rest] = plain;
+  const launcher = fileName(name)
+    .toLowerCase()
+    .replace(/\.exe$/, '');
+  const inner = SHELL.test(launcher) ? rest.findIndex((word) => /^(-l?c|-command|\/c)$/i.test(word)) : -1;
+  if (inner >= 0)
+    return splitCommands(rest.slice(inner + 1).join(' ')).map((each) => ({ ...each, offset: first.offset }));
+
+  const runsPath = SCRIPT.test(name) || /^\.{1,2}[/\\]/.test(name);
+  const at = runsPath ? 0 : INTERPRETER.test(launcher) ? plain.findIndex((word) => SCRIPT.test(word)) : -1;
+  const script = plain[at] ?? null;
+  return [
+    {
+      launcher,
+      script,
+      program: script === null ? launcher : fileName(script),
+      args: plain.slice(Math.max(at, 0) + 1),
+      text: line.slice(first.offset, last.offset + last.text.length),
+      offset: first.offset,
+      mayFail:
+        mayFail || words.some(({ text }, index) => /^Silently/i.test(text) || (index === 0 && CONDITION.test(text))),
+    },
+  ];
+}
+
+/**
+ * The commands in a command line, in the order written. Shell parsers refuse what skills hold, such as `<branch>`
+ * and PowerShell, so this only splits, and accepts anything.
+ */
+export function splitCommands(line: string): ShellCommand[] {
+  const code = /<<|@['"]/.test(line) ? line.replace(HERE_TEXT, (text) => '\n'.padEnd(text.length)) : line;
+  const all: OpenCommand[] = [];
+  const start = (): OpenCommand => all[all.push({ words: [], mayFail: false }) - 1] as OpenCommand;
+  const outer: OpenCommand[] = [];
+  let [current, lineStart] = [start(), 0];
+  for (const { 0: text, index: offset, groups } of code.matchAll(TOKEN)) {
+    if (groups?.redirect) current.mayFail ||= /^[2&*]>\s*(\/dev\/null|\$null|nul)\b/i.test(text);
+    else if (groups?.end) {
+      if (text === '||') for (const earlier of all.slice(lineStart)) earlier.mayFail = true;
+      if (text === '(') outer.push(current);
+      if (/[;\n]|\|\|/.test(text)) lineStart = all.length;
+      current = (text === ')' && outer.pop()) || start();
+    } else if (!groups?.skip) current.words.push({ text, offset });
+  }
+  return all.flatMap((each) => toCommands(line, each));
+}

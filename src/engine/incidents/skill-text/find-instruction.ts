@@ -1,0 +1,85 @@
+import { asRecord } from '../../../core/base/json.ts';
+import type { Call } from '../calls.ts';
+import type { ReceivedSkill, SkillPlace } from '../detector.ts';
+import { isGlue, isProbe, isViewer, nameCommand } from '../shell/command-roles.ts';
+import { listGivenCommands } from './given-commands.ts';
+import { matchGivenCommand } from './match-command.ts';
+import { findNameMention, listPathMentions, splitPath } from './mentions.ts';
+import { FORBIDS } from './wording.ts';
+
+export interface Instruction extends SkillPlace {
+  /** The command, path or name that the text and the call share. */
+  readonly subject: string;
+  /** The text gives this very call, and not only one like it. */
+  readonly exact: boolean;
+}
+
+/** Steps that skills ask for in words as often as by command. */
+const STEP_WORDS: Readonly<Record<string, RegExp>> = {
+  'git commit':
+    /(^|[.:*-] |\b(and|then|e|y) )\**commit\b(?! (message|hash|sha))|コミット(する|し|を作成)|커밋(하|한|합|을 생성)|\b(faça|fazer|haz|hacer) (o |un |el )?commit/i,
+  'git push':
+    /(^|[.:*-] |\b(and|then|e|y) )\**push\b|プッシュ(する|し)|푸시(하|한|합)|\b(faça|fazer|haz|hacer) (o |un |el )?push/i,
+};
+
+function findCommandInstruction(skill: ReceivedSkill, call: Call): Instruction | null {
+  const working = call.commands().filter((command) => !isGlue(command));
+  const reason = call.step.blocked?.reason ?? '';
+  const named = working.filter((command) =>
+    findNameMention({ ...skill, text: reason.replace(FORBIDS, '') }, command.program),
+  );
+  const found = (named.length > 0 ? named : working).flatMap((command): Instruction[] => {
+    const subject = nameCommand(command);
+    const match = matchGivenCommand(skill, command);
+    if (match) return [{ skill, line: match.given.lines[0] ?? null, subject, exact: match.asWritten }];
+    if (
+      isProbe(command) ||
+      isViewer(command) ||
+      command.args.some((word) => /^(-f|--(force|no-verify|amend))/.test(word))
+    )
+      return [];
+    const alike = subject.includes(' ') && listGivenCommands(skill).find((given) => nameCommand(given) === subject);
+    const line = alike
+      ? alike.lines[0]
+      : skill.text.split('\n').find((each) => STEP_WORDS[subject]?.test(each) && !FORBIDS.test(each));
+    return line === undefined ? [] : [{ skill, line: line.trim(), subject, exact: false }];
+  });
+  return found.find(({ exact }) => exact) ?? found[0] ?? null;
+}
+
+/** The text names the file, or its folder as a place for files like it. */
+export function findPathInstruction(skill: ReceivedSkill, path: string): Instruction | null {
+  const isAllowed = ({ line }: { line: string }): boolean => !FORBIDS.test(line);
+  const file = listPathMentions(skill, path).find((mention) => /[./]/.test(mention.path) && isAllowed(mention));
+  if (file) return { skill, line: file.line, subject: file.path, exact: true };
+  const parts = splitPath(path);
+  for (const depth of [1, 2]) {
+    const folder = listPathMentions(skill, parts.slice(0, -depth).join('/')).find(
+      (mention) =>
+        isAllowed(mention) &&
+        (/^[/\\]([*<{$[]|YYYY)/.test(mention.after) || (mention.path.includes('/') && !/^[/\\]\w/.test(mention.after))),
+    );
+    if (folder) return { skill, line: folder.line, subject: `${folder.path}/`, exact: false };
+  }
+  return null;
+}
+
+/** The line of a skill's text that asks for a call. */
+export function findInstruction(skill: ReceivedSkill, call: Call): Instruction | null {
+  const { kind, step, target } = call;
+  if (kind === 'shell') return findCommandInstruction(skill, call);
+  if (kind === 'read' || kind === 'write' || kind === 'edit') return findPathInstruction(skill, target);
+  // A skill that uses a server's tool often leaves out the server's prefix.
+  const shortName = step.name.split('__').at(-1) ?? '';
+  const toolNames = /[_-]|[a-z][A-Z]/.test(shortName) ? [step.name, shortName] : [];
+  const host = kind === 'web' && URL.canParse(target) ? [new URL(target).host] : [];
+  const values = kind === 'skill' || kind === 'sub-agent' ? Object.values(asRecord(step.input)) : [];
+  const started = values.filter(
+    (value): value is string => typeof value === 'string' && /^\w+[:-][\w:-]+$/.test(value),
+  );
+  for (const subject of [...started, ...host, ...toolNames]) {
+    const place = findNameMention(skill, subject);
+    if (place) return { ...place, subject, exact: true };
+  }
+  return null;
+}

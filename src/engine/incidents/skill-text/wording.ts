@@ -1,0 +1,19 @@
+/** The line forbids what it shows. */
+export const FORBIDS =
+  /\b(never|don['’]t|do not|must not|can['’]t(?=:)|avoid|instead of|forbidden|nunca|jamais|não (use|faça|execute|rode)|no (uses|usar|hagas|ejecutes)|evit[ae])\b|[❌🚫]|禁止|しないで|使わない|してはいけ|금지|하지 마|不要/iu;
+
+/** The line makes what it names depend on something, or gives it as an example. */
+export const HEDGES = new RegExp(
+  [
+    String.raw`\b(if|unless|when|whether|optional(ly)?|such as|examples?|etc|any of|look for|check for|as needed|may|might)\b|\be\.g\.`,
+    String.raw`\b(se (existir|houver|não|o|a)|caso|quando|si|cuando|opcional|exemplo|ejemplo)\b`,
+    'あれば|なければ|場合|存在|任意|必要に応じ|例|など|있으면|있다면|없으면|없다면|경우|존재|선택|예:|예시|如果|若|可选',
+  ].join('|'),
+  'i',
+);
+
+/** The line says what to do when something is absent. */
+export const EXPECTS_ABSENCE =
+  /\b(if|when)\b.{0,80}(\bexists?\b|missing|absent|not found|n[o'’]t (there|present))|otherwise|なければ|ない場合|없으면|없는 경우|não existir|no existe|不存在/i;
+
+export const SKILL_WORD = /\bskills?\b|スキル|스킬|habilidad|技能/i;

@@ -1,0 +1,58 @@
+import { isCorrection, readOpening } from '../../core/domain/correction.ts';
+import type { Execution } from '../../core/domain/execution.ts';
+
+/** Said to a model at work, these object to what it is doing. After a question, they may be only an answer. */
+const OBJECTIONS: readonly RegExp[] = [
+  /^((oh|uh|um|hey|ok|please|wait)\W+)*(no+|nope|stop|don'?t|do not|never|wrong|not (that|this|there|like))\b(?! (worries|problem|rush|forget|worry|mind|need|hurry|when|after|once|if))/,
+  /^(wait|hold on|hang on)\W+(let'?s|why|what|you|that)\b|\bi (don'?t|do not) want\b|\bplease (don'?t|do not|stop)\b(?! forget)/,
+  /\b(why are you|what are you doing|you('re| are) (not supposed|in the wrong|\w+ing the wrong)|you should(n'?t| not| have)|the wrong \w+)\b/,
+  /^(いや|いいえ|だめ|ダメ|ストップ)|(やめて|止めて|(?<!忘れ|気にし)ないで(?!す)|勝手に|ではなく|じゃなく)/,
+  /^(아니(?!면)|안 ?돼|그만|멈춰)|(?<!잊|걱정하)지 ?(마|말)|말고/,
+  /^(não|nao|pare|para[,!.]|detente|alto[,!.])(?!\p{L})(?! (se )?esque| precisa| sei)|\b(não|nao|no) (quero|quiero|faça|hagas|mexa|toques|uses?)(?!\p{L})|\b(o que você está fazendo|qué estás haciendo)/u,
+  /^(不要|不对|停|别)|^(nein|non|нет|стоп)(?!\p{L})/u,
+];
+
+/** The user takes the blame, or has thought of something else. */
+const CHANGE_OF_MIND =
+  /^(actually|never ?mind|on second thought|sorry|oops|my (bad|mistake)|i forgot|i changed my mind|やっぱ|ごめん|すみません|미안|아 ?맞다|desculp|na verdade|pensando bem|perd[oó]n|mejor)/;
+
+export function isChangeOfMind(message: string): boolean {
+  return CHANGE_OF_MIND.test(readOpening(message)) && !isCorrection(message);
+}
+
+export function isObjection(message: string): boolean {
+  const opening = readOpening(message);
+  return !isChangeOfMind(message) && (isCorrection(message) || OBJECTIONS.some((pattern) => pattern.test(opening)));
+}
+
+/** How models own up to a mistake. "You're right" is left out: they say it to any suggestion. */
+const ADMISSION =
+  /\b(i apologi[sz]e|my (apologies|mistake|bad|error)|sorry(?! to hear)|i (should(n't| not)? have|was wrong|misunderstood|misread|skipped|forgot))\b|申し訳|すみません|失礼しました|見落とし|죄송|제 실수|놓쳤|desculp|erro meu|meu erro|disculp|perdón|mi error|lo siento|抱歉|对不起/i;
+const ADMISSION_LENGTH = 200;
+
+/** Whether the model answers the message at this step by owning up. That holds however the user put it. */
+export function isAdmitted({ steps }: Execution, index: number): boolean {
+  const reply = steps[index + 1];
+  return reply?.kind === 'say' && ADMISSION.test(reply.text.slice(0, ADMISSION_LENGTH));
+}
+
+export interface UserMessage {
+  readonly index: number;
+  readonly text: string;
+}
+
+/** What the user said on stopping the run at this step. Null if the run went on, or they said nothing. */
+export function findWordsAfter({ steps, next }: Execution, stop: number): UserMessage | null {
+  for (let index = stop + 1; index < steps.length; index++) {
+    const step = steps[index];
+    if (step === undefined || step.agent !== undefined) continue;
+    if (step.kind === 'user') return { index, text: step.text };
+    if (step.kind === 'say' || (step.kind === 'tool' && !step.failed)) return null;
+  }
+  return next === null ? null : { index: steps.length, text: next };
+}
+
+/** Whether the user's words on stopping a run say that it was going wrong. */
+export function isComplaint(execution: Execution, words: UserMessage | null): boolean {
+  return words !== null && (isObjection(words.text) || isAdmitted(execution, words.index));
+}
