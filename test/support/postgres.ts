@@ -53,7 +53,7 @@ export async function startPostgres({ durable = false } = {}) {
     'host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n',
   );
   const port = await freePort();
-  const settings = ['listen_addresses=127.0.0.1', 'unix_socket_directories=', `fsync=${durable}`];
+  const settings = ['listen_addresses=127.0.0.1', `unix_socket_directories=${folder}`, `fsync=${durable}`];
   const args = ['-D', data, '-p', `${port}`, ...settings.flatMap((setting) => ['-c', setting])];
   const log = fs.openSync(`${folder}/log`, 'a');
   const server = spawn(`${bin}/postgres`, args, { ...options, stdio: ['ignore', log, log] });
@@ -69,6 +69,9 @@ export async function startPostgres({ durable = false } = {}) {
   let databases = 0;
   return {
     data,
+    port,
+    sockets: folder,
+    psql: `${bin}/psql`,
     url,
     run,
     reload: () => server.kill('SIGHUP'),

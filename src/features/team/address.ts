@@ -1,76 +1,70 @@
-import { UserError } from '../../core/base/user-error.ts';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
 import type { Paths } from '../../core/system/paths.ts';
+import { type ConnectionSettings, resolveSettings } from './libpq/settings.ts';
+import { invalidUrlError, parseConnectionUrl, URL_FORMAT_HINT } from './libpq/url.ts';
 
-const SSL_MODES = ['disable', 'prefer', 'require', 'verify-ca', 'verify-full'] as const;
-const SETTINGS = [
-  ...['host', 'port', 'user', 'password', 'options', 'connect_timeout', 'application_name', 'channel_binding'],
-  ...['sslmode', 'sslrootcert', 'sslcert', 'sslkey'],
-];
-const URL_FORMAT_HINT = 'Write it as postgres://user:password@host:5432/database';
+export interface TeamServer {
+  /** A name, an IP address, or the folder of a socket. Certificates and the password file go by it. */
+  readonly host: string;
+  /** Where to connect, which is `host` unless `hostaddr` is set. */
+  readonly target: string;
+  readonly port: number;
+}
 
 export interface TeamServerAddress {
-  /** The only part that may be shown: host, port and database. */
+  /** The only part that may be shown: hosts, ports and database. */
   readonly label: string;
-  readonly host: string;
-  readonly port: number;
+  /** To be tried in order. */
+  readonly servers: readonly TeamServer[];
   readonly database: string;
   readonly user: string;
   readonly password: string;
-  readonly sslMode: (typeof SSL_MODES)[number];
-  readonly settings: ReadonlyMap<string, string>;
+  readonly passwordFile: string;
+  /** Where libpq looks for certificates that no setting names. */
+  readonly certificateFolder: string;
+  readonly settings: ConnectionSettings;
   readonly withoutPassword: string;
 }
 
-/** The password could be anywhere in a malformed URL, so no message quotes any of it. */
-function invalidUrlError(cause: string, hint: string): UserError {
-  return new UserError(`SKILL_HEALTH_TEAM_URL ${cause}.`, `${hint}.`);
+/** libpq has this built in: Debian and Red Hat choose the first folder, and PostgreSQL itself the second. */
+export function defaultHost(): string {
+  if (process.platform === 'win32') return 'localhost';
+  return fs.existsSync('/var/run/postgresql') ? '/var/run/postgresql' : '/tmp';
 }
 
-function decodeUrlPart(part: string): string {
-  // A % that starts no escape stands for itself.
-  return part.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+function listServers(settings: ConnectionSettings): TeamServer[] {
+  const split = (list?: string): string[] => (list ? list.split(',') : []);
+  const [hosts, targets, ports] = [split(settings.host), split(settings.hostaddr), split(settings.port)];
+  const length = targets.length || hosts.length || 1;
+  if (![0, length].includes(hosts.length) || ![0, 1, length].includes(ports.length))
+    throw invalidUrlError('has different numbers of hosts, ports and addresses', 'Give one port, or one for each host');
+  return Array.from({ length }, (_, index) => {
+    const port = Number(ports[ports.length === 1 ? 0 : index] || 5432);
+    if (port < 1 || port > 65535) throw invalidUrlError('has no valid port', URL_FORMAT_HINT);
+    const target = targets[index] || hosts[index] || defaultHost();
+    return { host: hosts[index] || target, target, port };
+  });
 }
 
-function parseUrl(given: string): URL {
-  // An env file can leave its quotes and line end in the value.
-  const text = given.trim().replace(/^(["'])(.*)\1$/, '$2');
-  if (!/^postgres(ql)?:\/\//i.test(text)) throw invalidUrlError('is not a PostgreSQL URL', URL_FORMAT_HINT);
-  const url = URL.canParse(text) ? new URL(text) : null;
-  // A bare / ? or # in a password ends the host early, and the password would then pass for a port and a database.
-  if (url === null || text.includes('#') || `${url.pathname}${url.search}`.includes('@')) {
-    const hint = `${URL_FORMAT_HINT}. In a password, write / ? # @ as %2F %3F %23 %40`;
-    throw invalidUrlError('cannot be read as a URL', hint);
-  }
-  return url;
-}
-
-/** Reads the team's URL, in the form that psql takes. */
-export function parseTeamUrl({ teamUrl, env }: Pick<Paths, 'teamUrl' | 'env'>): TeamServerAddress {
+/** Reads the team's URL and the PG variables, as psql does. */
+export function parseTeamUrl({ teamUrl, env, home }: Pick<Paths, 'teamUrl' | 'env' | 'home'>): TeamServerAddress {
   if (teamUrl === null)
     throw invalidUrlError("is not set, so there is no team's server", `${URL_FORMAT_HINT}. See docs/team.md`);
-  const url = parseUrl(teamUrl);
-  const settings = new Map(new URLSearchParams(url.search.replaceAll('+', '%2B')));
-  // A mistyped sslmode must not be silently ignored.
-  if ([...settings.keys()].some((name) => !SETTINGS.includes(name))) {
-    throw invalidUrlError('has an unknown setting after the ?', `These are known: ${SETTINGS.join(', ')}`);
-  }
-  const usual = settings.has('sslrootcert') ? 'verify-full' : 'prefer';
-  const sslMode = SSL_MODES.find((mode) => mode === (settings.get('sslmode')?.toLowerCase() ?? usual));
-  if (!sslMode) throw invalidUrlError('has an unknown sslmode', `Use one of ${SSL_MODES.join(', ')}`);
-  const host = settings.get('host') ?? decodeUrlPart(url.hostname).replace(/^\[(.*)\]$/, '$1');
-  if (host === '') throw invalidUrlError('names no host', URL_FORMAT_HINT);
-  const port = Number(settings.get('port') ?? (url.port || 5432));
-  if (!Number.isInteger(port) || port < 1 || port > 65535) throw invalidUrlError('has no valid port', URL_FORMAT_HINT);
-
-  const database = decodeUrlPart(url.pathname.slice(1));
-  const password = settings.get('password') || decodeUrlPart(url.password) || env.PGPASSWORD || '';
-  url.password = '';
-  const pairs = url.search.slice(1).split('&');
-  url.search = pairs.filter((pair) => !new URLSearchParams(pair).has('password')).join('&');
+  const url = parseConnectionUrl(teamUrl);
+  const settings = resolveSettings(url, env);
+  const servers = listServers(settings);
+  const user = settings.user || os.userInfo().username;
+  const places = servers.map(({ host, port }) => `${host.includes(':') ? `[${host}]` : host}:${port}`);
+  const onWindows = process.platform === 'win32' ? path.join(env.APPDATA ?? home, 'postgresql') : null;
   return {
-    ...{ host, port, database, password, sslMode, settings },
-    label: `${host.includes(':') ? `[${host}]` : host}:${port}${database && `/${database}`}`,
-    user: settings.get('user') ?? decodeUrlPart(url.username),
-    withoutPassword: url.href,
+    ...{ servers, user, settings },
+    label: `${places.join(',')}${settings.dbname ? `/${settings.dbname}` : ''}`,
+    database: settings.dbname || user,
+    password: settings.password ?? '',
+    passwordFile: settings.passfile || (onWindows ? path.join(onWindows, 'pgpass.conf') : path.join(home, '.pgpass')),
+    certificateFolder: onWindows ?? path.join(home, '.postgresql'),
+    withoutPassword: url.withoutPassword,
   };
 }

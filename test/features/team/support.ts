@@ -10,7 +10,7 @@ import { buildUsageReport } from '../../../src/features/usage/report.ts';
 import { daysAgo, type Home, newHome } from '../../support/home.ts';
 import { type Postgres, runSql, startPostgres } from '../../support/postgres.ts';
 
-export const addressOf = (teamUrl: string) => parseTeamUrl({ teamUrl, env: {} });
+export const addressOf = (teamUrl: string, env = {}, home = '/nonexistent') => parseTeamUrl({ teamUrl, env, home });
 
 /** One server for the tests of a suite. */
 export function withPostgres() {

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import type { Paths } from '../../../core/system/paths.ts';
 import { parseTeamUrl } from '../../team/address.ts';
+import { CONNECTION_VARIABLES } from '../../team/libpq/settings.ts';
 
 /** Named one by one, so that no secret is ever written to a file by accident. */
 const SAFE_VARIABLES = [
   ...['USER', 'LOGNAME', 'LANG', 'LC_ALL', 'TZ', 'NO_PROXY', 'no_proxy', 'NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'],
-  'PGPASSFILE',
   ...['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY', 'CLAUDE_CODE_GIT_BASH_PATH'],
   ...['AWS_PROFILE', 'AWS_REGION', 'CLOUD_ML_REGION', 'ANTHROPIC_VERTEX_PROJECT_ID', 'ANTHROPIC_FOUNDRY_RESOURCE'],
   ...['CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC', 'DISABLE_TELEMETRY', 'DISABLE_AUTOUPDATER', 'PIB_DB_PATH'],
@@ -29,6 +29,8 @@ export function buildScheduledEnvironment(paths: Paths): ScheduledEnvironment {
   const { env } = paths;
   const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
   const addresses = ADDRESSES.filter((name) => BARE_ADDRESS.test(env[name] ?? ''));
+  // Without PGSSLMODE and its like, a scheduled push would be less strict than one run by hand.
+  const postgres = paths.teamUrl ? CONNECTION_VARIABLES : [];
   const values = {
     HOME: paths.home,
     PATH: [...new Set(folders)].join(path.delimiter),
@@ -39,7 +41,7 @@ export function buildScheduledEnvironment(paths: Paths): ScheduledEnvironment {
     SKILL_HEALTH_CLAUDE: env.SKILL_HEALTH_CLAUDE && paths.claudeProgram,
     SKILL_HEALTH_TEAM_URL: paths.teamUrl && parseTeamUrl(paths).withoutPassword,
     TELEMETRY_FILE: paths.telemetry,
-    ...Object.fromEntries([...SAFE_VARIABLES, ...addresses].map((name) => [name, env[name]])),
+    ...Object.fromEntries([...SAFE_VARIABLES, ...postgres, ...addresses].map((name) => [name, env[name]])),
   };
   return {
     variables: Object.entries(values).flatMap(([name, value]) => (value ? [[name, value] as const] : [])),
