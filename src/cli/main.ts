@@ -1,8 +1,8 @@
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, type OptionValues } from 'commander';
 import { version } from '../../package.json';
 import { errorCode, errorMessage, UserError } from '../core/base/user-error.ts';
 import { paths } from './environment.ts';
-import { printError } from './terminal/output.ts';
+import { printError, printWrittenFiles } from './terminal/output.ts';
 
 /** A program with no commands yet, which throws where commander would exit. */
 export function createProgram(name: string): Command {
@@ -32,14 +32,19 @@ export async function main(build: () => Command | Promise<Command>): Promise<voi
       if (errorCode(error) !== 'EPIPE') process.exitCode = 2;
     });
   }
+  let flags: OptionValues = {};
   try {
     const program = await build();
+    program.hook('preAction', (_program, command) => {
+      flags = command.opts();
+    });
     if (program.commands.length > 0 && process.argv.length === 2) program.outputHelp();
     else await program.parseAsync();
   } catch (error) {
     if (!(error instanceof CommanderError)) printError(await toUserError(error));
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
   }
+  printWrittenFiles(flags);
 }
 
 /** Runs one command as a program of its own, as `skill-usage` is for `usage`. */

@@ -14,6 +14,7 @@ import { parseDollars } from '../flags/parsers.ts';
 import { catchUpWithProgress } from '../steps/sync-history.ts';
 import { failGate, note, print, printJson, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
+import { listUnnamedFiles } from '../terminal/written-files.ts';
 
 interface Flags {
   readonly due?: boolean;
@@ -44,7 +45,7 @@ async function run({ due, dryRun, quiet = false, budget, log, strict, team, json
     runAudit(workspace, { due, log, team, seen, problems, report, capUsd: budget, announce });
   const result = await (quiet ? audit() : withProgress(audit));
   if (result.ran && result.audit.team?.warning) warn(result.audit.team.warning);
-  if (json) printJson(auditToJson(result));
+  if (json) printJson({ ...auditToJson(result), written: listUnnamedFiles() });
   else if (result.ran) print(renderAudit(terminal, result.audit, result.reports, { quiet }));
   else if (!quiet) print(describeSkippedAudit(workspace, result));
   if (strict && result.ran && result.audit.findings.some(needsDecision)) failGate();

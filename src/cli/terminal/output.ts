@@ -1,19 +1,31 @@
 import { UserError } from '../../core/base/user-error.ts';
 import { colorize, stripControlChars } from '../../core/text/terminal.ts';
 import { stderrTerminal } from '../environment.ts';
+import { describeUnnamedFiles, markFilesNamedIn } from './written-files.ts';
+
+function write(stream: NodeJS.WriteStream, text: string): void {
+  markFilesNamedIn(text);
+  stream.write(`${text.trimEnd()}\n`);
+}
 
 /** Prints a result on stdout, unless it is empty. */
 export function print(text: string): void {
-  if (text !== '') process.stdout.write(`${text.trimEnd()}\n`);
+  if (text !== '') write(process.stdout, text);
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  write(process.stdout, JSON.stringify(value, null, 2));
 }
 
 /** Prints text that is not part of the result, such as a plan before spending, on stderr. */
 export function note(text: string): void {
-  process.stderr.write(`${text.trimEnd()}\n`);
+  write(process.stderr, text);
+}
+
+/** Ends a command by naming the files that it wrote without saying so. */
+export function printWrittenFiles({ json, quiet }: { readonly json?: boolean; readonly quiet?: boolean }): void {
+  const lines = describeUnnamedFiles(quiet === true);
+  if (lines !== '') write(json ? process.stderr : process.stdout, lines);
 }
 
 export function warn(message: string): void {

@@ -2,7 +2,8 @@ import type { PriceOverrides } from '../domain/prices.ts';
 
 export interface Config {
   readonly staleDays: number;
-  readonly log: 'beside' | 'inline';
+  /** Where Assessment Logs go. `auto` is `beside`, except that unattended audits stay out of git work trees. */
+  readonly log: 'auto' | 'beside' | 'inline' | 'state' | 'none';
   readonly audit: { readonly cron: string };
   readonly budget: { readonly commandUsd: number; readonly weeklyUsd: number };
   readonly battle: { readonly auto: 'confirmed' | 'degraded' | 'never' };
@@ -15,7 +16,7 @@ export interface Config {
 
 export const DEFAULT_CONFIG: Config = {
   staleDays: 30,
-  log: 'beside',
+  log: 'auto',
   audit: { cron: '0 9 * * 1' },
   budget: { commandUsd: 5, weeklyUsd: 0 },
   battle: { auto: 'confirmed' },

@@ -21,7 +21,7 @@ const price = mappingField({
 
 const schema = mappingField({
   staleDays: days(0),
-  log: z.nullish(enumField('beside', 'inline')),
+  log: z.nullish(enumField('auto', 'beside', 'inline', 'state', 'none')),
   audit: z.nullish(mappingField({ cron: text('Write a cron expression in quotes, such as "0 9 * * 1".') })),
   budget: z.nullish(mappingField({ commandUsd: dollars, weeklyUsd: dollars })),
   battle: z.nullish(mappingField({ auto: z.nullish(enumField('confirmed', 'degraded', 'never')) })),

@@ -7,6 +7,7 @@ import type { Assessment } from '../../core/domain/assessment.ts';
 import type { FindingKind } from '../../core/domain/finding-kinds.ts';
 import { findAssessmentLog, revisionId, withoutAssessmentLog } from '../../core/domain/revision.ts';
 import type { Skill } from '../../core/domain/skill.ts';
+import { findGitFolder } from '../../core/system/git-folder.ts';
 import { type DecodedText, readDecodedText, readText, requireValidText } from '../../core/system/read-text.ts';
 import { appendTextKeepingEncoding, writeTextKeepingEncoding } from '../../core/system/write-text.ts';
 import { splitFrontmatter } from '../../core/text/frontmatter.ts';
@@ -42,6 +43,12 @@ function logFileInState(state: string, { skill: name, copy }: LogOwner): string 
 function chooseSeparateLogFile(state: string, skill: Skill | null, named: LogOwner): string {
   const beside = isEditable(skill) && skill.folder !== null && logFileInFolder(skill.folder);
   return beside && canReplaceFile(beside) ? beside : logFileInState(state, named);
+}
+
+/** Whether the skill's own files are to be left alone. A change that nobody asked for would make `git pull` fail. */
+export function logsInState({ config }: Workspace, skill: Skill, unattended: boolean): boolean {
+  if (config.log !== 'auto' || !unattended) return config.log === 'state';
+  return [skill.path, path.join(path.dirname(skill.path), LOG_FILE)].some((file) => findGitFolder(file) !== null);
 }
 
 /** The text of each of a skill's logs. An unreadable one is skipped here, and reported when an entry is written. */
@@ -103,8 +110,14 @@ function addEntry({ paths, config }: Workspace, skill: Skill | null, assessment:
  * Adds an entry to the skill's Assessment Log, unless it is already there or nothing was testable. A write failure
  * becomes a finding rather than an error, because the assessment may have been paid for.
  */
-export function logAssessment(workspace: Workspace, skill: Skill | null, assessment: Assessment): Assessment {
-  if (assessment.passRate === null) return assessment;
+export function logAssessment(
+  workspace: Workspace,
+  skill: Skill | null,
+  assessment: Assessment,
+  unattended: boolean = false,
+): Assessment {
+  if (assessment.passRate === null || workspace.config.log === 'none') return assessment;
+  const host = skill && !logsInState(workspace, skill, unattended) ? skill : null;
   const withFinding = (kind: FindingKind, message: string): Assessment => ({
     ...assessment,
     findings: [
@@ -114,7 +127,7 @@ export function logAssessment(workspace: Workspace, skill: Skill | null, assessm
   });
   try {
     // The database's lock stops two commands from overwriting each other's entry.
-    const { file, moved } = workspace.store.write(() => addEntry(workspace, skill, assessment));
+    const { file, moved } = workspace.store.write(() => addEntry(workspace, host, assessment));
     const notice = `The log has moved from ${skill?.path} to ${file}, to keep the skill well under 500 lines.`;
     return { ...(moved ? withFinding('log-moved', notice) : assessment), log: file };
   } catch (error) {

@@ -9,7 +9,7 @@ import { readText } from '../../core/system/read-text.ts';
 import { findSuite } from '../../engine/catalog/find-suite.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { type AssessOptions, assessSkillWithRuns } from '../assess/assess.ts';
-import { logAssessment } from '../assess/assessment-log.ts';
+import { logAssessment, logsInState } from '../assess/assessment-log.ts';
 import { listHookOnlyTimes, loadTargetRuns } from '../assess/target.ts';
 import { type ChartPeriods, summarizeActivity } from './activity.ts';
 import { isEnabledSkill, type UsedTarget } from './targets.ts';
@@ -26,9 +26,10 @@ export interface SkillAuditResult extends AuditedSkill {
  * Audits run unattended, so they write a log only for a skill with its own suite, and change SKILL.md only when the
  * config asks for that.
  */
-function shouldWriteLog({ config }: Workspace, skill: Skill, { suite }: Assessment): boolean {
+function shouldWriteLog(workspace: Workspace, skill: Skill, { suite }: Assessment, unattended: boolean): boolean {
   if (!isOwnSuite(suite)) return false;
-  return config.log === 'inline' || findAssessmentLog(readText(skill.path) ?? '') === null;
+  if (logsInState(workspace, skill, unattended)) return true;
+  return workspace.config.log === 'inline' || findAssessmentLog(readText(skill.path) ?? '') === null;
 }
 
 function failureFinding({ paths }: Workspace, { name, skill }: UsedTarget, error: unknown): Finding {
@@ -47,7 +48,7 @@ export async function auditSkill(
   workspace: Workspace,
   target: UsedTarget,
   periods: ChartPeriods,
-  options: AssessOptions,
+  { unattended, ...options }: AssessOptions & { readonly unattended: boolean },
 ): Promise<SkillAuditResult> {
   const { name, skill } = target;
   const known = { target, name, path: skill?.path ?? null, project: skill?.scope === 'project' ? skill.owner : null };
@@ -58,8 +59,11 @@ export async function auditSkill(
   try {
     const examined = await assessSkillWithRuns(workspace, target, { ...options, log: false, earlierGrades: true });
     const logs =
-      options.log !== false && skill && isEnabledSkill(target) && shouldWriteLog(workspace, skill, examined.assessment);
-    const assessment = logs ? logAssessment(workspace, skill, examined.assessment) : examined.assessment;
+      options.log !== false &&
+      skill &&
+      isEnabledSkill(target) &&
+      shouldWriteLog(workspace, skill, examined.assessment, unattended);
+    const assessment = logs ? logAssessment(workspace, skill, examined.assessment, unattended) : examined.assessment;
     return { ...known, assessment, activity: activityFrom(examined.runs, examined.positions), failure: null };
   } catch (error) {
     if (errorCode(error)?.startsWith('SQLITE_')) throw error;

@@ -3,14 +3,13 @@ import { failAudit, finishAudit, startAudit } from '../../engine/store/audits.ts
 import { tryLock, withLock } from '../../engine/store/lock.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { type BuildAuditOptions, buildAudit } from './build-audit.ts';
+import { hideStateFromGit } from './hide-state.ts';
 import { findLatestReports, writeAuditReports } from './report-files.ts';
 import { removeAuditNotice, writeAuditNotice } from './session-notice.ts';
 import { auditLockFile, isAuditDue } from './status.ts';
 import type { AuditResult } from './types.ts';
 
 export interface AuditOptions extends BuildAuditOptions {
-  /** Run only if no audit has finished since the last scheduled time, and none is running. */
-  readonly due?: boolean;
   /** A person will see the findings now, so their next session need not mention them. */
   readonly seen?: boolean;
 }
@@ -19,6 +18,7 @@ async function auditAndRecord(workspace: Workspace, options: AuditOptions): Prom
   const { store, paths, now } = workspace;
   const id = startAudit(store, now());
   try {
+    if (options.due) hideStateFromGit(paths);
     const audit = await buildAudit(workspace, options);
     const reports = writeAuditReports(paths, audit);
     if (options.seen) removeAuditNotice(paths);

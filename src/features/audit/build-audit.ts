@@ -13,6 +13,8 @@ import { createAuditTeamSync } from './team-sync.ts';
 import type { Audit } from './types.ts';
 
 export interface BuildAuditOptions extends AuditSpendingOptions {
+  /** Run only if no audit has finished since the last scheduled time, and none is running. Nobody is watching such a run. */
+  readonly due?: boolean;
   /** False leaves every Assessment Log alone. */
   readonly log?: boolean;
   /** Messages about files that the import could not read. */
@@ -32,7 +34,7 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
   const periods = chooseChartPeriods(historyFrom, at);
   const assessed: SkillAuditResult[] = [];
   for (const target of spending.budget.leftUsd() > 0 ? sortByJudgingPriority(workspace, used) : used) {
-    const assessOptions = { ...spending.judgeOptions(target), log: options.log };
+    const assessOptions = { ...spending.judgeOptions(target), log: options.log, unattended: options.due === true };
     const result = await auditSkill(workspace, target, periods, assessOptions);
     assessed.push(await attachDeclineBattle(workspace, result));
   }

@@ -10,7 +10,7 @@ import { isOwnScope, type Skill } from '../../core/domain/skill.ts';
 import { type Contender, isSameSkill, type ReferenceFile } from '../../core/domain/trial.ts';
 import { REDACTED } from '../../core/redact/redact.ts';
 import { readDecodedText, readText, requireValidText } from '../../core/system/read-text.ts';
-import { writeFile } from '../../core/system/write-file.ts';
+import { writeSkillFile } from '../../core/system/write-skill-file.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
 import { loadSkillContender } from '../../engine/catalog/contenders.ts';
 import { readReferenceFiles, SUITE_AND_LOG_FILES } from '../../engine/catalog/reference-files.ts';
@@ -155,5 +155,5 @@ export function installWinner({ winner, file, inPlace, restored, removed, backup
   for (const name of removed) fs.rmSync(path.join(folder, name), { force: true });
   writeReferenceFiles(folder, inPlace ? restored : filterInFolder(winner.files));
   for (const { path: name, executable } of restored) setExecutable(path.join(folder, name), executable);
-  writeFile(file, entries ? appendLogEntries(toSkillText(winner), entries) : toSkillText(winner));
+  writeSkillFile(file, entries ? appendLogEntries(toSkillText(winner), entries) : toSkillText(winner));
 }

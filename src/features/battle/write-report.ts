@@ -5,6 +5,7 @@ import { errorCode } from '../../core/base/user-error.ts';
 import type { Battle } from '../../core/domain/battle.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
+import { announceWrittenFile } from '../../core/system/written-files.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import type { ScoredTrial } from './outcome.ts';
 import type { TrialSchedule } from './trial-schedule.ts';
@@ -53,6 +54,7 @@ export function writeBattleReport(
     const context = { day, tasks, judge: judged ? judgeName : null, truthFile: path.basename(truth), home: paths.home };
     writePrivateFile(truth, renderGroundTruth(battle, context));
     writePrivateFile(report, renderBattleReport(battle, scored, context));
+    announceWrittenFile(truth);
     return report;
   };
   const inProject = findProjectFolder(paths, battle, schedule);

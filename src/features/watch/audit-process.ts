@@ -51,12 +51,13 @@ export async function runAuditProcess(paths: Paths, signal: AbortSignal): Promis
 
   if (signal.aborted) return null;
   if (failure) return { kind: 'audit-failed', message: extractErrorMessage(stderr) || failure };
-  const { ran, findings, reports, costUsd, paidBy } = asRecord(parseJson(stdout));
+  const { ran, findings, reports, costUsd, paidBy, written } = asRecord(parseJson(stdout));
   if (ran !== true) return null;
   return {
     kind: 'audited',
     findings: asArray(findings).length,
     report: asText(asRecord(reports).html) ?? '',
+    written: asArray(written).map(String),
     costUsd: Number(costUsd),
     payers: asArray(paidBy).map(String),
   };

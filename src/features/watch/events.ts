@@ -12,6 +12,8 @@ export type WatchEvent =
       readonly kind: 'audited';
       readonly findings: number;
       readonly report: string;
+      /** The Assessment Logs that it changed. */
+      readonly written: readonly string[];
       readonly costUsd: number;
       readonly payers: readonly string[];
     }

@@ -17,7 +17,8 @@ function describe(terminal: Terminal, event: WatchEvent): string {
       return 'An audit is due. Running it.';
     case 'audited': {
       const spent = event.costUsd > 0 ? ` spent ${formatUsd(event.costUsd)}${formatPaidBy(event.payers)}, and` : '';
-      return `The audit${spent} has ${pluralize(event.findings, 'finding')}: ${displayPath(terminal, event.report)}`;
+      const logs = event.written.map((file) => displayPath(terminal, file)).join(', ');
+      return `The audit${spent} has ${pluralize(event.findings, 'finding')}: ${displayPath(terminal, event.report)}${logs && ` It wrote ${logs}`}`;
     }
     case 'audit-failed':
       return `The audit failed, and will be tried again in ${AUDIT_RETRY_MS / MINUTE} minutes. ${event.message}`;
