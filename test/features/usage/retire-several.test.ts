@@ -76,6 +76,16 @@ test("a qualified name switches off the package's copy alone, and moves no file"
   expect(await switchedOff(home)).toEqual([]);
 });
 
+test("a project's skill goes off in that project, though the home folder is a repository", async () => {
+  const home = withSkills();
+  home.git('init', '-q', home.dir);
+  home.skill('stories', { root: 'shop/.claude/skills' });
+  const [outcome] = await retireSkills(await home.workspace(), ['stories']);
+  expect(outcome?.retirement?.switches).toMatchObject([
+    { file: path.join(home.project, '.claude/settings.local.json') },
+  ]);
+});
+
 test('a synced skill goes off under its full name', async () => {
   const home = withSkills();
   home.skill('pdf', { root: '.claude/skills/synced/account' });

@@ -75,7 +75,8 @@ export function allowsOnlyPlugins(managed: readonly JsonObject[]): boolean {
 export function projectSettingsFiles(workingFolder: string, projects: readonly string[]): string[] {
   const own = projects.filter((project) => project === workingFolder);
   const root = findRepositoryRoot(workingFolder);
-  const local = new Set([...own, ...(root === null ? [] : [toMainCheckoutPath(root)])]);
+  const main = root && toMainCheckoutPath(root);
+  const local = new Set([...own, ...(main && (main !== root || projects.includes(main)) ? [main] : [])]);
   return [
     ...own.map((project) => path.join(project, '.claude', 'settings.json')),
     ...[...local].map((project) => path.join(project, '.claude', 'settings.local.json')),

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { asRecord } from '../../../core/base/json.ts';
 import { OFF_VALUES, type SettingOverride } from '../../../core/domain/retirement.ts';
-import type { Paths } from '../../../core/system/paths.ts';
+import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import { findRepositoryRoot, toMainCheckoutPath } from '../project-folders.ts';
 import { findJsonNode, removeJsonValue, replaceJsonText, setJsonValue } from './json-edit.ts';
 import { applySettingsChange, planSettingsChange } from './settings-change.ts';
@@ -10,9 +10,10 @@ import { readSettingsFile, requireSettingType, requireWritable } from './setting
 type SettingLocation = Omit<SettingOverride, 'before'>;
 
 /** The folder whose local settings apply: the main checkout's root, whose settings cover every folder and worktree. */
-export function findSettingsRoot(folder: string): string {
+export function findSettingsRoot(paths: Paths, folder: string): string {
   const root = findRepositoryRoot(folder);
-  return root === null ? folder : toMainCheckoutPath(root);
+  // A home folder that is under version control is still no project.
+  return root === null || isWithin(root, paths.home) ? folder : toMainCheckoutPath(root);
 }
 
 export function localSettingsFile(project: string): string {

@@ -93,7 +93,7 @@ function planMove(paths: Paths, skill: Skill): RetirementPlan {
 
 /** Switches off a package's skill by the name that only it has, and leaves its namesakes on. */
 function planQualified(paths: Paths, skill: Skill, name: string): RetirementPlan {
-  const project = findSettingsRoot(paths.cwd);
+  const project = findSettingsRoot(paths, paths.cwd);
   const switches = skill.off
     ? []
     : [planSwitchOff({ file: localSettingsFile(project), section: 'skillOverrides', key: name })];
@@ -141,7 +141,7 @@ export async function planRetirement(
     !isWithin(skill.owner, toMainCheckoutPath(paths.cwd));
   if (isByName && isElsewhere && namesakes.length > 1 && !scope.allCopies) throw ambiguousNameError(namesakes, name);
 
-  const own = skill.scope === 'project' ? findSettingsRoot(skill.nested ? paths.cwd : skill.owner) : null;
+  const own = skill.scope === 'project' ? findSettingsRoot(paths, skill.nested ? paths.cwd : skill.owner) : null;
   const spansProjects = namesakes.some(({ owner }) => own !== null && !isWithin(own, owner));
   const root = scope.allCopies && spansProjects ? null : own;
   const copies = namesakes.filter(
