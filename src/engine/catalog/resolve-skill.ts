@@ -64,6 +64,11 @@ export async function resolveSkill(workspace: Workspace, typedName: string): Pro
       ),
     );
   if (name === null) throw unknownSkillError(typed, [...installed, ...recorded]);
+  // `apps/web:ship` means that package's copy, whatever else is named `ship`.
+  const ofPackage = [...here, ...anywhere].find(
+    (skill) => skill.scope === 'project' && typed.endsWith(`:${name}`) && skill.aliases.includes(typed),
+  );
+  if (ofPackage) return toIndexedSkill(index, ofPackage);
 
   const copies = (skills: readonly Skill[]): Skill[] => skills.filter((skill) => skill.name === name);
   const used = index.used.filter(({ names }) => names.includes(name));

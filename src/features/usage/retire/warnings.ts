@@ -45,8 +45,8 @@ function warnOfWeakEvidence(
   const active = usage.active;
   if (active.length > 0) {
     return active.map(
-      ({ skill, count, indirect, lastAt }) =>
-        `${skill} is in use: ${[...(count > 0 ? [pluralize(count, 'time')] : []), ...describeIndirectUse(indirect)].join(', ')}, last on ${formatLocalDate(lastAt)}.`,
+      ({ skill, qualifiedName = skill, count, indirect, lastAt }) =>
+        `${qualifiedName} is in use: ${[...(count > 0 ? [pluralize(count, 'time')] : []), ...describeIndirectUse(indirect)].join(', ')}, last on ${formatLocalDate(lastAt)}.`,
     );
   }
   const unexplained = countUses(plan.skills.flatMap(index.listUnexplained).flatMap(({ uses }) => uses));

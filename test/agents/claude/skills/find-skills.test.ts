@@ -6,6 +6,7 @@ import { isListed } from '../../../../src/core/domain/skill.ts';
 import { resolvePaths } from '../../../../src/core/system/paths.ts';
 import { listSkills } from '../../../../src/engine/catalog/catalog.ts';
 import { isEditable } from '../../../../src/engine/catalog/editable.ts';
+import { resolveSkill } from '../../../../src/engine/catalog/resolve-skill.ts';
 import { lintRequestedSkills } from '../../../../src/features/lint/run-lint.ts';
 import { type Home, newHome } from '../../../support/home.ts';
 
@@ -45,6 +46,15 @@ describe("a monorepo's packages", () => {
     for (const folder of ['.', 'apps/web']) inProject(home, folder, 'ship');
     home.write('shop/.claude/settings.local.json', { skillOverrides: { [key]: 'off' } });
     expect((await list(home)).map((skill) => skill.off)).toEqual(off);
+  });
+
+  test.each([
+    ['ship', '.'],
+    ['/apps/web:ship', 'apps/web'],
+  ])('the name %s means the copy in %s', async (typed, owner) => {
+    const home = newRepository();
+    for (const folder of ['.', 'apps/web']) inProject(home, folder, 'ship');
+    expect((await resolveSkill(await home.workspace(), typed)).skill?.owner).toBe(path.join(home.project, owner));
   });
 
   test('their commands, ignored folders and other repositories are left out', async () => {
