@@ -22,12 +22,13 @@ export interface ModelRequest {
   toolResults: number;
 }
 
-export type Reply = string | { text?: string; tool?: string; input?: unknown; delayMs?: number; status?: number };
+export type Reply =
+  string | { text?: string; tool?: string; input?: unknown; delayMs?: number; status?: number; usage?: object };
 
 export const OUTAGE: Reply = { status: 529 };
 
 function* events(model: string, reply: Exclude<Reply, string>) {
-  const usage = { input_tokens: 500, output_tokens: 40 };
+  const usage = reply.usage ?? { input_tokens: 500, output_tokens: 40 };
   const message = { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model, content: [], usage };
   yield { type: 'message_start', message };
   const blocks: object[][] = [];

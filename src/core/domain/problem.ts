@@ -87,6 +87,8 @@ export interface Diagnosis {
   /** How many more runs had trouble only in a skill that this one loaded. */
   readonly troubleInLoadedSkills: number;
   readonly cost: CostSummary;
+  /** Such as "since 2026-03-01". Absent when `cost` covers all runs. */
+  readonly costPeriod?: string;
 }
 
 export function listOpenProblems({ problems }: Pick<Diagnosis, 'problems'>): Problem[] {

@@ -1,5 +1,6 @@
 import { digest } from '../../core/base/digest.ts';
 import { pluralize } from '../../core/base/strings.ts';
+import type { Period } from '../../core/base/time.ts';
 import {
   type Assessment,
   type AssessmentRecord,
@@ -48,6 +49,8 @@ export interface AssessOptions extends Partial<SampleOptions> {
   readonly judge: Model;
   /** A suite file to use instead of the skill's own. */
   readonly assertions?: string;
+  /** The runs whose cost is counted. By default all. */
+  readonly costPeriod?: Period;
   /** False leaves the Assessment Log alone. */
   readonly log?: boolean;
   /** Called with the cost of the sample's uncached grades, before anything is spent. */
@@ -202,7 +205,7 @@ export async function assessSkillWithRuns(
   const revisions = healthByRevision(watched, positions, sampling);
   const assessed = {
     ...record,
-    ...diagnoseSkill(workspace, target, [...runs.values()]),
+    ...diagnoseSkill(workspace, target, [...runs.values()], options.costPeriod),
     path: skill?.path ?? null,
     installedRevision,
     suite: { origin, file },

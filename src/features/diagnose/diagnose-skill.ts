@@ -1,3 +1,4 @@
+import { describePeriod, isInPeriod, type Period } from '../../core/base/time.ts';
 import { summarizeCost } from '../../core/domain/cost.ts';
 import { toBodyRevision } from '../../core/domain/folder-version.ts';
 import type { Incident } from '../../core/domain/incident.ts';
@@ -27,6 +28,7 @@ export function diagnoseSkill(
   workspace: Pick<Workspace, 'store' | 'now' | 'config'>,
   target: ResolvedSkill,
   invocations: readonly Pick<DiagnosedRun, 'id' | 'at' | 'revision'>[],
+  costPeriod: Period = {},
 ): Diagnosis {
   const summaries = loadRunSummaries(
     workspace,
@@ -46,6 +48,10 @@ export function diagnoseSkill(
     trouble: { runs: troubled.length, of: runs.length },
     otherTrouble: listOtherTrouble(troubled, problems),
     troubleInLoadedSkills: runs.filter(({ id }) => summaries.get(id)?.trouble).length - troubled.length,
-    cost: summarizeCost(summaries.values(), workspace.config.prices),
+    cost: summarizeCost(
+      runs.flatMap(({ id, at }) => (isInPeriod(at, costPeriod) && summaries.get(id)) || []),
+      workspace.config.prices,
+    ),
+    ...(describePeriod(costPeriod) !== '' && { costPeriod: describePeriod(costPeriod) }),
   };
 }

@@ -99,10 +99,11 @@ function renderTrouble(terminal: Terminal, skill: string, diagnosis: Diagnosis):
 /** Problems, troubled runs and cost. Empty when no run is stored. */
 export function renderDiagnosis(terminal: Terminal, skill: string, diagnosis: Diagnosis): string {
   if (diagnosis.trouble.of === 0) return '';
-  const cost = describeCost(diagnosis.cost);
+  const cost = describeCost(diagnosis.cost) ?? 'No runs.';
+  const label = diagnosis.costPeriod ? `Cost ${diagnosis.costPeriod}` : 'Cost';
   return [
     renderProblems(terminal, diagnosis),
     renderTrouble(terminal, skill, diagnosis),
-    ...(cost ? [wrapText(terminal, `Cost: ${cost}`, '', '  ')] : []),
+    wrapText(terminal, `${label}: ${cost}`, '', '  '),
   ].join('\n');
 }

@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../../../../src/core/base/time.ts';
+import type { Battle } from '../../../../src/core/domain/battle.ts';
 import { catchUp } from '../../../../src/engine/ingest/catch-up.ts';
 import { decompressJson } from '../../../../src/engine/store/compress-json.ts';
 import { eraseProject } from '../../../../src/engine/store/erase.ts';
 import type { Store } from '../../../../src/engine/store/store.ts';
+import { installWinner, planWinnerInstallation } from '../../../../src/features/battle/install-winner.ts';
 import { newVersionedSkill } from './support.ts';
 
 const TOKEN = `ghp_${'aB3dE6gH9'.repeat(4)}`;
@@ -135,5 +137,43 @@ describe('what is kept', () => {
     expect(keptText(workspace.store)).toContain('PROJECT');
     eraseProject(workspace.store, home.project, Date.now());
     expect(keptText(workspace.store).match(/PERSONAL|PROJECT/g)).toEqual(['PERSONAL']);
+  });
+});
+
+describe('installing an earlier revision that won', () => {
+  async function install() {
+    const { home, edit, skill, workspace, contender, first } = await ranWith({ 'format.md': 'One', 'same.md': 'Same' });
+    edit('format.md', 'Two');
+    edit('later.md', 'Later');
+    edit('assertions.yaml', 'assertions: []');
+    const winner = await contender(`round@${first}`);
+    const battle = {
+      id: 'b1',
+      project: null,
+      contenders: [winner],
+      outcome: { winner: winner.name },
+    } as unknown as Battle;
+    const installation = (await planWinnerInstallation(workspace, battle))!;
+    installWinner(installation);
+    const read = (folder: string) =>
+      Object.fromEntries(
+        fs
+          .readdirSync(folder)
+          .filter((name) => name !== 'SKILL.md')
+          .map((name) => [name, home.read(`${folder}/${name}`)]),
+      );
+    return { installed: read(skill.folder), backup: read(installation.backup!) };
+  }
+
+  test('brings its files back, and leaves the suite', async () => {
+    expect((await install()).installed).toEqual({
+      'format.md': 'One',
+      'same.md': 'Same',
+      'assertions.yaml': 'assertions: []',
+    });
+  });
+
+  test('keeps a copy of all that it replaces or removes', async () => {
+    expect((await install()).backup).toEqual({ 'format.md': 'Two', 'later.md': 'Later' });
   });
 });
