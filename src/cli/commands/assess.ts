@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { Period } from '../../core/base/time.ts';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
 import { isBelowHealthy } from '../../core/domain/verdict.ts';
 import { assessSkill, estimateAssessment } from '../../features/assess/assess.ts';
@@ -8,6 +9,7 @@ import { assessmentToJson } from '../../features/assess/view/json.ts';
 import { terminal } from '../environment.ts';
 import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
+import { addPeriodFlags, toPeriod } from '../flags/period.ts';
 import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../steps/confirm-spending.ts';
 import { addDeclineBattle, offerDeclineBattle } from '../steps/offer-decline-battle.ts';
@@ -18,7 +20,7 @@ import { withProgress } from '../terminal/progress.ts';
 /** The sample is held in memory, and each of its runs may cost a call to the judge. */
 const MAX_SAMPLE = 1000;
 
-interface Flags extends JudgeFlags, SuiteFlags {
+interface Flags extends JudgeFlags, SuiteFlags, Period {
   readonly sample: number;
   readonly minSample: number;
   readonly anyRevision?: boolean;
@@ -35,7 +37,7 @@ async function run(name: string, flags: Flags): Promise<void> {
   const workspace = await openSyncedWorkspace();
   const target = await resolveAssessmentTarget(workspace, name);
   const { judge, budget } = openJudge(workspace, flags);
-  const options = { sample, minSample, anyRevision, log, judge, assertions: flags.suite };
+  const options = { sample, minSample, anyRevision, log, judge, assertions: flags.suite, costPeriod: toPeriod(flags) };
   if (flags.dryRun) {
     const expense = modelExpense(judge, await estimateAssessment(workspace, target, options));
     const extra = ' A battle costs extra. To see how much: skill-health battle --resume <id> --dry-run';
@@ -81,6 +83,7 @@ export function define(command: Command): void {
       DEFAULT_MIN_SAMPLE,
     )
     .option('--any-revision', "sample across edits of the skill's text");
+  addPeriodFlags(command, 'count the cost only of runs');
   addJudgeFlags(command);
   command
     .option('--no-log', 'leave the Assessment Log alone')

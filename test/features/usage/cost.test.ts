@@ -56,6 +56,11 @@ describe('skill-usage --cost', () => {
     expect(total).toMatchObject({ runs: 2, totalUsd: null, unpricedModels: ['house-model'] });
   });
 
+  test('agrees with assess over the same period', async () => {
+    const { stdout } = await newHistory().ok('assess', 'notes', '--judge', 'none', '--since', '2026-03-31');
+    expect(stdout).toMatch(/Cost since 2026-03-31: .* over 2 runs/);
+  });
+
   test('takes a price from the config, and says so', async () => {
     const home = newHistory();
     home.write(home.paths.config, 'prices:\n  house-model: { input: $1000, output: 1000 }\n');
