@@ -13,6 +13,7 @@ import { addPeriodFlags, toPeriod } from '../flags/period.ts';
 import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../steps/confirm-spending.ts';
 import { addDeclineBattle, offerDeclineBattle } from '../steps/offer-decline-battle.ts';
+import { pointOutNamesakes } from '../steps/point-out-namesakes.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { failGate, print, printJson, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
@@ -53,6 +54,7 @@ async function run(name: string, flags: Flags): Promise<void> {
   );
   const assessment = await addDeclineBattle(workspace, target, assessed);
   if (!flags.json) print(renderAssessment(terminal, assessment));
+  if (!flags.json) pointOutNamesakes(workspace.store, target);
   const namesakes = assessment.sampled === 0 ? listSimilarNames(target) : [];
   if (namesakes.length > 0) {
     warn(

@@ -9,9 +9,10 @@ import { displayPath, toSingleLine, wrapText } from '../../core/text/terminal.ts
 import { listProjectsUnder } from '../../engine/store/erase.ts';
 import { loadForgotten } from '../../engine/store/forgotten.ts';
 import { listProjects } from '../../engine/store/invocations.ts';
-import type { Store } from '../../engine/store/store.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
 import { findInvocation } from '../../features/history/find-invocation.ts';
 import { type ForgetRequest, forget } from '../../features/history/forget.ts';
+import { listOtherProjectFolders } from '../../features/history/other-folders.ts';
 import { paths, terminal } from '../environment.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { canAsk, confirm } from '../terminal/ask.ts';
@@ -24,7 +25,17 @@ interface Flags {
   readonly json?: true;
 }
 
-function findWhatToForget(store: Store, id: string | undefined, flags: Flags): { what: ForgetRequest; words: string } {
+function describeOtherFolders(folders: readonly string[]): string {
+  const listed = folders.map((folder) => displayPath(terminal, folder)).join(', ');
+  return `The same project has sessions stored under ${listed}. To erase those, give each to --project.`;
+}
+
+function findWhatToForget(
+  workspace: Workspace,
+  id: string | undefined,
+  flags: Flags,
+): { what: ForgetRequest; words: string } {
+  const { store } = workspace;
   if (id !== undefined && flags.project === undefined && !flags.always) {
     const found = findInvocation(store, id);
     const words = `the execution ${shortId(found.id)} of ${toSingleLine(found.skill)}`;
@@ -44,9 +55,11 @@ function findWhatToForget(store: Store, id: string | undefined, flags: Flags): {
   if (below === 0 && !(flags.always && real !== null) && !loadForgotten(store).project(folder, 0)) {
     const projects = listProjects(store).map(({ project }) => project);
     const meant = findClosestWord(folder, projects);
+    const others = listOtherProjectFolders(workspace, folder);
+    const guess = meant ? `Did you mean ${meant}?` : 'history --json shows the project of each run.';
     throw new UserError(
       `Nothing is stored of ${folder}${real === null ? ', and there is no such folder' : ''}.`,
-      meant ? `Did you mean ${meant}?` : 'history --json shows the project of each run.',
+      others.length > 0 ? describeOtherFolders(others) : guess,
     );
   }
   const words = `everything stored about ${displayPath(terminal, folder)}${below > 1 ? ` (${below} working folders)` : ''}`;
@@ -66,15 +79,16 @@ export function define(command: Command): void {
     .option('--json', 'print the result as JSON')
     .action(async (id: string | undefined, flags: Flags) => {
       const workspace = await openSyncedWorkspace();
-      const { what, words } = findWhatToForget(workspace.store, id, flags);
+      const { what, words } = findWhatToForget(workspace, id, flags);
       if (!flags.yes && !canAsk())
         throw new UserError(`This would erase ${words}, which cannot be undone.`, 'Add --yes to go ahead.');
       if (!flags.yes && !(await confirm(`Erase ${words}? This cannot be undone.`))) return print('Nothing was erased.');
 
+      const otherFolders = what.kind === 'project' ? listOtherProjectFolders(workspace, what.folder) : [];
       const { executions, reports, scrubbed } = forget(workspace, what);
       if (!scrubbed)
         warn('Another skill-health is running. Until it ends, the erased text may remain in history.db-wal.');
-      if (flags.json) return printJson({ executions, reports });
+      if (flags.json) return printJson({ executions, reports, otherFolders });
       if (what.kind === 'execution' && executions.length + reports.length === 0) {
         const next = 'If its transcript is still to be written, run this again then.';
         return print(wrapText(terminal, `Nothing was erased, since ${words} is not stored. ${next}`));
@@ -86,5 +100,6 @@ export function define(command: Command): void {
           : '';
       const deleted = reports.length > 0 ? `Deleted ${pluralize(reports.length, 'report file')} that quoted it. ` : '';
       print(wrapText(terminal, `Erased ${words}. ${others}${deleted}It will not be read in again${later}.`));
+      if (otherFolders.length > 0) print(wrapText(terminal, describeOtherFolders(otherFolders)));
     });
 }

@@ -6,6 +6,7 @@ import { listInvocations } from '../../engine/store/invocations.ts';
 import { renderHistory, toInvocationJson } from '../../features/history/view/history.ts';
 import { paths, terminal } from '../environment.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
+import { pointOutNamesakes } from '../steps/point-out-namesakes.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { print, printJson } from '../terminal/output.ts';
 
@@ -34,5 +35,6 @@ export function define(command: Command): void {
         print(
           `No invocations in ${displayPath(terminal, paths.transcripts)} or ${displayPath(terminal, paths.telemetry)} yet.`,
         );
+      if (target && !flags.json) pointOutNamesakes(workspace.store, target);
     });
 }

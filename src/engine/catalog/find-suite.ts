@@ -63,21 +63,25 @@ export function loadStarterSuite(workspace: Workspace, target: ResolvedSkill): S
  * The first of: `file`, the skill's folder, our state folder, the starter suites, the general suite.
  * A suite with a mistake throws, and is never passed over for a later one.
  */
-export function findSuite(paths: Paths, { name, folder }: Pick<Skill, 'name' | 'folder'>, file?: string): FoundSuite {
+export function findSuite(
+  paths: Paths,
+  { name, folder, names = [name] }: Pick<Skill, 'name' | 'folder'> & Pick<ResolvedSkill, 'names'>,
+  file?: string,
+): FoundSuite {
   const from = (origin: SuiteOrigin, found: string | undefined): FoundSuite | undefined =>
     found === undefined ? undefined : { suite: loadSuite(found), origin, file: found };
   const general = packageFile('assertions', 'general.yaml');
   return (
     from('flag', file === undefined ? undefined : path.resolve(paths.cwd, file)) ??
     from('skill', folder === null ? undefined : findYaml(folder, 'assertions')) ??
-    from('state', findStateSuite(paths, name)) ??
+    from('state', names.flatMap((each) => findStateSuite(paths, each) ?? [])[0]) ??
     from('starter', findStarter(name)) ?? { suite: loadSuite(general), origin: 'general', file: general }
   );
 }
 
 /** The suite that past runs are graded on. Like `findSuite`, but a cabinet member gets the cabinet suite as its starter. */
 export function findAssessmentSuite(workspace: Workspace, target: ResolvedSkill, file?: string): FoundSuite {
-  const found = findSuite(workspace.paths, { name: target.name, folder: target.skill?.folder ?? null }, file);
+  const found = findSuite(workspace.paths, { ...target, folder: target.skill?.folder ?? null }, file);
   if (found.origin !== 'general' || !runsAsCabinetMember(workspace, target)) return found;
   return { suite: loadSuite(cabinetSuiteFile()), origin: 'starter', file: cabinetSuiteFile() };
 }

@@ -2,6 +2,7 @@ import { findClosestWord } from '../../core/base/closest-word.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
+import { listInvocations } from '../store/invocations.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';
 import { loadSkillIndex, toIndexedSkill } from './identity/load-skill-index.ts';
@@ -13,6 +14,8 @@ export interface ResolvedSkill {
   readonly name: string;
   /** Null when it is only in the history. */
   readonly skill: Skill | null;
+  /** With those that it had before, where they are known. */
+  readonly names?: readonly string[];
 }
 
 const foldCase = (name: string): string => name.normalize().toLowerCase();
@@ -37,7 +40,8 @@ function unknownSkillError(typed: string, known: readonly string[]): UserError {
 
 /**
  * The skill that a person means by a name, with or without a slash, or by an alias. What loads in the current folder
- * comes first, then the other projects of the history, then the history itself. A former name gives the renamed skill.
+ * comes first, then the other projects of the history, then the history itself. A former name gives the renamed skill,
+ * and a run's id the skill that ran.
  */
 export async function resolveSkill(workspace: Workspace, typedName: string): Promise<IndexedSkill> {
   const { paths } = workspace;
@@ -63,7 +67,11 @@ export async function resolveSkill(workspace: Workspace, typedName: string): Pro
         [candidate, withoutPluginPrefix(candidate)].map(foldCase).includes(foldCase(typed)),
       ),
     );
-  if (name === null) throw unknownSkillError(typed, [...installed, ...recorded]);
+  if (name === null) {
+    const [run] = /^[\da-f]{8,}$/.test(typed) ? listInvocations(workspace.store, { idStart: typed }) : [];
+    if (run) return { ...index.identify(run), index };
+    throw unknownSkillError(typed, [...installed, ...recorded]);
+  }
   // `apps/web:ship` means that package's copy, whatever else is named `ship`.
   const ofPackage = [...here, ...anywhere].find(
     (skill) => skill.scope === 'project' && typed.endsWith(`:${name}`) && skill.aliases.includes(typed),

@@ -67,6 +67,17 @@ export function findFirstSeenAt(store: Store, skill: string): number | null {
   return store.statement<number | null>(sql).pluck().get(skill) ?? null;
 }
 
+/** The versions of Claude Code that ran each text of a name with no skill folder, and whether a file had that text. */
+export function listFolderlessTexts(
+  store: Store,
+  skill: string,
+): { id: string; version: string | null; onDisk: number }[] {
+  const sql = `select ran.revision as id, ran.client_version as version, revisions.sample is null as onDisk
+    from (select distinct revision, client_version from attempts where status = 'loaded' and skill = @skill and folder is null) ran
+    join revisions on revisions.skill = @skill and revisions.id = ran.revision`;
+  return store.statement<{ id: string; version: string | null; onDisk: number }>(sql).all({ skill });
+}
+
 /** For the uses of a name that have no skill folder, where their sessions had changed to and where they had started. */
 export function listFolderChanges(store: Store, skill: string): { project: string; start: string }[] {
   const sql = `select distinct used.project, sessions.project as start from (

@@ -76,7 +76,7 @@ describe.skipIf(!hasPostgres)("with PostgreSQL, the team's view", () => {
 
     expect(await author.used()).toEqual(['deploy 5 on 2']);
     expect(await author.used(home.dir, { skillsDir: 'shop/.claude/skills' })).toEqual(['deploy 5 on 2']);
-    expect(await colleague.used(shallow)).toEqual(['deploy 4 on 2']);
+    expect(await colleague.used(shallow)).toEqual(['deploy 5 on 2']);
     expect(await colleague.used(started)).toEqual(['deploy 1 on 1']);
     expect(await colleague.used()).toEqual(['deploy 1 on 1']);
     const personal = await newMachine(url);

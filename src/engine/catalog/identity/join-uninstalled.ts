@@ -1,5 +1,6 @@
 import { groupBy } from '../../../core/base/maps.ts';
 import { folderName } from '../../../core/system/recorded-path.ts';
+import { listFolderlessTexts } from '../../store/identity.ts';
 import { looksBuiltIn } from './find-successors.ts';
 import { listTexts, SAME_NAME_SIMILARITY } from './text-similarity.ts';
 import type { IdentityEvidence, UnmatchedUses } from './types.ts';
@@ -9,8 +10,20 @@ const MAX_COMPARED = 20;
 /** Of each, this many of the latest texts are compared. */
 const MAX_TEXTS = 4;
 
+/** Claude Code rewrites its own skills between versions. Two texts that one version ran, or a file's, are not both its own. */
+function mayBeOneBuiltIn({ store }: IdentityEvidence, first: UnmatchedUses, other: UnmatchedUses): boolean {
+  if (!store || !looksBuiltIn(first) || !looksBuiltIn(other)) return false;
+  const texts = listFolderlessTexts(store, first.name);
+  const [ours = [], theirs = []] = [first, other].map(({ uses }) =>
+    texts.filter(({ id }) => uses.some(({ revision }) => revision === id)),
+  );
+  if ([...ours, ...theirs].some(({ onDisk }) => onDisk)) return false;
+  return !ours.some((a) => theirs.some((b) => a.version === b.version));
+}
+
 /** Whether two origins of one name, neither installed, are one skill. `first` says at least as much about itself. */
-function isSameSkill({ placeOf, compareTexts }: IdentityEvidence, first: UnmatchedUses, other: UnmatchedUses): boolean {
+function isSameSkill(evidence: IdentityEvidence, first: UnmatchedUses, other: UnmatchedUses): boolean {
+  const { placeOf, compareTexts } = evidence;
   const [here, there] = [first, other].map(({ project }) => (project === null ? null : placeOf(project)));
   const [ours = [], theirs = []] = [first, other].map(({ uses }) => listTexts(uses).slice(0, MAX_TEXTS));
   const areAlike = (): boolean => ours.some((a) => theirs.some((b) => compareTexts(a, b) >= SAME_NAME_SIMILARITY));
@@ -27,7 +40,7 @@ function isSameSkill({ placeOf, compareTexts }: IdentityEvidence, first: Unmatch
   const isSameProject = here && there && (here.repository ?? here.id) === (there.repository ?? there.id);
   // With no text of its own, a use has only its name and its project to go by.
   if (theirs.length === 0) return first.kind !== 'project' || there === null || Boolean(isSameProject);
-  return Boolean(isSameProject) && !looksBuiltIn(other);
+  return looksBuiltIn(other) ? mayBeOneBuiltIn(evidence, first, other) : Boolean(isSameProject);
 }
 
 function joinNamesakes(evidence: IdentityEvidence, origins: readonly UnmatchedUses[]): [string, string][] {
