@@ -84,6 +84,8 @@ export async function resolveSkill(workspace: Workspace, typedName: string): Pro
   const lastUsed = used.find(({ skill }) => skill?.name === name)?.skill;
   const skill = findSkillByName(copies(here), name) ?? lastUsed ?? copies(anywhere)[0];
   if (skill) return toIndexedSkill(index, skill);
-  const ofThisProject = used.find(({ project }) => project !== null && index.isInProject(project, paths.cwd));
+  const isHere = ({ project }: { readonly project: string | null }): boolean =>
+    project !== null && index.isInProject(project, paths.cwd);
+  const ofThisProject = used.find(isHere) ?? used.find(({ uses }) => uses.some(isHere));
   return { ...((ofThisProject ?? used[0]) as SkillIdentity), index };
 }

@@ -38,10 +38,14 @@ function readInstalledLines(file: string): string[] | null {
   );
 }
 
-export function openSkillTexts(store: Store, { name, skill }: ResolvedSkill, lastRun: string | null): SkillTexts {
+export function openSkillTexts(
+  store: Store,
+  { name, names = [name], skill }: ResolvedSkill,
+  lastRun: string | null,
+): SkillTexts {
   const cache = new Map<string, readonly string[] | null>();
   const readRevision = (id: string): string[] | null => {
-    const body = [name, ...(skill?.aliases ?? [])].flatMap((each) => loadRevisionBody(store, each, id) ?? [])[0];
+    const body = [...names, ...(skill?.aliases ?? [])].flatMap((each) => loadRevisionBody(store, each, id) ?? [])[0];
     return body === undefined ? null : splitLines(body);
   };
   return {

@@ -49,7 +49,7 @@ function listOrphans(index: SkillIndex, listed: readonly Skill[], dead: readonly
   );
   return index.used.flatMap((identity) => {
     const sum = accounted.has(identity) ? undefined : countUses(identity.uses);
-    return sum ? { skill: identity.name, ...sum, project: identity.kind === 'project' ? identity.project : null } : [];
+    return sum ? { skill: identity.name, ...sum, kind: identity.kind, project: identity.project } : [];
   });
 }
 
@@ -157,7 +157,7 @@ export function classifyUsage(
     stale: used.filter(({ ageDays }) => ageDays > days).sort((a, b) => a.lastAt - b.lastAt || byName(a, b)),
     active: used.filter(({ ageDays }) => ageDays <= days).sort(byUse),
     orphans: team
-      ? [...team.others].map(([skill, use]) => ({ skill, ...use, project: null })).sort(byUse)
+      ? [...team.others].map(([skill, use]) => ({ skill, ...use, kind: 'unknown' as const, project: null })).sort(byUse)
       : listOrphans(index, skills, dead).sort(byUse),
     excluded: excluded.sort(byName),
     unobserved,

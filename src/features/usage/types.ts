@@ -1,6 +1,7 @@
 import type { IndirectUse } from '../../core/domain/indirect-use.ts';
 import type { HistorySpan } from '../../core/domain/invocation.ts';
 import type { SkillScope } from '../../core/domain/skill.ts';
+import type { SkillOrigin } from '../../engine/catalog/identity/types.ts';
 
 /** Why a skill was never invoked. The first that fits is given. */
 export const DEAD_REASONS = [
@@ -59,12 +60,10 @@ export interface ExcludedSkill extends ListedSkill {
 }
 
 /** Invoked, and not among the skills that were listed. */
-export interface OrphanSkill {
+export interface OrphanSkill extends Pick<SkillOrigin, 'kind' | 'project'> {
   readonly skill: string;
   readonly count: number;
   readonly lastAt: number;
-  /** The folder of the project that it belongs to, if that is known. */
-  readonly project: string | null;
   readonly machines?: number;
 }
 

@@ -82,11 +82,10 @@ function chooseByText(
 /** For each former skill that evidence ties to one installed skill, that skill. */
 export function findSuccessors(
   evidence: IdentityEvidence,
-  unmatched: readonly UnmatchedUses[],
+  gone: readonly UnmatchedUses[],
   candidates: readonly SuccessorCandidate[],
 ): Map<UnmatchedUses, SuccessorCandidate> {
   const { store, placeOf } = evidence;
-  const gone = unmatched.filter((former) => !isStillOnDisk(former));
   const byName = groupBy(candidates, ({ skill }) => withoutPluginPrefix(skill.name));
   const namesakes = ({ name }: UnmatchedUses): SuccessorCandidate[] => byName.get(withoutPluginPrefix(name)) ?? [];
   const startFolders = memoize(() => new Set((store ? listProjects(store) : []).map(({ project }) => project)));

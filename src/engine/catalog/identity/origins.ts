@@ -6,7 +6,7 @@ import { memoize } from '../../../core/base/memoize.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { findHomePart, folderName, toComparablePath } from '../../../core/system/recorded-path.ts';
-import { listFolderChanges } from '../../store/identity.ts';
+import { listFolderChanges, listFolderlessTexts } from '../../store/identity.ts';
 import { createInstalledMatcher, isInPluginCache } from '../match-installed-skill.ts';
 import { SAME_NAME_SIMILARITY } from './text-similarity.ts';
 import type { IdentityEvidence, SkillOrigin, SkillUse } from './types.ts';
@@ -53,6 +53,9 @@ export function createOriginFinder(evidence: IdentityEvidence, skills: readonly 
   for (const skill of skills) if (!installed.has(keyOfInstalled(skill))) installed.set(keyOfInstalled(skill), skill);
 
   const match = createInstalledMatcher(skills, (folder) => placeOf(folder).id);
+  const textsOnDisk = memoize((name: string) =>
+    (store ? listFolderlessTexts(store, name) : []).flatMap(({ id, onDisk }) => (onDisk ? id : [])),
+  );
   const folderChanges = memoize((name: string) =>
     groupBy(store ? listFolderChanges(store, name) : [], ({ project }) => project),
   );
@@ -81,7 +84,8 @@ export function createOriginFinder(evidence: IdentityEvidence, skills: readonly 
   /** A skill's text comes with its folder. Without one it was a command or a built-in skill, which the name may hide. */
   const mayHaveRun = ({ skill: name, revision }: SkillUse, skill: Skill): boolean => {
     if (!revision || revision === skill.revision || (skill.scope === 'plugin' && skill.name === name)) return true;
-    if ((skill.kind === 'command' || skill.scope === 'project') && !hasBuiltInName(name)) return true;
+    const mayBeBuiltIn = (): boolean => hasBuiltInName(name) && !textsOnDisk(name).includes(revision);
+    if ((skill.kind === 'command' || skill.scope === 'project') && !mayBeBuiltIn()) return true;
     const similarity = compareTexts({ skill: name, id: revision }, { skill: skill.name, id: skill.revision });
     return similarity >= SAME_NAME_SIMILARITY;
   };

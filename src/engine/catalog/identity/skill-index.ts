@@ -23,14 +23,11 @@ export interface BuiltSkillIndex extends SkillIndex {
   readonly newMoves: ReadonlyMap<UnmatchedUses, SuccessorCandidate>;
 }
 
-/** Follows stored moves to a skill that is installed now. */
-function followMoves(moves: Map<string, string>, installed: ReadonlyMap<string, Skill>, key: string): string | null {
-  const passed = new Set<string>();
-  for (let next = moves.get(key); next !== undefined && !passed.has(next); next = moves.get(next)) {
-    if (installed.has(next)) return next;
-    passed.add(next);
-  }
-  return null;
+/** The keys that a skill had after this one, in order. */
+function listLaterKeys(moves: ReadonlyMap<string, string>, key: string): string[] {
+  const passed = new Set([key]);
+  for (let next = moves.get(key); next !== undefined && !passed.has(next); next = moves.get(next)) passed.add(next);
+  return [...passed].slice(1);
 }
 
 /** The current folder's copies come first, so that they stand for their clones. */
@@ -62,20 +59,33 @@ export function buildSkillIndex(
     .filter(([key]) => !installed.has(key))
     .map(([, uses]): UnmatchedUses => ({ ...originOf(uses[0]), name: uses[0].skill, uses }));
 
-  const finalKeys = new Map<string, string>();
-  const isOpen = ({ key }: UnmatchedUses): boolean => !finalKeys.has(key);
   const moves = store && unmatched.length > 0 ? loadSkillMoves(store) : new Map<string, string>();
-  for (const former of unmatched) {
-    const later = followMoves(moves, installed, former.key);
-    if (later !== null && !isStillOnDisk(former)) finalKeys.set(former.key, later);
-  }
+  const gone = unmatched.filter((former) => !isStillOnDisk(former));
+  const findInstalledKey = ({ key }: UnmatchedUses): string | undefined =>
+    listLaterKeys(moves, key).find((later) => installed.has(later));
   const candidates = [...installed].map(([key, skill]) => ({ key, skill, uses: byOrigin.get(key) ?? [] }));
-  const newMoves = findSuccessors(evidence, unmatched.filter(isOpen), candidates);
-  for (const [former, later] of newMoves) finalKeys.set(former.key, later.key);
-  const uninstalled = unmatched.filter(isOpen);
-  for (const [key, joined] of joinUninstalled(evidence, uninstalled)) finalKeys.set(key, joined);
+  const newMoves = findSuccessors(
+    evidence,
+    gone.filter((former) => !findInstalledKey(former)),
+    candidates,
+  );
+  for (const [former, later] of newMoves) moves.set(former.key, later.key);
 
-  const finalKey = ({ key }: SkillOrigin): string => finalKeys.get(key) ?? key;
+  const laterKeys = new Map<string, string>();
+  for (const former of gone) {
+    // A skill may have been renamed and then removed.
+    const findLastUsedKey = (): string | undefined =>
+      listLaterKeys(moves, former.key).findLast((later) => byOrigin.has(later) && !moves.has(later));
+    const later = findInstalledKey(former) ?? findLastUsedKey();
+    if (later !== undefined) laterKeys.set(former.key, later);
+  }
+  const uninstalled = unmatched.filter(({ key }) => !laterKeys.has(key));
+  const joinedKeys = joinUninstalled(evidence, uninstalled);
+
+  const finalKey = ({ key }: SkillOrigin): string => {
+    const later = laterKeys.get(key) ?? key;
+    return joinedKeys.get(later) ?? later;
+  };
   const byKey = groupBy(latestFirst, (use) => finalKey(originOf(use)));
   const origins = new Map(uninstalled.map((origin) => [origin.key, origin]));
   const findIdentity = memoize((key: string): SkillIdentity | undefined => {
@@ -83,11 +93,23 @@ export function buildSkillIndex(
     const origin = skill ? { ...originOfInstalled(skill), name: skill.name } : origins.get(key);
     if (!origin) return undefined;
     const names = [...new Set([origin.name, ...uses.map((use) => use.skill)])];
-    return { key, kind: origin.kind, project: origin.project, name: origin.name, names, skill, uses };
+    const isOfManyProjects = origin.kind === 'unknown' && uses.some((use) => originOf(use).key !== key);
+    return {
+      key,
+      kind: origin.kind,
+      project: isOfManyProjects ? null : origin.project,
+      name: origin.name,
+      names,
+      skill,
+      uses,
+    };
   });
   const identityOf = (origin: SkillOrigin, name: string): SkillIdentity =>
     findIdentity(finalKey(origin)) ?? { ...origin, name, names: [name], skill: null, uses: [] };
-  const goneByName = groupBy(uninstalled, ({ name }) => withoutPluginPrefix(name));
+  const goneByName = groupBy(
+    gone.filter(({ key }) => !laterKeys.has(key)),
+    ({ name }) => withoutPluginPrefix(name),
+  );
   return {
     installed: skills.filter((skill) => installed.get(originOfInstalled(skill).key) === skill),
     used: [...byKey.keys()].flatMap((key) => findIdentity(key) ?? []),
@@ -96,7 +118,10 @@ export function buildSkillIndex(
     listUnexplained: (skill) => {
       const possible = [skill.name, ...skill.aliases]
         .flatMap((name) => goneByName.get(withoutPluginPrefix(name)) ?? [])
-        .filter((former) => !looksBuiltIn(former) && mayHaveBecome(evidence, former, skill) && !isStillOnDisk(former));
+        // A command's runs look like a built-in skill's, and a skill's do not.
+        .filter(
+          (former) => (skill.kind === 'command' || !looksBuiltIn(former)) && mayHaveBecome(evidence, former, skill),
+        );
       return [...new Set(possible.map((former) => identityOf(former, former.name)))];
     },
     isInProject: (project, folder) => `${placeOf(folder).id}/`.startsWith(`${placeOf(project).id}/`),

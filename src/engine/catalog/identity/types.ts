@@ -13,7 +13,7 @@ export interface SkillOrigin {
   readonly key: string;
   /** `unknown` is for uses that name no folder: of a command, of most built-in skills, or seen by a hook alone. */
   readonly kind: 'personal' | 'project' | 'plugin' | 'built-in' | 'unknown';
-  /** The folder that owns the skill, or for `unknown` the one that the session started in. */
+  /** The folder that owns the skill, or for `unknown` the one that its sessions started in, if they share a project. */
   readonly project: string | null;
 }
 

@@ -12,7 +12,7 @@ import { listBattles, loadBattle, saveBattle } from '../../../engine/store/battl
 import { listEscalations, saveEscalation } from '../../../engine/store/escalations.ts';
 import type { Store } from '../../../engine/store/store.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import type { AssessmentTarget } from '../../assess/target.ts';
+import { type AssessmentTarget, listOwnAssessments } from '../../assess/target.ts';
 import { createBattle } from '../battles.ts';
 import type { WrittenTask } from '../task-file.ts';
 import { chooseDeclineContenders } from './contenders.ts';
@@ -36,7 +36,11 @@ function fingerprintInputs(paths: Paths, assessment: Assessment, project: string
 }
 
 /** Closes the skill's open escalation and withdraws its battle, unless that battle is done. */
-function closeEscalation(store: Store, { skill, copy }: AssessmentRecord, except?: string): void {
+function closeEscalation(
+  store: Store,
+  { skill, copy }: Pick<AssessmentRecord, 'skill' | 'copy'>,
+  except?: string,
+): void {
   const find = (): Escalation | undefined =>
     listEscalations(store, skill, copy).find(({ standing, battle }) => standing && battle !== except);
   if (!find()) return;
@@ -138,6 +142,11 @@ export async function updateDeclineBattle(
   const { store, paths } = workspace;
   const { skill } = target;
   const { installed } = target.index;
+  // A battle that was queued before a rename or a move can no longer find the skill.
+  for (const former of listOwnAssessments(store, target)) {
+    const hasMoved = former.copy !== assessment.copy && former.copy !== '' && !fs.existsSync(former.copy);
+    if (hasMoved || former.skill !== assessment.skill) closeEscalation(store, former);
+  }
   if (skill === null || skill.off || hasRecovered(assessment)) {
     closeEscalation(store, assessment);
     return null;

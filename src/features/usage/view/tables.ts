@@ -109,9 +109,17 @@ export function renderOtherReads(terminal: Terminal, entries: readonly DeadSkill
   return names.length > 0 ? [wrapText(terminal, note, '  ')] : [];
 }
 
+/** A project's skill is always marked, and any other only to tell it from a namesake. */
+function formatOrphanName(entry: OrphanSkill, all: readonly OrphanSkill[]): string {
+  const { skill, kind, project } = entry;
+  if (kind !== 'project' && !all.some((other) => other !== entry && other.skill === skill)) return skill;
+  if (project !== null) return `${skill} (${projectName({ owner: project })})`;
+  return kind === 'unknown' ? skill : `${skill} (${kind})`;
+}
+
 export function renderOrphanTable(terminal: Terminal, entries: readonly OrphanSkill[]): string {
   const rows = entries.map((entry) => [
-    entry.project === null ? entry.skill : `${entry.skill} (${projectName({ owner: entry.project })})`,
+    formatOrphanName(entry, entries),
     `${entry.count}`,
     ...machinesCell(entry),
     formatLocalDate(entry.lastAt),

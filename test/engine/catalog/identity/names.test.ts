@@ -47,6 +47,14 @@ describe('a renamed skill', () => {
     expect(await machine.usage()).toEqual(['compile used 4']);
   });
 
+  test('is one orphan once it is removed', async () => {
+    const machine = await newRenamed('shop');
+    machine.ran(machine.copyIn('shop', 'make', textOn('build')));
+    await machine.usage();
+    machine.remove('shop/.claude/skills/make');
+    expect(await machine.usage()).toEqual(['make orphan 4']);
+  });
+
   test('answers to its former name', async () => {
     expect(await assess(await newRenamed('shop'), 'build')).toMatchObject({ skill: 'make', sampled: 3 });
   });
@@ -184,6 +192,21 @@ describe('a built-in skill', () => {
     machine.ran(own);
     expect(await machine.usage()).toEqual([`${name} orphan 2`, `${name} used 1`]);
     expect(await assess(machine, name)).toMatchObject({ sampled: 1, revisions: [{}] });
+  });
+
+  test('does not take the earlier runs of a command with its name', async () => {
+    const machine = await newMachine();
+    machine.ran(machine.command('shop', 'review'));
+    await machine.sync();
+    machine.command('shop', 'review', textOn('rewritten'));
+    expect(await machine.usage()).toEqual(['review used 1']);
+  });
+
+  test('cannot be told from an unseen version of a command with its name', async () => {
+    const machine = await newMachine();
+    machine.ran({ name: 'review', body: textOn('unseen') });
+    machine.command('shop', 'review');
+    expect(await machine.usage()).toEqual(['review unexplained-uses']);
   });
 
   test('is one skill in every project and version of Claude Code', async () => {
