@@ -72,7 +72,7 @@ export async function loadDraftInputs(workspace: Workspace, target: DraftTarget,
 
   // Only a session that never loaded this skill shows that a request was not for it.
   const sessions = new Set(
-    invocations.filter((each) => own.has(each.id) || each.skill === name).map(({ session }) => session),
+    invocations.filter((each) => own.has(each.id) || target.names.includes(each.skill)).map(({ session }) => session),
   );
   // A project's suite is committed with it, and must not carry requests made in other projects.
   const isInScope = (project: string | null): boolean => {
