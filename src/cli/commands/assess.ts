@@ -1,12 +1,17 @@
 import type { Command } from 'commander';
 import type { Period } from '../../core/base/time.ts';
+import { UserError } from '../../core/base/user-error.ts';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
 import { isBelowHealthy } from '../../core/domain/verdict.ts';
+import { displayPath } from '../../core/text/terminal.ts';
 import { assessSkill, estimateAssessment } from '../../features/assess/assess.ts';
 import { listSimilarNames, resolveAssessmentTarget } from '../../features/assess/target.ts';
 import { renderAssessment } from '../../features/assess/view/assessment.ts';
 import { assessmentToJson } from '../../features/assess/view/json.ts';
-import { terminal } from '../environment.ts';
+import { diagnoseAllSkills } from '../../features/diagnose/diagnose-all.ts';
+import { overviewToJson } from '../../features/diagnose/view/json.ts';
+import { renderOverview } from '../../features/diagnose/view/overview.ts';
+import { paths, terminal } from '../environment.ts';
 import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { addPeriodFlags, toPeriod } from '../flags/period.ts';
@@ -30,7 +35,27 @@ interface Flags extends JudgeFlags, SuiteFlags, Period {
   readonly strict?: boolean;
 }
 
-async function run(name: string, flags: Flags): Promise<void> {
+/** Flags that would be ignored without a skill. A gate that passed for that reason would mislead. */
+const GRADING_FLAGS = ['assertions', 'tasks', 'sample', 'minSample', 'anyRevision', 'judgeCommand', 'battle', 'strict'];
+
+async function showOverview(flags: Flags, command: Command): Promise<void> {
+  const given = command.options.find(
+    (option) =>
+      GRADING_FLAGS.includes(option.attributeName()) && command.getOptionValueSource(option.attributeName()) === 'cli',
+  );
+  if (given)
+    throw new UserError(`${given.long} needs a skill.`, 'Name one, or grade all your skills with: skill-health audit');
+  const workspace = await openSyncedWorkspace();
+  const skills = await withProgress((report) => diagnoseAllSkills(workspace, report));
+  if (flags.json) printJson(overviewToJson(skills));
+  else if (skills.length > 0) print(renderOverview(terminal, skills));
+  else
+    print(
+      `No skill has a stored run in ${displayPath(terminal, paths.transcripts)} yet.\nTo see a report on made-up skills: skill-health demo`,
+    );
+}
+
+async function assessOne(name: string, flags: Flags): Promise<void> {
   const { sample, minSample, anyRevision, log } = flags;
   if (sample < minSample) {
     warn(`A sample of ${sample} is below --min-sample ${minSample}, so every assertion will be untestable.`);
@@ -73,9 +98,9 @@ async function run(name: string, flags: Flags): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .summary("grade one skill's real past runs")
-    .description("grade a skill's past runs and write its Assessment Log")
-    .argument('<skill>', 'a skill that is installed or in the history');
+    .summary("say what went wrong in your skills' real runs")
+    .description("find the problems in a skill's past runs, grade them, and write its Assessment Log")
+    .argument('[skill]', 'a skill that is installed or in the history (default: an overview of all)');
   addSuiteFlags(command, "the suite to use (default: the skill's own)")
     .option('--sample <n>', 'how many of the latest runs to sample', wholeNumberParser(1, MAX_SAMPLE), DEFAULT_SAMPLE)
     .option(
@@ -92,5 +117,7 @@ export function define(command: Command): void {
     .option('--battle', 'run the battle that a decline has queued, within the budget')
     .option('--strict', 'exit 1 when health is degrading or unhealthy')
     .option('--json', 'print the result as JSON')
-    .action(run);
+    .action((name: string | undefined, flags: Flags) =>
+      name === undefined ? showOverview(flags, command) : assessOne(name, flags),
+    );
 }

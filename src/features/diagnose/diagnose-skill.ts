@@ -3,7 +3,7 @@ import { summarizeCost } from '../../core/domain/cost.ts';
 import { toBodyRevision } from '../../core/domain/folder-version.ts';
 import type { Incident } from '../../core/domain/incident.ts';
 import type { Diagnosis, OtherTrouble, Problem } from '../../core/domain/problem.ts';
-import type { ResolvedSkill } from '../../engine/catalog/resolve-skill.ts';
+import type { SkillIdentity } from '../../engine/catalog/identity/types.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { findProblems, toEvidence } from './find-problems.ts';
 import type { DiagnosedRun } from './group-incidents.ts';
@@ -26,7 +26,7 @@ function listOtherTrouble(troubled: readonly DiagnosedRun[], problems: readonly 
 /** What went wrong in a skill's own runs, which are given oldest first. Those that are not stored are left out. */
 export function diagnoseSkill(
   workspace: Pick<Workspace, 'store' | 'now' | 'config'>,
-  target: ResolvedSkill,
+  target: SkillIdentity,
   invocations: readonly Pick<DiagnosedRun, 'id' | 'at' | 'revision'>[],
   costPeriod: Period = {},
 ): Diagnosis {

@@ -1,6 +1,6 @@
 import { digest } from '../../core/base/digest.ts';
 import type { Problem, ProblemEvidence } from '../../core/domain/problem.ts';
-import type { ResolvedSkill } from '../../engine/catalog/resolve-skill.ts';
+import type { SkillIdentity } from '../../engine/catalog/identity/types.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { describeProblem } from './describe-problem.ts';
@@ -50,7 +50,7 @@ function byUrgency(a: Problem, b: Problem): number {
 /** A skill's problems, from its stored runs, oldest first. */
 export function findProblems(
   { store, now }: Pick<Workspace, 'store' | 'now'>,
-  target: ResolvedSkill,
+  target: SkillIdentity,
   runs: readonly DiagnosedRun[],
 ): Problem[] {
   const texts = openSkillTexts(store, target, runs.findLast(({ revision }) => revision !== null)?.revision ?? null);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { getOrCreate } from '../../core/base/maps.ts';
 import { findAssessmentLog } from '../../core/domain/revision.ts';
 import { readText } from '../../core/system/read-text.ts';
-import type { ResolvedSkill } from '../../engine/catalog/resolve-skill.ts';
+import type { SkillIdentity } from '../../engine/catalog/identity/types.ts';
 import { loadRevisionBody } from '../../engine/store/revisions.ts';
 import type { Store } from '../../engine/store/store.ts';
 import { splitLines } from './passage.ts';
@@ -38,14 +38,10 @@ function readInstalledLines(file: string): string[] | null {
   );
 }
 
-export function openSkillTexts(
-  store: Store,
-  { name, names = [name], skill }: ResolvedSkill,
-  lastRun: string | null,
-): SkillTexts {
+export function openSkillTexts(store: Store, { names, skill }: SkillIdentity, lastRun: string | null): SkillTexts {
   const cache = new Map<string, readonly string[] | null>();
   const readRevision = (id: string): string[] | null => {
-    const body = [...names, ...(skill?.aliases ?? [])].flatMap((each) => loadRevisionBody(store, each, id) ?? [])[0];
+    const body = names.flatMap((each) => loadRevisionBody(store, each, id) ?? [])[0];
     return body === undefined ? null : splitLines(body);
   };
   return {

@@ -1,5 +1,6 @@
 import { formatIsoTime } from '../../../core/base/time.ts';
 import type { Diagnosis, ProblemEvidence } from '../../../core/domain/problem.ts';
+import type { DiagnosedSkill } from '../diagnose-all.ts';
 
 const evidenceToJson = (evidence: ProblemEvidence): object => ({ ...evidence, at: formatIsoTime(evidence.at) });
 
@@ -13,5 +14,12 @@ export function diagnosisToJson({ problems, trouble, otherTrouble, troubleInLoad
       evidence: problem.evidence.map(evidenceToJson),
     })),
     ...{ trouble, otherTrouble: otherTrouble.map(evidenceToJson), troubleInLoadedSkills, cost },
+  };
+}
+
+/** Every skill's diagnosis, as `assess --json` gives it when no skill is named. */
+export function overviewToJson(skills: readonly DiagnosedSkill[]): object {
+  return {
+    skills: skills.map((each) => ({ ...each, lastAt: formatIsoTime(each.lastAt), ...diagnosisToJson(each) })),
   };
 }

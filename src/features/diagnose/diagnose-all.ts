@@ -1,0 +1,43 @@
+import { type Diagnosis, listOpenProblems } from '../../core/domain/problem.ts';
+import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
+import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { diagnoseSkill } from './diagnose-skill.ts';
+
+export interface DiagnosedSkill extends Diagnosis {
+  readonly skill: string;
+  /** The skill's file. Null when it is not installed. */
+  readonly path: string | null;
+  /** The folder of the project that owns it, if one does. */
+  readonly project: string | null;
+  readonly lastAt: number;
+}
+
+/** A problem is worth most in a skill that is installed, where it can be fixed and will happen again. */
+function byAttention(a: DiagnosedSkill, b: DiagnosedSkill): number {
+  const urgency = (skill: DiagnosedSkill): number =>
+    listOpenProblems(skill).length === 0 ? 0 : skill.path === null ? 1 : 2;
+  return (
+    urgency(b) - urgency(a) || b.trouble.runs - a.trouble.runs || b.trouble.of - a.trouble.of || b.lastAt - a.lastAt
+  );
+}
+
+/** Every skill that has a stored run, those that most need attention first. It grades nothing and calls no model. */
+export async function diagnoseAllSkills(
+  workspace: Workspace,
+  report?: (progress: string) => void,
+): Promise<DiagnosedSkill[]> {
+  const index = await loadSkillIndex(workspace);
+  const skills = index.used.map((identity, done): DiagnosedSkill => {
+    report?.(`Reading the runs of skill ${done + 1} of ${index.used.length}`);
+    const runs = listOwnInvocations(workspace.store, { ...identity, index }).reverse();
+    return {
+      skill: identity.name,
+      path: identity.skill?.path ?? null,
+      project: identity.kind === 'project' ? identity.project : null,
+      lastAt: runs.at(-1)?.at ?? 0,
+      ...diagnoseSkill(workspace, identity, runs),
+    };
+  });
+  return skills.filter(({ trouble }) => trouble.of > 0).sort(byAttention);
+}

@@ -1,0 +1,110 @@
+import { pluralize } from '../../../core/base/strings.ts';
+import { formatLocalDate } from '../../../core/base/time.ts';
+import { skillCommand } from '../../../core/domain/finding.ts';
+import { listOpenProblems, type Problem } from '../../../core/domain/problem.ts';
+import { formatTable } from '../../../core/text/table.ts';
+import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
+import type { DiagnosedSkill } from '../diagnose-all.ts';
+import { describeOutlierRun, formatRunCost } from './cost.ts';
+import { countProblems, describeFrequency, formatPlace, formatQuote, pickQuotes } from './problem-wording.ts';
+
+const MAX_PROBLEMS = 5;
+const MAX_ROWS = 15;
+const MAX_DETAIL = 160;
+const INDENT = '   ';
+
+const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, 0);
+
+/** Skills of one name are told apart by their project. */
+function labelSkill({ skill, project }: DiagnosedSkill, all: readonly DiagnosedSkill[]): string {
+  const hasNamesake = all.filter((other) => other.skill === skill).length > 1;
+  return hasNamesake && project !== null ? `${skill} (${project.split(/[/\\]/).at(-1)})` : skill;
+}
+
+function renderProblem(terminal: Terminal, heading: string, number: number, problem: Problem, stored: number): string {
+  const [place] = problem.places.filter(({ revision }) => revision === null);
+  const spoken = pickQuotes(problem, 1).find(({ byUser }) => byUser);
+  const details = [
+    `${describeFrequency(problem, stored)}.`,
+    place && displayPath(terminal, formatPlace(place)),
+    toSingleLine(
+      spoken ? formatQuote(spoken) : problem.kind === 'command-failed' ? (problem.evidence[0]?.quote ?? '') : '',
+      MAX_DETAIL,
+    ),
+  ];
+  return [
+    colorize(terminal, 'bold', wrapText(terminal, `${toSingleLine(heading)}: ${problem.title}`, `${number}. `, INDENT)),
+    wrapText(terminal, details.filter(Boolean).join(' '), INDENT),
+  ].join('\n');
+}
+
+/** Each skill's most pressing problem, so that one skill cannot fill the list. Known lines come first. */
+function renderTopProblems(terminal: Terminal, skills: readonly DiagnosedSkill[]): string {
+  const firsts = skills.flatMap((skill) =>
+    listOpenProblems(skill)
+      .slice(0, 1)
+      .map((problem) => ({ skill, problem })),
+  );
+  const rank = ({ skill, problem }: (typeof firsts)[number]): number =>
+    2 * Number(skill.path !== null) + Number(problem.places.length > 0);
+  return firsts
+    .sort((a, b) => rank(b) - rank(a))
+    .slice(0, MAX_PROBLEMS)
+    .map(({ skill, problem }, index) =>
+      renderProblem(terminal, labelSkill(skill, skills), index + 1, problem, skill.trouble.of),
+    )
+    .join('\n');
+}
+
+function renderTable(terminal: Terminal, skills: readonly DiagnosedSkill[]): string {
+  const rows = skills
+    .slice(0, MAX_ROWS)
+    .map((each) => [
+      labelSkill(each, skills),
+      countProblems(each) || '-',
+      `${each.trouble.runs} of ${each.trouble.of}`,
+      formatRunCost({ costUsd: each.cost.totalUsd, lowOutput: each.cost.lowOutputRuns + each.cost.unpricedRuns > 0 }),
+      formatLocalDate(each.lastAt),
+      each.path === null ? 'not installed' : '',
+    ]);
+  const columns = [
+    { title: 'Skill' },
+    { title: 'Problems' },
+    { title: 'Trouble', align: 'right' },
+    { title: 'Cost', align: 'right', optional: true },
+    { title: 'Last run', optional: true },
+    { title: '', optional: true },
+  ] as const;
+  const rest = skills.slice(MAX_ROWS);
+  const troubled = sum(rest.map(({ trouble }) => trouble.runs));
+  const more = `And ${pluralize(rest.length, 'more skill')}, with ${troubled > 0 ? `trouble in ${pluralize(troubled, 'run')}` : 'no trouble'}. --json lists all.`;
+  return formatTable(terminal, columns, rows) + (rest.length > 0 ? `\n${wrapText(terminal, more, '  ')}` : '');
+}
+
+function describeCosts(skills: readonly DiagnosedSkill[]): string {
+  const [costliest] = skills.toSorted((a, b) => (b.cost.totalUsd ?? 0) - (a.cost.totalUsd ?? 0));
+  const basis = `Costs are at ${skills.some(({ cost }) => cost.ownPrices) ? 'your configured prices, else ' : ''}list price; + means at least.`;
+  if (!costliest?.cost.totalUsd || skills.length === 1) return basis;
+  const { cost, skill } = costliest;
+  const total = formatRunCost({ costUsd: cost.totalUsd, lowOutput: cost.lowOutputRuns + cost.unpricedRuns > 0 });
+  return [basis, `The costliest is ${skill} (${total}).`, describeOutlierRun(cost)].filter(Boolean).join(' ');
+}
+
+/** What went wrong across all skills. `skills` is not empty, and those that most need attention come first. */
+export function renderOverview(terminal: Terminal, skills: readonly DiagnosedSkill[]): string {
+  const open = skills.flatMap(listOpenProblems).length;
+  const [troubled, runs] = [
+    sum(skills.map(({ trouble }) => trouble.runs)),
+    sum(skills.map(({ trouble }) => trouble.of)),
+  ];
+  const headline = `${open > 0 ? pluralize(open, 'open problem') : 'No open problems'}, and trouble in ${troubled} of ${pluralize(runs, 'run')} of ${pluralize(skills.length, 'skill')}`;
+  return [
+    colorize(terminal, 'bold', wrapText(terminal, headline)),
+    renderTopProblems(terminal, skills),
+    renderTable(terminal, skills),
+    wrapText(terminal, describeCosts(skills)),
+    `Next: ${colorize(terminal, 'cyan', toSingleLine(skillCommand('assess', skills[0]?.skill ?? '')))}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
