@@ -19,23 +19,18 @@ function run(args, stdio) {
 const show = (...args) => run(args, ['ignore', 'inherit', 'inherit']);
 const read = (...args) => JSON.parse(run([...args, '--json'], ['ignore', 'pipe', 'inherit']));
 
-function mostUsed(invocations) {
-  const counts = new Map();
-  for (const { skill } of invocations) counts.set(skill, (counts.get(skill) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
-}
-
 function mainJob() {
-  const invocations = read('history');
-  if (invocations.length === 0) {
+  if (read('history', '--limit', '1').length === 0) {
     console.log("Claude Code's history on this machine shows no use of a skill yet, so here is the demo.\n");
     show('demo');
     return;
   }
   show('usage');
-  const skill = mostUsed(invocations.filter((invocation) => invocation.captured));
+  const skill = read('assess').skills[0]?.skill;
   if (skill !== undefined) {
-    console.log('\nNext, your most used skill, graded by checks alone. No model is called and no log is written.\n');
+    console.log('\nNext, what went wrong in real runs.\n');
+    show('assess');
+    console.log('\nThe skill that most needs attention, in full. No model is called and no log is written.\n');
     show('assess', '--judge', 'none', '--no-log', '--', skill);
   }
   console.log('\nLast, an audit of all your skills, again with no model and no log.\n');

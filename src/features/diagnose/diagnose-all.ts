@@ -4,6 +4,9 @@ import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { diagnoseSkill } from './diagnose-skill.ts';
 
+/** Work that takes less time than this shows no progress. */
+const QUIET_MS = 1000;
+
 export interface DiagnosedSkill extends Diagnosis {
   readonly skill: string;
   /** The skill's file. Null when it is not installed. */
@@ -28,8 +31,10 @@ export async function diagnoseAllSkills(
   report?: (progress: string) => void,
 ): Promise<DiagnosedSkill[]> {
   const index = await loadSkillIndex(workspace);
+  const startedAt = performance.now();
   const skills = index.used.map((identity, done): DiagnosedSkill => {
-    report?.(`Reading the runs of skill ${done + 1} of ${index.used.length}`);
+    if (performance.now() - startedAt > QUIET_MS)
+      report?.(`Reading the runs of skill ${done + 1} of ${index.used.length}`);
     const runs = listOwnInvocations(workspace.store, { ...identity, index }).reverse();
     return {
       skill: identity.name,
