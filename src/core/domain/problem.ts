@@ -57,12 +57,16 @@ export interface Problem {
   /** Empty when no text is known to cause it. */
   readonly places: readonly ProblemPlace[];
   readonly status: ProblemStatus;
+  /** Whether its text has changed since. A problem can also go with no edit. */
+  readonly edited: boolean;
   /** The runs after `lastAt` that went without it. Once the text is edited, only the runs of the edited text. */
   readonly cleanRuns: number;
   /** How many of those make it `gone`. */
   readonly cleanRunsNeeded: number;
   /** Whether one run proves the cause. */
   readonly certain: boolean;
+  /** False when it only wastes work or leaves a step out, which does not make a run troubled. */
+  readonly trouble: boolean;
   /** From the latest few runs, newest first. */
   readonly evidence: readonly ProblemEvidence[];
   /** What to do, in a sentence or two. */
@@ -89,6 +93,12 @@ export interface Diagnosis {
   readonly cost: CostSummary;
   /** Such as "since 2026-03-01". Absent when `cost` covers all runs. */
   readonly costPeriod?: string;
+}
+
+/** Higher is more pressing. A known line can be fixed at once. A step that runs leave out may not have been missed. */
+export function weighProblem({ kind, trouble, places }: Problem): number {
+  if (!trouble) return kind === 'redone' ? 2 : 0;
+  return places.length > 0 ? 3 : 1;
 }
 
 export function listOpenProblems({ problems }: Pick<Diagnosis, 'problems'>): Problem[] {

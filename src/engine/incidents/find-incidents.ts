@@ -18,7 +18,7 @@ import { findSkippedSkill } from './detectors/skipped-skill.ts';
 import { findOversizedReads } from './detectors/too-large.ts';
 import { findUnknownNames } from './detectors/unknown-name.ts';
 
-/** A call is reported by the first detector that explains it, so the more exact ones come first. */
+/** A call is reported by the first detector that explains it, so the more exact ones come first. Redone work is noted as well. */
 const DETECTORS: readonly Detector[] = [
   findRefusals,
   findInterruptions,
@@ -58,7 +58,8 @@ export function findIncidents(execution: Execution, skill: RunSkill): Incident[]
   const incidents: Incident[] = [];
   for (const detect of DETECTORS) {
     const explained = new Set(incidents.flatMap(({ step }) => (execution.steps[step]?.kind === 'tool' ? step : [])));
-    for (const found of detect(run)) if (!explained.has(found.step)) incidents.push(toIncident(run, found));
+    for (const found of detect(run))
+      if (!explained.has(found.step) || found.kind === 'redone') incidents.push(toIncident(run, found));
   }
   return incidents.sort((a, b) => a.step - b.step);
 }

@@ -5,6 +5,7 @@ import type { Problem, ProblemFix } from '../../core/domain/problem.ts';
 import { toSingleLine } from '../../core/text/terminal.ts';
 
 const MAX_SUBJECT = 60;
+const MAX_ADVICE = 240;
 
 export interface ProblemFacts {
   /** From the last run that showed it. */
@@ -13,11 +14,13 @@ export interface ProblemFacts {
   /** The different commands, paths or names that its incidents are about. */
   readonly subjects: readonly string[];
   readonly fixes: readonly ProblemFix[];
+  readonly inPlugin: boolean;
 }
 
 type Wording = Pick<Problem, 'title' | 'action'>;
 
 const code = (text: string): string => `\`${toSingleLine(text, MAX_SUBJECT)}\``;
+const named = ({ subject }: Incident, otherwise: string): string => (subject ? code(subject) : otherwise);
 const joinWords = (words: readonly string[]): string => new Intl.ListFormat('en-GB').format(words);
 
 const REFUSED_CALLS: Readonly<Record<string, string>> = {
@@ -38,7 +41,7 @@ const MISSING_THINGS: Readonly<Record<string, readonly [one: string, many: strin
 const BLOCKED_BY: Readonly<Record<string, readonly [who: string, action: string]>> = {
   hook: ['A hook', 'Change the step to one that the hook allows, or have the hook allow it.'],
   permission: ['A permission rule', 'Allow the call in your permissions, or take the step out of the text.'],
-  client: ['Claude Code', 'Change the step to what the message suggests.'],
+  client: ['Claude Code', 'Change the step to one that Claude Code allows.'],
 };
 
 function describeMissing({ incident, subjects, fixes }: ProblemFacts): Wording {
@@ -57,6 +60,43 @@ function describeMissing({ incident, subjects, fixes }: ProblemFacts): Wording {
   };
 }
 
+function describeFailedCommand({ incident }: ProblemFacts): Wording {
+  if (incident.guessed) {
+    return {
+      title: `Runs guess an address from a line of its text, and it fails: ${code((incident.subject ?? '').replace(/\b\d+\b/g, 'N'))}`,
+      action: 'Give the right command beside this line, where runs need it.',
+    };
+  }
+  // The words that name the command, without its flags and values.
+  const name = /^[\w./-]+(?: [a-z][\w-]*(?= |$)){0,2}/.exec(incident.subject ?? '')?.[0];
+  if (incident.source?.file)
+    return { title: `Its script ${code(incident.source.file)} fails`, action: 'Run the script by hand, and fix it.' };
+  return {
+    title: `${name ? `The ${code(name)}` : 'A'} command in its text fails`,
+    action: 'Run the command by hand, and correct it in the text.',
+  };
+}
+
+function describeBlock({ incident, step }: ProblemFacts): Wording {
+  const blocked = step?.kind === 'tool' ? step.blocked : undefined;
+  const [who, action] = BLOCKED_BY[blocked?.by ?? ''] ?? [
+    'Something',
+    'Allow the call, or take the step out of the text.',
+  ];
+  // The client's message repeats the call, and then says what to do instead.
+  const advice =
+    blocked?.by === 'client'
+      ? blocked.reason
+          .split(/(?<=\.) (?=[A-Z])/)
+          .slice(1)
+          .join(' ')
+      : '';
+  return {
+    title: `${who} blocks ${named(incident, 'a step')}, which its text asks for`,
+    action: advice ? `${action} It says: "${toSingleLine(advice, MAX_ADVICE)}"` : action,
+  };
+}
+
 function describeOverflow({ incident, step }: ProblemFacts): Wording {
   if (step?.kind === 'tool') {
     return {
@@ -69,8 +109,6 @@ function describeOverflow({ incident, step }: ProblemFacts): Wording {
     action: 'Start it in a fresh session, or have it hand long reading to a sub-agent.',
   };
 }
-
-const named = ({ subject }: Incident, otherwise: string): string => (subject ? code(subject) : otherwise);
 
 const WORDINGS: Readonly<Record<IncidentKind, (facts: ProblemFacts) => Wording>> = {
   rejected: ({ step }) => ({
@@ -85,16 +123,9 @@ const WORDINGS: Readonly<Record<IncidentKind, (facts: ProblemFacts) => Wording>>
     title: 'You stopped it',
     action: 'Read where it went wrong, and say in the text what to do there.',
   }),
-  'command-failed': ({ incident }) =>
-    incident.source?.file
-      ? { title: `Its script ${code(incident.source.file)} fails`, action: 'Run the script by hand, and fix it.' }
-      : { title: 'A command in its text fails', action: 'Run the command by hand, and correct it in the text.' },
+  'command-failed': describeFailedCommand,
   missing: describeMissing,
-  denied: ({ step }) => {
-    const by = step?.kind === 'tool' ? step.blocked?.by : undefined;
-    const [who, action] = BLOCKED_BY[by ?? ''] ?? ['Something', 'Allow the call, or take the step out of the text.'];
-    return { title: `${who} blocks a step that its text asks for`, action };
-  },
+  denied: describeBlock,
   overflow: describeOverflow,
   skipped: ({ incident }) => ({
     title: `It requires ${named(incident, 'another skill')}, which runs do not load`,
@@ -117,8 +148,10 @@ const WORDINGS: Readonly<Record<IncidentKind, (facts: ProblemFacts) => Wording>>
 export function describeProblem(facts: ProblemFacts): Wording {
   const { title, action } = WORDINGS[facts.incident.kind](facts);
   const restore = facts.fixes.find((fix) => fix.kind === 'restore');
-  return {
-    title,
-    action: restore ? `${action} Revision ${restore.revision}, before this text, ran without it.` : action,
-  };
+  const sentences = [
+    action,
+    restore && `Revision ${restore.revision}, before this text, ran without it.`,
+    facts.inPlugin && "A plugin's update undoes edits, so tell its maintainer or keep your own copy.",
+  ];
+  return { title, action: sentences.filter(Boolean).join(' ') };
 }

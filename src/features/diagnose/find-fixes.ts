@@ -1,5 +1,4 @@
 import { findTool, readMainInput } from '../../agents/registry/tools.ts';
-import { escapeRegExp } from '../../core/base/pattern.ts';
 import type { RunStep } from '../../core/domain/execution.ts';
 import type { ProblemFix } from '../../core/domain/problem.ts';
 import { type CauseGroup, type DiagnosedRun, lastOccurrence } from './group-incidents.ts';
@@ -11,18 +10,10 @@ const MIN_SHARED_WORDS = 0.6;
 /** One run without trouble says little about a revision. */
 const MIN_GOOD_RUNS = 2;
 
-/** The client's error lists what it does have. A name is the right one if no other ends in the same way. */
-function findRenames(group: CauseGroup, steps: readonly RunStep[]): ProblemFix[] {
-  const { run } = lastOccurrence(group);
+function findRenames(group: CauseGroup): ProblemFix[] {
   const names = new Map<string, string>();
-  for (const { incident } of group.filter((each) => each.run === run)) {
-    const [step, from] = [steps[incident.step], incident.subject];
-    if (from === null || step?.kind !== 'tool') continue;
-    if (step.failure !== 'unknown-agent' && step.failure !== 'unknown-skill') continue;
-    const lastPart = escapeRegExp(from.slice(from.lastIndexOf(':') + 1));
-    const alike = step.output.matchAll(new RegExp(`(?<![\\w:.-])(?:[\\w.-]+:)*${lastPart}(?![\\w:-])`, 'g'));
-    const [to, ...others] = new Set([...alike].flatMap(([name]) => (name === from ? [] : name)));
-    if (to !== undefined && others.length === 0) names.set(from, to);
+  for (const { subject, suggestion, certain } of group.map(({ incident }) => incident)) {
+    if (certain && subject !== null && suggestion !== undefined) names.set(subject, suggestion);
   }
   return names.size > 0 ? [{ kind: 'rename', names: [...names].map(([from, to]) => ({ from, to })) }] : [];
 }
@@ -49,7 +40,8 @@ function sharedWords(a: string, b: string): number {
 function findWorkingCommand(group: CauseGroup, steps: readonly RunStep[]): ProblemFix[] {
   const { run, incident } = lastOccurrence(group);
   const failed = readCommand(steps[incident.step]);
-  if (failed === null || !['command-failed', 'missing'].includes(incident.kind)) return [];
+  // Where the command's form was not at fault, a like one that works proves nothing.
+  if (failed === null || incident.kind !== 'command-failed' || !(incident.certain || incident.guessed)) return [];
   for (let index = incident.step + 1; index <= incident.step + RETRY_STEPS; index++) {
     const [step, worked] = [steps[index], readCommand(steps[index])];
     if (worked === null || step?.kind !== 'tool' || step.failed || worked === failed) continue;
@@ -67,9 +59,5 @@ export function findFixes(
   cause: LocatedCause,
   steps: readonly RunStep[],
 ): ProblemFix[] {
-  return [
-    ...findRenames(group, steps),
-    ...findLastGoodRevision(runs, group, cause),
-    ...findWorkingCommand(group, steps),
-  ];
+  return [...findRenames(group), ...findLastGoodRevision(runs, group, cause), ...findWorkingCommand(group, steps)];
 }

@@ -1,5 +1,5 @@
 import { digest } from '../../core/base/digest.ts';
-import type { Problem, ProblemEvidence } from '../../core/domain/problem.ts';
+import { type Problem, type ProblemEvidence, weighProblem } from '../../core/domain/problem.ts';
 import type { SkillIdentity } from '../../engine/catalog/identity/types.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -15,10 +15,11 @@ import {
 import { locateCause } from './locate-cause.ts';
 import { openSkillTexts } from './skill-texts.ts';
 import { trackProblem } from './track-problem.ts';
+import { addUnmetRequirements } from './unmet-requirements.ts';
 
 const MAX_EVIDENCE = 5;
 const STATUS_ORDER = ['open', 'edited', 'gone'];
-/** Work done twice, or a step left out, counts against the text only when this share of its runs show it. */
+/** Work done twice counts against the text only when this share of its runs show it. */
 const HABIT_SHARE = 0.5;
 
 export function toEvidence({ run, incident }: Pick<Occurrence, 'run' | 'incident'>): ProblemEvidence {
@@ -37,11 +38,10 @@ function pickOnePerRun(group: CauseGroup): Occurrence[] {
   return [...picked.values()].reverse();
 }
 
-/** A known line comes first, because it can be fixed at once. */
 function byUrgency(a: Problem, b: Problem): number {
   return (
     STATUS_ORDER.indexOf(a.status) - STATUS_ORDER.indexOf(b.status) ||
-    Number(b.places.length > 0) - Number(a.places.length > 0) ||
+    weighProblem(b) - weighProblem(a) ||
     b.executions.length - a.executions.length ||
     b.lastAt - a.lastAt
   );
@@ -51,17 +51,22 @@ function byUrgency(a: Problem, b: Problem): number {
 export function findProblems(
   { store, now }: Pick<Workspace, 'store' | 'now'>,
   target: SkillIdentity,
-  runs: readonly DiagnosedRun[],
+  storedRuns: readonly DiagnosedRun[],
 ): Problem[] {
-  const texts = openSkillTexts(store, target, runs.findLast(({ revision }) => revision !== null)?.revision ?? null);
+  const texts = openSkillTexts(
+    store,
+    target,
+    storedRuns.findLast(({ revision }) => revision !== null)?.revision ?? null,
+  );
+  const runs = addUnmetRequirements({ store, now }, target.name, texts, storedRuns);
   const problems = groupIncidents(runs).flatMap((group): Problem[] => {
     const { run, incident } = lastOccurrence(group);
     const cause = locateCause(texts, group);
     const progress = trackProblem(runs, group, cause);
     const perRun = pickOnePerRun(group);
-    const isHarmless = incident.kind !== 'command-failed' && group.every((each) => !each.incident.trouble);
-    if (isHarmless && perRun.length < HABIT_SHARE * progress.of) return [];
+    if (incident.kind === 'redone' && perRun.length < HABIT_SHARE * progress.of) return [];
 
+    const trouble = group.some((each) => each.incident.trouble);
     const steps = loadExecution(store, run.id, { turns: 'auto', now: now() })?.steps ?? [];
     const fixes = findFixes(runs, group, cause, steps);
     const subjects = [...new Set(group.flatMap((each) => each.incident.subject ?? []))];
@@ -69,11 +74,20 @@ export function findProblems(
       {
         id: digest(target.name, group[0].incident.cause).slice(0, 8),
         kind: incident.kind,
-        ...describeProblem({ incident, step: steps[incident.step], subjects, fixes }),
+        ...describeProblem({
+          incident,
+          step: steps[incident.step],
+          subjects,
+          fixes,
+          inPlugin: target.kind === 'plugin',
+        }),
         executions: perRun.map((each) => each.run.id),
         ...{ firstAt: group[0].run.at, lastAt: run.at },
         ...{ file: cause.places[0]?.file ?? null, line: cause.places[0]?.line ?? null, places: cause.places },
         ...progress,
+        // A requirement is looked for in the latest runs only.
+        ...(incident.kind === 'skipped' && !trouble && { of: perRun.length }),
+        ...{ edited: cause.edited, trouble },
         certain: group.some((each) => each.incident.certain),
         evidence: perRun.slice(0, MAX_EVIDENCE).map(toEvidence),
         fixes,

@@ -4,6 +4,8 @@ import type { Incident, IncidentKind } from '../../core/domain/incident.ts';
 
 /** A cause that one run does not prove must come back within this many runs. Twice in hundreds is chance. */
 const REPEAT_WITHIN_RUNS = 20;
+/** A command of the text that fails this often in one run needs no second run. */
+const FAILURES_IN_ONE_RUN = 3;
 /** Kinds that do little harm in one run, and are worth an edit when they recur. */
 const WASTEFUL_KINDS: readonly IncidentKind[] = ['redone', 'skipped'];
 
@@ -26,6 +28,11 @@ export interface Occurrence {
 /** The incidents of one cause, oldest first. */
 export type CauseGroup = NonEmptyList<Occurrence>;
 
+/** A run that stopped early may never have reached the cause. */
+export function ranItsCourse({ ended }: DiagnosedRun): boolean {
+  return ended === 'completed' || ended === 'unfinished';
+}
+
 export function listPositions(group: readonly Occurrence[]): number[] {
   return [...new Set(group.map(({ position }) => position))];
 }
@@ -36,15 +43,17 @@ export function lastOccurrence(group: CauseGroup): Occurrence {
 
 function isEstablished(group: CauseGroup): boolean {
   if (group.some(({ incident }) => incident.certain && incident.trouble)) return true;
+  const failures = group.filter(({ incident }) => incident.kind === 'command-failed' && !incident.guessed);
+  if (failures.length >= FAILURES_IN_ONE_RUN && listPositions(group).length === 1) return true;
   const positions = listPositions(group);
   return positions.slice(1).some((position, index) => position - (positions[index] ?? 0) <= REPEAT_WITHIN_RUNS);
 }
 
 /** Groups that one edit would fix share a key: two errors from one line, or several wrong names in the same runs. */
 function mergeKey(group: CauseGroup): string {
-  const { kind, cause, source } = lastOccurrence(group).incident;
+  const { kind, cause, source, guessed } = lastOccurrence(group).incident;
   if (kind === 'missing') return `${cause.split(':', 2)} ${listPositions(group)}`;
-  return source === null || kind === 'skipped' ? cause : `${kind} ${source.file} ${source.line}`;
+  return source === null || guessed || kind === 'skipped' ? cause : `${kind} ${source.file} ${source.line}`;
 }
 
 /** The causes that these runs establish. `runs` are oldest first. */

@@ -66,13 +66,15 @@ export function locateCause(texts: SkillTexts, group: CauseGroup): LocatedCause 
   const located = [...sources.values()]
     .sort((a, b) => b.run.at - a.run.at)
     .flatMap(({ source, run }) => locateSource(texts, source, run));
-  if (located.length === 0) {
-    const edited = last.revision !== null && texts.currentRevision !== null && texts.currentRevision !== last.revision;
-    return { places: [], edited, hadCause: (run) => !edited || run.at <= last.at || run.revision === last.revision };
-  }
   const remaining = located.filter(({ edited }) => !edited);
+  const places = (remaining.length > 0 ? remaining : located).map(({ place }) => place);
+  // A guess is fixed by adding a line, which leaves the one that it was built from as it is.
+  if (located.length === 0 || lastOccurrence(group).incident.guessed) {
+    const edited = last.revision !== null && texts.currentRevision !== null && texts.currentRevision !== last.revision;
+    return { places, edited, hadCause: (run) => !edited || run.at <= last.at || run.revision === last.revision };
+  }
   return {
-    places: (remaining.length > 0 ? remaining : located).map(({ place }) => place),
+    places,
     edited: remaining.length === 0,
     hadCause: (run) => located.some(({ hadCause }) => hadCause(run)),
   };

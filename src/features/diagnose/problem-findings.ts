@@ -1,16 +1,13 @@
 import { type Finding, MAX_EVIDENCE_LINES } from '../../core/domain/finding.ts';
 import { type Diagnosis, listOpenProblems } from '../../core/domain/problem.ts';
-import { toSingleLine } from '../../core/text/terminal.ts';
-import { describeFrequency, formatEvidence, formatPlace, pickQuotes } from './view/problem-wording.ts';
-
-const MAX_LINE = 160;
+import { describeFrequency, formatEvidence, formatPlace, pickQuotes, quoteLine } from './view/problem-wording.ts';
 
 /** One finding for each open problem. */
 export function problemFindings(diagnosis: Diagnosis): Finding[] {
   return listOpenProblems(diagnosis).map((problem) => {
     const places = problem.places
       .slice(0, 1)
-      .map((place) => `${formatPlace(place)}${place.text ? `: ${toSingleLine(place.text, MAX_LINE)}` : ''}`);
+      .map((place) => `${formatPlace(place)}${place.text ? `: ${quoteLine(place, problem)}` : ''}`);
     return {
       kind: 'problem',
       message: `${problem.title}. ${describeFrequency(problem, diagnosis.trouble.of)}. ${problem.action}`,

@@ -1,5 +1,5 @@
 import type { Problem } from '../../core/domain/problem.ts';
-import { type CauseGroup, type DiagnosedRun, lastOccurrence, listPositions } from './group-incidents.ts';
+import { type CauseGroup, type DiagnosedRun, lastOccurrence, listPositions, ranItsCourse } from './group-incidents.ts';
 import type { LocatedCause } from './locate-cause.ts';
 
 /**
@@ -11,11 +11,6 @@ const MIN_CLEAN_RUNS = { edited: 2, unchanged: 5 };
 const MAX_CLEAN_RUNS = 20;
 
 export type ProblemProgress = Pick<Problem, 'status' | 'of' | 'cleanRuns' | 'cleanRunsNeeded'>;
-
-/** A run that stopped early may never have reached the cause. */
-function ranItsCourse({ ended }: DiagnosedRun): boolean {
-  return ended === 'completed' || ended === 'unfinished';
-}
 
 /** `runs` are all the skill's stored runs, oldest first. */
 export function trackProblem(runs: readonly DiagnosedRun[], group: CauseGroup, cause: LocatedCause): ProblemProgress {

@@ -5,8 +5,11 @@ import { findIncidents } from '../../../src/engine/incidents/find-incidents.ts';
 const EDIT: Step = { kind: 'tool', name: 'Edit', input: { file_path: 'a.ts' }, output: '', failed: false };
 
 function findRedone(text: string, ...work: (string | Step)[]) {
-  const steps = work.map((command): Step =>
-    typeof command === 'string' ? { kind: 'tool', name: 'Bash', input: { command }, output: 'ok', failed: false } : command,
+  const steps = work.map(
+    (command): Step =>
+      typeof command === 'string'
+        ? { kind: 'tool', name: 'Bash', input: { command }, output: 'ok', failed: false }
+        : command,
   );
   const execution: Execution = {
     ...{ id: 'run', at: 0, request: '', steps, model: null, tokens: NO_TOKENS, ownTokens: NO_TOKENS },
@@ -22,9 +25,16 @@ test.each([
   ['a field cut at a larger size than written', LIST, LIST.replace('80', '160'), `tk list --json | jq '{id, notes}'`],
   ['output that head cut', 'git log --stat | head -30', 'cd app && git log --stat | head -30', 'git log --stat'],
   ['a list with a higher limit', 'tk list --limit 10', 'tk list --limit 10', 'tk list --limit 200'],
-  ['output that PowerShell cut', 'Get-Content app.log | Select-Object -First 5', 'Get-Content app.log | Select-Object -First 5', 'Get-Content app.log'],
+  [
+    'output that PowerShell cut',
+    'Get-Content app.log | Select-Object -First 5',
+    'Get-Content app.log | Select-Object -First 5',
+    'Get-Content app.log',
+  ],
 ])('finds %s being fetched again', (_name, written, first, second) => {
-  expect(findRedone(`Run \`${written}\`.`, first, second)).toMatchObject([{ step: 1, trouble: false, source: { line: `Run \`${written}\`.` } }]);
+  expect(findRedone(`Run \`${written}\`.`, first, second)).toMatchObject([
+    { step: 1, trouble: false, source: { line: `Run \`${written}\`.` } },
+  ]);
 });
 
 test.each([

@@ -4,14 +4,25 @@ import { describe, expect, test } from 'vitest';
 import { encodeText } from '../../../src/core/system/read-text.ts';
 import { BROKEN, breaks, FIXED, fenced, newProblemLibrary, refusesEdit, type Work, works } from './problem-library.ts';
 
-const lineOf = (file: string, text: string) => fs.readFileSync(file, 'utf8').split('\n').findIndex((line) => line.includes(text)) + 1;
+const lineOf = (file: string, text: string) =>
+  fs
+    .readFileSync(file, 'utf8')
+    .split('\n')
+    .findIndex((line) => line.includes(text)) + 1;
 
 describe('a problem', () => {
   test('joins the runs with one cause, and points to its line in the installed file', async () => {
     const library = await newProblemLibrary();
     library.ran(3, breaks);
     expect(await library.problems()).toMatchObject([
-      { kind: 'command-failed', executions: { length: 3 }, of: 3, status: 'open', file: library.file, line: lineOf(library.file, BROKEN) },
+      {
+        kind: 'command-failed',
+        executions: { length: 3 },
+        of: 3,
+        status: 'open',
+        file: library.file,
+        line: lineOf(library.file, BROKEN),
+      },
     ]);
   });
 
@@ -28,7 +39,9 @@ describe('a problem', () => {
     library.ran(1, breaks);
     fs.rmSync(path.dirname(library.file), { recursive: true });
     const { problems, revision } = await library.assess();
-    expect(problems).toMatchObject([{ status: 'open', places: [{ file: 'SKILL.md', line: 4, text: BROKEN, revision }] }]);
+    expect(problems).toMatchObject([
+      { status: 'open', places: [{ file: 'SKILL.md', line: 4, text: BROKEN, revision }] },
+    ]);
   });
 
   test.each([
@@ -47,10 +60,19 @@ describe('a problem', () => {
   test('takes two runs when only the user says so, and quotes each', async () => {
     const library = await newProblemLibrary('Find the stuck job and repair it.');
     library.ran(1, refusesEdit('Explain the cause first'));
-    expect(await library.assess()).toMatchObject({ problems: [], otherTrouble: [{ kind: 'rejected', quote: 'Explain the cause first' }] });
+    expect(await library.assess()).toMatchObject({
+      problems: [],
+      otherTrouble: [{ kind: 'rejected', quote: 'Explain the cause first' }],
+    });
     library.ran(1, refusesEdit('Talk to me before you edit'));
     expect(await library.assess()).toMatchObject({
-      problems: [{ title: 'You refused an edit', file: null, evidence: [{ quote: 'Talk to me before you edit' }, { quote: 'Explain the cause first' }] }],
+      problems: [
+        {
+          title: 'You refused an edit',
+          file: null,
+          evidence: [{ quote: 'Talk to me before you edit' }, { quote: 'Explain the cause first' }],
+        },
+      ],
       otherTrouble: [],
     });
   });
@@ -122,15 +144,25 @@ describe('fixes', () => {
     (available: string): Work =>
     (session) => {
       for (const name of ['log-reader', 'job-doctor'])
-        session.tool('Agent', { subagent_type: name }, `Agent type '${name}' not found. Available agents: ${available}`, { failed: true });
+        session.tool(
+          'Agent',
+          { subagent_type: name },
+          `Agent type '${name}' not found. Available agents: ${available}`,
+          { failed: true },
+        );
     };
   const AGENTS = 'Start the `log-reader` agent.\n\nThen start the `job-doctor` agent.';
 
   test('give the full name of each agent, in one problem', async () => {
     const library = await newProblemLibrary(AGENTS);
     library.ran(1, launches('Explore, ops:log-reader, ops:job-doctor'));
-    const names = [{ from: 'log-reader', to: 'ops:log-reader' }, { from: 'job-doctor', to: 'ops:job-doctor' }];
-    expect(await library.problems()).toMatchObject([{ kind: 'missing', places: { length: 2 }, fixes: [{ kind: 'rename', names }] }]);
+    const names = [
+      { from: 'log-reader', to: 'ops:log-reader' },
+      { from: 'job-doctor', to: 'ops:job-doctor' },
+    ];
+    expect(await library.problems()).toMatchObject([
+      { kind: 'missing', places: { length: 2 }, fixes: [{ kind: 'rename', names }] },
+    ]);
   });
 
   test('give no name where two fit', async () => {
@@ -162,7 +194,10 @@ describe('work that runs redo', () => {
   test('is a problem when most runs do it, and is no trouble', async () => {
     const library = await newProblemLibrary(fenced(SHORT));
     library.ran(3, fetchesTwice);
-    expect(await library.assess()).toMatchObject({ problems: [{ kind: 'redone', line: lineOf(library.file, SHORT) }], trouble: { runs: 0 } });
+    expect(await library.assess()).toMatchObject({
+      problems: [{ kind: 'redone', line: lineOf(library.file, SHORT) }],
+      trouble: { runs: 0 },
+    });
   });
 
   test('is none when few do', async () => {
@@ -181,7 +216,9 @@ describe('a required skill or agent', () => {
     library.ran(2, works);
     expect(await library.problems()).toEqual([]);
     library.ran(1, works);
-    expect(await library.problems()).toMatchObject([{ kind: 'skipped', line: lineOf(library.file, 'job-doctor'), title: expect.stringContaining('job-doctor') }]);
+    expect(await library.problems()).toMatchObject([
+      { kind: 'skipped', line: lineOf(library.file, 'job-doctor'), title: expect.stringContaining('job-doctor') },
+    ]);
   });
 
   test('is none when a run loaded it', async () => {

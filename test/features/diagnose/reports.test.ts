@@ -50,9 +50,16 @@ describe('assess with no skill', () => {
     const library = await newProblemLibrary();
     library.ran(1, breaks);
     const busy = library.home.skill('busy');
-    for (const day of [2, 3]) library.home.session({ at: daysAgo(day) }).typed(busy).reply('Done.').save();
+    for (const day of [2, 3])
+      library.home
+        .session({ at: daysAgo(day) })
+        .typed(busy)
+        .reply('Done.')
+        .save();
     const { stdout } = await library.home.ok('assess');
-    expect(stdout).toMatch(/^1 open problem, and trouble in 1 of 3 runs of 2 skills\n\n1\. jobs: [\s\S]*busy[\s\S]*Next: skill-health assess jobs\n$/);
+    expect(stdout).toMatch(
+      /^1 open problem, and trouble in 1 of 3 runs of 2 skills\n\n1\. jobs: [\s\S]*busy[\s\S]*Next: skill-health assess jobs\n$/,
+    );
   });
 
   test('gives an empty list with no history', async () => {
@@ -60,7 +67,10 @@ describe('assess with no skill', () => {
   });
 
   test('refuses a gate that it could not apply', async () => {
-    expect(await newHome().run('assess', '--strict')).toMatchObject({ code: 2, stderr: expect.stringContaining('--strict needs a skill') });
+    expect(await newHome().run('assess', '--strict')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--strict needs a skill'),
+    });
   });
 });
 
@@ -69,11 +79,23 @@ describe('an audit', () => {
     const library = await newProblemLibrary();
     library.ran(3, breaks);
     const { home } = library;
-    home.session({ at: daysAgo(50) }).typed(home.skill('old')).reply('Done.').save();
+    home
+      .session({ at: daysAgo(50) })
+      .typed(home.skill('old'))
+      .reply('Done.')
+      .save();
     const fine = home.skill('fine');
-    for (const day of [2, 3, 4]) home.session({ at: daysAgo(day) }).typed(fine).reply('Done.').save();
+    for (const day of [2, 3, 4])
+      home
+        .session({ at: daysAgo(day) })
+        .typed(fine)
+        .reply('Done.')
+        .save();
     const { findings, reports } = await home.json('audit');
-    expect(findings.slice(0, 2)).toMatchObject([{ kind: 'problem', skill: 'jobs', evidence: [expect.stringContaining(BROKEN), expect.anything()] }, { kind: 'stale' }]);
+    expect(findings.slice(0, 2)).toMatchObject([
+      { kind: 'problem', skill: 'jobs', evidence: [expect.stringContaining(BROKEN), expect.anything()] },
+      { kind: 'stale' },
+    ]);
     expect(home.read(reports.html) + home.read(reports.markdown)).not.toMatch(/healthy/i);
   });
 

@@ -28,7 +28,8 @@ export const findUnknownNames: Detector = ({ skill, calls }) =>
       /agent|skill|task/i.test(line) ||
       line.split(name).some((part) => /[`'"/@*]$/.test(part));
     if (place === null || !isMarked) return [];
-    const suggestion = call.step.output.split(/[\s,]+/).find((other) => other.endsWith(`:${name}`));
+    const alike = new Set(call.step.output.split(/[\s,]+/).filter((other) => other.endsWith(`:${name}`)));
+    const [suggestion] = alike.size === 1 ? alike : [];
     // The model may have dropped a prefix that the text has, or taken a skill for an agent.
     const isMisread =
       line.includes(`:${name}`) || (thing === 'agent' && /\bskill\b/i.test(line) && !/agent|task/i.test(line));

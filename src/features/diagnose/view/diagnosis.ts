@@ -13,6 +13,7 @@ import {
   formatPlace,
   formatQuote,
   pickQuotes,
+  quoteLine,
 } from './problem-wording.ts';
 
 const MAX_IN_FULL = 5;
@@ -20,14 +21,14 @@ const MAX_IN_BRIEF = 5;
 const MAX_PLACES = 3;
 const MAX_QUOTES = 3;
 const MAX_OTHER_TROUBLE = 3;
-const MAX_LINE = 320;
+const MAX_BRIEF_QUOTE = 60;
 const INDENT = '   ';
 
 const paragraph = (terminal: Terminal, text: string): string => wrapText(terminal, text, INDENT, `${INDENT}  `);
 
-function renderPlace(terminal: Terminal, place: ProblemPlace): string {
+function renderPlace(terminal: Terminal, place: ProblemPlace, problem: Problem): string {
   const where = displayPath(terminal, formatPlace(place));
-  const text = place.text === null ? '' : `: ${toSingleLine(place.text, MAX_LINE)}`;
+  const text = place.text === null ? '' : `: ${quoteLine(place, problem)}`;
   return paragraph(terminal, where + text).replace(where, () => colorize(terminal, 'cyan', where));
 }
 
@@ -38,7 +39,10 @@ function renderProblem(terminal: Terminal, problem: Problem, number: number, sto
   return [
     colorize(terminal, 'bold', wrapText(terminal, title, `${number}. `, INDENT)),
     paragraph(terminal, history.filter(Boolean).join(' ')),
-    ...problem.places.slice(0, MAX_PLACES).map((place) => renderPlace(terminal, place)),
+    ...problem.places
+      .filter(({ text, revision }) => text !== null || revision === null)
+      .slice(0, MAX_PLACES)
+      .map((place) => renderPlace(terminal, place, problem)),
     ...pickQuotes(problem, MAX_QUOTES).map((evidence) => paragraph(terminal, formatEvidence(evidence))),
     ...(worked ? [`${INDENT}${fitLine(`Then this worked: ${worked}`, terminal.width - INDENT.length)}`] : []),
     ...(problem.status === 'open' ? [paragraph(terminal, `To do: ${problem.action}`)] : []),
@@ -48,14 +52,18 @@ function renderProblem(terminal: Terminal, problem: Problem, number: number, sto
 function renderBriefly(terminal: Terminal, problem: Problem): string {
   const { status, title, executions, lastAt, evidence, places } = problem;
   const label = status.replace(/^./, (first) => first.toUpperCase());
-  const quote = evidence[0] && places.length > 0 ? toSingleLine(formatQuote(evidence[0]), 70) : '';
+  const earliest = evidence.at(-1);
+  const quote = earliest && places.length > 0 ? toSingleLine(formatQuote(earliest), MAX_BRIEF_QUOTE) : '';
   const runs = `${pluralize(executions.length, 'run')}, last ${shortId(executions[0] ?? '')} on ${formatLocalDate(lastAt)}`;
   const text = `${label}: ${title}${quote && ` (${quote})`}. ${runs}. ${describeProgress(problem) ?? ''}`;
   return colorize(terminal, 'dim', wrapText(terminal, text.trim(), '', INDENT));
 }
 
 function renderProblems(terminal: Terminal, { problems, trouble }: Diagnosis): string {
-  if (problems.length === 0) return `Problems: none found in ${pluralize(trouble.of, 'run')}.`;
+  if (problems.length === 0)
+    return trouble.runs > 0
+      ? 'Problems: none yet. No cause of trouble is certain, or has come back.'
+      : 'Problems: none found.';
   const inFull = problems.filter(({ status }) => status !== 'gone').slice(0, MAX_IN_FULL);
   const rest = problems.slice(inFull.length);
   const brief = rest.slice(0, MAX_IN_BRIEF).map((problem) => renderBriefly(terminal, problem));
@@ -84,9 +92,7 @@ function renderTrouble(terminal: Terminal, skill: string, diagnosis: Diagnosis):
     inLoaded > 0 && `In ${inLoaded}${trouble.runs > 0 ? ' more' : ''}, a skill that it loaded had trouble.`,
     shown.length > 0 && problems.length > 0 && 'Apart from the problems above:',
   ];
-  const hasMore =
-    inLoaded > 0 ||
-    trouble.runs > Math.max(shown.length, ...problems.map(({ evidence }) => Math.min(1, evidence.length)));
+  const hasMore = inLoaded > 0 || trouble.runs > Math.max(1, shown.length);
   return [
     wrapText(terminal, sentences.filter(Boolean).join(' '), '', '  '),
     ...shown.map((each) => renderOtherTrouble(terminal, each)),

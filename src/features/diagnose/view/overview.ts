@@ -1,7 +1,7 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import { skillCommand } from '../../../core/domain/finding.ts';
-import { listOpenProblems, type Problem } from '../../../core/domain/problem.ts';
+import { listOpenProblems, type Problem, weighProblem } from '../../../core/domain/problem.ts';
 import { formatTable } from '../../../core/text/table.ts';
 import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import type { DiagnosedSkill } from '../diagnose-all.ts';
@@ -11,6 +11,8 @@ import { countProblems, describeFrequency, formatPlace, formatQuote, pickQuotes 
 const MAX_PROBLEMS = 5;
 const MAX_ROWS = 15;
 const MAX_DETAIL = 160;
+/** More than any problem weighs, so that those of installed skills come first. */
+const INSTALLED_WEIGHT = 10;
 const INDENT = '   ';
 
 const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, 0);
@@ -38,7 +40,7 @@ function renderProblem(terminal: Terminal, heading: string, number: number, prob
   ].join('\n');
 }
 
-/** Each skill's most pressing problem, so that one skill cannot fill the list. Known lines come first. */
+/** Each skill's most pressing problem, so that one skill cannot fill the list. */
 function renderTopProblems(terminal: Terminal, skills: readonly DiagnosedSkill[]): string {
   const firsts = skills.flatMap((skill) =>
     listOpenProblems(skill)
@@ -46,7 +48,7 @@ function renderTopProblems(terminal: Terminal, skills: readonly DiagnosedSkill[]
       .map((problem) => ({ skill, problem })),
   );
   const rank = ({ skill, problem }: (typeof firsts)[number]): number =>
-    2 * Number(skill.path !== null) + Number(problem.places.length > 0);
+    (skill.path === null ? 0 : INSTALLED_WEIGHT) + weighProblem(problem);
   return firsts
     .sort((a, b) => rank(b) - rank(a))
     .slice(0, MAX_PROBLEMS)

@@ -6,7 +6,8 @@ import { toSingleLine } from '../../../core/text/terminal.ts';
 
 /** The user's own words are worth more room than a tool's output. */
 const MAX_USER_QUOTE = 400;
-const MAX_OUTPUT_QUOTE = 200;
+const MAX_OUTPUT_QUOTE = 160;
+const MAX_LINE = 160;
 
 /** "In 3 of 5 runs, from 2026-03-01 to 2026-03-22". */
 export function describeFrequency({ executions, of, firstAt, lastAt }: Problem, stored: number): string {
@@ -16,12 +17,20 @@ export function describeFrequency({ executions, of, firstAt, lastAt }: Problem, 
 }
 
 /** How near it is to being gone. Null for an open problem that the latest run showed. */
-export function describeProgress({ status, places, cleanRuns, cleanRunsNeeded }: Problem): string | null {
-  const since = `${cleanRuns === 1 ? 'the run' : `the ${cleanRuns} runs`} since`;
-  if (status === 'gone') return `Not seen in ${since}.`;
-  if (status === 'open') return cleanRuns > 0 ? `Not seen in ${since}.` : null;
-  const edit = `${places.length > 0 ? 'That text' : 'The skill'} has been edited since.`;
-  return `${edit} It counts as gone after ${pluralize(cleanRunsNeeded - cleanRuns, cleanRuns > 0 ? 'more run' : 'run')} without it.`;
+export function describeProgress({ status, edited, places, cleanRuns, cleanRunsNeeded }: Problem): string | null {
+  const notSeen = `Not seen in ${pluralize(cleanRuns, 'run')} since${edited ? ' the edit' : ''}.`;
+  if (status !== 'edited') return cleanRuns > 0 ? notSeen : null;
+  const left = pluralize(cleanRunsNeeded - cleanRuns, cleanRuns > 0 ? 'more run' : 'run');
+  return `${places.length > 0 ? 'The text' : 'The skill'} has been edited since. It counts as gone after ${left} without it.`;
+}
+
+/** The line at fault. A long one keeps its start, and the part that the problem is about. */
+export function quoteLine({ text }: ProblemPlace, { evidence }: Problem): string {
+  const line = toSingleLine(text ?? '');
+  const subject = evidence[0]?.subject;
+  const end = subject && line.includes(subject) ? line.indexOf(subject) + subject.length : 0;
+  if (end <= MAX_LINE) return toSingleLine(line, MAX_LINE);
+  return `${toSingleLine(line, MAX_LINE / 2)} ${line.slice(end - MAX_LINE / 2, end)}${end < line.length ? '…' : ''}`;
 }
 
 /** "/skills/x/SKILL.md:9". A stored revision has no frontmatter, so its lines count from below that. */
@@ -44,7 +53,8 @@ export function pickQuotes({ evidence }: Problem, limit: number): ProblemEvidenc
 
 export function formatEvidence(evidence: ProblemEvidence): string {
   const quote = formatQuote(evidence);
-  return `Run ${shortId(evidence.execution)}${quote && `: ${quote}`}`;
+  if (quote === '') return `Last in run ${shortId(evidence.execution)}`;
+  return `Run ${shortId(evidence.execution)}${evidence.byUser ? `, ${quote.replace('You', 'you')}` : `: ${quote}`}`;
 }
 
 /** "2 open, 1 gone". Empty when there are no problems. */
