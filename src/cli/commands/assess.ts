@@ -46,7 +46,7 @@ async function showOverview(flags: Flags, command: Command): Promise<void> {
   if (given)
     throw new UserError(`${given.long} needs a skill.`, 'Name one, or grade all your skills with: skill-health audit');
   const workspace = await openSyncedWorkspace();
-  const skills = await withProgress((report) => diagnoseAllSkills(workspace, report));
+  const skills = await withProgress((report) => diagnoseAllSkills(workspace, toPeriod(flags), report));
   if (flags.json) printJson(overviewToJson(skills));
   else if (skills.length > 0) print(renderOverview(terminal, skills));
   else

@@ -1,3 +1,4 @@
+import type { Period } from '../../core/base/time.ts';
 import { type Diagnosis, listOpenProblems } from '../../core/domain/problem.ts';
 import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
 import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
@@ -28,6 +29,7 @@ function byAttention(a: DiagnosedSkill, b: DiagnosedSkill): number {
 /** Every skill that has a stored run, those that most need attention first. It grades nothing and calls no model. */
 export async function diagnoseAllSkills(
   workspace: Workspace,
+  costPeriod: Period = {},
   report?: (progress: string) => void,
 ): Promise<DiagnosedSkill[]> {
   const index = await loadSkillIndex(workspace);
@@ -41,7 +43,7 @@ export async function diagnoseAllSkills(
       path: identity.skill?.path ?? null,
       project: identity.kind === 'project' ? identity.project : null,
       lastAt: runs.at(-1)?.at ?? 0,
-      ...diagnoseSkill(workspace, identity, runs),
+      ...diagnoseSkill(workspace, identity, runs, costPeriod),
     };
   });
   return skills.filter(({ trouble }) => trouble.of > 0).sort(byAttention);

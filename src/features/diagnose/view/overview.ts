@@ -1,5 +1,6 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
+import type { CostSummary } from '../../../core/domain/cost.ts';
 import { skillCommand } from '../../../core/domain/finding.ts';
 import { listOpenProblems, type Problem, weighProblem } from '../../../core/domain/problem.ts';
 import { formatTable } from '../../../core/text/table.ts';
@@ -16,6 +17,10 @@ const INSTALLED_WEIGHT = 10;
 const INDENT = '   ';
 
 const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, 0);
+
+function formatTotal({ runs, totalUsd, lowOutputRuns, unpricedRuns }: CostSummary): string {
+  return runs === 0 ? '-' : formatRunCost({ costUsd: totalUsd, lowOutput: lowOutputRuns + unpricedRuns > 0 });
+}
 
 /** Skills of one name are told apart by their project. */
 function labelSkill({ skill, project }: DiagnosedSkill, all: readonly DiagnosedSkill[]): string {
@@ -65,7 +70,7 @@ function renderTable(terminal: Terminal, skills: readonly DiagnosedSkill[]): str
       labelSkill(each, skills),
       countProblems(each) || '-',
       `${each.trouble.runs} of ${each.trouble.of}`,
-      formatRunCost({ costUsd: each.cost.totalUsd, lowOutput: each.cost.lowOutputRuns + each.cost.unpricedRuns > 0 }),
+      formatTotal(each.cost),
       formatLocalDate(each.lastAt),
       each.path === null ? 'not installed' : '',
     ]);
@@ -85,11 +90,13 @@ function renderTable(terminal: Terminal, skills: readonly DiagnosedSkill[]): str
 
 function describeCosts(skills: readonly DiagnosedSkill[]): string {
   const [costliest] = skills.toSorted((a, b) => (b.cost.totalUsd ?? 0) - (a.cost.totalUsd ?? 0));
-  const basis = `Costs are at ${skills.some(({ cost }) => cost.ownPrices) ? 'your configured prices, else ' : ''}list price; + means at least.`;
+  const period = skills[0]?.costPeriod;
+  const basis = `Costs${period ? ` (${period})` : ''} are at ${skills.some(({ cost }) => cost.ownPrices) ? 'your configured prices, else ' : ''}list price; + means at least.`;
   if (!costliest?.cost.totalUsd || skills.length === 1) return basis;
   const { cost, skill } = costliest;
-  const total = formatRunCost({ costUsd: cost.totalUsd, lowOutput: cost.lowOutputRuns + cost.unpricedRuns > 0 });
-  return [basis, `The costliest is ${skill} (${total}).`, describeOutlierRun(cost)].filter(Boolean).join(' ');
+  return [basis, `The costliest is ${skill} (${formatTotal(cost)}).`, describeOutlierRun(cost)]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** What went wrong across all skills. `skills` is not empty, and those that most need attention come first. */
