@@ -5,6 +5,7 @@ import { describeSourceFile, type SourceFile } from '../../agents/source-files.t
 import { errorCode, errorMessage } from '../../core/base/user-error.ts';
 import { dropSources, flagSourcesOfOlderReader, listSourceMarks, listSourcePaths } from '../store/sources.ts';
 import type { Workspace } from '../store/workspace.ts';
+import { redactStoredText } from './redact-stored.ts';
 import { applyRetention } from './retention.ts';
 
 export interface CatchUpResult {
@@ -87,7 +88,9 @@ async function ingestChangedFiles(
 
 /** Brings the database up to date with the telemetry and the transcripts. With nothing new it only looks at file sizes. */
 export async function catchUp(workspace: Workspace, options: CatchUpOptions = {}): Promise<CatchUpResult> {
+  // First, because a new run finds its revision by comparing two texts that must be redacted alike.
+  const unredacted = await redactStoredText(workspace);
   const caughtUp = await ingestChangedFiles(workspace, options);
   await applyRetention(workspace);
-  return caughtUp;
+  return { ...caughtUp, problems: [...unredacted, ...caughtUp.problems] };
 }
