@@ -20,6 +20,8 @@ const VALUE = /"([^"\n]{3,200})"|'([^'\n]{3,200})'|(?!-)([^\s"'`\\]{3,200})/y;
 /** Passwords after a short flag: any value for a known program, and a random-looking one for the rest. */
 export function findCommandPasswords(text: string): Span[] {
   const secrets: Span[] = [];
+  // Searching for one character is many times quicker than the pattern.
+  if (!text.includes('-')) return secrets;
   FLAG.lastIndex = 0;
   for (let flag = FLAG.exec(text); flag; flag = FLAG.exec(text)) {
     const [, letter, blank] = flag;

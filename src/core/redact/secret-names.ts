@@ -5,7 +5,7 @@
 export type NameKind = 'password' | 'token' | 'hint';
 
 /** Every secret-looking name holds one of these. It runs over all imported text, so it is kept short and plain. */
-export const NAME_STEM = /pass|pwd?|secret|token|key|auth|cred|bearer|salt|signature|_pat\b/gi;
+export const NAME_STEM = /pass|pwd|_pw|secret|token|key|auth|cred|bearer|salt|signature|_pat\b/gi;
 
 const PASSWORD = /(?:pass(?:w(?:or)?d|phrase|code)|pwd)$|^pw$/;
 const TOKEN =

@@ -45,7 +45,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   },
   {
     // In SQL and .netrc, even a plain word after "password" is one.
-    marks: ["word '", "WORD '", 'FIED ', 'fied by', 'machine '],
+    marks: ['word ', 'WORD ', 'FIED ', 'fied '],
     pattern:
       /(password '(?<=\b(?:user|role) [^\n]{1,200})|identified (?:with \w{1,40} )?by '|password (?<=\bmachine \S{1,200}\s{1,9}login \S{1,200}\s{1,9}password ))[^\s']{4,200}/gi,
     sample: ["create role shop login password '", 'correct-horse'],

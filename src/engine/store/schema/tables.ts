@@ -81,6 +81,16 @@ export interface Tables {
   links: { link: string; wanted: number; turn: string };
   /** The skill that each forked sub-agent opened with. */
   forks: { link: string; turn: string; loaded: Buffer };
+  /** Signs that a skill was used without being invoked, such as a read of its file. */
+  indirect_uses: {
+    id: string;
+    kind: string;
+    skill: string;
+    folder: string | null;
+    project: string | null;
+    session: string;
+    at: number;
+  };
   listings: { id: string };
   offers: {
     skill: string;
