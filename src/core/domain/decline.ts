@@ -1,5 +1,6 @@
 import { type RaisedAlarm, runCusum } from '../stats/cusum.ts';
 import type { QuotedChange } from './file-change.ts';
+import { toBodyRevision } from './folder-version.ts';
 
 /** What is known about the circumstances of a run. */
 export interface RunConditions {
@@ -72,6 +73,7 @@ function findConditionChange(
   what: keyof RunConditions,
   observations: readonly AssertionObservation[],
   raised: RaisedAlarm,
+  simplify: (value: string) => string = (value) => value,
 ): ConditionChange | null {
   const known = (some: readonly AssertionObservation[]): string[] => some.flatMap(({ run }) => run[what] ?? []);
   const failures = known(observations.slice(raised.began, raised.confirmed + 1).filter(({ held }) => !held));
@@ -79,8 +81,9 @@ function findConditionChange(
     const earlier = known(observations.slice(Math.max(0, start - WINDOW_RUNS), start));
     const [from, to] = [earlier.at(-1), observations[start]?.run[what]];
     const isNew = (value: string): boolean =>
-      value !== from && earlier.filter((other) => other === value).length <= earlier.length / 5;
-    if (!from || !to || !isNew(to) || !failures.includes(to)) continue;
+      simplify(value) !== simplify(from ?? '') &&
+      earlier.filter((other) => simplify(other) === simplify(value)).length <= earlier.length / 5;
+    if (!from || !to || !isNew(to) || !failures.map(simplify).includes(simplify(to))) continue;
     if (failures.filter(isNew).length >= (failures.length * 2) / 3) return { what, from, to };
   }
   return null;
@@ -109,7 +112,11 @@ export function findDecline(
   const first = (since[0] as AssertionObservation).run;
   const before = countMet(observations.slice(0, raised.began));
   const hasHeld = observations.some(({ held }) => held);
-  const changes = hasHeld ? CONDITIONS.flatMap((what) => findConditionChange(what, observations, raised) ?? []) : [];
+  // An edit to the body is looked for first: some skills rewrite one of their other files in every run.
+  const findChange = (what: keyof RunConditions): ConditionChange | null =>
+    (what === 'revision' ? findConditionChange(what, observations, raised, toBodyRevision) : null) ??
+    findConditionChange(what, observations, raised);
+  const changes = hasHeld ? CONDITIONS.flatMap((what) => findChange(what) ?? []) : [];
   return {
     assertion,
     expect,

@@ -113,7 +113,7 @@ export function parseYamlFile(file: string, text: string): YamlFile {
 function allowedKeysAt(schema: unknown, at: YamlPath): string[] {
   const def = isRecord(schema) && isRecord(schema._zod) && isRecord(schema._zod.def) ? schema._zod.def : {};
   if (def.innerType ?? def.out) return allowedKeysAt(def.innerType ?? def.out, at);
-  if (def.element) return allowedKeysAt(def.element, at.slice(1));
+  if (def.element ?? def.valueType) return allowedKeysAt(def.element ?? def.valueType, at.slice(1));
   if (!isRecord(def.shape)) return [];
   return at.length === 0 ? Object.keys(def.shape) : allowedKeysAt(def.shape[String(at[0])], at.slice(1));
 }

@@ -41,7 +41,7 @@ import {
 } from './grade-history.ts';
 import { healthFindings } from './health-findings.ts';
 import { findUnstoredRates } from './logged-rates.ts';
-import { findLastHealthyRevision, healthByRevision } from './revision-health.ts';
+import { findLastHealthyBody, findLastHealthyRevision, healthByRevision } from './revision-health.ts';
 import { assessAssertions, loadSample, type SampleOptions } from './sample.ts';
 import { type AssessmentTarget, listOwnAssessments, loadTargetRuns, skillCopyKey } from './target.ts';
 
@@ -220,7 +220,9 @@ export async function assessSkillWithRuns(
     assertions,
     declines: await Promise.all(declines.map((each) => addEditsToDecline(workspace.store, target, versions, each))),
     revisions,
-    lastHealthyRevision: findLastHealthyRevision(record.revision, revisions, trend),
+    lastHealthyRevision:
+      findLastHealthyRevision(record.revision, revisions, trend) ??
+      findLastHealthyBody(record.revision, watched, positions, sampling),
   };
   const allRuns = [...runs.values()];
   const findings = [

@@ -1,4 +1,5 @@
 import type { AssessmentRecord, RevisionHealth } from '../../core/domain/assessment.ts';
+import { toBodyRevision } from '../../core/domain/folder-version.ts';
 import { type GradedRun, outcomeAt } from '../../core/domain/outcome-codes.ts';
 import { decideVerdict, isBelowHealthy, summarizeVerdicts, type VerdictSummary } from '../../core/domain/verdict.ts';
 import type { SampleOptions } from './sample.ts';
@@ -47,4 +48,24 @@ export function findLastHealthyRevision(
     [...trend, ...revisions].findLast(({ health, revision }) => health === 'healthy' && !ruledOut.has(revision))
       ?.revision ?? null
   );
+}
+
+/**
+ * Small edits to other files can leave every revision with too few runs to judge. The runs of an earlier body are then
+ * judged together, under its last revision.
+ */
+export function findLastHealthyBody(
+  current: string | null,
+  runs: readonly GradedRun[],
+  positions: readonly number[],
+  sampling: SampleOptions,
+): string | null {
+  if (runs.every(({ revision }) => !revision?.includes('.'))) return null;
+  const byBody = runs.map((run) => ({ ...run, revision: run.revision && toBodyRevision(run.revision) }));
+  const body = findLastHealthyRevision(
+    current && toBodyRevision(current),
+    healthByRevision(byBody, positions, sampling),
+    [],
+  );
+  return runs.findLast(({ revision }) => body !== null && revision?.startsWith(body))?.revision ?? null;
 }

@@ -1,4 +1,5 @@
 import type { AssessedAssertion } from '../../core/domain/assessment.ts';
+import { toBodyRevision } from '../../core/domain/folder-version.ts';
 import type { Grade, GradeOutcome } from '../../core/domain/grade.ts';
 import { type GradedRun, isLostToOutage } from '../../core/domain/outcome-codes.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
@@ -12,11 +13,14 @@ export interface SampleOptions {
   readonly anyRevision: boolean;
 }
 
-/** The latest runs, newest first, from runs in time order. Only the newest revision is used when it has enough runs. */
+/** The latest runs, newest first, from runs in time order. Only the newest revision, or else its body, is used when it has enough runs. */
 export function chooseSample<T extends Pick<GradedRun, 'revision'>>(runs: readonly T[], sampling: SampleOptions): T[] {
   const newest = sampling.anyRevision ? null : runs.at(-1)?.revision;
-  const ofNewest = newest ? runs.filter(({ revision }) => revision === newest) : [];
-  return (ofNewest.length >= sampling.minSample ? ofNewest : runs).slice(-sampling.sample).reverse();
+  if (!newest) return runs.slice(-sampling.sample).reverse();
+  const ofBody = runs.filter(({ revision }) => revision?.startsWith(toBodyRevision(newest)));
+  const ofNewest = ofBody.filter(({ revision }) => revision === newest);
+  const chosen = [ofNewest, ofBody].find(({ length }) => length >= sampling.minSample) ?? runs;
+  return chosen.slice(-sampling.sample).reverse();
 }
 
 /** Newest first. A run that turns out to have no finished execution is replaced by the next one. */

@@ -31,6 +31,7 @@ test.each([
 });
 
 test.each([
+  ['prices:\n  m: { input: 1, output: 2, cacheread: 1 }\n', /config.yaml:2: unknown key "cacheread"/, /"cacheRead"/],
   ['log: beside\nbudget:\n  weeklyUSD: 3\n', /config.yaml:3: unknown key "weeklyUSD"/, /"weeklyUsd"/],
   [
     Buffer.from('log: beside\n# café\n', 'latin1'),

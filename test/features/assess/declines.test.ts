@@ -99,6 +99,32 @@ describe('a decline', () => {
   });
 });
 
+describe('a skill that rewrites its notes in every run', () => {
+  async function declineAfterBodyEdit() {
+    const library = await newVersionedSkill();
+    let skill = library.skill;
+    for (const [index, run] of [...'++++----'].entries()) {
+      if (index === 4) skill = rewrite(library, { body: 'Guess.' });
+      library.edit('notes.md', `Run ${index}`);
+      library.ran(run, skill);
+      await library.sync();
+    }
+    return library.assess();
+  }
+
+  test('has its decline put down to the edit of its body', async () => {
+    expect((await declineAfterBodyEdit()).declines[0]?.edits[0]).toMatchObject({ path: 'SKILL.md', added: ['Guess.'] });
+  });
+
+  test('is sampled on its latest body', async () => {
+    expect((await declineAfterBodyEdit()).sampled).toBe(4);
+  });
+
+  test('still has a last healthy revision', async () => {
+    expect((await declineAfterBodyEdit()).lastHealthyRevision).toMatch(/\.4$/);
+  });
+});
+
 describe('an assertion that has never held', () => {
   test('is failing from the start, across edits', async () => {
     const library = await newVersionedSkill();
