@@ -44,7 +44,7 @@ export function planPressureTest(
     : (loadContendersFromPath(located.file)[0] as Contender);
   const specs = pressureSpecs(contender, tasks, model, repeats);
   const trials = openTrials(workspace, budget, { since: 0 });
-  const commands = [...new Set(tasks.flatMap((task) => task.commands))].join('; ');
+  const commands = [...new Set(tasks.flatMap((task) => [task.setup ?? [], task.commands].flat()))].join('; ');
   const summary = `${pluralize(tasks.length, 'scenario')} × ${repeats} repeats, with the skill and with none, on ${model} = ${specs.length} runs, each in an empty folder.${commands && ` With your rights and no sandbox, they may run: ${commands}.`}`;
   const estimate = trials.estimate(specs);
   const run = (): Promise<PressureResult> =>

@@ -71,6 +71,10 @@ export async function confirmAndRunBattle(
     if (!(await confirmSpending({ ...plan, render, isFree }, options))) return { battle, plan };
     battle = await withProgress((report) => runBattle(workspace, given, { ...options, report }));
   }
+  if (battle.stop?.kind === 'task' && battle.outcome.standings.every(({ trials }) => trials === 0)) {
+    printFailure(battle.stop.message, 'No trial has run.');
+    return { battle, plan };
+  }
   if (!options.json) print(`${plan ? '\n' : ''}${renderBattle(terminal, battle)}`);
   if (battle.stop === null) await offerToInstallWinner(workspace, battle, options);
   else if (options.json) printFailure(battle.stop.message, `Continue with: skill-health battle --resume ${battle.id}`);

@@ -119,6 +119,8 @@ export interface BattlePlan {
   readonly checkout: Checkout | null;
   /** The gap in points that it would detect four times in five. Null when no result could name a winner. */
   readonly detectableGap: number | null;
+  /** With no `detectableGap`: the fewest repeats that could name a winner. */
+  readonly repeatsNeeded: number | null;
   readonly warnings: readonly string[];
 }
 

@@ -66,6 +66,12 @@ export interface Task {
   readonly assertions: readonly Assertion[];
   /** Starts of the shell commands that a trial may run, such as `npm test`. */
   readonly commands: readonly string[];
+  /** A shell command that prepares the trial's folder, after `files` are copied and before the model starts. */
+  readonly setup?: string;
+  /** Files and folders that are copied by name into the trial's folder. Absolute once the suite's file is loaded. */
+  readonly files?: readonly string[];
+  /** The user's later messages. Each is sent when the model has finished with the one before. */
+  readonly followUps?: readonly string[];
   /** The commit that a trial starts from, or null for the project's HEAD. */
   readonly commit: string | null;
   /** Set for a forced choice. The prompt and the assertions already hold it. */

@@ -80,7 +80,8 @@ export interface Trial {
   readonly costUsd: number;
 }
 
-export type StopKind = 'unavailable' | 'outage' | 'over-budget' | 'interrupted';
+/** `task` means that a task must be changed: its setup fails, a check cannot pass, or a command is not allowed. */
+export type StopKind = 'unavailable' | 'outage' | 'over-budget' | 'interrupted' | 'task';
 
 /** Why trials could not go on. None of these is a contender's fault. */
 export interface StopReason {

@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import type { Readable, Writable } from 'node:stream';
 import { errorMessage } from '../base/user-error.ts';
 import type { Environment } from './paths.ts';
 import { killProcessGroup, killProcessTree, onShutdown } from './process-tree.ts';
@@ -15,6 +16,8 @@ export interface ProcessOptions {
   readonly shell?: boolean;
   /** Sent on stdin, which is closed either way. */
   readonly input?: string;
+  /** In place of `input`, for a program that is answered as it prints. It must close stdin. */
+  readonly converse?: (stdin: Writable, stdout: Readable) => void;
   /** For stdout and stderr together. A process that prints more is ended. */
   readonly maxOutputBytes?: number;
   readonly onStart?: (pid: number) => void;
@@ -55,7 +58,9 @@ function superviseChild(
     });
   }
   // A program may exit without reading its input.
-  child.stdin.on('error', () => {}).end(options.input);
+  child.stdin.on('error', () => {});
+  if (options.converse) options.converse(child.stdin, child.stdout);
+  else child.stdin.end(options.input);
 
   child.once('exit', () => {
     alive = false;

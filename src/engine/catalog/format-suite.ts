@@ -42,9 +42,12 @@ function assertionToYaml({ id, kind, text, critical, weight, expect, when, check
   return { id, kind, text, ...optional, when: when ?? undefined, check: check ?? undefined };
 }
 
-function taskToYaml({ id, category, prompt, truth, confirmed, commands, commit, assertions }: Task): object {
+/** A task as it is written in a suite's file. Keys with no value are undefined. */
+export function taskToYaml(task: Task): object {
+  const { id, category, prompt, followUps, truth, confirmed, commit, files, setup, commands, assertions } = task;
+  const start = { commit: commit ?? undefined, files, setup };
   const lists = { commands: unlessEmpty(commands), assertions: unlessEmpty(assertions.map(assertionToYaml)) };
-  return { id, category, prompt, truth: unlessEmpty(truth), confirmed, commit: commit ?? undefined, ...lists };
+  return { id, category, prompt, followUps, truth: unlessEmpty(truth), confirmed, ...start, ...lists };
 }
 
 /** Formats checks as the manual does: short checks on one line, and patterns in single quotes. */

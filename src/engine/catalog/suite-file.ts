@@ -1,3 +1,4 @@
+import path from 'node:path';
 import * as z from 'zod/mini';
 import { UserError } from '../../core/base/user-error.ts';
 import { MAX_TURNS } from '../../core/domain/execution.ts';
@@ -54,6 +55,9 @@ const taskSchema = mappingField({
   truth: texts('each fact'),
   confirmed: z.nullish(booleanField),
   commands: texts('each command'),
+  setup: z.nullish(textValueField('Write one shell command, such as "setup: npm ci". Join several with &&.')),
+  files: texts('each path'),
+  followUps: texts('each message'),
   ...choiceFields,
   category: z.nullish(textValueField('Write a word that tasks of one kind share, such as "category: refunds".')),
   // Not a number read back as text: YAML takes an id such as 0123456 or 12345e6 for another number.
@@ -128,6 +132,9 @@ export function parseSuite(file: string, text: string): Suite {
         assertions: readAssertions(yaml, ['tasks', index, 'assertions'], task.assertions, assertions),
         commands: task.commands ?? [],
         commit: task.commit ?? null,
+        ...(task.setup && { setup: task.setup }),
+        ...(task.files?.length && { files: task.files }),
+        ...(task.followUps?.length && { followUps: task.followUps }),
         ...(task.category && { category: task.category }),
       }),
   );
@@ -159,5 +166,7 @@ export function loadSuite(file: string): Suite {
     throw new UserError(`There is no suite at ${file}.`, 'Check the path, and where it leads if it is a link.');
   const suite = parsedSuites.get(text) ?? parseSuite(file, text);
   parsedSuites.set(text, suite);
-  return suite;
+  const locate = (written: string): string => path.resolve(path.dirname(file), written.replaceAll('\\', '/'));
+  const tasks = suite.tasks.map((task) => (task.files ? { ...task, files: task.files.map(locate) } : task));
+  return { ...suite, tasks };
 }

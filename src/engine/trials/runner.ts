@@ -1,24 +1,31 @@
 import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
-import path from 'node:path';
 import { removeSessionFolder, removeTrialUsageCounts } from '../../agents/claude/headless/cleanup.ts';
 import { type Availability, checkClaudeAvailability, readHeadlessResult } from '../../agents/claude/headless/client.ts';
 import type { HeadlessLaunch } from '../../agents/claude/headless/launch.ts';
 import { estimateUsd } from '../../agents/claude/headless/prices.ts';
+import { restoreSkillFolder } from '../../agents/claude/headless/skill-commands.ts';
 import { type HeadlessRun, parseHeadlessStream } from '../../agents/claude/headless/stream.ts';
+import { trialSkillFolder } from '../../agents/claude/headless/trial-plugin.ts';
 import { classifyTrialEnding, prepareTrialLaunch } from '../../agents/claude/headless/trial-run.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import { type Assertion, flattenChecks, isFolderCheck } from '../../core/domain/suite.ts';
-import { INTERRUPTED_STOP, type StoppedRun, type Trial, type TrialSpec } from '../../core/domain/trial.ts';
+import {
+  INTERRUPTED_STOP,
+  type StoppedRun,
+  type StopReason,
+  type Trial,
+  type TrialSpec,
+} from '../../core/domain/trial.ts';
 import { loadRedactor, type Redact, redactStrings } from '../../core/redact/redact.ts';
 import { withoutGitLocationVars } from '../../core/system/git-env.ts';
-import type { Environment, Paths } from '../../core/system/paths.ts';
+import type { Paths } from '../../core/system/paths.ts';
 import { type ProcessOptions, runProcess } from '../../core/system/process.ts';
 import { gradeChecks } from '../grade/checks.ts';
 import { runFolderChecks } from '../grade/folder-checks.ts';
 import type { Workspace } from '../store/workspace.ts';
-import { createWorktree } from './checkout.ts';
+import { createEnvRedactor, prepareTrialFolder } from './prepare-folder.ts';
 import { removeAbandonedScratchFolders, type ScratchFolder, withScratchFolder } from './scratch-folder.ts';
+import { tryTask } from './try-task.ts';
 
 export type RunnerResult<Result = Trial> = Result | StoppedRun;
 
@@ -26,6 +33,8 @@ export type RunnerResult<Result = Trial> = Result | StoppedRun;
 export interface Runner<Spec = TrialSpec, Result = Trial> {
   /** Calls no model. */
   prepare(): Promise<Availability>;
+  /** Calls no model. Says why no attempt of this kind could succeed, if so. */
+  tryOut?(spec: Spec): Promise<StopReason | null>;
   run(spec: Spec, capUsd: number): Promise<RunnerResult<Result>>;
   /** Call it after the last attempt. */
   cleanUp(): Promise<void>;
@@ -38,23 +47,15 @@ export function listFolderAssertions({ assertions, task }: TrialSpec): Assertion
   );
 }
 
-/** A trial can print its own environment, and a gateway's key may fit no known pattern. */
-async function createEnvRedactor(env: Environment): Promise<Redact> {
-  const redact = await loadRedactor();
-  const secrets = Object.entries(env).flatMap(([name, value = '']) =>
-    /(KEY|TOKEN|SECRET|PASSWORD)$/.test(name) && value.length >= 8 ? [value] : [],
-  );
-  return (text) => redact(secrets.reduce((clean, secret) => clean.replaceAll(secret, '[REDACTED]'), text));
-}
-
 /** Also returns a redactor for the secrets in the run's environment. */
 export async function runClaude(
   paths: Paths,
   scratch: ScratchFolder,
   launch: HeadlessLaunch & ProcessOptions,
+  followUps?: readonly string[],
 ): Promise<HeadlessRun & { readonly redact: Redact }> {
   const run = await runProcess(paths.claudeProgram, launch.args, { ...launch, onStart: scratch.trackProcess });
-  const [stream, result] = [parseHeadlessStream(run.stdout), readHeadlessResult(run)];
+  const [stream, result] = [parseHeadlessStream(run.stdout, followUps), readHeadlessResult(run)];
   const { start, tokens } = stream;
   if (start?.session) removeSessionFolder(paths, start.session);
   // A run that was killed reports no cost, so it is estimated from its tokens. A cached token costs a tenth.
@@ -70,16 +71,15 @@ async function runTrial(
   capUsd: number,
   scratch: ScratchFolder,
 ): Promise<RunnerResult> {
-  const cwd = await createWorktree(paths, scratch.path, spec.checkout);
+  const folder = await prepareTrialFolder(paths, spec, scratch.path);
+  if ('stop' in folder) return { ...folder, costUsd: 0 };
   const launch = prepareTrialLaunch(paths, spec, scratch.path, capUsd);
-  const places = { TMPDIR: path.join(scratch.path, 'tmp'), GIT_CEILING_DIRECTORIES: scratch.path, PWD: cwd };
-  fs.mkdirSync(places.TMPDIR);
-  const env = { ...withoutGitLocationVars(launch.env), ...places };
+  const env = { ...withoutGitLocationVars(launch.env), ...folder.places };
   const { timeoutMs } = spec;
   // Loaded before the clock starts, so that it does not count towards the trial's duration.
   await loadRedactor();
   const at = now();
-  const ended = await runClaude(paths, scratch, { ...launch, env, cwd, timeoutMs });
+  const ended = await runClaude(paths, scratch, { ...launch, env, cwd: folder.path, timeoutMs }, spec.task.followUps);
   const { stream, costUsd, redact } = ended;
   const ending = redactStrings(classifyTrialEnding(spec, ended), redact);
   if ('stop' in ending) return ending;
@@ -97,12 +97,16 @@ async function runTrial(
     next: null,
     branch: spec.checkout?.branch ?? null,
   };
-  const folder = { path: cwd, env: { ...withoutGitLocationVars(paths.env), ...places }, timeoutMs };
   const assertions = ending.failure === null ? listFolderAssertions(spec) : [];
-  const graded = gradeChecks(assertions, [execution], await runFolderChecks(assertions, folder)).flat();
+  const graded = gradeChecks(
+    assertions,
+    [execution],
+    await runFolderChecks(assertions, { ...folder, timeoutMs }),
+  ).flat();
   if (graded.length > 0 && scratch.interrupted()) return { stop: INTERRUPTED_STOP, costUsd };
   const folderGrades = redactStrings(graded, redact);
-  return { ...ending, execution, folderGrades, denied: stream.denied.map(redact), costUsd };
+  const denied = stream.denied.map((call) => redact(restoreSkillFolder(call, trialSkillFolder(scratch.path))));
+  return { ...ending, execution, folderGrades, denied, costUsd };
 }
 
 /** Gives each attempt its own scratch folder, and afterwards removes Claude Code's records of them. */
@@ -134,5 +138,7 @@ export function createHeadlessRunner<Spec, Result>(
 
 /** Runs the real `claude -p`, each time in a worktree of its own. */
 export function createClaudeRunner(workspace: Workspace): Runner {
-  return createHeadlessRunner<TrialSpec, Trial>(workspace.paths, (...given) => runTrial(workspace, ...given));
+  const { paths } = workspace;
+  const runner = createHeadlessRunner<TrialSpec, Trial>(paths, (...given) => runTrial(workspace, ...given));
+  return { ...runner, tryOut: (spec) => tryTask(paths, spec) };
 }

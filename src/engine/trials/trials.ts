@@ -1,19 +1,24 @@
 import { estimateUsd } from '../../agents/claude/headless/prices.ts';
 import { digest } from '../../core/base/digest.ts';
+import { groupBy } from '../../core/base/maps.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { assertionFingerprint } from '../../core/domain/suite.ts';
-import type { Trial, TrialSpec } from '../../core/domain/trial.ts';
+import { assertionFingerprint, type Task } from '../../core/domain/suite.ts';
+import type { ReferenceFile, Trial, TrialSpec } from '../../core/domain/trial.ts';
 import type { Budget } from '../llm/budget.ts';
 import { findTrial, saveTrial } from '../store/trials.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { openPaidRuns, type PaidRuns } from './paid-runs.ts';
 import { createClaudeRunner, listFolderAssertions, type Runner } from './runner.ts';
+import { readTaskFiles } from './task-files.ts';
 
 /** A guess at a short task of a few tool calls, in tokens paid for at the full price. */
 const TYPICAL_TOKENS = { input: 20_000, output: 2000 };
 
 /** Runs contenders on tasks. */
-export type Trials = PaidRuns<TrialSpec, Trial>;
+export interface Trials extends PaidRuns<TrialSpec, Trial> {
+  /** Call it before the first run. It tries each task that has trials left, for free, and stops if nobody could pass. */
+  tryTasks(specs: readonly TrialSpec[]): Promise<void>;
+}
 
 export interface TrialsOptions {
   /** Trials stored since this time are used again. */
@@ -23,15 +28,26 @@ export interface TrialsOptions {
 
 const fileDigests = new WeakMap<object, string>();
 
+function digestFiles(files: readonly ReferenceFile[]): string {
+  const known = fileDigests.get(files) ?? digest(JSON.stringify(files));
+  fileDigests.set(files, known);
+  return known;
+}
+
+/** Empty for a task with none of these, so that its key is the one that version 0.1.0 stored. */
+function describeTaskInputs(task: Task): unknown[] {
+  return task.setup || task.files || task.followUps
+    ? [task.setup, digestFiles(readTaskFiles(task)), task.followUps]
+    : [];
+}
+
 /** The key includes the contender's name, so that two contenders with the same text get separate trials. */
 function cacheKey(spec: TrialSpec): string {
   const { contender, task, model, repeat, checkout, tools, timeoutMs } = spec;
-  const files = fileDigests.get(contender.files) ?? digest(JSON.stringify(contender.files));
-  fileDigests.set(contender.files, files);
-  const who = [contender.name, contender.text, files, contender.installedAs !== null];
+  const who = [contender.name, contender.text, digestFiles(contender.files), contender.installedAs !== null];
   const inFolder = listFolderAssertions(spec).map((assertion) => [assertion.id, assertionFingerprint(assertion)]);
   const where = checkout && [checkout.commit, checkout.prefix, checkout.hidden];
-  const what = [task.id, task.prompt, task.commands, inFolder];
+  const what = [task.id, task.prompt, task.commands, inFolder, ...describeTaskInputs(task)];
   return digest(JSON.stringify([who, what, where, model, repeat, tools, timeoutMs]));
 }
 
@@ -51,6 +67,19 @@ export function openTrials(workspace: Workspace, budget: Budget, options: Trials
   });
   return {
     ...runs,
+    async tryTasks(specs) {
+      const open = specs.filter((spec) => spec.task.confirmed && !runs.stored(spec));
+      // Tasks often share their setup and checks, which may take minutes.
+      const alike = groupBy(open, (spec) => {
+        const { setup, files, commands } = spec.task;
+        const checks = listFolderAssertions(spec).map(assertionFingerprint);
+        return JSON.stringify([setup, files, commands, checks, spec.checkout?.commit]);
+      });
+      for (const [spec] of alike.values()) {
+        const stop = (await runs.payer()) === null ? runs.stopped() : await runner.tryOut?.(spec);
+        if (stop) return runs.stop(stop);
+      }
+    },
     async run(spec) {
       if (!spec.task.confirmed) {
         throw new UserError(`The task "${spec.task.id}" is not confirmed.`, 'Read it, and set "confirmed: true".');

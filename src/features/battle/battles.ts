@@ -1,13 +1,15 @@
 import { randomBytes } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import { readUserModel } from '../../agents/claude/headless/login.ts';
 import { DAY } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { type Battle, type BattleTasks, confirmedTasks, DEFAULT_REPEATS } from '../../core/domain/battle.ts';
-import { BASELINE, type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
+import { type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
 import { EQUAL_WEIGHTS } from '../../core/domain/trial-score.ts';
 import { listBattles, loadBattle } from '../../engine/store/battles.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
+import { makeNamesUnique } from './contender-names.ts';
 
 /** An alias such as "sonnet" can move to a new model, so older trials are not compared with new ones. */
 export const TRIAL_REUSE_MS = 7 * DAY;
@@ -22,15 +24,11 @@ export interface BattleRequest extends BattleTasks, Partial<Pick<Battle, 'origin
   readonly fresh?: boolean;
 }
 
-function makeNamesUnique(contenders: readonly Contender[]): Contender[] {
-  const taken = new Set([BASELINE.name]);
-  return contenders.map((contender) => {
-    if (contender.text === null) return contender;
-    let name = contender.name;
-    for (let number = 2; taken.has(name); number++) name = `${contender.name} (${number})`;
-    taken.add(name);
-    return { ...contender, name };
-  });
+/** Whether both have the same contenders, tasks and settings. Either may have been through JSON in the store. */
+export function isSameBattle(one: Battle, other: Battle): boolean {
+  const define = ({ settings, tasks, assertions, contenders }: Battle): unknown =>
+    JSON.parse(JSON.stringify([settings, tasks, assertions, contenders]));
+  return isDeepStrictEqual(define(one), define(other));
 }
 
 export function withTasks(battle: Omit<Battle, keyof BattleTasks | 'status'>, from: BattleTasks): Battle {

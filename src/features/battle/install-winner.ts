@@ -38,7 +38,7 @@ function filterInFolder(files: readonly ReferenceFile[]): ReferenceFile[] {
 }
 
 function folderName({ name, installedAs }: Contender): string {
-  const bare = installedAs === null ? name.replace(/ \(\d+\)$/, '') : withoutPluginPrefix(installedAs);
+  const bare = installedAs === null ? name.replace(/ \(.*\)$/, '') : withoutPluginPrefix(installedAs);
   return bare.replace(/[^\p{L}\p{N}_-]+/gu, '-').replace(/^-|-$/g, '') || 'winner';
 }
 

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { type Battle, type BattleSettings, type BattleTasks, confirmedTasks } from '../../core/domain/battle.ts';
 import { BASELINE, type Contender } from '../../core/domain/trial.ts';
 import type { Paths } from '../../core/system/paths.ts';
@@ -10,7 +9,8 @@ import { loadSuite } from '../../engine/catalog/suite-file.ts';
 import { listBattles, loadBattle } from '../../engine/store/battles.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { findCheckout } from '../../engine/trials/checkout.ts';
-import { type BattleRequest, createBattle, requireBattle, withTasks } from './battles.ts';
+import { type BattleRequest, createBattle, isSameBattle, requireBattle, withTasks } from './battles.ts';
+import { loadTaskFile } from './task-file.ts';
 
 export interface ManualBattleOptions {
   readonly tasksFile?: string;
@@ -33,11 +33,6 @@ function findContenderTasks(paths: Paths, contenders: readonly Contender[]): Bat
   return drafts ?? { assertions: [], tasks: [], suiteFile: null };
 }
 
-/** What defines a battle, passed through JSON so that it compares equal to a stored copy. */
-function getDefinition({ settings, tasks, assertions, contenders }: Battle): unknown {
-  return JSON.parse(JSON.stringify([settings, tasks, assertions, contenders]));
-}
-
 /** A repeated command continues its stopped battle, if that is at the same commit. Stores nothing. */
 export async function findOrCreateBattle(
   workspace: Workspace,
@@ -49,7 +44,7 @@ export async function findOrCreateBattle(
     .filter(({ status, origin, project }) => status === 'stopped' && origin.kind === 'by-hand' && project === paths.cwd)
     .filter(({ createdAt }) => createdAt > wanted.reuseSince)
     .flatMap(({ id }) => loadBattle(store, id) ?? [])
-    .filter((stopped) => isDeepStrictEqual(getDefinition(stopped), getDefinition(wanted)));
+    .filter((stopped) => isSameBattle(stopped, wanted));
   if (matching.length === 0) return wanted;
   const head = (await findCheckout(paths, paths.cwd))?.commit ?? null;
   return matching.find(({ commit }) => commit === head) ?? wanted;
@@ -67,6 +62,13 @@ export async function prepareManualBattle(
   return findOrCreateBattle(workspace, { ...tasks, contenders, settings, fresh });
 }
 
+/** A battle that stopped over a task is resumed with what its file says of those tasks by now. */
+function rereadFaultyTasks(battle: Battle): BattleTasks {
+  const { stop, suiteFile } = battle;
+  const written = stop?.kind === 'task' && suiteFile !== null ? loadTaskFile(suiteFile) : [];
+  return { ...battle, tasks: battle.tasks.map((task) => written.find(({ id }) => id === task.id) ?? task) };
+}
+
 /** Loads a battle and applies the user's changes, which reopen it if it was done. Stores nothing. */
 export function prepareResumedBattle({ store }: Workspace, id: string, options: ManualBattleOptions): Battle {
   const stored = requireBattle(store, id);
@@ -76,7 +78,10 @@ export function prepareResumedBattle({ store }: Workspace, id: string, options: 
   // Drafted tasks are confirmed by editing their file.
   const drafts = status === 'needs-tasks' && suiteFile !== null && fs.existsSync(suiteFile) ? suiteFile : undefined;
   const file = options.tasksFile ?? drafts;
-  const changed = withTasks({ ...stored, settings }, file === undefined ? stored : loadBattleTasks(file));
-  if (isDeepStrictEqual(getDefinition(changed), getDefinition(stored))) return stored;
+  const changed = withTasks(
+    { ...stored, settings },
+    file === undefined ? rereadFaultyTasks(stored) : loadBattleTasks(file),
+  );
+  if (isSameBattle(changed, stored)) return stored;
   return { ...changed, report: null, outcome: { ...stored.outcome, winner: null } };
 }

@@ -1,4 +1,4 @@
-import type { Battle, BattlePlan } from '../../core/domain/battle.ts';
+import { type Battle, type BattlePlan, MAX_REPEATS } from '../../core/domain/battle.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import { addEstimates } from '../../core/domain/model-call.ts';
 import { listCriteriaQuestions } from '../../core/domain/trial-score.ts';
@@ -11,7 +11,7 @@ import { hasUncommittedChanges } from '../../engine/trials/checkout.ts';
 import { listUngradedAssertions } from '../../engine/trials/grade-trial.ts';
 import type { Runner } from '../../engine/trials/runner.ts';
 import { openTrials, type Trials } from '../../engine/trials/trials.ts';
-import { estimateDetectableGap, mean } from './statistics.ts';
+import { type BattleSize, estimateDetectableGap, mean } from './statistics.ts';
 import { scheduleTrials, type TrialSchedule } from './trial-schedule.ts';
 import { listContenderWarnings, listOmissionWarnings } from './warnings.ts';
 
@@ -40,6 +40,13 @@ function estimateJudging(store: Store, judge: Model, trials: Trials, { entries }
   return each.reduce(addEstimates);
 }
 
+/** The fewest repeats, from those of `size` up, at which some result could name a winner. */
+export function findRepeatsNeeded(size: BattleSize): number {
+  let { repeats } = size;
+  while (repeats < MAX_REPEATS && estimateDetectableGap({ ...size, repeats }, 1) === null) repeats++;
+  return repeats;
+}
+
 /** Calls no model and stores nothing. */
 export async function planBattle(workspace: Workspace, battle: Battle, deps: BattleDeps): Promise<BattlePlan> {
   const { paths, store } = workspace;
@@ -57,6 +64,8 @@ export async function planBattle(workspace: Workspace, battle: Battle, deps: Bat
   const { repeats, models } = battle.settings;
   const size = { contenders: battle.contenders.length, tasks: tasks.length * models.length, repeats };
   const counts = entries.map(({ criteria }) => [...criteria.assertions, ...criteria.facts, ...criteria.soft].length);
+  const isComparison = size.contenders > 1;
+  const detectableGap = isComparison ? estimateDetectableGap(size, mean(counts)) : null;
   return {
     battle,
     tasks,
@@ -68,7 +77,8 @@ export async function planBattle(workspace: Workspace, battle: Battle, deps: Bat
     obstacle: trials.stopped()?.message ?? null,
     capUsd: Math.min(budget.capUsd, budget.leftUsd()),
     checkout,
-    detectableGap: estimateDetectableGap(size, mean(counts)),
+    detectableGap,
+    repeatsNeeded: isComparison && detectableGap === null ? findRepeatsNeeded(size) : null,
     warnings: [
       ...listContenderWarnings(battle, tasks),
       ...listOmissionWarnings(battle, schedule),

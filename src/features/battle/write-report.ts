@@ -1,12 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { formatLocalDate } from '../../core/base/time.ts';
 import { errorCode } from '../../core/base/user-error.ts';
-import type { Battle } from '../../core/domain/battle.ts';
+import type { Battle, BattleSummary } from '../../core/domain/battle.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import { announceWrittenFile } from '../../core/system/written-files.ts';
+import { listBattles, loadBattle } from '../../engine/store/battles.ts';
+import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
+import { isSameBattle } from './battles.ts';
 import type { ScoredTrial } from './outcome.ts';
 import type { TrialSchedule } from './trial-schedule.ts';
 import { renderGroundTruth } from './view/ground-truth.ts';
@@ -37,6 +41,17 @@ function reserveFileNames(folder: string, day: string): { report: string; truth:
       if (errorCode(error) !== 'EEXIST') throw error;
     }
   }
+}
+
+/** The report of an earlier battle that this one only repeats, if it is still there. */
+export function findSameReport(store: Store, battle: Battle): string | null {
+  const gist = ({ project, commit, problem, outcome }: BattleSummary): unknown[] => [project, commit, problem, outcome];
+  const same = listBattles(store).find((other) => {
+    if (other.report === null || !isDeepStrictEqual(gist(other), gist(battle))) return false;
+    const whole = loadBattle(store, other.id);
+    return whole !== null && isSameBattle(whole, battle) && fs.existsSync(other.report);
+  });
+  return same?.report ?? null;
 }
 
 /** Writes the report with the ground truth beside it, and returns the report's path. */

@@ -7,7 +7,7 @@ import { gradeTrial } from '../../engine/trials/grade-trial.ts';
 import { openTrials } from '../../engine/trials/trials.ts';
 import { createBattle } from '../battle/battles.ts';
 import { planBattle } from '../battle/plan.ts';
-import { stopTrialsOnJudgeFailure } from '../battle/run.ts';
+import { stopTrialsOnJudgeFailure } from '../battle/run-trials.ts';
 import { scheduleTrials } from '../battle/trial-schedule.ts';
 import { cacheRepeatNumber, type OptimizationJob, type OptimizerDeps, type VariantEvaluator } from './job.ts';
 import type { EvaluatedTrial } from './lessons.ts';
@@ -74,6 +74,7 @@ export async function openBodyEvaluator(
   const lineup = await scheduleTrials(workspace.paths, battle, deps.judge);
   const trials = openTrials(workspace, deps.budget, { since: optimization.reuseSince, runner: deps.runner });
   const grader = createGrader(workspace.store, stopTrialsOnJudgeFailure(trials, deps.judge, lineup));
+  let tried: Promise<void> | undefined;
   return {
     ...trials,
     commit: lineup.checkout?.commit ?? null,
@@ -87,6 +88,10 @@ export async function openBodyEvaluator(
       if (!entry) return null;
       const contender = { ...inputs.contender, text: request.text };
       const spec = { ...entry.spec, contender, repeat: cacheRepeatNumber(optimization, request) };
+      if (!trials.stored(spec)) {
+        tried ??= trials.tryTasks(lineup.entries.map((each) => ({ ...each.spec, contender, repeat: spec.repeat })));
+        await tried;
+      }
       const trial = await trials.run(spec);
       return trial && evaluateTrial(trial, entry.criteria, await gradeTrial(grader, spec, trial, entry.criteria));
     },

@@ -98,8 +98,9 @@ function explainMissingResult(run: ProcessResult): ModelFailure {
 /** Reads `json` output, which is a list when the user has `verbose` on, and `stream-json` alike. */
 export function readHeadlessResult(run: ProcessResult): HeadlessResult {
   const records = [parseJson(run.stdout) ?? run.stdout.split('\n').map(parseJson)].flat(2).map(asRecord);
-  const result = records.findLast(({ type }) => type === 'result');
-  if (!result)
+  // Each turn starts with `init`, so a run that was ended during a later turn has only the results of earlier ones.
+  const result = records.findLast(({ type, subtype }) => type === 'result' || subtype === 'init');
+  if (result?.type !== 'result')
     return { subtype: null, text: '', structured: undefined, costUsd: 0, failure: explainMissingResult(run) };
   const subtype = asText(result.subtype);
   const text = asText(result.result) ?? asArray(result.errors).join(' ');

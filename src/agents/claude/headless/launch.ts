@@ -2,11 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { DEFAULT_MODEL } from '../../../core/domain/trial.ts';
 import type { Environment } from '../../../core/system/paths.ts';
+import type { ProcessOptions } from '../../../core/system/process.ts';
 
 export interface HeadlessLaunch {
   readonly args: readonly string[];
   readonly env: Environment;
   readonly input: string;
+  readonly converse?: ProcessOptions['converse'];
 }
 
 /** The flags that choose a run's model, bound it, and have it print every event. */

@@ -61,11 +61,13 @@ function waitingSince(events: readonly StreamEvent[], answered: ReadonlyMap<unkn
   return isAtWork ? null : Date.parse(asText(last?.timestamp) ?? '') || null;
 }
 
-/** Ignores what it does not know, and a last line that was cut short. */
-export function parseHeadlessStream(stdout: string): HeadlessStream {
+/** Ignores what it does not know, and a last line that was cut short. The stream does not echo `followUps`. */
+export function parseHeadlessStream(stdout: string, followUps: readonly string[] = []): HeadlessStream {
   const events = stdout.split('\n').map((line) => asRecord(parseJson(line)));
-  const init = events.find(({ type, subtype }) => type === 'system' && subtype === 'init');
-  const result = events.findLast(({ type }) => type === 'result');
+  // Each turn has a start and a result of its own, with only that turn's usage and refusals.
+  const [init, ...laterStarts] = events.filter(({ type, subtype }) => type === 'system' && subtype === 'init');
+  const endings = events.filter(({ type }) => type === 'result');
+  const isFinished = endings.length > laterStarts.length && endings.every(({ usage }) => usage);
   const replies = events.filter(
     ({ type, message }) => type === 'assistant' && asRecord(message).model !== '<synthetic>',
   );
@@ -74,6 +76,12 @@ export function parseHeadlessStream(stdout: string): HeadlessStream {
   const usages = new Map(
     replies.map(({ message }) => [asRecord(message).id, parseTokenUsage(asRecord(message).usage)]),
   );
+  const toSteps = (event: StreamEvent): Step[] => {
+    const text = followUps[laterStarts.indexOf(event)];
+    if (text !== undefined) return [{ kind: 'user', text }];
+    return replies.includes(event) ? parseSteps(event, results) : [];
+  };
+  const tokens = isFinished ? endings.map(({ usage }) => parseTokenUsage(usage)) : [...usages.values()];
   const start = init && {
     session: asText(init.session_id),
     model: asText(init.model),
@@ -82,13 +90,14 @@ export function parseHeadlessStream(stdout: string): HeadlessStream {
   };
   return {
     start: start ?? null,
-    steps: replies.flatMap((reply) => parseSteps(reply, results)),
+    steps: events.flatMap(toSteps),
     replies: usages.size,
-    tokens: result?.usage ? parseTokenUsage(result.usage) : [...usages.values()].reduce(addTokens, NO_TOKENS),
+    tokens: tokens.reduce(addTokens, NO_TOKENS),
     retrying:
       events.findLast(({ type, subtype }) => type === 'assistant' || subtype === 'api_retry')?.type === 'system',
     waitingSince: waitingSince(events, results),
-    denied: asArray(result?.permission_denials)
+    denied: endings
+      .flatMap((ending) => asArray(ending.permission_denials))
       .map(asRecord)
       .map(({ tool_name, tool_input }) => asText(asRecord(tool_input).command) ?? String(tool_name)),
   };

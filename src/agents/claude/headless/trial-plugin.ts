@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Contender, ReferenceFile } from '../../../core/domain/trial.ts';
 import { parseFrontmatter } from '../skills/frontmatter.ts';
+import { fillInSkillFolder, listSpellings } from './skill-commands.ts';
 
 /**
  * Every contender loads under this name, so that no real skill's usage count changes and no judge learns which one ran.
@@ -25,7 +26,8 @@ export function findInlineCommands(text: string): string[] {
  * commands of a skill that is not installed are never run.
  */
 export function mayRunInlineCommand({ installedAs }: Contender, command: string, allowed: readonly string[]): boolean {
-  const named = allowed.some((start) => `${command} `.startsWith(`${start} `)) && !/[;&|<>$\n]/.test(command);
+  const isPlain = !/[;&|<>$\n]/.test(fillInSkillFolder(command, '.'));
+  const named = isPlain && allowed.flatMap(listSpellings).some((start) => `${command} `.startsWith(`${start} `));
   return installedAs !== null && (named || READ_ONLY_COMMAND.test(command));
 }
 
@@ -58,11 +60,17 @@ export function writeReferenceFiles(folder: string, files: readonly ReferenceFil
   }
 }
 
-/** Makes a plugin that holds this contender alone. */
-export function writeTrialPlugin(plugin: string, contender: Contender, allowed: readonly string[]): void {
-  const skill = path.join(plugin, 'skills', 'contender');
+export function trialSkillFolder(scratch: string): string {
+  return path.join(scratch, 'plugin', 'skills', 'contender');
+}
+
+/** Makes a plugin that holds this contender alone, and returns its folder. */
+export function writeTrialPlugin(scratch: string, contender: Contender, allowed: readonly string[]): string {
+  const skill = trialSkillFolder(scratch);
+  const plugin = path.join(skill, '../..');
   for (const folder of [skill, path.join(plugin, '.claude-plugin')]) fs.mkdirSync(folder, { recursive: true });
   writeReferenceFiles(skill, contender.files);
   fs.writeFileSync(path.join(plugin, '.claude-plugin', 'plugin.json'), JSON.stringify({ name: TRIAL_PLUGIN }));
   fs.writeFileSync(path.join(skill, 'SKILL.md'), sanitizeSkillText(contender, allowed));
+  return plugin;
 }

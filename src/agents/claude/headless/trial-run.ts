@@ -1,11 +1,18 @@
-import path from 'node:path';
 import { INTERRUPTED_STOP, type StopKind, type StoppedRun, type TrialSpec } from '../../../core/domain/trial.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { describeExit } from '../../../core/system/process.ts';
+import { sendInTurn } from './follow-ups.ts';
 import { escapeLeadingCommand, type HeadlessLaunch, streamingFlags, writeIsolatedSettings } from './launch.ts';
 import { readLoginSettings } from './login.ts';
+import { fillInSkillFolder, listSpellings, usesSkillFolder } from './skill-commands.ts';
 import type { HeadlessRun, HeadlessStream, RunStart } from './stream.ts';
-import { findInlineCommands, mayRunInlineCommand, TRIAL_COMMAND, writeTrialPlugin } from './trial-plugin.ts';
+import {
+  findInlineCommands,
+  mayRunInlineCommand,
+  TRIAL_COMMAND,
+  trialSkillFolder,
+  writeTrialPlugin,
+} from './trial-plugin.ts';
 
 const TOOLS = ['Read', 'Write', 'Edit', 'Glob', 'Grep', 'Bash'];
 const MAX_TURNS = 200;
@@ -20,25 +27,32 @@ function runsCommandsOnLoad({ contender, task }: TrialSpec): boolean {
 export function prepareTrialLaunch(paths: Paths, spec: TrialSpec, scratch: string, capUsd: number): HeadlessLaunch {
   const { contender, task, model, tools } = spec;
   const login = readLoginSettings(paths);
-  const plugin = path.join(scratch, 'plugin');
-  const rules = task.commands.map((command) => `Bash(${command.replace(/[\\()]/g, '\\$&')}:*)`);
+  const plugin = contender.text === null ? null : writeTrialPlugin(scratch, contender, task.commands);
+  const rules = task.commands
+    .filter((command) => plugin !== null || !usesSkillFolder(command))
+    .flatMap(listSpellings)
+    .map((command) => `Bash(${fillInSkillFolder(command, trialSkillFolder(scratch)).replace(/[\\()]/g, '\\$&')}:*)`);
+  // Otherwise a trial could write any command into the script that it is allowed to run.
+  const readOnly = plugin !== null && task.commands.some(usesSkillFolder) ? [`Edit(/${plugin}/**)`] : [];
   const isolationFlags = writeIsolatedSettings(scratch, {
     ...login.settings,
     disableSkillShellExecution: !runsCommandsOnLoad(spec),
-    permissions: { allow: [...rules, ...tools], deny: login.deny },
+    permissions: { allow: [...rules, ...tools], deny: [...login.deny, ...readOnly] },
   });
-  if (contender.text !== null) writeTrialPlugin(plugin, contender, task.commands);
   const request = escapeLeadingCommand(task.prompt);
+  const input = plugin === null ? request : `/${TRIAL_COMMAND} ${request}`;
   return {
     args: [
       ...isolationFlags,
       ...['--permission-mode', 'acceptEdits', '--tools', [...TOOLS, ...tools].join(',')],
-      ...(contender.text === null ? [] : ['--plugin-dir', plugin, '--add-dir', plugin]),
+      ...(plugin === null ? [] : ['--plugin-dir', plugin, '--add-dir', plugin]),
+      ...(task.followUps ? ['--input-format', 'stream-json'] : []),
       ...streamingFlags(model, MAX_TURNS, capUsd),
     ],
     // Without this, an @/path in the task or the skill would put that local file into the request.
     env: { ...login.env, CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' },
-    input: contender.text === null ? request : `/${TRIAL_COMMAND} ${request}`,
+    input,
+    converse: task.followUps && sendInTurn([input, ...task.followUps.map(escapeLeadingCommand)]),
   };
 }
 

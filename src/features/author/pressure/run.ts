@@ -53,6 +53,7 @@ export async function runPressureScenarios(
   specs: readonly TrialSpec[],
   onProgress: (done: number) => void,
 ): Promise<PressureResult> {
+  await trials.tryTasks(specs);
   let done = 0;
   const ran = await Promise.all(
     specs.map(async (spec) => {

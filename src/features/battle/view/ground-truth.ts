@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Battle } from '../../../core/domain/battle.ts';
 import type { Assertion, Task } from '../../../core/domain/suite.ts';
 import { SOFT_CRITERIA } from '../../../core/domain/trial-score.ts';
@@ -36,7 +37,10 @@ export function renderGroundTruth(
     return [
       `## Task ${index + 1}: ${markdownText(task.id)}`,
       markdownBlock(task.prompt),
+      ...(task.followUps ?? []).map((message) => `Then:\n\n${markdownBlock(message)}`),
       task.commit !== null && `Starts from ${markdownCode(task.commit)}.`,
+      task.files !== undefined && `Gets ${task.files.map((file) => markdownCode(path.basename(file))).join(', ')}.`,
+      task.setup !== undefined && `Set up with ${markdownCode(task.setup)}.`,
       task.commands.length > 0 && `May run ${task.commands.map(markdownCode).join(', ')}.`,
       task.truth.length > 0 &&
         `Facts, each of weight ${weights.truth}:\n\n${markdownBullets(task.truth.map(markdownText))}`,

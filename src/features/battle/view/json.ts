@@ -23,8 +23,18 @@ export function battleToJson(battle: BattleSummary): object {
 }
 
 export function battlePlanToJson(plan: BattlePlan): object {
-  const { tasks, trials, toRun, toJudge, payer, capUsd, detectableGap, warnings } = plan;
+  const { tasks, trials, toRun, toJudge, payer, capUsd, detectableGap, repeatsNeeded, warnings } = plan;
   const estimateUsd = Number((toRun.usd + toJudge.usd).toFixed(4));
   const ids = tasks.map(({ id }) => id);
-  return { tasks: ids, trials, trialsToRun: toRun.calls, estimateUsd, capUsd, payer, detectableGap, warnings };
+  return {
+    tasks: ids,
+    trials,
+    trialsToRun: toRun.calls,
+    estimateUsd,
+    capUsd,
+    payer,
+    detectableGap,
+    repeatsNeeded,
+    warnings,
+  };
 }

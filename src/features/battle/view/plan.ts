@@ -28,9 +28,15 @@ export function describeTrialPermissions({ tasks, battle }: BattlePlan): [string
   const tools = ['read and edit files in that folder', ...battle.settings.tools.map((tool) => `use ${tool}`)];
   const may = [...tools, 'and run read-only commands'];
   const also = allowed && `. With your rights and no sandbox, it may also run: ${allowed}`;
+  const setup = listed(tasks.flatMap((task) => task.setup ?? []));
+  const files = listed(tasks.flatMap((task) => task.files ?? []));
   return [
+    ...(files ? [['Files', `copied into that folder: ${files}`] as [string, string]] : []),
+    ...(setup
+      ? [['Setup', `run before each trial, with your rights and no sandbox: ${setup}`] as [string, string]]
+      : []),
     ['It may', may.join(', ') + also],
-    ...(run ? [['Checks', `run after each trial: ${run}`] as [string, string]] : []),
+    ...(run ? [['Checks', `tried first, and run after each trial: ${run}`] as [string, string]] : []),
   ];
 }
 
@@ -46,8 +52,8 @@ function describeCosts({ toRun, toJudge, payer, judge, capUsd }: BattlePlan): [s
   ];
 }
 
-export function renderBattlePlan(terminal: Terminal, plan: BattlePlan): string {
-  const { battle, tasks, trials, toRun, detectableGap } = plan;
+export function renderBattlePlan(terminal: Terminal, plan: BattlePlan, title: string = 'Battle plan'): string {
+  const { battle, tasks, trials, toRun, detectableGap, repeatsNeeded } = plan;
   const { contenders, settings, suiteFile, problem } = battle;
   const factors = [
     pluralize(contenders.length, 'contender'),
@@ -65,16 +71,18 @@ export function renderBattlePlan(terminal: Terminal, plan: BattlePlan): string {
     ['Each in', `${describeTrialFolder(terminal, plan)}${pinned}, for at most ${settings.timeoutMs / 1000} s`],
     ...describeTrialPermissions(plan),
     ...describeCosts(plan),
-    [
-      'Detects',
-      detectableGap === null
-        ? 'nothing: too few trials for any result to name a winner. Add tasks, or raise --repeats'
-        : `a gap of about ${detectableGap} points or more. More tasks or --repeats find a smaller one`,
-    ],
   ];
+  if (detectableGap !== null) {
+    lines.push([
+      'Detects',
+      `a gap of about ${detectableGap} points or more. More tasks or --repeats find a smaller one`,
+    ]);
+  }
+  const tooSmall = `This plan can detect nothing: with so few trials, even winning them all could be chance. It needs --repeats ${repeatsNeeded}, or more tasks.`;
   const rows = contenders.map(({ name, source }) => [name, displayPath(terminal, source)]);
   return [
-    colorize(terminal, 'bold', 'Battle plan'),
+    ...(repeatsNeeded === null ? [] : [colorize(terminal, 'yellow', wrapText(terminal, tooSmall)), '']),
+    colorize(terminal, 'bold', title),
     ...(problem === null ? [] : [wrapText(terminal, problem)]),
     formatTable(terminal, [{ title: 'Contender' }, { title: 'From' }], rows),
     '',

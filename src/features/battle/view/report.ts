@@ -134,7 +134,7 @@ export function renderBattleReport(
     markdownBullets([...heading, `**Ground truth:** [${context.truthFile}](${context.truthFile})`]),
     '## Summary',
     markdownTable(['Rank', 'Skill', 'Score', '95% interval', 'Strengths', 'Weaknesses'], summary),
-    markdownTable(titles, rows),
+    settings.models.length > 1 && markdownTable(titles, rows),
     winner === null ? '## No clear winner' : `## Winner: ${markdownText(winner)}`,
     markdownText(`${formatBattleVerdict(battle)}${best && ` It was strongest on: ${best}.`}`),
     '## Detailed Results',

@@ -42,6 +42,9 @@ export function formatBattleAdvice({ id, outcome }: BattleSummary): string {
   if (beatCurrent.length > 0) {
     return `The current text is clearly worse than ${beatCurrent.join(' and ')}. Fix it, replace it or retire it.`;
   }
+  if (standings.every(({ score }) => score === 0)) {
+    return 'Every contender scored zero, so suspect the tasks: read why their checks failed in the report, and see that each has the "setup", "files" and "commands" that it needs.';
+  }
   const helpful = standings.filter(({ beatsBaseline }) => beatsBaseline).map(({ name }) => name);
   const against =
     helpful.length > 0
@@ -71,7 +74,7 @@ export function buildTierGrid(tiers: readonly TierResult[]): { titles: string[];
 }
 
 export function renderBattle(terminal: Terminal, battle: BattleSummary): string {
-  const { id, status, outcome, costUsd, report } = battle;
+  const { id, status, outcome, settings, costUsd, report } = battle;
   const numberColumns = ['Score', '95% interval', 'Trials', 'Failed'].map(
     (title): TableColumn => ({ title, align: 'right' }),
   );
@@ -85,7 +88,7 @@ export function renderBattle(terminal: Terminal, battle: BattleSummary): string 
   return [
     colorize(terminal, 'bold', `Battle ${id}: ${status}, ${formatUsd(costUsd)} spent`),
     formatTable(terminal, [{ title: 'Contender' }, ...numberColumns], scores),
-    done && formatTable(terminal, tierColumns, rows),
+    done && settings.models.length > 1 && formatTable(terminal, tierColumns, rows),
     colorize(terminal, outcome.winner === null ? 'yellow' : 'green', wrapText(terminal, formatBattleVerdict(battle))),
     done && [formatBattleAdvice(battle), ...outcome.caveats].map((line) => wrapText(terminal, line)).join('\n'),
     status === 'stopped' && resume,

@@ -1,0 +1,42 @@
+import type { StopReason, Trial, TrialSpec } from '../../core/domain/trial.ts';
+import { toSingleLine } from '../../core/text/terminal.ts';
+
+/** One refusal may be the model's own idea. */
+const MIN_TRIALS = 2;
+const TOOL_NAME = /^[A-Z]\w+$/;
+
+/** The program and its first argument, such as `npm test`. The other arguments differ from task to task. */
+function commandStart(command: string): string {
+  return command
+    .replace(/^cd \S+ && /, '')
+    .replace(/["']/g, '')
+    .trim()
+    .split(/\s+/, 2)
+    .join(' ');
+}
+
+/**
+ * Stops trials when every skill has run, and each of their trials was refused the same command. The baseline is left
+ * out, since nothing tells it to run a skill's command.
+ */
+export function findCommonRefusal(
+  specs: readonly TrialSpec[],
+  finished: readonly { readonly spec: TrialSpec; readonly trial: Trial }[],
+): StopReason | null {
+  const withSkill = finished.filter(({ spec }) => spec.contender.text !== null);
+  const ran = new Set(withSkill.map(({ spec }) => spec.contender.name));
+  if (
+    withSkill.length < MIN_TRIALS ||
+    specs.some(({ contender }) => contender.text !== null && !ran.has(contender.name))
+  ) {
+    return null;
+  }
+  const refused = withSkill.map(({ trial }) => trial.denied.filter((call) => !TOOL_NAME.test(call)).map(commandStart));
+  const command = refused[0]?.find((start) => refused.every((starts) => starts.includes(start)));
+  if (command === undefined) return null;
+  const allow = `commands: [${JSON.stringify(toSingleLine(command, 200))}]`;
+  return {
+    kind: 'task',
+    message: `Every trial of a skill so far was refused the same command. To allow it, give the tasks ${allow}. To go on without it, run this again.`,
+  };
+}
