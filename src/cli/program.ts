@@ -5,7 +5,7 @@ import { createProgram } from './main.ts';
 const GROUPS: Readonly<Record<string, readonly string[]>> = {
   'Set up:': ['install', 'demo', 'doctor', 'schedule', 'watch', 'uninstall'],
   'Check your skills:': ['usage', 'lint', 'review', 'assess', 'audit'],
-  'Compare and improve:': ['battle', 'pick', 'triggers', 'optimize', 'retire', 'restore'],
+  'Compare and improve:': ['test', 'battle', 'pick', 'triggers', 'optimize', 'retire', 'restore'],
   'Past runs:': ['history', 'show', 'diff', 'sync', 'forget', 'team'],
   'Write skills and suites:': ['new', 'draft', 'calibrate', 'pack', 'import', 'export'],
 };

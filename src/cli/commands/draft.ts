@@ -7,6 +7,7 @@ import { formatUsd } from '../../core/domain/model-call.ts';
 import { createFiles } from '../../core/system/create-files.ts';
 import { toNamedSkill } from '../../engine/catalog/editable.ts';
 import { loadStarterSuite } from '../../engine/catalog/find-suite.ts';
+import { isUnpackedCopy } from '../../engine/catalog/skill-archive.ts';
 import { draftSuite, estimateDraft } from '../../features/author/draft/draft.ts';
 import { resolveDraftTarget } from '../../features/author/draft/inputs.ts';
 import { countRealRequests } from '../../features/author/draft/result.ts';
@@ -34,7 +35,7 @@ async function run(name: string, flags: Flags): Promise<void> {
   const target = await resolveDraftTarget(workspace, name);
   const { uninstalledFile } = target;
   const owner = uninstalledFile
-    ? { name: target.name, folder: path.dirname(uninstalledFile), editable: true }
+    ? { name: target.name, folder: path.dirname(uninstalledFile), editable: !isUnpackedCopy(paths, uninstalledFile) }
     : toNamedSkill(target.name, target.skill);
   const file = await chooseNewSuitePath(paths, flags, () => owner);
   const { judge: model, budget } = openJudge(workspace, flags);

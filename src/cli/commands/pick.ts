@@ -6,6 +6,7 @@ import { toSingleLine } from '../../core/text/terminal.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { findOrCreateBattle, loadBattleTasks } from '../../features/battle/manual-battle.ts';
+import { saveTasksForSkill, toSkillPlace } from '../../features/battle/saved-tasks.ts';
 import { battleToJson } from '../../features/battle/view/json.ts';
 import { findLocalCandidates, loadCandidateContenders } from '../../features/pick/candidates.ts';
 import { looksLikeGitSource } from '../../features/pick/git-source.ts';
@@ -76,6 +77,11 @@ async function runPickBattle(workspace: Workspace, { flags, progress, judge, bud
   note(renderPickStep(stderrTerminal, 'The battle'));
   const tasks = loadBattleTasks(progress.tasksFile);
   const skills = await loadCandidateContenders(workspace, progress.candidates);
+  // A download gets the tasks only if it wins and is installed.
+  const own = flags.dryRun
+    ? []
+    : skills.filter(({ source }) => !progress.candidates.some(({ origin }) => origin === source));
+  for (const skill of own) saveTasksForSkill(paths, toSkillPlace(skill), paths.cwd, tasks);
   const given = await findOrCreateBattle(workspace, {
     ...tasks,
     contenders: flags.baseline ? [...skills, BASELINE] : skills,

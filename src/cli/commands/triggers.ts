@@ -4,11 +4,12 @@ import { pluralize, shellQuote } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { MAX_REPEATS } from '../../core/domain/battle.ts';
 import type { TriggerPrompts } from '../../core/domain/suite.ts';
-import { DEFAULT_TRIGGER_REPEATS, type TriggerReport } from '../../core/domain/triggers.ts';
+import { DEFAULT_TRIGGER_REPEATS, type TriggerRates, type TriggerReport } from '../../core/domain/triggers.ts';
 import { displayPath } from '../../core/text/terminal.ts';
 import { findSuite } from '../../engine/catalog/find-suite.ts';
 import { type LocatedSkill, locateSkill } from '../../engine/catalog/locate-skill.ts';
 import { openBudget } from '../../engine/llm/budget.ts';
+import { compareWithTriggerTargets } from '../../features/triggers/advice.ts';
 import { buildTriggerSpecs, measureTriggerAttempts, measureTriggers } from '../../features/triggers/measure.ts';
 import {
   deleteCachedTriggerRuns,
@@ -26,12 +27,13 @@ import { wholeNumberParser } from '../flags/parsers.ts';
 import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 import { confirmSpending, previewExpenses, runsExpense, type SpendingFlags } from '../steps/confirm-spending.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
-import { print, printJson, reportEarlyStop, warn } from '../terminal/output.ts';
+import { failGate, print, printFailure, printJson, reportEarlyStop, warn } from '../terminal/output.ts';
 import { withRunCount } from '../terminal/progress.ts';
 
 interface Flags extends SpendingFlags, SuiteFlags, Pick<BattleFlags, 'model' | 'budget' | 'fresh'> {
   readonly repeats: number;
   readonly timeout: number;
+  readonly strict?: boolean;
 }
 
 function requireTriggerPrompts(located: LocatedSkill, given: string | undefined): TriggerPrompts {
@@ -43,6 +45,18 @@ function requireTriggerPrompts(located: LocatedSkill, given: string | undefined)
       ? `Have some drafted with: skill-health draft ${shellQuote(located.skill ? located.name : located.file)}`
       : `Add "triggers:" with the lists "should:" and "shouldNot:" to ${file}.`,
   );
+}
+
+/** A prompt whose every run ended in an error was not tested, so the gate cannot pass. */
+function applyGate(rates: TriggerRates): void {
+  const untested = rates.results.filter(({ runs, errors }) => runs === errors);
+  if (Object.values(compareWithTriggerTargets(rates)).some((rate) => rate?.onTarget === false)) failGate();
+  else if (untested.length > 0) {
+    printFailure(
+      `--strict had nothing to test for ${pluralize(untested.length, 'prompt')}: every run ended in an error.`,
+      'Run this again to retry them.',
+    );
+  }
 }
 
 async function run(typed: string, flags: Flags): Promise<void> {
@@ -74,12 +88,13 @@ async function run(typed: string, flags: Flags): Promise<void> {
   const stop = tests.stopped();
   show({ ...about, ...measure, costUsd: Number(budget.spentUsd().toFixed(6)), stop });
   if (stop) reportEarlyStop(stop.message, fresh);
+  else if (flags.strict) applyGate(measure);
 }
 
 export function define(command: Command): void {
   command
     .description('test whether the model picks a skill when it should, and only then')
-    .argument('<skill>', "an installed skill, or a skill's folder");
+    .argument('<skill>', "an installed skill, a skill's folder or a .skill archive");
   addSuiteFlags(command, "the suite whose prompts are run (default: the skill's own)")
     .option('--repeats <n>', 'runs of each prompt', wholeNumberParser(1, MAX_REPEATS), DEFAULT_TRIGGER_REPEATS)
     .option('--model <model>', 'the model to test; give several to test each (default: your usual one)', parseModels)
@@ -89,6 +104,7 @@ export function define(command: Command): void {
       parseTimeoutSeconds,
       TRIGGER_TIMEOUT_MS / 1000,
     )
+    .option('--strict', 'exit 1 when the rate of true or false positives is off its target')
     .option('--fresh', 'run every prompt again, and use no cached run');
   addSpendingFlags(command)
     .option('-y, --yes', 'run without asking')

@@ -53,15 +53,11 @@ export function parseWeights(value: string, earlier: ScoreWeights = EQUAL_WEIGHT
   return { ...earlier, ...Object.fromEntries(pairs) };
 }
 
-export function addBattleFlags(command: Command): Command {
+/** How trials are run and judged. */
+export function addTrialFlags(command: Command, repeatsHelp: string): Command {
   command
-    .option(
-      '--repeats <n>',
-      `trials of each contender on each task (default: ${DEFAULT_REPEATS})`,
-      wholeNumberParser(1, MAX_REPEATS),
-    )
+    .option('--repeats <n>', repeatsHelp, wholeNumberParser(1, MAX_REPEATS))
     .option('--model <model>', 'the model for trials; give several to test each (default: your usual one)', parseModels)
-    .option('--no-baseline', 'leave out the contender with no skill')
     .option(
       '--timeout <seconds>',
       `after this a trial is ended and scores zero (default: ${DEFAULT_TIMEOUT_MS / 1000})`,
@@ -70,7 +66,12 @@ export function addBattleFlags(command: Command): Command {
     .option('--allow-tool <tool>', `give every contender one of ${OPTIONAL_TRIAL_TOOLS.join(', ')}`, parseExtraTools)
     .option('--weights <pairs>', `such as truth=3,clarity=0, for ${WEIGHT_NAMES.join(', ')}`, parseWeights)
     .option('--fresh', 'run every trial again, and use no cached one');
-  return addJudgeFlags(command)
+  return addJudgeFlags(command);
+}
+
+export function addBattleFlags(command: Command): Command {
+  return addTrialFlags(command, `trials of each contender on each task (default: ${DEFAULT_REPEATS})`)
+    .option('--no-baseline', 'leave out the contender with no skill')
     .addOption(new Option('--install', 'install the winner, and back up what it replaces').conflicts('dryRun'))
     .option('-y, --yes', 'run without asking');
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { readValidText } from '../../core/system/read-text.ts';
@@ -59,8 +60,13 @@ function copySuite(file: string, { tasksFile }: PickProgress): void {
   if (text === null)
     throw new UserError(`There is no suite at ${file}.`, 'Check the path after --tasks or --assertions.');
   parseSuite(file, text);
-  if (loadTaskFile(tasksFile).length === 0) writePrivateFile(tasksFile, text);
-  else if (file !== tasksFile) warn(`This pick has its tasks already, so ${file} is not copied again.`);
+  if (loadTaskFile(tasksFile).length === 0) {
+    writePrivateFile(tasksFile, text);
+    // Input files are named from the suite's folder, and the copy lies in another.
+    const fromCopy = (input: string): string => path.relative(path.dirname(tasksFile), input);
+    const put = loadTaskFile(file).flatMap(({ id, files }) => (files ? { id, files: files.map(fromCopy) } : []));
+    if (put.length > 0) editTaskFile(tasksFile, { put });
+  } else if (file !== tasksFile) warn(`This pick has its tasks already, so ${file} is not copied again.`);
 }
 
 async function askHowManyToDraft({ flags, progress, judge, budget }: TaskContext): Promise<number> {

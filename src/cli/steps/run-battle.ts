@@ -10,6 +10,7 @@ import {
 } from '../../features/battle/install-winner.ts';
 import { type BattleDeps, planBattle } from '../../features/battle/plan.ts';
 import { runBattle } from '../../features/battle/run.ts';
+import { saveTasksForSkill, toSkillPlace } from '../../features/battle/saved-tasks.ts';
 import { renderBattlePlan } from '../../features/battle/view/plan.ts';
 import { renderBattle } from '../../features/battle/view/result.ts';
 import { stderrTerminal, terminal } from '../environment.ts';
@@ -44,6 +45,9 @@ async function offerToInstallWinner(workspace: Workspace, battle: Battle, option
     installWinner(installation);
     const replaced = backup === null ? '' : ` What it replaced is in ${displayPath(stderrTerminal, backup)}.`;
     note(`Installed ${what}.${replaced}`);
+    const installed = textOnly ? winner : { ...winner, file, installedAs: path.basename(path.dirname(file)) };
+    const saved = saveTasksForSkill(workspace.paths, toSkillPlace(installed), battle.project, battle);
+    if (saved) note(`It keeps this battle's tasks, in ${displayPath(stderrTerminal, saved)}.`);
   } else note(`To install the winner: skill-health battle --resume ${battle.id} --install`);
 }
 

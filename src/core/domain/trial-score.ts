@@ -32,6 +32,7 @@ export const SOFT_CRITERIA = Object.keys(SOFT_QUESTIONS) as SoftCriterion[];
 /** The weight of each fact and each soft criterion. An assertion has its own weight. */
 export type ScoreWeights = Readonly<Record<'truth' | SoftCriterion, number>>;
 export const EQUAL_WEIGHTS: ScoreWeights = { truth: 1, completeness: 1, clarity: 1, uncertainty: 1 };
+export const HARD_CRITERIA_ONLY: ScoreWeights = { truth: 1, completeness: 0, clarity: 0, uncertainty: 0 };
 
 /** What one task's trials are graded on. */
 export interface TrialCriteria {

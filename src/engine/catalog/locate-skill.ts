@@ -7,8 +7,9 @@ import { resolveUserPath } from '../../core/system/paths.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';
 import { resolveSkill } from './resolve-skill.ts';
+import { unpackIfArchive } from './skill-archive.ts';
 
-const ACCEPTED_FORMS = "Give an installed skill's name, a skill's folder, or its SKILL.md.";
+const ACCEPTED_FORMS = "Give an installed skill's name, a skill's folder, its SKILL.md, or a .skill archive.";
 
 /** One skill on disk, installed or not. */
 export interface LocatedSkill {
@@ -27,9 +28,9 @@ function toLocatedSkill(skill: Skill): LocatedSkill {
 /** A bare word means the installed skill, even beside a folder of that name. */
 export async function locateSkill(workspace: Workspace, typed: string): Promise<LocatedSkill> {
   const { skills } = await listSkills(workspace, [workspace.paths.cwd]);
-  const place = resolveUserPath(workspace.paths, typed);
+  const place = unpackIfArchive(workspace.paths, resolveUserPath(workspace.paths, typed));
   const file = /^skill\.md$/i.test(path.basename(place)) ? place : path.join(place, 'SKILL.md');
-  const isPath = fs.existsSync(file) || /.[/\\]|^\.\.?$|\.md$/i.test(typed);
+  const isPath = fs.existsSync(file) || /.[/\\]|^\.\.?$|\.(md|skill)$/i.test(typed);
   if (isPath && !skills.some(({ name }) => name === typed.replace(/^\//, ''))) {
     const installed = skills.find(({ realPath }) => [file, place].map(tryRealPath).includes(realPath));
     if (installed) return toLocatedSkill(installed);

@@ -61,6 +61,19 @@ export async function findCheckout(paths: Paths, folder: string, commit?: string
   return { root, prefix, commit: found.stdout.trim(), branch, hidden: [] };
 }
 
+/** The latest commit that changed more than these places, which are relative to the top folder, and hidden files. */
+export async function findLastCommitOutside(
+  paths: Paths,
+  { root, commit }: Checkout,
+  places: readonly string[],
+): Promise<string | null> {
+  const excluded = [
+    ...ALWAYS_HIDDEN.map((glob) => `:(exclude,glob)${glob}**`),
+    ...places.map((place) => `:(exclude,literal)${place}`),
+  ];
+  return (await readGit(paths, root, 'rev-list', '-1', commit, '--', ...excluded)) || null;
+}
+
 export async function filterCommitted(
   paths: Paths,
   { root, commit }: Checkout,

@@ -1,15 +1,14 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { type Battle, type BattleSettings, type BattleTasks, confirmedTasks } from '../../core/domain/battle.ts';
 import { BASELINE, type Contender } from '../../core/domain/trial.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { resolveContenders } from '../../engine/catalog/contenders.ts';
-import { findSuite } from '../../engine/catalog/find-suite.ts';
 import { loadSuite } from '../../engine/catalog/suite-file.ts';
 import { listBattles, loadBattle } from '../../engine/store/battles.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { findCheckout } from '../../engine/trials/checkout.ts';
 import { type BattleRequest, createBattle, isSameBattle, requireBattle, withTasks } from './battles.ts';
+import { findSuiteWithSavedTasks, toSkillPlace } from './saved-tasks.ts';
 import { loadTaskFile } from './task-file.ts';
 
 export interface ManualBattleOptions {
@@ -22,11 +21,10 @@ export function loadBattleTasks(suiteFile: string): BattleTasks {
   return { assertions, tasks, suiteFile };
 }
 
-function findContenderTasks(paths: Paths, contenders: readonly Contender[]): BattleTasks {
+export function findContenderTasks(paths: Paths, contenders: readonly Contender[]): BattleTasks {
   let drafts: BattleTasks | undefined;
-  for (const { name, installedAs, file } of contenders) {
-    const folder = file !== null && /^skill\.md$/i.test(path.basename(file)) ? path.dirname(file) : null;
-    const { suite, file: suiteFile } = findSuite(paths, { name: installedAs ?? name, folder });
+  for (const contender of contenders) {
+    const { suite, file: suiteFile } = findSuiteWithSavedTasks(paths, toSkillPlace(contender));
     if (confirmedTasks(suite).length > 0) return { ...suite, suiteFile };
     if (suite.tasks.length > 0) drafts ??= { ...suite, suiteFile };
   }

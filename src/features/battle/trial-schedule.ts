@@ -25,7 +25,7 @@ export interface TrialSchedule {
 }
 
 /** Hides a skill's whole folder, unless the trial needs it: it contains the start folder, or is a package. */
-function listPathsToHide(file: string, start: string): string[] {
+export function listPathsToHide(file: string, start: string): string[] {
   const folder = path.dirname(file);
   if (!/^skill\.md$/i.test(path.basename(file))) return [file];
   const holdsWork = isWithin(folder, start) || MANIFESTS.some((name) => fs.existsSync(path.join(folder, name)));

@@ -12,6 +12,7 @@ import type { Skill } from '../../core/domain/skill.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { findSkillByName } from '../../engine/catalog/match-installed-skill.ts';
+import { unpackIfArchive } from '../../engine/catalog/skill-archive.ts';
 import type { LintReport } from './diagnostics.ts';
 import { getPathKind } from './files.ts';
 import { checkListingBudget, checkOverlaps, type LintListingEntry } from './library-rules.ts';
@@ -45,7 +46,9 @@ function findTargetsInFolder(paths: Paths, root: string): LintTarget[] {
 
 function resolveTargets(paths: Paths, typed: string, installed: readonly Skill[]): LintTarget[] {
   const given = path.resolve(paths.cwd, typed);
-  const place = fs.existsSync(given) ? given : findSkillByName(installed, typed.replace(/^\//, ''))?.path;
+  const place = fs.existsSync(given)
+    ? unpackIfArchive(paths, given)
+    : findSkillByName(installed, typed.replace(/^\//, ''))?.path;
   if (place === undefined) {
     throw new UserError(
       `${given} does not exist, and no installed skill has that name.`,

@@ -1,9 +1,11 @@
+import fs from 'node:fs';
 import { formatCommand } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { type Optimization, promotedText } from '../../core/domain/optimization.ts';
 import { readDecodedText, readText } from '../../core/system/read-text.ts';
 import { writeTextKeepingEncoding } from '../../core/system/write-text.ts';
 import { canReplaceFile } from '../../engine/catalog/editable.ts';
+import { isUnpackedCopy } from '../../engine/catalog/skill-archive.ts';
 import { listAppliedOptimizations, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -34,6 +36,12 @@ export function applyOptimization(workspace: Workspace, optimization: Optimizati
   const { id, skill, file, original, ofPlugin, applied: earlier } = optimization;
   const text = earlier?.text ?? promotedText(optimization);
   if (text === null) throw new UserError(`Optimization ${id} promoted nothing.`, 'There is nothing to apply.');
+  if (fs.existsSync(file) && isUnpackedCopy(workspace.paths, file)) {
+    throw new UserError(
+      `${skill} was read from a .skill archive, which is never changed.`,
+      `Make the change in the folder that it was packed from.${diffHint(optimization)}`,
+    );
+  }
   if (ofPlugin) {
     throw new UserError(
       `${skill} belongs to a plugin, whose next update would undo the change.`,

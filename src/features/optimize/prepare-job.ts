@@ -19,13 +19,13 @@ import { type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
 import { buildTrialCriteria, listCriteriaQuestions } from '../../core/domain/trial-score.ts';
 import { readText, readValidText } from '../../core/system/read-text.ts';
 import { loadContendersFromPath, loadSkillContender } from '../../engine/catalog/contenders.ts';
-import { findSuite } from '../../engine/catalog/find-suite.ts';
 import { loadSkillIndex, toIndexedSkill } from '../../engine/catalog/identity/load-skill-index.ts';
 import type { LocatedSkill } from '../../engine/catalog/locate-skill.ts';
 import { listOptimizations, loadOptimizationInputs } from '../../engine/store/optimizations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { TRIAL_REUSE_MS } from '../battle/battles.ts';
+import { findSuiteWithSavedTasks } from '../battle/saved-tasks.ts';
 import { TRIGGER_TIMEOUT_MS } from '../triggers/runs.ts';
 import { OPTIMIZER_WEIGHTS } from './body-evaluator.ts';
 import type { OptimizationJob } from './job.ts';
@@ -103,7 +103,7 @@ export async function prepareOptimizationJob(
     timeoutMs: part === 'body' ? DEFAULT_TIMEOUT_MS : TRIGGER_TIMEOUT_MS,
     ...request.settings,
   };
-  const found = findSuite(paths, located, request.suiteFile);
+  const found = findSuiteWithSavedTasks(paths, located, request.suiteFile);
   const { suite } = found;
   const tasks = requireTasks(located, found, part, settings.judging.judge !== 'none');
   // A file that is not valid text could not be written back, so refuse it before anything is spent.

@@ -43,7 +43,7 @@ export interface DraftInputs {
 
 /** Accepts the name of a skill that is installed or only in the history, or the path of any skill's folder. */
 export async function resolveDraftTarget(workspace: Workspace, typed: string): Promise<DraftTarget> {
-  if (!/.[/\\]|^\.\.?$|\.md$/i.test(typed)) return resolveAssessmentTarget(workspace, typed);
+  if (!/.[/\\]|^\.\.?$|\.(md|skill)$/i.test(typed)) return resolveAssessmentTarget(workspace, typed);
   const { name, file, folder, skill } = await locateSkill(workspace, typed);
   const index = await loadSkillIndex(workspace);
   if (skill) return toIndexedSkill(index, skill);

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { type Battle, type BattleTasks, confirmedTasks, DEFAULT_REPEATS } from '../../../core/domain/battle.ts';
 import type { Escalation } from '../../../core/domain/escalation.ts';
 import { findInstalledRevision } from '../../../core/domain/folder-version.ts';
+import { HARD_CRITERIA_ONLY } from '../../../core/domain/trial-score.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { listSkills } from '../../../engine/catalog/catalog.ts';
 import { loadSuite } from '../../../engine/catalog/suite-file.ts';
@@ -10,6 +11,7 @@ import { loadBattle, saveBattle } from '../../../engine/store/battles.ts';
 import { listEscalations, saveEscalation } from '../../../engine/store/escalations.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { type BattleRequest, createBattle } from '../battles.ts';
+import { addSavedTasks } from '../saved-tasks.ts';
 import { chooseDeclineContenders } from './contenders.ts';
 import { draftTasksPath } from './draft-tasks.ts';
 
@@ -31,7 +33,7 @@ export function isBattleWaiting(battle: Battle): boolean {
 export function declineBattleSettings(tasks: BattleTasks): Pick<Battle['settings'], 'repeats' | 'weights'> {
   return {
     repeats: confirmedTasks(tasks).length === 1 ? 2 * DEFAULT_REPEATS : DEFAULT_REPEATS,
-    weights: { truth: 1, completeness: 0, clarity: 0, uncertainty: 0 },
+    weights: HARD_CRITERIA_ONLY,
   };
 }
 
@@ -50,7 +52,7 @@ export function rebuildBattle(
   return { ...made, id: battle.id, ranAt, createdAt: battle.createdAt, reuseSince };
 }
 
-/** The suite's tasks when one of them is confirmed, and else the drafts. The suite's assertions apply to both. */
+/** The suite's tasks and the confirmed drafts. The suite's assertions apply to both. */
 export function loadDeclineTasks(
   paths: Paths,
   place: Pick<Escalation, 'skill' | 'project' | 'suiteFile'>,
@@ -58,7 +60,7 @@ export function loadDeclineTasks(
   const suite = loadSuite(place.suiteFile);
   const file = draftTasksPath(paths, place);
   if (confirmedTasks(suite).length > 0 || !fs.existsSync(file)) {
-    return { assertions: suite.assertions, tasks: suite.tasks, suiteFile: place.suiteFile };
+    return { assertions: suite.assertions, tasks: addSavedTasks(suite, [file]).tasks, suiteFile: place.suiteFile };
   }
   const drafts = loadSuite(file);
   const written = [...drafts.assertions, ...drafts.tasks.flatMap(({ assertions }) => assertions)];

@@ -114,7 +114,8 @@ export function renderTriggers(terminal: Terminal, report: TriggerReport): strin
       formatRate('True positives', truePositive, firing, `${formatPercent(atLeast)} or more`, atLeast),
       formatRate('False positives', falsePositive, restraint, `under ${formatPercent(below)}`, 1 - below),
     ]),
-    `${formatTierTable(terminal, report)}\n${colorize(terminal, 'dim', '  A pass is a run that did the right thing. In brackets: 95% intervals.')}`,
+    report.models.length > 1 &&
+      `${formatTierTable(terminal, report)}\n${colorize(terminal, 'dim', '  A pass is a run that did the right thing. In brackets: 95% intervals.')}`,
     wrapLines(listMissingData(report)),
     stop === null && wrapLines(listAdvice(report)),
   ]
