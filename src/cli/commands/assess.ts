@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Period } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
+import { isBattleRunnable } from '../../core/domain/escalation.ts';
 import { isBelowHealthy } from '../../core/domain/verdict.ts';
 import { displayPath } from '../../core/text/terminal.ts';
 import { assessSkill, estimateAssessment } from '../../features/assess/assess.ts';
@@ -78,7 +79,9 @@ async function assessOne(name: string, flags: Flags): Promise<void> {
     }),
   );
   const assessment = await addDeclineBattle(workspace, target, assessed);
-  if (!flags.json) print(renderAssessment(terminal, assessment));
+  // A battle that is about to run prints its own plan and result, which "is queued" would contradict.
+  const runsNow = flags.battle && assessment.battle !== null && isBattleRunnable(assessment.battle);
+  if (!flags.json) print(renderAssessment(terminal, runsNow ? { ...assessment, battle: null } : assessment));
   if (!flags.json) pointOutNamesakes(workspace.store, target);
   const namesakes = assessment.sampled === 0 ? listSimilarNames(target) : [];
   if (namesakes.length > 0) {
@@ -88,6 +91,8 @@ async function assessOne(name: string, flags: Flags): Promise<void> {
   }
   // A battle that stops sets exit code 2, which must override the gate's 1, so the gate comes first.
   if (flags.strict && isBelowHealthy(assessment.health)) failGate();
+  else if (flags.strict && assessment.health !== 'healthy')
+    warn('--strict had nothing to test: too few runs were graded for a verdict.');
   let { battle } = assessment;
   try {
     battle = await offerDeclineBattle(workspace, assessment, { ...flags, judge, budget });

@@ -48,7 +48,10 @@ export function define(command: Command): void {
   command
     .summary('compare skills, or versions of one, on the same tasks')
     .description('run skills against each other, and against no skill, on the same tasks')
-    .argument('[contender...]', 'a skill, name@revision, a skill folder, a folder of skills, or a Markdown file');
+    .argument(
+      '[contender...]',
+      'a skill, name@revision, a folder with one or more skills, a .skill archive, or a Markdown file',
+    );
   addSuiteFlags(command, "the suite whose tasks are run (default: the first contender's that has any)");
   addBattleFlags(command)
     .option('--list', 'show queued and past battles')

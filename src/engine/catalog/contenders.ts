@@ -12,11 +12,12 @@ import { isGitRef, loadContenderAtRef } from './git-contender.ts';
 import { parseSkill } from './parse-skill.ts';
 import { readReferenceFiles, SKILL_FILE } from './reference-files.ts';
 import { resolveSkill } from './resolve-skill.ts';
+import { unpackIfArchive } from './skill-archive.ts';
 import { listRevisionIds, matchRevisionId, suggestRevisions } from './versions/find-revision.ts';
 import { loadRevisionContender } from './versions/revision-contender.ts';
 
 const ACCEPTED_FORMS =
-  'Give an installed skill, name@revision, a skill folder, a folder of skills, or a Markdown file.';
+  'Give an installed skill, name@revision, a skill folder, a folder of skills, a .skill archive, or a Markdown file.';
 const STANDALONE_FILE = /\.(md|mdc|markdown|cursorrules)$/i;
 const AT_REVISION = /^(.+?)@(.*)$/;
 const MAX_DEPTH = 4;
@@ -106,7 +107,9 @@ export async function resolveContenders(workspace: Workspace, typed: readonly st
     if (!installed && (fs.existsSync(place) || looksLikePath)) {
       const nameOf = (file: string): string | null =>
         skills.find(({ realPath }) => realPath === tryRealPath(file))?.name ?? null;
-      contenders.push(...findContenderFiles(place).map((file) => readContender(file, nameOf(file))));
+      const folder = unpackIfArchive(workspace.paths, place);
+      const found = findContenderFiles(folder).map((file) => readContender(file, nameOf(file)));
+      contenders.push(...found.map((each) => (folder === place ? each : { ...each, source: place })));
     } else contenders.push(await resolveNamedContender(workspace, word));
   }
   return contenders;

@@ -29,7 +29,9 @@ describe.skipIf(!hasClaude)('battle on the real client', { timeout: 120_000 }, (
     const command = setUp(home);
     const unasked = await home.run(...command);
     expect([unasked.code, model.requests.length]).toEqual([2, 0]);
-    expect(unasked.stderr).toMatch(/Paid by +the API key[\s\S]*Estimate +\$[\s\S]*Detects +nothing[\s\S]*--yes/);
+    expect(unasked.stderr).toMatch(
+      /^This plan can detect nothing.*--repeats 4.*Paid by +the API key.*Estimate +\$.*--yes/s,
+    );
 
     const tie = await home.json(...command, '--yes');
     expect([tie.winner, tie.repeatsToTell]).toEqual([null, 4]);

@@ -41,8 +41,8 @@ test('contenders are accepted in every form, and those with the same name get un
   expect(contenders.map(({ name }) => name)).toEqual([
     'tidy',
     `tidy@${before!.revision}`,
-    'baseline (2)',
-    'tidy (2)',
+    'baseline (kit)',
+    'tidy (kit)',
     'cursorrules',
     'Notes',
     'baseline',

@@ -35,7 +35,7 @@ test('the report has every section, lies beside its ground truth, and never repl
   commitAll(home);
   const { battle, run } = await arena(home);
   const first = await run(battle(), scriptedRunner(carefulRounds));
-  const second = await run(battle(), scriptedRunner(carefulRounds));
+  const second = await run(battle({ settings: { repeats: 4 } }), scriptedRunner(carefulRounds));
   const report = home.read(first.report!);
   expect(report.match(/^## .*/gm)).toEqual(
     ['Summary', 'Winner: careful', 'Detailed Results', 'Execution Stats', 'Recommendation'].map(
