@@ -4,12 +4,9 @@ import { shellQuote } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { findSuite } from '../../engine/catalog/find-suite.ts';
 import { EVAL_FORMATS, type EvalFormat } from '../../features/author/convert/conversion.ts';
-import {
-  CASE_LAYOUTS,
-  type CaseLayout,
-  exportSuite,
-  toolsNeedingPermission,
-} from '../../features/author/convert/export.ts';
+import { exportSuite } from '../../features/author/convert/export.ts';
+import { loadExportContext } from '../../features/author/convert/export-context.ts';
+import { CASE_LAYOUTS, type CaseLayout } from '../../features/author/convert/write-cases.ts';
 import { describeHowToRunEvals, renderConversion } from '../../features/author/view/written-files.ts';
 import { paths, terminal } from '../environment.ts';
 import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
@@ -34,9 +31,9 @@ async function run(typed: string, { format, layout, suite: suiteFile, output, js
     );
   }
   const folder = path.resolve(paths.cwd, output ?? path.join((skill.editable && skill.folder) || '.', 'evals'));
-  const converted = exportSuite(skill.name, suite, format, layout ?? 'markdown', folder);
-  const next =
-    format === 'plugin-eval' ? describeHowToRunEvals(skill.folder, folder, toolsNeedingPermission(suite.tasks)) : [];
+  const context = await loadExportContext(paths, skill);
+  const converted = exportSuite(skill.name, suite, { ...context, format, layout: layout ?? 'markdown', folder });
+  const next = format === 'plugin-eval' ? describeHowToRunEvals(skill.folder, folder, converted.evalFlags) : [];
   if (json) printJson(converted);
   else print(renderConversion(terminal, 'Exported', converted, folder, next));
 }

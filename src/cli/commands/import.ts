@@ -6,7 +6,9 @@ import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import type { NamedSkill } from '../../core/domain/skill.ts';
 import { createFiles } from '../../core/system/create-files.ts';
 import { formatSuiteYaml } from '../../engine/catalog/format-suite.ts';
+import { unpackIfArchive } from '../../engine/catalog/skill-archive.ts';
 import { findEnclosingSkillFolder, importEvals } from '../../features/author/convert/import.ts';
+import { withFilesFrom } from '../../features/author/convert/input-files.ts';
 import { chooseNewSuitePath, SUITE_EXISTS_HINT } from '../../features/author/new-suite-path.ts';
 import { renderConversion } from '../../features/author/view/written-files.ts';
 import { paths, terminal } from '../environment.ts';
@@ -33,13 +35,14 @@ async function findSkillNamedInFiles(name: string | null): Promise<NamedSkill> {
 }
 
 async function run(typed: readonly string[], flags: Flags): Promise<void> {
-  const sources = typed.map((source) => path.resolve(paths.cwd, source));
+  const sources = typed.map((source) => unpackIfArchive(paths, path.resolve(paths.cwd, source)));
   const meant = flags.skill ?? findEnclosingSkillFolder(sources[0] ?? '');
   const skill = meant === null ? null : await findSkillOrFolder(meant);
   const { confirmed = false, output } = flags;
   const imported = importEvals(sources, skill && withoutPluginPrefix(skill.name), confirmed);
   const { suite, formats, losses, skill: named } = imported;
-  const text = formatSuiteYaml(suite, {
+  const file = await chooseNewSuitePath(paths, flags, () => skill ?? findSkillNamedInFiles(named));
+  const text = formatSuiteYaml(withFilesFrom(file ? path.dirname(file) : (skill?.folder ?? paths.cwd), suite), {
     heading: [`Imported by skill-health from ${formats.join(' and ')}.`],
     sections: {
       assertions: ['Every task asked for these, so they also grade real runs.'],
@@ -49,7 +52,6 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
       ({ message, ids }) => `Not as it was: ${message}${ids.length > 0 ? ` (${ids.join(', ')})` : ''}.`,
     ),
   });
-  const file = await chooseNewSuitePath(paths, flags, () => skill ?? findSkillNamedInFiles(named));
   if (file) createFiles([{ path: file, data: text }], SUITE_EXISTS_HINT);
   const triggers = suite.triggers.should.length + suite.triggers.shouldNot.length;
   const converted = { formats, tasks: suite.tasks.length, triggers, files: file ? [file] : [], losses };

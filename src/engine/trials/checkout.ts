@@ -90,6 +90,12 @@ export async function hasUncommittedChanges(paths: Paths, { root }: Checkout): P
   return (await git(paths, root, 'status', '--porcelain', '--', ':(exclude,glob)**/.skill-picker/**')).stdout !== '';
 }
 
+/** The patterns of a sparse checkout that has every file but the hidden ones. */
+export function listSparsePatterns(hidden: readonly string[]): string[] {
+  const excluded = [...ALWAYS_HIDDEN, ...hidden.map((file) => `/${file.replace(/[\\*?[ ]/g, '\\$&')}`)];
+  return ['/*', ...excluded.map((line) => `!${line}`)];
+}
+
 /**
  * Makes the folder that a trial works in, and returns where it starts. The worktree belongs to a clone of its own,
  * which borrows the project's objects and has no remote. A worktree of the project itself would share its branches,
@@ -111,10 +117,9 @@ export async function createWorktree(paths: Paths, scratch: string, checkout: Ch
     const head = branch === null ? ['--detach'] : ['-B', branch];
     await mustRun(scratch, `--git-dir=${clone}`, 'worktree', 'add', '--quiet', '--no-checkout', ...head, tree, commit);
     // With a sparse checkout, the hidden files do not show as deleted.
-    const excluded = [...ALWAYS_HIDDEN, ...hidden.map((file) => `/${file.replace(/[\\*?[ ]/g, '\\$&')}`)];
     const info = path.join(clone, 'worktrees', 'work', 'info');
     fs.mkdirSync(info, { recursive: true });
-    fs.writeFileSync(path.join(info, 'sparse-checkout'), ['/*', ...excluded.map((line) => `!${line}`), ''].join('\n'));
+    fs.writeFileSync(path.join(info, 'sparse-checkout'), [...listSparsePatterns(hidden), ''].join('\n'));
     await mustRun(tree, 'read-tree', '-mu', 'HEAD');
   }
   const start = path.join(tree, checkout?.prefix ?? '');

@@ -56,7 +56,7 @@ function readFolder(root: string, skill: string | null, lose: ReportLoss): Suite
         if (depth < MAX_DEPTH && !/^(results|files)$/.test(name) && !fs.lstatSync(place).isSymbolicLink())
           folders.push({ folder: place, depth: depth + 1 });
       } else if (depth === 0 && /\.json$/i.test(name)) {
-        const found = /eval|trigger|quer/i.test(name) ? readEvalsJson(readJson(place), lose) : [];
+        const found = /eval|trigger|quer/i.test(name) ? readEvalsJson(readJson(place), folder, lose) : [];
         if (found.length > 0) parts.push(...found);
         else lose('A JSON file was skipped. If it holds evals, give its path to import it', name);
       }
@@ -71,7 +71,8 @@ function readSource(source: string, skill: string | null, lose: ReportLoss): Sui
   if (kind !== 'folder' && isCaseFile(path.basename(source))) return [readEvalCase(path.dirname(source), skill, lose)];
   const evals = path.join(source, 'evals');
   const folder = getPathKind(evals) === 'folder' ? evals : source;
-  const parts = kind === 'folder' ? readFolder(folder, skill, lose) : readEvalsJson(readJson(source), lose);
+  const parts =
+    kind === 'folder' ? readFolder(folder, skill, lose) : readEvalsJson(readJson(source), path.dirname(source), lose);
   if (parts.length === 0) throw new UserError(`${source} holds no evals in a known format.`, FORMATS_HINT);
   return parts;
 }

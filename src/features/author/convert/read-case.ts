@@ -8,6 +8,7 @@ import { splitFrontmatter } from '../../../core/text/frontmatter.ts';
 import { parseSuite } from '../../../engine/catalog/suite-file.ts';
 import { namesIn } from '../../lint/files.ts';
 import type { ReportLoss, SuiteFragment } from './conversion.ts';
+import { carryInputFiles } from './input-files.ts';
 import { type Fields, translateGrader } from './read-grader.ts';
 
 interface GraderSource {
@@ -18,7 +19,7 @@ interface GraderSource {
 
 /** The keys of a case that are carried over, or only describe it. */
 const SUPPORTED_KEYS =
-  /^(schema_version|name|description|prompt|expected_outcome|allowed_tools|graders|execution|context)$/;
+  /^(schema_version|name|description|prompt|expected_outcome|allowed_tools|graders|execution|context|add_dirs)$/;
 
 export function isCaseFile(name: string): boolean {
   return /^(case\.ya?ml|prompt\.md)$/i.test(name);
@@ -77,12 +78,16 @@ export function readEvalCase(folder: string, skill: string | null, lose: ReportL
   const [markdown] = filesMatching(/^prompt\.md$/i).map(readMarkdown);
   const fields = { ...yaml, ...asRecord(yaml?.execution), ...asRecord(yaml?.context), ...markdown?.fields };
   const id = asText(fields.name) ?? path.basename(folder);
-  const prompt = markdown?.body || asText(fields.prompt)?.trim();
-  if (!prompt)
+  const written = markdown?.body || asText(fields.prompt)?.trim();
+  if (!written)
     throw new UserError(
       `The case in ${folder} has no prompt.`,
       'Write one in prompt.md, or under execution.prompt in case.yaml.',
     );
+
+  // A trial loads the skill by itself.
+  const typed = skill === null ? '' : `/${skill} `;
+  const prompt = written.startsWith(typed) ? written.slice(typed.length).trim() : written;
 
   const inFiles = filesMatching(/^graders$/i).flatMap((graders) =>
     namesIn(graders).flatMap((name) =>
@@ -115,5 +120,6 @@ export function readEvalCase(folder: string, skill: string | null, lose: ReportL
     lose('Permission to run any command is not carried over: list "commands" in the task', id);
   const truth = [asText(fields.expected_outcome)?.trim() || []].flat();
   const assertions = rest.flatMap((grader) => graderToAssertion(folder, grader, lose));
-  return { format: 'plugin-eval', tasks: [{ id, prompt, truth, commands, assertions }], ...triggers };
+  const inputs = carryInputFiles({ id, prompt }, asArray(fields.add_dirs), [folder], lose);
+  return { format: 'plugin-eval', tasks: [{ id, ...inputs, truth, commands, assertions }], ...triggers };
 }

@@ -1,9 +1,11 @@
+import path from 'node:path';
 import * as z from 'zod/mini';
 import { asRecord, asText, isRecord } from '../../../core/base/json.ts';
 import { newAssertion } from '../../../core/domain/suite.ts';
 import { booleanField, listField, preprocess, textValueField } from '../../../core/system/yaml-fields.ts';
 import { validateYaml, type YamlFile } from '../../../core/system/yaml-file.ts';
 import type { ReportLoss, SuiteFragment } from './conversion.ts';
+import { carryInputFiles } from './input-files.ts';
 
 /** skill-creator's own runs also write `{ text }` and `{ name, description }` in place of a sentence. */
 const sentence = preprocess(
@@ -27,13 +29,20 @@ const evalsSchema = z.array(z.looseObject(EVAL_FIELDS, 'Write { "id": 1, "prompt
 const TRIGGER_FIELDS = { query: EVAL_FIELDS.prompt, should_trigger: booleanField };
 const triggersSchema = z.array(z.looseObject(TRIGGER_FIELDS, 'Write { "query": "...", "should_trigger": true }.'));
 
-function readEvals(file: YamlFile, at: readonly string[], value: unknown, lose: ReportLoss): SuiteFragment {
+function readEvals(
+  file: YamlFile,
+  folder: string,
+  at: readonly string[],
+  value: unknown,
+  lose: ReportLoss,
+): SuiteFragment {
   const evals = validateYaml(file, evalsSchema, at, value);
+  // Paths start from the skill's folder, which holds evals/. People also write them from evals.json.
+  const folders = [path.dirname(folder), folder];
   const tasks = evals.map((given, index) => {
     const named = given.name ?? given.id ?? `${index + 1}`;
     const id = /^\d+$/.test(named) ? `eval-${named}` : named;
-    if (given.files?.length)
-      lose('Input files are not copied. A trial starts from your project, so commit them there', id);
+    const inputs = carryInputFiles({ id, prompt: given.prompt }, given.files ?? [], folders, lose);
     for (const key of Object.keys(given))
       if (!Object.hasOwn(EVAL_FIELDS, key)) lose(`The key "${key}" has no counterpart`, id);
     const expected = given.expected_output?.trim();
@@ -42,18 +51,18 @@ function readEvals(file: YamlFile, at: readonly string[], value: unknown, lose: 
     const graded = texts.length === 0 && expected ? [`The result is as expected: ${expected}`] : texts;
     const assertions = graded.map((text) => newAssertion({ id: text, text }));
     const truth = expected ? [expected] : [];
-    return { id, category: given.category ?? undefined, prompt: given.prompt, truth, commands: [], assertions };
+    return { id, category: given.category ?? undefined, ...inputs, truth, commands: [], assertions };
   });
   const format = evals.some((given) => given.assertions) ? 'agentskills' : 'skill-creator';
   return { format, skill: asText(asRecord(file.value).skill_name) ?? undefined, tasks };
 }
 
-/** An evals.json or a trigger set. Empty for any other JSON. */
-export function readEvalsJson(file: YamlFile, lose: ReportLoss): SuiteFragment[] {
+/** An evals.json or a trigger set that lies in `folder`. Empty for any other JSON. */
+export function readEvalsJson(file: YamlFile, folder: string, lose: ReportLoss): SuiteFragment[] {
   const { value } = file;
-  if (isRecord(value)) return 'evals' in value ? [readEvals(file, ['evals'], value.evals, lose)] : [];
+  if (isRecord(value)) return 'evals' in value ? [readEvals(file, folder, ['evals'], value.evals, lose)] : [];
   const has = (key: string): boolean => Array.isArray(value) && value.some((item) => key in asRecord(item));
-  if (!has('query') && !has('should_trigger')) return has('prompt') ? [readEvals(file, [], value, lose)] : [];
+  if (!has('query') && !has('should_trigger')) return has('prompt') ? [readEvals(file, folder, [], value, lose)] : [];
   const queries = validateYaml(file, triggersSchema);
   const queriesWhere = (wanted: boolean): string[] =>
     queries.filter((each) => each.should_trigger === wanted).map(({ query }) => query);

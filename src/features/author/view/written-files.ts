@@ -66,15 +66,15 @@ export function renderConversion(
 }
 
 /** How to run exported cases with `claude plugin eval`. */
-export function describeHowToRunEvals(skillFolder: string | null, folder: string, tools: readonly string[]): string[] {
+export function describeHowToRunEvals(skillFolder: string | null, folder: string, flags: readonly string[]): string[] {
   if (skillFolder === null || !isWithin(skillFolder, folder)) {
-    return ['`claude plugin eval` reads cases only below a skill or plugin. Move the folder there as evals/.'];
+    return [
+      '`claude plugin eval` reads cases only below a skill or plugin. Move the folder there as evals/.',
+      ...(flags.length > 0 ? [`Then run it with: ${flags.map(shellQuote).join(' ')}`] : []),
+    ];
   }
   const below = path.relative(skillFolder, folder);
   const command = ['claude', 'plugin', 'eval', skillFolder, '--no-publish'];
   if (below !== 'evals') command.push('--eval-dir', below);
-  if (tools.length > 0) command.push('--allow-tools', ...tools);
-  const run = `Run them with: ${command.map(shellQuote).join(' ')}`;
-  const sandbox = "With a command allowed, every case needs Claude Code's sandbox: on Linux, bubblewrap and socat.";
-  return tools.some((tool) => tool.startsWith('Bash')) ? [sandbox, run] : [run];
+  return [`Run them with: ${[...command, ...flags].map(shellQuote).join(' ')}`];
 }

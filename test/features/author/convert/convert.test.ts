@@ -61,7 +61,7 @@ describe('import', () => {
     home.write(`${folder}/evals/evals.json`, EVALS);
     home.write(`${folder}/evals/trigger_eval.json`, QUERIES);
     expect((await home.ok('import', folder)).stdout).toMatch(
-      /2 tasks and 2 trigger prompts[\s\S]*Input files are not copied/,
+      /2 tasks and 2 trigger prompts[\s\S]*The input file "a.csv" was not found/,
     );
     const file = `${folder}/assertions.yaml`;
     expect(loadSuite(file)).toMatchObject({
@@ -161,20 +161,20 @@ describe('export', () => {
       tasks,
     });
     const { stdout } = await home.ok('export', 'ship', '--format', 'plugin-eval');
-    expect(stdout).toMatch(
-      /parenthesis.*run as a command.*sandbox.*--allow-tools Write Edit 'Bash\(npm test:\*\)'\n$/s,
-    );
+    expect(stdout).toMatch(/parenthesis.*sandbox.*--allow-tools Write Edit 'Bash\(npm test:\*\)'\n$/s);
     expect(home.read('.claude/skills/ship/evals/build/prompt.md')).not.toContain('node -e');
   });
 
   it.each(['markdown', 'yaml'] as const)('writes cases in %s whose checks come back the same', (layout) => {
     const folder = `${newHome().dir}/evals`;
     const suite = parseSuite('suite', JSON.stringify(SUITE));
-    expect(lost(exportSuite('kit:ship', suite, 'plugin-eval', layout, folder))).toMatch(
+    const context = { command: 'ship', skillFolder: null, checkout: null };
+    expect(lost(exportSuite('kit:ship', suite, { ...context, format: 'plugin-eval', layout, folder }))).toMatch(
       /llm grader judges it either[\s\S]*dropped tests/,
     );
     const back = importEvals([folder], 'ship', false).suite;
     expect(back.triggers).toEqual(SUITE.triggers);
+    expect(back.tasks[0]!.prompt).toBe('Write the notes');
     const checks = (assertions: readonly any[]) =>
       ['says', 'order', 'field', 'unmet', 'polite', 'file', 'content'].map(
         (id) => assertions.find((each) => each.id === id).check,
