@@ -91,7 +91,7 @@ async function assessOne(name: string, flags: Flags): Promise<void> {
   }
   // A battle that stops sets exit code 2, which must override the gate's 1, so the gate comes first.
   if (flags.strict && isBelowHealthy(assessment.health)) failGate();
-  else if (flags.strict && assessment.health !== 'healthy')
+  else if (flags.strict && assessment.health === 'unknown')
     warn('--strict had nothing to test: too few runs were graded for a verdict.');
   let { battle } = assessment;
   try {
