@@ -45,7 +45,7 @@ async function offerToInstallWinner(workspace: Workspace, battle: Battle, option
     installWinner(installation);
     const replaced = backup === null ? '' : ` What it replaced is in ${displayPath(stderrTerminal, backup)}.`;
     note(`Installed ${what}.${replaced}`);
-    const installed = textOnly ? winner : { ...winner, file, installedAs: path.basename(path.dirname(file)) };
+    const installed = inPlace ? winner : { ...winner, file, installedAs: path.basename(path.dirname(file)) };
     const saved = saveTasksForSkill(workspace.paths, toSkillPlace(installed), battle.project, battle);
     if (saved) note(`It keeps this battle's tasks, in ${displayPath(stderrTerminal, saved)}.`);
   } else note(`To install the winner: skill-health battle --resume ${battle.id} --install`);
