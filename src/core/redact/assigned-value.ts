@@ -1,5 +1,5 @@
 import type { NameKind } from './secret-names.ts';
-import { isHex, isLiteral, isPath, looksChosen, looksRandom } from './secret-values.ts';
+import { isLiteral, isPath, looksChosen, looksLikeId, looksRandom } from './secret-values.ts';
 
 /** A part of a text, from `start` up to `end`. */
 export interface Span {
@@ -29,7 +29,7 @@ const QUOTED = /([bru@]?\\?(["'`]))(?![\s,;)])((?:(?!\\?\2)(?:\\.|[^\n\\])){1,40
 const BARE = /(\\?["'`]?)([^\s"'`\\]{1,300})/y;
 const REST_OF_WORD = /[^\s"'`\\,;&]*/y;
 /** Where the next setting or command starts, or the code around the value goes on. */
-const END_OF_VALUE = /[,;&](?=[\w-]+[=:]|&)|<\/|[,;.)\]}]+$/;
+const END_OF_VALUE = /[,;&](?=[\w-]+[=:]|&)|<\/|[,;.:)\]}]+$/;
 const KEYWORD =
   /^(?:true|false|null|nil|none|undefined|string|str|number|bool(?:ean)?|await|async|function|required|optional|read|write|this|that|your|with|from)$/i;
 const CODE = /^[&*!(]?[A-Za-z_][\w.?:]*[([{<]|^[A-Za-z_]\w*(?:\??\.[A-Za-z_]\w*)+!?$|^[[({=>|-]/;
@@ -52,9 +52,11 @@ function findValueStart(text: string, name: SecretName): number | null {
   return sets ? name.end + separated[0].length : null;
 }
 
-/** Under a plain "key", hexadecimal digits are nearly always an id. */
+/** Under a plain "key" or "sig", what looks like an id nearly always is one. */
 function isRandomFor(value: string, name: SecretName): boolean {
-  return looksRandom(value) && !(name.kind === 'hint' && /^keys?$/i.test(name.text) && isHex(value));
+  return (
+    looksRandom(value) && !(name.kind === 'hint' && /^(?:keys?|sig|login)$/i.test(name.text) && looksLikeId(value))
+  );
 }
 
 function isQuotedSecret(value: string, name: SecretName): boolean {
@@ -73,6 +75,7 @@ function isBareSecret(value: string, name: SecretName, isVariable: boolean, next
   if (name.kind === 'hint') return false;
   if (isVariable) return !/^[A-Za-z_][\w.]*[([]$|^[-=]/.test(value);
   // `token = nextToken` and `password: input,` are code.
+  if (/^[a-z]+(?:_password|Password)$/.test(value)) return false;
   if (name.kind === 'password') return !/^[A-Za-z_]+$/.test(value) || !/^ ?[,;)}]/.test(next);
   return value.length >= 8 && looksChosen(value);
 }

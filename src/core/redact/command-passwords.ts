@@ -1,5 +1,5 @@
 import type { Span } from './assigned-value.ts';
-import { isHex, isLiteral, looksRandom } from './secret-values.ts';
+import { isLiteral, looksLikeId, looksRandom } from './secret-values.ts';
 
 /** A one-letter flag has no name to go by, so these are the programs in which it takes a password. */
 const PROGRAMS: Readonly<Record<string, RegExp>> = {
@@ -7,13 +7,15 @@ const PROGRAMS: Readonly<Record<string, RegExp>> = {
   P: /\b(?:sqlcmd|bcp|(?:un)?zip|mosquitto_\w+|ipmitool) /,
   a: /\b(?:redis|valkey)-\w+ /,
   w: /\b(?:ldap\w+|add-\w+-password) /,
+  b: /\bcurl /,
+  N: /\bssh-keygen /,
   k: /\bopenssl /,
 };
 /** These ask for the password when a blank follows the flag. The next word is then a database or an archive. */
 const ATTACHED_ONLY = /\b(?:mysql\w*|mariadb[\w-]*|7za?|(?:un)?rar) /;
 const TAKES_LOGIN = /\b(?:curl|https?|smbclient|lftp) /;
 
-const FLAG = / -(?:([pPawk])([ =]{0,8})|(?:[uUa]|-user|-auth)[ =]{0,8}(?=["']?[\w.@-]{0,100}[:%]))/g;
+const FLAG = / -(?:([pPawkN]|b(?= ["']?\w+=))([ =]{0,8})|(?:[uUa]|-user|-auth)[ =]{0,8}(?=["']?[\w.@-]{0,100}[:%]))/g;
 const LOGIN = /["']?[\w.@-]{0,100}[:%]/y;
 const VALUE = /"([^"\n]{3,200})"|'([^'\n]{3,200})'|(?!-)([^\s"'`\\]{3,200})/y;
 
@@ -38,7 +40,7 @@ export function findCommandPasswords(text: string): Span[] {
       PROGRAMS[letter ?? '']?.test(command) &&
       !(blank && ATTACHED_ONLY.test(command)) &&
       !/^[\d.]+:[\d:]+$/.test(value);
-    if (!login && !isKnown && (isHex(value) || /[\s/]/.test(value) || !looksRandom(value))) continue;
+    if (!login && !isKnown && (looksLikeId(value) || /[\s/]/.test(value) || !looksRandom(value))) continue;
     const start = found.index + (found[3] === undefined ? 1 : 0);
     secrets.push({ start, end: start + value.length });
     FLAG.lastIndex = start + value.length;

@@ -20,6 +20,13 @@ function readName(text: string, stem: number): SecretName | Span {
   return kind === null ? { start, end } : { start, end, kind, text: name };
 }
 
+function findValues(text: string, name: SecretName): Span[] {
+  const assigned = findAssignedValue(text, name);
+  // A plain word may be a scheme or a command, with the real secret after it.
+  const mayGoOn = assigned === null || /^[a-z-]+ $/i.test(text.slice(assigned.start, assigned.end + 1));
+  return [assigned, mayGoOn ? findNearbyValue(text, name) : null].filter((span) => span !== null);
+}
+
 /**
  * The general rule: a secret-looking value near a secret-looking name. One pass finds the names, and the search around
  * each is bounded, so the time is linear in the text.
@@ -34,8 +41,7 @@ export function findNamedSecrets(text: string): Span[] {
       continue;
     }
     const name = readName(text, stem.index);
-    const secret = 'kind' in name ? (findAssignedValue(text, name) ?? findNearbyValue(text, name)) : null;
-    if (secret) secrets.push(secret);
+    if ('kind' in name) secrets.push(...findValues(text, name));
     NAME_STEM.lastIndex = name.end;
   }
   // Another name, with its own value, may stand between a name and the value that it found.

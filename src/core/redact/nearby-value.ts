@@ -1,12 +1,13 @@
 import type { SecretName, Span } from './assigned-value.ts';
-import { isHex, isLiteral, isPath, looksChosen, looksRandom } from './secret-values.ts';
+import { isLiteral, isPath, looksChosen, looksLikeId, looksRandom } from './secret-values.ts';
 
 /** How far from its name a value may start: in characters, and in words that are not in `LINKING`. */
-const [MAX_DISTANCE, MAX_WORDS_BETWEEN] = [120, 4];
+const [MAX_DISTANCE, MAX_WORDS_BETWEEN] = [120, 8];
 const MAX_JUDGED_LENGTH = 200;
 
 /** Words that tie a name to its value, and so do not make the two any further apart. */
-const LINKING = /^\/?(?:is|was|to|as|now|values?|string|static|str|text|default|data|content|name|key|[nrt]|\d{1,5})$/i;
+const LINKING =
+  /^\/?(?:is|was|to|as|now|\w*values?|fill|string|static|str|text|default|data|content|name|key|[nrt]|\d{1,5})$/i;
 const WORD = /[\w+/][\w+/!@#$%^&*~.-]*(?<![.*])(?:={1,2}(?![\w"'\\]{2}))?/g;
 const REST_OF_WORD = /[\w+/!@#$%^&*~.=-]*/y;
 /** Nearly every generated value has a digit or a capital inside it. Most lines have neither, and are passed over. */
@@ -23,10 +24,12 @@ function isSecretAt(value: string, { kind, text }: SecretName, { words, gap }: D
   const startsLine = gap.includes('\n') && !/value|string|default|^\W*[:=(,][^\n]{0,3}\n/i.test(gap);
   const isNext = words === 0 && !startsLine;
   if (looksRandom(value)) {
-    // Further away, only a value with both cases stands out from the hashes and ids that fill a program's output.
-    if (isHex(value) || !/[a-z]/.test(value) || !/[A-Z]/.test(value))
-      return isNext && (kind !== 'hint' || /[_-]|.Key/.test(text));
-    return isNext || (words <= (kind === 'hint' ? 1 : MAX_WORDS_BETWEEN) && !/\..*\/|\/.*[_.-].*\//.test(value));
+    if (looksLikeId(value)) return isNext && gap !== '@' && (kind !== 'hint' || /[_-]|.Key/.test(text));
+    // On another line, only a value with both cases stands out from the hashes that fill a program's output.
+    const hasBothCases = /[a-z]/.test(value) && /[A-Z]/.test(value);
+    return (
+      isNext || (!/\..*\/|\/.*[_.-].*\//.test(value) && (hasBothCases || (!startsLine && /^\w{24,}$/.test(value))))
+    );
   }
   if (!isNext || kind === 'hint' || /^[.([]$/.test(gap) || !looksChosen(value) || isPath(value)) return false;
   return kind === 'password' || (value.length >= 16 && !/[/._-]/.test(value));
@@ -49,14 +52,14 @@ function findAfter(text: string, name: SecretName): Span | null {
         return { start: name.end + word.index, end: end + rest };
       }
     }
-    if (!LINKING.test(value) && ++words > (name.kind === 'hint' ? 1 : MAX_WORDS_BETWEEN)) return null;
+    if (!LINKING.test(value) && ++words > (name.kind === 'hint' ? 2 : MAX_WORDS_BETWEEN)) return null;
   }
   return null;
 }
 
 /** As in `value="…" name="password"`, or `echo … | login --password-stdin`. */
 const VALUE_BEFORE =
-  /(?<=(?:value\W{1,5}|(?:echo|printf)(?: -n)? ["']?|[Uu]se \W?)([\w+/!@#$%^&*~.=-]{8,200})(?:["'`, \t\\]{1,20}(?:name|key)\W{1,5}(?:\w{1,20}\.)?|["']? ?\|[^\n|]{1,80}|\W? (?:as|for) [\w ]{0,30}))/dy;
+  /(?<=(?:value\W{1,5}|(?:echo|printf)(?: -n)? ["']?|[Uu]se \W?)([\w+/!@#$%^&*~.=-]{8,200})(?:["'`,\s\\]{1,20}(?:name|key)\W{1,5}(?:\w{1,20}\.)?|["']? ?\|[^\n|]{1,80}|\W? (?:as|for) [\w ]{0,30}))/dy;
 
 function findBefore(text: string, name: SecretName): Span | null {
   VALUE_BEFORE.lastIndex = name.start;

@@ -5,7 +5,7 @@ import { replaceLongWords } from './long-words.ts';
 import { findNamedSecrets } from './named-secrets.ts';
 import { classifyName } from './secret-names.ts';
 import { SECRET_PATTERNS, TOKEN_PATTERNS } from './secret-patterns.ts';
-import { isHex, looksRandom } from './secret-values.ts';
+import { looksLikeId, looksRandom } from './secret-values.ts';
 
 export const REDACTED = '[REDACTED]';
 const MAX_DEPTH = 32;
@@ -67,7 +67,7 @@ function isSecretField(name: unknown, value: unknown): boolean {
     return false;
   const kind = classifyName(name);
   if (kind !== 'hint') return kind !== null;
-  return !/\s/.test(value) && looksRandom(value) && !(name === 'key' && isHex(value));
+  return !/\s/.test(value) && looksRandom(value) && !(name === 'key' && looksLikeId(value));
 }
 
 /** Passes every string in a value through `redact`, and masks those that a key, a sibling `name` or a flag calls secret. */

@@ -5,12 +5,13 @@
 export type NameKind = 'password' | 'token' | 'hint';
 
 /** Every secret-looking name holds one of these. It runs over all imported text, so it is kept short and plain. */
-export const NAME_STEM = /pass|pwd|_pw|secret|token|key|auth|cred|bearer|salt|signature|_pat\b/gi;
+export const NAME_STEM = /pass|pwd|_pw|secret|token|key|auth|cred|bearer|salt|sig|jwt|psk|login|_pat\b/gi;
 
-const PASSWORD = /(?:pass(?:w(?:or)?d|phrase|code)|pwd)$|^pw$/;
+const PASSWORD = /(?:pass(?:w(?:or)?d|phrase|code)|pwd|(?:db|user|admin|root|store|key|ssh|require)pass)$|^pw$/;
 const TOKEN =
   /(?:secret|token|(?:api|access|private|account|auth|signing|encryption|secret|master|license)key)$|^(?:authorization|bearer)$/;
-const HINT = /^(?:(?:app)?keys?|pass|auth|creds?|credentials?|salt|signature|pat|passwords|secrets|tokens|apikeys)$/;
+const HINT =
+  /^(?:(?:app)?keys?|pass|auth|creds?|credentials?|salt|sig|signature|jwt|psk|login|pat|passwords|secrets|tokens|apikeys)$/;
 /** Before "key", these say that it finds something and does not unlock it. */
 const LOOKUP_KEY =
   /^(?:public|pub|publishable|sort|cache|primary|foreign|partition|idempotency|row|object|storage|query|map|host)$/;

@@ -37,6 +37,14 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     after: '@git.example.com',
   },
   {
+    // Go's MySQL driver takes an address with no scheme.
+    marks: ['@tcp('],
+    pattern: /(:)[^\s:"']{1,256}(?=@tcp\()/g,
+    sample: ['shop:', 'c0rrect-horse'],
+    after: '@tcp(db:3306)/shop',
+    confirm: isLiteral,
+  },
+  {
     marks: ['kie', 'KIE'],
     pattern: /(cookies?[\\"'\]]{0,3} {0,8}[:=, ] {0,8}\\?["'`]?(?=[\w.-]{1,100}=))[^\n"'`\\]{8,4000}/gi,
     sample: ['-H "Cookie: ', 'sid=f3Kq9x', 'Lm27; theme=dark'],

@@ -19,9 +19,9 @@ export function isLiteral(value: string): boolean {
   );
 }
 
-/** Commits, checksums and UUIDs look like this too, so it takes a closer name to call one a secret. */
-export function isHex(value: string): boolean {
-  return HEX.test(value);
+/** A commit, a checksum or a UUID. It takes a closer name to call one of these a secret. */
+export function looksLikeId(value: string): boolean {
+  return HEX.test(value) && value.length !== 32;
 }
 
 export function isPath(value: string): boolean {
@@ -31,7 +31,7 @@ export function isPath(value: string): boolean {
 /** Whether it seems to have been generated: long, and not mostly made of words, as names and paths are. */
 export function looksRandom(value: string): boolean {
   if (value.length < 12 || !/\d|[a-z][A-Z]/.test(value) || WELL_KNOWN.test(value)) return false;
-  if (isHex(value)) return value.length >= 16 && /[a-f]/i.test(value);
+  if (HEX.test(value)) return value.length >= 16 && /[a-f]/i.test(value);
   const pieces = value.match(PIECES) ?? [];
   const count = (some: readonly string[]): number => some.reduce((sum, piece) => sum + piece.length, 0);
   const [all, inWords] = [count(pieces), count(pieces.filter(isWord))];

@@ -51,6 +51,9 @@ test.each([
   'Hash the password with sha256 or argon2id',
   'The secret is read in src/auth/OAuth2ProviderFactory.ts:120',
   'Two-pass: summarise, then merge',
+  'login(password: string): Promise<void>',
+  'settings["password"] = newPassword',
+  'uses: shop/make-token@4f2a9c1e8b7d6f5a4c3b2a1908f7e6d5c4b3a291',
   'PWD=/home/shop/app2',
   'key: "550e8400-e29b-41d4-a716-446655440000"',
   'mysql -u shop -p orders',
@@ -76,10 +79,19 @@ test.each([
   ['Server=db;Pwd=', 'hunter-two', ';Database=shop'],
   ['authorization: Basic ', 'c2hvcDpob3JzZQ==', ''],
   ['The admin password is ', 'Summer2031!', ', I think.'],
+  ['curl -b "', 'sid=hunter-two', '" https://example.com'],
+  ['keytool -storepass ', 'hunter2!x', ' -list'],
+  ['mail.login("shop", "', 'Hn4rTq8Wz2Lc6Vb9Xk3M', '")'],
+  ['- value: ', 'Hn4rTq8Wz2Lc6Vb9Xk3M', '\n  name: DB_PASSWORD'],
+  ['The token for our staging server is ', 'Hn4rTq8Wz2Lc6Vb9Xk3M', '.'],
   ['<password>', 'hunter-two', '</password>'],
   ['machine example.com\n  login shop\n  password ', 'hunter-two', '\n'],
 ])('the secret after %j goes, and nothing else', (before, secret, after) => {
   expect(redact(before + secret + after)).toBe(`${before}[REDACTED]${after}`);
+});
+
+test('a plain word after a name does not hide the secret that follows it', () => {
+  expect(redact('$password = ConvertTo-SecureString "Hn4rTq8Wz2Lc6Vb9Xk3M"')).not.toContain('Hn4r');
 });
 
 test('a marker in the text cannot switch redaction off', () => {
