@@ -123,7 +123,7 @@ test('long output is cut with a mark, a long command is whole, and U+2028 splits
     .save();
   const [call, reply] = (await executions())[0]!.steps as any[];
   expect(call.input.command).toBe(command);
-  expect(call.output).toMatch(/^start [x ]+\n\[\.{3} 196009 characters cut \.{3}\]\n[x ]+end$/);
+  expect(call.output).toMatch(/^start [x ]+\n\[\.{3} 198009 characters cut \.{3}\]\n[x ]+end$/);
   expect(reply.text).toBe('One\u2028two');
 });
 

@@ -6,7 +6,6 @@ const FAILED = 4000;
 /** Reports and the user's answers exist nowhere else. What a file holds, or an edit echoes, says little about a run. */
 const LIMITS = new Map([
   ...['Agent', 'Task', 'TaskOutput', 'Skill', 'Workflow', 'AskUserQuestion'].map((tool) => [tool, MAX_TEXT] as const),
-  ...['Bash', 'PowerShell'].map((tool) => [tool, 4000] as const),
   ...['Read', 'Glob', 'Grep'].map((tool) => [tool, 800] as const),
   ...['Edit', 'MultiEdit', 'Write', 'NotebookEdit'].map((tool) => [tool, 300] as const),
 ]);
