@@ -67,8 +67,11 @@ export function addTurn(session: TranscriptWriter, skill: SampleSkill | null, ca
   return session.reply(`Done. ${text(500)}`);
 }
 
-/** Adds sessions of about 200 KB, spread over a year and 20 projects. Each uses a skill, so all of it has to be stored. */
-export function addSessions(home: Sandbox, skills: readonly SampleSkill[], count: number): void {
+/**
+ * Adds sessions of about 200 KB, spread over a year and 20 projects. One in `every` opens with a skill, so that all of it
+ * has to be stored.
+ */
+export function addSessions(home: Sandbox, skills: readonly SampleSkill[], count: number, every: number = 1): void {
   const listing = Object.fromEntries(
     skills.map(({ name }, index) => [name, index < 40 ? text(150).replaceAll('\n', ' ') : null]),
   );
@@ -76,7 +79,8 @@ export function addSessions(home: Sandbox, skills: readonly SampleSkill[], count
     const session = home
       .session({ cwd: `${home.dir}/project-${index % 20}`, at: daysAgo(1 + 364 * random()) })
       .listing(listing);
-    addTurn(addTurn(session, skills[below(skills.length)] ?? null, 11), null, 6).save();
+    const skill = index % every === 0 ? skills[below(skills.length)] : null;
+    addTurn(addTurn(session, skill ?? null, 11), null, 6).save();
   }
 }
 

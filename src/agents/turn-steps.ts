@@ -1,5 +1,5 @@
 import type { Json } from '../core/base/json.ts';
-import { truncateMiddle, truncationMarker } from '../core/base/strings.ts';
+import { truncateMiddle } from '../core/base/strings.ts';
 import { startsTask } from '../core/domain/background-tasks.ts';
 import type { RunEvent, Tokens } from '../core/domain/execution.ts';
 import type { ReplyTokens, Turn, TurnStep } from '../core/domain/turn.ts';
@@ -45,7 +45,7 @@ export interface ReplyFacts {
 export class TurnStepsBuilder {
   private readonly steps: TurnStep[] = [];
   private readonly calls = new Map<string, { readonly step: ToolStep; readonly name: string; readonly at: number }>();
-  private readonly spending = new Map<string, ReplyTokens & { readonly length: number }>();
+  private readonly spending = new Map<string, { readonly tokens: ReplyTokens; readonly length: number }>();
   /** The characters that the model has written since its tokens were last added. */
   private written = 0;
   private characters = 0;
@@ -58,8 +58,7 @@ export class TurnStepsBuilder {
     this.characters += Math.min(text.length, limit);
     if (text.length <= limit) return this.redact(text);
     const margin = text.includes('PRIVATE KEY') ? KEY_MARGIN : MARGIN;
-    const cut = truncateMiddle(this.redact(truncateMiddle(text, limit + margin)), limit);
-    return cut.replace(/\n\[\.{3} \d+ characters cut \.{3}\]\n/, truncationMarker(text.length - limit));
+    return truncateMiddle(this.redact(truncateMiddle(text, limit + margin)), limit, text.length);
   }
 
   private hasRoom(marks: StepLinks = {}): boolean {
@@ -94,7 +93,15 @@ export class TurnStepsBuilder {
       this.written += text.length;
       return this.redactAndCut(text);
     });
-    const step: ToolStep = { kind: 'tool', name, input: cleaned, output: '', failed: false, ...marks };
+    const step: ToolStep = {
+      kind: 'tool',
+      name,
+      input: cleaned,
+      output: '',
+      failed: false,
+      load: marks.load,
+      links: marks.links,
+    };
     this.calls.set(id, { step, name, at });
     this.steps.push(step);
   }
@@ -109,12 +116,14 @@ export class TurnStepsBuilder {
 
   addResult(
     id: string,
-    { output, blocked, ...outcome }: CallOutcome,
+    { output, failed, blocked, failure, exitCode }: CallOutcome,
     { maxOutput, link, waitedMs, task }: ResultMarks,
   ): void {
     const step = this.calls.get(id)?.step;
     if (!step) return;
-    Object.assign(step, outcome);
+    step.failed = failed;
+    if (failure) step.failure = failure;
+    if (exitCode !== undefined) step.exitCode = exitCode;
     step.output = this.redactAndCut(output, maxOutput);
     if (blocked) step.blocked = { by: blocked.by, reason: this.redactAndCut(blocked.reason) };
     if (task) step.task = task;
@@ -131,34 +140,31 @@ export class TurnStepsBuilder {
   /** A reply may be written as several records that each repeat its token usage. The largest value counts, once. */
   addTokens(reply: string, tokens: Tokens, { at, model, fast, cacheWrite1h }: ReplyFacts, hadSteps: boolean): void {
     const key = this.spending.size < MAX_STEPS || this.spending.has(reply) ? reply : 'beyond';
-    const earlier = this.spending.get(key);
+    const known = this.spending.get(key);
+    const earlier = known?.tokens;
     const merge = (field: keyof Tokens): number =>
       key === reply ? Math.max(earlier?.[field] ?? 0, tokens[field]) : (earlier?.[field] ?? 0) + tokens[field];
-    this.spending.set(key, {
+    const [output, length] = [merge('output'), (known?.length ?? 0) + this.written];
+    const merged: ReplyTokens = {
       step: this.steps.length - (hadSteps ? 1 : 0),
       input: merge('input'),
-      output: merge('output'),
+      output,
       cacheRead: merge('cacheRead'),
       cacheWrite: merge('cacheWrite'),
       at,
       model: model ?? undefined,
       fast: fast || earlier?.fast,
       cacheWrite1h: Math.max(earlier?.cacheWrite1h ?? 0, cacheWrite1h) || undefined,
-      length: (earlier?.length ?? 0) + this.written,
-    });
+      lowOutput: length > Math.max(MIN_TELLING_LENGTH, output * MAX_CHARACTERS_PER_TOKEN) || undefined,
+    };
+    this.spending.set(key, { tokens: merged, length });
     this.written = 0;
   }
 
   finish(): Pick<Turn, 'steps' | 'spending'> {
     const text = `[... ${this.dropped} further steps not stored ...]`;
     const note: TurnStep[] = this.dropped > 0 ? [{ kind: 'event', event: 'omitted', text }] : [];
-    const spending = Array.from(
-      this.spending.values(),
-      ({ length, ...reply }): ReplyTokens =>
-        length > Math.max(MIN_TELLING_LENGTH, reply.output * MAX_CHARACTERS_PER_TOKEN)
-          ? { ...reply, lowOutput: true }
-          : reply,
-    );
+    const spending = Array.from(this.spending.values(), ({ tokens }) => tokens);
     return { steps: [...this.steps, ...note], spending };
   }
 }

@@ -13,12 +13,12 @@ export function formatCommand(...words: readonly string[]): string {
   return ['skill-health', ...words].map(shellQuote).join(' ');
 }
 
-/** Keeps the start and the end of a long text, and says how much is missing between them. */
-export function truncateMiddle(text: string, limit: number): string {
+/** Keeps the start and the end of a long text, and says how much is missing between them, of its `fullLength`. */
+export function truncateMiddle(text: string, limit: number, fullLength: number = text.length): string {
   if (text.length <= limit) return text;
   const head = text.slice(0, Math.ceil(limit * 0.6)).replace(/[\ud800-\udbff]$/, '');
   const tail = text.slice(text.length - Math.floor(limit * 0.4)).replace(/^[\udc00-\udfff]/, '');
-  return head + truncationMarker(text.length - head.length - tail.length) + tail;
+  return head + truncationMarker(fullLength - head.length - tail.length) + tail;
 }
 
 /** ASCII only: one wider character would make V8 store the whole text at two bytes each, which slows an import. */

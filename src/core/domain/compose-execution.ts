@@ -44,9 +44,11 @@ function findEnding(turn: Turn, followed: boolean, recent: boolean): RunEnding {
   return recent ? 'running' : 'unfinished';
 }
 
-/** A compaction after the closing reply makes room for the next request, and is no part of the run. */
-function withoutLaterCompactions(steps: readonly RunStep[]): RunStep[] {
-  return steps.slice(0, steps.findLastIndex((step) => step.kind !== 'event' || step.event !== 'compaction') + 1);
+/** After the closing reply, a compaction or the user's own command prepares the next request. */
+function withoutLaterEvents(steps: readonly RunStep[]): RunStep[] {
+  const isLater = (step: RunStep): boolean =>
+    step.kind === 'event' && (step.event === 'compaction' || step.event === 'user-command');
+  return steps.slice(0, steps.findLastIndex((step) => !isLater(step)) + 1);
 }
 
 /** The first of `turn` and those after it that the user started. */
@@ -89,7 +91,13 @@ export function composeExecution(
   }
 
   const { owner } = skills;
-  const steps = last.last === 'working' ? run.steps : withoutLaterCompactions(run.steps);
+  if (next && owner !== null && turns.length === MAX_AUTO_TURNS) {
+    run.addStep(
+      { kind: 'event', event: 'omitted', text: `[... turns after the ${MAX_AUTO_TURNS}th are left out ...]` },
+      owner,
+    );
+  }
+  const steps = last.last === 'working' ? run.steps : withoutLaterEvents(run.steps);
   steps.push(...run.findLateReports(next, owner));
   const lastAt = Math.max(start.at, run.lastAt);
   const recent = now - lastAt < QUIET_MS;

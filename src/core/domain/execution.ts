@@ -18,8 +18,11 @@ export interface CallBlock {
 export type CallFailure =
   'unknown-agent' | 'unknown-skill' | 'unknown-tool' | 'no-file' | 'too-large' | 'timeout' | 'cancelled';
 
-/** `outage` is an API error, a lost connection or a usage limit. `omitted` marks steps that were not stored. */
-export type RunEvent = 'compaction' | 'interrupt' | 'outage' | 'omitted';
+/**
+ * `outage` is an API error, a lost connection or a usage limit. `omitted` marks steps that were not stored.
+ * `user-command` is a shell command that the user ran, or its output.
+ */
+export type RunEvent = 'compaction' | 'interrupt' | 'outage' | 'omitted' | 'user-command';
 
 /** `agent` names the sub-agent that took the step. It is absent for the thread that loaded the skill. */
 export type Step = { readonly agent?: string } & (

@@ -18,6 +18,12 @@ export interface TurnSource {
   readonly readCall: ReadCallEffect;
 }
 
+const NO_AGENT_STEPS: RunStep = {
+  kind: 'event',
+  event: 'omitted',
+  text: "[... this sub-agent's own steps are not in the history ...]",
+};
+
 /** Gathers the steps and tokens of one invocation's run from its turns and their sub-agents. */
 export class RunCollector {
   readonly steps: RunStep[] = [];
@@ -87,9 +93,11 @@ export class RunCollector {
     return owner === null || owner === this.invocation ? step : { ...step, handedTo: owner };
   }
 
-  private addAgents({ links }: TurnStep, owner: string | null): void {
-    if (links === undefined || owner === null) return;
-    for (const child of this.source.linked(links)) {
+  private addAgents(step: TurnStep, owner: string | null): void {
+    if (step.links === undefined || owner === null) return;
+    const children = this.source.linked(step.links);
+    if (children.length === 0 && step.kind === 'tool' && !step.failed) this.addStep(NO_AGENT_STEPS, owner);
+    for (const child of children) {
       if (this.visited.has(child.id)) continue;
       this.agents.push(child);
       const skills = new SkillsInCharge({ invocation: owner, loadedByModel: false }, 1, this.source.readCall);

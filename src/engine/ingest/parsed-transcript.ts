@@ -27,7 +27,7 @@ export function createCollector(): { parsed: ParsedTranscript; output: Transcrip
   const output: TranscriptOutput = {
     addAttempt: (attempt) => parsed.attempts.push(attempt),
     addTurn(turn, placement) {
-      const wants = turn.steps.flatMap((step) => step.links ?? []);
+      const wants = turn.steps.filter(({ links }) => links).flatMap(({ links = [] }) => links);
       parsed.turns.push({ ...placement, at: turn.at, content: compressJson(turn), wants });
     },
     addFork: (fork, skill) => parsed.forks.push({ ...fork, loaded: compressJson(skill) }),

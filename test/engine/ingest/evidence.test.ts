@@ -19,7 +19,8 @@ const delivered = (session: TranscriptWriter, prompt: string, commandMode = 'pro
 const compact = (session: TranscriptWriter, trigger: string) =>
   session.record({ type: 'system', subtype: 'compact_boundary', compactMetadata: { trigger } });
 const retry = (session: TranscriptWriter) => session.record({ type: 'system', subtype: 'api_error' });
-const kindsOf = (run: any): string[] => run.steps.map((step: any) => step.event ?? step.kind);
+const kindsOf = (run: any): string[] =>
+  run.steps.map((step: any) => step.event ?? step.kind).filter((kind: string) => kind !== 'omitted');
 
 describe('a call that did not run', () => {
   const HOOK = { toolDenialKind: 'permission-rule', permissionDecision: { source: 'hook' } };
@@ -128,7 +129,7 @@ describe('reports', () => {
     const [run] = await runsIn((session) =>
       delivered(launch(session), notification('a1b2', 'Fine.'), 'task-notification'),
     );
-    expect(run.steps[1]).toEqual({ kind: 'report', text: 'Agent finished\n\nFine.' });
+    expect(run.steps.at(-1)).toEqual({ kind: 'report', text: 'Agent finished\n\nFine.' });
   });
 
   test('one that wakes the model carries on the run', async () => {
@@ -185,14 +186,14 @@ describe('reports', () => {
     const [run] = await runsIn((session) =>
       launch(session).reply('Done.').user(notification('other', 'Red.')).bash('make').reply('Fixed.').prompt('Thanks'),
     );
-    expect([stepsOf(run), run.next]).toEqual([['Agent', 'Done.'], 'Thanks']);
+    expect([stepsOf(run).at(-1), run.next]).toEqual(['Done.', 'Thanks']);
   });
 
   test("a sub-agent's is whole, while a file that was read is cut with a mark", async () => {
     const text = 'word '.repeat(4000);
     const [run] = await runsIn((session) => session.typed(tidy).tool('Agent', {}, text).read('/list', text));
     expect(run.steps[0].output).toBe(text);
-    expect(run.steps[1].output).toContain('[... 19200 characters cut ...]');
+    expect(run.steps.at(-1).output).toContain('[... 19200 characters cut ...]');
   });
 });
 
@@ -202,6 +203,32 @@ describe('events', () => {
       compact(compact(session.typed(tidy).bash('sort'), 'auto').reply('Done.'), 'auto'),
     );
     expect([kindsOf(run), run.steps[1].automatic]).toEqual([['tool', 'compaction', 'say'], true]);
+  });
+
+  test("the user's own command is a step in mid-run, and not after the closing reply", async () => {
+    const login = (session: TranscriptWriter) => session.user('<bash-input>gh auth login</bash-input>');
+    const write = (session: TranscriptWriter) =>
+      login(login(session.typed(tidy).reply('Can you log in?')).prompt('done').reply('Sorted.'));
+    const [run] = await runsIn(write, { turns: 'auto' });
+    expect(stepsOf(run)).toEqual(['Can you log in?', 'The user ran: gh auth login', 'done', 'Sorted.']);
+  });
+
+  test('a sub-agent whose transcript is missing is marked', async () => {
+    const [run] = await runsIn((session) => session.typed(tidy).tool('Agent', {}));
+    expect(run.steps[1]).toMatchObject({ kind: 'event', event: 'omitted' });
+  });
+
+  test('a hook that objects after a call is a report', async () => {
+    const attachment = {
+      type: 'hook_blocking_error',
+      hookEvent: 'PostToolUse',
+      hookName: 'PostToolUse:Edit',
+      blockingError: { blockingError: 'Unsorted.' },
+    };
+    const [run] = await runsIn((session) =>
+      session.typed(tidy).tool('Edit', {}).record({ type: 'attachment', attachment }),
+    );
+    expect(run.steps[1]).toEqual({ kind: 'report', text: 'PostToolUse:Edit hook: Unsorted.' });
   });
 
   test('a retry that succeeds leaves no mark', async () => {

@@ -28,7 +28,7 @@ describe('a prompt that the user did not write', () => {
     const [run] = await runsIn((session) =>
       session.typed(tidy).tool('Agent', {}).reply('Waiting.').user(TEAMMATE).reply('Done.'),
     );
-    expect(run.steps.slice(2)).toMatchObject([{ kind: 'report', text: TEAMMATE }, { text: 'Done.' }]);
+    expect(run.steps.slice(-2)).toMatchObject([{ kind: 'report', text: TEAMMATE }, { text: 'Done.' }]);
   });
 
   test.each([true, false])('from a Stop hook carries on the run (isMeta: %s)', async (isMeta) => {

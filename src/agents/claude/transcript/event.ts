@@ -30,6 +30,8 @@ export type TranscriptEvent =
   | { readonly kind: 'aside'; readonly text: string }
   /** From a background task, a teammate or a hook. `task` is the id by which the call that started it knows it. */
   | { readonly kind: 'report'; readonly text: string; readonly task: string | null }
+  /** A shell command that the user ran with `!`, or its output. */
+  | { readonly kind: 'user-command'; readonly text: string }
   | { readonly kind: 'compaction'; readonly automatic: boolean }
   /** A request to the API failed and is about to be sent again. */
   | { readonly kind: 'retry' }
@@ -50,7 +52,7 @@ export type TranscriptEvent =
 type Fields = Record<string, unknown>;
 
 /** User lines that no person wrote. */
-const NOT_A_PROMPT = /^(<(bash-input|bash-stdout|bash-stderr|local-command-caveat)>|Caveat: The messages below)/;
+const NOT_A_PROMPT = /^(<local-command-caveat>|Caveat: The messages below)/;
 const CONTEXT_TAGS = /^\s*(<(system-reminder|ide_opened_file|ide_selection)>[\s\S]*?<\/\2>\s*)+/;
 
 const FROM_TEAMMATE = /^(.{0,80}\n+)?<(teammate-message|cross-session-message|agent-message)[\s>]/;
@@ -88,6 +90,13 @@ function parseLocalCommand(text: string): TranscriptEvent | null {
   return { kind: 'local-output', error: readTag(text, 'local-command-stderr'), forkedAgent: asText(launch.agentId) };
 }
 
+function parseUserCommand(text: string): TranscriptEvent | null {
+  const command = readTag(text, 'bash-input');
+  const output = ['bash-stdout', 'bash-stderr'].flatMap((tag) => readTag(text, tag) || []).join('\n');
+  if (command) return { kind: 'user-command', text: `The user ran: ${command}` };
+  return output ? { kind: 'user-command', text: `It printed: ${output}` } : null;
+}
+
 function parseSkillCommand(text: string, record: Fields): TranscriptEvent | null {
   const name = readTag(text, 'command-name');
   if (name?.startsWith('/') && name.length > 1) {
@@ -108,6 +117,7 @@ function parseUserRecord(record: Fields): TranscriptEvent | null {
   if (results.length > 0) return { kind: 'results', results: parseToolResults(results, record) };
 
   const text = contentText(content).replace(CONTEXT_TAGS, '');
+  if (text.startsWith('<bash-')) return parseUserCommand(text);
   if (text === '' || record.isCompactSummary === true || NOT_A_PROMPT.test(text)) return null;
   if (text.startsWith('<command-message>')) return parseSkillCommand(text, record);
   if (text.startsWith('<command-name>') || text.startsWith('<local-command-')) return parseLocalCommand(text);
@@ -160,10 +170,18 @@ function parseReply(record: Fields): TranscriptEvent | null {
   };
 }
 
+/** A hook that objects after a call has run. What one says before a call, or at a stop, has another record. */
+function parseHookObjection({ hookEvent, hookName, blockingError, message }: Fields): TranscriptEvent | null {
+  const said = asText(asRecord(blockingError).blockingError) ?? asText(message);
+  if (said === null || !String(hookEvent).startsWith('PostToolUse')) return null;
+  return { kind: 'report', text: `${asText(hookName) ?? 'A'} hook: ${said}`, task: null };
+}
+
 function parseAttachment(attachment: Fields): TranscriptEvent | null {
   const { type, content, names, prompt, commandMode = 'prompt' } = attachment;
   if (type === 'skill_listing' && typeof content === 'string')
     return { kind: 'listing', content, names: asArray(names) };
+  if (type === 'hook_blocking_error' || type === 'hook_stopped_continuation') return parseHookObjection(attachment);
   if (type !== 'queued_command' || commandMode === 'bash') return null;
   const text = contentText(prompt).replace(CONTEXT_TAGS, '');
   if (text === '' || NOT_A_PROMPT.test(text)) return null;

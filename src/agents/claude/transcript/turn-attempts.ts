@@ -4,6 +4,7 @@ import type { Redact } from '../../../core/redact/redact.ts';
 import { attemptId } from '../../attempt-id.ts';
 import type { ParsedAttempt } from '../../transcript-format.ts';
 import type { TranscriptEntry } from './entry.ts';
+import { redactBody } from './redact-body.ts';
 import { isRefusal, isReloadNotice, isRepeatNotice, splitLoadedBody } from './skill-calls.ts';
 import type { ToolResult } from './tool-result.ts';
 
@@ -108,7 +109,7 @@ export class TurnAttempts {
     }
     const { folder, text } = splitLoadedBody(body);
     attempt.folder = folder;
-    attempt.body = text.length > MAX_BODY ? null : this.redact(text);
+    attempt.body = text.length > MAX_BODY ? null : redactBody(text, this.redact);
     this.shown.set(attempt.called, attempt.id);
   }
 

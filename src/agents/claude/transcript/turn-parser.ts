@@ -119,6 +119,7 @@ export class TurnParser {
     if (event.kind === 'local' || event.kind === 'local-output') this.addLocal(entry, event);
     else if (event.kind === 'injected') this.attempts.addInjectedText(event.text, event.toolUseId);
     else if (event.kind === 'compaction') this.work.addCompaction(event.automatic);
+    else if (event.kind === 'user-command') this.work.addUserCommand(event.text);
     else if (event.kind === 'retry') this.work.addRetry();
     else this.addWork(entry);
     this.records++;
@@ -196,8 +197,8 @@ export class TurnParser {
     if (name === 'Task') links.push(taskLink(asText(asRecord(input).prompt) ?? '', entry.session));
     if (name === 'Workflow' && this.promptId) links.push(promptLink(this.promptId));
     this.steps.addCall(id, name, input, entry.at, {
-      ...(attempt && { load: attempt.id }),
-      ...(links.length > 0 && { links }),
+      load: attempt?.id,
+      links: links.length > 0 ? links : undefined,
     });
   }
 

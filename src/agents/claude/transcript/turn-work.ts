@@ -64,6 +64,10 @@ export class TurnWork {
     if (this.capturing) this.steps.addEvent('compaction', 'The conversation was compacted.', automatic);
   }
 
+  addUserCommand(text: string): void {
+    if (this.capturing) this.steps.addEvent('user-command', text);
+  }
+
   /** Most retries succeed and leave no mark. Requests are also made between turns, such as for a title. */
   addRetry(): void {
     this.retrying = !this.hasEnded;
