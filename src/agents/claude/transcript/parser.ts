@@ -10,13 +10,13 @@ import { MessageQueue, needsQueue } from './message-queue.ts';
 import { parseListing } from './skill-listing.ts';
 import { agentLink, callLink, promptLink, taskLink } from './sub-agent-links.ts';
 import type { ResolvedEntry } from './turn-attempts.ts';
-import { countStandingTurns, extendChain, shortRecordId, type TurnChain } from './turn-chain.ts';
+import { type ChainLink, TurnChain } from './turn-chain.ts';
 import { type TurnOptions, TurnParser } from './turn-parser.ts';
 
 /** Stored as JSON, so its keys cannot be renamed. */
 export interface ClaudeParserState extends ParserState {
   readonly lastAt: number | null;
-  readonly turns: TurnChain;
+  readonly turns: readonly ChainLink[];
   /** Some versions mark a timer's prompt only by a record before it. */
   readonly timerFired?: boolean;
   /** For each skill name, the id of the attempt that last showed its text. */
@@ -24,9 +24,6 @@ export interface ClaudeParserState extends ParserState {
 }
 
 export const INITIAL_STATE: ClaudeParserState = { openedAt: null, lastAt: null, turns: [], shown: [] };
-
-/** A few records of the client's own can come between a closing reply and the next prompt. */
-const MAX_TAIL = 8;
 
 /** Groups a transcript's records into turns. A sub-agent whose records are in the same file gets a turn of its own. */
 export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
@@ -37,8 +34,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   private readonly chains = new Map<string, string>();
   private readonly queue = new MessageQueue();
   private version: string | null = null;
-  /** The ids of the main thread's records since the model last replied. */
-  private tail: string[] = [];
+  private readonly turns: TurnChain;
   /** The turn before the open one, or null if an earlier read had it. */
   private earlier: { readonly request: string; readonly reply: string } | null = null;
   private readonly name: TranscriptPath;
@@ -56,11 +52,12 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     this.session = this.name.session;
     this.indirectUses = new IndirectUseFinder(context);
     this.progress = { ...state };
+    this.turns = new TurnChain(state.turns);
     this.shown = new Map(state.shown);
   }
 
   get state(): ClaudeParserState {
-    return { ...this.progress, shown: [...this.shown] };
+    return { ...this.progress, turns: this.turns.links, shown: [...this.shown] };
   }
 
   get turnEnded(): boolean {
@@ -75,7 +72,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     if (record.subtype === 'scheduled_task_fire') this.progress.timerFired = true;
     const entry = parseEntry(delivered ?? (this.progress.timerFired ? { turnOrigin: 'scheduled', ...record } : record));
     if (entry === null && chain === null && record.parentUuid && typeof record.uuid === 'string')
-      this.extendTail(record.uuid);
+      this.turns.addRecord(record.uuid, false);
     if (entry === null || this.context.seen.has(entry.uuid)) return null;
     if (this.queue.isRepeated(entry.event, delivered !== null)) return null;
     this.version = entry.version ?? this.version;
@@ -86,16 +83,6 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     this.session = entry.session;
     entry.chain = chain;
     return entry as ResolvedEntry;
-  }
-
-  private extendTail(uuid: string): void {
-    const { turns } = this.progress;
-    const last = this.turn === null && turns.at(-1);
-    // The records that close a turn can be written after a read has found it ended.
-    if (last)
-      this.progress.turns = turns.with(-1, { ...last, tail: [...last.tail, shortRecordId(uuid)].slice(0, MAX_TAIL) });
-    else if (this.tail.length < MAX_TAIL) this.tail.push(uuid);
-    else this.tail[MAX_TAIL - 1] = uuid;
   }
 
   private findChain(record: Record<string, unknown>): string {
@@ -135,8 +122,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     } else {
       if (this.turn) this.turn.add(entry);
       else this.turn = this.name.agent === null ? this.openTurn(entry) : this.openAgentFile(entry, this.name.agent);
-      if (event.kind === 'reply') this.tail.length = 0;
-      if (entry.parent) this.extendTail(entry.uuid);
+      if (entry.parent) this.turns.addRecord(entry.uuid, event.kind === 'reply');
     }
   }
 
@@ -145,10 +131,8 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   }
 
   private openTurn(entry: ResolvedEntry): TurnParser {
-    const standing = countStandingTurns(this.progress.turns, entry.parent);
-    const replaces = this.progress.turns[standing]?.id;
-    this.progress.turns = this.progress.turns.slice(0, standing);
-    const last = this.progress.turns.at(-1);
+    const replaces = this.turns.open(entry.parent);
+    const last = this.turns.links.at(-1);
     const owed = last?.owed ?? 0;
     const keep = owed > 1 ? 'all' : owed === 1 ? 'request' : 'nothing';
     const options = { id: digest('turn', entry.uuid), keep, agent: null } as const;
@@ -202,10 +186,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     this.chains.clear();
     if (!this.turn) return;
     if (next && next.parent !== undefined && next.parent === this.turn.parent) this.turn.work.abandon();
-    const ended = this.turn.close(this.context.output, next !== undefined);
-    const from = this.turn.parent ? shortRecordId(this.turn.parent) : null;
-    const tail = this.tail.splice(0).map(shortRecordId);
-    this.progress.turns = extendChain(this.progress.turns, { ...ended, from, tail });
+    this.turns.close(this.turn.close(this.context.output, next !== undefined), this.turn.parent);
     this.queue.clear();
     this.earlier = { request: this.turn.request, reply: this.turn.work.closingText };
     this.turn = null;

@@ -113,6 +113,17 @@ export class TurnAttempts {
     this.shown.set(attempt.called, attempt.id);
   }
 
+  /** A cabinet member that also loads its skill is counted once, by that load. */
+  finish(): readonly ParsedAttempt[] {
+    const loaded = this.found.filter(({ route, status }) => route !== 'agent' && status === 'loaded');
+    for (const attempt of this.found) {
+      const isSame = ({ called }: ParsedAttempt): boolean =>
+        withoutPluginPrefix(called) === withoutPluginPrefix(attempt.called);
+      if (attempt.route === 'agent' && loaded.some(isSame)) attempt.status = 'local';
+    }
+    return this.found;
+  }
+
   /** The model's first words after a load tell which model ran the skill, and under what name. */
   noteReply(model: string | null, skill: string | null): void {
     for (const attempt of this.justLoaded) {

@@ -1,5 +1,3 @@
-import { asRecord, asText } from '../../../core/base/json.ts';
-import { withoutPluginPrefix } from '../../../core/domain/invocation.ts';
 import type { Turn } from '../../../core/domain/turn.ts';
 import { endsOnQuestion, MAX_BEFORE, MAX_DEPENDENT_REQUEST } from '../../../core/domain/turn-exchange.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
@@ -7,7 +5,7 @@ import type { ParsedAttempt, TranscriptOutput } from '../../transcript-format.ts
 import { TurnStepsBuilder } from '../../turn-steps.ts';
 import type { ReplyBlock, TranscriptEvent } from './event.ts';
 import { findCabinetMember, parsePlainCommand, parseSkillCall, splitLoadedBody } from './skill-calls.ts';
-import { agentLink, callLink, promptLink, taskLink } from './sub-agent-links.ts';
+import { agentLink, linkCall, promptLink } from './sub-agent-links.ts';
 import { type ResolvedEntry, TurnAttempts } from './turn-attempts.ts';
 import type { EndedTurn } from './turn-chain.ts';
 import { TurnWork } from './turn-work.ts';
@@ -148,12 +146,7 @@ export class TurnParser {
     if (event.kind === 'reply') this.addReply(entry, event);
     else if (event.kind === 'interrupt') this.work.addInterrupt();
     else if (event.kind === 'prompt' || event.kind === 'aside' || event.kind === 'report') {
-      // A later prompt is from a teammate, or from the agent that started this one.
-      const { text } = event;
-      const byUser = event.kind === 'aside' && this.options.agent === null;
-      const task = (event.kind === 'report' && event.task) || undefined;
-      if (this.work.capturing)
-        this.steps.addMessage(byUser ? { kind: 'user', text, midRun: true } : { kind: 'report', text, task });
+      this.work.addMessage(event, this.options.agent !== null);
     } else if (event.kind === 'results') {
       for (const result of event.results) {
         const link = result.agent === null ? null : agentLink(result.agent, entry.session);
@@ -183,39 +176,22 @@ export class TurnParser {
     this.work.endReply(reply, entry);
   }
 
-  private addCall(
-    entry: ResolvedEntry,
-    { id, name, input }: ReplyBlock & { kind: 'call' },
-    model: string | null,
-  ): void {
+  private addCall(entry: ResolvedEntry, call: ReplyBlock & { kind: 'call' }, model: string | null): void {
+    const { id, name, input } = call;
     const skill = parseSkillCall(name, input);
     const attempt = skill && this.attempts.add(entry, id, skill, 'model', 'pending');
     if (attempt) [attempt.model, this.work.capturing] = [model, true];
     if (!this.work.capturing) return;
-    const links: string[] = [];
-    if (name === 'Agent' || name === 'Task') links.push(callLink(id));
-    if (name === 'Task') links.push(taskLink(asText(asRecord(input).prompt) ?? '', entry.session));
-    if (name === 'Workflow' && this.promptId) links.push(promptLink(this.promptId));
-    this.steps.addCall(id, name, input, entry.at, {
-      load: attempt?.id,
-      links: links.length > 0 ? links : undefined,
-    });
+    const links = linkCall(call, entry.session, this.promptId);
+    this.steps.addCall(id, name, input, entry.at, { load: attempt?.id, links });
   }
 
   /** Sends what was found to the output, and returns what later turns depend on. */
-  close(output: TranscriptOutput, followed: boolean): Omit<EndedTurn, 'from' | 'tail'> {
+  close(output: TranscriptOutput, followed: boolean): EndedTurn {
     const { id, agent, keep, previous, replaces, earlier, redact } = this.options;
     const { at, session, cwd, branch, event } = this.opening;
-    const { found } = this.attempts;
-    for (const attempt of found) {
-      // A cabinet member that also loads its skill is counted once, by that load.
-      const loadedToo = (other: ParsedAttempt): boolean =>
-        other.route !== 'agent' &&
-        other.status === 'loaded' &&
-        withoutPluginPrefix(other.called) === withoutPluginPrefix(attempt.called);
-      if (attempt.route === 'agent' && found.some(loadedToo)) attempt.status = 'local';
-      output.addAttempt(attempt);
-    }
+    const found = this.attempts.finish();
+    for (const attempt of found) output.addAttempt(attempt);
     if (agent && this.forkBody !== null) {
       const { folder, text } = splitLoadedBody(this.forkBody);
       const skill = { folder, body: redact(text) };
@@ -242,16 +218,8 @@ export class TurnParser {
     };
     const weight = this.records * STORAGE_LEVELS.length + STORAGE_LEVELS.indexOf(keep);
     const quotesFrom = before && earlier ? earlier.at : null;
-    output.addTurn(turn, {
-      id,
-      previous,
-      session,
-      project: cwd,
-      weight,
-      followed,
-      quotesFrom,
-      answers: agent?.links ?? [],
-    });
+    const answers = agent?.links ?? [];
+    output.addTurn(turn, { id, previous, session, project: cwd, weight, followed, quotesFrom, answers });
     const prolongs = keep === 'all' && (promptBy !== undefined || endsOnQuestion(turn));
     return { id, at, stored: true, loaded: loads, prolongs };
   }

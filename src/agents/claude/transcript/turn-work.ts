@@ -60,6 +60,14 @@ export class TurnWork {
     });
   }
 
+  /** A later prompt in a turn is from the agent that started this one, and so is what a sub-agent is told in mid-run. */
+  addMessage(event: TranscriptEvent & { kind: 'prompt' | 'aside' | 'report' }, inSubAgent: boolean): void {
+    if (!this.capturing) return;
+    const { text } = event;
+    if (event.kind === 'aside' && !inSubAgent) this.steps.addMessage({ kind: 'user', text, midRun: true });
+    else this.steps.addMessage({ kind: 'report', text, task: (event.kind === 'report' && event.task) || undefined });
+  }
+
   addCompaction(automatic: boolean): void {
     if (this.capturing) this.steps.addEvent('compaction', 'The conversation was compacted.', automatic);
   }
