@@ -1,7 +1,8 @@
 import { digest } from '../../../core/base/digest.ts';
 import { asRecord, asText } from '../../../core/base/json.ts';
 import { MAX_TIME } from '../../../core/base/time.ts';
-import { parseEvent, type TranscriptEvent } from './event.ts';
+import type { TranscriptEvent } from './event.ts';
+import { parseEvent } from './parse-event.ts';
 
 /** A record of a transcript that matters to us, with where and when it happened. */
 export interface TranscriptEntry {

@@ -1,8 +1,5 @@
-import { asArray, asCount, asRecord, asText, type Json } from '../../../core/base/json.ts';
-import type { Tokens } from '../../../core/domain/execution.ts';
+import type { Json } from '../../../core/base/json.ts';
 import type { Turn } from '../../../core/domain/turn.ts';
-import { contentText } from './content.ts';
-import { parseAttachment, parseLocalCommand, parseUserRecord } from './incoming-records.ts';
 import type { ToolResult } from './tool-result.ts';
 
 export type ReplyBlock =
@@ -49,72 +46,3 @@ export type TranscriptEvent =
     }
   | { readonly kind: 'results'; readonly results: readonly ToolResult[] }
   | { readonly kind: 'listing'; readonly content: string; readonly names: readonly unknown[] };
-
-type Fields = Record<string, unknown>;
-
-/** Some versions do not flag these replies of the client's own as errors. */
-const OUTAGE = /^API Error|limit reached|hit your .{0,30}limit/i;
-
-export function parseTokenUsage(usage: unknown): Tokens {
-  const { input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens } = asRecord(usage);
-  return {
-    input: asCount(input_tokens),
-    output: asCount(output_tokens),
-    cacheRead: asCount(cache_read_input_tokens),
-    cacheWrite: asCount(cache_creation_input_tokens),
-  };
-}
-
-const GOES_ON = new Set<unknown>(['tool_use', 'max_tokens', 'pause_turn']);
-
-function parseReply(record: Fields): TranscriptEvent | null {
-  const message = asRecord(record.message);
-  const isMadeUp = message.model === '<synthetic>';
-  const failed = record.isApiErrorMessage === true || (isMadeUp && OUTAGE.test(contentText(message.content)));
-  // Claude Code's own filler, such as "No response requested."
-  if (isMadeUp && !failed) return null;
-
-  const blocks: ReplyBlock[] = [];
-  const content = typeof message.content === 'string' ? [{ type: 'text', text: message.content }] : message.content;
-  for (const { type, text, id, name, input } of asArray(content).map(asRecord)) {
-    if (type === 'text' && typeof text === 'string' && text.trim() !== '') blocks.push({ kind: 'text', text });
-    else if (type === 'tool_use' && typeof id === 'string' && typeof name === 'string') {
-      blocks.push({ kind: 'call', id, name, input: (input ?? {}) as Json });
-    }
-  }
-  // Many versions record no stop reason, so a reply that ends in text counts as a closing reply.
-  const closes =
-    blocks.at(-1)?.kind !== 'call' && (message.stop_reason ? !GOES_ON.has(message.stop_reason) : blocks.length > 0);
-  return {
-    kind: 'reply',
-    id: asText(message.id),
-    model: failed ? null : asText(message.model),
-    skill: asText(record.attributionSkill),
-    usage: message.usage,
-    blocks,
-    state: failed ? 'error' : closes ? 'replied' : 'working',
-  };
-}
-
-function parseSystemRecord({ subtype, content, compactMetadata }: Fields): TranscriptEvent | null {
-  if (subtype === 'local_command') return parseLocalCommand(contentText(content));
-  if (subtype === 'api_error') return { kind: 'retry' };
-  if (subtype !== 'compact_boundary') return null;
-  return { kind: 'compaction', automatic: asRecord(compactMetadata).trigger === 'auto' };
-}
-
-/** Null for a record that says nothing about skills or their runs. Other types repeat messages, so the type decides. */
-export function parseEvent(record: Fields): TranscriptEvent | null {
-  switch (record.type) {
-    case 'user':
-      return parseUserRecord(record);
-    case 'assistant':
-      return parseReply(record);
-    case 'attachment':
-      return parseAttachment(asRecord(record.attachment));
-    case 'system':
-      return parseSystemRecord(record);
-    default:
-      return null;
-  }
-}

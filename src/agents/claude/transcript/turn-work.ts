@@ -1,8 +1,9 @@
 import { asCount, asRecord } from '../../../core/base/json.ts';
 import type { Turn } from '../../../core/domain/turn.ts';
 import type { TurnStepsBuilder } from '../../turn-steps.ts';
-import { parseTokenUsage, type TranscriptEvent } from './event.ts';
+import type { TranscriptEvent } from './event.ts';
 import { toolOutputLimit } from './output-limits.ts';
+import { parseTokenUsage } from './parse-event.ts';
 import { describeOutcome, findBackgroundTask, type ToolResult } from './tool-result.ts';
 
 /** These return when the user has answered. */
