@@ -26,7 +26,9 @@ export function locateInRepository({ paths, store }: Workspace, given: string): 
   if (prefix === null && known) return known;
 
   const { firstCommit, address } =
-    prefix === null ? { firstCommit: null, address: null } : findGitOrigin(paths, folder, known?.firstCommit ?? null);
+    prefix === null
+      ? { firstCommit: null, address: null }
+      : findGitOrigin(paths, folder, { last: known?.firstCommit ?? null });
   // With no remote and no commit, folders with the same name count as one project.
   const remote = address ?? (firstCommit === null ? path.basename(folder).normalize() : null);
   const place = {

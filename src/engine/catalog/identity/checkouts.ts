@@ -46,6 +46,9 @@ function statClone(root: string): Pick<Clone, 'id' | 'mark'> | null {
 export function openCheckouts({ paths, store }: CatalogWorkspace): Checkouts {
   const roots = store ? loadCheckouts(store) : new Map<string, string>();
   const clones = new Map((store ? listClones(store) : []).map((clone) => [clone.id, clone]));
+  const byAddress = new Map<string, string>();
+  for (const { address, first_commit } of clones.values())
+    if (address && first_commit) byAddress.set(address, first_commit);
   const home = toComparablePath(paths.home);
 
   const findClone = memoize((root: string): Clone | undefined => {
@@ -56,9 +59,10 @@ export function openCheckouts({ paths, store }: CatalogWorkspace): Checkouts {
     const { firstCommit, address } =
       known?.mark === seen.mark
         ? { firstCommit: known.first_commit, address: known.address }
-        : findGitOrigin(paths, root, known?.first_commit ?? null);
+        : findGitOrigin(paths, root, { last: known?.first_commit ?? null, byAddress });
     const clone = { ...seen, first_commit: firstCommit, address };
     clones.set(clone.id, clone);
+    if (address && firstCommit) byAddress.set(address, firstCommit);
     if (store) saveCheckout(store, root, clone);
     return clone;
   });

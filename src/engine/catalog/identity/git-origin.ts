@@ -21,19 +21,28 @@ function normalizeRemoteUrl(url: string): string | null {
   return rest ? `${host}/${rest.replace(/^\/+|(\.git)?\/*$/g, '')}`.toLowerCase() : null;
 }
 
-/** Asks git. `known` is the first commit that it gave last time. */
-export function findGitOrigin(paths: Paths, folder: string, known: string | null, hops: number = 0): GitOrigin {
+/** What earlier answers can save. */
+export interface KnownCommits {
+  /** The first commit that git gave for this folder last time. */
+  readonly last: string | null;
+  /** The first commits of other clones, by their remotes. */
+  readonly byAddress?: ReadonlyMap<string, string>;
+}
+
+export function findGitOrigin(paths: Paths, folder: string, known: KnownCommits, hops: number = 0): GitOrigin {
   const git = (...args: string[]): string | null => tryGit(paths, folder, ...args);
   const remotes = [...(git('remote', '-v') ?? '').matchAll(/^(\S+)\t(.+) \(fetch\)/gm)];
   const url = (remotes.find(([, name]) => name === 'origin') ?? remotes[0])?.[2];
   const address = url === undefined ? null : normalizeRemoteUrl(url);
+  const ofOtherClone = address === null ? undefined : known.byAddress?.get(address);
+  if (ofOtherClone) return { firstCommit: ofOtherClone, address };
   const source =
     url !== undefined && address === null && hops < MAX_HOPS
       ? findGitOrigin(paths, path.resolve(folder, url.replace(/^file:\/\//, '')), known, hops + 1)
       : { firstCommit: null, address };
   if (git('rev-parse', '--is-shallow-repository') !== 'false') return source;
   // Walking a long history takes seconds, so the cached first commit is used while it exists.
-  const isStillThere = known !== null && git('cat-file', '-e', known) !== null;
-  const firstCommit = isStillThere ? known : git('rev-list', '--first-parent', '--max-parents=0', 'HEAD');
+  const isStillThere = known.last !== null && git('cat-file', '-e', known.last) !== null;
+  const firstCommit = isStillThere ? known.last : git('rev-list', '--first-parent', '--max-parents=0', 'HEAD');
   return { firstCommit, address: source.address };
 }
