@@ -8,8 +8,8 @@ import type WrapAnsi from 'wrap-ansi';
 const stringWidth: typeof StringWidth = (text) => require('string-width').default(text);
 const wrapAnsi: typeof WrapAnsi = (...args) => require('wrap-ansi').default(...args);
 
-/** Latin letters and common punctuation. */
-const SINGLE_WIDTH = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u2010-\u2027]*$/;
+/** Latin letters, common punctuation and the arrow that marks advice. */
+const SINGLE_WIDTH = /^[ -~\u00a0-\u00ac\u00ae-\u02ff\u2010-\u2027\u2192]*$/;
 
 /** How many terminal columns one line takes. An emoji or a Chinese character takes two. */
 export function displayWidth(line: string): number {

@@ -75,6 +75,17 @@ it('withdraws on recovery, and gives a later decline a battle of its own', async
   expect(statuses()).toEqual(['queued', 'withdrawn']);
 });
 
+it("withdraws a renamed skill's battle, and queues one under its new name", async () => {
+  const { home, skill, workspace, ran, follow, statuses } = await library();
+  ran('-----');
+  await follow();
+  fs.rmSync(skill.folder, { recursive: true });
+  home.skill('round-up', { body: skill.body });
+  await follow();
+  expect(statuses()).toEqual(['queued', 'withdrawn']);
+  expect(listBattles(workspace.store, 'round-up')).toMatchObject([{ status: 'queued' }]);
+});
+
 it('does not queue again for failures that already had a battle, when a smaller sample looked healthy in between', async () => {
   const { ran, follow, finish, statuses } = await library();
   ran('+-+++');

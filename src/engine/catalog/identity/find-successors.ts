@@ -9,7 +9,7 @@ import { folderName } from '../../../core/system/recorded-path.ts';
 import { findFirstSeenAt } from '../../store/identity.ts';
 import { listProjects } from '../../store/invocations.ts';
 import { listTexts, NEW_NAME_SIMILARITY, SAME_NAME_SIMILARITY } from './text-similarity.ts';
-import type { IdentityEvidence, UnmatchedUses } from './types.ts';
+import type { IdentityEvidence, OriginUses } from './types.ts';
 
 /** Two candidates whose texts fit this nearly as well leave the question open. */
 const CLEAR_LEAD = 0.05;
@@ -24,18 +24,18 @@ export interface SuccessorCandidate {
 const pluginOf = (name: string): string => name.slice(0, Math.max(0, name.indexOf(':')));
 
 /** A skill whose file is still where it ran has not moved. Old versions of a plugin stay in the cache regardless. */
-export function isStillOnDisk({ kind, uses }: UnmatchedUses): boolean {
+export function isStillOnDisk({ kind, uses }: OriginUses): boolean {
   const folders = new Set(uses.flatMap(({ folder }) => folder ?? []));
   return kind !== 'plugin' && [...folders].some((folder) => fs.existsSync(path.join(folder, 'SKILL.md')));
 }
 
 /** Uses that Claude Code's own skill of that name accounts for. */
-export function looksBuiltIn({ kind, name }: Pick<UnmatchedUses, 'kind' | 'name'>): boolean {
+export function looksBuiltIn({ kind, name }: Pick<OriginUses, 'kind' | 'name'>): boolean {
   return kind === 'built-in' || (kind === 'unknown' && hasBuiltInName(name));
 }
 
 /** Whether what is known of their places allows that the former skill is this installed one. */
-export function mayHaveBecome({ placeOf }: IdentityEvidence, former: UnmatchedUses, skill: Skill): boolean {
+export function mayHaveBecome({ placeOf }: IdentityEvidence, former: OriginUses, skill: Skill): boolean {
   const { name, kind, project } = former;
   const isSameName = withoutPluginPrefix(name) === withoutPluginPrefix(skill.name);
   if (kind === 'built-in') return false;
@@ -47,9 +47,10 @@ export function mayHaveBecome({ placeOf }: IdentityEvidence, former: UnmatchedUs
   return there.lost || (there.repository ?? there.id) === (here.repository ?? here.id);
 }
 
-function chooseByText(
+/** The one candidate whose text, name and history fit, if any does. */
+export function chooseByText(
   evidence: IdentityEvidence,
-  former: UnmatchedUses,
+  former: OriginUses,
   candidates: readonly SuccessorCandidate[],
 ): SuccessorCandidate | undefined {
   const texts = listTexts(former.uses);
@@ -64,12 +65,13 @@ function chooseByText(
   const fits = candidates.flatMap((candidate) => {
     const { skill, uses } = candidate;
     if (!mayHaveBecome(evidence, former, skill)) return [];
+    const isExact = ids.has(skill.revision) || uses.some(({ revision }) => ids.has(revision ?? ''));
+    const similarity = isExact ? 1 : evidence.compareTexts(latest, { skill: skill.name, id: skill.revision });
+    if (similarity < SAME_NAME_SIMILARITY) return [];
     const isSameName = [skill.name, ...skill.aliases]
       .map(withoutPluginPrefix)
       .includes(withoutPluginPrefix(former.name));
-    const isExact = ids.has(skill.revision) || uses.some(({ revision }) => ids.has(revision ?? ''));
-    const similarity = isExact ? 1 : evidence.compareTexts(latest, { skill: skill.name, id: skill.revision });
-    if (similarity < (isSameName ? SAME_NAME_SIMILARITY : NEW_NAME_SIMILARITY)) return [];
+    if (!isSameName && similarity < NEW_NAME_SIMILARITY) return [];
     if (skill.name !== former.name && (uses.some((use) => use.lastAt < lastAt) || (!isExact && wasThereToo(skill))))
       return [];
     const isSameFolderName = folderName(former.project ?? '/') === folderName(skill.owner || '.');
@@ -82,16 +84,20 @@ function chooseByText(
 /** For each former skill that evidence ties to one installed skill, that skill. */
 export function findSuccessors(
   evidence: IdentityEvidence,
-  gone: readonly UnmatchedUses[],
+  gone: readonly OriginUses[],
   candidates: readonly SuccessorCandidate[],
-): Map<UnmatchedUses, SuccessorCandidate> {
+): Map<OriginUses, SuccessorCandidate> {
   const { store, placeOf } = evidence;
   const byName = groupBy(candidates, ({ skill }) => withoutPluginPrefix(skill.name));
-  const namesakes = ({ name }: UnmatchedUses): SuccessorCandidate[] => byName.get(withoutPluginPrefix(name)) ?? [];
+  const namesakes = ({ name }: OriginUses): SuccessorCandidate[] => byName.get(withoutPluginPrefix(name)) ?? [];
   const startFolders = memoize(() => new Set((store ? listProjects(store) : []).map(({ project }) => project)));
 
+  const byTitle = groupBy(candidates, ({ skill }) => (skill.scope === 'project' ? skill.aliases[0] : undefined));
+  /** A renamed folder whose frontmatter still has the former name. */
+  const followTitle = ({ name, kind, project }: OriginUses): SuccessorCandidate | undefined =>
+    byTitle.get(name)?.find(({ skill }) => kind === 'project' && placeOf(skill.owner).id === placeOf(project ?? '').id);
   /** A lost folder whose skill ran only in sessions elsewhere was no project, but an earlier home folder. */
-  const followHome = (former: UnmatchedUses): SuccessorCandidate | undefined => {
+  const followHome = (former: OriginUses): SuccessorCandidate | undefined => {
     const { kind, project, uses } = former;
     if (kind !== 'project' || project === null || !placeOf(project).lost) return undefined;
     const personal = namesakes(former).find(({ skill }) => skill.scope === 'user');
@@ -99,12 +105,12 @@ export function findSuccessors(
     return personal && !ranThere && !startFolders(null).has(project) ? personal : undefined;
   };
 
-  const found = new Map<UnmatchedUses, SuccessorCandidate>();
+  const found = new Map<OriginUses, SuccessorCandidate>();
   const movedTo = new Map<string, string>();
   for (const former of gone) {
     // A built-in skill is not renamed by its user.
     const others = looksBuiltIn(former) ? namesakes(former) : candidates;
-    const next = chooseByText(evidence, former, others) ?? followHome(former);
+    const next = followTitle(former) ?? chooseByText(evidence, former, others) ?? followHome(former);
     if (next) found.set(former, next);
     if (next?.skill.scope === 'project' && former.project !== null && placeOf(former.project).lost)
       movedTo.set(placeOf(former.project).id, placeOf(next.skill.owner).id);

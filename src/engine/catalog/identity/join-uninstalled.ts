@@ -3,7 +3,7 @@ import { folderName } from '../../../core/system/recorded-path.ts';
 import { listFolderlessTexts } from '../../store/identity.ts';
 import { looksBuiltIn } from './find-successors.ts';
 import { listTexts, SAME_NAME_SIMILARITY } from './text-similarity.ts';
-import type { IdentityEvidence, UnmatchedUses } from './types.ts';
+import type { IdentityEvidence, OriginUses } from './types.ts';
 
 /** An origin is compared with this many namesakes at most, which keeps the work linear. */
 const MAX_COMPARED = 20;
@@ -11,7 +11,7 @@ const MAX_COMPARED = 20;
 const MAX_TEXTS = 4;
 
 /** Claude Code rewrites its own skills between versions. Two texts that one version ran, or a file's, are not both its own. */
-function mayBeOneBuiltIn({ store }: IdentityEvidence, first: UnmatchedUses, other: UnmatchedUses): boolean {
+function mayBeOneBuiltIn({ store }: IdentityEvidence, first: OriginUses, other: OriginUses): boolean {
   if (!store || !looksBuiltIn(first) || !looksBuiltIn(other)) return false;
   const texts = listFolderlessTexts(store, first.name);
   const [ours = [], theirs = []] = [first, other].map(({ uses }) =>
@@ -22,7 +22,7 @@ function mayBeOneBuiltIn({ store }: IdentityEvidence, first: UnmatchedUses, othe
 }
 
 /** Whether two origins of one name, neither installed, are one skill. `first` says at least as much about itself. */
-function isSameSkill(evidence: IdentityEvidence, first: UnmatchedUses, other: UnmatchedUses): boolean {
+function isSameSkill(evidence: IdentityEvidence, first: OriginUses, other: OriginUses): boolean {
   const { placeOf, compareTexts } = evidence;
   const [here, there] = [first, other].map(({ project }) => (project === null ? null : placeOf(project)));
   const [ours = [], theirs = []] = [first, other].map(({ uses }) => listTexts(uses).slice(0, MAX_TEXTS));
@@ -43,11 +43,11 @@ function isSameSkill(evidence: IdentityEvidence, first: UnmatchedUses, other: Un
   return looksBuiltIn(other) ? mayBeOneBuiltIn(evidence, first, other) : Boolean(isSameProject);
 }
 
-function joinNamesakes(evidence: IdentityEvidence, origins: readonly UnmatchedUses[]): [string, string][] {
+function joinNamesakes(evidence: IdentityEvidence, origins: readonly OriginUses[]): [string, string][] {
   // Those that say most about themselves come first, for the others to join.
-  const rank = ({ kind, uses }: UnmatchedUses): number =>
+  const rank = ({ kind, uses }: OriginUses): number =>
     kind !== 'unknown' ? 0 : uses.some(({ revision }) => revision) ? 1 : 2;
-  const firsts: UnmatchedUses[] = [];
+  const firsts: OriginUses[] = [];
   return origins
     .toSorted((a, b) => rank(a) - rank(b))
     .map((origin) => {
@@ -61,7 +61,7 @@ function joinNamesakes(evidence: IdentityEvidence, origins: readonly UnmatchedUs
  * Of skills that are not installed, those with one name are one skill when their texts are alike, unless they are known
  * to be of different projects. Returns, for each origin's key, the key of the skill that it is part of.
  */
-export function joinUninstalled(evidence: IdentityEvidence, origins: readonly UnmatchedUses[]): Map<string, string> {
+export function joinUninstalled(evidence: IdentityEvidence, origins: readonly OriginUses[]): Map<string, string> {
   const byName = groupBy(origins, ({ name }) => name);
   return new Map([...byName.values()].flatMap((namesakes) => joinNamesakes(evidence, namesakes)));
 }

@@ -3,32 +3,16 @@ import { memoize } from '../../../core/base/memoize.ts';
 import { type InvocationCount, withoutPluginPrefix } from '../../../core/domain/invocation.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { listPathAndParents, toComparablePath } from '../../../core/system/recorded-path.ts';
-import { loadSkillMoves } from '../../store/identity.ts';
 import type { CatalogWorkspace } from '../catalog.ts';
-import {
-  findSuccessors,
-  isStillOnDisk,
-  looksBuiltIn,
-  mayHaveBecome,
-  type SuccessorCandidate,
-} from './find-successors.ts';
+import { looksBuiltIn, mayHaveBecome } from './find-successors.ts';
+import { type FollowedMoves, followMoves } from './follow-moves.ts';
 import { joinUninstalled } from './join-uninstalled.ts';
 import { createOriginFinder, findOwningProject, findProjectOfSkill } from './origins.ts';
 import { createPlaceFinder } from './places.ts';
 import { createTextComparer } from './text-similarity.ts';
-import type { SkillIdentity, SkillIndex, SkillOrigin, UnmatchedUses } from './types.ts';
+import type { OriginUses, SkillIdentity, SkillIndex, SkillOrigin } from './types.ts';
 
-export interface BuiltSkillIndex extends SkillIndex {
-  /** Moves and renames that were not known before. */
-  readonly newMoves: ReadonlyMap<UnmatchedUses, SuccessorCandidate>;
-}
-
-/** The keys that a skill had after this one, in order. */
-function listLaterKeys(moves: ReadonlyMap<string, string>, key: string): string[] {
-  const passed = new Set([key]);
-  for (let next = moves.get(key); next !== undefined && !passed.has(next); next = moves.get(next)) passed.add(next);
-  return [...passed].slice(1);
-}
+export type BuiltSkillIndex = SkillIndex & Pick<FollowedMoves, 'newMoves'>;
 
 /** The current folder's copies come first, so that they stand for their clones. */
 function sortCopies(cwd: string, skills: readonly Skill[]): Skill[] {
@@ -55,31 +39,11 @@ export function buildSkillIndex(
   const latestFirst = recorded.toSorted((a, b) => b.lastAt - a.lastAt);
   const originOf = memoize<InvocationCount, SkillOrigin>(findOrigin);
   const byOrigin = groupBy(latestFirst, (use) => originOf(use).key);
-  const unmatched = [...byOrigin]
-    .filter(([key]) => !installed.has(key))
-    .map(([, uses]): UnmatchedUses => ({ ...originOf(uses[0]), name: uses[0].skill, uses }));
-
-  const moves = store && unmatched.length > 0 ? loadSkillMoves(store) : new Map<string, string>();
-  const gone = unmatched.filter((former) => !isStillOnDisk(former));
-  const findInstalledKey = ({ key }: UnmatchedUses): string | undefined =>
-    listLaterKeys(moves, key).find((later) => installed.has(later));
+  const all = [...byOrigin.values()].map((uses): OriginUses => ({ ...originOf(uses[0]), name: uses[0].skill, uses }));
   const candidates = [...installed].map(([key, skill]) => ({ key, skill, uses: byOrigin.get(key) ?? [] }));
-  const newMoves = findSuccessors(
-    evidence,
-    gone.filter((former) => !findInstalledKey(former)),
-    candidates,
-  );
-  for (const [former, later] of newMoves) moves.set(former.key, later.key);
-
-  const laterKeys = new Map<string, string>();
-  for (const former of gone) {
-    // A skill may have been renamed and then removed.
-    const findLastUsedKey = (): string | undefined =>
-      listLaterKeys(moves, former.key).findLast((later) => byOrigin.has(later) && !moves.has(later));
-    const later = findInstalledKey(former) ?? findLastUsedKey();
-    if (later !== undefined) laterKeys.set(former.key, later);
-  }
-  const uninstalled = unmatched.filter(({ key }) => !laterKeys.has(key));
+  const copies = groupBy(skills, (skill) => originOfInstalled(skill).key);
+  const { laterKeys, newMoves, vanished } = followMoves(evidence, all, candidates, copies);
+  const uninstalled = all.filter(({ key }) => !installed.has(key) && !laterKeys.has(key));
   const joinedKeys = joinUninstalled(evidence, uninstalled);
 
   const finalKey = ({ key }: SkillOrigin): string => {
@@ -106,12 +70,12 @@ export function buildSkillIndex(
   });
   const identityOf = (origin: SkillOrigin, name: string): SkillIdentity =>
     findIdentity(finalKey(origin)) ?? { ...origin, name, names: [name], skill: null, uses: [] };
-  const goneByName = groupBy(
-    gone.filter(({ key }) => !laterKeys.has(key)),
-    ({ name }) => withoutPluginPrefix(name),
-  );
+  const goneByName = groupBy(vanished, ({ name }) => withoutPluginPrefix(name));
   return {
-    installed: skills.filter((skill) => installed.get(originOfInstalled(skill).key) === skill),
+    installed: skills.filter((skill) => {
+      const { key } = originOfInstalled(skill);
+      return installed.get(key) === skill && !laterKeys.has(key);
+    }),
     used: [...byKey.keys()].flatMap((key) => findIdentity(key) ?? []),
     identify: (use) => identityOf(findOrigin(use), use.skill),
     identifyInstalled: (skill) => identityOf(originOfInstalled(skill), skill.name),

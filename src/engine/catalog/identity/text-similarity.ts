@@ -5,6 +5,8 @@ import { loadTextSample } from '../../store/identity.ts';
 import type { Store } from '../../store/store.ts';
 
 const SAMPLE_SIZE = 96;
+/** Most texts have nothing in common. Two that are half alike share none of this many once in 65,000 times. */
+const QUICK_LOOK = 16;
 /** Shorter texts are alike by chance, so only equal ones count. */
 const MIN_WORD_PAIRS = 12;
 
@@ -39,6 +41,7 @@ function compareSamples(a: readonly number[], b: readonly number[]): number {
   if (a.length < MIN_WORD_PAIRS || b.length < MIN_WORD_PAIRS) return 0;
   let [inA, inB, seen, shared] = [0, 0, 0, 0];
   for (; seen < SAMPLE_SIZE && (inA < a.length || inB < b.length); seen++) {
+    if (seen === QUICK_LOOK && shared === 0) return 0;
     const difference = (a[inA] ?? Infinity) - (b[inB] ?? Infinity);
     if (difference === 0) shared++;
     if (difference <= 0) inA++;

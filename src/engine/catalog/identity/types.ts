@@ -48,8 +48,8 @@ export interface IndexedSkill extends SkillIdentity {
   readonly index: SkillIndex;
 }
 
-/** The uses of one origin that is not installed. */
-export interface UnmatchedUses extends SkillOrigin {
+/** The uses of one origin. */
+export interface OriginUses extends SkillOrigin {
   /** The name of its last use. */
   readonly name: string;
   /** Latest first, and never empty. */

@@ -47,6 +47,30 @@ describe('a renamed skill', () => {
     expect(await machine.usage()).toEqual(['compile used 4']);
   });
 
+  test('keeps them through a rewrite, while its frontmatter has the former name', async () => {
+    const machine = await newRenamed('shop');
+    machine.home.write(
+      'shop/.claude/skills/make/SKILL.md',
+      `---\nname: build\ndescription: D\n---\n${textOn('other')}`,
+    );
+    expect(await machine.usage()).toEqual(['make used 3']);
+  });
+
+  test.each([false, true])(
+    'is one skill while a clone has the former name, with all projects listed: %s',
+    async (all) => {
+      const machine = await newMachine();
+      machine.ran(machine.skill('shop', 'build'));
+      machine.commit('shop');
+      machine.git('.', 'clone', '-q', 'shop', 'second');
+      machine.ran(machine.copyIn('second', 'build'), 'second');
+      machine.remove('shop/.claude/skills/build');
+      machine.skill('shop', 'make', textOn('build'));
+      expect(await machine.usage('shop', all)).toEqual(['make used 2']);
+      expect(await machine.usage('second')).toEqual(['build used 2']);
+    },
+  );
+
   test('is one orphan once it is removed', async () => {
     const machine = await newRenamed('shop');
     machine.ran(machine.copyIn('shop', 'make', textOn('build')));
