@@ -42,7 +42,7 @@ const requireLazily = {
 const summaryVersion = {
   name: 'summary-version',
   setup(bundler) {
-    bundler.onLoad({ filter: /[/\\]diagnose[/\\]summary-version\.ts$/ }, async () => {
+    bundler.onLoad({ filter: /[/\\]domain[/\\]summary-version\.ts$/ }, async () => {
       const entryPoints = ['src/features/diagnose/summarize-run.ts'];
       const { outputFiles } = await build({
         ...bundling,

@@ -1,11 +1,15 @@
 import type { Command } from 'commander';
+import { describePeriod } from '../../core/base/time.ts';
 import { displayPath, toSingleLine } from '../../core/text/terminal.ts';
 import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
 import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
 import { listInvocations } from '../../engine/store/invocations.ts';
-import { renderHistory, toInvocationJson } from '../../features/history/view/history.ts';
+import { type HistoryFilter, listRuns } from '../../features/history/list-runs.ts';
+import { renderHistory } from '../../features/history/view/history.ts';
+import { toInvocationJson } from '../../features/history/view/json.ts';
 import { paths, terminal } from '../environment.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
+import { addPeriodFlags, toPeriod } from '../flags/period.ts';
 import { pointOutNamesakes } from '../steps/point-out-namesakes.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { print, printJson } from '../terminal/output.ts';
@@ -13,22 +17,29 @@ import { print, printJson } from '../terminal/output.ts';
 const DEFAULT_LIMIT = 30;
 
 export function define(command: Command): void {
-  command
-    .description('list invocations, newest first')
+  addPeriodFlags(command, 'only runs')
+    .description('list runs with their outcome and request, newest first')
     .argument('[skill]', 'only those of this skill')
+    .option('--trouble', 'only runs that had trouble, with what went wrong')
     .option(
       '--limit <count>',
       `how many to list (default: ${DEFAULT_LIMIT}, and all with --json)`,
       wholeNumberParser(1),
     )
     .option('--json', 'print the result as JSON')
-    .action(async (typed: string | undefined, flags: { limit?: number; json?: true }) => {
+    .action(async (typed: string | undefined, flags: HistoryFilter & { json?: true }) => {
+      const period = toPeriod(flags);
       const workspace = await openSyncedWorkspace();
       const target = typed === undefined ? undefined : await resolveSkill(workspace, typed);
       const skill = target?.name;
       const invocations = target ? listOwnInvocations(workspace.store, target) : listInvocations(workspace.store);
-      if (flags.json) printJson(invocations.slice(0, flags.limit).map(toInvocationJson));
-      else if (invocations.length > 0) print(renderHistory(terminal, invocations, flags.limit ?? DEFAULT_LIMIT));
+      const limit = flags.limit ?? (flags.json ? undefined : DEFAULT_LIMIT);
+      const list = listRuns(workspace, invocations, { ...period, trouble: flags.trouble, limit });
+      const { prices } = workspace.config;
+      if (flags.json) printJson(list.runs.map((run) => toInvocationJson(run, prices)));
+      else if (list.matching > 0 || list.stored) print(renderHistory(terminal, list, prices));
+      else if (invocations.length > 0)
+        print(`No ${flags.trouble ? 'stored runs' : 'invocations'} ${describePeriod(period) || 'to look at'}.`);
       else if (skill !== undefined)
         print(`${toSingleLine(skill)} has not been invoked. skill-usage says why that may be.`);
       else

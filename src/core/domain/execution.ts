@@ -1,4 +1,5 @@
 import type { Json } from '../base/json.ts';
+import type { Incident } from './incident.ts';
 
 /** The highest number of user turns that an execution can be asked to span. */
 export const MAX_TURNS = 10;
@@ -96,4 +97,6 @@ export interface Execution {
   readonly next: string | null;
   /** The git branch that it started on. */
   readonly branch: string | null;
+  /** What went wrong in it. Finding that takes the skill's text, so it is added only where it is needed. */
+  readonly incidents?: readonly Incident[];
 }

@@ -40,7 +40,7 @@ export interface Incident {
   /** Whether this one run proves the cause, as an agent that does not exist does. */
   readonly certain: boolean;
   readonly source: IncidentSource | null;
-  /** The text does not give the command that failed: the model made it up from the one in `source`. */
+  /** The command that failed is not in the text: the model made it up from the one in `source`. */
   readonly guessed?: true;
   /** A name like the missing one that does exist. */
   readonly suggestion?: string;

@@ -1,6 +1,8 @@
 import { digest } from '../base/digest.ts';
 import { isRecord } from '../base/json.ts';
 import type { RunSpan } from './execution.ts';
+import type { IncidentKind } from './incident.ts';
+import { SUMMARY_VERSION } from './summary-version.ts';
 
 export const SKILL_CATEGORIES = ['encoded-preference', 'capability-uplift'] as const;
 export type SkillCategory = (typeof SKILL_CATEGORIES)[number];
@@ -15,6 +17,10 @@ export interface ToolCheck {
   readonly input?: string;
   /** Looks for `input` in this one of the call's values, such as `file_path`, and not in all. */
   readonly field?: string;
+  /** Only calls whose output matches. */
+  readonly output?: string;
+  /** Only calls that failed, or only those that did not. */
+  readonly failed?: boolean;
   readonly min?: number;
   readonly max?: number;
 }
@@ -28,6 +34,8 @@ export type Check =
   | FolderCheck
   | { readonly says: string }
   | { readonly order: readonly Check[] }
+  | { readonly sequence: readonly Check[] }
+  | { readonly incident: IncidentKind }
   | { readonly not: Check }
   | { readonly all: readonly Check[] }
   | { readonly any: readonly Check[] }
@@ -113,8 +121,12 @@ export function newAssertion(given: Pick<Assertion, 'id' | 'text'> & Partial<Ass
 export function flattenChecks(check: Check | null): Check[] {
   if (check === null) return [];
   if ('not' in check) return [check, ...flattenChecks(check.not)];
-  const inner = 'order' in check ? check.order : 'all' in check ? check.all : 'any' in check ? check.any : [];
+  const inner = Object.values(check).find((value): value is readonly Check[] => Array.isArray(value)) ?? [];
   return [check, ...inner.flatMap(flattenChecks)];
+}
+
+export function checksIncidents({ when, check }: Pick<Assertion, 'when' | 'check'>): boolean {
+  return [when, check].flatMap(flattenChecks).some((part) => 'incident' in part);
 }
 
 export function isFolderCheck(check: Check): check is FolderCheck {
@@ -128,5 +140,6 @@ const CHECK_RULES = '1';
 export function assertionFingerprint({ when, check, text }: Assertion): string {
   const sorted = (_key: string, value: unknown): unknown =>
     isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
-  return digest(CHECK_RULES, JSON.stringify([when, check ?? text], sorted));
+  const rules = checksIncidents({ when, check }) ? `${CHECK_RULES} ${SUMMARY_VERSION}` : CHECK_RULES;
+  return digest(rules, JSON.stringify([when, check ?? text], sorted));
 }

@@ -1,8 +1,10 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { isRecord } from '../../core/base/json.ts';
+import { INCIDENT_KINDS, type IncidentKind } from '../../core/domain/incident.ts';
 import { type Check, flattenChecks } from '../../core/domain/suite.ts';
 import {
+  booleanField,
   enumField,
   integerField,
   mappingField,
@@ -16,8 +18,30 @@ import { findTextPatternError, findToolPatternError } from './pattern-errors.ts'
 /** Far above any real suite. YAML aliases could otherwise expand a small file to millions of parts. */
 const MAX_PARTS = 200;
 
-const KINDS = ['tool', 'says', 'order', 'not', 'all', 'any', 'ended', 'errors', 'tokens', 'file', 'run'] as const;
-const KIND_OF_OPTION = { input: 'tool', field: 'tool', min: 'tool', max: 'tool', matches: 'file' } as const;
+const KINDS = [
+  'tool',
+  'says',
+  'order',
+  'sequence',
+  'incident',
+  'not',
+  'all',
+  'any',
+  'ended',
+  'errors',
+  'tokens',
+  'file',
+  'run',
+] as const;
+const KIND_OF_OPTION = {
+  input: 'tool',
+  field: 'tool',
+  output: 'tool',
+  failed: 'tool',
+  min: 'tool',
+  max: 'tool',
+  matches: 'file',
+} as const;
 const EXAMPLE = 'Write a check, such as { tool: Bash, input: npm test } or { says: Done }.';
 
 const PATTERN_FIX = "Write a regular expression in single quotes, such as '\\[auto\\]'.";
@@ -30,10 +54,14 @@ const schema = mappingField({
   tool: z.optional(textValueField('Name a tool, such as Bash or Edit|Write.')),
   input: pattern,
   field: z.optional(textValueField("Name one of the call's values, such as file_path.")),
+  output: pattern,
+  failed: z.optional(booleanField),
   min: z.optional(count),
   max: z.optional(count),
   says: pattern,
   order: parts,
+  sequence: parts,
+  incident: z.optional(enumField(...(Object.keys(INCIDENT_KINDS) as IncidentKind[]))),
   not: z.optional(z.unknown()),
   all: parts,
   any: parts,
@@ -69,7 +97,7 @@ function requireOneKind(yaml: YamlFile, at: YamlPath, fields: CheckFields): void
 }
 
 function requireValidPatterns(yaml: YamlFile, at: YamlPath, fields: CheckFields): void {
-  for (const key of ['tool', 'input', 'says', 'matches'] as const) {
+  for (const key of ['tool', 'input', 'output', 'says', 'matches'] as const) {
     const source = fields[key];
     const mistake =
       source !== undefined && (key === 'tool' ? findToolPatternError(source) : findTextPatternError(key, source));
@@ -111,10 +139,12 @@ function requireUsableCheck(yaml: YamlFile, at: YamlPath, fields: CheckFields, i
   }
 }
 
-/** Whether the check matches at one point in a run, which is what `order` compares. */
+/** Whether the check matches at one point in a run, which is what `order` and `sequence` compare. */
 function hasPositionInRun(check: Check): boolean {
   return flattenChecks(check).every((part) =>
-    'tool' in part ? part.max !== 0 && part.min !== 0 : ['says', 'order', 'all', 'any'].some((kind) => kind in part),
+    'tool' in part
+      ? part.max !== 0 && part.min !== 0
+      : ['says', 'incident', 'order', 'sequence', 'all', 'any'].some((kind) => kind in part),
   );
 }
 
@@ -133,18 +163,19 @@ export function parseCheck(yaml: YamlFile, root: YamlPath, written: unknown, inT
     requireOneKind(yaml, at, fields);
     requireValidPatterns(yaml, at, fields);
     requireUsableCheck(yaml, at, fields, inTask);
-    const list = (key: 'order' | 'all' | 'any'): Check[] =>
+    const list = (key: 'order' | 'sequence' | 'all' | 'any'): Check[] =>
       (fields[key] ?? []).map((part, index) => read([...at, key, index], part));
     if ('not' in fields) return { not: read([...at, 'not'], fields.not) };
     if (fields.all) return { all: list('all') };
     if (fields.any) return { any: list('any') };
-    if (!fields.order) return fields as Check;
-    const order = list('order');
+    if (!fields.order && !fields.sequence) return fields as Check;
+    const key = fields.order ? 'order' : 'sequence';
+    const order = list(key);
     const unordered = order.findIndex((part) => !hasPositionInRun(part));
-    if (unordered === -1) return { order };
-    const fix = 'Keep only calls and "says" checks under "order", and join it with the rest under "all".';
+    if (unordered === -1) return key === 'order' ? { order } : { sequence: order };
+    const fix = `Keep only calls, "says" and "incident" checks under "${key}", and join it with the rest under "all".`;
     throw yaml.errorAt(
-      [...at, 'order', unordered],
+      [...at, key, unordered],
       'this check holds at no one moment, so it has no place in an order.',
       fix,
     );

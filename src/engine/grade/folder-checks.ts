@@ -8,7 +8,8 @@ import { loadRedactor, type Redact } from '../../core/redact/redact.ts';
 import { type Environment, isWithin } from '../../core/system/paths.ts';
 import { describeExit, runShell } from '../../core/system/process.ts';
 import { readText } from '../../core/system/read-text.ts';
-import { type CheckMatch, type FolderMatcher, formatPattern, quoteLineAt } from './match-check.ts';
+import type { FolderMatcher } from './match-check.ts';
+import { type CheckMatch, formatPattern, quoteLineAt } from './match-steps.ts';
 
 const RUN_TIMEOUT_MS = 5 * MINUTE;
 

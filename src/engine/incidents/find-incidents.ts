@@ -14,7 +14,7 @@ import { findMissingPrograms } from './detectors/missing-program.ts';
 import { findRedoneWork } from './detectors/redone.ts';
 import { findRefusals } from './detectors/refusal.ts';
 import { findRepeatedFailures } from './detectors/repeated-failure.ts';
-import { findSkippedSkill } from './detectors/skipped-skill.ts';
+import { findSkippedSkills } from './detectors/skipped-skill.ts';
 import { findOversizedReads } from './detectors/too-large.ts';
 import { findUnknownNames } from './detectors/unknown-name.ts';
 
@@ -32,7 +32,7 @@ const DETECTORS: readonly Detector[] = [
   findGuessedUrls,
   findCompactions,
   findMisfit,
-  findSkippedSkill,
+  findSkippedSkills,
   findRepeatedFailures,
   findRedoneWork,
 ];

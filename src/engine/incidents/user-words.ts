@@ -3,12 +3,12 @@ import type { Execution } from '../../core/domain/execution.ts';
 
 /** Said to a model at work, these object to what it is doing. After a question, they may be only an answer. */
 const OBJECTIONS: readonly RegExp[] = [
-  /^((oh|uh|um|hey|ok|please|wait)\W+)*(no+|nope|stop|don'?t|do not|never|wrong|not (that|this|there|like))\b(?! (worries|problem|rush|forget|worry|mind|need|hurry|when|after|once|if))/,
+  /^((oh|uh|um|hey|ok|please|wait)\W+)*(no+(?=$|[,.!:-]| (wait|no|not|that|you|i|just|revert|undo)\b)|nope|can we not|stop|don'?t|do not|never|wrong|not (that|this|there|like|as))\b(?! (forget|worry|mind|need|hurry|when|after|once|if))/,
   /^(wait|hold on|hang on)\W+(let'?s|why|what|you|that)\b|\bi (don'?t|do not) want\b|\bplease (don'?t|do not|stop)\b(?! forget)/,
   /\b(why are you|what are you doing|you('re| are) (not supposed|in the wrong|\w+ing the wrong)|you should(n'?t| not| have)|the wrong \w+)\b/,
   /^(いや|いいえ|だめ|ダメ|ストップ)|(やめて|止めて|(?<!忘れ|気にし)ないで(?!す)|勝手に|ではなく|じゃなく)/,
   /^(아니(?!면)|안 ?돼|그만|멈춰)|(?<!잊|걱정하)지 ?(마|말)|말고/,
-  /^(não|nao|pare|para[,!.]|detente|alto[,!.])(?!\p{L})(?! (se )?esque| precisa| sei)|\b(não|nao|no) (quero|quiero|faça|hagas|mexa|toques|uses?)(?!\p{L})|\b(o que você está fazendo|qué estás haciendo)/u,
+  /^(não|nao|pare|para[,!.]|detente|alto[,!.])(?!\p{L})(?! (se )?esque| precisa| sei| tem pressa)|\b(não|nao|no) (quero|quiero|faça|hagas|mexa|toques|uses?)(?!\p{L})|\b(o que você está fazendo|qué estás haciendo)/u,
   /^(不要|不对|停|别)|^(nein|non|нет|стоп)(?!\p{L})/u,
 ];
 

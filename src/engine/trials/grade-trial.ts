@@ -9,6 +9,7 @@ import {
 } from '../../core/domain/trial-score.ts';
 import type { Grader } from '../grade/grader.ts';
 import { listFolderAssertions } from './runner.ts';
+import { withTrialIncidents } from './trial-incidents.ts';
 
 /** The assertions not yet graded in the trial's folder. If one had its `when` checked there, the `when` held. */
 export function listUngradedAssertions(spec: TrialSpec, trial: Trial, criteria: TrialCriteria): Assertion[] {
@@ -27,6 +28,8 @@ export async function gradeTrial(
 ): Promise<TrialScore> {
   if (trial.failure !== null) return scoreFailure(criteria, `The trial ${trial.failure}.`);
   const ungraded = listUngradedAssertions(spec, trial, criteria);
-  const grades = await grader.grade(trial.execution, ungraded, { truth: spec.task.truth });
+  const grades = await grader.grade(withTrialIncidents(trial.execution, spec.contender, ungraded), ungraded, {
+    truth: spec.task.truth,
+  });
   return scoreTrial(criteria, [...trial.folderGrades, ...grades]);
 }

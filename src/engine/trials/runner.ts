@@ -25,8 +25,8 @@ import { runFolderChecks } from '../grade/folder-checks.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { createEnvRedactor, prepareTrialFolder } from './prepare-folder.ts';
 import { removeAbandonedScratchFolders, type ScratchFolder, withScratchFolder } from './scratch-folder.ts';
+import { withTrialIncidents } from './trial-incidents.ts';
 import { tryTask } from './try-task.ts';
-
 export type RunnerResult<Result = Trial> = Result | StoppedRun;
 
 /** Runs single attempts. The caller handles storage, queueing and the budget. */
@@ -100,7 +100,7 @@ async function runTrial(
   const assertions = ending.failure === null ? listFolderAssertions(spec) : [];
   const graded = gradeChecks(
     assertions,
-    [execution],
+    [withTrialIncidents(execution, spec.contender, assertions)],
     await runFolderChecks(assertions, { ...folder, timeoutMs }),
   ).flat();
   if (graded.length > 0 && scratch.interrupted()) return { stop: INTERRUPTED_STOP, costUsd };

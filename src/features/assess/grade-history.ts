@@ -4,7 +4,7 @@ import type { Grade } from '../../core/domain/grade.ts';
 import { type GradedRun, type OutcomeCodes, outcomeAt, withOutcome } from '../../core/domain/outcome-codes.ts';
 import { type Assertion, assertionFingerprint, type Suite } from '../../core/domain/suite.ts';
 import { gradeChecks } from '../../engine/grade/checks.ts';
-import { loadExecution } from '../../engine/store/executions.ts';
+import { loadExecutionToGrade } from '../../engine/incidents/stored-incidents.ts';
 import { assignOutcomePositions, type GradedAssertion, updateOutcomeCodes } from '../../engine/store/outcomes.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
@@ -60,7 +60,7 @@ export function outcomePosition(layout: OutcomeLayout, assertion: string): numbe
 
 /** Null unless the run's execution is stored and has finished. */
 export function loadFinishedRun({ store, now }: Workspace, layout: OutcomeLayout, run: GradedRun): LoadedRun | null {
-  const execution = run.gradable ? loadExecution(store, run.id, { turns: layout.suite.turns, now: now() }) : null;
+  const execution = run.gradable ? loadExecutionToGrade(store, run.id, layout.suite, now()) : null;
   return execution && execution.ended !== 'running' ? { run, execution } : null;
 }
 

@@ -10,6 +10,7 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { hasUncommittedChanges } from '../../engine/trials/checkout.ts';
 import { listUngradedAssertions } from '../../engine/trials/grade-trial.ts';
 import type { Runner } from '../../engine/trials/runner.ts';
+import { withTrialIncidents } from '../../engine/trials/trial-incidents.ts';
 import { openTrials, type Trials } from '../../engine/trials/trials.ts';
 import { type BattleSize, estimateDetectableGap, mean } from './statistics.ts';
 import { scheduleTrials, type TrialSchedule } from './trial-schedule.ts';
@@ -33,7 +34,10 @@ function estimateJudging(store: Store, judge: Model, trials: Trials, { entries }
     const questions = trial?.failure ? 0 : listCriteriaQuestions(criteria).filter(({ check }) => check === null).length;
     if (questions === 0) return { calls: 0, usd: 0 };
     const { truth } = spec.task;
-    if (trial) return grader.estimate([trial.execution], listUngradedAssertions(spec, trial, criteria), { truth });
+    if (trial) {
+      const ungraded = listUngradedAssertions(spec, trial, criteria);
+      return grader.estimate([withTrialIncidents(trial.execution, spec.contender, ungraded)], ungraded, { truth });
+    }
     const request = { system: '', prompt: PLACEHOLDER_RECORD, schema: null, answerTokens: 300 + 200 * questions };
     return { calls: 1, usd: judge.estimate(request) };
   });

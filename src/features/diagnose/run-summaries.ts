@@ -1,8 +1,8 @@
 import type { RunSummary } from '../../core/domain/run-summary.ts';
+import { SUMMARY_VERSION } from '../../core/domain/summary-version.ts';
 import { listRunsWithSummaries, saveRunSummary } from '../../engine/store/run-summaries.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { summarizeRun } from './summarize-run.ts';
-import { SUMMARY_VERSION } from './summary-version.ts';
 
 /** Saving in batches keeps the write lock short, and keeps the work done so far if the user presses Ctrl-C. */
 const BATCH_SIZE = 200;

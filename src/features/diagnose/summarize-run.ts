@@ -1,10 +1,9 @@
 import { hasTrouble } from '../../core/domain/incident.ts';
 import type { RunSummary } from '../../core/domain/run-summary.ts';
 import { toSingleLine } from '../../core/text/terminal.ts';
-import { findIncidents } from '../../engine/incidents/find-incidents.ts';
+import { findStoredIncidents } from '../../engine/incidents/stored-incidents.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
-import { loadRevisionBody } from '../../engine/store/revisions.ts';
-import { listRunsWithSummaries, listSkillsLoadedBefore, type StoredRun } from '../../engine/store/run-summaries.ts';
+import type { StoredRun } from '../../engine/store/run-summaries.ts';
 import type { Store } from '../../engine/store/store.ts';
 
 const REQUEST_LENGTH = 200;
@@ -12,17 +11,7 @@ const REQUEST_LENGTH = 200;
 export function summarizeRun(store: Store, run: StoredRun, now: number): RunSummary | null {
   const execution = loadExecution(store, run.id, { turns: 'auto', now });
   if (execution === null) return null;
-  const describe = ({ skill, revision, folder }: StoredRun) => ({
-    name: skill,
-    folder,
-    text: (revision && loadRevisionBody(store, skill, revision)) ?? '',
-  });
-  const handedTo = [...new Set(execution.steps.flatMap((step) => step.handedTo ?? []))];
-  const incidents = findIncidents(execution, {
-    ...describe(run),
-    loaded: listRunsWithSummaries(store, handedTo, '').map((other) => describe(other.run)),
-    loadedBefore: listSkillsLoadedBefore(store, run),
-  });
+  const incidents = findStoredIncidents(store, execution);
   const { id, request, ended, ownSpending, workMs } = execution;
   const trouble = hasTrouble(incidents);
   return { id, request: toSingleLine(request, REQUEST_LENGTH), ended, incidents, trouble, ownSpending, workMs };

@@ -1,7 +1,9 @@
 import { asArray, asRecord, asText, type Json, parseJson } from '../../../core/base/json.ts';
 import { addTokens, NO_TOKENS, type Step, type Tokens } from '../../../core/domain/execution.ts';
 import type { ProcessResult } from '../../../core/system/process.ts';
+
 import { parseTokenUsage } from '../transcript/parse-event.ts';
+import { describeOutcome } from '../transcript/tool-result.ts';
 import type { HeadlessResult } from './client.ts';
 
 /** What a run had loaded at its start. */
@@ -51,7 +53,9 @@ function parseSteps(reply: StreamEvent, results: ReadonlyMap<unknown, StreamEven
     const { content, is_error } = results.get(block.id) ?? {};
     const output = asText(content) ?? texts(asArray(content).map((part) => asRecord(part).text)).join('\n');
     const input = (block.input ?? {}) as Json;
-    return [{ kind: 'tool', name: String(block.name), input, output, failed: is_error === true, ...by }];
+    const name = String(block.name);
+    const outcome = describeOutcome(name, { output, failed: is_error === true, record: {} });
+    return [{ kind: 'tool', name, input, ...outcome, ...by }];
   });
 }
 

@@ -65,7 +65,11 @@ const FAILURES: readonly (readonly [CallFailure, RegExp])[] = [
 /** These ask no permission, so what older versions word as a refusal was Esc while they ran. */
 const NEVER_ASKED_FOR = new Set(['Agent', 'Task', 'TaskOutput']);
 
-function findBlock(tool: string, head: string, { output, record }: ToolResult): CallBlock | undefined {
+function findBlock(
+  tool: string,
+  head: string,
+  { output, record }: Pick<ToolResult, 'output' | 'record'>,
+): CallBlock | undefined {
   if (record.toolCallEnded === 'stopped_during_run') return undefined;
   if (REFUSED.test(head) || (record.toolDenialKind === 'user-rejected' && record.userFeedback !== undefined)) {
     const start = output.indexOf(REASON_START);
@@ -87,7 +91,7 @@ export function findBackgroundTask({ output, agent }: ToolResult): string | unde
 }
 
 /** What became of a call to `tool`, from the client's fields where it has them and otherwise from its wording. */
-export function describeOutcome(tool: string, result: ToolResult): CallOutcome {
+export function describeOutcome(tool: string, result: Omit<ToolResult, 'id' | 'agent'>): CallOutcome {
   const { output, failed } = result;
   // An MCP result that is too large is saved to a file, and is not flagged as an error.
   if (!failed) return TOO_LARGE.test(output) ? { output, failed, failure: 'too-large' } : { output, failed };

@@ -13,6 +13,12 @@ interface FollowedCommand extends CommandMatch {
   readonly command: ShellCommand;
 }
 
+/** Errors quote a flag with or without its dashes and its value. */
+function isNamedIn(flag: string, error: string): boolean {
+  const bare = (term: string): string => term.replace(/^-+|=.*/g, '').toLowerCase();
+  return listTerms(error).some((term) => bare(term) === bare(flag));
+}
+
 /** Whether the error is about what the text gives, and not about a flag or a value that the model added. */
 function isFaultOfText(
   { command, given, asWritten }: FollowedCommand,
@@ -28,11 +34,15 @@ function isFaultOfText(
   const named = listTerms(line).filter((term) => used.has(term));
   if (named.some((term) => !written.has(term))) return false;
   if (kind === 'reference') return named.length > 0 && !isProbe(command);
-  return asWritten || named.some((term) => term.startsWith('-'));
+  return asWritten || given.args.some((word) => word.startsWith('-') && isNamedIn(word, line));
 }
 
 /** For an error that says nothing of its cause: whether the rest of the run shows that the command does not work. */
-function staysBroken({ calls }: InspectedRun, call: Call, { skill, command, asWritten }: FollowedCommand): boolean {
+function staysBroken(
+  { calls }: InspectedRun,
+  call: Call,
+  { skill, command, given, asWritten }: FollowedCommand,
+): boolean {
   const later = calls.filter(({ index, step }) => index > call.index && !step.failed);
   const ownFile = command.script && toSkillFile(skill, command.script);
   const hasStarted = call.step.exitCode !== 127;
@@ -50,9 +60,11 @@ function staysBroken({ calls }: InspectedRun, call: Call, { skill, command, asWr
       call.step.output,
     );
   if (!saysError || (!asWritten && command.script === null)) return false;
-  const name = nameCommand(command);
+  const name = nameCommand(given);
   return !later.some(
-    (other) => other.target.includes(command.program) && other.commands().some((each) => nameCommand(each) === name),
+    (other) =>
+      other.target.includes(command.program) &&
+      other.commands().some((each) => `${nameCommand(each)} `.startsWith(`${name} `)),
   );
 }
 
@@ -64,9 +76,7 @@ function nameCause({ command, given }: FollowedCommand, fault: CommandFault | nu
     ?.split('/')
     .filter((part) => !isBlank(part))
     .join('/');
-  const flag = given.args.find(
-    (word) => word.startsWith('-') && listTerms(fault.line).includes(word.split('=')[0] ?? ''),
-  );
+  const flag = given.args.find((word) => word.startsWith('-') && isNamedIn(word, fault.line));
   return [[nameCommand(given), path ?? flag ?? []].flat().join(' '), fault.kind].join(':');
 }
 

@@ -5,47 +5,44 @@ import { isProbe, isWorkCheck } from '../shell/command-roles.ts';
 import { NO_FILE } from '../shell/error-messages.ts';
 import { fileName } from '../shell/split-commands.ts';
 import { listPathMentions, type PathMention, searchSkills, splitPath, toSkillFile } from '../skill-text/mentions.ts';
-import { EXPECTS_ABSENCE, FORBIDS, HEDGES } from '../skill-text/wording.ts';
+import { EXPECTS_ABSENCE, FORBIDS, HEDGES, READS, readWordsAround, WRITES } from '../skill-text/wording.ts';
 
 interface AbsentFile {
   readonly path: string;
   readonly quote: string;
-  readonly isScript: boolean;
+  /** How the run came upon its absence. A `probe` only looked whether it is there. */
+  readonly use: 'run' | 'open' | 'probe';
 }
 
 function findAbsentFile(call: Call): AbsentFile | null {
   if (call.kind === 'read' && call.step.failure === 'no-file')
-    return { path: call.target, quote: quoteFailure(call), isScript: false };
+    return { path: call.target, quote: quoteFailure(call), use: 'open' };
   for (const quote of listErrorLines(call).filter((line) => NO_FILE.test(line))) {
     for (const command of call.commands()) {
-      if (
-        command.mayFail ||
-        isProbe(command) ||
-        /: line \d+: /.test(quote.split(`${command.program}`)[1]?.slice(0, 12) ?? '')
-      )
-        continue;
+      if (command.mayFail || quote.includes(`${command.program}: line `)) continue;
       const paths = [command.script ?? '', ...(isWorkCheck(command) ? [] : command.args)];
       const path = paths.find((word) => /^[^*\n]*[./\\]\w[^*\n]*$/.test(word) && quote.includes(fileName(word)));
-      if (path) return { path, quote, isScript: path === command.script };
+      if (path) return { path, quote, use: path === command.script ? 'run' : isProbe(command) ? 'probe' : 'open' };
     }
   }
   return null;
 }
 
 /** The first mention that tells the model to use the file, unless the text allows for its absence. */
-function findRequirement(skill: ReceivedSkill, { path, isScript }: AbsentFile): PathMention | undefined {
+function findRequirement(skill: ReceivedSkill, { path, use }: AbsentFile): PathMention | undefined {
   const mentions = listPathMentions(skill, path);
   const lines = mentions.length > 0 ? skill.text.split('\n') : [];
-  const isItem = (line: string): boolean => /^\s*([-*+|]|$)/.test(line);
+
   const allowsAbsence = ({ lineIndex }: PathMention): boolean =>
     EXPECTS_ABSENCE.test(lines.slice(lineIndex, lineIndex + 3).join('\n'));
-  if (!isScript && mentions.some(allowsAbsence)) return undefined;
+  if (use !== 'run' && mentions.some(allowsAbsence)) return undefined;
   return mentions.find(({ line, lineIndex, path: written }) => {
     if (FORBIDS.test(line) || !/[./]/.test(written)) return false;
-    if (isScript || toSkillFile(skill, path) !== null) return true;
-    const leadIn = isItem(line) ? (lines.slice(0, lineIndex).findLast((other) => !isItem(other)) ?? '') : '';
+    if (use === 'run' || toSkillFile(skill, path) !== null) return true;
+    const words = readWordsAround(lines, lineIndex);
+    if (!READS.test(words) && (use === 'probe' || WRITES.test(words))) return false;
     const isOneOfMany = !written.includes('/') && (line.match(/\w\.[a-z]{2,4}\b/g) ?? []).length > 2;
-    return !isOneOfMany && !HEDGES.test(`${leadIn}\n${line}`);
+    return !isOneOfMany && !HEDGES.test(words);
   });
 }
 
@@ -70,12 +67,12 @@ export const findMissingFiles: Detector = ({ skill, calls }) =>
     if (!absent || !place) return [];
     // A script that was found only under another path does not run as the text gives it.
     const hasWrongPath =
-      absent.isScript &&
+      absent.use === 'run' &&
       place.line.includes(absent.path) &&
       !calls.some((other) => !other.step.failed && other.commands().some(({ script }) => script === absent.path));
     if (!hasWrongPath && existsInRun(calls, call, place.path)) return [];
     // A project may lack a file that others have. The skill's own folder is the same for all.
-    const certain = absent.isScript || toSkillFile(place.skill, absent.path) !== null;
+    const certain = absent.use === 'run' || toSkillFile(place.skill, absent.path) !== null;
     const { skill: owner, line, path } = place;
     return {
       kind: 'missing',

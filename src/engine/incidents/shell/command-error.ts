@@ -4,6 +4,8 @@ import type { ShellCommand } from './split-commands.ts';
 
 /** Errors are printed first or last. What lies deeper in the output of a call that succeeded is content. */
 const EDGE_LINES = 2;
+/** A program starts a complaint with its name or a word such as "error", and a colon. */
+const ERROR_START = /^(\S+ ?:|npm (error|ERR!)|unknown|unrecognized|invalid|HTTP|'\S+')/i;
 
 export const listTerms = (text: string): string[] =>
   text.toLowerCase().match(/-{0,2}[\p{L}\d_][\p{L}\d_.-]*(?<!\.)/gu) ?? [];
@@ -14,7 +16,9 @@ export function listErrorLines(call: Call): string[] {
   if (call.broke) return listOutputLines(call);
   if (call.step.failed || !/[|;\n]|curl/.test(call.target)) return [];
   const lines = listOutputLines(call);
-  return lines.filter((_, index) => index < EDGE_LINES || index >= lines.length - EDGE_LINES);
+  return lines.filter(
+    (line, index) => (index < EDGE_LINES || index >= lines.length - EDGE_LINES) && ERROR_START.test(line),
+  );
 }
 
 /** The commands of a call that may have printed this error. More than one means that the output does not tell. */

@@ -14,7 +14,7 @@ export interface ShellCommand {
   readonly mayFail: boolean;
 }
 
-const HERE_TEXT = /(?<=<<-?\s?['"]?(\w+)['"]?[^\n]{0,200}\n)[\s\S]*?\n\s*\1\b|@(['"])\r?\n[\s\S]*?\n\2@/g;
+const HERE_TEXT = /(<<-?\s?['"]?(\w+)\b[^\n]*)\n[\s\S]*?^[ \t]*\2\b|@(['"])\r?\n[\s\S]*?\n\3@/gm;
 const PLACEHOLDER = String.raw`<[\p{L}][\p{L}\d _./|-]{0,40}>`;
 const WORD = String.raw`(?:"(?:\\[\s\S]|[^"\\])*"|'[^']*'|${PLACEHOLDER}|\$\{[^}\n]*\}|\\[;()]|[^\s;|&()<>])+`;
 const TOKEN = new RegExp(
@@ -74,7 +74,8 @@ function toCommands(line: string, { words, mayFail }: OpenCommand): ShellCommand
  * and PowerShell, so this only splits, and accepts anything.
  */
 export function splitCommands(line: string): ShellCommand[] {
-  const code = /<<|@['"]/.test(line) ? line.replace(HERE_TEXT, (text) => '\n'.padEnd(text.length)) : line;
+  // Blanking out a here-document keeps the offsets.
+  const code = line.replace(HERE_TEXT, (text, opening: string = '') => opening.padEnd(text.length));
   const all: OpenCommand[] = [];
   const start = (): OpenCommand => all[all.push({ words: [], mayFail: false }) - 1] as OpenCommand;
   const outer: OpenCommand[] = [];

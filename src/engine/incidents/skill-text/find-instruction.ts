@@ -14,10 +14,15 @@ export interface Instruction extends SkillPlace {
   readonly exact: boolean;
 }
 
+/** With one of these added, it is no longer the step that the text asks for. */
+const OVERRIDE = /^(-f$|--(force|no-verify|amend|hard))/;
+
 /** Steps that skills ask for in words as often as by command. */
 const STEP_WORDS: Readonly<Record<string, RegExp>> = {
   'git commit':
     /(^|[.:*-] |\b(and|then|e|y) )\**commit\b(?! (message|hash|sha))|コミット(する|し|を作成)|커밋(하|한|합|을 생성)|\b(faça|fazer|haz|hacer) (o |un |el )?commit/i,
+  'gh pr create':
+    /\b(create|open|crie|criar|abra|crea|crear|abre) (an?|the|um|o|un|el) (draft )?(pull request|PR)\b|(PR|プルリク\S{0,3}) ?を作成|PR[을를]? ?생성/i,
   'git push':
     /(^|[.:*-] |\b(and|then|e|y) )\**push\b|プッシュ(する|し)|푸시(하|한|합)|\b(faça|fazer|haz|hacer) (o |un |el )?push/i,
 };
@@ -31,13 +36,12 @@ function findCommandInstruction(skill: ReceivedSkill, call: Call): Instruction |
   const found = (named.length > 0 ? named : working).flatMap((command): Instruction[] => {
     const subject = nameCommand(command);
     const match = matchGivenCommand(skill, command);
+    const forces = command.args.some((word) => OVERRIDE.test(word) && !match?.given.args.includes(word));
+    if (forces) return [];
     if (match) return [{ skill, line: match.given.lines[0] ?? null, subject, exact: match.asWritten }];
-    if (
-      isProbe(command) ||
-      isViewer(command) ||
-      command.args.some((word) => /^(-f|--(force|no-verify|amend))/.test(word))
-    )
-      return [];
+    const file = command.args.map((word) => findPathInstruction(skill, word)).find((each) => each?.exact);
+    if (file && isViewer(command)) return [file];
+    if (isProbe(command) || isViewer(command)) return [];
     const alike = subject.includes(' ') && listGivenCommands(skill).find((given) => nameCommand(given) === subject);
     const line = alike
       ? alike.lines[0]

@@ -17,3 +17,17 @@ export const EXPECTS_ABSENCE =
   /\b(if|when)\b.{0,80}(\bexists?\b|missing|absent|not found|n[o'’]t (there|present))|otherwise|なければ|ない場合|없으면|없는 경우|não existir|no existe|不存在/i;
 
 export const SKILL_WORD = /\bskills?\b|スキル|스킬|habilidad|技能/i;
+
+export const READS =
+  /\b(read|load|open|consult|see|follow|leia|ler|carreg\w+|lee|leer|carga\w*)\b|読|参照|읽|참고|참조|读/i;
+export const WRITES =
+  /\b(write|save|create|generate|output|append|escrev\w+|salv\w+|cri[ea]r?|escrib\w+|guard\w+|crea\w*)\b|作成|保存|書き|出力|生成|작성|저장|생성|写入/i;
+
+const isListItem = (line: string): boolean => /^\s*([-*+] |\||$)/.test(line);
+
+/** The words that govern a line: its own and, for an item in a list, those of the line above the list. Paths are left out. */
+export function readWordsAround(lines: readonly string[], index: number): string {
+  const line = lines[index] ?? '';
+  const leadIn = isListItem(line) ? (lines.slice(0, index).findLast((other) => !isListItem(other)) ?? '') : '';
+  return `${leadIn}\n${line}`.replace(/`[^`\n]*`|[\w.-]{1,200}\/[\w./-]*/g, ' ');
+}

@@ -5,7 +5,7 @@ import { type Assertion, assertionFingerprint } from '../../../core/domain/suite
 import { findAssessmentSuite } from '../../../engine/catalog/find-suite.ts';
 import { loadSkillIndex } from '../../../engine/catalog/identity/load-skill-index.ts';
 import { gradeChecks } from '../../../engine/grade/checks.ts';
-import { loadExecution } from '../../../engine/store/executions.ts';
+import { loadExecutionToGrade } from '../../../engine/incidents/stored-incidents.ts';
 import { listUserGrades } from '../../../engine/store/user-grades.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { assessCabinetMember } from '../../assess/cabinet.ts';
@@ -67,7 +67,7 @@ export async function listJudgedSkills(workspace: Workspace, warn: (problem: str
 
 /** Null if the run is unfinished, or if `when` conditions settle every assertion and leave nothing to judge. */
 export function loadSampledRun({ store, now }: Workspace, source: JudgedSkill, id: string): SampledRun | null {
-  const execution = source.assertions.length > 0 ? loadExecution(store, id, { turns: source.turns, now: now() }) : null;
+  const execution = source.assertions.length > 0 ? loadExecutionToGrade(store, id, source, now()) : null;
   if (!execution || execution.ended === 'running') return null;
   const settled = gradeChecks(source.assertions, [execution]).flat();
   const assertions = source.assertions.filter((each) => !settled.some(({ assertion }) => assertion === each.id));

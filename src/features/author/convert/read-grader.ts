@@ -34,8 +34,12 @@ function toToolCheck(given: unknown): ToolCheck | null {
   return field ? { tool: name, field, input } : { tool: name, input };
 }
 
-export function describeToolCheck({ tool, input }: ToolCheck): string {
-  return input === undefined ? tool : `${tool} with input matching /${input}/`;
+export function describeToolCheck({ tool, input, output, failed }: ToolCheck): string {
+  const patterns = Object.entries({ input, output }).flatMap(([part, source]) =>
+    source === undefined ? [] : `${part} matching /${source}/`,
+  );
+  const outcome = failed === undefined ? '' : ` (the call ${failed ? 'fails' : 'succeeds'})`;
+  return `${tool}${patterns.length > 0 ? ` with ${patterns.join(' and ')}` : ''}${outcome}`;
 }
 
 function translateToolUsed(grader: Fields): TranslatedGrader {

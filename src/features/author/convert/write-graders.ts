@@ -1,4 +1,5 @@
 import type { Json } from '../../../core/base/json.ts';
+import { INCIDENT_KINDS } from '../../../core/domain/incident.ts';
 import { type Assertion, type Check, flattenChecks, type ToolCheck } from '../../../core/domain/suite.ts';
 import type { ReportLoss } from './conversion.ts';
 import { describeToolCheck, JSON_STRING_PREFIX } from './read-grader.ts';
@@ -19,6 +20,8 @@ function describeCheck(check: Check): string {
   if ('says' in check) return `it says something matching /${check.says}/`;
   if ('not' in check) return `it is not so that ${describeCheck(check.not)}`;
   if ('order' in check) return joined(check.order, 'and after that');
+  if ('sequence' in check) return joined(check.sequence, 'and at some later point');
+  if ('incident' in check) return INCIDENT_KINDS[check.incident];
   if ('all' in check) return joined(check.all, 'and');
   if ('any' in check) return joined(check.any, 'or');
   if ('ended' in check) return `the run ends as "${check.ended}"`;
@@ -34,7 +37,8 @@ export function toExpectation({ text, when }: Assertion): string {
 }
 
 /** One matcher for each tool in a pattern such as "Edit|Write". Null if they would not match the same calls. */
-function toCallMatchers({ tool, input, field }: ToolCheck): PluginEvalGrader[] | null {
+function toCallMatchers({ tool, input, field, output, failed }: ToolCheck): PluginEvalGrader[] | null {
+  if (output !== undefined || failed !== undefined) return null;
   if (!/^[\w-]+(\|[\w-]+)*$/.test(tool) || UNSAFE_ON_JSON.test(input ?? '')) return null;
   const within = field && input ? `"${field}":\\s*"${JSON_STRING_PREFIX}(?:${input})` : input;
   // A check accepts tool names in any case, and the sub-agent tool's former name. A grader does not.

@@ -7,6 +7,7 @@ import { isWithin } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
 import { loadSkillIndex, toIndexedSkill } from '../../../engine/catalog/identity/load-skill-index.ts';
 import { locateSkill } from '../../../engine/catalog/locate-skill.ts';
+import { findStoredIncidents } from '../../../engine/incidents/stored-incidents.ts';
 import { loadExecution } from '../../../engine/store/executions.ts';
 import { listInvocations } from '../../../engine/store/invocations.ts';
 import { listRevisions } from '../../../engine/store/revisions.ts';
@@ -58,7 +59,9 @@ export async function loadDraftInputs(workspace: Workspace, target: DraftTarget,
   const { name, skill, uninstalledFile } = target;
   const load = (id: string): Execution[] => {
     const execution = loadExecution(store, id, { turns, now: workspace.now() });
-    return execution && execution.ended !== 'running' ? [execution] : [];
+    return execution && execution.ended !== 'running'
+      ? [{ ...execution, incidents: findStoredIncidents(store, execution) }]
+      : [];
   };
   const own = loadTargetRuns(store, target);
   const invocations = listInvocations(store);

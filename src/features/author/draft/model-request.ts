@@ -17,6 +17,8 @@ const CHECK_SYNTAX = `A check is JSON, in one of these forms:
 {"tool": "Bash", "input": "regex", "field": "command", "min": 1, "max": 3}  A tool was called. Only "tool" is required; it may be "Edit|Write". "input" is matched against the call's string values, or against the one that "field" names.
 {"says": "regex"}  The assistant's own text matches.
 {"order": [check, check]}  Their first matches come in this order. Only tool and says checks go in it.
+{"sequence": [check, check]}  Some matches come in this order, such as an edit and then a test.
+A tool check may add "output": "regex" or "failed": true, to count only calls with that result.
 {"not": check}, {"all": [checks]}, {"any": [checks]}
 {"ended": "completed"}, {"errors": {"max": 2}}, {"tokens": {"max": 8000}}
 Patterns are JavaScript regular expressions. ^ and $ match at each line, and a leading (?i) ignores case. A check cannot see tool results, files, the user's messages or the skill's text.`;

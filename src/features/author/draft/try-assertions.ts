@@ -36,7 +36,10 @@ function alwaysHolds(check: Check, when: Check | null): boolean {
   if ('tokens' in check) return check.tokens.max >= UNREACHABLE.tokens;
   if (!('tool' in check) || (check.max ?? UNREACHABLE.calls) < UNREACHABLE.calls) return false;
   const isCalled = given.some((part) => 'tool' in part && part.tool === check.tool && part.max !== 0 && part.min !== 0);
-  return check.min === 0 || (isCalled && check.input === undefined && (check.min ?? 1) === 1);
+  return (
+    check.min === 0 ||
+    (isCalled && (check.input ?? check.output ?? check.failed) === undefined && (check.min ?? 1) === 1)
+  );
 }
 
 type OutcomeCounts = Pick<TriedAssertion, 'met' | 'unmet' | 'notApplicable'>;

@@ -1,10 +1,14 @@
-import { collectStrings } from '../../../core/base/json.ts';
 import { pluralize } from '../../../core/base/strings.ts';
-import { formatLocalTime } from '../../../core/base/time.ts';
-import type { Execution, RunEnding, Step } from '../../../core/domain/execution.ts';
+import { formatDuration, formatLocalTime } from '../../../core/base/time.ts';
+import type { Execution, RunEnding } from '../../../core/domain/execution.ts';
 import { type Invocation, shortId } from '../../../core/domain/invocation.ts';
-import { colorize, displayPath, fitLine, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
+import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 
+import { listTroubles, quoteIncident } from './incident.ts';
+import { renderMarks, renderStep } from './step.ts';
+
+const OUTPUT_LENGTH = 200;
+const REQUESTERS = { timer: 'a timer', teammate: 'a teammate', notification: 'a background task' } as const;
 const ROUTES = { typed: 'typed by the user', model: 'called by the model', preload: 'given to a sub-agent' } as const;
 
 const ENDINGS: Readonly<Record<RunEnding, string>> = {
@@ -14,10 +18,6 @@ const ENDINGS: Readonly<Record<RunEnding, string>> = {
   running: 'not yet: it is still running',
   unfinished: 'without a closing reply',
 };
-
-function formatDuration(ms: number): string {
-  return ms < 90_000 ? `${Math.round(ms / 1000)} s` : `${Math.round(ms / 60_000)} min`;
-}
 
 function renderFacts(terminal: Terminal, invocation: Invocation, execution: Execution | null): string[] {
   const { at, route, project, revision, model, clientVersion } = invocation;
@@ -43,26 +43,6 @@ function renderFacts(terminal: Terminal, invocation: Invocation, execution: Exec
   );
 }
 
-function renderStep(terminal: Terminal, step: Step, full: boolean): string {
-  const margin = step.agent === undefined ? '  ' : '  | ';
-  if (step.kind !== 'tool') {
-    const text = step.kind === 'user' ? `User: ${step.text}` : step.text;
-    const shown = wrapText(terminal, full || step.agent === undefined ? text.trim() : toSingleLine(text, 300), margin);
-    return step.kind === 'user' ? colorize(terminal, 'bold', shown) : shown;
-  }
-  const part = (text: string, lead: string): string =>
-    full
-      ? wrapText(terminal, text.trim(), margin + lead, `${margin}  `)
-      : margin + lead + fitLine(text, terminal.width - margin.length - lead.length);
-  const call = colorize(
-    terminal,
-    'cyan',
-    part(`${step.name} ${collectStrings(step.input).join(full ? '\n' : ' ')}`, '> '),
-  );
-  if (step.output.trim() === '' && !step.failed) return call;
-  return `${call}\n${colorize(terminal, step.failed ? 'red' : 'dim', part(step.output, step.failed ? '  failed: ' : '  '))}`;
-}
-
 /** Unless `full`, each tool call and each output takes one line. */
 export function renderExecution(
   terminal: Terminal,
@@ -80,18 +60,30 @@ export function renderExecution(
       'Its execution is not stored: the transcript is not written yet, was deleted before it was read, or the run was erased.';
     return [...head, '', wrapText(terminal, why)].join('\n');
   }
+  const incidents = execution.incidents ?? [];
+  const marksAt = (index: number): string[] =>
+    renderMarks(
+      terminal,
+      incidents.filter(({ step }) => step === index),
+    );
+  const troubles = listTroubles(incidents).map((each) =>
+    wrapText(terminal, quoteIncident(each, OUTPUT_LENGTH), '  ! ', '    '),
+  );
   const steps = execution.steps.flatMap((step, index) => [
     ...(step.agent !== undefined && step.agent !== execution.steps[index - 1]?.agent
       ? [`  + sub-agent ${toSingleLine(step.agent)}`]
       : []),
     renderStep(terminal, step, full),
+    ...marksAt(index),
   ]);
   return [
     ...head,
-    title('Request'),
+    ...(troubles.length > 0 ? [title('Trouble'), ...troubles] : []),
+    title(execution.requestBy ? `Request, from ${REQUESTERS[execution.requestBy]}` : 'Request'),
     wrapText(terminal, execution.request || '(not in the transcript)', '  '),
     title('Steps'),
     ...(steps.length > 0 ? steps : ['  (none)']),
     ...(execution.next === null ? [] : [title("The user's next message"), wrapText(terminal, execution.next, '  ')]),
+    ...marksAt(execution.steps.length),
   ].join('\n');
 }

@@ -1,39 +1,88 @@
 import { pluralize } from '../../../core/base/strings.ts';
-import { formatIsoTime, formatLocalTime } from '../../../core/base/time.ts';
-import { type Invocation, shortId } from '../../../core/domain/invocation.ts';
+import { formatDuration, formatLocalTime } from '../../../core/base/time.ts';
+import { priceRun, summarizeCost } from '../../../core/domain/cost.ts';
+import { listIncidentKinds } from '../../../core/domain/incident.ts';
+import { shortId } from '../../../core/domain/invocation.ts';
+import type { PriceOverrides } from '../../../core/domain/prices.ts';
+import type { RunSummary } from '../../../core/domain/run-summary.ts';
 import { formatTable } from '../../../core/text/table.ts';
-import { colorize, displayPath, type Terminal, wrapText } from '../../../core/text/terminal.ts';
+import { colorize, displayPath, fitLine, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
+import { describeCostMarks, formatRunCost, formatTokens } from '../../diagnose/view/cost.ts';
+import type { ListedRun, RunList } from '../list-runs.ts';
+import { listTroubles, quoteIncident } from './incident.ts';
 
-export type InvocationJson = Omit<Invocation, 'at' | 'stamp' | 'folder'> & { readonly at: string };
+const REQUEST_COLUMNS = 36;
+const OUTPUT_LENGTH = 120;
+const ENDINGS = {
+  completed: 'ok',
+  interrupted: 'stopped',
+  error: 'outage',
+  running: 'running',
+  unfinished: 'unfinished',
+} as const;
 
-export function toInvocationJson(invocation: Invocation): InvocationJson {
-  const { id, skill, route, at, session, project, revision, captured, model, clientVersion } = invocation;
-  return { id, skill, route, at: formatIsoTime(at), session, project, revision, captured, model, clientVersion };
+function describeOutcome(summary: RunSummary | null): string {
+  if (summary === null) return 'not stored';
+  const [first, ...others] = listIncidentKinds(listTroubles(summary.incidents));
+  return first === undefined ? ENDINGS[summary.ended] : `! ${first}${others.length > 0 ? ` +${others.length}` : ''}`;
 }
 
-/** The latest `limit` of the invocations, which come newest first. */
-export function renderHistory(terminal: Terminal, invocations: readonly Invocation[], limit: number): string {
-  const shown = invocations.slice(0, limit);
-  const rows = shown.map(({ id, at, skill, route, captured, revision, project }) => [
-    shortId(id),
-    formatLocalTime(at),
-    skill,
-    route,
-    captured ? 'yes' : 'no',
-    revision ?? '',
-    project === null ? '' : (displayPath(terminal, project).split(/[/\\]/).at(-1) ?? ''),
-  ]);
-  const optional = ['STORED', 'REVISION', 'PROJECT'].map((title) => ({ title, optional: true }));
-  const all = pluralize(invocations.length, 'invocation');
-  const count =
-    shown.length < invocations.length ? `The latest ${shown.length} of ${all}; --limit shows more.` : `${all}.`;
+function renderTable(terminal: Terminal, runs: readonly ListedRun[], prices: PriceOverrides): string {
+  const rows = runs.map(({ invocation: { id, at, skill, route, revision, project }, summary }) => {
+    const cost = summary && priceRun(summary, prices);
+    return [
+      shortId(id),
+      formatLocalTime(at),
+      fitLine(skill, Math.max(12, Math.floor(terminal.width / 5))),
+      describeOutcome(summary),
+      fitLine(summary?.request ?? '', Math.min(REQUEST_COLUMNS, Math.floor(terminal.width / 4))),
+      ...(cost ? [formatRunCost(cost), formatDuration(cost.workMs), formatTokens(cost.tokens)] : ['', '', '']),
+      revision ?? '',
+      route,
+      project === null ? '' : (displayPath(terminal, project).split(/[/\\]/).at(-1) ?? ''),
+    ];
+  });
+  const columns = [
+    ...['ID', 'WHEN', 'SKILL', 'OUTCOME'].map((title) => ({ title })),
+    { title: 'REQUEST', optional: terminal.width < 80 },
+    ...['COST', 'WORK', 'TOKENS'].map((title) => ({ title, optional: true, align: 'right' as const })),
+    ...['REVISION', 'ROUTE', 'PROJECT'].map((title) => ({ title, optional: true })),
+  ];
+  return formatTable(terminal, columns, rows);
+}
+
+function renderTroubledRun(terminal: Terminal, { invocation: { id, at, skill }, summary }: ListedRun): string {
   return [
-    formatTable(
-      terminal,
-      [{ title: 'ID' }, { title: 'WHEN' }, { title: 'SKILL' }, { title: 'ROUTE' }, ...optional],
-      rows,
+    `${colorize(terminal, 'bold', `${shortId(id)}  ${toSingleLine(skill)}`)}  ${formatLocalTime(at)}`,
+    ...(summary?.request ? [colorize(terminal, 'dim', `  > ${fitLine(summary.request, terminal.width - 4)}`)] : []),
+    ...listTroubles(summary?.incidents ?? []).map((incident) =>
+      wrapText(terminal, quoteIncident(incident, OUTPUT_LENGTH), '  ! ', '    '),
     ),
-    '',
-    colorize(terminal, 'dim', wrapText(terminal, `${count} To read one: skill-health show <id>`)),
   ].join('\n');
+}
+
+export function renderHistory(terminal: Terminal, { runs, matching, stored }: RunList, prices: PriceOverrides): string {
+  const footer = (text: string): string => colorize(terminal, 'dim', wrapText(terminal, text));
+  const isCut = runs.length < matching;
+  const read = 'To read one: skill-health show <id>';
+  if (stored !== null) {
+    const of = pluralize(stored, 'stored run');
+    if (matching === 0) return `No trouble found in ${of}.`;
+    const cut = isCut ? ` These are the latest ${runs.length}; --limit shows more.` : '';
+    return [
+      ...runs.map((run) => renderTroubledRun(terminal, run)),
+      footer(`${matching} of ${of} had trouble.${cut}\n${read}`),
+    ].join('\n\n');
+  }
+  const all = pluralize(matching, 'invocation');
+  const summaries = runs.flatMap(({ summary }) => summary ?? []);
+  const table = renderTable(terminal, runs, prices);
+  const notes = [
+    ...(table.split('\n', 1)[0]?.includes('COST') && summaries.length > 0
+      ? [describeCostMarks(summarizeCost(summaries, prices))]
+      : []),
+    ...(summaries.some(({ trouble }) => trouble) ? ['! marks trouble; --trouble says what happened.'] : []),
+    `${isCut ? `The latest ${runs.length} of ${all}; --limit shows more.` : `${all}.`} ${read}`,
+  ];
+  return [table, '', ...notes.map(footer)].join('\n');
 }

@@ -1,0 +1,40 @@
+import type { PastExecution } from '../../core/domain/compose-execution.ts';
+import type { Execution } from '../../core/domain/execution.ts';
+import type { Incident } from '../../core/domain/incident.ts';
+import { checksIncidents, type Suite } from '../../core/domain/suite.ts';
+import { loadExecution } from '../store/executions.ts';
+import { loadRevisionBody } from '../store/revisions.ts';
+import { listRunsWithSummaries, listSkillsLoadedBefore, type StoredRun } from '../store/run-summaries.ts';
+import type { Store } from '../store/store.ts';
+import type { ReceivedSkill } from './detector.ts';
+import { findIncidents } from './find-incidents.ts';
+
+/** The incidents of an execution from the history, going by the text that each skill had at the time. */
+export function findStoredIncidents(store: Store, execution: Execution): Incident[] {
+  const ids = new Set([execution.id, ...execution.steps.flatMap((step) => step.handedTo ?? [])]);
+  const runs = listRunsWithSummaries(store, [...ids], '').map(({ run }) => run);
+  const own = runs.find(({ id }) => id === execution.id);
+  if (own === undefined) return [];
+  const describe = ({ skill, revision, folder }: StoredRun): ReceivedSkill => ({
+    name: skill,
+    folder,
+    text: (revision && loadRevisionBody(store, skill, revision)) ?? '',
+  });
+  return findIncidents(execution, {
+    ...describe(own),
+    loaded: runs.filter((run) => run !== own).map(describe),
+    loadedBefore: listSkillsLoadedBefore(store, own),
+  });
+}
+
+/** A past execution as a suite's assertions need it: over its turns, and with incidents if one of them asks. */
+export function loadExecutionToGrade(
+  store: Store,
+  id: string,
+  { turns, assertions }: Pick<Suite, 'turns' | 'assertions'>,
+  now: number,
+): PastExecution | null {
+  const execution = loadExecution(store, id, { turns, now });
+  if (execution === null || !assertions.some(checksIncidents)) return execution;
+  return { ...execution, incidents: findStoredIncidents(store, execution) };
+}

@@ -1,0 +1,42 @@
+import { isInPeriod, type Period } from '../../core/base/time.ts';
+import type { Invocation } from '../../core/domain/invocation.ts';
+import type { RunSummary } from '../../core/domain/run-summary.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
+import { loadRunSummaries } from '../diagnose/run-summaries.ts';
+
+export interface HistoryFilter extends Period {
+  readonly trouble?: boolean;
+  readonly limit?: number;
+}
+
+export interface ListedRun {
+  readonly invocation: Invocation;
+  /** Null when the run is not stored. */
+  readonly summary: RunSummary | null;
+}
+
+export interface RunList {
+  readonly runs: readonly ListedRun[];
+  /** How many pass the filter, before the limit. */
+  readonly matching: number;
+  /** How many were looked at for trouble. Null without that filter. */
+  readonly stored: number | null;
+}
+
+/** Keeps the order of `invocations`. Only the runs that the answer depends on are summarized. */
+export function listRuns(
+  workspace: Pick<Workspace, 'store' | 'now'>,
+  invocations: readonly Invocation[],
+  filter: HistoryFilter,
+): RunList {
+  const inPeriod = invocations.filter(({ at }) => isInPeriod(at, filter));
+  const needed = filter.trouble ? inPeriod : inPeriod.slice(0, filter.limit);
+  const summaries = loadRunSummaries(
+    workspace,
+    needed.map(({ id }) => id),
+  );
+  const runs = needed.map((invocation) => ({ invocation, summary: summaries.get(invocation.id) ?? null }));
+  if (!filter.trouble) return { runs, matching: inPeriod.length, stored: null };
+  const troubled = runs.filter(({ summary }) => summary?.trouble);
+  return { runs: troubled.slice(0, filter.limit), matching: troubled.length, stored: summaries.size };
+}
