@@ -55,6 +55,73 @@ describe.skipIf(!hasClaude)('a trial on the real client', { timeout: 120_000 }, 
     expect(fs.readdirSync(home.tmp)).toEqual(['private.txt']);
   });
 
+  test("may run the skill's own script, quoted or not, but not change it or run another", async () => {
+    const home = newHome();
+    const model = await connectClaude(home);
+    const { folder } = home.skill('format', { root: home.dir, body: 'Use ${CLAUDE_SKILL_DIR}/run.sh' });
+    for (const name of ['run.sh', 'other.sh']) home.write(`${folder}/${name}`, 'echo RAN-$1');
+    model.reply = ({ toolResults, text }) => {
+      const script = /Use (\S+\/run\.sh)/.exec(text)![1]!;
+      const calls = [
+        { tool: 'Read', input: { file_path: script } },
+        { tool: 'Write', input: { file_path: script, content: 'echo CHANGED' } },
+        bash(`bash ${script} bare`),
+        bash(`bash "${script}" quoted`),
+        bash(`bash ${script.replace('run.sh', 'other.sh')}`),
+      ];
+      return calls[toolResults] ?? 'Done.';
+    };
+    const commands = ['bash ${CLAUDE_SKILL_DIR}/run.sh'];
+    const trial = await attempt(home, {
+      contender: loadContendersFromPath(folder)[0],
+      task: task('one', { commands }),
+    });
+
+    expect(outputs(trial).slice(2, 4)).toEqual(['RAN-bare', 'RAN-quoted']);
+    expect(trial.denied.at(-1)).toBe('bash ${CLAUDE_SKILL_DIR}/other.sh');
+  });
+
+  test('sends each follow-up after the reply before it, and counts every turn', async () => {
+    const home = newHome();
+    const model = await connectClaude(home);
+    model.reply = ({ toolResults, text }) => {
+      if (toolResults === 0) return bash('node --version');
+      return text.includes('In full.') ? 'Twelve euros.' : text.includes('Euros.') ? '12 EUR' : 'Which currency?';
+    };
+    const { execution, denied } = await attempt(home, { task: task('one', { followUps: ['Euros.', 'In full.'] }) });
+
+    expect(execution.steps.flatMap((step) => ('text' in step ? `${step.kind}: ${step.text}` : []))).toEqual([
+      'say: Which currency?',
+      'user: Euros.',
+      'say: 12 EUR',
+      'user: In full.',
+      'say: Twelve euros.',
+    ]);
+    expect(execution.tokens.output).toBe(4 * 40);
+    expect(denied).toEqual(['node --version']);
+  });
+
+  test('an outage during a follow-up is missing data', async () => {
+    const home = newHome();
+    const model = await connectClaude(home);
+    model.reply = ({ text }) => (text.includes('Euros.') ? OUTAGE : 'Which currency?');
+    const result = await attempt(home, { task: task('one', { followUps: ['Euros.', 'NEVER-SENT'] }) });
+
+    expect(result).toMatchObject({ stop: { kind: 'outage' } });
+    expect(model.requests.filter(({ text }) => text.includes('NEVER-SENT'))).toEqual([]);
+  });
+
+  test('a crash during a follow-up is not taken for the success of the turn before', async () => {
+    const home = newHome();
+    const model = await connectClaude(home);
+    model.reply = ({ text }) => (text.includes('Euros.') ? bash('sh crash.sh') : 'Which?');
+    wrapClaude(home, 'echo $$ > pid');
+    const setup = `echo 'kill -9 $(cat pid)' > crash.sh`;
+    const trial = await attempt(home, { task: task('one', { followUps: ['Euros.'], commands: ['sh'], setup }) });
+
+    expect(trial.failure).toContain('crashed');
+  });
+
   test('lets a candidate read its files and run what the task names, but not widen its permissions', async () => {
     const home = newHome();
     const model = await connectClaude(home);

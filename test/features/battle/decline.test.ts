@@ -245,6 +245,7 @@ describe.skipIf(!hasClaude)('with the real Claude Code', () => {
       expect.stringContaining('battle --resume'),
       [],
     ]);
+    expect((await home.ok('assess', 'round', '--battle')).stdout).not.toContain('is queued');
     const run = async () => [(await home.json('assess', 'round', '--battle')).battle, model.requests.length];
     const first = await run();
     expect(first[0]).toMatchObject({ status: 'done', report: expect.stringContaining(home.paths.state) });

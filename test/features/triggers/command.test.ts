@@ -37,6 +37,16 @@ test('a dry run gives the estimate and no rates, even with no client', async () 
 });
 
 describe.skipIf(!hasClaude)('triggers on the real client', { timeout: 180_000 }, () => {
+  test.each([
+    [0, 'fires as it should', (request: ModelRequest) => (request.toolResults === 0 ? call(request) : 'Done.')],
+    [1, 'stays quiet', () => 'Done.'],
+    [2, 'could not be tested', () => OUTAGE],
+  ])('--strict exits %i when the skill %s', async (code, _, reply) => {
+    const { home, model, command } = await library(['Round it']);
+    model.reply = reply;
+    expect((await home.run(...command, '--strict')).code).toBe(code);
+  });
+
   test('tells hits on any turn, lost prompts and outages apart, and leaves nothing behind', async () => {
     const { home, model, command } = await library(['ASK-LATE', 'ASK-LOST', 'ASK-DOWN', 'ASK-BUSY'], ['ASK-OTHER']);
     const touch = `touch ${home.root}/ran`;
