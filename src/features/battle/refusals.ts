@@ -1,7 +1,7 @@
 import type { StopReason, Trial, TrialSpec } from '../../core/domain/trial.ts';
 import { toSingleLine } from '../../core/text/terminal.ts';
 
-/** One refusal may be the model's own idea. */
+/** One refusal may be the model's own idea, and refusals on one task may be that task's alone. */
 const MIN_TRIALS = 2;
 const TOOL_NAME = /^[A-Z]\w+$/;
 
@@ -24,13 +24,11 @@ export function findCommonRefusal(
   finished: readonly { readonly spec: TrialSpec; readonly trial: Trial }[],
 ): StopReason | null {
   const withSkill = finished.filter(({ spec }) => spec.contender.text !== null);
-  const ran = new Set(withSkill.map(({ spec }) => spec.contender.name));
-  if (
-    withSkill.length < MIN_TRIALS ||
-    specs.some(({ contender }) => contender.text !== null && !ran.has(contender.name))
-  ) {
-    return null;
-  }
+  const ran = withSkill.map(({ spec }) => spec);
+  const countTasks = (some: readonly TrialSpec[]): number => new Set(some.map(({ task }) => task.id)).size;
+  const hasRun = ({ contender }: TrialSpec): boolean => ran.some((spec) => spec.contender.name === contender.name);
+  if (ran.length < MIN_TRIALS || countTasks(ran) < Math.min(MIN_TRIALS, countTasks(specs))) return null;
+  if (!specs.every((spec) => spec.contender.text === null || hasRun(spec))) return null;
   const refused = withSkill.map(({ trial }) => trial.denied.filter((call) => !TOOL_NAME.test(call)).map(commandStart));
   const command = refused[0]?.find((start) => refused.every((starts) => starts.includes(start)));
   if (command === undefined) return null;

@@ -85,7 +85,7 @@ describe.skipIf(!hasClaude)('a trial on the real client', { timeout: 120_000 }, 
     const home = newHome();
     const model = await connectClaude(home);
     model.reply = ({ toolResults, text }) => {
-      if (toolResults === 0) return bash('node --version');
+      if (toolResults === 0) return bash('sh build.sh');
       return text.includes('In full.') ? 'Twelve euros.' : text.includes('Euros.') ? '12 EUR' : 'Which currency?';
     };
     const { execution, denied } = await attempt(home, { task: task('one', { followUps: ['Euros.', 'In full.'] }) });
@@ -98,7 +98,7 @@ describe.skipIf(!hasClaude)('a trial on the real client', { timeout: 120_000 }, 
       'say: Twelve euros.',
     ]);
     expect(execution.tokens.output).toBe(4 * 40);
-    expect(denied).toEqual(['node --version']);
+    expect(denied).toEqual(['sh build.sh']);
   });
 
   test('an outage during a follow-up is missing data', async () => {

@@ -66,11 +66,25 @@ test("a task confirmed in pick serves the user's candidates, with its input file
   const home = newHome();
   home.skill('tidy');
   const input = home.write('suites/a.csv', 'x');
-  const suite = home.write('suites/tasks.yaml', { assertions, tasks: [{ ...written('sum'), files: ['a.csv'] }] });
-  await home.run('pick', 'tidy', '--problem', 'Wrong sums', '--tasks', suite, '--judge', 'none', '--yes');
+  const suite = home.write('suites/tasks.yaml', {
+    assertions,
+    tasks: [{ ...written('sum'), files: ['a.csv'] }, written('add')],
+  });
+  const { stderr } = await home.run(
+    'pick',
+    'tidy',
+    '--problem',
+    'Wrong sums',
+    '--tasks',
+    suite,
+    '--judge',
+    'none',
+    '--yes',
+  );
+  expect(stderr).toContain('Battle plan');
   expect(findSuiteWithSavedTasks(home.paths, { name: 'tidy', folder: null }).suite).toMatchObject({
     assertions: [],
-    tasks: [{ id: 'sum', files: [input], assertions: [{ id: 'rounds' }] }],
+    tasks: [{ id: 'sum', files: [input], assertions: [{ id: 'rounds' }] }, { id: 'add' }],
   });
 });
 

@@ -40,6 +40,8 @@ export async function runSkillTest(workspace: Workspace, test: SkillTest, deps: 
     report?.(`Trials: ${length} of ${schedule.entries.length} done, ${formatUsd(budget.spentUsd())} spent`),
   );
   const standings = battle.contenders.flatMap(({ name }) => outcome.standings.find((one) => one.name === name) ?? []);
+  const isBlind = stop === null && standings.length > 1 && standings.every(({ score }) => !score);
+  const blind = 'Both versions scored zero, so a worse one would pass too. Fix the tasks before you rely on this gate.';
   const result: SkillTestResult = {
     ...toUnrunResult(test),
     score: standings[0]?.score ?? null,
@@ -49,7 +51,7 @@ export async function runSkillTest(workspace: Workspace, test: SkillTest, deps: 
     tasks: schedule.tasks
       .map((task) => summarizeTask(battle, task, scored))
       .filter(({ assertions, score }) => assertions.length > 0 || score !== null),
-    caveats: [...notes, ...outcome.caveats],
+    caveats: [...notes, ...(isBlind ? [blind] : []), ...outcome.caveats],
     stop,
   };
   return stop ? result : { ...result, report: writeTestReport(workspace, result) };

@@ -83,6 +83,5 @@ describe.skipIf(!hasClaude)('test on the real client', { timeout: 180_000 }, () 
       /## Test of rounding\n\n\*\*Worse.*\| Reports the rounding \| 0\/4 \| 4\/4 \|.*untested` changed, but has no tasks/s,
     );
     expect(summary).not.toContain('untouched');
-    console.log(stderr, stdout, summary);
   });
 });

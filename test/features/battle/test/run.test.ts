@@ -117,6 +117,13 @@ test('an edit to the suite is pointed out', async () => {
   expect((await gate()).caveats).toEqual([expect.stringContaining('assertions.yaml has changed too')]);
 });
 
+test('a gate whose tasks nobody passes says so', async () => {
+  const { home, folder, tasks, edit, gate } = await setUp();
+  edit('SLOPPY');
+  home.write(`${folder}/assertions.yaml`, { assertions: [{ id: 'a', text: 'A', check: { says: 'NEVER' } }], tasks });
+  expect((await gate()).caveats).toContainEqual(expect.stringContaining('Both versions scored zero'));
+});
+
 test('a ref that does not exist is an error', async () => {
   await expect((await setUp()).run({ against: 'mian' })).rejects.toThrow('"mian" is not a commit');
 });
