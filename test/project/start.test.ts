@@ -14,7 +14,7 @@ describe('npm start', () => {
     expect(stdout).toMatch(/no use of a skill yet[\s\S]*made up[\s\S]*DEAD/);
   });
 
-  test('assesses the most used skill, with no model call and no change to settings or skills', async () => {
+  test('gives the overview and assesses its first skill, with no model call and no change to settings or skills', async () => {
     const home = newHome();
     const [plan, rare] = [home.skill('plan'), home.skill('rare')];
     home.write(`${plan.folder}/assertions.yaml`, { assertions: [{ id: 'clear', text: 'The plan is clear' }] });
@@ -30,7 +30,7 @@ describe('npm start', () => {
 
     const { code, stdout } = await start(home);
     expect(code).toBe(0);
-    expect(stdout).toMatch(/ACTIVE[\s\S]*The plan is clear[\s\S]*Report: .*\.html/);
+    expect(stdout).toMatch(/ACTIVE[\s\S]*No open problems[\s\S]*The plan is clear[\s\S]*Report: .*\.html/);
     expect(stdout).not.toContain('made up');
     expect(fs.readdirSync(plan.folder).sort()).toEqual(['SKILL.md', 'assertions.yaml']);
     expect([called, home.paths.settings].filter(fs.existsSync)).toEqual([]);

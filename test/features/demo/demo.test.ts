@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { newHome } from '../../support/home.ts';
 
 describe('demo', () => {
-  test('finds each kind of dead skill, a healthy skill and a confirmed decline', async () => {
+  test('finds each kind of dead skill, a healthy skill, a confirmed decline and a problem', async () => {
     const { madeUp, usage, assessments } = await newHome().json('demo');
     expect(madeUp).toBe(true);
     expect(Object.fromEntries(usage.dead.map((dead: any) => [dead.skill, dead.reason]))).toEqual({
@@ -19,7 +19,7 @@ describe('demo', () => {
     expect(assessments).toMatchObject([
       { skill: 'code-review', health: 'healthy', alarm: 'none' },
       { skill: 'commit', health: 'degrading', alarm: 'confirmed' },
-      { skill: 'ci-status' },
+      { skill: 'ci-status', problems: [{ kind: 'command-failed', status: 'open', line: 9 }] },
     ]);
   });
 

@@ -120,7 +120,8 @@ function renderAlarm(terminal: Terminal, assessment: Assessment): string {
 /** The protocol's verdicts. Where the general suite has too few runs to give any, one line says so. */
 function renderVerdicts(terminal: Terminal, assessment: Assessment): string {
   const { suite, sampled, assertions, minSample, passRate, alarm } = assessment;
-  const hasFailures = assertions.some(({ unmet, errors }) => unmet + errors > 0) || alarm !== 'none';
+  const hasFailures =
+    assertions.some(({ critical, unmet, errors }) => (critical && unmet > 0) || errors > 0) || alarm !== 'none';
   if (!hasRealSuite(assessment) && passRate === null && !hasFailures) {
     const rest = `Verdicts also need ${pluralize(minSample, 'run')}, and ${sampled} can be graded.`;
     return renderStatusLine(terminal, 'Health', 'dim', 'Not known without a suite', rest);
@@ -147,6 +148,8 @@ export function renderAssessment(terminal: Terminal, assessment: Assessment): st
   ];
   return [
     `${title}${path === null ? ' (not installed)' : ''}`,
+    // "Problems: none found" must not be read as all clear.
+    assessment.alarm === 'confirmed' && colorize(terminal, 'red', 'Its suite has raised an alarm: see below.'),
     renderDiagnosis(terminal, skill, assessment),
     renderVerdicts(terminal, assessment),
     renderTrend(terminal, assessment),

@@ -78,8 +78,9 @@ function renderProblems(terminal: Terminal, { problems, trouble }: Diagnosis): s
 }
 
 function renderOtherTrouble(terminal: Terminal, trouble: OtherTrouble): string {
-  const { execution, at, kind, subject, byUser } = trouble;
-  const about = subject !== null && !byUser ? ` (${toSingleLine(subject, 60)})` : '';
+  const { execution, at, kind, subject } = trouble;
+  const withoutFolders = subject?.replace(/^(?:[a-z]:)?[/\\]\S*[/\\]/i, '');
+  const about = withoutFolders && kind !== 'misfit' ? ` (${toSingleLine(withoutFolders, MAX_BRIEF_QUOTE)})` : '';
   const text = `${shortId(execution)}, ${formatLocalDate(at)}: ${INCIDENT_KINDS[kind].replace('the user', 'you')}${about}. ${formatQuote(trouble)}`;
   return wrapText(terminal, text.trim(), '  - ', '    ');
 }

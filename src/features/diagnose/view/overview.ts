@@ -31,17 +31,13 @@ function labelSkill({ skill, project }: DiagnosedSkill, all: readonly DiagnosedS
 function renderProblem(terminal: Terminal, heading: string, number: number, problem: Problem, stored: number): string {
   const [place] = problem.places.filter(({ revision }) => revision === null);
   const spoken = pickQuotes(problem, 1).find(({ byUser }) => byUser);
-  const details = [
-    `${describeFrequency(problem, stored)}.`,
-    place && displayPath(terminal, formatPlace(place)),
-    toSingleLine(
-      spoken ? formatQuote(spoken) : problem.kind === 'command-failed' ? (problem.evidence[0]?.quote ?? '') : '',
-      MAX_DETAIL,
-    ),
-  ];
+  const output = problem.kind === 'command-failed' ? problem.evidence[0] : undefined;
+  const quoted = spoken ?? output;
+  const summary = `${describeFrequency(problem, stored)}. ${quoted ? toSingleLine(formatQuote(quoted), MAX_DETAIL) : ''}`;
   return [
     colorize(terminal, 'bold', wrapText(terminal, `${toSingleLine(heading)}: ${problem.title}`, `${number}. `, INDENT)),
-    wrapText(terminal, details.filter(Boolean).join(' '), INDENT),
+    wrapText(terminal, summary, INDENT),
+    ...(place ? [INDENT + colorize(terminal, 'cyan', displayPath(terminal, formatPlace(place)))] : []),
   ].join('\n');
 }
 
