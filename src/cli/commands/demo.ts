@@ -14,6 +14,7 @@ import { renderUsage } from '../../features/usage/view/report.ts';
 import { paths as ownPaths, terminal } from '../environment.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { print, printJson } from '../terminal/output.ts';
+import { dropUnnamedFiles } from '../terminal/written-files.ts';
 
 /** Every made-up session lists every skill, so the history grows with the square of the size. */
 const LARGEST_LIBRARY = 1000;
@@ -58,6 +59,7 @@ async function run(flags: Flags): Promise<void> {
       printJson({ madeUp: true, folder: flags.keep ? folder : null, ...results, reports });
     } else printDemo(demo, reports, flags);
   } finally {
+    dropUnnamedFiles();
     if (!flags.keep) fs.rmSync(folder, { recursive: true, force: true });
   }
 }

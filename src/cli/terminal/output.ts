@@ -25,7 +25,7 @@ export function note(text: string): void {
 /** Ends a command by naming the files that it wrote without saying so. */
 export function printWrittenFiles({ json, quiet }: { readonly json?: boolean; readonly quiet?: boolean }): void {
   const lines = describeUnnamedFiles(quiet === true);
-  if (lines !== '') write(json ? process.stderr : process.stdout, lines);
+  if (lines !== '') write(json || quiet ? process.stderr : process.stdout, lines);
 }
 
 export function warn(message: string): void {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { findGitFolder } from '../../core/system/git-folder.ts';
 import { isWithin } from '../../core/system/paths.ts';
 import { onFileWritten } from '../../core/system/written-files.ts';
 import { displayPath } from '../../core/text/terminal.ts';
@@ -18,13 +19,20 @@ export function markFilesNamedIn(text: string): void {
   }
 }
 
+/** For files that are not the user's, and so not worth naming. */
+export function dropUnnamedFiles(): void {
+  unnamed.clear();
+}
+
 export function listUnnamedFiles(): string[] {
   return [...unnamed];
 }
 
-/** A line for each file that was written and not yet named. `quiet` leaves out those in our own folder. */
+/** A line for each file that was written and not yet named. `quiet` keeps only those that git will see. */
 export function describeUnnamedFiles(quiet: boolean): string {
-  const files = listUnnamedFiles().filter((file) => !(quiet && isWithin(paths.state, file)));
+  const files = listUnnamedFiles().filter(
+    (file) => !quiet || (!isWithin(paths.state, file) && findGitFolder(file) !== null),
+  );
   const lines = files.map((file) => {
     const count = files.filter((other) => path.dirname(other) === path.dirname(file)).length;
     return count > MAX_NAMED_PER_FOLDER

@@ -93,7 +93,7 @@ test('of a state folder inside a work tree, git sees only the config', async () 
 
 test('an audit names a log that it wrote, even with --quiet, and not one that it left alone', async () => {
   const { home } = newCheckout();
-  expect((await home.ok('audit', '--quiet')).stdout).toMatch(/^Wrote .*ship\/ASSESSMENTS\.md$/m);
+  expect((await home.ok('audit', '--quiet')).stderr).toMatch(/^Wrote .*ship\/ASSESSMENTS\.md$/m);
   expect((await home.json('audit')).written).toEqual([]);
 });
 
