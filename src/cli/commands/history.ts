@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import { describePeriod } from '../../core/base/time.ts';
+import { withFolderRevisions } from '../../core/domain/folder-version.ts';
 import { displayPath, toSingleLine } from '../../core/text/terminal.ts';
 import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
 import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
+import { listFolderVersions } from '../../engine/catalog/versions/record-versions.ts';
 import { listInvocations } from '../../engine/store/invocations.ts';
 import { type HistoryFilter, listRuns } from '../../features/history/list-runs.ts';
 import { renderHistory } from '../../features/history/view/history.ts';
@@ -33,8 +35,14 @@ export function define(command: Command): void {
       const target = typed === undefined ? undefined : await resolveSkill(workspace, typed);
       const skill = target?.name;
       const invocations = target ? listOwnInvocations(workspace.store, target) : listInvocations(workspace.store);
+      // Scripts get the body's id, which is the same with and without a skill's name, and on a team's server.
+      const versions = target && !flags.json ? listFolderVersions(workspace.store, target) : [];
       const limit = flags.limit ?? (flags.json ? undefined : DEFAULT_LIMIT);
-      const list = listRuns(workspace, invocations, { ...period, trouble: flags.trouble, limit });
+      const list = listRuns(workspace, withFolderRevisions(versions, invocations), {
+        ...period,
+        trouble: flags.trouble,
+        limit,
+      });
       const { prices } = workspace.config;
       if (flags.json) printJson(list.runs.map((run) => toInvocationJson(run, prices)));
       else if (list.matching > 0 || list.stored) print(renderHistory(terminal, list, prices));

@@ -46,6 +46,15 @@ describe('between revisions', () => {
     expect(changesOf(await diff(to.name, from!.name))).toEqual(['added.md removed']);
   });
 
+  test('the command takes the ids that history shows', async () => {
+    const { home, edit, ran } = await ranOnce();
+    edit('format.md', 'Two\n');
+    ran('+');
+    home.env.COLUMNS = '200';
+    const later = /\b[0-9a-f]{8}\.2\b/.exec((await home.ok('history', 'round')).stdout)![0];
+    expect((await home.ok('diff', 'round', later.slice(0, 8), later)).stdout).toContain('\n-One\n+Two\n');
+  });
+
   test('it names a binary file and a change of mode', async () => {
     const { edit, skill, diff } = await ranOnce();
     edit('logo.png', Buffer.from([0, 1]));
