@@ -46,6 +46,8 @@ export function startReaders(bytes: number, files: number): TranscriptReader[] {
   if (bytes >= THREADS_FROM_BYTES) v8.setFlagsFromString('--heap-growing-percent=30');
   const threads = Math.min(MAX_THREADS, os.availableParallelism(), files);
   if (bytes < THREADS_FROM_BYTES || threads < 2) return [mainThreadReader];
+  // Each thread compiles the parser for itself. Without inlining that takes half the time, and the code is no slower.
+  v8.setFlagsFromString('--no-turbo-inlining');
   const workers = Array.from({ length: threads }, startWorkerReader);
   return [...workers, ...workers];
 }
