@@ -41,7 +41,7 @@ describe("one skill's report", () => {
   test("keeps control characters in the user's words off the screen", async () => {
     const library = await newProblemLibrary();
     library.ran(2, refusesEdit('Not \u001b[2J that file'));
-    expect(await library.screen()).toContain('You said: "Not \ufffd[2J that file"');
+    expect(await library.screen()).toContain('you said: "Not \ufffd[2J that file"');
   });
 });
 
