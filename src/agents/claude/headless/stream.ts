@@ -1,7 +1,6 @@
 import { asArray, asRecord, asText, type Json, parseJson } from '../../../core/base/json.ts';
 import { addTokens, NO_TOKENS, type Step, type Tokens } from '../../../core/domain/execution.ts';
 import type { ProcessResult } from '../../../core/system/process.ts';
-
 import { parseTokenUsage } from '../transcript/parse-event.ts';
 import { describeOutcome } from '../transcript/tool-result.ts';
 import type { HeadlessResult } from './client.ts';
