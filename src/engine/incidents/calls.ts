@@ -4,6 +4,8 @@ import type { Execution, RunStep } from '../../core/domain/execution.ts';
 import { type ShellCommand, splitCommands } from './shell/split-commands.ts';
 
 const QUOTE_LENGTH = 300;
+/** Each failure is compared with the rest of the run, and a runaway loop has shown its trouble long before this. */
+const MAX_FAILURES = 300;
 
 /** A tool call, in terms that hold for any agent. */
 export interface Call {
@@ -19,8 +21,10 @@ export interface Call {
 }
 
 export function listCalls({ steps }: Execution): Call[] {
+  let failures = 0;
   return steps.flatMap((step, index) => {
     if (step.kind !== 'tool') return [];
+    if (step.failed && step.blocked?.by !== 'user' && ++failures > MAX_FAILURES) return [];
     const kind = findTool(step.name)?.kind;
     const target = readMainInput(step) ?? '';
     const after = steps[index + 1];

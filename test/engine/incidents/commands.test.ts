@@ -149,6 +149,16 @@ describe("a command from the skill's text", () => {
         failed('ls docs/*.md', 'ls: docs/*.md: No such file or directory', 2),
       ],
     ],
+    [
+      'a compiler finds an unknown field',
+      block('go vet ./...'),
+      [failed('go vet ./...', 'a.go:3:1: unknown field Size in struct')],
+    ],
+    [
+      'jq is given something other than JSON',
+      block("jq 'keys' a"),
+      [failed("jq 'keys' a", 'jq: parse error: Invalid numeric literal', 5)],
+    ],
     ['a push is behind', block('git push'), [failed('git push', 'error: failed to push some refs')]],
     [
       'the model added the bad flag',

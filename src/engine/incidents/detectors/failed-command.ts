@@ -26,9 +26,13 @@ function isFaultOfText(
   call: Call,
 ): boolean {
   if (kind === 'http') return !isWorkCheck(command) && !isViewer(command);
-  // A test prints the errors of the code that it tests, after other lines. An error in the call itself comes first.
+  // A test or a compiler prints the errors of the code, with a place or after other lines. Its own come first.
   const position = listErrorLines(call).indexOf(line);
-  if (isWorkCheck(command) && (kind === 'setup' ? !line.includes(command.program) : position > 2)) return false;
+  if (
+    isWorkCheck(command) &&
+    (kind === 'setup' ? !line.includes(command.program) : position > 2 || /\.\w+[:(]\d/.test(line))
+  )
+    return false;
   if (kind === 'setup') return command.script !== null || asWritten;
   const [used, written] = [new Set(listTerms(command.args.join(' '))), new Set(listTerms(given.text))];
   const named = listTerms(line).filter((term) => used.has(term));
@@ -102,7 +106,8 @@ export const findFailedCommands: Detector = (run) =>
     const isBroken = (each: FollowedCommand): boolean =>
       (!each.command.mayFail || fault?.kind === 'usage') &&
       (fault ? isFaultOfText(each, fault, call) : staysBroken(run, call, each));
-    const blamed = fault || suspects.every(isBroken) ? suspects.find(isBroken) : undefined;
+    const isTraceable = fault !== null && fault.kind !== 'setup';
+    const blamed = isTraceable || suspects.every(isBroken) ? suspects.find(isBroken) : undefined;
     if (blamed === undefined) return [];
     const { skill, command, given, asWritten } = blamed;
     const quoted = given.lines.slice(1).find((line) => line.length > 10 && call.step.output.includes(line));

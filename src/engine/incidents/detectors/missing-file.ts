@@ -21,7 +21,9 @@ function findAbsentFile(call: Call): AbsentFile | null {
     for (const command of call.commands()) {
       if (command.mayFail || quote.includes(`${command.program}: line `)) continue;
       const paths = [command.script ?? '', ...(isWorkCheck(command) ? [] : command.args)];
-      const path = paths.find((word) => /^[^*\n]*[./\\]\w[^*\n]*$/.test(word) && quote.includes(fileName(word)));
+      const path = paths.find(
+        (word) => /[./\\]\w/.test(word) && !/[*\n]|\.{3}/.test(word) && quote.includes(fileName(word)),
+      );
       if (path) return { path, quote, use: path === command.script ? 'run' : isProbe(command) ? 'probe' : 'open' };
     }
   }

@@ -16,11 +16,13 @@ function nameCall(call: Call): string {
   return changesFile(call) ? 'edit' : command ? nameCommand(command) : (call.kind ?? call.step.name);
 }
 
-/** The line that asks for the refused call. An edit is mostly refused for its content, so the reason must name the path. */
+/** The line that asks for the refused call. An edit is mostly refused for its content, so the reason must name the folder. */
 function findRefusedInstruction(skill: ReceivedSkill, call: Call, reason: string): Instruction | null {
   const place = call.step.handedTo === undefined ? findInstruction(skill, call) : null;
   if (place === null) return null;
-  const isAboutIt = changesFile(call) ? splitPath(place.subject).some((part) => reason.includes(part)) : place.exact;
+  const isAboutIt = changesFile(call)
+    ? splitPath(place.subject.replace(/[^/]*$/, '')).some((part) => reason.includes(part))
+    : place.exact;
   return isAboutIt ? place : null;
 }
 

@@ -45,7 +45,10 @@ export const findRepeatedFailures: Detector = ({ skill, calls }) => {
   return [...groups.values()].flatMap(({ tool, failures }) => {
     const last = failures.at(-1);
     if (!last || failures.length < LIMITS.forGood) return [];
-    const recovers = calls.some((call) => call.index > last.index && !call.step.failed && nameTool(call) === tool);
+    // Models give up on an edit and make it another way as a matter of course.
+    const recovers =
+      last.kind === 'edit' ||
+      calls.some((call) => call.index > last.index && !call.step.failed && nameTool(call) === tool);
     if (recovers && failures.length < LIMITS.forAWhile) return [];
     const place = searchSkills(skill, last, (each) => findInstruction(each, last));
     return { kind: 'repeated-failure', step: last.index, quote: quoteFailure(last), subject: tool, key: tool, place };

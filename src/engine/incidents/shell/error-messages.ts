@@ -19,7 +19,7 @@ const USAGE = anyOf(
   '(unknown|unrecognized|invalid|illegal|unexpected|unsupported|bad|no such) (\\w+ )?(option|flag|argument|switch|(sub)?command|choice|field)',
   'flag provided but not defined|is not a \\w+ command|arguments are required|accepts (at most )?\\d+ arg|requires an argument',
   'missing script|no rule to make target|no task \\S+ found|command "\\S+" not found|does not contain recipe',
-  '^(jq|yq|awk|sed): .*(syntax|compile|not given|not defined|unterminated|invalid|extra char|undefined label)',
+  '^(jq|yq|awk|sed): (?!parse error).*(syntax|compile|not given|not defined|unterminated|invalid|extra char|undefined label)',
   'parameter cannot be found|NamedParameterNotFound|ParameterBindingException|not a valid statement separator',
   '(無効な|不明な|認識できない)オプション|パラメーターが見つかりません|(잘못된|부적절한|알 수 없는) 옵션|매개 변수를 찾을 수 없',
   'opção (inválida|desconhecida|não reconhecida)|opción (inválida|desconocida|no reconocida)|(localizar|encuentra) \\S+ par[aâá]metro',
@@ -29,7 +29,7 @@ const USAGE = anyOf(
 const SETUP = anyOf(
   'ModuleNotFoundError|No module named|ERR_MODULE_NOT_FOUND|Cannot find (module|package)|bad interpreter|bad substitution',
   "\\.\\w+: permission denied|permission denied: \\S+\\.\\w+$|\\$'\\\\r'|PSSecurityException|running scripts is disabled|Unicode(En|De)codeError",
-  '\\.\\w+: line \\d+: .*(not found|no such file|syntax error|unbound variable)|syntax error near|parse error near|ParserError',
+  '\\.\\w+: line \\d+: .*(not found|no such file|syntax error|unbound variable)|syntax error near|parse error near|(^|: )ParserError',
 );
 
 const REFERENCE = anyOf(

@@ -14,7 +14,8 @@ export interface ShellCommand {
   readonly mayFail: boolean;
 }
 
-const HERE_TEXT = /(<<-?\s?['"]?(\w+)\b[^\n]*)\n[\s\S]*?^[ \t]*\2\b|@(['"])\r?\n[\s\S]*?\n\3@/gm;
+const HERE_TEXT =
+  /((?<!<)<<-?\s?['"]?([A-Za-z_]\w*)\b[^\n]*)\n[\s\S]*?(?:^[ \t]*\2\b|$(?![\s\S]))|@(['"])\r?\n[\s\S]*?\n\3@/gm;
 const PLACEHOLDER = String.raw`<[\p{L}][\p{L}\d _./|-]{0,40}>`;
 const WORD = String.raw`(?:"(?:\\[\s\S]|[^"\\])*"|'[^']*'|${PLACEHOLDER}|\$\{[^}\n]*\}|\\[;()]|[^\s;|&()<>])+`;
 const TOKEN = new RegExp(

@@ -1,6 +1,6 @@
 import type { ReceivedSkill } from '../detector.ts';
 import { type ShellCommand, splitCommands } from '../shell/split-commands.ts';
-import { FORBIDS } from './wording.ts';
+import { FORBIDS, MAX_PROSE_LINE } from './wording.ts';
 
 /** A command that a skill's text gives. */
 export interface GivenCommand extends ShellCommand {
@@ -33,9 +33,6 @@ function readProse(line: string): GivenCommand[] {
     return code.flatMap(splitCommands).map((command) => ({ ...command, lines: [line.trim()], fenced: false }));
   });
 }
-
-/** Longer lines are data, and reading them by sentence would be slow. */
-const MAX_PROSE_LINE = 2000;
 
 function readCommands(text: string): GivenCommand[] {
   const blocks: GivenCommand[] = [];

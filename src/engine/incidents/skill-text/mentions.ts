@@ -1,7 +1,7 @@
 import { escapeRegExp } from '../../../core/base/pattern.ts';
 import type { Call } from '../calls.ts';
 import type { ReceivedSkill, RunSkill, SkillPlace } from '../detector.ts';
-import { FORBIDS } from './wording.ts';
+import { FORBIDS, MAX_PROSE_LINE } from './wording.ts';
 
 /** Asks the run's own skill first, and then, for a call that another skill was in charge of, the skills that it loaded. */
 export function searchSkills<Found>(
@@ -43,16 +43,18 @@ export function listPathMentions(skill: ReceivedSkill, path: string): PathMentio
   if (name === undefined || !skill.text.includes(name)) return [];
   const pattern = new RegExp(`(?<![\\w.-])((?:[\\w.$~-]+[/\\\\]+)*)${escapeRegExp(name)}(?![\\w-]|\\.\\w)`, 'g');
   return skill.text.split('\n').flatMap((line, lineIndex) =>
-    [...(line.includes(name) ? line.matchAll(pattern) : [])].flatMap(({ 0: whole, 1: folders = '', index }) => {
-      const written = splitPath(folders);
-      const fixed = [
-        ...written.slice(written.findLastIndex((part) => /^[$~]|^\.\.$|^[A-Z_]{4,}$/.test(part)) + 1),
-        name,
-      ];
-      const shared = Math.min(fixed.length, parts.length);
-      if (fixed.slice(-shared).join() !== parts.slice(-shared).join()) return [];
-      return { skill, line: line.trim(), lineIndex, path: fixed.join('/'), after: line.slice(index + whole.length) };
-    }),
+    [...(line.length <= MAX_PROSE_LINE && line.includes(name) ? line.matchAll(pattern) : [])].flatMap(
+      ({ 0: whole, 1: folders = '', index }) => {
+        const written = splitPath(folders);
+        const fixed = [
+          ...written.slice(written.findLastIndex((part) => /^[$~]|^\.\.$|^[A-Z_]{4,}$/.test(part)) + 1),
+          name,
+        ];
+        const shared = Math.min(fixed.length, parts.length);
+        if (fixed.slice(-shared).join() !== parts.slice(-shared).join()) return [];
+        return { skill, line: line.trim(), lineIndex, path: fixed.join('/'), after: line.slice(index + whole.length) };
+      },
+    ),
   );
 }
 

@@ -31,3 +31,6 @@ export function readWordsAround(lines: readonly string[], index: number): string
   const leadIn = isListItem(line) ? (lines.slice(0, index).findLast((other) => !isListItem(other)) ?? '') : '';
   return `${leadIn}\n${line}`.replace(/`[^`\n]*`|[\w.-]{1,200}\/[\w./-]*/g, ' ');
 }
+
+/** Longer lines are data and not instructions, and would be slow to search. */
+export const MAX_PROSE_LINE = 2000;

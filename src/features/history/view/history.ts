@@ -7,11 +7,14 @@ import type { PriceOverrides } from '../../../core/domain/prices.ts';
 import type { RunSummary } from '../../../core/domain/run-summary.ts';
 import { formatTable } from '../../../core/text/table.ts';
 import { colorize, displayPath, fitLine, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
+import { displayWidth } from '../../../core/text/width.ts';
 import { describeCostMarks, formatRunCost, formatTokens } from '../../diagnose/view/cost.ts';
 import type { ListedRun, RunList } from '../list-runs.ts';
 import { listTroubles, quoteIncident } from './incident.ts';
 
-const REQUEST_COLUMNS = 36;
+/** The widths of the id, the time and the longest outcome, with the gaps of five columns. */
+const FIXED_WIDTH = 8 + 16 + 19 + 10;
+const TEXT_WIDTH = { min: 12, max: 40 } as const;
 const OUTPUT_LENGTH = 120;
 const ENDINGS = {
   completed: 'ok',
@@ -28,14 +31,19 @@ function describeOutcome(summary: RunSummary | null): string {
 }
 
 function renderTable(terminal: Terminal, runs: readonly ListedRun[], prices: PriceOverrides): string {
+  // A wide terminal keeps room for the cost and the working time.
+  const room = terminal.width - FIXED_WIDTH - (terminal.width < 100 ? 0 : 16);
+  const clamp = (width: number): number => Math.max(TEXT_WIDTH.min, Math.min(TEXT_WIDTH.max, Math.floor(width)));
+  const longestName = runs.reduce((most, { invocation }) => Math.max(most, displayWidth(invocation.skill)), 0);
+  const skillWidth = clamp(Math.min(longestName, room / 2));
   const rows = runs.map(({ invocation: { id, at, skill, route, revision, project }, summary }) => {
     const cost = summary && priceRun(summary, prices);
     return [
       shortId(id),
       formatLocalTime(at),
-      fitLine(skill, Math.max(12, Math.floor(terminal.width / 5))),
+      fitLine(skill, skillWidth),
       describeOutcome(summary),
-      fitLine(summary?.request ?? '', Math.min(REQUEST_COLUMNS, Math.floor(terminal.width / 4))),
+      fitLine(summary?.request ?? '', clamp(room - skillWidth)),
       ...(cost ? [formatRunCost(cost), formatDuration(cost.workMs), formatTokens(cost.tokens)] : ['', '', '']),
       revision ?? '',
       route,
@@ -82,7 +90,8 @@ export function renderHistory(terminal: Terminal, { runs, matching, stored }: Ru
       ? [describeCostMarks(summarizeCost(summaries, prices))]
       : []),
     ...(summaries.some(({ trouble }) => trouble) ? ['! marks trouble; --trouble says what happened.'] : []),
-    `${isCut ? `The latest ${runs.length} of ${all}; --limit shows more.` : `${all}.`} ${read}`,
+    isCut ? `The latest ${runs.length} of ${all}; --limit shows more.` : `${all}.`,
+    read,
   ];
   return [table, '', ...notes.map(footer)].join('\n');
 }
