@@ -85,18 +85,21 @@ function findRefetch(
 
 /** The text cuts a command's output short, and the run then fetches what was cut. That is waste, but no trouble. */
 export const findRedoneWork: Detector = ({ execution: { steps }, skill }) =>
-  skill.text.split('\n').flatMap((line) =>
-    findLimits(flatten(line)).flatMap((limit): DetectedIncident | [] => {
-      const again = findRefetch(steps, flatten(line), limit);
-      if (again === null) return [];
-      return {
-        kind: 'redone',
-        step: again.index,
-        quote: again.command,
-        subject: limit.text,
-        trouble: false,
-        key: limit.field ?? readProgram(readProducer(flatten(line), limit)),
-        place: { skill, line: line.trim() },
-      };
-    }),
-  );
+  skill.text
+    .split('\n')
+    .filter((line) => /[-:=, ]\d/.test(line))
+    .flatMap((line) =>
+      findLimits(flatten(line)).flatMap((limit): DetectedIncident | [] => {
+        const again = findRefetch(steps, flatten(line), limit);
+        if (again === null) return [];
+        return {
+          kind: 'redone',
+          step: again.index,
+          quote: again.command,
+          subject: limit.text,
+          trouble: false,
+          key: limit.field ?? readProgram(readProducer(flatten(line), limit)),
+          place: { skill, line: line.trim() },
+        };
+      }),
+    );
