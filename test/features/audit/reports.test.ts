@@ -81,7 +81,7 @@ describe.skipIf(findChromium() === null)('the page in Chromium', () => {
   });
 
   test.each([true, false])('opens the evidence by keyboard, with scripts on: %s', async (javaScriptEnabled) => {
-    const { page } = await open(await demo(10), { javaScriptEnabled });
+    const { page } = await open(await demo(11), { javaScriptEnabled });
     expect(await page.locator('h2').allTextContents()).toEqual([
       'Decisions',
       'Worth knowing',
