@@ -87,7 +87,7 @@ function findRefetch(
 export const findRedoneWork: Detector = ({ execution: { steps }, skill }) =>
   skill.text
     .split('\n')
-    .filter((line) => /[-:=, ]\d/.test(line))
+    .filter((line) => /[-:=, nc]\d/.test(line))
     .flatMap((line) =>
       findLimits(flatten(line)).flatMap((limit): DetectedIncident | [] => {
         const again = findRefetch(steps, flatten(line), limit);

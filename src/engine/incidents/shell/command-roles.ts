@@ -9,7 +9,9 @@ const PROBE =
   oneOf(`ls dir find fd grep egrep rg test \\[\\[? which where type command stat file diff cmp pgrep pkill kill ps lsof
   ping nc rm get-childitem gci get-item get-command get-process test-path select-string findstr remove-item`);
 const VIEWER = oneOf('cat sed awk less bat head tail get-content gc type');
-const EVERYDAY = oneOf('git gh glab jj curl wget cp mv chmod sleep docker npm pnpm yarn bun pip3? brew open xdg-open');
+const EVERYDAY = oneOf(
+  'git gh jq yq glab jj curl wget cp mv chmod sleep docker npm pnpm yarn bun pip3? brew open xdg-open',
+);
 const CHECK_WORD =
   /(^|[^a-z])(tests?|specs?|e2e|lint\w*|(type-?)?checks?|validat\w+|verify|audit|scan|doctor|build|compile|fmt|format|vet|clippy|analy[sz]e|coverage|ci|gate|pre-?commit|quality)([^a-z]|$)/i;
 const CHECKER =
