@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
 import { bundling } from './bundling.mjs';
+import { inlineChunks } from './inline-chunks.mjs';
 import { notices } from './notices.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -98,7 +99,10 @@ for (const { path, text } of [...all.outputFiles, ...usage.outputFiles]) {
       : '',
     minifyWhitespace: true,
   });
-  fs.writeFileSync(path, code);
+  // esbuild copies every export of Node's modules once for each file that imports them, which takes 5 ms in all.
+  const lean = code.replace(/__toESM\((require\("node:\w+"\))(?:,1)?\)/g, '({__proto__:$1,default:$1})');
+  fs.writeFileSync(path, lean);
 }
+inlineChunks(usage.metafile, 'dist/skill-usage.js');
 for (const name of commands) fs.chmodSync(`dist/${name}.js`, 0o755);
 fs.writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices(all.metafile));
