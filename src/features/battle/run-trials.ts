@@ -84,17 +84,19 @@ export async function runScheduledTrials(
   const cached = specs.flatMap((spec) => [trials.stored(spec) ?? []].flat().map((trial) => ({ spec, trial })));
   // If the stored trials show the refusal already, the user has been told of it and has chosen to go on.
   const mayStopOnRefusal = findCommonRefusal(specs, cached) === null;
+  const allCached = cached.length === specs.length;
   let refusal: StopReason | null = null;
   try {
-    if (schedule.tasks.some(({ setup }) => setup)) report?.("Trying the tasks' setup, which calls no model");
+    if (!allCached && schedule.tasks.some(({ setup }) => setup))
+      report?.("Trying the tasks' setup, which calls no model");
     await trials.tryTasks(specs);
-    onProgress([]);
+    if (!allCached && trials.stopped() === null) onProgress([]);
     const grader = createGrader(workspace.store, stopTrialsOnJudgeFailure(trials, judge, schedule));
     const scored = await runAndScoreTrials(schedule, trials, grader, (soFar) => {
       const isHarmless = soFar.some(({ spec, score }) => spec.contender.text !== null && score === 100);
       if (mayStopOnRefusal && !isHarmless) refusal ??= findCommonRefusal(specs, soFar);
       if (refusal) trials.stop(refusal);
-      onProgress(soFar);
+      if (!allCached) onProgress(soFar);
     });
     if (scored.every(({ score }) => score === null)) {
       const [why = 'No criterion applied to any of them.'] = scored.flatMap(({ errors }) => errors);
@@ -104,7 +106,7 @@ export async function runScheduledTrials(
     const stop = trials.stopped() === refusal && scored.length === specs.length ? null : trials.stopped();
     const outcome = computeBattleOutcome(battle, scored, stop === null);
     const caveats = [...listOmissionWarnings(battle, schedule), ...outcome.caveats];
-    return { scored, stop, outcome: { ...outcome, caveats }, allCached: cached.length === specs.length };
+    return { scored, stop, outcome: { ...outcome, caveats }, allCached };
   } finally {
     await trials.close();
   }

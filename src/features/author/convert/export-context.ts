@@ -9,8 +9,9 @@ import type { ExportContext } from './case-start.ts';
 export async function loadExportContext(paths: Paths, { name, folder }: NamedSkill): Promise<ExportContext> {
   const decoded = folder === null ? null : readDecodedText(path.join(folder, 'SKILL.md'));
   const fields = decoded && parseSkill(decoded).fields;
-  // `claude plugin eval` knows a skill by the name in its frontmatter, and only without one by its folder.
-  const command = fields?.title ?? (folder === null ? name : path.basename(folder));
+  // The folder is loaded as a plugin. Without its prefix, a built-in command such as /release-notes would run instead.
+  const plugin = folder && path.basename(folder);
+  const command = plugin === null ? name : `${plugin}:${fields?.title ?? plugin}`;
   const canBeTyped = fields?.userInvocable !== false && /^[\w:-]+$/.test(command);
   return { command: canBeTyped ? command : null, skillFolder: folder, checkout: await findCheckout(paths, paths.cwd) };
 }

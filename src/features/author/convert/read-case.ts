@@ -86,8 +86,8 @@ export function readEvalCase(folder: string, skill: string | null, lose: ReportL
     );
 
   // A trial loads the skill by itself.
-  const typed = skill === null ? '' : `/${skill} `;
-  const prompt = written.startsWith(typed) ? written.slice(typed.length).trim() : written;
+  const [, typed = '', request = ''] = /^\/([\w:-]+)\s+(.+)$/s.exec(written) ?? [];
+  const prompt = skill !== null && typed.split(':').includes(skill) ? request : written;
 
   const inFiles = filesMatching(/^graders$/i).flatMap((graders) =>
     namesIn(graders).flatMap((name) =>

@@ -168,7 +168,7 @@ describe('export', () => {
   it.each(['markdown', 'yaml'] as const)('writes cases in %s whose checks come back the same', (layout) => {
     const folder = `${newHome().dir}/evals`;
     const suite = parseSuite('suite', JSON.stringify(SUITE));
-    const context = { command: 'ship', skillFolder: null, checkout: null };
+    const context = { command: 'ship:ship', skillFolder: null, checkout: null };
     expect(lost(exportSuite('kit:ship', suite, { ...context, format: 'plugin-eval', layout, folder }))).toMatch(
       /llm grader judges it either[\s\S]*dropped tests/,
     );

@@ -4,8 +4,11 @@ import { type Home, newHome } from '../../../support/home.ts';
 import { CLAUDE, connectClaude, hasClaude } from '../../../support/real-claude.ts';
 import { commitAll } from '../../battle/support.ts';
 
+/** Claude Code has a command of this name, which a case must not run in the skill's place. */
+const NAME = 'release-notes';
+
 function writeSuite(home: Home, task: object, front = '') {
-  const { folder } = home.skill('ship', { root: `${home.project}/.claude/skills`, body: 'METHOD-SHIP', front });
+  const { folder } = home.skill(NAME, { root: `${home.project}/.claude/skills`, body: 'METHOD-SHIP', front });
   home.write(`${folder}/inputs/march.csv`, 'total,12\n');
   const assertions = [{ id: 'says', text: 'Says so', check: { says: 'SHIPPED' } }];
   home.write(`${folder}/assertions.yaml`, {
@@ -15,13 +18,12 @@ function writeSuite(home: Home, task: object, front = '') {
   return folder;
 }
 
-const exportCases = (home: Home, ...flags: string[]) =>
-  home.json('export', 'ship', '--format', 'plugin-eval', ...flags);
+const exportCases = (home: Home, ...flags: string[]) => home.json('export', NAME, '--format', 'plugin-eval', ...flags);
 const messages = ({ losses }: any) => losses.map(({ message }: any) => message).join('\n');
 
 test('import carries input files over, and names them in the prompt as a trial finds them', async () => {
   const home = newHome();
-  const { folder } = home.skill('ship');
+  const { folder } = home.skill(NAME);
   const input = home.write(`${folder}/evals/files/a.csv`, 'x');
   const evals = [{ id: 1, prompt: 'Sum evals/files/a.csv', files: ['evals/files/a.csv'], expectations: ['Sums'] }];
   home.write(`${folder}/evals/evals.json`, { evals });
@@ -33,7 +35,7 @@ test('import carries input files over, and names them in the prompt as a trial f
 test('input files survive an export to skill-creator and an import', async () => {
   const home = newHome();
   const folder = writeSuite(home, { files: ['inputs/march.csv'] });
-  await home.ok('export', 'ship', '--format', 'skill-creator');
+  await home.ok('export', NAME, '--format', 'skill-creator');
   await home.ok('import', folder, '--output', 'back.yaml');
   const [file] = loadSuite(`${home.project}/back.yaml`).tasks[0]!.files!;
   expect([file, home.read(file!)]).toEqual([`${folder}/evals/files/1/march.csv`, 'total,12\n']);
