@@ -8,7 +8,9 @@ const ORDER = {
   agents: ['.', 'claude', 'registry'],
   engine: ['store', 'llm', 'catalog', 'incidents', 'grade', 'trials', 'ingest'],
   features:
-    'diagnose history usage lint team assess triggers battle author pick optimize audit watch demo doctor'.split(' '),
+    'diagnose missed history usage lint team assess triggers battle author pick optimize audit watch demo doctor'.split(
+      ' ',
+    ),
   cli: ['.'],
 };
 

@@ -1,5 +1,6 @@
 import type { IndirectUseSign } from '../core/domain/indirect-use.ts';
 import type { AttemptRoute, AttemptStatus, SkillListing } from '../core/domain/invocation.ts';
+import type { ParsedRequest } from '../core/domain/request.ts';
 import type { Turn } from '../core/domain/turn.ts';
 import type { Redact } from '../core/redact/redact.ts';
 import type { FastLineParser } from '../core/system/json-lines.ts';
@@ -60,8 +61,10 @@ export interface TranscriptOutput {
   addTurn(turn: Turn, placement: TurnPlacement): void;
   /** The skill's text that a forked sub-agent opened with, under one of that sub-agent's links. */
   addFork(fork: { link: string; turn: string; project: string | null; at: number }, skill: LoadedBody): void;
-  addListing(listing: { id: string; at: number; listed: SkillListing }): void;
+  addListing(listing: { id: string; session: string; project: string | null; at: number; listed: SkillListing }): void;
   addIndirectUse(sign: IndirectUseSign): void;
+  /** The one exception: the output redacts the little that it keeps of a request. */
+  addRequest(request: ParsedRequest): void;
   addActivity(session: string, project: string | null, at: number): void;
 }
 

@@ -5,6 +5,7 @@ import type { DeclineBattle } from './decline-battle.ts';
 import type { RunEnding } from './execution.ts';
 import type { Finding } from './finding.ts';
 import type { GradeOutcome } from './grade.ts';
+import type { MissedUses } from './missed-job.ts';
 import { type Diagnosis, listOpenProblems } from './problem.ts';
 import type { AssertionKind, SuiteOrigin } from './suite.ts';
 import { type Alarm, type Health, isBelowHealthy, type Verdict, type VerdictSummary } from './verdict.ts';
@@ -104,6 +105,8 @@ export interface Assessment extends AssessmentRecord, Diagnosis {
   readonly lastHealthyRevision: string | null;
   readonly log: string | null;
   readonly battle: DeclineBattle | null;
+  /** Absent in an audit, which has it as a finding. */
+  readonly missed?: MissedUses | null;
 }
 
 /** Executions with an unmet assertion: first those in the sample, then those in a confirmed decline. */

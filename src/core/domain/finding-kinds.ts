@@ -95,6 +95,18 @@ export const FINDING_KINDS = {
     advice:
       'A decline is suspected, with too few runs to confirm it. Decide whether the skill or the assertion is at fault.',
   },
+  missed: {
+    severity: 'warning',
+    harm: 4,
+    title: ['was not loaded for its own job', 'were not loaded for their own jobs'],
+    advice: 'The model goes by the description. Put your words for the job into it, in quotes, or type the name.',
+  },
+  'repeated-job': {
+    severity: 'warning',
+    harm: 2,
+    title: 'Jobs that you often ask for have no skill',
+    advice: 'Write a skill where you want the job done the same way each time.',
+  },
   'gain-not-borne-out': {
     severity: 'warning',
     harm: 5,

@@ -18,6 +18,8 @@ export interface Finding {
   readonly identity?: string;
   /** For ranking. The default is the skill's uses in the last 30 days. */
   readonly uses?: number;
+  /** How the user asks for the job, for a skill's description. */
+  readonly phrases?: readonly string[];
   /** Breaks ties in ranking: more tokens come first. */
   readonly listingTokens?: number;
   /** What an audit shows differently, since it has no assessment beside the finding. Null leaves it out of audits. */

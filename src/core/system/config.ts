@@ -12,6 +12,8 @@ export interface Config {
   readonly judge: { readonly model: string; readonly command: string | null };
   /** Executions older than this are erased and their counts stay. Null keeps them all. */
   readonly retention: { readonly executionDays: number | null };
+  /** Whether the openings of prompts are stored, to find jobs that were done without a skill. */
+  readonly keepRequests: boolean;
 }
 
 export const DEFAULT_CONFIG: Config = {
@@ -23,4 +25,5 @@ export const DEFAULT_CONFIG: Config = {
   prices: {},
   judge: { model: 'sonnet', command: null },
   retention: { executionDays: null },
+  keepRequests: true,
 };

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { type Config, DEFAULT_CONFIG } from './config.ts';
-import { enumField, integerField, mappingField, numberField, preprocess } from './yaml-fields.ts';
+import { booleanField, enumField, integerField, mappingField, numberField, preprocess } from './yaml-fields.ts';
 import { parseYamlFile, validateYaml } from './yaml-file.ts';
 
 const days = (min: number) =>
@@ -32,6 +32,7 @@ const schema = mappingField({
     mappingField({ model: text('Name a model, such as sonnet.'), command: text('Write a shell command.') }),
   ),
   retention: z.nullish(mappingField({ executionDays: days(1) })),
+  keepRequests: z.nullish(booleanField),
 });
 
 export function parseConfig(file: string, source: string): Config {
@@ -48,5 +49,6 @@ export function parseConfig(file: string, source: string): Config {
     prices: parsed.prices ?? DEFAULT_CONFIG.prices,
     judge: { model: parsed.judge?.model ?? DEFAULT_CONFIG.judge.model, command: parsed.judge?.command ?? null },
     retention: { executionDays: parsed.retention?.executionDays ?? null },
+    keepRequests: parsed.keepRequests ?? DEFAULT_CONFIG.keepRequests,
   };
 }

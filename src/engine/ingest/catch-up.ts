@@ -6,6 +6,7 @@ import { errorCode, errorMessage } from '../../core/base/user-error.ts';
 import { dropSources, flagSourcesOfOlderReader, listSourceMarks, listSourcePaths } from '../store/sources.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { redactStoredText } from './redact-stored.ts';
+import { applyRequestSetting } from './request-setting.ts';
 import { applyRetention } from './retention.ts';
 
 export interface CatchUpResult {
@@ -90,6 +91,7 @@ async function ingestChangedFiles(
 export async function catchUp(workspace: Workspace, options: CatchUpOptions = {}): Promise<CatchUpResult> {
   // First, because a new run finds its revision by comparing two texts that must be redacted alike.
   const unredacted = await redactStoredText(workspace);
+  await applyRequestSetting(workspace);
   const caughtUp = await ingestChangedFiles(workspace, options);
   await applyRetention(workspace);
   return { ...caughtUp, problems: [...unredacted, ...caughtUp.problems] };

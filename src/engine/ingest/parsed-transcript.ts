@@ -1,8 +1,11 @@
 import type { ParsedAttempt, TranscriptOutput } from '../../agents/transcript-format.ts';
 import type { IndirectUseSign } from '../../core/domain/indirect-use.ts';
+import type { StoredRequest } from '../../core/domain/request.ts';
+import type { Redact } from '../../core/redact/redact.ts';
 import { compressJson } from '../store/compress-json.ts';
 import type { ListingRow, SessionRow } from '../store/sessions.ts';
 import type { ForkRow, TurnRow } from '../store/turns.ts';
+import { summarizeRequest } from './summarize-request.ts';
 
 /** What one part of a transcript holds. It is plain data, so that a worker thread can send it. */
 export interface ParsedTranscript {
@@ -11,17 +14,19 @@ export interface ParsedTranscript {
   readonly forks: ForkRow[];
   readonly listings: ListingRow[];
   readonly indirectUses: IndirectUseSign[];
+  readonly requests: StoredRequest[];
   readonly sessions: Map<string, SessionRow>;
 }
 
 /** An output that collects rows in `parsed`. It compresses each turn at once, to save memory. */
-export function createCollector(): { parsed: ParsedTranscript; output: TranscriptOutput } {
+export function createCollector(redact: Redact): { parsed: ParsedTranscript; output: TranscriptOutput } {
   const parsed: ParsedTranscript = {
     attempts: [],
     turns: [],
     forks: [],
     listings: [],
     indirectUses: [],
+    requests: [],
     sessions: new Map(),
   };
   const output: TranscriptOutput = {
@@ -33,6 +38,7 @@ export function createCollector(): { parsed: ParsedTranscript; output: Transcrip
     addFork: (fork, skill) => parsed.forks.push({ ...fork, loaded: compressJson(skill) }),
     addListing: (listing) => parsed.listings.push(listing),
     addIndirectUse: (sign) => parsed.indirectUses.push(sign),
+    addRequest: (request) => parsed.requests.push(summarizeRequest(request, redact)),
     addActivity(id, project, at) {
       const session = parsed.sessions.get(id) ?? { id, project, firstAt: at, lastAt: at };
       session.project ??= project;

@@ -71,7 +71,7 @@ function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }
   const stats = fs.fstatSync(fd);
   const from = state.end ?? state.lastTurn;
   const seen = new SeenRecords(job.known?.seen ?? new Uint8Array(), from.seen);
-  const { parsed, output } = createCollector();
+  const { parsed, output } = createCollector(redact);
   const file = { path: job.path, claimed: state.claimed, modifiedAt: Math.trunc(stats.mtimeMs) };
   const readEarlierTurn: ParserContext['readEarlierTurn'] = (visit) => {
     readJsonLines(fd, from.earlier, from.offset, ({ records }) => {

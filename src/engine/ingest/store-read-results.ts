@@ -23,6 +23,7 @@ import type { ReadResult } from './read-transcript.ts';
 import { flagExpiredRuns, retentionCutoff } from './retention.ts';
 import type { RevisionFinder } from './revision-finder.ts';
 import type { SkillNameResolver } from './skill-name-resolver.ts';
+import { storeRequests } from './store-requests.ts';
 import { storeTurns } from './store-turns.ts';
 
 export type SuccessfulRead = ReadResult & { readonly kind: 'read' };
@@ -142,6 +143,11 @@ export async function storeReadResults(
     const listings = readings.flatMap(({ parsed }) => parsed.listings);
     saveListings(store, listings);
     for (const use of indirectUses) if (!batch.forgotten.project(use.project, use.at)) saveIndirectUse(store, use);
+    storeRequests(
+      workspace,
+      batch.forgotten,
+      readings.map(({ parsed }) => parsed),
+    );
     return flagLinkedSubagentFiles(store);
   });
 }

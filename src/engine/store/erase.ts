@@ -65,7 +65,7 @@ function eraseTurns(store: Store, turns: readonly string[]): ErasedRunIds {
   eraseSamples(store, `(skill, id) in (select skill, revision from attempts where turn in ${LISTED})`, listed);
   store.statement(`update attempts set turn = null, args = null where turn in ${LISTED}`).run(listed);
   for (const table of ['links', 'forks']) store.statement(`delete from ${table} where turn in ${LISTED}`).run(listed);
-  store.statement(`delete from turns where id in ${LISTED}`).run(listed);
+  for (const table of ['turns', 'requests']) store.statement(`delete from ${table} where id in ${LISTED}`).run(listed);
   return erased;
 }
 
@@ -75,7 +75,7 @@ function eraseTrials(store: Store, condition: string, value: unknown): void {
 }
 
 export function holdsTextBefore(store: Store, cutoff: number): boolean {
-  const older = ['turns', 'trials', 'replies'].map((table) => `select 1 from ${table} where at < @cutoff`);
+  const older = ['turns', 'trials', 'replies', 'requests'].map((table) => `select 1 from ${table} where at < @cutoff`);
   return store.statement(`${older.join(' union all ')} limit 1`).get({ cutoff }) !== undefined;
 }
 
@@ -84,7 +84,7 @@ export function eraseBefore(store: Store, cutoff: number): void {
   store.write(() => {
     eraseTurns(store, selectColumn(store, 'select id from turns where at < ?', cutoff));
     eraseTrials(store, 'at < ?', cutoff);
-    store.statement('delete from replies where at < ?').run(cutoff);
+    for (const table of ['replies', 'requests']) store.statement(`delete from ${table} where at < ?`).run(cutoff);
   });
 }
 
@@ -123,7 +123,17 @@ export function eraseExecution(store: Store, invocation: string, now: number): E
 
 /** The stored projects that are this folder or lie below it. */
 export function listProjectsUnder(store: Store, folder: string): string[] {
-  const tables = ['sessions', 'indirect_uses', 'attempts', 'turns', 'hook_lines', 'trials', 'battles'];
+  const tables = [
+    'sessions',
+    'requests',
+    'session_listings',
+    'indirect_uses',
+    'attempts',
+    'turns',
+    'hook_lines',
+    'trials',
+    'battles',
+  ];
   const known = selectColumn(
     store,
     tables.map((table) => `select project from ${table} where project is not null`).join(' union '),
@@ -158,7 +168,15 @@ export function eraseProject(store: Store, folder: string, until: number): Erase
     const unplaced = `hook_lines where project is null and session in (select id from sessions where ${inProject})`;
     for (const line of selectColumn(store, `select id from ${unplaced}`, projects)) saveForgotten(store, line, until);
     run(`delete from ${unplaced}`);
-    for (const table of ['attempts', 'indirect_uses', 'hook_lines', 'sessions', 'battles'])
+    for (const table of [
+      'attempts',
+      'requests',
+      'session_listings',
+      'indirect_uses',
+      'hook_lines',
+      'sessions',
+      'battles',
+    ])
       run(`delete from ${table} where ${inProject}`);
     run(`delete from assessments where copy in ${LISTED}`);
 

@@ -10,6 +10,8 @@ export interface SessionRow {
 
 export interface ListingRow {
   readonly id: string;
+  readonly session: string;
+  readonly project: string | null;
   readonly at: number;
   readonly listed: SkillListing;
 }

@@ -22,6 +22,7 @@ import type { Model } from '../../engine/llm/model.ts';
 import { saveAssessment } from '../../engine/store/assessments.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { diagnoseSkill } from '../diagnose/diagnose-skill.ts';
+import { findMissedUses } from '../missed/find-missed.ts';
 import { activityFindings } from './activity-findings.ts';
 import { logAssessment, readAssessmentLogs } from './assessment-log.ts';
 import { assessCabinetMember, type CabinetMemberResults } from './cabinet.ts';
@@ -245,5 +246,6 @@ export async function assessSkill(
   target: AssessmentTarget,
   options: AssessOptions,
 ): Promise<Assessment> {
-  return (await assessSkillWithRuns(workspace, target, options)).assessment;
+  const { assessment } = await assessSkillWithRuns(workspace, target, options);
+  return { ...assessment, missed: findMissedUses(workspace.store, target) };
 }

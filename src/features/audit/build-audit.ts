@@ -29,7 +29,7 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
   const { store, paths, config } = workspace;
   const at = workspace.now();
   const team = createAuditTeamSync(workspace, options.team ?? false);
-  const { usage, problems, installed, used, historyFrom } = await loadInventory(workspace, team.uses);
+  const { usage, problems, index, installed, used, historyFrom } = await loadInventory(workspace, team.uses);
   const spending = await openAuditSpending(workspace, options);
   const periods = chooseChartPeriods(historyFrom, at);
   const assessed: SkillAuditResult[] = [];
@@ -43,7 +43,14 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
 
   const usesByPath = new Map(results.map(({ path, activity }) => [path, activity.recent]));
   const recentUses = (file: string): number => usesByPath.get(file) ?? 0;
-  const sources = { installed, usage, results, recentUses, problems: [...(options.problems ?? []), ...problems] };
+  const sources = {
+    index,
+    installed,
+    usage,
+    results,
+    recentUses,
+    problems: [...(options.problems ?? []), ...problems],
+  };
   const open = loadOpenFindings(store);
   const findings = rankFindings(await collectFindings(workspace, sources), { installed, recentUses, open, now: at });
   return {

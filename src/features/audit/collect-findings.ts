@@ -6,6 +6,8 @@ import { addBattleToFinding } from '../battle/decline/finding.ts';
 import { problemFindings } from '../diagnose/problem-findings.ts';
 import { lintFindings } from '../lint/findings.ts';
 import { lintInstalled } from '../lint/lint-installed.ts';
+import { findMissedWork } from '../missed/find-missed.ts';
+import { missedFindings } from '../missed/missed-findings.ts';
 import { gainFindings } from '../optimize/gain-findings.ts';
 import { usageFindings } from '../usage/findings.ts';
 import type { SkillAuditResult } from './audit-skill.ts';
@@ -23,7 +25,7 @@ const HEALTH_KINDS: readonly FindingKind[] = [
   'suspected-decline',
 ];
 
-interface FindingSources extends Pick<Inventory, 'installed' | 'usage' | 'problems'> {
+interface FindingSources extends Pick<Inventory, 'index' | 'installed' | 'usage' | 'problems'> {
   readonly results: readonly SkillAuditResult[];
   /** Skills' uses in the last 30 days, by path. */
   readonly recentUses: (path: string) => number;
@@ -60,6 +62,7 @@ export async function collectFindings(workspace: Workspace, sources: FindingSour
     ...live.flatMap(assessmentFindings),
     ...inactiveMemberFindings(workspace, results),
     ...missedActivationFindings(workspace, installed),
+    ...missedFindings(findMissedWork(workspace.store, sources.index)),
     ...gainFindings(workspace, assessed),
     ...lintFindings(linted, recentUses),
     ...usageFindings(usage, installed),

@@ -1,5 +1,6 @@
 import type { Skill } from '../../core/domain/skill.ts';
 import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
+import type { SkillIndex } from '../../engine/catalog/identity/types.ts';
 import { loadHistorySpan } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { buildUsageReport } from '../usage/report.ts';
@@ -11,6 +12,7 @@ export interface Inventory {
   readonly usage: UsageReport;
   /** Messages about files that could not be read. */
   readonly problems: readonly string[];
+  readonly index: SkillIndex;
   readonly installed: readonly Skill[];
   readonly used: readonly UsedTarget[];
   readonly historyFrom: number | null;
@@ -21,5 +23,12 @@ export async function loadInventory(workspace: Workspace, askTeam?: AuditTeamSyn
   const index = await loadSkillIndex(workspace);
   const { report: usage, problems } = await buildUsageReport(workspace, { index, askTeam });
   const used = listUsedTargets(workspace, index);
-  return { usage, problems, installed: index.installed, used, historyFrom: loadHistorySpan(workspace.store).from };
+  return {
+    usage,
+    problems,
+    index,
+    installed: index.installed,
+    used,
+    historyFrom: loadHistorySpan(workspace.store).from,
+  };
 }

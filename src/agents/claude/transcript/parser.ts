@@ -7,6 +7,7 @@ import { parseTranscriptPath, readAgentMeta, type TranscriptPath } from './files
 import { IndirectUseFinder } from './indirect-uses.ts';
 import { MessageQueue, needsQueue } from './message-queue.ts';
 import { parseEvent } from './parse-event.ts';
+import { RequestRecorder } from './requests.ts';
 import { parseListing } from './skill-listing.ts';
 import { agentLink, callLink, promptLink, taskLink } from './sub-agent-links.ts';
 import type { ResolvedEntry } from './turn-attempts.ts';
@@ -29,6 +30,7 @@ export const INITIAL_STATE: ClaudeParserState = { openedAt: null, lastAt: null, 
 export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   unclaimedLinks: readonly string[] = [];
   private turn: TurnParser | null = null;
+  private request: RequestRecorder | null = null;
   private readonly agents = new Map<string, TurnParser>();
   /** Claude Code 1.x writes sub-agents' records into the main file. This maps each record to its sub-agent. */
   private readonly chains = new Map<string, string>();
@@ -110,7 +112,8 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     this.context.output.addActivity(session, entry.cwd, at);
     if (event.kind === 'listing') {
       if (this.name.agent !== null) return;
-      this.context.output.addListing({ id: digest(entry.uuid), at, listed: parseListing(event.content, event.names) });
+      const listed = parseListing(event.content, event.names);
+      this.context.output.addListing({ id: digest(entry.uuid), session, project: entry.cwd, at, listed });
     } else if (relayed) {
       const links = [agentLink(relayed.agent, session), ...(relayed.toolUseId ? [callLink(relayed.toolUseId)] : [])];
       this.addToAgent(entry, relayed.agent, links);
@@ -122,6 +125,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     } else {
       if (this.turn) this.turn.add(entry);
       else this.turn = this.name.agent === null ? this.openTurn(entry) : this.openAgentFile(entry, this.name.agent);
+      this.request?.add(entry);
       if (entry.parent) this.turns.addRecord(entry.uuid, event.kind === 'reply');
     }
   }
@@ -131,6 +135,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   }
 
   private openTurn(entry: ResolvedEntry): TurnParser {
+    this.request = new RequestRecorder(entry);
     const replaces = this.turns.open(entry.parent);
     const last = this.turns.links.at(-1);
     const owed = last?.owed ?? 0;
@@ -187,6 +192,8 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     if (!this.turn) return;
     if (next && next.parent !== undefined && next.parent === this.turn.parent) this.turn.work.abandon();
     this.turns.close(this.turn.close(this.context.output, next !== undefined), this.turn.parent);
+    const request = this.request?.finish(this.turn.id);
+    if (request) this.context.output.addRequest(request);
     this.queue.clear();
     this.earlier = { request: this.turn.request, reply: this.turn.work.closingText };
     this.turn = null;

@@ -43,7 +43,16 @@ create table run_summaries (
 create index attempts_by_session on attempts (session, at);
 
 
--- Requests that loaded no skill
+-- Requests, and the skills that were on offer for them
+create table requests (
+  id text primary key, session text not null, project text, at integer not null, text text not null,
+  commands text not null, unknown_skills text not null
+);
+create index requests_by_time on requests (at);
+create table skill_lists (id text primary key, names text not null);
+create table session_listings (
+  session text not null, list text not null, project text, at integer not null, primary key (session, list)
+) without rowid;
 
 
 -- Audits

@@ -91,6 +91,18 @@ export interface Tables {
     session: string;
     at: number;
   };
+  requests: {
+    id: string;
+    session: string;
+    project: string | null;
+    at: number;
+    text: string;
+    /** Both have one name a line. */
+    commands: string;
+    unknown_skills: string;
+  };
+  skill_lists: { id: string; names: string };
+  session_listings: { session: string; list: string; project: string | null; at: number };
   listings: { id: string };
   offers: {
     skill: string;

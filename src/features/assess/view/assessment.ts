@@ -19,6 +19,7 @@ import {
   wrapText,
 } from '../../../core/text/terminal.ts';
 import { renderDiagnosis } from '../../diagnose/view/diagnosis.ts';
+import { describeMissedUses } from '../../missed/view/wording.ts';
 import { renderDeclineBattle } from './decline-battle.ts';
 import { renderTrend } from './trend.ts';
 import { renderVerdict } from './verdict.ts';
@@ -151,6 +152,8 @@ export function renderAssessment(terminal: Terminal, assessment: Assessment): st
     // "Problems: none found" must not be read as all clear.
     assessment.alarm === 'confirmed' && colorize(terminal, 'red', 'Its suite has raised an alarm: see below.'),
     renderDiagnosis(terminal, skill, assessment),
+    assessment.missed &&
+      wrapText(terminal, `Missed: ${describeMissedUses(assessment.missed, path !== null)}`, '', '  '),
     renderVerdicts(terminal, assessment),
     renderTrend(terminal, assessment),
     findings.length > 0 &&

@@ -1,6 +1,7 @@
 import { formatIsoTime } from '../../../core/base/time.ts';
 import { type Assessment, listedFindings } from '../../../core/domain/assessment.ts';
 import { diagnosisToJson } from '../../diagnose/view/json.ts';
+import { tallyToJson } from '../../missed/view/wording.ts';
 
 /** An assessment as `--json` gives it, with its times in ISO 8601. */
 export function assessmentToJson(assessment: Assessment): object {
@@ -8,6 +9,7 @@ export function assessmentToJson(assessment: Assessment): object {
   return {
     ...timed(assessment),
     ...diagnosisToJson(assessment),
+    ...(assessment.missed && { missed: tallyToJson(assessment.missed) }),
     sample: assessment.sample.map(timed),
     findings: listedFindings(assessment).map(({ kind, message, action }) => ({ kind, message, action })),
     trend: assessment.trend.map(timed),

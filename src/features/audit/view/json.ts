@@ -10,7 +10,8 @@ const MAX_TREND = 13;
 
 function findingJson(finding: RankedFinding): object {
   const { kind, severity, skill = null, message, action, evidence, path = null, uses, key, isNew, since } = finding;
-  return { kind, severity, skill, message, action, evidence, path, uses, key, new: isNew, since: formatIsoTime(since) };
+  const json = { kind, severity, skill, message, action, evidence, path, uses, key };
+  return { ...json, new: isNew, since: formatIsoTime(since), phrases: finding.phrases };
 }
 
 function shortAssessmentJson(assessment: Assessment): object {

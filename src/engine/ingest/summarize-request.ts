@@ -1,0 +1,34 @@
+import type { ParsedRequest, StoredRequest } from '../../core/domain/request.ts';
+import type { Redact } from '../../core/redact/redact.ts';
+import { nameJobCommand } from '../incidents/shell/name-job-command.ts';
+import { splitCommands } from '../incidents/shell/split-commands.ts';
+
+const MAX_OPENING = 200;
+/** A secret that the cut would split is only recognised whole, so more is redacted than is kept. */
+const REDACTED_LENGTH = 600;
+const PASTED_BLOCK = /```|-----BEGIN/;
+const MAX_COMMANDS = 12;
+const MAX_COMMAND_LINE = 240;
+/** From here on, a command line holds a message or another language's code. */
+const INLINE_TEXT = /<<|@['"]/;
+/** As far as its quotes are closed. The text after an open quote would be taken for commands. */
+const CLOSED_QUOTES = /^(?:[^'"\\]|\\[\s\S]|'[^']*'|"(?:[^"\\]|\\[\s\S])*")*/;
+
+function listCommandNames(line: string): string[] {
+  const start = line.length > MAX_COMMAND_LINE ? line.slice(0, line.lastIndexOf(' ', MAX_COMMAND_LINE) + 1) : line;
+  const [beforeText = ''] = start.split(INLINE_TEXT, 1);
+  return splitCommands(CLOSED_QUOTES.exec(beforeText)?.[0] ?? '').flatMap((each) => nameJobCommand(each) ?? []);
+}
+
+/** Drops all that is not needed to recognise a job: the rest of the prompt, and the commands' arguments. */
+export function summarizeRequest(request: ParsedRequest, redact: Redact): StoredRequest {
+  const { id, session, project, at, text, commandLines, serverTools, unknownSkills } = request;
+  const [opening = ''] = text.slice(0, REDACTED_LENGTH).split(PASTED_BLOCK, 1);
+  const names = [...new Set([...serverTools, ...[...new Set(commandLines)].flatMap(listCommandNames)])];
+  return {
+    ...{ id, session, project, at },
+    text: redact(opening).trim().slice(0, MAX_OPENING).toWellFormed(),
+    commands: names.length === 0 ? [] : redact(names.slice(0, MAX_COMMANDS).join('\n')).split('\n'),
+    unknownSkills: unknownSkills.map((name) => redact(name.slice(0, MAX_OPENING))),
+  };
+}
