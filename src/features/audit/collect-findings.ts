@@ -58,14 +58,18 @@ export async function collectFindings(workspace: Workspace, sources: FindingSour
       (assessment?.findings ?? []).flatMap(({ kind, message }) => (kind === 'triage-unreadable' ? message : [])),
     ),
   ];
+  const missed = missedFindings(findMissedWork(workspace.store, sources.index));
+  // A skill whose job is being asked for needs a better description, not retiring.
+  const isWanted = ({ kind, path }: Finding): boolean =>
+    (kind === 'dead' || kind === 'stale') && missed.some((finding) => finding.path === path);
   return [
     ...live.flatMap(assessmentFindings),
     ...inactiveMemberFindings(workspace, results),
     ...missedActivationFindings(workspace, installed),
-    ...missedFindings(findMissedWork(workspace.store, sources.index)),
+    ...missed,
     ...gainFindings(workspace, assessed),
     ...lintFindings(linted, recentUses),
-    ...usageFindings(usage, installed),
+    ...usageFindings(usage, installed).filter((finding) => !isWanted(finding)),
     ...recordingFindings(workspace, readErrors),
   ];
 }

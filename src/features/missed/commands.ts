@@ -1,5 +1,8 @@
+import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import { isWorkCheck } from '../../engine/incidents/shell/command-roles.ts';
+import { nameJobCommand } from '../../engine/incidents/shell/name-job-command.ts';
 import { splitCommands } from '../../engine/incidents/shell/split-commands.ts';
+import { listGivenCommands } from '../../engine/incidents/skill-text/given-commands.ts';
 
 /** These look around, handle files or run a snippet, on the way to any job. */
 const INCIDENTAL =
@@ -8,4 +11,23 @@ const INCIDENTAL =
 /** Whether the command goes with nearly any work, as a test or `git status` does, and so marks no job. */
 export function isRoutineCommand(name: string): boolean {
   return INCIDENTAL.test(name) || (!name.includes('__') && splitCommands(name).some(isWorkCheck));
+}
+
+/** The commands that can mark a skill's job: those in its text, and those of `seen` that it is named after. */
+export function listSkillCommands(
+  name: string,
+  text: string,
+  seen: readonly string[],
+): { readonly names: string[]; readonly scripts: string[] } {
+  const given = listGivenCommands({ name, folder: null, text });
+  const scripts = given.flatMap(({ script, program }) => (script === null ? [] : program));
+  const all = [
+    ...given.flatMap((each) => nameJobCommand(each) ?? []),
+    ...(text.match(/\bmcp__[\w-]+/g) ?? []),
+    ...seen.filter((command) => command.endsWith(` ${withoutPluginPrefix(name)}`)),
+  ];
+  // A program that the text runs with subcommands does other jobs too.
+  const isSpecific = (command: string): boolean =>
+    !isRoutineCommand(command) && !all.some((other) => other.startsWith(`${command} `));
+  return { names: [...new Set(all)].filter((command) => scripts.includes(command) || isSpecific(command)), scripts };
 }

@@ -91,8 +91,7 @@ function findWordedHabits(history: RequestHistory, requests: readonly PastReques
 export function findHabits(history: RequestHistory, requests: readonly PastRequest[]): Habit[] {
   const short = requests.filter(({ stems }) => stems.size <= MAX_KEYWORDS);
   const open = new Set(short);
-  const commands = [...new Set(short.flatMap((request) => request.commands))];
-  const steps = commands.flatMap((command) => findCommandHabit(history, open, command));
+  const steps = history.commands.flatMap((command) => findCommandHabit(history, open, command));
   const taken = new Set(steps.flatMap((habit) => habit.requests));
   const worded = findWordedHabits(
     history,

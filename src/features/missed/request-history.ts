@@ -27,6 +27,8 @@ export interface PastRequest extends StoredRequest {
 export interface RequestHistory {
   /** Oldest first. */
   readonly requests: readonly PastRequest[];
+  /** Every command that any of them led to. */
+  readonly commands: readonly string[];
   withCommand(command: string): readonly PastRequest[];
   withStem(stem: string): readonly PastRequest[];
 }
@@ -64,6 +66,7 @@ export function loadRequestHistory(store: Store, index: SkillIndex): RequestHist
   requests.sort((a, b) => a.at - b.at);
   return {
     requests,
+    commands: [...new Set(requests.flatMap(({ commands }) => commands))],
     withCommand: indexBy(requests, ({ commands }) => commands),
     withStem: indexBy(requests, ({ stems }) => stems),
   };

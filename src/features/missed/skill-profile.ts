@@ -3,11 +3,9 @@ import { DAY } from '../../core/base/time.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import type { SkillIdentity, SkillIndex } from '../../engine/catalog/identity/types.ts';
 import { readInstalledBody } from '../../engine/catalog/installed-body.ts';
-import { nameJobCommand } from '../../engine/incidents/shell/name-job-command.ts';
-import { listGivenCommands } from '../../engine/incidents/skill-text/given-commands.ts';
 import { loadRevisionBody } from '../../engine/store/revisions.ts';
 import type { Store } from '../../engine/store/store.ts';
-import { isRoutineCommand } from './commands.ts';
+import { listSkillCommands } from './commands.ts';
 import type { PastRequest, RequestHistory } from './request-history.ts';
 import { listStems } from './words.ts';
 
@@ -22,6 +20,7 @@ const QUOTED = /(?<![\p{L}\d])["'](\S[^"\n]{1,80}?)["'](?![\p{L}\d])|[“«「�
 /** What a skill's job looks like in a prompt and in the commands that answer it. */
 export interface SkillProfile {
   readonly identity: SkillIdentity;
+  readonly nameStems: ReadonlySet<string>;
   /** The stems of its name and description. */
   readonly stems: ReadonlySet<string>;
   /** The phrases that its description gives in quotes. */
@@ -74,23 +73,21 @@ export function buildSkillProfile(
   const { name, skill, key } = identity;
   const text = readBody(store, identity);
   const description = skill?.description ?? text.slice(0, OPENING_LENGTH);
-  const stems = listStems(`${withoutPluginPrefix(name)} ${description}`);
-  const given = listGivenCommands({ name, folder: null, text });
-  const names = [...given.flatMap((each) => nameJobCommand(each) ?? []), ...(text.match(/\bmcp__[\w-]+/g) ?? [])];
-  const scripts = given.flatMap(({ script, program }) => (script === null ? [] : program));
+  const nameStems = listStems(withoutPluginPrefix(name));
+  const stems = new Set([...nameStems, ...listStems(description)]);
+  const { names, scripts } = listSkillCommands(name, text, history.commands);
   const own = history.requests.filter(({ loaded }) => loaded.includes(key));
   const countOwn = (command: string): number => own.filter(({ commands }) => commands.includes(command)).length;
   const isAside = (command: string): boolean => own.length >= TELLING_RUNS && countOwn(command) === 0;
-  const commands = names.filter(
-    (command) => (scripts.includes(command) || !isRoutineCommand(command)) && !isAside(command),
-  );
-  const spokenOf = skill ? stems : listStems(name);
+  const commands = names.filter((command) => !isAside(command));
+  const spokenOf = skill ? stems : nameStems;
   const isMain = (command: string): boolean =>
     scripts.includes(command) ||
     countOwn(command) >= Math.max(2, own.length / 2) ||
     [...listStems(command.replace(/^.*( |__)/, ''))].some((stem) => spokenOf.has(stem));
   return {
     identity,
+    nameStems,
     stems,
     triggers: skill ? Array.from(description.matchAll(QUOTED), ([, plain, curly]) => plain ?? curly ?? '') : [],
     commands: new Set(commands),
