@@ -7,6 +7,7 @@ const MAX_OPENING = 200;
 /** A secret that the cut would split is only recognised whole, so more is redacted than is kept. */
 const REDACTED_LENGTH = 600;
 const PASTED_BLOCK = /```|-----BEGIN/;
+const HALF_CHARACTER = /[\ud800-\udbff]$/;
 const MAX_COMMANDS = 12;
 const MAX_COMMAND_LINE = 240;
 /** From here on, a command line holds a message or another language's code. */
@@ -27,7 +28,7 @@ export function summarizeRequest(request: ParsedRequest, redact: Redact): Stored
   const names = [...new Set([...serverTools, ...[...new Set(commandLines)].flatMap(listCommandNames)])];
   return {
     ...{ id, session, project, at },
-    text: redact(opening).trim().slice(0, MAX_OPENING).toWellFormed(),
+    text: redact(opening).trim().slice(0, MAX_OPENING).replace(HALF_CHARACTER, ''),
     commands: names.length === 0 ? [] : redact(names.slice(0, MAX_COMMANDS).join('\n')).split('\n'),
     unknownSkills: unknownSkills.map((name) => redact(name.slice(0, MAX_OPENING))),
   };
