@@ -9,6 +9,7 @@ const SPENDING_COMMANDS = [
   ['assess', 'plan', '--battle'],
   ['audit'],
   ['battle', 'plan', '--yes'],
+  ['test', 'plan', '--yes'],
   ['calibrate', 'plan', '--fresh'],
   ['draft', 'plan', '--output', 'new.yaml'],
   ['optimize', 'plan', '--yes'],
