@@ -25,3 +25,8 @@ export function truncateMiddle(text: string, limit: number, fullLength: number =
 export function truncationMarker(characters: number): string {
   return `\n[... ${characters} characters cut ...]\n`;
 }
+
+/** Whether a command's output holds a unified diff. */
+export function isDiff(output: string): boolean {
+  return output.startsWith('diff --git ') || output.includes('\n@@ -');
+}

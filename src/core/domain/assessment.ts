@@ -34,6 +34,7 @@ export interface AssessedAssertion {
   readonly met: number;
   readonly unmet: number;
   readonly notApplicable: number;
+  readonly cannotTell: number;
   readonly errors: number;
   /** One for each sampled execution, newest first. */
   readonly evidence: readonly AssertionEvidence[];

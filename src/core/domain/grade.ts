@@ -1,8 +1,13 @@
-/** `error` means that grading failed. It never counts as met or as unmet. */
-export type GradeOutcome = 'met' | 'unmet' | 'not-applicable' | 'error';
+/** `cannot-tell` means that the judge was not shown the evidence, and `error` that grading failed. Neither counts as met or unmet. */
+export type GradeOutcome = 'met' | 'unmet' | 'not-applicable' | 'cannot-tell' | 'error';
 
 /** The outcomes of a grading that did not fail. */
-export const DECIDED_OUTCOMES = ['met', 'unmet', 'not-applicable'] as const satisfies readonly GradeOutcome[];
+export const DECIDED_OUTCOMES = [
+  'met',
+  'unmet',
+  'not-applicable',
+  'cannot-tell',
+] as const satisfies readonly GradeOutcome[];
 export type DecidedOutcome = (typeof DECIDED_OUTCOMES)[number];
 
 /** One assertion on one execution. */

@@ -8,8 +8,18 @@ export type StoredOutcome = Exclude<GradeOutcome, 'error'>;
 /** All the outcomes of one execution, as one letter per assertion. Compact enough to load for every run. */
 export type OutcomeCodes = string;
 
-const LETTERS: Readonly<Record<StoredOutcome, string>> = { met: 'm', unmet: 'u', 'not-applicable': 'n' };
-const OUTCOMES: Readonly<Record<string, StoredOutcome>> = { m: 'met', u: 'unmet', n: 'not-applicable' };
+const LETTERS: Readonly<Record<StoredOutcome, string>> = {
+  met: 'm',
+  unmet: 'u',
+  'not-applicable': 'n',
+  'cannot-tell': 'c',
+};
+const OUTCOMES: Readonly<Record<string, StoredOutcome>> = {
+  m: 'met',
+  u: 'unmet',
+  n: 'not-applicable',
+  c: 'cannot-tell',
+};
 const UNGRADED = '.';
 
 /** An invocation with what is known of its grades, and without its execution. */

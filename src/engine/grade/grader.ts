@@ -1,4 +1,3 @@
-import { digest } from '../../core/base/digest.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import { errorGrade, type Grade } from '../../core/domain/grade.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
@@ -7,9 +6,10 @@ import type { Model } from '../llm/model.ts';
 import { findJudgedGrade, saveJudgedGrade } from '../store/judged-grades.ts';
 import type { Store } from '../store/store.ts';
 import { gradeChecks } from './checks.ts';
+import { createQuoteFinder } from './find-quote.ts';
 import { runFolderChecks, type TrialFolder } from './folder-checks.ts';
-import { buildJudgeRequest, hashExecutionContent, JUDGE_SYSTEM_PROMPT, parseJudgeGrades } from './judge.ts';
-import { createQuoteFinder } from './judge-transcript.ts';
+import { createGradeKeyBuilder } from './grade-key.ts';
+import { buildJudgeRequest, type ExtraQuestion, parseJudgeGrades } from './judge.ts';
 
 export interface GradeOptions {
   /** A task's facts, for the judge. */
@@ -18,6 +18,8 @@ export interface GradeOptions {
   readonly folder?: TrialFolder;
   /** Added to the cache key, so that each value gets a new judgement, stored apart from the usual one. */
   readonly take?: string;
+  /** Asked only in a call that is made anyway. */
+  readonly extraQuestion?: (execution: Execution) => ExtraQuestion | null;
 }
 
 /** Grades executions from the history and from trials alike. */
@@ -31,13 +33,6 @@ export interface Grader {
 const TOO_LONG = 'This run has too many steps for a judge to read, even shortened. Use a check for it.';
 
 export function createGrader(store: Store, judge: Model): Grader {
-  // The key includes the execution's id, so that two identical runs are still judged independently.
-  const createKeyBuilder = (execution: Execution, { truth = [], take }: GradeOptions): ((of: Assertion) => string) => {
-    const content = hashExecutionContent(execution);
-    const shared = digest(judge.name, JUDGE_SYSTEM_PROMPT, execution.id, content, JSON.stringify(truth));
-    return ({ text }) => digest(shared, text, ...(take ? [take] : []));
-  };
-
   /** Splits into the grades known from checks and the cache, and the assertions left for the judge. */
   const splitKnown = (
     execution: Execution,
@@ -48,9 +43,9 @@ export function createGrader(store: Store, judge: Model): Grader {
     const known = [...checked];
     const judged = assertions.filter(({ id }) => !checked.some(({ assertion }) => assertion === id));
     if (judged.length === 0) return { known, open: judged };
-    const cacheKey = createKeyBuilder(execution, options);
+    const cacheKey = createGradeKeyBuilder(judge.name, execution, options);
     const open = judged.filter((assertion) => {
-      const cached = findJudgedGrade(store, cacheKey(assertion));
+      const cached = findJudgedGrade(store, cacheKey(assertion.text));
       if (cached) known.push({ assertion: assertion.id, ...cached });
       return !cached;
     });
@@ -65,17 +60,20 @@ export function createGrader(store: Store, judge: Model): Grader {
     const errors = (reason: string): Grade[] => open.map(({ id }) => errorGrade(id, reason));
     const stopped = judge.stopped();
     if (stopped) return errors(stopped.message);
-    const request = buildJudgeRequest(execution, open, options.truth ?? []);
+    const extra = options.extraQuestion?.(execution);
+    const request = buildJudgeRequest(execution, open, options.truth ?? [], extra);
     if (!request) return errors(TOO_LONG);
     const answer = await judge.ask(request);
     if (!answer.ok) return errors(answer.failure.message);
     const grades = parseJudgeGrades(answer.value, createQuoteFinder(execution), open);
-    const cacheKey = createKeyBuilder(execution, options);
+    const cacheKey = createGradeKeyBuilder(judge.name, execution, options);
     store.write(() => {
       for (const [index, grade] of grades.entries()) {
-        if (grade.outcome !== 'error') saveJudgedGrade(store, cacheKey(open[index] as Assertion), execution.id, grade);
+        if (grade.outcome !== 'error')
+          saveJudgedGrade(store, cacheKey((open[index] as Assertion).text), execution.id, grade);
       }
     });
+    extra?.receive(answer.value);
     return grades;
   };
 
@@ -93,7 +91,8 @@ export function createGrader(store: Store, judge: Model): Grader {
       const checked = gradeChecks(judged, executions);
       const requests = executions.flatMap((execution, index) => {
         const { open } = splitKnown(execution, judged, checked[index] ?? [], options);
-        return open.length === 0 ? [] : (buildJudgeRequest(execution, open, options.truth ?? []) ?? []);
+        if (open.length === 0) return [];
+        return buildJudgeRequest(execution, open, options.truth ?? [], options.extraQuestion?.(execution)) ?? [];
       });
       return { calls: requests.length, usd: requests.reduce((sum, request) => sum + judge.estimate(request), 0) };
     },

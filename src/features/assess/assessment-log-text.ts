@@ -41,7 +41,10 @@ function sampleDigest({ suiteId, sample, assertions }: Assessment): string {
 }
 
 function countGrades({ assertions }: Assessment): number {
-  return assertions.reduce((sum, { met, unmet, notApplicable }) => sum + met + unmet + notApplicable, 0);
+  return assertions.reduce(
+    (sum, { met, unmet, notApplicable, cannotTell }) => sum + met + unmet + notApplicable + cannotTell,
+    0,
+  );
 }
 
 /** Written into each entry, so that any machine can tell from the log which assessments it has. */

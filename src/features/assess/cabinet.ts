@@ -127,7 +127,7 @@ export async function assessCabinetMember(
     if (!measure) continue;
     const evidence = measure.evidence.map((each) => ({ ...each, quote: each.quote && redact(each.quote) }));
     const passed = measure.verdict === 'untestable' ? null : measure.verdict === 'pass';
-    const assertion = { id, text, kind, critical, judged: false, passed, notApplicable: 0, errors: 0 };
+    const assertion = { id, text, kind, critical, judged: false, passed, notApplicable: 0, cannotTell: 0, errors: 0 };
     measured.set(id, { ...assertion, ...measure, evidence });
   }
 

@@ -57,7 +57,14 @@ export function assessAssertions(
     return {
       ...{ id, text, kind, critical, judged: check === null },
       ...{ verdict, passed: verdict === 'untestable' ? null : verdict === 'pass' },
-      ...{ met, unmet, notApplicable: count('not-applicable'), errors: count('error'), evidence },
+      ...{
+        met,
+        unmet,
+        notApplicable: count('not-applicable'),
+        cannotTell: count('cannot-tell'),
+        errors: count('error'),
+        evidence,
+      },
     };
   });
 }

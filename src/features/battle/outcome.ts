@@ -62,8 +62,9 @@ function warnOfUnevenGrading(scored: readonly ScoredTrial[]): string[] {
     const own = filterByContender(scored, name).flatMap((one) => one.hard);
     const neverApplied = [...new Set(own.map(({ assertion }) => assertion))].filter(
       (id) =>
-        own.every(({ assertion, outcome }) => assertion !== id || outcome === 'not-applicable') &&
-        hard.some((result) => result.assertion === id && isDecided(result)),
+        own.every(
+          ({ assertion, outcome }) => assertion !== id || outcome === 'not-applicable' || outcome === 'cannot-tell',
+        ) && hard.some((result) => result.assertion === id && isDecided(result)),
     );
     const ids = neverApplied.map((id) => `"${id}"`).join(', ');
     return ids

@@ -34,7 +34,7 @@ function templateBattle(workspace: Workspace, { optimization, inputs }: Optimiza
 function toCriterionResults(criteria: TrialCriteria, { hard, soft }: TrialScore, failed: boolean): CriterionResult[] {
   const assertionResults = hard.map(({ assertion: id, outcome, weight }): CriterionResult => {
     const { kind, critical = false } = criteria.assertions.find((assertion) => assertion.id === id) ?? {};
-    const share = outcome === 'not-applicable' ? null : Number(outcome === 'met');
+    const share = outcome === 'not-applicable' || outcome === 'cannot-tell' ? null : Number(outcome === 'met');
     return { id, counts: kind === 'coverage' ? 'completeness' : 'accuracy', weight, critical, share };
   });
   const ratings = failed ? criteria.soft.map(({ weight }) => ({ value: 1, weight })) : soft;

@@ -1,7 +1,10 @@
+import { isDiff } from '../../../core/base/strings.ts';
 import { MAX_TEXT } from '../../turn-steps.ts';
 
 const USUAL = 2000;
 const FAILED = 4000;
+/** A review or a commit is judged against the diff that it saw. */
+const DIFF = 8000;
 
 /** Reports and the user's answers exist nowhere else. What a file holds, or an edit echoes, says little about a run. */
 const LIMITS = new Map([
@@ -11,6 +14,6 @@ const LIMITS = new Map([
 ]);
 
 /** How many characters of a call's output are stored. */
-export function toolOutputLimit(tool: string, failed: boolean): number {
-  return Math.max(LIMITS.get(tool) ?? USUAL, failed ? FAILED : 0);
+export function toolOutputLimit(tool: string, failed: boolean, output: string): number {
+  return Math.max(LIMITS.get(tool) ?? (isDiff(output) ? DIFF : USUAL), failed ? FAILED : 0);
 }

@@ -22,10 +22,11 @@ function escapeLogText(text: string): string {
   return toSingleLine(text, MAX_TEXT).replace(/[`@$<&\\[*]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 }
 
-function formatScore({ verdict, met, unmet, notApplicable, errors }: AssessedAssertion): string {
+function formatScore({ verdict, met, unmet, notApplicable, cannotTell, errors }: AssessedAssertion): string {
   if (verdict !== 'untestable') return `${met}/${met + unmet}`;
   const reasons = [
     notApplicable > 0 && `${notApplicable} not applicable`,
+    cannotTell > 0 && `${cannotTell} where the judge cannot tell`,
     errors > 0 && `${errors} could not be graded`,
   ];
   return [`${met + unmet} graded`, ...reasons].filter(Boolean).join(', ');

@@ -22,6 +22,7 @@ const LABELS: Readonly<Record<GradeOutcome, string>> = {
   error: 'error',
   met: 'met',
   'not-applicable': 'n/a',
+  'cannot-tell': 'cannot tell',
 };
 const MIN_TEXT = 20;
 const MAX_IDS = 5;
@@ -35,7 +36,7 @@ function renderEvidence(terminal: Terminal, group: readonly AssertionEvidence[])
   const ids = group.slice(0, MAX_IDS).map(({ execution }) => shortId(execution));
   const more = group.length > MAX_IDS ? ` and ${group.length - MAX_IDS} more` : '';
   const differ = group.some((other) => other.reason !== reason || other.quote !== quote);
-  const label = `  ${LABELS[outcome].padEnd(6)}`;
+  const label = `  ${LABELS[outcome].padEnd(5)} `;
   if (outcome === 'met') return wrapText(terminal, `${ids.join(' ')}${more}`, label, ' '.repeat(8));
   const grounds = `${toSingleLine(reason, MAX_REASON)}${quote ? ` "${toSingleLine(quote, MAX_QUOTE)}"` : ''}`;
   const text = `${ids.join(' ')}${more}${differ ? '. In the first' : ''}: ${grounds}`;
@@ -64,7 +65,8 @@ export function renderVerdict(terminal: Terminal, assertion: AssessedAssertion, 
   if (verdict === 'pass' || shown.length === 0) {
     const errors = assertion.errors > 0 ? `, ${assertion.errors} not graded` : '';
     const skipped = verdict === 'untestable' && assertion.notApplicable > 0 ? `, ${assertion.notApplicable} n/a` : '';
-    const figures = ` (${score}${skipped}${errors})`;
+    const unseen = assertion.cannotTell > 0 ? `, ${assertion.cannotTell} cannot tell` : '';
+    const figures = ` (${score}${skipped}${unseen}${errors})`;
     const room = Math.max(MIN_TEXT, terminal.width - `${word}: ${figures}`.length);
     return `${colorize(terminal, STYLES[verdict], word)}: ${fitLine(text, room)}${figures}`;
   }

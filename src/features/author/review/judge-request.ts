@@ -1,7 +1,7 @@
 import { digest } from '../../../core/base/digest.ts';
 import { errorGrade, type Grade } from '../../../core/domain/grade.ts';
+import { createTextQuoteFinder } from '../../../engine/grade/find-quote.ts';
 import { buildGradesSchema, parseJudgeGrades } from '../../../engine/grade/judge.ts';
-import { createTextQuoteFinder } from '../../../engine/grade/judge-transcript.ts';
 import type { ModelQuestion } from '../../../engine/llm/reply-cache.ts';
 import type { JudgeFile } from './judge-files.ts';
 import type { ReviewAnswer, ReviewQuestion } from './result.ts';
@@ -19,7 +19,13 @@ A close case: asked whether it says what to do when a step fails, a skill that s
 
 Answer with JSON that fits the schema, and nothing else.`;
 
-const ANSWERS = { met: 'yes', unmet: 'no', 'not-applicable': 'not-applicable', error: 'unanswered' } as const;
+const ANSWERS = {
+  met: 'yes',
+  unmet: 'no',
+  'not-applicable': 'not-applicable',
+  'cannot-tell': 'unanswered',
+  error: 'unanswered',
+} as const;
 
 /**
  * Builds the judge's request. The judge is not told which questions are critical, or that there is a gate. `onUnusable`

@@ -47,7 +47,7 @@ export interface SkillTestResult {
   readonly stop: StopReason | null;
 }
 
-const WORST_FIRST: readonly Grade['outcome'][] = ['unmet', 'error', 'met', 'not-applicable'];
+const WORST_FIRST: readonly Grade['outcome'][] = ['unmet', 'error', 'met', 'cannot-tell', 'not-applicable'];
 
 function countMet(results: readonly HardResult[]): MetCount {
   return { met: results.filter(({ outcome }) => outcome === 'met').length, of: results.filter(isDecided).length };

@@ -15,6 +15,7 @@ const OUTCOMES: Readonly<Record<AssertionResult['outcome'], readonly [label: str
   unmet: ['unmet', 'red'],
   error: ['error', 'yellow'],
   'not-applicable': ['n/a', 'dim'],
+  'cannot-tell': ['cannot tell', 'dim'],
 };
 
 export function formatMet({ met, of }: MetCount): string {

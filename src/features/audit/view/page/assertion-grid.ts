@@ -22,6 +22,7 @@ const OUTCOMES: Readonly<Record<GradeOutcome, { readonly sign: string; readonly 
   met: { sign: '✓', word: 'Met' },
   unmet: { sign: '✕', word: 'Unmet' },
   'not-applicable': { sign: '–', word: 'Not applicable' },
+  'cannot-tell': { sign: '~', word: 'Cannot tell' },
   error: { sign: '?', word: 'Not graded' },
 };
 
