@@ -9,7 +9,7 @@ export interface Agent {
   readonly tools: readonly AgentTool[];
   /** Every skill file that it would load in any of these working folders. */
   findSkills(paths: Paths, workingFolders: readonly string[], report: (problem: string) => void): FoundSkillFile[];
-  /** Its history files whose mark `isSubagentLinked`. Every command waits for this, so it must not open them. */
+  /** Its history files whose mark passes `isWanted`. Every command waits for this, so it must not open them. */
   findTranscripts(paths: Paths, isWanted: (mark: number) => boolean): SourceFileSearch;
   /** Loaded on demand, since most commands find nothing new to parse. */
   loadTranscriptFormat(): Promise<TranscriptFormat>;

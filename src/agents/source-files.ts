@@ -16,11 +16,8 @@ function computeMark(folderHash: number, name: string, { size, mtimeMs, ino }: f
 }
 
 export function describeSourceFile(file: string, stats: fs.Stats): SourceFile {
-  return {
-    path: file,
-    size: stats.size,
-    mark: computeMark(quickHashText(path.dirname(file)), path.basename(file), stats),
-  };
+  const mark = computeMark(quickHashText(path.dirname(file)), path.basename(file), stats);
+  return { path: file, size: stats.size, mark };
 }
 
 export interface SourceFileSearch {
@@ -31,7 +28,7 @@ export interface SourceFileSearch {
   readonly problems: string[];
 }
 
-/** The matching files below a folder, at any depth, whose mark `isSubagentLinked`. For speed, the others are only counted. */
+/** The matching files below a folder, at any depth, whose mark passes `isWanted`. For speed, the others are only counted. */
 export function findSourceFiles(
   root: string,
   matches: (name: string) => boolean,
@@ -39,9 +36,13 @@ export function findSourceFiles(
 ): SourceFileSearch {
   const found: SourceFileSearch = { files: [], count: 0, problems: [] };
   const linked = new Set<string>();
-  const report = (place: string, error: unknown): void => {
-    // An agent deletes old transcripts as it runs.
-    if (errorCode(error) !== 'ENOENT') found.problems.push(`Cannot read ${place}: ${errorMessage(error)}`);
+  const skipIfUnreadable = (place: string, read: () => void): void => {
+    try {
+      read();
+    } catch (error) {
+      // An agent deletes old transcripts as it runs.
+      if (errorCode(error) !== 'ENOENT') found.problems.push(`Cannot read ${place}: ${errorMessage(error)}`);
+    }
   };
   const leadsToNewFolder = (link: string): boolean => {
     const target = fs.realpathSync(link);
@@ -53,22 +54,16 @@ export function findSourceFiles(
     for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
       const { name } = entry;
       const place = folder + path.sep + name;
-      try {
+      skipIfUnreadable(place, () => {
         if (matches(name) && !entry.isDirectory()) {
           const stats = fs.statSync(place);
           const mark = computeMark(folderHash, name, stats);
           found.count++;
           if (isWanted(mark) && stats.isFile()) found.files.push({ path: place, size: stats.size, mark });
         } else if (entry.isDirectory() || (entry.isSymbolicLink() && leadsToNewFolder(place))) walk(place);
-      } catch (error) {
-        report(place, error);
-      }
+      });
     }
   };
-  try {
-    walk(root);
-  } catch (error) {
-    report(root, error);
-  }
+  skipIfUnreadable(root, () => walk(root));
   return found;
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { tryOr } from '../../core/base/user-error.ts';
 import { asComplaintNote, type MemoryNote } from '../../core/domain/correction.ts';
 import { listFolderNames } from '../../core/system/list-folder.ts';
 import type { Paths } from '../../core/system/paths.ts';
@@ -27,18 +28,11 @@ export function instructionFiles(project: string): string[] {
   return ['CLAUDE.md', 'CLAUDE.local.md', '.claude/CLAUDE.md'].map((name) => path.join(project, name));
 }
 
-/** Empty for a file that is missing, unreadable or far too large. */
-function readOrEmpty(file: string): string {
-  try {
-    return (fs.existsSync(file) && fs.statSync(file).isFile() && readText(file, MAX_MEMORY_BYTES)) || '';
-  } catch {
-    return '';
-  }
-}
-
 /** The paragraphs and list items of a memory file that disapprove of something. */
 export function readMemories(file: string): MemoryNote[] {
-  const whole = readOrEmpty(file).replace(/\r\n?/g, '\n');
+  // A file that is missing, unreadable or far too large has none.
+  const read = tryOr(null, () => fs.existsSync(file) && fs.statSync(file).isFile() && readText(file, MAX_MEMORY_BYTES));
+  const whole = (read || '').replace(/\r\n?/g, '\n');
   const { head } = splitFrontmatter(whole);
   const feedback = /^\s*type:\s*["']?feedback/im.test(head) || /^feedback/i.test(path.basename(file));
   const passages: { line: number; text: string }[] = [];

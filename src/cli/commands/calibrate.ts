@@ -1,10 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { pluralize, shellQuote } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { DECIDED_OUTCOMES } from '../../core/domain/grade.ts';
+import { DECIDED_OUTCOMES, type DecidedOutcome } from '../../core/domain/grade.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
-import { wrapText } from '../../core/text/terminal.ts';
+import { colorize, wrapText } from '../../core/text/terminal.ts';
 import { type Model, openModel } from '../../engine/llm/model.ts';
+import type { Store } from '../../engine/store/store.ts';
 import { describeFamilyOverlap } from '../../features/author/calibrate/model-family.ts';
 import {
   collectGradeSets,
@@ -17,19 +18,66 @@ import {
   findJudgedSkill,
   type JudgedSkill,
   listJudgedSkills,
+  type SampledRun,
 } from '../../features/author/calibrate/sample.ts';
-import { recordUserGradeInputs, type UserGradeInput } from '../../features/author/calibrate/user-grades.ts';
+import {
+  loadUserGradeLookup,
+  recordUserGrade,
+  recordUserGradeInputs,
+  type UserGradeInput,
+} from '../../features/author/calibrate/user-grades.ts';
 import { calibrationJson, renderCalibration } from '../../features/author/view/calibration.ts';
-import { terminal } from '../environment.ts';
+import { findInvocation } from '../../features/history/find-invocation.ts';
+import { renderExecution } from '../../features/history/view/execution.ts';
+import { stderrTerminal, terminal } from '../environment.ts';
 import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
-import { askForGrades } from '../steps/ask-for-grades.ts';
 import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../steps/confirm-spending.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
-import { canAsk } from '../terminal/ask.ts';
+import { ask, canAsk } from '../terminal/ask.ts';
 import { note, print, printJson, reportEarlyStop, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
+
+const QUESTION = '[y]es, [n]o, not [a]pplicable, [s]kip, [f]ull run, [q]uit marking:';
+const ANSWERS = new Map<string, DecidedOutcome | 'skip' | 'full' | 'quit'>([
+  ['y', 'met'],
+  ['yes', 'met'],
+  ['n', 'unmet'],
+  ['no', 'unmet'],
+  ['a', 'not-applicable'],
+  ['s', 'skip'],
+  ['f', 'full'],
+  ['q', 'quit'],
+]);
+
+async function askGrade(text: string, showFull: () => void): Promise<DecidedOutcome | 'skip' | 'quit'> {
+  for (;;) {
+    note(`\n${colorize(stderrTerminal, 'bold', wrapText(stderrTerminal, `Does this hold? ${text}`))}`);
+    const answer = ANSWERS.get((await ask(QUESTION)).toLowerCase());
+    if (answer === 'full') showFull();
+    else if (answer) return answer;
+  }
+}
+
+/** Asks for the grades that the user has not given yet, and stores each at once. The judge's grades stay hidden. */
+async function askForGrades(store: Store, runs: readonly SampledRun[]): Promise<void> {
+  const given = loadUserGradeLookup(store);
+  const open = runs.filter((run) => run.assertions.some((assertion) => !given(run, assertion)));
+  if (open.length === 0) note('You have graded all of these runs. Raise --sample for more.');
+  for (const [index, run] of open.entries()) {
+    const { execution, assertions } = run;
+    const invocation = findInvocation(store, execution.id);
+    const show = (full: boolean): void =>
+      note(`\nRun ${index + 1} of ${open.length}: ${renderExecution(stderrTerminal, invocation, execution, full)}`);
+    show(false);
+    for (const assertion of assertions.filter((each) => !given(run, each))) {
+      const answer = await askGrade(assertion.text, () => show(true));
+      if (answer === 'quit') return;
+      if (answer !== 'skip') recordUserGrade(store, run, assertion, answer);
+    }
+  }
+}
 
 interface Flags extends JudgeFlags, SuiteFlags {
   readonly sample: number;
@@ -128,6 +176,11 @@ async function run(typed: string | undefined, flags: Flags): Promise<void> {
 }
 
 export function define(command: Command): void {
+  const mark = new Option('--mark', "grade the runs yourself first, without seeing the judge's grades");
+  const grade = new Option(
+    '--grade <run:assertion=grade>',
+    `give a grade of your own: ${DECIDED_OUTCOMES.join(', ')} or none; may be repeated`,
+  );
   command
     .description('measure whether the judge agrees with itself, with a second judge and with you')
     .argument('[skill]', 'the skill whose runs are graded (default: every skill with a judged assertion)');
@@ -140,17 +193,8 @@ export function define(command: Command): void {
     )
     .option('--repeats <n>', 'how often each judge grades each run', wholeNumberParser(2, 10), 3)
     .option('--second-judge <command>', 'a judge command that calls a model of another family')
-    .addOption(
-      new Option('--mark', "grade the runs yourself first, without seeing the judge's grades").conflicts('dryRun'),
-    )
-    .addOption(
-      new Option(
-        '--grade <run:assertion=grade>',
-        `give a grade of your own: ${DECIDED_OUTCOMES.join(', ')} or none; may be repeated`,
-      )
-        .argParser(parseGrade)
-        .conflicts('dryRun'),
-    )
+    .addOption(mark.conflicts('dryRun'))
+    .addOption(grade.argParser(parseGrade).conflicts('dryRun'))
     .option('--fresh', 'use no cached grade of an earlier calibration');
   addJudgeFlags(command).option('--json', 'print the result as JSON').action(run);
 }

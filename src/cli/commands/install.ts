@@ -14,12 +14,12 @@ import { findHookObstacle, findVersionTooOldForHooks } from '../../agents/claude
 import { renderInstalled, renderInstallPlan } from '../../features/doctor/view/install.ts';
 import { buildUsageReport } from '../../features/usage/report.ts';
 import { renderUsage } from '../../features/usage/view/report.ts';
-import { readScheduleEntry } from '../../features/watch/schedule/entry-file.ts';
+import { readScheduleEntry } from '../../features/watch/schedule/install.ts';
 import { paths, terminal } from '../environment.ts';
-import { scheduleAudits } from '../steps/schedule-audits.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { canAsk, confirm } from '../terminal/ask.ts';
 import { print, warn } from '../terminal/output.ts';
+import { scheduleAudits } from './schedule.ts';
 
 interface Flags {
   readonly dryRun?: boolean;

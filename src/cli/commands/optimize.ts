@@ -8,14 +8,13 @@ import { listOptimizations } from '../../engine/store/optimizations.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
 import { applyOptimization, requireLastApplied, undoOptimization } from '../../features/optimize/apply.ts';
 import type { OptimizationJob } from '../../features/optimize/job.ts';
-import { type OptimizationPlan, planOptimization } from '../../features/optimize/plan.ts';
 import {
   findPromotedJob,
   prepareOptimizationJob,
   realSkillFile,
   requireOptimizationJob,
 } from '../../features/optimize/prepare-job.ts';
-import { runOptimization } from '../../features/optimize/run.ts';
+import { type OptimizationPlan, planOptimization, runOptimization } from '../../features/optimize/run.ts';
 import { optimizationPlanJson, renderOptimizationPlan } from '../../features/optimize/view/plan.ts';
 import { optimizationJson, renderOptimization, renderOptimizationList } from '../../features/optimize/view/result.ts';
 import { paths, stderrTerminal, terminal } from '../environment.ts';

@@ -25,13 +25,9 @@ export function addSpendingFlags(command: Command): Command {
 }
 
 export function addJudgeFlags(command: Command): Command {
+  const judge = new Option('--judge <who>', 'who grades what no check can (default: as in config.yaml, else claude)');
   command
-    .addOption(
-      new Option('--judge <who>', 'who grades what no check can (default: as in config.yaml, else claude)').choices([
-        'claude',
-        'none',
-      ]),
-    )
+    .addOption(judge.choices(['claude', 'none']))
     .option(
       '--judge-command <command>',
       'judge with a shell command, which gets {system, prompt, schema} as JSON on stdin',

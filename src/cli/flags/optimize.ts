@@ -94,16 +94,12 @@ export function addOptimizeFlags(command: Command): Command {
         .conflicts('reviser'),
     )
     .option('--fresh', 'use no cached trial or suggestion');
+  const apply = new Option('--apply', 'write the improved text, if one was found now or earlier, to the skill');
+  const resume = new Option('--resume <id>', 'continue or show an optimization');
   return addJudgeFlags(command)
-    .addOption(
-      new Option('--apply', 'write the improved text, if one was found now or earlier, to the skill').conflicts(
-        'dryRun',
-      ),
-    )
+    .addOption(apply.conflicts('dryRun'))
     .addOption(new Option('--undo', 'undo the last --apply').conflicts(['apply', 'dryRun', ...STARTING_FLAGS]))
-    .addOption(
-      new Option('--resume <id>', 'continue or show an optimization').conflicts(['description', ...STARTING_FLAGS]),
-    )
+    .addOption(resume.conflicts(['description', ...STARTING_FLAGS]))
     .addOption(new Option('--list', 'show past optimizations').conflicts(['resume', 'apply', 'undo']))
     .option('-y, --yes', 'run without asking')
     .option('--json', 'print the result as JSON');

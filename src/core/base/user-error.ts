@@ -31,3 +31,21 @@ export function describeUserError(error: unknown): string {
   if (!(error instanceof UserError)) throw error;
   return `${error.message} ${error.hint}`;
 }
+
+/** The result of `work`, or `fallback` if it throws. For failures whose cause makes no difference. */
+export function tryOr<T>(fallback: T, work: () => T): T {
+  try {
+    return work();
+  } catch {
+    return fallback;
+  }
+}
+
+/** Runs `work`. If it fails, the user is told `cause`, followed by the failure's own message, and `hint`. */
+export function withUserError<T>(cause: string, hint: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new UserError(`${cause} ${errorMessage(error)}`, hint);
+  }
+}

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../base/maps.ts';
 import { MINUTE } from '../base/time.ts';
 import { type InvocationRoute, withoutPluginPrefix } from './invocation.ts';
 
@@ -32,10 +33,8 @@ export function matchHookLinesByTime(lines: readonly HookLine[], witnesses: read
   const slotOf = (at: number): number => Math.floor(at / JOIN_WINDOW_MS);
   const nearby = new Map<string, KnownAttempt[]>();
   for (const witness of witnesses) {
-    for (const name of new Set(witness.names.map(withoutPluginPrefix))) {
-      const key = `${slotOf(witness.at)} ${name}`;
-      if (!nearby.get(key)?.push(witness)) nearby.set(key, [witness]);
-    }
+    for (const name of new Set(witness.names.map(withoutPluginPrefix)))
+      getOrCreate(nearby, `${slotOf(witness.at)} ${name}`, () => []).push(witness);
   }
   const pairs = lines.flatMap((line) =>
     [-1, 0, 1]

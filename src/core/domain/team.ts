@@ -93,7 +93,3 @@ export interface PushResult {
   readonly skills: readonly SharedSkill[];
   readonly records: readonly SharedRecord[];
 }
-
-export function countGrades({ met, unmet, not_applicable }: SharedRecord): number {
-  return (met?.length ?? 0) + (unmet?.length ?? 0) + (not_applicable?.length ?? 0);
-}

@@ -11,10 +11,7 @@ export interface Rate {
 }
 
 /** Correlated observations, such as the repeats of one prompt. */
-export interface ObservationGroup {
-  readonly hits: number;
-  readonly total: number;
-}
+export type ObservationGroup = Pick<Rate, 'hits' | 'total'>;
 
 /** The Wilson score interval at 95%. */
 export function wilsonInterval(share: number, sampleSize: number): Interval {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorCode, errorMessage, UserError } from '../base/user-error.ts';
+import { errorCode, errorMessage, tryOr, UserError } from '../base/user-error.ts';
 
 export interface NewFile {
   readonly path: string;
@@ -9,12 +9,8 @@ export interface NewFile {
 
 /** A broken symbolic link counts as existing, because writing would follow it. */
 export function refuseExisting(target: string, hint: string): void {
-  try {
-    fs.lstatSync(target);
-  } catch {
-    return;
-  }
-  throw new UserError(`${target} already exists, and was left as it is.`, hint);
+  const existing = tryOr(null, () => fs.lstatSync(target));
+  if (existing) throw new UserError(`${target} already exists, and was left as it is.`, hint);
 }
 
 /** Makes all the files or none, and never replaces one. `hint` is the next step when one is in the way. */

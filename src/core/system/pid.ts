@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { errorCode } from '../base/user-error.ts';
+import { errorCode, tryOr } from '../base/user-error.ts';
 
 export function isProcessAlive(pid: number): boolean {
   try {
@@ -12,10 +12,6 @@ export function isProcessAlive(pid: number): boolean {
 
 /** Use it to detect that a process id was reused. Empty when the process has exited. */
 export function readCommandLine(pid: number): string {
-  try {
-    if (fs.existsSync('/proc/self/cmdline')) return fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8');
-    return spawnSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8' }).stdout ?? '';
-  } catch {
-    return '';
-  }
+  if (fs.existsSync('/proc/self/cmdline')) return tryOr('', () => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8'));
+  return tryOr('', () => spawnSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8' }).stdout ?? '');
 }

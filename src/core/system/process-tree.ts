@@ -1,15 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import { tryOr } from '../base/user-error.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 function readParentFromProc(pid: string): [number, number][] {
-  try {
-    const stat = fs.readFileSync(`/proc/${pid}/stat`, 'latin1');
-    return [[Number(pid), Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2])]];
-  } catch {
-    return [];
-  }
+  const stat = tryOr(null, () => fs.readFileSync(`/proc/${pid}/stat`, 'latin1'));
+  return stat === null ? [] : [[Number(pid), Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2])]];
 }
 
 /** Each process id with its parent's. Small Linux images have no `ps`. */
@@ -22,11 +19,8 @@ function listParentPids(): [number, number][] {
 }
 
 function kill(target: number): void {
-  try {
-    process.kill(target, 'SIGKILL');
-  } catch {
-    // It has ended already, or leads no group.
-  }
+  // It may have ended already, or lead no group.
+  tryOr(false, () => process.kill(target, 'SIGKILL'));
 }
 
 /** Ends what a finished process left running in its group. */

@@ -1,4 +1,5 @@
 import { parseFrontmatter, readBooleanField } from '../../agents/claude/skills/frontmatter.ts';
+import { tryOr } from '../../core/base/user-error.ts';
 import { cabinetMemberName, hasCabinetName } from '../../core/domain/cabinet-triage.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { listAgentRuns, listInvocations } from '../store/invocations.ts';
@@ -7,13 +8,11 @@ import type { ResolvedSkill } from './resolve-skill.ts';
 import { listTriageFolders, readTriageHistory } from './triage-history.ts';
 
 function declaresMembership(file: string): boolean {
-  try {
+  // If its file cannot be read, go by the name, so that the audit examines the skill and reports that.
+  return tryOr(true, () => {
     const { fields } = parseFrontmatter(readText(file) ?? '');
     return 'standing-mandate' in fields || ('user-invocable' in fields && !readBooleanField(fields['user-invocable']));
-  } catch {
-    // Go by the name, so that the audit examines the skill and reports that its file cannot be read.
-    return true;
-  }
+  });
 }
 
 /**

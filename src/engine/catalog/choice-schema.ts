@@ -15,10 +15,7 @@ export const choiceFields = {
   right: z.nullish(textValueField('Give the letter of the right option: A for the first.')),
 };
 
-interface ChoiceFields {
-  readonly options?: readonly string[] | null;
-  readonly right?: string | null;
-}
+type ChoiceFields = z.infer<z.ZodMiniObject<typeof choiceFields>>;
 
 /** The task as it is run: with its options in the prompt and a check for the right one. `shared` are the suite's assertions. */
 export function parseForcedChoice(
@@ -29,12 +26,8 @@ export function parseForcedChoice(
   task: Task,
 ): Task {
   if (!options && !right) return task;
-  if (
-    !options ||
-    options.length < 2 ||
-    options.length > OPTION_LETTERS.length ||
-    new Set(options).size < options.length
-  ) {
+  const areDistinct = new Set(options).size === options?.length;
+  if (!areDistinct || options.length < 2 || options.length > OPTION_LETTERS.length) {
     const cause = `a forced choice needs 2 to ${OPTION_LETTERS.length} different options.`;
     throw yaml.errorAt([...at, options ? 'options' : 'right'], cause, 'List them under "options:".');
   }

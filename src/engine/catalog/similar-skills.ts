@@ -1,10 +1,9 @@
 import { extractKeywords, stemWord } from '../../core/base/keywords.ts';
+import { getOrCreate } from '../../core/base/maps.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
+import type { Skill } from '../../core/domain/skill.ts';
 
-export interface DescribedSkill {
-  readonly name: string;
-  readonly description: string;
-}
+export type DescribedSkill = Pick<Skill, 'name' | 'description'>;
 
 export interface SimilarPair<T> {
   readonly a: T;
@@ -41,10 +40,7 @@ function countTerms({ name, description }: DescribedSkill): Map<string, Term> {
   const own = description.replace(/\b(do not use|don't use|not for|never use)\b[^.]*/gi, ' ');
   const terms = new Map<string, Term>();
   const add = (word: string, weight: number): void => {
-    const stem = stemWord(word);
-    const term = terms.get(stem) ?? { word, weight: 0 };
-    term.weight += weight;
-    terms.set(stem, term);
+    getOrCreate(terms, stemWord(word), () => ({ word, weight: 0 })).weight += weight;
   };
   for (const word of extractKeywords(own)) add(word, 1);
   if (terms.size > 0) for (const word of extractKeywords(withoutPluginPrefix(name))) add(word, NAME_WEIGHT);
@@ -77,14 +73,12 @@ function sharedWords(a: ReadonlyMap<string, Term>, b: ReadonlyMap<string, Term>)
 }
 
 function doSameJob(a: DescribedSkill, b: DescribedSkill, score: number): boolean {
-  const [ofA, ofB] = [a, b].map(({ name, description }) =>
-    extractKeywords(`${withoutPluginPrefix(name)} ${description}`).filter((word) => TECHNOLOGIES.has(word)),
-  ) as [string[], string[]];
+  const technologies = ({ name, description }: DescribedSkill): string[] =>
+    extractKeywords(`${withoutPluginPrefix(name)} ${description}`).filter((word) => TECHNOLOGIES.has(word));
+  const [ofA, ofB] = [technologies(a), technologies(b)];
   if (ofA.length > 0 && ofB.length > 0 && !ofA.some((subject) => ofB.includes(subject))) return false;
-  const [nameA, nameB] = [a, b].map(({ name }) => extractKeywords(withoutPluginPrefix(name)).map(stemWord)) as [
-    string[],
-    string[],
-  ];
+  const nameStems = ({ name }: DescribedSkill): string[] => extractKeywords(withoutPluginPrefix(name)).map(stemWord);
+  const [nameA, nameB] = [nameStems(a), nameStems(b)];
   const common = nameA.filter((stem) => nameB.includes(stem)).length;
   return score >= SIMILAR_SCORE || 2 * common >= Math.max(1, nameA.length, nameB.length);
 }
@@ -100,10 +94,9 @@ export function findSimilarPairs<T extends DescribedSkill>(skills: readonly T[])
   for (const [index, vector] of vectors.entries()) {
     const scores = new Float64Array(index);
     for (const [stem, { weight }] of vector) {
-      const holders = earlier.get(stem) ?? [];
+      const holders = getOrCreate(earlier, stem, () => []);
       for (const holder of holders) scores[holder.index] = (scores[holder.index] as number) + weight * holder.weight;
       holders.push({ index, weight });
-      earlier.set(stem, holders);
     }
     scores.forEach((score, other) => {
       if (score < SIMILAR_SCORE_BY_NAME) return;

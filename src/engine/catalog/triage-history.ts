@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { findProjectFolders, toMainCheckoutPath } from '../../agents/claude/project-folders.ts';
 import { asRecord, asText, parseJson } from '../../core/base/json.ts';
-import { UserError } from '../../core/base/user-error.ts';
+import { describeUserError, UserError } from '../../core/base/user-error.ts';
 import { cabinetMemberName, parseTriageVerdict, type TriagedFinding } from '../../core/domain/cabinet-triage.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { listFolderNames } from '../../core/system/list-folder.ts';
@@ -48,14 +48,8 @@ function toTriaged({ member, title, file, verdict }: TriageRow): TriagedFinding[
   const place = asText(file)
     ?.replaceAll('\\', '/')
     .replace(/^\.\/|:\d[\d:-]*$/g, '');
-  return [
-    {
-      member: cabinetMemberName(name),
-      title: asText(title) ?? '',
-      file: place ?? null,
-      fate: parseTriageVerdict(asText(verdict) ?? '') ?? 'open',
-    },
-  ];
+  const fate = parseTriageVerdict(asText(verdict) ?? '') ?? 'open';
+  return [{ member: cabinetMemberName(name), title: asText(title) ?? '', file: place ?? null, fate }];
 }
 
 /** Where a member's findings may be: in its own project, or else in any project of the history. */
@@ -78,8 +72,7 @@ export function readTriageHistory(paths: Paths, projects: readonly string[]): Tr
       if (unknown) problems.push(`${file} has verdicts that count neither way, such as "${unknown.slice(0, 40)}".`);
       return rows.flatMap(toTriaged);
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      problems.push(`${error.message} ${error.hint}`);
+      problems.push(describeUserError(error));
       return [];
     }
   };

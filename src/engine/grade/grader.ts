@@ -4,7 +4,7 @@ import { errorGrade, type Grade } from '../../core/domain/grade.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
 import type { Model } from '../llm/model.ts';
-import { findJudgedGrade, saveJudgedGrade } from '../store/judged-grades.ts';
+import { findJudgedGrade, saveJudgedGrade } from '../store/model-replies.ts';
 import type { Store } from '../store/store.ts';
 import { gradeChecks } from './checks.ts';
 import { runFolderChecks, type TrialFolder } from './folder-checks.ts';

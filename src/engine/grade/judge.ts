@@ -2,13 +2,12 @@ import { digest } from '../../core/base/digest.ts';
 import { asRecord, asText, type Json } from '../../core/base/json.ts';
 import { truncateMiddle } from '../../core/base/strings.ts';
 import type { Execution } from '../../core/domain/execution.ts';
-import { errorGrade, type Grade } from '../../core/domain/grade.ts';
+import { DECIDED_OUTCOMES, errorGrade, type Grade } from '../../core/domain/grade.ts';
 import type { ModelRequest } from '../../core/domain/model-call.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
 import { arraySchema, objectSchema, STRING_SCHEMA } from '../llm/reply-schema.ts';
 import { formatJudgeTranscript } from './judge-transcript.ts';
 
-const OUTCOMES = ['met', 'unmet', 'not-applicable'] as const;
 const MAX_EVIDENCE_LENGTH = 2000;
 
 export const JUDGE_SYSTEM_PROMPT = `You grade one recorded run of a coding assistant against a list of assertions.
@@ -28,7 +27,7 @@ export function buildGradesSchema(assertions: readonly Pick<Assertion, 'id'>[]):
     id: { ...STRING_SCHEMA, enum: assertions.map(({ id }) => id) },
     critique: STRING_SCHEMA,
     quote: { type: ['string', 'null'] },
-    outcome: { ...STRING_SCHEMA, enum: OUTCOMES },
+    outcome: { ...STRING_SCHEMA, enum: DECIDED_OUTCOMES },
   });
   return objectSchema({ grades: arraySchema(grade) });
 }
@@ -69,8 +68,8 @@ function parseJudgeGrade(id: string, grades: readonly unknown[], isQuoted: (quot
   if (!entry) return errorGrade(id, 'The judge gave no grade for this assertion.');
   if (given.some(({ outcome }) => outcome !== entry.outcome))
     return errorGrade(id, 'The judge gave conflicting grades.');
-  const outcome = OUTCOMES.find((known) => known === entry.outcome);
-  if (!outcome) return errorGrade(id, `The judge's outcome is not one of ${OUTCOMES.join(', ')}.`);
+  const outcome = DECIDED_OUTCOMES.find((known) => known === entry.outcome);
+  if (!outcome) return errorGrade(id, `The judge's outcome is not one of ${DECIDED_OUTCOMES.join(', ')}.`);
   if (typeof (entry.quote ?? '') !== 'string') return errorGrade(id, "The judge's quote is not text.");
   const quote = asText(entry.quote)?.trim() || null;
   const critique = asText(entry.critique)?.trim();

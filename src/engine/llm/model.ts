@@ -50,22 +50,21 @@ export function getConfiguredModel({ judge }: Config): ModelChoice {
   return judge.command === null ? { kind: 'claude', model: judge.model } : { kind: 'command', command: judge.command };
 }
 
-function createClaudeBackend(paths: Paths, model: string): ModelBackend {
+function createBackend(paths: Paths, choice: Exclude<ModelChoice, { kind: 'none' }>): ModelBackend {
+  if (choice.kind === 'claude') {
+    return {
+      name: `Claude (${choice.model})`,
+      pricedAs: choice.model,
+      prepare: () => checkClaudeAvailability(paths),
+      send: (request, usd) => askClaude(paths, choice.model, request, { timeoutMs: TIMEOUT_MS, timeoutCostUsd: usd }),
+    };
+  }
   return {
-    name: `Claude (${model})`,
-    pricedAs: model,
-    prepare: () => checkClaudeAvailability(paths),
-    send: (request, estimate) => askClaude(paths, model, request, { timeoutMs: TIMEOUT_MS, timeoutCostUsd: estimate }),
-  };
-}
-
-function createCommandBackend(paths: Paths, command: string): ModelBackend {
-  return {
-    name: `the command "${command}"`,
+    name: `the command "${choice.command}"`,
     pricedAs: 'sonnet',
     prepare: async () => ({ payer: "whatever account it uses (counted at Sonnet's prices unless it reports costUsd)" }),
-    send: (request, estimate) =>
-      askJudgeCommand(paths, command, request, { timeoutMs: TIMEOUT_MS, estimateUsd: estimate }),
+    send: (request, usd) =>
+      askJudgeCommand(paths, choice.command, request, { timeoutMs: TIMEOUT_MS, estimateUsd: usd }),
   };
 }
 
@@ -89,8 +88,7 @@ function estimateRequestUsd(pricedAs: string, { system, prompt, schema, answerTo
 /** Nothing is started until the model is needed. */
 export function openModel({ paths }: Workspace, choice: ModelChoice, budget: Budget): Model {
   if (choice.kind === 'none') return createDisabledModel();
-  const backend =
-    choice.kind === 'claude' ? createClaudeBackend(paths, choice.model) : createCommandBackend(paths, choice.command);
+  const backend = createBackend(paths, choice);
   // One at a time until a call has worked, so that a broken set-up is tried once and not four times.
   const queue = pLimit(1);
   let stopped: ModelFailure | null = null;

@@ -1,16 +1,13 @@
+import type { InferResult } from 'kysely';
 import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
-
-export interface AuditRun {
-  readonly startedAt: number;
-  readonly endedAt: number | null;
-  readonly error: string | null;
-}
 
 const newestFirst = query
   .selectFrom('audits')
   .select(['started_at as startedAt', 'ended_at as endedAt', 'error'])
   .orderBy('id', 'desc');
+
+export type AuditRun = InferResult<typeof newestFirst>[number];
 
 /** The audit that started last, whatever became of it. */
 export function lastAttemptedAudit(store: Store): AuditRun | null {

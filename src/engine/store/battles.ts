@@ -13,22 +13,15 @@ export function saveBattle(store: Store, battle: Battle): void {
   const { summary, content } = split(battle);
   const { id, createdAt, origin, project } = battle;
   const packed = { summary: compressJson(summary), content: compressJson(content) };
-  store.run(
-    query
-      .insertInto('battles')
-      .values({ id, created_at: createdAt, skill: origin.kind === 'decline' ? origin.skill : null, project, ...packed })
-      .onConflict((conflict) => conflict.column('id').doUpdateSet(packed)),
-  );
+  const skill = origin.kind === 'decline' ? origin.skill : null;
+  const insert = query.insertInto('battles').values({ id, created_at: createdAt, skill, project, ...packed });
+  store.run(insert.onConflict((conflict) => conflict.column('id').doUpdateSet(packed)));
 }
 
 /** Leaves its texts and tasks as they are, so it is cheap enough to do after every trial. */
 export function saveBattleProgress(store: Store, battle: Battle): void {
-  store.run(
-    query
-      .updateTable('battles')
-      .set({ summary: compressJson(split(battle).summary) })
-      .where('id', '=', battle.id),
-  );
+  const summary = compressJson(split(battle).summary);
+  store.run(query.updateTable('battles').set({ summary }).where('id', '=', battle.id));
 }
 
 export function loadBattle(store: Store, id: string): Battle | null {

@@ -25,12 +25,8 @@ export function saveEscalation(store: Store, { lastHealthy, suiteFile, failedUnt
     contenders: JSON.stringify(rest.contenders),
     standing: +rest.standing,
   };
-  store.run(
-    query
-      .insertInto('declines')
-      .values(row)
-      .onConflict((conflict) => conflict.column('battle').doUpdateSet(row)),
-  );
+  const insert = query.insertInto('declines').values(row);
+  store.run(insert.onConflict((conflict) => conflict.column('battle').doUpdateSet(row)));
 }
 
 export function findRunProject(store: Store, run: string): string | null {

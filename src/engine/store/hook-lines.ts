@@ -51,15 +51,12 @@ function joinNearTimes(store: Store, from: number, to: number, stamp: number): v
 
   // Older transcripts have no prompt ids, so even a line that has one may need the time.
   const exact = lines.filter((line) => line.exact);
-  const typed = matchHookLinesByTime(
-    exact.filter(({ route }) => route === 'typed'),
-    attempts.filter(({ route, prompt }) => route === 'typed' && prompt === ''),
-  );
+  const typedLines = exact.filter(({ route }) => route === 'typed');
+  const typedWithoutIds = attempts.filter(({ route, prompt }) => route === 'typed' && prompt === '');
+  const typed = matchHookLinesByTime(typedLines, typedWithoutIds);
   const standing = exact.filter((line) => !typed.has(line)).map((line) => ({ ...line, names: [line.skill] }));
-  const loose = matchHookLinesByTime(
-    lines.filter((line) => !line.exact),
-    [...attempts, ...standing],
-  );
+  const withoutIds = lines.filter((line) => !line.exact);
+  const loose = matchHookLinesByTime(withoutIds, [...attempts, ...standing]);
 
   const [earliest = 0, latest = 0] = around(2);
   const update = store.statement('update hook_lines set joined = ?, stamp = ? where id = ?');

@@ -13,11 +13,10 @@ const WAIT_MS = 200;
 export function tryLock(file: string): (() => void) | null {
   let db: ReturnType<typeof openSqlite> | undefined;
   try {
-    const held = openSqlite(file, { timeout: WAIT_MS });
-    db = held;
-    held.pragma('journal_mode = memory');
-    held.exec('begin immediate');
-    return () => void held.close();
+    db = openSqlite(file, { timeout: WAIT_MS });
+    db.pragma('journal_mode = memory');
+    db.exec('begin immediate');
+    return () => void db?.close();
   } catch (error) {
     db?.close();
     if (errorCode(error)?.startsWith('SQLITE_BUSY')) return null;

@@ -1,3 +1,4 @@
+import type { Grade } from '../../core/domain/grade.ts';
 import { query } from './query-builder.ts';
 import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
@@ -8,4 +9,12 @@ export function findReply(store: Store, key: string): string | undefined {
 
 export function saveReply(store: Store, reply: Tables['replies']): void {
   store.run(query.insertInto('replies').orReplace().values(reply));
+}
+
+export function findJudgedGrade(store: Store, key: string): Omit<Grade, 'assertion'> | undefined {
+  return store.first(query.selectFrom('judged_grades').select(['outcome', 'quote', 'reason']).where('key', '=', key));
+}
+
+export function saveJudgedGrade(store: Store, key: string, execution: string, { outcome, quote, reason }: Grade): void {
+  store.run(query.insertInto('judged_grades').orIgnore().values({ key, execution, outcome, quote, reason }));
 }

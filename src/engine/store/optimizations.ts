@@ -7,12 +7,8 @@ import type { Store } from './store.ts';
 /** Does nothing when it is stored already. */
 export function addOptimization(store: Store, optimization: Optimization, material: OptimizationInputs): void {
   const { id, createdAt } = optimization;
-  store.run(
-    query
-      .insertInto('optimizations')
-      .values({ id, created_at: createdAt, summary: compressJson(optimization), material: compressJson(material) })
-      .onConflict((conflict) => conflict.doNothing()),
-  );
+  const row = { id, created_at: createdAt, summary: compressJson(optimization), material: compressJson(material) };
+  store.run(query.insertInto('optimizations').orIgnore().values(row));
 }
 
 export function updateOptimization(store: Store, optimization: Optimization): void {

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../core/base/maps.ts';
 import type { RunEnding, Tokens } from '../../core/domain/execution.ts';
 import { type GradedRun, type OutcomeCodes, outcomeAt, type StoredOutcome } from '../../core/domain/outcome-codes.ts';
 import { nextStamp } from './meta.ts';
@@ -25,14 +26,10 @@ export interface StoredGrade {
 }
 
 function listGradedAssertions(store: Store, skill: string): PositionedAssertion[] {
+  const all = query.selectFrom('graded_assertions').select(['fingerprint', 'position', 'ids', 'judged']);
   return store
-    .all(query.selectFrom('graded_assertions').selectAll().where('skill', '=', skill).orderBy('position'))
-    .map(({ fingerprint, position, ids, judged }) => ({
-      fingerprint,
-      position,
-      ids: JSON.parse(ids),
-      judged: judged === 1,
-    }));
+    .all(all.where('skill', '=', skill).orderBy('position'))
+    .map((row) => ({ ...row, ids: JSON.parse(row.ids), judged: row.judged === 1 }));
 }
 
 /** Gives each assertion a permanent position in the skill's outcome codes. Returns all of them, removed ones too. */
@@ -153,8 +150,7 @@ export function listGradesAfter(store: Store, afterStamp: number): StoredGrade[]
     .where('outcomes.stamp', '>', afterStamp)
     .orderBy('outcomes.stamp');
   return store.all(changed).flatMap(({ skill, invocation, marks, stamp }) => {
-    const ofSkill = columns.get(skill) ?? listGradedAssertions(store, skill);
-    columns.set(skill, ofSkill);
+    const ofSkill = getOrCreate(columns, skill, () => listGradedAssertions(store, skill));
     const grades = new Map<string, StoredGrade>();
     for (const { ids, position } of ofSkill) {
       const outcome = outcomeAt(marks, position);

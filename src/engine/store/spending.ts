@@ -8,13 +8,8 @@ export function unattendedSpendSince(store: Store, from: number): number {
 
 /** Returns the row's id. */
 export function reserveSpend(store: Store, at: number, usd: number, unattended: boolean): number {
-  const row = store.first(
-    query
-      .insertInto('spending')
-      .values({ at, usd, unattended: unattended ? 1 : 0 })
-      .returning('id'),
-  );
-  return (row as { id: number }).id;
+  const row = { at, usd, unattended: unattended ? 1 : 0 } as const;
+  return store.first(query.insertInto('spending').values(row).returning('id'))?.id as number;
 }
 
 export function settleSpend(store: Store, id: number, usd: number): void {

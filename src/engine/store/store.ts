@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Statement } from 'better-sqlite3';
+import type { RunResult, Statement } from 'better-sqlite3';
 import type { Compilable } from 'kysely';
-import { errorCode, errorMessage, UserError } from '../../core/base/user-error.ts';
+import { getOrCreate } from '../../core/base/maps.ts';
+import { errorCode, errorMessage, UserError, withUserError } from '../../core/base/user-error.ts';
 import { migrate, readDatabaseFormat } from './migrate.ts';
 import { MIGRATIONS } from './schema/migrations.ts';
 import { openSqlite, type SqliteConnection } from './sqlite.ts';
@@ -64,16 +65,11 @@ function useWriteAheadLog(db: SqliteConnection): void {
 function createPrivately(file: string): void {
   // Closing any descriptor of a file drops this process's locks on it, so an existing one is left alone.
   if (fs.existsSync(file)) return;
-  try {
+  withUserError(`Cannot create ${file}:`, 'Set SKILL_HEALTH_HOME to a folder that you can write to.', () => {
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     // SQLite gives its side files the mode of this one.
     fs.closeSync(fs.openSync(file, 'a', 0o600));
-  } catch (error) {
-    throw new UserError(
-      `Cannot create ${file}: ${errorMessage(error)}`,
-      'Set SKILL_HEALTH_HOME to a folder that you can write to.',
-    );
-  }
+  });
 }
 
 function open(file: string): SqliteConnection {
@@ -98,30 +94,18 @@ function open(file: string): SqliteConnection {
 export function openStore(file: string): Store {
   const db = open(file);
   const statements = new Map<string, Statement>();
-  const statement = <Row>(sql: string): Statement<unknown[], Row> => {
-    const kept = statements.get(sql) ?? db.prepare(sql);
-    statements.set(sql, kept);
-    return kept as Statement<unknown[], Row>;
-  };
-  const bound = <Row>(built: Compilable<Row>): [Statement<unknown[], Row>, readonly unknown[]] => {
+  const statement = <Row>(sql: string): Statement<unknown[], Row> =>
+    getOrCreate(statements, sql, () => db.prepare(sql)) as Statement<unknown[], Row>;
+  const execute = <Result>(method: 'all' | 'get' | 'run', built: Compilable): Result => {
     const { sql, parameters } = built.compile();
-    return [statement<Row>(sql), parameters];
+    return statement(sql)[method](parameters) as Result;
   };
   return {
     file,
     statement,
-    all: (built) => {
-      const [prepared, parameters] = bound(built);
-      return prepared.all(parameters);
-    },
-    first: (built) => {
-      const [prepared, parameters] = bound(built);
-      return prepared.get(parameters);
-    },
-    run: (built) => {
-      const [prepared, parameters] = bound(built);
-      return prepared.run(parameters).changes;
-    },
+    all: (built) => execute('all', built),
+    first: (built) => execute('get', built),
+    run: (built) => execute<RunResult>('run', built).changes,
     write: (work) => db.transaction(work).immediate(),
     close: () => db.close(),
   };

@@ -60,9 +60,8 @@ export function listInvocationChanges(store: Store, afterStamp: number): Invocat
 }
 
 export function loadRepositoryIdentity(store: Store, folder: string): string | null {
-  return (
-    store.first(query.selectFrom('team_places').select('place').where('folder', '=', digest(folder)))?.place ?? null
-  );
+  const row = store.first(query.selectFrom('team_places').select('place').where('folder', '=', digest(folder)));
+  return row?.place ?? null;
 }
 
 export function saveRepositoryIdentity(store: Store, folder: string, place: string): void {

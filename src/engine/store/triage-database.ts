@@ -2,12 +2,7 @@ import fs from 'node:fs';
 import { errorCode, errorMessage, UserError } from '../../core/base/user-error.ts';
 import { openSqlite, type SqliteConnection } from './sqlite.ts';
 
-export interface TriageRow {
-  readonly member: unknown;
-  readonly title: unknown;
-  readonly file: unknown;
-  readonly verdict: unknown;
-}
+export type TriageRow = Readonly<Record<'member' | 'title' | 'file' | 'verdict', unknown>>;
 
 const MOST_BYTES_IN_MEMORY = 128 * 1024 * 1024;
 /** Two bytes of SQLite's header: 2 for a write-ahead log, 1 for none. */

@@ -5,9 +5,8 @@ import type { Store } from './store.ts';
 
 /** The earliest since that time, so that a battle finds the same trial whenever it looks. */
 export function findTrial(store: Store, key: string, since: number): Trial | null {
-  const row = store.first(
-    query.selectFrom('trials').select('trial').where('key', '=', key).where('at', '>=', since).orderBy('at').limit(1),
-  );
+  const found = query.selectFrom('trials').select('trial').where('key', '=', key).where('at', '>=', since);
+  const row = store.first(found.orderBy('at').limit(1));
   return row ? decompressJson<Trial>(row.trial) : null;
 }
 

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { asCount, asRecord, asText, parseJson } from '../../core/base/json.ts';
+import { tryOr } from '../../core/base/user-error.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { isProcessAlive, readCommandLine } from '../../core/system/pid.ts';
 import { killProcessTree, onShutdown } from '../../core/system/process-tree.ts';
@@ -28,11 +29,9 @@ function notesFolder(paths: Paths): string {
 function cleanUp(note: string, folder: string, child: number, unlock: (() => void) | null): void {
   if (child > 0 && readCommandLine(child).includes(folder)) killProcessTree(child);
   unlock?.();
-  try {
-    for (const each of [folder, note, `${note}.lock`]) fs.rmSync(each, { recursive: true, force: true, maxRetries: 3 });
-  } catch {
-    // The note stays, so the next run tries again.
-  }
+  const remove = (place: string): void => fs.rmSync(place, { recursive: true, force: true, maxRetries: 3 });
+  // After a failure the note stays, so the next run tries again.
+  tryOr(undefined, () => [folder, note, `${note}.lock`].forEach(remove));
 }
 
 /** Ends the processes and removes the folders that a killed skill-health left behind. */

@@ -1,6 +1,7 @@
 import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
 import { formatCommand, pluralize } from '../../core/base/strings.ts';
 import { DAY, formatLocalDate } from '../../core/base/time.ts';
+import { tryOr } from '../../core/base/user-error.ts';
 import { hasCabinetName } from '../../core/domain/cabinet-triage.ts';
 import { type Finding, MAX_EVIDENCE_LINES } from '../../core/domain/finding.ts';
 import { type Invocation, shortId } from '../../core/domain/invocation.ts';
@@ -15,12 +16,9 @@ import type { SkillAuditResult } from './audit-skill.ts';
 
 /** The skills that a member says it always runs with. `standing-mandate` is a list or comma-separated text. */
 function readMandate({ path }: Skill): string[] {
-  try {
-    return String(parseFrontmatter(readText(path) ?? '').fields['standing-mandate'] ?? '').match(/[\w:-]+/g) ?? [];
-  } catch {
-    // The member's assessment hits the same error and reports it.
-    return [];
-  }
+  // The member's assessment reports a file that cannot be read.
+  const text = tryOr(null, () => readText(path)) ?? '';
+  return tryOr([], () => String(parseFrontmatter(text).fields['standing-mandate'] ?? '').match(/[\w:-]+/g) ?? []);
 }
 
 function couldRunIn({ scope, owner, since }: Skill, { project, at }: Invocation): boolean {

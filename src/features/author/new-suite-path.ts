@@ -14,13 +14,7 @@ function defaultNewSuitePath(paths: Paths, skill: NamedSkill): string {
   if (found.origin === 'skill' || found.origin === 'state') {
     throw new UserError(`${name} already has a suite, ${found.file}, which was left as it is.`, SUITE_EXISTS_HINT);
   }
-  return requireUnusedSuitePath(paths, newSuitePath(paths, skill));
-}
-
-function requireUnusedSuitePath({ cwd }: Paths, typed: string): string {
-  const file = path.resolve(cwd, typed);
-  refuseExisting(file, SUITE_EXISTS_HINT);
-  return file;
+  return newSuitePath(paths, skill);
 }
 
 /** Where a command writes its new suite: nowhere with --print, else to --output or the skill's default path. */
@@ -30,5 +24,7 @@ export async function chooseNewSuitePath(
   findSkill: () => NamedSkill | Promise<NamedSkill>,
 ): Promise<string | null> {
   if (print) return null;
-  return output ? requireUnusedSuitePath(paths, output) : defaultNewSuitePath(paths, await findSkill());
+  const file = path.resolve(paths.cwd, output || defaultNewSuitePath(paths, await findSkill()));
+  refuseExisting(file, SUITE_EXISTS_HINT);
+  return file;
 }

@@ -10,14 +10,21 @@ import {
   RECORDER_SCRIPT,
   SKILL_TOOL_HOOK,
 } from '../../agents/claude/hooks/install.ts';
-import { findVersionTooOldForHooks } from '../../agents/claude/hooks/obstacles.ts';
+import {
+  findHookObstacle,
+  findInvalidSettings,
+  findVersionTooOldForHooks,
+} from '../../agents/claude/hooks/obstacles.ts';
+import { readJsonFile } from '../../agents/claude/settings/json-file.ts';
 import type { SettingsFile } from '../../agents/claude/settings/settings-file.ts';
+import { projectSettingsFiles } from '../../agents/claude/settings/skill-settings.ts';
 import { asRecord, asText, parseJson } from '../../core/base/json.ts';
+import { tryOr } from '../../core/base/user-error.ts';
 import { packageFile } from '../../core/system/package-file.ts';
 import { type Environment, type Paths, resolvePaths } from '../../core/system/paths.ts';
 import { describeExit, runProcess } from '../../core/system/process.ts';
 import { readText } from '../../core/system/read-text.ts';
-import { type CheckOutcome, checkWarning, failedCheck, passedCheck } from './result.ts';
+import { type CheckOutcome, checkWarning, failedCheck, formatShortList, passedCheck } from './result.ts';
 
 const INSTALL_HINT = 'Run `skill-health install`.';
 const TEST_SKILL = 'skill-health-doctor';
@@ -45,12 +52,10 @@ async function testHook(hook: InstalledHook, env: Environment, scratch: string):
 function canAppend(file: string): boolean {
   let place = file;
   while (!fs.existsSync(place) && place !== path.dirname(place)) place = path.dirname(place);
-  try {
+  return tryOr(false, () => {
     fs.accessSync(place, fs.constants.W_OK);
     return fs.statSync(place).isDirectory() === (place !== file);
-  } catch {
-    return false;
-  }
+  });
 }
 
 function checkTelemetry(paths: Paths, env: Environment): CheckOutcome[] {
@@ -96,4 +101,26 @@ export async function checkHooks(paths: Paths, settings: SettingsFile, scratch: 
   );
   if (!stale) return [passedCheck('They recorded a test use of each kind (typed and called), outside your history.')];
   return [checkWarning(`${hookScriptPath(paths, stale.script)} is missing, or is not this version's.`, INSTALL_HINT)];
+}
+
+export async function checkSettings(paths: Paths, settings: SettingsFile, scratch: string): Promise<CheckOutcome[]> {
+  const found: CheckOutcome[] = [];
+  const obstacle = findHookObstacle(settings);
+  if (obstacle) found.push(failedCheck(obstacle, 'Change that in the file. Until then, only transcripts count.'));
+
+  const invalid = settings.saved === null ? [] : await findInvalidSettings(paths, scratch);
+  if (invalid?.length) {
+    const message = `Claude Code finds invalid settings. One can make it drop the whole file, hooks included:\n${formatShortList(invalid)}`;
+    found.push(failedCheck(message, 'Correct or remove them. `claude doctor` suggests how.'));
+  }
+
+  const projectFiles = projectSettingsFiles(paths.cwd, [paths.cwd]).filter((file) => file !== paths.settings);
+  for (const file of projectFiles.filter((each) => readJsonFile(each, () => {}).disableAllHooks === true)) {
+    const message = `${file} has "disableAllHooks": true, so no hook runs in this project.`;
+    found.push(checkWarning(message, 'Remove that line, unless you meant it. Transcripts still count.'));
+  }
+  if (found.length > 0) return found;
+  if (settings.saved === null) return [passedCheck(`There is no ${paths.settings} yet.`)];
+  const verdict = invalid ? 'and Claude Code accepts it' : 'but Claude Code could not be asked about its values';
+  return [passedCheck(`${paths.settings} is valid JSON, ${verdict}.`)];
 }

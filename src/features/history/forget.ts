@@ -37,10 +37,8 @@ function deleteReports(state: string, mentions: (text: string) => boolean): stri
     )
     .filter((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile());
   const withoutExtension = (file: string): string => file.slice(0, file.length - path.extname(file).length);
-  const mentioning = files.filter((file) => mentions(fs.readFileSync(file, 'utf8')));
-  const toDelete = files.filter((file) =>
-    mentioning.some((other) => withoutExtension(other) === withoutExtension(file)),
-  );
+  const mentioning = new Set(files.filter((file) => mentions(fs.readFileSync(file, 'utf8'))).map(withoutExtension));
+  const toDelete = files.filter((file) => mentioning.has(withoutExtension(file)));
   for (const file of toDelete) fs.rmSync(file, { force: true });
   return toDelete;
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { tryRealPath } from '../../agents/claude/project-folders.ts';
+import { tryOr } from '../../core/base/user-error.ts';
 import { diagnostic, type LintDiagnostic, type LintRule } from './diagnostics.ts';
 import { getPathKind, namesIn, readSideFile } from './files.ts';
 import { splitLines } from './lines.ts';
@@ -19,11 +20,8 @@ function isRelativeFile({ target }: MarkdownLink): boolean {
 
 function listPathSpellings(target: string): string[] {
   const plain = target.replace(/\\([_ ()])/g, '$1').replace(/:\d+(-\d+)?$/, '');
-  try {
-    return [plain, decodeURIComponent(plain)].flatMap((each) => [each.normalize('NFC'), each.normalize('NFD')]);
-  } catch {
-    return [plain];
-  }
+  const unicodeForms = (each: string): string[] => [each.normalize('NFC'), each.normalize('NFD')];
+  return tryOr([plain], () => [plain, decodeURIComponent(plain)].flatMap(unicodeForms));
 }
 
 function findLinkedFile(bases: readonly string[], target: string): string | undefined {

@@ -9,7 +9,7 @@ import { appendTextKeepingEncoding, writeTextKeepingEncoding } from '../../core/
 import { canReplaceFile } from '../../engine/catalog/editable.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { formatLogLine, formatPromotedDiff } from './view/format.ts';
-import { renderOptimizationReport } from './view/report.ts';
+import { renderOptimizationReport } from './view/result.ts';
 
 const LOG_FILE = 'optimization-log.md';
 

@@ -1,4 +1,4 @@
-import { UserError } from '../../core/base/user-error.ts';
+import { tryOr, UserError } from '../../core/base/user-error.ts';
 
 /** A repository, and the part of it to use. */
 export interface GitSource {
@@ -19,13 +19,7 @@ export function looksLikeGitSource(text: string): boolean {
   return /^(-|[a-z][a-z\d+.-]*(:\/\/|::)|[^\s/@]+@[^\s/:]+:)/i.test(text);
 }
 
-function tryDecodeUri(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
+const tryDecodeUri = (text: string): string => tryOr(text, () => decodeURIComponent(text));
 
 /** Takes `URL`, `URL#branch` and the address of a folder's web page. Refuses whatever could make git run a program. */
 export function parseGitSource(text: string): GitSource {

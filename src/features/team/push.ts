@@ -30,11 +30,8 @@ function summarizePush({ skills, heldBack }: LocalChanges, updates: readonly Rec
 
 async function addSkills(server: TeamDatabase, skills: readonly SharedSkill[]): Promise<void> {
   for (const batch of inBatches(skills.toSorted(byId))) {
-    await server
-      .insertInto('skills')
-      .values(batch)
-      .onConflict((clash) => clash.doNothing())
-      .execute();
+    const insert = server.insertInto('skills').values(batch);
+    await insert.onConflict((clash) => clash.doNothing()).execute();
   }
 }
 

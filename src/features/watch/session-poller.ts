@@ -2,12 +2,12 @@ import {
   findSessionTranscript,
   listTranscriptFolders,
   subAgentFilesMark,
-} from '../../agents/claude/transcript/session-files.ts';
+} from '../../agents/claude/transcript/files.ts';
 import { DAY } from '../../core/base/time.ts';
 import { type CatchUpResult, catchUp } from '../../engine/ingest/catch-up.ts';
 import { listHookSessions } from '../../engine/store/hook-lines.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { fileChangeStamp } from './change-stamp.ts';
+import { fileChangeStamp } from './state.ts';
 
 /** A turn can wait overnight at a permission prompt. */
 const FOLLOWED_MS = DAY;

@@ -1,9 +1,23 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { schedule } from 'node-cron';
 import type { Clock } from '../../core/base/time.ts';
+import { tryOr } from '../../core/base/user-error.ts';
 import type { Paths } from '../../core/system/paths.ts';
+import { tryLock } from '../../engine/store/lock.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
 import { findScheduledTimes } from '../audit/cron.ts';
-import { fileChangeStamp, tryStat } from './change-stamp.ts';
+
+/** Null for a file that is missing or out of reach. */
+function tryStat(file: string): fs.Stats | null {
+  return tryOr(null, () => fs.statSync(file, { throwIfNoEntry: false }) ?? null);
+}
+
+/** A string that changes when a file does, and when a folder gains or loses a file. */
+export function fileChangeStamp(file: string): string {
+  const stats = tryStat(file);
+  return stats ? `${stats.size}:${stats.mtimeMs}:${stats.ino}` : '';
+}
 
 /** A workspace with a timer on its audit's cron. The watcher opens another when the config or the database is replaced. */
 export interface WatchState {
@@ -33,4 +47,9 @@ export async function openWatchState(paths: Paths, now: Clock, onTime: () => voi
     workspace.store.close();
     throw error;
   }
+}
+
+/** Returns a function that releases the lock, or null while a watcher holds it. */
+export function lockWatcher(paths: Paths): (() => void) | null {
+  return tryLock(path.join(paths.state, 'watch.lock'));
 }

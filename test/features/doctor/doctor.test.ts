@@ -7,7 +7,7 @@ import {
   RECORDER_HOOKS,
   RECORDER_SCRIPT,
 } from '../../../src/agents/claude/hooks/install.ts';
-import { findUnknownShape } from '../../../src/agents/claude/transcript/inspect-record.ts';
+import { findUnknownShape } from '../../../src/agents/claude/transcript/format.ts';
 import { openSqlite } from '../../../src/engine/store/sqlite.ts';
 import { runDoctor } from '../../../src/features/doctor/doctor.ts';
 import { DOCTOR_CHECKS } from '../../../src/features/doctor/result.ts';

@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { withDownloadedSkills } from '../../../src/features/pick/download.ts';
+import { inspectDownloadedSkill, withDownloadedSkills } from '../../../src/features/pick/download.ts';
 import { looksLikeGitSource, parseGitSource } from '../../../src/features/pick/git-source.ts';
-import { inspectDownloadedSkill } from '../../../src/features/pick/inspect-download.ts';
 import { parseListChoice } from '../../../src/features/pick/pick.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { publish, skillText } from './support.ts';

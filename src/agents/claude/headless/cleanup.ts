@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asRecord } from '../../../core/base/json.ts';
-import { errorCode } from '../../../core/base/user-error.ts';
+import { errorCode, tryOr } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { writeFile } from '../../../core/system/write-file.ts';
 import { removeJsonValue } from '../settings/json-edit.ts';
@@ -13,11 +13,8 @@ const LOCK_TRIES = 20;
 
 /** Claude Code makes an empty folder for each session that runs a command, and leaves it. */
 export function removeSessionFolder(paths: Paths, session: string): void {
-  try {
-    fs.rmdirSync(path.join(paths.claude, 'session-env', path.basename(session)));
-  } catch {
-    // There is none, or it holds something and is not ours to remove.
-  }
+  // It fails if there is none, or if it holds something and so is not ours to remove.
+  tryOr(undefined, () => fs.rmdirSync(path.join(paths.claude, 'session-env', path.basename(session))));
 }
 
 function removeTrialCounters(file: string): void {

@@ -135,12 +135,11 @@ export function installHooks(paths: Paths, hooks: readonly HookDefinition[]): Ho
   return { change, backup: applySettingsChange(paths, change) };
 }
 
-/** Removes the hooks that run one script, or else all of ours, and their scripts. */
-export function uninstallHooks(paths: Paths, script?: HookDefinition['script']): HooksOutcome {
-  const isTarget = (hook: InstalledHook): boolean => script === undefined || hook.script === script;
-  const change = planSettingsChange(paths, ({ text }) => withoutHooks(text, (all) => all.find(isTarget)));
+/** Removes all of our hooks, and their scripts. */
+export function uninstallHooks(paths: Paths): HooksOutcome {
+  const change = planSettingsChange(paths, ({ text }) => withoutHooks(text, ([first]) => first));
   const backup = applySettingsChange(paths, change);
-  for (const hook of listInstalledHooks(change.settings.values).filter(isTarget)) {
+  for (const hook of listInstalledHooks(change.settings.values)) {
     fs.rmSync(hookScriptPath(paths, hook.script), { force: true });
   }
   return { change, backup };

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { asRecord, asText, parseJson } from '../../../core/base/json.ts';
+import { tryOr } from '../../../core/base/user-error.ts';
+import { listFolderNames } from '../../../core/system/list-folder.ts';
 import { findSourceFiles, type SourceFileSearch } from '../../source-files.ts';
 
 export function findTranscripts(root: string, isWanted: (mark: number) => boolean): SourceFileSearch {
@@ -29,10 +31,24 @@ export function parseTranscriptPath(file: string): TranscriptPath {
 
 /** What the `.meta.json` beside a sub-agent's transcript says. Older versions write none. */
 export function readAgentMeta(file: string): { type: string | null; toolUseId: string | null } {
-  try {
-    const meta = asRecord(parseJson(fs.readFileSync(file.replace(/\.jsonl$/, '.meta.json'), 'utf8')));
-    return { type: asText(meta.agentType), toolUseId: asText(meta.toolUseId) };
-  } catch {
-    return { type: null, toolUseId: null };
-  }
+  const text = tryOr('', () => fs.readFileSync(file.replace(/\.jsonl$/, '.meta.json'), 'utf8'));
+  const meta = asRecord(parseJson(text));
+  return { type: asText(meta.agentType), toolUseId: asText(meta.toolUseId) };
+}
+
+/** The folders that hold each project's transcripts. */
+export function listTranscriptFolders(root: string): string[] {
+  return listFolderNames(root).map((name) => path.join(root, name));
+}
+
+/** A session's main transcript, or null until Claude Code has written one. */
+export function findSessionTranscript(folders: readonly string[], session: string): string | null {
+  return folders.map((folder) => path.join(folder, `${session}.jsonl`)).find((file) => fs.existsSync(file)) ?? null;
+}
+
+/** Changes whenever one of the session's sub-agents writes. */
+export function subAgentFilesMark(transcript: string): string {
+  const folder = transcript.slice(0, -'.jsonl'.length);
+  const files = fs.existsSync(folder) ? findTranscripts(folder, () => true).files : [];
+  return files.map(({ mark }) => mark).join();
 }

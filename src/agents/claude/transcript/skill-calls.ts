@@ -45,11 +45,8 @@ export function splitLoadedBody(body: string): { folder: string | null; text: st
  * The canonical name of a skill that is not installed, as far as a transcript tells. The model may call one by its
  * frontmatter name, or without its plugin's prefix.
  */
-export function inferSkillName({
-  called,
-  folder,
-  attributed,
-}: Pick<ParsedAttempt, 'called' | 'folder' | 'attributed'>): string {
+export function inferSkillName(attempt: Pick<ParsedAttempt, 'called' | 'folder' | 'attributed'>): string {
+  const { called, folder, attributed } = attempt;
   const place = folder?.replaceAll('\\', '/') ?? '';
   const leaf = /\/skills\/[^/]+\/?$/.test(place) ? path.posix.basename(place) : withoutPluginPrefix(called);
   if (attributed !== null && withoutPluginPrefix(attributed) === leaf) return attributed;

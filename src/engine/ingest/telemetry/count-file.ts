@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import { errorMessage, UserError } from '../../../core/base/user-error.ts';
-import { type HookLine, matchHookLinesByTime } from '../../../core/domain/hook-line.ts';
+import { withUserError } from '../../../core/base/user-error.ts';
+import { matchHookLinesByTime } from '../../../core/domain/hook-line.ts';
 import type { HistorySpan, InvocationCount } from '../../../core/domain/invocation.ts';
-import { readTelemetry } from './read-lines.ts';
+import { readTelemetry, type TelemetryBatch } from './read-lines.ts';
 
 export interface TelemetryCounts {
   readonly tallies: InvocationCount[];
@@ -10,26 +10,17 @@ export interface TelemetryCounts {
   readonly unreadable: number;
 }
 
-function readAll(file: string): { lines: HookLine[]; unreadable: number } {
-  let fd: number | undefined;
+function readBatches(file: string): TelemetryBatch[] {
+  const fd = fs.openSync(file, 'r');
   try {
-    fd = fs.openSync(file, 'r');
     const stats = fs.fstatSync(fd);
     if (!stats.isFile()) throw new Error('it is not a plain file');
     const batches = [readTelemetry(fd, 0, stats.size)];
     for (let last = batches[0]; last?.more; last = batches.at(-1))
       batches.push(readTelemetry(fd, last.offset, stats.size));
-    return {
-      lines: batches.flatMap(({ lines }) => lines),
-      unreadable: batches.reduce((sum, { unreadable }) => sum + unreadable, 0),
-    };
-  } catch (error) {
-    throw new UserError(
-      `Cannot read the telemetry file ${file}: ${errorMessage(error)}`,
-      'Check the path given to --telemetry.',
-    );
+    return batches;
   } finally {
-    if (fd !== undefined) fs.closeSync(fd);
+    fs.closeSync(fd);
   }
 }
 
@@ -38,13 +29,13 @@ function readAll(file: string): { lines: HookLine[]; unreadable: number } {
  * replace.
  */
 export function readTelemetryFile(file: string): TelemetryCounts {
-  const { lines, unreadable } = readAll(file);
+  const hint = 'Check the path given to --telemetry.';
+  const batches = withUserError(`Cannot read the telemetry file ${file}:`, hint, () => readBatches(file));
+  const lines = batches.flatMap((batch) => batch.lines);
   const exact = [...new Map(lines.filter((line) => line.exact).map((line) => [line.id, line])).values()];
   const withoutIds = lines.filter((line) => !line.exact);
-  const repeats = matchHookLinesByTime(
-    withoutIds,
-    exact.map((line) => ({ ...line, names: [line.skill] })),
-  );
+  const witnesses = exact.map((line) => ({ ...line, names: [line.skill] }));
+  const repeats = matchHookLinesByTime(withoutIds, witnesses);
 
   const tallies = new Map<string, InvocationCount>();
   for (const { skill, project, at } of [...exact, ...withoutIds.filter((line) => !repeats.has(line))]) {
@@ -57,6 +48,6 @@ export function readTelemetryFile(file: string): TelemetryCounts {
   return {
     tallies: [...tallies.values()],
     observed: { from: times[0] ?? null, to: times.at(-1) ?? null, sessions },
-    unreadable,
+    unreadable: batches.reduce((sum, { unreadable }) => sum + unreadable, 0),
   };
 }

@@ -1,11 +1,6 @@
 import type { DeclineBattle } from '../../../core/domain/decline-battle.ts';
+import type { Finding } from '../../../core/domain/finding.ts';
 import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
-
-export interface BattleNextStep {
-  readonly message: string;
-  /** The command to run next, if there is one. */
-  readonly action: string | null;
-}
 
 function describeResult({ winner, beatCurrent }: DeclineBattle): string {
   if (winner !== null) return `Winner: ${winner}`;
@@ -26,7 +21,7 @@ function describeStatus(battle: DeclineBattle): string {
 }
 
 /** Describes the state of a decline's battle. */
-export function describeDeclineBattle(battle: DeclineBattle): BattleNextStep {
+export function describeDeclineBattle(battle: DeclineBattle): Pick<Finding, 'message' | 'action'> {
   const { id, status, contenders, obstacle } = battle;
   const state = `Battle ${id} (${contenders.join(', ')}) ${describeStatus(battle)}`;
   return {

@@ -1,6 +1,5 @@
 import type { Grade } from '../../../core/domain/grade.ts';
-import type { CostEstimate } from '../../../core/domain/model-call.ts';
-import { addEstimates } from '../../../core/domain/model-call.ts';
+import { addEstimates, type CostEstimate } from '../../../core/domain/model-call.ts';
 import { createGrader } from '../../../engine/grade/grader.ts';
 import type { Model } from '../../../engine/llm/model.ts';
 import { readMeta, writeMeta } from '../../../engine/store/meta.ts';

@@ -4,7 +4,7 @@ import { formatUsd } from '../../../core/domain/model-call.ts';
 import { formatRateWithInterval } from '../../../core/text/format-rate.ts';
 import { formatTable } from '../../../core/text/table.ts';
 import { colorize, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
-import type { Agreement } from '../calibrate/agreement.ts';
+import type { Agreement } from '../calibrate/result.ts';
 import {
   type Calibration,
   type FlaggedAssertion,

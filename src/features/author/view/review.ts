@@ -93,7 +93,6 @@ export function renderScenarios(terminal: Terminal, scenarios: readonly Scenario
     const head = wrapText(terminal, `${toSingleLine(task)}: ${VERDICTS[verdict]}`, '', '  ');
     return [head, ...excuses.slice(0, 3).map(quote)].join('\n');
   });
-  return [colorize(terminal, 'bold', 'Pressure scenarios'), formatTable(terminal, columns, rows), ...verdicts].join(
-    '\n\n',
-  );
+  const title = colorize(terminal, 'bold', 'Pressure scenarios');
+  return [title, formatTable(terminal, columns, rows), ...verdicts].join('\n\n');
 }

@@ -38,10 +38,7 @@ export interface SearchDeps<O extends TrialObservation> {
 
 /** Thrown to end a search at once, so that no decision is based on an incomplete batch of trials. */
 export class SearchStopped extends Error {
-  readonly stop: StopReason;
-
-  constructor(stop: StopReason) {
+  constructor(readonly stop: StopReason) {
     super(stop.message);
-    this.stop = stop;
   }
 }

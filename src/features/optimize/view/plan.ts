@@ -2,7 +2,7 @@ import { pluralize } from '../../../core/base/strings.ts';
 import { formatUsd } from '../../../core/domain/model-call.ts';
 import { colorize, displayPath, type Terminal, toSingleLine } from '../../../core/text/terminal.ts';
 import { describeTrialFolder, describeTrialPermissions, formatLabelledLines } from '../../battle/view/plan.ts';
-import type { OptimizationPlan } from '../plan.ts';
+import type { OptimizationPlan } from '../run.ts';
 import { optimizationTitle, taskNoun } from './format.ts';
 
 type Line = [string, string];

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../core/base/maps.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
-import { countGrades, type PushResult, type SharedRecord } from '../../../core/domain/team.ts';
+import type { PushResult, SharedRecord } from '../../../core/domain/team.ts';
 import { formatTable, type TableColumn } from '../../../core/text/table.ts';
 import { type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 
@@ -15,7 +15,8 @@ const COLUMNS: readonly TableColumn[] = [
 ];
 
 function sumGrades(records: readonly SharedRecord[]): number {
-  return records.reduce((sum, record) => sum + countGrades(record), 0);
+  const lists = records.flatMap(({ met, unmet, not_applicable }) => [met, unmet, not_applicable]);
+  return lists.flatMap((ids) => ids ?? []).length;
 }
 
 /** A dry run gives every row as it would be sent. */

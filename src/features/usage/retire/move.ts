@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorMessage, UserError } from '../../../core/base/user-error.ts';
+import { UserError, withUserError } from '../../../core/base/user-error.ts';
 
 /** A link counts even when it leads nowhere, as a relative one does while it is moved. */
 export function pathExists(place: string): boolean {
@@ -12,12 +12,10 @@ export function moveWithoutOverwrite(from: string, to: string): void {
   if (pathExists(to)) {
     throw new UserError(`${from} cannot go back, because ${to} exists.`, 'Move or rename that, and run this again.');
   }
-  try {
+  withUserError(`Cannot move ${from}:`, 'It is where it was. Move it by hand.', () => {
     fs.mkdirSync(path.dirname(to), { recursive: true });
     fs.renameSync(from, to);
-  } catch (error) {
-    throw new UserError(`Cannot move ${from}: ${errorMessage(error)}`, 'It is where it was. Move it by hand.');
-  }
+  });
 }
 
 /** Removes the folders that a move made, up to `retired`, as far as they are empty. */

@@ -18,23 +18,21 @@ function quoteForCron(word: string): string {
     .join('');
 }
 
-/** Read as Latin-1, which gives back the same bytes whatever they are. */
-function readCrontab(paths: Paths): string {
+/** Its lines, with their line ends. Read as Latin-1, which gives back the same bytes whatever they are. */
+function readCrontab(paths: Paths): string[] {
   const answer = runSchedulerCommand(paths, 'crontab', ['-l']);
-  if (answer.code !== 0 && answer.stdout.length === 0 && NO_CRONTAB.test(answer.stderr)) return '';
+  if (answer.code !== 0 && answer.stdout.length === 0 && NO_CRONTAB.test(answer.stderr)) return [];
   // Taking any other failure for an empty crontab would erase the user's jobs.
   requireSuccess(answer, UNCHANGED);
-  return answer.stdout.toString('latin1');
+  return answer.stdout.toString('latin1').split(/(?<=\n)/);
 }
 
 const isOurs = (line: string, name: string): boolean => line.trimEnd().endsWith(` # ${name}`);
 
 function replaceLine(paths: Paths, name: string, line: string): void {
-  const before = readCrontab(paths);
-  const others = before
-    .split(/(?<=\n)/)
-    .filter((other) => !isOurs(other, name))
-    .join('');
+  const lines = readCrontab(paths);
+  const before = lines.join('');
+  const others = lines.filter((other) => !isOurs(other, name)).join('');
   const after = (line && /[^\n]$/.test(others) ? `${others}\n` : others) + Buffer.from(line).toString('latin1');
   if (after === before) return;
   if (before !== '') writePrivateFile(path.join(paths.state, 'backups', 'crontab.txt'), Buffer.from(before, 'latin1'));
@@ -47,8 +45,5 @@ export const cron: Scheduler = {
   ],
   add: (paths, { name }, written) => replaceLine(paths, name, written.map(({ text }) => text).join('')),
   remove: (paths, { name }) => replaceLine(paths, name, ''),
-  has: (paths, { name }) =>
-    readCrontab(paths)
-      .split('\n')
-      .some((line) => isOurs(line, name) && !/^\s*#/.test(line)),
+  has: (paths, { name }) => readCrontab(paths).some((line) => isOurs(line, name) && !/^\s*#/.test(line)),
 };

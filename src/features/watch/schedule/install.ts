@@ -1,21 +1,58 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { digest } from '../../../core/base/digest.ts';
+import { asArray, asCount, asRecord, asText, parseJson } from '../../../core/base/json.ts';
 import { HOUR, MINUTE } from '../../../core/base/time.ts';
-import { errorMessage, UserError } from '../../../core/base/user-error.ts';
+import { errorMessage, UserError, withUserError } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
+import { readText } from '../../../core/system/read-text.ts';
 import { writeFile, writePrivateFile } from '../../../core/system/write-file.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { findScheduledTimes } from '../../audit/cron.ts';
 import { cron } from './cron.ts';
-import { launcherFile, readScheduleEntry, scheduleEntryFile, scheduleFolder } from './entry-file.ts';
 import { buildScheduledEnvironment } from './environment.ts';
 import { launchd } from './launchd.ts';
 import { buildBatchLauncher, buildShellLauncher } from './launcher.ts';
 import type { Scheduler } from './scheduler.ts';
 import { systemd } from './systemd.ts';
-import { SCHEDULE_ENTRY_LABELS, type ScheduleEntry, type SchedulePlan, type SchedulerName } from './types.ts';
+import {
+  SCHEDULE_ENTRY_LABELS,
+  SCHEDULERS,
+  type ScheduleEntry,
+  type SchedulePlan,
+  type SchedulerName,
+} from './types.ts';
 import { windows } from './windows.ts';
+
+export function scheduleFolder(paths: Paths): string {
+  return path.join(paths.state, 'schedule');
+}
+
+function scheduleEntryFile(paths: Paths): string {
+  return path.join(scheduleFolder(paths), 'entry.json');
+}
+
+export function launcherFile(paths: Paths, { scheduler }: Pick<ScheduleEntry, 'scheduler'>): string {
+  return path.join(scheduleFolder(paths), scheduler === 'windows' ? 'run.cmd' : 'run.sh');
+}
+
+/** Our record of the installed entry. Without one, no scheduler is ever called. */
+export function readScheduleEntry(paths: Paths): ScheduleEntry | null {
+  const text = readText(scheduleEntryFile(paths));
+  if (text === null) return null;
+  const fields = asRecord(parseJson(text));
+  const scheduler = SCHEDULERS.find((known) => known === fields.scheduler);
+  const name = asText(fields.name);
+  const minutes = asArray(fields.minutes).map(asCount);
+  if (!scheduler || !name || minutes.length === 0) {
+    throw new UserError(
+      `${scheduleEntryFile(paths)} is damaged.`,
+      'Delete it and run `skill-health schedule install`, which replaces the entry that it described.',
+    );
+  }
+  const files = asArray(fields.files).flatMap((file) => asText(file) ?? []);
+  return { scheduler, name, minutes, files, installedAt: asCount(fields.installedAt) };
+}
 
 export const schedulers: Readonly<Record<SchedulerName, Scheduler>> = { launchd, systemd, cron, windows };
 
@@ -68,14 +105,9 @@ export function planSchedule(workspace: ScheduleWorkspace, wanted?: SchedulerNam
 }
 
 function removeEntry(paths: Paths, entry: ScheduleEntry): void {
-  try {
-    schedulers[entry.scheduler].remove(paths, entry);
-  } catch (error) {
-    throw new UserError(
-      `The ${SCHEDULE_ENTRY_LABELS[entry.scheduler]} ${entry.name} could not be removed. ${errorMessage(error)}`,
-      `Fix that and run this again, or remove it yourself and delete ${scheduleEntryFile(paths)}.`,
-    );
-  }
+  const cause = `The ${SCHEDULE_ENTRY_LABELS[entry.scheduler]} ${entry.name} could not be removed.`;
+  const hint = `Fix that and run this again, or remove it yourself and delete ${scheduleEntryFile(paths)}.`;
+  withUserError(cause, hint, () => schedulers[entry.scheduler].remove(paths, entry));
   for (const file of entry.files) fs.rmSync(file, { force: true });
 }
 

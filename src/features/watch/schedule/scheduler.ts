@@ -3,13 +3,9 @@ import { errorCode, UserError } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import type { ScheduleEntry, SchedulerFile } from './types.ts';
 
-export interface ScheduledJob extends Pick<ScheduleEntry, 'name' | 'minutes'> {
-  readonly launcher: string;
-}
-
 export interface Scheduler {
   /** Calls nothing and writes nothing. */
-  describe(paths: Paths, job: ScheduledJob): SchedulerFile[];
+  describe(paths: Paths, job: Pick<ScheduleEntry, 'name' | 'minutes'> & { readonly launcher: string }): SchedulerFile[];
   /** The files of `describe` are in place by now. Doing it twice equals doing it once. */
   add(paths: Paths, entry: ScheduleEntry, written: readonly SchedulerFile[]): void;
   /** The caller deletes the files afterwards. */

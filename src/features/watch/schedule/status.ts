@@ -4,9 +4,8 @@ import { describeError } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { openWorkspace } from '../../../engine/store/workspace.ts';
 import { getAuditStatus } from '../../audit/status.ts';
-import { lockWatcher } from '../lock.ts';
-import { launcherFile, readScheduleEntry, scheduleFolder } from './entry-file.ts';
-import { schedulers } from './install.ts';
+import { lockWatcher } from '../state.ts';
+import { launcherFile, readScheduleEntry, scheduleFolder, schedulers } from './install.ts';
 import { readLaunchHistory } from './launcher.ts';
 import {
   type LaunchHistory,
@@ -38,11 +37,9 @@ function findProblem(paths: Paths, entry: ScheduleEntry, launches: LaunchHistory
   if (!fs.existsSync(launcher)) return gone(`The ${what} runs ${launcher}, which is gone.`);
   const { lastRun, lastError } = launches;
   if (lastRun?.code && lastRun.at > entry.installedAt) {
-    return {
-      certain: true,
-      message: `The last scheduled run failed with exit code ${lastRun.code}: ${lastError?.message ?? ''}`,
-      fix: `Once that is fixed, the next run tries again. To try now, run ${launcher}${entry.scheduler === 'windows' ? '' : ' with sh'}.`,
-    };
+    const message = `The last scheduled run failed with exit code ${lastRun.code}: ${lastError?.message ?? ''}`;
+    const command = entry.scheduler === 'windows' ? launcher : `${launcher} with sh`;
+    return { certain: true, message, fix: `Once that is fixed, the next run tries again. To try now, run ${command}.` };
   }
   const lastSign = Math.max(lastRun?.at ?? 0, entry.installedAt);
   if (now - lastSign < SILENCE_MS) return null;

@@ -1,8 +1,12 @@
 import { expect, test } from 'vitest';
 import type { DecidedOutcome, Grade } from '../../../../src/core/domain/grade.ts';
-import { type GradePair, measureAgreement } from '../../../../src/features/author/calibrate/agreement.ts';
 import { describeFamilyOverlap } from '../../../../src/features/author/calibrate/model-family.ts';
-import { rateJudgeTrust, summarizeCalibration } from '../../../../src/features/author/calibrate/result.ts';
+import {
+  type GradePair,
+  measureAgreement,
+  rateJudgeTrust,
+  summarizeCalibration,
+} from '../../../../src/features/author/calibrate/result.ts';
 
 const times = (count: number, ...pair: GradePair): GradePair[][] => Array(count).fill([pair]);
 const OUTCOMES: Record<string, Grade['outcome']> = { '+': 'met', '-': 'unmet', '!': 'error' };
