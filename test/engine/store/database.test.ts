@@ -36,8 +36,9 @@ test.each([
 
 test('damage inside a stored execution, which SQLite cannot see, is called damage too', async () => {
   const home = await homeWithHistory();
+  const [{ id }] = await home.json('history');
   change(home, 'update turns set content = substr(content, 1, 20)');
-  const { code, stderr } = await home.run('show', (await home.json('history'))[0].id);
+  const { code, stderr } = await home.run('show', id);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/history.db is damaged.*not been replaced/)]);
 });
 
