@@ -9,6 +9,8 @@ const REDACTED_LENGTH = 600;
 const PASTED_BLOCK = /```|-----BEGIN/;
 const HALF_CHARACTER = /[\ud800-\udbff]$/;
 const MAX_COMMANDS = 12;
+/** Splitting command lines is most of what this costs the import, and a long turn shows its job early. */
+const MAX_COMMAND_LINES = 12;
 const MAX_COMMAND_LINE = 240;
 /** From here on, a command line holds a message or another language's code. */
 const INLINE_TEXT = /<<|@['"]/;
@@ -25,7 +27,9 @@ function listCommandNames(line: string): string[] {
 export function summarizeRequest(request: ParsedRequest, redact: Redact): StoredRequest {
   const { id, session, project, at, text, commandLines, serverTools, unknownSkills } = request;
   const [opening = ''] = text.slice(0, REDACTED_LENGTH).split(PASTED_BLOCK, 1);
-  const names = [...new Set([...serverTools, ...[...new Set(commandLines)].flatMap(listCommandNames)])];
+  const names = [
+    ...new Set([...serverTools, ...[...new Set(commandLines)].slice(0, MAX_COMMAND_LINES).flatMap(listCommandNames)]),
+  ];
   return {
     ...{ id, session, project, at },
     text: redact(opening).trim().slice(0, MAX_OPENING).replace(HALF_CHARACTER, ''),
