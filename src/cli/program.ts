@@ -4,7 +4,7 @@ import { createProgram } from './main.ts';
 /** Each name is a file in `commands/`. The help lists them in this order. */
 const GROUPS: Readonly<Record<string, readonly string[]>> = {
   'Set up:': ['install', 'demo', 'doctor', 'schedule', 'watch', 'uninstall'],
-  'Check your skills:': ['usage', 'lint', 'review', 'assess', 'audit'],
+  'Check your skills:': ['usage', 'lint', 'review', 'assess', 'audit', 'dismiss'],
   'Compare and improve:': ['test', 'battle', 'pick', 'triggers', 'optimize', 'retire', 'restore'],
   'Past runs:': ['history', 'show', 'diff', 'sync', 'forget', 'team'],
   'Write skills and suites:': ['new', 'draft', 'calibrate', 'pack', 'import', 'export'],

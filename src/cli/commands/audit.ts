@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { formatLocalTime } from '../../core/base/time.ts';
+import { formatLocalTime, type Period } from '../../core/base/time.ts';
 import { needsDecision } from '../../core/domain/finding.ts';
 import { displayPath, wrapText } from '../../core/text/terminal.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
@@ -11,12 +11,14 @@ import { renderAudit } from '../../features/audit/view/terminal.ts';
 import { parseTeamUrl } from '../../features/team/address.ts';
 import { paths, stderrTerminal, terminal } from '../environment.ts';
 import { parseDollars } from '../flags/parsers.ts';
+import { addPeriodFlags, toPeriod } from '../flags/period.ts';
 import { catchUpWithProgress } from '../steps/sync-history.ts';
 import { failGate, note, print, printJson, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { listUnnamedFiles } from '../terminal/written-files.ts';
 
-interface Flags {
+interface Flags extends Period {
+  readonly all?: boolean;
   readonly due?: boolean;
   readonly dryRun?: boolean;
   readonly quiet?: boolean;
@@ -33,7 +35,9 @@ function describeSkippedAudit(workspace: Workspace, { why, reports }: AuditResul
   return `No audit is due until ${next}.${reports ? `\nThe latest report: ${displayPath(terminal, reports.html)}` : ''}`;
 }
 
-async function run({ due, dryRun, quiet = false, budget, log, strict, team, json }: Flags): Promise<void> {
+async function run(flags: Flags): Promise<void> {
+  const { due, dryRun, quiet = false, all = false, budget, log, strict, team, json } = flags;
+  const period = toPeriod(flags);
   // A server that is down is a warning, but asking for the team with no usable address is a mistake.
   if (team) parseTeamUrl(paths);
   const workspace = await openWorkspace(paths);
@@ -42,11 +46,11 @@ async function run({ due, dryRun, quiet = false, budget, log, strict, team, json
   const seen = process.stdout.isTTY === true;
   const announce = (sentence: string): void => note(wrapText(stderrTerminal, sentence));
   const audit = (report?: (text: string) => void): Promise<AuditResult> =>
-    runAudit(workspace, { due, log, team, seen, problems, report, capUsd: budget, announce });
+    runAudit(workspace, { ...period, due, log, team, seen, problems, report, capUsd: budget, announce });
   const result = await (quiet ? audit() : withProgress(audit));
   if (result.ran && result.audit.team?.warning) warn(result.audit.team.warning);
   if (json) printJson({ ...auditToJson(result), written: listUnnamedFiles() });
-  else if (result.ran) print(renderAudit(terminal, result.audit, result.reports, { quiet }));
+  else if (result.ran) print(renderAudit(terminal, result.audit, result.reports, { quiet, all }));
   else if (!quiet) print(describeSkippedAudit(workspace, result));
   if (strict && result.ran && result.audit.findings.some(needsDecision)) failGate();
 }
@@ -57,6 +61,8 @@ export function define(command: Command): void {
     .description('check every skill in every project, and write a report of the decisions to make')
     .option('--due', 'run only if no audit has run since the last scheduled time')
     .option('--quiet', 'print only the findings')
+    .option('--all', 'print older findings in full, and every member of a long list');
+  addPeriodFlags(command, 'count uses and costs')
     .option('--budget <usd>', 'spend no more than this, within what is left of budget.weeklyUsd', parseDollars)
     .option('--dry-run', 'show the plan and its estimated cost, and spend nothing')
     .option('--no-log', "leave the skills' Assessment Logs alone")

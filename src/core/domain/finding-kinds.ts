@@ -68,7 +68,7 @@ export const FINDING_KINDS = {
     severity: 'warning',
     harm: 9,
     title: ['lost a battle', 'lost a battle'],
-    advice: 'Decide whether to install the winner. The command shows the result, and asks before it installs.',
+    advice: 'Decide whether to install the winner. What it replaces is backed up.',
   },
   'failing-from-start': {
     severity: 'warning',
@@ -121,7 +121,7 @@ export const FINDING_KINDS = {
     harm: 5,
     title: ['is listed without its description', 'are listed without their descriptions'],
     advice:
-      'Retire what you do not need. To make room for the rest, shorten long descriptions or raise skillListingBudgetFraction.',
+      'Make room in the listing: switch off other skills, shorten long descriptions, or raise skillListingBudgetFraction in settings.json. If skillOverrides makes it name-only, remove that.',
   },
   'listing-over-budget': {
     severity: 'warning',

@@ -20,6 +20,13 @@ export interface Finding {
   readonly uses?: number;
   /** How the user asks for the job, for a skill's description. */
   readonly phrases?: readonly string[];
+  /** How many runs or lines show it, and when the latest such run was. It has got worse when either rises. */
+  readonly count?: number;
+  readonly lastSeenAt?: number;
+  /** The lines of a diff that explains it. */
+  readonly diff?: readonly string[];
+  /** For something that can be switched off: what to give to `retire`. */
+  readonly retire?: { readonly target: string; readonly isPlugin: boolean };
   /** Breaks ties in ranking: more tokens come first. */
   readonly listingTokens?: number;
   /** What an audit shows differently, since it has no assessment beside the finding. Null leaves it out of audits. */

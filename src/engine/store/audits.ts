@@ -1,4 +1,5 @@
 import type { InferResult } from 'kysely';
+import { type OpenFinding, saveOpenFindings } from './findings.ts';
 import { query } from './query-builder.ts';
 import type { Store } from './store.ts';
 
@@ -32,17 +33,11 @@ export function failAudit(store: Store, id: number, at: number, error: string): 
   store.run(query.updateTable('audits').set({ ended_at: at, error }).where('id', '=', id));
 }
 
-/** `open` has, for each finding's key, the time when it was first found. */
-export function finishAudit(store: Store, id: number, at: number, open: ReadonlyMap<string, number>): void {
+/** `open` replaces the findings of the audit before. */
+export function finishAudit(store: Store, id: number, at: number, open: readonly OpenFinding[]): void {
   store.write(() => {
     store.run(query.updateTable('audits').set({ ended_at: at }).where('id', '=', id));
     store.run(query.deleteFrom('audits').where('id', '<', id));
-    store.run(query.deleteFrom('open_findings'));
-    const insert = store.statement('insert into open_findings values (?, ?)');
-    for (const [key, since] of open) insert.run(key, since);
+    saveOpenFindings(store, open);
   });
-}
-
-export function loadOpenFindings(store: Store): Map<string, number> {
-  return new Map(store.all(query.selectFrom('open_findings').selectAll()).map(({ key, since }) => [key, since]));
 }

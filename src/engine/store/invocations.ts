@@ -95,6 +95,11 @@ export function loadHistorySpan(store: Store): HistorySpan {
   return store.statement<HistorySpan>(sql).get() as HistorySpan;
 }
 
+/** When each session that was active at `since` or later was last active. */
+export function listSessionEnds(store: Store, since: number): number[] {
+  return store.statement<number>('select last_at from sessions where last_at >= ?').pluck().all(since);
+}
+
 /** Every folder that a session started in, with the number of sessions and the time of the last. */
 export function listProjects(store: Store): { project: string; sessions: number; lastAt: number }[] {
   return store

@@ -46,6 +46,7 @@ export function* activityFindings(
     message: `You interrupted ${inSample.length} of ${pluralize(sample.length, 'sampled run')}.`,
     action: formatCommand('show', ...inSample.slice(0, 1)),
     evidence: [`Interrupted runs: ${inSample.join(' ')}`],
+    lastSeenAt: interrupted[0].at,
   };
   yield {
     kind: 'interrupted',

@@ -1,21 +1,11 @@
-import { DAY } from '../../core/base/time.ts';
+import { DAY, isInPeriod } from '../../core/base/time.ts';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
 import type { GradedRun } from '../../core/domain/outcome-codes.ts';
 import { summarizeRuns } from '../assess/revision-health.ts';
+import type { AuditPeriods } from './periods.ts';
 
 export const RECENT_DAYS = 30;
-const MAX_WEEKS = 26;
-const MIN_DAYS = 14;
-/** A history no longer than this is shown by the day. */
-const MAX_DAYS = 35;
 const MAX_EDITS = 6;
-
-/** The time range that the charts cover, split into equal periods that end at the audit. */
-export interface ChartPeriods {
-  readonly from: number;
-  readonly length: number;
-  readonly count: number;
-}
 
 /** A skill's use over time. Its size does not depend on the number of runs. */
 export interface SkillActivity {
@@ -26,17 +16,13 @@ export interface SkillActivity {
   /** The latest edits: when each new revision first ran. */
   readonly edits: readonly { readonly at: number; readonly revision: string }[];
   readonly total: number;
+  /** Its uses in the report's period. */
+  readonly inPeriod: number;
   readonly lastAt: number | null;
   /** `recent` (a count of uses) and the token counts cover the last 30 days. */
   readonly recent: number;
   readonly inputTokens: number;
   readonly outputTokens: number;
-}
-
-export function chooseChartPeriods(historyFrom: number | null, now: number): ChartPeriods {
-  const days = Math.max(MIN_DAYS, Math.ceil((now - (historyFrom ?? now)) / DAY));
-  const [length, count] = days <= MAX_DAYS ? [DAY, days] : [7 * DAY, Math.min(MAX_WEEKS, Math.ceil(days / 7))];
-  return { from: now - length * count, length, count };
 }
 
 function findEdits(runs: readonly GradedRun[], from: number): SkillActivity['edits'] {
@@ -51,15 +37,17 @@ export function summarizeActivity(
   runs: readonly GradedRun[],
   positions: readonly number[],
   otherUses: readonly number[],
-  { from, length, count }: ChartPeriods,
+  { chart: { from, length, count }, table }: AuditPeriods,
+  now: number,
 ): SkillActivity {
   const periodOf = (at: number): number => Math.min(count - 1, Math.floor((at - from) / length));
-  const recentFrom = from + length * count - RECENT_DAYS * DAY;
+  const recentFrom = now - RECENT_DAYS * DAY;
   const times = runs.map(({ at }) => at).concat(otherUses);
   const uses = new Array<number>(count).fill(0);
-  for (const at of times) if (at >= from) uses[periodOf(at)] = (uses[periodOf(at)] ?? 0) + 1;
+  const counted = times.filter((at) => isInPeriod(at, table));
+  for (const at of counted) if (at >= from) uses[periodOf(at)] = (uses[periodOf(at)] ?? 0) + 1;
 
-  const graded = runs.filter(({ marks }) => marks !== '');
+  const graded = runs.filter(({ marks, at }) => marks !== '' && isInPeriod(at, { until: table.until }));
   const ends = new Map(graded.map(({ at }, index) => [periodOf(at), index + 1]));
   const passRates = uses.map((_, period) => {
     const end = ends.get(period) ?? 0;
@@ -72,7 +60,11 @@ export function summarizeActivity(
   return {
     uses,
     passRates,
-    edits: findEdits(runs, from),
+    edits: findEdits(
+      runs.filter(({ at }) => isInPeriod(at, { until: table.until })),
+      from,
+    ),
+    inPeriod: counted.length,
     total: times.length,
     lastAt: times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : null,
     recent: times.filter((at) => at >= recentFrom).length,

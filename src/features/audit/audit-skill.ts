@@ -11,13 +11,18 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { type AssessOptions, assessSkillWithRuns } from '../assess/assess.ts';
 import { logAssessment, logsInState } from '../assess/assessment-log.ts';
 import { listHookOnlyTimes, loadTargetRuns } from '../assess/target.ts';
-import { type ChartPeriods, summarizeActivity } from './activity.ts';
+import { summarizeActivity } from './activity.ts';
+import { loadDeclineDiff, outlineFailedRuns } from './failed-runs.ts';
+import type { AuditPeriods } from './periods.ts';
+import { totalRuns } from './run-totals.ts';
 import { isEnabledSkill, type UsedTarget } from './targets.ts';
 import type { AuditedSkill } from './types.ts';
 
 export interface SkillAuditResult extends AuditedSkill {
   readonly target: UsedTarget;
   readonly failure: Finding | null;
+  /** Of the edit with which its decline began. */
+  readonly diff?: readonly string[];
   /** Why no battle could be queued for its decline. */
   readonly queueError?: string;
 }
@@ -47,14 +52,24 @@ function failureFinding({ paths }: Workspace, { name, skill }: UsedTarget, error
 export async function auditSkill(
   workspace: Workspace,
   target: UsedTarget,
-  periods: ChartPeriods,
+  periods: AuditPeriods,
   { unattended, ...options }: AssessOptions & { readonly unattended: boolean },
 ): Promise<SkillAuditResult> {
   const { name, skill } = target;
   const known = { target, name, path: skill?.path ?? null, project: skill?.scope === 'project' ? skill.owner : null };
-  const activityFrom = (runs: readonly GradedRun[], positions: readonly number[]): AuditedSkill['activity'] => {
+  const summarize = (
+    runs: readonly GradedRun[],
+    positions: readonly number[],
+    assessment: Assessment | null,
+  ): Pick<AuditedSkill, 'assessment' | 'activity' | 'totals' | 'news'> => {
     const hasOthers = target.invocations > runs.length || hasCabinetName(name);
-    return summarizeActivity(runs, positions, hasOthers ? listHookOnlyTimes(workspace.store, target) : [], periods);
+    const otherUses = hasOthers ? listHookOnlyTimes(workspace.store, target) : [];
+    return {
+      assessment,
+      activity: summarizeActivity(runs, positions, otherUses, periods, workspace.now()),
+      totals: totalRuns(workspace, runs, periods.table, assessment),
+      news: totalRuns(workspace, runs, periods.news, assessment),
+    };
   };
   try {
     const examined = await assessSkillWithRuns(workspace, target, { ...options, log: false, earlierGrades: true });
@@ -64,10 +79,14 @@ export async function auditSkill(
       isEnabledSkill(target) &&
       shouldWriteLog(workspace, skill, examined.assessment, unattended);
     const assessment = logs ? logAssessment(workspace, skill, examined.assessment, unattended) : examined.assessment;
-    return { ...known, assessment, activity: activityFrom(examined.runs, examined.positions), failure: null };
+    return {
+      ...{ ...known, ...summarize(examined.runs, examined.positions, assessment), failure: null },
+      failedRuns: outlineFailedRuns(workspace, target, assessment),
+      diff: loadDeclineDiff(workspace, target, assessment),
+    };
   } catch (error) {
     if (errorCode(error)?.startsWith('SQLITE_')) throw error;
-    const activity = activityFrom([...loadTargetRuns(workspace.store, target).values()], []);
-    return { ...known, assessment: null, activity, failure: failureFinding(workspace, target, error) };
+    const summary = summarize([...loadTargetRuns(workspace.store, target).values()], [], null);
+    return { ...known, ...summary, failedRuns: new Map(), failure: failureFinding(workspace, target, error) };
   }
 }

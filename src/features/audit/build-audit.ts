@@ -1,18 +1,26 @@
-import { lastFinishedAudit, loadOpenFindings } from '../../engine/store/audits.ts';
+import type { Period } from '../../core/base/time.ts';
+import { lastFinishedAudit } from '../../engine/store/audits.ts';
+import { deleteDismissals, listDismissals, loadOpenFindings } from '../../engine/store/findings.ts';
+import { loadHistorySpan } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { chooseChartPeriods } from './activity.ts';
+import { lintInstalled } from '../lint/lint-installed.ts';
 import { auditSkill, type SkillAuditResult } from './audit-skill.ts';
 import { attachDeclineBattle, listBattlesToShow, runDueBattles } from './battles.ts';
 import { collectFindings } from './collect-findings.ts';
+import { compareFindings } from './compare-findings.ts';
 import { groupFindings } from './group-findings.ts';
 import { loadInventory } from './inventory.ts';
+import { chooseAuditPeriods } from './periods.ts';
+import { listProblemProgress } from './progress.ts';
 import { rankFindings } from './rank-findings.ts';
+import { listSkillRows } from './rows.ts';
 import { type AuditSpendingOptions, openAuditSpending } from './spending.ts';
 import { sortByJudgingPriority } from './targets.ts';
 import { createAuditTeamSync } from './team-sync.ts';
 import type { Audit } from './types.ts';
+import { markTooNew } from './unused-skills.ts';
 
-export interface BuildAuditOptions extends AuditSpendingOptions {
+export interface BuildAuditOptions extends AuditSpendingOptions, Period {
   /** Run only if no audit has finished since the last scheduled time, and none is running. Nobody is watching such a run. */
   readonly due?: boolean;
   /** False leaves every Assessment Log alone. */
@@ -29,9 +37,16 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
   const { store, paths, config } = workspace;
   const at = workspace.now();
   const team = createAuditTeamSync(workspace, options.team ?? false);
-  const { usage, problems, index, installed, used, historyFrom } = await loadInventory(workspace, team.uses);
+  const { usage, problems, index, used } = await loadInventory(workspace, team.uses);
+  const { installed } = index;
   const spending = await openAuditSpending(workspace, options);
-  const periods = chooseChartPeriods(historyFrom, at);
+  const previousAt = lastFinishedAudit(store)?.startedAt ?? null;
+  const periods = chooseAuditPeriods(
+    loadHistorySpan(store),
+    { since: options.since, until: options.until },
+    previousAt,
+    at,
+  );
   const assessed: SkillAuditResult[] = [];
   for (const target of spending.budget.leftUsd() > 0 ? sortByJudgingPriority(workspace, used) : used) {
     const assessOptions = { ...spending.judgeOptions(target), log: options.log, unattended: options.due === true };
@@ -43,22 +58,19 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
 
   const usesByPath = new Map(results.map(({ path, activity }) => [path, activity.recent]));
   const recentUses = (file: string): number => usesByPath.get(file) ?? 0;
-  const sources = {
-    index,
-    installed,
-    usage,
-    results,
-    recentUses,
-    problems: [...(options.problems ?? []), ...problems],
-  };
-  const open = loadOpenFindings(store);
-  const findings = rankFindings(await collectFindings(workspace, sources), { installed, recentUses, open, now: at });
+  const linted = await lintInstalled(paths, installed);
+  const judged = markTooNew(store, usage, installed, linted);
+  const unread = [...(options.problems ?? []), ...problems];
+  const found = collectFindings(workspace, { index, linted, usage: judged, results, recentUses, problems: unread });
+  const earlier = { open: loadOpenFindings(store), dismissals: listDismissals(store) };
+  const { lapsed, ...compared } = compareFindings(rankFindings(found, { installed, recentUses }), earlier, at);
+  deleteDismissals(store, lapsed);
   return {
-    ...{ at, usage, periods, findings, home: paths.home, madeUp: options.madeUp ?? false },
+    ...{ ...compared, at, previousAt, usage, periods, home: paths.home, madeUp: options.madeUp ?? false },
     team: await team.finish(installed),
-    previousAt: lastFinishedAudit(store)?.startedAt ?? null,
-    decisions: groupFindings(findings),
-    resolved: open.size - findings.filter(({ isNew }) => !isNew).length,
+    decisions: groupFindings(compared.findings),
+    progress: listProblemProgress(results, earlier.open),
+    rows: listSkillRows(installed, judged, results),
     skills: results,
     battles: listBattlesToShow(store, results),
     spending: {

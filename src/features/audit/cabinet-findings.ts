@@ -44,7 +44,17 @@ export function missedActivationFindings({ store, now }: Workspace, installed: r
     const action = formatCommand('show', shortId(missed[0].id));
     const examples = missed.slice(0, MAX_EVIDENCE_LINES);
     const evidence = examples.map(({ id, skill, at }) => `Run ${shortId(id)} of ${skill}, ${formatLocalDate(at)}`);
-    return [{ kind: 'missed-activation', skill: member.name, path: member.path, message, action, evidence }];
+    return [
+      {
+        kind: 'missed-activation',
+        skill: member.name,
+        path: member.path,
+        count: missed.length,
+        message,
+        action,
+        evidence,
+      },
+    ];
   });
 }
 

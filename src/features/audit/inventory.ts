@@ -1,7 +1,6 @@
-import type { Skill } from '../../core/domain/skill.ts';
 import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
 import type { SkillIndex } from '../../engine/catalog/identity/types.ts';
-import { loadHistorySpan } from '../../engine/store/invocations.ts';
+
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { buildUsageReport } from '../usage/report.ts';
 import type { UsageReport } from '../usage/types.ts';
@@ -13,22 +12,12 @@ export interface Inventory {
   /** Messages about files that could not be read. */
   readonly problems: readonly string[];
   readonly index: SkillIndex;
-  readonly installed: readonly Skill[];
   readonly used: readonly UsedTarget[];
-  readonly historyFrom: number | null;
 }
 
 /** The skills that an audit covers, in every project of the history, and how they were used. */
 export async function loadInventory(workspace: Workspace, askTeam?: AuditTeamSync['uses']): Promise<Inventory> {
   const index = await loadSkillIndex(workspace);
   const { report: usage, problems } = await buildUsageReport(workspace, { index, askTeam });
-  const used = listUsedTargets(workspace, index);
-  return {
-    usage,
-    problems,
-    index,
-    installed: index.installed,
-    used,
-    historyFrom: loadHistorySpan(workspace.store).from,
-  };
+  return { usage, problems, index, used: listUsedTargets(workspace, index) };
 }

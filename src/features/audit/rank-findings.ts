@@ -1,63 +1,83 @@
 import { digest } from '../../core/base/digest.ts';
+import { groupBy } from '../../core/base/maps.ts';
 import { shellQuote } from '../../core/base/strings.ts';
 import { bySeverity, type Finding, skillCommand } from '../../core/domain/finding.ts';
 import { type AuditedKind, FINDING_KINDS, isAuditedKind } from '../../core/domain/finding-kinds.ts';
 import type { Skill } from '../../core/domain/skill.ts';
-import type { RankedFinding } from './types.ts';
+import type { AuditTopic, KeyedFinding } from './types.ts';
 
 interface RankingContext {
   readonly installed: readonly Skill[];
   readonly recentUses: (path: string) => number;
-  /** The last audit's finding keys, each with the time when it was first found. */
-  readonly open: ReadonlyMap<string, number>;
-  readonly now: number;
 }
 
-/** These tidy the library. However busy their skills are, they come after what goes wrong in real runs. */
-const HOUSEKEEPING: readonly AuditedKind[] = [
-  'description-dropped',
-  'listing-over-budget',
-  'idle-plugin',
-  'dead',
-  'shadowed',
-  'stale',
-];
+/** In the order of a report. However busy a skill is, housekeeping comes after what goes wrong in real runs. */
+const TOPICS: readonly AuditTopic[] = ['recording', 'runs', 'missed', 'housekeeping'];
+const TOPIC_OF_KIND: Partial<Record<AuditedKind, AuditTopic>> = {
+  'hooks-silent': 'recording',
+  missed: 'missed',
+  'repeated-job': 'missed',
+  'description-dropped': 'housekeeping',
+  'listing-over-budget': 'housekeeping',
+  'idle-plugin': 'housekeeping',
+  dead: 'housekeeping',
+  shadowed: 'housekeeping',
+  stale: 'housekeeping',
+};
 
-const tier = ({ kind }: RankedFinding): number => Number(HOUSEKEEPING.includes(kind));
+/** These take the copy of a skill that the current folder loads. */
+const BY_NAME_COMMANDS = ['assess', 'fix', 'triggers'];
+
+/** The same in every audit that finds the same thing. */
+export function findingKey({
+  kind,
+  skill,
+  path,
+  identity,
+}: Pick<Finding, 'kind' | 'skill' | 'path' | 'identity'>): string {
+  return digest(kind, skill ?? '', path ?? '', identity ?? '');
+}
 
 /** Use counts by its logarithm, so that a small fault in a busy skill does not outrank a large fault in another. */
-function weight({ kind, uses }: RankedFinding): number {
+function weight({ kind, uses }: KeyedFinding): number {
   return FINDING_KINDS[kind].harm * (1 + Math.log2(1 + uses));
 }
 
-/** A command that assesses this copy of the skill from any folder. */
-function assessCommand(installed: readonly Skill[], { skill: name = '', path }: Finding): string {
-  const copies = installed.filter((other) => other.name === name);
-  const skill = copies.find((copy) => copy.path === path);
-  const changeFolder = skill?.scope === 'project' && copies.length > 1 ? `cd ${shellQuote(skill.owner)} && ` : '';
-  return changeFolder + skillCommand('assess', name);
+function byUrgency(a: KeyedFinding, b: KeyedFinding): number {
+  return (
+    bySeverity(a, b) ||
+    TOPICS.indexOf(a.topic) - TOPICS.indexOf(b.topic) ||
+    weight(b) - weight(a) ||
+    (b.listingTokens ?? 0) - (a.listingTokens ?? 0) ||
+    b.lastSeenAt - a.lastSeenAt
+  );
 }
 
-/** Drops duplicates, compares with the last audit, and sorts the most urgent first. */
-export function rankFindings(findings: readonly Finding[], context: RankingContext): RankedFinding[] {
-  const { installed, recentUses, open, now } = context;
-  const ranked = new Map<string, RankedFinding>();
+/** Drops duplicates, gives each finding its key and a command that works from any folder, and sorts the most urgent first. */
+export function rankFindings(findings: readonly Finding[], { installed, recentUses }: RankingContext): KeyedFinding[] {
+  const byName = groupBy(installed, ({ name }) => name);
+  const chooseAction = ({ skill: name = '', path, action }: Finding): string => {
+    const command = action ?? skillCommand('assess', name);
+    const copies = byName.get(name) ?? [];
+    const skill = copies.find((copy) => copy.path === path);
+    const goesByName = BY_NAME_COMMANDS.some((verb) => command === skillCommand(verb, name));
+    return goesByName && skill?.scope === 'project' && copies.length > 1
+      ? `cd ${shellQuote(skill.owner)} && ${command}`
+      : command;
+  };
+  const ranked = new Map<string, KeyedFinding>();
   for (const finding of findings) {
-    const { kind, skill, path, identity = '', evidence = [] } = finding;
-    const duplicateKey = [kind, path, identity].join('\0');
+    const { kind, skill, path, identity = '', evidence = [], count = 0, lastSeenAt = 0 } = finding;
+    const duplicateKey = [kind, path ?? skill, identity].join('\0');
     if (!isAuditedKind(kind) || ranked.has(duplicateKey)) continue;
-    const key = digest(kind, skill ?? '', path ?? '', identity);
     ranked.set(duplicateKey, {
-      ...{ ...finding, kind, evidence, key },
-      action: finding.action ?? assessCommand(installed, finding),
+      ...{ ...finding, kind, evidence, count, lastSeenAt },
+      key: findingKey(finding),
+      action: chooseAction(finding),
       uses: finding.uses ?? (path ? recentUses(path) : 0),
       severity: FINDING_KINDS[kind].severity,
-      isNew: !open.has(key),
-      since: open.get(key) ?? now,
+      topic: TOPIC_OF_KIND[kind] ?? 'runs',
     });
   }
-  return [...ranked.values()].sort(
-    (a, b) =>
-      bySeverity(a, b) || tier(a) - tier(b) || weight(b) - weight(a) || (b.listingTokens ?? 0) - (a.listingTokens ?? 0),
-  );
+  return [...ranked.values()].sort(byUrgency);
 }

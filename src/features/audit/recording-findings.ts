@@ -29,7 +29,7 @@ function silentHookFindings({ store, paths }: Workspace): Finding[] {
   const since = lastLineAt === null ? 'they were installed' : formatLocalDate(lastLineAt);
   const message = `The hooks have logged nothing since ${since}, while transcripts show ${pluralize(missed, 'use')}.`;
   const evidence = [paths.telemetry, ...(isPartial ? ['The hook for typed skills is not installed.'] : [])];
-  return [{ kind: 'hooks-silent', uses: missed, message, action: formatCommand('doctor'), evidence }];
+  return [{ kind: 'hooks-silent', uses: missed, count: missed, message, action: formatCommand('doctor'), evidence }];
 }
 
 function unreadableLineFindings({ store }: Workspace): Finding[] {
@@ -38,7 +38,7 @@ function unreadableLineFindings({ store }: Workspace): Finding[] {
   const total = files.reduce((sum, { lines }) => sum + lines, 0);
   const message = `Skipped ${pluralize(total, 'unreadable line')} in ${pluralize(files.length, 'file')} of the history.`;
   const evidence = files.slice(0, MAX_FILES).map(({ path, lines }) => `${pluralize(lines, 'line')} in ${path}`);
-  return [{ kind: 'unreadable', message, action: formatCommand('doctor'), evidence }];
+  return [{ kind: 'unreadable', count: total, message, action: formatCommand('doctor'), evidence }];
 }
 
 function badScheduleFindings(workspace: Workspace): Finding[] {

@@ -18,10 +18,12 @@ export function removeAuditNotice(paths: Paths): void {
   fs.rmSync(noticeFile(paths), { force: true });
 }
 
-/** Writes a notice about findings that are new, or that are still open and were in a notice that nobody has seen. */
-export function writeAuditNotice(paths: Paths, { findings, decisions }: Audit, reports: ReportFiles): void {
+/** Writes a notice about findings that are new or worse, or that are still open and were in a notice that nobody has seen. */
+export function writeAuditNotice(paths: Paths, { findings, decisions, at }: Audit, reports: ReportFiles): void {
   const earlier = new Set(asArray(readJsonFile(noticeFile(paths), () => {}).keys));
-  const unseen = findings.filter((finding) => needsDecision(finding) && (finding.isNew || earlier.has(finding.key)));
+  const unseen = findings.filter(
+    (finding) => needsDecision(finding) && (finding.isNew || finding.worseAt === at || earlier.has(finding.key)),
+  );
   if (unseen.length === 0) {
     removeAuditNotice(paths);
     return;

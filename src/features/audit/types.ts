@@ -2,31 +2,76 @@ import type { Assessment } from '../../core/domain/assessment.ts';
 import type { BattleSummary } from '../../core/domain/battle.ts';
 import type { Finding } from '../../core/domain/finding.ts';
 import type { AuditedKind, Severity } from '../../core/domain/finding-kinds.ts';
+import type { Problem } from '../../core/domain/problem.ts';
 import type { TeamAudit } from '../../core/domain/team.ts';
+import type { OpenFinding } from '../../engine/store/findings.ts';
 import type { UsageReport } from '../usage/types.ts';
-import type { ChartPeriods, SkillActivity } from './activity.ts';
+import type { SkillActivity } from './activity.ts';
+import type { RunOutline } from './failed-runs.ts';
+import type { AuditPeriods } from './periods.ts';
+import type { RunTotals } from './run-totals.ts';
 
-/** A finding as an audit reports it, after comparing it with the last audit. */
-export interface RankedFinding extends Finding {
+/** The part of a report that a finding belongs in. */
+export type AuditTopic = 'recording' | 'runs' | 'missed' | 'housekeeping';
+
+/** A finding with its defaults filled in. */
+export interface KeyedFinding extends Finding {
   readonly kind: AuditedKind;
   readonly severity: Severity;
+  readonly topic: AuditTopic;
   readonly action: string;
   readonly evidence: readonly string[];
   readonly uses: number;
+  readonly count: number;
+  readonly lastSeenAt: number;
   /** Stored, so that the next audit can tell which findings are new. */
   readonly key: string;
-  readonly isNew: boolean;
-  /** The time of the first of the consecutive audits that found it. */
-  readonly since: number;
 }
 
-/** Findings of one kind, to be decided together. */
-export interface AuditDecision extends Pick<RankedFinding, 'kind' | 'severity'> {
+/** A finding as an audit reports it, after comparing it with the last audit. */
+export interface RankedFinding extends KeyedFinding, Pick<OpenFinding, 'since' | 'worseAt'> {
+  /** The last audit did not show it. */
+  readonly isNew: boolean;
+  /** Whether it got worse, or was first found, in the last few days. */
+  readonly age: 'worse' | 'recent' | 'old';
+}
+
+/** Findings to be decided together: those of one kind, or all that can be switched off. */
+export interface AuditDecision extends Pick<RankedFinding, 'kind' | 'severity' | 'topic'> {
   readonly title: string;
   readonly advice: string;
+  /** One command for all of its findings, which only the list of what to switch off has. */
+  readonly action: string | null;
   /** New findings first, then by rank. */
   readonly findings: readonly RankedFinding[];
-  readonly newCount: number;
+  /** Earlier reports have said all of it. */
+  readonly folded: boolean;
+}
+
+/** A problem that is gone, or whose text has been edited. */
+export interface ProblemProgressNews {
+  readonly skill: string;
+  readonly problem: Problem;
+}
+
+export type SkillStatus =
+  | 'active'
+  | 'stale'
+  | 'dead'
+  | 'too new'
+  | 'does not load'
+  | 'off'
+  | 'background'
+  | 'unknown'
+  | 'built in'
+  | 'not installed';
+
+/** A line of the table of skills. */
+export interface SkillRow extends Pick<AuditedSkill, 'name' | 'path' | 'project'> {
+  readonly status: SkillStatus;
+  readonly listingTokens: number;
+  /** Null when it has never run. */
+  readonly audited: AuditedSkill | null;
 }
 
 /** A skill that has been used. */
@@ -39,6 +84,11 @@ export interface AuditedSkill {
   readonly activity: SkillActivity;
   /** Null when it could not be assessed. */
   readonly assessment: Assessment | null;
+  /** Its runs in the report's period, and those that are news. */
+  readonly totals: RunTotals;
+  readonly news: RunTotals;
+  /** By the run's id. */
+  readonly failedRuns: ReadonlyMap<string, RunOutline>;
 }
 
 export interface Audit {
@@ -50,10 +100,14 @@ export interface Audit {
   readonly decisions: readonly AuditDecision[];
   /** How many of the last audit's findings are gone. */
   readonly resolved: number;
+  /** Those that the user has hidden. They are in no other list. */
+  readonly dismissed: readonly RankedFinding[];
+  readonly progress: readonly ProblemProgressNews[];
+  readonly rows: readonly SkillRow[];
   readonly usage: UsageReport;
   /** Null when no team's server is set. */
   readonly team: TeamAudit | null;
-  readonly periods: ChartPeriods;
+  readonly periods: AuditPeriods;
   /** The most used first. */
   readonly skills: readonly AuditedSkill[];
   /** The latest, newest first. */

@@ -14,6 +14,8 @@ export function problemFindings(diagnosis: Diagnosis): Finding[] {
       action: null,
       evidence: [...places, ...pickQuotes(problem, MAX_EVIDENCE_LINES - places.length).map(formatEvidence)],
       identity: problem.id,
+      count: problem.executions.length,
+      lastSeenAt: problem.lastAt,
     };
   });
 }

@@ -24,7 +24,7 @@ function skillFindings({ skill, path, scope, findings }: LintedSkill, uses: numb
     const { message, fix } = alike[0] as LintDiagnostic;
     const more = alike.length > 1 ? ` Lint has ${pluralize(alike.length - 1, 'more finding')} like it.` : '';
     return {
-      ...{ kind, skill, path },
+      ...{ kind, skill, path, count: alike.length },
       message: `${message} ${fix}${more}`,
       action: formatCommand('lint', path),
       evidence: alike.slice(0, MAX_EVIDENCE_LINES).map(({ file = path, line, rule }) => `${file}:${line} (${rule})`),
@@ -38,7 +38,7 @@ function libraryFindings(found: LibraryDiagnostic, recentUses: RecentUses): Find
   if (severity === 'note' || !first) return [];
   const evidence = skills.map(({ path, line }) => `${path}:${line}`);
   if (rule !== 'overlap' || !second) {
-    const action = formatCommand('usage', '--all-projects');
+    const action = formatCommand('lint');
     return [{ kind: 'listing-over-budget', message: `${message} ${fix}`, action, evidence }];
   }
   const uses = recentUses(first.path) + recentUses(second.path);

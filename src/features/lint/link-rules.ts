@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { findInlineCommands } from '../../agents/claude/headless/trial-plugin.ts';
 import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { tryOr } from '../../core/base/user-error.ts';
 import { diagnostic, type LintDiagnostic, type LintRule } from './diagnostics.ts';
@@ -41,7 +42,15 @@ function extractLiteralPath(inSentence: string): string {
   return open === -1 ? written.replace(/[#?].*|[.:!*>]+$/, '') : written.slice(0, written.lastIndexOf('/', open) + 1);
 }
 
-function* checkVariablePaths({ lines, pluginRoot, folder }: ParsedSkillFile): Iterable<LintDiagnostic> {
+/** Whether the command fails without the script: it starts with it or its interpreter, and has no fallback. */
+function runsScript(command: string, script: string): boolean {
+  const words = command.replace(/["']/g, '').replace(/^(bash|sh|zsh|python3?|node|ruby|perl|cat|source)\s+/, '');
+  return words.startsWith(script) && !/[|;\n]/.test(words);
+}
+
+function* checkVariablePaths(file: ParsedSkillFile): Iterable<LintDiagnostic> {
+  const { lines, pluginRoot, folder, frontmatter } = file;
+  const inline = findInlineCommands(frontmatter.body);
   for (const { number, text } of lines) {
     for (const { 1: variable, 2: written = '', index } of text.matchAll(VARIABLE_PATH)) {
       const [rule, base]: [LintRule, string | null] =
@@ -57,8 +66,10 @@ function* checkVariablePaths({ lines, pluginRoot, folder }: ParsedSkillFile): It
       if (findLinkedFile([base], target) ?? findLinkedFile([base], quoted || target)) continue;
       // Some languages put no space between a path and the next word.
       if (getPathKind(path.join(base, target.replace(/\P{ASCII}.*/u, ''))) === 'file') continue;
-      const message = `\${${variable}}/${target} does not exist.`;
-      yield diagnostic('warning', rule, number, message, suggestLinkFix(base, target));
+      const name = `\${${variable}}/${target}`;
+      const isFatal = inline.some((command) => runsScript(command, name));
+      const message = `${name} does not exist${isFatal ? ', so its inline command fails and the skill does not load' : ''}.`;
+      yield diagnostic(isFatal ? 'error' : 'warning', rule, number, message, suggestLinkFix(base, target));
     }
   }
 }

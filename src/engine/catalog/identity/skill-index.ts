@@ -79,6 +79,7 @@ export function buildSkillIndex(
     used: [...byKey.keys()].flatMap((key) => findIdentity(key) ?? []),
     identify: (use) => identityOf(findOrigin(use), use.skill),
     identifyInstalled: (skill) => identityOf(originOfInstalled(skill), skill.name),
+    countCopies: (skill) => copies.get(originOfInstalled(skill).key)?.length ?? 1,
     listUnexplained: (skill) => {
       const possible = [skill.name, ...skill.aliases]
         .flatMap((name) => goneByName.get(withoutPluginPrefix(name)) ?? [])

@@ -37,6 +37,8 @@ export interface SkillIndex {
   readonly used: readonly SkillIdentity[];
   identify(use: SkillUse): SkillIdentity;
   identifyInstalled(skill: Skill): SkillIdentity;
+  /** How many clones and worktrees have a copy of this skill. */
+  countCopies(skill: Skill): number;
   /** Skills with this one's name that are gone, and that may have been this one for all that is known. */
   listUnexplained(skill: Skill): readonly SkillIdentity[];
   /** Whether a folder is in a project, in any of its clones or worktrees. */

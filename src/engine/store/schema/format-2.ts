@@ -56,6 +56,16 @@ create table session_listings (
 
 
 -- Audits
+alter table open_findings add column kind text;
+alter table open_findings add column skill text;
+alter table open_findings add column path text;
+alter table open_findings add column count integer not null default 0;
+alter table open_findings add column last_seen_at integer not null default 0;
+alter table open_findings add column worse_at integer;
+create table dismissals (
+  key text primary key, kind text, skill text, path text, count integer not null, last_seen_at integer not null,
+  dismissed_at integer not null
+) without rowid;
 
 
 `;

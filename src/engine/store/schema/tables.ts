@@ -5,6 +5,15 @@ import type { AttemptRoute, AttemptStatus, InvocationRoute } from '../../../core
 import type { Alarm, Health } from '../../../core/domain/verdict.ts';
 
 /** The rows of every table, in the newest database format. */
+interface FindingRow {
+  key: string;
+  kind: string | null;
+  skill: string | null;
+  path: string | null;
+  count: number;
+  last_seen_at: number;
+}
+
 export interface Tables {
   /** Small facts by name. */
   meta: { key: string; value: string };
@@ -219,8 +228,10 @@ export interface Tables {
   };
   /** Ids give the order, since the clock can be set back. A row with no end is running, or was killed. */
   audits: { id: number | null; started_at: number; ended_at: number | null; error: string | null };
-  /** What the last finished audit found, as digests, and when each was first found. */
-  open_findings: { key: string; since: number };
+  /** What the last finished audit found. Rows from format 1 have only `key` and `since`. */
+  open_findings: FindingRow & { since: number; worse_at: number | null };
+  /** Findings that the user has hidden, with the evidence that they had seen. */
+  dismissals: FindingRow & { dismissed_at: number };
   /** Replies that were paid for, as JSON. `key` is a digest of the model and the request. They may quote the skill's history. */
   replies: { key: string; skill: string; at: number; value: string };
   optimizations: {

@@ -2,7 +2,7 @@ import { formatIsoTime } from '../../../core/base/time.ts';
 import type { Assessment } from '../../../core/domain/assessment.ts';
 import { assessmentToJson } from '../../assess/view/json.ts';
 import { usageJson } from '../../usage/view/json.ts';
-import type { Audit, AuditResult, RankedFinding } from '../types.ts';
+import type { Audit, AuditResult, RankedFinding, SkillRow } from '../types.ts';
 import { auditTeamToJson } from './team.ts';
 
 /** Every audit adds to each skill's trend, and a report must not grow with them. */
@@ -11,7 +11,7 @@ const MAX_TREND = 13;
 function findingJson(finding: RankedFinding): object {
   const { kind, severity, skill = null, message, action, evidence, path = null, uses, key, isNew, since } = finding;
   const json = { kind, severity, skill, message, action, evidence, path, uses, key };
-  return { ...json, new: isNew, since: formatIsoTime(since), phrases: finding.phrases };
+  return { ...json, new: isNew, worse: finding.age === 'worse', since: formatIsoTime(since), phrases: finding.phrases };
 }
 
 function shortAssessmentJson(assessment: Assessment): object {
@@ -25,10 +25,19 @@ function activityJson({ skills, periods }: Audit): object[] {
     path,
     total: activity.total,
     last30Days: { uses: activity.recent, inputTokens: activity.inputTokens, outputTokens: activity.outputTokens },
-    from: formatIsoTime(periods.from),
+    from: formatIsoTime(periods.chart.from),
     uses: activity.uses,
     passRates: activity.passRates,
   }));
+}
+
+function rowJson({ name, path, status, listingTokens, audited }: SkillRow): object {
+  return {
+    ...{ skill: name, path, status, listingTokens },
+    uses: audited?.activity.inPeriod ?? 0,
+    trouble: { runs: audited?.totals.troubled ?? 0, of: audited?.totals.cost.runs ?? 0 },
+    medianUsd: audited?.totals.cost.medianUsd ?? null,
+  };
 }
 
 /** An audit as `--json` gives it. One that did not run has the same keys, and points to the latest reports. */
@@ -39,11 +48,21 @@ export function auditToJson(result: AuditResult): object {
     skipped: result.ran ? null : result.why,
     at: audit && formatIsoTime(audit.at),
     findings: audit?.findings.map(findingJson) ?? [],
-    decisions: (audit?.decisions ?? []).map(({ kind, severity, title, advice, findings }) => ({
-      ...{ kind, severity, title, advice },
+    decisions: (audit?.decisions ?? []).map(({ kind, severity, title, advice, action, folded, findings }) => ({
+      ...{ kind, severity, title, advice, action, folded },
       findings: findings.map(({ key }) => key),
     })),
     resolved: audit?.resolved ?? 0,
+    dismissed: audit?.dismissed.map(findingJson) ?? [],
+    progress: (audit?.progress ?? []).map(({ skill, problem: { id, title, status, edited, cleanRuns } }) => ({
+      skill,
+      problem: id,
+      title,
+      status,
+      edited,
+      cleanRuns,
+    })),
+    skills: audit?.rows.map(rowJson) ?? [],
     assessments: audit?.skills.flatMap(({ assessment }) => (assessment ? shortAssessmentJson(assessment) : [])) ?? [],
     activity: audit ? activityJson(audit) : [],
     usage: audit && usageJson(audit.usage),

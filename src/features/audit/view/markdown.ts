@@ -1,21 +1,20 @@
 import { formatLocalDate } from '../../../core/base/time.ts';
-import { summarizeHealth } from '../../../core/domain/assessment.ts';
 import type { BattleSummary } from '../../../core/domain/battle.ts';
-import { markdownCode, markdownTable, markdownText } from '../../../core/text/markdown.ts';
+import { shortId } from '../../../core/domain/invocation.ts';
+import { markdownBlock, markdownCode, markdownTable, markdownText } from '../../../core/text/markdown.ts';
 import { shortenHomePaths } from '../../../core/text/terminal.ts';
 import type { Audit, AuditDecision, RankedFinding } from '../types.ts';
+import { isDecision, type NewsSection, outlineAudit } from './outline.ts';
+import { describeTable, FIGURE_COLUMNS, labelHealth } from './rows.ts';
 import { TEAM_COLUMNS, TEAM_LEGEND, TEAM_TITLE, teamRows } from './team.ts';
 import {
   auditHeadline,
   describeAuditScope,
   describeAuditSpending,
-  describeListingTokens,
+  describeSilence,
   describeSkillLocation,
-  formatCompactNumber,
-  formatNewLabel,
-  formatPassRate,
+  formatAgeLabel,
   SEVERITY_WORDS,
-  splitDecisions,
 } from './wording.ts';
 
 /** Markdown renderers turn a bare URL into a link. Writing its colon or dot as a character reference prevents that. */
@@ -27,44 +26,50 @@ function escapeProse(audit: Audit, text: string): string {
   return preventAutolinks(markdownText(shortenHomePaths(audit, text)));
 }
 
-function renderFinding(audit: Audit, finding: RankedFinding, isGrouped: boolean): string {
-  const { skill, message, evidence, action, isNew } = finding;
+function formatNextStep(audit: Audit, action: string): string {
+  return `Next: ${markdownCode(shortenHomePaths(audit, action))}`;
+}
+
+function renderFinding(audit: Audit, finding: RankedFinding, { findings, action }: AuditDecision): string {
+  const { skill, message, evidence, key } = finding;
+  const isGrouped = findings.length > 1 || action !== null;
   const name = isGrouped && skill !== undefined ? `**${escapeProse(audit, skill)}**: ` : '';
-  const mark = isGrouped && isNew && audit.previousAt !== null ? ' (new)' : '';
+  const label = isGrouped ? formatAgeLabel(audit, [finding]).toLowerCase() : '';
+  const line = `- ${name}${escapeProse(audit, message)} (${label && `${label}, `}key ${shortId(key)})`;
+  if (action !== null) return line;
   return [
-    `- ${name}${escapeProse(audit, message)}${mark}`,
-    ...evidence.map((line) => `  - ${escapeProse(audit, line)}`),
-    `  - Next: ${markdownCode(shortenHomePaths(audit, action))}`,
+    line,
+    ...evidence.map((each) => `  - ${escapeProse(audit, each)}`),
+    `  - ${formatNextStep(audit, finding.action)}`,
   ].join('\n');
 }
 
-function renderDecision(audit: Audit, decision: AuditDecision): string {
-  const { severity, title, advice, findings } = decision;
-  const label = formatNewLabel(audit, decision);
+function renderDecision(audit: Audit, decision: AuditDecision, heading: string): string {
+  const { severity, title, advice, findings, action } = decision;
+  const label = formatAgeLabel(audit, findings);
+  const diff = findings.length === 1 ? (findings[0]?.diff ?? []) : [];
   return [
-    `### ${SEVERITY_WORDS[severity]}: ${escapeProse(audit, title)}${label && ` (${label.toLowerCase()})`}`,
+    `${heading} ${SEVERITY_WORDS[severity]}: ${escapeProse(audit, title)}${label && ` (${label.toLowerCase()})`}`,
+    findings.map((finding) => renderFinding(audit, finding, decision)).join('\n'),
+    ...(diff.length > 0 ? [markdownBlock(diff.join('\n'), 'diff')] : []),
     advice,
-    findings.map((finding) => renderFinding(audit, finding, findings.length > 1)).join('\n'),
+    ...(action === null ? [] : [formatNextStep(audit, action)]),
   ].join('\n\n');
 }
 
+function renderNews(audit: Audit, { title, lead, items }: NewsSection): string {
+  const list = items.map(({ skill, text }) => `- **${escapeProse(audit, skill)}**: ${escapeProse(audit, text)}`);
+  return [`## ${title}`, lead && escapeProse(audit, lead), list.join('\n')].filter(Boolean).join('\n\n');
+}
+
 function skillTable(audit: Audit): string {
-  const rows = audit.skills.map((skill) => {
-    const { name, activity, assessment } = skill;
-    const place = describeSkillLocation(audit, skill);
-    return [
-      place ? `${name} (${place})` : name,
-      `${activity.recent}`,
-      activity.lastAt === null ? '–' : formatLocalDate(activity.lastAt),
-      formatPassRate(assessment?.passRate),
-      assessment ? summarizeHealth(assessment) : 'not assessed',
-      assessment?.alarm ?? '–',
-      formatCompactNumber(activity.inputTokens),
-      formatCompactNumber(activity.outputTokens),
-    ];
+  const rows = audit.rows.map((row) => {
+    const place = describeSkillLocation(audit, row);
+    const figures = FIGURE_COLUMNS.map(({ text }) => text(row));
+    return [place ? `${row.name} (${place})` : row.name, row.status, labelHealth(row)?.word ?? '–', ...figures];
   });
-  const titles = ['Skill', 'Uses', 'Last use', 'Pass rate', 'Health', 'Alarm', 'Tokens in', 'Tokens out'];
-  return `Uses and tokens are of the last 30 days. ${describeListingTokens(audit)}\n\n${preventAutolinks(markdownTable(titles, rows))}`;
+  const titles = ['Skill', 'Status', 'Health', ...FIGURE_COLUMNS.map(({ title }) => title)];
+  return `${describeTable(audit)}\n\n${preventAutolinks(markdownTable(titles, rows))}`;
 }
 
 function battleRow({ id, createdAt, ranAt, status, outcome }: BattleSummary): string[] {
@@ -74,19 +79,25 @@ function battleRow({ id, createdAt, ranAt, status, outcome }: BattleSummary): st
 }
 
 export function renderAuditMarkdown(audit: Audit): string {
-  const { toMake, notes } = splitDecisions(audit);
+  const { main, notes, remarks, older } = outlineAudit(audit);
+  const silence = describeSilence(audit);
   const section = (title: string, parts: readonly string[]): string[] =>
     parts.length > 0 ? [`## ${title}`, ...parts] : [];
   const battles = markdownTable(['Battle', 'Day', 'Status', 'Winner', 'Scores'], audit.battles.map(battleRow));
-  const render = (decision: AuditDecision): string => renderDecision(audit, decision);
+  const render = (decision: AuditDecision): string => renderDecision(audit, decision, '###');
   const team = teamRows(audit).flat();
   return `${[
     `# Skill audit of ${formatLocalDate(audit.at)}: ${auditHeadline(audit)}`,
     ...(audit.madeUp ? ['A demo: these skills and their history are made up.'] : []),
+    ...(silence ? [`**${silence}**`] : []),
     escapeProse(audit, `${describeAuditScope(audit)} ${describeAuditSpending(audit)}`),
-    ...section('Decisions', toMake.map(render)),
-    ...section('Worth knowing', notes.map(render)),
-    ...section('Skills in use', audit.skills.length > 0 ? [skillTable(audit)] : []),
+    ...(audit.findings.length > 0
+      ? ['To hide a finding until it gets worse, give its key to `skill-health dismiss`.']
+      : []),
+    ...main.map((part) => (isDecision(part) ? renderDecision(audit, part, '##') : renderNews(audit, part))),
+    ...section('Worth knowing', [...remarks.map((remark) => escapeProse(audit, remark)), ...notes.map(render)]),
+    ...section('Still open and no worse', older.map(render)),
+    ...section('Skills', audit.rows.length > 0 ? [skillTable(audit)] : []),
     ...section(TEAM_TITLE, team.length > 0 ? [TEAM_LEGEND, preventAutolinks(markdownTable(TEAM_COLUMNS, team))] : []),
     ...section('Battles', audit.battles.length > 0 ? [preventAutolinks(battles)] : []),
   ].join('\n\n')}\n`;

@@ -1,8 +1,11 @@
+import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import { SEVERITY_STYLES } from '../../../core/domain/finding-kinds.ts';
+import { shortId } from '../../../core/domain/invocation.ts';
 import {
   colorize,
   displayPath,
+  fitLine,
   shortenHomePaths,
   stripControlChars,
   type Terminal,
@@ -10,90 +13,158 @@ import {
   wrapText,
 } from '../../../core/text/terminal.ts';
 import type { Audit, AuditDecision, RankedFinding, ReportFiles } from '../types.ts';
+import { isDecision, type NewsSection, outlineAudit } from './outline.ts';
 import { renderTeamSection } from './team.ts';
 import {
   auditHeadline,
   describeAuditScope,
   describeAuditSpending,
-  formatNewLabel,
+  describeSilence,
+  formatAgeLabel,
+  listSomeNames,
   SEVERITY_WORDS,
-  splitDecisions,
 } from './wording.ts';
 
 const MAX_SHOWN_PER_GROUP = 3;
+const MAX_SHOWN_TO_RETIRE = 10;
 const MAX_NAMES_IN_NOTE = 5;
+const MAX_DIFF_LINES = 12;
 const MAX_MESSAGE = 700;
+/** A longer command fills the screen. */
+const MAX_COMMAND = 1500;
 const INDENT = '   ';
 
-function renderNextStep(terminal: Terminal, audit: Audit, { action }: RankedFinding, indent: string): string {
+export interface AuditViewOptions {
+  /** The findings alone, and nothing when there are none. */
+  readonly quiet: boolean;
+  /** Nothing is folded or cut short. */
+  readonly all?: boolean;
+}
+
+interface View extends AuditViewOptions {
+  readonly terminal: Terminal;
+  readonly audit: Audit;
+}
+
+function paragraph({ terminal, audit }: View, text: string, indent: string = INDENT, hanging: string = indent): string {
+  return wrapText(terminal, toSingleLine(shortenHomePaths(audit, text), MAX_MESSAGE), indent, hanging);
+}
+
+function renderNextStep({ terminal, audit }: View, action: string, indent: string): string {
   return `${indent}Next: ${colorize(terminal, 'cyan', shortenHomePaths(audit, stripControlChars(action)).replaceAll('\n', ' '))}`;
 }
 
-function renderSingleFinding(terminal: Terminal, audit: Audit, finding: RankedFinding, advice: string): string[] {
-  const renderParagraph = (text: string, hanging: string): string =>
-    wrapText(terminal, toSingleLine(shortenHomePaths(audit, text), MAX_MESSAGE), INDENT, hanging);
+function renderDiff({ terminal, all }: View, { diff = [] }: RankedFinding): string[] {
+  const changed = diff.filter((line) => !/^( |@@|$)/.test(line));
+  const shown = all || changed.length <= MAX_DIFF_LINES ? changed : [...changed.slice(0, MAX_DIFF_LINES), '…'];
+  return shown.map((line) => {
+    const text = fitLine(`${INDENT}  ${stripControlChars(line)}`, terminal.width);
+    return colorize(terminal, line[0] === '-' ? 'red' : line[0] === '+' ? 'green' : 'dim', text);
+  });
+}
+
+function renderSingleFinding(view: View, finding: RankedFinding, advice: string): string[] {
   return [
-    renderParagraph(finding.message, INDENT),
-    ...finding.evidence.map((line) => colorize(terminal, 'dim', renderParagraph(line, `${INDENT}  `))),
-    renderParagraph(advice, INDENT),
-    renderNextStep(terminal, audit, finding, INDENT),
+    paragraph(view, finding.message),
+    ...renderDiff(view, finding),
+    ...finding.evidence.map((line) => colorize(view.terminal, 'dim', paragraph(view, line, INDENT, `${INDENT}  `))),
+    // A problem's message says what to do.
+    ...(finding.kind === 'problem' ? [] : [paragraph(view, advice)]),
+    renderNextStep(view, finding.action, INDENT),
   ];
 }
 
-function renderGroup(terminal: Terminal, audit: Audit, { findings, advice }: AuditDecision): string[] {
-  const shown = findings.slice(0, MAX_SHOWN_PER_GROUP).flatMap((finding) => {
-    const text = `${finding.skill === undefined ? '' : `${finding.skill}: `}${shortenHomePaths(audit, finding.message)}`;
-    return [
-      wrapText(terminal, toSingleLine(text, MAX_MESSAGE), `${INDENT}- `, `${INDENT}  `),
-      renderNextStep(terminal, audit, finding, `${INDENT}  `),
-    ];
+function renderGroup(view: View, { findings, advice, action }: AuditDecision): string[] {
+  const limit = view.all ? findings.length : action === null ? MAX_SHOWN_PER_GROUP : MAX_SHOWN_TO_RETIRE;
+  const shown = findings.slice(0, limit).flatMap((finding) => {
+    const text = `${finding.skill === undefined ? '' : `${finding.skill}: `}${finding.message}`;
+    const line = `${paragraph(view, `${toSingleLine(text, MAX_MESSAGE - 20)} (key ${shortId(finding.key)})`, `${INDENT}- `, `${INDENT}  `)}`;
+    return action === null ? [line, renderNextStep(view, finding.action, `${INDENT}  `)] : line;
   });
-  const more = findings.length - MAX_SHOWN_PER_GROUP;
-  if (more > 0) shown.push(`${INDENT}- and ${more} more, in the report`);
-  return [wrapText(terminal, advice, INDENT), ...shown];
-}
-
-function formatTitle(audit: Audit, decision: AuditDecision): string {
-  const label = formatNewLabel(audit, decision);
-  return `${toSingleLine(decision.title)}${label && ` [${label.toLowerCase()}]`}`;
-}
-
-function renderDecision(terminal: Terminal, audit: Audit, decision: AuditDecision, number: number): string {
-  const { severity, findings, advice } = decision;
-  const word = colorize(terminal, SEVERITY_STYLES[severity], `${SEVERITY_WORDS[severity]}:`);
-  const alone = findings.length === 1 && findings[0];
+  if (findings.length > limit)
+    shown.push(`${INDENT}- and ${findings.length - limit} more, in the report or with --all`);
+  if (action === null) return [paragraph(view, advice), ...shown];
+  const fits = view.all || action.length <= MAX_COMMAND;
   return [
-    `${number}. ${word} ${colorize(terminal, 'bold', formatTitle(audit, decision))}`,
-    ...(alone ? renderSingleFinding(terminal, audit, alone, advice) : renderGroup(terminal, audit, decision)),
+    ...shown,
+    paragraph(view, advice),
+    fits ? renderNextStep(view, action, INDENT) : `${INDENT}The report has one command for all of them.`,
+  ];
+}
+
+function formatTitle({ audit }: View, { title, findings }: AuditDecision): string {
+  const label = formatAgeLabel(audit, findings);
+  return `${toSingleLine(title)}${label && ` [${label.toLowerCase()}]`}`;
+}
+
+function renderDecision(view: View, decision: AuditDecision, number: number): string {
+  const { severity, findings, advice, action } = decision;
+  const word = colorize(view.terminal, SEVERITY_STYLES[severity], `${SEVERITY_WORDS[severity]}:`);
+  const alone = findings.length === 1 && action === null && findings[0];
+  const key = alone ? colorize(view.terminal, 'dim', ` (key ${shortId(alone.key)})`) : '';
+  return [
+    `${number}. ${word} ${colorize(view.terminal, 'bold', formatTitle(view, decision))}${key}`,
+    ...(alone ? renderSingleFinding(view, alone, advice) : renderGroup(view, decision)),
   ].join('\n');
 }
 
-function renderNote(terminal: Terminal, audit: Audit, note: AuditDecision): string {
-  const names = note.findings.flatMap(({ skill }) => skill ?? []);
-  const first = note.findings[0] as RankedFinding;
-  const more = names.length > MAX_NAMES_IN_NOTE ? ` and ${names.length - MAX_NAMES_IN_NOTE} more` : '';
-  const listed = `${names.slice(0, MAX_NAMES_IN_NOTE).join(', ')}${more}.`;
-  const detail = names.length > 1 ? listed : shortenHomePaths(audit, first.message);
-  return `${wrapText(terminal, toSingleLine(`${formatTitle(audit, note)}: ${detail}`, MAX_MESSAGE), ' - ', INDENT)}\n${renderNextStep(terminal, audit, first, INDENT)}`;
+function renderNews(view: View, { title, lead, items }: NewsSection): string {
+  return [
+    colorize(view.terminal, 'bold', title),
+    ...(lead === null ? [] : [paragraph(view, lead)]),
+    ...items.map(({ skill, text }) => paragraph(view, `${skill}: ${text}`, `${INDENT}- `, `${INDENT}  `)),
+  ].join('\n');
 }
 
-/** With `quiet`, the findings alone, and nothing when there are none. */
-export function renderAudit(
-  terminal: Terminal,
-  audit: Audit,
-  reports: ReportFiles,
-  { quiet }: { readonly quiet: boolean },
-): string {
-  const { toMake, notes } = splitDecisions(audit);
-  const findings = toMake.map((decision, index) => renderDecision(terminal, audit, decision, index + 1));
-  if (notes.length > 0) {
-    const lines = notes.map((note) => renderNote(terminal, audit, note));
-    findings.push([colorize(terminal, 'bold', 'Worth knowing'), ...lines].join('\n'));
-  }
-  if (quiet) return findings.join('\n\n');
+function renderNote(view: View, note: AuditDecision): string {
+  const names = note.findings.flatMap(({ skill }) => skill ?? []);
+  const first = note.findings[0] as RankedFinding;
+  const detail = names.length > 1 ? `${listSomeNames(names, MAX_NAMES_IN_NOTE)}.` : first.message;
+  return `${paragraph(view, `${formatTitle(view, note)}: ${detail}`, ' - ', INDENT)}\n${renderNextStep(view, first.action, INDENT)}`;
+}
+
+function renderOlder(view: View, older: readonly AuditDecision[]): string[] {
+  const findings = older.flatMap((each) => each.findings);
+  if (findings.length === 0) return [];
+  const names = [...new Set(findings.flatMap(({ skill }) => skill ?? []))];
+  const about = names.length > 0 ? `, about ${listSomeNames(names, MAX_NAMES_IN_NOTE)}` : '';
   return [
+    paragraph(
+      view,
+      `Still open and no worse: ${pluralize(findings.length, 'older finding')}${about}. To read them, add --all.`,
+      '',
+    ),
+  ];
+}
+
+function renderBody(view: View): string[] {
+  const { main, notes, remarks, older } = outlineAudit(view.audit);
+  const parts = [...main.filter((part) => isDecision(part) || !view.quiet), ...(view.all ? [...notes, ...older] : [])];
+  const decisions = parts.filter(isDecision);
+  const asides = [
+    ...(view.all ? [] : notes).map((note) => renderNote(view, note)),
+    ...remarks.map((remark) => paragraph(view, remark, ' - ', INDENT)),
+  ];
+  return [
+    ...parts.map((part) =>
+      isDecision(part) ? renderDecision(view, part, decisions.indexOf(part) + 1) : renderNews(view, part),
+    ),
+    ...(asides.length > 0 ? [[colorize(view.terminal, 'bold', 'Worth knowing'), ...asides].join('\n')] : []),
+    ...(view.all ? [] : renderOlder(view, older)),
+    ...(decisions.length > 0 && !view.quiet
+      ? ['To hide a finding until it gets worse: skill-health dismiss <key>']
+      : []),
+  ];
+}
+
+export function renderAudit(terminal: Terminal, audit: Audit, reports: ReportFiles, options: AuditViewOptions): string {
+  const view = { ...options, terminal, audit };
+  if (options.quiet) return renderBody(view).join('\n\n');
+  const silence = describeSilence(audit);
+  return [
+    ...(silence ? [colorize(terminal, 'yellow', wrapText(terminal, silence))] : []),
     `${colorize(terminal, 'bold', `Audit of ${formatLocalDate(audit.at)}: ${auditHeadline(audit)}`)}\n${wrapText(terminal, shortenHomePaths(audit, describeAuditScope(audit)))}`,
-    ...findings,
+    ...renderBody(view),
     ...renderTeamSection(terminal, audit),
     `${wrapText(terminal, `${describeAuditSpending(audit)} The report is also saved as .md and .json.`)}\nReport: ${displayPath(terminal, reports.html)}`,
   ].join('\n\n');

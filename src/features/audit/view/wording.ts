@@ -1,46 +1,58 @@
-import { pluralize } from '../../../core/base/strings.ts';
-import { formatLocalDate } from '../../../core/base/time.ts';
+import { formatCommand, pluralize } from '../../../core/base/strings.ts';
+import { formatLocalDate, wholeDaysBetween } from '../../../core/base/time.ts';
 import { needsDecision } from '../../../core/domain/finding.ts';
 import type { Severity } from '../../../core/domain/finding-kinds.ts';
+import { shortId } from '../../../core/domain/invocation.ts';
 import { formatUsd } from '../../../core/domain/model-call.ts';
 import { shortenHomePaths } from '../../../core/text/terminal.ts';
-import { allListedSkills, sumListingTokens } from '../../usage/types.ts';
-import type { Audit, AuditDecision, AuditedSkill } from '../types.ts';
+import type { Audit, RankedFinding, SkillRow } from '../types.ts';
 import { describeAuditPush } from './team.ts';
+
+const SILENT_DAYS = 7;
 
 export const SEVERITY_WORDS: Readonly<Record<Severity, string>> = { error: 'Fix', warning: 'Decide', note: 'Note' };
 
-export function splitDecisions({ decisions }: Audit): Record<'toMake' | 'notes', AuditDecision[]> {
-  return { toMake: decisions.filter(needsDecision), notes: decisions.filter((each) => !needsDecision(each)) };
+export function auditHeadline({ decisions, usage }: Audit): string {
+  const toMake = decisions.filter(needsDecision);
+  const current = toMake.filter(({ folded }) => !folded).length;
+  if (current > 0) return `${pluralize(current, 'decision')} to make`;
+  if (toMake.length > 0) return 'Nothing new to decide';
+  return usage.observed.from === null ? 'No history to audit yet' : 'Nothing needs a decision';
 }
 
-export function auditHeadline(audit: Audit): string {
-  const { toMake } = splitDecisions(audit);
-  if (toMake.length > 0) return `${pluralize(toMake.length, 'decision')} to make`;
-  return audit.usage.observed.from === null ? 'No history to audit yet' : 'Nothing needs a decision';
+/** Null while sessions keep coming. The user may just have been away, so this is no finding. */
+export function describeSilence({ usage: { observed }, at }: Audit): string | null {
+  if (observed.to === null || wholeDaysBetween(observed.to, at) <= SILENT_DAYS) return null;
+  return `No session has been recorded since ${formatLocalDate(observed.to)}, ${wholeDaysBetween(observed.to, at)} days ago. If you have used Claude Code since, recording has stopped: run skill-health doctor.`;
 }
 
-function describeChanges({ findings, previousAt, resolved }: Audit): string {
-  if (previousAt === null) return 'This is the first audit.';
+function describeChanges({ findings, previousAt, resolved, dismissed, at }: Audit): string {
+  const hidden = dismissed.length > 0 ? ` ${pluralize(dismissed.length, 'finding is', 'findings are')} dismissed.` : '';
+  if (previousAt === null) return `This is the first audit.${hidden}`;
   const fresh = findings.filter(({ isNew }) => isNew).length;
-  const news = [fresh > 0 ? pluralize(fresh, 'new finding') : 'nothing new', resolved > 0 && `${resolved} gone`];
-  return `Since the audit of ${formatLocalDate(previousAt)}: ${news.filter(Boolean).join(', ')}.`;
+  const worse = findings.filter(({ isNew, worseAt }) => !isNew && worseAt === at).length;
+  const news = [
+    fresh > 0 ? pluralize(fresh, 'new finding') : 'no new finding',
+    worse > 0 && `${worse} worse`,
+    resolved > 0 && `${resolved} gone`,
+  ];
+  return `Since the audit of ${formatLocalDate(previousAt)}: ${news.filter(Boolean).join(', ')}.${hidden}`;
 }
 
 export function describeAuditScope(audit: Audit): string {
   return [describeCoverage(audit), describeAuditPush(audit), describeChanges(audit)].filter(Boolean).join(' ');
 }
 
-function describeCoverage({ usage, skills }: Audit): string {
+function describeCoverage({ usage, rows }: Audit): string {
   const { from, to, sessions } = usage.observed;
-  const installed = pluralize(allListedSkills(usage).length, 'installed skill');
+  const others = rows.filter(({ path }) => path === null).length;
+  const installed = pluralize(rows.length - others, 'installed skill');
   if (from === null || to === null)
     return `It found ${installed}, and no session of Claude Code in ${usage.transcripts}.`;
-  const assessed = skills.filter(({ assessment }) => assessment !== null).length;
   const breadth = usage.team
     ? `their use on ${pluralize(usage.team.machines, 'machine')}`
     : pluralize(sessions, 'session');
-  return `It covers ${installed} and ${breadth} from ${formatLocalDate(from)} to ${formatLocalDate(to)}, with ${pluralize(assessed, 'assessment')}.`;
+  return `It covers ${installed}${others > 0 ? `, ${pluralize(others, 'other')} that ran,` : ''} and ${breadth} from ${formatLocalDate(from)} to ${formatLocalDate(to)}.`;
 }
 
 export function formatPaidBy(payers: readonly string[]): string {
@@ -53,26 +65,30 @@ export function describeAuditSpending({ spending: { spentUsd, leftUsd, weeklyUsd
   return `${spentUsd > 0 ? `It spent ${formatUsd(spentUsd)}` : 'It spent nothing'} of the ${formatUsd(spentUsd + leftUsd)} available from this week's ${formatUsd(weeklyUsd)}${formatPaidBy(payers)}.`;
 }
 
-export function describeListingTokens({ usage }: Audit): string {
-  const idle = sumListingTokens([...usage.dead, ...usage.stale]);
-  return `Listing the skills adds up to about ${pluralize(sumListingTokens(allListedSkills(usage)), 'token')} to a session, ${idle.toLocaleString('en')} of them for dead and stale skills.`;
+/** Empty for what is old, and in a first audit, where everything is new. */
+export function formatAgeLabel({ previousAt }: Audit, findings: readonly RankedFinding[]): string {
+  if (previousAt === null) return '';
+  const worse = findings.filter(({ age }) => age === 'worse').length;
+  const fresh = findings.filter(({ isNew, age }) => isNew && age !== 'worse').length;
+  if (fresh === findings.length) return 'New';
+  if (worse === findings.length) return 'Worse';
+  return [fresh > 0 && `${fresh} new`, worse > 0 && `${worse} worse`].filter(Boolean).join(', ');
 }
 
-/** Empty where nothing is new, and in a first audit, where everything is. */
-export function formatNewLabel({ previousAt }: Audit, { newCount, findings }: AuditDecision): string {
-  if (previousAt === null || newCount === 0) return '';
-  return newCount === findings.length ? 'New' : `${newCount} new`;
+/** "a, b and 3 more". */
+export function listSomeNames(names: readonly string[], limit: number): string {
+  return `${names.slice(0, limit).join(', ')}${names.length > limit ? ` and ${names.length - limit} more` : ''}`;
+}
+
+export function formatDismissCommand({ key }: RankedFinding): string {
+  return formatCommand('dismiss', shortId(key));
 }
 
 /** Tells skills of the same name apart. */
-export function describeSkillLocation(audit: Audit, { path, project }: AuditedSkill): string {
-  if (path === null) return 'not installed';
+export function describeSkillLocation(audit: Audit, { project }: SkillRow): string {
   return project === null ? '' : shortenHomePaths(audit, project);
 }
 
 export function formatPassRate(rate: number | null | undefined): string {
   return typeof rate === 'number' ? `${rate}%` : '–';
 }
-
-const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-export const formatCompactNumber: (count: number) => string = COMPACT.format;

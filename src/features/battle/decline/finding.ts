@@ -4,8 +4,18 @@ import type { Finding } from '../../../core/domain/finding.ts';
 import { BASELINE } from '../../../core/domain/trial.ts';
 import { describeDeclineBattle } from '../../assess/view/decline-battle.ts';
 
+/** A lost battle is settled by installing its winner. Where using no skill won, the skill can go. */
+function settleLostBattle({ id, winner }: DeclineBattle, retire: string): string {
+  if (winner === BASELINE.name) return retire;
+  return formatCommand('battle', '--resume', id, ...(winner === null ? [] : ['--install']));
+}
+
 /** Adds a skill's battle to the finding that caused it: always for a confirmed decline, else only once it is lost. */
-export function addBattleToFinding(finding: Finding, battle: DeclineBattle | null, queueError?: string): Finding {
+export function addBattleToFinding(
+  finding: Finding,
+  battle: DeclineBattle | null,
+  { retire, queueError }: { readonly retire: string; readonly queueError?: string },
+): Finding {
   const { kind, evidence = [] } = finding;
   if (queueError) return { ...finding, evidence: [...evidence, `No battle was queued. ${queueError}`] };
   if (!battle) return finding;
@@ -19,9 +29,10 @@ export function addBattleToFinding(finding: Finding, battle: DeclineBattle | nul
       ? `In a battle it did clearly worse than ${beatCurrent.map(displayName).join(' and ')}.`
       : `A battle was won by ${displayName(winner)}.`;
   return {
+    ...finding,
     kind: kind === 'confirmed-decline' || !isLost ? kind : 'battle-result',
     message: isLost ? `${finding.message} ${loss}` : finding.message,
-    action: action ?? (isLost ? formatCommand('battle', '--resume', id) : finding.action),
+    action: action ?? (isLost ? settleLostBattle(battle, retire) : finding.action),
     evidence: [...evidence, isLost ? `Battle report: ${battle.report}` : message],
     identity: status === 'done' ? id : undefined,
   };

@@ -1,9 +1,11 @@
+import { formatCommand } from '../../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../../core/base/time.ts';
 import type { BattleStatus, BattleSummary, ContenderStanding } from '../../../../core/domain/battle.ts';
 import { formatUsd } from '../../../../core/domain/model-call.ts';
 import { shortenHomePaths } from '../../../../core/text/terminal.ts';
 import type { Audit } from '../../types.ts';
 import { scoreIntervalChart } from './charts.ts';
+import { commandLine } from './command.ts';
 import { type Html, html } from './html.ts';
 
 const STATUS_LABELS: Readonly<Record<BattleStatus, string>> = {
@@ -31,14 +33,13 @@ function battleCard(audit: Audit, battle: BattleSummary): Html {
   return html`<div class="card"><h3>${winner === null ? STATUS_LABELS[status] : `Winner: ${winner}`}</h3>
     <p class="quiet">${cause} · ${formatLocalDate(ranAt ?? createdAt)} · ${formatUsd(costUsd)} spent</p>${scores}
     ${remarks.map((remark) => remark && html`<p class="quiet">${shortenHomePaths(audit, remark)}</p>`)}
-    ${status !== 'done' && html`<code>skill-health battle --resume ${id}</code>`}</div>`;
+    ${status !== 'done' && commandLine(audit, formatCommand('battle', '--resume', id))}</div>`;
 }
 
-export function battleSection(audit: Audit): Html {
+export function battleSection(audit: Audit): Html | false {
   const cards = audit.battles.map((battle) => battleCard(audit, battle));
-  return html`<section id="battles" aria-labelledby="battles-title"><h2 id="battles-title">Battles</h2>${
-    cards.length > 0
-      ? html`<div class="pair">${cards}</div>`
-      : html`<p class="quiet">None yet. A decline queues one, and <code>skill-health battle</code> compares any skills that you name.</p>`
-  }</section>`;
+  return (
+    cards.length > 0 &&
+    html`<section id="battles" aria-labelledby="battles-title"><h2 id="battles-title">Battles</h2><div class="pair">${cards}</div></section>`
+  );
 }

@@ -1,77 +1,112 @@
+import { pluralize } from '../../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../../core/base/time.ts';
 import type { Severity } from '../../../../core/domain/finding-kinds.ts';
+import { shortId } from '../../../../core/domain/invocation.ts';
 import { shortenHomePaths, toSingleLine } from '../../../../core/text/terminal.ts';
 import type { Audit, AuditDecision, RankedFinding } from '../../types.ts';
-import { formatNewLabel, SEVERITY_WORDS, splitDecisions } from '../wording.ts';
+import { isDecision, type NewsSection, outlineAudit } from '../outline.ts';
+import { formatAgeLabel, formatDismissCommand, SEVERITY_WORDS } from '../wording.ts';
 import { timelineChart } from './charts.ts';
+import { commandLine } from './command.ts';
 import { type Html, html } from './html.ts';
-import { skillElementId } from './skills.ts';
+import { createRowFinder, type RowFinder } from './skills.ts';
 
 const MAX_SHOWN_PER_GROUP = 3;
+const MAX_SHOWN_TO_RETIRE = 8;
+/** Keeps the page small. The list of what to switch off is always whole, since its command is. */
+const MAX_MEMBERS = 50;
 const MAX_MESSAGE = 1500;
 const SIGNS: Readonly<Record<Severity, string>> = { error: '■', warning: '▲', note: '○' };
 
-function nextStep(audit: Audit, action: string): Html {
-  return html`<p class="command"><code>${shortenHomePaths(audit, action)}</code><button class="copy" hidden>Copy</button></p>`;
+interface View {
+  readonly audit: Audit;
+  readonly findRow: RowFinder;
 }
 
-function formatMessage(audit: Audit, text: string): string {
+function formatMessage({ audit }: View, text: string): string {
   return toSingleLine(shortenHomePaths(audit, text), MAX_MESSAGE);
 }
 
-function linkedName(audit: Audit, { skill: name, path }: RankedFinding, text: string | undefined = name): Html | null {
-  const skill = audit.skills.find((each) => each.path === path);
-  return skill ? html`<a href="#${skillElementId(audit, skill)}">${text}</a>` : null;
+function steps({ audit }: View, finding: RankedFinding): Html {
+  const next = commandLine(audit, finding.action, `for finding ${shortId(finding.key)}`);
+  return html`<div class="steps">${next}${commandLine(audit, formatDismissCommand(finding))}</div>`;
 }
 
-function describeAge(audit: Audit, { isNew, since }: RankedFinding): string {
-  return audit.previousAt === null || isNew ? '' : `Open since ${formatLocalDate(since)}`;
+function listEvidence(view: View, { evidence, age, since }: RankedFinding): string[] {
+  const open = age !== 'recent' && since < view.audit.at ? [`Open since ${formatLocalDate(since)}`] : [];
+  return [...evidence, ...open].map((line) => formatMessage(view, line));
 }
 
-function singleFinding(audit: Audit, finding: RankedFinding, advice: string): Html {
-  const declined = finding.kind === 'confirmed-decline' && audit.skills.find(({ path }) => path === finding.path);
-  const link = linkedName(audit, finding, 'See its runs');
-  return html`<div class="${declined ? 'split' : 'plain'}"><div><p>${formatMessage(audit, finding.message)}</p>
-    <ul class="evidence">${[...finding.evidence, describeAge(audit, finding)].map((line) => line && html`<li>${formatMessage(audit, line)}</li>`)}</ul>
-    <p class="advice">${advice} ${link}</p>${nextStep(audit, finding.action)}</div>${declined && timelineChart(declined.activity, audit.periods)}</div>`;
+function diffBlock({ diff = [] }: RankedFinding): Html | false {
+  const lines = diff.map((line) => {
+    if (line[0] === '+') return html`<ins>${line}</ins>`;
+    return line[0] === '-' ? html`<del>${line}</del>` : html`<span>${line}</span>`;
+  });
+  return lines.length > 0 && html`<pre class="diff">${lines}</pre>`;
 }
 
-function groupedFinding(audit: Audit, finding: RankedFinding): Html {
-  const { skill, message, evidence, action, isNew } = finding;
-  const name = skill !== undefined && html`<b class="who">${linkedName(audit, finding) ?? skill}</b> `;
-  const lines = [...evidence, describeAge(audit, finding)].filter(Boolean).map((line) => formatMessage(audit, line));
-  return html`<li><div>${name}${isNew && audit.previousAt !== null && html`<span class="new">New</span> `}${formatMessage(audit, message)}<small>${lines.join(' · ')}</small></div>${nextStep(audit, action)}</li>`;
+function singleFinding(view: View, finding: RankedFinding, advice: string): Html {
+  const found = view.findRow(finding);
+  const declined = finding.kind === 'confirmed-decline' && found?.row.audited;
+  const link = found && html`<a href="#${found.id}">${found.row.audited ? 'See its runs' : 'See its row'}</a>`;
+  return html`<div class="${declined ? 'split' : 'plain'}"><div><p>${formatMessage(view, finding.message)}</p>
+    <ul class="evidence">${listEvidence(view, finding).map((line) => html`<li>${line}</li>`)}</ul>
+    <p class="advice">${advice} ${link}</p></div>${declined && html`<div>${timelineChart(declined.activity, view.audit.periods.chart)}${diffBlock(finding)}</div>`}</div>${!declined && diffBlock(finding)}${steps(view, finding)}`;
 }
 
-function decisionBody(audit: Audit, { findings, advice }: AuditDecision): Html {
-  if (findings.length === 1) return singleFinding(audit, findings[0] as RankedFinding, advice);
-  const members = findings.map((finding) => groupedFinding(audit, finding));
+function groupedFinding(view: View, finding: RankedFinding): Html {
+  const { skill, message, retire, listingTokens, key } = finding;
+  const found = view.findRow(finding);
+  const name =
+    skill !== undefined && html`<b class="who">${found ? html`<a href="#${found.id}">${skill}</a>` : skill}</b> `;
+  const label = formatAgeLabel(view.audit, [finding]);
+  const start = html`${name}${label && html`<span class="new">${label}</span> `}${formatMessage(view, message)}`;
+  if (retire)
+    return html`<li><div>${start}</div><small>${pluralize(listingTokens ?? 0, 'token')} · key ${shortId(key)}</small></li>`;
+  return html`<li><div>${start}<small>${listEvidence(view, finding).join(' · ')}</small>${diffBlock(finding)}</div>${steps(view, finding)}</li>`;
+}
+
+function decisionBody(view: View, { findings, advice, action }: AuditDecision): Html {
+  if (findings.length === 1 && action === null) return singleFinding(view, findings[0] as RankedFinding, advice);
+  const members = (action === null ? findings.slice(0, MAX_MEMBERS) : findings).map((each) =>
+    groupedFinding(view, each),
+  );
+  const limit = action === null ? MAX_SHOWN_PER_GROUP : MAX_SHOWN_TO_RETIRE;
   // Show a single extra finding, since a "1 more" link would take the same space.
-  const shown = members.length === MAX_SHOWN_PER_GROUP + 1 ? members.length : MAX_SHOWN_PER_GROUP;
-  const rest = members.slice(shown);
+  const shown = members.length === limit + 1 ? members.length : limit;
+  const omitted = findings.length - members.length;
   return html`<p class="advice">${advice}</p><ul class="members">${members.slice(0, shown)}</ul>${
-    rest.length > 0 &&
-    html`<details class="more"><summary>${rest.length} more</summary><ul class="members">${rest}</ul></details>`
-  }`;
+    members.length > shown &&
+    html`<details class="more"><summary>${findings.length - shown} more</summary><ul class="members">${members.slice(shown)}</ul>${
+      omitted > 0 && html`<p class="quiet">The Markdown report has the other ${omitted}.</p>`
+    }</details>`
+  }${action !== null && commandLine(view.audit, action)}`;
 }
 
-function decisionHeading(audit: Audit, decision: AuditDecision): Html {
-  const { severity, title } = decision;
-  const label = formatNewLabel(audit, decision);
+function decisionHeading({ audit }: View, { severity, title, findings }: AuditDecision): Html {
+  const label = formatAgeLabel(audit, findings);
   return html`<span class="tag ${severity}"><span aria-hidden="true">${SIGNS[severity]}</span> ${SEVERITY_WORDS[severity]}</span> <span>${title}</span>${label && html` <span class="new">${label}</span>`}`;
 }
 
+function newsCard(view: View, { title, lead, items }: NewsSection): Html {
+  const lines = items.map(({ skill, text }) => html`<li><b class="who">${skill}</b> ${formatMessage(view, text)}</li>`);
+  return html`<section class="card news"><h2>${title}</h2>${lead && html`<p>${lead}</p>`}${lines.length > 0 && html`<ul>${lines}</ul>`}</section>`;
+}
+
 export function decisionSections(audit: Audit): Html {
-  const { toMake, notes } = splitDecisions(audit);
-  const cards = toMake.map(
-    (each) =>
-      html`<li class="card decision is-${each.severity}"><h3>${decisionHeading(audit, each)}</h3>${decisionBody(audit, each)}</li>`,
+  const view = { audit, findRow: createRowFinder(audit) };
+  const { main, notes, remarks, older } = outlineAudit(audit);
+  const idOf = (decision: AuditDecision): string => `decision-${audit.decisions.indexOf(decision) + 1}`;
+  const cards = main.map((each) =>
+    isDecision(each)
+      ? html`<section id="${idOf(each)}" class="card decision is-${each.severity}"><h2>${decisionHeading(view, each)}</h2>${decisionBody(view, each)}</section>`
+      : newsCard(view, each),
   );
-  const rows = notes.map(
-    (each) =>
-      html`<details class="aside"><summary>${decisionHeading(audit, each)}</summary>${decisionBody(audit, each)}</details>`,
-  );
-  return html`<section id="decisions" aria-labelledby="decisions-title"><h2 id="decisions-title" class="unseen">Decisions</h2>
-    ${cards.length > 0 && html`<ol class="decisions">${cards}</ol>`}
-    ${rows.length > 0 && html`<h2>Worth knowing</h2><div class="card list">${rows}</div>`}</section>`;
+  const aside = (each: AuditDecision): Html =>
+    html`<details id="${idOf(each)}" class="aside"><summary>${decisionHeading(view, each)}</summary>${decisionBody(view, each)}</details>`;
+  const asides = [...notes.map(aside), ...remarks.map((remark) => html`<p>${remark}</p>`)];
+  const olderCount = older.flatMap(({ findings }) => findings).length;
+  return html`<div class="decisions">${cards}</div>
+    ${asides.length > 0 && html`<h2>Worth knowing</h2><div class="card list">${asides}</div>`}
+    ${olderCount > 0 && html`<details class="older"><summary>Still open and no worse: ${pluralize(olderCount, 'older finding')}</summary><div class="card list">${older.map(aside)}</div></details>`}`;
 }
