@@ -136,12 +136,12 @@ export async function assessCabinetMember(
   const findings: Finding[] = problems.map((message) => ({ kind: 'triage-unreadable', message, action: null }));
   if (signal.verdict === 'fail') {
     const message = `It is miscalibrated: ${signal.unmet} of its ${pluralize(signal.met + signal.unmet, 'triaged finding')} were rejected or archived, which is over half.`;
-    findings.push({ kind: 'miscalibrated', message, action, inAudit });
+    findings.push({ kind: 'miscalibrated', count: signal.unmet, message, action, inAudit });
   }
   if (duplicates.length > 0) {
     const others = [...new Set(duplicates.map(({ other }) => `cabinet-${other.member}`))].sort().join(', ');
     const message = `In ${duplicates.length} of its ${pluralize(compared, 'latest finding')} it duplicates ${others}.`;
-    findings.push({ kind: 'duplicate-findings', message, action, inAudit });
+    findings.push({ kind: 'duplicate-findings', count: duplicates.length, message, action, inAudit });
   }
   return { measured, findings, scope: readDeclaredScope(target.skill) };
 }

@@ -28,13 +28,25 @@ export async function correctionFindings(
     const [subject = ''] = await redactAll([revert.commit.subject]);
     const more = earlier.length > 0 ? ` Also reverted: ${pluralize(earlier.length, 'more commit')} of its runs.` : '';
     const message = `A run made the commit ${revert.commit.id.slice(0, 7)} ("${toSingleLine(subject, QUOTE_LENGTH)}"), and ${revert.by.id.slice(0, 7)} reverted it on ${formatLocalDate(revert.by.at)}.${more}`;
-    findings.push({ kind: 'reverted-commit', message, action: formatCommand('show', shortId(revert.execution)) });
+    findings.push({
+      kind: 'reverted-commit',
+      message,
+      action: formatCommand('show', shortId(revert.execution)),
+      lastSeenAt: revert.by.at,
+    });
   }
 
-  const corrected = sample.flatMap(({ execution: { id, next } }) => (next && isCorrection(next) ? { id, next } : []));
+  const corrected = sample.flatMap(({ execution: { id, at, next } }) =>
+    next && isCorrection(next) ? { id, at, next } : [],
+  );
   if (corrected[0]) {
     const message = `Your next message reads as a correction after ${corrected.length} of ${pluralize(sample.length, 'sampled run')}, last after ${shortId(corrected[0].id)}: "${toSingleLine(corrected[0].next, QUOTE_LENGTH)}"`;
-    findings.push({ kind: 'corrected', message, action: formatCommand('show', shortId(corrected[0].id)) });
+    findings.push({
+      kind: 'corrected',
+      message,
+      action: formatCommand('show', shortId(corrected[0].id)),
+      lastSeenAt: corrected[0].at,
+    });
   }
 
   const memories = await findMemoryCorrections(workspace.paths, target, runs);
@@ -43,6 +55,10 @@ export async function correctionFindings(
     findings.push({ kind: 'memory-correction', message, action: null });
   }
   // An audit shows the first, with the others as its evidence.
+  const lastSeenAt = Math.max(0, ...findings.map((each) => each.lastSeenAt ?? 0));
   const evidence = findings.slice(1).map(({ message }) => message);
-  return findings.map((each, index) => ({ ...each, inAudit: index === 0 ? { kind: 'corrected', evidence } : null }));
+  return findings.map((each, index) => ({
+    ...each,
+    inAudit: index === 0 ? { kind: 'corrected', evidence, lastSeenAt } : null,
+  }));
 }

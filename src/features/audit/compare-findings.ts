@@ -23,8 +23,8 @@ export interface EarlierFindings {
 export interface ComparedFindings {
   readonly findings: readonly RankedFinding[];
   readonly dismissed: readonly RankedFinding[];
-  /** How many of the last audit's findings are gone. */
-  readonly resolved: number;
+  /** The last audit's findings that are gone. */
+  readonly resolved: readonly OpenFinding[];
   /** The keys of the dismissals that no longer hold. */
   readonly lapsed: readonly string[];
 }
@@ -50,17 +50,15 @@ export function compareFindings(
     const compared = { ...finding, since, worseAt, age, isNew } as const;
     (dismissal && !hasWorsened ? dismissed : findings).push(compared);
   }
-  const [shown, present] = [findings, found].map((list) => new Set(list.map(({ key }) => key))) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const shown = new Set(findings.map(({ key }) => key));
+  const present = new Set(found.map(({ key }) => key));
   // An error that comes back after it was fixed is another error. Other findings come and go by themselves.
   const isFixedError = ({ key, kind }: Dismissal): boolean =>
     !present.has(key) && FINDING_KINDS[kind as FindingKind]?.severity === 'error';
   return {
     findings,
     dismissed,
-    resolved: [...earlier.open.keys()].filter((key) => !present.has(key) && !dismissals.has(key)).length,
+    resolved: [...earlier.open.values()].filter(({ key }) => !present.has(key) && !dismissals.has(key)),
     lapsed: earlier.dismissals.filter((each) => shown.has(each.key) || isFixedError(each)).map(({ key }) => key),
   };
 }

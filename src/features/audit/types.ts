@@ -98,8 +98,8 @@ export interface Audit {
   readonly findings: readonly RankedFinding[];
   /** The same findings, grouped. */
   readonly decisions: readonly AuditDecision[];
-  /** How many of the last audit's findings are gone. */
-  readonly resolved: number;
+  /** The last audit's findings that are gone. */
+  readonly resolved: readonly OpenFinding[];
   /** Those that the user has hidden. They are in no other list. */
   readonly dismissed: readonly RankedFinding[];
   readonly progress: readonly ProblemProgressNews[];

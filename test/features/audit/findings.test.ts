@@ -120,7 +120,7 @@ describe('findings', () => {
     const { decisions } = await audit();
     expect(decisions.map(({ title }) => title)).toEqual([
       'The skill listing is over its budget',
-      '260 skills have fallen out of use',
+      expect.stringMatching(/^Switch off 260 skills/),
       expect.stringMatching(/^(\d|10) skills overlap with another skill/),
     ]);
   });
@@ -141,7 +141,10 @@ describe('findings', () => {
 
     ran(first, '+');
     home.write(`${second.folder}/assertions.yaml`, 'assertions: 3');
-    expect(await audit({ seen: true })).toMatchObject({ resolved: 1, findings: [{ skill: 'second', isNew: true }] });
+    expect(await audit({ seen: true })).toMatchObject({
+      resolved: [{ skill: 'first' }],
+      findings: [{ skill: 'second', isNew: true }],
+    });
     expect(fs.existsSync(notice)).toBe(false);
   });
 
@@ -171,7 +174,10 @@ describe('findings', () => {
     });
     ran(plan, '----');
     const { code, stdout } = await home.run('audit', '--quiet', '--strict');
-    expect([code, stdout.split('\n')[0]]).toEqual([1, '1. Fix: plan has a confirmed decline [new]']);
+    expect([code, stdout.split('\n')[0]]).toEqual([
+      1,
+      expect.stringMatching(/^1\. Fix: plan has a confirmed decline \[new\]/),
+    ]);
   });
 });
 

@@ -1,14 +1,16 @@
 import type { SampleSkill, TranscriptWriterOptions } from '../../../src/agents/claude/transcript/writer.ts';
+import { shellQuote } from '../../../src/core/base/strings.ts';
 import { MINUTE } from '../../../src/core/base/time.ts';
+import { packageFile } from '../../../src/core/system/package-file.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { type AuditOptions, runAudit } from '../../../src/features/audit/audit.ts';
-import { daysAgo, newHome } from '../../support/home.ts';
+import { renderAudit } from '../../../src/features/audit/view/terminal.ts';
+import { daysAgo, type Home, newHome } from '../../support/home.ts';
 
 export const ROUNDS = { id: 'rounds', text: 'Reports the rounding', check: { says: 'ROUNDED' } };
 
 /** A home to audit. Its config is read anew for each audit. */
-export function newLibrary() {
-  const home = newHome();
+export function newLibrary(home: Home = newHome()) {
   let at = daysAgo(10);
   return {
     home,
@@ -28,8 +30,8 @@ export function newLibrary() {
           .save();
       }
     },
-    async audit(options: AuditOptions = {}) {
-      const workspace = await home.workspace();
+    async audit({ inDays = 0, ...options }: AuditOptions & { inDays?: number } = {}) {
+      const workspace = await home.workspace(() => daysAgo(-inDays));
       await catchUp(workspace);
       const result = await runAudit(workspace, options);
       if (!result.ran) throw new Error(`The audit did not run: ${result.why}`);
@@ -37,9 +39,17 @@ export function newLibrary() {
       return {
         ...audit,
         reports,
+        screen: (all = false) =>
+          renderAudit({ width: 300, colour: false, home: home.dir }, audit, reports, { quiet: false, all }),
         told: audit.findings.map(({ kind, skill }) => (skill === undefined ? kind : `${kind} ${skill}`)),
         of: (name: string) => audit.skills.find((skill) => skill.name === name)!.assessment!,
       };
+    },
+    /** Runs a command of a report as it is written, in a shell, from a folder of no project. */
+    async follow(command: string) {
+      const define = `skill-health() { node ${shellQuote(packageFile('dist/skill-health.js'))} "$@"; }`;
+      const { code, stdout, stderr } = await home.spawn('bash', ['-c', `${define}; ${command}`], { cwd: home.tmp });
+      return { code, output: `${stdout}${stderr}`.replace(/\s+/g, ' ') };
     },
     /** A judge that finds every assertion met at 10 cents a call, and a list of its prompts. */
     judge() {
@@ -56,4 +66,16 @@ export function newLibrary() {
       return { command: `node '${script}'`, prompts: () => home.read(log).split('\n').filter(Boolean) };
     },
   };
+}
+
+export const MARKUP = `</style></script><img src=x onerror="alert(1)">'|[link](https://example.com)`;
+
+/** A library in which a skill's name, its assertion and its replies are all markup. */
+export function unrulyLibrary() {
+  const library = newLibrary();
+  const text = `Avoids ${MARKUP}\u001b]0;title\u0007\n# Heading`;
+  const skill = library.skill('<b>a|b', { assertions: [{ id: 'plain', text, check: { not: { says: 'img.*' } } }] });
+  for (let run = 0; run < 5; run++)
+    library.home.session().prompt('Go').called(skill).reply(`Said ${MARKUP} \u001b[2J`).save();
+  return library;
 }

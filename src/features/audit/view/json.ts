@@ -52,7 +52,7 @@ export function auditToJson(result: AuditResult): object {
       ...{ kind, severity, title, advice, action, folded },
       findings: findings.map(({ key }) => key),
     })),
-    resolved: audit?.resolved ?? 0,
+    resolved: audit?.resolved.length ?? 0,
     dismissed: audit?.dismissed.map(findingJson) ?? [],
     progress: (audit?.progress ?? []).map(({ skill, problem: { id, title, status, edited, cleanRuns } }) => ({
       skill,

@@ -2,12 +2,13 @@ import { pluralize } from '../../../core/base/strings.ts';
 import { describePeriod, formatLocalDate, isInPeriod } from '../../../core/base/time.ts';
 import { findOutlierRun } from '../../../core/domain/cost.ts';
 import { needsDecision } from '../../../core/domain/finding.ts';
-import { INCIDENT_KINDS } from '../../../core/domain/incident.ts';
+
 import { shortId } from '../../../core/domain/invocation.ts';
 import { formatUsd } from '../../../core/domain/model-call.ts';
+import type { Problem } from '../../../core/domain/problem.ts';
 import { describeProgress, formatQuote } from '../../diagnose/view/problem-wording.ts';
 import type { Audit, AuditDecision, AuditedSkill, AuditTopic } from '../types.ts';
-import { listSomeNames } from './wording.ts';
+import { describeIncidentKind, listSomeNames } from './wording.ts';
 
 const [MAX_PROGRESS, MAX_TROUBLE, MAX_COSTS, MAX_NAMES] = [5, 3, 3, 5];
 
@@ -31,15 +32,19 @@ export const isDecision = (part: AuditDecision | NewsSection): part is AuditDeci
 
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
+function describeChange(problem: Problem): string {
+  const { status, edited, title, cleanRuns, cleanRunsNeeded } = problem;
+  if (status === 'gone')
+    return `${edited ? 'An edit fixed this' : 'Gone with no edit'}: ${title}. ${describeProgress(problem)}`;
+  return `Edited since this problem: ${title}. ${cleanRuns} of the ${pluralize(cleanRunsNeeded, 'clean run')} that would show it fixed.`;
+}
+
 function progressSection({ progress }: Audit): NewsSection[] {
   if (progress.length === 0) return [];
-  const items = progress.slice(0, MAX_PROGRESS).map(({ skill, problem }) => {
-    const state = problem.status === 'edited' ? 'Edited' : problem.edited ? 'Fixed' : 'Gone with no edit';
-    return { skill, text: `${state}: ${problem.title}. ${describeProgress(problem) ?? ''}`.trim() };
-  });
+  const items = progress.slice(0, MAX_PROGRESS).map(({ skill, problem }) => ({ skill, text: describeChange(problem) }));
   const lead =
     progress.length > MAX_PROGRESS ? `${MAX_PROGRESS} of ${progress.length}. The JSON report has them all.` : null;
-  return [{ title: 'What got better', lead, items }];
+  return [{ title: 'What changed after earlier problems', lead, items }];
 }
 
 /** Trouble that has happened only once is no problem yet, but the user's own words are worth a reminder. */
@@ -51,10 +56,11 @@ function troubleSection({ skills, periods }: Audit): NewsSection[] {
   if (all.length === 0) return [];
   const items = all.slice(0, MAX_TROUBLE).map((each) => ({
     skill: each.skill,
-    text: `In run ${shortId(each.execution)} of ${formatLocalDate(each.at)}, ${INCIDENT_KINDS[each.kind]}. ${formatQuote(each)}`.trim(),
+    text: `In run ${shortId(each.execution)} of ${formatLocalDate(each.at)}, ${describeIncidentKind(each.kind)}. ${formatQuote(each)}`.trim(),
   }));
-  const lead = all.length > MAX_TROUBLE ? 'For the rest: skill-health history --trouble' : null;
-  return [{ title: 'Other trouble, with no pattern so far', lead, items }];
+  const lead =
+    all.length > MAX_TROUBLE ? `${MAX_TROUBLE} of the latest. To list them all: skill-health history --trouble` : null;
+  return [{ title: 'Other trouble', lead, items }];
 }
 
 function describeSkillCost({ news: { cost } }: AuditedSkill): string {

@@ -131,7 +131,7 @@ function renderOlder(view: View, older: readonly AuditDecision[]): string[] {
   return [
     paragraph(
       view,
-      `Still open and no worse: ${pluralize(findings.length, 'older finding')}${about}. To read them, add --all.`,
+      `Still open and no worse: ${pluralize(findings.length, 'older finding')}${about}. To read more, add --all.`,
       '',
     ),
   ];

@@ -1,7 +1,8 @@
 import { formatCommand, pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate, wholeDaysBetween } from '../../../core/base/time.ts';
 import { needsDecision } from '../../../core/domain/finding.ts';
-import type { Severity } from '../../../core/domain/finding-kinds.ts';
+import { FINDING_KINDS, type FindingKind, type Severity } from '../../../core/domain/finding-kinds.ts';
+import { INCIDENT_KINDS, type IncidentKind } from '../../../core/domain/incident.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import { formatUsd } from '../../../core/domain/model-call.ts';
 import { shortenHomePaths } from '../../../core/text/terminal.ts';
@@ -9,6 +10,7 @@ import type { Audit, RankedFinding, SkillRow } from '../types.ts';
 import { describeAuditPush } from './team.ts';
 
 const SILENT_DAYS = 7;
+const MAX_GONE_NAMES = 3;
 
 export const SEVERITY_WORDS: Readonly<Record<Severity, string>> = { error: 'Fix', warning: 'Decide', note: 'Note' };
 
@@ -26,15 +28,19 @@ export function describeSilence({ usage: { observed }, at }: Audit): string | nu
   return `No session has been recorded since ${formatLocalDate(observed.to)}, ${wholeDaysBetween(observed.to, at)} days ago. If you have used Claude Code since, recording has stopped: run skill-health doctor.`;
 }
 
+/** Notes come and go by chance, so only what needs a decision is counted. */
 function describeChanges({ findings, previousAt, resolved, dismissed, at }: Audit): string {
   const hidden = dismissed.length > 0 ? ` ${pluralize(dismissed.length, 'finding is', 'findings are')} dismissed.` : '';
   if (previousAt === null) return `This is the first audit.${hidden}`;
-  const fresh = findings.filter(({ isNew }) => isNew).length;
-  const worse = findings.filter(({ isNew, worseAt }) => !isNew && worseAt === at).length;
+  const toMake = findings.filter(needsDecision);
+  const fresh = toMake.filter(({ isNew }) => isNew).length;
+  const worse = toMake.filter(({ isNew, worseAt }) => !isNew && worseAt === at).length;
+  const gone = resolved.filter(({ kind }) => FINDING_KINDS[kind as FindingKind]?.severity !== 'note');
+  const names = listSomeNames([...new Set(gone.flatMap(({ skill }) => skill ?? []))], MAX_GONE_NAMES);
   const news = [
-    fresh > 0 ? pluralize(fresh, 'new finding') : 'no new finding',
+    fresh > 0 ? pluralize(fresh, 'new finding') : 'nothing new',
     worse > 0 && `${worse} worse`,
-    resolved > 0 && `${resolved} gone`,
+    gone.length > 0 && `${gone.length} gone${names && ` (${names})`}`,
   ];
   return `Since the audit of ${formatLocalDate(previousAt)}: ${news.filter(Boolean).join(', ')}.${hidden}`;
 }
@@ -78,6 +84,11 @@ export function formatAgeLabel({ previousAt }: Audit, findings: readonly RankedF
 /** "a, b and 3 more". */
 export function listSomeNames(names: readonly string[], limit: number): string {
   return `${names.slice(0, limit).join(', ')}${names.length > limit ? ` and ${names.length - limit} more` : ''}`;
+}
+
+/** A report speaks to the user whose runs these are. */
+export function describeIncidentKind(kind: IncidentKind): string {
+  return INCIDENT_KINDS[kind].replace(/^the user/, 'you');
 }
 
 export function formatDismissCommand({ key }: RankedFinding): string {

@@ -2,13 +2,13 @@ import { pluralize } from '../../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../../core/base/time.ts';
 import { hasRealSuite } from '../../../../core/domain/assessment.ts';
 import type { Finding } from '../../../../core/domain/finding.ts';
-import { INCIDENT_KINDS } from '../../../../core/domain/incident.ts';
+
 import { isBelowHealthy } from '../../../../core/domain/verdict.ts';
 import { shortenHomePaths } from '../../../../core/text/terminal.ts';
 import { formatEvidence, pickQuotes } from '../../../diagnose/view/problem-wording.ts';
 import type { Audit, AuditedSkill, SkillRow } from '../../types.ts';
 import { describeTable, FIGURE_COLUMNS, labelHealth, listRowGroups, ROW_GROUPS, type RowGroup } from '../rows.ts';
-import { describeSkillLocation } from '../wording.ts';
+import { describeIncidentKind, describeSkillLocation } from '../wording.ts';
 import { assertionGrid, GRID_LEGEND } from './assertion-grid.ts';
 import { timelineChart } from './charts.ts';
 import { type Html, html, htmlToString } from './html.ts';
@@ -53,7 +53,7 @@ function troubleList(audit: Audit, { assessment }: AuditedSkill): Html | false {
     }),
     ...(assessment?.otherTrouble ?? []).map(
       (each) =>
-        html`<li>On ${formatLocalDate(each.at)}, ${INCIDENT_KINDS[each.kind]}.<small>${shortenHomePaths(audit, formatEvidence(each))}</small></li>`,
+        html`<li>On ${formatLocalDate(each.at)}, ${describeIncidentKind(each.kind)}.<small>${shortenHomePaths(audit, formatEvidence(each))}</small></li>`,
     ),
   ];
   return lines.length > 0 && html`<ul class="trouble">${lines}</ul>`;

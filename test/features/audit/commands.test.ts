@@ -1,0 +1,216 @@
+// Each finding's command is run as the report writes it. Then the finding is gone, or the next step is on the screen.
+import fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import {
+  hookScriptPath,
+  installHooks,
+  RECORDER_HOOKS,
+  RECORDER_SCRIPT,
+} from '../../../src/agents/claude/hooks/install.ts';
+import type { AuditedKind } from '../../../src/core/domain/finding-kinds.ts';
+import { daysAgo } from '../../support/home.ts';
+import { scriptedRunner } from '../battle/support.ts';
+import { BROKEN, breaks, fenced } from '../diagnose/problem-library.ts';
+import { ASKS, newRequestLibrary, UPGRADE } from '../missed/request-library.ts';
+import { newLibrary, ROUNDS } from './support.ts';
+
+type Library = ReturnType<typeof newLibrary>;
+
+const SUITE = { assertions: [ROUNDS] };
+const WORKLOG = 'Yesterday: !`$\u007bCLAUDE_SKILL_DIR}/worklog.sh`';
+
+function offer({ home, skill }: Library, listing: Record<string, string | null>) {
+  const busy = skill('busy');
+  for (const day of [40, 20, 1])
+    home
+      .session({ at: daysAgo(day) })
+      .listing(listing)
+      .typed(busy)
+      .reply('Done.')
+      .save();
+}
+
+function installPlugin({ home }: Library) {
+  const installPath = `${home.claude}/plugins/cache/shop/kit/1.0.0`;
+  for (const name of ['polish', 'sand']) home.skill(name, { root: `${installPath}/skills` });
+  home.write(`${home.claude}/plugins/installed_plugins.json`, {
+    version: 2,
+    plugins: { 'kit@shop': [{ scope: 'user', installPath }] },
+  });
+  home.write(home.paths.settings, { enabledPlugins: { 'kit@shop': true } });
+}
+
+function failToLoad({ home, skill }: Library, body: string) {
+  const error = `Shell command failed for pattern "${/!`.+`/.exec(body)?.[0]}": No such file or directory`;
+  home.session().prompt('What did I do?').failedCall('standup', error).reply('It did not load.').save();
+  return skill('standup', undefined, { body });
+}
+
+async function follow(library: Library, kind: AuditedKind) {
+  const finding = (await library.audit()).findings.find((each) => each.kind === kind);
+  expect(finding, kind).toBeDefined();
+  return (await library.follow(finding!.action)).output;
+}
+
+describe('the next step is shown for', () => {
+  const cases: [AuditedKind, (library: Library) => unknown, RegExp][] = [
+    ['fails-to-load', (library) => failToLoad(library, WORKLOG), /worklog\.sh does not exist.*Add the file.*1 error/],
+    [
+      'fails-to-load',
+      (library) => failToLoad(library, 'Yesterday: !`worklog`'),
+      /Fix the problem, then type \/standup/,
+    ],
+    [
+      'secret',
+      ({ skill }) => skill('leaky', undefined, { body: `Use ghp_${'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kL6'}` }),
+      /secret.*1 error/,
+    ],
+    [
+      'lint-warning',
+      ({ skill }) => skill('linked', undefined, { body: 'See [it](./gone.md).' }),
+      /Add the file, or correct the path/,
+    ],
+    ['broken-suite', ({ skill, ran }) => ran(skill('typo', 'assertions: 3'), '+'), /assertions\.yaml/],
+    [
+      'critical-unmet',
+      ({ skill, ran }) => ran(skill('plan', { assertions: [{ ...ROUNDS, critical: true }] }), '++++-'),
+      /Looks fine/,
+    ],
+    ['failing', ({ skill, ran }) => ran(skill('plan', SUITE), '---'), /skill-health show \w{8}/],
+    ['suspected-decline', ({ skill, ran }) => ran(skill('plan', SUITE), '++++-'), /skill-health show \w{8}/],
+    ['failing-from-start', ({ skill, ran }) => ran(skill('plan', SUITE), '------'), /set "confirmed: true"/],
+    [
+      'unjudged',
+      ({ skill, ran }) => ran(skill('plan', { assertions: [{ id: 'clear', text: 'Is clear' }] }), '+++'),
+      /judge/,
+    ],
+    [
+      'interrupted',
+      ({ home, skill }) => [1, 2].map(() => home.session().typed(skill('plan')).say('First,').interrupt().save()),
+      /First,.*interrupt/i,
+    ],
+    [
+      'problem',
+      ({ home }) => {
+        const session = home.session().typed(home.skill('jobs', { body: fenced(BROKEN) }));
+        breaks(session);
+        session.reply('Summed up.').save();
+      },
+      /--oldest-first/,
+    ],
+    [
+      'description-dropped',
+      (library) => offer(library, { [library.skill('bare').name]: null }),
+      /shorten long descriptions or raise skillListingBudgetFraction/,
+    ],
+    [
+      'listing-over-budget',
+      ({ home }) =>
+        Array.from({ length: 45 }, (_, index) =>
+          home.skill(`long-${index}`, { description: `Use when ${`w${index} `.repeat(300)}` }),
+        ),
+      /skillListingBudgetFraction/,
+    ],
+    ['too-new', ({ skill, ran }) => [skill('fresh'), ran(skill('plan'), '+')], /Leave it for now/],
+    ['bad-schedule', ({ home }) => home.write(home.paths.config, { audit: { cron: 'often' } }), /Write minute, hour/],
+    ['unreadable', ({ home }) => home.write(home.paths.telemetry, 'not json\n'), /1 (unreadable )?line/],
+    [
+      'hooks-silent',
+      ({ home, skill, ran }) => {
+        ran(skill('plan'), '++++');
+        installHooks(home.paths, RECORDER_HOOKS);
+        fs.utimesSync(hookScriptPath(home.paths, RECORDER_SCRIPT), new Date(daysAgo(20)), new Date(daysAgo(20)));
+      },
+      /logged nothing|nothing.*logged|no use/i,
+    ],
+  ];
+  test.each(cases)('%s', async (kind, arrange, nextStep) => {
+    const library = newLibrary();
+    arrange(library);
+    expect(await follow(library, kind)).toMatch(nextStep);
+  });
+
+  test('missed', async () => {
+    const { home, ask } = newRequestLibrary();
+    ask([...ASKS, 'do the pending migrations'], UPGRADE);
+    expect(await follow(newLibrary(home), 'missed')).toContain('"pending migrations"');
+  });
+});
+
+describe('the finding goes when', () => {
+  test('the one command of the switch-off list is run', async () => {
+    const library = newLibrary();
+    const { home, skill, ran, audit } = library;
+    installPlugin(library);
+    offer(library, { [skill('idle').name]: 'Idles', 'kit:polish': 'Polishes', 'kit:sand': 'Sands' });
+    ran(skill('old'), '+', { at: daysAgo(50) });
+    skill('busy', undefined, { root: `${home.project}/.claude/skills` });
+    const { decisions } = await audit();
+    expect(decisions).toMatchObject([
+      {
+        title: expect.stringMatching(/^Switch off 3 skills and 1 plugin/),
+        advice: expect.stringContaining('only go whole'),
+      },
+    ]);
+    expect(decisions[0]!.findings.map(({ kind }) => kind).sort()).toEqual(['dead', 'idle-plugin', 'shadowed', 'stale']);
+    expect(await library.follow(decisions[0]!.action!)).toMatchObject({ code: 0 });
+    expect((await audit()).told).toEqual([]);
+  });
+
+  test("a project's skill is retired that several clones have", async () => {
+    const library = newLibrary();
+    const { home, skill, audit } = library;
+    const busy = skill('busy');
+    for (const cwd of ['one', 'two'].map((name) => `${home.dir}/${name}`)) {
+      home.write(`${cwd}/.git/config`, '[remote "origin"]\n\turl = https://example.com/shop.git\n');
+      skill('idle', undefined, { root: `${cwd}/.claude/skills` });
+      home.session({ cwd }).listing({ idle: 'Idles' }).typed(busy).reply('Done.').save();
+    }
+    const { told, decisions } = await audit();
+    expect(told).toEqual(['dead idle']);
+    expect(await library.follow(decisions[0]!.action!)).toMatchObject({ code: 0 });
+    expect((await audit()).told).toEqual([]);
+  });
+
+  test('the script that kept a skill from loading is added', async () => {
+    const library = newLibrary();
+    const { folder } = failToLoad(library, WORKLOG);
+    expect((await library.audit()).told).toEqual(['fails-to-load standup']);
+    library.home.write(`${folder}/worklog.sh`, 'git log');
+    expect((await library.audit()).told).toEqual(['too-new standup']);
+  });
+});
+
+describe('after a lost battle', () => {
+  async function lose(runs: string, winning: (text: string | null) => boolean) {
+    const library = newLibrary();
+    const { home, skill, ran, audit } = library;
+    const tasks = [1, 2, 3].map((n) => ({ id: `task-${n}`, prompt: `Round, case ${n}.`, confirmed: true }));
+    ran(skill('plan', { ...SUITE, tasks }, { body: 'BEFORE' }), '+++++');
+    const edited = skill('plan', undefined, { body: 'AFTER' });
+    ran(edited, runs);
+    home.write(home.paths.config, { battle: { auto: 'degraded' }, budget: { weeklyUsd: 50 } });
+    const runner = scriptedRunner(({ contender }) => (winning(contender.text) ? 'ROUNDED' : 'Fine'));
+    const finding = (await audit({ runner })).findings[0]!;
+    const { output } = await library.follow(finding.action);
+    return { finding, output, text: home.read(edited.file), after: await audit({ runner }) };
+  }
+  const isEarlier = (text: string | null) => text?.includes('BEFORE') ?? false;
+
+  test("a confirmed decline's command installs the winner, and is not offered again", async () => {
+    const { text, after } = await lose('-----', isEarlier);
+    expect(text).toContain('BEFORE');
+    expect(after.findings).toMatchObject([
+      { message: expect.stringContaining('the alarm clears after'), action: 'skill-health assess plan' },
+    ]);
+  });
+
+  test('a battle result goes once the winner is installed', async () => {
+    const { finding, after } = await lose('++-', isEarlier);
+    expect([finding.kind, after.told]).toEqual(['battle-result', ['suspected-decline plan']]);
+  });
+
+  test('a skill that lost to using no skill is retired', async () => {
+    expect((await lose('-----', (text) => text === null)).after.told).toEqual([]);
+  });
+});
