@@ -44,14 +44,15 @@ function describeSwitchOff(findings: readonly RankedFinding[]): Pick<AuditDecisi
 }
 
 function toDecision(findings: NonEmptyList<RankedFinding>): AuditDecision {
-  const { kind, severity, topic, retire } = findings[0];
+  const { kind, severity, topic, retire, action } = findings[0];
+  const isShared = findings.length > 1 && findings.every((each) => each.action === action);
   const isNews = ({ isNew, age }: RankedFinding): number => 2 * Number(isNew) + Number(age !== 'old');
   const sorted = findings.toSorted((a, b) => isNews(b) - isNews(a));
   return {
-    ...{ kind, severity, topic },
+    ...{ kind, severity, topic, isSwitchOff: retire !== undefined },
     ...(retire
       ? describeSwitchOff(sorted)
-      : { title: formatTitle(kind, findings), advice: FINDING_KINDS[kind].advice, action: null }),
+      : { title: formatTitle(kind, findings), advice: FINDING_KINDS[kind].advice, action: isShared ? action : null }),
     findings: sorted,
     folded: findings.every(isFolded),
   };

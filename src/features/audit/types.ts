@@ -40,7 +40,8 @@ export interface RankedFinding extends KeyedFinding, Pick<OpenFinding, 'since' |
 export interface AuditDecision extends Pick<RankedFinding, 'kind' | 'severity' | 'topic'> {
   readonly title: string;
   readonly advice: string;
-  /** One command for all of its findings, which only the list of what to switch off has. */
+  readonly isSwitchOff: boolean;
+  /** One command for all of its findings, where there is one. */
   readonly action: string | null;
   /** New findings first, then by rank. */
   readonly findings: readonly RankedFinding[];

@@ -63,7 +63,7 @@ describe('the next step is shown for', () => {
     [
       'secret',
       ({ skill }) => skill('leaky', undefined, { body: `Use ghp_${'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kL6'}` }),
-      /secret.*1 error/,
+      /line 6.*Revoke it/,
     ],
     [
       'lint-warning',
@@ -121,7 +121,7 @@ describe('the next step is shown for', () => {
         installHooks(home.paths, RECORDER_HOOKS);
         fs.utimesSync(hookScriptPath(home.paths, RECORDER_SCRIPT), new Date(daysAgo(20)), new Date(daysAgo(20)));
       },
-      /logged nothing|nothing.*logged|no use/i,
+      /FAIL hook-reports.*restart Claude Code/,
     ],
   ];
   test.each(cases)('%s', async (kind, arrange, nextStep) => {
@@ -162,7 +162,8 @@ describe('the finding goes when', () => {
     const { home, skill, audit } = library;
     const busy = skill('busy');
     for (const cwd of ['one', 'two'].map((name) => `${home.dir}/${name}`)) {
-      home.write(`${cwd}/.git/config`, '[remote "origin"]\n\turl = https://example.com/shop.git\n');
+      home.git('init', '-q', cwd);
+      home.git('-C', cwd, 'remote', 'add', 'origin', 'https://example.com/shop.git');
       skill('idle', undefined, { root: `${cwd}/.claude/skills` });
       home.session({ cwd }).listing({ idle: 'Idles' }).typed(busy).reply('Done.').save();
     }

@@ -105,13 +105,18 @@ describe.skipIf(findChromium() === null)('the page in Chromium', () => {
   });
 
   describe('the list of what to switch off', () => {
-    const card = (page: Page) => page.locator('.decision', { hasText: 'Switch off' });
+    const card = (page: Page) => page.locator('.decision', { hasText: /Switch off \d/ });
 
     test('has one command, for exactly its skills', async () => {
       const { page } = await open(demo);
       const listed = await card(page).locator('.who').allTextContents();
       expect(listed.length).toBeGreaterThan(3);
-      expect(await card(page).locator('code').allTextContents()).toEqual([`skill-health retire ${listed.join(' ')}`]);
+      const words = (await card(page).locator('code').innerText()).split(' ');
+      expect(words.map((word) => word.replace('/SKILL.md', '').split('/').at(-1))).toEqual([
+        'skill-health',
+        'retire',
+        ...listed,
+      ]);
     });
 
     test('gives the sum of its rows as the saving', async () => {

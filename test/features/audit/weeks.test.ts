@@ -5,7 +5,7 @@ import { dismissFindings, undoDismissals } from '../../../src/features/audit/dis
 import { daysAgo } from '../../support/home.ts';
 import { BROKEN, breaks, FIXED, fenced, type Work, works } from '../diagnose/problem-library.ts';
 import { ASKS, newRequestLibrary, UPGRADE } from '../missed/request-library.ts';
-import { newLibrary } from './support.ts';
+import { newLibrary, ROUNDS } from './support.ts';
 
 /** The skill `jobs` has a command that failed in three runs. `day` counts from today. */
 function troubledLibrary(options: { cwd?: string } = {}) {
@@ -181,7 +181,7 @@ describe('dismiss', () => {
     const library = newLibrary();
     library.ran(library.skill('typo', 'assertions: 3'), '+');
     const { audit, skill } = await dismissed(library);
-    skill('typo', { assertions: [] });
+    skill('typo', { assertions: [ROUNDS] });
     await audit();
     skill('typo', 'assertions: 3');
     expect((await audit()).told).toEqual(['broken-suite typo']);

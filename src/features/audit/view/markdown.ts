@@ -36,11 +36,11 @@ function renderFinding(audit: Audit, finding: RankedFinding, { findings, action 
   const name = isGrouped && skill !== undefined ? `**${escapeProse(audit, skill)}**: ` : '';
   const label = isGrouped ? formatAgeLabel(audit, [finding]).toLowerCase() : '';
   const line = `- ${name}${escapeProse(audit, message)} (${label && `${label}, `}key ${shortId(key)})`;
-  if (action !== null) return line;
+  if (finding.retire) return line;
   return [
     line,
     ...evidence.map((each) => `  - ${escapeProse(audit, each)}`),
-    `  - ${formatNextStep(audit, finding.action)}`,
+    ...(action === null ? [`  - ${formatNextStep(audit, finding.action)}`] : []),
   ].join('\n');
 }
 

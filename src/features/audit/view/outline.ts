@@ -99,7 +99,7 @@ function listRemarks({ decisions, rows, usage }: Audit): string[] {
   const tied = [...usage.dead, ...usage.stale].filter(
     ({ scope, owner, path }) => scope === 'plugin' && !idle.has(owner) && deadPaths.has(path),
   );
-  const hasList = decisions.some(({ action, folded }) => action !== null && !folded);
+  const hasList = decisions.some(({ isSwitchOff, folded }) => isSwitchOff && !folded);
   return [
     hasList &&
       tied.length > 0 &&

@@ -74,8 +74,8 @@ function renderSingleFinding(view: View, finding: RankedFinding, advice: string)
   ];
 }
 
-function renderGroup(view: View, { findings, advice, action }: AuditDecision): string[] {
-  const limit = view.all ? findings.length : action === null ? MAX_SHOWN_PER_GROUP : MAX_SHOWN_TO_RETIRE;
+function renderGroup(view: View, { findings, advice, action, isSwitchOff }: AuditDecision): string[] {
+  const limit = view.all ? findings.length : isSwitchOff ? MAX_SHOWN_TO_RETIRE : MAX_SHOWN_PER_GROUP;
   const shown = findings.slice(0, limit).flatMap((finding) => {
     const text = `${finding.skill === undefined ? '' : `${finding.skill}: `}${finding.message}`;
     const line = `${paragraph(view, `${toSingleLine(text, MAX_MESSAGE - 20)} (key ${shortId(finding.key)})`, `${INDENT}- `, `${INDENT}  `)}`;

@@ -27,8 +27,8 @@ function formatMessage({ audit }: View, text: string): string {
   return toSingleLine(shortenHomePaths(audit, text), MAX_MESSAGE);
 }
 
-function steps({ audit }: View, finding: RankedFinding): Html {
-  const next = commandLine(audit, finding.action, `for finding ${shortId(finding.key)}`);
+function steps({ audit }: View, finding: RankedFinding, hasOwnCommand: boolean = true): Html {
+  const next = hasOwnCommand && commandLine(audit, finding.action, `for finding ${shortId(finding.key)}`);
   return html`<div class="steps">${next}${commandLine(audit, formatDismissCommand(finding))}</div>`;
 }
 
@@ -54,7 +54,7 @@ function singleFinding(view: View, finding: RankedFinding, advice: string): Html
     <p class="advice">${advice} ${link}</p></div>${declined && html`<div>${timelineChart(declined.activity, view.audit.periods.chart)}${diffBlock(finding)}</div>`}</div>${!declined && diffBlock(finding)}${steps(view, finding)}`;
 }
 
-function groupedFinding(view: View, finding: RankedFinding): Html {
+function groupedFinding(view: View, finding: RankedFinding, hasOwnCommand: boolean): Html {
   const { skill, message, retire, listingTokens, key } = finding;
   const found = view.findRow(finding);
   const name =
@@ -63,15 +63,15 @@ function groupedFinding(view: View, finding: RankedFinding): Html {
   const start = html`${name}${label && html`<span class="new">${label}</span> `}${formatMessage(view, message)}`;
   if (retire)
     return html`<li><div>${start}</div><small>${pluralize(listingTokens ?? 0, 'token')} · key ${shortId(key)}</small></li>`;
-  return html`<li><div>${start}<small>${listEvidence(view, finding).join(' · ')}</small>${diffBlock(finding)}</div>${steps(view, finding)}</li>`;
+  return html`<li><div>${start}<small>${listEvidence(view, finding).join(' · ')}</small>${diffBlock(finding)}</div>${steps(view, finding, hasOwnCommand)}</li>`;
 }
 
-function decisionBody(view: View, { findings, advice, action }: AuditDecision): Html {
+function decisionBody(view: View, { findings, advice, action, isSwitchOff }: AuditDecision): Html {
   if (findings.length === 1 && action === null) return singleFinding(view, findings[0] as RankedFinding, advice);
-  const members = (action === null ? findings.slice(0, MAX_MEMBERS) : findings).map((each) =>
-    groupedFinding(view, each),
+  const members = (isSwitchOff ? findings : findings.slice(0, MAX_MEMBERS)).map((each) =>
+    groupedFinding(view, each, action === null),
   );
-  const limit = action === null ? MAX_SHOWN_PER_GROUP : MAX_SHOWN_TO_RETIRE;
+  const limit = isSwitchOff ? MAX_SHOWN_TO_RETIRE : MAX_SHOWN_PER_GROUP;
   // Show a single extra finding, since a "1 more" link would take the same space.
   const shown = members.length === limit + 1 ? members.length : limit;
   const omitted = findings.length - members.length;
@@ -80,7 +80,7 @@ function decisionBody(view: View, { findings, advice, action }: AuditDecision): 
     html`<details class="more"><summary>${findings.length - shown} more</summary><ul class="members">${members.slice(shown)}</ul>${
       omitted > 0 && html`<p class="quiet">The Markdown report has the other ${omitted}.</p>`
     }</details>`
-  }${action !== null && commandLine(view.audit, action)}`;
+  }${action !== null && commandLine(view.audit, action, `for the list with ${shortId(findings[0]?.key ?? '')}`)}`;
 }
 
 function decisionHeading({ audit }: View, { severity, title, findings }: AuditDecision): Html {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../../core/base/maps.ts';
 import { pluralize } from '../../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../../core/base/time.ts';
 import { hasRealSuite } from '../../../../core/domain/assessment.ts';
@@ -35,13 +36,16 @@ export function createRowFinder({ rows }: Audit): RowFinder {
   return ({ path, skill }) => found.get(path ?? skill ?? '');
 }
 
-/** Counted from the rows that they link to. */
-export function summaryCounts({ rows }: Audit): Html {
-  const groups = rows.flatMap(listRowGroups);
-  const figures = ROW_GROUPS.map((group) => {
-    const count = groups.filter((each) => each === group).length;
-    return count > 0 && html`<li><a href="#${groupId(group)}"><b>${count}</b> ${group}</a></li>`;
-  });
+/** Counted from the rows that the header's figures link to. Empty groups are left out. */
+function countGroups({ rows }: Audit): { readonly group: RowGroup; readonly count: number }[] {
+  const members = groupBy(rows.flatMap(listRowGroups), (group) => group);
+  return ROW_GROUPS.flatMap((group) => (members.has(group) ? { group, count: members.get(group)?.length ?? 0 } : []));
+}
+
+export function summaryCounts(audit: Audit): Html {
+  const figures = countGroups(audit).map(
+    ({ group, count }) => html`<li><a href="#${groupId(group)}"><b>${count}</b> ${group}</a></li>`,
+  );
   return html`<ul class="tally" aria-label="Skills">${figures}</ul>`;
 }
 
@@ -109,7 +113,7 @@ export function skillsSection(audit: Audit): Html | false {
   if (audit.rows.length === 0) return false;
   const bodies = renderDetails(audit);
   const titles = ['Skill', 'Status', ...FIGURE_COLUMNS.map(({ title }) => title)];
-  return html`<section id="skills" aria-labelledby="skills-title">${ROW_GROUPS.map((group) => html`<span class="group" id="${groupId(group)}" title="${group}"></span>`)}<h2 id="skills-title">All skills</h2>
+  return html`<section id="skills" aria-labelledby="skills-title">${countGroups(audit).map(({ group }) => html`<span class="group" id="${groupId(group)}" title="${group}"></span>`)}<h2 id="skills-title">All skills</h2>
       <p class="quiet">${describeTable(audit)}</p>
       <p id="finder" hidden><input type="search" aria-label="Find a skill" placeholder="Find a skill"> <span role="status" class="quiet"></span></p>
       <div class="card list"><div class="head" role="group" aria-label="Sort by">${titles.map((title) => html`<button aria-pressed="${`${title === 'Uses'}`}"${title === 'Uses' && html` data-order="down"`}>${title}</button>`)}</div>
