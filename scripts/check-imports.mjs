@@ -8,7 +8,7 @@ const ORDER = {
   agents: ['.', 'claude', 'registry'],
   engine: ['store', 'llm', 'catalog', 'incidents', 'grade', 'trials', 'ingest'],
   features:
-    'diagnose missed history usage lint team assess triggers battle author pick optimize audit watch demo doctor'.split(
+    'diagnose missed history usage lint team assess triggers battle author pick optimize fix audit watch demo doctor'.split(
       ' ',
     ),
   cli: ['.'],

@@ -5,13 +5,13 @@ import { createProgram } from './main.ts';
 const GROUPS: Readonly<Record<string, readonly string[]>> = {
   'Set up:': ['install', 'demo', 'doctor', 'schedule', 'watch', 'uninstall'],
   'Check your skills:': ['usage', 'lint', 'review', 'assess', 'audit', 'dismiss'],
-  'Compare and improve:': ['test', 'battle', 'pick', 'triggers', 'optimize', 'retire', 'restore'],
+  'Compare and improve:': ['fix', 'test', 'battle', 'pick', 'triggers', 'optimize', 'retire', 'restore'],
   'Past runs:': ['history', 'show', 'diff', 'sync', 'forget', 'team'],
   'Write skills and suites:': ['new', 'draft', 'calibrate', 'pack', 'import', 'export'],
 };
 const ALL_COMMANDS = Object.values(GROUPS).flat();
 /** The commands that `--help` lists. */
-const COMMON_COMMANDS = ['install', 'demo', 'doctor', 'usage', 'lint', 'review', 'assess', 'audit', 'battle'];
+const COMMON_COMMANDS = ['install', 'demo', 'doctor', 'usage', 'lint', 'review', 'assess', 'fix', 'audit', 'battle'];
 const HELP_FOOTER = `
 To list all ${ALL_COMMANDS.length} commands:     skill-health help
 To see a command's options:  skill-health <command> --help`;

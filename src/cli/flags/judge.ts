@@ -24,8 +24,8 @@ export function addSpendingFlags(command: Command): Command {
     .option('--dry-run', 'show the plan and its estimated cost, and spend nothing');
 }
 
-export function addJudgeFlags(command: Command): Command {
-  const judge = new Option('--judge <who>', 'who grades what no check can (default: as in config.yaml, else claude)');
+export function addJudgeFlags(command: Command, role: string = 'who grades what no check can'): Command {
+  const judge = new Option('--judge <who>', `${role} (default: as in config.yaml, else claude)`);
   command
     .addOption(judge.choices(['claude', 'none']))
     .option(

@@ -45,3 +45,10 @@ export function quoteChange({ patch, ...file }: FileChange): QuotedChange {
   const [removed, added] = [quoteLines(old, present), quoteLines(present, old)];
   return { ...file, removed, added, more: old.length + present.length - removed.length - added.length };
 }
+
+/** A file's whole text before and after an edit, with `\n` line ends and no Assessment Log. Null where there is no file. */
+export interface FileRewrite {
+  readonly file: string;
+  readonly before: string | null;
+  readonly after: string | null;
+}

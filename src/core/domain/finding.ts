@@ -34,8 +34,8 @@ export interface Finding {
 }
 
 /** A command for one skill, safe for a name that starts with a dash. */
-export function skillCommand(verb: string, name: string): string {
-  return name.startsWith('-') ? formatCommand(verb, '--', name) : formatCommand(verb, name);
+export function skillCommand(verb: string, name: string, ...flags: readonly string[]): string {
+  return name.startsWith('-') ? formatCommand(verb, ...flags, '--', name) : formatCommand(verb, name, ...flags);
 }
 
 interface HasSeverity {

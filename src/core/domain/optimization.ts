@@ -1,5 +1,6 @@
 import type { BattleSettings, BattleTasks } from './battle.ts';
 import type { RunSpan } from './execution.ts';
+import type { FileRewrite } from './file-change.ts';
 import type { TriggerPrompts } from './suite.ts';
 import type { Contender, StopReason } from './trial.ts';
 
@@ -15,6 +16,8 @@ export type SkillPart = 'body' | 'description';
 /** A text replacement, with a `label` that says what it is for. An empty `find` appends to the text. */
 export interface TextEdit {
   readonly label: string;
+  /** Another file of the skill, or a key of its frontmatter. Empty or absent for the text that is being revised. */
+  readonly file?: string;
   readonly find: string;
   readonly replace: string;
 }
@@ -84,6 +87,8 @@ export interface SearchState {
   readonly ended: 'target' | 'rounds' | 'stalled' | 'no-room' | null;
   /** The text of the last variant that was accepted. */
   readonly best: string | null;
+  /** While none is accepted: the variant that came closest and did no harm, with its gain in training. */
+  readonly closest?: { readonly text: string; readonly gain: number };
   readonly confirmation: ConfirmationResult | null;
 }
 
@@ -121,6 +126,8 @@ export interface Optimization extends SearchState {
   readonly part: SkillPart;
   /** The whole file, without its Assessment Log. */
   readonly original: string;
+  /** What `best`, or else `closest`, changes in the skill's other files, by their paths from its folder. */
+  readonly otherFiles?: readonly FileRewrite[];
   readonly project: string;
   /** The commit that trials start from. Set on the first run. */
   readonly commit: string | null;
@@ -150,6 +157,13 @@ export interface OptimizationInputs extends BattleTasks {
 /** The best text if the confirmation promoted it. Only this may be applied. */
 export function promotedText({ best, confirmation }: SearchState): string | null {
   return confirmation?.verdict === 'promoted' ? best : null;
+}
+
+/** When nothing was promoted, the best text that did no harm that was measured. */
+export function findUnprovenText({ best, closest, confirmation }: SearchState): SearchState['closest'] {
+  if (best === null) return closest;
+  const isUnproven = confirmation?.verdict === 'too-small' || confirmation?.verdict === 'may-be-chance';
+  return isUnproven && confirmation.gain >= 0 ? { text: best, gain: confirmation.gain } : undefined;
 }
 
 /** The assertion ids of trigger prompts: the skill should load, or should not. */

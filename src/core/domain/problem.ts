@@ -45,6 +45,8 @@ export interface Problem {
   readonly kind: IncidentKind;
   /** What goes wrong, in a sentence without its full stop. */
   readonly title: string;
+  /** The different commands, paths or names that it is about. */
+  readonly subjects: readonly string[];
   /** Newest first. */
   readonly executions: readonly string[];
   /** How many runs could have shown it: those that had the text that causes it, or else all. */
@@ -59,6 +61,8 @@ export interface Problem {
   readonly status: ProblemStatus;
   /** Whether its text has changed since. A problem can also go with no edit. */
   readonly edited: boolean;
+  /** When `fix` made an edit for it that the skill still has. An open problem has come back since. */
+  readonly fixedAt: number | null;
   /** The runs after `lastAt` that went without it. Once the text is edited, only the runs of the edited text. */
   readonly cleanRuns: number;
   /** How many of those make it `gone`. */

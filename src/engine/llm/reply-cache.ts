@@ -10,6 +10,8 @@ export interface ModelQuestion<T> {
   readonly read: (value: unknown) => T | null;
   /** Added to the cache key, so that repeats of one request each get their own reply. */
   readonly take?: string;
+  /** Asks again, and caches the new reply in place of the old one. */
+  readonly fresh?: boolean;
 }
 
 export type ModelReply<T> =
@@ -28,7 +30,7 @@ export function openReplyCache({ store, now }: Workspace, model: Model, skill: s
   const cacheKey = ({ request: { system, prompt, schema }, take = '' }: ModelQuestion<unknown>): string =>
     digest(model.name, skill, system, prompt, JSON.stringify(schema), take);
   const findCached = <T>(question: ModelQuestion<T>): T | null => {
-    const text = findReply(store, cacheKey(question));
+    const text = question.fresh ? undefined : findReply(store, cacheKey(question));
     return text === undefined ? null : question.read(JSON.parse(text));
   };
   return {

@@ -15,6 +15,12 @@ export function findJudgedGrade(store: Store, key: string): Omit<Grade, 'asserti
   return store.first(query.selectFrom('judged_grades').select(['outcome', 'quote', 'reason']).where('key', '=', key));
 }
 
+/** What any judge found wrong with a run. */
+export function listUnmetGrades(store: Store, execution: string): Pick<Grade, 'quote' | 'reason'>[] {
+  const ofRun = query.selectFrom('judged_grades').select(['quote', 'reason']).where('execution', '=', execution);
+  return store.all(ofRun.where('outcome', '=', 'unmet').orderBy('key'));
+}
+
 export function saveJudgedGrade(store: Store, key: string, execution: string, { outcome, quote, reason }: Grade): void {
   store.run(query.insertInto('judged_grades').orIgnore().values({ key, execution, outcome, quote, reason }));
 }

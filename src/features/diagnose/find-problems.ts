@@ -3,6 +3,7 @@ import { type Problem, type ProblemEvidence, weighProblem } from '../../core/dom
 import type { SkillIdentity } from '../../engine/catalog/identity/types.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
+import { countFixAsEdit, findFixTime } from './applied-fixes.ts';
 import { describeProblem } from './describe-problem.ts';
 import { findFixes } from './find-fixes.ts';
 import {
@@ -61,7 +62,9 @@ export function findProblems(
   const runs = addUnmetRequirements({ store, now }, target.name, texts, storedRuns);
   const problems = groupIncidents(runs).flatMap((group): Problem[] => {
     const { run, incident } = lastOccurrence(group);
-    const cause = locateCause(texts, group);
+    const id = digest(target.name, group[0].incident.cause).slice(0, 8);
+    const fixedAt = findFixTime(store, target.skill, id);
+    const cause = countFixAsEdit(locateCause(texts, group), fixedAt, run.at);
     const progress = trackProblem(runs, group, cause);
     const perRun = pickOnePerRun(group);
     if (incident.kind === 'redone' && perRun.length < HABIT_SHARE * progress.of) return [];
@@ -72,7 +75,7 @@ export function findProblems(
     const subjects = [...new Set(group.flatMap((each) => each.incident.subject ?? []))];
     return [
       {
-        id: digest(target.name, group[0].incident.cause).slice(0, 8),
+        ...{ id, subjects, fixedAt },
         kind: incident.kind,
         ...describeProblem({
           incident,

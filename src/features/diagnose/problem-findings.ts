@@ -1,9 +1,9 @@
-import { type Finding, MAX_EVIDENCE_LINES } from '../../core/domain/finding.ts';
+import { type Finding, MAX_EVIDENCE_LINES, skillCommand } from '../../core/domain/finding.ts';
 import { type Diagnosis, listOpenProblems } from '../../core/domain/problem.ts';
 import { describeFrequency, formatEvidence, formatPlace, pickQuotes, quoteLine } from './view/problem-wording.ts';
 
 /** One finding for each open problem. */
-export function problemFindings(diagnosis: Diagnosis): Finding[] {
+export function problemFindings(diagnosis: Diagnosis & { readonly skill: string }): Finding[] {
   return listOpenProblems(diagnosis).map((problem) => {
     const places = problem.places
       .slice(0, 1)
@@ -11,7 +11,7 @@ export function problemFindings(diagnosis: Diagnosis): Finding[] {
     return {
       kind: 'problem',
       message: `${problem.title}. ${describeFrequency(problem, diagnosis.trouble.of)}. ${problem.action}`,
-      action: null,
+      action: skillCommand('fix', diagnosis.skill),
       evidence: [...places, ...pickQuotes(problem, MAX_EVIDENCE_LINES - places.length).map(formatEvidence)],
       identity: problem.id,
       count: problem.executions.length,

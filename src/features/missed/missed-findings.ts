@@ -21,7 +21,7 @@ export function missedFindings({ skills, jobs }: MissedWork): Finding[] {
         path: skill?.path,
         identity: name,
         message: describeMissedUses(missed, skill !== null),
-        action: null,
+        action: skill && missed.phrases.length > 0 ? skillCommand('fix', name) : null,
         evidence: listEvidence(missed),
         uses: missed.prompts,
         count: missed.prompts,

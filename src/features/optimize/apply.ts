@@ -1,30 +1,22 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { formatCommand } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
+import type { FileRewrite } from '../../core/domain/file-change.ts';
 import { type Optimization, promotedText } from '../../core/domain/optimization.ts';
-import { readDecodedText, readText } from '../../core/system/read-text.ts';
-import { writeTextKeepingEncoding } from '../../core/system/write-text.ts';
-import { canReplaceFile } from '../../engine/catalog/editable.ts';
+import { readText } from '../../core/system/read-text.ts';
 import { isUnpackedCopy } from '../../engine/catalog/skill-archive.ts';
 import { listAppliedOptimizations, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { appendToLog } from './result-files.ts';
-import { comparableSkillText, isSameSkillText, rewriteSkillText } from './rewrite-file.ts';
+import { isSameSkillText } from './rewrite-file.ts';
+import { reverseRewrites, writeRewrites } from './write-changes.ts';
 
-/** Changes the file from `from` to `to`, and returns the text read back. Returns null if the file holds neither. */
-function replaceSkillText(file: string, from: string, to: string): string | null {
-  const current = readDecodedText(file);
-  if (!current) throw new UserError(`${file} is gone.`, 'Put the skill back first.');
-  if (isSameSkillText(current.text, to)) return to;
-  if (!isSameSkillText(current.text, from)) return null;
-  if (!canReplaceFile(file)) throw new UserError(`${file} is read-only.`, 'Make it writable, and run this again.');
-  const text = rewriteSkillText(current.text, to);
-  if (!isSameSkillText(text, to)) {
-    throw new UserError(`The change cannot be made around the log in ${file}.`, 'Move the log to ASSESSMENTS.md.');
-  }
-  writeTextKeepingEncoding(file, text, current);
-  return comparableSkillText(readText(file) ?? '');
+/** The edit from the original to `text`, with whole paths. The skill's own file comes first. */
+function listRewrites({ file, folder, original, otherFiles = [] }: Optimization, text: string): FileRewrite[] {
+  const others = otherFiles.map((other) => ({ ...other, file: path.resolve(folder ?? '', other.file) }));
+  return [{ file, before: original, after: text }, ...others];
 }
 
 function diffHint({ files }: Optimization): string {
@@ -33,7 +25,7 @@ function diffHint({ files }: Optimization): string {
 
 /** Writes the promoted text to the skill's file, unless that was edited since. New log entries are no edit. */
 export function applyOptimization(workspace: Workspace, optimization: Optimization): Optimization {
-  const { id, skill, file, original, ofPlugin, applied: earlier } = optimization;
+  const { id, skill, file, ofPlugin, applied: earlier } = optimization;
   const text = earlier?.text ?? promotedText(optimization);
   if (text === null) throw new UserError(`Optimization ${id} promoted nothing.`, 'There is nothing to apply.');
   if (fs.existsSync(file) && isUnpackedCopy(workspace.paths, file)) {
@@ -48,17 +40,16 @@ export function applyOptimization(workspace: Workspace, optimization: Optimizati
       `Send the change to its author, or make it in a copy of your own.${diffHint(optimization)}`,
     );
   }
-  if (earlier && isSameSkillText(readText(file) ?? '', text)) return optimization;
+  if (earlier && !optimization.otherFiles?.length && isSameSkillText(readText(file) ?? '', text)) return optimization;
   // Holding the database's write lock stops an assessment from writing its log into the file at the same time.
   return workspace.store.write(() => {
-    const written = replaceSkillText(file, original, text);
-    if (written === null) {
-      throw new UserError(
-        `${file} has been edited since optimization ${id} began, so it was left alone.`,
+    const onEdited = (edited: string): UserError =>
+      new UserError(
+        `${edited} has been edited since optimization ${id} began, so it was left alone.`,
         `Make the change by hand, or run ${formatCommand('optimize', skill)} again.${diffHint(optimization)}`,
       );
-    }
-    const applied = { ...optimization, applied: { at: workspace.now(), text: written } };
+    const [own] = writeRewrites(listRewrites(optimization, text), onEdited);
+    const applied = { ...optimization, applied: { at: workspace.now(), text: own?.after ?? text } };
     updateOptimization(workspace.store, applied);
     appendToLog(workspace, applied, 'applied');
     return applied;
@@ -72,15 +63,15 @@ export function requireLastApplied(store: Store, file: string): Optimization {
 }
 
 export function undoOptimization(workspace: Workspace, optimization: Optimization): Optimization {
-  const { id, file, original, applied } = optimization;
+  const { id, applied } = optimization;
   if (!applied) throw new UserError(`Optimization ${id} is not applied.`, 'There is nothing to undo.');
   return workspace.store.write(() => {
-    if (replaceSkillText(file, applied.text, original) === null) {
-      throw new UserError(
-        `${file} has been edited since optimization ${id} was applied, so it was left alone.`,
+    const onEdited = (edited: string): UserError =>
+      new UserError(
+        `${edited} has been edited since optimization ${id} was applied, so it was left alone.`,
         `Undo the later edit first, or reverse the change by hand.${diffHint(optimization)}`,
       );
-    }
+    writeRewrites(reverseRewrites(listRewrites(optimization, applied.text)), onEdited);
     const undone = { ...optimization, applied: null };
     updateOptimization(workspace.store, undone);
     appendToLog(workspace, undone, 'undone');

@@ -11,8 +11,9 @@ import { stopTrialsOnJudgeFailure } from '../battle/run-trials.ts';
 import { scheduleTrials } from '../battle/trial-schedule.ts';
 import { cacheRepeatNumber, type OptimizationJob, type OptimizerDeps, type VariantEvaluator } from './job.ts';
 import type { EvaluatedTrial } from './lessons.ts';
-import { shortTranscript } from './lessons.ts';
+import { describeUnmet, shortTranscript } from './lessons.ts';
 import type { CriterionResult, TrialObservation } from './search/scores.ts';
+import { toDraftContender, unpackDraft } from './variants.ts';
 
 /** The optimizer scores completeness, but none of a battle's other soft criteria. */
 export const OPTIMIZER_WEIGHTS: ScoreWeights = { truth: 1, completeness: 1, clarity: 0, uncertainty: 0 };
@@ -53,14 +54,20 @@ function measureEffort({ execution: { steps }, failure }: Trial): TrialObservati
 
 function evaluateTrial(trial: Trial, criteria: TrialCriteria, score: TrialScore): EvaluatedTrial | null {
   if (score.hard.some(({ outcome }) => outcome === 'error')) return null;
+  const unmet = score.hard.filter(({ outcome }) => outcome === 'unmet');
   const faults = [
-    ...score.hard.flatMap(({ outcome, text, reason }) => (outcome === 'unmet' ? `Not met: ${text}. ${reason}` : [])),
+    ...unmet.map((grade) => `Not met: ${grade.text}. ${describeUnmet(grade)}`),
     ...score.soft.flatMap(({ value, justification }) => (value < 5 ? `Incomplete. ${justification}` : [])),
   ];
   return {
     results: toCriterionResults(criteria, score, trial.failure !== null),
     effort: measureEffort(trial),
-    lesson: { from: 'a trial', request: trial.execution.request, faults, record: shortTranscript(trial.execution) },
+    lesson: {
+      from: 'a trial',
+      request: trial.execution.request,
+      faults,
+      record: shortTranscript(trial.execution, unmet),
+    },
   };
 }
 
@@ -86,7 +93,7 @@ export async function openBodyEvaluator(
     async observe(request) {
       const entry = lineup.entries.find(({ spec }) => spec.task.id === request.task);
       if (!entry) return null;
-      const contender = { ...inputs.contender, text: request.text };
+      const contender = toDraftContender(inputs.contender, unpackDraft(request.text));
       const spec = { ...entry.spec, contender, repeat: cacheRepeatNumber(optimization, request) };
       if (!trials.stored(spec)) {
         tried ??= trials.tryTasks(lineup.entries.map((each) => ({ ...each.spec, contender, repeat: spec.repeat })));

@@ -2,35 +2,40 @@ import { isDeepStrictEqual } from 'node:util';
 import { findInlineCommands } from '../../agents/claude/headless/trial-plugin.ts';
 import { listedDescription, parseFrontmatter, readTextField } from '../../agents/claude/skills/frontmatter.ts';
 import { pluralize } from '../../core/base/strings.ts';
-import type { SkillPart, TextEdit, Variant } from '../../core/domain/optimization.ts';
+import type { SkillPart, TextEdit } from '../../core/domain/optimization.ts';
 import { ASSESSMENT_LOG_HEADING, findAssessmentLog } from '../../core/domain/revision.ts';
-import type { ProposedVariant } from './search/deps.ts';
+import type { Redact } from '../../core/redact/redact.ts';
+import { hideSecrets, replacePassage, revealSecrets } from './redacted-text.ts';
 
-/** What a variant may focus on. The explanations are part of the reviser's prompt. */
-export const REVISION_DIMENSIONS: Readonly<Record<SkillPart, Readonly<Record<string, string>>>> = {
-  body: {
-    clarity: 'the wording and order of the instructions',
-    steps: 'how far the work is spelt out step by step',
-    examples: 'the number and quality of examples',
-    references: 'when the instructions send the reader to the files beside them',
-    brevity: 'cutting what leads to long replies or needless tool calls',
-  },
-  description: {
-    broaden: 'naming more of the requests that the skill is for',
-    narrow: 'saying what the skill is not for',
-    clarity: 'saying more plainly what the skill does',
-  },
-};
-
-export const MAX_EDITS = 3;
 /** The most text that one edit may remove or add. After a larger change, nobody could tell which part helped. */
 export const MAX_EDIT_LENGTH = 2000;
-const MAX_DESCRIPTION_LENGTH = 1024;
+const MAX_FIELD_LENGTH = 1024;
 /** An @file mention, which makes Claude Code paste that file into the prompt. */
 const FILE_MENTION = /(?<=^|\s)@"?[\w~./$-][^\s"]*/g;
 const HIDDEN_CHARACTERS = /[^\P{Cc}\n\t]|[\u200b\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/u;
 
-type EditResult = { readonly text: string } | { readonly fault: string };
+/** What an edit's `file` is for the two keys of the frontmatter that may be edited. */
+export const DESCRIPTION_FIELD = 'frontmatter:description';
+export const WHEN_TO_USE_FIELD = 'frontmatter:when_to_use';
+
+/** A skill's own file and some of its others, by their paths from its folder. All have `\n` line ends and no log. */
+export interface SkillDraft {
+  readonly text: string;
+  readonly files: Readonly<Record<string, string>>;
+}
+
+export interface EditRules {
+  /** What an edit that names no file applies to. */
+  readonly part: SkillPart;
+  /** The model saw the redacted text, so that is what its edits are looked for in. */
+  readonly redact: Redact;
+  readonly maxLength?: number;
+  /** Asked about every file or field that an edit names. */
+  mayEdit(file: string): boolean;
+}
+
+export type EditFault = { readonly fault: string };
+type EditResult = { readonly text: string } | EditFault;
 
 /** The body or the description, as the reviser sees it. */
 export function editableText(text: string, part: SkillPart): string {
@@ -39,44 +44,55 @@ export function editableText(text: string, part: SkillPart): string {
   return readTextField(front.fields.description) ?? listedDescription({ ...front, fields: {} });
 }
 
-function applyEdit(text: string, { label, find, replace }: TextEdit, gap: string): EditResult {
-  if (label.trim() === '') return { fault: 'an edit has no label' };
-  if (Math.max(find.length, replace.length) > MAX_EDIT_LENGTH) {
-    return { fault: `an edit is longer than ${pluralize(MAX_EDIT_LENGTH, 'character')}` };
-  }
-  if (HIDDEN_CHARACTERS.test(replace) || replace.includes('[REDACTED'))
-    return { fault: 'an edit adds hidden or redacted text' };
-  if (find === '') return { text: text.trimEnd() + gap + replace.trim() + text.slice(text.trimEnd().length) };
-  const at = text.indexOf(find);
-  if (at === -1) return { fault: 'an edit replaces text that is not there' };
-  if (text.includes(find, at + 1)) return { fault: 'an edit replaces text that occurs more than once' };
-  return { text: text.slice(0, at) + replace + text.slice(at + find.length) };
+export function readWhenToUse(text: string): string {
+  return readTextField(parseFrontmatter(text).fields.when_to_use) ?? '';
 }
 
-/** Replaces only the description, and leaves every other line of the frontmatter as it is. */
-function withDescription(text: string, description: string): string {
+function editText(text: string, edits: readonly TextEdit[], gap: string, rules: EditRules): EditResult {
+  const { redact, maxLength = MAX_EDIT_LENGTH } = rules;
+  let edited = hideSecrets(text, redact);
+  if (revealSecrets(edited) !== text) return { fault: 'the secrets in the text could not be put back' };
+  for (const { label, find, replace } of edits) {
+    const { shown } = edited;
+    if (label.trim() === '') return { fault: 'an edit has no label' };
+    if (Math.max(find.length, replace.length) > maxLength)
+      return { fault: `an edit is longer than ${pluralize(maxLength, 'character')}` };
+    if (HIDDEN_CHARACTERS.test(replace)) return { fault: 'an edit adds hidden text' };
+    const at = find === '' ? shown.trimEnd().length : shown.indexOf(find);
+    if (at === -1) return { fault: 'an edit replaces text that is not there' };
+    if (find !== '' && shown.includes(find, at + 1))
+      return { fault: 'an edit replaces text that occurs more than once' };
+    const replacement = find === '' ? (at === 0 ? '' : gap) + replace.trim() : replace;
+    const next = replacePassage(edited, at, at + find.length, replacement);
+    if (next === null) return { fault: 'an edit adds or breaks up redacted text' };
+    edited = next;
+  }
+  return { text: revealSecrets(edited) };
+}
+
+/** Replaces only one key, and leaves every other line of the frontmatter as it is. */
+function withField(text: string, key: string, value: string): string {
   const { source, keyLines } = parseFrontmatter(text);
-  const line = `description: ${JSON.stringify(description)}`;
+  const line = `${key}: ${JSON.stringify(value)}`;
   if (source === null) return `---\n${line}\n---\n\n${text}`;
   const lines = text.split('\n');
-  const first = keyLines.get('description');
+  const first = keyLines.get(key);
   if (first === undefined) return lines.toSpliced(source.split('\n').length, 0, line).join('\n');
   const next = lines.findIndex((other, index) => index >= first && /^\S/.test(other));
   const last = lines.findLastIndex((other, index) => index < next && other.trim() !== '');
   return lines.toSpliced(first - 1, last - first + 2, line).join('\n');
 }
 
-function replaceDescription(parent: string, edited: string): EditResult {
-  const description = edited.replace(/\s+/g, ' ').trim();
-  if (description.length > MAX_DESCRIPTION_LENGTH)
-    return { fault: `it is over ${pluralize(MAX_DESCRIPTION_LENGTH, 'character')}` };
-  const text = withDescription(parent, description);
+function replaceField(parent: string, key: string, edited: string): EditResult {
+  const value = edited.replace(/\s+/g, ' ').trim();
+  if (value.length > MAX_FIELD_LENGTH) return { fault: `it is over ${pluralize(MAX_FIELD_LENGTH, 'character')}` };
+  const text = withField(parent, key, value);
   const [before, after] = [parseFrontmatter(parent), parseFrontmatter(text)];
-  const intact = isDeepStrictEqual(after.fields, { ...before.fields, description });
+  const intact = isDeepStrictEqual(after.fields, { ...before.fields, [key]: value });
   return intact && after.body.trim() === before.body.trim() ? { text } : { fault: 'it would break the frontmatter' };
 }
 
-/** Tools, hooks and the model are set in the frontmatter, so a variant must not change it. */
+/** Tools, hooks and the model are set in the frontmatter, so an edit to the body must not change it. */
 function replaceBody(parent: string, body: string): EditResult {
   const before = parseFrontmatter(parent);
   const text = parent.slice(0, parent.length - before.body.length) + body;
@@ -92,21 +108,31 @@ function replaceBody(parent: string, body: string): EditResult {
   return { text };
 }
 
-function applyEdits(parent: string, part: SkillPart, { dimension, edits }: Variant): EditResult {
-  if (!Object.hasOwn(REVISION_DIMENSIONS[part], dimension)) return { fault: 'it names no known dimension' };
-  if (edits.length > MAX_EDITS) return { fault: `it has more than ${MAX_EDITS} edits` };
-  const before = editableText(parent, part);
-  const edited = edits.reduce<EditResult>(
-    (soFar, edit) => ('fault' in soFar ? soFar : applyEdit(soFar.text, edit, part === 'body' ? '\n\n' : ' ')),
-    { text: before },
-  );
+/** `file` is empty for the body. */
+function editOwnFile(text: string, file: string, edits: readonly TextEdit[], rules: EditRules): EditResult {
+  const before = file === WHEN_TO_USE_FIELD ? readWhenToUse(text) : editableText(text, file ? 'description' : 'body');
+  const edited = editText(before, edits, file ? ' ' : '\n\n', rules);
   if ('fault' in edited) return edited;
-  if (edited.text.trim() === before.trim()) return { fault: 'it changes nothing' };
+  if (edited.text.trim() === before.trim()) return { text };
   if (edited.text.trim() === '') return { fault: 'it leaves nothing' };
-  return part === 'body' ? replaceBody(parent, edited.text) : replaceDescription(parent, edited.text);
+  return file ? replaceField(text, file.replace('frontmatter:', ''), edited.text) : replaceBody(text, edited.text);
 }
 
-/** Applies a variant's edits to the parent text, which must have `\n` line ends and no Assessment Log. */
-export function applyVariant(parent: string, part: SkillPart, variant: Variant): ProposedVariant {
-  return { ...variant, ...applyEdits(parent, part, variant) };
+/** Makes all of the edits, or says which rule one of them breaks. */
+export function applyEdits(parent: SkillDraft, edits: readonly TextEdit[], rules: EditRules): SkillDraft | EditFault {
+  const refused = edits.find(({ file }) => file && !rules.mayEdit(file));
+  if (refused) return { fault: 'it edits a file that it may not' };
+  const fileOf = ({ file }: TextEdit): string => file || (rules.part === 'body' ? '' : DESCRIPTION_FIELD);
+  let { text, files } = parent;
+  for (const file of new Set(edits.map(fileOf))) {
+    const own = edits.filter((edit) => fileOf(edit) === file);
+    const isOwnFile = ['', DESCRIPTION_FIELD, WHEN_TO_USE_FIELD].includes(file);
+    const edited = isOwnFile ? editOwnFile(text, file, own, rules) : editText(files[file] ?? '\n', own, '\n\n', rules);
+    if ('fault' in edited) return edited;
+    if (isOwnFile) text = edited.text;
+    else files = { ...files, [file]: edited.text };
+  }
+  return isDeepStrictEqual([text, files], [parent.text, parent.files])
+    ? { fault: 'it changes nothing' }
+    : { text, files };
 }

@@ -1,18 +1,24 @@
 import { truncateMiddle } from '../../core/base/strings.ts';
-import type { Execution, RunSpan } from '../../core/domain/execution.ts';
+import type { Execution } from '../../core/domain/execution.ts';
+import type { Grade } from '../../core/domain/grade.ts';
 import type { RealFailure, SkillPart } from '../../core/domain/optimization.ts';
 import { outcomeAt } from '../../core/domain/outcome-codes.ts';
 import type { Suite } from '../../core/domain/suite.ts';
 import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
+import { gradeChecks } from '../../engine/grade/checks.ts';
 import { formatJudgeTranscript } from '../../engine/grade/judge-transcript.ts';
+import { loadExecutionToGrade } from '../../engine/incidents/stored-incidents.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
+import { listUnmetGrades } from '../../engine/store/model-replies.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { buildOutcomeLayout, gradeHistoryChecks, outcomePosition } from '../assess/grade-history.ts';
 import { type AssessmentTarget, loadTargetRuns } from '../assess/target.ts';
+import { excerptAround } from './excerpt.ts';
 import type { ByTask, TrialObservation } from './search/scores.ts';
 
 export const MAX_LESSONS = { trials: 8, real: 4 };
 export const MAX_RECORD_LENGTH = 4000;
+const [MAX_CRITIQUES, MAX_QUOTE_LENGTH] = [4, 400];
 /** How many of the latest failures are searched for ones that the reviser may see. */
 const MAX_FAILURES_READ = 50;
 /** Two requests count as the same when they share this fraction of their combined words. */
@@ -24,6 +30,8 @@ export interface Lesson {
   readonly request: string;
   /** Empty for a run that passed. Its record can still show wasted words or tool calls. */
   readonly faults: readonly string[];
+  /** Why a real run's assertions were not met. A trial has that in its faults. */
+  readonly critique?: readonly string[];
   readonly record?: string;
   readonly userSaidNext?: string;
 }
@@ -32,8 +40,17 @@ export interface EvaluatedTrial extends TrialObservation {
   readonly lesson: Lesson;
 }
 
-export function shortTranscript(execution: Execution): string {
-  return truncateMiddle(formatJudgeTranscript(execution, '##') ?? '', MAX_RECORD_LENGTH);
+type UnmetGrade = Pick<Grade, 'quote' | 'reason'>;
+
+/** The judge's critique or a check's reason, with the quote that decided it. */
+export function describeUnmet({ reason, quote }: UnmetGrade): string {
+  return quote ? `${reason} Quote: ${truncateMiddle(quote, MAX_QUOTE_LENGTH)}` : reason;
+}
+
+/** The run around the quotes that decided these grades. */
+export function shortTranscript(execution: Execution, unmet: readonly UnmetGrade[]): string {
+  const quotes = unmet.flatMap(({ quote }) => quote ?? []).slice(0, MAX_CRITIQUES);
+  return excerptAround(formatJudgeTranscript(execution, '##') ?? '', quotes, MAX_RECORD_LENGTH);
 }
 
 /** Tasks are often drafted from real requests. Showing the original run of a held-out task would leak that task. */
@@ -92,13 +109,25 @@ export function chooseRealFailures(
 }
 
 /** Skips runs that have been erased since they were chosen. */
-export function realRunLessons({ store, now }: Workspace, failures: readonly RealFailure[], turns: RunSpan): Lesson[] {
+export function realRunLessons(
+  { store, now }: Workspace,
+  failures: readonly RealFailure[],
+  suite: Pick<Suite, 'turns' | 'assertions'>,
+): Lesson[] {
   return failures.flatMap(({ execution: id, faults }): Lesson[] => {
-    const execution = loadExecution(store, id, { turns, now: now() });
+    const execution = loadExecutionToGrade(store, id, suite, now());
     if (execution === null) return [];
+    const failed = suite.assertions.filter(({ text }) => faults.includes(`Not met: ${text}`));
+    const unmet = [
+      ...(failed.some(({ check }) => check === null) ? listUnmetGrades(store, id) : []),
+      ...gradeChecks(failed, [execution])
+        .flat()
+        .filter(({ outcome }) => outcome === 'unmet'),
+    ].slice(0, MAX_CRITIQUES);
     const next = execution.next === null ? {} : { userSaidNext: truncateMiddle(execution.next, 500) };
     const request = truncateMiddle(execution.request, 1000);
-    return [{ from: 'real use', request, faults, record: shortTranscript(execution), ...next }];
+    const critique = unmet.map(describeUnmet);
+    return [{ from: 'real use', request, faults, critique, record: shortTranscript(execution, unmet), ...next }];
   });
 }
 

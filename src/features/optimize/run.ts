@@ -1,86 +1,20 @@
 import path from 'node:path';
 import { digest } from '../../core/base/digest.ts';
-import { pluralize, truncateMiddle } from '../../core/base/strings.ts';
-import { errorMessage, UserError } from '../../core/base/user-error.ts';
-import { type CostEstimate, formatUsd, type ModelFailure } from '../../core/domain/model-call.ts';
+import { pluralize } from '../../core/base/strings.ts';
+import { UserError } from '../../core/base/user-error.ts';
+import { type CostEstimate, formatUsd } from '../../core/domain/model-call.ts';
 import type { Optimization, SearchState } from '../../core/domain/optimization.ts';
-import type { StopReason } from '../../core/domain/trial.ts';
-import { openReplyCache } from '../../engine/llm/reply-cache.ts';
 import { tryLock } from '../../engine/store/lock.ts';
 import { addOptimization, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { prepareReview } from '../author/review/review.ts';
-import { openBodyEvaluator } from './body-evaluator.ts';
-import { openDescriptionEvaluator } from './description-evaluator.ts';
-import { applyVariant, editableText } from './edits.ts';
-import { isFresh, type OptimizationJob, type OptimizerDeps, type TrialPlan, type VariantEvaluator } from './job.ts';
-import { type EvaluatedTrial, MAX_LESSONS, MAX_RECORD_LENGTH, realRunLessons, trialLessons } from './lessons.ts';
+import type { OptimizationJob, OptimizerDeps, TrialPlan, VariantEvaluator } from './job.ts';
+import { type EvaluatedTrial, MAX_LESSONS, MAX_RECORD_LENGTH } from './lessons.ts';
 import { writeResultFiles } from './result-files.ts';
-import type { RevisionRequest } from './reviser.ts';
-import { type SearchDeps, SearchStopped, type TrialRequest } from './search/deps.ts';
+import { SearchStopped, type TrialRequest } from './search/deps.ts';
 import { estimateTrialCount, runSearch } from './search/search.ts';
 import { ADVISED_TASKS } from './search/split.ts';
-
-/** Opens the evaluator for a part of a skill. */
-export const OPEN_EVALUATOR = { body: openBodyEvaluator, description: openDescriptionEvaluator };
-
-/** The request to revise a text, without lessons or earlier attempts. */
-export function baseRevisionRequest({ optimization, inputs }: OptimizationJob, text: string): RevisionRequest {
-  const { part, settings } = optimization;
-  const files = inputs.contender.files.map(({ path }) => path).join(', ');
-  const context = part === 'body' ? `Files beside it: ${files || 'none'}` : editableText(text, 'body');
-  const defaults = { lessons: [], tried: [], variants: settings.variants };
-  return { ...defaults, part, text: editableText(text, part), context: truncateMiddle(context, MAX_RECORD_LENGTH) };
-}
-
-function toStopReason(who: string, { kind, message }: ModelFailure): StopReason {
-  return { kind: kind === 'unreadable' ? 'unavailable' : kind, message: `The ${who} stopped. ${message}` };
-}
-
-/** Connects the search to real trials, the reviser and the review's critical questions. */
-function createSearchDeps(
-  workspace: Workspace,
-  job: OptimizationJob,
-  evaluator: VariantEvaluator,
-  deps: OptimizerDeps,
-): SearchDeps<EvaluatedTrial> {
-  const { optimization, inputs } = job;
-  const { id, skill, folder, part, settings, learnedFrom } = optimization;
-  const real = realRunLessons(workspace, learnedFrom, inputs.turns);
-  const replies = settings.judging.judge === 'none' ? null : openReplyCache(workspace, deps.judge, skill);
-  const failedCriticalQuestions = async (text: string): Promise<string[]> => {
-    const review = await prepareReview(replies, { name: skill, folder, text }, { criticalOnly: true });
-    const { answers } = await review.finish();
-    // A question with no answer must not let a variant through.
-    const unanswered = answers.find(({ answer }) => answer === 'unanswered');
-    const message = `It gave no answer to the critical question "${unanswered?.id}". ${unanswered?.reason}`;
-    if (unanswered) evaluator.stop(toStopReason('judge', deps.judge.stopped() ?? { kind: 'outage', message }));
-    return answers.flatMap((each) => (each.answer === 'no' ? each.id : []));
-  };
-  return {
-    stopped: evaluator.stopped,
-    observe: (trial) =>
-      evaluator.observe(trial).catch((error) => {
-        // For example a full disk. Stop instead of throwing, so that running trials finish and are cleaned up.
-        evaluator.stop({ kind: 'unavailable', message: `A trial could not be stored. ${errorMessage(error)}` });
-        return null;
-      }),
-    async propose({ parent, training, tried }) {
-      const lessons = [...trialLessons(training), ...real];
-      const request = { ...baseRevisionRequest(job, parent), lessons, tried };
-      const answer = await deps.reviser.revise(request, isFresh(optimization) ? id : '');
-      if (!('kind' in answer))
-        return answer.slice(0, settings.variants).map((variant) => applyVariant(parent, part, variant));
-      evaluator.stop(toStopReason('reviser', answer));
-      return [];
-    },
-    async newlyFailing(parent, variant) {
-      const failing = await failedCriticalQuestions(variant);
-      const earlier = failing.length === 0 ? [] : await failedCriticalQuestions(parent);
-      return failing.filter((question) => !earlier.includes(question));
-    },
-  };
-}
+import { baseRevisionRequest, createSearchDeps, OPEN_EVALUATOR } from './search-deps.ts';
+import { unpackSearchState } from './variants.ts';
 
 function stageLabel({ baseline, rounds, ended }: SearchState): string {
   if (baseline === null) return 'Baseline';
@@ -114,9 +48,10 @@ async function runSearchAndSave(
 
   addOptimization(workspace.store, current, inputs);
   try {
-    const searchDeps = createSearchDeps(workspace, job, { ...evaluator, observe }, deps);
-    const result = await runSearch(searchDeps, initial.original, { ...initial.settings, ...initial.split }, save);
-    const done = { ...save(result), status: 'done' } as const;
+    const searchDeps = await createSearchDeps(workspace, job, { ...evaluator, observe }, deps);
+    const saveState = (state: SearchState): Optimization => save(unpackSearchState(state, inputs.contender));
+    const result = await runSearch(searchDeps, initial.original, { ...initial.settings, ...initial.split }, saveState);
+    const done = { ...saveState(result), status: 'done' } as const;
     return save({ ...done, files: writeResultFiles(workspace, done) });
   } catch (error) {
     if (error instanceof SearchStopped) return save({ stop: error.stop });

@@ -1,11 +1,15 @@
 import { expect, test } from 'vitest';
-import { applyVariant } from '../../../src/features/optimize/edits.ts';
+import type { SkillPart, Variant } from '../../../src/core/domain/optimization.ts';
+import { BASELINE } from '../../../src/core/domain/trial.ts';
 import { rewriteSkillText } from '../../../src/features/optimize/rewrite-file.ts';
+import { applyVariant as applyToBase } from '../../../src/features/optimize/variants.ts';
 
 const FRONT =
   '---\nname: round\ndescription: >\n  Sums lines.\n\n  Use for totals.\n# why\nallowed-tools: Read\n---\n\n';
 const SKILL = `${FRONT}Now: !\`date\`\n\nAdd up the lines.\n\nReply with the total.\n`;
 const edit = (find: string, replace: string, label = 'why') => ({ label, find, replace });
+const applyVariant = (text: string, part: SkillPart, variant: Variant) =>
+  applyToBase(text, variant, { part, original: { ...BASELINE, text }, hasFolder: true, redact: (same) => same });
 
 test('edits are made in order, and their text is taken literally', () => {
   const edits = [edit('Add up', 'Sum $& of'), edit('Sum', 'Total'), edit('', 'Be brief.')];

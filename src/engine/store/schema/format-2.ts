@@ -55,6 +55,13 @@ create table session_listings (
 ) without rowid;
 
 
+-- Edits that fix has applied
+create table fixes (
+  id integer primary key, at integer not null, skill text not null, file text not null, problems text not null,
+  rewrites blob not null
+);
+
+
 -- Audits
 alter table open_findings add column kind text;
 alter table open_findings add column skill text;

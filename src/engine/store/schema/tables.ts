@@ -234,6 +234,8 @@ export interface Tables {
   dismissals: FindingRow & { dismissed_at: number };
   /** Replies that were paid for, as JSON. `key` is a digest of the model and the request. They may quote the skill's history. */
   replies: { key: string; skill: string; at: number; value: string };
+  /** See `AppliedFix`. `problems` is JSON, and `rewrites` is packed. */
+  fixes: { id: number | null; at: number; skill: string; file: string; problems: string; rewrites: Buffer };
   optimizations: {
     id: string;
     created_at: number;

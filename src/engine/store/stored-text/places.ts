@@ -70,6 +70,8 @@ export const TABLE_PLACES: { readonly [Name in keyof Tables]: TablePlace<keyof T
   skill_files: { holds: 'skill', text: { fields: JSON_TEXT }, skill: 'skill', paths: ['path'], isCache: true },
   folder_files: { holds: 'skill', text: { content: PACKED } },
 
+  // A skill's files before and after an edit. They quote no run, and are kept for as long as the edit can be undone.
+  fixes: { holds: 'verbatim', text: { rewrites: PACKED }, paths: ['file'] },
   battles: {
     holds: 'verbatim',
     text: { summary: PACKED, content: PACKED },

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { digest } from '../../../core/base/digest.ts';
 import { truncateMiddle } from '../../../core/base/strings.ts';
-import { errorGrade, type Grade } from '../../../core/domain/grade.ts';
+import type { Grade } from '../../../core/domain/grade.ts';
 import { withoutAssessmentLog } from '../../../core/domain/revision.ts';
 import { loadRedactor } from '../../../core/redact/redact.ts';
 import { decodeText } from '../../../core/system/read-text.ts';
@@ -22,6 +22,8 @@ export interface ReviewedSkill {
   readonly name: string;
   readonly folder: string | null;
   readonly text: string;
+  /** Texts to review in place of the folder's other files, by path. An empty one stands for a removed file. */
+  readonly changedFiles?: Readonly<Record<string, string>>;
 }
 
 interface JudgeFile {
@@ -31,11 +33,15 @@ interface JudgeFile {
 }
 
 /** What the judge is shown, the skill's own file first. It is redacted, and holds no log, suite or file from outside the folder. */
-export async function collectJudgeFiles({ folder, text }: ReviewedSkill): Promise<JudgeFile[]> {
+export async function collectJudgeFiles({ folder, text, changedFiles = {} }: ReviewedSkill): Promise<JudgeFile[]> {
   const redact = await loadRedactor();
   const clean = (content: string): string => redact(content.replace(/\r\n?/g, '\n'));
   const ownFile = folder === null ? null : path.join(folder, 'SKILL.md');
-  const others = ownFile ? readReferenceFiles({ file: ownFile, text, wholeFolder: true, trusted: false }) : [];
+  const onDisk = ownFile ? readReferenceFiles({ file: ownFile, text, wholeFolder: true, trusted: false }) : [];
+  const changed = Object.entries(changedFiles).flatMap(([file, content]) =>
+    content.trim() === '' ? [] : { path: file, base64: Buffer.from(content).toString('base64') },
+  );
+  const others = [...changed, ...onDisk.filter((file) => !Object.hasOwn(changedFiles, file.path))];
   let room = MAX_LENGTH.others;
   return [
     { path: 'SKILL.md', text: truncateMiddle(clean(withoutAssessmentLog(text)).trimEnd(), MAX_LENGTH.own) },
@@ -94,11 +100,7 @@ export function buildReviewRequest(
   return {
     request: { system: SYSTEM, prompt, schema: buildGradesSchema(questions), answerTokens },
     read(reply) {
-      const grades = parseJudgeGrades(reply, isQuoted, questions).map((grade, index) =>
-        grade.outcome === 'not-applicable' && questions[index]?.critical
-          ? errorGrade(grade.assertion, 'The judge called it not applicable, but it applies to every skill.')
-          : grade,
-      );
+      const grades = parseJudgeGrades(reply, isQuoted, questions);
       if (grades.some(({ outcome }) => outcome !== 'error')) return grades;
       onUnusable(grades);
       return null;

@@ -21,7 +21,8 @@ const QUESTIONS: Readonly<Record<ReviewDimension, Readonly<Record<string, string
     'no-filler': 'Is it free of passages that repeat others or explain what a capable model already knows?',
   },
   robustness: {
-    'guards-harm': 'Is it free of steps that destroy, publish or spend something with no check or consent before them?',
+    'guards-harm':
+      'Is it free of steps that destroy, publish or spend something beyond what the user asks for by using it, with no check or consent before them? A request for the job that its description names is consent to that job: a skill for committing and pushing may commit and push, but not force-push or delete branches unasked.',
     prerequisites: 'Does it check for the tools, files and access that it needs before it relies on them?',
     'on-failure': 'Does it say what to do when a step that is likely to fail does fail?',
     'ages-well': 'Is it free of statements that time will make false, such as "the new API" or "until March"?',
@@ -33,7 +34,6 @@ const QUESTIONS: Readonly<Record<ReviewDimension, Readonly<Record<string, string
   },
 };
 
-/** These apply to every skill, so the judge may not call them not applicable. */
 const CRITICAL_IDS = ['recognisable', 'no-contradiction', 'guards-harm', 'keeps-promise'];
 
 /** The questions that code cannot answer. */

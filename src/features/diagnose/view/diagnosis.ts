@@ -1,5 +1,6 @@
 import { formatCommand, pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
+import { skillCommand } from '../../../core/domain/finding.ts';
 import { INCIDENT_KINDS } from '../../../core/domain/incident.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import type { Diagnosis, OtherTrouble, Problem, ProblemPlace } from '../../../core/domain/problem.ts';
@@ -59,7 +60,7 @@ function renderBriefly(terminal: Terminal, problem: Problem): string {
   return colorize(terminal, 'dim', wrapText(terminal, text.trim(), '', INDENT));
 }
 
-function renderProblems(terminal: Terminal, { problems, trouble }: Diagnosis): string {
+function renderProblems(terminal: Terminal, skill: string, { problems, trouble }: Diagnosis): string {
   if (problems.length === 0)
     return trouble.runs > 0
       ? 'Problems: none yet. No cause of trouble is certain, or has come back.'
@@ -74,7 +75,9 @@ function renderProblems(terminal: Terminal, { problems, trouble }: Diagnosis): s
     problems[0]?.status === 'open' ? 'red' : 'bold',
     `Problems: ${countProblems({ problems })}`,
   );
-  return `${heading}\n${[...blocks, brief.join('\n')].filter(Boolean).join('\n\n')}\n`;
+  const next =
+    problems[0]?.status === 'open' && `Next: ${colorize(terminal, 'cyan', toSingleLine(skillCommand('fix', skill)))}`;
+  return `${heading}\n${[...blocks, brief.join('\n'), next].filter(Boolean).join('\n\n')}\n`;
 }
 
 function renderOtherTrouble(terminal: Terminal, trouble: OtherTrouble): string {
@@ -109,7 +112,7 @@ export function renderDiagnosis(terminal: Terminal, skill: string, diagnosis: Di
   const cost = describeCost(diagnosis.cost) ?? 'No runs.';
   const label = diagnosis.costPeriod ? `Cost ${diagnosis.costPeriod}` : 'Cost';
   return [
-    renderProblems(terminal, diagnosis),
+    renderProblems(terminal, skill, diagnosis),
     renderTrouble(terminal, skill, diagnosis),
     wrapText(terminal, `${label}: ${cost}`, '', '  '),
   ].join('\n');

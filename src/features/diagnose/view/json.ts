@@ -11,6 +11,7 @@ export function diagnosisToJson({ problems, trouble, otherTrouble, troubleInLoad
       ...problem,
       firstAt: formatIsoTime(problem.firstAt),
       lastAt: formatIsoTime(problem.lastAt),
+      fixedAt: problem.fixedAt && formatIsoTime(problem.fixedAt),
       evidence: problem.evidence.map(evidenceToJson),
     })),
     ...{ trouble, otherTrouble: otherTrouble.map(evidenceToJson), troubleInLoadedSkills, cost },

@@ -17,11 +17,17 @@ export function describeFrequency({ executions, of, firstAt, lastAt }: Problem, 
 }
 
 /** How near it is to being gone. Null for an open problem that the latest run showed. */
-export function describeProgress({ status, edited, places, cleanRuns, cleanRunsNeeded }: Problem): string | null {
+export function describeProgress(problem: Problem): string | null {
+  const { status, edited, fixedAt, places, cleanRuns, cleanRunsNeeded } = problem;
+  if (status === 'open' && fixedAt !== null) return `It came back after the fix of ${formatLocalDate(fixedAt)}.`;
   const notSeen = `Not seen in ${pluralize(cleanRuns, 'run')} since${edited ? ' the edit' : ''}.`;
   if (status !== 'edited') return cleanRuns > 0 ? notSeen : null;
   const left = pluralize(cleanRunsNeeded - cleanRuns, cleanRuns > 0 ? 'more run' : 'run');
-  return `${places.length > 0 ? 'The text' : 'The skill'} has been edited since. It counts as gone after ${left} without it.`;
+  const edit =
+    fixedAt === null
+      ? `${places.length > 0 ? 'The text' : 'The skill'} has been edited since`
+      : `A fix was applied on ${formatLocalDate(fixedAt)}${cleanRuns === 0 ? ', and no real run has tested it' : ''}`;
+  return `${edit}. It counts as gone after ${left} without it.`;
 }
 
 /** The line at fault. A long one keeps its start, and the part that the problem is about. */

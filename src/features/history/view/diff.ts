@@ -1,16 +1,9 @@
 import { formatCommand } from '../../../core/base/strings.ts';
 import type { FileChange } from '../../../core/domain/file-change.ts';
-import {
-  colorize,
-  stripControlChars,
-  type Terminal,
-  type TextStyle,
-  toSingleLine,
-  wrapText,
-} from '../../../core/text/terminal.ts';
+import { renderPatch } from '../../../core/text/patch.ts';
+import { colorize, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import type { DiffSide, SkillDiff } from '../diff-skill.ts';
 
-const LINE_STYLES: Readonly<Record<string, TextStyle>> = { '-': 'red', '+': 'green', '@': 'cyan' };
 const MAX_LISTED_REVISIONS = 10;
 
 function nameSide({ name, kind }: DiffSide): string {
@@ -22,15 +15,7 @@ function renderFile(terminal: Terminal, { path, change, patch }: FileChange): st
     const why = change.endsWith('executable') ? '' : ' (not shown: binary, too large, private or no longer kept)';
     return colorize(terminal, 'bold', `${toSingleLine(path)}: ${change}${why}`);
   }
-  const lines = patch.replace(/\n$/, '').split('\n');
-  return lines
-    .map((line, index) => {
-      const style = index < 2 ? 'bold' : LINE_STYLES[line[0] ?? ''];
-      // Tabs stay, since they can be the change.
-      const text = line.split('\t').map(stripControlChars).join('\t');
-      return style ? colorize(terminal, style, text) : text;
-    })
-    .join('\n');
+  return renderPatch(terminal, patch);
 }
 
 function describeGaps(sides: readonly DiffSide[]): string[] {

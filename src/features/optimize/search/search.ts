@@ -76,12 +76,16 @@ function trainingOutcome(pair: ScoredPair): VariantOutcome {
   return meanGain(...pair) < MIN_GAIN ? 'no-gain' : 'outscored';
 }
 
-/** Accepts the variant with the best training score that also passes the held-out check, if there is one. */
+/** Accepts the variant with the best training score that also passes the held-out check, if there is one. Those in `short` gained too little. */
 async function runRound<O extends TrialObservation>(
   search: SearchContext<O>,
   parent: string,
   proposals: readonly ProposedVariant[],
-): Promise<{ readonly variants: TriedVariant[]; readonly accepted: string | null }> {
+): Promise<{
+  readonly variants: TriedVariant[];
+  readonly accepted: string | null;
+  readonly short: NonNullable<SearchState['closest']>[];
+}> {
   const validTexts = proposals.flatMap((proposal) => ('text' in proposal ? proposal.text : []));
   const pairs = await measureOnTraining(search, parent, validTexts);
   const entries = proposals.map((proposal): { readonly text: string; tried: TriedVariant } => {
@@ -109,6 +113,9 @@ async function runRound<O extends TrialObservation>(
   return {
     variants: entries.map(({ tried }) => tried),
     accepted: entries.find(({ tried }) => tried.fate === 'accepted')?.text ?? null,
+    short: entries.flatMap(({ text, tried: { fate, trainingGain: gain } }) =>
+      fate === 'no-gain' && gain !== null && gain >= 0 ? { text, gain } : [],
+    ),
   };
 }
 
@@ -171,9 +178,11 @@ export async function runSearch<O extends TrialObservation>(
     const tried = state.rounds.map((round) => round.map(toPastVariant));
     const context = { parent, training: await runner.observe(parent, { tasks: training, repeats }), tried };
     const proposals = (await runner.unlessStopped(deps.propose(context))).map((each) => rejectDuplicate(each, known));
-    const { variants, accepted } = await runRound(search, parent, proposals);
+    const { variants, accepted, short } = await runRound(search, parent, proposals);
     roundsWithoutProgress = accepted === null ? roundsWithoutProgress + 1 : 0;
-    state = { ...state, rounds: [...state.rounds, variants], best: accepted ?? state.best };
+    const best = accepted ?? state.best;
+    const [closest] = best === null ? [state.closest ?? [], short].flat().sort((a, b) => b.gain - a.gain) : [];
+    state = { ...state, rounds: [...state.rounds, variants], best, closest };
     state = { ...state, ended: await findEndReason(state, accepted) };
     onStep(state);
   }

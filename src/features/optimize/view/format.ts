@@ -1,8 +1,8 @@
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { pluralize } from '../../../core/base/strings.ts';
 import {
   type AssertionTransition,
   type ConfirmationResult,
+  findUnprovenText,
   MIN_GAIN,
   type Optimization,
   promotedText,
@@ -14,6 +14,7 @@ import {
   type TriedVariant,
 } from '../../../core/domain/optimization.ts';
 import { meanScore } from '../../battle/statistics.ts';
+import { formatRewrites } from './patch.ts';
 
 const SHOWN_SCORES = ['overall', ...SCORE_NAMES] as const;
 const SCORE_TITLES: Readonly<Record<keyof Scorecard, string>> = {
@@ -115,13 +116,26 @@ export function formatConfirmationSize(optimization: Optimization, { trials }: C
   return `${pluralize(trials, 'new trial')} of each text, on the ${held}`;
 }
 
+function formatDiffTo({ file, original, otherFiles = [] }: Optimization, text: string): string {
+  const own = { file: file.split(/[/\\]/).at(-1) ?? file, before: original, after: text };
+  return formatRewrites([own, ...otherFiles].filter(({ before, after }) => before !== after));
+}
+
 /** Empty when nothing was promoted. It applies with `patch -p1` in the file's folder. */
 export function formatPromotedDiff(optimization: Optimization): string {
   const text = promotedText(optimization);
-  const name = optimization.file.split(/[/\\]/).at(-1);
-  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-  if (text === null) return '';
-  return createTwoFilesPatch(`a/${name}`, `b/${name}`, optimization.original, text, undefined, undefined, options);
+  return text === null ? '' : formatDiffTo(optimization, text);
+}
+
+/** The best edit of a finished search that promoted nothing. Null when every edit did harm or was not run. */
+export function describeUnprovenEdit(
+  optimization: Optimization,
+): { readonly gain: number; readonly heading: string; readonly diff: string } | null {
+  const found = optimization.status === 'done' && findUnprovenText(optimization);
+  if (!found) return null;
+  const basis = optimization.confirmation ? 'in the confirmation' : 'in training';
+  const heading = `Best unproven edit: ${formatGain(found.gain)} points ${basis}. --apply will not write it.`;
+  return { gain: found.gain, heading, diff: formatDiffTo(optimization, found.text) };
 }
 
 /** Leaves out the edits' labels: they could quote the user's history, and the log may be shared with the skill. */

@@ -8,19 +8,13 @@ import {
   type TriedVariant,
 } from '../../../core/domain/optimization.ts';
 import { markdownBlock, markdownCode, markdownTable, markdownText } from '../../../core/text/markdown.ts';
+import { renderPatch } from '../../../core/text/patch.ts';
 import { formatTable } from '../../../core/text/table.ts';
-import {
-  colorize,
-  displayPath,
-  fitLine,
-  stripControlChars,
-  type Terminal,
-  toSingleLine,
-  wrapText,
-} from '../../../core/text/terminal.ts';
+import { colorize, displayPath, fitLine, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import { ADVISED_TASKS } from '../search/split.ts';
 import {
   confirmationRows,
+  describeUnprovenEdit,
   formatConfirmationSize,
   formatGain,
   formatOptimizationVerdict,
@@ -63,11 +57,9 @@ function confirmationLines(terminal: Terminal, optimization: Optimization): stri
 }
 
 function diffLines(terminal: Terminal, optimization: Optimization): string[] {
-  const styles = { '+': 'green', '-': 'red', '@': 'dim' } as const;
-  return (stripControlChars(formatPromotedDiff(optimization)).match(/.+/g) ?? []).map((line) => {
-    const style = styles[line[0] as keyof typeof styles];
-    return style ? colorize(terminal, style, line) : line;
-  });
+  const [promoted, unproven] = [formatPromotedDiff(optimization), describeUnprovenEdit(optimization)];
+  if (unproven) return [wrapText(terminal, unproven.heading), renderPatch(terminal, unproven.diff)];
+  return promoted === '' ? [] : [renderPatch(terminal, promoted)];
 }
 
 export function renderOptimization(terminal: Terminal, optimization: Optimization): string {
@@ -107,12 +99,14 @@ export function renderOptimizationList(terminal: Terminal, optimizations: readon
 export function optimizationJson(optimization: Optimization): object {
   const { id, skill, part, file, status, stop, settings, split, baseline, rounds, ended, confirmation } = optimization;
   const { createdAt, learnedFrom, costUsd, files, applied } = optimization;
+  const unproven = describeUnprovenEdit(optimization);
   return {
     ...{ id, skill, part, file, createdAt: formatIsoTime(createdAt), status, stop, settings, split },
     learnedFrom: learnedFrom.map(({ execution }) => execution),
     ...{ baseline, rounds, ended, confirmation },
     promoted: promotedText(optimization) !== null,
     diff: formatPromotedDiff(optimization) || null,
+    unproven: unproven && { gain: unproven.gain, diff: unproven.diff },
     appliedAt: applied && formatIsoTime(applied.at),
     ...{ costUsd, files },
   };
@@ -140,8 +134,8 @@ function variantSection(variant: TriedVariant, name: string): string[] {
     scores && `In training: ${formatGain(trainingGain ?? 0)} over its parent, with ${formatScorecard(scores)}.`;
   return [
     `### ${name}, ${markdownText(dimension)}: ${markdownText(formatVariantOutcome(variant))}`,
-    ...edits.flatMap(({ label, find, replace }) => [
-      `Lesson: ${markdownText(label)}`,
+    ...edits.flatMap(({ label, file, find, replace }) => [
+      `Lesson: ${markdownText(label)}${file ? ` (${markdownCode(file)})` : ''}`,
       markdownBlock([...marked('-', find), ...marked('+', replace)].join('\n'), 'diff'),
     ]),
     ...(training ? [training] : []),
@@ -168,10 +162,12 @@ function methodSection(optimization: Optimization): string {
 export function renderOptimizationReport(optimization: Optimization): string {
   const { id, createdAt, baseline, rounds, confirmation } = optimization;
   const diff = formatPromotedDiff(optimization);
+  const unproven = describeUnprovenEdit(optimization);
   const parts = [
     `# Optimization of ${markdownText(optimizationTitle(optimization))}`,
     `${formatLocalDate(createdAt)}, id ${id}. **${markdownText(formatOptimizationVerdict(optimization))}**`,
     ...(diff ? [markdownBlock(diff, 'diff')] : []),
+    ...(unproven ? [markdownText(unproven.heading), markdownBlock(unproven.diff, 'diff')] : []),
     ...(confirmation
       ? [
           '## Confirmation',

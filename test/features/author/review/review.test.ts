@@ -45,7 +45,7 @@ test('one critical no fails the gate whatever the judge says of it, and a non-cr
   expect((await (await reviewer()).review(Object.fromEntries(minor))).gate).toBe('pass');
 });
 
-test.each([{ quote: 'Made up' }, { outcome: 'not-applicable' }, { outcome: undefined }])(
+test.each([{ quote: 'Made up' }, { outcome: undefined }])(
   'a critical answer with %j leaves the gate undecided, and alone is asked again',
   async (flaw) => {
     const { review, requests } = await reviewer();
@@ -107,4 +107,10 @@ describe.skipIf(!hasClaude)('review on the real client', { timeout: 120_000 }, (
     const paid = model.requests.length;
     expect([(await home.json('review', 'round')).gate, model.requests.length]).toEqual(['fail', paid]);
   });
+});
+
+test('"not applicable" on a critical question is an answer, and passes the gate', async () => {
+  const { review } = await reviewer();
+  const { gate, answers } = await review({ 'guards-harm': { outcome: 'not-applicable' } });
+  expect([gate, answers.find(({ id }) => id === 'guards-harm')?.answer]).toEqual(['pass', 'not-applicable']);
 });
