@@ -4,7 +4,7 @@ import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
 import { diffSkill } from '../../features/history/diff-skill.ts';
 import { renderDiff } from '../../features/history/view/diff.ts';
 import { terminal } from '../environment.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { openWorkspaceToRead } from '../steps/sync-history.ts';
 import { print, printJson } from '../terminal/output.ts';
 
 export function define(command: Command): void {
@@ -15,7 +15,7 @@ export function define(command: Command): void {
     .argument('[to]', 'a revision or a git ref (default: the installed skill)')
     .option('--json', 'print the result as JSON')
     .action(async (typed: string, from: string | undefined, to: string | undefined, flags: { json?: true }) => {
-      const workspace = await openSyncedWorkspace();
+      const workspace = await openWorkspaceToRead();
       const skill = await resolveSkill(workspace, typed);
       const diff = await diffSkill(workspace, skill, listOwnInvocations(workspace.store, skill), {
         from,

@@ -6,7 +6,7 @@ import { UserError } from '../../core/base/user-error.ts';
 import { shortId } from '../../core/domain/invocation.ts';
 import { resolveUserPath } from '../../core/system/paths.ts';
 import { displayPath, toSingleLine, wrapText } from '../../core/text/terminal.ts';
-import { listProjectsUnder } from '../../engine/store/erase.ts';
+import { listProjectsUnder } from '../../engine/store/erase-project.ts';
 import { loadForgotten } from '../../engine/store/forgotten.ts';
 import { listProjects } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -85,9 +85,8 @@ export function define(command: Command): void {
       if (!flags.yes && !(await confirm(`Erase ${words}? This cannot be undone.`))) return print('Nothing was erased.');
 
       const otherFolders = what.kind === 'project' ? listOtherProjectFolders(workspace, what.folder) : [];
-      const { executions, reports, scrubbed } = forget(workspace, what);
-      if (!scrubbed)
-        warn('Another skill-health is running. Until it ends, the erased text may remain in history.db-wal.');
+      const { executions, reports, problems } = forget(workspace, what);
+      for (const problem of problems) warn(problem);
       if (flags.json) return printJson({ executions, reports, otherFolders });
       if (what.kind === 'execution' && executions.length + reports.length === 0) {
         const next = 'If its transcript is still to be written, run this again then.';

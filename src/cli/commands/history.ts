@@ -13,7 +13,7 @@ import { paths, terminal } from '../environment.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { addPeriodFlags, toPeriod } from '../flags/period.ts';
 import { pointOutNamesakes } from '../steps/point-out-namesakes.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { openWorkspaceToRead } from '../steps/sync-history.ts';
 import { print, printJson } from '../terminal/output.ts';
 
 const DEFAULT_LIMIT = 30;
@@ -31,7 +31,7 @@ export function define(command: Command): void {
     .option('--json', 'print the result as JSON')
     .action(async (typed: string | undefined, flags: HistoryFilter & { json?: true }) => {
       const period = toPeriod(flags);
-      const workspace = await openSyncedWorkspace();
+      const workspace = await openWorkspaceToRead();
       const target = typed === undefined ? undefined : await resolveSkill(workspace, typed);
       const skill = target?.name;
       const invocations = target ? listOwnInvocations(workspace.store, target) : listInvocations(workspace.store);

@@ -9,7 +9,7 @@ import { renderExecution } from '../../features/history/view/execution.ts';
 import { toInvocationJson } from '../../features/history/view/json.ts';
 import { terminal } from '../environment.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
-import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { openWorkspaceToRead } from '../steps/sync-history.ts';
 import { print, printJson } from '../terminal/output.ts';
 
 const parseRunSpan = (value: string): RunSpan => (value === 'auto' ? value : wholeNumberParser(1, MAX_TURNS)(value));
@@ -26,7 +26,7 @@ export function define(command: Command): void {
     .option('--full', 'print all that is stored of each tool call and its output')
     .option('--json', 'print the result as JSON')
     .action(async (id: string, flags: { turns?: RunSpan; full?: true; json?: true }) => {
-      const { store, now, config } = await openSyncedWorkspace();
+      const { store, now, config } = await openWorkspaceToRead();
       const invocation = findInvocation(store, id);
       const turns = flags.turns ?? (flags.json ? 1 : 'auto');
       const loaded = loadExecution(store, invocation.id, { turns, now: now() });

@@ -12,7 +12,7 @@ import { renderUsage } from '../../features/usage/view/report.ts';
 import { paths, terminal } from '../environment.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { addPeriodFlags, toPeriod } from '../flags/period.ts';
-import { openSyncedWorkspace, warnIfHooksMissedUses } from '../steps/sync-history.ts';
+import { openWorkspaceToRead, warnIfHooksMissedUses } from '../steps/sync-history.ts';
 import { failGate, print, printJson, warn } from '../terminal/output.ts';
 
 interface Flags extends Period {
@@ -49,14 +49,14 @@ async function reportFromFile(file: string, flags: Flags): UsageOutcome {
 async function reportFromTeam(flags: Flags): UsageOutcome {
   const address = (await import('../../features/team/address.ts')).parseTeamUrl(paths);
   const { fetchTeamUses } = await import('../../features/team/uses.ts');
-  const workspace = await openSyncedWorkspace({ quiet: flags.quiet });
+  const workspace = await openWorkspaceToRead({ quiet: flags.quiet });
   return buildUsageReport(workspace, { ...flags, askTeam: (skills) => fetchTeamUses(workspace, address, skills) });
 }
 
 async function buildReport(flags: Flags): UsageOutcome {
   if (flags.team) return reportFromTeam(flags);
   if (flags.telemetry !== undefined) return reportFromFile(resolveUserPath(paths, flags.telemetry), flags);
-  const workspace = await openSyncedWorkspace({ quiet: flags.quiet });
+  const workspace = await openWorkspaceToRead({ quiet: flags.quiet });
   if (!flags.quiet) await warnIfHooksMissedUses(workspace);
   return buildUsageReport(workspace, flags);
 }
@@ -65,7 +65,7 @@ async function printCost(flags: Flags): Promise<void> {
   const period = toPeriod(flags.days === undefined ? flags : { ...flags, since: Date.now() - flags.days * DAY });
   const { buildCostReport } = await import('../../features/usage/cost-report.ts');
   const { costJson, renderCost } = await import('../../features/usage/view/cost.ts');
-  const report = await buildCostReport(await openSyncedWorkspace({ quiet: flags.quiet }), period);
+  const report = await buildCostReport(await openWorkspaceToRead({ quiet: flags.quiet }), period);
   if (flags.json) printJson(costJson(report));
   else print(renderCost(terminal, report));
 }

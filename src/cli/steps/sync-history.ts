@@ -1,6 +1,8 @@
 import { pluralize } from '../../core/base/strings.ts';
+import { loadConfig } from '../../core/system/load-config.ts';
 import { type CatchUpResult, catchUp } from '../../engine/ingest/catch-up.ts';
 import { measureHookSilence } from '../../engine/store/hook-lines.ts';
+import { isDatabaseReadOnly, openStoreInMemory } from '../../engine/store/read-only.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
 import { paths } from '../environment.ts';
 import { warn } from '../terminal/output.ts';
@@ -22,6 +24,7 @@ export async function catchUpWithProgress(workspace: Workspace, quiet: boolean =
     });
   const result = await (quiet ? read(() => {}) : withProgress(read));
 
+  if (result.clockWarning) warn(result.clockWarning);
   const skipped = [...result.unreadable].map(
     ([file, lines]) => `Skipped ${pluralize(lines, 'unreadable line')} in ${file}.`,
   );
@@ -37,6 +40,14 @@ export async function openSyncedWorkspace({ quiet = false }: { readonly quiet?: 
   const workspace = await openWorkspace(paths);
   await catchUpWithProgress(workspace, quiet);
   return workspace;
+}
+
+/** For a command that only reads: where the state cannot be written, it still answers from what is stored. */
+export async function openWorkspaceToRead(options: { readonly quiet?: boolean } = {}): Promise<Workspace> {
+  if (!isDatabaseReadOnly(paths.database)) return openSyncedWorkspace(options);
+  const [config, store] = [await loadConfig(paths.config), openStoreInMemory(paths.database)];
+  warn(`${paths.database} is read-only, so this shows what is stored and leaves out newer sessions.`);
+  return { paths, config, store, now: Date.now };
 }
 
 /** Warns when transcripts show uses that the installed hooks should have logged. Returns whether it warned. */

@@ -29,6 +29,11 @@ export function formatLocalTime(at: number): string {
   return formatIsoTime(shifted).slice(0, 16).replace('T', ' ');
 }
 
+/** More than a day ahead, which no time zone explains: it was recorded under a wrong clock, or the clock is wrong now. */
+export function isInFuture(at: number, now: number): boolean {
+  return at > now + DAY;
+}
+
 export function wholeDaysBetween(from: number, to: number): number {
   return Math.max(0, Math.floor((to - from) / DAY));
 }

@@ -7,7 +7,7 @@ import { dropSources, flagSourcesOfOlderReader, listSourceMarks, listSourcePaths
 import type { Workspace } from '../store/workspace.ts';
 import { redactStoredText } from './redact-stored.ts';
 import { applyRequestSetting } from './request-setting.ts';
-import { applyRetention } from './retention.ts';
+import { applyRetention, prepareRetention } from './retention.ts';
 
 export interface CatchUpResult {
   /** How many transcripts there are, and how many files of either kind had something new. */
@@ -17,6 +17,8 @@ export interface CatchUpResult {
   readonly problems: readonly string[];
   /** Lines that could not be read and had not been counted before, by file. */
   readonly unreadable: ReadonlyMap<string, number>;
+  /** Set while retention waits, because the clock has jumped ahead. */
+  readonly clockWarning?: string | null;
 }
 
 export interface CatchUpOptions {
@@ -92,7 +94,8 @@ export async function catchUp(workspace: Workspace, options: CatchUpOptions = {}
   // First, because a new run finds its revision by comparing two texts that must be redacted alike.
   const unredacted = await redactStoredText(workspace);
   await applyRequestSetting(workspace);
+  const clockWarning = prepareRetention(workspace);
   const caughtUp = await ingestChangedFiles(workspace, options);
-  await applyRetention(workspace);
-  return { ...caughtUp, problems: [...unredacted, ...caughtUp.problems] };
+  const unerased = await applyRetention(workspace);
+  return { ...caughtUp, clockWarning, problems: [...unredacted, ...caughtUp.problems, ...unerased] };
 }

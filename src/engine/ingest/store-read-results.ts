@@ -5,6 +5,7 @@ import {
   findAttemptIdentity,
   listForkedAttempts,
   moveAttemptToTurn,
+  restoreAttempt,
   saveAttempt,
   saveAttemptSession,
 } from '../store/attempts.ts';
@@ -13,10 +14,11 @@ import { type ForgottenRecords, loadForgotten } from '../store/forgotten.ts';
 import { joinHookLines } from '../store/hook-lines.ts';
 import { saveIndirectUse } from '../store/indirect-uses.ts';
 import { nextStamp } from '../store/meta.ts';
-import { saveListings, saveSession } from '../store/sessions.ts';
-import { flagLinkedSubagentFiles, saveSource } from '../store/sources.ts';
+import { loadRevisionBody } from '../store/revisions.ts';
+import { type SessionRow, saveListings, saveSession } from '../store/sessions.ts';
+import { flagLinkedSubagentFiles, saveSource, saveSourceWithoutPath } from '../store/sources.ts';
 import type { Store } from '../store/store.ts';
-import { stampExecutions } from '../store/turns.ts';
+import { hasTurn, stampExecutions } from '../store/turns.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { IndirectUseResolver } from './indirect-uses.ts';
 import type { ReadResult } from './read-transcript.ts';
@@ -72,20 +74,53 @@ function identify(batch: Batch, attempt: ParsedAttempt): AttemptIdentity {
   return { skill, folder: first?.folder ?? attempt.folder, revision: first?.revision ?? revision };
 }
 
+/** A text that was inferred from runs is erased with the last of them. */
+function findRevisionAgain(batch: Batch, attempt: ParsedAttempt, { skill, revision }: AttemptIdentity): string | null {
+  if (attempt.fork !== null) return null;
+  const isKept = revision !== null && loadRevisionBody(batch.store, skill, revision) !== null;
+  if (isKept || attempt.body === null) return revision;
+  return batch.revisions.find({ ...attempt, body: attempt.body, skill });
+}
+
+/** Stores a file's sessions and how far it was read, but nothing that would name a forgotten project. */
+function storeSessionsAndSource(
+  { store, forgotten }: Batch,
+  { parsed, source, unclaimed, more }: SuccessfulRead,
+): void {
+  const sessions = [...parsed.sessions.values()];
+  const isForgotten = ({ id, project }: SessionRow, at: number): boolean =>
+    forgotten.has(id) || forgotten.project(project, at);
+  for (const session of sessions) if (!isForgotten(session, session.firstAt)) saveSession(store, session);
+  const isWhollyForgotten =
+    sessions.length > 0
+      ? sessions.every((session) => isForgotten(session, session.lastAt))
+      : unclaimed.length === 0 && forgotten.spelledIn(source.path);
+  if (isWhollyForgotten && !more) saveSourceWithoutPath(store, source);
+  else saveSource(store, source, unclaimed);
+}
+
 /** Returns the attempts' times. */
 function storeAttempts(batch: Batch, reading: SuccessfulRead): number[] {
   const { store, stamp, forgotten } = batch;
-  const attempts = reading.parsed.attempts.filter(({ project, at }) => !forgotten.project(project, at));
+  const attempts = reading.parsed.attempts.filter(
+    ({ id, project, at }) => !forgotten.has(id) && !forgotten.project(project, at),
+  );
   for (const attempt of attempts) {
     const { id, called, route, status, at, session, project, model, version, fork, error } = attempt;
     saveAttemptSession(store, id, session, attempt.promptId);
     const precedence = completenessSortKey(attempt) + originSortKey(reading, session);
-    const stored = findAttemptIdentity(store, id)?.precedence ?? '~';
-    if (stored === precedence) moveAttemptToTurn(store, id, attempt.turn, stamp);
-    if (stored <= precedence) continue;
-    const { skill, folder, revision } = identify(batch, attempt);
     const turn = status === 'loaded' || fork !== null ? attempt.turn : null;
     const args = fork === null ? null : attempt.args;
+    const stored = findAttemptIdentity(store, id);
+    // A fuller copy of a forgotten run would bring back its arguments.
+    if (stored && forgotten.has(attempt.turn)) continue;
+    if (stored?.precedence === precedence) moveAttemptToTurn(store, id, attempt.turn, stamp);
+    if (stored && stored.precedence <= precedence) {
+      if (stored.turn === null && turn !== null && hasTurn(store, turn))
+        restoreAttempt(store, { id, turn, args, stamp, revision: findRevisionAgain(batch, attempt, stored) });
+      continue;
+    }
+    const { skill, folder, revision } = identify(batch, attempt);
     const facts = { id, called, route, status, at, session, project, model, client_version: version, fork, error };
     saveAttempt(store, { ...facts, skill, folder, revision, args, turn, precedence, stamp });
   }
@@ -134,15 +169,11 @@ export async function storeReadResults(
     if (readings.some(({ parsed }) => parsed.attempts.some(isExpired) || parsed.forks.some(isExpired)))
       flagExpiredRuns(store);
 
-    for (const { parsed, source, unclaimed } of readings) {
-      for (const session of parsed.sessions.values()) {
-        if (!batch.forgotten.project(session.project, session.firstAt)) saveSession(store, session);
-      }
-      saveSource(store, source, unclaimed);
-    }
+    for (const reading of readings) storeSessionsAndSource(batch, reading);
     const listings = readings.flatMap(({ parsed }) => parsed.listings);
     saveListings(store, listings);
-    for (const use of indirectUses) if (!batch.forgotten.project(use.project, use.at)) saveIndirectUse(store, use);
+    for (const use of indirectUses)
+      if (!batch.forgotten.has(use.id) && !batch.forgotten.project(use.project, use.at)) saveIndirectUse(store, use);
     storeRequests(
       workspace,
       batch.forgotten,

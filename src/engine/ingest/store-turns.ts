@@ -21,6 +21,18 @@ function inheritForgetting({ store, forgotten }: TurnStorage, { id, previous, at
   if (until !== undefined && at <= until && !forgotten.has(id) && !hasTurn(store, id)) forgotten.add(id, until);
 }
 
+/** Runs that were forgotten by id say exactly whose turns go, so a run that follows them is not taken along. */
+function forgetTurnsOfForgottenRuns(storage: TurnStorage, { turns, attempts }: ParsedTranscript): void {
+  const { forgotten } = storage;
+  const isKnownById = attempts.some(({ id }) => forgotten.has(id));
+  for (const { id, turn } of isKnownById ? attempts : []) {
+    const until = forgotten.timeOf(id);
+    if (until !== undefined && !forgotten.has(turn)) forgotten.add(turn, until);
+  }
+  const loading = new Set(isKnownById ? attempts.flatMap(({ status, turn }) => (status === 'loaded' ? turn : [])) : []);
+  for (const turn of turns) if (!loading.has(turn.id)) inheritForgetting(storage, turn);
+}
+
 function withoutErasedQuote({ forgotten, cutoff }: TurnStorage, turn: TurnRow): TurnRow {
   const { quotesFrom, project } = turn;
   if (quotesFrom === null || (quotesFrom >= cutoff && !forgotten.project(project, quotesFrom))) return turn;
@@ -30,16 +42,17 @@ function withoutErasedQuote({ forgotten, cutoff }: TurnStorage, turn: TurnRow): 
 /** Stores the turns that are neither forgotten nor too old, and returns the ids of those that changed. */
 export function storeTurns(
   storage: TurnStorage,
-  { turns, forks }: ParsedTranscript,
+  parsed: ParsedTranscript,
   precedenceOf: (session: string) => string,
 ): string[] {
   const { store, forgotten, cutoff } = storage;
   const isKept = (id: string, project: string | null, at: number): boolean =>
     !forgotten.has(id) && !forgotten.project(project, at);
-  for (const turn of turns) inheritForgetting(storage, turn);
-  for (const fork of forks) if (isKept(fork.turn, fork.project, fork.at)) saveFork(store, fork);
-  return turns
-    .filter(({ id, project, at }) => at >= cutoff && isKept(id, project, at))
+  forgetTurnsOfForgottenRuns(storage, parsed);
+  for (const fork of parsed.forks)
+    if (isKept(fork.turn, fork.project, fork.at) && !forgotten.has(fork.link)) saveFork(store, fork);
+  return parsed.turns
+    .filter(({ id, project, at, answers }) => at >= cutoff && isKept(id, project, at) && !answers.some(forgotten.has))
     .filter((turn) => saveTurn(store, withoutErasedQuote(storage, turn), precedenceOf(turn.session)))
     .map(({ id }) => id);
 }

@@ -9,10 +9,10 @@ export type AttemptIdentity = Pick<AttemptRow, 'skill' | 'folder' | 'revision'>;
 export function findAttemptIdentity(
   store: Store,
   id: string,
-): (AttemptIdentity & Pick<AttemptRow, 'precedence'>) | undefined {
+): (AttemptIdentity & Pick<AttemptRow, 'precedence' | 'turn'>) | undefined {
   return store
-    .statement<AttemptIdentity & Pick<AttemptRow, 'precedence'>>(
-      'select skill, folder, revision, precedence from attempts where id = ?',
+    .statement<AttemptIdentity & Pick<AttemptRow, 'precedence' | 'turn'>>(
+      'select skill, folder, revision, precedence, turn from attempts where id = ?',
     )
     .get(id);
 }
@@ -34,6 +34,16 @@ export function moveAttemptToTurn(store: Store, id: string, turn: string, stamp:
       'update attempts set turn = (select id from turns where id = @turn), stamp = @stamp where id = @id and turn <> @turn',
     )
     .run({ id, turn, stamp });
+}
+
+/** Gives an attempt back what retention erased. With no revision, a forked skill's is looked for again. */
+export function restoreAttempt(
+  store: Store,
+  restored: Pick<AttemptRow, 'id' | 'turn' | 'revision' | 'args' | 'stamp'>,
+): void {
+  store
+    .statement('update attempts set turn = @turn, revision = @revision, args = @args, stamp = @stamp where id = @id')
+    .run(restored);
 }
 
 export function saveAttemptSession(store: Store, attempt: string, session: string, prompt: string | null): void {

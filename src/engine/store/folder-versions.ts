@@ -96,13 +96,6 @@ export function eraseFilesReplacedBefore(store: Store, cutoff: number): void {
   });
 }
 
-/** Erases all that is kept of the folders of the skills in a project, or below it. `prefix` ends with a separator. */
-export function eraseProjectFolders(store: Store, project: string, prefix: string): void {
-  for (const table of ['folder_versions', 'folder_file_uses'])
-    store.statement(`delete from ${table} where owner = ? or instr(owner, ?) = 1`).run(project, prefix);
-  deleteUnusedFiles(store);
-}
-
 /** The time of the latest run of a skill before `until`, or null. */
 export function findLastRunTime(store: Store, skill: string, until: number): number | null {
   const sql = `select max(at) from attempts where status = 'loaded' and skill = ? and at < ?`;

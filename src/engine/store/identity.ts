@@ -86,13 +86,3 @@ export function listFolderChanges(store: Store, skill: string): { project: strin
     ) used join sessions on sessions.id = used.session where used.project <> sessions.project`;
   return store.statement<{ project: string; start: string }>(sql).all({ skill });
 }
-
-/** Erases what was learned about the projects in or below a folder, given as a comparable path. */
-export function eraseProjectIdentity(store: Store, folder: string): void {
-  const isBelow = (column: string): string => `instr(${column} || '/', @folder || '/') = 1`;
-  store.statement(`delete from checkouts where ${isBelow('root')}`).run({ folder });
-  store.statement('delete from clones where id not in (select clone from checkouts)').run();
-  const moves = `delete from skill_moves where ${isBelow('project')} or instr(later, @folder) > 0`;
-  store.statement(moves).run({ folder });
-  store.statement('delete from text_samples where revision not in (select id from revisions)').run();
-}

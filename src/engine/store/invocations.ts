@@ -113,3 +113,9 @@ export function countInvocations(store: Store): { invocations: number; captured:
   const sql = 'select count(*) as invocations, coalesce(sum(captured), 0) as captured from invocations';
   return store.statement<{ invocations: number; captured: number }>(sql).get() ?? { invocations: 0, captured: 0 };
 }
+
+/** How many invocations are dated after a time, and the latest. */
+export function countInvocationsAfter(store: Store, time: number): { count: number; lastAt: number | null } {
+  const sql = 'select count(*) as count, max(at) as lastAt from invocations where at > ?';
+  return store.statement<{ count: number; lastAt: number | null }>(sql).get(time) ?? { count: 0, lastAt: null };
+}

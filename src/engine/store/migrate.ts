@@ -65,7 +65,7 @@ function backUp(db: SqliteConnection, format: number): void {
 export function migrate(db: SqliteConnection, migrations: readonly string[]): void {
   const format = readDatabaseFormat(db, migrations.length);
   if (format === migrations.length) return;
-  if (format > 0) backUp(db, format);
+  if (format > 0 && !db.memory) backUp(db, format);
   db.transaction(() => {
     for (const step of migrations.slice(readDatabaseFormat(db, migrations.length))) db.exec(step);
     db.pragma(`application_id = ${APPLICATION_ID}`);

@@ -22,16 +22,21 @@ export const READ_AGAIN = -1;
 export const PARTLY_READ = 0;
 
 /**
- * Once for each new reader, marks every file as unread. The marks are stored, so a kill only leaves the rest for later.
- * A transcript with no state is read from its start, while the telemetry needs none and goes on from its offset.
+ * Marks every file as unread. The marks are stored, so a kill only leaves the rest for later. A transcript with no
+ * state is read from its start, while the telemetry needs none and goes on from its offset.
  */
+export function flagAllSources(store: Store): void {
+  store.statement('update sources set mark = ? where mark <> ?').run(PARTLY_READ, READ_AGAIN);
+  store.statement('delete from source_states').run();
+}
+
+/** Once for each new reader, has every file read again. */
 export function flagSourcesOfOlderReader(store: Store): void {
   const isCurrent = (): boolean => Number(readMeta(store, 'reader')) >= READER_VERSION;
   if (isCurrent()) return;
   store.write(() => {
     if (isCurrent()) return;
-    store.statement('update sources set mark = ? where mark <> ?').run(PARTLY_READ, READ_AGAIN);
-    store.statement('delete from source_states').run();
+    flagAllSources(store);
     writeMeta(store, 'reader', String(READER_VERSION));
   });
 }
@@ -73,6 +78,15 @@ export function dropSources(store: Store, paths: readonly string[]): void {
   for (const table of ['sources', 'source_states', 'unclaimed']) {
     store.statement(`delete from ${table} where path in (select value from json_each(?))`).run(JSON.stringify(paths));
   }
+}
+
+/**
+ * For a forgotten project's transcript, whose path spells the project's. Its mark alone keeps it from being read again,
+ * and once the file changes the row is dropped, like that of a file that is gone.
+ */
+export function saveSourceWithoutPath(store: Store, { path, mark }: SourceRow): void {
+  dropSources(store, [path]);
+  store.statement(`insert or replace into sources values (?, ?, 0, '', 0)`).run(`forgotten ${mark}`, mark);
 }
 
 export function isSubagentLinked(store: Store, link: string): boolean {

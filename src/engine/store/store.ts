@@ -92,7 +92,10 @@ function open(file: string): SqliteConnection {
 }
 
 export function openStore(file: string): Store {
-  const db = open(file);
+  return toStore(open(file), file);
+}
+
+export function toStore(db: SqliteConnection, file: string): Store {
   const statements = new Map<string, Statement>();
   const statement = <Row>(sql: string): Statement<unknown[], Row> =>
     getOrCreate(statements, sql, () => db.prepare(sql)) as Statement<unknown[], Row>;

@@ -1,6 +1,6 @@
 import { digest } from '../../core/base/digest.ts';
 import { pluralize } from '../../core/base/strings.ts';
-import type { Period } from '../../core/base/time.ts';
+import { isInFuture, type Period } from '../../core/base/time.ts';
 import {
   type Assessment,
   type AssessmentRecord,
@@ -100,11 +100,11 @@ function fillFromEarlierGrades(layout: OutcomeLayout, { grades, ...graded }: Run
 
 /** Stores the record, unless it is empty or already stored. Returns the trend that ends with it, as first stored. */
 function saveAndListTrend(
-  { store }: Workspace,
+  { store, now }: Workspace,
   target: AssessmentTarget,
   record: AssessmentRecord,
 ): AssessmentRecord[] {
-  const stored = listOwnAssessments(store, target);
+  const stored = listOwnAssessments(store, target).filter(({ at }) => !isInFuture(at, now()));
   if (record.sampled === 0 && record.passRate === null) return stored;
   const known = stored.find(({ id }) => id === record.id);
   if (!known) saveAssessment(store, record);
@@ -135,7 +135,7 @@ async function prepareSample(
   const layout = buildOutcomeLayout(workspace, name, { ...suite, assertions: runAssertions });
   await recordFolderVersions(workspace, target.skill ? [target.skill] : []);
   const versions = listFolderVersions(workspace.store, target);
-  const runs = loadTargetRuns(workspace.store, target);
+  const runs = loadTargetRuns(workspace, target);
   for (const run of withFolderRevisions(versions, [...runs.values()])) runs.set(run.id, run);
   const sample = loadSample(workspace, layout, runs.values(), sampling);
   return { sampling, suite, origin, file, member, layout, runs, sample, versions };

@@ -1,4 +1,5 @@
 import { findSkillProject } from '../../agents/claude/project-folders.ts';
+import { isInFuture } from '../../core/base/time.ts';
 import type { AssessmentRecord } from '../../core/domain/assessment.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import type { GradedRun } from '../../core/domain/outcome-codes.ts';
@@ -55,9 +56,11 @@ export function listOwnAssessments(store: Store, target: AssessmentTarget): Asse
   return names.flatMap((name) => listAssessments(store, name).filter(isOwn)).sort((a, b) => a.at - b.at);
 }
 
-/** By id, oldest first. */
-export function loadTargetRuns(store: Store, target: AssessmentTarget): Map<string, GradedRun> {
-  const runs = listOwnRecords(target, (name) => listGradedRuns(store, name, target.name));
+/** By id, oldest first. Runs that are dated in the future are left out, since they would stay the latest for good. */
+export function loadTargetRuns({ store, now }: Workspace, target: AssessmentTarget): Map<string, GradedRun> {
+  const time = now();
+  const own = listOwnRecords(target, (name) => listGradedRuns(store, name, target.name));
+  const runs = own.filter(({ at }) => !isInFuture(at, time));
   return new Map(runs.sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1)).map((run) => [run.id, run]));
 }
 

@@ -40,7 +40,7 @@ function judgingPriority(workspace: Workspace, target: AssessmentTarget): number
   const { suite } = findAssessmentSuite(workspace, target);
   if (suite.assertions.every(({ check }) => check !== null)) return 0;
   const layout = buildOutcomeLayout(workspace, target.name, suite);
-  const byId = loadTargetRuns(workspace.store, target);
+  const byId = loadTargetRuns(workspace, target);
   gradeHistoryChecks(workspace, layout, byId);
   const runs = [...byId.values()];
   const latest = runs.slice(-LATEST_RUNS);

@@ -1,4 +1,4 @@
-import type { Period } from '../../core/base/time.ts';
+import { isInFuture, type Period } from '../../core/base/time.ts';
 import { type Diagnosis, listOpenProblems } from '../../core/domain/problem.ts';
 import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
 import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
@@ -33,11 +33,13 @@ export async function diagnoseAllSkills(
   report?: (progress: string) => void,
 ): Promise<DiagnosedSkill[]> {
   const index = await loadSkillIndex(workspace);
-  const startedAt = performance.now();
+  const [now, startedAt] = [workspace.now(), performance.now()];
   const skills = index.used.map((identity, done): DiagnosedSkill => {
     if (performance.now() - startedAt > QUIET_MS)
       report?.(`Reading the runs of skill ${done + 1} of ${index.used.length}`);
-    const runs = listOwnInvocations(workspace.store, { ...identity, index }).reverse();
+    const runs = listOwnInvocations(workspace.store, { ...identity, index })
+      .filter(({ at }) => !isInFuture(at, now))
+      .reverse();
     return {
       skill: identity.name,
       path: identity.skill?.path ?? null,

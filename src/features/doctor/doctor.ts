@@ -17,7 +17,7 @@ import { checkDatabaseIntegrity, explainStoreError, openStore } from '../../engi
 import { findScheduledTimes } from '../audit/cron.ts';
 import { readScheduleStatus } from '../watch/schedule/status.ts';
 import { SCHEDULE_ENTRY_LABELS } from '../watch/schedule/types.ts';
-import { checkHookReports, checkTranscripts, checkUnreadable, findNewestTranscripts } from './history.ts';
+import { checkFutureRuns, checkHookReports, checkTranscripts, checkUnreadable, findNewestTranscripts } from './history.ts';
 import { checkHooks, checkSettings } from './hooks.ts';
 import {
   type CheckOutcome,
@@ -90,7 +90,7 @@ async function runHistoryChecks(paths: Paths, check: RunCheck, config: Config, h
       await check('unreadable', () => checkUnreadable(workspace, problems));
       await check('transcripts', () => checkTranscripts(workspace, sample));
       const stored = pluralize(countInvocations(store).invocations, 'invocation');
-      return [passedCheck(`${paths.database} is intact, and holds ${stored}.`)];
+      return [passedCheck(`${paths.database} is intact, and holds ${stored}.`), ...checkFutureRuns(workspace)];
     } finally {
       store.close();
     }

@@ -5,13 +5,13 @@ import { AGENTS } from '../../agents/registry/agents.ts';
 import type { SourceFile } from '../../agents/source-files.ts';
 import type { LoadEvidence, TranscriptFormat } from '../../agents/transcript-format.ts';
 import { pluralize } from '../../core/base/strings.ts';
-import { DAY, formatLocalTime, MINUTE } from '../../core/base/time.ts';
+import { DAY, formatLocalDate, formatLocalTime, MINUTE } from '../../core/base/time.ts';
 import { type Invocation, withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import { readJsonLines } from '../../core/system/json-lines.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { loadForgotten } from '../../engine/store/forgotten.ts';
 import { measureHookSilence } from '../../engine/store/hook-lines.ts';
-import { listAgentRuns, listInvocations } from '../../engine/store/invocations.ts';
+import { countInvocationsAfter, listAgentRuns, listInvocations } from '../../engine/store/invocations.ts';
 import { listUnreadableSources } from '../../engine/store/sources.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { type CheckOutcome, checkWarning, failedCheck, formatShortList, passedCheck } from './result.ts';
@@ -143,4 +143,12 @@ export function checkUnreadable({ store }: Workspace, problems: readonly string[
     found.push(checkWarning(`Some lines could not be read, and were skipped:\n${formatShortList(files)}`, fix));
   }
   return found.length > 0 ? found : [passedCheck('Every line of the telemetry and the transcripts was read.')];
+}
+
+export function checkFutureRuns({ store, now }: Workspace): CheckOutcome[] {
+  const { count, lastAt } = countInvocationsAfter(store, now() + DAY);
+  if (lastAt === null) return [];
+  const message = `The history has ${pluralize(count, 'run')} dated in the future, up to ${formatLocalDate(lastAt)}. Such runs count as uses, but are not assessed.`;
+  const fix = `If today is not ${formatLocalDate(now())}, set this computer's clock. Otherwise they were recorded under a wrong clock, and need no action.`;
+  return [checkWarning(message, fix)];
 }

@@ -1,10 +1,16 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { escapeRegExp } from '../../core/base/pattern.ts';
 import { shortId } from '../../core/domain/invocation.ts';
-import { type ErasedRunIds, eraseExecution, eraseProject, truncateWriteAheadLog } from '../../engine/store/erase.ts';
-import { writeMeta } from '../../engine/store/meta.ts';
-import { forgetOptimizations } from '../../engine/store/optimizations.ts';
+import { isWithin } from '../../core/system/paths.ts';
+import {
+  type ErasedRunIds,
+  eraseExecution,
+  listExecutionTurns,
+  truncateWriteAheadLog,
+} from '../../engine/store/erase.ts';
+import { eraseProject, listProjectsUnder, listProjectTurns } from '../../engine/store/erase-project.ts';
+import { deleteReports, eraseDraftedTasks, eraseInBackups } from '../../engine/store/stored-text/erase-files.ts';
+import { createQuoteTests } from '../../engine/store/stored-text/quotes.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
 export type ForgetRequest =
@@ -16,47 +22,67 @@ export interface ForgetResult {
   readonly executions: ErasedRunIds;
   /** Reports that quoted them, now deleted. */
   readonly reports: readonly string[];
-  /** False when another process kept the database's log from being emptied. */
-  readonly scrubbed: boolean;
+  /** A message for each file that may still hold their text. */
+  readonly problems: readonly string[];
 }
 
-/** Returns a test of whether a text names one of these executions, or this folder. */
-function createMentionTest(executions: ErasedRunIds, folder: string | null): (text: string) => boolean {
+function createIdTest(executions: ErasedRunIds): (text: string) => boolean {
   const ids = new Set(executions.map(shortId));
-  const place = folder === null ? null : new RegExp(`${escapeRegExp(folder)}(?![\\w-])`);
-  return (text) => (text.match(/[\da-f]{8,}/g) ?? []).some((id) => ids.has(shortId(id))) || place?.test(text) === true;
+  return (text) => (text.match(/[\da-f]{8,}/g) ?? []).some((id) => ids.has(shortId(id)));
 }
 
-/** Deletes our reports that pass the test, and those with the same name in another format. */
-function deleteReports(state: string, mentions: (text: string) => boolean): string[] {
-  const files = ['audits', 'battles', 'optimizations']
-    .map((name) => path.join(state, name))
-    .filter((folder) => fs.existsSync(folder))
-    .flatMap((folder) =>
-      fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => path.join(folder, file)),
-    )
-    .filter((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile());
-  const withoutExtension = (file: string): string => file.slice(0, file.length - path.extname(file).length);
-  const mentioning = new Set(files.filter((file) => mentions(fs.readFileSync(file, 'utf8'))).map(withoutExtension));
-  const toDelete = files.filter((file) => mentioning.has(withoutExtension(file)));
-  for (const file of toDelete) fs.rmSync(file, { force: true });
-  return toDelete;
+/** Finds a folder as it is, below `~`, and escaped for JSON or a page. */
+function createFolderTest(home: string, folder: string): (text: string) => boolean {
+  const below = folder !== home && isWithin(home, folder) ? [path.join('~', path.relative(home, folder))] : [];
+  const spellings = [folder, ...below].flatMap((each) => [each, JSON.stringify(each).slice(1, -1)]);
+  const patterns = spellings.map((each) => escapeRegExp(each).replace(/[&<>"']/g, '(?:&#?\\w+;|$&)'));
+  const pattern = new RegExp(`(?:${patterns.join('|')})(?![\\w-])`);
+  return (text) => pattern.test(text);
 }
 
-export function forget({ store, paths, now }: Workspace, what: ForgetRequest): ForgetResult {
-  const executions =
+function forgetExecution({ store, paths, now }: Workspace, id: string): ForgetResult {
+  const turns = listExecutionTurns(store, id);
+  const { hasPhrase, hasUserWords } = createQuoteTests(store, turns, [id]);
+  const executions = eraseExecution(store, id, now());
+  const [namesAny, namesIt] = [createIdTest([id, ...executions]), createIdTest([id])];
+  const problems = [
+    ...eraseInBackups(store, (backup) => eraseExecution(backup, id, now())),
+    ...eraseDraftedTasks(paths.state, (short) => short === shortId(id), { keepConfirmed: false }),
+  ];
+  const reports = deleteReports(paths.state, (text, { erased, holds }) => {
+    if (erased === 'by task') return false;
+    // Once retention has erased a run, nothing tells a report that quotes it from one that only names it.
+    if (namesIt(text) && (erased === 'if named' || turns.length === 0)) return true;
+    return (namesAny(text) && hasPhrase(text)) || (holds === 'history' && hasUserWords(text));
+  });
+  return { executions, reports, problems };
+}
+
+function forgetProject({ store, paths }: Workspace, folder: string, until: number): ForgetResult {
+  const { hasUserWords } = createQuoteTests(store, listProjectTurns(store, listProjectsUnder(store, folder)), []);
+  const executions = eraseProject(store, folder, until);
+  const [namesRun, namesFolder] = [createIdTest(executions), createFolderTest(paths.home, folder)];
+  const reports = deleteReports(
+    paths.state,
+    (text, { erased }) =>
+      namesFolder(text) || (erased !== 'by task' && namesRun(text)) || (!erased && hasUserWords(text)),
+  );
+  const problems = [
+    ...eraseInBackups(store, (backup) => eraseProject(backup, folder, until)),
+    ...eraseDraftedTasks(paths.state, namesRun, { keepConfirmed: false }),
+  ];
+  return { executions, reports, problems };
+}
+
+export function forget(workspace: Workspace, what: ForgetRequest): ForgetResult {
+  const { store, now } = workspace;
+  // Files are found by what the database says, so it commits last: a `forget` that was killed can be run again.
+  const result = store.write(() =>
     what.kind === 'execution'
-      ? eraseExecution(store, what.id, now())
-      : eraseProject(store, what.folder, what.always ? Number.MAX_SAFE_INTEGER : now());
-  const folder = what.kind === 'project' ? what.folder : null;
-  forgetOptimizations(store, executions, folder);
-  // Version 0.1.0 cached parsed suites under this key, and a suite may quote a request.
-  writeMeta(store, 'suites', null);
-  // A report may still quote an execution that retention has erased.
-  const ids = what.kind === 'execution' ? [what.id, ...executions] : executions;
-  return {
-    executions,
-    reports: deleteReports(paths.state, createMentionTest(ids, folder)),
-    scrubbed: truncateWriteAheadLog(store),
-  };
+      ? forgetExecution(workspace, what.id)
+      : forgetProject(workspace, what.folder, what.always ? Number.MAX_SAFE_INTEGER : now()),
+  );
+  if (truncateWriteAheadLog(store)) return result;
+  const busy = 'Another skill-health is running. Until it ends, the erased text may remain in history.db-wal.';
+  return { ...result, problems: [...result.problems, busy] };
 }

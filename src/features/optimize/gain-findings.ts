@@ -32,7 +32,7 @@ function compareAssertionScores(
   applied: NonNullable<Optimization['applied']>,
 ): RealUseResult | null {
   const { suite } = findAssessmentSuite(workspace, target);
-  const runs = [...loadTargetRuns(workspace.store, target).values()];
+  const runs = [...loadTargetRuns(workspace, target).values()];
   const [old, present] = [original, applied.text].map((text) => revisionId(parseFrontmatter(text).body));
   const earlier = runs.filter(({ at, revision }) => at < applied.at && (revision ?? old) === old);
   const later = runs.filter(({ at, revision }) => at >= applied.at && (revision ?? present) === present);

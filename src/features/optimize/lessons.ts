@@ -72,7 +72,7 @@ function listRealFailures(
   part: SkillPart,
 ): RealFailure[] {
   const layout = buildOutcomeLayout(workspace, target.name, suite);
-  const runs = loadTargetRuns(workspace.store, target);
+  const runs = loadTargetRuns(workspace, target);
   gradeHistoryChecks(workspace, layout, runs);
   if (part === 'description') {
     return listOwnInvocations(workspace.store, target).flatMap(({ id, route }) => {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
-import { eraseProject } from '../../../src/engine/store/erase.ts';
+import { eraseProject } from '../../../src/engine/store/erase-project.ts';
 import { listInvocations } from '../../../src/engine/store/invocations.ts';
 import { buildUsageReport } from '../../../src/features/usage/report.ts';
 import { retireSkills } from '../../../src/features/usage/retire/retire.ts';

@@ -36,6 +36,10 @@ delete from outcomes where ended = 'error';
 update outcomes set checked_stamp = -1 where ended = 'unfinished';
 
 
+-- Format 1 cached parsed suites, and a suite may quote a request.
+delete from meta where key = 'suites';
+
+
 -- Run summaries and problems
 create table run_summaries (
   invocation text primary key, stamp integer not null, version text not null, summary blob not null

@@ -20,11 +20,23 @@ export interface TablePlace<Column extends string = string> {
   readonly holds: TextKind;
   /** The columns with free text. */
   readonly text?: Readonly<Partial<Record<Column, TextColumn>>>;
-  /** The columns by which a row can be found: its time, its run's id, its skill, and paths at or below a project. */
+  /** Its time. Retention erases the `history` rows from before its cutoff. */
   readonly at?: Column;
+  /** The id of its run or trial, and of its turn. A `history` row is erased with either, and any row with their project. */
   readonly run?: Column;
+  readonly turn?: Column;
+  /** Its skill's name. The row goes with a project if no other place has that skill. */
   readonly skill?: Column;
+  /** The row goes with a project if one of these is at or below its folder. */
   readonly paths?: readonly Column[];
+  /** For `history` with no `run` or `turn`. With `runs of its skill`, erasing any of those erases the row. */
+  readonly quotes?: 'runs of its skill' | 'no run';
+  /** The row still counts for something, so only its text is emptied, unless its project goes. */
+  readonly keepsRow?: true;
+  /** A row that several others share. It goes once its `key` is in no row of that table's column. */
+  readonly sharedBy?: { readonly key: Column; readonly table: keyof Tables; readonly column: string };
+  /** These columns cannot find its rows, so the erasing code names the table, and it has a test of its own. */
+  readonly hasOwnRule?: true;
   /** Its rows are worked out again when they are missing, so they may be deleted at any time. */
   readonly isCache?: true;
 }
@@ -33,32 +45,33 @@ const [PLAIN, JSON_TEXT, PACKED] = [{ format: 'plain' }, { format: 'json' }, { f
 
 /** A table that is missing here does not compile. Null is for one that has only ids, digests and numbers, or a view. */
 export const TABLE_PLACES: { readonly [Name in keyof Tables]: TablePlace<keyof Tables[Name] & string> | null } = {
-  turns: { holds: 'history', text: { content: PACKED }, at: 'at', paths: ['project'] },
+  turns: { holds: 'history', text: { content: PACKED }, at: 'at', turn: 'id', paths: ['project'] },
   attempts: {
     holds: 'history',
     text: { args: PLAIN, error: PLAIN },
     at: 'at',
     run: 'id',
-    skill: 'skill',
-    paths: ['project', 'folder'],
+    paths: ['project'],
+    keepsRow: true,
   },
   requests: {
     holds: 'history',
     text: { text: PLAIN, commands: PLAIN, unknown_skills: PLAIN },
     at: 'at',
+    turn: 'id',
     paths: ['project'],
   },
-  forks: { holds: 'history', text: { loaded: PACKED } },
+  forks: { holds: 'history', text: { loaded: PACKED }, turn: 'turn' },
   run_summaries: { holds: 'history', text: { summary: PACKED }, run: 'invocation', isCache: true },
   judged_grades: { holds: 'history', text: { quote: PLAIN, reason: PLAIN }, run: 'execution' },
-  replies: { holds: 'history', text: { value: JSON_TEXT }, at: 'at', skill: 'skill' },
+  replies: { holds: 'history', text: { value: JSON_TEXT }, at: 'at', skill: 'skill', quotes: 'runs of its skill' },
   trials: { holds: 'history', text: { trial: PACKED }, at: 'at', run: 'id', paths: ['project'] },
-  trigger_runs: { holds: 'history', text: { run: JSON_TEXT }, at: 'at' },
-  audits: { holds: 'history', text: { error: PLAIN }, at: 'started_at' },
+  trigger_runs: { holds: 'history', text: { run: JSON_TEXT }, at: 'at', quotes: 'no run' },
+  audits: { holds: 'history', text: { error: PLAIN }, at: 'started_at', quotes: 'no run', keepsRow: true },
   // Version 0.1.0 cached parsed suites here, and a suite may quote a request.
-  meta: { holds: 'history', text: { value: PLAIN } },
+  meta: { holds: 'history', text: { value: PLAIN }, hasOwnRule: true },
   // `material` is verbatim, like a battle's content.
-  optimizations: { holds: 'history', text: { summary: { format: 'packed', field: 'learnedFrom' } }, at: 'created_at' },
+  optimizations: { holds: 'history', text: { summary: { format: 'packed', field: 'learnedFrom' } }, hasOwnRule: true },
 
   // An inferred revision's text comes from runs, and its sample holds one run's arguments.
   revisions: {
@@ -68,7 +81,11 @@ export const TABLE_PLACES: { readonly [Name in keyof Tables]: TablePlace<keyof T
     skill: 'skill',
   },
   skill_files: { holds: 'skill', text: { fields: JSON_TEXT }, skill: 'skill', paths: ['path'], isCache: true },
-  folder_files: { holds: 'skill', text: { content: PACKED } },
+  folder_files: {
+    holds: 'skill',
+    text: { content: PACKED },
+    sharedBy: { key: 'digest', table: 'folder_file_uses', column: 'digest' },
+  },
 
   // A skill's files before and after an edit. They quote no run, and are kept for as long as the edit can be undone.
   fixes: { holds: 'verbatim', text: { rewrites: PACKED }, paths: ['file'] },
@@ -81,14 +98,14 @@ export const TABLE_PLACES: { readonly [Name in keyof Tables]: TablePlace<keyof T
   },
 
   // A transcript's path spells its project's, with dashes for the separators.
-  sources: { holds: 'names', paths: ['path'] },
-  source_states: { holds: 'names', paths: ['path'] },
-  unclaimed: { holds: 'names', paths: ['path'] },
+  sources: { holds: 'names', hasOwnRule: true },
+  source_states: { holds: 'names', text: { state: JSON_TEXT }, hasOwnRule: true },
+  unclaimed: { holds: 'names', hasOwnRule: true },
   sessions: { holds: 'names', at: 'last_at', paths: ['project'] },
-  hook_lines: { holds: 'names', at: 'at', run: 'id', skill: 'skill', paths: ['project'] },
-  indirect_uses: { holds: 'names', at: 'at', skill: 'skill', paths: ['project', 'folder'] },
+  hook_lines: { holds: 'names', at: 'at', paths: ['project'] },
+  indirect_uses: { holds: 'names', at: 'at', paths: ['project'] },
   session_listings: { holds: 'names', at: 'at', paths: ['project'] },
-  skill_lists: { holds: 'names' },
+  skill_lists: { holds: 'names', sharedBy: { key: 'id', table: 'session_listings', column: 'list' } },
   offers: { holds: 'names', skill: 'skill' },
   graded_assertions: { holds: 'names', skill: 'skill' },
   outcomes: { holds: 'names', run: 'invocation', skill: 'skill' },
@@ -97,9 +114,12 @@ export const TABLE_PLACES: { readonly [Name in keyof Tables]: TablePlace<keyof T
   folder_versions: { holds: 'names', at: 'since', skill: 'skill', paths: ['owner'] },
   folder_file_uses: { holds: 'names', skill: 'skill', paths: ['owner'] },
   checkouts: { holds: 'names', paths: ['root'] },
-  clones: { holds: 'names' },
-  skill_moves: { holds: 'names', paths: ['project'] },
-  team_places: { holds: 'names' },
+  clones: { holds: 'names', sharedBy: { key: 'id', table: 'checkouts', column: 'clone' } },
+  skill_moves: { holds: 'names', text: { former: PLAIN, later: PLAIN }, paths: ['project'] },
+  team_places: { holds: 'names', hasOwnRule: true },
+  sightings: { holds: 'names', run: 'attempt' },
+  user_grades: { holds: 'names', run: 'execution' },
+  text_samples: { holds: 'names', sharedBy: { key: 'revision', table: 'revisions', column: 'id' } },
   open_findings: { holds: 'names', skill: 'skill', paths: ['path'] },
   dismissals: { holds: 'names', skill: 'skill', paths: ['path'] },
 
@@ -107,17 +127,20 @@ export const TABLE_PLACES: { readonly [Name in keyof Tables]: TablePlace<keyof T
   invocations: null,
   links: null,
   listings: null,
-  sightings: null,
   spending: null,
   team_receipts: null,
-  text_samples: null,
-  user_grades: null,
 };
 
 export interface FilePlace {
   /** Matches a file's path from the state folder, with forward slashes. The first place that matches counts. */
   readonly path: RegExp;
   readonly holds: TextKind | null;
+  /**
+   * How it is erased. By default `forget` deletes a `history` file that quotes the run or names the project, and leaves
+   * any other. `if named` is for what was made from a run and may echo it in other words. `by task` loses single tasks,
+   * under retention too, and `by row` is a database.
+   */
+  readonly erased?: 'if named' | 'by task' | 'by row';
 }
 
 /** A copy of the database from before a migration. Its tables are listed above. */
@@ -125,16 +148,21 @@ export const DATABASE_BACKUP = /^history\.db\.format-\d+\.bak$/;
 
 /** Everything in the state folder, apart from the database itself. */
 export const FILE_PLACES: readonly FilePlace[] = [
-  { path: DATABASE_BACKUP, holds: 'history' },
-  { path: /^optimizations\/.*\.diff$/, holds: 'verbatim' },
-  // `battles/tasks` has the tasks that were drafted from runs.
-  { path: /^(audits|battles|optimizations)\//, holds: 'history' },
-  { path: /^audit-notice\.json$/, holds: 'history' },
-  { path: /^(assertions|backups|picks|replaced)\/|^config\.yaml$/, holds: 'verbatim' },
+  { path: DATABASE_BACKUP, holds: 'history', erased: 'by row' },
+  { path: /^optimizations\/.*\.diff$/, holds: 'verbatim', erased: 'if named' },
+  { path: /^battles\/tasks\/.*\.yaml$/, holds: 'history', erased: 'by task' },
+  { path: /^(battles|optimizations)\//, holds: 'history', erased: 'if named' },
+  { path: /^audits\/|^audit-notice\.json$/, holds: 'history' },
+  { path: /^picks\//, holds: 'verbatim', erased: 'if named' },
+  { path: /^(assertions|backups|replaced|unpacked)\/|^config\.yaml$/, holds: 'verbatim' },
   { path: /^(logs|running|schedule)\/|^(retired|settings-before)\.json$/, holds: 'names' },
   { path: /^hooks\/|\.lock$|^\.gitignore$/, holds: null },
 ];
 
 export function isRedacted(holds: TextKind | null | undefined): boolean {
   return holds === 'history' || holds === 'skill';
+}
+
+export function findFilePlace(name: string): FilePlace | undefined {
+  return FILE_PLACES.find((place) => place.path.test(name));
 }

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type { Statement } from 'better-sqlite3';
 import { isScalar, parseDocument, visit } from 'yaml';
@@ -8,9 +7,10 @@ import type { Redact } from '../../../core/redact/redact.ts';
 import { readDecodedText } from '../../../core/system/read-text.ts';
 import { writePrivateFile } from '../../../core/system/write-file.ts';
 import { openSqlite } from '../sqlite.ts';
-import { DATABASE_BACKUP, FILE_PLACES, isRedacted } from './places.ts';
+import { DATABASE_BACKUP, findFilePlace, isRedacted } from './places.ts';
 import { redactStoredJson } from './redact-json.ts';
 import { redactTables } from './redact-tables.ts';
+import { listStateFiles } from './state-files.ts';
 
 const NAMED_ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"' };
 
@@ -69,18 +69,10 @@ function redactBackup(file: string, redact: Redact): void {
   }
 }
 
-/** Every file in the state folder, by its path from there. Links are not followed, since they may lead to the user's own files. */
-export function listStateFiles(state: string, folder: string = ''): string[] {
-  return fs.readdirSync(path.join(state, folder), { withFileTypes: true }).flatMap((entry) => {
-    const name = folder + entry.name;
-    return entry.isDirectory() ? listStateFiles(state, `${name}/`) : entry.isFile() ? [name] : [];
-  });
-}
-
 /** Returns a message for each file that could not be redacted. */
 export function redactStateFiles(state: string, redact: Redact): string[] {
   return listStateFiles(state).flatMap((name) => {
-    if (!isRedacted(FILE_PLACES.find((place) => place.path.test(name))?.holds)) return [];
+    if (!isRedacted(findFilePlace(name)?.holds)) return [];
     const file = path.join(state, name);
     try {
       (DATABASE_BACKUP.test(name) ? redactBackup : redactTextFile)(file, redact);

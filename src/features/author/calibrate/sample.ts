@@ -36,7 +36,7 @@ export function userGradeKey({ turns }: JudgedSkill, assertion: Assertion): stri
 async function loadJudgedSkill(workspace: Workspace, target: AssessmentTarget, file?: string): Promise<JudgedSkill> {
   const { suite } = findAssessmentSuite(workspace, target, file);
   const member = await assessCabinetMember(workspace, target, suite.assertions, 1);
-  const runs = [...loadTargetRuns(workspace.store, target).values()].filter(({ gradable }) => gradable);
+  const runs = [...loadTargetRuns(workspace, target).values()].filter(({ gradable }) => gradable);
   return {
     skill: target.name,
     assertions: suite.assertions.filter(({ id, check }) => check === null && !member?.measured.has(id)),

@@ -63,7 +63,7 @@ export async function loadDraftInputs(workspace: Workspace, target: DraftTarget,
       ? [{ ...execution, incidents: findStoredIncidents(store, execution) }]
       : [];
   };
-  const own = loadTargetRuns(store, target);
+  const own = loadTargetRuns(workspace, target);
   const invocations = listInvocations(store);
   const routes = new Map(invocations.map(({ id, route }) => [id, route]));
   const runs = [...own.values()]

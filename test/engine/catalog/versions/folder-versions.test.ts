@@ -4,7 +4,7 @@ import { DAY } from '../../../../src/core/base/time.ts';
 import type { Battle } from '../../../../src/core/domain/battle.ts';
 import { catchUp } from '../../../../src/engine/ingest/catch-up.ts';
 import { decompressJson } from '../../../../src/engine/store/compress-json.ts';
-import { eraseProject } from '../../../../src/engine/store/erase.ts';
+import { eraseProject } from '../../../../src/engine/store/erase-project.ts';
 import type { Store } from '../../../../src/engine/store/store.ts';
 import { installWinner, planWinnerInstallation } from '../../../../src/features/battle/install-winner.ts';
 import { newVersionedSkill } from './support.ts';

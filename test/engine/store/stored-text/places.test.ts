@@ -6,30 +6,20 @@ import { redactStoredText } from '../../../../src/engine/ingest/redact-stored.ts
 import { compressJson, decompressJson } from '../../../../src/engine/store/compress-json.ts';
 import { writeMeta } from '../../../../src/engine/store/meta.ts';
 import { openSqlite } from '../../../../src/engine/store/sqlite.ts';
-import type { Store } from '../../../../src/engine/store/store.ts';
 import {
   FILE_PLACES,
   isRedacted,
   TABLE_PLACES,
   type TablePlace,
 } from '../../../../src/engine/store/stored-text/places.ts';
-import { listStateFiles } from '../../../../src/engine/store/stored-text/redact-files.ts';
+import { listStateFiles } from '../../../../src/engine/store/stored-text/state-files.ts';
 import { runAudit } from '../../../../src/features/audit/audit.ts';
 import { newHome } from '../../../support/home.ts';
+import { columnsOf, plant } from './support.ts';
 
 const SECRET = 'Hn4rTq8Wz2Lc6Vb9Xk3M';
 const [LEAK, MASKED] = [`ENV API_TOKEN ${SECRET}`, 'ENV API_TOKEN [REDACTED]'];
 const PLACES = Object.entries(TABLE_PLACES) as [string, TablePlace | null][];
-
-const columnsOf = (store: Store, table: string) =>
-  store.statement<{ name: string; type: string }>('select name, type from pragma_table_info(?)').all(table);
-
-/** Adds a row with these values, and fills the other columns. */
-function plant(store: Store, table: string, values: Record<string, unknown>) {
-  const columns = columnsOf(store, table);
-  const row = columns.map(({ name, type }) => values[name] ?? (type === 'BLOB' ? compressJson({}) : 1));
-  store.statement(`insert into ${table} values (${columns.map(() => '?')})`).run(...row);
-}
 
 async function newState() {
   const home = newHome();
