@@ -152,7 +152,7 @@ describe('a history that was imported, audited and backed up', () => {
     const gone = {
       name: 'ticket',
       folder: `${project}/.claude/skills/ticket`,
-      body: `Fix $ARGUMENTS. Diff: +${MARKER}`,
+      body: `Fix $ARGUMENTS. Diff: +${MARKER}S`,
     };
     session(11).typed(gone, MARKER).reply('Fixed.').save();
     const forked = session(10).prompt(`/review ${MARKER}`);
