@@ -25,7 +25,7 @@ import type { ReadResult } from './read-transcript.ts';
 import { flagExpiredRuns, retentionCutoff } from './retention.ts';
 import type { RevisionFinder } from './revision-finder.ts';
 import type { SkillNameResolver } from './skill-name-resolver.ts';
-import { storeRequests } from './store-requests.ts';
+import { isListingForgotten, storeRequests } from './store-requests.ts';
 import { storeTurns } from './store-turns.ts';
 
 export type SuccessfulRead = ReadResult & { readonly kind: 'read' };
@@ -171,7 +171,10 @@ export async function storeReadResults(
 
     for (const reading of readings) storeSessionsAndSource(batch, reading);
     const listings = readings.flatMap(({ parsed }) => parsed.listings);
-    saveListings(store, listings);
+    saveListings(
+      store,
+      listings.filter((listing) => !isListingForgotten(batch.forgotten, listing)),
+    );
     for (const use of indirectUses)
       if (!batch.forgotten.has(use.id) && !batch.forgotten.project(use.project, use.at)) saveIndirectUse(store, use);
     storeRequests(

@@ -1,8 +1,13 @@
 import type { ForgottenRecords } from '../store/forgotten.ts';
 import { saveRequest, saveSessionListings } from '../store/requests.ts';
+import type { ListingRow } from '../store/sessions.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { ParsedTranscript } from './parsed-transcript.ts';
 import { retentionCutoff } from './retention.ts';
+
+export function isListingForgotten(forgotten: ForgottenRecords, { session, project, at }: ListingRow): boolean {
+  return forgotten.has(session) || forgotten.project(project, at);
+}
 
 /** Stores the requests that are neither forgotten nor too old, and which skills their sessions had on offer. */
 export function storeRequests(
@@ -19,6 +24,6 @@ export function storeRequests(
   }
   saveSessionListings(
     store,
-    read.flatMap(({ listings }) => listings).filter(({ project, at }) => !forgotten.project(project, at)),
+    read.flatMap(({ listings }) => listings).filter((listing) => !isListingForgotten(forgotten, listing)),
   );
 }

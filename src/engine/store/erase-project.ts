@@ -35,9 +35,15 @@ export function listProjectsUnder(store: Store, folder: string): string[] {
 
 /** The turns that ran in these projects, with those of their sub-agents. */
 export function listProjectTurns(store: Store, projects: readonly string[]): string[] {
-  const sql = `select id from turns where project in ${LISTED}
-    union select turn from attempts where turn is not null and project in ${LISTED}`;
-  return withSubagentTurns(store, selectColumn(store, sql, JSON.stringify(projects), JSON.stringify(projects)));
+  const places = PLACES_WITH_TEXT.filter(({ turn, paths }) => turn && paths?.includes('project'));
+  const turns = [...places, { table: 'attempts', turn: 'turn' }].flatMap(({ table, turn }) =>
+    selectColumn(
+      store,
+      `select ${turn} from ${table} where ${turn} <> '' and project in ${LISTED}`,
+      JSON.stringify(projects),
+    ),
+  );
+  return withSubagentTurns(store, turns);
 }
 
 /** The names of the skills that lie in the folder, and that no other place has had or run. */

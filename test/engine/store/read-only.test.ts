@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
+import { packageFile } from '../../../src/core/system/package-file.ts';
 import { newHome } from '../../support/home.ts';
 
 /** Root can write anywhere, unless it gives that up. */
@@ -20,7 +21,8 @@ async function newReadOnlyState({ withLog = false } = {}) {
   fs.chmodSync(state, 0o500);
   onTestFinished(() => fs.chmodSync(state, 0o700));
   const [program = '', ...flags] = AS_USER;
-  return (...args: string[]) => home.spawn(program, [...flags, process.execPath, BIN, ...args]);
+  return (...args: string[]) =>
+    home.spawn(program, [...flags, process.execPath, packageFile('dist/skill-health.js'), ...args]);
 }
 
 test.each([false, true])('history answers from what is stored, with a warning (with a log: %s)', async (withLog) => {

@@ -61,9 +61,7 @@ function listPlainHistory(store: Store, link: 'turn' | 'run', ids: readonly stri
 
 /** Call it before the turns are erased. With no `runs`, only the user's words are kept, which a project's size needs. */
 export function createQuoteTests(store: Store, turns: readonly string[], runs: readonly string[]): QuoteTests {
-  const byUser: string[] = [];
-  const others =
-    runs.length === 0 ? [] : [...listPlainHistory(store, 'run', runs), ...listPlainHistory(store, 'turn', turns)];
+  const [byUser, others] = [listPlainHistory(store, 'turn', turns), listPlainHistory(store, 'run', runs)];
   const contents = store.statement<Buffer>(`select content from turns where id in ${LISTED}`).pluck();
   for (const content of contents.iterate(JSON.stringify(turns))) {
     const { request = '', before = '', steps = [], agent, promptBy } = decompressJson<Partial<Turn>>(content);
