@@ -22,10 +22,10 @@ function inheritForgetting({ store, forgotten }: TurnStorage, { id, previous, at
 }
 
 /** Runs that were forgotten by id say exactly whose turns go, so a run that follows them is not taken along. */
-function forgetTurnsOfForgottenRuns(storage: TurnStorage, { turns, attempts }: ParsedTranscript): void {
+function forgetTurnsOfForgottenRuns(storage: TurnStorage, { turns, attempts, forks }: ParsedTranscript): void {
   const { forgotten } = storage;
   const isKnownById = attempts.some(({ id }) => forgotten.has(id));
-  for (const { id, turn } of isKnownById ? attempts : []) {
+  for (const { id, turn } of [...attempts, ...forks.map(({ link, turn }) => ({ id: link, turn }))]) {
     const until = forgotten.timeOf(id);
     if (until !== undefined && !forgotten.has(turn)) forgotten.add(turn, until);
   }
@@ -49,10 +49,9 @@ export function storeTurns(
   const isKept = (id: string, project: string | null, at: number): boolean =>
     !forgotten.has(id) && !forgotten.project(project, at);
   forgetTurnsOfForgottenRuns(storage, parsed);
-  for (const fork of parsed.forks)
-    if (isKept(fork.turn, fork.project, fork.at) && !forgotten.has(fork.link)) saveFork(store, fork);
+  for (const fork of parsed.forks) if (isKept(fork.turn, fork.project, fork.at)) saveFork(store, fork);
   return parsed.turns
-    .filter(({ id, project, at, answers }) => at >= cutoff && isKept(id, project, at) && !answers.some(forgotten.has))
+    .filter(({ id, project, at }) => at >= cutoff && isKept(id, project, at))
     .filter((turn) => saveTurn(store, withoutErasedQuote(storage, turn), precedenceOf(turn.session)))
     .map(({ id }) => id);
 }
