@@ -86,7 +86,7 @@ export async function auditSkill(
     };
   } catch (error) {
     if (errorCode(error)?.startsWith('SQLITE_')) throw error;
-    const summary = summarize([...loadTargetRuns(workspace.store, target).values()], [], null);
+    const summary = summarize([...loadTargetRuns(workspace, target).values()], [], null);
     return { ...known, ...summary, failedRuns: new Map(), failure: failureFinding(workspace, target, error) };
   }
 }

@@ -17,7 +17,13 @@ import { checkDatabaseIntegrity, explainStoreError, openStore } from '../../engi
 import { findScheduledTimes } from '../audit/cron.ts';
 import { readScheduleStatus } from '../watch/schedule/status.ts';
 import { SCHEDULE_ENTRY_LABELS } from '../watch/schedule/types.ts';
-import { checkFutureRuns, checkHookReports, checkTranscripts, checkUnreadable, findNewestTranscripts } from './history.ts';
+import {
+  checkFutureRuns,
+  checkHookReports,
+  checkTranscripts,
+  checkUnreadable,
+  findNewestTranscripts,
+} from './history.ts';
 import { checkHooks, checkSettings } from './hooks.ts';
 import {
   type CheckOutcome,
