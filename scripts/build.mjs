@@ -12,7 +12,9 @@ fs.rmSync('dist', { recursive: true, force: true });
 
 const commands = ['skill-health', 'skill-usage', 'assess'];
 // A thread starts from a file, so every src/<folder>/<name>.worker.ts becomes dist/<name>.worker.js.
-const workers = fs.readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.worker.ts'));
+const workers = fs
+  .readdirSync('src', { recursive: true })
+  .flatMap((file) => (file.endsWith('.worker.ts') ? `src/${file}` : []));
 
 /** commander loads child_process, and with it the network stack, for a kind of subcommand that we do not have. */
 const leanCommander = {
@@ -57,7 +59,7 @@ const summaryVersion = {
   },
 };
 
-const bundle = (entryPoints) =>
+const bundle = (entryPoints, splitting = true) =>
   build({
     ...bundling,
     banner: {},
@@ -68,26 +70,27 @@ const bundle = (entryPoints) =>
     entryNames: '[name]',
     chunkNames: 'chunks/[name]-[hash]',
     outdir: 'dist',
-    splitting: true,
+    splitting,
     metafile: true,
     minifyWhitespace: true,
     minifySyntax: true,
   });
-const [all, usage] = await Promise.all([
+const [all, usage, threads] = await Promise.all([
   bundle([
     'src/cli/bin/skill-health.ts',
     'src/cli/bin/assess.ts',
-    ...workers.map((file) => `src/${file}`),
     ...lazyLibraries.map((name) => ({ in: name, out: name })),
   ]),
   // Sharing its code with the other commands would cut it into 35 files, and loading each takes time.
   bundle(['src/cli/bin/skill-usage.ts']),
+  // A call from one chunk into another goes through a getter, which a thread would pay for on every line that it reads.
+  bundle(workers, false),
 ]);
 // Only ES modules can be split into chunks, but Node starts CommonJS some 20 ms sooner: as long as it takes by itself.
 fs.mkdirSync('dist/chunks', { recursive: true });
 const imports = Object.fromEntries(lazyLibraries.map((name) => [`#${name}`, `./${name}.js`]));
 fs.writeFileSync('dist/package.json', `${JSON.stringify({ type: 'commonjs', imports })}\n`);
-for (const { path, text } of [...all.outputFiles, ...usage.outputFiles]) {
+for (const { path, text } of [...all.outputFiles, ...usage.outputFiles, ...threads.outputFiles]) {
   const { code } = await transform(text, {
     format: 'cjs',
     platform: 'node',

@@ -2,14 +2,11 @@
 const MIN_TOKEN_LENGTH = 20;
 
 const [OTHER, JOINING, PLAIN] = [0, 1, 2];
-const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
+/** By character code, for every code, so that a look-up needs no test. */
+const KINDS = new Uint8Array(2 ** 16);
+for (let code = 0; code < 128; code++) {
   const character = String.fromCharCode(code);
-  return /[\w-]/.test(character) ? PLAIN : /[.+/=]/.test(character) ? JOINING : OTHER;
-});
-
-function kindAt(text: string, index: number): number {
-  const code = text.charCodeAt(index);
-  return code < 128 ? (KINDS[code] as number) : OTHER;
+  KINDS[code] = /[\w-]/.test(character) ? PLAIN : /[.+/=]/.test(character) ? JOINING : OTHER;
 }
 
 /**
@@ -21,14 +18,14 @@ export function replaceLongWords(text: string, replace: (word: string) => string
   let copied = 0;
   for (let last = MIN_TOKEN_LENGTH - 1; last < text.length; ) {
     let start = last;
-    while (start > last - MIN_TOKEN_LENGTH && kindAt(text, start) === PLAIN) start--;
+    while (start > last - MIN_TOKEN_LENGTH && KINDS[text.charCodeAt(start)] === PLAIN) start--;
     if (start > last - MIN_TOKEN_LENGTH) {
       last = start + MIN_TOKEN_LENGTH;
       continue;
     }
     let end = last;
-    while (start >= 0 && kindAt(text, start) !== OTHER) start--;
-    while (end < text.length && kindAt(text, end) !== OTHER) end++;
+    while (start >= 0 && KINDS[text.charCodeAt(start)] !== OTHER) start--;
+    while (end < text.length && KINDS[text.charCodeAt(end)] !== OTHER) end++;
     const word = text.slice(start + 1, end);
     const replaced = replace(word);
     if (replaced !== word) {

@@ -27,13 +27,14 @@ function listCommandNames(line: string): string[] {
 export function summarizeRequest(request: ParsedRequest, redact: Redact): StoredRequest {
   const { id, session, project, at, text, commandLines, serverTools, unknownSkills } = request;
   const [opening = ''] = text.slice(0, REDACTED_LENGTH).split(PASTED_BLOCK, 1);
-  const names = [
-    ...new Set([...serverTools, ...[...new Set(commandLines)].slice(0, MAX_COMMAND_LINES).flatMap(listCommandNames)]),
-  ];
+  const names = new Set(serverTools);
+  for (const line of [...new Set(commandLines)].slice(0, MAX_COMMAND_LINES)) {
+    if (names.size < MAX_COMMANDS) for (const name of listCommandNames(line)) names.add(name);
+  }
   return {
     ...{ id, session, project, at },
     text: redact(opening).trim().slice(0, MAX_OPENING).replace(HALF_CHARACTER, ''),
-    commands: names.length === 0 ? [] : redact(names.slice(0, MAX_COMMANDS).join('\n')).split('\n'),
+    commands: names.size === 0 ? [] : redact([...names].slice(0, MAX_COMMANDS).join('\n')).split('\n'),
     unknownSkills: unknownSkills.map((name) => redact(name.slice(0, MAX_OPENING))),
   };
 }
