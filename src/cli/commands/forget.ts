@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { findClosestWord } from '../../core/base/closest-word.ts';
 import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { shortId } from '../../core/domain/invocation.ts';
 import { resolveUserPath } from '../../core/system/paths.ts';
+import { tryRealPath } from '../../core/system/real-folders.ts';
 import { displayPath, toSingleLine, wrapText } from '../../core/text/terminal.ts';
 import { listProjectsUnder } from '../../engine/store/erase-project.ts';
 import { loadForgotten } from '../../engine/store/forgotten.ts';

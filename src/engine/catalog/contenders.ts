@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { Contender } from '../../core/domain/trial.ts';
 import { resolveUserPath } from '../../core/system/paths.ts';
 import { readDecodedText } from '../../core/system/read-text.ts';
+import { tryRealPath } from '../../core/system/real-folders.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';
 import { isGitRef, loadContenderAtRef } from './git-contender.ts';

@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
-import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { MINUTE } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Contender, ReferenceFile } from '../../core/domain/trial.ts';
 import { withoutGitLocationVars } from '../../core/system/git-env.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { decodeText } from '../../core/system/read-text.ts';
+import { tryRealPath } from '../../core/system/real-folders.ts';
 import { parseSkill } from './parse-skill.ts';
 import { checkFolderSize, isSkillPart, listAllowedReferences, SKILL_FILE } from './reference-files.ts';
 

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { resolveUserPath } from '../../core/system/paths.ts';
+import { tryRealPath } from '../../core/system/real-folders.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';
 import { resolveSkill } from './resolve-skill.ts';

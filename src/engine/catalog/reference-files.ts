@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Contender, ReferenceFile } from '../../core/domain/trial.ts';
 import { isWithin } from '../../core/system/paths.ts';
+import { tryRealPath } from '../../core/system/real-folders.ts';
 
 const MAX_FILES = 2000;
 const MAX_BYTES = 50 * 1024 * 1024;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { findProjectFolders, toMainCheckoutPath } from '../../agents/claude/project-folders.ts';
+import { findProjectFolders } from '../../agents/claude/project-folders.ts';
 import { asRecord, asText, parseJson } from '../../core/base/json.ts';
 import { describeUserError, UserError } from '../../core/base/user-error.ts';
 import { cabinetMemberName, parseTriageVerdict, type TriagedFinding } from '../../core/domain/cabinet-triage.ts';
@@ -8,6 +8,7 @@ import type { Skill } from '../../core/domain/skill.ts';
 import { listFolderNames } from '../../core/system/list-folder.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { readValidText } from '../../core/system/read-text.ts';
+import { toMainCheckoutPath } from '../../core/system/real-folders.ts';
 import { listProjects } from '../store/invocations.ts';
 import { readTriageDatabase, type TriageRow } from '../store/triage-database.ts';
 import type { Workspace } from '../store/workspace.ts';

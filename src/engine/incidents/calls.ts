@@ -1,7 +1,7 @@
 import type { ToolKind } from '../../agents/agent.ts';
 import { findTool, readMainInput } from '../../agents/registry/tools.ts';
 import type { Execution, RunStep } from '../../core/domain/execution.ts';
-import { type ShellCommand, splitCommands } from './shell/split-commands.ts';
+import { type ShellCommand, splitCommands } from '../../core/text/split-commands.ts';
 
 const QUOTE_LENGTH = 300;
 /** Each failure is compared with the rest of the run, and a runaway loop has shown its trouble long before this. */

@@ -1,7 +1,7 @@
 import type { ParsedRequest, StoredRequest } from '../../core/domain/request.ts';
 import type { Redact } from '../../core/redact/redact.ts';
+import { splitCommands } from '../../core/text/split-commands.ts';
 import { nameJobCommand } from '../incidents/shell/name-job-command.ts';
-import { splitCommands } from '../incidents/shell/split-commands.ts';
 
 const MAX_OPENING = 200;
 /** A secret that the cut would split is only recognised whole, so more is redacted than is kept. */

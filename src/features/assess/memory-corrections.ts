@@ -5,11 +5,11 @@ import {
   listAutoMemoryFiles,
   readMemories,
 } from '../../agents/claude/memory-files.ts';
-import { toMainCheckoutPath } from '../../agents/claude/project-folders.ts';
 import { findCorrectingNotes, type MemoryNote } from '../../core/domain/correction.ts';
 import type { GradedRun } from '../../core/domain/outcome-codes.ts';
 import { redactAll } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
+import { toMainCheckoutPath } from '../../core/system/real-folders.ts';
 import type { AssessmentTarget } from './target.ts';
 
 interface MemoryCache {

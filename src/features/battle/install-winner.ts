@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { findInlineCommands, writeReferenceFiles } from '../../agents/claude/headless/trial-plugin.ts';
-import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
 import type { Battle } from '../../core/domain/battle.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
@@ -10,6 +9,7 @@ import { isOwnScope, type Skill } from '../../core/domain/skill.ts';
 import { type Contender, isSameSkill, type ReferenceFile } from '../../core/domain/trial.ts';
 import { REDACTED } from '../../core/redact/redact.ts';
 import { readDecodedText, readText, requireValidText } from '../../core/system/read-text.ts';
+import { tryRealPath } from '../../core/system/real-folders.ts';
 import { writeSkillFile } from '../../core/system/write-skill-file.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
 import { loadSkillContender } from '../../engine/catalog/contenders.ts';

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { type Battle, confirmedTasks } from '../../core/domain/battle.ts';
 import type { Task } from '../../core/domain/suite.ts';
 import type { Checkout, TrialSpec } from '../../core/domain/trial.ts';
 import { buildTrialCriteria, listCriteriaQuestions, type TrialCriteria } from '../../core/domain/trial-score.ts';
 import { isWithin, type Paths } from '../../core/system/paths.ts';
+import { tryRealPath } from '../../core/system/real-folders.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { filterCommitted, findCheckout } from '../../engine/trials/checkout.ts';
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { findInlineCommands } from '../../agents/claude/headless/trial-plugin.ts';
-import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { tryOr } from '../../core/base/user-error.ts';
+import { tryRealPath } from '../../core/system/real-folders.ts';
 import { diagnostic, type LintDiagnostic, type LintRule } from './diagnostics.ts';
 import { getPathKind, namesIn, readSideFile } from './files.ts';
 import { splitLines } from './lines.ts';

@@ -1,10 +1,11 @@
 import path from 'node:path';
-import { findProjectFolders, tryRealPath } from '../../agents/claude/project-folders.ts';
+import { findProjectFolders } from '../../agents/claude/project-folders.ts';
 import { readListingBudget } from '../../agents/claude/skills/listing-budget.ts';
 import { pluralize } from '../../core/base/strings.ts';
 import { isListed, type Skill } from '../../core/domain/skill.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
+import { tryRealPath } from '../../core/system/real-folders.ts';
 import { findStateSuite } from '../../engine/catalog/find-suite.ts';
 import { diagnostic, type LibraryDiagnostic, type LintDiagnostic, type LintReport } from './diagnostics.ts';
 import { namesIn } from './files.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import type { SkillScope } from '../../core/domain/skill.ts';
+import { tryRealPath } from '../../core/system/real-folders.ts';
 import { splitFrontmatter } from '../../core/text/frontmatter.ts';
 import { diagnostic, type LintDiagnostic } from './diagnostics.ts';
 import { getPathKind, namesIn, readSideFile, TOOL_FOLDERS } from './files.ts';

@@ -1,7 +1,7 @@
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
+import { splitCommands } from '../../core/text/split-commands.ts';
 import { isWorkCheck } from '../../engine/incidents/shell/command-roles.ts';
 import { nameJobCommand } from '../../engine/incidents/shell/name-job-command.ts';
-import { splitCommands } from '../../engine/incidents/shell/split-commands.ts';
 import { listGivenCommands } from '../../engine/incidents/skill-text/given-commands.ts';
 
 /** These look around, handle files or run a snippet, on the way to any job. */

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { readUserModel } from '../../agents/claude/headless/login.ts';
-import { tryRealPath } from '../../agents/claude/project-folders.ts';
 import { digest } from '../../core/base/digest.ts';
 import { formatCommand, pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
@@ -18,6 +17,7 @@ import type { FoundSuite, Task } from '../../core/domain/suite.ts';
 import { type Contender, DEFAULT_TIMEOUT_MS } from '../../core/domain/trial.ts';
 import { buildTrialCriteria, listCriteriaQuestions } from '../../core/domain/trial-score.ts';
 import { readText, readValidText } from '../../core/system/read-text.ts';
+import { tryRealPath } from '../../core/system/real-folders.ts';
 import { loadContendersFromPath, loadSkillContender } from '../../engine/catalog/contenders.ts';
 import { loadSkillIndex, toIndexedSkill } from '../../engine/catalog/identity/load-skill-index.ts';
 import type { LocatedSkill } from '../../engine/catalog/locate-skill.ts';

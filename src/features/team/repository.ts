@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { toMainCheckoutPath } from '../../agents/claude/project-folders.ts';
 import { digest } from '../../core/base/digest.ts';
 import type { SharedSkill } from '../../core/domain/team.ts';
 import { tryGit } from '../../core/system/git.ts';
+import { toMainCheckoutPath } from '../../core/system/real-folders.ts';
 import { findGitOrigin, type GitOrigin } from '../../engine/catalog/identity/git-origin.ts';
 import { loadRepositoryIdentity, saveRepositoryIdentity } from '../../engine/store/team.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';

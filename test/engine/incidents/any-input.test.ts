@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { splitCommands } from '../../../src/engine/incidents/shell/split-commands.ts';
+import { splitCommands } from '../../../src/core/text/split-commands.ts';
 import { block, call, failed, incidentsOf, midRun } from './runs.ts';
 
 test.each([

@@ -4,7 +4,8 @@ import { INTERRUPTED_STOP, type StopKind, type StoppedRun } from '../../../core/
 import type { TriggerRun, TriggerSetup, TriggerSpec } from '../../../core/domain/triggers.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
-import { findProjectFolders, tryRealPath } from '../project-folders.ts';
+import { tryRealPath } from '../../../core/system/real-folders.ts';
+import { findProjectFolders } from '../project-folders.ts';
 import { projectSettingsFiles, readSkillSettings } from '../settings/skill-settings.ts';
 import { readListingBudget } from '../skills/listing-budget.ts';
 import { escapeLeadingCommand, type HeadlessLaunch, streamingFlags, writeIsolatedSettings } from './launch.ts';

@@ -3,7 +3,8 @@ import { asArray, asRecord, asText } from '../../../core/base/json.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { listFolderNames } from '../../../core/system/list-folder.ts';
 import type { Paths } from '../../../core/system/paths.ts';
-import { findProjectFolders, findRepositoryRoot, toMainCheckoutPath } from '../project-folders.ts';
+import { findRepositoryRoot, toMainCheckoutPath } from '../../../core/system/real-folders.ts';
+import { findProjectFolders } from '../project-folders.ts';
 import { type ReportProblem, readJsonFile } from './json-file.ts';
 
 type JsonObject = Readonly<Record<string, unknown>>;

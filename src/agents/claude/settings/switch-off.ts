@@ -2,7 +2,7 @@ import path from 'node:path';
 import { asRecord } from '../../../core/base/json.ts';
 import { OFF_VALUES, type SettingOverride } from '../../../core/domain/retirement.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
-import { findRepositoryRoot, toMainCheckoutPath } from '../project-folders.ts';
+import { findRepositoryRoot, toMainCheckoutPath } from '../../../core/system/real-folders.ts';
 import { findJsonNode, removeJsonValue, replaceJsonText, setJsonValue } from './json-edit.ts';
 import { applySettingsChange, planSettingsChange } from './settings-change.ts';
 import { readSettingsFile, requireSettingType, requireWritable } from './settings-file.ts';

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { withoutGitLocationVars } from '../../../core/system/git-env.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
-import { findProjectFolders, findRepositoryRoot } from '../project-folders.ts';
+import { findRepositoryRoot } from '../../../core/system/real-folders.ts';
+import { findProjectFolders } from '../project-folders.ts';
 
 /** Every command waits for the search, so it stops at `packages/group/name`, and in a repository this wide. */
 const MAX_DEPTH = 3;

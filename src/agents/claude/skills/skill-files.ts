@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, errorMessage } from '../../../core/base/user-error.ts';
+import { tryRealPath } from '../../../core/system/real-folders.ts';
 import type { SkillFile } from '../../agent.ts';
-import { tryRealPath } from '../project-folders.ts';
 import type { ReportProblem } from '../settings/json-file.ts';
 
 function listFolder(folder: string, complain: ReportProblem): string[] {

@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Skill } from '../../../core/domain/skill.ts';
 import type { Paths } from '../../../core/system/paths.ts';
+import { findRepositoryRoot, toMainCheckoutPath } from '../../../core/system/real-folders.ts';
 import type { SkillFile } from '../../agent.ts';
 import { listEnabledPlugins } from '../plugins/enabled-plugins.ts';
 import { listPluginFiles } from '../plugins/plugin-files.ts';
-import { findProjectFolders, findRepositoryRoot, toMainCheckoutPath } from '../project-folders.ts';
+import { findProjectFolders } from '../project-folders.ts';
 import { type ReportProblem, readJsonFile } from '../settings/json-file.ts';
 import {
   allowsOnlyPlugins,

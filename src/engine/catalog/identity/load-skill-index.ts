@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { findSkillProject, toMainCheckoutPath } from '../../../agents/claude/project-folders.ts';
+import { findSkillProject } from '../../../agents/claude/project-folders.ts';
 import type { InvocationCount } from '../../../core/domain/invocation.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { isWithin } from '../../../core/system/paths.ts';
+import { toMainCheckoutPath } from '../../../core/system/real-folders.ts';
 import { toComparablePath } from '../../../core/system/recorded-path.ts';
 import { inheritOutcomes, saveSkillMove } from '../../store/identity.ts';
 import { countInvocationsBySkill, listProjects } from '../../store/invocations.ts';

@@ -1,10 +1,11 @@
 import path from 'node:path';
-import { findSkillProject, tryRealPath } from '../../../agents/claude/project-folders.ts';
+import { findSkillProject } from '../../../agents/claude/project-folders.ts';
 import { hasBuiltInName, isBuiltInFolder } from '../../../agents/claude/skills/built-in.ts';
 import { groupBy } from '../../../core/base/maps.ts';
 import { memoize } from '../../../core/base/memoize.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import type { Paths } from '../../../core/system/paths.ts';
+import { tryRealPath } from '../../../core/system/real-folders.ts';
 import { findHomePart, folderName, toComparablePath } from '../../../core/system/recorded-path.ts';
 import { listFolderChanges, listFolderlessTexts } from '../../store/identity.ts';
 import { createInstalledMatcher, isInPluginCache } from '../match-installed-skill.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { tryRealPath } from '../../../agents/claude/project-folders.ts';
 import { memoize } from '../../../core/base/memoize.ts';
+import { tryRealPath } from '../../../core/system/real-folders.ts';
 import { findHomePart, toComparablePath } from '../../../core/system/recorded-path.ts';
 import type { CatalogWorkspace } from '../catalog.ts';
 import { type Checkout, type Checkouts, createRepositoryIds, openCheckouts } from './checkouts.ts';

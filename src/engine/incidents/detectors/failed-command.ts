@@ -1,9 +1,9 @@
+import type { ShellCommand } from '../../../core/text/split-commands.ts';
 import { type Call, quoteFailure } from '../calls.ts';
 import type { Detector, InspectedRun, ReceivedSkill } from '../detector.ts';
 import { listErrorLines, listSuspects, listTerms } from '../shell/command-error.ts';
 import { isEverydayTool, isProbe, isViewer, isWorkCheck, nameCommand } from '../shell/command-roles.ts';
 import { type CommandFault, findFault, NO_PROGRAM, OUTAGE } from '../shell/error-messages.ts';
-import type { ShellCommand } from '../shell/split-commands.ts';
 import { type CommandMatch, isBlank, matchGivenCommand } from '../skill-text/match-command.ts';
 import { searchSkills, toSkillFile } from '../skill-text/mentions.ts';
 

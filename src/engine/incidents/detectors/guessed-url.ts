@@ -1,8 +1,8 @@
+import type { ShellCommand } from '../../../core/text/split-commands.ts';
 import type { Detector, ReceivedSkill } from '../detector.ts';
 import { listErrorLines, listSuspects } from '../shell/command-error.ts';
 import { nameCommand } from '../shell/command-roles.ts';
 import { findFault } from '../shell/error-messages.ts';
-import type { ShellCommand } from '../shell/split-commands.ts';
 import { listGivenCommands } from '../skill-text/given-commands.ts';
 import { fillsIn, isBlank } from '../skill-text/match-command.ts';
 import { searchSkills } from '../skill-text/mentions.ts';

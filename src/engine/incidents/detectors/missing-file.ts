@@ -1,9 +1,9 @@
+import { fileName } from '../../../core/text/split-commands.ts';
 import { type Call, quoteFailure } from '../calls.ts';
 import type { Detector, ReceivedSkill } from '../detector.ts';
 import { listErrorLines } from '../shell/command-error.ts';
 import { isProbe, isWorkCheck } from '../shell/command-roles.ts';
 import { NO_FILE } from '../shell/error-messages.ts';
-import { fileName } from '../shell/split-commands.ts';
 import { listPathMentions, type PathMention, searchSkills, splitPath, toSkillFile } from '../skill-text/mentions.ts';
 import { EXPECTS_ABSENCE, FORBIDS, HEDGES, READS, readWordsAround, WRITES } from '../skill-text/wording.ts';
 

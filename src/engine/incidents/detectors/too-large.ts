@@ -1,6 +1,6 @@
+import { fileName } from '../../../core/text/split-commands.ts';
 import { type Call, quoteFailure } from '../calls.ts';
 import type { Detector, InspectedRun, ReceivedSkill } from '../detector.ts';
-import { fileName } from '../shell/split-commands.ts';
 import { findInstruction, type Instruction } from '../skill-text/find-instruction.ts';
 import { searchSkills, toSkillFile } from '../skill-text/mentions.ts';
 

@@ -1,6 +1,6 @@
+import type { ShellCommand } from '../../../core/text/split-commands.ts';
 import { type Call, listOutputLines } from '../calls.ts';
 import { isGlue, isViewer } from './command-roles.ts';
-import type { ShellCommand } from './split-commands.ts';
 
 /** Errors are printed first or last. What lies deeper in the output of a call that succeeded is content. */
 const EDGE_LINES = 2;

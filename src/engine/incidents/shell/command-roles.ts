@@ -1,4 +1,4 @@
-import type { ShellCommand } from './split-commands.ts';
+import type { ShellCommand } from '../../../core/text/split-commands.ts';
 
 const oneOf = (words: string): RegExp => new RegExp(`^(${words.trim().split(/\s+/).join('|')})$`, 'i');
 

@@ -1,5 +1,5 @@
+import type { ShellCommand } from '../../../core/text/split-commands.ts';
 import { isGlue, isProbe, isViewer, nameCommand } from './command-roles.ts';
-import type { ShellCommand } from './split-commands.ts';
 
 const PROGRAM = /^[\p{L}_][\p{L}\d_.+-]{0,59}$/u;
 const MAX_NAME = 60;

@@ -1,5 +1,5 @@
+import { type ShellCommand, splitCommands } from '../../../core/text/split-commands.ts';
 import type { ReceivedSkill } from '../detector.ts';
-import { type ShellCommand, splitCommands } from '../shell/split-commands.ts';
 import { FORBIDS, MAX_PROSE_LINE } from './wording.ts';
 
 /** A command that a skill's text gives. */

@@ -1,5 +1,5 @@
+import type { ShellCommand } from '../../../core/text/split-commands.ts';
 import type { ReceivedSkill } from '../detector.ts';
-import type { ShellCommand } from '../shell/split-commands.ts';
 import { type GivenCommand, listGivenCommands } from './given-commands.ts';
 
 /** What the reader is to fill in: a variable, `{id}`, `<branch>`, `[number]`, `PR_NUMBER` or an ellipsis. */

@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { tryRealPath } from '../../../agents/claude/project-folders.ts';
 import { shellQuote } from '../../../core/base/strings.ts';
 import type { Task } from '../../../core/domain/suite.ts';
 import type { Checkout } from '../../../core/domain/trial.ts';
 import type { NewFile } from '../../../core/system/create-files.ts';
 import { isWithin } from '../../../core/system/paths.ts';
+import { tryRealPath } from '../../../core/system/real-folders.ts';
 import { listSparsePatterns } from '../../../engine/trials/checkout.ts';
 import { readTaskFiles } from '../../../engine/trials/task-files.ts';
 import { listPathsToHide } from '../../battle/trial-schedule.ts';

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Zippable, zipSync } from 'fflate';
-import { tryRealPath } from '../../../agents/claude/project-folders.ts';
 import { parseFrontmatter } from '../../../agents/claude/skills/frontmatter.ts';
 import { pluralize, shellQuote } from '../../../core/base/strings.ts';
 import { errorMessage, UserError } from '../../../core/base/user-error.ts';
@@ -10,6 +9,7 @@ import { loadRedactor, type Redact } from '../../../core/redact/redact.ts';
 import { createFiles } from '../../../core/system/create-files.ts';
 import { isWithin } from '../../../core/system/paths.ts';
 import { decodeText, readValidText } from '../../../core/system/read-text.ts';
+import { tryRealPath } from '../../../core/system/real-folders.ts';
 import { writeFile } from '../../../core/system/write-file.ts';
 import type { LintDiagnostic } from '../../lint/diagnostics.ts';
 import { lintFolder } from '../../lint/lint-skill.ts';

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { tryRealPath } from '../../../agents/claude/project-folders.ts';
 import { parseFrontmatter } from '../../../agents/claude/skills/frontmatter.ts';
 import { formatCommand } from '../../../core/base/strings.ts';
 import { UserError } from '../../../core/base/user-error.ts';
@@ -7,6 +6,7 @@ import { type Battle, type BattleTasks, confirmedTasks, DEFAULT_REPEATS } from '
 import { BASELINE, type Contender, isSameSkill } from '../../../core/domain/trial.ts';
 import { EQUAL_WEIGHTS, HARD_CRITERIA_ONLY } from '../../../core/domain/trial-score.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
+import { tryRealPath } from '../../../core/system/real-folders.ts';
 import { resolveContenders } from '../../../engine/catalog/contenders.ts';
 import { loadContenderAtRef } from '../../../engine/catalog/git-contender.ts';
 import type { Model } from '../../../engine/llm/model.ts';

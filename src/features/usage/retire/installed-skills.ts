@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { findProjectFolders, toMainCheckoutPath, tryRealPath } from '../../../agents/claude/project-folders.ts';
+import { findProjectFolders } from '../../../agents/claude/project-folders.ts';
 import {
   projectSettingsFiles,
   readSkillSettings,
@@ -8,6 +8,7 @@ import {
 } from '../../../agents/claude/settings/skill-settings.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { type Paths, resolveUserPath } from '../../../core/system/paths.ts';
+import { toMainCheckoutPath, tryRealPath } from '../../../core/system/real-folders.ts';
 import { listSkills } from '../../../engine/catalog/catalog.ts';
 import { loadSkillIndex } from '../../../engine/catalog/identity/load-skill-index.ts';
 import type { SkillIndex } from '../../../engine/catalog/identity/types.ts';

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { toMainCheckoutPath } from '../../../agents/claude/project-folders.ts';
 import { managedSettingsFiles } from '../../../agents/claude/settings/skill-settings.ts';
 import { findSettingsRoot, localSettingsFile, planSwitchOff } from '../../../agents/claude/settings/switch-off.ts';
 import { pluralize, shellQuote } from '../../../core/base/strings.ts';
@@ -7,6 +6,7 @@ import { UserError } from '../../../core/base/user-error.ts';
 import type { Retirement } from '../../../core/domain/retirement.ts';
 import { isOwnScope, type Skill } from '../../../core/domain/skill.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
+import { toMainCheckoutPath } from '../../../core/system/real-folders.ts';
 import { resolveSkill } from '../../../engine/catalog/resolve-skill.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import {

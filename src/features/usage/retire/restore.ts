@@ -1,10 +1,10 @@
-import { toMainCheckoutPath } from '../../../agents/claude/project-folders.ts';
 import { isSwitchedOff, planSwitchOff, undoSwitchOff } from '../../../agents/claude/settings/switch-off.ts';
 import { findClosestWord } from '../../../core/base/closest-word.ts';
 import { shellQuote } from '../../../core/base/strings.ts';
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Retirement, RetirementOutcome } from '../../../core/domain/retirement.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
+import { toMainCheckoutPath } from '../../../core/system/real-folders.ts';
 import { type ResolvedSkill, resolveSkill } from '../../../engine/catalog/resolve-skill.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import {

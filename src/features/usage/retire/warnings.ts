@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { tryRealPath } from '../../../agents/claude/project-folders.ts';
 import { readUsageCounters } from '../../../agents/claude/usage-counters.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { DAY, formatLocalDate, wholeDaysBetween } from '../../../core/base/time.ts';
 import { countUses } from '../../../core/domain/invocation.ts';
+import { tryRealPath } from '../../../core/system/real-folders.ts';
 import { listListingCounts, listProjects, loadHistorySpan } from '../../../engine/store/invocations.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { describeIndirectUse } from '../advice.ts';
