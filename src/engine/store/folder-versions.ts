@@ -22,14 +22,36 @@ export interface KeptFile {
 
 const LISTED = '(select value from json_each(?))';
 
-/** Of every skill that has one of these names, oldest first. */
-export function listStoredFolderVersions(store: Store, names: readonly string[]): StoredFolderVersion[] {
+function selectVersions(store: Store, condition: string, ...values: unknown[]): StoredFolderVersion[] {
   const sql = `select rowid as row, skill, owner, id, since, held_at as heldAt, mark, files from folder_versions
-    where skill in ${LISTED} order by rowid`;
+    where ${condition} order by rowid`;
   return store
     .statement<Omit<StoredFolderVersion, 'files'> & { files: Buffer }>(sql)
-    .all(JSON.stringify(names))
+    .all(...values)
     .map((row) => ({ ...row, files: decompressJson(row.files) }));
+}
+
+/** Of every skill that has one of these names, oldest first. */
+export function listStoredFolderVersions(store: Store, names: readonly string[]): StoredFolderVersion[] {
+  return selectVersions(store, `skill in ${LISTED}`, JSON.stringify(names));
+}
+
+/** One row for each id, however many clones of a project have had it. */
+export function listDistinctFolderVersions(store: Store, skill: string): StoredFolderVersion[] {
+  return selectVersions(store, 'rowid in (select min(rowid) from folder_versions where skill = ? group by id)', skill);
+}
+
+export function findLatestFolderVersion(
+  store: Store,
+  skill: string,
+  owners: readonly string[],
+): StoredFolderVersion | undefined {
+  const latest = `rowid = (select max(rowid) from folder_versions where skill = ? and owner in ${LISTED})`;
+  return selectVersions(store, latest, skill, JSON.stringify(owners))[0];
+}
+
+export function listFolderOwners(store: Store, skill: string): string[] {
+  return store.statement<string>('select distinct owner from folder_versions where skill = ?').pluck().all(skill);
 }
 
 export function loadLatestFolderMark(store: Store, skill: string, owner: string): string | undefined {

@@ -2,11 +2,13 @@ import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { digest } from '../../../src/core/base/digest.ts';
+import { parseSuite } from '../../../src/engine/catalog/suite-file.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { compressJson } from '../../../src/engine/store/compress-json.ts';
 import { FORMAT_1 } from '../../../src/engine/store/schema/format-1.ts';
 import { listUnreadableSources } from '../../../src/engine/store/sources.ts';
 import { openSqlite } from '../../../src/engine/store/sqlite.ts';
+import { saveTasksForSkill } from '../../../src/features/battle/saved-tasks.ts';
 import { editTaskFile } from '../../../src/features/battle/task-file.ts';
 import { forget } from '../../../src/features/history/forget.ts';
 import { newHistory, ship, tidy } from '../../engine/ingest/support.ts';
@@ -176,4 +178,14 @@ test("a project's runs that are dated in the future stay forgotten", async () =>
   await uses();
   forgetProject();
   expect([await uses(), findMarker(home, home.project)]).toEqual([[], []]);
+});
+
+test("a project takes along the tasks that were saved for it, and leaves another project's", async () => {
+  const { home, forgetProject } = await newTwoRuns();
+  const { tasks } = parseSuite('tasks.yaml', 'tasks: [{ id: mine, prompt: Sort these }]');
+  const files = [home.project, `${home.project}-two`].map((project) =>
+    saveTasksForSkill(home.paths, { name: 'tidy', folder: null }, project, { assertions: [], tasks, suiteFile: null }),
+  );
+  forgetProject();
+  expect(files.map((file) => fs.existsSync(file!))).toEqual([false, true]);
 });

@@ -28,7 +28,9 @@ function findSharedGitFolder(root: string): string {
 }
 
 /** Null when `root` is not the top of a checkout, or its repository cannot be read. */
-function statClone(root: string): Pick<Clone, 'id' | 'mark'> | null {
+function statClone(
+  root: string,
+): (Pick<Clone, 'id' | 'mark'> & { readonly shared: string; readonly isShallow: boolean }) | null {
   if (!path.isAbsolute(root) || !fs.existsSync(`${root}/.git`)) return null;
   try {
     const shared = findSharedGitFolder(root);
@@ -36,9 +38,23 @@ function statClone(root: string): Pick<Clone, 'id' | 'mark'> | null {
     // Neither changes when the folder is renamed. The first commit creates `logs`, and a new remote changes `config`.
     const hasCommits = fs.existsSync(`${shared}/logs`);
     const isShallow = fs.existsSync(`${shared}/shallow`);
-    return { id: `${folder.ino}-${folder.birthtimeMs}`, mark: `${config.mtimeMs} ${hasCommits} ${isShallow}` };
+    return {
+      id: `${folder.ino}-${folder.birthtimeMs}`,
+      mark: `${config.mtimeMs} ${hasCommits} ${isShallow}`,
+      shared,
+      isShallow,
+    };
   } catch {
     return null;
+  }
+}
+
+/** A remote may also come from a file that the config includes. If the config cannot be read, git decides. */
+function mayHaveRemote(gitFolder: string): boolean {
+  try {
+    return /\[\s*(remote|include)/i.test(fs.readFileSync(path.join(gitFolder, 'config'), 'utf8'));
+  } catch {
+    return true;
   }
 }
 
@@ -59,8 +75,12 @@ export function openCheckouts({ paths, store }: CatalogWorkspace): Checkouts {
     const { firstCommit, address } =
       known?.mark === seen.mark
         ? { firstCommit: known.first_commit, address: known.address }
-        : findGitOrigin(paths, root, { last: known?.first_commit ?? null, byAddress });
-    const clone = { ...seen, first_commit: firstCommit, address };
+        : findGitOrigin(paths, root, {
+            last: known?.first_commit ?? null,
+            byAddress,
+            seen: { isShallow: seen.isShallow, mayHaveRemote: mayHaveRemote(seen.shared) },
+          });
+    const clone = { id: seen.id, mark: seen.mark, first_commit: firstCommit, address };
     clones.set(clone.id, clone);
     if (address && firstCommit) byAddress.set(address, firstCommit);
     if (store) saveCheckout(store, root, clone);

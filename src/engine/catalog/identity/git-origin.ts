@@ -27,20 +27,24 @@ export interface KnownCommits {
   readonly last: string | null;
   /** The first commits of other clones, by their remotes. */
   readonly byAddress?: ReadonlyMap<string, string>;
+  /** What the repository's own files show, which saves starting git to ask. */
+  readonly seen?: { readonly isShallow: boolean; readonly mayHaveRemote: boolean };
 }
 
 export function findGitOrigin(paths: Paths, folder: string, known: KnownCommits, hops: number = 0): GitOrigin {
   const git = (...args: string[]): string | null => tryGit(paths, folder, ...args);
-  const remotes = [...(git('remote', '-v') ?? '').matchAll(/^(\S+)\t(.+) \(fetch\)/gm)];
+  const { seen, ...forSource } = known;
+  const listed = seen?.mayHaveRemote === false ? '' : git('remote', '-v');
+  const remotes = [...(listed ?? '').matchAll(/^(\S+)\t(.+) \(fetch\)/gm)];
   const url = (remotes.find(([, name]) => name === 'origin') ?? remotes[0])?.[2];
   const address = url === undefined ? null : normalizeRemoteUrl(url);
   const ofOtherClone = address === null ? undefined : known.byAddress?.get(address);
   if (ofOtherClone) return { firstCommit: ofOtherClone, address };
   const source =
     url !== undefined && address === null && hops < MAX_HOPS
-      ? findGitOrigin(paths, path.resolve(folder, url.replace(/^file:\/\//, '')), known, hops + 1)
+      ? findGitOrigin(paths, path.resolve(folder, url.replace(/^file:\/\//, '')), forSource, hops + 1)
       : { firstCommit: null, address };
-  if (git('rev-parse', '--is-shallow-repository') !== 'false') return source;
+  if (seen?.isShallow ?? git('rev-parse', '--is-shallow-repository') !== 'false') return source;
   // Walking a long history takes seconds, so the cached first commit is used while it exists.
   const isStillThere = known.last !== null && git('cat-file', '-e', known.last) !== null;
   const firstCommit = isStillThere ? known.last : git('rev-list', '--first-parent', '--max-parents=0', 'HEAD');

@@ -1,13 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { memoize } from '../../../core/base/memoize.ts';
 import { errorCode, UserError } from '../../../core/base/user-error.ts';
 import { type FolderVersion, listChangedPaths, toBodyRevision } from '../../../core/domain/folder-version.ts';
 import { isOwnScope, type Skill } from '../../../core/domain/skill.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
 import {
   findLastRunTime,
+  findLatestFolderVersion,
   hasKeptFile,
   keepFile,
+  listDistinctFolderVersions,
+  listFolderOwners,
   listStoredFolderVersions,
   loadLatestFolderMark,
   releaseKeptFiles,
@@ -24,6 +28,10 @@ import { listOwnerNames, type RevisionOwner } from './stored-revision.ts';
 /** Bounds what is kept of a skill that rewrites a file of its own in every run. */
 const MAX_REPLACED_FILES = 200;
 
+function isProjectGone(owner: string): boolean {
+  return path.isAbsolute(owner) && !fs.existsSync(owner);
+}
+
 /** Oldest first. They include the earlier ones of a project that is gone, since it has probably moved here. */
 export function listFolderVersions(store: Store, owner: RevisionOwner): StoredFolderVersion[] {
   const { skill } = owner;
@@ -31,7 +39,7 @@ export function listFolderVersions(store: Store, owner: RevisionOwner): StoredFo
   if (!skill) return all;
   const first = all.find(({ owner }) => owner === skill.owner)?.row ?? Number.POSITIVE_INFINITY;
   const hasMoved = ({ owner, row }: StoredFolderVersion): boolean =>
-    skill.scope === 'project' && row < first && path.isAbsolute(owner) && !fs.existsSync(owner);
+    skill.scope === 'project' && row < first && isProjectGone(owner);
   return all.filter((version) => version.owner === skill.owner || hasMoved(version));
 }
 
@@ -92,6 +100,7 @@ function saveFolder(
   { skill, mark }: FolderListing,
   contents: FolderContents,
   redact: Redact,
+  listGoneOwners: (name: string) => readonly string[],
 ): void {
   const { name, owner } = skill;
   const fresh = new Map(
@@ -100,7 +109,9 @@ function saveFolder(
       .map(([digest, file]) => [digest, { ...file, text: redact(file.text) }]),
   );
   store.write(() => {
-    const last = listFolderVersions(store, { name, skill }).at(-1);
+    const last =
+      findLatestFolderVersion(store, name, [owner]) ??
+      findLatestFolderVersion(store, name, skill.scope === 'project' ? listGoneOwners(name) : []);
     const heldAt = findLastRunTime(store, name, now()) ?? now();
     const states = last ? listStatesSince(store, skill, last, contents) : [];
     // With nothing changed, a moved project takes over the latest version.
@@ -108,7 +119,7 @@ function saveFolder(
       states.push({ since: last?.since ?? 0, body: skill.revision, files: contents.files });
     else if (states.length === 0 && last) saveFolderMark(store, last.row, mark, heldAt);
     for (const state of states) {
-      const id = chooseId(listStoredFolderVersions(store, [name]), state);
+      const id = chooseId(listDistinctFolderVersions(store, name), state);
       saveFolderVersion(store, { ...state, skill: name, owner, id, mark, heldAt });
     }
     for (const digest of contents.texts.keys()) keepFile(store, name, owner, digest, fresh.get(digest) ?? null);
@@ -132,12 +143,14 @@ function tryReading<T>(read: () => T): T | null {
 
 /** Keeps these skills' folders as they are now. Files are read only when a size or a time has changed. */
 export async function recordFolderVersions(workspace: Workspace, skills: Iterable<Skill>): Promise<void> {
+  // Asking again for each clone of a project would take time with the square of their number.
+  const listGoneOwners = memoize((name: string) => listFolderOwners(workspace.store, name).filter(isProjectGone));
   for (const skill of skills) {
     const listing = skill.shadowedBy === null ? tryReading(() => listFolder(skill)) : null;
     if (!listing || listing.mark === loadLatestFolderMark(workspace.store, skill.name, skill.owner)) continue;
     const contents = tryReading(() => readFolder(listing));
     const { loadRedactor } = await import('../../../core/redact/redact.ts');
-    if (contents) saveFolder(workspace, listing, contents, await loadRedactor());
+    if (contents) saveFolder(workspace, listing, contents, await loadRedactor(), listGoneOwners);
   }
 }
 
