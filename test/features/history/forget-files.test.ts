@@ -138,7 +138,7 @@ test('a backup in format 1 loses the project, and stays in format 1', async () =
   backup.exec(
     `insert into turns select id, previous, project, at, weight, precedence, content from live.turns; detach live`,
   );
-  const tables = () => backup.prepare('select count(*) from sqlite_schema').pluck().get();
+  const tables = () => backup.prepare('select sql from sqlite_schema').pluck().all();
   const before = [tables(), findMarker(home, 'Falcon').includes('backup turns.content')];
   expect(forgetProject().problems).toEqual([]);
   expect([before, findMarker(home, 'Falcon')]).toEqual([[tables(), true], []]);
@@ -182,7 +182,7 @@ test("a project's runs that are dated in the future stay forgotten", async () =>
 
 test("a project takes along the tasks that were saved for it, and leaves another project's", async () => {
   const { home, forgetProject } = await newTwoRuns();
-  const { tasks } = parseSuite('tasks.yaml', 'tasks: [{ id: mine, prompt: Sort these }]');
+  const { tasks } = parseSuite('tasks.yaml', 'tasks: [{ id: mine, prompt: Sort these, confirmed: true }]');
   const files = [home.project, `${home.project}-two`].map((project) =>
     saveTasksForSkill(home.paths, { name: 'tidy', folder: null }, project, { assertions: [], tasks, suiteFile: null }),
   );

@@ -4,8 +4,9 @@ import { isMap, isSeq, parseDocument } from 'yaml';
 import { errorMessage } from '../../../core/base/user-error.ts';
 import { encodeText, readDecodedText } from '../../../core/system/read-text.ts';
 import { writePrivateFile } from '../../../core/system/write-file.ts';
-import { openSqlite } from '../sqlite.ts';
+import { openSqlite, type SqliteConnection } from '../sqlite.ts';
 import { type Store, toStore } from '../store.ts';
+import { PLACES_WITH_TEXT } from './erase-rows.ts';
 import { type FilePlace, findFilePlace } from './places.ts';
 import { listStateFiles } from './state-files.ts';
 
@@ -30,21 +31,36 @@ function tryEach(files: readonly { file: string }[], work: (file: string) => voi
   });
 }
 
+/** Gives an older format the tables and columns that erasing looks at, empty. Returns the function that removes them. */
+function addStandIns(db: SqliteConnection, current: Store): () => void {
+  const listColumns = (table: string): unknown[] =>
+    db.prepare('select name from pragma_table_info(?)').pluck().all(table);
+  const tables = current.statement<[string, string]>(`select name, sql from sqlite_schema where type = 'table'`).raw();
+  for (const [name, sql] of tables.all())
+    if (listColumns(name).length === 0) db.exec(sql.replace(/^create table/i, 'create temp table'));
+  const missing = PLACES_WITH_TEXT.flatMap(({ table, text = {}, at, run, turn, skill, paths = [] }) =>
+    [...new Set([...Object.keys(text), at, run, turn, skill, ...paths])]
+      .filter((column) => column !== undefined && !listColumns(table).includes(column))
+      .map((column) => ({ table, column })),
+  );
+  for (const { table, column } of missing) db.exec(`alter table ${table} add column ${column}`);
+  return () => {
+    for (const { table, column } of missing) db.exec(`alter table ${table} drop column ${column}`);
+  };
+}
+
 /** Runs an erasure on each backup of the database as well. Returns a message for each that could not be changed. */
 export function eraseInBackups(store: Store, erase: (backup: Store) => void): string[] {
   const backups = listFiles(path.dirname(store.file), ({ erased }) => erased === 'by row');
-  const tables = store
-    .statement<[string, string]>(`select name, sql from sqlite_schema where type = 'table'`)
-    .raw()
-    .all();
   return tryEach(backups, (file) => {
     const db = openSqlite(file, { timeout: 60_000 });
     try {
       db.pragma('secure_delete = on');
-      // Empty stand-ins for the tables of later formats let the same code run, and are never written to the file.
-      const has = db.prepare('select 1 from main.sqlite_schema where name = ?');
-      for (const [name, sql] of tables) if (!has.get(name)) db.exec(sql.replace(/^create table/i, 'create temp table'));
-      erase(toStore(db, file));
+      db.transaction(() => {
+        const removeStandIns = addStandIns(db, store);
+        erase(toStore(db, file));
+        removeStandIns();
+      }).immediate();
     } finally {
       db.close();
     }
@@ -65,7 +81,7 @@ function eraseTasksInFile(file: string, isErased: (shortRunId: string) => boolea
     // The notes above a task quote the user, and those above the first are read as the list's.
     task.commentBefore = null;
     if (index === 0) tasks.commentBefore = null;
-    return keepConfirmed && task.get('confirmed') !== false;
+    return keepConfirmed && task.get('confirmed') === true;
   });
   const after = document.toString({ lineWidth: 0 });
   // A suite with nothing in it could not be read again.
