@@ -20,7 +20,10 @@ export function applyFix({ store, now }: Workspace, proposal: FixProposal): void
     new UserError(`${edited} has just been edited, so it was left alone.`, `Run ${skillCommand('fix', name)} again.`);
   // Holding the database's write lock stops an assessment from writing its log into the file at the same time.
   store.write(() => {
-    const problems = proposal.changes.flatMap((change) => change.problems.map(({ id }) => id));
+    const problems = proposal.changes
+.flatMap((change) => change.problems)
+.filter((problem) => !proposal.unfixed.some((left) => left.problem === problem))
+.map(({ id }) => id);
     addAppliedFix(store, { at: now(), skill: name, file, problems, rewrites: writeRewrites(wanted, onEdited) });
   });
 }

@@ -55,7 +55,10 @@ function describeRuns({ store, now }: Workspace, shown: readonly ProblemEvidence
   return tries.find((each) => JSON.stringify(each).length <= room) ?? tries.at(-1) ?? [];
 }
 
-/** A problem with what its runs show. It is sent as JSON, so its keys are part of the prompt. */
+/**
+ * A problem with what its runs show. It is sent as JSON, so its keys are part of the prompt. A later run without the
+ * problem changes nothing here, so that `--apply` finds the reply that the user has read.
+ */
 export function describeProblemToReviser(
   workspace: Workspace,
   target: IndexedSkill,
@@ -63,7 +66,7 @@ export function describeProblemToReviser(
   problem: Problem,
   room: number,
 ): object {
-  const { id, title, executions, of, places, evidence, fixes, fixedAt } = problem;
+  const { id, title, executions, places, evidence, fixes, fixedAt } = problem;
   const cut = (text: string): string => excerptAround(text, problem.subjects, MAX_LENGTH.own);
   const spoken = evidence.filter(({ byUser, quote }) => byUser && quote !== '');
   const shown = spoken.length > 0 ? spoken.slice(0, MAX_RUNS.byUser) : evidence.slice(0, MAX_RUNS.other);
@@ -71,7 +74,7 @@ export function describeProblemToReviser(
   const hunks = good ? findFaultyHunks(good, editableText(draft.text, 'body'), listFaultyLines(problem)) : [];
   const worked = fixes.find((fix) => fix.kind === 'command')?.worked;
   return {
-    ...{ id, what: title, seenIn: `${executions.length} of ${of} runs`, usualAdvice: problem.action },
+    ...{ id, what: title, runsThatShowIt: executions.length, usualAdvice: problem.action },
     causedBy: places.map((place) => ({ file: toDraftPath(target.skill, place) ?? '', line: cut(place.text ?? '') })),
     ...(hunks.length > 0 && { textBeforeItBegan: hunks.map(({ earlier }) => cut(earlier.join('\n'))) }),
     ...(worked && { commandThatThenWorked: cut(worked) }),

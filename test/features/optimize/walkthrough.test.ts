@@ -12,6 +12,7 @@ const blocks = (language: string) =>
 const PLAIN =
   '## Changes\n\n- Totals are rounded once\n- The old cart API is gone\n- Invoices show the currency of the order';
 const FULL = `## Breaking\n\nNone\n\n${PLAIN}`;
+const [BROKEN, WORKING] = ['git log --since-tag', 'git log $(git describe --tags --abbrev=0)..HEAD'];
 const STEP = '2. List the changes under "Changes", one line each.';
 const STEPS = `2. Put whatever breaks existing use first, under "Breaking". Write "None" if nothing does.
 3. List the other changes under "Changes", one line each.`;
@@ -32,6 +33,11 @@ function script({ text, toolResults }: ModelRequest): Reply {
   const answer = (input: object) => ({ tool: 'StructuredOutput', input });
   if (text.includes('You write the test suite'))
     return answer({ category: 'encoded-preference', assertions, should: ['Write the notes'], shouldNot: ['Tag it'] });
+  if (text.includes('You fix a Claude Code skill')) {
+    const problems = [/\\"id\\":\\"([0-9a-f]{8})/.exec(text)?.[1]];
+    const edits = [{ label: 'Use a range', file: '', find: BROKEN, replace: WORKING }];
+    return answer({ fixes: [{ problems, reason: 'git has no --since-tag. Both runs then used this range.', edits }] });
+  }
   if (text.includes('You revise a Claude Code skill')) return answer({ variants });
   if (toolResults === 0) return { tool: 'Bash', input: { command: 'git log' } };
   if (text.includes('Put whatever breaks')) return FULL;
@@ -50,30 +56,35 @@ test.skipIf(!hasClaude)('the walk-through prints what its page shows', { timeout
   (await connectClaude(home)).reply = script;
   commitAll(home);
   const skill = home.skill('release-notes', { body: blocks('markdown')[0]!.trim() });
-  const ran = (at: number, reply: string, body = skill.body) =>
-    home
+  const ran = (at: number, body: string, reply: string) => {
+    const session = home
       .session({ at })
       .prompt('Write the release notes')
-      .called({ ...skill, body })
-      .bash('git log')
-      .reply(reply);
-  for (const days of [6, 5, 4, 3, 2, 1]) {
-    const session = ran(daysAgo(days), days === 6 ? FULL : PLAIN);
-    if (days % 2 === 0 && days < 6) session.prompt('No, you forgot the breaking changes.').reply('Sorry.');
-    session.save();
-  }
+      .called({ ...skill, body });
+    if (body.includes(BROKEN)) session.failedBash(BROKEN, 'fatal: unrecognized argument: --since-tag');
+    session.bash(WORKING).reply(reply).save();
+  };
+  for (const days of [2, 1]) ran(daysAgo(days), skill.body, days === 2 ? FULL : PLAIN);
+  const fixed = skill.body.replace(BROKEN, () => WORKING);
+  /** What runs before each of the page's audits. */
+  const laterRuns = [
+    { times: 4, body: fixed, reply: PLAIN },
+    { times: 12, body: fixed.replace(STEP, STEPS), reply: FULL },
+  ];
 
   const shown = blocks('text');
-  expect(shown).toHaveLength(7);
+  expect(shown).toHaveLength(10);
   for (const block of shown) {
     const [typed = '', ...lines] = block.split('\n');
     const args = typed.split(' ').slice(2);
     if (args[0] === 'battle') fs.appendFileSync(`${skill.folder}/assertions.yaml`, blocks('yaml')[0]!);
     if (args[0] === 'audit') {
-      for (let run = 0; run < 12; run++) ran(Date.now(), FULL, skill.body.replace(STEP, STEPS)).save();
+      const { times, body, reply } = laterRuns.shift()!;
+      for (let run = 0; run < times; run++) ran(Date.now(), body, reply);
     }
     const program = [packageFile('dist/skill-health.js'), ...args];
     const { code, stdout } = await home.spawn('sh', ['-c', 'node "$@" 2>&1', 'sh', ...program]);
+    fs.appendFileSync('/tmp/fix-walk.txt', `$ ${args.join(' ')}\n${stdout}\n`); // TEMP
     expect(code, stdout).toBe(0);
     for (const part of lines.join('\n').split('…')) expect.soft(steady(stdout)).toContain(steady(part));
   }
