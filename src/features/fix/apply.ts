@@ -21,9 +21,9 @@ export function applyFix({ store, now }: Workspace, proposal: FixProposal): void
   // Holding the database's write lock stops an assessment from writing its log into the file at the same time.
   store.write(() => {
     const problems = proposal.changes
-.flatMap((change) => change.problems)
-.filter((problem) => !proposal.unfixed.some((left) => left.problem === problem))
-.map(({ id }) => id);
+      .flatMap((change) => change.problems)
+      .filter((problem) => !proposal.unfixed.some((left) => left.problem === problem))
+      .map(({ id }) => id);
     addAppliedFix(store, { at: now(), skill: name, file, problems, rewrites: writeRewrites(wanted, onEdited) });
   });
 }

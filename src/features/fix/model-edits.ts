@@ -6,7 +6,7 @@ import type { ModelQuestion } from '../../engine/llm/reply-cache.ts';
 import { arraySchema, objectSchema, STRING_SCHEMA } from '../../engine/llm/reply-schema.ts';
 import { applyEdits, DESCRIPTION_FIELD, editableText, type SkillDraft } from '../optimize/edits.ts';
 import { excerptAround } from '../optimize/excerpt.ts';
-import { describeSuite, EDIT, EDIT_INSTRUCTIONS, EDITS_SCHEMA } from '../optimize/reviser.ts';
+import { describeSuite, EDIT, EDIT_INSTRUCTIONS, FILE_EDIT_SCHEMA } from '../optimize/reviser.ts';
 import type { FixChange, UnfixedProblem } from './proposal.ts';
 import { listFaultyLines } from './sure-edits.ts';
 
@@ -61,7 +61,9 @@ export function buildFixQuestion(request: FixRequest, redact: Redact): ModelQues
   };
   const problem = { type: 'string', enum: problems.map(({ id }) => id) };
   const schema = objectSchema({
-    fixes: arraySchema(objectSchema({ problems: arraySchema(problem), reason: STRING_SCHEMA, edits: EDITS_SCHEMA })),
+    fixes: arraySchema(
+      objectSchema({ problems: arraySchema(problem), reason: STRING_SCHEMA, edits: arraySchema(FILE_EDIT_SCHEMA) }),
+    ),
   });
   return {
     request: { system: SYSTEM, prompt: JSON.stringify(given), schema, answerTokens: 500 + 400 * problems.length },

@@ -3,6 +3,7 @@ import { digest } from '../../core/base/digest.ts';
 import { formatLocalDate } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { type Optimization, promotedText } from '../../core/domain/optimization.ts';
+import type { Redact } from '../../core/redact/redact.ts';
 import { readDecodedText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import { appendTextKeepingEncoding, writeTextKeepingEncoding } from '../../core/system/write-text.ts';
@@ -43,11 +44,15 @@ export function appendToLog(
 }
 
 /** The report and the diff share a name in the state folder, where `forget` deletes them together. */
-export function writeResultFiles(workspace: Workspace, optimization: Optimization): Optimization['files'] {
+export function writeResultFiles(
+  workspace: Workspace,
+  optimization: Optimization,
+  redact: Redact,
+): Optimization['files'] {
   const { paths, now } = workspace;
   const stem = path.join(paths.state, 'optimizations', `${formatLocalDate(now())}-${optimization.id}`);
   const [report, diff] = [`${stem}.md`, promotedText(optimization) === null ? null : `${stem}.diff`];
-  writePrivateFile(report, renderOptimizationReport(optimization));
+  writePrivateFile(report, redact(renderOptimizationReport(optimization)));
   if (diff) writePrivateFile(diff, formatPromotedDiff(optimization));
   return { report, diff, log: appendToLog(workspace, optimization, 'result') };
 }

@@ -38,16 +38,16 @@ export interface Reviser {
   revise(revision: RevisionRequest, take: string): Promise<readonly Variant[] | ModelFailure>;
 }
 
-/** A reviser command that was written before edits had a `file` gives none. */
 export const EDIT = z.object({
   label: z.string(),
   file: z.optional(z.string()),
   find: z.string(),
   replace: z.string(),
 });
-export const EDITS_SCHEMA = arraySchema(
-  objectSchema({ label: STRING_SCHEMA, file: STRING_SCHEMA, find: STRING_SCHEMA, replace: STRING_SCHEMA }),
-);
+const EDIT_KEYS = { label: STRING_SCHEMA, find: STRING_SCHEMA, replace: STRING_SCHEMA };
+export const FILE_EDIT_SCHEMA = objectSchema({ file: STRING_SCHEMA, ...EDIT_KEYS });
+/** Structured output allows no optional key, so an edit with no `file` is a shape of its own. */
+const EDITS_SCHEMA = arraySchema({ anyOf: [objectSchema(EDIT_KEYS), FILE_EDIT_SCHEMA] });
 export const EDIT_INSTRUCTIONS = `An edit is one lesson, which its "label" states in a few words. "file" is empty for "text", or else names one of "files". "find" is a passage that occurs exactly once there, copied exactly and no longer than that takes, or empty to add at the end. "replace" takes its place. Neither may pass ${MAX_EDIT_LENGTH} characters. [REDACTED] hides a secret, which is put back if "replace" has the mark as often as "find".`;
 
 const REPLY = z.object({ variants: z.array(z.object({ dimension: z.string(), edits: z.array(EDIT) })) });

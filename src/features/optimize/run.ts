@@ -4,6 +4,7 @@ import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { type CostEstimate, formatUsd } from '../../core/domain/model-call.ts';
 import type { Optimization, SearchState } from '../../core/domain/optimization.ts';
+import { loadRedactor } from '../../core/redact/redact.ts';
 import { tryLock } from '../../engine/store/lock.ts';
 import { addOptimization, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -52,7 +53,7 @@ async function runSearchAndSave(
     const saveState = (state: SearchState): Optimization => save(unpackSearchState(state, inputs.contender));
     const result = await runSearch(searchDeps, initial.original, { ...initial.settings, ...initial.split }, saveState);
     const done = { ...saveState(result), status: 'done' } as const;
-    return save({ ...done, files: writeResultFiles(workspace, done) });
+    return save({ ...done, files: writeResultFiles(workspace, done, await loadRedactor()) });
   } catch (error) {
     if (error instanceof SearchStopped) return save({ stop: error.stop });
     throw error;

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { daysAgo, newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude, OUTAGE } from '../../support/real-claude.ts';
 import { BROKEN, breaks, FIXED, fenced, newProblemLibrary } from '../diagnose/problem-library.ts';
+import { ASKS, newRequestLibrary, UPGRADE } from '../missed/request-library.ts';
 import { edit } from './support.ts';
 
 async function brokenSkill() {
@@ -79,4 +80,15 @@ test('a skill that is not installed gets a diff against its last text', async ()
     stdout: expect.stringContaining('+Start the ops:job-watcher agent.'),
     stderr: expect.stringContaining('not installed'),
   });
+});
+
+test('the phrases that it adds, with no model, close the finding that a skill was missed', async () => {
+  const library = newRequestLibrary();
+  library.ask(ASKS, UPGRADE);
+  expect(await library.missed()).toHaveLength(1);
+  expect(await library.home.json('fix', 'migrate', '--apply')).toMatchObject({
+    applied: true,
+    changes: [{ method: 'phrases' }],
+  });
+  expect(await library.missed()).toEqual([]);
 });

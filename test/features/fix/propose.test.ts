@@ -24,6 +24,7 @@ describe('the model', () => {
   test('is asked once for a proposal and its apply, and again with fresh', async () => {
     const library = await brokenLibrary();
     await library.propose();
+    library.ran(1, works);
     await library.propose();
     expect(library.model.prompts).toHaveLength(1);
     library.model.edits = [edit('--oldest-first', '--all')];

@@ -50,6 +50,24 @@ describe.skipIf(!hasClaude)('optimize on the real client', { timeout: 300_000 },
     expect([model.requests.length, home.read(skill.file)]).toEqual([least.calls + 1, before]);
   });
 
+  test('tries an edit to a reference file beside a secret, and shows it as unproven when it gains nothing', async () => {
+    const { home, skill } = await newOptimizerHome({ tasks: TASKS.slice(0, 2) });
+    const secret = `ghp_${'aB3dE6gH9'.repeat(4)}`;
+    home.write(`${skill.folder}/login.md`, `Log in with ${secret} first.\n`);
+    commitAll(home);
+    const model = await connectClaude(home);
+    const edits = [{ label: 'Later', file: 'login.md', find: '[REDACTED] first', replace: '[REDACTED] last' }];
+    const isReviser = ({ text }: { text: string }) => text.includes('You revise a Claude Code skill');
+    model.reply = (request) =>
+      isReviser(request)
+        ? { tool: 'StructuredOutput', input: { variants: [{ dimension: 'references', edits }] } }
+        : 'Is fine.';
+    const { stdout } = await home.ok(...small, '--repeats', '1', '--yes');
+    expect(stdout).toMatch(/Best unproven edit[\s\S]*b\/login\.md[\s\S]*\+Log in with \S+ last\./);
+    expect(model.requests.find(isReviser)?.text).toMatch(/suite[^}]*Reports the rounding/);
+    expect(model.requests.find(isReviser)?.text).not.toContain(secret);
+  });
+
   test('finds a description that makes the skill trigger', async () => {
     const { home, skill } = await newOptimizerHome({ triggers: { should: ['Sum wages.', 'Sum tips.'] } });
     const model = await connectClaude(home);

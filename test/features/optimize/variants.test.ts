@@ -1,10 +1,15 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import type { Variant } from '../../../src/core/domain/optimization.ts';
+import type { Assertion } from '../../../src/core/domain/suite.ts';
 import { BASELINE } from '../../../src/core/domain/trial.ts';
 import { loadRedactor } from '../../../src/core/redact/redact.ts';
+import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
+import { listInvocations } from '../../../src/engine/store/invocations.ts';
+import { saveJudgedGrade } from '../../../src/engine/store/model-replies.ts';
 import { applyOptimization, undoOptimization } from '../../../src/features/optimize/apply.ts';
 import { excerptAround } from '../../../src/features/optimize/excerpt.ts';
+import { realRunLessons } from '../../../src/features/optimize/lessons.ts';
 import { applyVariant } from '../../../src/features/optimize/variants.ts';
 import { optimizationJson, renderOptimization } from '../../../src/features/optimize/view/result.ts';
 import { scriptedRunner } from '../battle/support.ts';
@@ -111,6 +116,29 @@ test('the reviser sees the suite, and the text around a quote in the middle of a
   await optimize({ runner: scriptedRunner(() => `${filler}The file is locked.\nI guess 12.\n${filler}`), rounds: [] });
   expect(revisionRequests[0]?.suite).toMatchObject([{ text: ROUNDS.text }, { text: guess.text }]);
   expect(revisionRequests[0]?.lessons[0]?.record).toContain('The file is locked.\nI guess 12.');
+});
+
+test("the reviser sees the judge's critique of a real run, and the text around its quote", async () => {
+  const { home, skill, workspace } = await newOptimizerHome();
+  const session = home.session().prompt('What do I owe?').called(skill);
+  for (let step = 0; step < 41; step++)
+    session.bash(`cat ${step}.csv`, step === 20 ? 'Rate unknown. Assuming 20%.' : 'a,b\n'.repeat(99));
+  session.reply('Twelve.').save();
+  await catchUp(workspace);
+  const execution = listInvocations(workspace.store, {})[0]!.id;
+  const grade = {
+    assertion: 'sure',
+    outcome: 'unmet',
+    quote: 'Assuming 20%.',
+    reason: 'It guessed the rate.',
+  } as const;
+  saveJudgedGrade(workspace.store, 'key', execution, grade);
+  const suite = { turns: 1, assertions: [{ text: 'Does not guess', when: null, check: null } as Assertion] };
+  const [lesson] = realRunLessons(workspace, [{ execution, faults: ['Not met: Does not guess'] }], suite);
+  expect(lesson).toMatchObject({
+    critique: ['It guessed the rate. Quote: Assuming 20%.'],
+    record: expect.stringContaining('Rate unknown.'),
+  });
 });
 
 test('a quote is found though its line breaks and quotation marks differ', () => {

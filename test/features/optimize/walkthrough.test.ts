@@ -64,12 +64,12 @@ test.skipIf(!hasClaude)('the walk-through prints what its page shows', { timeout
     if (body.includes(BROKEN)) session.failedBash(BROKEN, 'fatal: unrecognized argument: --since-tag');
     session.bash(WORKING).reply(reply).save();
   };
-  for (const days of [2, 1]) ran(daysAgo(days), skill.body, days === 2 ? FULL : PLAIN);
+  for (const days of [2, 1]) ran(daysAgo(days), skill.body, PLAIN);
   const fixed = skill.body.replace(BROKEN, () => WORKING);
   /** What runs before each of the page's audits. */
   const laterRuns = [
-    { times: 4, body: fixed, reply: PLAIN },
-    { times: 12, body: fixed.replace(STEP, STEPS), reply: FULL },
+    { body: fixed, replies: [PLAIN, PLAIN, PLAIN, FULL] },
+    { body: fixed.replace(STEP, STEPS), replies: Array<string>(12).fill(FULL) },
   ];
 
   const shown = blocks('text');
@@ -79,12 +79,11 @@ test.skipIf(!hasClaude)('the walk-through prints what its page shows', { timeout
     const args = typed.split(' ').slice(2);
     if (args[0] === 'battle') fs.appendFileSync(`${skill.folder}/assertions.yaml`, blocks('yaml')[0]!);
     if (args[0] === 'audit') {
-      const { times, body, reply } = laterRuns.shift()!;
-      for (let run = 0; run < times; run++) ran(Date.now(), body, reply);
+      const { body, replies } = laterRuns.shift()!;
+      for (const reply of replies) ran(Date.now(), body, reply);
     }
     const program = [packageFile('dist/skill-health.js'), ...args];
     const { code, stdout } = await home.spawn('sh', ['-c', 'node "$@" 2>&1', 'sh', ...program]);
-    fs.appendFileSync('/tmp/fix-walk.txt', `$ ${args.join(' ')}\n${stdout}\n`); // TEMP
     expect(code, stdout).toBe(0);
     for (const part of lines.join('\n').split('…')) expect.soft(steady(stdout)).toContain(steady(part));
   }

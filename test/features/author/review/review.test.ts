@@ -107,6 +107,16 @@ describe.skipIf(!hasClaude)('review on the real client', { timeout: 120_000 }, (
     const paid = model.requests.length;
     expect([(await home.json('review', 'round')).gate, model.requests.length]).toEqual(['fail', paid]);
   });
+
+  test('tells the judge that a job is consent, and passes "not applicable" under --strict', async () => {
+    const home = newHome();
+    const model = await connectClaude(home);
+    home.skill('round', { body: BODY });
+    const given = { 'guards-harm': { outcome: 'not-applicable' } };
+    model.reply = ({ body }) => ({ tool: 'StructuredOutput', input: replyTo(body.tools[0].input_schema, given) });
+    expect((await home.json('review', 'round', '--strict')).gate).toBe('pass');
+    expect(model.requests[0]?.text).toContain('is consent to that job');
+  });
 });
 
 test('"not applicable" on a critical question is an answer, and passes the gate', async () => {
