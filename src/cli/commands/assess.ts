@@ -10,6 +10,7 @@ import { listSimilarNames, resolveAssessmentTarget } from '../../features/assess
 import { renderAssessment } from '../../features/assess/view/assessment.ts';
 import { assessmentToJson } from '../../features/assess/view/json.ts';
 import { diagnoseAllSkills } from '../../features/diagnose/diagnose-all.ts';
+import { estimateSecondLooks } from '../../features/diagnose/second-look/plan.ts';
 import { overviewToJson } from '../../features/diagnose/view/json.ts';
 import { renderOverview } from '../../features/diagnose/view/overview.ts';
 import { paths, terminal } from '../environment.ts';
@@ -21,6 +22,7 @@ import { announceSpending, modelExpense, previewExpenses, printDryRun } from '..
 import { addDeclineBattle, offerDeclineBattle } from '../steps/offer-decline-battle.ts';
 import { pointOutNamesakes } from '../steps/point-out-namesakes.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
+import { planSkillSecondLooks, runSecondLooks } from '../steps/take-second-look.ts';
 import { failGate, print, printJson, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 
@@ -32,12 +34,23 @@ interface Flags extends JudgeFlags, SuiteFlags, Period {
   readonly minSample: number;
   readonly anyRevision?: boolean;
   readonly log: boolean;
+  readonly secondLook?: boolean;
   readonly battle?: boolean;
   readonly strict?: boolean;
 }
 
 /** Flags that would be ignored without a skill. A gate that passed for that reason would mislead. */
-const GRADING_FLAGS = ['assertions', 'tasks', 'sample', 'minSample', 'anyRevision', 'judgeCommand', 'battle', 'strict'];
+const GRADING_FLAGS = [
+  'assertions',
+  'tasks',
+  'sample',
+  'minSample',
+  'anyRevision',
+  'judgeCommand',
+  'secondLook',
+  'battle',
+  'strict',
+];
 
 async function showOverview(flags: Flags, command: Command): Promise<void> {
   const given = command.options.find(
@@ -57,20 +70,34 @@ async function showOverview(flags: Flags, command: Command): Promise<void> {
 }
 
 async function assessOne(name: string, flags: Flags): Promise<void> {
-  const { sample, minSample, anyRevision, log } = flags;
+  const { sample, minSample, anyRevision, log, secondLook } = flags;
+  if (secondLook && flags.judge === 'none')
+    throw new UserError('--second-look needs a judge.', 'Leave out --judge none, or give --judge-command.');
   if (sample < minSample) {
     warn(`A sample of ${sample} is below --min-sample ${minSample}, so every assertion will be untestable.`);
   }
   const workspace = await openSyncedWorkspace();
   const target = await resolveAssessmentTarget(workspace, name);
   const { judge, budget } = openJudge(workspace, flags);
-  const options = { sample, minSample, anyRevision, log, judge, assertions: flags.suite, costPeriod: toPeriod(flags) };
+  const options = {
+    sample,
+    minSample,
+    anyRevision,
+    log,
+    judge,
+    secondLook,
+    assertions: flags.suite,
+    costPeriod: toPeriod(flags),
+  };
+  const looks = secondLook ? await planSkillSecondLooks(workspace, target, options) : [];
   if (flags.dryRun) {
     const expense = modelExpense(judge, await estimateAssessment(workspace, target, options));
+    const looking = modelExpense(judge, estimateSecondLooks(looks), 'A second look: ');
     const extra = ' A battle costs extra. To see how much: skill-health battle --resume <id> --dry-run';
     const summary = `Would grade up to ${sample} of the latest runs of ${target.name}.${flags.battle ? extra : ''}`;
-    return printDryRun(previewExpenses(summary, [expense], budget), flags.json);
+    return printDryRun(previewExpenses(summary, [expense, looking], budget), flags.json);
   }
+  if (secondLook) await runSecondLooks(workspace, looks, judge, budget);
   const assessed = await withProgress((report) =>
     assessSkill(workspace, target, {
       ...options,
@@ -118,6 +145,8 @@ export function define(command: Command): void {
   addPeriodFlags(command, 'count the cost only of runs');
   addJudgeFlags(command);
   command
+    .option('--second-look', 'have the judge read up to --sample more runs, the most suspect first (costs money)')
+    .option('--no-second-look', "keep the skill's text and your next message out of the calls that grade runs")
     .option('--no-log', 'leave the Assessment Log alone')
     .option('--battle', 'run the battle that a decline has queued, within the budget')
     .option('--strict', 'exit 1 when health is degrading or unhealthy')

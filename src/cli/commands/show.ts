@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { formatIsoTime } from '../../core/base/time.ts';
 import { MAX_TURNS, type RunSpan } from '../../core/domain/execution.ts';
-import { findStoredIncidents } from '../../engine/incidents/stored-incidents.ts';
+import { findAllIncidents } from '../../engine/incidents/stored-incidents.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
 import { loadRunSummaries } from '../../features/diagnose/run-summaries.ts';
 import { findInvocation } from '../../features/history/find-invocation.ts';
@@ -30,7 +30,7 @@ export function define(command: Command): void {
       const invocation = findInvocation(store, id);
       const turns = flags.turns ?? (flags.json ? 1 : 'auto');
       const loaded = loadExecution(store, invocation.id, { turns, now: now() });
-      const execution = loaded && { ...loaded, incidents: findStoredIncidents(store, loaded) };
+      const execution = loaded && { ...loaded, ...findAllIncidents(store, loaded, turns) };
       if (!flags.json) print(renderExecution(terminal, invocation, execution, flags.full ?? false));
       else
         printJson({

@@ -9,9 +9,12 @@ export async function printAuditDryRun(
   workspace: Workspace,
   flags: { budget?: number; json?: boolean },
 ): Promise<void> {
-  const { judge, budget, skills, judging, battles } = await estimateAudit(workspace, { capUsd: flags.budget });
+  const { judge, budget, skills, secondLooks, judging, battles } = await estimateAudit(workspace, {
+    capUsd: flags.budget,
+  });
   const trials = openTrials(workspace, budget, { since: 0 });
   const expenses = [
+    modelExpense(judge, secondLooks, 'A second look at recent runs: '),
     ...judging.map(({ skill, estimate }) => modelExpense(judge, estimate, `${skill}: `)),
     ...battles.map(({ id, skill, estimate }) => ({
       what: `${skill}: ${pluralize(estimate.calls, 'call')} for battle ${id}`,

@@ -11,6 +11,9 @@ export const INCIDENT_KINDS = {
   'repeated-failure': 'one tool failed again and again',
   misfit: 'the skill did not fit the request',
   redone: 'output that the text cuts short was fetched again',
+  'step-skipped': "a step of the skill's text was left out",
+  'false-claim': 'it claimed something that its steps do not bear out',
+  other: 'something else went wrong',
 } as const;
 
 export type IncidentKind = keyof typeof INCIDENT_KINDS;
@@ -21,6 +24,27 @@ export interface IncidentSource {
   readonly file: string | null;
   /** One line of that text, trimmed, as the run's revision has it. Null when the whole file is meant, as a script is. */
   readonly line: string | null;
+}
+
+/** Who or what a judge can blame, in the words that reports use. */
+export const FAULTS = {
+  text: "the skill's text is at fault",
+  model: 'the model is at fault',
+  environment: 'the environment is at fault',
+  'change-of-mind': 'a change of mind',
+} as const;
+
+export type Fault = keyof typeof FAULTS;
+
+/** What a judge made of an incident, on a second look at the run. */
+export interface JudgeOpinion {
+  readonly fault: Fault;
+  /** What went wrong, in a sentence. */
+  readonly summary: string;
+  /** The change to the skill's text that would prevent it. */
+  readonly advice: string | null;
+  /** Whether the incident's `source` is the judge's choice. */
+  readonly gaveLine: boolean;
 }
 
 /** One thing that happened in one run. */
@@ -46,6 +70,9 @@ export interface Incident {
   readonly suggestion?: string;
   /** False when it happened in a skill that this one loaded, whose own run has it too. */
   readonly own: boolean;
+  /** Only a judge found it, or found it to be trouble. */
+  readonly judged?: true;
+  readonly opinion?: JudgeOpinion;
 }
 
 export function hasTrouble(incidents: readonly Incident[]): boolean {
@@ -55,4 +82,9 @@ export function hasTrouble(incidents: readonly Incident[]): boolean {
 /** Each kind once, in the order of the run. */
 export function listIncidentKinds(incidents: readonly Incident[]): IncidentKind[] {
   return [...new Set(incidents.map(({ kind }) => kind))];
+}
+
+/** "Judged: the model is at fault. It pushed before the tests ran." */
+export function describeOpinion({ fault, summary }: JudgeOpinion): string {
+  return `Judged: ${FAULTS[fault]}. ${summary}`;
 }

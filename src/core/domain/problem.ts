@@ -1,5 +1,5 @@
 import type { CostSummary } from './cost.ts';
-import type { IncidentKind } from './incident.ts';
+import type { IncidentKind, JudgeOpinion } from './incident.ts';
 
 /** `edited`: the text that caused it has changed since. `gone`: enough later runs went without it. */
 export type ProblemStatus = 'open' | 'edited' | 'gone';
@@ -27,6 +27,7 @@ export interface ProblemEvidence {
   /** The user's own words if `byUser`, or else the output that shows it. May be empty. */
   readonly quote: string;
   readonly byUser: boolean;
+  readonly opinion?: JudgeOpinion;
 }
 
 /** An edit that the runs themselves point to. */
@@ -69,6 +70,8 @@ export interface Problem {
   readonly cleanRunsNeeded: number;
   /** Whether one run proves the cause. */
   readonly certain: boolean;
+  /** Only a judge found it. `of` and `cleanRuns` then count only the runs that a judge has read. */
+  readonly judged?: true;
   /** False when it only wastes work or leaves a step out, which does not make a run troubled. */
   readonly trouble: boolean;
   /** From the latest few runs, newest first. */
@@ -94,6 +97,8 @@ export interface Diagnosis {
   readonly otherTrouble: readonly OtherTrouble[];
   /** How many more runs had trouble only in a skill that this one loaded. */
   readonly troubleInLoadedSkills: number;
+  /** How many of the stored runs a judge has taken a second look at. */
+  readonly secondLooks: number;
   readonly cost: CostSummary;
   /** Such as "since 2026-03-01". Absent when `cost` covers all runs. */
   readonly costPeriod?: string;

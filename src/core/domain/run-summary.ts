@@ -12,6 +12,8 @@ export interface RunSummary {
   /** In the order of the run. */
   readonly incidents: readonly Incident[];
   readonly trouble: boolean;
+  /** A judge has read the run, and `incidents` has what it found. */
+  readonly secondLook?: true;
   readonly ownSpending: readonly ModelSpending[];
   readonly workMs: number;
 }

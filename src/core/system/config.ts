@@ -8,8 +8,8 @@ export interface Config {
   readonly budget: { readonly commandUsd: number; readonly weeklyUsd: number };
   readonly battle: { readonly auto: 'confirmed' | 'degraded' | 'never' };
   readonly prices: PriceOverrides;
-  /** When `command` is set, it is the judge instead of Claude. */
-  readonly judge: { readonly model: string; readonly command: string | null };
+  /** When `command` is set, it is the judge instead of Claude. Without `secondLook`, only the flag asks for one. */
+  readonly judge: { readonly model: string; readonly command: string | null; readonly secondLook: boolean };
   /** Executions older than this are erased and their counts stay. Null keeps them all. */
   readonly retention: { readonly executionDays: number | null };
   /** Whether the openings of prompts are stored, to find jobs that were done without a skill. */
@@ -23,7 +23,7 @@ export const DEFAULT_CONFIG: Config = {
   budget: { commandUsd: 5, weeklyUsd: 0 },
   battle: { auto: 'confirmed' },
   prices: {},
-  judge: { model: 'sonnet', command: null },
+  judge: { model: 'sonnet', command: null, secondLook: true },
   retention: { executionDays: null },
   keepRequests: true,
 };

@@ -29,7 +29,11 @@ const schema = mappingField({
     z.record(z.string(), price, 'Write a line for each model, such as my-model: { input: 3, output: 15 }.'),
   ),
   judge: z.nullish(
-    mappingField({ model: text('Name a model, such as sonnet.'), command: text('Write a shell command.') }),
+    mappingField({
+      model: text('Name a model, such as sonnet.'),
+      command: text('Write a shell command.'),
+      secondLook: z.nullish(booleanField),
+    }),
   ),
   retention: z.nullish(mappingField({ executionDays: days(1) })),
   keepRequests: z.nullish(booleanField),
@@ -47,7 +51,11 @@ export function parseConfig(file: string, source: string): Config {
     },
     battle: { auto: parsed.battle?.auto ?? DEFAULT_CONFIG.battle.auto },
     prices: parsed.prices ?? DEFAULT_CONFIG.prices,
-    judge: { model: parsed.judge?.model ?? DEFAULT_CONFIG.judge.model, command: parsed.judge?.command ?? null },
+    judge: {
+      model: parsed.judge?.model ?? DEFAULT_CONFIG.judge.model,
+      command: parsed.judge?.command ?? null,
+      secondLook: parsed.judge?.secondLook ?? DEFAULT_CONFIG.judge.secondLook,
+    },
     retention: { executionDays: parsed.retention?.executionDays ?? null },
     keepRequests: parsed.keepRequests ?? DEFAULT_CONFIG.keepRequests,
   };

@@ -17,11 +17,12 @@ import { toNamedSkill } from '../../engine/catalog/editable.ts';
 import { findAssessmentSuite, newSuitePath } from '../../engine/catalog/find-suite.ts';
 import { listFolderVersions, recordFolderVersions } from '../../engine/catalog/versions/record-versions.ts';
 import { gradeChecks } from '../../engine/grade/checks.ts';
-import { createGrader } from '../../engine/grade/grader.ts';
+import { createGrader, type GradeOptions } from '../../engine/grade/grader.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { saveAssessment } from '../../engine/store/assessments.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { diagnoseSkill } from '../diagnose/diagnose-skill.ts';
+import { addSecondLookToGrading } from '../diagnose/second-look/ask.ts';
 import { findMissedUses } from '../missed/find-missed.ts';
 import { activityFindings } from './activity-findings.ts';
 import { logAssessment, readAssessmentLogs } from './assessment-log.ts';
@@ -58,6 +59,8 @@ export interface AssessOptions extends Partial<SampleOptions> {
   readonly beforeSpending?: (estimate: CostEstimate) => Promise<void>;
   /** When the judge gives no grade, use the outcome that any judge gave the same run before. */
   readonly earlierGrades?: boolean;
+  /** Whether the calls that grade runs also take a second look at them. By default as in the config. */
+  readonly secondLook?: boolean;
   readonly report?: (progress: string) => void;
 }
 
@@ -70,9 +73,14 @@ export interface AssessmentWithRuns {
   readonly positions: readonly number[];
 }
 
+function toGradeOptions(workspace: Workspace, options: AssessOptions, truth?: readonly string[]): GradeOptions {
+  const { judge, secondLook = workspace.config.judge.secondLook } = options;
+  return { truth, extraQuestion: secondLook ? addSecondLookToGrading(workspace, judge) : undefined };
+}
+
 /** For each execution, one grade per assertion. */
 async function gradeSample(
-  { store }: Workspace,
+  workspace: Workspace,
   { suite, skill }: OutcomeLayout,
   executions: readonly Execution[],
   truth: readonly string[] | undefined,
@@ -80,14 +88,15 @@ async function gradeSample(
 ): Promise<Grade[][]> {
   // Grading all executions in one call sets up the regex timeout only once, which speeds up audits.
   if (suite.assertions.every(({ check }) => check !== null)) return gradeChecks(suite.assertions, executions);
-  const grader = createGrader(store, options.judge);
+  const grader = createGrader(workspace.store, options.judge);
+  const gradeOptions = toGradeOptions(workspace, options, truth);
   if (options.beforeSpending) {
-    const estimate = grader.estimate(executions, suite.assertions, { truth });
+    const estimate = grader.estimate(executions, suite.assertions, gradeOptions);
     await options.beforeSpending(estimate);
     if (estimate.calls > 0 && !options.judge.stopped())
       options.report?.(`Judging ${pluralize(estimate.calls, 'run')} of ${skill}`);
   }
-  return Promise.all(executions.map((execution) => grader.grade(execution, suite.assertions, { truth })));
+  return Promise.all(executions.map((execution) => grader.grade(execution, suite.assertions, gradeOptions)));
 }
 
 function fillFromEarlierGrades(layout: OutcomeLayout, { grades, ...graded }: RunWithGrades): RunWithGrades {
@@ -121,7 +130,7 @@ interface PreparedSample extends ReturnType<typeof findAssessmentSuite> {
   readonly versions: readonly FolderVersion[];
 }
 
-async function prepareSample(
+export async function prepareSample(
   workspace: Workspace,
   target: AssessmentTarget,
   options: AssessOptions,
@@ -149,7 +158,11 @@ export async function estimateAssessment(
 ): Promise<CostEstimate> {
   const { sample, layout, member } = await prepareSample(workspace, target, options);
   const grader = createGrader(workspace.store, options.judge);
-  return grader.estimate(toExecutions(sample), layout.suite.assertions, { truth: member?.scope });
+  return grader.estimate(
+    toExecutions(sample),
+    layout.suite.assertions,
+    toGradeOptions(workspace, options, member?.scope),
+  );
 }
 
 /**

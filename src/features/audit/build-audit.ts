@@ -14,6 +14,7 @@ import { chooseAuditPeriods } from './periods.ts';
 import { listProblemProgress } from './progress.ts';
 import { rankFindings } from './rank-findings.ts';
 import { listSkillRows } from './rows.ts';
+import { takeAuditSecondLooks } from './second-looks.ts';
 import { type AuditSpendingOptions, openAuditSpending } from './spending.ts';
 import { sortByJudgingPriority } from './targets.ts';
 import { createAuditTeamSync } from './team-sync.ts';
@@ -40,6 +41,7 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
   const { usage, problems, index, used } = await loadInventory(workspace, team.uses);
   const { installed } = index;
   const spending = await openAuditSpending(workspace, options);
+  await takeAuditSecondLooks(workspace, used, spending);
   const previousAt = lastFinishedAudit(store)?.startedAt ?? null;
   const periods = chooseAuditPeriods(
     loadHistorySpan(store),

@@ -8,7 +8,9 @@ import { listOwnAssessments } from '../assess/target.ts';
 import { requireBattle } from '../battle/battles.ts';
 import { findDeclineBattle } from '../battle/decline/queue.ts';
 import { planBattle } from '../battle/plan.ts';
+import { estimateSecondLooks } from '../diagnose/second-look/plan.ts';
 import { loadInventory } from './inventory.ts';
+import { planAuditSecondLooks } from './second-looks.ts';
 import { type AuditSpending, type AuditSpendingOptions, openAuditSpending } from './spending.ts';
 import { isEnabledSkill } from './targets.ts';
 
@@ -16,6 +18,7 @@ export interface AuditEstimate extends Pick<AuditSpending, 'judge' | 'budget'> {
   /** How many skills it would assess. */
   readonly skills: number;
   readonly judging: { readonly skill: string; readonly estimate: CostEstimate }[];
+  readonly secondLooks: CostEstimate;
   readonly battles: { readonly id: string; readonly skill: string; readonly estimate: CostEstimate }[];
 }
 
@@ -27,7 +30,8 @@ export async function estimateAudit(workspace: Workspace, options: AuditSpending
   const { store, config } = workspace;
   const { used } = await loadInventory(workspace);
   const { judge, budget } = await openAuditSpending(workspace, options);
-  const result: AuditEstimate = { judge, budget, skills: used.length, judging: [], battles: [] };
+  const secondLooks = estimateSecondLooks(await planAuditSecondLooks(workspace, used, { judge, budget }));
+  const result: AuditEstimate = { judge, budget, secondLooks, skills: used.length, judging: [], battles: [] };
   for (const target of used.filter(isEnabledSkill)) {
     const skill = target.name;
     try {

@@ -15,6 +15,8 @@ export interface ProblemFacts {
   readonly subjects: readonly string[];
   readonly fixes: readonly ProblemFix[];
   readonly inPlugin: boolean;
+  /** The latest change that a judge has suggested for it. */
+  readonly advice: string | null;
 }
 
 type Wording = Pick<Problem, 'title' | 'action'>;
@@ -143,13 +145,31 @@ const WORDINGS: Readonly<Record<IncidentKind, (facts: ProblemFacts) => Wording>>
     title: `Its text cuts output short with ${named(incident, 'a limit')}, and runs then fetch it again in full`,
     action: 'Raise the limit or take it out.',
   }),
+  'step-skipped': () => ({
+    title: 'Runs leave out a step of its text',
+    action: 'Make it a step of its own and say why it matters, or take it out.',
+  }),
+  'false-claim': () => ({
+    title: 'Its closing replies claim what its steps do not bear out',
+    action: 'Have it check each result before it reports it, and say what it did not check.',
+  }),
+  other: () => ({ title: 'Something went wrong', action: 'Read the runs, and say in the text what to do there.' }),
 };
 
+/** A judge's own sentence is the title when its runs share a line, or nothing else would say what happened. */
+function describeJudged(facts: ProblemFacts): Wording {
+  const { kind, cause, source, opinion } = facts.incident;
+  const { title, action } = WORDINGS[kind](facts);
+  const isSpecific = opinion !== undefined && (source !== null || cause !== kind);
+  return { title: `${isSpecific ? opinion.summary.replace(/\.$/, '') : title} (judged)`, action };
+}
+
 export function describeProblem(facts: ProblemFacts): Wording {
-  const { title, action } = WORDINGS[facts.incident.kind](facts);
-  const restore = facts.fixes.find((fix) => fix.kind === 'restore');
+  const { incident, advice, fixes } = facts;
+  const { title, action } = incident.judged ? describeJudged(facts) : WORDINGS[incident.kind](facts);
+  const restore = fixes.find((fix) => fix.kind === 'restore');
   const sentences = [
-    action,
+    advice === null || fixes.some(({ kind }) => kind === 'rename') ? action : `The judge suggests: ${advice}`,
     restore && `Revision ${restore.revision}, before this text, ran without it.`,
     facts.inPlugin && "A plugin's update undoes edits, so tell its maintainer or keep your own copy.",
   ];

@@ -38,7 +38,14 @@ export function diagnoseSkill(
     const summary = summaries.get(id);
     // Causes are traced through the body's text, and through the other files as they are installed.
     return summary
-      ? { id, at, revision: revision && toBodyRevision(revision), ended: summary.ended, incidents: summary.incidents }
+      ? {
+          id,
+          at,
+          revision: revision && toBodyRevision(revision),
+          ended: summary.ended,
+          incidents: summary.incidents,
+          secondLook: summary.secondLook,
+        }
       : [];
   });
   const problems = findProblems(workspace, target, runs);
@@ -48,6 +55,7 @@ export function diagnoseSkill(
     trouble: { runs: troubled.length, of: runs.length },
     otherTrouble: listOtherTrouble(troubled, problems),
     troubleInLoadedSkills: runs.filter(({ id }) => summaries.get(id)?.trouble).length - troubled.length,
+    secondLooks: runs.filter(({ secondLook }) => secondLook).length,
     cost: summarizeCost(
       runs.flatMap(({ id, at }) => (isInPeriod(at, costPeriod) && summaries.get(id)) || []),
       workspace.config.prices,

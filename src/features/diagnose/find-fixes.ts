@@ -1,7 +1,7 @@
 import { findTool, readMainInput } from '../../agents/registry/tools.ts';
 import type { RunStep } from '../../core/domain/execution.ts';
 import type { ProblemFix } from '../../core/domain/problem.ts';
-import { type CauseGroup, type DiagnosedRun, lastOccurrence } from './group-incidents.ts';
+import { type CauseGroup, type DiagnosedRun, isOnlyJudged, lastOccurrence } from './group-incidents.ts';
 import type { LocatedCause } from './locate-cause.ts';
 
 /** How far after a failed command its correction is looked for, and how much of their words the two must share. */
@@ -59,5 +59,8 @@ export function findFixes(
   cause: LocatedCause,
   steps: readonly RunStep[],
 ): ProblemFix[] {
-  return [...findRenames(group), ...findLastGoodRevision(runs, group, cause), ...findWorkingCommand(group, steps)];
+  // An earlier text is not shown to be free of what only a judge can see, unless a judge read its runs.
+  const hasUnreadRuns = isOnlyJudged(group) && !runs.every(({ secondLook }) => secondLook);
+  const restore = hasUnreadRuns ? [] : findLastGoodRevision(runs, group, cause);
+  return [...findRenames(group), ...restore, ...findWorkingCommand(group, steps)];
 }

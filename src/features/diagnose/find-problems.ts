@@ -10,6 +10,7 @@ import {
   type CauseGroup,
   type DiagnosedRun,
   groupIncidents,
+  isOnlyJudged,
   lastOccurrence,
   type Occurrence,
 } from './group-incidents.ts';
@@ -24,8 +25,8 @@ const STATUS_ORDER = ['open', 'edited', 'gone'];
 const HABIT_SHARE = 0.5;
 
 export function toEvidence({ run, incident }: Pick<Occurrence, 'run' | 'incident'>): ProblemEvidence {
-  const { step, subject, quote, byUser } = incident;
-  return { execution: run.id, at: run.at, step, subject, quote, byUser };
+  const { step, subject, quote, byUser, opinion } = incident;
+  return { execution: run.id, at: run.at, step, subject, quote, byUser, ...(opinion && { opinion }) };
 }
 
 /** One occurrence for each run, newest first: the first in which the user says why, or else the first. */
@@ -61,10 +62,11 @@ export function findProblems(
   );
   const runs = addUnmetRequirements({ store, now }, target.name, texts, storedRuns);
   const problems = groupIncidents(runs).flatMap((group): Problem[] => {
-    const { run, incident } = lastOccurrence(group);
+    // A rule knows the exact command or name, which a judge's incident lacks.
+    const { run, incident } = group.findLast((each) => !each.incident.judged) ?? lastOccurrence(group);
     const id = digest(target.name, group[0].incident.cause).slice(0, 8);
     const fixedAt = findFixTime(store, target.skill, id);
-    const cause = countFixAsEdit(locateCause(texts, group), fixedAt, run.at);
+    const cause = countFixAsEdit(locateCause(texts, group), fixedAt, lastOccurrence(group).run.at);
     const progress = trackProblem(runs, group, cause);
     const perRun = pickOnePerRun(group);
     if (incident.kind === 'redone' && perRun.length < HABIT_SHARE * progress.of) return [];
@@ -81,17 +83,19 @@ export function findProblems(
           incident,
           step: steps[incident.step],
           subjects,
+          advice: group.findLast((each) => each.incident.opinion?.advice)?.incident.opinion?.advice ?? null,
           fixes,
           inPlugin: target.kind === 'plugin',
         }),
         executions: perRun.map((each) => each.run.id),
-        ...{ firstAt: group[0].run.at, lastAt: run.at },
+        ...{ firstAt: group[0].run.at, lastAt: lastOccurrence(group).run.at },
         ...{ file: cause.places[0]?.file ?? null, line: cause.places[0]?.line ?? null, places: cause.places },
         ...progress,
         // A requirement is looked for in the latest runs only.
         ...(incident.kind === 'skipped' && !trouble && { of: perRun.length }),
         ...{ edited: cause.edited, trouble },
         certain: group.some((each) => each.incident.certain),
+        ...(isOnlyJudged(group) && { judged: true }),
         evidence: perRun.slice(0, MAX_EVIDENCE).map(toEvidence),
         fixes,
       },

@@ -16,6 +16,7 @@ export interface DiagnosedRun {
   readonly revision: string | null;
   readonly ended: RunEnding;
   readonly incidents: readonly Incident[];
+  readonly secondLook?: true;
 }
 
 export interface Occurrence {
@@ -41,7 +42,13 @@ export function lastOccurrence(group: CauseGroup): Occurrence {
   return group.at(-1) ?? group[0];
 }
 
+export function isOnlyJudged(group: CauseGroup): boolean {
+  return group.every(({ incident }) => incident.judged);
+}
+
 function isEstablished(group: CauseGroup): boolean {
+  // A model may slip once, but a line that is at fault is there for every run.
+  if (group.some(({ incident }) => incident.opinion?.fault === 'text' && incident.source !== null)) return true;
   if (group.some(({ incident }) => incident.certain && incident.trouble)) return true;
   const failures = group.filter(({ incident }) => incident.kind === 'command-failed' && !incident.guessed);
   if (failures.length >= FAILURES_IN_ONE_RUN && listPositions(group).length === 1) return true;
@@ -51,8 +58,8 @@ function isEstablished(group: CauseGroup): boolean {
 
 /** Groups that one edit would fix share a key: two errors from one line, or several wrong names in the same runs. */
 function mergeKey(group: CauseGroup): string {
-  const { kind, cause, source, guessed } = lastOccurrence(group).incident;
-  if (kind === 'missing') return `${cause.split(':', 2)} ${listPositions(group)}`;
+  const { kind, cause, source, guessed, judged } = lastOccurrence(group).incident;
+  if (kind === 'missing' && !judged) return `${cause.split(':', 2)} ${listPositions(group)}`;
   return source === null || guessed || kind === 'skipped' ? cause : `${kind} ${source.file} ${source.line}`;
 }
 

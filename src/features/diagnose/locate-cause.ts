@@ -68,8 +68,9 @@ export function locateCause(texts: SkillTexts, group: CauseGroup): LocatedCause 
     .flatMap(({ source, run }) => locateSource(texts, source, run));
   const remaining = located.filter(({ edited }) => !edited);
   const places = (remaining.length > 0 ? remaining : located).map(({ place }) => place);
-  // A guess is fixed by adding a line, which leaves the one that it was built from as it is.
-  if (located.length === 0 || lastOccurrence(group).incident.guessed) {
+  // A guess is fixed by adding a line, which leaves the one that it was built from as it is. So is much that a judge finds.
+  const onlyJudgeGaveLines = group.every(({ incident }) => incident.source === null || incident.opinion?.gaveLine);
+  if (located.length === 0 || onlyJudgeGaveLines || lastOccurrence(group).incident.guessed) {
     const edited = last.revision !== null && texts.currentRevision !== null && texts.currentRevision !== last.revision;
     return { places, edited, hadCause: (run) => !edited || run.at <= last.at || run.revision === last.revision };
   }

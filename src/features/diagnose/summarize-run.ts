@@ -1,7 +1,7 @@
 import { hasTrouble } from '../../core/domain/incident.ts';
 import type { RunSummary } from '../../core/domain/run-summary.ts';
 import { toSingleLine } from '../../core/text/terminal.ts';
-import { findStoredIncidents } from '../../engine/incidents/stored-incidents.ts';
+import { findAllIncidents } from '../../engine/incidents/stored-incidents.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
 import type { StoredRun } from '../../engine/store/run-summaries.ts';
 import type { Store } from '../../engine/store/store.ts';
@@ -11,8 +11,8 @@ const REQUEST_LENGTH = 200;
 export function summarizeRun(store: Store, run: StoredRun, now: number): RunSummary | null {
   const execution = loadExecution(store, run.id, { turns: 'auto', now });
   if (execution === null) return null;
-  const incidents = findStoredIncidents(store, execution);
+  const found = findAllIncidents(store, execution, 'auto');
   const { id, request, ended, ownSpending, workMs } = execution;
-  const trouble = hasTrouble(incidents);
-  return { id, request: toSingleLine(request, REQUEST_LENGTH), ended, incidents, trouble, ownSpending, workMs };
+  const trouble = hasTrouble(found.incidents);
+  return { id, request: toSingleLine(request, REQUEST_LENGTH), ended, ...found, trouble, ownSpending, workMs };
 }

@@ -1,5 +1,12 @@
 import type { Problem } from '../../core/domain/problem.ts';
-import { type CauseGroup, type DiagnosedRun, lastOccurrence, listPositions, ranItsCourse } from './group-incidents.ts';
+import {
+  type CauseGroup,
+  type DiagnosedRun,
+  isOnlyJudged,
+  lastOccurrence,
+  listPositions,
+  ranItsCourse,
+} from './group-incidents.ts';
 import type { LocatedCause } from './locate-cause.ts';
 
 /**
@@ -16,7 +23,10 @@ export type ProblemProgress = Pick<Problem, 'status' | 'of' | 'cleanRuns' | 'cle
 export function trackProblem(runs: readonly DiagnosedRun[], group: CauseGroup, cause: LocatedCause): ProblemProgress {
   const shown = new Set(listPositions(group));
   const after = lastOccurrence(group).position + 1;
-  const exposed = runs.map((run, position) => shown.has(position) || cause.hadCause(run));
+  // What only a judge can see is not ruled out by a run that no judge has read.
+  const needsJudge = isOnlyJudged(group);
+  const couldShow = (run: DiagnosedRun): boolean => !needsJudge || run.secondLook === true;
+  const exposed = runs.map((run, position) => shown.has(position) || (couldShow(run) && cause.hadCause(run)));
   const count = (flags: readonly boolean[]): number => flags.filter(Boolean).length;
   // One more run without it keeps the rate below 1, which a few runs cannot show.
   const rate = shown.size / (count(exposed.slice(0, after)) + 1);
@@ -24,7 +34,7 @@ export function trackProblem(runs: readonly DiagnosedRun[], group: CauseGroup, c
   const needed = Math.ceil(Math.log(GONE_CHANCE[text]) / Math.log(1 - rate) - 1e-9);
   const cleanRunsNeeded = Math.min(MAX_CLEAN_RUNS, Math.max(MIN_CLEAN_RUNS[text], needed));
   const cleanRuns = runs.filter(
-    (run, position) => position >= after && ranItsCourse(run) && exposed[position] !== cause.edited,
+    (run, position) => position >= after && couldShow(run) && ranItsCourse(run) && exposed[position] !== cause.edited,
   ).length;
   const status = cleanRuns >= cleanRunsNeeded ? 'gone' : cause.edited ? 'edited' : 'open';
   return { status, of: count(exposed), cleanRuns, cleanRunsNeeded };

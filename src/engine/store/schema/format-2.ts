@@ -40,6 +40,10 @@ update outcomes set checked_stamp = -1 where ended = 'unfinished';
 delete from meta where key = 'suites';
 
 
+-- Second looks
+create table second_looks (invocation text primary key, key text not null, answered integer not null, incidents blob);
+
+
 -- Run summaries and problems
 create table run_summaries (
   invocation text primary key, stamp integer not null, version text not null, summary blob not null

@@ -63,6 +63,7 @@ export const TABLE_PLACES: { readonly [Name in keyof Tables]: TablePlace<keyof T
   },
   forks: { holds: 'history', text: { loaded: PACKED }, turn: 'turn' },
   run_summaries: { holds: 'history', text: { summary: PACKED }, run: 'invocation', isCache: true },
+  second_looks: { holds: 'history', text: { incidents: PACKED }, run: 'invocation' },
   judged_grades: { holds: 'history', text: { quote: PLAIN, reason: PLAIN }, run: 'execution' },
   replies: { holds: 'history', text: { value: JSON_TEXT }, at: 'at', skill: 'skill', quotes: 'runs of its skill' },
   trials: { holds: 'history', text: { trial: PACKED }, at: 'at', run: 'id', paths: ['project'] },

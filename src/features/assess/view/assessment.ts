@@ -145,6 +145,14 @@ export function renderAssessment(terminal: Terminal, assessment: Assessment): st
   const title = colorize(terminal, 'bold', `Assessment: /${toSingleLine(skill)} — ${formatLocalDate(at)}`);
   const foot = [
     sampled > 0 && colorize(terminal, 'dim', wrapText(terminal, 'Read any run with: skill-health show <id>')),
+    assessment.path !== null &&
+      assessment.secondLooks === 0 &&
+      sampled > 0 &&
+      colorize(
+        terminal,
+        'dim',
+        wrapText(terminal, 'A judge can find what rules cannot. For the price, add: --second-look --dry-run'),
+      ),
     log !== null && `Log: ${displayPath(terminal, log)}`,
   ];
   return [

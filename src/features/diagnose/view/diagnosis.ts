@@ -1,7 +1,7 @@
 import { formatCommand, pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import { skillCommand } from '../../../core/domain/finding.ts';
-import { INCIDENT_KINDS } from '../../../core/domain/incident.ts';
+import { describeOpinion, FAULTS, INCIDENT_KINDS } from '../../../core/domain/incident.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import type { Diagnosis, OtherTrouble, Problem, ProblemPlace } from '../../../core/domain/problem.ts';
 import { colorize, displayPath, fitLine, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
@@ -33,6 +33,13 @@ function renderPlace(terminal: Terminal, place: ProblemPlace, problem: Problem):
   return paragraph(terminal, where + text).replace(where, () => colorize(terminal, 'cyan', where));
 }
 
+function renderOpinion(terminal: Terminal, { evidence, title }: Problem): string[] {
+  const opinion = evidence.find((each) => each.opinion)?.opinion;
+  if (!opinion) return [];
+  const isTitle = title.includes(opinion.summary.slice(0, -1));
+  return [paragraph(terminal, isTitle ? `Judged: ${FAULTS[opinion.fault]}.` : describeOpinion(opinion))];
+}
+
 function renderProblem(terminal: Terminal, problem: Problem, number: number, stored: number): string {
   const worked = problem.fixes.find((fix) => fix.kind === 'command')?.worked;
   const history = [`${describeFrequency(problem, stored)}.`, describeProgress(problem)];
@@ -45,6 +52,7 @@ function renderProblem(terminal: Terminal, problem: Problem, number: number, sto
       .slice(0, MAX_PLACES)
       .map((place) => renderPlace(terminal, place, problem)),
     ...pickQuotes(problem, MAX_QUOTES).map((evidence) => paragraph(terminal, formatEvidence(evidence))),
+    ...renderOpinion(terminal, problem),
     ...(worked ? [`${INDENT}${fitLine(`Then this worked: ${worked}`, terminal.width - INDENT.length)}`] : []),
     ...(problem.status === 'open' ? [paragraph(terminal, `To do: ${problem.action}`)] : []),
   ].join('\n');
@@ -85,14 +93,16 @@ function renderOtherTrouble(terminal: Terminal, trouble: OtherTrouble): string {
   const withoutFolders = subject?.replace(/^(?:[a-z]:)?[/\\]\S*[/\\]/i, '');
   const about = withoutFolders && kind !== 'misfit' ? ` (${toSingleLine(withoutFolders, MAX_BRIEF_QUOTE)})` : '';
   const text = `${shortId(execution)}, ${formatLocalDate(at)}: ${INCIDENT_KINDS[kind].replace('the user', 'you')}${about}. ${formatQuote(trouble)}`;
-  return wrapText(terminal, text.trim(), '  - ', '    ');
+  const opinion = trouble.opinion ? `\n${describeOpinion(trouble.opinion)}` : '';
+  return wrapText(terminal, text.trim() + opinion, '  - ', '    ');
 }
 
 function renderTrouble(terminal: Terminal, skill: string, diagnosis: Diagnosis): string {
-  const { trouble, otherTrouble, troubleInLoadedSkills: inLoaded, problems } = diagnosis;
+  const { trouble, otherTrouble, troubleInLoadedSkills: inLoaded, problems, secondLooks } = diagnosis;
   const shown = otherTrouble.slice(0, MAX_OTHER_TROUBLE);
   const sentences = [
     `Trouble: in ${trouble.runs} of ${pluralize(trouble.of, 'run')}.`,
+    secondLooks > 0 && `A judge has taken a second look at ${pluralize(secondLooks, 'run')}.`,
     inLoaded > 0 && `In ${inLoaded}${trouble.runs > 0 ? ' more' : ''}, a skill that it loaded had trouble.`,
     shown.length > 0 && problems.length > 0 && 'Apart from the problems above:',
   ];

@@ -5,7 +5,14 @@ import type { DiagnosedSkill } from '../diagnose-all.ts';
 const evidenceToJson = (evidence: ProblemEvidence): object => ({ ...evidence, at: formatIsoTime(evidence.at) });
 
 /** A diagnosis as `--json` gives it, with its times in ISO 8601. */
-export function diagnosisToJson({ problems, trouble, otherTrouble, troubleInLoadedSkills, cost }: Diagnosis): object {
+export function diagnosisToJson({
+  problems,
+  trouble,
+  otherTrouble,
+  troubleInLoadedSkills,
+  secondLooks,
+  cost,
+}: Diagnosis): object {
   return {
     problems: problems.map((problem) => ({
       ...problem,
@@ -14,7 +21,7 @@ export function diagnosisToJson({ problems, trouble, otherTrouble, troubleInLoad
       fixedAt: problem.fixedAt && formatIsoTime(problem.fixedAt),
       evidence: problem.evidence.map(evidenceToJson),
     })),
-    ...{ trouble, otherTrouble: otherTrouble.map(evidenceToJson), troubleInLoadedSkills, cost },
+    ...{ trouble, otherTrouble: otherTrouble.map(evidenceToJson), troubleInLoadedSkills, secondLooks, cost },
   };
 }
 

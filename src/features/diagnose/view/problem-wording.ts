@@ -10,9 +10,9 @@ const MAX_OUTPUT_QUOTE = 160;
 const MAX_LINE = 160;
 
 /** "In 3 of 5 runs, from 2026-03-01 to 2026-03-22". */
-export function describeFrequency({ executions, of, firstAt, lastAt }: Problem, stored: number): string {
+export function describeFrequency({ executions, of, firstAt, lastAt, judged }: Problem, stored: number): string {
   const [first, last] = [formatLocalDate(firstAt), formatLocalDate(lastAt)];
-  const runs = `${executions.length} of ${pluralize(of, 'run')}${of < stored ? ' with this text' : ''}`;
+  const runs = `${executions.length} of ${pluralize(of, 'run')}${of < stored ? (judged ? ' that a judge read' : ' with this text') : ''}`;
   return `In ${of === 1 && stored === 1 ? 'its only run' : runs}, ${first === last ? `on ${first}` : `from ${first} to ${last}`}`;
 }
 
@@ -27,7 +27,7 @@ export function describeProgress(problem: Problem): string | null {
     fixedAt === null
       ? `${places.length > 0 ? 'The text' : 'The skill'} has been edited since`
       : `A fix was applied on ${formatLocalDate(fixedAt)}${cleanRuns === 0 ? ', and no real run has tested it' : ''}`;
-  return `${edit}. It counts as gone after ${left} without it.`;
+  return `${edit}. It counts as gone after ${left} ${problem.judged ? 'in which a judge does not find it' : 'without it'}.`;
 }
 
 /** The line at fault. A long one keeps its start, and the part that the problem is about. */

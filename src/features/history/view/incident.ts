@@ -1,13 +1,13 @@
-import { INCIDENT_KINDS, type Incident } from '../../../core/domain/incident.ts';
+import { describeOpinion, INCIDENT_KINDS, type Incident } from '../../../core/domain/incident.ts';
 import { toSingleLine } from '../../../core/text/terminal.ts';
 
 const SUBJECT_LENGTH = 60;
 
 /** What happened, without its quote. */
-export function describeIncident({ kind, subject, guessed, own }: Incident): string {
+export function describeIncident({ kind, subject, guessed, own, judged }: Incident): string {
   const what = guessed ? 'the model guessed an address, and it was wrong' : INCIDENT_KINDS[kind];
   const isNamed = subject !== null && kind !== 'rejected' && kind !== 'misfit';
-  return `${what}${isNamed ? ` (${toSingleLine(subject, SUBJECT_LENGTH)})` : ''}${own ? '' : ', in a skill that it loaded'}`;
+  return `${what}${isNamed ? ` (${toSingleLine(subject, SUBJECT_LENGTH)})` : ''}${own ? '' : ', in a skill that it loaded'}${judged ? ' (judged)' : ''}`;
 }
 
 /** The first incident of each cause that is trouble. The user's words are never left out. */
@@ -20,5 +20,6 @@ export function listTroubles(incidents: readonly Incident[]): Incident[] {
 export function quoteIncident(incident: Incident, outputLength: number): string {
   const { quote, byUser } = incident;
   const shown = byUser ? `"${toSingleLine(quote)}"` : toSingleLine(quote, outputLength);
-  return `${describeIncident(incident)}${quote === '' ? '' : `: ${shown}`}`;
+  const opinion = incident.opinion ? ` [${describeOpinion(incident.opinion)}]` : '';
+  return `${describeIncident(incident)}${quote === '' ? '' : `: ${shown}`}${opinion}`;
 }

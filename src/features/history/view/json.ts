@@ -15,6 +15,8 @@ export type InvocationJson = Omit<Invocation, 'at' | 'stamp' | 'folder'> &
     readonly at: string;
     readonly agent: string | null;
     readonly incidents: readonly IncidentKind[];
+    /** Those of `incidents` that only a judge found. Null when no judge has taken a second look at the run. */
+    readonly judgedIncidents: readonly IncidentKind[] | null;
   };
 
 const NO_COST = { costUsd: null, tokens: null, workMs: null, lowOutput: null } as const;
@@ -28,6 +30,7 @@ export function toInvocationJson({ invocation, summary }: ListedRun, prices: Pri
     request: summary?.request ?? null,
     ended: summary?.ended ?? null,
     incidents: listIncidentKinds(summary?.incidents ?? []),
+    judgedIncidents: summary?.secondLook ? listIncidentKinds(summary.incidents.filter(({ judged }) => judged)) : null,
     trouble: summary?.trouble ?? null,
     ...(summary ? priceRun(summary, prices) : NO_COST),
   };

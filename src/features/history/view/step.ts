@@ -1,6 +1,6 @@
 import { collectStrings } from '../../../core/base/json.ts';
 import type { Step } from '../../../core/domain/execution.ts';
-import type { Incident } from '../../../core/domain/incident.ts';
+import { describeOpinion, type Incident } from '../../../core/domain/incident.ts';
 import { colorize, fitLine, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import { describeIncident } from './incident.ts';
 
@@ -46,9 +46,9 @@ export function renderStep(terminal: Terminal, step: Step, full: boolean): strin
 /** The lines that go below a step with these incidents. */
 export function renderMarks(terminal: Terminal, incidents: readonly Incident[]): string[] {
   return incidents.map((incident) => {
-    const { kind, trouble, source } = incident;
+    const { kind, trouble, source, opinion } = incident;
     const from = source && (source.line === null ? source.file : toSingleLine(source.line, SUMMARY_LENGTH));
-    const text = `${kind}${trouble ? '' : ', not counted as trouble'}: ${describeIncident(incident)}${from ? `\nIn the skill: ${from}` : ''}`;
+    const text = `${kind}${trouble ? '' : ', not counted as trouble'}: ${describeIncident(incident)}${from ? `\nIn the skill: ${from}` : ''}${opinion ? `\n${describeOpinion(opinion)}` : ''}`;
     return colorize(terminal, trouble ? 'red' : 'dim', wrapText(terminal, text, trouble ? '  ! ' : '  * ', '    '));
   });
 }
