@@ -47,8 +47,8 @@ findings: at most four, one for each cause, leaving out false claims. Each has:
   .join(', ')}.
 - summary: what went wrong, as one short sentence in English that would also fit another run with the same cause.
 - quote: one short passage of the run or of the user's next message that shows it, copied character for character from a single part. Where the user spoke of it, quote the user. Null only for a skipped step.
-- fault: "text" if the skill's text is wrong, unclear or silent where it needed to speak; "model" if the text was clear and was not followed; "environment" for tools, permissions and the project; "change-of-mind" if the user wanted something new.
-- skillLine: the one line of the skill that caused it, was not followed, or should have covered it, copied character for character. Null if there is none.
+- fault: "text" if the skill's text is wrong, unclear or silent where it needed to speak, or one of its scripts is broken; "model" if the text was clear and was not followed; "environment" for tools, permissions and the project; "change-of-mind" if the user wanted something new.
+- skillLine: the one line of the skill that caused it, was not followed, or should have covered it (for a script, the line that runs it), copied character for character. Null if there is none.
 - advice: the smallest change to the skill's text that would prevent it, in one sentence. Null if none would.
 Quotes and lines are looked up. A finding whose quote is not found is thrown away.
 

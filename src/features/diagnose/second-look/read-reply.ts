@@ -12,6 +12,8 @@ import { JUDGED_KINDS } from './question.ts';
 const MAX_ENTRIES = 10;
 const MAX_SENTENCE = 300;
 const MAX_QUOTE = 2000;
+/** A quote this long that is in several lines is one mistake made several times. */
+const MIN_REPEATED_QUOTE = 20;
 /** Kinds that only the user's own words or actions can show. */
 const USER_KINDS: readonly IncidentKind[] = ['corrected', 'rejected', 'interrupted'];
 
@@ -40,13 +42,13 @@ function locateQuote({ steps, next }: PastExecution, quote: string): Evidence | 
   return step < 0 ? null : { step, quote: quote.slice(0, MAX_QUOTE), byUser: false };
 }
 
-/** The line of the skill that a quote is from, or starts on. A part of several lines names none of them. */
+/** The line of the skill that a quote is from, or starts on. A few words that several lines have name none of them. */
 function findSkillLine(text: string, given: unknown): string | null {
   const quote = asText(given)?.trim().split('\n')[0]?.trim();
   if (!quote) return null;
   const lines = [...new Set(text.split('\n').map((line) => line.trim()))];
   const holding = lines.includes(quote) ? [quote] : lines.filter((line) => createTextQuoteFinder([line])(quote));
-  return holding.length === 1 ? (holding[0] ?? null) : null;
+  return holding.length === 1 || quote.length >= MIN_REPEATED_QUOTE ? (holding[0] ?? null) : null;
 }
 
 function isOwnStep({ steps, handedTo }: PastExecution, step: number): boolean {
