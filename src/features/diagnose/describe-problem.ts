@@ -170,7 +170,9 @@ export function describeProblem(facts: ProblemFacts): Wording {
   const restore = fixes.find((fix) => fix.kind === 'restore');
   const sentences = [
     // For the user's words and a judge's findings, our own advice can only be general.
-    incident.judged || incident.byUser ? (advice ?? action) : `${action}${advice ? ` The judge suggests: ${advice}` : ''}`,
+    incident.judged || incident.byUser
+      ? (advice ?? action)
+      : `${action}${advice ? ` The judge suggests: ${advice}` : ''}`,
     restore && `Revision ${restore.revision}, before this text, ran without it.`,
     facts.inPlugin && "A plugin's update undoes edits, so tell its maintainer or keep your own copy.",
   ];
