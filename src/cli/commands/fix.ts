@@ -74,7 +74,7 @@ async function run(typed: string, flags: Flags): Promise<void> {
   });
   const [redact, costUsd] = [await loadRedactor(), Number(budget.spentUsd().toFixed(6))];
   const hasChanges = proposal.changes.length > 0;
-  const say = (text: string): unknown => flags.json || print(text);
+  const say = (text: string): void => print(flags.json ? '' : text);
   say(renderFixProposal(terminal, proposal, redact) + (costUsd > 0 ? `\n\nCost: ${formatUsd(costUsd)}` : ''));
   let applied = false;
   try {
@@ -87,7 +87,7 @@ async function run(typed: string, flags: Flags): Promise<void> {
     // Nobody has read a reply that has only just come.
     const mustAsk = estimate.calls > 0 && proposal.subject.readOnly === null && canAsk() && !flags.yes && !flags.json;
     if (!flags.apply || (mustAsk && !(await confirm('Apply it?'))))
-      return void say(`\n${renderApplyHint(terminal, proposal, repeatModelFlags(flags))}`);
+      return say(`\n${renderApplyHint(terminal, proposal, repeatModelFlags(flags))}`);
     applyFix(workspace, proposal);
     applied = true;
     say(`\n${renderApplied(terminal, proposal)}`);

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { daysAgo, newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude, OUTAGE } from '../../support/real-claude.ts';
+import { hasTmux, openTerminal } from '../../support/terminal.ts';
 import { BROKEN, breaks, FIXED, fenced, newProblemLibrary } from '../diagnose/problem-library.ts';
 import { ASKS, newRequestLibrary, UPGRADE } from '../missed/request-library.ts';
 import { edit } from './support.ts';
@@ -91,4 +92,20 @@ test('the phrases that it adds, with no model, close the finding that a skill wa
     changes: [{ method: 'phrases' }],
   });
   expect(await library.missed()).toEqual([]);
+});
+
+test.skipIf(!hasTmux)('at a terminal, --apply asks before it writes a reply that nobody has read', async () => {
+  const { home, file, problems } = await brokenSkill();
+  const fixes = [{ problems: [(await problems())[0]?.id], reason: 'No such flag.', edits: [edit(BROKEN, FIXED)] }];
+  home.write(home.paths.config, {
+    judge: { command: `cat '${home.write(`${home.root}/reply.json`, JSON.stringify({ fixes }))}'` },
+  });
+  const terminal = openTerminal(home);
+  await terminal.answer('ready>', 'skill-health fix jobs --apply');
+  await terminal.answer('Apply it?', 'n');
+  await terminal.asked('ready>');
+  expect([terminal.screen(), home.read(file)]).toEqual([
+    expect.stringContaining('Nothing is changed yet'),
+    expect.stringContaining(BROKEN),
+  ]);
 });

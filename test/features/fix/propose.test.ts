@@ -1,5 +1,8 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { eraseProject } from '../../../src/engine/store/erase-project.ts';
+import { problemFindings } from '../../../src/features/diagnose/problem-findings.ts';
 import { applyFix } from '../../../src/features/fix/apply.ts';
 import { BROKEN, breaks, FIXED, fenced, refusesEdit, works } from '../diagnose/problem-library.ts';
 import { edit, newFixLibrary } from './support.ts';
@@ -103,6 +106,13 @@ describe('applying', () => {
     await expect(library.undo()).rejects.toThrow('left alone');
   });
 
+  test('keeps no text once the folder that holds the skill is forgotten', async () => {
+    const library = await brokenLibrary();
+    await library.apply();
+    eraseProject(library.workspace.store, path.dirname(library.file), Date.now());
+    await expect(library.undo()).rejects.toThrow('No fix is applied');
+  });
+
   test('is refused for a read-only skill, which still gets its diff', async () => {
     const library = await brokenLibrary();
     fs.chmodSync(library.file, 0o444);
@@ -134,6 +144,7 @@ describe('a fix that adds a line and leaves the one at fault', () => {
     const library = await fixed();
     library.workspace.store.statement('update fixes set at = 1').run();
     expect(await library.screen()).toContain('It came back after the fix of');
+    expect(problemFindings(await library.assess())[0]?.message).toContain('It came back after the fix of');
   });
 });
 
