@@ -1,0 +1,36 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { Decompress } from 'fzstd';
+import { findSourceFiles } from '../../source-files.ts';
+
+/** The id of the thread, which ends the file's name. */
+export function findThreadId(file: string): string {
+  const stem = path.basename(file).replace(/\.jsonl(\.zst)?$/, '');
+  return /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.exec(stem)?.[0] ?? stem;
+}
+
+/** Opens a rollout for reading. A compressed one is unpacked into a file with no name, which goes when it is closed. */
+export function openRollout(file: string): number {
+  if (!file.endsWith('.zst')) return fs.openSync(file, 'r');
+  const packed = fs.readFileSync(file);
+  const scratch = path.join(os.tmpdir(), `skill-health-${randomUUID()}`);
+  const fd = fs.openSync(scratch, 'wx+', 0o600);
+  try {
+    fs.unlinkSync(scratch);
+    new Decompress((chunk) => fs.writeFileSync(fd, chunk)).push(packed, true);
+    return fd;
+  } catch (error) {
+    fs.closeSync(fd);
+    throw error;
+  }
+}
+
+/** The rollout of another thread in the same Codex folder as `near`, archived or not. */
+export function findRollout(near: string, thread: string): string | null {
+  const home = /^(.*)[/\\](?:archived_)?sessions[/\\]/.exec(near)?.[1] ?? path.dirname(near);
+  const isIt = (name: string): boolean => name.endsWith(`${thread}.jsonl`) || name.endsWith(`${thread}.jsonl.zst`);
+  const search = (folder: string) => findSourceFiles(path.join(home, folder), isIt, () => true).files;
+  return ['sessions', 'archived_sessions'].flatMap(search)[0]?.path ?? null;
+}
