@@ -2,10 +2,16 @@ import type fs from 'node:fs';
 import { isWithin } from '../core/system/paths.ts';
 import type { FoundSkillFile } from './agent.ts';
 
-export function describeSkillFile(stats: fs.Stats, folder: fs.Stats | undefined): Pick<FoundSkillFile, 'since' | 'mark'> {
+export function describeSkillFile(
+  stats: fs.Stats,
+  folder: fs.Stats | undefined,
+): Pick<FoundSkillFile, 'since' | 'mark'> {
   // An editor may save by making a new file, so the folder's age counts too. Some disks give no birth time.
   const times = [stats.mtimeMs, stats.birthtimeMs, folder?.birthtimeMs ?? 0].filter((time) => time > 0);
-  return { since: Math.floor(Math.min(stats.ctimeMs, ...times)), mark: `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` };
+  return {
+    since: Math.floor(Math.min(stats.ctimeMs, ...times)),
+    mark: `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`,
+  };
 }
 
 /** An agent loads a file once, however many links lead to it. Projects that never load together each keep theirs. */

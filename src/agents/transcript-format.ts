@@ -11,7 +11,9 @@ export interface TranscriptFormat {
   readonly initialState: ParserState;
   createParser(context: ParserContext, state: ParserState): TranscriptParser;
   readonly fastParse?: FastLineParser;
-  /** For a sub-agent's file, the link by which its parent refers to it. Null for a main transcript. */
+  /** For a format with compressed files: opens one as plain lines. The caller closes the descriptor. */
+  openFile?(file: string): number;
+  /** The link by which a parent would refer to the file. Null when its path shows that it is a main transcript. */
   findSubAgentLink(file: string): string | null;
   /** The canonical name of a skill, as far as the transcript alone tells. */
   inferSkillName(use: Pick<ParsedAttempt, 'called' | 'folder' | 'attributed'>): string;
@@ -108,6 +110,7 @@ export interface ParsedAttempt {
   folder: string | null;
   /** The skill's text as the run received it. */
   body: string | null;
+  readonly isExcerpt?: LoadedSkill['isExcerpt'];
   /** A second load in a session shows no text. This is the id of the attempt that did. */
   repeats: string | null;
   /** The skill that the agent credited the next reply to. */
@@ -120,6 +123,8 @@ export interface ParsedAttempt {
 
 /** A skill's text as one run received it. */
 export interface LoadedSkill extends LoadedBody {
+  /** The body may lack the text's end, or hold other output too. It can match a revision, and never makes one. */
+  readonly isExcerpt?: boolean;
   readonly args: string;
   readonly session: string;
 }

@@ -13,8 +13,3 @@ export function findProjectFolders(paths: Paths, workingFolder: string): string[
     return found !== null && found !== own;
   });
 }
-
-/** The folder whose `.claude/skills` holds a skill's folder. */
-export function findSkillProject(folder: string | null): string | null {
-  return /^(.+)[/\\]\.claude[/\\]skills[/\\][^/\\]+$/.exec(folder ?? '')?.[1] ?? null;
-}

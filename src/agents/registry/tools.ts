@@ -2,11 +2,14 @@ import { asRecord, asText, type Json } from '../../core/base/json.ts';
 import type { ReadCallEffect } from '../../core/domain/job-progress.ts';
 import type { ToolCheck } from '../../core/domain/suite.ts';
 import type { AgentTool, ToolKind } from '../agent.ts';
+import { claudeAgent } from '../claude/agent.ts';
 import { AGENTS } from './agents.ts';
 
 const TOOLS = AGENTS.flatMap(({ tools }) => tools);
 const TOOLS_BY_NAME = new Map(TOOLS.map((tool) => [tool.name, tool]));
-const MAIN_FIELDS = [...new Set(TOOLS.flatMap(({ field }) => field ?? []))];
+/** Checks are written in Claude Code's names, which the other agents' tools answer to. */
+const MAIN_TOOLS = claudeAgent.tools;
+const MAIN_FIELDS = [...new Set(MAIN_TOOLS.flatMap(({ field }) => field ?? []))];
 
 /** Undefined for a tool that no agent describes, such as an MCP server's. */
 export function findTool(name: string): AgentTool | undefined {
@@ -35,7 +38,7 @@ export function guessMainField(input: Json): string | undefined {
   return MAIN_FIELDS.find((field) => field in asRecord(input));
 }
 
-const listTools = (kinds: readonly ToolKind[]): AgentTool[] => TOOLS.filter(({ kind }) => kinds.includes(kind));
+const listTools = (kinds: readonly ToolKind[]): AgentTool[] => MAIN_TOOLS.filter(({ kind }) => kinds.includes(kind));
 
 /** The tool that a written check or a sample run should name. */
 export function usualTool(...kinds: readonly ToolKind[]): AgentTool {

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { nameAgent } from '../../agents/registry/agents.ts';
 import { describePeriod } from '../../core/base/time.ts';
 import { withFolderRevisions } from '../../core/domain/folder-version.ts';
 import { displayPath, toSingleLine } from '../../core/text/terminal.ts';
@@ -10,6 +11,7 @@ import { type HistoryFilter, listRuns } from '../../features/history/list-runs.t
 import { renderHistory } from '../../features/history/view/history.ts';
 import { toInvocationJson } from '../../features/history/view/json.ts';
 import { paths, terminal } from '../environment.ts';
+import { createAgentOption } from '../flags/agent.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { addPeriodFlags, toPeriod } from '../flags/period.ts';
 import { pointOutNamesakes } from '../steps/point-out-namesakes.ts';
@@ -22,6 +24,7 @@ export function define(command: Command): void {
   addPeriodFlags(command, 'only runs')
     .description('list runs with their outcome and request, newest first')
     .argument('[skill]', 'only those of this skill')
+    .addOption(createAgentOption("only this agent's runs"))
     .option('--trouble', 'only runs that had trouble, with what went wrong')
     .option(
       '--limit <count>',
@@ -41,13 +44,16 @@ export function define(command: Command): void {
       const list = listRuns(workspace, withFolderRevisions(versions, invocations), {
         ...period,
         trouble: flags.trouble,
+        agent: flags.agent,
         limit,
       });
       const { prices } = workspace.config;
       if (flags.json) printJson(list.runs.map((run) => toInvocationJson(run, prices)));
       else if (list.matching > 0 || list.stored) print(renderHistory(terminal, list, prices));
       else if (invocations.length > 0)
-        print(`No ${flags.trouble ? 'stored runs' : 'invocations'} ${describePeriod(period) || 'to look at'}.`);
+        print(
+          `No ${flags.trouble ? 'stored runs' : 'invocations'}${flags.agent ? ` in ${nameAgent(flags.agent)}` : ''} ${describePeriod(period) || 'to look at'}.`,
+        );
       else if (skill !== undefined)
         print(`${toSingleLine(skill)} has not been invoked. skill-usage says why that may be.`);
       else

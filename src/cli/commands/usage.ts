@@ -10,6 +10,7 @@ import { hasDeadOrStale } from '../../features/usage/types.ts';
 import { usageJson } from '../../features/usage/view/json.ts';
 import { renderUsage } from '../../features/usage/view/report.ts';
 import { paths, terminal } from '../environment.ts';
+import { createAgentOption } from '../flags/agent.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { addPeriodFlags, toPeriod } from '../flags/period.ts';
 import { openWorkspaceToRead, warnIfHooksMissedUses } from '../steps/sync-history.ts';
@@ -17,6 +18,7 @@ import { failGate, print, printJson, warn } from '../terminal/output.ts';
 
 interface Flags extends Period {
   readonly cost?: boolean;
+  readonly agent?: string;
   readonly days?: number;
   readonly quiet?: boolean;
   readonly json?: boolean;
@@ -65,7 +67,7 @@ async function printCost(flags: Flags): Promise<void> {
   const period = toPeriod(flags.days === undefined ? flags : { ...flags, since: Date.now() - flags.days * DAY });
   const { buildCostReport } = await import('../../features/usage/cost-report.ts');
   const { costJson, renderCost } = await import('../../features/usage/view/cost.ts');
-  const report = await buildCostReport(await openWorkspaceToRead({ quiet: flags.quiet }), period);
+  const report = await buildCostReport(await openWorkspaceToRead({ quiet: flags.quiet }), period, flags.agent);
   if (flags.json) printJson(costJson(report));
   else print(renderCost(terminal, report));
 }
@@ -82,6 +84,7 @@ export function define(command: Command): void {
     .option('--json', 'print JSON, even with --quiet')
     .option('--strict', 'exit 1 when a skill is dead or stale')
     .option('--all-projects', 'list the skills of every project in the history, not just this one')
+    .addOption(createAgentOption("only this agent's skills and uses").conflicts(['team', 'telemetry']))
     .option('--telemetry <path>', 'read this telemetry file alone, and store nothing')
     .option('--skills-dir <path>', 'list this folder of skills alone')
     .addOption(new Option('--team', "count everyone's use, from SKILL_HEALTH_TEAM_URL").conflicts('telemetry'))

@@ -17,9 +17,9 @@ const MAX_WARNINGS = 5;
 export async function catchUpWithProgress(workspace: Workspace, quiet: boolean = false): Promise<CatchUpResult> {
   const read = (report: (text: string) => void): Promise<CatchUpResult> =>
     catchUp(workspace, {
-      onProgress(done, total) {
+      onProgress(done, total, agent) {
         const megabytes = `${Math.round(done / MEGABYTE)} of ${Math.round(total / MEGABYTE)} MB`;
-        if (total >= PROGRESS_FROM_BYTES) report(`Reading Claude Code's history: ${megabytes}`);
+        if (total >= PROGRESS_FROM_BYTES) report(`Reading ${agent}'s history: ${megabytes}`);
       },
     });
   const result = await (quiet ? read(() => {}) : withProgress(read));

@@ -1,10 +1,12 @@
 import { type RaisedAlarm, runCusum } from '../stats/cusum.ts';
 import type { QuotedChange } from './file-change.ts';
 import { toBodyRevision } from './folder-version.ts';
+import { MAIN_AGENT } from './invocation.ts';
 
 /** What is known about the circumstances of a run. */
 export interface RunConditions {
   readonly revision: string | null;
+  readonly agent: string;
   readonly model: string | null;
   readonly clientVersion: string | null;
   readonly project: string | null;
@@ -34,6 +36,8 @@ export interface Decline {
   /** The execution with which it began, and its time. */
   readonly execution: string;
   readonly beganAt: number;
+  /** The id of that execution's agent, unless it is the main one. */
+  readonly agent?: string;
   readonly confirmedAt: number;
   readonly before: MetCount;
   readonly since: MetCount;
@@ -52,7 +56,7 @@ export interface Decline {
   readonly failing: readonly string[];
 }
 
-const CONDITIONS: readonly (keyof RunConditions)[] = ['revision', 'model', 'clientVersion', 'project'];
+const CONDITIONS: readonly (keyof RunConditions)[] = ['revision', 'agent', 'model', 'clientVersion', 'project'];
 /** How many runs show what was usual before a change, or how bad things are after it. */
 const WINDOW_RUNS = 20;
 const MAX_FAILING = 10;
@@ -116,12 +120,16 @@ export function findDecline(
   const findChange = (what: keyof RunConditions): ConditionChange | null =>
     (what === 'revision' ? findConditionChange(what, observations, raised, toBodyRevision) : null) ??
     findConditionChange(what, observations, raised);
-  const changes = hasHeld ? CONDITIONS.flatMap((what) => findChange(what) ?? []) : [];
+  const found = hasHeld ? CONDITIONS.flatMap((what) => findChange(what) ?? []) : [];
+  // Another agent always has another version number, which says nothing more.
+  const isOtherAgent = found.some(({ what }) => what === 'agent');
+  const changes = found.filter(({ what }) => !(isOtherAgent && what === 'clientVersion'));
   return {
     assertion,
     expect,
     execution: first.id,
     beganAt: first.at,
+    ...(first.agent !== MAIN_AGENT && { agent: first.agent }),
     confirmedAt: (observations[raised.confirmed] as AssertionObservation).run.at,
     before,
     since: countMet(since),

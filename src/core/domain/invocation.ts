@@ -1,15 +1,20 @@
 /** Typed by the user as /name, called by the model, or preloaded by an agent's `skills:`. */
 export type InvocationRoute = 'typed' | 'model' | 'preload';
 
+/** The id of the agent that hooks report on, that trials run in, and whose settings `retire` changes. */
+export const MAIN_AGENT = 'claude';
+
 /** One successful load of a skill. */
 export interface Invocation {
   readonly id: string;
   /** The canonical name. */
   readonly skill: string;
   readonly route: InvocationRoute;
+  /** The id of the agent that loaded it. */
+  readonly agent: string;
   readonly at: number;
   readonly session: string | null;
-  /** The folder that Claude Code was working in. */
+  /** The folder that the agent was working in. */
   readonly project: string | null;
   /** The skill's folder as the transcript gave it, which tells copies of one name apart. Often unknown. */
   readonly folder: string | null;
@@ -28,6 +33,8 @@ export interface InvocationCount {
   readonly folder: string | null;
   readonly project: string | null;
   readonly revision?: string | null;
+  /** Absent where only the main agent can be meant, as in its hooks' telemetry. */
+  readonly agent?: string;
   readonly count: number;
   readonly lastAt: number;
 }
@@ -48,8 +55,9 @@ export interface HistorySpan {
   readonly sessions: number;
 }
 
-/** How often Claude Code listed a skill to the model, with its description or as a bare name. */
+/** How often an agent listed a skill to the model, with its description or as a bare name. */
 export interface ListingCount {
+  readonly agent: string;
   readonly skill: string;
   readonly described: number;
   readonly bare: number;
@@ -90,3 +98,10 @@ export type AttemptStatus = 'loaded' | 'broken' | 'refused' | 'local' | 'pending
 
 /** `agent` is a cabinet member's run as a sub-agent, which has an execution and is no invocation. */
 export type AttemptRoute = InvocationRoute | 'agent';
+
+/** How many of the uses each agent made, by its id. */
+export function countUsesByAgent(uses: readonly Pick<InvocationCount, 'agent' | 'count'>[]): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const { agent = MAIN_AGENT, count } of uses) if (count > 0) counts[agent] = (counts[agent] ?? 0) + count;
+  return counts;
+}

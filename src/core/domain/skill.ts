@@ -7,6 +7,8 @@ export interface Skill {
   readonly name: string;
   /** Other names that reach it: its frontmatter name, and a plugin skill's name without the prefix. */
   readonly aliases: readonly string[];
+  /** The ids of the agents that load it. One whose settings switch it off is left out, unless all do. */
+  readonly agents: readonly string[];
   readonly scope: SkillScope;
   /** The project's folder or the plugin's id. Empty for the other scopes. */
   readonly owner: string;

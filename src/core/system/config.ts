@@ -14,6 +14,8 @@ export interface Config {
   readonly retention: { readonly executionDays: number | null };
   /** Whether the openings of prompts are stored, to find jobs that were done without a skill. */
   readonly keepRequests: boolean;
+  /** By an agent's id, whether its skills and history are read. They are unless this says otherwise. */
+  readonly agents: Readonly<Record<string, boolean | null | undefined>>;
 }
 
 export const DEFAULT_CONFIG: Config = {
@@ -26,4 +28,5 @@ export const DEFAULT_CONFIG: Config = {
   judge: { model: 'sonnet', command: null, secondLook: true },
   retention: { executionDays: null },
   keepRequests: true,
+  agents: {},
 };

@@ -37,6 +37,7 @@ const schema = mappingField({
   ),
   retention: z.nullish(mappingField({ executionDays: days(1) })),
   keepRequests: z.nullish(booleanField),
+  agents: z.nullish(mappingField({ codex: z.nullish(booleanField) })),
 });
 
 export function parseConfig(file: string, source: string): Config {
@@ -58,5 +59,6 @@ export function parseConfig(file: string, source: string): Config {
     },
     retention: { executionDays: parsed.retention?.executionDays ?? null },
     keepRequests: parsed.keepRequests ?? DEFAULT_CONFIG.keepRequests,
+    agents: parsed.agents ?? DEFAULT_CONFIG.agents,
   };
 }

@@ -1,13 +1,15 @@
 import type { FoundSkillFile } from '../../agents/agent.ts';
 import type { ReportProblem } from '../../agents/claude/settings/json-file.ts';
 import { findSkillsIn } from '../../agents/claude/skills/find-skills.ts';
-import { AGENTS } from '../../agents/registry/agents.ts';
+import { listActiveAgents } from '../../agents/registry/agents.ts';
 import { groupBy } from '../../core/base/maps.ts';
+import { MAIN_AGENT } from '../../core/domain/invocation.ts';
 import type { Skill, SkillFields } from '../../core/domain/skill.ts';
 import type { Store } from '../store/store.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { createShadowFinder } from './match-installed-skill.ts';
 import { canonicalName, readSkillFields } from './read-skill-fields.ts';
+import { joinSharedSkills } from './shared-skills.ts';
 
 export interface Catalog {
   /** Sorted by name. */
@@ -17,7 +19,8 @@ export interface Catalog {
 }
 
 /** A workspace, or one with no store, for a listing that stores nothing. */
-export type CatalogWorkspace = Pick<Workspace, 'paths' | 'now'> & { readonly store: Store | null };
+export type CatalogWorkspace = Pick<Workspace, 'paths' | 'now'> &
+  Partial<Pick<Workspace, 'config'>> & { readonly store: Store | null };
 
 function listAliases(file: FoundSkillFile, name: string, title: string | null): string[] {
   const prefix = file.scope === 'plugin' || file.scope === 'synced' ? name.slice(0, name.indexOf(':') + 1) : '';
@@ -26,7 +29,10 @@ function listAliases(file: FoundSkillFile, name: string, title: string | null): 
   return [...new Set(aliases)].filter((alias) => alias !== name);
 }
 
-function toSkill(file: FoundSkillFile, fields: SkillFields): Skill {
+type AgentSkillFile = FoundSkillFile & { readonly agent: string };
+
+function toSkill(file: AgentSkillFile, parsed: SkillFields): Skill {
+  const fields = file.interpretFields?.(parsed) ?? parsed;
   const { scope, owner, kind, path, folder, realPath, since } = file;
   const { title, ...declared } = fields;
   const name = canonicalName(file, fields);
@@ -34,6 +40,7 @@ function toSkill(file: FoundSkillFile, fields: SkillFields): Skill {
   return {
     name,
     aliases: listAliases(file, name, title),
+    agents: [file.agent],
     scope,
     owner,
     kind,
@@ -54,12 +61,12 @@ function toSkill(file: FoundSkillFile, fields: SkillFields): Skill {
 
 async function buildCatalog(
   workspace: CatalogWorkspace,
-  find: (complain: ReportProblem) => FoundSkillFile[],
+  find: (complain: ReportProblem) => Promise<AgentSkillFile[]>,
 ): Promise<Catalog> {
   const problems = new Set<string>();
-  const files = find((problem) => problems.add(problem));
+  const files = await find((problem) => problems.add(problem));
   const read = await readSkillFields(files, workspace.store, workspace.now());
-  const found = read.map(({ file, fields }) => toSkill(file, fields));
+  const found = joinSharedSkills(read.map(({ file, fields }) => toSkill(file, fields)));
   const skills = [...groupBy(found, ({ name }) => name)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([, copies]) => {
@@ -74,12 +81,18 @@ async function buildCatalog(
  * missing costs one file system call. Unless a file changed, nothing is parsed or written.
  */
 export async function listSkills(workspace: CatalogWorkspace, projects: readonly string[]): Promise<Catalog> {
-  return buildCatalog(workspace, (complain) =>
-    AGENTS.flatMap((agent) => agent.findSkills(workspace.paths, projects, complain)),
-  );
+  const { paths, config } = workspace;
+  return buildCatalog(workspace, async (complain) => {
+    const found = listActiveAgents(paths, config).map(async (agent) =>
+      (await agent.findSkills(paths, projects, complain)).map((file) => ({ ...file, agent: agent.id })),
+    );
+    return (await Promise.all(found)).flat();
+  });
 }
 
 /** The skills of one `skills` folder and no others. */
 export async function loadSkillsInFolder(workspace: CatalogWorkspace, folder: string): Promise<Catalog> {
-  return buildCatalog(workspace, (complain) => findSkillsIn(workspace.paths, folder, complain));
+  return buildCatalog(workspace, async (complain) =>
+    findSkillsIn(workspace.paths, folder, complain).map((file) => ({ ...file, agent: MAIN_AGENT })),
+  );
 }

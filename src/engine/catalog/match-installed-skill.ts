@@ -1,5 +1,5 @@
 import { groupBy } from '../../core/base/maps.ts';
-import type { InvocationCount } from '../../core/domain/invocation.ts';
+import { type InvocationCount, MAIN_AGENT } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { listPathAndParents, toComparablePath } from '../../core/system/recorded-path.ts';
 
@@ -33,9 +33,13 @@ function indexByPlace(skills: readonly Skill[], placeId: (folder: string) => str
 /** Returns a function that gives the copy of the same name that wins wherever a skill would load. */
 export function createShadowFinder(namesakes: readonly Skill[]): (skill: Skill) => Skill | null {
   if (namesakes.length === 1) return () => null;
-  const loadedIn = indexByPlace(namesakes, toComparablePath);
+  // Only the main agent hides one copy behind another. A copy that another agent loads is not lost.
+  const loadedIn = indexByPlace(
+    namesakes.filter(({ agents }) => agents.includes(MAIN_AGENT)),
+    toComparablePath,
+  );
   return (skill) => {
-    if (skill.nested) return null;
+    if (skill.nested || skill.agents.some((agent) => agent !== MAIN_AGENT)) return null;
     const rivals = loadedIn(skill.scope === 'project' ? skill.owner : '').sort(byPrecedence);
     // Two of a plugin's folders can come to the same name. Claude Code then takes the first.
     const isTwin = ({ scope, owner, kind }: Skill): boolean =>

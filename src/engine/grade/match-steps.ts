@@ -66,7 +66,8 @@ export function matchTool(check: ToolCheck, { steps }: Execution, after?: Positi
   const name = compileToolPattern(check.tool);
   const calls: { at: Position; quote: () => string | null }[] = [];
   for (const [index, step] of steps.entries()) {
-    if (step.kind !== 'tool' || !(name.test(step.name) || name.test(findTool(step.name)?.alias ?? step.name))) continue;
+    if (step.kind !== 'tool' || ![step.name, ...(findTool(step.name)?.aliases ?? [])].some((each) => name.test(each)))
+      continue;
     const inSameCall = index === after?.step;
     if (index < (after?.step ?? 0) || (inSameCall && (after.offset === null || check.input === undefined))) continue;
     if (check.failed !== undefined && step.failed !== check.failed) continue;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { AGENTS } from '../../agents/registry/agents.ts';
+import { listActiveAgents } from '../../agents/registry/agents.ts';
 import { describeSourceFile, type SourceFile } from '../../agents/source-files.ts';
 import { errorCode, errorMessage } from '../../core/base/user-error.ts';
 import { dropSources, flagSourcesOfOlderReader, listSourceMarks, listSourcePaths } from '../store/sources.ts';
@@ -22,8 +22,8 @@ export interface CatchUpResult {
 }
 
 export interface CatchUpOptions {
-  /** Called with the bytes of transcripts read so far, and the total to read. */
-  readonly onProgress?: (done: number, total: number) => void;
+  /** Called with the bytes of transcripts read so far, the total to read, and the name of their agent. */
+  readonly onProgress?: (done: number, total: number, agent: string) => void;
 }
 
 /** The telemetry file and its rotated copies, which may hold lines that were written since the last read. */
@@ -52,7 +52,10 @@ async function ingestChangedFiles(
   const marks = listSourceMarks(store);
   // The marks that remain afterwards belong to files that have changed or been deleted.
   const isNew = (mark: number): boolean => !marks.delete(mark);
-  const searches = AGENTS.map((agent) => ({ agent, ...agent.findTranscripts(paths, isNew) }));
+  const searches = listActiveAgents(paths, workspace.config).map((agent) => ({
+    agent,
+    ...agent.findTranscripts(paths, isNew),
+  }));
   const problems = searches.flatMap((search) => search.problems);
   const telemetry = findTelemetry(paths.telemetry, problems).filter(({ mark }) => isNew(mark));
   if (marks.size > 0 && problems.length === 0) {

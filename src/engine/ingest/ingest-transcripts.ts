@@ -17,7 +17,7 @@ const BATCH_FILES = 400;
 export interface IngestReport {
   readonly problems: string[];
   readonly unreadable: Map<string, number>;
-  onProgress(doneBytes: number, totalBytes: number): void;
+  onProgress(doneBytes: number, totalBytes: number, agent: string): void;
 }
 
 /** Reads and stores what is new in these files. */
@@ -38,6 +38,7 @@ export async function ingestTranscripts(
   const total = [...unread.values()].reduce((sum, bytes) => sum + bytes, 0);
   const format = await agent.loadTranscriptFormat();
   const resolvers = {
+    agent: agent.id,
     format,
     names,
     indirectUses: new IndirectUseResolver(workspace),
@@ -73,7 +74,7 @@ export async function ingestTranscripts(
         if (more) queue.push(source.path);
         if (newlyUnreadable > 0) unreadable.set(source.path, (unreadable.get(source.path) ?? 0) + newlyUnreadable);
       }
-      onProgress(Math.min(done, total), total);
+      onProgress(Math.min(done, total), total, agent.name);
     }
   };
 

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { AGENTS } from '../../agents/registry/agents.ts';
+import { findAgent } from '../../agents/registry/agents.ts';
 import { describeSourceFile } from '../../agents/source-files.ts';
 import type { ParserContext, ParserState, TranscriptFormat } from '../../agents/transcript-format.ts';
 import { errorCode, errorMessage } from '../../core/base/user-error.ts';
@@ -68,7 +68,9 @@ interface ReadDeps {
 
 /** Null when the records after `state.end` continue the last turn, which must then be read again from its start. */
 function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }: ReadDeps): ReadResult | null {
-  const stats = fs.fstatSync(fd);
+  // The mark is that of the file on disk, which for a compressed one is not the file that is read.
+  const stats = format.openFile ? fs.statSync(job.path) : fs.fstatSync(fd);
+  const { size } = format.openFile ? fs.fstatSync(fd) : stats;
   const from = state.end ?? state.lastTurn;
   const seen = new SeenRecords(job.known?.seen ?? new Uint8Array(), from.seen);
   const { parsed, output } = createCollector(redact);
@@ -110,7 +112,7 @@ function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }
     if (line.unreadable) unreadable++;
     return true;
   };
-  const offset = readJsonLines(fd, from.offset, stats.size, visit, format.fastParse);
+  const offset = readJsonLines(fd, from.offset, size, visit, format.fastParse);
   if (stop === 'rewind') return null;
 
   const { turnEnded } = parser;
@@ -143,7 +145,7 @@ function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }
 function readTranscript(job: ReadJob, deps: ReadDeps): ReadResult {
   let fd: number | undefined;
   try {
-    fd = fs.openSync(job.path, 'r');
+    fd = deps.format.openFile?.(job.path) ?? fs.openSync(job.path, 'r');
     const stored: ReadState | null = job.known?.state ? JSON.parse(job.known.state) : null;
     const claimed = job.claimed || stored?.claimed === true;
     const appended = stored && job.known && fingerprintFile(fd, job.known.offset) === job.known.fingerprint;
@@ -165,7 +167,7 @@ export interface ReadRequest {
 
 /** Reads what is new in some of an agent's transcripts. It touches no database, so any thread can run it. */
 export async function readTranscripts({ agentId, jobs }: ReadRequest): Promise<ReadResult[]> {
-  const agent = AGENTS.find(({ id }) => id === agentId);
+  const agent = findAgent(agentId);
   if (!agent) throw new Error(`No agent has the id ${agentId}.`);
   const [format, redact] = await Promise.all([agent.loadTranscriptFormat(), loadRedactor()]);
   return jobs.map((job) => readTranscript(job, { format, redact }));

@@ -29,7 +29,7 @@ export class RevisionFinder {
     return result;
   }
 
-  find(loaded: NamedLoad): string {
+  find(loaded: NamedLoad): string | null {
     const { createMatcher, fixedLength } = this.templates;
     const matches = createMatcher(loaded);
     const revisions = this.loadRevisions(loaded.skill);
@@ -37,7 +37,7 @@ export class RevisionFinder {
     const [best] = revisions
       .filter(({ body }) => matches(body))
       .sort((a, b) => Number(a.inferred) - Number(b.inferred) || fixedLength(b.body) - fixedLength(a.body));
-    return best?.id ?? this.infer(loaded, revisions);
+    return best?.id ?? (loaded.isExcerpt ? null : this.infer(loaded, revisions));
   }
 
   private loadRevisions(skill: string): StoredRevision[] {

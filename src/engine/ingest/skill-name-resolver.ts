@@ -1,3 +1,4 @@
+import { MAIN_AGENT } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { listSkills } from '../catalog/catalog.ts';
 import { createPlaceFinder } from '../catalog/identity/places.ts';
@@ -32,11 +33,14 @@ export class SkillNameResolver {
     if (owners.length > 0) createPlaceFinder(this.workspace, [...owners, ...folders]);
   }
 
-  name(use: { readonly skill: string; readonly folder: string | null; readonly project: string | null }): string {
-    const key = JSON.stringify([use.skill, use.folder, use.project]);
+  name(
+    use: { readonly skill: string; readonly folder: string | null; readonly project: string | null },
+    agent: string = MAIN_AGENT,
+  ): string {
+    const key = JSON.stringify([use.skill, use.folder, use.project, agent]);
     const known = this.names.get(key);
     if (known !== undefined) return known;
-    const skill = this.match.byFolder(use) ?? this.match.byName(use);
+    const skill = this.match.byFolder(use) ?? this.match.byName(use, ({ agents }) => agents.includes(agent));
     if (skill) this.used.add(skill);
     const name = skill?.name ?? use.skill;
     this.names.set(key, name);

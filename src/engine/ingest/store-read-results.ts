@@ -47,6 +47,7 @@ function completenessSortKey(attempt: ParsedAttempt): string {
 
 /** Finds the skill and the revision of an attempt. One serves a whole import, and caches its answers. */
 export interface AttemptResolvers {
+  readonly agent: string;
   readonly format: TranscriptFormat;
   readonly names: SkillNameResolver;
   readonly revisions: RevisionFinder;
@@ -60,10 +61,10 @@ interface Batch extends AttemptResolvers {
 }
 
 function resolveName(
-  { format, names }: Batch,
+  { agent, format, names }: Batch,
   use: Pick<ParsedAttempt, 'called' | 'folder' | 'attributed' | 'project'>,
 ): string {
-  return names.name({ skill: format.inferSkillName(use), folder: use.folder, project: use.project });
+  return names.name({ skill: format.inferSkillName(use), folder: use.folder, project: use.project }, agent);
 }
 
 function identify(batch: Batch, attempt: ParsedAttempt): AttemptIdentity {
@@ -84,13 +85,13 @@ function findRevisionAgain(batch: Batch, attempt: ParsedAttempt, { skill, revisi
 
 /** Stores a file's sessions and how far it was read, but nothing that would name a forgotten project. */
 function storeSessionsAndSource(
-  { store, forgotten }: Batch,
+  { store, forgotten, agent }: Batch,
   { parsed, source, unclaimed, more }: SuccessfulRead,
 ): void {
   const sessions = [...parsed.sessions.values()];
   const isForgotten = ({ id, project }: SessionRow, at: number): boolean =>
     forgotten.has(id) || forgotten.project(project, at);
-  for (const session of sessions) if (!isForgotten(session, session.firstAt)) saveSession(store, session);
+  for (const session of sessions) if (!isForgotten(session, session.firstAt)) saveSession(store, session, agent);
   const isWhollyForgotten =
     sessions.length > 0
       ? sessions.every((session) => isForgotten(session, session.lastAt))
@@ -122,7 +123,7 @@ function storeAttempts(batch: Batch, reading: SuccessfulRead): number[] {
     }
     const { skill, folder, revision } = identify(batch, attempt);
     const facts = { id, called, route, status, at, session, project, model, client_version: version, fork, error };
-    saveAttempt(store, { ...facts, skill, folder, revision, args, turn, precedence, stamp });
+    saveAttempt(store, { ...facts, agent: batch.agent, skill, folder, revision, args, turn, precedence, stamp });
   }
   return attempts.map(({ at }) => at);
 }
@@ -174,6 +175,7 @@ export async function storeReadResults(
     saveListings(
       store,
       listings.filter((listing) => !isListingForgotten(batch.forgotten, listing)),
+      batch.agent,
     );
     for (const use of indirectUses)
       if (!batch.forgotten.has(use.id) && !batch.forgotten.project(use.project, use.at)) saveIndirectUse(store, use);

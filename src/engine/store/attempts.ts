@@ -22,7 +22,8 @@ export function saveAttempt(store: Store, attempt: AttemptRow): void {
   store
     .statement(
       `insert or replace into attempts values (@id, @skill, @called, @route, @status, @at, @session, @project, @folder,
-         @revision, @model, @client_version, (select id from turns where id = @turn), @fork, @args, @error, @precedence, @stamp)`,
+         @revision, @model, @client_version, (select id from turns where id = @turn), @fork, @args, @error, @precedence, @stamp,
+         @agent)`,
     )
     .run(attempt);
 }

@@ -1,4 +1,5 @@
 import { type HookLine, JOIN_WINDOW_MS, type KnownAttempt, matchHookLinesByTime } from '../../core/domain/hook-line.ts';
+import { MAIN_AGENT } from '../../core/domain/invocation.ts';
 import type { Store } from './store.ts';
 
 const [ALONE, BY_ID, BY_TIME] = [0, 1, 2];
@@ -44,7 +45,7 @@ function joinNearTimes(store: Store, from: number, to: number, stamp: number): v
   const attempts = store
     .statement<KnownAttemptRow>(
       `select id, skill, called, route, at, sightings.session, prompt from attempts join sightings on attempt = id
-       where at between ? and ? and status <> 'pending' and route in ('typed', 'model')`,
+       where at between ? and ? and status <> 'pending' and route in ('typed', 'model') and agent = '${MAIN_AGENT}'`,
     )
     .all(around(5))
     .map((row) => ({ ...row, names: [row.skill, row.called] }));
@@ -91,6 +92,7 @@ export function measureHookSilence(store: Store, since: number = 0): HookSilence
       `with last as (select max(at) as at from hook_lines)
        select last.at as lastLineAt, (
          select count(*) from attempts where at > max(coalesce(last.at, 0) + 2000, ?) and status = 'loaded'
+           and agent = '${MAIN_AGENT}'
            and route in ('typed', 'model') and (route = 'model' or id not in (
              select attempt from hook_lines join sightings using (prompt)
              where sightings.prompt <> '' and hook_lines.at > (select at from last) - ${JOIN_WINDOW_MS}))) as missed

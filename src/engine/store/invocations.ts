@@ -5,6 +5,7 @@ import type {
   ListingCount,
   LoadFailure,
 } from '../../core/domain/invocation.ts';
+import { MAIN_AGENT } from '../../core/domain/invocation.ts';
 import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
 
@@ -12,12 +13,14 @@ export interface InvocationFilter {
   readonly skill?: string;
   readonly idStart?: string;
   readonly since?: number;
+  readonly agent?: string;
 }
 
 const CONDITIONS: Readonly<Record<keyof InvocationFilter, string>> = {
   skill: 'skill = @skill',
   idStart: `id >= @idStart and id < @idStart || '~'`,
   since: 'at >= @since',
+  agent: 'agent = @agent',
 };
 
 function toInvocation({ client_version, captured, ...row }: Tables['invocations']): Invocation {
@@ -38,7 +41,7 @@ export function listInvocations(store: Store, filter: InvocationFilter = {}): In
  */
 export function listAgentRuns(store: Store, filter: Pick<InvocationFilter, 'skill'> = {}): Invocation[] {
   const sql = `select id, skill, 'preload' as route, at, session, project, folder, revision, model, client_version,
-      turn is not null as captured, stamp
+      turn is not null as captured, stamp, agent
     from attempts where status = 'loaded' and route = 'agent' ${filter.skill === undefined ? '' : 'and skill = @skill'}
     order by at desc, id`;
   return store.statement<Tables['invocations']>(sql).all(filter).map(toInvocation);
@@ -51,24 +54,25 @@ export function listAgentRuns(store: Store, filter: Pick<InvocationFilter, 'skil
 export function countInvocationsBySkill(store: Store, shared: string | null = null): InvocationCount[] {
   // Grouping each side of the view by itself lets the first read nothing but its index. Thousands of rows cross into
   // JavaScript three times quicker as one JSON text.
-  const sql = `select json_group_array(json_array(skill, folder, project, revision, count, last)) from (
-      select skill, folder, project, revision, sum(count) as count, max(last) as last from (
-        select skill, folder, project, revision, count(*) as count, max(at) as last from attempts
-        where status = 'loaded' and route <> 'agent' group by skill, folder, project, revision
-      ) group by skill, folder, iif(instr(folder, ?) = 1, null, project), revision
+  const sql = `select json_group_array(json_array(skill, folder, project, revision, agent, count, last)) from (
+      select skill, folder, project, revision, agent, sum(count) as count, max(last) as last from (
+        select skill, folder, project, revision, agent, count(*) as count, max(at) as last from attempts
+        where status = 'loaded' and route <> 'agent' group by skill, folder, project, revision, agent
+      ) group by skill, folder, iif(instr(folder, ?) = 1, null, project), revision, agent
       union all
-      select skill, folder, project, revision, 0, max(at) from attempts indexed by attempts_of_agents
-      where route = 'agent' and status = 'loaded' group by skill, folder, project, revision
+      select skill, folder, project, revision, agent, 0, max(at) from attempts indexed by attempts_of_agents
+      where route = 'agent' and status = 'loaded' group by skill, folder, project, revision, agent
       union all
-      select skill, null, project, null, count(*), max(at) from hook_lines where joined = 0 group by skill, project)`;
-  const rows: [string, string | null, string | null, string | null, number, number][] = JSON.parse(
+      select skill, null, project, null, '${MAIN_AGENT}', count(*), max(at) from hook_lines where joined = 0 group by skill, project)`;
+  const rows: [string, string | null, string | null, string | null, string, number, number][] = JSON.parse(
     store.statement<string>(sql).pluck().get(shared) ?? '[]',
   );
-  return rows.map(([skill, folder, project, revision, count, lastAt]) => ({
+  return rows.map(([skill, folder, project, revision, agent, count, lastAt]) => ({
     skill,
     folder,
     project,
     revision,
+    agent,
     count,
     lastAt,
   }));
@@ -85,14 +89,15 @@ export function listLoadFailures(store: Store): LoadFailure[] {
 
 export function listListingCounts(store: Store): ListingCount[] {
   const sql =
-    'select skill, described, bare, last_described_at as lastDescribedAt, last_bare_at as lastBareAt from offers';
+    'select skill, agent, described, bare, last_described_at as lastDescribedAt, last_bare_at as lastBareAt from offers';
   return store.statement<ListingCount>(sql).all();
 }
 
-export function loadHistorySpan(store: Store): HistorySpan {
+export function loadHistorySpan(store: Store, agent: string | null = null): HistorySpan {
   // The empty id holds the times of hook lines that name no session.
-  const sql = `select min(first_at) as "from", max(last_at) as "to", count(nullif(id, '')) as sessions from sessions`;
-  return store.statement<HistorySpan>(sql).get() as HistorySpan;
+  const sql = `select min(first_at) as "from", max(last_at) as "to", count(nullif(id, '')) as sessions from sessions
+    where agent = coalesce(?, agent)`;
+  return store.statement<HistorySpan>(sql).get(agent) as HistorySpan;
 }
 
 /** When each session that was active at `since` or later was last active. */
@@ -118,4 +123,9 @@ export function countInvocations(store: Store): { invocations: number; captured:
 export function countInvocationsAfter(store: Store, time: number): { count: number; lastAt: number | null } {
   const sql = 'select count(*) as count, max(at) as lastAt from invocations where at > ?';
   return store.statement<{ count: number; lastAt: number | null }>(sql).get(time) ?? { count: 0, lastAt: null };
+}
+
+/** The ids of the agents that have a session in the history. */
+export function listRecordedAgents(store: Store): string[] {
+  return store.statement<string>('select distinct agent from sessions').pluck().all();
 }

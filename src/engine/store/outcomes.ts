@@ -55,7 +55,7 @@ export function assignOutcomePositions(
   return listGradedAssertions(store, skill);
 }
 
-type Shared = Pick<GradedRun, 'folder' | 'project' | 'revision' | 'model' | 'clientVersion'>;
+type Shared = Pick<GradedRun, 'folder' | 'project' | 'revision' | 'agent' | 'model' | 'clientVersion'>;
 type RunRow = [
   string,
   number,
@@ -75,14 +75,14 @@ type RunRow = [
 export function listGradedRuns(store: Store, recordedAs: string, skill: string): GradedRun[] {
   const groups = store
     .statement<Shared & { rows: string }>(
-      `select a.folder, a.project, a.revision, a.model, a.client_version as clientVersion, json_group_array(json_array(
+      `select a.folder, a.project, a.revision, a.agent, a.model, a.client_version as clientVersion, json_group_array(json_array(
          a.id, a.at, a.turn is not null, a.stamp, o.checked_stamp, o.ended, o.marks, o.input_tokens, o.output_tokens)) as rows
        from attempts a indexed by attempts_by_skill left join outcomes o on o.skill = ? and o.invocation = a.id
-       where a.status = 'loaded' and a.skill = ? group by 1, 2, 3, 4, 5`,
+       where a.status = 'loaded' and a.skill = ? group by 1, 2, 3, 4, 5, 6`,
     )
     .all(skill, recordedAs);
   const runs: GradedRun[] = [];
-  for (const { folder, project, revision, model, clientVersion, rows } of groups) {
+  for (const { folder, project, revision, agent, model, clientVersion, rows } of groups) {
     for (const [id, at, captured, stamp, checkedStamp, ended, marks, input, output] of JSON.parse(rows) as RunRow[]) {
       runs.push({
         id,
@@ -90,6 +90,7 @@ export function listGradedRuns(store: Store, recordedAs: string, skill: string):
         folder,
         project,
         revision,
+        agent,
         model,
         clientVersion,
         gradable: captured === 1,

@@ -9,7 +9,7 @@ import type { Store } from './store.ts';
 export type PushReceipt = Tables['team_receipts'];
 
 /** An attempt or a hook line. The two can share an id. */
-export interface InvocationChange extends Omit<Invocation, 'session' | 'clientVersion' | 'captured'> {
+export interface InvocationChange extends Omit<Invocation, 'session' | 'agent' | 'clientVersion' | 'captured'> {
   readonly source: 'hook' | 'transcript';
   /** 1 when it is an invocation. */
   readonly counts: number;

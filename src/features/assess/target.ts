@@ -1,4 +1,4 @@
-import { findSkillProject } from '../../agents/claude/project-folders.ts';
+import { findSkillProject } from '../../agents/registry/agents.ts';
 import { isInFuture } from '../../core/base/time.ts';
 import type { AssessmentRecord } from '../../core/domain/assessment.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';

@@ -89,7 +89,7 @@ async function runHistoryChecks(paths: Paths, check: RunCheck, config: Config, h
     try {
       checkDatabaseIntegrity(store);
       const workspace = { paths, config, store, now: Date.now };
-      const sample = findNewestTranscripts(paths);
+      const sample = findNewestTranscripts(workspace);
       const { problems } = await catchUp(workspace);
       isUsable = true;
       await check('hook-reports', () => (hasHooks ? checkHookReports(workspace) : []));

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import type { Agent } from '../../agents/agent.ts';
 import { recorderInstalledAt } from '../../agents/claude/hooks/install.ts';
-import { AGENTS } from '../../agents/registry/agents.ts';
+import { listActiveAgents } from '../../agents/registry/agents.ts';
 import type { SourceFile } from '../../agents/source-files.ts';
 import type { LoadEvidence, TranscriptFormat } from '../../agents/transcript-format.ts';
 import { pluralize } from '../../core/base/strings.ts';
 import { DAY, formatLocalDate, formatLocalTime, MINUTE } from '../../core/base/time.ts';
+import { UserError } from '../../core/base/user-error.ts';
 import { type Invocation, withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import { readJsonLines } from '../../core/system/json-lines.ts';
-import type { Paths } from '../../core/system/paths.ts';
 import { loadForgotten } from '../../engine/store/forgotten.ts';
 import { measureHookSilence } from '../../engine/store/hook-lines.ts';
 import { countInvocationsAfter, listAgentRuns, listInvocations } from '../../engine/store/invocations.ts';
@@ -21,7 +21,6 @@ const SAMPLED_FILES = 40;
 const SAMPLED_BYTES = 4 * 1024 * 1024;
 /** A forked session repeats a load under a new session id, at its old time. */
 const SAME_LOAD_MS = 10 * MINUTE;
-const REPORT_HINT = 'If that does not help, report this message with your Claude Code version.';
 
 type SkillLoad = LoadEvidence & { readonly file: string };
 type AgentTranscript = SourceFile & { readonly agent: Agent };
@@ -32,11 +31,16 @@ interface TranscriptSample {
   readonly loads: Map<string, SkillLoad>;
 }
 
-function sampleFile({ path: file, size }: SourceFile, format: TranscriptFormat, sample: TranscriptSample): void {
+function sampleFile(
+  { path: file, size: listedSize }: SourceFile,
+  format: TranscriptFormat,
+  sample: TranscriptSample,
+): void {
   const { shapes, loads } = sample;
-  const from = Math.max(0, size - SAMPLED_BYTES);
-  const descriptor = fs.openSync(file, 'r');
+  const descriptor = format.openFile?.(file) ?? fs.openSync(file, 'r');
   try {
+    const size = format.openFile ? fs.fstatSync(descriptor).size : listedSize;
+    const from = Math.max(0, size - SAMPLED_BYTES);
     readJsonLines(descriptor, from, size, ({ records }, offset) => {
       // Reading from the middle starts in the middle of a line.
       for (const record of from > 0 && offset === from ? [] : records) {
@@ -70,16 +74,16 @@ function findUncountedLoads({ store }: Workspace, loads: readonly SkillLoad[]): 
 }
 
 /** Call this before catching up. Otherwise what a running session writes in between would look uncounted. */
-export function findNewestTranscripts(paths: Paths): AgentTranscript[] {
+export function findNewestTranscripts({ paths, config }: Workspace): AgentTranscript[] {
   const timeOf = ({ path }: SourceFile): number => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const timed = AGENTS.flatMap((agent) =>
+  const timed = listActiveAgents(paths, config).flatMap((agent) =>
     agent.findTranscripts(paths, () => true).files.map((file) => ({ file: { ...file, agent }, at: timeOf(file) })),
   );
   const newest = timed.sort((a, b) => b.at - a.at).slice(0, SAMPLED_FILES);
   return newest.map(({ file }) => file);
 }
 
-/** Transcripts are Claude Code's own format, which changes without notice. This is how a user finds out. */
+/** Transcripts are in an agent's own format, which changes without notice. This is how a user finds out. */
 export async function checkTranscripts(
   workspace: Workspace,
   files: readonly AgentTranscript[],
@@ -94,23 +98,25 @@ export async function checkTranscripts(
       sampleFile(file, await file.agent.loadTranscriptFormat(), sample);
     } catch (error) {
       // The check of unreadable files reports one that cannot be opened.
-      if (!(error instanceof Error && 'syscall' in error)) throw error;
+      if (!(error instanceof UserError || (error instanceof Error && 'syscall' in error))) throw error;
     }
   }
   const found: CheckOutcome[] = [];
+  const agents = [...new Set(files.map(({ agent }) => agent.name))].sort().join(' or ');
+  const reportHint = `If that does not help, report this message with your ${agents} version.`;
   const where = `the newest ${files.length === 1 ? 'transcript' : `${files.length} transcripts`}`;
   const missed = findUncountedLoads(workspace, [...sample.loads.values()]);
   if (missed.length > 0) {
     const lines = missed.map(({ skill, file }) => `${skill} in ${file}`);
     const heading = `${pluralize(missed.length, 'use')} of a skill in ${where} went uncounted, so a skill in use may look dead:`;
-    found.push(failedCheck(`${heading}\n${formatShortList(lines)}`, `Upgrade skill-health. ${REPORT_HINT}`));
+    found.push(failedCheck(`${heading}\n${formatShortList(lines)}`, `Upgrade skill-health. ${reportHint}`));
   }
   if (sample.shapes.size > 0) {
     const lines = [...sample.shapes]
       .sort(([, a], [, b]) => b.count - a.count)
       .map(([shape, { count, file }]) => `${shape}, ${pluralize(count, 'time')}, as in ${file}`);
     const heading = `In ${where}, skill-health skips ${pluralize(lines.length, 'record format')} that it does not know:`;
-    const fix = `A new kind of record is usually harmless. If uses or steps are missing, upgrade skill-health. ${REPORT_HINT}`;
+    const fix = `A new kind of record is usually harmless. If uses or steps are missing, upgrade skill-health. ${reportHint}`;
     found.push(checkWarning(`${heading}\n${formatShortList(lines)}`, fix));
   }
   return found.length > 0 ? found : [passedCheck(`No unknown record format or uncounted use is in ${where}.`)];

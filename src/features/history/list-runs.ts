@@ -6,6 +6,7 @@ import { loadRunSummaries } from '../diagnose/run-summaries.ts';
 
 export interface HistoryFilter extends Period {
   readonly trouble?: boolean;
+  readonly agent?: string;
   readonly limit?: number;
 }
 
@@ -29,7 +30,7 @@ export function listRuns(
   invocations: readonly Invocation[],
   filter: HistoryFilter,
 ): RunList {
-  const inPeriod = invocations.filter(({ at }) => isInPeriod(at, filter));
+  const inPeriod = invocations.filter(({ at, agent }) => isInPeriod(at, filter) && agent === (filter.agent ?? agent));
   const needed = filter.trouble ? inPeriod : inPeriod.slice(0, filter.limit);
   const summaries = loadRunSummaries(
     workspace,

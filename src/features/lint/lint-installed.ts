@@ -2,6 +2,7 @@ import path from 'node:path';
 import { findProjectFolders } from '../../agents/claude/project-folders.ts';
 import { readListingBudget } from '../../agents/claude/skills/listing-budget.ts';
 import { pluralize } from '../../core/base/strings.ts';
+import { MAIN_AGENT } from '../../core/domain/invocation.ts';
 import { isListed, type Skill } from '../../core/domain/skill.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
@@ -43,7 +44,9 @@ function checkOtherAgentsFolder(paths: Paths, skills: readonly Skill[]): Library
 }
 
 /** Lints the installed skills that are on, and files in skills folders that Claude Code never loads. */
-export async function lintInstalled(paths: Paths, skills: readonly Skill[]): Promise<LintReport> {
+export async function lintInstalled(paths: Paths, installed: readonly Skill[]): Promise<LintReport> {
+  // The rules are about how Claude Code loads and lists a skill.
+  const skills = installed.filter(({ agents }) => agents.includes(MAIN_AGENT));
   const redact = await loadRedactor();
   const budget = readListingBudget(paths);
   const entries: LintListingEntry[] = [];

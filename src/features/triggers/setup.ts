@@ -1,6 +1,7 @@
 import { DEFAULT_LISTING_BUDGET, readListingBudget } from '../../agents/claude/skills/listing-budget.ts';
 import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
+import { MAIN_AGENT } from '../../core/domain/invocation.ts';
 import { isListed, type Skill } from '../../core/domain/skill.ts';
 import type { ListingEntry, TriggerSetup } from '../../core/domain/triggers.ts';
 import type { Paths } from '../../core/system/paths.ts';
@@ -52,7 +53,10 @@ export async function loadTriggerSetup(
   const elsewhere = skill?.scope === 'project' && !here.skills.some(({ path }) => path === skill.path);
   const folder = elsewhere ? skill.owner : paths.cwd;
   const { skills, problems } = elsewhere ? await listSkills(workspace, [folder]) : here;
-  const others = skills.filter((other) => isListed(other) && other.name !== name && other.realPath !== skill?.realPath);
+  const others = skills.filter(
+    (other) =>
+      isListed(other) && other.agents.includes(MAIN_AGENT) && other.name !== name && other.realPath !== skill?.realPath,
+  );
   const own = { name, description: skill?.description ?? fields.description };
   const rivals = others.map(toListingEntry);
 

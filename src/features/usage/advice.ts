@@ -1,6 +1,7 @@
+import { nameAgent } from '../../agents/registry/agents.ts';
 import { pluralize, shellQuote } from '../../core/base/strings.ts';
 import type { IndirectUse } from '../../core/domain/indirect-use.ts';
-import type { DeadReason, DeadSkill, ListedSkill } from './types.ts';
+import { canRetire, type DeadReason, type DeadSkill, type ListedSkill } from './types.ts';
 
 interface DeadSkillAdvice {
   /** Completes "never invoked: ...". */
@@ -58,6 +59,33 @@ export const DEAD_ADVICE: Readonly<Record<DeadReason, DeadSkillAdvice>> = {
   },
 };
 
+/** For a skill that Claude Code does not load, where the usual advice is about Claude Code. */
+function findOtherAgentAdvice(entry: DeadSkill): Partial<DeadSkillAdvice> {
+  if (canRetire(entry)) return {};
+  const agent = nameAgent(entry.agents?.[0] ?? '');
+  const advice: Partial<Record<DeadReason, Partial<DeadSkillAdvice>>> = {
+    'fails-to-load': {
+      meaning: `${agent} cannot load it as written`,
+      action: () => 'Fix the problem. `skill-health lint <path>` checks the files.',
+    },
+    'manual-only': { action: (_target, retire) => `It costs no tokens. If you have forgotten it, ${retire}.` },
+    'description-dropped': {
+      action: () => `Look for a setting of ${agent} that leaves descriptions out, or list fewer skills.`,
+    },
+    'offered-not-chosen': {
+      action: (_target, retire) =>
+        `If you had work for it, make the description say when to use it. If not, ${retire}.`,
+    },
+    'never-offered': { action: () => `Start ${agent} where it should load, and look for it among the skills there.` },
+    'no-evidence': { action: () => `Look again after some more sessions of ${agent}.` },
+  };
+  return advice[entry.reason] ?? {};
+}
+
+export function describeDeadReason(entry: DeadSkill): string {
+  return findOtherAgentAdvice(entry).meaning ?? DEAD_ADVICE[entry.reason].meaning;
+}
+
 /** Uses the path when copies share a name. A plugin's skill can be retired only with its plugin. */
 export function formatRetireCommand({ skill, qualifiedName, scope, owner, path, hasNamesake }: ListedSkill): string {
   if (scope === 'plugin') return `skill-health retire ${shellQuote(owner)} --plugin`;
@@ -67,6 +95,10 @@ export function formatRetireCommand({ skill, qualifiedName, scope, owner, path, 
 /** For a single skill, the command is ready to copy and run. */
 function howToRetire(entries: readonly ListedSkill[]): string {
   const [only] = entries.length === 1 ? entries : [];
+  if (!entries.some(canRetire)) {
+    const command = only ? formatRetireCommand(only) : 'skill-health retire <skill>';
+    return `\`${command}\` says how to switch it off in ${nameAgent(entries[0]?.agents?.[0] ?? '')}`;
+  }
   const ofPlugins = entries.filter(({ scope }) => scope === 'plugin').length;
   const forPlugin = only ? formatRetireCommand(only) : 'skill-health retire <skill> --plugin';
   const shared = entries.filter(({ hasNamesake }) => hasNamesake).length;
@@ -81,10 +113,8 @@ function howToRetire(entries: readonly ListedSkill[]): string {
 /** What to do about one dead skill, or about several that share a reason. */
 export function formatDeadAdvice(reason: DeadReason, entries: readonly DeadSkill[]): string {
   const [only] = entries.length === 1 ? entries : [];
-  return DEAD_ADVICE[reason].action(
-    only ? shellQuote(only.qualifiedName ?? only.skill) : '<skill>',
-    howToRetire(entries),
-  );
+  const action = (entries[0] && findOtherAgentAdvice(entries[0]).action) ?? DEAD_ADVICE[reason].action;
+  return action(only ? shellQuote(only.qualifiedName ?? only.skill) : '<skill>', howToRetire(entries));
 }
 
 export function formatStaleAdvice(entries: readonly ListedSkill[]): string {

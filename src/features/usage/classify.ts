@@ -2,10 +2,12 @@ import { groupBy } from '../../core/base/maps.ts';
 import { wholeDaysBetween } from '../../core/base/time.ts';
 import {
   countUses,
+  countUsesByAgent,
   type HistorySpan,
   type InvocationCount,
   type ListingCount,
   type LoadFailure,
+  MAIN_AGENT,
   type UseTotal,
 } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
@@ -16,6 +18,7 @@ import type { IndirectEvidence } from './indirect-uses.ts';
 import { estimateListingTokens } from './listing-tokens.ts';
 import {
   type ClassifiedSkills,
+  canRetire,
   type DeadSkill,
   type ExcludedSkill,
   type IdlePlugin,
@@ -36,10 +39,24 @@ export interface UsageEvidence {
   /** Where the user's settings cut a description in the listing. */
   readonly maxDescription: number;
   readonly team?: TeamUses;
+  /** Set where there is another agent besides Claude Code: the ids of those that have a history. */
+  readonly recordedAgents?: readonly string[];
+  /** Counts this agent's use alone. */
+  readonly agent?: string;
+}
+
+function summarizeUses(
+  { agent, recordedAgents }: UsageEvidence,
+  all: readonly InvocationCount[],
+): (UseTotal & Pick<UsedSkill, 'usedBy'>) | undefined {
+  const uses = agent === undefined ? all : all.filter((use) => (use.agent ?? MAIN_AGENT) === agent);
+  const sum = countUses(uses);
+  return sum && recordedAgents ? { ...sum, usedBy: countUsesByAgent(uses) } : sum;
 }
 
 /** Skills that ran and are not listed. Uses that may have been a dead skill's are reported with that skill instead. */
-function listOrphans(index: SkillIndex, listed: readonly Skill[], dead: readonly DeadSkill[]): OrphanSkill[] {
+function listOrphans(evidence: UsageEvidence, listed: readonly Skill[], dead: readonly DeadSkill[]): OrphanSkill[] {
+  const { index } = evidence;
   const deadPaths = new Set(dead.map(({ path }) => path));
   const accounted = new Set(
     listed.flatMap((skill) => [
@@ -48,7 +65,7 @@ function listOrphans(index: SkillIndex, listed: readonly Skill[], dead: readonly
     ]),
   );
   return index.used.flatMap((identity) => {
-    const sum = accounted.has(identity) ? undefined : countUses(identity.uses);
+    const sum = accounted.has(identity) ? undefined : summarizeUses(evidence, identity.uses);
     return sum ? { skill: identity.name, ...sum, kind: identity.kind, project: identity.project } : [];
   });
 }
@@ -87,7 +104,7 @@ function createSkillLookup<Row extends { readonly skill: string }>(
 
 function findIdlePlugins(dead: readonly DeadSkill[], used: readonly Skill[]): IdlePlugin[] {
   const busy = new Set([...used, ...dead.filter(({ reason }) => reason === 'too-new')].map(({ owner }) => owner));
-  const idle = dead.filter(({ scope, owner }) => scope === 'plugin' && !busy.has(owner));
+  const idle = dead.filter((entry) => entry.scope === 'plugin' && !busy.has(entry.owner) && canRetire(entry));
   return [...new Set(idle.map(({ owner }) => owner))]
     .map((plugin) => {
       const own = idle.filter(({ owner }) => owner === plugin);
@@ -103,14 +120,16 @@ export function classifyUsage(
   days: number,
   now: number,
 ): ClassifiedSkills {
-  const { index, offers, team } = evidence;
+  const { index, offers, team, recordedAgents, agent } = evidence;
   const observed = mergeObservedPeriods(evidence.observed, team);
   // The counters include failed loads and headless runs, so they are used only for the time before the history.
   const before = evidence.counters.filter(({ lastAt }) => lastAt < (evidence.observed.from ?? 0));
   const earlierUses = groupBy(before, (counter) => index.identify(counter).key);
   const [names, shared] = [new Set<string>(), new Set<string>()];
   for (const { name } of skills) (names.has(name) ? shared : names).add(name);
-  const findOffer = createSkillLookup(offers, names);
+  const offerLookups = new Map(
+    [...groupBy(offers, (offer) => offer.agent)].map(([id, rows]) => [id, createSkillLookup(rows, names)]),
+  );
   const findFailure = createSkillLookup(evidence.failures, names);
 
   const dead: DeadSkill[] = [];
@@ -120,6 +139,7 @@ export function classifyUsage(
   const inUse: Skill[] = [];
   for (const skill of skills) {
     const { name, scope, owner, path } = skill;
+    const agents = agent === undefined ? skill.agents : [agent];
     const { key, uses } = index.identifyInstalled(skill);
     const unexplained = countUses(index.listUnexplained(skill).flatMap((other) => other.uses));
     const listed = {
@@ -128,11 +148,13 @@ export function classifyUsage(
       scope,
       owner,
       path,
+      ...(recordedAgents && { agents: skill.agents }),
       hasNamesake: shared.has(name),
       listingTokens: estimateListingTokens(skill, evidence.maxDescription),
       unexplainedUses: unexplained?.count ?? 0,
     };
-    const recorded = team ? mergeTeamUse(countUses(uses), team.installed.get(skill)) : countUses(uses);
+    const recorded = team ? mergeTeamUse(countUses(uses), team.installed.get(skill)) : summarizeUses(evidence, uses);
+    const lacksHistory = !team && recordedAgents?.every((id) => !agents.includes(id));
     const earlier = countUses(earlierUses.get(key) ?? []);
     const { lastAt: indirectAt, otherReads, ...indirect } = evidence.findIndirectUse(skill);
     const own = indirectAt === null ? earlier : { count: earlier?.count ?? 0, lastAt: indirectAt };
@@ -146,9 +168,10 @@ export function classifyUsage(
       const source = recorded || !earlier ? 'history' : 'counter';
       const lastAt = Math.max(sum.lastAt, indirectAt ?? 0);
       used.push({ ...listed, ...sum, lastAt, ageDays: wholeDaysBetween(lastAt, now), source, indirect });
-    } else if (observed.from === null && index.used.length === 0) unobserved.push(listed);
+    } else if (lacksHistory || (observed.from === null && index.used.length === 0)) unobserved.push(listed);
     else {
-      const known = { failure: findFailure(skill), offer: findOffer(skill), sawListings: offers.length > 0 };
+      const [offer] = agents.flatMap((id) => offerLookups.get(id)?.(skill) ?? []);
+      const known = { failure: findFailure(skill), offer, sawListings: agents.some((id) => offerLookups.has(id)) };
       dead.push({ ...listed, ...findDeadReason(skill, { ...known, unexplained, observed, days, now }), otherReads });
     }
   }
@@ -158,7 +181,7 @@ export function classifyUsage(
     active: used.filter(({ ageDays }) => ageDays <= days).sort(byUse),
     orphans: team
       ? [...team.others].map(([skill, use]) => ({ skill, ...use, kind: 'unknown' as const, project: null })).sort(byUse)
-      : listOrphans(index, skills, dead).sort(byUse),
+      : listOrphans(evidence, skills, dead).sort(byUse),
     excluded: excluded.sort(byName),
     unobserved,
     idlePlugins: findIdlePlugins(dead, inUse),

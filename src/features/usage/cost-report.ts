@@ -24,10 +24,10 @@ export interface CostReport {
 }
 
 /** What each skill's own part of its runs cost, in every project. No token counts twice. */
-export async function buildCostReport(workspace: Workspace, period: Period): Promise<CostReport> {
+export async function buildCostReport(workspace: Workspace, period: Period, agent?: string): Promise<CostReport> {
   const { store, config } = workspace;
   const index = await loadSkillIndex(workspace);
-  const invocations = listInvocations(store, { since: period.since }).filter(({ at }) => isInPeriod(at, period));
+  const invocations = listInvocations(store, { since: period.since, agent }).filter(({ at }) => isInPeriod(at, period));
   const summaries = loadRunSummaries(
     workspace,
     invocations.map(({ id }) => id),

@@ -4,7 +4,7 @@ import { type Finding, skillCommand } from '../../core/domain/finding.ts';
 import { isOwnScope, type Skill } from '../../core/domain/skill.ts';
 import type { SkillIndex } from '../../engine/catalog/identity/types.ts';
 import { DEAD_ADVICE, describeIndirectUse } from './advice.ts';
-import type { DeadSkill, UsageReport, UsedSkill } from './types.ts';
+import { canRetire, type DeadSkill, type ListedSkill, type UsageReport, type UsedSkill } from './types.ts';
 
 function describeListingCost(listingTokens: number): string[] {
   return listingTokens > 0 ? [`About ${pluralize(listingTokens, 'token')} in every session`] : [];
@@ -15,7 +15,9 @@ export function nameForRetire(index: SkillIndex, skill: Skill, hasNamesake: bool
   return skill.qualifiedName ?? (hasNamesake || index.countCopies(skill) > 1 ? skill.path : skill.name);
 }
 
-function offerRetiring(target: string): Pick<Finding, 'action' | 'retire'> {
+function offerRetiring(entry: ListedSkill, target: string): Pick<Finding, 'action' | 'retire'> {
+  // One skill that cannot be retired would stop a command that retires several.
+  if (!canRetire(entry)) return { action: formatCommand('usage', '--all-projects') };
   return { action: skillCommand('retire', target), retire: { target, isPlugin: false } };
 }
 
@@ -35,25 +37,23 @@ function deadFinding(dead: DeadSkill, target: string, noUse: string): Finding | 
     return { ...common, kind: reason, message: 'Look again after more sessions.', action: explain };
   if (reason === 'shadowed') {
     const message = `Claude Code loads ${detail} in its place.`;
-    return { ...common, kind: reason, message, ...offerRetiring(target), evidence: [`Hidden: ${path}`] };
+    return { ...common, kind: reason, message, ...offerRetiring(dead, target), evidence: [`Hidden: ${path}`] };
   }
   const caution = reason === 'never-offered' ? ' If you want it, look for it in /skills where it should load.' : '';
   const message = `${DEAD_ADVICE[reason].meaning.replace(/^./, (first) => first.toUpperCase())}.${caution}`;
   // It never had its chance, so it is no candidate for retiring.
   if (reason === 'description-dropped') return { ...common, kind: reason, message, action: explain };
-  return { ...common, kind: 'dead', message, ...offerRetiring(target) };
+  return { ...common, kind: 'dead', message, ...offerRetiring(dead, target) };
 }
 
-function staleFinding(
-  { skill, path, count, indirect, lastAt, ageDays, listingTokens }: UsedSkill,
-  target: string,
-): Finding {
+function staleFinding(stale: UsedSkill, target: string): Finding {
+  const { skill, path, count, indirect, lastAt, ageDays, listingTokens } = stale;
   const message = `Last used ${pluralize(ageDays, 'day')} ago.`;
   const evidence = [
     `${[`${pluralize(count, 'use')} in all`, ...describeIndirectUse(indirect)].join(', ')}, the last on ${formatLocalDate(lastAt)}`,
     ...describeListingCost(listingTokens),
   ];
-  return { kind: 'stale', skill, path, message, ...offerRetiring(target), evidence, listingTokens };
+  return { kind: 'stale', skill, path, message, ...offerRetiring(stale, target), evidence, listingTokens };
 }
 
 /** Skills that are not installed, such as those that come with Claude Code, need no decision and have no finding. */

@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { readListingBudget } from '../../agents/claude/skills/listing-budget.ts';
 import { readUsageCounters } from '../../agents/claude/usage-counters.ts';
+import { listActiveAgents } from '../../agents/registry/agents.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import type { HistorySpan, InvocationCount } from '../../core/domain/invocation.ts';
+import { type HistorySpan, type InvocationCount, MAIN_AGENT } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { TeamUses } from '../../core/domain/team.ts';
 import { resolveUserPath } from '../../core/system/paths.ts';
@@ -15,7 +16,12 @@ import {
   loadSkillIndex,
 } from '../../engine/catalog/identity/load-skill-index.ts';
 import { buildSkillIndex } from '../../engine/catalog/identity/skill-index.ts';
-import { listListingCounts, listLoadFailures, loadHistorySpan } from '../../engine/store/invocations.ts';
+import {
+  listListingCounts,
+  listLoadFailures,
+  listRecordedAgents,
+  loadHistorySpan,
+} from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { classifyUsage, mergeObservedPeriods } from './classify.ts';
 import { loadIndirectUses } from './indirect-uses.ts';
@@ -30,6 +36,8 @@ export interface UsageOptions {
   /** By default the config's `staleDays`. */
   readonly days?: number;
   readonly allProjects?: boolean;
+  /** Only the skills that this agent loads, and only its use of them. */
+  readonly agent?: string;
   /** List this folder of skills and no others. */
   readonly skillsDir?: string;
   /** Uses to count instead of the stored ones, such as a telemetry file's. */
@@ -73,21 +81,31 @@ export async function buildUsageReport(
   options: UsageOptions = {},
 ): Promise<{ report: UsageReport; problems: string[] }> {
   const { paths, store } = workspace;
-  const observed = options.history?.observed ?? (store ? loadHistorySpan(store) : NO_HISTORY);
+  const { agent } = options;
+  const observed = options.history?.observed ?? (store ? loadHistorySpan(store, agent) : NO_HISTORY);
   const only = options.skillsDir === undefined ? null : resolveUserPath(paths, options.skillsDir);
   const index = options.index ?? (await loadListedSkills(workspace, only, options));
-  const [skills, problems] = [index.installed, [...index.problems]];
+  const skills = index.installed.filter(({ agents }) => agent === undefined || only !== null || agents.includes(agent));
+  const problems = [...index.problems];
+  const isOther = (id: string = MAIN_AGENT): boolean => id !== MAIN_AGENT;
+  const hasOtherAgent =
+    listActiveAgents(paths, workspace.config).length > 1 ||
+    index.used.some(({ uses }) => uses.some((use) => isOther(use.agent)));
+  // Counters, failed loads and uses that are no invocations are all Claude Code's.
+  const mainStore = isOther(agent) ? null : store;
 
   const team = await options.askTeam?.(skills);
   const evidence = {
     team,
+    agent,
+    recordedAgents: store && hasOtherAgent ? listRecordedAgents(store) : undefined,
     index,
     observed,
-    findIndirectUse: loadIndirectUses(workspace, index),
+    findIndirectUse: loadIndirectUses({ ...workspace, store: mainStore }, index),
     maxDescription: readListingBudget(paths).description,
     offers: store ? listListingCounts(store) : [],
-    failures: store ? listLoadFailures(store) : [],
-    counters: store ? readUsageCounters(paths.claudeJson, (problem) => problems.push(problem)) : [],
+    failures: mainStore ? listLoadFailures(mainStore) : [],
+    counters: mainStore ? readUsageCounters(paths.claudeJson, (problem) => problems.push(problem)) : [],
   };
   const days = options.days ?? workspace.config.staleDays;
   const generatedAt = workspace.now();
@@ -95,6 +113,7 @@ export async function buildUsageReport(
     ...classifyUsage(skills, evidence, days, generatedAt),
     generatedAt,
     days,
+    ...(agent !== undefined && { agent }),
     observed: mergeObservedPeriods(observed, team),
     team: team ? { machines: team.machines } : null,
     telemetryFile: paths.telemetry,

@@ -1,5 +1,5 @@
 import type { IndirectUse } from '../../core/domain/indirect-use.ts';
-import type { HistorySpan } from '../../core/domain/invocation.ts';
+import { type HistorySpan, MAIN_AGENT } from '../../core/domain/invocation.ts';
 import type { SkillScope } from '../../core/domain/skill.ts';
 import type { SkillOrigin } from '../../engine/catalog/identity/types.ts';
 
@@ -25,6 +25,8 @@ export interface ListedSkill {
   readonly scope: SkillScope;
   readonly owner: string;
   readonly path: string;
+  /** The ids of the agents that load it. Left out, like `usedBy`, where Claude Code is the only agent. */
+  readonly agents?: readonly string[];
   /** Another listed skill has the same name. */
   readonly hasNamesake: boolean;
   /** An estimate of what its line in the skill listing adds to every session. */
@@ -44,6 +46,8 @@ export interface DeadSkill extends ListedSkill {
 export interface UsedSkill extends ListedSkill {
   /** Invocations. 0 for a skill that was only read or injected. */
   readonly count: number;
+  /** This machine's invocations, by the id of the agent. */
+  readonly usedBy?: Readonly<Record<string, number>>;
   readonly indirect: IndirectUse;
   /** Of any kind of use. */
   readonly lastAt: number;
@@ -60,7 +64,7 @@ export interface ExcludedSkill extends ListedSkill {
 }
 
 /** Invoked, and not among the skills that were listed. */
-export interface OrphanSkill extends Pick<SkillOrigin, 'kind' | 'project'> {
+export interface OrphanSkill extends Pick<SkillOrigin, 'kind' | 'project'>, Pick<UsedSkill, 'usedBy'> {
   readonly skill: string;
   readonly count: number;
   readonly lastAt: number;
@@ -83,7 +87,7 @@ export interface ClassifiedSkills {
   readonly active: readonly UsedSkill[];
   readonly orphans: readonly OrphanSkill[];
   readonly excluded: readonly ExcludedSkill[];
-  /** With no history at all, skills are here and none is called dead. */
+  /** A skill is here, and is not called dead, when no agent that loads it has any history. */
   readonly unobserved: readonly ListedSkill[];
   readonly idlePlugins: readonly IdlePlugin[];
 }
@@ -91,6 +95,8 @@ export interface ClassifiedSkills {
 export interface UsageReport extends ClassifiedSkills {
   readonly generatedAt: number;
   readonly days: number;
+  /** Set when the report is of one agent alone. */
+  readonly agent?: string;
   readonly observed: HistorySpan;
   readonly telemetryFile: string;
   /** Null when only the telemetry file was read. */
@@ -98,6 +104,11 @@ export interface UsageReport extends ClassifiedSkills {
   readonly skillsDir: string;
   /** Null when the report is of this machine alone. */
   readonly team: { readonly machines: number } | null;
+}
+
+/** Whether `retire` can switch it off, which it does in Claude Code's settings. */
+export function canRetire({ agents }: Pick<ListedSkill, 'agents'>): boolean {
+  return agents?.includes(MAIN_AGENT) ?? true;
 }
 
 export function allListedSkills({ dead, stale, active, excluded, unobserved }: ClassifiedSkills): ListedSkill[] {

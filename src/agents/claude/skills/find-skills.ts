@@ -4,6 +4,7 @@ import { errorMessage } from '../../../core/base/user-error.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import { findRepositoryRoot, tryRealPath } from '../../../core/system/real-folders.ts';
 import type { FoundSkillFile, SkillFile } from '../../agent.ts';
+import { describeSkillFile, dropDuplicateLinks } from '../../skill-files.ts';
 import type { ReportProblem } from '../settings/json-file.ts';
 import { findRestrictions, readSkillSettings } from '../settings/skill-settings.ts';
 import { listSkillFiles } from './skill-files.ts';
@@ -30,10 +31,8 @@ function statSkillFiles(
     const realPath = isPlain ? realPathIn(path.dirname(file.folder ?? ''), file.path) : tryRealPath(onDisk);
     const stats = isPlain || realPath === null ? entry : fs.statSync(realPath, NO_THROW);
     if (realPath === null || !stats?.isFile()) return [];
-    // An editor may save by making a new file, so the folder's age counts too. Some disks give no birth time.
-    const times = [stats.mtimeMs, stats.birthtimeMs, folder?.birthtimeMs ?? 0].filter((time) => time > 0);
-    const since = installedAt ?? Math.floor(Math.min(stats.ctimeMs, ...times));
-    const mark = `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+    const { mark, since: createdAt } = describeSkillFile(stats, folder);
+    const since = installedAt ?? createdAt;
     const restrictions: FoundSkillFile['restrictions'] = (name) =>
       findRestrictions(settings, file.qualifiedName ? [file.qualifiedName, name] : [name], scope === 'plugin');
     return { scope, owner, nested, restrictions, realPath: file.embedded ? file.path : realPath, since, mark, ...file };
@@ -45,18 +44,6 @@ function statSkillFiles(
       complain(`Cannot read ${file.path}: ${errorMessage(error)}`);
       return [];
     }
-  });
-}
-
-/** Claude Code loads a file once, however many links lead to it. Projects that never load together each keep theirs. */
-function dropDuplicateLinks(files: readonly FoundSkillFile[]): FoundSkillFile[] {
-  const seen = new Map<string, FoundSkillFile[]>();
-  return files.filter((file) => {
-    const key = `${file.scope === 'plugin' ? file.owner : ''}\0${file.realPath}`;
-    const earlier = seen.get(key) ?? [];
-    if (earlier.some((first) => first.scope !== 'project' || isWithin(first.owner, file.owner))) return false;
-    seen.set(key, [...earlier, file]);
-    return true;
   });
 }
 

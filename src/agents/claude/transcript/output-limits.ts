@@ -1,19 +1,17 @@
 import { isDiff } from '../../../core/base/strings.ts';
-import { MAX_TEXT } from '../../turn-steps.ts';
-
-const USUAL = 2000;
-const FAILED = 4000;
-/** A review or a commit is judged against the diff that it saw. */
-const DIFF = 8000;
+import { MAX_TEXT, OUTPUT_LIMITS } from '../../turn-steps.ts';
 
 /** Reports and the user's answers exist nowhere else. What a file holds, or an edit echoes, says little about a run. */
-const LIMITS = new Map([
+const LIMITS = new Map<string, number>([
   ...['Agent', 'Task', 'TaskOutput', 'Skill', 'Workflow', 'AskUserQuestion'].map((tool) => [tool, MAX_TEXT] as const),
-  ...['Read', 'Glob', 'Grep'].map((tool) => [tool, 800] as const),
-  ...['Edit', 'MultiEdit', 'Write', 'NotebookEdit'].map((tool) => [tool, 300] as const),
+  ...['Read', 'Glob', 'Grep'].map((tool) => [tool, OUTPUT_LIMITS.lookup] as const),
+  ...['Edit', 'MultiEdit', 'Write', 'NotebookEdit'].map((tool) => [tool, OUTPUT_LIMITS.edit] as const),
 ]);
 
 /** How many characters of a call's output are stored. */
 export function toolOutputLimit(tool: string, failed: boolean, output: string): number {
-  return Math.max(LIMITS.get(tool) ?? (isDiff(output) ? DIFF : USUAL), failed ? FAILED : 0);
+  return Math.max(
+    LIMITS.get(tool) ?? (isDiff(output) ? OUTPUT_LIMITS.diff : OUTPUT_LIMITS.usual),
+    failed ? OUTPUT_LIMITS.failed : 0,
+  );
 }

@@ -1,6 +1,7 @@
 import { digest } from '../../../core/base/digest.ts';
 import { asText } from '../../../core/base/json.ts';
 import { formatExchange } from '../../../core/domain/turn-exchange.ts';
+import { chooseStorageLevel } from '../../stored-turns.ts';
 import type { ParserContext, ParserState, TranscriptParser } from '../../transcript-format.ts';
 import { parseEntry, parseRecordTime } from './entry.ts';
 import { parseTranscriptPath, readAgentMeta, type TranscriptPath } from './files.ts';
@@ -138,10 +139,9 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     this.request = new RequestRecorder(entry);
     const replaces = this.turns.open(entry.parent);
     const last = this.turns.links.at(-1);
-    const owed = last?.owed ?? 0;
-    const keep = owed > 1 ? 'all' : owed === 1 ? 'request' : 'nothing';
+    const keep = chooseStorageLevel(last);
     const options = { id: digest('turn', entry.uuid), keep, agent: null } as const;
-    if (last && owed > 0) return this.open(entry, { ...options, previous: last.id, replaces });
+    if (last && last.owed > 0) return this.open(entry, { ...options, previous: last.id, replaces });
     // A stored turn is not quoted, because the quote would outlive its erasure.
     if (!last || last.stored || replaces) return this.open(entry, { ...options, previous: null });
     const known = this.earlier;

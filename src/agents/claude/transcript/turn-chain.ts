@@ -1,25 +1,12 @@
-import { MAX_AUTO_TURNS, MAX_TURNS } from '../../../core/domain/execution.ts';
-
-/** What later turns depend on, of a turn that has ended. */
-export interface EndedTurn {
-  readonly id: string;
-  readonly at: number;
-  readonly stored: boolean;
-  readonly loaded: boolean;
-  /** The model asked a question, or the user did not start the turn, so a run may go on for longer than usual. */
-  readonly prolongs: boolean;
-}
+import { MAX_AUTO_TURNS } from '../../../core/domain/execution.ts';
+import { countOwedTurns, type EndedTurn, type OwedTurns } from '../../stored-turns.ts';
 
 /** It is stored as JSON, with short record ids. */
-export interface ChainLink extends Pick<EndedTurn, 'id' | 'at' | 'stored'> {
+export interface ChainLink extends Pick<EndedTurn, 'id' | 'at' | 'stored'>, OwedTurns {
   /** Its prompt's parent. A prompt that takes its place has the same. */
   readonly from: string | null;
   /** Its last records. The next prompt names one of them as its parent. */
   readonly tail: readonly string[];
-  /** How many more turns an earlier invocation can span, plus one for the message that follows them. */
-  readonly owed: number;
-  /** How many turns have passed since a skill was loaded. */
-  readonly sinceLoad: number;
 }
 
 /** A few records of the client's own can come between a closing reply and the next prompt. */
@@ -66,11 +53,9 @@ export class TurnChain {
       this.links = this.links.with(-1, { ...last, tail: [...last.tail, shorten(uuid)].slice(0, MAX_TAIL) });
   }
 
-  close({ id, at, stored, loaded, prolongs }: EndedTurn, parent: string | null | undefined): void {
-    const last = this.links.at(-1);
-    const sinceLoad = loaded ? 0 : (last?.sinceLoad ?? 0) + 1;
-    const spent = prolongs && sinceLoad < MAX_AUTO_TURNS ? 0 : 1;
-    const owed = loaded ? MAX_TURNS : Math.max(0, (last?.owed ?? 0) - spent);
+  close(ended: EndedTurn, parent: string | null | undefined): void {
+    const { id, at, stored } = ended;
+    const { owed, sinceLoad } = countOwedTurns(this.links.at(-1), ended);
     const [from, tail] = [parent ? shorten(parent) : null, (this.tail ?? []).map(shorten)];
     this.links = [...this.links.slice(-MAX_AUTO_TURNS), { id, at, stored, from, tail, owed, sinceLoad }];
     this.tail = null;

@@ -1,17 +1,14 @@
 import type { Turn } from '../../../core/domain/turn.ts';
 import { endsOnQuestion, MAX_BEFORE, MAX_DEPENDENT_REQUEST } from '../../../core/domain/turn-exchange.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
+import { type EndedTurn, type StorageLevel, weighTurn } from '../../stored-turns.ts';
 import type { ParsedAttempt, TranscriptOutput } from '../../transcript-format.ts';
 import { TurnStepsBuilder } from '../../turn-steps.ts';
 import type { ReplyBlock, TranscriptEvent } from './event.ts';
 import { findCabinetMember, parsePlainCommand, parseSkillCall, splitLoadedBody } from './skill-calls.ts';
 import { agentLink, linkCall, promptLink } from './sub-agent-links.ts';
 import { type ResolvedEntry, TurnAttempts } from './turn-attempts.ts';
-import type { EndedTurn } from './turn-chain.ts';
 import { TurnWork } from './turn-work.ts';
-
-/** How much of a turn is stored even if it loads no skill. From a load onwards everything is. */
-const STORAGE_LEVELS = ['nothing', 'request', 'all'] as const;
 
 export interface TurnOptions {
   readonly id: string;
@@ -20,7 +17,7 @@ export interface TurnOptions {
   readonly replaces?: string;
   /** The exchange before, if that turn is not stored. */
   readonly earlier?: { readonly at: number; read(): string };
-  readonly keep: (typeof STORAGE_LEVELS)[number];
+  readonly keep: StorageLevel;
   /** For a sub-agent: its type, and the links by which its parent can refer to it. */
   readonly agent: { readonly type: string | null; readonly links: readonly string[] } | null;
   readonly shown: Map<string, string>;
@@ -216,7 +213,7 @@ export class TurnParser {
       ...this.steps.finish(),
       last: this.work.last,
     };
-    const weight = this.records * STORAGE_LEVELS.length + STORAGE_LEVELS.indexOf(keep);
+    const weight = weighTurn(this.records, keep);
     const quotesFrom = before && earlier ? earlier.at : null;
     const answers = agent?.links ?? [];
     output.addTurn(turn, { id, previous, session, project: cwd, weight, followed, quotesFrom, answers });

@@ -13,7 +13,8 @@ const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
 const RUNNING = /^(?:Process running with session|Script running with cell) ID (\S+)/m;
 const REFUSED = /^[^\n]{0,40}rejected by user|Rejected\(\\?"rejected by user/;
 const FORBIDDEN = /Sandbox\(Denied|Rejected\(|^(failed in sandbox|patch rejected|approval policy is|Command blocked)/;
-const CLIENT_ERROR = /^(aborted\b|failed to parse|unsupported (custom tool )?call|execution error|[\w/ ]{1,40} (failed|error)( for |: ))/;
+const CLIENT_ERROR =
+  /^(aborted\b|failed to parse|unsupported (custom tool )?call|execution error|[\w/ ]{1,40} (failed|error)( for |: ))/;
 
 function toOutcome(output: string, exitCode: number): CallOutcome {
   if (exitCode === 0) return { output, failed: false };

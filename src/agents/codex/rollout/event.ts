@@ -32,7 +32,8 @@ export type RolloutEvent =
   | { readonly kind: 'start'; readonly turn: string | null }
   | { readonly kind: 'context'; readonly model: string | null; readonly cwd: string | null }
   | { readonly kind: 'listing'; readonly text: string }
-  | { readonly kind: 'prompt' | 'user-command' | 'error'; readonly text: string }
+  | { readonly kind: 'prompt'; readonly text: string }
+  | { readonly kind: 'user-command' | 'error'; readonly text: string }
   /** Sent to the model as the user's. It is the request only where no `prompt` is recorded. */
   | { readonly kind: 'input'; readonly text: string }
   | { readonly kind: 'say'; readonly text: string; readonly isFinal: boolean }

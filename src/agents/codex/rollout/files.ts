@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Decompress } from 'fzstd';
+import { withUserError } from '../../../core/base/user-error.ts';
 import { findSourceFiles } from '../../source-files.ts';
 
 /** The id of the thread, which ends the file's name. */
@@ -19,7 +20,8 @@ export function openRollout(file: string): number {
   const fd = fs.openSync(scratch, 'wx+', 0o600);
   try {
     fs.unlinkSync(scratch);
-    new Decompress((chunk) => fs.writeFileSync(fd, chunk)).push(packed, true);
+    const unpacker = new Decompress((chunk) => fs.writeFileSync(fd, chunk));
+    withUserError('It cannot be unpacked:', 'Restore the file, or move it away.', () => unpacker.push(packed, true));
     return fd;
   } catch (error) {
     fs.closeSync(fd);

@@ -15,7 +15,11 @@ export function linkThread(name: string, parent: string | null = null): string {
 
 function chooseOutputLimit({ name }: JoinedCall, output: string, failed: boolean): number {
   if (KEPT_WHOLE.has(name)) return MAX_TEXT;
-  const limit = name.startsWith('apply_patch') ? OUTPUT_LIMITS.edit : isDiff(output) ? OUTPUT_LIMITS.diff : OUTPUT_LIMITS.usual;
+  const limit = name.startsWith('apply_patch')
+    ? OUTPUT_LIMITS.edit
+    : isDiff(output)
+      ? OUTPUT_LIMITS.diff
+      : OUTPUT_LIMITS.usual;
   return Math.max(limit, failed ? OUTPUT_LIMITS.failed : 0);
 }
 
@@ -26,7 +30,13 @@ export interface StepContext {
   readonly cwd: string | null;
 }
 
-function addCall(steps: TurnStepsBuilder, call: JoinedCall, id: string, load: string | undefined, context: StepContext): void {
+function addCall(
+  steps: TurnStepsBuilder,
+  call: JoinedCall,
+  id: string,
+  load: string | undefined,
+  context: StepContext,
+): void {
   const { name, at, outcome, endedAt = at } = call;
   const { workdir, ...rest } = call.input;
   const input = workdir && workdir !== context.cwd ? call.input : rest;
@@ -65,7 +75,12 @@ export function addTurnSteps(
     // The user's /compact is a turn of its own, which is not stored.
     else if (item.kind === 'compaction') steps.addEvent('compaction', 'The conversation was compacted.', true);
     else if (item.kind === 'tokens')
-      steps.addTokens(`${index}`, item.tokens, { at: item.at, model: context.model, fast: false, cacheWrite1h: 0 }, true);
+      steps.addTokens(
+        `${index}`,
+        item.tokens,
+        { at: item.at, model: context.model, fast: false, cacheWrite1h: 0 },
+        true,
+      );
     for (const load of loads) steps.addLoad({ load });
   }
 }

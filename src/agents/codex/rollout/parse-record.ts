@@ -57,7 +57,9 @@ function parseMessage({ role, content, phase }: Payload): RolloutEvent | null {
   if (role === 'assistant') return text ? { kind: 'say', text, isFinal: phase !== 'commentary' } : null;
   // Early versions put the listing at the end of the AGENTS.md instructions.
   const listing = texts.find(
-    (each) => each.startsWith(LISTING_START) || (INJECTED.test(each) && /^## Skills$/m.test(each) && !each.startsWith('<skill>')),
+    (each) =>
+      each.startsWith(LISTING_START) ||
+      (INJECTED.test(each) && /^## Skills$/m.test(each) && !each.startsWith('<skill>')),
   );
   if (listing !== undefined) return { kind: 'listing', text: listing };
   return role === 'user' && text ? parseUserText(text) : null;
@@ -65,7 +67,8 @@ function parseMessage({ role, content, phase }: Payload): RolloutEvent | null {
 
 function parseResponseItem(item: Payload): RolloutEvent | null {
   if (item.type === 'message') return parseMessage(item);
-  if (item.type === 'agent_message') return { kind: 'report', text: listTexts(item.content).join('\n'), task: undefined };
+  if (item.type === 'agent_message')
+    return { kind: 'report', text: listTexts(item.content).join('\n'), task: undefined };
   if (item.type !== 'function_call_output' && item.type !== 'custom_tool_call_output') return parseCall(item);
   const text = listTexts(asRecord(item.output).content ?? item.output)
     .map((block, index, all) => (index === all.length - 1 || block.endsWith('\n') ? block : `${block}\n`))
@@ -83,7 +86,10 @@ function parseTokens({ total_token_usage, last_token_usage }: Payload): RolloutE
 }
 
 const toPrompt = (text: string): RolloutEvent => ({ kind: 'prompt', text: text.replace(EDITOR_CONTEXT, '') });
-const toError = ({ message }: Payload): RolloutEvent => ({ kind: 'error', text: asText(message) ?? 'The request failed.' });
+const toError = ({ message }: Payload): RolloutEvent => ({
+  kind: 'error',
+  text: asText(message) ?? 'The request failed.',
+});
 
 function parseEventMessage(event: Payload): RolloutEvent | null {
   const item = event.type === 'item_completed' ? asRecord(event.item) : event;
@@ -120,6 +126,7 @@ export function parseRecord(record: Payload): RolloutEvent | null {
   if (record.type === 'response_item') return parseResponseItem(payload);
   if (record.type === 'event_msg') return parseEventMessage(payload);
   if (record.type === 'session_meta') return { kind: 'thread', facts: parseThread(payload) };
-  if (record.type === 'turn_context') return { kind: 'context', model: asText(payload.model), cwd: asText(payload.cwd) };
+  if (record.type === 'turn_context')
+    return { kind: 'context', model: asText(payload.model), cwd: asText(payload.cwd) };
   return record.type === 'compacted' ? { kind: 'compaction' } : null;
 }

@@ -43,7 +43,7 @@ const isTimeOrdered = (id: string | null): id is string => /^[\da-f]{8}-[\da-f]{
 function describeExchange(events: readonly (RolloutEvent | null)[]): string {
   const request = events.find((event) => event?.kind === 'prompt');
   const reply = events.findLast((event) => event?.kind === 'say');
-  return formatExchange(request && 'text' in request ? request.text : '', reply?.text ?? '');
+  return formatExchange(request?.text ?? '', reply?.text ?? '');
 }
 
 /** Groups a rollout's records into turns. A turn is worked out as a whole, once it is closed. */
@@ -88,7 +88,8 @@ export class RolloutParser implements TranscriptParser<Entry> {
 
   classify(entry: Entry): 'starts-turn' | 'continues-turn' | 'outside-turn' {
     const { turn } = this;
-    if (entry.kind === 'start') return entry.turn === null || entry.turn !== turn?.key ? 'starts-turn' : 'continues-turn';
+    if (entry.kind === 'start')
+      return entry.turn === null || entry.turn !== turn?.key ? 'starts-turn' : 'continues-turn';
     if (entry.kind !== 'prompt') return 'continues-turn';
     const isOver = turn?.recordsEnd !== true || turn.events.some(({ kind }) => kind === 'complete');
     return isOver ? 'starts-turn' : 'continues-turn';
@@ -155,7 +156,7 @@ export class RolloutParser implements TranscriptParser<Entry> {
       const cwd = state.cwd ?? thread.cwd;
       const prompt = turn.events.find((event) => event.kind === 'prompt');
       // Where a turn has no unique id, a copy that went unnoticed still gets the same one as its original.
-      const place = [origin ?? thread.id, `${turns}`, prompt && 'text' in prompt ? prompt.text : ''];
+      const place = [origin ?? thread.id, `${turns}`, prompt?.text ?? ''];
       const id = digest('turn', ...(isTimeOrdered(turn.key) ? [turn.key] : place));
       const readEarlierExchange = (): string => this.readEarlierExchange();
       const read = { ...turn, id, thread, model, cwd, earlier, readEarlierExchange, followed: next !== undefined };

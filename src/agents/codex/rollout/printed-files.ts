@@ -20,17 +20,27 @@ const unquote = (word: string): string => word.replace(/["']/g, '');
 /** The values of the variables that the line itself sets, or loops over. */
 function listVariables(line: string, commands: readonly ShellCommand[]): Map<string, readonly string[]> {
   const assigned = line.matchAll(/(?:^|[\s;&])\$?(\w+) ?= ?("[^"\n]*"|'[^'\n]*'|[^\s;&|]+)/g);
-  return new Map([
+  return new Map<string, readonly string[]>([
     ...Array.from(assigned, ([, name = '', value = '']) => [name, [unquote(value)]] as const),
-    ...commands.flatMap(({ launcher, args: [name = '', , ...values] }) => (launcher === 'for' ? [[name, values] as const] : [])),
+    ...commands.flatMap(({ launcher, args: [name = '', , ...values] }) =>
+      launcher === 'for' ? [[name, values] as const] : [],
+    ),
   ]);
 }
 
 function expand(word: string, variables: ReadonlyMap<string, readonly string[]>, depth = 0): string[] {
-  const used = [...word.matchAll(/\$\{(\w+)\}|\$(\w+)/g)].find(([, braced, plain]) => variables.has(braced ?? plain ?? ''));
+  const used = [...word.matchAll(/\$\{(\w+)\}|\$(\w+)/g)].find(([, braced, plain]) =>
+    variables.has(braced ?? plain ?? ''),
+  );
   if (!used || depth > 2) return [word];
   const values = variables.get(used[1] ?? used[2] ?? '') ?? [];
-  return values.slice(0, 50).flatMap((value) => expand(word.replace(used[0], () => value), variables, depth + 1));
+  return values.slice(0, 50).flatMap((value) =>
+    expand(
+      word.replace(used[0], () => value),
+      variables,
+      depth + 1,
+    ),
+  );
 }
 
 function countLinesAskedFor({ launcher, args }: ShellCommand): number {
@@ -48,7 +58,11 @@ export function listPrintedSkillFiles(line: string, workdir: string | null): Pri
   const isHidden = (index: number): boolean => {
     const [command, next] = [commands[index] as ShellCommand, commands[index + 1]];
     if (REDIRECTED.test(follows(command))) return true;
-    return next !== undefined && /^\s*\|(?!\|)/.test(follows(command)) && (SEARCHES.test(next.launcher) || isHidden(index + 1));
+    return (
+      next !== undefined &&
+      /^\s*\|(?!\|)/.test(follows(command)) &&
+      (SEARCHES.test(next.launcher) || isHidden(index + 1))
+    );
   };
   let folder = workdir;
   const resolve = (word: string): string => (UNEXPANDED.test(word) ? word : resolveRecordedPath(folder, word));

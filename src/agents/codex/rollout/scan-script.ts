@@ -20,7 +20,7 @@ interface Literal {
 /** Stands for a part of a template that is computed. */
 const HOLE = '$_';
 
-const valueOf = (token: Token | undefined): string => String((token as { value?: unknown } | undefined)?.value ?? '');
+const readValue = (token: Token | undefined): string => String((token as { value?: unknown } | undefined)?.value ?? '');
 
 /** The strings in a script. A template gets the values of the constants that it names. */
 function listLiterals(tokens: readonly Token[]): Literal[] {
@@ -29,15 +29,15 @@ function listLiterals(tokens: readonly Token[]): Literal[] {
   const lookUp = (name: string): string | undefined => literals.findLast(({ key }) => key === name)?.text;
   for (const [index, token] of tokens.entries()) {
     const [before, next] = [tokens[index - 1], tokens[index + 1]];
-    const key = before?.type === tokTypes.colon || before?.type === tokTypes.eq ? valueOf(tokens[index - 2]) : '';
+    const key = before?.type === tokTypes.colon || before?.type === tokTypes.eq ? readValue(tokens[index - 2]) : '';
     const template = open.at(-1);
     const isInTemplate = before?.type === tokTypes.template || before?.type === tokTypes.invalidTemplate;
-    if (token.type === tokTypes.string) literals.push({ text: valueOf(token), key });
+    if (token.type === tokTypes.string) literals.push({ text: readValue(token), key });
     else if (token.type === tokTypes.backQuote && isInTemplate) literals.push(...open.splice(-1));
     else if (token.type === tokTypes.backQuote) open.push({ text: '', key });
-    else if (template && token.type === tokTypes.template) template.text += valueOf(token);
+    else if (template && token.type === tokTypes.template) template.text += readValue(token);
     else if (template && token.type === tokTypes.dollarBraceL)
-      template.text += (tokens[index + 2]?.type === tokTypes.braceR && lookUp(valueOf(next))) || HOLE;
+      template.text += (tokens[index + 2]?.type === tokTypes.braceR && lookUp(readValue(next))) || HOLE;
   }
   return literals;
 }
@@ -45,9 +45,13 @@ function listLiterals(tokens: readonly Token[]): Literal[] {
 /** Scripts often list their commands, or the files to print, in an array, and loop over it. */
 function listCommands(literals: readonly Literal[]): string[] {
   const given = literals.filter(({ key }) => key === 'cmd' || key === 'command').map(({ text }) => text);
-  const loose = literals.filter(({ key }) => !/^(cmd|command|workdir|justification)$/.test(key)).map(({ text }) => text);
+  const loose = literals
+    .filter(({ key }) => !/^(cmd|command|workdir|justification)$/.test(key))
+    .map(({ text }) => text);
   const files = loose.filter((text) => /^\S+\.md$/.test(text));
-  const lines = loose.filter((text) => /^[a-z.][\w./-]* \S/i.test(text) && (given.length === 0 || text.includes('SKILL.md')));
+  const lines = loose.filter(
+    (text) => /^[a-z.][\w./-]* \S/i.test(text) && (given.length === 0 || text.includes('SKILL.md')),
+  );
   return [...given, ...lines].flatMap((line) =>
     line.includes(HOLE) && files.length > 0 ? files.map((file) => line.replaceAll(HOLE, () => file)) : line,
   );
@@ -56,7 +60,7 @@ function listCommands(literals: readonly Literal[]): string[] {
 export function scanScript(source: string): ScannedScript {
   const tokens = tryOr([], () => [...tokenizer(source, { ecmaVersion: 'latest' })]);
   const tools = tokens.flatMap((token, index) =>
-    token.type === tokTypes.dot && valueOf(tokens[index - 1]) === 'tools' ? valueOf(tokens[index + 1]) : [],
+    token.type === tokTypes.dot && readValue(tokens[index - 1]) === 'tools' ? readValue(tokens[index + 1]) : [],
   );
   const literals = listLiterals(tokens);
   const isPatch = ({ text }: Literal): boolean => text.trimStart().startsWith('*** Begin Patch');

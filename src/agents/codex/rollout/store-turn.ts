@@ -76,7 +76,8 @@ export function storeTurn(turn: ReadTurn, offered: OfferedSkills, context: Parse
   addTurnSteps(steps, items.slice(from), loadsOf, turn);
   const follows = !thread.agent && earlier !== null && earlier.owed > 0;
   // A stored turn is not quoted, because the quote would outlive its erasure.
-  const quoted = loaded && earlier && !earlier.stored && (request ?? '').length <= MAX_DEPENDENT_REQUEST ? earlier : null;
+  const quoted =
+    loaded && earlier && !earlier.stored && (request ?? '').length <= MAX_DEPENDENT_REQUEST ? earlier : null;
   const before = quoted && turn.readEarlierExchange();
   const stored: Turn = {
     request: steps.redactAndCut(request ?? items.find((item) => item.kind === 'report')?.text ?? ''),

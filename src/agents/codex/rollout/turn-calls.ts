@@ -63,7 +63,8 @@ function splitPatch(call: JoinedCall, cwd: string | null): JoinedCall[] {
   return parts.map((part) => {
     const [head = '', ...lines] = part.split('\n');
     const file_path = resolveRecordedPath(cwd, head.slice(head.indexOf(':') + 1).trim());
-    const marked = (mark: string): string => lines.flatMap((line) => (line[0] === mark ? line.slice(1) : [])).join('\n');
+    const marked = (mark: string): string =>
+      lines.flatMap((line) => (line[0] === mark ? line.slice(1) : [])).join('\n');
     if (head.startsWith('Add')) return { ...call, name: 'apply_patch_add', input: { file_path, content: marked('+') } };
     const change = head.startsWith('Delete') ? { deleted: true } : { old_string: marked('-'), new_string: marked('+') };
     return { ...call, input: { file_path, ...change } };
@@ -77,9 +78,15 @@ function splitScript(script: JoinedCall): JoinedCall[] {
   const has = (name: string): boolean => inner.some((each) => each.name === name);
   const outcome = call.outcome && unwrapScriptOutput(call.outcome);
   const command = commands.join('\n');
-  const shell = command && !has('exec_command') ? [{ ...call, name: 'exec_command', input: { command, workdir }, outcome }] : [];
+  const shell =
+    command && !has('exec_command') ? [{ ...call, name: 'exec_command', input: { command, workdir }, outcome }] : [];
   const patched = call.outcome && (call.outcome.failed ? call.outcome : { output: '', failed: false });
-  const edits = (has('apply_patch') ? [] : patches).map((input) => ({ ...call, name: 'apply_patch', input: { input }, outcome: patched }));
+  const edits = (has('apply_patch') ? [] : patches).map((input) => ({
+    ...call,
+    name: 'apply_patch',
+    input: { input },
+    outcome: patched,
+  }));
   const parts = [...edits, ...inner.map((each) => ({ ...each, at: call.at })), ...shell];
   return parts.length === 0 || (callsOthers && shell.length === 0) ? [...parts, call] : parts;
 }
@@ -88,5 +95,7 @@ function splitScript(script: JoinedCall): JoinedCall[] {
 export function listTurnItems(events: readonly TimedEvent[], cwd: string | null): TurnItem[] {
   return joinResults(events)
     .flatMap((item): TurnItem[] => (item.kind === 'call' && item.inner ? splitScript(item) : [item]))
-    .flatMap((item): TurnItem[] => (item.kind === 'call' && item.name === 'apply_patch' ? splitPatch(item, cwd) : [item]));
+    .flatMap((item): TurnItem[] =>
+      item.kind === 'call' && item.name === 'apply_patch' ? splitPatch(item, cwd) : [item],
+    );
 }

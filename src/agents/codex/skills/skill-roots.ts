@@ -46,7 +46,9 @@ export function listSkillRoots(
     root('/etc/codex/skills', 'managed'),
     ...[...new Set(projects)]
       .filter((project) => tryRealPath(project) !== userHome)
-      .flatMap((project) => ['.agents', '.codex'].map((name) => root(path.join(project, name, 'skills'), 'project', project))),
+      .flatMap((project) =>
+        ['.agents', '.codex'].map((name) => root(path.join(project, name, 'skills'), 'project', project)),
+      ),
     ...listPluginRoots(home, settings),
   ];
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { findSkillProject } from '../../../agents/claude/project-folders.ts';
+import { findSkillProject } from '../../../agents/registry/agents.ts';
 import type { InvocationCount } from '../../../core/domain/invocation.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import { isWithin } from '../../../core/system/paths.ts';

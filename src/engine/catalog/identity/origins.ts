@@ -1,18 +1,20 @@
 import path from 'node:path';
-import { findSkillProject } from '../../../agents/claude/project-folders.ts';
-import { hasBuiltInName, isBuiltInFolder } from '../../../agents/claude/skills/built-in.ts';
+import { hasBuiltInName } from '../../../agents/claude/skills/built-in.ts';
+import { AGENTS, findSkillProject } from '../../../agents/registry/agents.ts';
 import { groupBy } from '../../../core/base/maps.ts';
 import { memoize } from '../../../core/base/memoize.ts';
+import { MAIN_AGENT } from '../../../core/domain/invocation.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { tryRealPath } from '../../../core/system/real-folders.ts';
 import { findHomePart, folderName, toComparablePath } from '../../../core/system/recorded-path.ts';
 import { listFolderChanges, listFolderlessTexts } from '../../store/identity.ts';
 import { createInstalledMatcher, isInPluginCache } from '../match-installed-skill.ts';
+import { shareAgent } from '../shared-skills.ts';
 import { SAME_NAME_SIMILARITY } from './text-similarity.ts';
 import type { IdentityEvidence, SkillOrigin, SkillUse } from './types.ts';
 
-/** The project whose `.claude/skills` holds this folder. Null for a personal skill, also under an earlier home folder. */
+/** The project whose skills folder holds this folder. Null for a personal skill, also under an earlier home folder. */
 export function findOwningProject(paths: Paths, folder: string | null): string | null {
   const owner = findSkillProject(folder);
   if (owner === null) return null;
@@ -31,6 +33,11 @@ function projectKey({ placeOf }: IdentityEvidence, project: string, name: string
   return `project ${placeOf(project).id} ${folder === null ? name : folderName(folder)}`;
 }
 
+/** `.claude`, or another agent's folder like it. It tells apart two agents' own copies of a skill in one project. */
+function findAgentFolder(folder: string): string {
+  return /[/\\](\.\w+)[/\\]skills[/\\]/.exec(folder)?.[1] ?? '';
+}
+
 export interface OriginFinder {
   /** By key, the first of the copies that share it. */
   readonly installed: ReadonlyMap<string, Skill>;
@@ -47,6 +54,8 @@ export function createOriginFinder(evidence: IdentityEvidence, skills: readonly 
     const kind = skill.scope === 'plugin' ? 'plugin' : 'personal';
     const key = project === null ? `${kind} ${skill.name}` : projectKey(evidence, project, skill.name, skill.folder);
     const first = installed.get(key) ?? skill;
+    if (project !== null && !shareAgent(first, skill) && first.realPath !== skill.realPath && skill.folder !== null)
+      return `${key} ${findAgentFolder(skill.folder)}`;
     // A command beside a skill of its name, or a plugin from a second marketplace, is no clone.
     const isSame = first.kind === skill.kind && (project !== null || first.path === skill.path);
     return isSame ? key : `${key} ${project === null ? skill.path : skill.kind}`;
@@ -69,14 +78,17 @@ export function createOriginFinder(evidence: IdentityEvidence, skills: readonly 
   const findByFolder = (use: SkillUse, folder: string): SkillOrigin => {
     const exact = match.byFolder(use);
     if (exact) return originOfInstalled(exact);
-    if (isBuiltInFolder(folder)) return { key: `built-in ${use.skill}`, kind: 'built-in', project: null };
+    if (AGENTS.some((agent) => agent.isBuiltInFolder(folder)))
+      return { key: `built-in ${use.skill}`, kind: 'built-in', project: null };
     const project = findOwningProject(paths, folder);
     if (project === null) {
       const named = match.byName({ ...use, project: null }, ({ scope }) => scope !== 'project');
       const kind = use.skill.includes(':') || isInPluginCache(folder) ? 'plugin' : 'personal';
       return named ? originOfInstalled(named) : { key: `${kind} ${use.skill}`, kind, project };
     }
-    const key = projectKey(evidence, project, use.skill, folder);
+    const plain = projectKey(evidence, project, use.skill, folder);
+    const ofAgent = `${plain} ${findAgentFolder(folder)}`;
+    const key = installed.has(ofAgent) ? ofAgent : plain;
     const real = installed.has(key) ? null : tryRealPath(path.join(folder, 'SKILL.md'));
     const linked = real && match.byFolder({ ...use, folder: path.dirname(real) });
     return linked ? originOfInstalled(linked) : { key, kind: 'project', project };
@@ -91,9 +103,10 @@ export function createOriginFinder(evidence: IdentityEvidence, skills: readonly 
     return similarity >= SAME_NAME_SIMILARITY;
   };
 
+  /** Only the main agent records uses with no folder. */
   const findByName = (use: SkillUse): SkillOrigin => {
     const reach = (project: string | null): Skill | null =>
-      match.byName({ ...use, project }, (skill) => mayHaveRun(use, skill));
+      match.byName({ ...use, project }, (skill) => skill.agents.includes(MAIN_AGENT) && mayHaveRun(use, skill));
     const near = reach(use.project);
     if (near && near.scope !== 'project') return originOfInstalled(near);
     // After `cd` the record has the new folder, but the commands are still those of the one that the session began in.

@@ -70,6 +70,29 @@ create table fixes (
 );
 
 
+-- The agent behind each use. Format 1 knew only Claude Code.
+alter table attempts add column agent text not null default 'claude';
+alter table sessions add column agent text not null default 'claude';
+drop index attempts_by_skill;
+create index attempts_by_skill on attempts (
+  status, skill, folder, project, revision, agent, model, client_version, at, route, id, stamp, turn
+);
+drop view invocations;
+create view invocations as
+  select id, skill, route, at, session, project, folder, revision, model, client_version,
+         turn is not null as captured, stamp, agent
+  from attempts where status = 'loaded' and route <> 'agent'
+  union all
+  select id, skill, route, at, session, project, null, null, null, null, 0, stamp, 'claude' from hook_lines where joined = 0;
+alter table offers rename to format_1_offers;
+create table offers (
+  skill text not null, described integer not null, bare integer not null, last_described_at integer,
+  last_bare_at integer, agent text not null, primary key (skill, agent)
+) without rowid;
+insert into offers select *, 'claude' from format_1_offers;
+drop table format_1_offers;
+
+
 -- Audits
 alter table open_findings add column kind text;
 alter table open_findings add column skill text;

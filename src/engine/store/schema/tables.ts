@@ -31,13 +31,14 @@ export interface Tables {
   source_states: { path: string; state: string; seen: Buffer };
   /** Sub-agents' files whose steps were not stored, by each link with which an execution could still claim them. */
   unclaimed: { link: string; path: string };
-  sessions: { id: string; project: string | null; first_at: number; last_at: number };
+  sessions: { id: string; project: string | null; first_at: number; last_at: number; agent: string };
   /** Attempts found in transcripts. */
   attempts: {
     id: string;
     skill: string;
     /** The name as it was typed or called. */
     called: string;
+    agent: string;
     route: AttemptRoute;
     status: AttemptStatus;
     at: number;
@@ -114,6 +115,7 @@ export interface Tables {
   session_listings: { session: string; list: string; project: string | null; at: number };
   listings: { id: string };
   offers: {
+    agent: string;
     skill: string;
     described: number;
     bare: number;
@@ -137,6 +139,7 @@ export interface Tables {
     model: string | null;
     client_version: string | null;
     captured: number;
+    agent: string;
     stamp: number;
   };
   /** What was parsed from each skill's file, as JSON. It holds for as long as the file's `mark` is the same. */

@@ -1,14 +1,17 @@
+import { nameAgent } from '../../../agents/registry/agents.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import type { ConditionChange, Decline } from '../../../core/domain/decline.ts';
 import type { QuotedChange } from '../../../core/domain/file-change.ts';
+import { MAIN_AGENT } from '../../../core/domain/invocation.ts';
 
-const CHANGE_LABELS: Readonly<Record<ConditionChange['what'], string>> = {
+const labelChanges = (agent: string): Readonly<Record<ConditionChange['what'], string>> => ({
   revision: "the skill's text",
+  agent: 'the agent',
   model: 'the model',
-  clientVersion: "Claude Code's version",
+  clientVersion: `${nameAgent(agent)}'s version`,
   project: 'the project',
-};
+});
 const MAX_NAMED_FILES = 3;
 
 function listSome(items: readonly string[], separator: string): string {
@@ -25,17 +28,19 @@ function describeEdit({ path, change, removed, added, more }: QuotedChange, quot
   return `${path} ${parts.join(' and ')}${more > 0 ? `, with ${pluralize(more, 'more changed line')}` : ''}`;
 }
 
-function describeCause({ changes, edits, modifiedFiles }: Decline, isPrivate: boolean): string {
+function describeCause({ changes, edits, modifiedFiles, agent = MAIN_AGENT }: Decline, isPrivate: boolean): string {
+  const labels = labelChanges(agent);
   const named = changes.map(({ what, from, to }) => {
-    if (what === 'project' && !isPrivate) return CHANGE_LABELS[what];
+    if (what === 'project' && !isPrivate) return labels[what];
+    if (what === 'agent') return `${labels[what]} (${nameAgent(from)} to ${nameAgent(to)})`;
     const files = what === 'revision' ? edits.map((edit) => describeEdit(edit, isPrivate)) : [];
-    return `${CHANGE_LABELS[what]} (${files.length > 0 ? listSome(files, '; ') : `${from} to ${to}`})`;
+    return `${labels[what]} (${files.length > 0 ? listSome(files, '; ') : `${from} to ${to}`})`;
   });
   if (modifiedFiles.length > 0)
     named.push(`perhaps ${listSome(modifiedFiles, ', ')} (modified then, with no earlier copy to compare)`);
   return named.length > 0
     ? `What changed then: ${named.join(' and ')}.`
-    : "Nothing visible changed then: not the skill's files, the model, Claude Code's version or the project.";
+    : `Nothing visible changed then: not the skill's files, the model, ${labels.clientVersion} or the project.`;
 }
 
 /**

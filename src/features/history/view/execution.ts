@@ -1,3 +1,4 @@
+import { nameAgent } from '../../../agents/registry/agents.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatDuration, formatLocalTime } from '../../../core/base/time.ts';
 import type { Execution, RunEnding } from '../../../core/domain/execution.ts';
@@ -28,7 +29,7 @@ function renderFacts(terminal: Terminal, invocation: Invocation, execution: Exec
     When: `${formatLocalTime(at)}, ${ROUTES[route]}`,
     Project: project && displayPath(terminal, project),
     Revision: revision,
-    Model: model && (clientVersion ? `${model}, Claude Code ${clientVersion}` : model),
+    Model: model && (clientVersion ? `${model}, ${nameAgent(invocation.agent)} ${clientVersion}` : model),
     Work:
       execution &&
       `${pluralize(calls.length, 'tool call')}${failed ? ` (${failed} failed)` : ''} in ${formatDuration(execution.durationMs)}`,

@@ -1,8 +1,9 @@
+import { nameAgent } from '../../../agents/registry/agents.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatDuration, formatLocalTime } from '../../../core/base/time.ts';
 import { priceRun, summarizeCost } from '../../../core/domain/cost.ts';
 import { listIncidentKinds } from '../../../core/domain/incident.ts';
-import { shortId } from '../../../core/domain/invocation.ts';
+import { MAIN_AGENT, shortId } from '../../../core/domain/invocation.ts';
 import type { PriceOverrides } from '../../../core/domain/prices.ts';
 import type { RunSummary } from '../../../core/domain/run-summary.ts';
 import { formatTable } from '../../../core/text/table.ts';
@@ -32,16 +33,18 @@ function describeOutcome(summary: RunSummary | null): string {
 
 function renderTable(terminal: Terminal, runs: readonly ListedRun[], prices: PriceOverrides): string {
   // A wide terminal keeps room for the cost and the working time.
-  const room = terminal.width - FIXED_WIDTH - (terminal.width < 100 ? 0 : 16);
+  const showsAgent = runs.some(({ invocation }) => invocation.agent !== MAIN_AGENT);
+  const room = terminal.width - FIXED_WIDTH - (showsAgent ? 8 : 0) - (terminal.width < 100 ? 0 : 16);
   const clamp = (width: number): number => Math.max(TEXT_WIDTH.min, Math.min(TEXT_WIDTH.max, Math.floor(width)));
   const longestName = runs.reduce((most, { invocation }) => Math.max(most, displayWidth(invocation.skill)), 0);
   const skillWidth = clamp(Math.min(longestName, room / 2));
-  const rows = runs.map(({ invocation: { id, at, skill, route, revision, project }, summary }) => {
+  const rows = runs.map(({ invocation: { id, at, skill, agent, route, revision, project }, summary }) => {
     const cost = summary && priceRun(summary, prices);
     return [
       shortId(id),
       formatLocalTime(at),
       fitLine(skill, skillWidth),
+      ...(showsAgent ? [agent] : []),
       describeOutcome(summary),
       fitLine(summary?.request ?? '', clamp(room - skillWidth)),
       ...(cost ? [formatRunCost(cost), formatDuration(cost.workMs), formatTokens(cost.tokens)] : ['', '', '']),
@@ -51,7 +54,7 @@ function renderTable(terminal: Terminal, runs: readonly ListedRun[], prices: Pri
     ];
   });
   const columns = [
-    ...['ID', 'WHEN', 'SKILL', 'OUTCOME'].map((title) => ({ title })),
+    ...['ID', 'WHEN', 'SKILL', ...(showsAgent ? ['AGENT'] : []), 'OUTCOME'].map((title) => ({ title })),
     { title: 'REQUEST', optional: terminal.width < 80 },
     ...['COST', 'WORK', 'TOKENS'].map((title) => ({ title, optional: true, align: 'right' as const })),
     ...['REVISION', 'ROUTE', 'PROJECT'].map((title) => ({ title, optional: true })),
@@ -59,9 +62,9 @@ function renderTable(terminal: Terminal, runs: readonly ListedRun[], prices: Pri
   return formatTable(terminal, columns, rows);
 }
 
-function renderTroubledRun(terminal: Terminal, { invocation: { id, at, skill }, summary }: ListedRun): string {
+function renderTroubledRun(terminal: Terminal, { invocation: { id, at, skill, agent }, summary }: ListedRun): string {
   return [
-    `${colorize(terminal, 'bold', `${shortId(id)}  ${toSingleLine(skill)}`)}  ${formatLocalTime(at)}`,
+    `${colorize(terminal, 'bold', `${shortId(id)}  ${toSingleLine(skill)}`)}  ${formatLocalTime(at)}${agent === MAIN_AGENT ? '' : `, in ${nameAgent(agent)}`}`,
     ...(summary?.request ? [colorize(terminal, 'dim', `  > ${fitLine(summary.request, terminal.width - 4)}`)] : []),
     ...listTroubles(summary?.incidents ?? []).map((incident) =>
       wrapText(terminal, quoteIncident(incident, OUTPUT_LENGTH), '  ! ', '    '),

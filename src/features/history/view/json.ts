@@ -1,4 +1,3 @@
-import { AGENTS } from '../../../agents/registry/agents.ts';
 import { formatIsoTime } from '../../../core/base/time.ts';
 import { priceRun, type RunCost } from '../../../core/domain/cost.ts';
 import { type IncidentKind, listIncidentKinds } from '../../../core/domain/incident.ts';
@@ -13,7 +12,6 @@ type OrNull<Fields> = { readonly [Key in keyof Fields]: Fields[Key] | null };
 export type InvocationJson = Omit<Invocation, 'at' | 'stamp' | 'folder'> &
   OrNull<RunCost & Pick<RunSummary, 'request' | 'ended' | 'trouble'>> & {
     readonly at: string;
-    readonly agent: string | null;
     readonly incidents: readonly IncidentKind[];
     /** Those of `incidents` that only a judge found. Null when no judge has taken a second look at the run. */
     readonly judgedIncidents: readonly IncidentKind[] | null;
@@ -25,8 +23,7 @@ export function toInvocationJson({ invocation, summary }: ListedRun, prices: Pri
   const { id, skill, route, at, session, project, revision, captured, model, clientVersion } = invocation;
   return {
     ...{ id, skill, route, at: formatIsoTime(at), session, project, revision, captured, model, clientVersion },
-    // Every stored invocation is from the one agent whose history is read.
-    agent: AGENTS[0]?.id ?? null,
+    agent: invocation.agent,
     request: summary?.request ?? null,
     ended: summary?.ended ?? null,
     incidents: listIncidentKinds(summary?.incidents ?? []),

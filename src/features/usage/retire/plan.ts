@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { managedSettingsFiles } from '../../../agents/claude/settings/skill-settings.ts';
 import { findSettingsRoot, localSettingsFile, planSwitchOff } from '../../../agents/claude/settings/switch-off.ts';
+import { findAgent, nameAgent } from '../../../agents/registry/agents.ts';
 import { pluralize, shellQuote } from '../../../core/base/strings.ts';
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Retirement } from '../../../core/domain/retirement.ts';
@@ -9,6 +10,7 @@ import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import { toMainCheckoutPath } from '../../../core/system/real-folders.ts';
 import { resolveSkill } from '../../../engine/catalog/resolve-skill.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
+import { canRetire } from '../types.ts';
 import {
   findSkillAtPath,
   type InstalledSkills,
@@ -52,9 +54,17 @@ function managedError(name: string): UserError {
   );
 }
 
+function otherAgentError(paths: Paths, skill: Skill): UserError {
+  const agents = skill.agents.map(nameAgent).join(' and ');
+  return new UserError(
+    `Only ${agents} loads ${skill.name}, and retire changes only Claude Code's settings.`,
+    skill.agents.flatMap((id) => findAgent(id)?.describeSwitchOff?.(paths, skill) ?? []).join('\n'),
+  );
+}
+
 function planPlugin(paths: Paths, library: InstalledSkills, skill: Skill, { plugin }: RetirementScope): RetirementPlan {
   const key = skill.owner;
-  const skills = library.skills.filter(({ scope, owner }) => scope === 'plugin' && owner === key);
+  const skills = library.skills.filter((each) => each.scope === 'plugin' && each.owner === key && canRetire(each));
   if (!plugin) {
     throw new UserError(
       `${skill.name} comes with the plugin ${key}, and Claude Code cannot switch off one skill of a plugin.`,
@@ -127,12 +137,15 @@ export async function planRetirement(
 ): Promise<RetirementPlan> {
   const { paths } = workspace;
   const skill = await findSkill(workspace, library, typed);
+  if (!canRetire(skill)) throw otherAgentError(paths, skill);
   if (skill.scope === 'plugin') return planPlugin(paths, library, skill, scope);
   if (skill.qualifiedName && skill.qualifiedName === typed.replace(/^\//, ''))
     return planQualified(paths, skill, skill.qualifiedName);
 
   const { name } = skill;
-  const namesakes = library.skills.filter((other) => other.name === name && other.scope !== 'plugin');
+  const namesakes = library.skills.filter(
+    (other) => other.name === name && other.scope !== 'plugin' && canRetire(other),
+  );
   const isByName = parsePathArgument(paths, typed) === null;
   const isElsewhere =
     skill.scope === 'project' &&

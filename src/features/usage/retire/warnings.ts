@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { readUsageCounters } from '../../../agents/claude/usage-counters.ts';
+import { listActiveAgents } from '../../../agents/registry/agents.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { DAY, formatLocalDate, wholeDaysBetween } from '../../../core/base/time.ts';
 import { countUses } from '../../../core/domain/invocation.ts';
@@ -107,11 +108,26 @@ function warnOfMoveEffects(library: InstalledSkills, { skills: [skill], moved }:
   ];
 }
 
+/** Says which agent is affected, where there is more than one. */
+function warnOfOtherAgents({ paths, config }: Workspace, library: InstalledSkills, plan: RetirementPlan): string[] {
+  const names = new Set(plan.skills.map(({ name }) => name));
+  return listActiveAgents(paths, config).flatMap(({ id, name, describeSwitchOff }) => {
+    if (describeSwitchOff === undefined) return [];
+    const loaded = library.skills.filter((skill) => names.has(skill.name) && !skill.off && skill.agents.includes(id));
+    const skill = loaded.find((each) => plan.skills.includes(each)) ?? loaded[0];
+    if (!skill) return `This affects Claude Code only. ${name} does not load it.`;
+    const isMovedAway = plan.moved !== null && plan.skills.includes(skill) && skill.realPath === skill.path;
+    if (isMovedAway) return `This affects ${name} too, which loads the same folder.`;
+    return `This affects Claude Code only: ${name} still loads it. ${describeSwitchOff(paths, skill)}`;
+  });
+}
+
 /** Reasons not to retire it. A moved copy leaves its name working, and a shadowed one cannot have been in use. */
 export function listRetireWarnings(workspace: Workspace, library: InstalledSkills, plan: RetirementPlan): string[] {
   const isHidden = plan.skills.every(({ shadowedBy }) => shadowedBy !== null);
   return [
     ...(isHidden ? [] : [...warnOfWeakEvidence(workspace, library, plan), ...warnOfMentions(workspace, library, plan)]),
     ...(plan.moved ? warnOfMoveEffects(library, plan) : warnOfProjectOverrides(workspace, library, plan)),
+    ...warnOfOtherAgents(workspace, library, plan),
   ];
 }

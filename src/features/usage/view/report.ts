@@ -1,3 +1,4 @@
+import { nameAgent } from '../../../agents/registry/agents.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { DAY, formatLocalDate, wholeDaysBetween } from '../../../core/base/time.ts';
 import { formatTable, type TableColumn } from '../../../core/text/table.ts';
@@ -9,8 +10,17 @@ import {
   toSingleLine,
   wrapText,
 } from '../../../core/text/terminal.ts';
-import { DEAD_ADVICE, formatDeadAdvice, formatStaleAdvice } from '../advice.ts';
-import { allListedSkills, DEAD_REASONS, hasDeadOrStale, sumListingTokens, type UsageReport } from '../types.ts';
+import { describeDeadReason, formatDeadAdvice, formatStaleAdvice } from '../advice.ts';
+import {
+  allListedSkills,
+  canRetire,
+  DEAD_REASONS,
+  type DeadReason,
+  type DeadSkill,
+  hasDeadOrStale,
+  sumListingTokens,
+  type UsageReport,
+} from '../types.ts';
 import {
   renderDeadTable,
   renderExcludedTable,
@@ -32,21 +42,22 @@ function renderAdvice(terminal: Terminal, text: string): string {
   return wrapText(terminal, `→ ${toSingleLine(text)}`, '  ', '    ');
 }
 
-function renderNoHistory(terminal: Terminal, { transcripts, telemetryFile }: UsageReport): string {
+function renderNoHistory(terminal: Terminal, { transcripts, telemetryFile, agent }: UsageReport): string {
+  if (agent !== undefined) return `The history has no session of ${nameAgent(agent)}.`;
   return transcripts === null
     ? `No history in ${displayPath(terminal, telemetryFile)}: it records no invocation, so no skill can be judged.`
     : `No history yet in ${displayPath(terminal, transcripts)}: use Claude Code for a while, or try \`skill-health demo\`.`;
 }
 
 /** The period that the report covers, with warnings when it is too short or too old. */
-function describeHistory({ observed: { from, to, sessions }, days, generatedAt, team }: UsageReport): string[] {
+function describeHistory({ observed: { from, to, sessions }, days, generatedAt, team, agent }: UsageReport): string[] {
   if (from === null || to === null) return [];
   const span = Math.max(1, Math.ceil((to - from) / DAY));
   const quietFor = wholeDaysBetween(to, generatedAt);
   const breadth = team ? [pluralize(team.machines, 'machine')] : sessions > 0 ? [pluralize(sessions, 'session')] : [];
   const extent = [pluralize(span, 'day'), ...breadth].join(', ');
   return [
-    `${team ? "The team's history" : 'History'}: ${formatLocalDate(from)} to ${formatLocalDate(to)} (${extent}).`,
+    `${team ? "The team's history" : agent ? `${nameAgent(agent)}'s history` : 'History'}: ${formatLocalDate(from)} to ${formatLocalDate(to)} (${extent}).`,
     ...(team?.machines === 1 ? ['No other machine has pushed yet.'] : []),
     ...(span < days
       ? [`That is less than ${pluralize(days, 'day')}, so a skill that you need rarely may look dead.`]
@@ -61,11 +72,16 @@ function deadSections(terminal: Terminal, report: UsageReport): string[] {
   const never = report.team
     ? "never invoked by anyone (the reasons are this machine's)"
     : 'never invoked in this history';
-  const groups = DEAD_REASONS.flatMap((reason) => {
-    const entries = report.dead.filter((entry) => entry.reason === reason);
-    if (entries.length === 0) return [];
-    const { meaning } = DEAD_ADVICE[reason];
-    const title = renderHeading(terminal, 'bold', reason, `(${entries.length}): ${meaning}`);
+  // What to do about a skill depends on whether Claude Code loads it.
+  const ofOneReason = (reason: DeadReason): DeadSkill[][] =>
+    [true, false].map((isMain) =>
+      report.dead.filter((entry) => entry.reason === reason && canRetire(entry) === isMain),
+    );
+  const groups = DEAD_REASONS.flatMap(ofOneReason).flatMap((entries) => {
+    const [first] = entries;
+    if (!first) return [];
+    const { reason } = first;
+    const title = renderHeading(terminal, 'bold', reason, `(${entries.length}): ${describeDeadReason(first)}`);
     return [
       title,
       renderDeadTable(terminal, entries),
@@ -120,7 +136,8 @@ function renderSummary(terminal: Terminal, report: UsageReport): string {
 /** The report for a terminal. A quiet one has dead and stale skills only, and is empty when there are none. */
 export function renderUsage(terminal: Terminal, report: UsageReport, options: { quiet?: boolean } = {}): string {
   // With no history, empty output would wrongly suggest that all skills are in use.
-  if (options.quiet && !hasDeadOrStale(report) && report.unobserved.length === 0) return '';
+  const hasNoHistory = report.unobserved.length > 0 && report.observed.from === null;
+  if (options.quiet && !hasDeadOrStale(report) && !hasNoHistory) return '';
   if (report.observed.from === null && !hasDeadOrStale(report) && report.active.length === 0) {
     return renderNoHistory(terminal, report);
   }
@@ -132,6 +149,15 @@ export function renderUsage(terminal: Terminal, report: UsageReport, options: { 
     ...renderSection(terminal, ['bold', 'Idle plugins', 'none of their skills was used'], idle, renderIdlePlugins),
     ...renderSection(terminal, ['yellow', 'STALE', `last used more than ${days} ago`], stale, renderUsedTable, onStale),
   ];
+  const unjudged =
+    report.unobserved.length > 0
+      ? [
+          wrapText(
+            terminal,
+            `${pluralize(report.unobserved.length, 'skill')} cannot be judged: no agent that loads ${report.unobserved.length === 1 ? 'it' : 'them'} has any history.`,
+          ),
+        ]
+      : [];
   const notListed = "invoked, but not installed here (built in, removed, or another project's)";
   const shown = report.team ? orphans.slice(0, TEAM_ORPHANS) : orphans;
   const more = shown.length < orphans.length ? [`  and ${orphans.length - shown.length} more, which --json lists`] : [];
@@ -156,6 +182,7 @@ export function renderUsage(terminal: Terminal, report: UsageReport, options: { 
     wrapText(terminal, describeHistory(report).join(' ')),
     ...flagged,
     ...(options.quiet ? [] : others()),
+    ...unjudged,
     wrapText(terminal, renderSummary(terminal, report)),
   ].join('\n\n');
 }

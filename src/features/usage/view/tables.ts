@@ -1,5 +1,7 @@
+import { describeUsesByAgent, nameAgent } from '../../../agents/registry/agents.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
+import { MAIN_AGENT } from '../../../core/domain/invocation.ts';
 import { formatTable, type TableColumn } from '../../../core/text/table.ts';
 import { displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import { displayWidth } from '../../../core/text/width.ts';
@@ -23,12 +25,21 @@ const machinesColumn = (entries: readonly MachineCount[]): TableColumn[] =>
   entries[0]?.machines === undefined ? [] : [MACHINES];
 const machinesCell = ({ machines }: MachineCount): string[] => (machines === undefined ? [] : [`${machines}`]);
 
+type AgentCount = Pick<OrphanSkill, 'usedBy'>;
+
+/** Only with more than one agent. Uses that are no invocations are Claude Code's. */
+const usedByColumn = (entries: readonly AgentCount[]): TableColumn[] =>
+  entries.some(({ usedBy }) => usedBy) ? [{ title: 'Used by' }] : [];
+const usedByCell = ({ usedBy = { [MAIN_AGENT]: 1 } }: AgentCount, all: readonly AgentCount[]): string[] =>
+  usedByColumn(all).map(() => describeUsesByAgent(usedBy));
+
 const projectName = ({ owner }: Pick<ListedSkill, 'owner'>): string => owner.split(/[/\\]/).at(-1) ?? owner;
 
 const shownName = ({ skill, qualifiedName }: ListedSkill): string => qualifiedName ?? skill;
 
 function formatOrigin(entry: ListedSkill): string {
-  return entry.scope === 'project' ? `project ${projectName(entry)}` : entry.scope;
+  const origin = entry.scope === 'project' ? `project ${projectName(entry)}` : entry.scope;
+  return entry.agents ? `${origin}, in ${entry.agents.map(nameAgent).join(' and ')}` : origin;
 }
 
 /** A plugin's skill shows its origin in its name, so only a project's needs a mark. */
@@ -86,11 +97,16 @@ export function renderUsedTable(terminal: Terminal, entries: readonly UsedSkill[
     shownName(entry),
     `${entry.count}${entry.source === 'counter' ? '*' : ''}`,
     ...machinesCell(entry),
+    ...usedByCell(entry, entries),
     entry.ageDays === 0 ? 'within a day' : `${pluralize(entry.ageDays, 'day')} ago`,
     `${entry.listingTokens}`,
     formatOrigin(entry),
   ]);
-  const shown = formatTable(terminal, [SKILL, USES, ...machinesColumn(entries), LAST_USED, TOKENS, FROM], rows);
+  const shown = formatTable(
+    terminal,
+    [SKILL, USES, ...machinesColumn(entries), ...usedByColumn(entries), LAST_USED, TOKENS, FROM],
+    rows,
+  );
   const counted = entries.some(({ source }) => source === 'counter');
   const notes = [
     ...(counted ? ["* Last used before the history begins, by Claude Code's own rough count."] : []),
@@ -122,9 +138,10 @@ export function renderOrphanTable(terminal: Terminal, entries: readonly OrphanSk
     formatOrphanName(entry, entries),
     `${entry.count}`,
     ...machinesCell(entry),
+    ...usedByCell(entry, entries),
     formatLocalDate(entry.lastAt),
   ]);
-  return sideBySide(terminal, [SKILL, USES, ...machinesColumn(entries), LAST_USED], rows);
+  return sideBySide(terminal, [SKILL, USES, ...machinesColumn(entries), ...usedByColumn(entries), LAST_USED], rows);
 }
 
 export function renderExcludedTable(terminal: Terminal, entries: readonly (ListedSkill & { count: number })[]): string {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { AGENTS } from '../../../agents/registry/agents.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { parseTeamUrl } from '../../team/address.ts';
 import { CONNECTION_VARIABLES } from '../../team/libpq/settings.ts';
@@ -34,8 +35,7 @@ export function buildScheduledEnvironment(paths: Paths): ScheduledEnvironment {
   const values = {
     HOME: paths.home,
     PATH: [...new Set(folders)].join(path.delimiter),
-    // Setting it, even to the usual folder, moves Claude Code's .claude.json and its login.
-    CLAUDE_CONFIG_DIR: env.CLAUDE_CONFIG_DIR && paths.claude,
+    ...Object.fromEntries(AGENTS.flatMap((agent) => Object.entries(agent.listPlaceVariables(paths)))),
     SKILL_HEALTH_HOME: paths.state,
     SKILL_HEALTH_MANAGED_DIR: env.SKILL_HEALTH_MANAGED_DIR && paths.managed,
     SKILL_HEALTH_CLAUDE: env.SKILL_HEALTH_CLAUDE && paths.claudeProgram,
