@@ -37,6 +37,9 @@ interface OpenTurn {
   readonly events: TimedEvent[];
 }
 
+/** A fork's copied records are all written as it opens. */
+const COPYING_MS = 1000;
+
 /** These start with the time, so they sort by age. */
 const isTimeOrdered = (id: string | null): id is string => /^[\da-f]{8}-[\da-f]{4}-7[\da-f]{3}-/.test(id ?? '');
 
@@ -131,12 +134,13 @@ export class RolloutParser implements TranscriptParser<Entry> {
     this.context.output.addListing({ id, session, project: cwd, at, listed });
   }
 
-  /** A copy has new timestamps, and is known by its place in the file or by an id that is older than the fork's. */
+  /** A copy has new timestamps, and is known by its place in the file, its time, or an id that is older than the fork's. */
   private openTurn(entry: Entry): OpenTurn {
     const key = entry.kind === 'start' ? entry.turn : null;
     const { id, isFork, firstOwnOrdinal } = this.thread;
     const isOlder = isFork && isTimeOrdered(id) && isTimeOrdered(key) && key < id;
-    const isCopy = isOlder || (entry.ordinal ?? Infinity) < firstOwnOrdinal;
+    const isFromStart = isFork && entry.kind !== 'start' && entry.at - (this.state.openedAt ?? 0) < COPYING_MS;
+    const isCopy = isOlder || isFromStart || (entry.ordinal ?? Infinity) < firstOwnOrdinal;
     return { key, at: entry.at, recordsEnd: entry.kind === 'start', isCopy, events: [] };
   }
 

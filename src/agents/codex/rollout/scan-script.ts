@@ -26,13 +26,15 @@ const readValue = (token: Token | undefined): string => String((token as { value
 function listLiterals(tokens: readonly Token[]): Literal[] {
   const literals: Literal[] = [];
   const open: { text: string; key: string }[] = [];
-  const lookUp = (name: string): string | undefined => literals.findLast(({ key }) => key === name)?.text;
+  const lookUp = (name: string): string | undefined =>
+    name ? literals.findLast(({ key }) => key === name)?.text : undefined;
   for (const [index, token] of tokens.entries()) {
     const [before, next] = [tokens[index - 1], tokens[index + 1]];
     const key = before?.type === tokTypes.colon || before?.type === tokTypes.eq ? readValue(tokens[index - 2]) : '';
     const template = open.at(-1);
     const isInTemplate = before?.type === tokTypes.template || before?.type === tokTypes.invalidTemplate;
-    if (token.type === tokTypes.string) literals.push({ text: readValue(token), key });
+    const appended = next?.type === tokTypes.plusMin ? (lookUp(readValue(tokens[index + 2])) ?? HOLE) : '';
+    if (token.type === tokTypes.string) literals.push({ text: readValue(token) + appended, key });
     else if (token.type === tokTypes.backQuote && isInTemplate) literals.push(...open.splice(-1));
     else if (token.type === tokTypes.backQuote) open.push({ text: '', key });
     else if (template && token.type === tokTypes.template) template.text += readValue(token);

@@ -24,13 +24,15 @@ const TRUNCATED = /\d+ (tokens|chars|characters|bytes) truncated|\[\.\.\. omitte
 const NOT_READ = /No such file|Permission denied|Operation not permitted|Cannot find path/;
 
 /** The exit code is the last command's, and a script may show none, so the output decides first. */
-function wasPrinted({ outcome }: JoinedCall, name: string, file: string): boolean {
+function wasPrinted({ outcome, isSeveral }: JoinedCall, name: string, file: string): boolean {
   if (!outcome || outcome.blocked) return false;
-  const lines = outcome.output.split('\n');
-  const shortName = withoutPluginPrefix(name);
-  if (lines.some((line) => /\bname:\s*["']?([^"'\r]*)/.exec(line)?.[1]?.trim() === shortName)) return true;
+  const lines = outcome.output.replaceAll('\\', '/').split('\n');
+  const names = lines.flatMap((line) => /^[\s\d]*name:\s*["']?([^"'\r]*)/.exec(line)?.[1]?.trim() ?? []);
+  if (names.includes(withoutPluginPrefix(name))) return true;
   const ending = file.split(/[/\\]/).slice(-2).join('/');
-  return !outcome.failed && !lines.some((line) => NOT_READ.test(line) && line.replaceAll('\\', '/').includes(ending));
+  if (lines.some((line) => NOT_READ.test(line) && (line.includes(ending) || /[\s']SKILL\.md/.test(line)))) return false;
+  // A skill need not state its name.
+  return !outcome.failed || isSeveral === true || (names.length === 0 && /^[\s\d]*description:/m.test(outcome.output));
 }
 
 function isWholeFile(output: string, { lines }: PrintedFile): boolean {

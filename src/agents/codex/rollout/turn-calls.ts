@@ -12,6 +12,8 @@ export interface JoinedCall extends Omit<CallEvent, 'outcome'> {
   endedAt?: number;
   /** For a script: the commands and patches that the client reported while it ran. */
   inner?: JoinedCall[];
+  /** It stands for several commands of a script, and a failure may be any one's. */
+  readonly isSeveral?: boolean;
 }
 
 export type TurnItem = Exclude<TimedEvent, { readonly kind: 'call' | 'result' }> | JoinedCall;
@@ -39,6 +41,10 @@ function joinResults(events: readonly TimedEvent[]): TurnItem[] {
       Object.assign(call, { outcome: { ...outcome, output: earlier + outcome.output }, endedAt: event.at });
       if (id !== null) running.set(`${call.inner ? 'script' : 'process'} ${id}`, call);
       else if (call === script) script = undefined;
+    } else if (event.kind === 'prompt') {
+      // Some versions record a prompt in both the old form and the new.
+      const last = items.at(-1);
+      if (last?.kind !== 'prompt' || last.text !== event.text) items.push(event);
     } else if (event.kind !== 'call') items.push(event);
     else if (event.outcome && event.name !== 'web_search') {
       const call = byId.get(event.id);
@@ -79,7 +85,9 @@ function splitScript(script: JoinedCall): JoinedCall[] {
   const outcome = call.outcome && unwrapScriptOutput(call.outcome);
   const command = commands.join('\n');
   const shell =
-    command && !has('exec_command') ? [{ ...call, name: 'exec_command', input: { command, workdir }, outcome }] : [];
+    command && !has('exec_command')
+      ? [{ ...call, name: 'exec_command', input: { command, workdir }, outcome, isSeveral: commands.length > 1 }]
+      : [];
   const patched = call.outcome && (call.outcome.failed ? call.outcome : { output: '', failed: false });
   const edits = (has('apply_patch') ? [] : patches).map((input) => ({
     ...call,
