@@ -15,6 +15,7 @@ import {
   findInvalidSettings,
   findVersionTooOldForHooks,
 } from '../../agents/claude/hooks/obstacles.ts';
+import { isOwnPluginEnabled } from '../../agents/claude/hooks/own-plugin.ts';
 import { readJsonFile } from '../../agents/claude/settings/json-file.ts';
 import type { SettingsFile } from '../../agents/claude/settings/settings-file.ts';
 import { projectSettingsFiles } from '../../agents/claude/settings/skill-settings.ts';
@@ -85,6 +86,10 @@ async function checkMissingHooks(paths: Paths, installed: readonly InstalledHook
 export async function checkHooks(paths: Paths, settings: SettingsFile, scratch: string): Promise<CheckOutcome[]> {
   const installed = listInstalledHooks(settings.values);
   const recorders = installed.filter(({ script }) => script === RECORDER_SCRIPT);
+  if (recorders.length === 0 && isOwnPluginEnabled(paths)) {
+    const problems = checkTelemetry(paths, hookEnvironment(paths, settings));
+    return problems.length > 0 ? problems : [passedCheck('The skill-health plugin is on, and brings the hooks.')];
+  }
   if (recorders.length === 0) {
     return [failedCheck('The hooks are not installed, so uses are known from transcripts alone.', INSTALL_HINT)];
   }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { AGENTS } from '../../../agents/registry/agents.ts';
+import { packageFile } from '../../../core/system/package-file.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { parseTeamUrl } from '../../team/address.ts';
 import { CONNECTION_VARIABLES } from '../../team/libpq/settings.ts';
@@ -24,6 +25,8 @@ const OTHER_SECRETS = ['CLAUDE_CODE_OAUTH_TOKEN', 'AWS_SECRET_ACCESS_KEY', 'AWS_
 export interface ScheduledEnvironment {
   readonly variables: readonly (readonly [name: string, value: string])[];
   readonly withheld: readonly string[];
+  /** The file that Node runs. */
+  readonly script: string;
 }
 
 export function buildScheduledEnvironment(paths: Paths): ScheduledEnvironment {
@@ -44,6 +47,8 @@ export function buildScheduledEnvironment(paths: Paths): ScheduledEnvironment {
     ...Object.fromEntries([...SAFE_VARIABLES, ...postgres, ...addresses].map((name) => [name, env[name]])),
   };
   return {
+    // The plugin's own folder is replaced at each update, so it names a launcher that stays.
+    script: env.SKILL_HEALTH_LAUNCHER || packageFile('dist', 'skill-health.js'),
     variables: Object.entries(values).flatMap(([name, value]) => (value ? [[name, value] as const] : [])),
     withheld: [...BILLED_KEYS, ...OTHER_SECRETS, ...ADDRESSES].filter((name) => env[name] && !addresses.includes(name)),
   };

@@ -1,13 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { shellQuote } from '../../../core/base/strings.ts';
-import { packageFile } from '../../../core/system/package-file.ts';
 import { readText } from '../../../core/system/read-text.ts';
 import { extractErrorMessage } from '../audit-process.ts';
 import { BILLED_KEYS, type ScheduledEnvironment } from './environment.ts';
 import type { LaunchHistory } from './types.ts';
 
-const SCRIPT = packageFile('dist', 'skill-health.js');
 const ABOUT = 'Written by `skill-health schedule install`. It notes each run in this folder, for `schedule status`.';
 const ARGUMENTS = 'audit --due --quiet';
 const NOT_FOUND = 'Found no working Node with skill-health. Install it again, then run: skill-health schedule install';
@@ -25,14 +23,14 @@ const NODE_FOLDERS = [
 ];
 
 /** It is a shell script so that a run is noted even when there is no Node to do it. */
-export function buildShellLauncher(folder: string, { variables }: ScheduledEnvironment): string {
+export function buildShellLauncher(folder: string, { variables, script }: ScheduledEnvironment): string {
   return `#!/bin/sh
 # ${ABOUT}
 cd ${shellQuote(folder)} || exit 1
 unset NODE_OPTIONS ${BILLED_KEYS.join(' ')}
 ${variables.map(([name, value]) => `export ${name}=${shellQuote(value)}`).join('\n')}
 node=${shellQuote(process.execPath)}
-script=${shellQuote(SCRIPT)}
+script=${shellQuote(script)}
 
 # Runs the audit and ends the search, if this command is a skill-health that passes the probe.
 attempt() {
@@ -71,7 +69,7 @@ exit "$code"
 `;
 }
 
-export function buildBatchLauncher({ variables }: ScheduledEnvironment): string {
+export function buildBatchLauncher({ variables, script }: ScheduledEnvironment): string {
   const set = (name: string, value: string): string => `set "${name}=${value.replaceAll('%', '%%')}"`;
   return `@echo off
 chcp 65001 >nul
@@ -81,7 +79,7 @@ cd /d "%~dp0"
 ${['NODE_OPTIONS', ...BILLED_KEYS].map((name) => set(name, '')).join('\n')}
 ${variables.map(([name, value]) => set(name, value)).join('\n')}
 ${set('node', process.execPath)}
-${set('script', SCRIPT)}
+${set('script', script)}
 if not exist "%node%" set "node=node"
 echo.>started
 if not exist "%script%" goto moved

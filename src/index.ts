@@ -1,0 +1,2 @@
+export type * from './library/api.ts';
+export { open } from './library/open.ts';
