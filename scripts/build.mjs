@@ -79,6 +79,7 @@ const [all, usage, threads] = await Promise.all([
   bundle([
     'src/cli/bin/skill-health.ts',
     'src/cli/bin/assess.ts',
+    'src/index.ts',
     ...lazyLibraries.map((name) => ({ in: name, out: name })),
   ]),
   // Sharing its code with the other commands would cut it into 35 files, and loading each takes time.
@@ -107,5 +108,9 @@ for (const { path, text } of [...all.outputFiles, ...usage.outputFiles, ...threa
   fs.writeFileSync(path, lean);
 }
 inlineChunks(usage.metafile, 'dist/skill-usage.js');
+// These two hold nothing but types, which the compiler checks against the code. So they are declarations as they are.
+for (const file of ['library/api', 'core/domain/results']) fs.cpSync(`src/${file}.ts`, `dist/types/${file}.d.ts`);
+const api = "'./types/library/api.js'";
+fs.writeFileSync('dist/index.d.ts', `export type * from ${api};\nexport declare const open: import(${api}).Open;\n`);
 for (const name of commands) fs.chmodSync(`dist/${name}.js`, 0o755);
 fs.writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices(all.metafile));

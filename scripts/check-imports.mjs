@@ -11,6 +11,7 @@ const ORDER = {
     'diagnose missed history usage lint team assess triggers battle author pick optimize fix audit watch demo doctor'.split(
       ' ',
     ),
+  library: ['.'],
   cli: ['.'],
 };
 
@@ -21,6 +22,8 @@ const positionOf = (file) => folders.findLastIndex((folder) => file.startsWith(f
 const source = process.argv[2] ?? 'src';
 const errors = [];
 for (const file of fs.readdirSync(source, { recursive: true }).filter((name) => name.endsWith('.ts'))) {
+  // The library's entry point only names what is public.
+  if (file === 'index.ts') continue;
   if (positionOf(file) < 0) {
     errors.push(`${file} is in a folder that has no place in the import order.`);
     continue;

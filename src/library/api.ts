@@ -29,6 +29,8 @@ export interface PeriodFlags {
 }
 
 export interface UsageFlags {
+  /** Only this agent's: `claude` or `codex`. */
+  readonly agent?: string;
   readonly days?: number;
   readonly allProjects?: boolean;
   readonly telemetry?: string;
@@ -38,10 +40,14 @@ export interface UsageFlags {
 
 export interface UsageCostFlags extends PeriodFlags {
   readonly cost: true;
+  /** Only this agent's: `claude` or `codex`. */
+  readonly agent?: string;
   readonly days?: number;
 }
 
 export interface HistoryFlags extends PeriodFlags {
+  /** Only this agent's: `claude` or `codex`. */
+  readonly agent?: string;
   readonly trouble?: boolean;
   readonly limit?: number;
 }

@@ -43,7 +43,8 @@ export async function usage(host: Host, options: unknown = {}): Promise<Results.
 
 /** For a method whose first argument, a skill, may be left out. */
 function splitArguments(name: string, [first, second]: readonly unknown[]): [string | undefined, unknown] {
-  if (first === undefined || (typeof first === 'object' && second === undefined)) return [undefined, first ?? second ?? {}];
+  if (first === undefined || (typeof first === 'object' && second === undefined))
+    return [undefined, first ?? second ?? {}];
   return [parseArgument(name, SCHEMAS.skill, first), second ?? {}];
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { AGENTS } from '../agents/registry/agents.ts';
 import { PERIOD_HINT, parsePeriodTime } from '../core/base/time.ts';
 import { UserError } from '../core/base/user-error.ts';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE, MAX_SAMPLE } from '../core/domain/assessment.ts';
@@ -31,19 +32,23 @@ function time(end: 'since' | 'until'): z.ZodMiniOptional<z.ZodMiniType<number>> 
 
 const period = { since: time('since'), until: time('until') };
 const days = z.optional(wholeNumber(0));
+const agents = AGENTS.map(({ id }) => id);
+const agent = z.optional(z.enum(agents, `Give ${agents.join(' or ')}.`));
 const rules = Object.keys(LINT_RULES);
 
 export const SCHEMAS = {
   open: options({
     ...{ claudeDir: z.optional(text), stateDir: z.optional(text), cwd: z.optional(text) },
-    onWarning: z.optional(z.custom<(message: string) => void>((value) => value instanceof Function, 'Give a function.')),
+    onWarning: z.optional(
+      z.custom<(message: string) => void>((value) => value instanceof Function, 'Give a function.'),
+    ),
   }),
   usage: options({
-    ...{ days, allProjects: flag, telemetry: z.optional(text), skillsDir: z.optional(text), team: flag },
+    ...{ agent, days, allProjects: flag, telemetry: z.optional(text), skillsDir: z.optional(text), team: flag },
     cost: flag,
   }).check(z.refine(({ team, telemetry }) => !(team && telemetry), 'Give team or telemetry, and not both.')),
-  cost: options({ cost: flag, days, ...period }),
-  history: options({ trouble: flag, limit: z.optional(wholeNumber(1)), ...period }),
+  cost: options({ cost: flag, agent, days, ...period }),
+  history: options({ agent, trouble: flag, limit: z.optional(wholeNumber(1)), ...period }),
   // The overview calls no model and writes no log, so asking for that is no mistake.
   overview: options({ ...period, judge: z.optional(z.literal('none', 'Name a skill to have it graded.')), log: flag }),
   assess: options({

@@ -42,11 +42,11 @@ export async function reportUsage(host: Host, flags: UsageFlags): UsageOutcome {
   return buildUsageReport(await host.openToRead(), flags);
 }
 
-export async function reportCost(host: Host, flags: Period & Pick<UsageFlags, 'days'>): Promise<CostReport> {
+export async function reportCost(host: Host, flags: Period & Pick<UsageFlags, 'days' | 'agent'>): Promise<CostReport> {
   const { days, since, until } = flags;
   if (days !== undefined && (since ?? until) !== undefined)
     throw new UserError('--days does not go with --since or --until.', 'Leave one out.');
   const period = toPeriod(days === undefined ? flags : { since: Date.now() - days * DAY });
   const { buildCostReport } = await import('../features/usage/cost-report.ts');
-  return buildCostReport(await host.openToRead(), period);
+  return buildCostReport(await host.openToRead(), period, flags.agent);
 }

@@ -66,7 +66,10 @@ test.skipIf(!canRun)(
     const [free, price, paid] = await type('/skill-health:fix jobs', withPaid);
     expect(toJson(free).skill).toBe('jobs');
     expect(toJson(price).dryRun).toBe(true);
-    expect(paid, 'spending needs permission').toMatchObject({ is_error: true, content: expect.stringMatching(/approval|permission/) });
+    expect(paid, 'spending needs permission').toMatchObject({
+      is_error: true,
+      content: expect.stringMatching(/approval|permission/),
+    });
 
     const launcher = path.join(home.claude, 'plugins/data/skill-health-skill-health/skill-health.mjs');
     const run = (...args: string[]) => succeed(path.join(home.bin, 'node'), launcher, ...args);

@@ -20,7 +20,10 @@ export function useNode22(home: Home) {
   for (const name of ['node', 'npm']) fs.symlinkSync(path.join(NODE_FOLDER, name), path.join(home.bin, name));
   const machine = execFileSync('npm', ['config', 'get', 'registry', 'cafile'], { encoding: 'utf8' });
   const lines = machine.split('\n').filter((line) => !line.endsWith('=null'));
-  home.write('.npmrc', [...lines, `cache=${packageFile('.cache/npm')}`, 'prefer-offline=true', 'audit=false'].join('\n'));
+  home.write(
+    '.npmrc',
+    [...lines, `cache=${packageFile('.cache/npm')}`, 'prefer-offline=true', 'audit=false'].join('\n'),
+  );
 }
 
 /** Serves this working tree as a git repository on loopback, since Claude Code refuses a file:// marketplace. */

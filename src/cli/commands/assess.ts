@@ -1,33 +1,32 @@
 import type { Command } from 'commander';
-import type { Period } from '../../core/base/time.ts';
+import { type Period, toPeriod } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
+import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE, MAX_SAMPLE } from '../../core/domain/assessment.ts';
 import { isBattleRunnable } from '../../core/domain/escalation.ts';
 import { isBelowHealthy } from '../../core/domain/verdict.ts';
 import { displayPath } from '../../core/text/terminal.ts';
+import { openJudge } from '../../engine/llm/open-judge.ts';
 import { assessSkill, estimateAssessment } from '../../features/assess/assess.ts';
 import { listSimilarNames, resolveAssessmentTarget } from '../../features/assess/target.ts';
 import { renderAssessment } from '../../features/assess/view/assessment.ts';
 import { assessmentToJson } from '../../features/assess/view/json.ts';
+import { addDeclineBattle } from '../../features/battle/decline/add-to-assessment.ts';
 import { diagnoseAllSkills } from '../../features/diagnose/diagnose-all.ts';
 import { estimateSecondLooks } from '../../features/diagnose/second-look/plan.ts';
 import { overviewToJson } from '../../features/diagnose/view/json.ts';
 import { renderOverview } from '../../features/diagnose/view/overview.ts';
 import { paths, terminal } from '../environment.ts';
-import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
+import { addJudgeFlags, type JudgeFlags } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
-import { addPeriodFlags, toPeriod } from '../flags/period.ts';
+import { addPeriodFlags } from '../flags/period.ts';
 import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../steps/confirm-spending.ts';
-import { addDeclineBattle, offerDeclineBattle } from '../steps/offer-decline-battle.ts';
+import { offerDeclineBattle } from '../steps/offer-decline-battle.ts';
 import { pointOutNamesakes } from '../steps/point-out-namesakes.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { planSkillSecondLooks, runSecondLooks } from '../steps/take-second-look.ts';
 import { failGate, print, printJson, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
-
-/** The sample is held in memory, and each of its runs may cost a call to the judge. */
-const MAX_SAMPLE = 1000;
 
 interface Flags extends JudgeFlags, SuiteFlags, Period {
   readonly sample: number;
@@ -105,7 +104,7 @@ async function assessOne(name: string, flags: Flags): Promise<void> {
       beforeSpending: (estimate) => announceSpending(judge, budget, estimate),
     }),
   );
-  const assessment = await addDeclineBattle(workspace, target, assessed);
+  const assessment = await addDeclineBattle(workspace, target, assessed, warn);
   // A battle that is about to run prints its own plan and result, which "is queued" would contradict.
   const runsNow = flags.battle && assessment.battle !== null && isBattleRunnable(assessment.battle);
   if (!flags.json) print(renderAssessment(terminal, runsNow ? { ...assessment, battle: null } : assessment));

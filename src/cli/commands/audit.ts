@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { formatLocalTime, type Period } from '../../core/base/time.ts';
+import { formatLocalTime, type Period, toPeriod } from '../../core/base/time.ts';
 import { needsDecision } from '../../core/domain/finding.ts';
 import { displayPath, wrapText } from '../../core/text/terminal.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
@@ -11,7 +11,7 @@ import { renderAudit } from '../../features/audit/view/terminal.ts';
 import { parseTeamUrl } from '../../features/team/address.ts';
 import { paths, stderrTerminal, terminal } from '../environment.ts';
 import { parseDollars } from '../flags/parsers.ts';
-import { addPeriodFlags, toPeriod } from '../flags/period.ts';
+import { addPeriodFlags } from '../flags/period.ts';
 import { catchUpWithProgress } from '../steps/sync-history.ts';
 import { failGate, note, print, printJson, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
+import { openJudge } from '../../engine/llm/open-judge.ts';
 import { listBattles } from '../../engine/store/battles.ts';
 import { openWorkspace } from '../../engine/store/workspace.ts';
 import { requireBattle } from '../../features/battle/battles.ts';
@@ -9,7 +10,6 @@ import { battlePlanToJson, battleToJson } from '../../features/battle/view/json.
 import { renderBattleList } from '../../features/battle/view/result.ts';
 import { paths, terminal } from '../environment.ts';
 import { addBattleFlags, type BattleFlags, toBattleSettings } from '../flags/battle.ts';
-import { openJudge } from '../flags/judge.ts';
 import { addSuiteFlags } from '../flags/suite.ts';
 import { confirmAndRunBattle } from '../steps/run-battle.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';

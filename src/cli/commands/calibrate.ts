@@ -5,6 +5,7 @@ import { DECIDED_OUTCOMES, type DecidedOutcome } from '../../core/domain/grade.t
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import { colorize, wrapText } from '../../core/text/terminal.ts';
 import { type Model, openModel } from '../../engine/llm/model.ts';
+import { openJudge } from '../../engine/llm/open-judge.ts';
 import type { Store } from '../../engine/store/store.ts';
 import { describeFamilyOverlap } from '../../features/author/calibrate/model-family.ts';
 import {
@@ -30,7 +31,7 @@ import { calibrationJson, renderCalibration } from '../../features/author/view/c
 import { findInvocation } from '../../features/history/find-invocation.ts';
 import { renderExecution } from '../../features/history/view/execution.ts';
 import { stderrTerminal, terminal } from '../environment.ts';
-import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
+import { addJudgeFlags, type JudgeFlags } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { addSuiteFlags, type SuiteFlags } from '../flags/suite.ts';
 import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../steps/confirm-spending.ts';

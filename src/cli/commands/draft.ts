@@ -8,6 +8,7 @@ import { createFiles } from '../../core/system/create-files.ts';
 import { toNamedSkill } from '../../engine/catalog/editable.ts';
 import { loadStarterSuite } from '../../engine/catalog/find-suite.ts';
 import { isUnpackedCopy } from '../../engine/catalog/skill-archive.ts';
+import { openJudge } from '../../engine/llm/open-judge.ts';
 import { draftSuite, estimateDraft } from '../../features/author/draft/draft.ts';
 import { resolveDraftTarget } from '../../features/author/draft/inputs.ts';
 import { countRealRequests } from '../../features/author/draft/result.ts';
@@ -15,7 +16,7 @@ import { chooseNewSuitePath, SUITE_EXISTS_HINT } from '../../features/author/new
 import { renderDraft } from '../../features/author/view/draft.ts';
 import { formatDraftYaml } from '../../features/author/view/draft-yaml.ts';
 import { paths, terminal } from '../environment.ts';
-import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
+import { addJudgeFlags, type JudgeFlags } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { announceSpending, modelExpense, previewExpenses, printDryRun } from '../steps/confirm-spending.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';

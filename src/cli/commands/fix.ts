@@ -5,6 +5,7 @@ import { loadRedactor } from '../../core/redact/redact.ts';
 import { displayPath } from '../../core/text/terminal.ts';
 import type { IndexedSkill } from '../../engine/catalog/identity/types.ts';
 import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
+import { openJudge } from '../../engine/llm/open-judge.ts';
 import { openReplyCache } from '../../engine/llm/reply-cache.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { applyFix, undoFix } from '../../features/fix/apply.ts';
@@ -17,7 +18,7 @@ import {
   renderFixProposal,
 } from '../../features/fix/view/proposal.ts';
 import { terminal } from '../environment.ts';
-import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
+import { addJudgeFlags, type JudgeFlags } from '../flags/judge.ts';
 import {
   announceSpending,
   confirmSpending,

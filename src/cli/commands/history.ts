@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { nameAgent } from '../../agents/registry/agents.ts';
-import { describePeriod } from '../../core/base/time.ts';
+import { describePeriod, toPeriod } from '../../core/base/time.ts';
 import { withFolderRevisions } from '../../core/domain/folder-version.ts';
 import { displayPath, toSingleLine } from '../../core/text/terminal.ts';
 import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
@@ -13,7 +13,7 @@ import { toInvocationJson } from '../../features/history/view/json.ts';
 import { paths, terminal } from '../environment.ts';
 import { createAgentOption } from '../flags/agent.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
-import { addPeriodFlags, toPeriod } from '../flags/period.ts';
+import { addPeriodFlags } from '../flags/period.ts';
 import { pointOutNamesakes } from '../steps/point-out-namesakes.ts';
 import { openWorkspaceToRead } from '../steps/sync-history.ts';
 import { print, printJson } from '../terminal/output.ts';

@@ -4,6 +4,7 @@ import { BASELINE } from '../../core/domain/trial.ts';
 import { EQUAL_WEIGHTS, type ScoreWeights } from '../../core/domain/trial-score.ts';
 import { toSingleLine } from '../../core/text/terminal.ts';
 import type { Model } from '../../engine/llm/model.ts';
+import { openJudge } from '../../engine/llm/open-judge.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { findOrCreateBattle, loadBattleTasks } from '../../features/battle/manual-battle.ts';
 import { saveTasksForSkill, toSkillPlace } from '../../features/battle/saved-tasks.ts';
@@ -15,7 +16,6 @@ import { findUnusedTasksPath, loadPickProgress, savePickProgress } from '../../f
 import { renderPickStep } from '../../features/pick/view/pick.ts';
 import { paths, stderrTerminal } from '../environment.ts';
 import { parseWeights, toBattleSettings, WEIGHTS_HELP } from '../flags/battle.ts';
-import { openJudge } from '../flags/judge.ts';
 import { addPickFlags, type PickFlags } from '../flags/pick.ts';
 import { chooseCandidates } from '../pick/candidates.ts';
 import { confirmGroundTruth } from '../pick/ground-truth.ts';

@@ -3,13 +3,14 @@ import { UserError } from '../../core/base/user-error.ts';
 import { MAX_REPEATS } from '../../core/domain/battle.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { locateSkill } from '../../engine/catalog/locate-skill.ts';
+import { openJudge } from '../../engine/llm/open-judge.ts';
 import { openReplyCache } from '../../engine/llm/reply-cache.ts';
 import { MIN_PRESSURE_REPEATS } from '../../features/author/pressure/result.ts';
 import { prepareReview } from '../../features/author/review/review.ts';
 import { renderReview, renderScenarios } from '../../features/author/view/review.ts';
 import { terminal } from '../environment.ts';
 import { parseOneModel } from '../flags/battle.ts';
-import { addJudgeFlags, type JudgeFlags, openJudge } from '../flags/judge.ts';
+import { addJudgeFlags, type JudgeFlags } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { addSuiteFlags } from '../flags/suite.ts';
 import {

@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander';
 import { errorMessage, UserError } from '../../core/base/user-error.ts';
 import { resolveUserPath } from '../../core/system/paths.ts';
 import type { Terminal } from '../../core/text/terminal.ts';
+import { openJudge } from '../../engine/llm/open-judge.ts';
 import { planBattle } from '../../features/battle/plan.ts';
 import { prepareSkillTest } from '../../features/battle/test/prepare.ts';
 import { listCriticalResults, type SkillTestResult } from '../../features/battle/test/result.ts';
@@ -13,7 +14,6 @@ import { renderSkillTest, skillTestToJson } from '../../features/battle/view/tes
 import { renderTestMarkdown } from '../../features/battle/view/test-markdown.ts';
 import { paths, terminal } from '../environment.ts';
 import { addTrialFlags, type BattleFlags, toBattleSettings } from '../flags/battle.ts';
-import { openJudge } from '../flags/judge.ts';
 import { addSuiteFlags } from '../flags/suite.ts';
 import { confirmSpending } from '../steps/confirm-spending.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';

@@ -10,11 +10,12 @@ import {
 } from '../../core/domain/optimization.ts';
 import type { Config } from '../../core/system/config.ts';
 import { getConfiguredModel, type ModelChoice, openModel } from '../../engine/llm/model.ts';
+import { openJudge } from '../../engine/llm/open-judge.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import type { OptimizerDeps } from '../../features/optimize/job.ts';
 import { createModelReviser } from '../../features/optimize/reviser.ts';
 import { type BattleFlags, parseExtraTools, parseOneModel, parseTimeoutSeconds } from './battle.ts';
-import { addJudgeFlags, type JudgeFlags, openJudge } from './judge.ts';
+import { addJudgeFlags, type JudgeFlags } from './judge.ts';
 import { wholeNumberParser } from './parsers.ts';
 import { addSuiteFlags } from './suite.ts';
 

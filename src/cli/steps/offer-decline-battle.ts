@@ -1,11 +1,9 @@
-import { describeUserError } from '../../core/base/user-error.ts';
 import type { Assessment } from '../../core/domain/assessment.ts';
 import type { DeclineBattle } from '../../core/domain/decline-battle.ts';
 import { isBattleRunnable } from '../../core/domain/escalation.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { AssessmentTarget } from '../../features/assess/target.ts';
 import { requireBattle } from '../../features/battle/battles.ts';
-import { findDeclineBattle, updateDeclineBattle } from '../../features/battle/decline/queue.ts';
+import { findDeclineBattle } from '../../features/battle/decline/queue.ts';
 import { refreshDeclineBattle } from '../../features/battle/decline/refresh.ts';
 import type { BattleDeps } from '../../features/battle/plan.ts';
 import { canAsk, confirm } from '../terminal/ask.ts';
@@ -15,20 +13,6 @@ interface BattleOfferOptions extends BattleDeps {
   /** --battle */
   readonly battle?: boolean;
   readonly json?: boolean;
-}
-
-/** Adds the battle for a decline. If none can be queued it only warns, since the assessment is still worth showing. */
-export async function addDeclineBattle(
-  workspace: Workspace,
-  target: AssessmentTarget,
-  assessment: Assessment,
-): Promise<Assessment> {
-  try {
-    return { ...assessment, battle: await updateDeclineBattle(workspace, target, assessment) };
-  } catch (error) {
-    warn(`No battle was queued. ${describeUserError(error)}`);
-    return assessment;
-  }
 }
 
 /** Runs the assessment's battle for --battle, or offers to at a terminal. Returns the battle's latest state. */

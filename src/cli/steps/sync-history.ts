@@ -1,9 +1,8 @@
 import { pluralize } from '../../core/base/strings.ts';
-import { loadConfig } from '../../core/system/load-config.ts';
 import { type CatchUpResult, catchUp } from '../../engine/ingest/catch-up.ts';
 import { measureHookSilence } from '../../engine/store/hook-lines.ts';
-import { isDatabaseReadOnly, openStoreInMemory } from '../../engine/store/read-only.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
+import { listCatchUpWarnings, openIfReadOnly } from '../../library/host.ts';
 import { paths } from '../environment.ts';
 import { warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
@@ -25,10 +24,7 @@ export async function catchUpWithProgress(workspace: Workspace, quiet: boolean =
   const result = await (quiet ? read(() => {}) : withProgress(read));
 
   if (result.clockWarning) warn(result.clockWarning);
-  const skipped = [...result.unreadable].map(
-    ([file, lines]) => `Skipped ${pluralize(lines, 'unreadable line')} in ${file}.`,
-  );
-  const warnings = [...result.problems, ...(quiet ? [] : skipped)];
+  const warnings = listCatchUpWarnings(result, quiet);
   for (const warning of warnings.slice(0, MAX_WARNINGS)) warn(warning);
   if (warnings.length > MAX_WARNINGS)
     warn(`${pluralize(warnings.length - MAX_WARNINGS, 'more file')} had problems. Run skill-health sync to list them.`);
@@ -44,10 +40,7 @@ export async function openSyncedWorkspace({ quiet = false }: { readonly quiet?: 
 
 /** For a command that only reads: where the state cannot be written, it still answers from what is stored. */
 export async function openWorkspaceToRead(options: { readonly quiet?: boolean } = {}): Promise<Workspace> {
-  if (!isDatabaseReadOnly(paths.database)) return openSyncedWorkspace(options);
-  const [config, store] = [await loadConfig(paths.config), openStoreInMemory(paths.database)];
-  warn(`${paths.database} is read-only, so this shows what is stored and leaves out newer sessions.`);
-  return { paths, config, store, now: Date.now };
+  return (await openIfReadOnly(paths, warn)) ?? openSyncedWorkspace(options);
 }
 
 /** Warns when transcripts show uses that the installed hooks should have logged. Returns whether it warned. */

@@ -1,3 +1,5 @@
+import { UserError } from './user-error.ts';
+
 /** Times are milliseconds since 1970 everywhere inside, and ISO 8601 in JSON output. */
 export type Clock = () => number;
 
@@ -59,4 +61,25 @@ export function describePeriod({ since, until }: Period): string {
   const from = since === undefined ? [] : [`${until === undefined ? 'since' : 'from'} ${formatLocalDate(since)}`];
   const to = until === undefined ? [] : [`${since === undefined ? 'up to' : 'to'} ${formatLocalDate(until - 1)}`];
   return [...from, ...to].join(' ');
+}
+
+export const PERIOD_HINT = 'Give a date such as 2026-03-22, or a time ago such as 30d or 6w.';
+
+/** So many days or weeks ago, or a local day: its start for `since`, and its end for `until`. Null for anything else. */
+export function parsePeriodTime(value: string, end: keyof Period): number | null {
+  const [, count, unit] = /^(\d{1,4})([dw])$/i.exec(value.trim()) ?? [];
+  if (unit) return Date.now() - Number(count) * (unit.toLowerCase() === 'w' ? 7 : 1) * DAY;
+  const day = new Date(`${value.trim()}T00:00`);
+  if (Number.isNaN(day.getTime()) || formatLocalDate(day.getTime()) !== value.trim()) return null;
+  return day.setDate(day.getDate() + (end === 'until' ? 1 : 0));
+}
+
+export function toPeriod({ since, until }: Period): Period {
+  if (since !== undefined && until !== undefined && since >= until)
+    throw new UserError('--since is later than --until, so the period is empty.', 'Swap the two.');
+  return { since, until };
+}
+
+export function withIsoTime<Item extends { readonly at: number }>(item: Item): Omit<Item, 'at'> & { at: string } {
+  return { ...item, at: formatIsoTime(item.at) };
 }

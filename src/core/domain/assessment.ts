@@ -12,6 +12,8 @@ import { type Alarm, type Health, isBelowHealthy, type Verdict, type VerdictSumm
 
 export const DEFAULT_SAMPLE = 5;
 export const DEFAULT_MIN_SAMPLE = 3;
+/** The sample is held in memory, and each of its runs may cost a call to the judge. */
+export const MAX_SAMPLE = 1000;
 
 export interface AssertionEvidence {
   /** The run's id, or `FROM_TRIAGE` when the evidence comes from a cabinet's triage history. */

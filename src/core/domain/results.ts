@@ -163,6 +163,8 @@ export interface FindingResult {
   readonly new: boolean;
   readonly worse: boolean;
   readonly since: string;
+  /** For a missed skill: words of the requests that it did not get. */
+  readonly phrases?: readonly string[];
 }
 
 export interface AuditReportResult {

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tryOr } from '../base/user-error.ts';
+import { ownsProcess } from './process-owner.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -65,7 +66,7 @@ function stopListening(): void {
 /** A child in its own group does not get the terminal's Ctrl-C, so `stop` is called then. Returns a function that unregisters it. */
 export function onShutdown(stop: () => void): () => void {
   if (stopCallbacks.size === 0) {
-    for (const signal of SIGNALS) process.prependListener(signal, onSignal);
+    if (ownsProcess()) for (const signal of SIGNALS) process.prependListener(signal, onSignal);
     process.on('exit', stopAll);
   }
   stopCallbacks.add(stop);

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import { errorMessage } from '../base/user-error.ts';
 import type { Environment } from './paths.ts';
+import { ownsProcess } from './process-owner.ts';
 import { killProcessGroup, killProcessTree, onShutdown } from './process-tree.ts';
 
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
@@ -89,7 +90,9 @@ export async function runProcess(
 ): Promise<ProcessResult> {
   try {
     const { cwd, env, shell } = options;
-    const child = spawn(program, args, { cwd, env, shell, detached: process.platform !== 'win32', windowsHide: true });
+    // With no signal handler of ours to stop it, a child has to get the terminal's Ctrl-C itself.
+    const detached = ownsProcess() && process.platform !== 'win32';
+    const child = spawn(program, args, { cwd, env, shell, detached, windowsHide: true });
     // Without a process id, an error event is on its way, and waiting throws it.
     if (child.pid === undefined) await once(child, 'spawn');
     return superviseChild(child, child.pid as number, options);

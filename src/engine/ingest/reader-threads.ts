@@ -2,6 +2,7 @@ import os from 'node:os';
 import v8 from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { packageFile } from '../../core/system/package-file.ts';
+import { ownsProcess } from '../../core/system/process-owner.ts';
 import type { ReadRequest, ReadResult } from './read-transcript.ts';
 
 /** Below this, starting threads costs more than it saves. */
@@ -43,11 +44,11 @@ function startWorkerReader(): TranscriptReader {
 /** Starts as many readers as this much work justifies. A worker is listed twice, so that it always has a batch queued. */
 export function startReaders(bytes: number, files: number): TranscriptReader[] {
   // With memory to spare, V8 lets a heap grow to four times what is alive before it collects.
-  if (bytes >= THREADS_FROM_BYTES) v8.setFlagsFromString('--heap-growing-percent=30');
+  if (bytes >= THREADS_FROM_BYTES && ownsProcess()) v8.setFlagsFromString('--heap-growing-percent=30');
   const threads = Math.min(MAX_THREADS, os.availableParallelism(), files);
   if (bytes < THREADS_FROM_BYTES || threads < 2) return [mainThreadReader];
   // Each thread compiles the parser for itself. Without inlining that takes half the time, and the code is no slower.
-  v8.setFlagsFromString('--no-turbo-inlining');
+  if (ownsProcess()) v8.setFlagsFromString('--no-turbo-inlining');
   const workers = Array.from({ length: threads }, startWorkerReader);
   return [...workers, ...workers];
 }

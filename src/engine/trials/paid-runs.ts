@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { errorMessage, UserError } from '../../core/base/user-error.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import { INTERRUPTED_STOP, type StopReason } from '../../core/domain/trial.ts';
+import { ownsProcess } from '../../core/system/process-owner.ts';
 import type { Budget } from '../llm/budget.ts';
 import type { Runner, RunnerResult } from './runner.ts';
 
@@ -70,7 +71,7 @@ export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
   };
 
   const runNew = async (spec: Spec): Promise<Result | null> => {
-    if (!listening) for (const signal of SIGNALS) process.once(signal, interrupt);
+    if (!listening && ownsProcess()) for (const signal of SIGNALS) process.once(signal, interrupt);
     listening = true;
     if (!stopped) await payer();
     if (stopped) return null;

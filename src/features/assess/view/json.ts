@@ -1,18 +1,18 @@
-import { formatIsoTime } from '../../../core/base/time.ts';
+import { formatIsoTime, withIsoTime } from '../../../core/base/time.ts';
 import { type Assessment, listedFindings } from '../../../core/domain/assessment.ts';
+import type { AssessResult } from '../../../core/domain/results.ts';
 import { diagnosisToJson } from '../../diagnose/view/json.ts';
 import { tallyToJson } from '../../missed/view/wording.ts';
 
 /** An assessment as `--json` gives it, with its times in ISO 8601. */
-export function assessmentToJson(assessment: Assessment): object {
-  const timed = <T extends { readonly at: number }>(item: T): object => ({ ...item, at: formatIsoTime(item.at) });
+export function assessmentToJson(assessment: Assessment): AssessResult {
   return {
-    ...timed(assessment),
+    ...withIsoTime(assessment),
     ...diagnosisToJson(assessment),
     ...(assessment.missed && { missed: tallyToJson(assessment.missed) }),
-    sample: assessment.sample.map(timed),
+    sample: assessment.sample.map(withIsoTime),
     findings: listedFindings(assessment).map(({ kind, message, action }) => ({ kind, message, action })),
-    trend: assessment.trend.map(timed),
+    trend: assessment.trend.map(withIsoTime),
     declines: assessment.declines.map(({ causeAfter: _, ...decline }) => ({
       ...decline,
       beganAt: formatIsoTime(decline.beganAt),

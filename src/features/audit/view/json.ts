@@ -1,5 +1,6 @@
 import { formatIsoTime } from '../../../core/base/time.ts';
 import type { Assessment } from '../../../core/domain/assessment.ts';
+import type { AssessResult, AuditReportResult, FindingResult } from '../../../core/domain/results.ts';
 import { assessmentToJson } from '../../assess/view/json.ts';
 import { usageJson } from '../../usage/view/json.ts';
 import type { Audit, AuditResult, RankedFinding, SkillRow } from '../types.ts';
@@ -8,13 +9,13 @@ import { auditTeamToJson } from './team.ts';
 /** Every audit adds to each skill's trend, and a report must not grow with them. */
 const MAX_TREND = 13;
 
-function findingJson(finding: RankedFinding): object {
+function findingJson(finding: RankedFinding): FindingResult {
   const { kind, severity, skill = null, message, action, evidence, path = null, uses, key, isNew, since } = finding;
   const json = { kind, severity, skill, message, action, evidence, path, uses, key };
   return { ...json, new: isNew, worse: finding.age === 'worse', since: formatIsoTime(since), phrases: finding.phrases };
 }
 
-function shortAssessmentJson(assessment: Assessment): object {
+function shortAssessmentJson(assessment: Assessment): AssessResult {
   const { trend, logged } = assessment;
   return assessmentToJson({ ...assessment, trend: trend.slice(-MAX_TREND), logged: logged.slice(-MAX_TREND) });
 }
@@ -41,7 +42,7 @@ function rowJson({ name, path, status, listingTokens, audited }: SkillRow): obje
 }
 
 /** An audit as `--json` gives it. One that did not run has the same keys, and points to the latest reports. */
-export function auditToJson(result: AuditResult): object {
+export function auditToJson(result: AuditResult): AuditReportResult {
   const audit = result.ran ? result.audit : null;
   return {
     ran: result.ran,

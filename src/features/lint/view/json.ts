@@ -1,3 +1,4 @@
+import type { LintResult } from '../../../core/domain/results.ts';
 import type { LintDiagnostic, LintedSkill, LintReport } from '../diagnostics.ts';
 
 /** An overlap is repeated under both of its skills, for scripts that read `skills` alone. */
@@ -8,7 +9,7 @@ function listOverlaps(skill: LintedSkill, { library }: LintReport): LintDiagnost
   });
 }
 
-export function lintJson(report: LintReport): object {
+export function lintJson(report: LintReport): LintResult {
   const skills = report.skills.map((skill) => {
     const findings = [...skill.findings, ...listOverlaps(skill, report)];
     return { ...skill, findings: findings.map((found) => ({ ...found, file: found.file ?? skill.path })) };

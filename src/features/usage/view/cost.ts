@@ -2,6 +2,7 @@ import { groupBy } from '../../../core/base/maps.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { describePeriod, formatDuration, formatIsoTime } from '../../../core/base/time.ts';
 import type { CostSummary } from '../../../core/domain/cost.ts';
+import type { UsageCostResult } from '../../../core/domain/results.ts';
 import { formatTable, type TableColumn } from '../../../core/text/table.ts';
 import { colorize, type Terminal, wrapText } from '../../../core/text/terminal.ts';
 import { describeCostMarks, describeOutlierRun, formatRunCost, formatTokens } from '../../diagnose/view/cost.ts';
@@ -28,7 +29,7 @@ function toCells(cost: CostSummary): string[] {
   ];
 }
 
-export function costJson({ period: { since, until }, ...report }: CostReport): object {
+export function costJson({ period: { since, until }, ...report }: CostReport): UsageCostResult {
   const iso = (at: number | undefined): string | null => (at === undefined ? null : formatIsoTime(at));
   return { since: iso(since), until: iso(until), ...report };
 }

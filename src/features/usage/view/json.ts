@@ -1,9 +1,13 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatIsoTime } from '../../../core/base/time.ts';
+import type { UsageResult } from '../../../core/domain/results.ts';
 import { formatDeadAdvice } from '../advice.ts';
 import { allListedSkills, type DeadSkill, sumListingTokens, type UsageReport } from '../types.ts';
 
-function withLastTs<Entry extends { readonly lastAt: number }>({ lastAt, ...entry }: Entry): object {
+function withLastTs<Entry extends { readonly lastAt: number }>({
+  lastAt,
+  ...entry
+}: Entry): Omit<Entry, 'lastAt'> & { lastTs: string } {
   return { ...entry, lastTs: formatIsoTime(lastAt) };
 }
 
@@ -12,7 +16,7 @@ function describeOtherReads({ otherReads }: DeadSkill): string | null {
 }
 
 /** The keys of skill-usage.mjs, which scripts rely on, and ours beside them. */
-export function usageJson(report: UsageReport): object {
+export function usageJson(report: UsageReport): UsageResult {
   const { dead, stale, active, excluded, observed } = report;
   const listed = allListedSkills(report);
   return {
