@@ -41,6 +41,23 @@ const requireLazily = {
   },
 };
 
+/** write-file-atomic takes over the process's signals during each write, which a library may not do. */
+const signalsIfOwned = {
+  name: 'signals-if-owned',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^signal-exit$/, namespace: 'file' }, ({ path, resolveDir }) => ({
+      path,
+      namespace: 'owned',
+      pluginData: resolveDir,
+    }));
+    bundler.onLoad({ filter: /./, namespace: 'owned' }, ({ pluginData }) => ({
+      resolveDir: pluginData,
+      contents: `import { ownsProcess } from ${JSON.stringify(fs.realpathSync('src/core/system/process-owner.ts'))};
+        export const onExit = (cleanUp) => (ownsProcess() ? require('signal-exit').onExit(cleanUp) : () => {});`,
+    }));
+  },
+};
+
 /** Stored run summaries are worked out again whenever the code that makes them changes. */
 const summaryVersion = {
   name: 'summary-version',
@@ -64,7 +81,7 @@ const bundle = (entryPoints, splitting = true) =>
     ...bundling,
     banner: {},
     define: {},
-    plugins: [leanCommander, requireLazily, summaryVersion],
+    plugins: [leanCommander, requireLazily, signalsIfOwned, summaryVersion],
     write: false,
     entryPoints,
     entryNames: '[name]',

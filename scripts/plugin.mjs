@@ -47,7 +47,7 @@ async function takeLock() {
 
 /** A script's output goes to stderr, because stdout is for the command's JSON. */
 const runScript = (name) =>
-  spawnSync(process.execPath, [path.join(ROOT, 'scripts', name)], { stdio: ['ignore', 2, 2] }).status === 0;
+  spawnSync(process.execPath, [path.join(ROOT, 'scripts', name)], { cwd: ROOT, stdio: ['ignore', 2, 2] }).status === 0;
 
 async function setUp() {
   await takeLock();

@@ -3,11 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { packageFile } from '../../src/core/system/package-file.ts';
 import { type Home, newHome } from '../support/home.ts';
 
-/** A home whose skill has failed twice, and whose project depends on this package. */
+/** A home whose skill has failed three times, and whose project depends on this package. */
 function newLibraryHome(name = 'jobs') {
   const home = newHome();
   const skill = home.skill(name, { body: '```sh\nkubectl get jobs --wide\n```' });
-  for (const _ of [1, 2])
+  for (const _ of [1, 2, 3])
     home.session().typed(skill).failedBash('kubectl get jobs --wide', 'error: unknown flag: --wide').save();
   fs.mkdirSync(`${home.project}/node_modules`);
   fs.symlinkSync(packageFile(), `${home.project}/node_modules/skill-health`);
@@ -53,6 +53,9 @@ describe('gives what --json prints', () => {
 
   test('audit()', async () => {
     const home = newLibraryHome();
+    home.write('.claude/skills/jobs/assertions.yaml', {
+      assertions: [{ id: 'a', text: 'Runs', check: { tool: 'Bash' } }],
+    });
     const got = await runProgram(home, 'return (await open()).audit();');
     const printed = await home.json('audit');
     expect(Object.keys(got)).toEqual(Object.keys(printed));
@@ -67,7 +70,7 @@ test('two that are open at once keep their histories apart, whatever the environ
     const runs = await Promise.all([...both, ...both].map((health) => health.history()));
     return runs.map((each) => each.map(({ skill }) => skill).join());`;
   const skills = await runProgram(home, body, { SKILL_HEALTH_HOME: `${home.dir}/state` });
-  expect(skills).toEqual(['jobs,jobs', 'pods,pods', 'jobs,jobs', 'pods,pods']);
+  expect(skills).toEqual(['jobs,jobs,jobs', 'pods,pods,pods', 'jobs,jobs,jobs', 'pods,pods,pods']);
 });
 
 test('it sets no signal handler while a judge runs, and no V8 flag for a large history', async () => {

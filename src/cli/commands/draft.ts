@@ -7,6 +7,7 @@ import { formatUsd } from '../../core/domain/model-call.ts';
 import { createFiles } from '../../core/system/create-files.ts';
 import { toNamedSkill } from '../../engine/catalog/editable.ts';
 import { loadStarterSuite } from '../../engine/catalog/find-suite.ts';
+import { withSuiteSchema } from '../../engine/catalog/schema-files.ts';
 import { isUnpackedCopy } from '../../engine/catalog/skill-archive.ts';
 import { openJudge } from '../../engine/llm/open-judge.ts';
 import { draftSuite, estimateDraft } from '../../features/author/draft/draft.ts';
@@ -67,7 +68,7 @@ async function run(name: string, flags: Flags): Promise<void> {
     );
   }
   const text = formatDraftYaml(draft);
-  if (file) createFiles([{ path: file, data: text }], SUITE_EXISTS_HINT);
+  if (file) createFiles([{ path: file, data: withSuiteSchema(paths, file, text) }], SUITE_EXISTS_HINT);
   const next = [
     ...(uninstalledFile ? ['triggers', name] : ['assess', target.name]),
     ...(flags.output ? ['--assertions', flags.output] : []),

@@ -6,6 +6,7 @@ import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import type { NamedSkill } from '../../core/domain/skill.ts';
 import { createFiles } from '../../core/system/create-files.ts';
 import { formatSuiteYaml } from '../../engine/catalog/format-suite.ts';
+import { withSuiteSchema } from '../../engine/catalog/schema-files.ts';
 import { unpackIfArchive } from '../../engine/catalog/skill-archive.ts';
 import { findEnclosingSkillFolder, importEvals } from '../../features/author/convert/import.ts';
 import { withFilesFrom } from '../../features/author/convert/input-files.ts';
@@ -52,7 +53,7 @@ async function run(typed: readonly string[], flags: Flags): Promise<void> {
       ({ message, ids }) => `Not as it was: ${message}${ids.length > 0 ? ` (${ids.join(', ')})` : ''}.`,
     ),
   });
-  if (file) createFiles([{ path: file, data: text }], SUITE_EXISTS_HINT);
+  if (file) createFiles([{ path: file, data: withSuiteSchema(paths, file, text) }], SUITE_EXISTS_HINT);
   const triggers = suite.triggers.should.length + suite.triggers.shouldNot.length;
   const converted = { formats, tasks: suite.tasks.length, triggers, files: file ? [file] : [], losses };
   if (flags.json) return printJson({ ...converted, text });

@@ -11,6 +11,7 @@ import {
   SKILL_TOOL_HOOK,
 } from '../../agents/claude/hooks/install.ts';
 import { findHookObstacle, findVersionTooOldForHooks } from '../../agents/claude/hooks/obstacles.ts';
+import { installSchemas } from '../../engine/catalog/schema-files.ts';
 import { renderInstalled, renderInstallPlan } from '../../features/doctor/view/install.ts';
 import { buildUsageReport } from '../../features/usage/report.ts';
 import { renderUsage } from '../../features/usage/view/report.ts';
@@ -46,6 +47,7 @@ function showPlan(hooks: readonly HookDefinition[]): void {
 
 async function install(hooks: readonly HookDefinition[]): Promise<void> {
   const { change, backup } = installHooks(paths, hooks);
+  installSchemas(paths);
   print(renderInstalled(terminal, { file: paths.settings, changed: change.changed, backup }, paths.telemetry));
   const obstacle = findHookObstacle(change.settings);
   if (obstacle) warn(`${obstacle} Uses still count, from the transcripts.`);

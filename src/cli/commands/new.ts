@@ -62,7 +62,7 @@ async function run(name: string, flags: Flags): Promise<void> {
       'Choose another name.',
     );
   }
-  const made = { name, shape, folder, files: await scaffoldSkill(folder, { name, shape, description }) };
+  const made = { name, shape, folder, files: await scaffoldSkill(paths, folder, { name, shape, description }) };
   if (flags.json) printJson(made);
   else print(renderScaffold(terminal, made, description !== undefined));
 }

@@ -5,6 +5,7 @@ import { readValidText } from '../../core/system/read-text.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
 import { MAX_YAML_BYTES } from '../../core/system/yaml-file.ts';
 import { displayPath } from '../../core/text/terminal.ts';
+import { describeSuiteSchema } from '../../engine/catalog/schema-files.ts';
 import { parseSuite } from '../../engine/catalog/suite-file.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import type { Model } from '../../engine/llm/model.ts';
@@ -41,7 +42,7 @@ function addTasks({ problem, tasksFile }: PickProgress, put: readonly WrittenTas
     `Tasks and ground truth for: ${problem.text}`,
     'Only a task with "confirmed: true" runs. To let it run shell commands, add: commands: [npm test]',
   ];
-  if (put.length > 0) editTaskFile(tasksFile, { heading, put });
+  if (put.length > 0) editTaskFile(tasksFile, { heading: [describeSuiteSchema(paths, tasksFile), ...heading], put });
 }
 
 const readTaskIds = (file: string): string[] => loadTaskFile(file).map(({ id }) => id);

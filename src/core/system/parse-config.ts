@@ -19,7 +19,7 @@ const price = mappingField({
   cacheWrite1h: dollars,
 });
 
-const schema = mappingField({
+export const configSchema = mappingField({
   staleDays: days(0),
   log: z.nullish(enumField('auto', 'beside', 'inline', 'state', 'none')),
   audit: z.nullish(mappingField({ cron: text('Write a cron expression in quotes, such as "0 9 * * 1".') })),
@@ -41,7 +41,7 @@ const schema = mappingField({
 });
 
 export function parseConfig(file: string, source: string): Config {
-  const parsed = validateYaml(parseYamlFile(file, source), schema);
+  const parsed = validateYaml(parseYamlFile(file, source), configSchema);
   return {
     staleDays: parsed.staleDays ?? DEFAULT_CONFIG.staleDays,
     log: parsed.log ?? DEFAULT_CONFIG.log,

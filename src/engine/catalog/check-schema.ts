@@ -50,7 +50,7 @@ const count = integerField(0, Number.MAX_SAFE_INTEGER, 'Write a whole number, 0 
 const LIST_FIX = 'Write a list of one or more checks.';
 const parts = z.optional(z.array(z.unknown(), LIST_FIX).check(z.minLength(1, LIST_FIX)));
 
-const schema = mappingField({
+export const checkSchema = mappingField({
   tool: z.optional(textValueField('Name a tool, such as Bash or Edit|Write.')),
   input: pattern,
   field: z.optional(textValueField("Name one of the call's values, such as file_path.")),
@@ -73,7 +73,7 @@ const schema = mappingField({
   run: z.optional(textValueField('Write a shell command, in quotes if need be.')),
 });
 
-type CheckFields = z.infer<typeof schema>;
+type CheckFields = z.infer<typeof checkSchema>;
 
 function requireOneKind(yaml: YamlFile, at: YamlPath, fields: CheckFields): void {
   for (const [key, kind] of Object.entries(KIND_OF_OPTION)) {
@@ -159,7 +159,7 @@ export function parseCheck(yaml: YamlFile, root: YamlPath, written: unknown, inT
         `${JSON.stringify(value).slice(0, 60)} is not a check.`,
         `${EXAMPLE} Several go under "all" or "any".`,
       );
-    const fields = validateYaml(yaml, schema, at, value);
+    const fields = validateYaml(yaml, checkSchema, at, value);
     requireOneKind(yaml, at, fields);
     requireValidPatterns(yaml, at, fields);
     requireUsableCheck(yaml, at, fields, inTask);

@@ -66,7 +66,7 @@ const taskSchema = mappingField({
 });
 
 const TURNS_FIX = `Write a whole number from 1 to ${MAX_TURNS}, or auto.`;
-const suiteSchema = mappingField({
+export const suiteSchema = mappingField({
   category: z.nullish(enumField(...SKILL_CATEGORIES)),
   turns: z.nullish(z.union([enumField('auto'), integerField(1, MAX_TURNS, TURNS_FIX)], TURNS_FIX)),
   assertions: assertionsSchema,

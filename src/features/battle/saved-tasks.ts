@@ -14,6 +14,7 @@ import type { Paths } from '../../core/system/paths.ts';
 import { findSuite } from '../../engine/catalog/find-suite.ts';
 import { taskToYaml } from '../../engine/catalog/format-suite.ts';
 import { SKILL_FILE } from '../../engine/catalog/reference-files.ts';
+import { describeSuiteSchema } from '../../engine/catalog/schema-files.ts';
 import { loadSuite } from '../../engine/catalog/suite-file.ts';
 import { draftTasksPath } from './decline/draft-tasks.ts';
 import { editTaskFile, loadTaskFile } from './task-file.ts';
@@ -104,7 +105,11 @@ export function saveTasksForSkill(
     put.push({ ...moveTask(task, from.assertions, suite.assertions), id });
   }
   if (put.length === 0) return null;
-  const heading = [`Tasks that test, battle and optimize run for ${skill.name}.`, `Project: ${project ?? 'none'}`];
+  const heading = [
+    describeSuiteSchema(paths, file),
+    `Tasks that test, battle and optimize run for ${skill.name}.`,
+    `Project: ${project ?? 'none'}`,
+  ];
   editTaskFile(file, { heading, put: put.map((task) => JSON.parse(JSON.stringify(taskToYaml(task)))) });
   return file;
 }

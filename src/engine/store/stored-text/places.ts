@@ -157,7 +157,7 @@ export const FILE_PLACES: readonly FilePlace[] = [
   { path: /^picks\//, holds: 'verbatim', erased: 'if named' },
   { path: /^(assertions|backups|replaced|unpacked)\/|^config\.yaml$/, holds: 'verbatim' },
   { path: /^(logs|running|schedule)\/|^(retired|settings-before)\.json$/, holds: 'names' },
-  { path: /^hooks\/|\.lock$|^\.git(ignore$|\/)/, holds: null },
+  { path: /^(hooks|schemas)\/|\.lock$|^\.git(ignore$|\/)/, holds: null },
 ];
 
 export function isRedacted(holds: TextKind | null | undefined): boolean {

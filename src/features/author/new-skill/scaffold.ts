@@ -2,7 +2,9 @@ import path from 'node:path';
 import { stringify } from 'yaml';
 import { UserError } from '../../../core/base/user-error.ts';
 import { createFiles, refuseExisting } from '../../../core/system/create-files.ts';
+import type { Paths } from '../../../core/system/paths.ts';
 import { formatSuiteYaml } from '../../../engine/catalog/format-suite.ts';
+import { withSuiteSchema } from '../../../engine/catalog/schema-files.ts';
 import { computeLintScore, type LintDiagnostic, MAX_LINT_SCORE } from '../../lint/diagnostics.ts';
 import { lintText } from '../../lint/lint-skill.ts';
 import { COMMON_ASSERTIONS, type ShapeName, SKILL_SHAPES } from './shapes.ts';
@@ -41,7 +43,7 @@ export async function requireUnusedSkillFolder(parent: string, name: string): Pr
 }
 
 /** Creates the skill's files and returns their paths. */
-export async function scaffoldSkill(folder: string, spec: NewSkillSpec): Promise<string[]> {
+export async function scaffoldSkill(paths: Paths, folder: string, spec: NewSkillSpec): Promise<string[]> {
   await validateNewSkill(spec);
   const { category, assertions, files } = SKILL_SHAPES[spec.shape];
   const triggers = { should: [], shouldNot: [] };
@@ -62,7 +64,8 @@ export async function scaffoldSkill(folder: string, spec: NewSkillSpec): Promise
       'triggers: { should: [A request that is for it], shouldNot: [A request that only sounds like one] }',
     ],
   });
-  const all = Object.entries({ 'SKILL.md': buildSkillText(spec), ...files, 'assertions.yaml': suiteYaml });
+  const suiteFile = withSuiteSchema(paths, path.join(folder, 'assertions.yaml'), suiteYaml);
+  const all = Object.entries({ 'SKILL.md': buildSkillText(spec), ...files, 'assertions.yaml': suiteFile });
   const made = all.map(([file, data]) => ({ path: path.join(folder, file), data }));
   createFiles(made, NAME_TAKEN_HINT);
   return made.map((file) => file.path);

@@ -10,6 +10,7 @@ import type { Skill } from '../../../core/domain/skill.ts';
 import { REDACTED } from '../../../core/redact/redact.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { toSingleLine } from '../../../core/text/terminal.ts';
+import { describeSuiteSchema } from '../../../engine/catalog/schema-files.ts';
 import { findRunProject } from '../../../engine/store/escalations.ts';
 import { loadExecution } from '../../../engine/store/executions.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
@@ -149,5 +150,5 @@ export function saveDraftTasks(paths: Paths, place: SkillInProject, drafts: read
     '- commands: list the shell commands that a trial may run, such as "npm test"',
     "The skill's own assertions are graded as well.",
   ];
-  if (put.length > 0) editTaskFile(file, { heading, put });
+  if (put.length > 0) editTaskFile(file, { heading: [describeSuiteSchema(workspace.paths, file), ...heading], put });
 }

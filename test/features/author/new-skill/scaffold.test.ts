@@ -10,7 +10,7 @@ import { newHome } from '../../../support/home.ts';
 describe('new', () => {
   it.each(SHAPE_NAMES)('makes a %s skill with nothing for lint to say, and a suite of every kind', async (shape) => {
     const folder = `${newHome().dir}/ship-it`;
-    await scaffoldSkill(folder, { name: 'ship-it', shape });
+    await scaffoldSkill(newHome().paths, folder, { name: 'ship-it', shape });
     expect(await lintFolder(folder)).toMatchObject({ score: 10, findings: [] });
     expect(new Set(loadSuite(`${folder}/assertions.yaml`).assertions.map(({ kind }) => kind)).size).toBe(4);
   });
@@ -37,7 +37,9 @@ describe('new', () => {
     'refuses %s %s, which lint would fault',
     async (name, description = undefined) => {
       const folder = `${newHome().dir}/made`;
-      await expect(scaffoldSkill(folder, { name, description, shape: 'loop' })).rejects.toThrow('was not made');
+      await expect(scaffoldSkill(newHome().paths, folder, { name, description, shape: 'loop' })).rejects.toThrow(
+        'was not made',
+      );
       expect(fs.existsSync(folder)).toBe(false);
     },
   );
