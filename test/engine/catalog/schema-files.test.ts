@@ -42,7 +42,7 @@ test("the config's schema accepts the manual's example, and refuses a misspelt k
 
 test('a new suite points to a copy of the schema that outlasts the package', async () => {
   const home = newHome();
-  const { folder } = await home.json('new', 'ship-it');
+  const { folder } = await home.json('new', 'ship-it', '--shape', 'rule');
   const [, address] = /^# yaml-language-server: \$schema=(\S+)\n/.exec(home.read(`${folder}/assertions.yaml`))!;
   const file = path.resolve(folder, address!);
   expect([file, home.read(file)]).toEqual([`${home.paths.state}/schemas/suite.json`, read('schemas', 'suite.json')]);

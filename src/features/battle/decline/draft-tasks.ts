@@ -150,5 +150,5 @@ export function saveDraftTasks(paths: Paths, place: SkillInProject, drafts: read
     '- commands: list the shell commands that a trial may run, such as "npm test"',
     "The skill's own assertions are graded as well.",
   ];
-  if (put.length > 0) editTaskFile(file, { heading: [describeSuiteSchema(workspace.paths, file), ...heading], put });
+  if (put.length > 0) editTaskFile(file, { heading: [describeSuiteSchema(paths, file), ...heading], put });
 }
