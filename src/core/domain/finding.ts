@@ -7,6 +7,8 @@ export const MAX_EVIDENCE_LINES = 3;
 export interface Finding {
   readonly kind: FindingKind;
   readonly message: string;
+  /** Its own title, in place of its kind's, for when it is a decision by itself. The message may start with it. */
+  readonly title?: string;
   /** The command to run next. Where there is none, an audit suggests assessing the skill. */
   readonly action: string | null;
   readonly evidence?: readonly string[];

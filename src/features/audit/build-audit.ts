@@ -12,7 +12,7 @@ import { groupFindings } from './group-findings.ts';
 import { loadInventory } from './inventory.ts';
 import { chooseAuditPeriods } from './periods.ts';
 import { listProblemProgress } from './progress.ts';
-import { rankFindings } from './rank-findings.ts';
+import { createFindingKeyer, rankFindings } from './rank-findings.ts';
 import { listSkillRows } from './rows.ts';
 import { takeAuditSecondLooks } from './second-looks.ts';
 import { type AuditSpendingOptions, openAuditSpending } from './spending.ts';
@@ -64,14 +64,15 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
   const judged = markTooNew(store, usage, installed, linted);
   const unread = [...(options.problems ?? []), ...problems];
   const found = collectFindings(workspace, { index, linted, usage: judged, results, recentUses, problems: unread });
+  const keyOf = createFindingKeyer(index);
   const earlier = { open: loadOpenFindings(store), dismissals: listDismissals(store) };
-  const { lapsed, ...compared } = compareFindings(rankFindings(found, { installed, recentUses }), earlier, at);
+  const { lapsed, ...compared } = compareFindings(rankFindings(found, { installed, recentUses, keyOf }), earlier, at);
   deleteDismissals(store, lapsed);
   return {
     ...{ ...compared, at, previousAt, usage, periods, home: paths.home, madeUp: options.madeUp ?? false },
     team: await team.finish(installed),
     decisions: groupFindings(compared.findings),
-    progress: listProblemProgress(results, earlier.open),
+    progress: listProblemProgress(results, earlier.open, keyOf),
     rows: listSkillRows(installed, judged, results),
     skills: results,
     battles: listBattlesToShow(store, results),

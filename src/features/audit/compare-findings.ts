@@ -1,6 +1,7 @@
 import { DAY } from '../../core/base/time.ts';
 import { type AuditedKind, FINDING_KINDS, type FindingKind } from '../../core/domain/finding-kinds.ts';
 import type { Dismissal, OpenFinding, StoredFinding } from '../../engine/store/findings.ts';
+import { keyByPath } from './rank-findings.ts';
 import type { KeyedFinding, RankedFinding } from './types.ts';
 
 /** Less than a week, so that a weekly audit folds the last one's findings, and a second audit on one day does not. */
@@ -39,7 +40,8 @@ export function compareFindings(
   const findings: RankedFinding[] = [];
   const dismissed: RankedFinding[] = [];
   for (const finding of found) {
-    const [open, dismissal] = [earlier.open.get(finding.key), dismissals.get(finding.key)];
+    const open = earlier.open.get(finding.key) ?? earlier.open.get(keyByPath(finding));
+    const dismissal = dismissals.get(finding.key);
     const before = dismissal ?? open;
     const hasWorsened = before !== undefined && isWorse(finding, before);
     const since = open?.since ?? now;
@@ -51,7 +53,7 @@ export function compareFindings(
     (dismissal && !hasWorsened ? dismissed : findings).push(compared);
   }
   const shown = new Set(findings.map(({ key }) => key));
-  const present = new Set(found.map(({ key }) => key));
+  const present = new Set(found.flatMap((finding) => [finding.key, keyByPath(finding)]));
   // An error that comes back after it was fixed is another error. Other findings come and go by themselves.
   const isFixedError = ({ key, kind }: Dismissal): boolean =>
     !present.has(key) && FINDING_KINDS[kind as FindingKind]?.severity === 'error';

@@ -8,16 +8,18 @@ const UNGROUPED_KINDS: Partial<Record<AuditedKind, string>> = {
   'confirmed-decline': 'more skill',
   problem: 'more problem',
 };
-const MAX_UNGROUPED = 3;
+const MAX_UNGROUPED = 4;
 
 /** An error does harm for as long as it is there, so it never folds. */
 const isFolded = ({ age, severity }: RankedFinding): boolean => age === 'old' && severity !== 'error';
 
 function formatTitle(kind: AuditedKind, findings: readonly RankedFinding[]): string {
+  const [only] = findings.length === 1 ? findings : [];
+  if (only?.title) return only.skill === undefined ? only.title : `${only.skill}: ${only.title}`;
   const { title } = FINDING_KINDS[kind];
   if (typeof title === 'string') return title;
   const [one, many] = title;
-  if (findings.length === 1) return `${findings[0]?.skill} ${one}`;
+  if (only) return `${only.skill} ${one}`;
   return `${pluralize(findings.length, UNGROUPED_KINDS[kind] ?? 'skill')} ${many}`;
 }
 

@@ -1,16 +1,17 @@
 import type { OpenFinding } from '../../engine/store/findings.ts';
-import { findingKey } from './rank-findings.ts';
+import type { FindingKeyer } from './rank-findings.ts';
 import type { AuditedSkill, ProblemProgressNews } from './types.ts';
 
-/** The problems that moved on since the last audit, those that are gone first. Each is news once or twice, and then no more. */
+/** The problems that moved on since the last audit, those that are gone first.  */
 export function listProblemProgress(
   skills: readonly AuditedSkill[],
   open: ReadonlyMap<string, OpenFinding>,
+  keyOf: FindingKeyer,
 ): ProblemProgressNews[] {
   const all = skills.flatMap(({ name, path, assessment, news }) =>
     (assessment?.problems ?? []).flatMap((problem) => {
       const { id, status, cleanRuns, cleanRunsNeeded } = problem;
-      const wasOpen = open.has(findingKey({ kind: 'problem', skill: name, path: path ?? undefined, identity: id }));
+      const wasOpen = open.has(keyOf({ kind: 'problem', skill: name, path: path ?? undefined, identity: id }));
       const wasGone = status === 'gone' && cleanRuns - news.cost.runs >= cleanRunsNeeded;
       const hasMoved = wasOpen || (news.cost.runs > 0 && !wasGone);
       return status !== 'open' && hasMoved ? { skill: name, problem } : [];

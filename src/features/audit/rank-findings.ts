@@ -4,11 +4,13 @@ import { shellQuote } from '../../core/base/strings.ts';
 import { bySeverity, type Finding, skillCommand } from '../../core/domain/finding.ts';
 import { type AuditedKind, FINDING_KINDS, isAuditedKind } from '../../core/domain/finding-kinds.ts';
 import type { Skill } from '../../core/domain/skill.ts';
+import type { SkillIndex } from '../../engine/catalog/identity/types.ts';
 import type { AuditTopic, KeyedFinding } from './types.ts';
 
 interface RankingContext {
   readonly installed: readonly Skill[];
   readonly recentUses: (path: string) => number;
+  readonly keyOf: FindingKeyer;
 }
 
 /** In the order of a report. However busy a skill is, housekeeping comes after what goes wrong in real runs. */
@@ -28,14 +30,19 @@ const TOPIC_OF_KIND: Partial<Record<AuditedKind, AuditTopic>> = {
 /** These take the copy of a skill that the current folder loads. */
 const BY_NAME_COMMANDS = ['assess', 'fix', 'triggers'];
 
-/** The same in every audit that finds the same thing. */
-export function findingKey({
-  kind,
-  skill,
-  path,
-  identity,
-}: Pick<Finding, 'kind' | 'skill' | 'path' | 'identity'>): string {
+type FindingSubject = Pick<Finding, 'kind' | 'skill' | 'path' | 'identity'>;
+export type FindingKeyer = (finding: FindingSubject) => string;
+
+/** The key that version 0.1.0 gave every finding. */
+export function keyByPath({ kind, skill, path, identity }: FindingSubject): string {
   return digest(kind, skill ?? '', path ?? '', identity ?? '');
+}
+
+/** A key must be the same in every audit, but a plugin's update changes its paths, and any clone may stand for a project. */
+export function createFindingKeyer(index: SkillIndex): FindingKeyer {
+  const moving = index.installed.filter(({ scope }) => scope === 'plugin' || scope === 'project');
+  const places = new Map(moving.map((skill) => [skill.path, index.identifyInstalled(skill).key]));
+  return (finding) => keyByPath({ ...finding, path: places.get(finding.path ?? '') ?? finding.path });
 }
 
 /** Use counts by its logarithm, so that a small fault in a busy skill does not outrank a large fault in another. */
@@ -54,7 +61,10 @@ function byUrgency(a: KeyedFinding, b: KeyedFinding): number {
 }
 
 /** Drops duplicates, gives each finding its key and a command that works from any folder, and sorts the most urgent first. */
-export function rankFindings(findings: readonly Finding[], { installed, recentUses }: RankingContext): KeyedFinding[] {
+export function rankFindings(
+  findings: readonly Finding[],
+  { installed, recentUses, keyOf }: RankingContext,
+): KeyedFinding[] {
   const byName = groupBy(installed, ({ name }) => name);
   const chooseAction = ({ skill: name = '', path, action }: Finding): string => {
     const command = action ?? skillCommand('assess', name);
@@ -72,7 +82,7 @@ export function rankFindings(findings: readonly Finding[], { installed, recentUs
     if (!isAuditedKind(kind) || ranked.has(duplicateKey)) continue;
     ranked.set(duplicateKey, {
       ...{ ...finding, kind, evidence, count, lastSeenAt },
-      key: findingKey(finding),
+      key: keyOf(finding),
       action: chooseAction(finding),
       uses: finding.uses ?? (path ? recentUses(path) : 0),
       severity: FINDING_KINDS[kind].severity,

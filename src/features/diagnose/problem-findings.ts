@@ -18,6 +18,7 @@ export function problemFindings(diagnosis: Diagnosis & { readonly skill: string 
     const cameBack = problem.fixedAt === null ? '' : ` ${describeProgress(problem)}`;
     return {
       kind: 'problem',
+      title: problem.title,
       message: `${problem.title}. ${describeFrequency(problem, diagnosis.trouble.of)}.${cameBack} ${problem.action}`,
       action: skillCommand('fix', diagnosis.skill),
       evidence: [...places, ...pickQuotes(problem, MAX_EVIDENCE_LINES - places.length).map(formatEvidence)],

@@ -44,7 +44,7 @@ function libraryFindings(found: LibraryDiagnostic, recentUses: RecentUses): Find
   const uses = recentUses(first.path) + recentUses(second.path);
   const action = formatCommand('battle', first.skill, second.skill);
   const { skill, path } = first;
-  return [{ kind: 'overlap', skill, path, uses, message, action, evidence, identity: second.path }];
+  return [{ kind: 'overlap', skill, path, uses, message, action, evidence, identity: second.skill }];
 }
 
 /** The number of pairs grows quadratically, so keep only the closest pair for each skill, up to a limit. */

@@ -32,6 +32,7 @@ export function missedFindings({ skills, jobs }: MissedWork): Finding[] {
       (job): Finding => ({
         kind: 'repeated-job',
         identity: job.name,
+        title: `You often ask for "${job.phrases[0] ?? job.name}", and no skill does it`,
         message: describeRepeatedJob(job),
         action: skillCommand('new', job.name.replace(/^.*:/, '')),
         evidence: listEvidence(job),

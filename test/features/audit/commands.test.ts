@@ -30,16 +30,6 @@ function offer({ home, skill }: Library, listing: Record<string, string | null>)
       .save();
 }
 
-function installPlugin({ home }: Library) {
-  const installPath = `${home.claude}/plugins/cache/shop/kit/1.0.0`;
-  for (const name of ['polish', 'sand']) home.skill(name, { root: `${installPath}/skills` });
-  home.write(`${home.claude}/plugins/installed_plugins.json`, {
-    version: 2,
-    plugins: { 'kit@shop': [{ scope: 'user', installPath }] },
-  });
-  home.write(home.paths.settings, { enabledPlugins: { 'kit@shop': true } });
-}
-
 function failToLoad({ home, skill }: Library, body: string) {
   const error = `Shell command failed for pattern "${/!`.+`/.exec(body)?.[0]}": No such file or directory`;
   home.session().prompt('What did I do?').failedCall('standup', error).reply('It did not load.').save();
@@ -141,7 +131,7 @@ describe('the finding goes when', () => {
   test('the one command of the switch-off list is run', async () => {
     const library = newLibrary();
     const { home, skill, ran, audit } = library;
-    installPlugin(library);
+    library.plugin('1.0.0');
     offer(library, { [skill('idle').name]: 'Idles', 'kit:polish': 'Polishes', 'kit:sand': 'Sands' });
     ran(skill('old'), '+', { at: daysAgo(50) });
     skill('busy', undefined, { root: `${home.project}/.claude/skills` });

@@ -19,6 +19,17 @@ export function newLibrary(home: Home = newHome()) {
       if (suite) home.write(`${skill.folder}/assertions.yaml`, suite);
       return skill;
     },
+    /** Installs a version of the plugin `kit`, which has two skills. */
+    plugin(version: string, body?: string) {
+      const installPath = `${home.claude}/plugins/cache/shop/kit/${version}`;
+      const plugins = { 'kit@shop': [{ scope: 'user', installPath }] };
+      home.write(`${home.claude}/plugins/installed_plugins.json`, { version: 2, plugins });
+      home.write(home.paths.settings, { enabledPlugins: { 'kit@shop': true } });
+      return ['polish', 'sand'].map((name) => ({
+        ...home.skill(name, { body, root: `${installPath}/skills` }),
+        name: `kit:${name}`,
+      }));
+    },
     /** `+` is a run that meets `ROUNDS`. */
     ran(skill: SampleSkill, runs: string, options: Partial<TranscriptWriterOptions> = {}) {
       for (const run of runs) {

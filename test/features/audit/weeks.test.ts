@@ -46,7 +46,7 @@ describe('from week to week', () => {
     const { audit, ranOn } = troubledLibrary();
     await audit();
     ranOn(3, 1, breaks);
-    expect((await audit({ inDays: 7 })).screen()).toMatch(/1 worse[\s\S]*jobs has a problem.*\[worse\]/);
+    expect((await audit({ inDays: 7 })).screen()).toMatch(/1 worse[\s\S]*Decide: jobs: .*\[worse\]/);
   });
 
   test('an error never folds', async () => {
@@ -60,7 +60,7 @@ describe('from week to week', () => {
     const { audit, ranOn, mend } = troubledLibrary();
     await audit();
     mend();
-    expect((await audit({ inDays: 7 })).screen()).toContain('jobs: Edited since this problem');
+    expect((await audit({ inDays: 7 })).screen()).toContain('jobs: Edited, and not yet known to be fixed');
     ranOn(10, 3, works);
     expect((await audit({ inDays: 14 })).screen()).toContain('jobs: An edit fixed this');
     ranOn(17, 1, works);
@@ -71,7 +71,9 @@ describe('from week to week', () => {
     const { audit, ranOn } = troubledLibrary();
     await audit();
     ranOn(3, 2, works);
-    expect((await audit({ inDays: 7 })).screen()).toMatch(/2 runs since [\d-]+, none with trouble/);
+    expect((await audit({ inDays: 7 })).screen()).toMatch(
+      /2 runs since [\d-]+ cost \$[\d.]+ at list price\. None had trouble/,
+    );
   });
 
   test('a problem comes before the money, and that before what to switch off, in every format', async () => {
@@ -79,7 +81,7 @@ describe('from week to week', () => {
     ran(skill('old'), '+', { at: daysAgo(50) });
     const { screen, reports } = await audit();
     for (const text of [screen(), home.read(reports.markdown), home.read(reports.html)])
-      expect(text).toMatch(/jobs has a problem[\s\S]*Where the money went[\s\S]*Switch off 1 skill/);
+      expect(text).toMatch(/jobs: The[\s\S]*Where the money went[\s\S]*Switch off 1 skill/);
   });
 });
 
@@ -175,6 +177,16 @@ describe('dismiss', () => {
     expect((await audit()).told).toEqual([]);
     ask(ASKS.slice(1, 2), UPGRADE);
     expect((await audit()).told).toEqual(['missed migrate']);
+  });
+
+  test("outlasts a plugin's update", async () => {
+    const library = newLibrary();
+    const session = library.home.session().typed(library.plugin('1.0.0', fenced(BROKEN))[0]!);
+    breaks(session);
+    session.reply('Summed up.').save();
+    const { audit, plugin } = await dismissed(library);
+    plugin('1.1.0', fenced(BROKEN));
+    expect(await audit()).toMatchObject({ resolved: [], dismissed: [{ kind: 'problem', skill: 'kit:polish' }] });
   });
 
   test('does not hide an error that comes back after it was fixed', async () => {

@@ -14,6 +14,7 @@ import {
   describeSilence,
   describeSkillLocation,
   formatAgeLabel,
+  messageAfterTitle,
   SEVERITY_WORDS,
 } from './wording.ts';
 
@@ -35,7 +36,7 @@ function renderFinding(audit: Audit, finding: RankedFinding, { findings, action 
   const isGrouped = findings.length > 1 || action !== null;
   const name = isGrouped && skill !== undefined ? `**${escapeProse(audit, skill)}**: ` : '';
   const label = isGrouped ? formatAgeLabel(audit, [finding]).toLowerCase() : '';
-  const line = `- ${name}${escapeProse(audit, message)} (${label && `${label}, `}key ${shortId(key)})`;
+  const line = `- ${name}${escapeProse(audit, isGrouped ? message : messageAfterTitle(finding))} (${label && `${label}, `}key ${shortId(key)})`;
   if (finding.retire) return line;
   return [
     line,

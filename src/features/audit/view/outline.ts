@@ -36,7 +36,7 @@ function describeChange(problem: Problem): string {
   const { status, edited, title, cleanRuns, cleanRunsNeeded } = problem;
   if (status === 'gone')
     return `${edited ? 'An edit fixed this' : 'Gone with no edit'}: ${title}. ${describeProgress(problem)}`;
-  return `Edited since this problem: ${title}. ${cleanRuns} of the ${pluralize(cleanRunsNeeded, 'clean run')} that would show it fixed.`;
+  return `Edited, and not yet known to be fixed: ${title}. That takes ${pluralize(cleanRunsNeeded, 'run')} without it, and there ${cleanRuns === 1 ? 'is' : 'are'} ${cleanRuns || 'none'} so far.`;
 }
 
 function progressSection({ progress }: Audit): NewsSection[] {
@@ -81,10 +81,10 @@ function moneySection({ skills, periods, usage }: Audit): NewsSection[] {
   const unpriced = sum(totals.map(({ cost }) => cost.unpricedRuns));
   const isLow = unpriced > 0 || totals.some(({ cost }) => cost.lowOutputRuns > 0);
   const prices = totals.some(({ cost }) => cost.ownPrices) ? 'your prices' : 'list price';
+  const troubled = sum(totals.map((each) => each.troubled));
+  const price = `cost ${isLow ? 'at least ' : ''}${formatUsd(sum(priced.map(usd)))} at ${prices}`;
   const lead = [
-    `${pluralize(runs, 'run')} ${when}, ${sum(totals.map(({ troubled }) => troubled)) || 'none'} with trouble.`,
-    priced.length > 0 &&
-      `${runs > 1 ? 'They' : 'It'} cost ${isLow ? 'at least ' : ''}${formatUsd(sum(priced.map(usd)))} at ${prices}.`,
+    `${pluralize(runs, 'run')} ${when}${priced.length > 0 ? ` ${price}` : ''}. ${troubled || 'None'} had trouble.`,
     unpriced > 0 && `No price is known for ${pluralize(unpriced, 'run')}.`,
   ];
   const costliest = priced.toSorted((a, b) => usd(b) - usd(a)).slice(0, MAX_COSTS);

@@ -22,6 +22,7 @@ import {
   describeSilence,
   formatAgeLabel,
   listSomeNames,
+  messageAfterTitle,
   SEVERITY_WORDS,
 } from './wording.ts';
 
@@ -63,11 +64,15 @@ function renderDiff({ terminal, all }: View, { diff = [] }: RankedFinding): stri
   });
 }
 
+function renderEvidence(view: View, { evidence }: RankedFinding, indent: string): string[] {
+  return evidence.map((line) => colorize(view.terminal, 'dim', paragraph(view, line, indent, `${indent}  `)));
+}
+
 function renderSingleFinding(view: View, finding: RankedFinding, advice: string): string[] {
   return [
-    paragraph(view, finding.message),
+    paragraph(view, messageAfterTitle(finding)),
     ...renderDiff(view, finding),
-    ...finding.evidence.map((line) => colorize(view.terminal, 'dim', paragraph(view, line, INDENT, `${INDENT}  `))),
+    ...renderEvidence(view, finding, INDENT),
     // A problem's message says what to do.
     ...(finding.kind === 'problem' ? [] : [paragraph(view, advice)]),
     renderNextStep(view, finding.action, INDENT),
@@ -79,7 +84,8 @@ function renderGroup(view: View, { findings, advice, action, isSwitchOff }: Audi
   const shown = findings.slice(0, limit).flatMap((finding) => {
     const text = `${finding.skill === undefined ? '' : `${finding.skill}: `}${finding.message}`;
     const line = `${paragraph(view, `${toSingleLine(text, MAX_MESSAGE - 20)} (key ${shortId(finding.key)})`, `${INDENT}- `, `${INDENT}  `)}`;
-    return action === null ? [line, renderNextStep(view, finding.action, `${INDENT}  `)] : line;
+    const evidence = finding.kind === 'problem' ? renderEvidence(view, finding, `${INDENT}  `) : [];
+    return [line, ...evidence, ...(action === null ? [renderNextStep(view, finding.action, `${INDENT}  `)] : [])];
   });
   if (findings.length > limit)
     shown.push(`${INDENT}- and ${findings.length - limit} more, in the report or with --all`);
@@ -100,10 +106,16 @@ function formatTitle({ audit }: View, { title, findings }: AuditDecision): strin
 function renderDecision(view: View, decision: AuditDecision, number: number): string {
   const { severity, findings, advice, action } = decision;
   const word = colorize(view.terminal, SEVERITY_STYLES[severity], `${SEVERITY_WORDS[severity]}:`);
+  const start = `${number}. ${SEVERITY_WORDS[severity]}: `;
   const alone = findings.length === 1 && action === null && findings[0];
-  const key = alone ? colorize(view.terminal, 'dim', ` (key ${shortId(alone.key)})`) : '';
+  const title = paragraph(
+    view,
+    `${formatTitle(view, decision)}${alone ? ` (key ${shortId(alone.key)})` : ''}`,
+    ' '.repeat(start.length),
+    INDENT,
+  );
   return [
-    `${number}. ${word} ${colorize(view.terminal, 'bold', formatTitle(view, decision))}${key}`,
+    `${number}. ${word} ${colorize(view.terminal, 'bold', title.slice(start.length))}`,
     ...(alone ? renderSingleFinding(view, alone, advice) : renderGroup(view, decision)),
   ].join('\n');
 }

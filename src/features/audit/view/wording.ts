@@ -91,6 +91,11 @@ export function describeIncidentKind(kind: IncidentKind): string {
   return INCIDENT_KINDS[kind].replace(/^the user/, 'you');
 }
 
+/** For below its own title. */
+export function messageAfterTitle({ title, message }: RankedFinding): string {
+  return title && message.startsWith(`${title}. `) ? message.slice(title.length + 2) : message;
+}
+
 export function formatDismissCommand({ key }: RankedFinding): string {
   return formatCommand('dismiss', shortId(key));
 }

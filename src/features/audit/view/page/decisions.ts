@@ -5,7 +5,7 @@ import { shortId } from '../../../../core/domain/invocation.ts';
 import { shortenHomePaths, toSingleLine } from '../../../../core/text/terminal.ts';
 import type { Audit, AuditDecision, RankedFinding } from '../../types.ts';
 import { isDecision, type NewsSection, outlineAudit } from '../outline.ts';
-import { formatAgeLabel, formatDismissCommand, SEVERITY_WORDS } from '../wording.ts';
+import { formatAgeLabel, formatDismissCommand, messageAfterTitle, SEVERITY_WORDS } from '../wording.ts';
 import { timelineChart } from './charts.ts';
 import { commandLine } from './command.ts';
 import { type Html, html } from './html.ts';
@@ -49,9 +49,9 @@ function singleFinding(view: View, finding: RankedFinding, advice: string): Html
   const found = view.findRow(finding);
   const declined = finding.kind === 'confirmed-decline' && found?.row.audited;
   const link = found && html`<a href="#${found.id}">${found.row.audited ? 'See its runs' : 'See its row'}</a>`;
-  return html`<div class="${declined ? 'split' : 'plain'}"><div><p>${formatMessage(view, finding.message)}</p>
+  return html`<div class="${declined ? 'split' : 'plain'}"><div><p>${formatMessage(view, messageAfterTitle(finding))}</p>
     <ul class="evidence">${listEvidence(view, finding).map((line) => html`<li>${line}</li>`)}</ul>
-    <p class="advice">${advice} ${link}</p></div>${declined && html`<div>${timelineChart(declined.activity, view.audit.periods.chart)}${diffBlock(finding)}</div>`}</div>${!declined && diffBlock(finding)}${steps(view, finding)}`;
+    <p class="advice">${finding.kind !== 'problem' && advice} ${link}</p></div>${declined && html`<div>${timelineChart(declined.activity, view.audit.periods.chart)}${diffBlock(finding)}</div>`}</div>${!declined && diffBlock(finding)}${steps(view, finding)}`;
 }
 
 function groupedFinding(view: View, finding: RankedFinding, hasOwnCommand: boolean): Html {
