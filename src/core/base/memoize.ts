@@ -6,3 +6,14 @@ export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
     return known.get(key) as Value;
   };
 }
+
+/** Remembers each answer for as long as its `scope` is in use. */
+export function memoizeWithin<Value>(): (scope: object, key: string, compute: () => Value) => Value {
+  const scopes = new WeakMap<object, Map<string, Value>>();
+  return (scope, key, compute) => {
+    const answers = scopes.get(scope) ?? new Map<string, Value>();
+    scopes.set(scope, answers);
+    if (!answers.has(key)) answers.set(key, compute());
+    return answers.get(key) as Value;
+  };
+}

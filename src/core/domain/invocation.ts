@@ -70,7 +70,9 @@ export interface LoadFailure {
   readonly skill: string;
   readonly count: number;
   readonly lastAt: number;
+  /** The error and the project of the last one. */
   readonly message: string;
+  readonly project?: string | null;
 }
 
 /** `changelog` for `docs-kit:changelog`. */

@@ -31,9 +31,19 @@ function selectVersions(store: Store, condition: string, ...values: unknown[]): 
     .map((row) => ({ ...row, files: decompressJson(row.files) }));
 }
 
-/** Of every skill that has one of these names, oldest first. */
-export function listStoredFolderVersions(store: Store, names: readonly string[]): StoredFolderVersion[] {
-  return selectVersions(store, `skill in ${LISTED}`, JSON.stringify(names));
+/** Of every skill that has one of these names and, if they are given, one of these owners. Oldest first. */
+export function listStoredFolderVersions(
+  store: Store,
+  names: readonly string[],
+  owners?: readonly string[],
+): StoredFolderVersion[] {
+  if (!owners) return selectVersions(store, `skill in ${LISTED}`, JSON.stringify(names));
+  return selectVersions(
+    store,
+    `skill in ${LISTED} and owner in ${LISTED}`,
+    JSON.stringify(names),
+    JSON.stringify(owners),
+  );
 }
 
 /** One row for each id, however many clones of a project have had it. */

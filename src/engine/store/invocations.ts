@@ -81,7 +81,7 @@ export function countInvocationsBySkill(store: Store, shared: string | null = nu
 export function listLoadFailures(store: Store): LoadFailure[] {
   return store
     .statement<LoadFailure>(
-      `select skill, count(*) as count, max(at) as lastAt, coalesce(error, '') as message from attempts
+      `select skill, count(*) as count, max(at) as lastAt, coalesce(error, '') as message, project from attempts
        where status = 'broken' group by skill`,
     )
     .all();

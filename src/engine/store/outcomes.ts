@@ -72,15 +72,21 @@ type RunRow = [
  * The runs recorded under a name, with their marks for `skill`, in no order. A cabinet member's runs as a sub-agent
  * are among them. An audit reads every row, so what runs have in common is fetched once, and the rest as one JSON text.
  */
-export function listGradedRuns(store: Store, recordedAs: string, skill: string): GradedRun[] {
+export function listGradedRuns(
+  store: Store,
+  recordedAs: string,
+  skill: string,
+  projects: readonly string[] | null = null,
+): GradedRun[] {
   const groups = store
     .statement<Shared & { rows: string }>(
       `select a.folder, a.project, a.revision, a.agent, a.model, a.client_version as clientVersion, json_group_array(json_array(
          a.id, a.at, a.turn is not null, a.stamp, o.checked_stamp, o.ended, o.marks, o.input_tokens, o.output_tokens)) as rows
        from attempts a indexed by attempts_by_skill left join outcomes o on o.skill = ? and o.invocation = a.id
-       where a.status = 'loaded' and a.skill = ? group by 1, 2, 3, 4, 5, 6`,
+       where a.status = 'loaded' and a.skill = ?
+         ${projects ? "and coalesce(a.project, '') in (select value from json_each(?))" : ''} group by 1, 2, 3, 4, 5, 6`,
     )
-    .all(skill, recordedAs);
+    .all(skill, recordedAs, ...(projects ? [JSON.stringify(projects)] : []));
   const runs: GradedRun[] = [];
   for (const { folder, project, revision, agent, model, clientVersion, rows } of groups) {
     for (const [id, at, captured, stamp, checkedStamp, ended, marks, input, output] of JSON.parse(rows) as RunRow[]) {

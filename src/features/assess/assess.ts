@@ -142,7 +142,7 @@ export async function prepareSample(
   const member = await assessCabinetMember(workspace, target, suite.assertions, minSample);
   const runAssertions = suite.assertions.filter(({ id }) => !member?.measured.has(id));
   const layout = buildOutcomeLayout(workspace, name, { ...suite, assertions: runAssertions });
-  await recordFolderVersions(workspace, target.skill ? [target.skill] : []);
+  await recordFolderVersions(workspace, target.skill ? [target.skill] : [], target.index);
   const versions = listFolderVersions(workspace.store, target);
   const runs = loadTargetRuns(workspace, target);
   for (const run of withFolderRevisions(versions, [...runs.values()])) runs.set(run.id, run);

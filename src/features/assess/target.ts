@@ -1,4 +1,6 @@
 import { findSkillProject } from '../../agents/registry/agents.ts';
+import { groupBy } from '../../core/base/maps.ts';
+import { memoizeWithin } from '../../core/base/memoize.ts';
 import { isInFuture } from '../../core/base/time.ts';
 import type { AssessmentRecord } from '../../core/domain/assessment.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
@@ -6,7 +8,7 @@ import type { GradedRun } from '../../core/domain/outcome-codes.ts';
 import { listOwnRecords } from '../../engine/catalog/identity/own-records.ts';
 import type { IndexedSkill } from '../../engine/catalog/identity/types.ts';
 import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
-import { listAssessments } from '../../engine/store/assessments.ts';
+import { listAssessedCopies, listAssessments } from '../../engine/store/assessments.ts';
 import { listGradedRuns, listHookOnlyInvocations } from '../../engine/store/outcomes.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -32,6 +34,9 @@ export function skillCopyKey({ skill, kind, project }: AssessmentTarget): string
   return kind === 'project' ? (project ?? '') : '';
 }
 
+/** Many projects can have a skill of one name, and each must not go through them all. */
+const assessedCopies = memoizeWithin<Map<string, string[]>>();
+
 /** Its stored assessments, oldest first, whichever name or folder it had at the time. */
 export function listOwnAssessments(store: Store, target: AssessmentTarget): AssessmentRecord[] {
   const { names, uses, project, index, key } = target;
@@ -42,24 +47,32 @@ export function listOwnAssessments(store: Store, target: AssessmentTarget): Asse
   ]);
   const ran = ({ uses }: Pick<AssessmentTarget, 'uses'>, revision: string | null): boolean =>
     revision !== null && uses.some((use) => use.revision === revision);
-  const namesakes = index.used.filter((other) => other.key !== key && names.includes(other.name));
   const isOwn = ({ copy, revision }: AssessmentRecord): boolean => {
-    if (copy !== '')
-      return (
-        folders.has(copy) ||
-        (own !== '' && index.isInProject(copy, project ?? own) && index.isInProject(project ?? own, copy))
-      );
+    if (copy !== '') return true;
     // A personal skill shares the empty key with skills that were not installed, so the text decides.
-    const isAnothers = namesakes.some((other) => ran(other, revision));
+    const isAnothers = index.used.some(
+      (other) => other.key !== key && names.includes(other.name) && ran(other, revision),
+    );
     return own === '' ? ran(target, revision) || !isAnothers : ran(target, revision) && !isAnothers;
   };
-  return names.flatMap((name) => listAssessments(store, name).filter(isOwn)).sort((a, b) => a.at - b.at);
+  const listCopies = (name: string): string[] => {
+    if (own === '') return [''];
+    const byFolder = assessedCopies(index, name, () =>
+      groupBy(listAssessedCopies(store, name).filter(Boolean), index.identifyFolder),
+    );
+    return ['', ...folders, ...(byFolder.get(index.identifyFolder(project ?? own)) ?? [])];
+  };
+  return names
+    .flatMap((name) => listAssessments(store, name, listCopies(name)).filter(isOwn))
+    .sort((a, b) => a.at - b.at);
 }
 
 /** By id, oldest first. Runs that are dated in the future are left out, since they would stay the latest for good. */
 export function loadTargetRuns({ store, now }: Workspace, target: AssessmentTarget): Map<string, GradedRun> {
   const time = now();
-  const own = listOwnRecords(target, (name) => listGradedRuns(store, name, target.name));
+  // Many projects can have a skill of one name.
+  const projects = target.kind === 'project' ? [...new Set(target.uses.map(({ project }) => project ?? ''))] : null;
+  const own = listOwnRecords(target, (name) => listGradedRuns(store, name, target.name, projects));
   const runs = own.filter(({ at }) => !isInFuture(at, time));
   return new Map(runs.sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1)).map((run) => [run.id, run]));
 }

@@ -31,9 +31,14 @@ function explainFailures(
     evidence: assertion.evidence.map((each) => explainUnmet(assertion, each, failedRuns.get(each.execution))),
   });
   const plain = new Map(assertions.map((each) => [describeFailures([each])[0], describeFailures([explain(each)])[0]]));
+  const lines = (finding.evidence ?? []).map((line) => plain.get(line) ?? line);
+  // One run often fails several assertions, and what it did is told once.
+  const withoutAssertion = (line: string): string => line.replace(/, "[^"]*":/, '');
   return {
     ...finding,
-    evidence: finding.evidence?.map((line) => plain.get(line) ?? line),
+    evidence: lines.filter(
+      (line, index) => lines.findIndex((other) => withoutAssertion(other) === withoutAssertion(line)) === index,
+    ),
     lastSeenAt: sample.find(({ execution }) => failedRuns.has(execution))?.at,
   };
 }

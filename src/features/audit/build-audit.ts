@@ -3,7 +3,7 @@ import { lastFinishedAudit } from '../../engine/store/audits.ts';
 import { deleteDismissals, listDismissals, loadOpenFindings } from '../../engine/store/findings.ts';
 import { loadHistorySpan } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { lintInstalled } from '../lint/lint-installed.ts';
+
 import { auditSkill, type SkillAuditResult } from './audit-skill.ts';
 import { attachDeclineBattle, listBattlesToShow, runDueBattles } from './battles.ts';
 import { collectFindings } from './collect-findings.ts';
@@ -60,10 +60,10 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
 
   const usesByPath = new Map(results.map(({ path, activity }) => [path, activity.recent]));
   const recentUses = (file: string): number => usesByPath.get(file) ?? 0;
-  const linted = await lintInstalled(paths, installed);
-  const judged = markTooNew(store, usage, installed, linted);
+
+  const judged = markTooNew(workspace, usage, installed);
   const unread = [...(options.problems ?? []), ...problems];
-  const found = collectFindings(workspace, { index, linted, usage: judged, results, recentUses, problems: unread });
+  const found = await collectFindings(workspace, { index, usage: judged, results, recentUses, problems: unread });
   const keyOf = createFindingKeyer(index);
   const earlier = { open: loadOpenFindings(store), dismissals: listDismissals(store) };
   const { lapsed, ...compared } = compareFindings(rankFindings(found, { installed, recentUses, keyOf }), earlier, at);

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Finding } from '../../core/domain/finding.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { LintReport } from '../lint/diagnostics.ts';
 import { lintFindings } from '../lint/findings.ts';
+import { lintInstalled } from '../lint/lint-installed.ts';
 
 import { findMissedWork } from '../missed/find-missed.ts';
 import { missedFindings } from '../missed/missed-findings.ts';
@@ -17,15 +17,16 @@ import { recordingFindings } from './recording-findings.ts';
 import { isEnabledSkill } from './targets.ts';
 
 interface FindingSources extends Pick<Inventory, 'index' | 'usage' | 'problems'> {
-  readonly linted: LintReport;
   readonly results: readonly SkillAuditResult[];
   /** Skills' uses in the last 30 days, by path. */
   readonly recentUses: (path: string) => number;
 }
 
 /** Gathers every feature's findings. Where two features find the same thing, the one listed first is reported. */
-export function collectFindings(workspace: Workspace, sources: FindingSources): Finding[] {
-  const { index, linted, usage, results, recentUses, problems } = sources;
+export async function collectFindings(workspace: Workspace, sources: FindingSources): Promise<Finding[]> {
+  const { index, usage, results, recentUses, problems } = sources;
+  const linted = await lintInstalled(workspace.paths, index.installed);
+  const failing = new Set(usage.dead.flatMap(({ reason, path }) => (reason === 'fails-to-load' ? path : [])));
   const live = results.filter(({ target }) => isEnabledSkill(target));
   const assessed = live.flatMap(({ target, assessment }) => (assessment ? target : []));
   // Lint already reports the folders that Claude Code does not load.
@@ -46,7 +47,7 @@ export function collectFindings(workspace: Workspace, sources: FindingSources): 
     ...missedActivationFindings(workspace, index.installed),
     ...missed,
     ...gainFindings(workspace, assessed),
-    ...lintFindings(linted, recentUses),
+    ...lintFindings(linted, recentUses, failing),
     ...usageFindings(usage, index).filter((finding) => !isWanted(finding)),
     ...recordingFindings(workspace, readErrors),
   ];

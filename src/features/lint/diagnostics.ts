@@ -36,6 +36,7 @@ export const LINT_RULES = {
   unreachable: 'Neither you nor the model can start it',
   shadowed: 'Another copy of the name loads in its place',
   secret: 'A file holds what looks like a real secret',
+  'inline-script': 'An inline command needs a script that may be missing',
   'links-resolve': 'A relative link leads nowhere',
   'suite-invalid': 'The assertions file has a mistake',
   'angle-brackets': 'The name or description holds < or >',

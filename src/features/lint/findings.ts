@@ -9,18 +9,19 @@ const MAX_OVERLAPS = 10;
 type RecentUses = (path: string) => number;
 
 /** Null for matters of style, and for what the usage findings already report. */
-function toFindingKind({ rule, severity }: LintDiagnostic): FindingKind | null {
+function toFindingKind({ rule, severity }: LintDiagnostic, hasFailed: boolean): FindingKind | null {
+  if (rule === 'inline-script' && hasFailed) return 'fails-to-load';
   if (rule === 'suite-invalid') return 'broken-suite';
   if (severity === 'note' || rule === 'shadowed') return null;
   if (rule === 'secret') return 'secret';
   return severity === 'error' ? 'fails-to-load' : 'lint-warning';
 }
 
-function skillFindings({ skill, path, scope, findings }: LintedSkill, uses: number): Finding[] {
-  return [...new Set(findings.flatMap((finding) => toFindingKind(finding) ?? []))].flatMap((kind) => {
+function skillFindings({ skill, path, scope, findings }: LintedSkill, uses: number, hasFailed: boolean): Finding[] {
+  return [...new Set(findings.flatMap((finding) => toFindingKind(finding, hasFailed) ?? []))].flatMap((kind) => {
     // The user cannot fix a plugin's, managed or synced files, so report only what breaks a skill that is in use.
     if (scope !== null && !isOwnScope(scope) && (kind !== 'fails-to-load' || uses === 0)) return [];
-    const alike = findings.filter((finding) => toFindingKind(finding) === kind);
+    const alike = findings.filter((finding) => toFindingKind(finding, hasFailed) === kind);
     const { message, fix } = alike[0] as LintDiagnostic;
     const more = alike.length > 1 ? ` Lint has ${pluralize(alike.length - 1, 'more finding')} like it.` : '';
     return {
@@ -60,9 +61,14 @@ function limitOverlaps(library: readonly LibraryDiagnostic[], recentUses: Recent
   });
 }
 
-export function lintFindings({ skills, library }: LintReport, recentUses: RecentUses): Finding[] {
+/** `failing` has the paths of the skills that have failed to load in the history. */
+export function lintFindings(
+  { skills, library }: LintReport,
+  recentUses: RecentUses,
+  failing: ReadonlySet<string>,
+): Finding[] {
   return [
-    ...skills.flatMap((linted) => skillFindings(linted, recentUses(linted.path))),
+    ...skills.flatMap((linted) => skillFindings(linted, recentUses(linted.path), failing.has(linted.path))),
     ...limitOverlaps(library, recentUses).flatMap((finding) => libraryFindings(finding, recentUses)),
   ];
 }

@@ -1,6 +1,7 @@
 import type { ListingBudget } from '../../agents/claude/skills/listing-budget.ts';
+import { groupBy } from '../../core/base/maps.ts';
 import { pluralize } from '../../core/base/strings.ts';
-import { isWithin } from '../../core/system/paths.ts';
+import { listPathAndParents, toComparablePath } from '../../core/system/recorded-path.ts';
 import { findSimilarPairs } from '../../engine/catalog/similar-skills.ts';
 import { diagnostic, type LibraryDiagnostic } from './diagnostics.ts';
 
@@ -20,12 +21,35 @@ type SkillLine = LibraryDiagnostic['skills'][number];
 const LONGEST_SHOWN = 3;
 
 const reference = ({ name, path, line }: LintListingEntry): SkillLine => ({ skill: name, path, line });
-const isListedIn = (entry: LintListingEntry, project: string | null): boolean =>
-  entry.project === null || (project !== null && isWithin(entry.project, project));
 
+/** Finds the entries that a session in a project is shown. */
+function createListingFinder(entries: readonly LintListingEntry[]): (project: string | null) => LintListingEntry[] {
+  const byProject = groupBy(entries, ({ project }) => project && toComparablePath(project));
+  return (project) =>
+    [null, ...(project === null ? [] : listPathAndParents(toComparablePath(project)))].flatMap(
+      (folder) => byProject.get(folder) ?? [],
+    );
+}
+
+/** The first copy of each that is listed together with the other. */
+function findListedTogether(
+  some: readonly LintListingEntry[],
+  others: readonly LintListingEntry[],
+): LintListingEntry[] {
+  const findListed = createListingFinder(others);
+  const one = some.find(({ project }) => findListed(project).length > 0);
+  return one ? [one, ...findListed(one.project).slice(0, 1)] : [];
+}
+
+/** Copies of a skill in many projects are compared once. */
 export function checkOverlaps(entries: readonly LintListingEntry[]): LibraryDiagnostic[] {
-  return findSimilarPairs(entries.filter(({ description }) => description !== ''))
-    .filter(({ a, b }) => isListedIn(a, b.project) || isListedIn(b, a.project))
+  const described = entries.filter(({ description }) => description !== '');
+  const alike = groupBy(described, ({ name, description }) => `${name}\0${description}`);
+  return findSimilarPairs([...alike.values()].map((copies) => ({ ...copies[0], copies })))
+    .flatMap(({ a: { copies: ofA }, b: { copies: ofB }, shared }) => {
+      const [a, b] = [...findListedTogether(ofA, ofB), ...findListedTogether(ofB, ofA).reverse()];
+      return a && b ? { a, b, shared } : [];
+    })
     .map(({ a, b, shared }) => {
       const message = `The descriptions of ${a.name} and ${b.name} overlap (${shared.join(', ')}), so the model may pick either.`;
       const fix = 'Say in each what sets it apart, or compare the two with `skill-health battle` and retire one.';
@@ -43,9 +67,10 @@ export function checkListingBudget(
     `- ${name}${description && ': '}${description.slice(0, budget.description)}\n`.length;
   const listingLength = (listed: readonly LintListingEntry[]): number =>
     listed.reduce((sum, entry) => sum + entryLength(entry), 0);
-  const [listing = []] = [...new Set(entries.map(({ project }) => project))]
-    .map((project) => entries.filter((entry) => isListedIn(entry, project)))
-    .sort((a, b) => listingLength(b) - listingLength(a));
+  const [{ listing } = { listing: [] }] = [...new Set(entries.map(({ project }) => project))]
+    .map(createListingFinder(entries))
+    .map((listing) => ({ listing, length: listingLength(listing) }))
+    .sort((a, b) => b.length - a.length);
   const total = listingLength(listing);
   const longest = listing.toSorted((a, b) => entryLength(b) - entryLength(a)).slice(0, LONGEST_SHOWN);
   const [first] = longest;

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { findInlineCommands } from '../../agents/claude/headless/trial-plugin.ts';
+import { findNeededScript } from '../../agents/claude/skills/inline-script.ts';
 import { tryOr } from '../../core/base/user-error.ts';
 import { tryRealPath } from '../../core/system/real-folders.ts';
 import { diagnostic, type LintDiagnostic, type LintRule } from './diagnostics.ts';
@@ -42,12 +43,6 @@ function extractLiteralPath(inSentence: string): string {
   return open === -1 ? written.replace(/[#?].*|[.:!*>]+$/, '') : written.slice(0, written.lastIndexOf('/', open) + 1);
 }
 
-/** Whether the command fails without the script: it starts with it or its interpreter, and has no fallback. */
-function runsScript(command: string, script: string): boolean {
-  const words = command.replace(/["']/g, '').replace(/^(bash|sh|zsh|python3?|node|ruby|perl|cat|source)\s+/, '');
-  return words.startsWith(script) && !/[|;\n]/.test(words);
-}
-
 function* checkVariablePaths(file: ParsedSkillFile): Iterable<LintDiagnostic> {
   const { lines, pluginRoot, folder, frontmatter } = file;
   const inline = findInlineCommands(frontmatter.body);
@@ -67,7 +62,7 @@ function* checkVariablePaths(file: ParsedSkillFile): Iterable<LintDiagnostic> {
       // Some languages put no space between a path and the next word.
       if (getPathKind(path.join(base, target.replace(/\P{ASCII}.*/u, ''))) === 'file') continue;
       const name = `\${${variable}}/${target}`;
-      const isFatal = inline.some((command) => runsScript(command, name));
+      const isFatal = inline.some((command) => findNeededScript(command) === name);
       const message = `${name} does not exist${isFatal ? ', so its inline command fails and the skill does not load' : ''}.`;
       yield diagnostic(isFatal ? 'error' : 'warning', rule, number, message, suggestLinkFix(base, target));
     }
@@ -106,4 +101,21 @@ function checkMarkdownLinks({ prose, links: allLinks, folder }: ParsedSkillFile)
   });
 }
 
-export const LINK_CHECKS = [checkVariablePaths, checkMarkdownLinks];
+/** An inline command runs in the session's folder, which is known only for a project's skill. */
+function checkInlineScripts({ body, frontmatter, folder, path: file }: ParsedSkillFile): LintDiagnostic[] {
+  const project = /^(.+)[/\\]\.claude[/\\](skills|commands)[/\\]/.exec(file)?.[1];
+  return findInlineCommands(frontmatter.body).flatMap((command) => {
+    const script = findNeededScript(command) ?? '';
+    if (!/^(\.|scripts)\/[\w./-]+$/.test(script) || (project && findLinkedFile([project], script))) return [];
+    const line = body.find(({ text }) => text.includes(script))?.number ?? 1;
+    const message = `An inline command needs ${script} in the session's folder, and the skill does not load where that is missing.`;
+    const inFolder = `\${CLAUDE_SKILL_DIR}/${path.posix.normalize(script)}`;
+    const fix =
+      folder && findLinkedFile([folder], script)
+        ? `Write ${inFolder}.`
+        : `Add it there, or to the skill's folder as ${inFolder}.`;
+    return diagnostic('warning', 'inline-script', line, message, fix);
+  });
+}
+
+export const LINK_CHECKS = [checkInlineScripts, checkVariablePaths, checkMarkdownLinks];

@@ -66,7 +66,7 @@ test('its revisions, assessments, battles and optimizations can be read', async 
   const home = homeOfFormat1();
   const { store } = await home.workspace();
   expect(listRevisions(store, 'plan')).toMatchObject([{ body: 'Plan $ARGUMENTS in three steps.' }]);
-  expect(listAssessments(store, 'plan', '')).toMatchObject([{ sampled: 5, passRate: 50, alarm: 'confirmed' }]);
+  expect(listAssessments(store, 'plan', [''])).toMatchObject([{ sampled: 5, passRate: 50, alarm: 'confirmed' }]);
   expect((await home.json('battle', '--list')).map(({ status }: any) => status).sort()).toEqual([
     'done',
     'needs-tasks',

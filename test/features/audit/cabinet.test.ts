@@ -1,36 +1,9 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { openSqlite } from '../../../src/engine/store/sqlite.ts';
-import { daysAgo } from '../../support/home.ts';
-import { newLibrary } from './support.ts';
-
-type Row = [member: string, title: string, file: string | null, status: string];
-
-function newCabinet() {
-  const library = newLibrary();
-  const { home } = library;
-  for (const name of ['qa', 'security'])
-    library.skill(`cabinet-${name}`, undefined, { front: 'user-invocable: false\ntopics: [flaky tests]\n' });
-  for (const day of [1, 2, 3]) {
-    home
-      .session({ at: daysAgo(day) })
-      .prompt('Audit')
-      .delegate('cabinet-qa', 'Check the tests', (agent) => agent.reply('One finding.'))
-      .reply('Audited.')
-      .save();
-  }
-  const database = (rows: Row[], { column = 'cabinet_member', file = `${home.project}/pib.db` } = {}) => {
-    const db = openSqlite(file, {});
-    db.pragma('journal_mode = wal');
-    db.exec(`create table audit_findings (id text, ${column} text, title text, file text, triage_status text)`);
-    for (const row of rows) db.prepare('insert into audit_findings values (null, ?, ?, ?, ?)').run(row);
-    return db;
-  };
-  return { ...library, database };
-}
+import { newCabinet, newLibrary, type TriageRow } from './support.ts';
 
 const ofQa = (...statuses: string[]) =>
-  statuses.map((status, index): Row => ['qa', `Fault ${index}`, `src/${index}.ts`, status]);
+  statuses.map((status, index): TriageRow => ['qa', `Fault ${index}`, `src/${index}.ts`, status]);
 const verdicts = ({ assertions }: any) => assertions.map(({ verdict }: any) => verdict);
 
 describe('a cabinet member', () => {
@@ -113,7 +86,7 @@ describe('a cabinet member', () => {
   test('with no stored run is assessed from the database that PIB_DB_PATH names, while that is open', async () => {
     const { home, database } = newCabinet();
     home.env.PIB_DB_PATH = `${home.dir}/elsewhere.db`;
-    const rows = ofQa('rejected', 'rejected', 'rejected').map(([, ...rest]): Row => ['security', ...rest]);
+    const rows = ofQa('rejected', 'rejected', 'rejected').map(([, ...rest]): TriageRow => ['security', ...rest]);
     const db = database(rows, { file: home.env.PIB_DB_PATH });
     const { stdout } = await home.ok('assess', 'cabinet-security');
     db.close();

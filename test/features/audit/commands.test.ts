@@ -12,12 +12,14 @@ import { daysAgo } from '../../support/home.ts';
 import { scriptedRunner } from '../battle/support.ts';
 import { BROKEN, breaks, fenced } from '../diagnose/problem-library.ts';
 import { ASKS, newRequestLibrary, UPGRADE } from '../missed/request-library.ts';
-import { newLibrary, ROUNDS } from './support.ts';
+import { newCabinet, newLibrary, ROUNDS, type TriageRow } from './support.ts';
 
 type Library = ReturnType<typeof newLibrary>;
 
 const SUITE = { assertions: [ROUNDS] };
 const WORKLOG = 'Yesterday: !`$\u007bCLAUDE_SKILL_DIR}/worklog.sh`';
+
+const RELATIVE = 'Yesterday: !`./scripts/worklog.sh`';
 
 function offer({ home, skill }: Library, listing: Record<string, string | null>) {
   const busy = skill('busy');
@@ -50,6 +52,7 @@ describe('the next step is shown for', () => {
       (library) => failToLoad(library, 'Yesterday: !`worklog`'),
       /Fix the problem, then type \/standup/,
     ],
+    ['fails-to-load', (library) => failToLoad(library, RELATIVE), /needs \.\/scripts\/worklog\.sh.*Fix: Add it there/],
     [
       'secret',
       ({ skill }) => skill('leaky', undefined, { body: `Use ghp_${'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kL6'}` }),
@@ -86,7 +89,7 @@ describe('the next step is shown for', () => {
         breaks(session);
         session.reply('Summed up.').save();
       },
-      /--oldest-first/,
+      /Run the command by hand, and correct it in the text/,
     ],
     [
       'description-dropped',
@@ -100,6 +103,26 @@ describe('the next step is shown for', () => {
           home.skill(`long-${index}`, { description: `Use when ${`w${index} `.repeat(300)}` }),
         ),
       /skillListingBudgetFraction/,
+    ],
+    [
+      'corrected',
+      ({ home, skill }) =>
+        home
+          .session()
+          .typed(skill('plan'))
+          .reply('Planned.')
+          .prompt("No, that's wrong. Undo it.")
+          .reply('Undone.')
+          .save(),
+      /that's wrong/,
+    ],
+    [
+      'overlap',
+      ({ skill, ran }) =>
+        ['review-python', 'python-review'].map((name) =>
+          ran(skill(name, undefined, { description: 'Use when reviewing Python pull requests for bugs' }), '+'),
+        ),
+      /task/,
     ],
     ['too-new', ({ skill, ran }) => [skill('fresh'), ran(skill('plan'), '+')], /Leave it for now/],
     ['bad-schedule', ({ home }) => home.write(home.paths.config, { audit: { cron: 'often' } }), /Write minute, hour/],
@@ -120,10 +143,17 @@ describe('the next step is shown for', () => {
     expect(await follow(library, kind)).toMatch(nextStep);
   });
 
-  test('missed', async () => {
-    const { home, ask } = newRequestLibrary();
-    ask([...ASKS, 'do the pending migrations'], UPGRADE);
-    expect(await follow(newLibrary(home), 'missed')).toContain('"pending migrations"');
+  test.each([
+    ['miscalibrated', /rejected or archived/],
+    ['duplicate-findings', /duplicate/i],
+    ['never-activated', /no run of it/i],
+  ] as const)('%s', async (kind, nextStep) => {
+    const library = newCabinet();
+    const rejected = ['Slow login query', 'Flaky clock test', 'Unused import'].map(
+      (title): TriageRow => ['qa', title, 'a.ts', 'rejected'],
+    );
+    library.database([...rejected, ['security', 'Slow login query', 'a.ts', 'fixed']]).close();
+    expect(await follow(library, kind)).toMatch(nextStep);
   });
 });
 
@@ -163,12 +193,33 @@ describe('the finding goes when', () => {
     expect((await audit()).told).toEqual([]);
   });
 
-  test('the script that kept a skill from loading is added', async () => {
+  test.each([
+    ['the script is added to the skill', WORKLOG, '.claude/skills/standup/worklog.sh'],
+    ['the script is added to the project', RELATIVE, 'shop/scripts/worklog.sh'],
+    ['the inline command is taken out', RELATIVE, '.claude/skills/standup/SKILL.md'],
+  ])('a skill failed to load and %s', async (_fix, body, file) => {
     const library = newLibrary();
-    const { folder } = failToLoad(library, WORKLOG);
+    failToLoad(library, body);
     expect((await library.audit()).told).toEqual(['fails-to-load standup']);
-    library.home.write(`${folder}/worklog.sh`, 'git log');
-    expect((await library.audit()).told).toEqual(['too-new standup']);
+    library.home.write(file, 'git log');
+    expect((await library.audit()).told).not.toContain('fails-to-load standup');
+  });
+
+  test("a missed skill's fix is applied", async () => {
+    const { home, ask } = newRequestLibrary();
+    ask([...ASKS, 'do the pending migrations'], UPGRADE);
+    const library = newLibrary(home);
+    await library.follow(/skill-health fix \S+ --apply/.exec(await follow(library, 'missed'))![0]);
+    expect((await library.audit()).told).not.toContain('missed migrate');
+  });
+
+  test('a repeated job gets its skill', async () => {
+    const { home, ask } = newRequestLibrary();
+    ask(Array(5).fill('deploy'), 'fly deploy');
+    const library = newLibrary(home);
+    expect(await follow(library, 'repeated-job')).toContain('Add --shape');
+    await library.follow('skill-health new deploy --shape workflow');
+    expect((await library.audit()).told).not.toContain('repeated-job');
   });
 });
 

@@ -3,6 +3,7 @@ import { shellQuote } from '../../../src/core/base/strings.ts';
 import { MINUTE } from '../../../src/core/base/time.ts';
 import { packageFile } from '../../../src/core/system/package-file.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
+import { openSqlite } from '../../../src/engine/store/sqlite.ts';
 import { type AuditOptions, runAudit } from '../../../src/features/audit/audit.ts';
 import { renderAudit } from '../../../src/features/audit/view/terminal.ts';
 import { daysAgo, type Home, newHome } from '../../support/home.ts';
@@ -89,4 +90,29 @@ export function unrulyLibrary() {
   for (let run = 0; run < 5; run++)
     library.home.session().prompt('Go').called(skill).reply(`Said ${MARKUP} \u001b[2J`).save();
   return library;
+}
+
+export type TriageRow = [member: string, title: string, file: string | null, status: string];
+
+export function newCabinet() {
+  const library = newLibrary();
+  const { home } = library;
+  for (const name of ['qa', 'security'])
+    library.skill(`cabinet-${name}`, undefined, { front: 'user-invocable: false\ntopics: [flaky tests]\n' });
+  for (const day of [1, 2, 3]) {
+    home
+      .session({ at: daysAgo(day) })
+      .prompt('Audit')
+      .delegate('cabinet-qa', 'Check the tests', (agent) => agent.reply('One finding.'))
+      .reply('Audited.')
+      .save();
+  }
+  const database = (rows: TriageRow[], { column = 'cabinet_member', file = `${home.project}/pib.db` } = {}) => {
+    const db = openSqlite(file, {});
+    db.pragma('journal_mode = wal');
+    db.exec(`create table audit_findings (id text, ${column} text, title text, file text, triage_status text)`);
+    for (const row of rows) db.prepare('insert into audit_findings values (null, ?, ?, ?, ?)').run(row);
+    return db;
+  };
+  return { ...library, database };
 }

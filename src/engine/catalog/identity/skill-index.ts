@@ -89,6 +89,7 @@ export function buildSkillIndex(
         );
       return [...new Set(possible.map((former) => identityOf(former, former.name)))];
     },
+    identifyFolder: (folder) => placeOf(folder).id,
     isInProject: (project, folder) => `${placeOf(folder).id}/`.startsWith(`${placeOf(project).id}/`),
     newMoves,
   };

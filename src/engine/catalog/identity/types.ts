@@ -41,6 +41,8 @@ export interface SkillIndex {
   countCopies(skill: Skill): number;
   /** Skills with this one's name that are gone, and that may have been this one for all that is known. */
   listUnexplained(skill: Skill): readonly SkillIdentity[];
+  /** The same for a folder in any clone or worktree of its project. */
+  identifyFolder(folder: string): string;
   /** Whether a folder is in a project, in any of its clones or worktrees. */
   isInProject(project: string, folder: string): boolean;
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { memoize } from '../../../core/base/memoize.ts';
+import { memoizeWithin } from '../../../core/base/memoize.ts';
 import { errorCode, UserError } from '../../../core/base/user-error.ts';
 import { type FolderVersion, listChangedPaths, toBodyRevision } from '../../../core/domain/folder-version.ts';
 import { isOwnScope, type Skill } from '../../../core/domain/skill.ts';
@@ -28,19 +28,24 @@ import { listOwnerNames, type RevisionOwner } from './stored-revision.ts';
 /** Bounds what is kept of a skill that rewrites a file of its own in every run. */
 const MAX_REPLACED_FILES = 200;
 
-function isProjectGone(owner: string): boolean {
-  return path.isAbsolute(owner) && !fs.existsSync(owner);
+const goneOwners = memoizeWithin<string[]>();
+
+/** Once for each `scope`: asking again for each clone of a project would take time with the square of their number. */
+function findGoneOwners(store: Store, scope: object, name: string): string[] {
+  return goneOwners(scope, name, () =>
+    listFolderOwners(store, name).filter((owner) => path.isAbsolute(owner) && !fs.existsSync(owner)),
+  );
 }
 
 /** Oldest first. They include the earlier ones of a project that is gone, since it has probably moved here. */
 export function listFolderVersions(store: Store, owner: RevisionOwner): StoredFolderVersion[] {
-  const { skill } = owner;
-  const all = listStoredFolderVersions(store, listOwnerNames(owner));
-  if (!skill) return all;
+  const { skill, index = {} } = owner;
+  const names = listOwnerNames(owner);
+  if (!skill) return listStoredFolderVersions(store, names);
+  const gone = skill.scope === 'project' ? names.flatMap((name) => findGoneOwners(store, index, name)) : [];
+  const all = listStoredFolderVersions(store, names, [skill.owner, ...gone]);
   const first = all.find(({ owner }) => owner === skill.owner)?.row ?? Number.POSITIVE_INFINITY;
-  const hasMoved = ({ owner, row }: StoredFolderVersion): boolean =>
-    skill.scope === 'project' && row < first && isProjectGone(owner);
-  return all.filter((version) => version.owner === skill.owner || hasMoved(version));
+  return all.filter(({ owner, row }) => owner === skill.owner || row < first);
 }
 
 /** When a file was changed. A copy can carry an older modification time, and a removed file leaves only its folder's. */
@@ -142,9 +147,12 @@ function tryReading<T>(read: () => T): T | null {
 }
 
 /** Keeps these skills' folders as they are now. Files are read only when a size or a time has changed. */
-export async function recordFolderVersions(workspace: Workspace, skills: Iterable<Skill>): Promise<void> {
-  // Asking again for each clone of a project would take time with the square of their number.
-  const listGoneOwners = memoize((name: string) => listFolderOwners(workspace.store, name).filter(isProjectGone));
+export async function recordFolderVersions(
+  workspace: Workspace,
+  skills: Iterable<Skill>,
+  index: RevisionOwner['index'] = {},
+): Promise<void> {
+  const listGoneOwners = (name: string): string[] => findGoneOwners(workspace.store, index, name);
   for (const skill of skills) {
     const listing = skill.shadowedBy === null ? tryReading(() => listFolder(skill)) : null;
     if (!listing || listing.mark === loadLatestFolderMark(workspace.store, skill.name, skill.owner)) continue;

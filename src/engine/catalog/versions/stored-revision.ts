@@ -10,6 +10,8 @@ export interface RevisionOwner {
   readonly name: string;
   readonly names?: readonly string[];
   readonly skill: Skill | null;
+  /** The skill index that it was found in. What holds for all skills of a name is worked out once for each. */
+  readonly index?: object;
 }
 
 export interface RevisionWithFolder {

@@ -15,7 +15,7 @@ function describeRun({ calls, earlierCalls, reply }: RunOutline): string {
   const did =
     count === 0
       ? 'It made no call'
-      : `It made ${pluralize(count, 'call')}, the last "${toSingleLine(calls.at(-1) ?? '', MAX_QUOTE / 2)}",`;
+      : `It made ${pluralize(count, 'call')}, ${count > 1 ? 'the last ' : ''}"${toSingleLine(calls.at(-1) ?? '', MAX_QUOTE / 2)}",`;
   return `${did} and ${reply ? `ended with "${toSingleLine(reply, MAX_QUOTE)}"` : 'said nothing.'}`;
 }
 

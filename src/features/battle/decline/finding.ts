@@ -31,7 +31,7 @@ export function addBattleToFinding(
   return {
     ...finding,
     kind: kind === 'confirmed-decline' || !isLost ? kind : 'battle-result',
-    message: isLost ? `${finding.message} ${loss}` : finding.message,
+    message: isLost ? `${loss} ${finding.message}` : finding.message,
     action: action ?? (isLost ? settleLostBattle(battle, retire) : finding.action),
     evidence: [...evidence, isLost ? `Battle report: ${battle.report}` : message],
     identity: status === 'done' ? id : undefined,

@@ -262,7 +262,7 @@ describe('uses of its name that nothing explains', () => {
     expect(report[state]).toMatchObject([{ skill: 'deploy', unexplainedUses: 1 }]);
     const { index } = await resolveSkill(workspace, 'deploy');
     const screen = renderUsage({ width: 100, colour: false, home: '' }, report);
-    expect(JSON.stringify([screen, usageJson(report), usageFindings(report, index.installed)])).not.toContain('retire');
+    expect(JSON.stringify([screen, usageJson(report), usageFindings(report, index)])).not.toContain('retire');
   });
 
   test('make retire warn', async () => {

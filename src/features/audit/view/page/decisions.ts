@@ -7,7 +7,7 @@ import type { Audit, AuditDecision, RankedFinding } from '../../types.ts';
 import { isDecision, type NewsSection, outlineAudit } from '../outline.ts';
 import { formatAgeLabel, formatDismissCommand, messageAfterTitle, SEVERITY_WORDS } from '../wording.ts';
 import { timelineChart } from './charts.ts';
-import { commandLine } from './command.ts';
+import { commandLine, proseWithCode } from './command.ts';
 import { type Html, html } from './html.ts';
 import { createRowFinder, type RowFinder } from './skills.ts';
 
@@ -49,7 +49,7 @@ function singleFinding(view: View, finding: RankedFinding, advice: string): Html
   const found = view.findRow(finding);
   const declined = finding.kind === 'confirmed-decline' && found?.row.audited;
   const link = found && html`<a href="#${found.id}">${found.row.audited ? 'See its runs' : 'See its row'}</a>`;
-  return html`<div class="${declined ? 'split' : 'plain'}"><div><p>${formatMessage(view, messageAfterTitle(finding))}</p>
+  return html`<div class="${declined ? 'split' : 'plain'}"><div><p>${proseWithCode(view.audit, messageAfterTitle(finding))}</p>
     <ul class="evidence">${listEvidence(view, finding).map((line) => html`<li>${line}</li>`)}</ul>
     <p class="advice">${finding.kind !== 'problem' && advice} ${link}</p></div>${declined && html`<div>${timelineChart(declined.activity, view.audit.periods.chart)}${diffBlock(finding)}</div>`}</div>${!declined && diffBlock(finding)}${steps(view, finding)}`;
 }
@@ -60,7 +60,7 @@ function groupedFinding(view: View, finding: RankedFinding, hasOwnCommand: boole
   const name =
     skill !== undefined && html`<b class="who">${found ? html`<a href="#${found.id}">${skill}</a>` : skill}</b> `;
   const label = formatAgeLabel(view.audit, [finding]);
-  const start = html`${name}${label && html`<span class="new">${label}</span> `}${formatMessage(view, message)}`;
+  const start = html`${name}${label && html`<span class="new">${label}</span> `}${proseWithCode(view.audit, message)}`;
   if (retire)
     return html`<li><div>${start}</div><small>${pluralize(listingTokens ?? 0, 'token')} · key ${shortId(key)}</small></li>`;
   return html`<li><div>${start}<small>${listEvidence(view, finding).join(' · ')}</small>${diffBlock(finding)}</div>${steps(view, finding, hasOwnCommand)}</li>`;
@@ -75,7 +75,7 @@ function decisionBody(view: View, { findings, advice, action, isSwitchOff }: Aud
   // Show a single extra finding, since a "1 more" link would take the same space.
   const shown = members.length === limit + 1 ? members.length : limit;
   const omitted = findings.length - members.length;
-  return html`<p class="advice">${advice}</p><ul class="members">${members.slice(0, shown)}</ul>${
+  return html`<p class="advice">${proseWithCode(view.audit, advice)}</p><ul class="members">${members.slice(0, shown)}</ul>${
     members.length > shown &&
     html`<details class="more"><summary>${findings.length - shown} more</summary><ul class="members">${members.slice(shown)}</ul>${
       omitted > 0 && html`<p class="quiet">The Markdown report has the other ${omitted}.</p>`
@@ -85,11 +85,13 @@ function decisionBody(view: View, { findings, advice, action, isSwitchOff }: Aud
 
 function decisionHeading({ audit }: View, { severity, title, findings }: AuditDecision): Html {
   const label = formatAgeLabel(audit, findings);
-  return html`<span class="tag ${severity}"><span aria-hidden="true">${SIGNS[severity]}</span> ${SEVERITY_WORDS[severity]}</span> <span>${title}</span>${label && html` <span class="new">${label}</span>`}`;
+  return html`<span class="tag ${severity}"><span aria-hidden="true">${SIGNS[severity]}</span> ${SEVERITY_WORDS[severity]}</span> <span>${proseWithCode(audit, title)}</span>${label && html` <span class="new">${label}</span>`}`;
 }
 
 function newsCard(view: View, { title, lead, items }: NewsSection): Html {
-  const lines = items.map(({ skill, text }) => html`<li><b class="who">${skill}</b> ${formatMessage(view, text)}</li>`);
+  const lines = items.map(
+    ({ skill, text }) => html`<li><b class="who">${skill}</b> ${proseWithCode(view.audit, text)}</li>`,
+  );
   return html`<section class="card news"><h2>${title}</h2>${lead && html`<p>${lead}</p>`}${lines.length > 0 && html`<ul>${lines}</ul>`}</section>`;
 }
 

@@ -12,6 +12,7 @@ import { describeTable, FIGURE_COLUMNS, labelHealth, listRowGroups, ROW_GROUPS, 
 import { describeIncidentKind, describeSkillLocation } from '../wording.ts';
 import { assertionGrid, GRID_LEGEND } from './assertion-grid.ts';
 import { timelineChart } from './charts.ts';
+import { proseWithCode } from './command.ts';
 import { type Html, html, htmlToString } from './html.ts';
 
 /** The room for charts and evidence, which is what makes a page large. */
@@ -53,7 +54,7 @@ function troubleList(audit: Audit, { assessment }: AuditedSkill): Html | false {
   const lines = [
     ...(assessment?.problems ?? []).slice(0, MAX_PROBLEMS).map((each) => {
       const quotes = pickQuotes(each, 2).map(formatEvidence).join(' · ');
-      return html`<li><b>${each.status}</b> ${shortenHomePaths(audit, each.title)}.<small>${shortenHomePaths(audit, quotes)}</small></li>`;
+      return html`<li><b>${each.status}</b> ${proseWithCode(audit, each.title)}.<small>${shortenHomePaths(audit, quotes)}</small></li>`;
     }),
     ...(assessment?.otherTrouble ?? []).map(
       (each) =>

@@ -19,6 +19,7 @@ a { color: var(--accent); text-underline-offset: 0.15em; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
 code, blockquote { font: 0.85rem/1.5 ui-monospace, Menlo, Consolas, monospace; }
 code { background: var(--sunk); border-radius: 5px; padding: 0.3rem 0.55rem; user-select: all; }
+samp { font: 0.9em ui-monospace, Menlo, Consolas, monospace; background: var(--sunk); border-radius: 4px; padding: 0.05em 0.25em; }
 small, figcaption, .facts, .evidence { font-size: 0.82rem; }
 small, figcaption, .quiet, .evidence, .note, .untestable { color: var(--quiet); }
 .error, .fail { color: var(--error); } .warning, .partial { color: var(--warning); } .good, .pass { color: var(--good); }
@@ -39,6 +40,7 @@ nav a { color: var(--quiet); }
 .news { background: none; } .news ul { padding-left: 1.1rem; } .decision h2, .news h2 { font-size: 1.05rem; line-height: 1.35; margin: 0; }
 .decision > .plain, .decision > .split { margin-top: 0; }
 .split, .body { display: grid; grid-template-columns: minmax(0, 6fr) minmax(0, 5fr); gap: 0.8rem 2rem; align-items: start; }
+.evidence li + li { margin-top: 0.25rem; } .evidence:empty { display: none; }
 .evidence { list-style: none; margin-top: 0.5rem; padding-left: 0.7rem; border-left: 2px solid var(--line); }
 .command { display: flex; gap: 0.4rem; align-items: start; min-width: 0; }
 button, input { font: inherit; color: inherit; } button, summary { cursor: pointer; }
