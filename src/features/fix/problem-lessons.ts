@@ -31,7 +31,11 @@ function describeStep(step: RunStep, quote: string, limit: number): object {
   return { tool: step.name, input, [step.failed ? 'failed' : 'result']: cut(step.output) };
 }
 
-function describeRun(execution: Execution, { step: at, quote, byUser }: ProblemEvidence, scale: number): object {
+function describeRun(
+  execution: Execution,
+  { step: at, quote, byUser, opinion }: ProblemEvidence,
+  scale: number,
+): object {
   const [own, other] = [Math.round(MAX_LENGTH.own * scale), Math.round(MAX_LENGTH.other * scale)];
   const describe = (from: number, to: number, limit: number): object[] =>
     execution.steps.slice(Math.max(0, from), to).map((step) => describeStep(step, quote, limit));
@@ -41,6 +45,7 @@ function describeRun(execution: Execution, { step: at, quote, byUser }: ProblemE
     stepsBefore: describe(at - STEPS.before, at, byUser ? 2 * other : other),
     stepThatShowsIt: describe(at, at + 1, own)[0],
     ...(byUser && { userSaid: excerptAround(quote, [], MAX_LENGTH.own) }),
+    ...(opinion && { judgeFound: opinion }),
     stepsAfter: describe(at + 1, at + 1 + STEPS.after, other),
   };
 }

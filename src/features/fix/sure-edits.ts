@@ -87,6 +87,8 @@ export function findSureChange(
   before: SkillDraft,
   problem: Problem,
 ): FixChange | null {
+  // The line that a judge blames is an opinion, so no edit to it is sure.
+  if (problem.judged) return null;
   for (const edit of listSureEdits(workspace, target, before, problem)) {
     if (edit.after.text !== before.text) return { ...edit, problems: [problem], before };
   }
