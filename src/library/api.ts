@@ -63,6 +63,8 @@ export interface AssessFlags extends PeriodFlags {
   readonly sample?: number;
   readonly minSample?: number;
   readonly anyRevision?: boolean;
+  /** True has the judge read more runs for what no check finds, which costs money. */
+  readonly secondLook?: boolean;
   /** False leaves the Assessment Log alone. */
   readonly log?: boolean;
 }

@@ -9,12 +9,14 @@ import { openJudge } from '../engine/llm/open-judge.ts';
 import { listInvocations } from '../engine/store/invocations.ts';
 import type { Workspace } from '../engine/store/workspace.ts';
 import { assessSkill } from '../features/assess/assess.ts';
+import { planSkillSecondLooks } from '../features/assess/plan-second-looks.ts';
 import { resolveAssessmentTarget } from '../features/assess/target.ts';
 import { assessmentToJson } from '../features/assess/view/json.ts';
 import { runAudit } from '../features/audit/audit.ts';
 import { auditToJson } from '../features/audit/view/json.ts';
 import { addDeclineBattle } from '../features/battle/decline/add-to-assessment.ts';
 import { diagnoseAllSkills } from '../features/diagnose/diagnose-all.ts';
+import { takeSecondLooks } from '../features/diagnose/second-look/ask.ts';
 import { overviewToJson } from '../features/diagnose/view/json.ts';
 import { listRuns } from '../features/history/list-runs.ts';
 import { toInvocationJson } from '../features/history/view/json.ts';
@@ -73,7 +75,13 @@ export async function assess(
   const { workspace } = await host.openToWrite();
   const target = await resolveAssessmentTarget(workspace, skill);
   const { judge } = openJudge(workspace, flags);
-  const assessment = await assessSkill(workspace, target, { ...flags, judge, assertions, costPeriod });
+  const settings = { ...flags, judge, assertions, costPeriod };
+  if (flags.secondLook) {
+    const planned = await planSkillSecondLooks(workspace, target, settings);
+    const { failure } = await takeSecondLooks(workspace.store, judge, planned);
+    if (failure !== null) host.warn(`The second look stopped early. ${failure}`);
+  }
+  const assessment = await assessSkill(workspace, target, settings);
   return assessmentToJson(await addDeclineBattle(workspace, target, assessment, host.warn));
 }
 

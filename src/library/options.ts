@@ -46,7 +46,12 @@ export const SCHEMAS = {
   usage: options({
     ...{ agent, days, allProjects: flag, telemetry: z.optional(text), skillsDir: z.optional(text), team: flag },
     cost: flag,
-  }).check(z.refine(({ team, telemetry }) => !(team && telemetry), 'Give team or telemetry, and not both.')),
+  }).check(
+    z.refine(
+      ({ agent, team, telemetry }) => [agent, team, telemetry].filter(Boolean).length < 2,
+      'Give only one of agent, team and telemetry.',
+    ),
+  ),
   cost: options({ cost: flag, agent, days, ...period }),
   history: options({ agent, trouble: flag, limit: z.optional(wholeNumber(1)), ...period }),
   // The overview calls no model and writes no log, so asking for that is no mistake.
@@ -56,8 +61,9 @@ export const SCHEMAS = {
     ...{ judgeCommand: z.optional(text), budget, assertions: z.optional(text), anyRevision: flag, log: flag },
     sample: z._default(wholeNumber(1, MAX_SAMPLE), DEFAULT_SAMPLE),
     minSample: z._default(wholeNumber(1, MAX_SAMPLE), DEFAULT_MIN_SAMPLE),
+    secondLook: flag,
     ...period,
-  }),
+  }).check(z.refine(({ judge, secondLook }) => !(secondLook && judge === 'none'), 'secondLook needs a judge.')),
   lint: options({
     pluginDir: z.optional(oneOrMany(text)),
     rule: z.optional(oneOrMany(z.enum(rules, `The rules are ${rules.join(', ')}.`))),

@@ -89,6 +89,21 @@ test('it sets no signal handler while a judge runs, and no V8 flag for a large h
   expect(fs.existsSync(`${home.dir}/judged`)).toBe(true);
 });
 
+test('secondLook has the judge read runs that no assertion sends to it', async () => {
+  const home = newLibraryHome();
+  home.write('.claude/skills/jobs/assertions.yaml', {
+    assertions: [{ id: 'a', text: 'Runs', check: { tool: 'Bash' } }],
+  });
+  const body = `const [health, fs] = [await open(), await import('node:fs')];
+    const wasAsked = [];
+    for (const secondLook of [false, true]) {
+      await health.assess('jobs', { judgeCommand: 'touch "$HOME/judged"', secondLook });
+      wasAsked.push(fs.existsSync(process.env.HOME + '/judged'));
+    }
+    return wasAsked;`;
+  expect(await runProgram(home, body)).toEqual([false, true]);
+});
+
 test('a mistake is a rejection that names it', async () => {
   const body = `const health = await open();
     const calls = [health.assess('nope'), health.assess('jobs', { jugde: 'none' }), health.usage({ days: -1 }),

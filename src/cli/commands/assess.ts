@@ -7,6 +7,7 @@ import { isBelowHealthy } from '../../core/domain/verdict.ts';
 import { displayPath } from '../../core/text/terminal.ts';
 import { openJudge } from '../../engine/llm/open-judge.ts';
 import { assessSkill, estimateAssessment } from '../../features/assess/assess.ts';
+import { planSkillSecondLooks } from '../../features/assess/plan-second-looks.ts';
 import { listSimilarNames, resolveAssessmentTarget } from '../../features/assess/target.ts';
 import { renderAssessment } from '../../features/assess/view/assessment.ts';
 import { assessmentToJson } from '../../features/assess/view/json.ts';
@@ -24,7 +25,7 @@ import { announceSpending, modelExpense, previewExpenses, printDryRun } from '..
 import { offerDeclineBattle } from '../steps/offer-decline-battle.ts';
 import { pointOutNamesakes } from '../steps/point-out-namesakes.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
-import { planSkillSecondLooks, runSecondLooks } from '../steps/take-second-look.ts';
+import { runSecondLooks } from '../steps/take-second-look.ts';
 import { failGate, print, printJson, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 

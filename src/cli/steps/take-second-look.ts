@@ -4,24 +4,11 @@ import { stripControlChars } from '../../core/text/terminal.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { AssessOptions } from '../../features/assess/assess.ts';
-import { listSecondLookRuns } from '../../features/assess/second-look-runs.ts';
-import type { AssessmentTarget } from '../../features/assess/target.ts';
 import { takeSecondLooks } from '../../features/diagnose/second-look/ask.ts';
-import { estimateSecondLooks, type PlannedLook, planSecondLooks } from '../../features/diagnose/second-look/plan.ts';
+import { estimateSecondLooks, type PlannedLook } from '../../features/diagnose/second-look/plan.ts';
 import { note, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 import { announceSpending } from './confirm-spending.ts';
-
-/** The calls that `--second-look` adds to an assessment. */
-export async function planSkillSecondLooks(
-  workspace: Workspace,
-  target: AssessmentTarget,
-  options: AssessOptions & { readonly sample: number },
-): Promise<PlannedLook[]> {
-  const runs = await listSecondLookRuns(workspace, target, options);
-  return planSecondLooks(workspace, options.judge, runs, { maxRuns: options.sample, retry: true });
-}
 
 /** Says who pays, makes the calls, and warns of any that gave no answer. */
 export async function runSecondLooks(
