@@ -7,7 +7,9 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fail, ROOT } from './npm.mjs';
 
-/** Written last, so that a build that was cut short is made again. SQLite is set up for one version of Node. */
+/** Written after the build, so that one that was cut short is made again. */
+const BUILT = path.join(ROOT, 'dist', 'built');
+/** Each version of Node needs its own SQLite, and projects may differ in their Node. */
 const READY = path.join(ROOT, 'dist', `ready-${process.versions.modules}`);
 const LOCK = path.join(ROOT, '.cache', 'plugin-setup');
 const LOCK_EXPIRES_MS = 10 * 60_000;
@@ -15,9 +17,9 @@ const LOCK_EXPIRES_MS = 10 * 60_000;
 const changedAt = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 /** A plugin that was added as a folder changes in place. */
-function isReady() {
+function isBuilt() {
   const source = path.join(ROOT, 'src');
-  const builtAt = changedAt(READY);
+  const builtAt = changedAt(BUILT);
   const inputs = ['../package-lock.json', ...fs.readdirSync(source, { recursive: true })];
   return inputs.every((file) => changedAt(path.join(source, file)) < builtAt);
 }
@@ -49,18 +51,25 @@ async function takeLock() {
 const runScript = (name) =>
   spawnSync(process.execPath, [path.join(ROOT, 'scripts', name)], { cwd: ROOT, stdio: ['ignore', 2, 2] }).status === 0;
 
+function prepare() {
+  // ready.mjs names the next step itself.
+  if (!runScript('ready.mjs')) process.exit(2);
+  if (!isBuilt()) {
+    if (!runScript('build.mjs')) {
+      const reinstall = `npm ci --ignore-scripts --include=dev --prefix "${path.resolve(ROOT)}"`;
+      fail('The plugin could not be built. Your history is untouched.', `Run this, and try again: ${reinstall}`);
+    }
+    fs.writeFileSync(BUILT, '');
+  }
+  fs.writeFileSync(READY, '');
+}
+
+/** A failure leaves the lock behind, where the next command finds that its owner has ended. */
 async function setUp() {
   await takeLock();
   console.error('Setting up skill-health, once for this version…');
-  const isBuilt = isReady() || (runScript('ready.mjs') && runScript('build.mjs'));
-  if (isBuilt) fs.writeFileSync(READY, '');
+  prepare();
   fs.rmSync(LOCK, { force: true });
-  if (!isBuilt) {
-    fail(
-      'The plugin could not be set up. The cause is above, and your history is untouched.',
-      `To start afresh, run this in a terminal: npm ci --include=dev --prefix "${path.resolve(ROOT)}"`,
-    );
-  }
 }
 
 /** An installed version lies in <plugins>/cache/<marketplace>/<plugin>/<version>, which is deleted after an update. */
@@ -77,6 +86,6 @@ function installLastingLauncher() {
   process.env.SKILL_HEALTH_LAUNCHER = launcher;
 }
 
-if (!isReady()) await setUp();
+if (!fs.existsSync(READY) || !isBuilt()) await setUp();
 installLastingLauncher();
 createRequire(import.meta.url)('../dist/skill-health.js');
