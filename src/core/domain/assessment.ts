@@ -110,6 +110,8 @@ export interface Assessment extends AssessmentRecord, Diagnosis {
   readonly battle: DeclineBattle | null;
   /** Absent in an audit, which has it as a finding. */
   readonly missed?: MissedUses | null;
+  /** Its invocations by the id of the agent. Left out when all were in Claude Code. */
+  readonly usedBy?: Readonly<Record<string, number>>;
 }
 
 /** Executions with an unmet assertion: first those in the sample, then those in a confirmed decline. */

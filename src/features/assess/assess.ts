@@ -10,6 +10,7 @@ import {
 import type { Execution } from '../../core/domain/execution.ts';
 import { type FolderVersion, findInstalledRevision, withFolderRevisions } from '../../core/domain/folder-version.ts';
 import type { Grade } from '../../core/domain/grade.ts';
+import { countUsesByAgent, MAIN_AGENT } from '../../core/domain/invocation.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import { type GradedRun, outcomeAt } from '../../core/domain/outcome-codes.ts';
 import { summarizeVerdicts } from '../../core/domain/verdict.ts';
@@ -260,5 +261,7 @@ export async function assessSkill(
   options: AssessOptions,
 ): Promise<Assessment> {
   const { assessment } = await assessSkillWithRuns(workspace, target, options);
-  return { ...assessment, missed: findMissedUses(workspace.store, target) };
+  const usedBy = countUsesByAgent(target.uses);
+  const hasOtherAgent = Object.keys(usedBy).some((agent) => agent !== MAIN_AGENT);
+  return { ...assessment, missed: findMissedUses(workspace.store, target), ...(hasOtherAgent && { usedBy }) };
 }

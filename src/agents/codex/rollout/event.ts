@@ -1,7 +1,7 @@
 import type { Tokens } from '../../../core/domain/execution.ts';
 import type { CallOutcome } from '../../turn-steps.ts';
 
-/** What a rollout's first record says of its thread. It is stored as JSON. */
+/** What a rollout's first record says of its thread. */
 export interface ThreadFacts {
   readonly id: string;
   readonly cwd: string | null;

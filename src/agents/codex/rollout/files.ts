@@ -4,7 +4,10 @@ import os from 'node:os';
 import path from 'node:path';
 import { Decompress } from 'fzstd';
 import { withUserError } from '../../../core/base/user-error.ts';
+import { type FastLineParser, type JsonLine, readJsonLines } from '../../../core/system/json-lines.ts';
 import { findSourceFiles } from '../../source-files.ts';
+import type { RolloutEvent, ThreadFacts } from './event.ts';
+import { parseRecord } from './parse-record.ts';
 
 /** The id of the thread, which ends the file's name. */
 export function findThreadId(file: string): string {
@@ -35,4 +38,25 @@ export function findRollout(near: string, thread: string): string | null {
   const isIt = (name: string): boolean => name.endsWith(`${thread}.jsonl`) || name.endsWith(`${thread}.jsonl.zst`);
   const search = (folder: string) => findSourceFiles(path.join(home, folder), isIt, () => true).files;
   return ['sessions', 'archived_sessions'].flatMap(search)[0]?.path ?? null;
+}
+
+/** Visits a rollout's events from its start, until `visit` returns false. */
+export function visitRollout(file: string, visit: (event: RolloutEvent) => boolean, shortcut?: FastLineParser): void {
+  const fd = openRollout(file);
+  const visitLine = ({ records }: JsonLine): boolean =>
+    records.map(parseRecord).every((event) => !event || visit(event));
+  try {
+    readJsonLines(fd, 0, fs.fstatSync(fd).size, visitLine, shortcut);
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+export function readThreadFacts(file: string): ThreadFacts | null {
+  let facts: ThreadFacts | null = null;
+  visitRollout(file, (event) => {
+    if (event.kind === 'thread') facts = event.facts;
+    return false;
+  });
+  return facts;
 }

@@ -1,9 +1,8 @@
-import fs from 'node:fs';
 import { tryOr } from '../../../core/base/user-error.ts';
-import { type JsonLine, readJsonLines } from '../../../core/system/json-lines.ts';
+import type { JsonLine } from '../../../core/system/json-lines.ts';
 import { toComparablePath } from '../../../core/system/recorded-path.ts';
-import { findRollout, openRollout } from './files.ts';
-import { parseRecord } from './parse-record.ts';
+import type { RolloutEvent } from './event.ts';
+import { findRollout, visitRollout } from './files.ts';
 
 export interface ListingEntry {
   readonly name: string;
@@ -31,22 +30,15 @@ const MAX_BASES = 20;
 function readListings(file: string | null, depth = 0): ListingEntry[] {
   if (file === null || depth > MAX_BASES) return [];
   const entries: ListingEntry[] = [];
-  const visit = ({ records }: JsonLine): boolean => {
-    for (const event of records.map(parseRecord)) {
-      if (event?.kind === 'listing') entries.push(...parseListingEntries(event.text));
-      if (event?.kind === 'thread' && event.facts.base !== null)
-        entries.push(...readListings(findRollout(file, event.facts.base), depth + 1));
-    }
+  const visit = (event: RolloutEvent): boolean => {
+    if (event.kind === 'listing') entries.push(...parseListingEntries(event.text));
+    if (event.kind === 'thread' && event.facts.base !== null)
+      entries.push(...readListings(findRollout(file, event.facts.base), depth + 1));
     return true;
   };
   const skipOthers = (bytes: Buffer, start: number, end: number): JsonLine | null =>
     ['(file: ', '"history_base"'].some((mark) => bytes.subarray(start, end).includes(mark)) ? null : SKIPPED;
-  const fd = openRollout(file);
-  try {
-    readJsonLines(fd, 0, fs.fstatSync(fd).size, visit, skipOthers);
-  } finally {
-    fs.closeSync(fd);
-  }
+  visitRollout(file, visit, skipOthers);
   return entries;
 }
 

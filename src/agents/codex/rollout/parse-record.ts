@@ -20,7 +20,7 @@ export function parseRecordTime({ timestamp }: Payload): number | null {
   return Date.parse(asText(timestamp) ?? '') || null;
 }
 
-function parseThread(meta: Payload): ThreadFacts {
+function parseThread(meta: Payload, id: string): ThreadFacts {
   const { subagent } = asRecord(meta.source);
   const spawn = asRecord(asRecord(subagent).thread_spawn);
   const agent = {
@@ -29,7 +29,7 @@ function parseThread(meta: Payload): ThreadFacts {
     name: asText(spawn.agent_path),
   };
   return {
-    id: asText(meta.id) ?? '',
+    id,
     cwd: asText(meta.cwd),
     version: asText(meta.cli_version),
     branch: asText(asRecord(meta.git).branch),
@@ -125,7 +125,8 @@ export function parseRecord(record: Payload): RolloutEvent | null {
   const payload = asRecord(record.payload);
   if (record.type === 'response_item') return parseResponseItem(payload);
   if (record.type === 'event_msg') return parseEventMessage(payload);
-  if (record.type === 'session_meta') return { kind: 'thread', facts: parseThread(payload) };
+  const thread = record.type === 'session_meta' ? asText(payload.id) : null;
+  if (thread !== null) return { kind: 'thread', facts: parseThread(payload, thread) };
   if (record.type === 'turn_context')
     return { kind: 'context', model: asText(payload.model), cwd: asText(payload.cwd) };
   return record.type === 'compacted' ? { kind: 'compaction' } : null;

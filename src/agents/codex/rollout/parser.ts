@@ -3,26 +3,28 @@ import { formatExchange } from '../../../core/domain/turn-exchange.ts';
 import { countOwedTurns } from '../../stored-turns.ts';
 import type { ParserContext, ParserState, TranscriptParser } from '../../transcript-format.ts';
 import type { RolloutEvent, ThreadFacts, TimedEvent } from './event.ts';
-import { findThreadId } from './files.ts';
+import { findThreadId, readThreadFacts } from './files.ts';
 import { OfferedSkills, parseListingEntries } from './listing.ts';
 import { parseRecord, parseRecordTime } from './parse-record.ts';
 import { type EarlierTurn, listThreadLinks, storeTurn } from './store-turn.ts';
 
-/** Stored as JSON, so its keys cannot be renamed. */
+/** Stored as JSON, so its keys cannot be renamed. It names no folder or branch, which would outlive `forget`. */
 export interface RolloutState extends ParserState {
-  readonly thread: ThreadFacts | null;
   /** The thread whose history this one starts with: its own id, unless it is a fork that copies another. */
   readonly origin: string | null;
   readonly turns: number;
   readonly earlier: EarlierTurn | null;
   readonly model: string | null;
-  readonly cwd: string | null;
   readonly totalTokens: number;
 }
 
 export const INITIAL_ROLLOUT_STATE: RolloutState = {
-  ...{ openedAt: null, thread: null, origin: null, turns: 0 },
-  ...{ earlier: null, model: null, cwd: null, totalTokens: 0 },
+  openedAt: null,
+  origin: null,
+  turns: 0,
+  earlier: null,
+  model: null,
+  totalTokens: 0,
 };
 
 type Entry = TimedEvent & { readonly ordinal?: number };
@@ -54,6 +56,8 @@ export class RolloutParser implements TranscriptParser<Entry> {
   /** Reports and the user's own commands can follow the end of a turn, so the last turn is always read again. */
   readonly turnEnded = false;
   state: RolloutState;
+  private facts: ThreadFacts | null;
+  private cwd: string | null = null;
   private turn: OpenTurn | null = null;
   /** Null if an earlier read had the turn before the open one. */
   private earlierExchange: string | null = null;
@@ -65,12 +69,14 @@ export class RolloutParser implements TranscriptParser<Entry> {
     state: RolloutState,
   ) {
     this.state = state;
-    this.offered = new OfferedSkills(state.openedAt === null ? null : context.path);
+    const isResumed = state.openedAt !== null;
+    this.facts = isResumed ? readThreadFacts(context.path) : null;
+    this.offered = new OfferedSkills(isResumed ? context.path : null);
   }
 
   private get thread(): ThreadFacts {
     const unknown = { cwd: null, version: null, branch: null, agent: null, isFork: false, base: null };
-    return this.state.thread ?? { ...unknown, id: findThreadId(this.context.path), firstOwnOrdinal: 0 };
+    return this.facts ?? { ...unknown, id: findThreadId(this.context.path), firstOwnOrdinal: 0 };
   }
 
   get unclaimedLinks(): readonly string[] {
@@ -102,9 +108,10 @@ export class RolloutParser implements TranscriptParser<Entry> {
     if (this.state.openedAt === null) this.update({ openedAt: entry.at });
     if (entry.kind === 'thread') this.addThread(entry.facts);
     else if (entry.kind === 'listing') this.addListing(entry.text, entry.at);
-    else if (entry.kind === 'context')
-      this.update({ model: entry.model ?? this.state.model, cwd: entry.cwd ?? this.state.cwd });
-    else if (entry.kind !== 'tokens' || entry.total !== this.state.totalTokens) {
+    else if (entry.kind === 'context') {
+      this.cwd = entry.cwd ?? this.cwd;
+      this.update({ model: entry.model ?? this.state.model });
+    } else if (entry.kind !== 'tokens' || entry.total !== this.state.totalTokens) {
       if (entry.kind === 'tokens') this.update({ totalTokens: entry.total });
       if (entry.kind !== 'input' && entry.kind !== 'tokens') this.turn ??= this.openTurn(entry);
       this.turn?.events.push(entry);
@@ -113,12 +120,9 @@ export class RolloutParser implements TranscriptParser<Entry> {
 
   /** A fork repeats its parent's first record after its own, and a resumed thread may repeat its own. */
   private addThread(facts: ThreadFacts): void {
-    const { thread, turns, origin } = this.state;
-    if (thread === null && facts.base !== null) this.offered.unread = this.context.path;
-    this.update({
-      thread: thread ?? { ...facts, id: facts.id || this.thread.id },
-      origin: turns === 0 && this.turn === null ? facts.id || null : origin,
-    });
+    if (this.facts === null && facts.base !== null) this.offered.unread = this.context.path;
+    this.facts ??= facts;
+    if (this.state.turns === 0 && this.turn === null) this.update({ origin: facts.id });
   }
 
   private addListing(text: string, at: number): void {
@@ -157,7 +161,7 @@ export class RolloutParser implements TranscriptParser<Entry> {
     const exchange = describeExchange(turn.events);
     if (!turn.isCopy) {
       const { model, earlier, origin, turns } = state;
-      const cwd = state.cwd ?? thread.cwd;
+      const cwd = this.cwd ?? thread.cwd;
       const prompt = turn.events.find((event) => event.kind === 'prompt');
       // Where a turn has no unique id, a copy that went unnoticed still gets the same one as its original.
       const place = [origin ?? thread.id, `${turns}`, prompt?.text ?? ''];

@@ -1,3 +1,4 @@
+import { describeUsesByAgent } from '../../../agents/registry/agents.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import {
@@ -160,6 +161,7 @@ export function renderAssessment(terminal: Terminal, assessment: Assessment): st
     // "Problems: none found" must not be read as all clear.
     assessment.alarm === 'confirmed' && colorize(terminal, 'red', 'Its suite has raised an alarm: see below.'),
     renderDiagnosis(terminal, skill, assessment),
+    assessment.usedBy && `Used by: ${describeUsesByAgent(assessment.usedBy)}.`,
     assessment.missed &&
       wrapText(terminal, `Missed: ${describeMissedUses(assessment.missed, path !== null)}`, '', '  '),
     renderVerdicts(terminal, assessment),
