@@ -9,6 +9,7 @@ import {
   type RunSpan,
   type RunStep,
 } from './execution.ts';
+import { priceSpending } from './prices.ts';
 import { RunCollector, type StoredTurn, type TurnSource } from './run-collector.ts';
 import { SkillsInCharge } from './skills-in-charge.ts';
 import { type ModelSpending, sumSpendingByModel } from './spending.ts';
@@ -56,6 +57,13 @@ function findUserTurn(turn: StoredTurn | null, source: TurnSource): StoredTurn |
   let found = turn;
   for (let skipped = 0; found?.promptBy && skipped < MAX_AUTO_TURNS; skipped++) found = source.after(found);
   return found?.promptBy ? null : found;
+}
+
+/** With no tokens on record, a run of a model that has no price must still not look free. */
+function sumOwnSpending(run: RunCollector, model: string | null): ModelSpending[] {
+  const spent = sumSpendingByModel(run.ownReplies, model);
+  const nothing = { ...NO_TOKENS, model, fast: false, longPrompt: false, cacheWrite1h: 0, lowOutput: false };
+  return spent.length === 0 && model !== null && priceSpending(nothing) === null ? [nothing] : spent;
 }
 
 /** The execution that starts at an invocation. Null if its start is not in the turn. */
@@ -122,7 +130,7 @@ export function composeExecution(
     model: start.model,
     tokens: run.tokens,
     ownTokens: run.ownReplies.reduce(addTokens, NO_TOKENS),
-    ownSpending: sumSpendingByModel(run.ownReplies, start.model),
+    ownSpending: sumOwnSpending(run, start.model),
     durationMs: lastAt - start.at,
     workMs: sumWorkPeriods(run.ownPeriods, start.at),
     ended: moreToCome ? 'running' : leftWaiting ? 'unfinished' : ended,

@@ -1,5 +1,4 @@
-import { addTokens, NO_TOKENS, type Tokens } from './execution.ts';
-import { priceSpending } from './prices.ts';
+import { addTokens, type Tokens } from './execution.ts';
 import type { ReplyTokens } from './turn.ts';
 
 /** Some models charge more for a reply whose prompt is longer than this. */
@@ -35,15 +34,5 @@ export function sumSpendingByModel(replies: readonly ReplyTokens[], usualModel: 
     const lowOutput = earlier?.lowOutput || reply.lowOutput === true;
     totals.set(key, { ...rate, input, output, cacheRead, cacheWrite, cacheWrite1h, lowOutput });
   }
-  if (totals.size > 0 || usualModel === null) return [...totals.values()];
-  // With no tokens on record, a run of a model that has no price must still not look free.
-  const nothing = {
-    ...NO_TOKENS,
-    model: usualModel,
-    fast: false,
-    longPrompt: false,
-    cacheWrite1h: 0,
-    lowOutput: false,
-  };
-  return priceSpending(nothing) === null ? [nothing] : [];
+  return [...totals.values()];
 }

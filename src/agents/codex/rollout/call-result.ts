@@ -8,7 +8,8 @@ export interface CallResult {
 }
 
 /** The client's own lines end with this one. */
-const HEADER = /^(?:Command: |Chunk ID: |Wall time|Exit code: |Script \w+)[\s\S]*?^Output:\n?/m;
+const HEADER =
+  /^(?:Command: [\s\S]*?\nChunk ID: |Chunk ID: |Wall time|Exit code: |Script \w+)[\s\S]{0,400}?\nOutput:\n?/;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
 const RUNNING = /^(?:Process running with session|Script running with cell) ID (\S+)/m;
 const REFUSED = /^[^\n]{0,40}rejected by user|Rejected\(\\?"rejected by user/;
@@ -38,9 +39,8 @@ export function parseCallResult(text: string): CallResult {
   const { exit_code } = asRecord(metadata);
   if (typeof exit_code === 'number') return { outcome: toOutcome(asText(output) ?? '', exit_code), running: null };
 
-  const header = HEADER.exec(text);
-  if (header?.index === 0) {
-    const [head] = header;
+  const head = HEADER.exec(text)?.[0];
+  if (head !== undefined) {
     const outcome = toOutcome(text.slice(head.length), Number(EXIT_CODE.exec(head)?.[1] ?? 0));
     const failed = outcome.failed || head.startsWith('Script failed');
     return { outcome: { ...outcome, failed }, running: RUNNING.exec(head)?.[1] ?? null };
