@@ -18,6 +18,7 @@ import { paths, stderrTerminal } from '../environment.ts';
 import { parseWeights, toBattleSettings, WEIGHTS_HELP } from '../flags/battle.ts';
 import { addPickFlags, type PickFlags } from '../flags/pick.ts';
 import { chooseCandidates } from '../pick/candidates.ts';
+import { offerToFitCap } from '../pick/fit-to-cap.ts';
 import { confirmGroundTruth } from '../pick/ground-truth.ts';
 import { askForProblem } from '../pick/problem.ts';
 import { askUntilValid, askYesNo, say } from '../pick/questions.ts';
@@ -73,7 +74,8 @@ async function askForWeights(flags: PickFlags, judge: Model): Promise<ScoreWeigh
   );
 }
 
-async function runPickBattle(workspace: Workspace, { flags, progress, judge, budget }: TaskContext): Promise<void> {
+async function runPickBattle(workspace: Workspace, context: TaskContext): Promise<void> {
+  const { flags, progress, judge, budget } = context;
   note(renderPickStep(stderrTerminal, 'The battle'));
   const tasks = loadBattleTasks(progress.tasksFile);
   const skills = await loadCandidateContenders(workspace, progress.candidates);
@@ -90,7 +92,8 @@ async function runPickBattle(workspace: Workspace, { flags, progress, judge, bud
     settings: toBattleSettings({ ...flags, weights: await askForWeights(flags, judge) }),
     fresh: flags.fresh,
   });
-  const { battle } = await confirmAndRunBattle(workspace, given, { ...flags, judge, budget });
+  const fitted = await offerToFitCap(workspace, context, given);
+  const { battle } = await confirmAndRunBattle(workspace, fitted, { ...flags, judge, budget });
   if (battle.status === 'done') savePickProgress(paths, { ...progress, step: 'done' });
   if (flags.json) printJson(battleToJson(battle));
 }

@@ -17,6 +17,7 @@ export interface BattleFlags extends JudgeFlags, SuiteFlags {
   readonly allowTool?: readonly string[];
   readonly weights?: ScoreWeights;
   readonly fresh?: boolean;
+  readonly pairwise?: boolean;
   readonly install?: boolean;
 }
 
@@ -70,7 +71,11 @@ export function addTrialFlags(command: Command, repeatsHelp: string): Command {
 }
 
 export function addBattleFlags(command: Command): Command {
-  return addTrialFlags(command, `trials of each contender on each task (default: ${DEFAULT_REPEATS})`)
+  return addTrialFlags(
+    command,
+    `trials of each contender on each task (default: up to ${DEFAULT_REPEATS}, fewer once the result is clear)`,
+  )
+    .option('--pairwise', "with no winner, have the judge compare the two leaders' work side by side")
     .option('--no-baseline', 'leave out the contender with no skill')
     .addOption(new Option('--install', 'install the winner, and back up what it replaces').conflicts('dryRun'))
     .option('-y, --yes', 'run without asking');
@@ -80,10 +85,11 @@ export function addBattleFlags(command: Command): Command {
 export function toBattleSettings(flags: BattleFlags): Partial<BattleSettings> {
   const { repeats, model, timeout, allowTool, judge, judgeCommand } = flags;
   return {
-    ...(repeats && { repeats }),
+    ...(repeats && { repeats, stopEarly: false }),
     ...(model && { models: model }),
     ...(timeout && { timeoutMs: timeout * 1000 }),
     ...(allowTool && { tools: allowTool.toSorted() }),
+    ...(flags.pairwise && { pairwise: true }),
     ...(flags.weights && { weights: flags.weights }),
     ...((judge ?? judgeCommand) !== undefined && { judging: { judge, judgeCommand } }),
   };

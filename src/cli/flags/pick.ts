@@ -30,6 +30,8 @@ export interface PickFlags extends BattleFlags {
   readonly prompt?: readonly TaskFlagValue[];
   readonly confirm?: readonly string[];
   readonly drop?: readonly string[];
+  readonly research?: boolean;
+  readonly fit?: boolean;
   readonly resume?: boolean;
   readonly new?: boolean;
 }
@@ -69,6 +71,9 @@ export function addPickFlags(command: Command): Command {
     .option('--prompt <task=text>', "replace a task's prompt (repeatable)", parseTaskValue)
     .option('--confirm <tasks>', 'confirm tasks that an earlier run showed you: numbers, ids, or all', parseList)
     .option('--drop <tasks>', 'remove these tasks: numbers or ids', parseList)
+    .option('--research', 'let the model look up the facts of unconfirmed tasks on the web')
+    .option('--no-research', 'do not ask about that')
+    .option('--fit', 'if the battle would go over the cap, run the nearest smaller one that fits')
     .option('--resume', "continue this folder's last pick")
     .option('--new', 'start again without asking about an unfinished pick');
   addBattleFlags(command);

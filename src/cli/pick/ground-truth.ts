@@ -11,6 +11,7 @@ import type { PickFlags, TaskFlagValue } from '../flags/pick.ts';
 import { canAsk } from '../terminal/ask.ts';
 import { note, warn } from '../terminal/output.ts';
 import { askOneOf, askRequiredText, askText, continueOnError, noTerminalError, say } from './questions.ts';
+import { offerResearch } from './research.ts';
 import { addOwnTask, OWN_TASKS_HINT, type TaskContext } from './tasks.ts';
 
 /** Applies what the flags say about single tasks. No flag can confirm an `unread` task, which the model has only just drafted. */
@@ -99,15 +100,15 @@ async function requireChecks(file: string): Promise<void> {
 }
 
 /** Ends when there are enough tasks and the person has confirmed each. Every answer is written to the file at once. */
-export async function confirmGroundTruth(
-  { flags, progress, judge }: TaskContext,
-  unread: readonly string[],
-): Promise<void> {
+export async function confirmGroundTruth(context: TaskContext, unread: readonly string[]): Promise<void> {
+  const { flags, progress, judge } = context;
   const file = progress.tasksFile;
   note(renderPickStep(stderrTerminal, 'Ground truth'));
   applyTaskFlags(file, flags, unread);
+  const researched = await offerResearch(context, loadTaskFile(file));
   let offersMore = progress.step === 'tasks' && flags.task === undefined && flags.suite === undefined;
-  if (unread.length > 0) say('The model that wrote these facts may be wrong, and will grade by them. Check each one.');
+  if (unread.length + researched.length > 0)
+    say('The model that wrote these facts may be wrong, and will grade by them. Check each one.');
   for (;;) {
     const tasks = loadTaskFile(file);
     const open = tasks.filter(({ confirmed }) => !confirmed);
@@ -133,7 +134,8 @@ export async function confirmGroundTruth(
     if (prompt === '') offersMore &&= isShort;
     else {
       const id = addOwnTask(progress, prompt);
-      await correctTruth(file, loadTaskFile(file).find((task) => task.id === id) as Task);
+      const added = loadTaskFile(file).find((task) => task.id === id) as Task;
+      if ((await offerResearch(context, [added])).length === 0) await correctTruth(file, added);
     }
   }
   if ((await judge.payer()) === null) await requireChecks(file);

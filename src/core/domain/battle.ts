@@ -1,6 +1,6 @@
 import type { CostEstimate } from './model-call.ts';
 import type { Assertion, Task } from './suite.ts';
-import type { Checkout, Contender, StopReason } from './trial.ts';
+import type { Checkout, Contender, EstimateBasis, StopReason } from './trial.ts';
 import type { ScoreWeights } from './trial-score.ts';
 
 export const DEFAULT_REPEATS = 3;
@@ -27,6 +27,10 @@ export interface BattleTasks {
 
 export interface BattleSettings {
   readonly repeats: number;
+  /** It may end before its last repeat. Not when the user gave the repeats, or in a battle of version 0.1.0. */
+  readonly stopEarly?: boolean;
+  /** With no winner, the judge compares the two leaders' work directly. */
+  readonly pairwise?: boolean;
   readonly models: readonly string[];
   readonly tools: readonly string[];
   readonly timeoutMs: number;
@@ -58,10 +62,31 @@ export interface TierResult {
   readonly passRate: number | null;
 }
 
+/** Why a battle ended before its last repeat. */
+export interface EarlyStop {
+  readonly why: 'decided' | 'hopeless';
+  /** How many repeats ran. */
+  readonly repeats: number;
+}
+
+/** The judge's blind comparison of two contenders, over pairs of trials of the same task. */
+export interface PairwiseResult {
+  readonly contenders: readonly [string, string];
+  /** For each of them, the pairs in which its work was preferred in both orders. */
+  readonly wins: readonly [number, number];
+  readonly ties: number;
+  /** How many of the ties are pairs in which the two orders gave different answers. */
+  readonly disagreed: number;
+  /** Pairs that could not be judged. */
+  readonly unjudged: number;
+  /** Null unless one was preferred beyond chance. */
+  readonly preferred: string | null;
+}
+
 export interface BattleOutcome {
   /** Best first. */
   readonly standings: readonly ContenderStanding[];
-  /** Null when no one is clearly ahead, and until every trial is in. */
+  /** Null when no one is clearly ahead, and until the battle has ended. */
   readonly winner: string | null;
   /** With no winner: the repeats that would likely settle a gap of the size seen. Null when that would be too many. */
   readonly repeatsToTell: number | null;
@@ -70,6 +95,8 @@ export interface BattleOutcome {
   readonly tiers: readonly TierResult[];
   /** What the scores leave out. */
   readonly caveats: readonly string[];
+  readonly stoppedEarly?: EarlyStop;
+  readonly pairwise?: PairwiseResult;
 }
 
 /** A battle without its contenders and tasks, which are large and not needed in a list. */
@@ -106,9 +133,13 @@ export interface BattlePlan {
   /** The confirmed tasks. */
   readonly tasks: readonly Task[];
   readonly trials: number;
+  /** Fewer may run, since an interim test can end the battle. */
+  readonly mayStopEarly: boolean;
   /** Trials that are not stored yet. */
   readonly toRun: CostEstimate;
   readonly toJudge: CostEstimate;
+  /** What the trials' estimate rests on. Null when none is left to run. */
+  readonly estimateBasis: EstimateBasis | null;
   /** Who pays for the trials, to follow "paid by". */
   readonly payer: string | null;
   readonly judge: { readonly name: string; readonly payer: string | null } | null;

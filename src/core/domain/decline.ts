@@ -2,6 +2,7 @@ import { type RaisedAlarm, runCusum } from '../stats/cusum.ts';
 import type { QuotedChange } from './file-change.ts';
 import { toBodyRevision } from './folder-version.ts';
 import { MAIN_AGENT } from './invocation.ts';
+import { groupIntoStreaks } from './streaks.ts';
 
 /** What is known about the circumstances of a run. */
 export interface RunConditions {
@@ -14,7 +15,7 @@ export interface RunConditions {
 
 /** A run in which one assertion was met or unmet. */
 export interface AssertionObservation {
-  readonly run: RunConditions & { readonly id: string; readonly at: number };
+  readonly run: RunConditions & { readonly id: string; readonly session: string; readonly at: number };
   readonly held: boolean;
 }
 
@@ -101,16 +102,30 @@ export function dropMendedFailures(observations: readonly AssertionObservation[]
   return observations.slice(early.findLastIndex(({ run }) => run.revision !== null && run.revision !== latest) + 1);
 }
 
+/** Weighs each streak as one run, and returns positions in `observations`. */
+function findRaisedAlarm(observations: readonly AssertionObservation[], expect: number): RaisedAlarm | null {
+  const streaks = groupIntoStreaks(observations.map(({ run }) => run));
+  const isHeld = (index: number): boolean => observations[index]?.held === true;
+  const raised = runCusum(
+    streaks.map((indexes) => indexes.filter(isHeld).length / indexes.length),
+    expect,
+  );
+  if (raised === null) return null;
+  const failed = streaks
+    .slice(raised.began, raised.confirmed + 1)
+    .flat()
+    .filter((index) => !isHeld(index))
+    .sort((a, b) => a - b);
+  return { ...raised, began: failed[0] ?? 0, confirmed: failed.at(-1) ?? 0 };
+}
+
 /** `observations` are in time order. Null unless the assertion's alarm is on after the last of them. */
 export function findDecline(
   assertion: string,
   expect: number,
   observations: readonly AssertionObservation[],
 ): Decline | null {
-  const raised = runCusum(
-    observations.map(({ held }) => held),
-    expect,
-  );
+  const raised = findRaisedAlarm(observations, expect);
   if (raised === null) return null;
   const since = observations.slice(raised.began);
   const first = (since[0] as AssertionObservation).run;

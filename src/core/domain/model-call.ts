@@ -7,6 +7,8 @@ export interface ModelRequest {
   readonly schema: Json;
   /** The expected length of the answer, for the estimate alone. */
   readonly answerTokens?: number;
+  /** The model may search and read the web, if it `hasWeb`. Set it only with the user's consent. */
+  readonly web?: boolean;
 }
 
 /**
@@ -21,7 +23,13 @@ export interface ModelFailure {
 
 /** `value` is JSON, but has not been checked against the schema. A failure can cost money too. */
 export type ModelAnswer =
-  | { readonly ok: true; readonly value: unknown; readonly costUsd: number }
+  | {
+      readonly ok: true;
+      readonly value: unknown;
+      readonly costUsd: number;
+      /** For a `web` request: what its searches returned, and the pages that it opened. */
+      readonly webResults?: string;
+    }
   | { readonly ok: false; readonly failure: ModelFailure; readonly costUsd: number };
 
 export function failedAnswer(kind: ModelFailure['kind'], message: string, costUsd: number = 0): ModelAnswer {

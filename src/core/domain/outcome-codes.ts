@@ -25,6 +25,7 @@ const UNGRADED = '.';
 /** An invocation with what is known of its grades, and without its execution. */
 export interface GradedRun extends RunConditions {
   readonly id: string;
+  readonly session: string;
   readonly at: number;
   readonly folder: string | null;
   /** Whether there is an execution to grade: not when it has been erased, or is known to be still running. */

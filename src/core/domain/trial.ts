@@ -80,6 +80,13 @@ export interface Trial {
   readonly costUsd: number;
 }
 
+/** What an estimate of trials mostly rests on: earlier trials, the skill's real runs, or neither. */
+export interface EstimateBasis {
+  readonly from: 'trials' | 'runs' | 'guess';
+  /** The models whose prices it uses. */
+  readonly models: readonly string[];
+}
+
 /** `task` means that a task must be changed: its setup fails, a check cannot pass, or a command is not allowed. */
 export type StopKind = 'unavailable' | 'outage' | 'over-budget' | 'interrupted' | 'task';
 

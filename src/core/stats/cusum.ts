@@ -8,28 +8,30 @@ const CLEAR_AT = 7;
  */
 const DECLINED_SHARE = 0.5 / 0.95;
 
-/** An alarm that is on. Positions are indexes into the list of runs. */
+/** An alarm that is on. Positions are indexes into the list of observations. */
 export interface RaisedAlarm {
-  /** The first run of the bad streak that raised it. */
+  /** The first of the bad observations that raised it. */
   readonly began: number;
-  /** The run at which the evidence reached the threshold. */
+  /** The observation at which the evidence reached the threshold. */
   readonly confirmed: number;
-  /** How many more good runs in a row would clear it. */
+  /** How many more good observations in a row would clear it. */
   readonly runsToClear: number;
 }
 
 /**
- * Watches whether one assertion held, over runs in time order, with a Bernoulli CUSUM. Once the alarm is raised the
- * same test runs in reverse from zero, so a long bad streak takes no longer to clear than a short one.
+ * Watches whether one assertion held, in time order, with a Bernoulli CUSUM. Once the alarm is raised the
+ * same test runs in reverse from zero, so a long decline takes no longer to clear than a short one.
+ * Each observation is the share of some runs in which it held. It weighs as one run, however alike those runs are.
  */
-export function runCusum(held: readonly boolean[], expect: number): RaisedAlarm | null {
+export function runCusum(held: readonly number[], expect: number): RaisedAlarm | null {
   const passEvidence = -Math.log(DECLINED_SHARE);
   const failEvidence = Math.log((1 - expect * DECLINED_SHARE) / (1 - expect));
   let evidence = 0;
   let began = 0;
   let confirmed: number | null = null;
   for (let run = 0; run < held.length; run++) {
-    const forDecline = held[run] ? -passEvidence : failEvidence;
+    const share = held[run] ?? 0;
+    const forDecline = (1 - share) * failEvidence - share * passEvidence;
     if (confirmed === null) {
       if (evidence === 0) began = run;
       evidence = Math.max(0, evidence + forDecline);

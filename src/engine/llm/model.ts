@@ -12,6 +12,8 @@ import { askJudgeCommand } from './judge-command.ts';
 
 const MAX_CONCURRENT_CALLS = 4;
 const TIMEOUT_MS = 5 * MINUTE;
+/** A guess at what three searches and the pages that they lead to add to a call. */
+const WEB_RESEARCH = { input: 40_000, output: 2000, feesUsd: 0.03 };
 /** How many failures in a row stop further calls. One outage or bad reply may be caused by that request alone. */
 const MAX_FAILURES_IN_A_ROW: Readonly<Record<ModelFailure['kind'], number>> = {
   unavailable: 1,
@@ -29,6 +31,8 @@ export type ModelChoice =
 export interface Model {
   /** Identifies the model in messages and cache keys. */
   readonly name: string;
+  /** It can answer a `web` request. */
+  readonly hasWeb?: boolean;
   /** In US dollars. */
   estimate(request: ModelRequest): number;
   /** The words that follow "paid by". Null if the model cannot be called; `stopped` then says why. */
@@ -43,7 +47,7 @@ interface ModelBackend {
   readonly name: string;
   readonly pricedAs: string;
   prepare(): Promise<Availability>;
-  send(request: ModelRequest, estimate: number): Promise<ModelAnswer>;
+  send(request: ModelRequest, estimate: number, capUsd: number): Promise<ModelAnswer>;
 }
 
 export function getConfiguredModel({ judge }: Config): ModelChoice {
@@ -79,10 +83,16 @@ function createDisabledModel(): Model {
   };
 }
 
-function estimateRequestUsd(pricedAs: string, { system, prompt, schema, answerTokens = 1000 }: ModelRequest): number {
+function estimateRequestUsd(
+  pricedAs: string,
+  { system, prompt, schema, answerTokens = 1000, web }: ModelRequest,
+): number {
   // Code and logs run to about three bytes a token, and the client adds some text of its own.
   const inputTokens = Buffer.byteLength(system + prompt + JSON.stringify(schema)) / 3 + 1000;
-  return estimateUsd(pricedAs, inputTokens, answerTokens);
+  if (!web) return estimateUsd(pricedAs, inputTokens, answerTokens);
+  return (
+    WEB_RESEARCH.feesUsd + estimateUsd(pricedAs, inputTokens + WEB_RESEARCH.input, answerTokens + WEB_RESEARCH.output)
+  );
 }
 
 /** Nothing is started until the model is needed. */
@@ -114,8 +124,9 @@ export function openModel({ paths }: Workspace, choice: ModelChoice, budget: Bud
     await payer();
     if (stopped) return { ok: false, failure: stopped, costUsd: 0 };
     const estimate = estimateRequestUsd(backend.pricedAs, request);
+    const kind = request.web ? `${backend.name} on the web` : backend.name;
     const answer =
-      (await budget.spend(backend.name, estimate, () => backend.send(request, estimate))) ??
+      (await budget.spend(kind, estimate, ({ usd }) => backend.send(request, estimate, usd + budget.leftUsd()))) ??
       failedAnswer('over-budget', budget.refusalMessage());
     if (answer.ok) {
       failures = [];
@@ -131,6 +142,7 @@ export function openModel({ paths }: Workspace, choice: ModelChoice, budget: Bud
 
   return {
     name: backend.name,
+    hasWeb: choice.kind === 'claude',
     estimate: (request) => estimateRequestUsd(backend.pricedAs, request),
     payer,
     ask: (request) => queue(ask, request),

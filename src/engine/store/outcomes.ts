@@ -58,6 +58,7 @@ export function assignOutcomePositions(
 type Shared = Pick<GradedRun, 'folder' | 'project' | 'revision' | 'agent' | 'model' | 'clientVersion'>;
 type RunRow = [
   string,
+  string,
   number,
   number,
   number,
@@ -81,7 +82,7 @@ export function listGradedRuns(
   const groups = store
     .statement<Shared & { rows: string }>(
       `select a.folder, a.project, a.revision, a.agent, a.model, a.client_version as clientVersion, json_group_array(json_array(
-         a.id, a.at, a.turn is not null, a.stamp, o.checked_stamp, o.ended, o.marks, o.input_tokens, o.output_tokens)) as rows
+         a.id, a.session, a.at, a.turn is not null, a.stamp, o.checked_stamp, o.ended, o.marks, o.input_tokens, o.output_tokens)) as rows
        from attempts a indexed by attempts_by_skill left join outcomes o on o.skill = ? and o.invocation = a.id
        where a.status = 'loaded' and a.skill = ?
          ${projects ? "and coalesce(a.project, '') in (select value from json_each(?))" : ''} group by 1, 2, 3, 4, 5, 6`,
@@ -89,9 +90,10 @@ export function listGradedRuns(
     .all(skill, recordedAs, ...(projects ? [JSON.stringify(projects)] : []));
   const runs: GradedRun[] = [];
   for (const { folder, project, revision, agent, model, clientVersion, rows } of groups) {
-    for (const [id, at, captured, stamp, checkedStamp, ended, marks, input, output] of JSON.parse(rows) as RunRow[]) {
+    for (const [id, session, at, captured, stamp, checkedStamp, ended, marks, input, output] of JSON.parse(rows) as RunRow[]) {
       runs.push({
         id,
+        session,
         at,
         folder,
         project,

@@ -1,29 +1,30 @@
-import { estimateUsd } from '../../agents/claude/headless/prices.ts';
 import { digest } from '../../core/base/digest.ts';
 import { groupBy } from '../../core/base/maps.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { assertionFingerprint, type Task } from '../../core/domain/suite.ts';
-import type { ReferenceFile, Trial, TrialSpec } from '../../core/domain/trial.ts';
+import type { EstimateBasis, ReferenceFile, Trial, TrialSpec } from '../../core/domain/trial.ts';
 import type { Budget } from '../llm/budget.ts';
 import { findTrial, saveTrial } from '../store/trials.ts';
 import type { Workspace } from '../store/workspace.ts';
+import { createTrialEstimator, type PastRuns, toTrialCost } from './estimate-cost.ts';
 import { openPaidRuns, type PaidRuns } from './paid-runs.ts';
 import { createClaudeRunner, listFolderAssertions, type Runner } from './runner.ts';
 import { readTaskFiles } from './task-files.ts';
-
-/** A guess at a short task of a few tool calls, in tokens paid for at the full price. */
-const TYPICAL_TOKENS = { input: 20_000, output: 2000 };
 
 /** Runs contenders on tasks. */
 export interface Trials extends PaidRuns<TrialSpec, Trial> {
   /** Call it before the first run. It tries each task that has trials left, for free, and stops if nobody could pass. */
   tryTasks(specs: readonly TrialSpec[]): Promise<void>;
+  /** Null when all of them are stored. */
+  describeEstimate(specs: readonly TrialSpec[]): EstimateBasis | null;
 }
 
 export interface TrialsOptions {
   /** Trials stored since this time are used again. */
   readonly since: number;
   readonly runner?: Runner;
+  /** For the estimates of contenders with no earlier trial. */
+  readonly pastRuns?: PastRuns;
 }
 
 const fileDigests = new WeakMap<object, string>();
@@ -51,22 +52,24 @@ function cacheKey(spec: TrialSpec): string {
   return digest(JSON.stringify([who, what, where, model, repeat, tools, timeoutMs]));
 }
 
-function estimateCost({ contender, task, model }: TrialSpec): number {
-  const promptTokens = ((contender.text?.length ?? 0) + task.prompt.length) / 3;
-  return estimateUsd(model, TYPICAL_TOKENS.input + promptTokens, TYPICAL_TOKENS.output);
-}
-
 export function openTrials(workspace: Workspace, budget: Budget, options: TrialsOptions): Trials {
   const { store, now } = workspace;
   const { since, runner = createClaudeRunner(workspace) } = options;
+  const estimate = createTrialEstimator(store, options.pastRuns);
   const runs = openPaidRuns(budget, runner, {
-    costKind: ({ model }) => `trial on ${model}`,
-    estimateCost,
+    costKind: (spec) => `trial on ${spec.model}, estimated from ${estimate(spec).basis}`,
+    estimateCost: (spec) => estimate(spec).usd,
     stored: (spec) => findTrial(store, cacheKey(spec), since),
-    save: (spec, trial) => saveTrial(store, cacheKey(spec), now(), spec.checkout?.root ?? null, trial),
+    save: (spec, trial) =>
+      saveTrial(store, cacheKey(spec), now(), spec.checkout?.root ?? null, trial, toTrialCost(spec, trial)),
   });
   return {
     ...runs,
+    describeEstimate(specs) {
+      const open = specs.filter((spec) => !runs.stored(spec)).map(estimate);
+      const [most] = [...groupBy(open, ({ basis }) => basis).values()].sort((a, b) => b.length - a.length);
+      return most ? { from: most[0].basis, models: [...new Set(open.map(({ model }) => model))] } : null;
+    },
     async tryTasks(specs) {
       const open = specs.filter((spec) => spec.task.confirmed && !runs.stored(spec));
       // Tasks often share their setup and checks, which may take minutes.

@@ -48,7 +48,7 @@ function declineFindings(results: AssessmentResults): Finding[] {
       message,
       alsoDown.length > 0 && `Also down: ${alsoDown.join(', ')}.`,
       (isEdited || health === 'healthy') &&
-        `${isEdited ? 'It has been edited since' : 'Its latest runs are back at 80% or more'}, and the alarm clears after ${pluralize(toClear, 'more good run')} in a row.`,
+        `${isEdited ? 'It has been edited since' : 'Its latest runs are back at 80% or more'}, and the alarm clears after ${pluralize(toClear, 'more good run')} in a row, in separate sessions.`,
     ];
     return {
       kind: decline.fromStart ? 'failing-from-start' : 'confirmed-decline',

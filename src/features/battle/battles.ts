@@ -24,10 +24,10 @@ export interface BattleRequest extends BattleTasks, Partial<Pick<Battle, 'origin
   readonly fresh?: boolean;
 }
 
-/** Whether both have the same contenders, tasks and settings. Either may have been through JSON in the store. */
+/** Whether both plan the same trials and grading. Either may have been through JSON in the store. */
 export function isSameBattle(one: Battle, other: Battle): boolean {
   const define = ({ settings, tasks, assertions, contenders }: Battle): unknown =>
-    JSON.parse(JSON.stringify([settings, tasks, assertions, contenders]));
+    JSON.parse(JSON.stringify([{ ...settings, stopEarly: undefined }, tasks, assertions, contenders]));
   return isDeepStrictEqual(define(one), define(other));
 }
 
@@ -62,6 +62,7 @@ export function createBattle({ paths, now }: Workspace, request: BattleRequest):
     contenders,
     settings: {
       repeats: DEFAULT_REPEATS,
+      stopEarly: request.settings?.repeats === undefined,
       models: [readUserModel(paths)],
       tools: [],
       timeoutMs: DEFAULT_TIMEOUT_MS,

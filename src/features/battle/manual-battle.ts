@@ -45,7 +45,8 @@ export async function findOrCreateBattle(
     .filter((stopped) => isSameBattle(stopped, wanted));
   if (matching.length === 0) return wanted;
   const head = (await findCheckout(paths, paths.cwd))?.commit ?? null;
-  return matching.find(({ commit }) => commit === head) ?? wanted;
+  const found = matching.find(({ commit }) => commit === head);
+  return found ? { ...found, settings: wanted.settings } : wanted;
 }
 
 export async function prepareManualBattle(
@@ -80,6 +81,7 @@ export function prepareResumedBattle({ store }: Workspace, id: string, options: 
     { ...stored, settings },
     file === undefined ? rereadFaultyTasks(stored) : loadBattleTasks(file),
   );
-  if (isSameBattle(changed, stored)) return stored;
+  const wantsTheRest = stored.outcome.stoppedEarly !== undefined && !settings.stopEarly;
+  if (isSameBattle(changed, stored) && !wantsTheRest) return { ...stored, settings };
   return { ...changed, report: null, outcome: { ...stored.outcome, winner: null } };
 }

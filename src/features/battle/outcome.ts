@@ -4,6 +4,7 @@ import {
   type BattleOutcome,
   type ContenderStanding,
   confirmedTasks,
+  type EarlyStop,
   type TierResult,
 } from '../../core/domain/battle.ts';
 import { findModelTier, MODEL_TIERS } from '../../core/domain/model-tiers.ts';
@@ -15,6 +16,13 @@ import { estimateRepeatsNeeded, findWinner, isSignificantlyAhead, meanScore, sco
 export interface ScoredTrial extends TrialScore {
   readonly spec: TrialSpec;
   readonly trial: Trial;
+}
+
+/** How a finished battle ended. */
+export interface BattleEnding {
+  /** The error rate of the test that ended it. */
+  readonly falseWinRate: number;
+  readonly early?: EarlyStop;
 }
 
 export function filterByContender(scored: readonly ScoredTrial[], name: string): ScoredTrial[] {
@@ -29,7 +37,7 @@ export function percentMet(results: readonly HardResult[]): number | null {
 }
 
 /** Trials are compared only with those of the same task on the same model. */
-function groupScoresByTask(battle: Battle, own: readonly ScoredTrial[]): TaskScores {
+export function groupScoresByTask(battle: Battle, own: readonly ScoredTrial[]): TaskScores {
   return battle.settings.models.flatMap((model) =>
     confirmedTasks(battle).map(({ id }) =>
       own.flatMap(({ spec, score }) => (spec.model === model && spec.task.id === id && score !== null ? [score] : [])),
@@ -90,8 +98,12 @@ function listCaveats(scored: readonly ScoredTrial[]): string[] {
   ].flatMap((caveat) => caveat ?? []);
 }
 
-/** Only a `complete` battle has a winner, since testing after every trial would find one by chance. */
-export function computeBattleOutcome(battle: Battle, scored: readonly ScoredTrial[], complete: boolean): BattleOutcome {
+/** Only a battle that has ended has a winner, since testing after every trial would find one by chance. */
+export function computeBattleOutcome(
+  battle: Battle,
+  scored: readonly ScoredTrial[],
+  ending: BattleEnding | null,
+): BattleOutcome {
   const { contenders, settings } = battle;
   const ranked = contenders
     .map((contender) => {
@@ -100,6 +112,8 @@ export function computeBattleOutcome(battle: Battle, scored: readonly ScoredTria
       return { contender, own, scores, mean: meanScore(scores) };
     })
     .sort((a, b) => (b.mean ?? -1) - (a.mean ?? -1));
+  const beats = (one: TaskScores, other: TaskScores | undefined): boolean =>
+    ending !== null && other !== undefined && isSignificantlyAhead(one, other, contenders.length, ending.falseWinRate);
   const baseline = ranked.find(({ contender }) => contender.text === null)?.scores;
   const standings = ranked.map(
     ({ contender, own, scores, mean }): ContenderStanding => ({
@@ -108,22 +122,22 @@ export function computeBattleOutcome(battle: Battle, scored: readonly ScoredTria
       interval: scoreInterval(scores),
       trials: own.length,
       failed: own.filter(({ trial }) => trial.failure !== null).length,
-      beatsBaseline: complete && baseline !== undefined && isSignificantlyAhead(scores, baseline, contenders.length),
+      beatsBaseline: beats(scores, baseline),
     }),
   );
   const all = ranked.map(({ scores }) => scores);
   const [first = [], second = []] = all;
-  const best = complete ? findWinner(all) : null;
+  const best = ending && findWinner(all, ending.falseWinRate);
   const size = { contenders: contenders.length, tasks: first.length, repeats: settings.repeats };
   const current = battle.origin.kind === 'decline' && ranked.find(({ contender }) => contender === contenders[0]);
-  const ahead =
-    complete && current ? ranked.filter(({ scores }) => isSignificantlyAhead(scores, current.scores, all.length)) : [];
+  const ahead = current ? ranked.filter(({ scores }) => beats(scores, current.scores)) : [];
   return {
     standings,
     beatCurrent: ahead.map(({ contender }) => contender.name),
     winner: best === null ? null : (standings[best]?.name ?? null),
-    repeatsToTell: complete && best === null ? estimateRepeatsNeeded(first, second, size) : null,
+    repeatsToTell: ending && best === null ? estimateRepeatsNeeded(first, second, size) : null,
     tiers: computeTierResults(standings, scored),
     caveats: listCaveats(scored),
+    ...(ending?.early && { stoppedEarly: ending.early }),
   };
 }

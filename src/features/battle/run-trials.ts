@@ -7,8 +7,11 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { gradeTrial } from '../../engine/trials/grade-trial.ts';
 import { openTrials, type Trials } from '../../engine/trials/trials.ts';
 import { computeBattleOutcome, type ScoredTrial } from './outcome.ts';
+import { comparePairwise, type JudgedPair } from './pairwise.ts';
+import { loadPastRuns } from './past-runs.ts';
 import type { BattleDeps } from './plan.ts';
 import { findCommonRefusal } from './refusals.ts';
+import { listInterimTests, playRounds } from './rounds.ts';
 import type { TrialSchedule } from './trial-schedule.ts';
 import { listOmissionWarnings } from './warnings.ts';
 
@@ -19,6 +22,8 @@ export interface TrialResults {
   readonly stop: StopReason | null;
   /** No trial had to be run. */
   readonly allCached: boolean;
+  /** With a pairwise comparison. */
+  readonly pairs?: readonly JudgedPair[];
 }
 
 /**
@@ -46,19 +51,17 @@ export function stopTrialsOnJudgeFailure(trials: Trials, judge: Model, { entries
 }
 
 async function runAndScoreTrials(
-  { entries }: TrialSchedule,
+  entries: TrialSchedule['entries'],
   trials: Trials,
   grader: Grader,
-  onProgress: (scored: readonly ScoredTrial[]) => void,
+  onScored: (scored: ScoredTrial) => void,
 ): Promise<ScoredTrial[]> {
-  const soFar: ScoredTrial[] = [];
   const runs = entries.map(async ({ spec, criteria }) => {
     try {
       const trial = await trials.run(spec);
       if (!trial) return [];
       const scored = { spec, trial, ...(await gradeTrial(grader, spec, trial, criteria)) };
-      soFar.push(scored);
-      onProgress(soFar);
+      onScored(scored);
       return [scored];
     } catch (error) {
       // For example a full disk.
@@ -79,34 +82,53 @@ export async function runScheduledTrials(
   { judge, budget, runner, report }: BattleDeps,
   onProgress: (scored: readonly ScoredTrial[]) => void,
 ): Promise<TrialResults> {
-  const trials = openTrials(workspace, budget, { since: battle.reuseSince, runner });
+  const pastRuns = await loadPastRuns(workspace, battle.contenders);
+  const trials = openTrials(workspace, budget, { since: battle.reuseSince, runner, pastRuns });
   const specs = schedule.entries.map(({ spec }) => spec);
   const cached = specs.flatMap((spec) => [trials.stored(spec) ?? []].flat().map((trial) => ({ spec, trial })));
   // If the stored trials show the refusal already, the user has been told of it and has chosen to go on.
   const mayStopOnRefusal = findCommonRefusal(specs, cached) === null;
-  const allCached = cached.length === specs.length;
+  const cachedSpecs = new Set(cached.map(({ spec }) => spec));
+  const guardedJudge = stopTrialsOnJudgeFailure(trials, judge, schedule);
+  const grader = createGrader(workspace.store, guardedJudge);
+  const soFar: ScoredTrial[] = [];
+  let allCached = true;
   let refusal: StopReason | null = null;
-  try {
-    if (!allCached && schedule.tasks.some(({ setup }) => setup))
-      report?.("Trying the tasks' setup, which calls no model");
+
+  const beforeFirstNewTrial = async (): Promise<void> => {
+    allCached = false;
+    if (schedule.tasks.some(({ setup }) => setup)) report?.("Trying the tasks' setup, which calls no model");
     await trials.tryTasks(specs);
-    if (!allCached && trials.stopped() === null) onProgress([]);
-    const grader = createGrader(workspace.store, stopTrialsOnJudgeFailure(trials, judge, schedule));
-    const scored = await runAndScoreTrials(schedule, trials, grader, (soFar) => {
-      const isHarmless = soFar.some(({ spec, score }) => spec.contender.text !== null && score === 100);
-      if (mayStopOnRefusal && !isHarmless) refusal ??= findCommonRefusal(specs, soFar);
-      if (refusal) trials.stop(refusal);
-      if (!allCached) onProgress(soFar);
+    if (trials.stopped() === null) onProgress(soFar);
+  };
+  const onScored = (scored: ScoredTrial): void => {
+    soFar.push(scored);
+    const isHarmless = soFar.some(({ spec, score }) => spec.contender.text !== null && score === 100);
+    if (mayStopOnRefusal && !isHarmless) refusal ??= findCommonRefusal(specs, soFar);
+    if (refusal) trials.stop(refusal);
+    if (!allCached) onProgress(soFar);
+  };
+  try {
+    const tests = listInterimTests(battle, schedule, trials);
+    const { scored, ending } = await playRounds(battle, schedule, tests, async (entries) => {
+      if (allCached && entries.some(({ spec }) => !cachedSpecs.has(spec))) await beforeFirstNewTrial();
+      return runAndScoreTrials(entries, trials, grader, onScored);
     });
     if (scored.every(({ score }) => score === null)) {
       const [why = 'No criterion applied to any of them.'] = scored.flatMap(({ errors }) => errors);
       trials.stop({ kind: 'unavailable', message: `No trial could be scored. ${why}` });
     }
     // The last trials may have been under way when the refusal was noticed.
-    const stop = trials.stopped() === refusal && scored.length === specs.length ? null : trials.stopped();
-    const outcome = computeBattleOutcome(battle, scored, stop === null);
+    const stop = trials.stopped() === refusal && ending !== null ? null : trials.stopped();
+    const outcome = computeBattleOutcome(battle, scored, stop === null ? ending : null);
     const caveats = [...listOmissionWarnings(battle, schedule), ...outcome.caveats];
-    return { scored, stop, outcome: { ...outcome, caveats }, allCached };
+    const results = { scored, stop, outcome: { ...outcome, caveats }, allCached };
+    if (stop !== null || outcome.winner !== null || !battle.settings.pairwise) return results;
+
+    report?.("Comparing the leaders' work side by side");
+    const compared = await comparePairwise(workspace, guardedJudge, outcome.standings, scored);
+    if ('stop' in compared) return { ...results, stop: compared.stop };
+    return { ...results, outcome: { ...results.outcome, pairwise: compared.result }, pairs: compared.pairs };
   } finally {
     await trials.close();
   }

@@ -22,7 +22,7 @@ async function runLocked(workspace: Workspace, initial: Battle, options: BattleD
 
   const spentBefore = budget.spentUsd();
   const costUsd = (): number => Number((initial.costUsd + budget.spentUsd() - spentBefore).toFixed(6));
-  const { scored, outcome, stop, allCached } = await runScheduledTrials(
+  const { scored, outcome, stop, allCached, pairs } = await runScheduledTrials(
     workspace,
     started,
     schedule,
@@ -30,7 +30,7 @@ async function runLocked(workspace: Workspace, initial: Battle, options: BattleD
     (soFar) => {
       saveBattleProgress(store, {
         ...started,
-        outcome: computeBattleOutcome(started, soFar, false),
+        outcome: computeBattleOutcome(started, soFar, null),
         costUsd: costUsd(),
       });
       report?.(`Trials: ${soFar.length} of ${schedule.entries.length} done, ${formatUsd(costUsd())} spent`);
@@ -39,7 +39,10 @@ async function runLocked(workspace: Workspace, initial: Battle, options: BattleD
   let battle: Battle = { ...started, status: stop ? 'stopped' : 'done', stop, outcome, costUsd: costUsd() };
   if (stop === null) {
     const earlier = allCached ? findSameReport(store, battle) : null;
-    battle = { ...battle, report: earlier ?? writeBattleReport(workspace, battle, schedule, scored, judge.name) };
+    battle = {
+      ...battle,
+      report: earlier ?? writeBattleReport(workspace, battle, schedule, { scored, pairs }, judge.name),
+    };
   }
   saveBattleProgress(store, battle);
   return battle;

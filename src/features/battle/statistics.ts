@@ -3,13 +3,12 @@ import { countPermutations, permutationPValue, type TaskScores } from '../../cor
 import { wilsonInterval } from '../../core/stats/rate.ts';
 
 /** A battle between equals may name a winner 5% of the time. The margin is for the way that ties are ranked. */
-const FALSE_WIN_RATE = 0.045;
+export const FALSE_WIN_RATE = 0.045;
 /** A gap counts as detectable when it is found four times in five. */
-const Z_POWER = 0.84;
-/** The variance, in points squared, of one criterion that is met about two times in three. */
-const CRITERION_VARIANCE = 2200;
-/** Criteria tend to fail together, so at most this many are treated as independent. */
-const INDEPENDENT_CRITERIA = 4;
+const MISS_RATE = 0.2;
+export const Z_POWER = upperTailZScore(MISS_RATE);
+/** The widest variance, in points squared: each trial meets all its criteria or none, half the time each. */
+const WORST_VARIANCE = 50 ** 2;
 
 export interface BattleSize {
   readonly contenders: number;
@@ -35,7 +34,9 @@ export function meanScore(scores: TaskScores): number | null {
 export function repeatVariance(scores: TaskScores, priorTrials: number): number {
   const squares = scores.flatMap((repeats) => repeats.map((score) => (score - mean(repeats)) ** 2));
   const degreesOfFreedom = scores.reduce((sum, repeats) => sum + Math.max(0, repeats.length - 1), 0);
-  return (squares.reduce((sum, square) => sum + square, 0) + priorTrials * 50 ** 2) / (degreesOfFreedom + priorTrials);
+  return (
+    (squares.reduce((sum, square) => sum + square, 0) + priorTrials * WORST_VARIANCE) / (degreesOfFreedom + priorTrials)
+  );
 }
 
 /** The 95% Wilson interval. The effective sample size is larger than the number of trials when repeats agree. */
@@ -50,37 +51,55 @@ export function scoreInterval(scores: TaskScores): [number, number] {
 }
 
 /** Any contender could lead by luck, so the error rate is divided among them (Bonferroni). */
-export function isSignificantlyAhead(one: TaskScores, other: TaskScores, contenders: number): boolean {
-  return permutationPValue(one, other) <= FALSE_WIN_RATE / contenders;
+export function isSignificantlyAhead(
+  one: TaskScores,
+  other: TaskScores,
+  contenders: number,
+  falseWinRate: number = FALSE_WIN_RATE,
+): boolean {
+  return permutationPValue(one, other) <= falseWinRate / contenders;
 }
 
 /** The index of the contender with the best score, if it is ahead of every other beyond chance. */
-export function findWinner(all: readonly TaskScores[]): number | null {
+export function findWinner(all: readonly TaskScores[], falseWinRate: number = FALSE_WIN_RATE): number | null {
   const means = all.map((scores) => meanScore(scores) ?? -1);
   const best = means.indexOf(Math.max(...means));
   const leader = all[best];
   if (!leader || all.length < 2) return null;
-  return all.every((other, index) => index === best || isSignificantlyAhead(leader, other, all.length)) ? best : null;
+  return all.every((other, index) => index === best || isSignificantlyAhead(leader, other, all.length, falseWinRate))
+    ? best
+    : null;
 }
 
 /** The z-score with this upper tail probability (Abramowitz and Stegun, 26.2.22). */
-function upperTailZScore(tail: number): number {
+export function upperTailZScore(tail: number): number {
   const t = Math.sqrt(-2 * Math.log(tail));
   return t - (2.30753 + 0.27061 * t) / (1 + 0.99229 * t + 0.04481 * t * t);
 }
 
-function gapForVariance({ contenders, tasks, repeats }: BattleSize, variance: number): number | null {
-  // With too few permutations, even winning every trial could be chance.
-  if (countPermutations(repeats, repeats) ** -tasks > FALSE_WIN_RATE / contenders) return null;
+/** With too few permutations, even winning every trial could be chance. */
+export function couldNameWinner(
+  { contenders, tasks, repeats }: BattleSize,
+  falseWinRate: number = FALSE_WIN_RATE,
+): boolean {
+  return countPermutations(repeats, repeats) ** -tasks <= falseWinRate / contenders;
+}
+
+function gapForVariance(size: BattleSize, variance: number, zPower: number): number | null {
+  if (!couldNameWinner(size)) return null;
+  const { contenders, tasks, repeats } = size;
   // A small sample has about one trial's worth less power than the normal approximation says.
   const gap =
-    (upperTailZScore(FALSE_WIN_RATE / contenders) + Z_POWER) * Math.sqrt((2 * variance) / (tasks * repeats - 1));
+    (upperTailZScore(FALSE_WIN_RATE / contenders) + zPower) * Math.sqrt((2 * variance) / (tasks * repeats - 1));
   return Math.min(100, Math.ceil(gap));
 }
 
-/** The smallest gap in points that a battle would likely find. Null when it is too small ever to name a winner. */
-export function estimateDetectableGap(size: BattleSize, criteria: number): number | null {
-  return gapForVariance(size, CRITERION_VARIANCE / Math.max(1, Math.min(criteria, INDEPENDENT_CRITERIA)));
+/**
+ * The smallest lead in points over every rival that a battle would likely find, even when criteria fail together.
+ * Null when it is too small ever to name a winner.
+ */
+export function estimateDetectableGap(size: BattleSize): number | null {
+  return gapForVariance(size, WORST_VARIANCE, upperTailZScore(MISS_RATE / (size.contenders - 1)));
 }
 
 /** The repeats at which the gap seen between two contenders would likely be found, if it is real. */
@@ -88,7 +107,7 @@ export function estimateRepeatsNeeded(leader: TaskScores, next: TaskScores, size
   const seen = (meanScore(leader) ?? 0) - (meanScore(next) ?? 0);
   const variance = repeatVariance([...leader, ...next], 1);
   for (let repeats = size.repeats + 1; repeats <= MAX_REPEATS; repeats++) {
-    const gap = gapForVariance({ ...size, repeats }, variance);
+    const gap = gapForVariance({ ...size, repeats }, variance, Z_POWER);
     if (gap !== null && gap <= seen) return repeats;
   }
   return null;

@@ -11,7 +11,7 @@ import { listBattles, loadBattle } from '../../engine/store/battles.ts';
 import type { Store } from '../../engine/store/store.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { isSameBattle } from './battles.ts';
-import type { ScoredTrial } from './outcome.ts';
+import type { TrialResults } from './run-trials.ts';
 import type { TrialSchedule } from './trial-schedule.ts';
 import { renderGroundTruth } from './view/ground-truth.ts';
 import { renderBattleReport } from './view/report.ts';
@@ -59,7 +59,7 @@ export function writeBattleReport(
   { paths, now }: Workspace,
   battle: Battle,
   schedule: TrialSchedule,
-  scored: readonly ScoredTrial[],
+  { scored, pairs }: Pick<TrialResults, 'scored' | 'pairs'>,
   judgeName: string,
 ): string {
   const day = formatLocalDate(now());
@@ -68,7 +68,7 @@ export function writeBattleReport(
     const { report, truth } = reserveFileNames(folder, day);
     const context = { day, tasks, judge: judged ? judgeName : null, truthFile: path.basename(truth), home: paths.home };
     writePrivateFile(truth, renderGroundTruth(battle, context));
-    writePrivateFile(report, renderBattleReport(battle, scored, context));
+    writePrivateFile(report, renderBattleReport(battle, scored, context, pairs));
     announceWrittenFile(truth);
     return report;
   };

@@ -48,6 +48,8 @@ export interface PickProgress {
   readonly tasksFile: string;
   /** The suite that `tasksFile` began as a copy of. */
   readonly copiedFrom?: string;
+  /** The ids of the tasks whose facts were looked up on the web. */
+  readonly researched?: readonly string[];
   /** The first step that is not finished. */
   readonly step: 'candidates' | 'tasks' | 'battle' | 'done';
 }

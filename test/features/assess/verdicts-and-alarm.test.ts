@@ -7,7 +7,7 @@ import { runCusum } from '../../../src/core/stats/cusum.ts';
 import { chooseSample } from '../../../src/features/assess/sample.ts';
 
 /** `+` is a run in which the assertion held. */
-const held = (runs: string) => [...runs].map((run) => run === '+');
+const held = (runs: string) => [...runs].map((run) => Number(run === '+'));
 const good = (count: number) => '+'.repeat(count);
 const bad = (count: number) => '-'.repeat(count);
 
@@ -83,8 +83,8 @@ describe('what changed when a decline began', () => {
   const changesIn = (...stretches: [string, Partial<RunConditions>?][]) => {
     const runs = stretches.flatMap(([marks, conditions]) => held(marks).map((holds) => ({ holds, conditions })));
     const observations = runs.map(({ holds, conditions }, at) => ({
-      held: holds,
-      run: { id: `${at}`, at, ...usual, ...conditions },
+      held: holds === 1,
+      run: { id: `${at}`, session: `${at}`, at, ...usual, ...conditions },
     }));
     return findDecline('a', 0.95, observations)!.changes.map(({ what, from, to }) => `${what} ${from} ${to}`);
   };

@@ -43,8 +43,8 @@ test('more contenders need more evidence', () => {
 
 test('the plan says so when even winning every trial would prove nothing', () => {
   expect(findWinner([steady(100, 1, 3), steady(0, 1, 3)])).toBeNull();
-  expect(estimateDetectableGap({ contenders: 2, tasks: 1, repeats: 3 }, 4)).toBeNull();
-  expect(estimateDetectableGap({ contenders: 2, tasks: 5, repeats: 3 }, 4)).toBe(26);
+  expect(estimateDetectableGap({ contenders: 2, tasks: 1, repeats: 3 })).toBeNull();
+  expect(estimateDetectableGap({ contenders: 2, tasks: 5, repeats: 3 })).toBe(54);
 });
 
 test('a few perfect trials do not claim certainty, and more narrow the interval', () => {

@@ -44,6 +44,10 @@ delete from meta where key = 'suites';
 create table second_looks (invocation text primary key, key text not null, answered integer not null, incidents blob);
 
 
+-- Estimates come from what earlier trials cost.
+alter table trials add column cost text;
+
+
 -- Run summaries and problems
 create table run_summaries (
   invocation text primary key, stamp integer not null, version text not null, summary blob not null
@@ -75,7 +79,7 @@ alter table attempts add column agent text not null default 'claude';
 alter table sessions add column agent text not null default 'claude';
 drop index attempts_by_skill;
 create index attempts_by_skill on attempts (
-  status, skill, folder, project, revision, agent, model, client_version, at, route, id, stamp, turn
+  status, skill, folder, project, revision, agent, model, client_version, at, route, id, stamp, turn, session
 );
 drop view invocations;
 create view invocations as

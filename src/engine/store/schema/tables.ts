@@ -198,8 +198,8 @@ export interface Tables {
     health: Health;
     alarm: Alarm;
   };
-  /** Finished trials. `key` is a digest of all its inputs, and `trial` is the packed, redacted result. */
-  trials: { id: string; key: string; at: number; project: string | null; trial: Buffer };
+  /** Finished trials. `key` is a digest of all its inputs, and `trial` is the packed, redacted result, and `cost` a TrialCost as JSON. */
+  trials: { id: string; key: string; at: number; project: string | null; trial: Buffer; cost: string | null };
   /** Finished trigger tests. `key` is a digest of all its inputs, and `run` is its outcome as JSON. No prompt is kept. */
   trigger_runs: { key: string; at: number; run: string };
   /** Grades that the user gave. `assertion` is a digest of its wording, so a reworded assertion starts with none. */

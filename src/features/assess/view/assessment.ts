@@ -113,7 +113,7 @@ function renderAlarm(terminal: Terminal, assessment: Assessment): string {
     : '';
   const [style, word, detail]: [TextStyle, string, string] =
     alarm === 'confirmed'
-      ? ['red', 'Confirmed', `It clears after ${pluralize(toClear, 'more good run')} in a row.`]
+      ? ['red', 'Confirmed', `It clears after ${pluralize(toClear, 'more good run')} in a row, in separate sessions.`]
       : ['yellow', 'Suspected', `Not confirmed over ${pluralize(watched, 'graded run')}.`];
   const lines = findings.filter(isAboutAlarm).map((finding) => renderFinding(terminal, finding));
   return [renderStatusLine(terminal, 'Alarm', style, word, detail + healthy), ...lines].join('\n');

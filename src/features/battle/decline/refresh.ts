@@ -30,9 +30,12 @@ export function isBattleWaiting(battle: Battle): boolean {
  * Scores only assertions and facts: style ratings would dilute the gap and need a judge call for every trial. A single
  * task gets twice the repeats, since the default is too few to name a winner.
  */
-export function declineBattleSettings(tasks: BattleTasks): Pick<Battle['settings'], 'repeats' | 'weights'> {
+export function declineBattleSettings(
+  tasks: BattleTasks,
+): Pick<Battle['settings'], 'repeats' | 'stopEarly' | 'weights'> {
   return {
     repeats: confirmedTasks(tasks).length === 1 ? 2 * DEFAULT_REPEATS : DEFAULT_REPEATS,
+    stopEarly: true,
     weights: HARD_CRITERIA_ONLY,
   };
 }

@@ -141,5 +141,10 @@ export async function prepareSkillTest(
   if (repeats < needed)
     notes.push(`With so few trials, no change could be found. It needs --repeats ${needed}, or more tasks.`);
   notes.push(...(await noteSuiteChange(paths, tasks.suiteFile, against)));
-  return { skill, against, battle: { ...pair, settings: { ...pair.settings, repeats } }, notes };
+  return {
+    skill,
+    against,
+    battle: { ...pair, settings: { ...pair.settings, repeats, stopEarly: given === undefined } },
+    notes,
+  };
 }

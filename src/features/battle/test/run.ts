@@ -8,6 +8,7 @@ import type { Workspace } from '../../../engine/store/workspace.ts';
 import type { BattleDeps } from '../plan.ts';
 import { runScheduledTrials } from '../run-trials.ts';
 import { scheduleTrials } from '../trial-schedule.ts';
+import { describeEarlyStop } from '../view/result.ts';
 import { renderTestMarkdown } from '../view/test-markdown.ts';
 import type { SkillTest } from './prepare.ts';
 import { type SkillTestResult, summarizeTask, type TestVerdict } from './result.ts';
@@ -51,7 +52,12 @@ export async function runSkillTest(workspace: Workspace, test: SkillTest, deps: 
     tasks: schedule.tasks
       .map((task) => summarizeTask(battle, task, scored))
       .filter(({ assertions, score }) => assertions.length > 0 || score !== null),
-    caveats: [...notes, ...(isBlind ? [blind] : []), ...outcome.caveats],
+    caveats: [
+      ...notes,
+      ...(outcome.stoppedEarly ? [describeEarlyStop(outcome.stoppedEarly, battle.settings.repeats)] : []),
+      ...(isBlind ? [blind] : []),
+      ...outcome.caveats,
+    ],
     stop,
   };
   return stop ? result : { ...result, report: writeTestReport(workspace, result) };

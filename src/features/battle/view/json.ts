@@ -19,6 +19,8 @@ export function battleToJson(battle: BattleSummary): object {
     tiers: outcome.tiers,
     caveats: outcome.caveats,
     stopped: stop,
+    stoppedEarly: outcome.stoppedEarly ?? null,
+    pairwise: outcome.pairwise ?? null,
   };
 }
 
@@ -30,7 +32,9 @@ export function battlePlanToJson(plan: BattlePlan): object {
     tasks: ids,
     trials,
     trialsToRun: toRun.calls,
+    mayStopEarly: plan.mayStopEarly,
     estimateUsd,
+    estimateBasis: plan.estimateBasis,
     capUsd,
     payer,
     detectableGap,

@@ -8,9 +8,17 @@ import { type HardResult, isDecided } from '../../../core/domain/trial-score.ts'
 import { markdownBlock, markdownTable, markdownText } from '../../../core/text/markdown.ts';
 import { displayPath, toSingleLine } from '../../../core/text/terminal.ts';
 import { filterByContender, percentMet, type ScoredTrial } from '../outcome.ts';
+import type { JudgedPair } from '../pairwise.ts';
 import { meanScore } from '../statistics.ts';
 import { type BattleReportContext, markdownBullets, markdownPage } from './ground-truth.ts';
-import { buildTierGrid, formatBattleAdvice, formatBattleVerdict, formatScoreInterval } from './result.ts';
+import { formatPairwiseSection } from './pairwise.ts';
+import {
+  buildTierGrid,
+  describeEarlyStop,
+  formatBattleAdvice,
+  formatBattleVerdict,
+  formatScoreInterval,
+} from './result.ts';
 
 const STRONG_FROM = 80;
 const WEAK_BELOW = 60;
@@ -103,6 +111,7 @@ export function renderBattleReport(
   battle: Battle,
   scored: readonly ScoredTrial[],
   context: BattleReportContext,
+  pairs: readonly JudgedPair[] = [],
 ): string {
   const { id, problem, contenders, settings, commit, outcome, costUsd } = battle;
   const { standings, winner } = outcome;
@@ -113,7 +122,7 @@ export function renderBattleReport(
     Date: context.day,
     Problem: problem,
     'Skills tested': contenders.map(({ name, source }) => `${name} (${place(source)})`).join(', '),
-    Tasks: `${context.tasks.length}, with ${pluralize(settings.repeats, 'repeat')} on ${ran.join(', ')}`,
+    Tasks: `${context.tasks.length}, with ${pluralize(outcome.stoppedEarly?.repeats ?? settings.repeats, 'repeat')} on ${ran.join(', ')}`,
     Commit: commit?.slice(0, 8),
     Judge: context.judge ?? 'none',
     Battle: `${id}, ${formatUsd(costUsd)} spent`,
@@ -137,6 +146,8 @@ export function renderBattleReport(
     settings.models.length > 1 && markdownTable(titles, rows),
     winner === null ? '## No clear winner' : `## Winner: ${markdownText(winner)}`,
     markdownText(`${formatBattleVerdict(battle)}${best && ` It was strongest on: ${best}.`}`),
+    outcome.stoppedEarly !== undefined && describeEarlyStop(outcome.stoppedEarly, settings.repeats),
+    ...(outcome.pairwise ? formatPairwiseSection(outcome.pairwise, pairs) : []),
     '## Detailed Results',
     ...context.tasks.flatMap((task, index) => formatTaskSection(task, index, names, scored)),
     '## Execution Stats',

@@ -3,6 +3,7 @@ import { formatLocalTime } from '../../../core/base/time.ts';
 import {
   type BattleSummary,
   type ContenderStanding,
+  type EarlyStop,
   MAX_REPEATS,
   type TierResult,
 } from '../../../core/domain/battle.ts';
@@ -10,6 +11,7 @@ import { formatUsd } from '../../../core/domain/model-call.ts';
 import { BASELINE } from '../../../core/domain/trial.ts';
 import { formatTable, type TableColumn } from '../../../core/text/table.ts';
 import { colorize, displayPath, type Terminal, wrapText } from '../../../core/text/terminal.ts';
+import { describePairwise } from './pairwise.ts';
 
 function scoreGap(one: ContenderStanding | undefined, other: ContenderStanding | undefined): number {
   return (one?.score ?? 0) - (other?.score ?? 0);
@@ -31,8 +33,21 @@ export function formatBattleVerdict({ status, outcome, stop }: BattleSummary): s
     : `No clear winner. The lead of ${first?.name} over ${second?.name}, ${gap}, could be chance.`;
 }
 
+export function describeEarlyStop({ why, repeats }: EarlyStop, planned: number): string {
+  const reason = why === 'decided' ? 'the result was clear' : 'the rest were unlikely to show a difference';
+  return `It stopped after ${repeats} of ${planned} repeats, since ${reason}. Give --repeats ${planned} to run them all.`;
+}
+
+/** How a battle that is done came to its end, if there is more to say than its verdict. */
+export function listEndingNotes({ outcome: { stoppedEarly, pairwise }, settings }: BattleSummary): string[] {
+  return [
+    ...(stoppedEarly ? [describeEarlyStop(stoppedEarly, settings.repeats)] : []),
+    ...(pairwise ? [describePairwise(pairwise)] : []),
+  ];
+}
+
 /** What to do about a battle that is done. */
-export function formatBattleAdvice({ id, outcome }: BattleSummary): string {
+export function formatBattleAdvice({ id, outcome, settings }: BattleSummary): string {
   const { standings, winner, repeatsToTell, beatCurrent } = outcome;
   const baseline = standings.find(({ name }) => name === BASELINE.name);
   if (winner === BASELINE.name) return 'Claude did these tasks best with no skill. Rewrite the skill, or retire it.';
@@ -45,6 +60,15 @@ export function formatBattleAdvice({ id, outcome }: BattleSummary): string {
   if (standings.every(({ score }) => score === 0)) {
     return 'Every contender scored zero, so suspect the tasks: read why their checks failed in the report, and see that each has the "setup", "files" and "commands" that it needs.';
   }
+  const preferred = outcome.pairwise?.preferred;
+  if (preferred === BASELINE.name)
+    return 'The judge preferred the work done with no skill. Rewrite the skill, or retire it.';
+  if (preferred)
+    return `The scores do not settle it. If you agree with the judge's reasons in the report, use ${preferred}.`;
+  const mayCompare = !settings.pairwise && settings.judging.judge !== 'none';
+  const compare = mayCompare
+    ? ` Or have the judge compare their work: skill-health battle --resume ${id} --pairwise`
+    : '';
   const helpful = standings.filter(({ beatsBaseline }) => beatsBaseline).map(({ name }) => name);
   const against =
     helpful.length > 0
@@ -52,7 +76,7 @@ export function formatBattleAdvice({ id, outcome }: BattleSummary): string {
       : 'No skill was clearly better than having none.';
   const toTell =
     repeatsToTell === null
-      ? `Even ${MAX_REPEATS} repeats would not tell the leaders apart: add harder tasks, on which they would differ.`
+      ? `Even ${MAX_REPEATS} repeats would not tell the leaders apart: add harder tasks, on which they would differ.${compare}`
       : `If the gap is real, about ${repeatsToTell} repeats would show it: skill-health battle --resume ${id} --repeats ${repeatsToTell}`;
   return baseline ? `${against} ${toTell}` : toTell;
 }
@@ -90,7 +114,10 @@ export function renderBattle(terminal: Terminal, battle: BattleSummary): string 
     formatTable(terminal, [{ title: 'Contender' }, ...numberColumns], scores),
     done && settings.models.length > 1 && formatTable(terminal, tierColumns, rows),
     colorize(terminal, outcome.winner === null ? 'yellow' : 'green', wrapText(terminal, formatBattleVerdict(battle))),
-    done && [formatBattleAdvice(battle), ...outcome.caveats].map((line) => wrapText(terminal, line)).join('\n'),
+    done &&
+      [...listEndingNotes(battle), formatBattleAdvice(battle), ...outcome.caveats]
+        .map((line) => wrapText(terminal, line))
+        .join('\n'),
     status === 'stopped' && resume,
     report !== null && `Report: ${displayPath(terminal, report)}`,
   ]

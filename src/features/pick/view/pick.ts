@@ -1,4 +1,5 @@
 import { pluralize } from '../../../core/base/strings.ts';
+import { formatUsd } from '../../../core/domain/model-call.ts';
 import type { Task } from '../../../core/domain/suite.ts';
 import { formatTable, type TableColumn } from '../../../core/text/table.ts';
 import {
@@ -10,6 +11,7 @@ import {
   wrapText,
 } from '../../../core/text/terminal.ts';
 import { splitToWidth } from '../../../core/text/width.ts';
+import type { SmallerPlan } from '../fit-to-cap.ts';
 import {
   type DescribedSkill,
   type DownloadInspection,
@@ -91,4 +93,9 @@ export function renderPickTask(terminal: Terminal, task: Task, tasks: readonly T
     ...truth.map((fact, index) => wrapText(terminal, fact, `    ${index + 1}. `, ' '.repeat(7))),
     ...[...checks, ...allowed].map((line) => wrapText(terminal, line, '  ', '    ')),
   ].join('\n');
+}
+
+export function describeSmallerPlan({ repeats, noBaseline, model, usd, detectableGap }: SmallerPlan): string {
+  const cuts = [model && `trials on ${model}`, noBaseline && 'no baseline', repeats && pluralize(repeats, 'repeat')];
+  return `With ${cuts.filter(Boolean).join(' and ')}: about ${formatUsd(usd)}. It detects a gap of ${detectableGap} points or more.`;
 }
