@@ -12,13 +12,13 @@ import { withProgress } from '../terminal/progress.ts';
 import { askYesNo, say } from './questions.ts';
 import type { TaskContext } from './tasks.ts';
 
-/** Read from the saved progress, so that a resumed pick neither asks nor pays for a task again. */
+/** Read from the saved progress, so that a resumed pick does not pay for a task again. */
 function listResearched(): readonly string[] {
   return loadPickProgress(paths)?.researched ?? [];
 }
 
-function markResearched({ progress }: TaskContext, tasks: readonly Task[]): void {
-  savePickProgress(paths, { ...progress, researched: [...listResearched(), ...tasks.map(({ id }) => id)] });
+function markResearched({ progress }: TaskContext, { id }: Task): void {
+  savePickProgress(paths, { ...progress, researched: [...listResearched(), id] });
 }
 
 /** Returns whether its facts changed. */
@@ -33,7 +33,7 @@ async function researchTask(context: TaskContext, task: Task): Promise<boolean> 
   }
   const { truth, found, unsourced } = mergeResearchedFacts(task.truth, answer.value, answer.webResults ?? '');
   if (found > 0) editTaskFile(context.progress.tasksFile, { put: [{ id: task.id, truth }] });
-  markResearched(context, [task]);
+  markResearched(context, task);
   const leftOut =
     unsourced > 0 ? ` Left out: ${pluralize(unsourced, 'fact')} citing no page that the research came across.` : '';
   say(`${task.id}: ${pluralize(found, 'fact')} found on the web.${leftOut}`);

@@ -60,7 +60,8 @@ function createBackend(paths: Paths, choice: Exclude<ModelChoice, { kind: 'none'
       name: `Claude (${choice.model})`,
       pricedAs: choice.model,
       prepare: () => checkClaudeAvailability(paths),
-      send: (request, usd) => askClaude(paths, choice.model, request, { timeoutMs: TIMEOUT_MS, timeoutCostUsd: usd }),
+      send: (request, usd, capUsd) =>
+        askClaude(paths, choice.model, request, { timeoutMs: TIMEOUT_MS, timeoutCostUsd: usd, capUsd }),
     };
   }
   return {

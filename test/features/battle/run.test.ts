@@ -72,7 +72,7 @@ test('what a contender says stays text in the report', async () => {
 test('the cap stops a battle with no winner, and resuming pays only for what is left', async () => {
   const { battle, run, workspace } = await arena(newHome());
   const runner = scriptedRunner(carefulRounds);
-  const stopped = await run(battle(), runner, 1.5);
+  const stopped = await run(battle({ settings: { repeats: 3 } }), runner, 1.5);
   expect([stopped.status, stopped.stop?.kind, stopped.outcome.winner]).toEqual(['stopped', 'over-budget', null]);
   expect(stopped.costUsd).toBeGreaterThan(1);
   expect(stopped.costUsd).toBeLessThanOrEqual(1.5);
@@ -92,14 +92,14 @@ test("an outage is missing data, and a contender's own failure scores zero whate
     scriptedRunner(({ contender }) => (contender.text ? { failure: 'timed out' } : 'ROUNDED')),
   );
   expect(done.outcome.winner).toBe('baseline');
-  expect(done.outcome.standings[1]).toMatchObject({ name: 'careful', score: 0, trials: 9, failed: 9 });
+  expect(done.outcome.standings[1]).toMatchObject({ name: 'careful', score: 0, trials: 6, failed: 6 });
 });
 
 test('a later battle reuses trials, unless the text changed or it is fresh', async () => {
   const { battle, run } = await arena(newHome());
   const paidFor = async (given: Parameters<typeof battle>[0]) => {
     const runner = scriptedRunner(carefulRounds);
-    await run(battle(given), runner);
+    await run(battle({ settings: { repeats: 3 }, ...given }), runner);
     return runner.runs.length;
   };
   expect(await paidFor({})).toBe(18);

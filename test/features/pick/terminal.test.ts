@@ -64,6 +64,7 @@ describe.skipIf(!hasClaude || !hasTmux)('pick in a real terminal', () => {
     await answer('Another skill', '');
     expect(model.requests).toEqual([]);
     await answer('How many', '');
+    await answer('on the web?', '');
     await answer('Is this right?', 'c');
     await answer('1. It is 10.04', 'It is 10.05');
     await answer('2. It is in euros', '-');
@@ -73,6 +74,7 @@ describe.skipIf(!hasClaude || !hasTmux)('pick in a real terminal', () => {
 
     await answer('ready>', 'skill-health pick --repeats 3');
     await answer('Go on with', '');
+    await answer('on the web?', '');
     await answer('Is this right?', 'y');
     await answer('Is this right?', 'd');
     await answer('A task of your own', '');
