@@ -1,12 +1,13 @@
 import type { ContenderStanding, PairwiseResult } from '../../core/domain/battle.ts';
 import type { CostEstimate, ModelFailure } from '../../core/domain/model-call.ts';
 import type { StopReason } from '../../core/domain/trial.ts';
+import { countPermutations } from '../../core/stats/permutation-test.ts';
 import { buildComparisonQuestion, type RunComparison } from '../../engine/grade/compare-runs.ts';
 import type { Model } from '../../engine/llm/model.ts';
 import { type ModelQuestion, openReplyCache, type ReplyCache } from '../../engine/llm/reply-cache.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { filterByContender, type ScoredTrial } from './outcome.ts';
-import { isSignificantlyAhead } from './statistics.ts';
+import { FALSE_WIN_RATE } from './statistics.ts';
 
 /** The two leaders' trials with the same task, model and repeat. */
 type TrialPair = readonly [ScoredTrial, ScoredTrial];
@@ -68,17 +69,21 @@ async function judgePair(cache: ReplyCache, pair: TrialPair): Promise<JudgedPair
   return { task, verdict, reason: inOrder.value.critique };
 }
 
-/** With one pair in each group, the permutation test is a sign test. Ties are no evidence either way. */
+/** An exact one-sided sign test, at the same level as the scores' test. */
+function isBeyondChance(wins: number, losses: number, contenders: number): boolean {
+  let ways = 0;
+  for (let lost = 0; lost <= losses; lost++) ways += countPermutations(lost, wins + losses - lost);
+  return ways / 2 ** (wins + losses) <= FALSE_WIN_RATE / contenders;
+}
+
+/** Ties are no evidence either way. */
 export function summarizePairs(
   names: readonly [string, string],
   pairs: readonly Pick<JudgedPair, 'verdict'>[],
   contenders: number,
 ): PairwiseResult {
   const count = (wanted: JudgedPair['verdict']): number => pairs.filter(({ verdict }) => verdict === wanted).length;
-  const decided = pairs.filter(({ verdict }) => verdict === 'first' || verdict === 'second');
-  const scores = (side: Choice): number[][] => decided.map(({ verdict }) => [verdict === side ? 100 : 0]);
-  const isPreferred = (one: Choice, other: Choice): boolean =>
-    isSignificantlyAhead(scores(one), scores(other), contenders);
+  const isPreferred = (one: Choice, other: Choice): boolean => isBeyondChance(count(one), count(other), contenders);
   return {
     contenders: names,
     wins: [count('first'), count('second')],
