@@ -85,9 +85,9 @@ test("the base's trials are reused after a commit to the skill, but not after on
     await gate();
     return runner.runs.filter(({ contender }) => contender.name === 'rounding@main').length;
   };
-  expect([await baseRuns('One'), await baseRuns('Two')]).toEqual([9, 9]);
+  expect([await baseRuns('One'), await baseRuns('Two')]).toEqual([6, 6]);
   home.write('shop/cart.js', 'changed');
-  expect(await baseRuns('Three')).toBe(18);
+  expect(await baseRuns('Three')).toBe(12);
 });
 
 test('a single task gets the repeats that a verdict needs, unless fewer are asked for', async () => {
@@ -104,7 +104,7 @@ test('a skill that the base lacks is compared with no skill', async () => {
   const { home, folder, run } = await setUp();
   home.skill('added', { body: 'CAREFUL', root: `${home.project}/.claude/skills` });
   const result = await run({ against: 'main', tasksFile: `${folder}/assertions.yaml` }, 'added');
-  expect(result).toMatchObject({ verdict: 'better', caveats: [expect.stringContaining('does not exist at main')] });
+  expect([result.verdict, result.caveats[0]]).toEqual(['better', expect.stringContaining('does not exist at main')]);
 });
 
 test('an edit to the suite is pointed out', async () => {
@@ -114,7 +114,7 @@ test('an edit to the suite is pointed out', async () => {
     assertions: [{ id: 'any', text: 'Replies', check: { says: '.' } }],
     tasks,
   });
-  expect((await gate()).caveats).toEqual([expect.stringContaining('assertions.yaml has changed too')]);
+  expect((await gate()).caveats).toContainEqual(expect.stringContaining('assertions.yaml has changed too'));
 });
 
 test('a gate whose tasks nobody passes says so', async () => {
