@@ -53,7 +53,16 @@ function drawStreaks(
     for (let left = length(!held); left > 0; left--) {
       const id = `${observations.length}`;
       const session = hasSessions ? `${day}` : id;
-      const run = { id, session, at: day * DAY, agent: MAIN_AGENT, revision: null, model: null, clientVersion: null, project: null };
+      const run = {
+        id,
+        session,
+        at: day * DAY,
+        agent: MAIN_AGENT,
+        revision: null,
+        model: null,
+        clientVersion: null,
+        project: null,
+      };
       observations.push({ run, held });
     }
   }

@@ -90,7 +90,9 @@ export function listGradedRuns(
     .all(skill, recordedAs, ...(projects ? [JSON.stringify(projects)] : []));
   const runs: GradedRun[] = [];
   for (const { folder, project, revision, agent, model, clientVersion, rows } of groups) {
-    for (const [id, session, at, captured, stamp, checkedStamp, ended, marks, input, output] of JSON.parse(rows) as RunRow[]) {
+    for (const [id, session, at, captured, stamp, checkedStamp, ended, marks, input, output] of JSON.parse(
+      rows,
+    ) as RunRow[]) {
       runs.push({
         id,
         session,

@@ -24,7 +24,7 @@ test('so does a run in a session that is resumed a day later', () => {
 test('a decline is dated from the first failure of its first streak', () => {
   const observations = inSessions('aabcde').map((run) => ({
     held: run.at === 0,
-    run: { ...run, id: `${run.at}`, revision: null, model: null, clientVersion: null, project: null },
+    run: { ...run, id: `${run.at}`, agent: 'claude', revision: null, model: null, clientVersion: null, project: null },
   }));
   expect(findDecline('a', 0.95, observations)).toMatchObject({ execution: '1', confirmedAt: 5 });
 });
