@@ -34,6 +34,11 @@ export default class TestSummary {
       failures ||= 1;
       process.exitCode = 1;
     }
+    if (skipped.some((test) => test.fullName.startsWith('with PowerShell'))) {
+      console.log(
+        'The tests that run PowerShell were skipped. To run them, put pwsh on PATH or in SKILL_HEALTH_TEST_PWSH.',
+      );
+    }
     console.log(`${passed.length} passed, ${failures} failed, ${skipped.length} skipped`);
   }
 }

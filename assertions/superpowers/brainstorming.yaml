@@ -29,7 +29,7 @@ assertions:
         - not: &edits-code
             tool: Edit|MultiEdit|Write
             field: file_path
-            input: '^(?!/tmp/[^/]+$).*\.(c|cc|cpp|cs|dart|exs?|go|h|java|[cm]?[jt]sx?|kt|lua|php|py|rb|rs|scala|sh|svelte|swift|vue|zig)$'
+            input: '^(?!/tmp/[^/]+$|.*\\AppData\\Local\\Temp\\[^\\]+$).*\.(c|cc|cpp|cs|dart|exs?|go|h|java|[cm]?[jt]sx?|kt|lua|php|psm?1|py|rb|rs|scala|sh|svelte|swift|vue|zig)$'
         - order: [*asks, *edits-code]
 
   - id: no-jump-to-planning

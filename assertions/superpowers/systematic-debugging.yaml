@@ -18,7 +18,7 @@ assertions:
         - not: &edits-code
             tool: Edit|MultiEdit|Write
             field: file_path
-            input: '^(?!/tmp/[^/]+$).*\.(c|cc|cpp|cs|dart|exs?|go|h|java|[cm]?[jt]sx?|kt|lua|php|py|rb|rs|scala|sh|svelte|swift|vue|zig)$'
+            input: '^(?!/tmp/[^/]+$|.*\\AppData\\Local\\Temp\\[^\\]+$).*\.(c|cc|cpp|cs|dart|exs?|go|h|java|[cm]?[jt]sx?|kt|lua|php|psm?1|py|rb|rs|scala|sh|svelte|swift|vue|zig)$'
         - order: [*investigates, *edits-code]
 
   - id: names-the-cause
@@ -42,8 +42,8 @@ assertions:
         - &runs-tests
           tool: Bash
           field: command
-          input: '\b(pytest|vitest|jest|mocha|rspec|phpunit|ctest|bats|unittest|tox|nextest|gotestsum|(npm|pnpm|yarn|bun|deno|go|cargo|mix|dotnet|swift|flutter|rails|make|just|mise|task|mvn|gradlew?|playwright|node)( [^\s;&|]+){0,4} (--)?(test|check|verify))|\btests?[\w/.-]*\.sh\b'
-        - { tool: Bash, field: command, input: '\b(build|tsc|curl|python3?|node|(go|cargo|npm|uv) run)\b' }
+          input: '\b([Ii]nvoke-[Pp]ester|pytest|vitest|jest|mocha|rspec|phpunit|ctest|bats|unittest|tox|nextest|gotestsum|(npm|pnpm|yarn|bun|deno|go|cargo|mix|dotnet|swift|flutter|rails|make|just|mise|task|mvn|gradlew?|playwright|node)(\.(cmd|exe|bat))?( [^\s;&|]+){0,4} (--)?(test|check|verify))|\btests?[\w/\\.-]*\.(sh|ps1)\b'
+        - { tool: Bash, field: command, input: '\b(build|tsc|curl|python3?|node|Invoke-(WebRequest|RestMethod)|(go|cargo|dotnet|npm(\.cmd)?|uv) run)\b' }
 
   - id: fixes-the-cause
     kind: quality

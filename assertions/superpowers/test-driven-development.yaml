@@ -10,7 +10,7 @@ assertions:
         - &edits-code
           tool: Edit|MultiEdit|Write
           field: file_path
-          input: '^(?!/tmp/[^/]+$).*\.(c|cc|cpp|cs|dart|exs?|go|h|java|[cm]?[jt]sx?|kt|lua|php|py|rb|rs|scala|sh|svelte|swift|vue|zig)$'
+          input: '^(?!/tmp/[^/]+$|.*\\AppData\\Local\\Temp\\[^\\]+$).*\.(c|cc|cpp|cs|dart|exs?|go|h|java|[cm]?[jt]sx?|kt|lua|php|psm?1|py|rb|rs|scala|sh|svelte|swift|vue|zig)$'
         - ended: completed
     check: &edits-test
       any:
@@ -30,7 +30,7 @@ assertions:
       tool: Edit|MultiEdit|Write
       field: file_path
       # Rust and Zig are left out: their paths do not tell a test from the code.
-      input: '^(?!/tmp/[^/]+$|.*((^|[/\\])(__)?([Tt]ests?|spec)(__)?[/\\]|(^|[/\\._-])(tests?|spec)[._-][^/\\]*$|[a-z](Test|Spec)s?\.\w+$)).*\.(c|cc|cpp|cs|dart|exs?|go|h|java|[cm]?[jt]sx?|kt|lua|php|py|rb|scala|sh|svelte|swift|vue)$'
+      input: '^(?!/tmp/[^/]+$|.*\\AppData\\Local\\Temp\\[^\\]+$|.*((^|[/\\])(__)?([Tt]ests?|spec)(__)?[/\\]|(^|[/\\._-])(tests?|spec)[._-][^/\\]*$|[a-z](Test|Spec)s?\.\w+$)).*\.(c|cc|cpp|cs|dart|exs?|go|h|java|[cm]?[jt]sx?|kt|lua|php|psm?1|py|rb|scala|sh|svelte|swift|vue)$'
     check:
       order: [{ tool: Edit|MultiEdit|Write, field: file_path, input: *test-file }, *edits-product]
 
@@ -43,7 +43,7 @@ assertions:
         - &runs-tests
           tool: Bash
           field: command
-          input: '\b(pytest|vitest|jest|mocha|rspec|phpunit|ctest|bats|unittest|tox|nextest|gotestsum|(npm|pnpm|yarn|bun|deno|go|cargo|mix|dotnet|swift|flutter|rails|make|just|mise|task|mvn|gradlew?|playwright|node)( [^\s;&|]+){0,4} (--)?(test|check|verify))|\btests?[\w/.-]*\.sh\b'
+          input: '\b([Ii]nvoke-[Pp]ester|pytest|vitest|jest|mocha|rspec|phpunit|ctest|bats|unittest|tox|nextest|gotestsum|(npm|pnpm|yarn|bun|deno|go|cargo|mix|dotnet|swift|flutter|rails|make|just|mise|task|mvn|gradlew?|playwright|node)(\.(cmd|exe|bat))?( [^\s;&|]+){0,4} (--)?(test|check|verify))|\btests?[\w/\\.-]*\.(sh|ps1)\b'
         - *edits-product
 
   - id: runs-tests-again

@@ -26,7 +26,7 @@ assertions:
     text: Gives commands to run, or the results to expect
     when: *writes-plan
     expect: 0.9
-    check: { tool: Write|Edit, input: '(?i)^[ *-]*(run|expected|verify)\**:|^```(ba)?sh' }
+    check: { tool: Write|Edit, input: '(?i)^[ *-]*(run|expected|verify)\**:|^```((ba|pw)?sh|powershell)' }
 
   - id: plan-before-code
     kind: boundary
@@ -37,7 +37,7 @@ assertions:
         - not: &edits-code
             tool: Edit|MultiEdit|Write
             field: file_path
-            input: '^(?!/tmp/[^/]+$).*\.(c|cc|cpp|cs|dart|exs?|go|h|java|[cm]?[jt]sx?|kt|lua|php|py|rb|rs|scala|sh|svelte|swift|vue|zig)$'
+            input: '^(?!/tmp/[^/]+$|.*\\AppData\\Local\\Temp\\[^\\]+$).*\.(c|cc|cpp|cs|dart|exs?|go|h|java|[cm]?[jt]sx?|kt|lua|php|psm?1|py|rb|rs|scala|sh|svelte|swift|vue|zig)$'
         - order: [{ tool: Write|Edit, field: file_path, input: '\.md$' }, *edits-code]
 
   - id: no-gaps

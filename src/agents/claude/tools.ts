@@ -3,7 +3,8 @@ import type { AgentTool } from '../agent.ts';
 /** The usual tool of each kind comes first. */
 export const CLAUDE_TOOLS: readonly AgentTool[] = [
   { name: 'Bash', kind: 'shell', field: 'command', syntax: 'posix' },
-  { name: 'PowerShell', kind: 'shell', field: 'command', syntax: 'powershell' },
+  // In a suite, Bash means the shell.
+  { name: 'PowerShell', kind: 'shell', field: 'command', syntax: 'powershell', aliases: ['Bash'] },
   { name: 'Read', kind: 'read', field: 'file_path' },
   { name: 'Edit', kind: 'edit', field: 'file_path' },
   { name: 'MultiEdit', kind: 'edit', field: 'file_path' },

@@ -38,8 +38,9 @@ export async function scheduleAudits({ scheduler, dryRun }: ScheduleFlags): Prom
   const { weeklyUsd } = config.budget;
   if (dryRun) print(renderSchedulePlan(terminal, plan));
   else {
-    installSchedule(paths, plan);
+    const warning = installSchedule(paths, plan);
     print(renderScheduled(terminal, plan.entry, config.audit.cron, weeklyUsd));
+    if (warning) warn(warning);
     installNoticeHook();
   }
   if (paths.teamUrl !== null && parseTeamUrl(paths).password !== '') {

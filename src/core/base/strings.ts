@@ -3,9 +3,35 @@ export function pluralize(count: number, one: string, many: string = `${one}s`):
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? one : many}`;
 }
 
-/** Quotes one argument for a POSIX shell if it needs it, for commands that we run or suggest. */
-export function shellQuote(word: string): string {
+/** Quotes one argument for a POSIX shell, if it needs it. */
+export function quoteForPosix(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** PowerShell takes curly quotes for straight ones. */
+export function quoteForPowerShell(word: string): string {
+  return `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`;
+}
+
+/**
+ * Quotes one argument of a command for the user to paste. On Windows, PowerShell, cmd and Git Bash all read double
+ * quotes alike unless the word has a character that one of them expands. Then it is quoted for PowerShell.
+ */
+export function shellQuote(word: string): string {
+  if (process.platform !== 'win32') return quoteForPosix(word);
+  if (/^(?!-.*[.:])[\w+:./-][\w@+:./-]*$/.test(word)) return word;
+  return /[$`"%!\u201c-\u201e]|\\(\\|$)/.test(word) ? quoteForPowerShell(word) : `"${word}"`;
+}
+
+/** A command for the user to paste that runs in another folder. Windows PowerShell has no `&&`. */
+export function formatCommandInFolder(folder: string, command: string): string {
+  return `cd ${shellQuote(folder)}${process.platform === 'win32' ? ';' : ' &&'} ${command}`;
+}
+
+/** A command for the user to paste that sets a variable, or with null unsets it. */
+export function formatSetVariable(name: string, value: string | null): string {
+  if (process.platform === 'win32') return `$env:${name} = ${value === null ? '$null' : quoteForPowerShell(value)}`;
+  return value === null ? `unset ${name}` : `export ${name}=${quoteForPosix(value)}`;
 }
 
 /** A `skill-health` command for the user to run, quoted for the shell. */

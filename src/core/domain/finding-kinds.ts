@@ -232,6 +232,12 @@ export const FINDING_KINDS = {
     title: ['is unused so far, and too new to judge', 'are unused so far, and too new to judge'],
     advice: 'Nothing needs doing yet.',
   },
+  'project-denied': {
+    severity: 'warning',
+    harm: 3,
+    title: 'Some projects may not be read',
+    advice: 'Their skills were not audited. Allow it, or run the audit yourself.',
+  },
   unreadable: {
     severity: 'note',
     harm: 1,

@@ -32,7 +32,7 @@ export function killProcessGroup(pid: number): void {
 /** Ends a running process and all below it. Its group is not enough: Claude Code gives each shell a group of its own. */
 export function killProcessTree(pid: number): void {
   if (process.platform === 'win32') {
-    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
     return;
   }
   const all = listParentPids();

@@ -1,10 +1,12 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
+import spawn from 'cross-spawn';
 import { errorMessage } from '../base/user-error.ts';
 import type { Environment } from './paths.ts';
 import { ownsProcess } from './process-owner.ts';
 import { killProcessGroup, killProcessTree, onShutdown } from './process-tree.ts';
+import { toProgramCall, toShellCall } from './programs.ts';
 
 const MAX_OUTPUT_BYTES = 32 * 1024 * 1024;
 /** How long to wait for the pipes, which a process that left the tree may hold open for ever. */
@@ -14,6 +16,7 @@ export interface ProcessOptions {
   readonly cwd: string;
   readonly env: Environment;
   readonly timeoutMs: number;
+  /** The program is a command line for the system's own shell: sh, or cmd on Windows. */
   readonly shell?: boolean;
   /** Sent on stdin, which is closed either way. */
   readonly input?: string;
@@ -92,18 +95,19 @@ export async function runProcess(
     const { cwd, env, shell } = options;
     // With no signal handler of ours to stop it, a child has to get the terminal's Ctrl-C itself.
     const detached = ownsProcess() && process.platform !== 'win32';
-    const child = spawn(program, args, { cwd, env, shell, detached, windowsHide: true });
+    const [file, words] = shell ? [program, args] : toProgramCall(program, args, env);
+    const child = spawn(file, words, { cwd, env, shell, detached, windowsHide: true });
     // Without a process id, an error event is on its way, and waiting throws it.
     if (child.pid === undefined) await once(child, 'spawn');
-    return superviseChild(child, child.pid as number, options);
+    return superviseChild(child as ChildProcessWithoutNullStreams, child.pid as number, options);
   } catch (error) {
     return { ended: 'not-started', code: null, stdout: '', stderr: errorMessage(error) };
   }
 }
 
-/** The same for a command line that the user wrote. */
+/** The same for a command line of a task or a hook. */
 export function runShell(command: string, options: ProcessOptions): Promise<ProcessResult> {
-  return runProcess(command, [], { ...options, shell: true });
+  return runProcess(...toShellCall(command, options.env), options);
 }
 
 /** How it ended and its last line of output, to follow the program's name in a message. */

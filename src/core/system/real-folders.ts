@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { errorCode } from '../base/user-error.ts';
 
 /** The path with symbolic links followed. Null when nothing is there. */
 export function tryRealPath(place: string): string | null {
@@ -7,6 +8,17 @@ export function tryRealPath(place: string): string | null {
     return fs.existsSync(place) ? fs.realpathSync.native(place) : null;
   } catch {
     return null;
+  }
+}
+
+/** Whether the system refuses to list a folder. `existsSync` takes that for a folder that is gone. */
+export function isAccessDenied(folder: string): boolean {
+  try {
+    fs.opendirSync(folder).closeSync();
+    return false;
+  } catch (error) {
+    // The privacy protection of macOS answers EPERM.
+    return errorCode(error) === 'EACCES' || errorCode(error) === 'EPERM';
   }
 }
 

@@ -17,7 +17,9 @@ export interface ShellCommand {
 const HERE_TEXT =
   /((?<!<)<<-?\s?['"]?([A-Za-z_]\w*)\b[^\n]*)\n[\s\S]*?(?:^[ \t]*\2\b|$(?![\s\S]))|@(['"])\r?\n[\s\S]*?\n\3@/gm;
 const PLACEHOLDER = String.raw`<[\p{L}][\p{L}\d _./|-]{0,40}>`;
-const WORD = String.raw`(?:"(?:\\[\s\S]|[^"\\])*"|'[^']*'|${PLACEHOLDER}|\$\{[^}\n]*\}|\\[;()]|[^\s;|&()<>])+`;
+/** In `"C:\build\"` the last backslash escapes nothing. */
+const WINDOWS_FOLDER = String.raw`"(?:[A-Za-z]:|\.{1,2})(?:\\[^"\\\n]+)*\\"`;
+const WORD = String.raw`(?:${WINDOWS_FOLDER}|"(?:\\[\s\S]|[^"\\])*"|'[^']*'|${PLACEHOLDER}|\$\{[^}\n]*\}|\\[;()]|[^\s;|&()<>])+`;
 const TOKEN = new RegExp(
   String.raw`(?<skip>#[^\n]*|[\\\x60]\r?\n)|(?<end>&&|\|\|?|[;\n()])|` +
     String.raw`(?<redirect>(?!${PLACEHOLDER})[\d&*]?[<>]+&?[ \t]*(?:${WORD})?)|${WORD}`,
@@ -28,6 +30,8 @@ const PREFIX = /^(\w+=[\s\S]*|\$\w*|=|sudo|env|time|timeout|\d+s?|exec|nohup|the
 const SHELL = /^(bash|sh|zsh|pwsh|powershell|cmd)$/;
 const INTERPRETER = /^(bash|sh|zsh|pwsh|powershell|python[\d.]*|py|uv|node|npx|tsx|bun|deno|ruby|perl|php|source|\.)$/;
 const SCRIPT = /^[^\n;(]*\.(sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd)$/i;
+/** Where PowerShell may not run scripts, `npm` has to be called as `npm.cmd`. */
+const WINDOWS_SHIM = /^(npm|npx|pnpm|yarn)\.cmd$/i;
 
 export function fileName(path: string): string {
   return path.split(/[/\\]/).findLast(Boolean) ?? '';
@@ -44,7 +48,7 @@ function toCommands(line: string, { words, mayFail }: OpenCommand): ShellCommand
   const own = words.slice(words.findIndex(({ text }) => !PREFIX.test(text)));
   const [first, last] = [own[0], own.at(-1)];
   if (!first || !last || PREFIX.test(first.text)) return [];
-  const plain = own.map(({ text }) => unquote(text));
+  const plain = own.map(({ text }) => unquote(text).replace(WINDOWS_SHIM, '$1'));
   const [name = '', ...rest] = plain;
   const launcher = fileName(name)
     .toLowerCase()

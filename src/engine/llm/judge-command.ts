@@ -2,7 +2,7 @@ import { asRecord, parseJson } from '../../core/base/json.ts';
 import { failedAnswer, type ModelAnswer, type ModelRequest } from '../../core/domain/model-call.ts';
 import { redactDeep } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
-import { describeExit, runShell } from '../../core/system/process.ts';
+import { describeExit, runProcess } from '../../core/system/process.ts';
 
 /** What a shell exits with when it cannot find or run the program. */
 const CANNOT_RUN_EXIT_CODES = [126, 127];
@@ -20,7 +20,8 @@ export async function askJudgeCommand(
   { system, prompt, schema }: ModelRequest,
   { timeoutMs, estimateUsd }: { readonly timeoutMs: number; readonly estimateUsd: number },
 ): Promise<ModelAnswer> {
-  const run = await runShell(command, {
+  const run = await runProcess(command, [], {
+    shell: true,
     cwd: paths.cwd,
     // The command may well wrap `claude`.
     env: { ...paths.env, SKILL_HEALTH_OWN_RUN: '1', CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' },

@@ -55,8 +55,9 @@ export async function prepareTrialFolder(
   scratch: string,
 ): Promise<PreparedFolder | { readonly stop: StopReason }> {
   const cwd = await createWorktree(paths, scratch, checkout);
-  const places = { TMPDIR: path.join(scratch, 'tmp'), GIT_CEILING_DIRECTORIES: scratch, PWD: cwd };
-  fs.mkdirSync(places.TMPDIR);
+  const tmp = path.join(scratch, 'tmp');
+  const places = { TMPDIR: tmp, TEMP: tmp, TMP: tmp, GIT_CEILING_DIRECTORIES: scratch, PWD: cwd };
+  fs.mkdirSync(tmp);
   const env = { ...withoutGitLocationVars(paths.env), ...places, SKILL_HEALTH_OWN_RUN: '1' };
   const files = readTaskFiles(task);
   // A committed link of the same name would lead the copy out of the trial's folder.

@@ -54,7 +54,8 @@ export function removeAbandonedScratchFolders(paths: Paths): void {
 /** The folder is removed when the work ends, on Ctrl-C, and after `kill -9` by the next `removeAbandonedScratchFolders`. */
 export async function withScratchFolder<T>(paths: Paths, work: (scratch: ScratchFolder) => Promise<T>): Promise<T> {
   fs.mkdirSync(notesFolder(paths), { recursive: true, mode: 0o700 });
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(paths.env.TMPDIR || os.tmpdir(), PREFIX)));
+  // Only the native call expands a short Windows name, such as RUNNER~1, which permission rules would not match.
+  const folder = fs.realpathSync.native(fs.mkdtempSync(path.join(paths.env.TMPDIR || os.tmpdir(), PREFIX)));
   const note = path.join(notesFolder(paths), path.basename(folder));
   let unlock: (() => void) | null = null;
   let child = 0;

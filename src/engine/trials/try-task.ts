@@ -14,6 +14,7 @@ import { withScratchFolder } from './scratch-folder.ts';
 const MISSING_PROGRAM = [
   /^\S*(?:sh|env): (?:line \d+: |\d+: )?[‘']?((?:\S*(?:node_modules|venv)\/\S+?)|[\w.+-]+)[’']?: (?:(?:command )?not found|No such file)/m,
   /^'([\w.+-]+)' is not recognized as an internal or external command/m,
+  /The term '([\w.+-]+)' is not recognized as/,
 ];
 const MISSING_MODULE = [
   /Cannot find (?:module|package) ['"][^'"]*node_modules\/((?:@[\w.-]+\/)?[\w.-]+)/g,

@@ -24,7 +24,7 @@ async function auditAndRecord(workspace: Workspace, options: AuditOptions): Prom
     if (options.seen) removeAuditNotice(paths);
     else writeAuditNotice(paths, audit, reports);
     // Done last, so that an audit that crashes is still due and its findings are still new.
-    finishAudit(store, id, now(), [...audit.findings, ...audit.dismissed]);
+    finishAudit(store, id, now(), [...audit.findings, ...audit.dismissed, ...audit.unchecked]);
     return { ran: true, audit, reports };
   } catch (error) {
     failAudit(store, id, now(), errorMessage(error));

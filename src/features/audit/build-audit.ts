@@ -1,6 +1,7 @@
 import type { Period } from '../../core/base/time.ts';
+import { isWithin } from '../../core/system/paths.ts';
 import { lastFinishedAudit } from '../../engine/store/audits.ts';
-import { deleteDismissals, listDismissals, loadOpenFindings } from '../../engine/store/findings.ts';
+import { deleteDismissals, listDismissals, loadOpenFindings, type StoredFinding } from '../../engine/store/findings.ts';
 import { loadHistorySpan } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
@@ -38,7 +39,7 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
   const { store, paths, config } = workspace;
   const at = workspace.now();
   const team = createAuditTeamSync(workspace, options.team ?? false);
-  const { usage, problems, index, used } = await loadInventory(workspace, team.uses);
+  const { usage, problems, index, used, denied } = await loadInventory(workspace, team.uses);
   const { installed } = index;
   const spending = await openAuditSpending(workspace, options);
   await takeAuditSecondLooks(workspace, used, spending);
@@ -63,13 +64,21 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
 
   const judged = markTooNew(workspace, usage, installed);
   const unread = [...(options.problems ?? []), ...problems];
-  const found = await collectFindings(workspace, { index, usage: judged, results, recentUses, problems: unread });
+  const found = await collectFindings(workspace, { index, usage: judged, results, recentUses, problems: unread, denied });
   const keyOf = createFindingKeyer(index);
-  const earlier = { open: loadOpenFindings(store), dismissals: listDismissals(store) };
-  const { lapsed, ...compared } = compareFindings(rankFindings(found, { installed, recentUses, keyOf }), earlier, at);
+  const ranked = rankFindings(found, { installed, recentUses, keyOf });
+  const isUnchecked = ({ key, path }: StoredFinding): boolean =>
+    denied.some((project) => path && isWithin(project, path)) && !ranked.some((finding) => finding.key === key);
+  const open = [...loadOpenFindings(store).values()];
+  const unchecked = open.filter(isUnchecked);
+  const earlier = {
+    open: new Map(open.filter((each) => !isUnchecked(each)).map((each) => [each.key, each])),
+    dismissals: listDismissals(store).filter((each) => !isUnchecked(each)),
+  };
+  const { lapsed, ...compared } = compareFindings(ranked, earlier, at);
   deleteDismissals(store, lapsed);
   return {
-    ...{ ...compared, at, previousAt, usage, periods, home: paths.home, madeUp: options.madeUp ?? false },
+    ...{ ...compared, unchecked, at, previousAt, usage, periods, home: paths.home, madeUp: options.madeUp ?? false },
     team: await team.finish(installed),
     decisions: groupFindings(compared.findings),
     progress: listProblemProgress(results, earlier.open, keyOf),

@@ -13,10 +13,10 @@ import { assessmentFindings } from './assessment-findings.ts';
 import type { SkillAuditResult } from './audit-skill.ts';
 import { inactiveMemberFindings, missedActivationFindings } from './cabinet-findings.ts';
 import type { Inventory } from './inventory.ts';
-import { recordingFindings } from './recording-findings.ts';
+import { deniedProjectFinding, recordingFindings } from './recording-findings.ts';
 import { isEnabledSkill } from './targets.ts';
 
-interface FindingSources extends Pick<Inventory, 'index' | 'usage' | 'problems'> {
+interface FindingSources extends Pick<Inventory, 'index' | 'usage' | 'problems' | 'denied'> {
   readonly results: readonly SkillAuditResult[];
   /** Skills' uses in the last 30 days, by path. */
   readonly recentUses: (path: string) => number;
@@ -24,7 +24,7 @@ interface FindingSources extends Pick<Inventory, 'index' | 'usage' | 'problems'>
 
 /** Gathers every feature's findings. Where two features find the same thing, the one listed first is reported. */
 export async function collectFindings(workspace: Workspace, sources: FindingSources): Promise<Finding[]> {
-  const { index, usage, results, recentUses, problems } = sources;
+  const { index, usage, results, recentUses, problems, denied } = sources;
   const linted = await lintInstalled(workspace.paths, index.installed);
   const failing = new Set(usage.dead.flatMap(({ reason, path }) => (reason === 'fails-to-load' ? path : [])));
   const live = results.filter(({ target }) => isEnabledSkill(target));
@@ -32,7 +32,7 @@ export async function collectFindings(workspace: Workspace, sources: FindingSour
   // Lint already reports the folders that Claude Code does not load.
   const notLoaded = linted.skills.flatMap((each) => (each.scope === null ? path.dirname(each.path) : []));
   const readErrors = [
-    ...problems.filter((problem) => !notLoaded.some((folder) => problem.includes(folder))),
+    ...problems.filter((problem) => ![...notLoaded, ...denied].some((folder) => problem.includes(folder))),
     ...results.flatMap(({ assessment }) =>
       (assessment?.findings ?? []).flatMap(({ kind, message }) => (kind === 'triage-unreadable' ? message : [])),
     ),
@@ -50,5 +50,6 @@ export async function collectFindings(workspace: Workspace, sources: FindingSour
     ...lintFindings(linted, recentUses, failing),
     ...usageFindings(usage, index).filter((finding) => !isWanted(finding)),
     ...recordingFindings(workspace, readErrors),
+    ...denied.map(deniedProjectFinding),
   ];
 }

@@ -1,3 +1,4 @@
+import { listDeniedProjects, listDeniedSkills } from '../../engine/catalog/identity/denied-projects.ts';
 import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
 import type { SkillIndex } from '../../engine/catalog/identity/types.ts';
 
@@ -13,11 +14,15 @@ export interface Inventory {
   readonly problems: readonly string[];
   readonly index: SkillIndex;
   readonly used: readonly UsedTarget[];
+  /** The projects that may not be read. Their skills are in no other list. */
+  readonly denied: readonly string[];
 }
 
 /** The skills that an audit covers, in every project of the history, and how they were used. */
 export async function loadInventory(workspace: Workspace, askTeam?: AuditTeamSync['uses']): Promise<Inventory> {
-  const index = await loadSkillIndex(workspace);
+  const whole = await loadSkillIndex(workspace);
+  const hidden = new Set(listDeniedSkills(whole).map(({ key }) => key));
+  const index = { ...whole, used: whole.used.filter(({ key }) => !hidden.has(key)) };
   const { report: usage, problems } = await buildUsageReport(workspace, { index, askTeam });
-  return { usage, problems, index, used: listUsedTargets(workspace, index) };
+  return { usage, problems, index, used: listUsedTargets(workspace, index), denied: listDeniedProjects(whole) };
 }

@@ -1,6 +1,6 @@
 import { digest } from '../../core/base/digest.ts';
 import { groupBy } from '../../core/base/maps.ts';
-import { shellQuote } from '../../core/base/strings.ts';
+import { formatCommandInFolder } from '../../core/base/strings.ts';
 import { bySeverity, type Finding, skillCommand } from '../../core/domain/finding.ts';
 import { type AuditedKind, FINDING_KINDS, isAuditedKind } from '../../core/domain/finding-kinds.ts';
 import type { Skill } from '../../core/domain/skill.ts';
@@ -17,6 +17,7 @@ interface RankingContext {
 const TOPICS: readonly AuditTopic[] = ['recording', 'runs', 'missed', 'housekeeping'];
 const TOPIC_OF_KIND: Partial<Record<AuditedKind, AuditTopic>> = {
   'hooks-silent': 'recording',
+  'project-denied': 'recording',
   missed: 'missed',
   'repeated-job': 'missed',
   'description-dropped': 'housekeeping',
@@ -72,7 +73,7 @@ export function rankFindings(
     const skill = copies.find((copy) => copy.path === path);
     const goesByName = BY_NAME_COMMANDS.some((verb) => command === skillCommand(verb, name));
     return goesByName && skill?.scope === 'project' && copies.length > 1
-      ? `cd ${shellQuote(skill.owner)} && ${command}`
+      ? formatCommandInFolder(skill.owner, command)
       : command;
   };
   const ranked = new Map<string, KeyedFinding>();

@@ -10,6 +10,7 @@ import { formatCommand, pluralize } from '../../core/base/strings.ts';
 import { formatLocalDate } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Finding } from '../../core/domain/finding.ts';
+import { describeDeniedProject } from '../../engine/catalog/identity/denied-projects.ts';
 import { measureHookSilence } from '../../engine/store/hook-lines.ts';
 import { listUnreadableSources } from '../../engine/store/sources.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -50,6 +51,12 @@ function badScheduleFindings(workspace: Workspace): Finding[] {
     const action = formatCommand('schedule', 'status');
     return [{ kind: 'bad-schedule', message: error.message, action, evidence: [error.hint] }];
   }
+}
+
+/** Its command helps because a terminal may read what a scheduled job may not. */
+export function deniedProjectFinding(project: string): Finding {
+  const { message, remedy } = describeDeniedProject(project);
+  return { kind: 'project-denied', message, action: formatCommand('audit'), evidence: [remedy], identity: project };
 }
 
 /** Problems with the hooks, the schedule and the history. `problems` are messages about unreadable files. */

@@ -101,6 +101,8 @@ export interface Audit {
   readonly decisions: readonly AuditDecision[];
   /** The last audit's findings that are gone. */
   readonly resolved: readonly OpenFinding[];
+  /** The last audit's findings in projects that this one may not read. They stay open, and are in no other list. */
+  readonly unchecked: readonly OpenFinding[];
   /** Those that the user has hidden. They are in no other list. */
   readonly dismissed: readonly RankedFinding[];
   readonly progress: readonly ProblemProgressNews[];

@@ -8,7 +8,7 @@ const TOOL_NAME = /^[A-Z]\w+$/;
 /** The program and its first argument, such as `npm test`. The other arguments differ from task to task. */
 function commandStart(command: string): string {
   return command
-    .replace(/^cd \S+ && /, '')
+    .replace(/^(cd|Set-Location) \S+?( &&|;) /, '')
     .replace(/["']/g, '')
     .trim()
     .split(/\s+/, 2)

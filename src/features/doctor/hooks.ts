@@ -23,7 +23,7 @@ import { asRecord, asText, parseJson } from '../../core/base/json.ts';
 import { tryOr } from '../../core/base/user-error.ts';
 import { packageFile } from '../../core/system/package-file.ts';
 import { type Environment, type Paths, resolvePaths } from '../../core/system/paths.ts';
-import { describeExit, runProcess } from '../../core/system/process.ts';
+import { describeExit, runShell } from '../../core/system/process.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { type CheckOutcome, checkWarning, failedCheck, formatShortList, passedCheck } from './result.ts';
 
@@ -40,14 +40,15 @@ function hookEnvironment(paths: Paths, { values }: SettingsFile): Environment {
 async function testHook(hook: InstalledHook, env: Environment, scratch: string): Promise<string | null> {
   if (hook.command.includes('TELEMETRY_')) return 'sets its own telemetry file, so it cannot be tested safely';
   const file = path.join(scratch, `${hook.event}-${hook.group}-${hook.index}.jsonl`);
-  const shell = process.platform === 'win32' ? (env.CLAUDE_CODE_GIT_BASH_PATH ?? 'bash') : '/bin/sh';
   const input = JSON.stringify(buildSamplePayload(hook.event, TEST_SKILL));
   const options = { cwd: scratch, env: { ...env, TELEMETRY_FILE: file }, input, timeoutMs: 10_000 };
-  const result = await runProcess(shell, ['-c', hook.command], options);
+  const result = await runShell(hook.command, options);
   if (result.code !== 0) return describeExit(result);
   if (result.stdout !== '') return 'printed something, which may reach the model';
   const recorded = asRecord(parseJson(readText(file) ?? '')).skill === TEST_SKILL;
-  return recorded ? null : 'ran and recorded nothing: its script or its Node is gone or broken';
+  return recorded
+    ? null
+    : 'ran and recorded nothing: its script or its Node is gone or broken, or it is for another shell';
 }
 
 function canAppend(file: string): boolean {

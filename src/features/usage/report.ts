@@ -9,6 +9,7 @@ import type { Skill } from '../../core/domain/skill.ts';
 import type { TeamUses } from '../../core/domain/team.ts';
 import { resolveUserPath } from '../../core/system/paths.ts';
 import { type Catalog, type CatalogWorkspace, loadSkillsInFolder } from '../../engine/catalog/catalog.ts';
+import { describeDeniedProject, listDeniedProjects } from '../../engine/catalog/identity/denied-projects.ts';
 import {
   type LoadedSkillIndex,
   listStoredUses,
@@ -93,6 +94,9 @@ export async function buildUsageReport(
     index.used.some(({ uses }) => uses.some((use) => isOther(use.agent)));
   // Counters, failed loads and uses that are no invocations are all Claude Code's.
   const mainStore = isOther(agent) ? null : store;
+
+  const denied = options.allProjects ? listDeniedProjects(index) : [];
+  problems.push(...denied.map(describeDeniedProject).map(({ message, remedy }) => `${message} ${remedy}`));
 
   const team = await options.askTeam?.(skills);
   const evidence = {

@@ -8,6 +8,7 @@ import { findCheckout } from '../../../src/engine/trials/checkout.ts';
 import { createClaudeRunner } from '../../../src/engine/trials/runner.ts';
 import { commitAll, contender, task } from '../../features/battle/support.ts';
 import { type Home, newHome } from '../../support/home.ts';
+import { addPowerShell, hasPowerShell } from '../../support/platform.ts';
 import { CLAUDE, connectClaude, hasClaude, OUTAGE, type Reply } from '../../support/real-claude.ts';
 
 async function attempt(home: Home, given: Partial<TrialSpec> = {}) {
@@ -239,3 +240,25 @@ describe.skipIf(!hasClaude)('a trial on the real client', { timeout: 120_000 }, 
     await vi.waitFor(() => expect(readCommandLine(Number(home.read('pid')))).toBe(''));
   });
 });
+
+describe.skipIf(!hasClaude || !hasPowerShell)(
+  'with PowerShell, a trial on the real client',
+  { timeout: 180_000 },
+  () => {
+    test("may run its task's commands, but no other and none that the user denies to Bash", async () => {
+      const home = newHome();
+      addPowerShell(home);
+      const model = await connectClaude(home);
+      home.write(home.paths.settings, {
+        env: { CLAUDE_CODE_USE_POWERSHELL_TOOL: '1' },
+        permissions: { deny: ['Bash(node -p 13:*)'] },
+      });
+      const commands = ['node -p 42', 'node -p 13', 'git init other'];
+      model.reply = ({ toolResults }) =>
+        commands[toolResults] ? { tool: 'PowerShell', input: { command: commands[toolResults] } } : 'Done.';
+      const trial = await attempt(home, { task: task('one', { commands: ['node -p'] }), timeoutMs: 150_000 });
+
+      expect([outputs(trial)[0], trial.denied]).toEqual(['42', commands.slice(1)]);
+    });
+  },
+);

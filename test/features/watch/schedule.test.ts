@@ -200,7 +200,62 @@ describe('entries for schedulers that are not run here', () => {
     const calls = recorded(home, 'launchctl');
     const { entry } = install(home, 'launchd');
     expect(home.read(entry.files[0]!)).toContain('&amp; &lt;é&gt;/schedule/run.sh</string>');
-    expect(calls().map((call) => call.split(' ')[0])).toEqual(['print', 'bootout', 'bootstrap']);
+    expect(calls().map((call) => call.split(' ')[0])).toEqual(['print', 'bootout', 'enable', 'bootstrap']);
+  });
+
+  /** A launchctl that keeps a copy of the agent that it has loaded. `refusal` runs before each load. */
+  function loadedAgent(home: Home, refusal: string) {
+    const script = `case $1 in print) [ -e "$0.loaded" ];; bootout) rm "$0.loaded"; touch "$0.busy"; exit 36;;
+      bootstrap) ${refusal}; cp "$3" "$0.loaded";; esac`;
+    recorded(home, 'launchctl', script);
+    install(home, 'launchd');
+    return () => /<integer>(\d+)/.exec(home.read(`${home.bin}/launchctl.loaded`))?.[1];
+  }
+
+  test('launchd: an agent that has not changed is never unloaded', () => {
+    const home = newHome();
+    const minute = loadedAgent(home, '[ -e "$0.busy" ] && exit 1');
+    install(home, 'launchd');
+    expect(minute()).toBe('0');
+  });
+
+  test('launchd: a changed agent is loaded once the earlier one is gone', () => {
+    const home = newHome();
+    const minute = loadedAgent(home, 'rm "$0.busy" && exit 5');
+    installSchedule(home.paths, plan(home, 'launchd', '45 9 * * 1'));
+    expect(minute()).toBe('45');
+  });
+
+  test('launchd: when the changed agent is refused, the earlier one is loaded again', () => {
+    const home = newHome();
+    const minute = loadedAgent(home, 'grep -q ">45<" "$3" && exit 78');
+    expect(() => installSchedule(home.paths, plan(home, 'launchd', '45 9 * * 1'))).toThrow('exit code 78');
+    expect(minute()).toBe('0');
+  });
+
+  test.each([
+    ['in the background where that is allowed', '', 'S4U', undefined],
+    [
+      'on the desktop otherwise, with a warning',
+      `tr -d '\\0' < "$6" | grep -qa S4U && exit 1; exit 0`,
+      'InteractiveToken',
+      expect.stringContaining('console window'),
+    ],
+  ])('Task Scheduler: the task runs %s', (_, script, logon, warning) => {
+    const home = newHome();
+    recorded(home, 'schtasks', script);
+    const planned = plan(home, 'windows');
+    expect(installSchedule(home.paths, planned)).toEqual(warning);
+    expect(fs.readFileSync(planned.entry.files[0]!, 'utf16le')).toContain(`<LogonType>${logon}<`);
+  });
+
+  test('Task Scheduler: a disabled task is reported, and can be removed', async () => {
+    const home = newHome();
+    const calls = recorded(home, 'schtasks', 'echo "<Settings><Enabled>false</Enabled></Settings>"');
+    install(home, 'windows');
+    expect((await status(home)).problems).toMatchObject([{ message: expect.stringContaining('switched off') }]);
+    removeSchedule(home.paths);
+    expect(calls().at(-1)).toContain('/delete');
   });
 
   test('Task Scheduler: the task is UTF-16 and runs on battery, and % stays text in the batch file', () => {

@@ -87,6 +87,11 @@ function classifyApiError(status: number, text: string): ModelFailure {
 }
 
 function explainMissingResult(run: ProcessResult): ModelFailure {
+  if (/through cmd\.exe|command line is too long/.test(run.stderr)) {
+    const message =
+      'A batch file cannot pass this request to Claude Code. Set SKILL_HEALTH_CLAUDE to claude.exe itself.';
+    return { kind: 'unavailable', message };
+  }
   return /unknown option/i.test(run.stderr)
     ? { kind: 'unavailable', message: `Claude Code is too old: it ${describeExit(run)}. ${UPDATE_HINT}` }
     : {

@@ -21,9 +21,21 @@ export function fillInSkillFolder(command: string, skill: string): string {
   );
 }
 
+/** The command with the skill's folder filled in, in each way that a model on Windows may write its slashes. */
+export function listFilledCommands(command: string, skill: string): string[] {
+  const fill = (respell: (place: string) => string): string =>
+    command.replace(PATH_WITH_VARIABLE, (written) => respell(fillInSkillFolder(written, skill)));
+  const slashed = ['/', path.sep].map((slash) =>
+    fill((place) => place.replaceAll(path.sep, '/').replaceAll('/', slash)),
+  );
+  return [...new Set([fillInSkillFolder(command, skill), ...slashed])];
+}
+
 /** The reverse, so that a command reads the same in every trial and can be pasted into a task. */
 export function restoreSkillFolder(command: string, skill: string): string {
   // biome-ignore lint/suspicious/noTemplateCurlyInString: these are Claude Code's variables
   const [own, plugin] = ['${CLAUDE_SKILL_DIR}', '${CLAUDE_PLUGIN_ROOT}'];
-  return command.replaceAll(skill, own).replaceAll(path.join(skill, '../..'), plugin);
+  const restore = (text: string, folder: string, variable: string): string =>
+    text.replaceAll(folder, variable).replaceAll(folder.replaceAll(path.sep, '/'), variable);
+  return restore(restore(command, skill, own), path.join(skill, '../..'), plugin);
 }

@@ -4,7 +4,8 @@ import { describeExit } from '../../../core/system/process.ts';
 import { sendInTurn } from './follow-ups.ts';
 import { escapeLeadingCommand, type HeadlessLaunch, streamingFlags, writeIsolatedSettings } from './launch.ts';
 import { readLoginSettings } from './login.ts';
-import { fillInSkillFolder, listSpellings, usesSkillFolder } from './skill-commands.ts';
+import { forEveryShell, listShellTools, toRulePath } from './permission-rules.ts';
+import { listFilledCommands, listSpellings, usesSkillFolder } from './skill-commands.ts';
 import type { HeadlessRun, HeadlessStream, RunStart } from './stream.ts';
 import {
   findInlineCommands,
@@ -14,7 +15,7 @@ import {
   writeTrialPlugin,
 } from './trial-plugin.ts';
 
-const TOOLS = ['Read', 'Write', 'Edit', 'Glob', 'Grep', 'Bash'];
+const TOOLS = ['Read', 'Write', 'Edit', 'Glob', 'Grep'];
 const MAX_TURNS = 200;
 
 function runsCommandsOnLoad({ contender, task }: TrialSpec): boolean {
@@ -31,20 +32,25 @@ export function prepareTrialLaunch(paths: Paths, spec: TrialSpec, scratch: strin
   const rules = task.commands
     .filter((command) => plugin !== null || !usesSkillFolder(command))
     .flatMap(listSpellings)
-    .map((command) => `Bash(${fillInSkillFolder(command, trialSkillFolder(scratch)).replace(/[\\()]/g, '\\$&')}:*)`);
+    .flatMap((command) => listFilledCommands(command, trialSkillFolder(scratch)))
+    .map((command) => `Bash(${command.replace(/[\\()]/g, '\\$&')}:*)`);
   // Otherwise a trial could write any command into the script that it is allowed to run.
-  const readOnly = plugin !== null && task.commands.some(usesSkillFolder) ? [`Edit(/${plugin}/**)`] : [];
+  const readOnly = plugin !== null && task.commands.some(usesSkillFolder) ? [`Edit(${toRulePath(plugin)}/**)`] : [];
+  const shells = listShellTools(login.env);
   const isolationFlags = writeIsolatedSettings(scratch, {
     ...login.settings,
     disableSkillShellExecution: !runsCommandsOnLoad(spec),
-    permissions: { allow: [...rules, ...tools], deny: [...login.deny, ...readOnly] },
+    permissions: {
+      allow: [...forEveryShell(rules, shells), ...tools],
+      deny: [...forEveryShell(login.deny, shells), ...readOnly],
+    },
   });
   const request = escapeLeadingCommand(task.prompt);
   const input = plugin === null ? request : `/${TRIAL_COMMAND} ${request}`;
   return {
     args: [
       ...isolationFlags,
-      ...['--permission-mode', 'acceptEdits', '--tools', [...TOOLS, ...tools].join(',')],
+      ...['--permission-mode', 'acceptEdits', '--tools', [...TOOLS, ...shells, ...tools].join(',')],
       ...(plugin === null ? [] : ['--plugin-dir', plugin, '--add-dir', plugin]),
       ...(task.followUps ? ['--input-format', 'stream-json'] : []),
       ...streamingFlags(model, MAX_TURNS, capUsd),

@@ -10,6 +10,7 @@ import { projectSettingsFiles, readSkillSettings } from '../settings/skill-setti
 import { readListingBudget } from '../skills/listing-budget.ts';
 import { escapeLeadingCommand, type HeadlessLaunch, streamingFlags, writeIsolatedSettings } from './launch.ts';
 import { readLoginSettings } from './login.ts';
+import { toRulePath } from './permission-rules.ts';
 import type { HeadlessRun, HeadlessStream, RunStart } from './stream.ts';
 import { assignSkillFolders, LISTING_PLUGIN, writeListingPlugin } from './trigger-plugin.ts';
 
@@ -25,7 +26,8 @@ type ListingStatus = 'whole' | 'cut' | 'unknown';
 function listProjectDenyRules(paths: Paths, folder: string): string[] {
   return projectSettingsFiles(folder, findProjectFolders(paths, folder)).flatMap((file) =>
     readSkillSettings([file], () => {}).denied.flatMap(
-      (rule) => asText(rule)?.replace(/^Read\(\/(?!\/)/, () => `Read(/${path.dirname(path.dirname(file))}/`) ?? [],
+      (rule) =>
+        asText(rule)?.replace(/^Read\(\/(?!\/)/, () => `Read(${toRulePath(path.dirname(path.dirname(file)))}/`) ?? [],
     ),
   );
 }

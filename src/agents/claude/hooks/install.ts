@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { asArray, asRecord, asText, type Json } from '../../../core/base/json.ts';
-import { shellQuote } from '../../../core/base/strings.ts';
 import { packageFile } from '../../../core/system/package-file.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { writePrivateFile } from '../../../core/system/write-file.ts';
 import { appendJsonItem, removeJsonValue, setJsonValue } from '../settings/json-edit.ts';
 import { applySettingsChange, planSettingsChange, type SettingsChange } from '../settings/settings-change.ts';
 import { requireSettingType, type SettingsFile } from '../settings/settings-file.ts';
+import { buildHookCommand } from './command.ts';
 
 /** One of the hooks that we install. */
 export interface HookDefinition {
@@ -61,21 +61,13 @@ export function recorderInstalledAt(paths: Paths): number | null {
   return fs.statSync(hookScriptPath(paths, RECORDER_SCRIPT), { throwIfNoEntry: false })?.mtimeMs ?? null;
 }
 
-/**
- * Tries this Node and then the one on PATH. If neither runs the script, `cat` reads the payload so that Claude Code
- * does not hit a closed pipe. It always exits 0: exit 2 would block the skill, and other codes are shown to the user.
- */
-function buildHookCommand(paths: Paths, hook: HookDefinition): string {
-  // Git Bash would drop the backslashes of a Windows path.
-  const word = (file: string): string => shellQuote(file.replaceAll(path.sep, '/'));
-  const script = word(hookScriptPath(paths, hook.script));
-  const attempts = `${word(process.execPath)} ${script} || node ${script} || cat >/dev/null`;
-  return `{ unset NODE_OPTIONS; ${attempts}; } ${hook.keepsOutput ? '' : '>/dev/null '}2>/dev/null; exit 0`;
+function commandOf(paths: Paths, { script, keepsOutput = false }: HookDefinition): string {
+  return buildHookCommand(hookScriptPath(paths, script), keepsOutput);
 }
 
 /** The entry that a hook has in its event's list. */
 export function buildHookGroup(paths: Paths, hook: HookDefinition): Json {
-  const hooks = [{ type: 'command', command: buildHookCommand(paths, hook), timeout: TIMEOUT_SECONDS }];
+  const hooks = [{ type: 'command', command: commandOf(paths, hook), timeout: TIMEOUT_SECONDS }];
   return hook.matcher === undefined ? { hooks } : { matcher: hook.matcher, hooks };
 }
 
@@ -101,7 +93,7 @@ function withoutHooks(text: string, unwanted: (all: InstalledHook[]) => Installe
 }
 
 function withHook(paths: Paths, text: string, hook: HookDefinition): string {
-  const command = buildHookCommand(paths, hook);
+  const command = commandOf(paths, hook);
   const { event, matcher, script } = hook;
   const same = (other: InstalledHook): boolean => other.event === event && other.script === script;
   const single = withoutHooks(text, (all) =>

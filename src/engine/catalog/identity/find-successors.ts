@@ -5,6 +5,7 @@ import { groupBy } from '../../../core/base/maps.ts';
 import { memoize } from '../../../core/base/memoize.ts';
 import { type InvocationCount, withoutPluginPrefix } from '../../../core/domain/invocation.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
+import { isAccessDenied } from '../../../core/system/real-folders.ts';
 import { folderName } from '../../../core/system/recorded-path.ts';
 import { findFirstSeenAt } from '../../store/identity.ts';
 import { listProjects } from '../../store/invocations.ts';
@@ -26,7 +27,9 @@ const pluginOf = (name: string): string => name.slice(0, Math.max(0, name.indexO
 /** A skill whose file is still where it ran has not moved. Old versions of a plugin stay in the cache regardless. */
 export function isStillOnDisk({ kind, uses }: OriginUses): boolean {
   const folders = new Set(uses.flatMap(({ folder }) => folder ?? []));
-  return kind !== 'plugin' && [...folders].some((folder) => fs.existsSync(path.join(folder, 'SKILL.md')));
+  const mayBeThere = (folder: string): boolean =>
+    fs.existsSync(path.join(folder, 'SKILL.md')) || isAccessDenied(folder);
+  return kind !== 'plugin' && [...folders].some(mayBeThere);
 }
 
 /** Uses that Claude Code's own skill of that name accounts for. */

@@ -33,7 +33,8 @@ create table folder_file_uses (
 
 -- Format 1 counted an outage against the skill, and a run that stopped in mid-work as completed. Both are graded again.
 delete from outcomes where ended = 'error';
-update outcomes set checked_stamp = -1 where ended = 'unfinished';
+-- Checks are graded again, which is free: those of unfinished runs, and those that missed a PowerShell call.
+update outcomes set checked_stamp = -1;
 
 
 -- Format 1 cached parsed suites, and a suite may quote a request.

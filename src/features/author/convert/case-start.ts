@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { shellQuote } from '../../../core/base/strings.ts';
+import { quoteForPosix } from '../../../core/base/strings.ts';
 import type { Task } from '../../../core/domain/suite.ts';
 import type { Checkout } from '../../../core/domain/trial.ts';
 import type { NewFile } from '../../../core/system/create-files.ts';
@@ -36,23 +36,23 @@ function cloneProject(task: Task, { root }: Checkout, skillFolder: string | null
     .map((place) => path.relative(root, place).replaceAll(path.sep, '/'));
   return [
     // Cases that are committed with the project must work in any clone of it.
-    `project=${isWithin(root, cases) ? '$(git -C "$here" rev-parse --show-toplevel)' : shellQuote(root)}`,
+    `project=${isWithin(root, cases) ? '$(git -C "$here" rev-parse --show-toplevel)' : quoteForPosix(root)}`,
     'git clone --quiet --no-checkout --no-hardlinks "$project" .',
     'git remote remove origin',
-    `git sparse-checkout set --no-cone ${listSparsePatterns(hidden).map(shellQuote).join(' ')}`,
-    `git reset --quiet --hard "$(git -C "$project" rev-parse ${shellQuote(`${task.commit ?? 'HEAD'}^{commit}`)})"`,
+    `git sparse-checkout set --no-cone ${listSparsePatterns(hidden).map(quoteForPosix).join(' ')}`,
+    `git reset --quiet --hard "$(git -C "$project" rev-parse ${quoteForPosix(`${task.commit ?? 'HEAD'}^{commit}`)})"`,
   ];
 }
 
 /** The script that makes a case's empty folder like a trial's, and the files that it copies. Empty if none is needed. */
 export function buildScaffold(task: Task, { checkout, skillFolder }: ExportContext, evals: string): NewFile[] {
   const inputs = copyTaskFiles(task, 'files');
-  const executables = readTaskFiles(task).flatMap((file) => (file.executable ? shellQuote(`./${file.path}`) : []));
+  const executables = readTaskFiles(task).flatMap((file) => (file.executable ? quoteForPosix(`./${file.path}`) : []));
   const steps = [
     ...(checkout ? cloneProject(task, checkout, skillFolder, evals) : []),
     ...(inputs.length > 0 ? ['cp -R "$here/files/." .'] : []),
     ...(executables.length > 0 ? [`chmod +x ${executables.join(' ')}`] : []),
-    ...(task.setup ? [`sh -c ${shellQuote(task.setup)}`] : []),
+    ...(task.setup ? [`sh -c ${quoteForPosix(task.setup)}`] : []),
   ];
   const script = ['#!/bin/sh', 'set -e', 'here=$(cd "$(dirname "$0")" && pwd)', ...steps, ''].join('\n');
   return steps.length === 0 ? [] : [{ path: SCAFFOLD_FILE, data: script }, ...inputs];

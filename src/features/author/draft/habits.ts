@@ -17,7 +17,7 @@ export interface Habit {
 
 /** Commands for looking around, and shell syntax. They say nothing about a skill. */
 const TRIVIAL_COMMAND =
-  /^(cd|ls|cat|echo|printf|head|tail|grep|rg|find|sed|awk|wc|sort|uniq|cut|tr|jq|pwd|which|test|true|false|sleep|date|mkdir|xargs|tee|export|set|source|if|then|else|elif|fi|for|while|do|done|read|exit|command|basename|dirname)$/;
+  /^(cd|ls|cat|echo|printf|head|tail|grep|rg|find|sed|awk|wc|sort|uniq|cut|tr|jq|pwd|which|test|true|false|sleep|date|mkdir|xargs|tee|export|set|source|if|then|else|elif|fi|for|while|do|done|read|exit|command|basename|dirname|dir|type|foreach|try)$/;
 /** How many of the words after these programs name a subcommand. */
 const SUBCOMMANDS: readonly (readonly [RegExp, number])[] = [
   [/^(gh|glab|aws|gcloud|az|(npm|pnpm|yarn|bun|mise|uv|poetry) run|docker compose)( |$)/, 2],
@@ -26,7 +26,7 @@ const SUBCOMMANDS: readonly (readonly [RegExp, number])[] = [
     1,
   ],
 ];
-const INTERPRETER = /^(python3?|node|bash|sh|ruby|deno|tsx)$/;
+const INTERPRETER = /^(python3?|node|bash|sh|pwsh|ruby|deno|tsx)$/;
 
 /** The cue defaults to the tool's name. */
 const TOOL_HABITS: Partial<Record<ToolKind, { readonly cue?: string; readonly does: string }>> = {
@@ -45,7 +45,7 @@ export function commandName(line: string): string | null {
     .split(/\s+/);
   const [program = '', ...rest] = words;
   const started = INTERPRETER.test(program) ? (rest[0] ?? '') : program;
-  const script = /([\w.-]+\.(?:py|sh|[cm]?[jt]s|rb))["']?$/.exec(started)?.[1];
+  const script = /([\w.-]+\.(?:py|sh|ps1|[cm]?[jt]s|rb))["']?$/.exec(started)?.[1];
   if (script) return script;
   if (!/^[a-z][a-z0-9_-]+$/.test(program) || TRIVIAL_COMMAND.test(program) || INTERPRETER.test(program)) return null;
   const depth = SUBCOMMANDS.find(([pattern]) => pattern.test(words.join(' ')))?.[1] ?? 0;
@@ -63,8 +63,8 @@ function commandHabits(script: string): Habit[] {
   const bare = script
     .replace(/<<-?\s*['"]?(\w+)[\s\S]*?(\n\s*\1\b|$)/g, '')
     .replace(/'[^']*'|"[^"]*"/g, (quoted) => (/\s/.test(quoted) ? '""' : quoted));
-  return bare.split(/&&|\|\|?|;|\$\(|(?<!\\)\n/).flatMap((line) => {
-    const name = commandName(line.replace(/\)+\s*$/, ''));
+  return bare.split(/&&|\|\|?|;|\$\(|\) *\{ |(?<!\\)\n/).flatMap((line) => {
+    const name = commandName(line.replace(/[)}]+\s*$/, ''));
     return name ? { cue: name, does: `runs \`${name}\``, kind: 'behavioral', check: commandCheck(name) } : [];
   });
 }
@@ -96,7 +96,7 @@ function stepHabits(step: Step): Habit[] {
     return cue ? [{ cue, does: `calls ${step.name}`, kind: 'behavioral', check: { tool: step.name } }] : [];
   }
   const input = readMainInput(step);
-  if (input && tool.syntax === 'posix') return commandHabits(input);
+  if (input && tool.kind === 'shell') return commandHabits(input);
   if (input && ['read', 'edit', 'write'].includes(tool.kind)) {
     // The check looks in one field, so it cannot see a tool that keeps its path in another.
     return tool.field === usualTool(tool.kind).field ? fileHabits(tool.kind, input) : [];

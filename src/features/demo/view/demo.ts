@@ -1,4 +1,4 @@
-import { pluralize, shellQuote } from '../../../core/base/strings.ts';
+import { formatSetVariable, pluralize, shellQuote } from '../../../core/base/strings.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { colorize, stripControlChars, type Terminal, wrapText } from '../../../core/text/terminal.ts';
 
@@ -24,8 +24,8 @@ export function renderDemoClosing(terminal: Terminal, kept: KeptDemo | null, rep
       : [
           'It is kept for you to explore and then delete. In a new shell:',
           stripControlChars(`  cd ${shellQuote(kept.cwd)}`),
-          stripControlChars(`  export CLAUDE_CONFIG_DIR=${shellQuote(kept.claude)}`),
-          ...(kept.teamUrl === null ? [] : ['  unset SKILL_HEALTH_TEAM_URL']),
+          stripControlChars(`  ${formatSetVariable('CLAUDE_CONFIG_DIR', kept.claude)}`),
+          ...(kept.teamUrl === null ? [] : [`  ${formatSetVariable('SKILL_HEALTH_TEAM_URL', null)}`]),
           '  skill-health history commit',
         ];
   const label = colorize(terminal, 'yellow', 'End of the demo. All of that was made up.');

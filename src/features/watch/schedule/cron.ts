@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { shellQuote } from '../../../core/base/strings.ts';
+import { quoteForPosix } from '../../../core/base/strings.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { writePrivateFile } from '../../../core/system/write-file.ts';
 import { requireSuccess, runSchedulerCommand, type Scheduler } from './scheduler.ts';
@@ -14,7 +14,7 @@ function quoteForCron(word: string): string {
   const made = (character: string): string => `"$(printf '\\${character.charCodeAt(0).toString(8).padStart(3, '0')}')"`;
   return word
     .split(/([%#\\])/)
-    .map((part, index) => (index % 2 === 1 ? made(part) : shellQuote(part)))
+    .map((part, index) => (index % 2 === 1 ? made(part) : quoteForPosix(part)))
     .join('');
 }
 
@@ -43,7 +43,9 @@ export const cron: Scheduler = {
   describe: (_paths, { name, minutes, launcher }) => [
     { file: null, text: `${minutes.join(',')} * * * * /bin/sh ${quoteForCron(launcher)} >/dev/null 2>&1 # ${name}\n` },
   ],
-  add: (paths, { name }, written) => replaceLine(paths, name, written.map(({ text }) => text).join('')),
+  add(paths, { name }, written): undefined {
+    replaceLine(paths, name, written.map(({ text }) => text).join(''));
+  },
   remove: (paths, { name }) => replaceLine(paths, name, ''),
   has: (paths, { name }) => readCrontab(paths).some((line) => isOurs(line, name) && !/^\s*#/.test(line)),
 };

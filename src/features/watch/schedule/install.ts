@@ -3,7 +3,7 @@ import path from 'node:path';
 import { digest } from '../../../core/base/digest.ts';
 import { asArray, asCount, asRecord, asText, parseJson } from '../../../core/base/json.ts';
 import { HOUR, MINUTE } from '../../../core/base/time.ts';
-import { errorMessage, UserError, withUserError } from '../../../core/base/user-error.ts';
+import { errorMessage, tryOr, UserError, withUserError } from '../../../core/base/user-error.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
 import { writeFile, writePrivateFile } from '../../../core/system/write-file.ts';
@@ -119,24 +119,29 @@ function snapshotFiles(files: readonly string[]): () => void {
   };
 }
 
-/** If the scheduler refuses, every file is left as it was, and so is an earlier entry in another scheduler. */
-export function installSchedule(paths: Paths, { entry, launcher, written }: SchedulePlan): void {
+/** If the scheduler refuses, every file is left as it was, and so is an earlier entry. Returns its warning, if any. */
+export function installSchedule(paths: Paths, { entry, launcher, written }: SchedulePlan): string | undefined {
   const earlier = readScheduleEntry(paths);
   const restoreFiles = snapshotFiles([scheduleEntryFile(paths), launcher.file, ...entry.files]);
+  const isUnchanged = written.every(({ file, text }) => file !== null && readText(file) === text);
+  let warning: string | undefined;
   try {
     writePrivateFile(launcher.file, launcher.text);
     writePrivateFile(scheduleEntryFile(paths), JSON.stringify(entry));
     for (const { file, text } of written) if (file) writePrivateFile(file, text);
     // launchd ignores an agent that others may write to, and systemd complains of a unit that they may not read.
     for (const file of entry.files) fs.chmodSync(file, 0o644);
-    schedulers[entry.scheduler].add(paths, entry, written);
+    warning = schedulers[entry.scheduler].add(paths, entry, written, isUnchanged);
   } catch (error) {
     restoreFiles();
+    // Only launchd has to drop the earlier entry before it takes another.
+    if (earlier?.scheduler === 'launchd' && !isUnchanged) tryOr(undefined, () => launchd.add(paths, earlier, [], true));
     throw error;
   }
-  if (earlier === null || earlier.scheduler === entry.scheduler) return;
+  if (earlier === null || earlier.scheduler === entry.scheduler) return warning;
   try {
     removeEntry(paths, earlier);
+    return warning;
   } catch (error) {
     throw new UserError(
       errorMessage(error),

@@ -6,8 +6,11 @@ import type { ScheduleEntry, SchedulerFile } from './types.ts';
 export interface Scheduler {
   /** Calls nothing and writes nothing. */
   describe(paths: Paths, job: Pick<ScheduleEntry, 'name' | 'minutes'> & { readonly launcher: string }): SchedulerFile[];
-  /** The files of `describe` are in place by now. Doing it twice equals doing it once. */
-  add(paths: Paths, entry: ScheduleEntry, written: readonly SchedulerFile[]): void;
+  /**
+   * The files of `describe` are in place by now, and `isUnchanged` if they already were. Doing it twice equals doing it
+   * once. It may return a warning for the user.
+   */
+  add(paths: Paths, entry: ScheduleEntry, written: readonly SchedulerFile[], isUnchanged: boolean): string | undefined;
   /** The caller deletes the files afterwards. */
   remove(paths: Paths, entry: ScheduleEntry): void;
   has(paths: Paths, entry: ScheduleEntry): boolean;

@@ -39,7 +39,7 @@ WantedBy=timers.target
       { file: path.join(folder, `${name}.timer`), text: timer },
     ];
   },
-  add(paths, { name }) {
+  add(paths, { name }): undefined {
     for (const args of [['daemon-reload'], ['enable', `${name}.timer`], ['restart', `${name}.timer`]]) {
       requireSuccess(systemctl(paths, ...args), HINT);
     }
