@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
+import { quoteForPosix } from '../../src/core/base/strings.ts';
 import type { Home } from './home.ts';
 
 const { SKILL_HEALTH_TEST_PWSH: chosen, PATH = '' } = process.env;
@@ -11,7 +12,11 @@ export const hasPowerShell = pwsh !== undefined;
 
 /** Puts PowerShell on the home's PATH, under its Windows name too. */
 export function addPowerShell(home: Home) {
-  for (const name of ['pwsh', 'pwsh.exe']) fs.symlinkSync(pwsh!, path.join(home.bin, name));
+  for (const name of ['pwsh', 'pwsh.exe']) {
+    // conda-forge's pwsh is a script that does not work through a link.
+    const script = `#!/bin/sh\nexec ${quoteForPosix(pwsh!)} "$@"\n`;
+    fs.chmodSync(home.write(path.join(home.bin, name), script), 0o755);
+  }
   Object.assign(home.env, { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' });
 }
 

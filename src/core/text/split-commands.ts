@@ -26,7 +26,8 @@ const TOKEN = new RegExp(
   'gu',
 );
 const CONDITION = /^(if|elif|while|until|!)$/;
-const PREFIX = /^(\w+=[\s\S]*|\$\w*|=|sudo|env|time|timeout|\d+s?|exec|nohup|then|else|do|if|elif|while|until|[!{}])$/;
+const PREFIX =
+  /^(\w+=[\s\S]*|\$(\w*|\?)|=|sudo|env|time|timeout|\d+s?|exec|nohup|then|else|do|if|elif|while|until|[!{}])$/;
 const SHELL = /^(bash|sh|zsh|pwsh|powershell|cmd)$/;
 const INTERPRETER = /^(bash|sh|zsh|pwsh|powershell|python[\d.]*|py|uv|node|npx|tsx|bun|deno|ruby|perl|php|source|\.)$/;
 const SCRIPT = /^[^\n;(]*\.(sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd)$/i;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { formatCommandInFolder, formatSetVariable, shellQuote } from '../../../src/core/base/strings.ts';
 import { runProcess, runShell } from '../../../src/core/system/process.ts';
-import { findWindowsProgram, toShellCall } from '../../../src/core/system/programs.ts';
+import { toProgramCall, toShellCall } from '../../../src/core/system/programs.ts';
 import { newHome } from '../../support/home.ts';
 import { addPowerShell, hasPowerShell, pretendPlatform } from '../../support/platform.ts';
 
@@ -14,7 +14,8 @@ describe('finding a program on Windows', () => {
     const home = newHome();
     const [, batch] = ['a/claude', 'a/claude.cmd', 'b/claude.exe'].map((file) => home.write(file, '@echo off'));
     const Path = ['a', 'b'].map((folder) => path.join(home.dir, folder)).join(path.delimiter);
-    expect(findWindowsProgram('claude', { Path })).toBe(batch);
+    pretendPlatform('win32');
+    expect(toProgramCall('claude', [], { Path })).toEqual([batch, []]);
   });
 
   test('a program in the working folder is not started', async () => {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { shellQuote } from '../../../core/base/strings.ts';
+import { quoteForPosix } from '../../../core/base/strings.ts';
 import { readText } from '../../../core/system/read-text.ts';
 import { extractErrorMessage } from '../audit-process.ts';
 import { BILLED_KEYS, type ScheduledEnvironment } from './environment.ts';
@@ -26,11 +26,11 @@ const NODE_FOLDERS = [
 export function buildShellLauncher(folder: string, { variables, script }: ScheduledEnvironment): string {
   return `#!/bin/sh
 # ${ABOUT}
-cd ${shellQuote(folder)} || exit 1
+cd ${quoteForPosix(folder)} || exit 1
 unset NODE_OPTIONS ${BILLED_KEYS.join(' ')}
-${variables.map(([name, value]) => `export ${name}=${shellQuote(value)}`).join('\n')}
-node=${shellQuote(process.execPath)}
-script=${shellQuote(script)}
+${variables.map(([name, value]) => `export ${name}=${quoteForPosix(value)}`).join('\n')}
+node=${quoteForPosix(process.execPath)}
+script=${quoteForPosix(script)}
 
 # Runs the audit and ends the search, if this command is a skill-health that passes the probe.
 attempt() {
