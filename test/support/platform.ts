@@ -2,10 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { quoteForPosix } from '../../src/core/base/strings.ts';
+import { packageFile } from '../../src/core/system/package-file.ts';
 import type { Home } from './home.ts';
 
 const { SKILL_HEALTH_TEST_PWSH: chosen, PATH = '' } = process.env;
-const candidates = chosen ? [chosen] : PATH.split(path.delimiter).map((folder) => path.join(folder, 'pwsh'));
+const folders = [packageFile('.cache/pwsh/bin'), ...PATH.split(path.delimiter)];
+const candidates = chosen ? [chosen] : folders.map((folder) => path.join(folder, 'pwsh'));
 const pwsh = candidates.find((file) => fs.existsSync(file));
 
 export const hasPowerShell = pwsh !== undefined;

@@ -83,7 +83,7 @@ test('installing on Windows replaces the commands that only Bash could run, and 
   installHooks(home.paths, HOOKS);
   expect(installOnWindows(home).map((command) => command.includes('$env:NODE_OPTIONS'))).toEqual([true, true, true]);
   uninstallHooks(home.paths);
-  expect(installed(home)).toEqual([]);
+  expect(fs.existsSync(home.paths.settings)).toBe(false);
 });
 
 describe.skipIf(!hasPowerShell)('with PowerShell, the Windows hook', { timeout: 120_000 }, () => {
