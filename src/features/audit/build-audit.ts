@@ -64,7 +64,14 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
 
   const judged = markTooNew(workspace, usage, installed);
   const unread = [...(options.problems ?? []), ...problems];
-  const found = await collectFindings(workspace, { index, usage: judged, results, recentUses, problems: unread, denied });
+  const found = await collectFindings(workspace, {
+    index,
+    usage: judged,
+    results,
+    recentUses,
+    problems: unread,
+    denied,
+  });
   const keyOf = createFindingKeyer(index);
   const ranked = rankFindings(found, { installed, recentUses, keyOf });
   const isUnchecked = ({ key, path }: StoredFinding): boolean =>

@@ -42,6 +42,19 @@ describe('something that the skill names is missing', () => {
       'missing:file:docs/style.md',
     ],
     [
+      'a script that PowerShell does not find',
+      'Run `./scripts/deploy.ps1 -Prod`.',
+      [
+        failed(
+          './scripts/deploy.ps1 -Prod',
+          "./scripts/deploy.ps1: The term './scripts/deploy.ps1' is not recognized as a name of a cmdlet, function, script file, or executable program.",
+          1,
+          'PowerShell',
+        ),
+      ],
+      'missing:file:scripts/deploy.ps1',
+    ],
+    [
       'a file that PowerShell reads',
       'Leia `docs/style.md`.',
       [

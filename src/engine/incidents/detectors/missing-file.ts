@@ -3,7 +3,7 @@ import { type Call, quoteFailure } from '../calls.ts';
 import type { Detector, ReceivedSkill } from '../detector.ts';
 import { listErrorLines } from '../shell/command-error.ts';
 import { isProbe, isWorkCheck } from '../shell/command-roles.ts';
-import { NO_FILE } from '../shell/error-messages.ts';
+import { NO_FILE, NO_PROGRAM } from '../shell/error-messages.ts';
 import { listPathMentions, type PathMention, searchSkills, splitPath, toSkillFile } from '../skill-text/mentions.ts';
 import { EXPECTS_ABSENCE, FORBIDS, HEDGES, READS, readWordsAround, WRITES } from '../skill-text/wording.ts';
 
@@ -17,7 +17,11 @@ interface AbsentFile {
 function findAbsentFile(call: Call): AbsentFile | null {
   if (call.kind === 'read' && call.step.failure === 'no-file')
     return { path: call.target, quote: quoteFailure(call), use: 'open' };
-  for (const quote of listErrorLines(call).filter((line) => NO_FILE.test(line))) {
+  // PowerShell words a script that is not there as it does a program that is not installed.
+  const namesScript = (line: string): boolean =>
+    NO_PROGRAM.test(line) &&
+    call.commands().some(({ script }) => /[/\\]/.test(script ?? '') && line.includes(`'${script}'`));
+  for (const quote of listErrorLines(call).filter((line) => NO_FILE.test(line) || namesScript(line))) {
     for (const command of call.commands()) {
       if (command.mayFail || quote.includes(`${command.program}: line `)) continue;
       const paths = [command.script ?? '', ...(isWorkCheck(command) ? [] : command.args)];
