@@ -69,7 +69,7 @@ export function usageFindings(usage: UsageReport, index: SkillIndex): Finding[] 
   const stale = usage.stale.filter(
     ({ path, scope, unexplainedUses, lastAt }) =>
       enabled.has(path) &&
-      scope !== 'plugin' &&
+      isOwnScope(scope) &&
       unexplainedUses === 0 &&
       wholeDaysBetween(lastAt, to ?? usage.generatedAt) > usage.days,
   );
