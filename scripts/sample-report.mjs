@@ -28,7 +28,7 @@ if (findChromium() === null) {
 }
 const browser = await launchOffline();
 try {
-  const page = await browser.newPage({ viewport: { width: 1100, height: 860 }, offline: true });
+  const page = await browser.newPage({ viewport: { width: 1100, height: 1340 }, offline: true });
   await page.goto(pathToFileURL(path.join(sample, 'report.html')).href);
   await page.screenshot({ path: path.join(ROOT, 'docs', 'report.png') });
 } finally {

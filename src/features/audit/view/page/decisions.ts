@@ -51,7 +51,7 @@ function singleFinding(view: View, finding: RankedFinding, advice: string): Html
   const link = found && html`<a href="#${found.id}">${found.row.audited ? 'See its runs' : 'See its row'}</a>`;
   return html`<div class="${declined ? 'split' : 'plain'}"><div><p>${proseWithCode(view.audit, messageAfterTitle(finding))}</p>
     <ul class="evidence">${listEvidence(view, finding).map((line) => html`<li>${line}</li>`)}</ul>
-    <p class="advice">${finding.kind !== 'problem' && advice} ${link}</p></div>${declined && html`<div>${timelineChart(declined.activity, view.audit.periods.chart)}${diffBlock(finding)}</div>`}</div>${!declined && diffBlock(finding)}${steps(view, finding)}`;
+    <p class="advice">${finding.kind !== 'problem' && advice} ${link}</p>${!declined && diffBlock(finding)}${steps(view, finding)}</div>${declined && html`<div>${timelineChart(declined.activity, view.audit.periods.chart)}${diffBlock(finding)}</div>`}</div>`;
 }
 
 function groupedFinding(view: View, finding: RankedFinding, hasOwnCommand: boolean): Html {
