@@ -18,6 +18,13 @@ export const INCIDENT_KINDS = {
 
 export type IncidentKind = keyof typeof INCIDENT_KINDS;
 
+const JUDGE_ONLY_KINDS: readonly string[] = ['step-skipped', 'false-claim', 'other'] satisfies IncidentKind[];
+
+/** The kinds that rules find, and so the only ones that a check can ask for. */
+export const RULE_KINDS = (Object.keys(INCIDENT_KINDS) as IncidentKind[]).filter(
+  (kind) => !JUDGE_ONLY_KINDS.includes(kind),
+);
+
 /** The part of a skill that led to an incident. */
 export interface IncidentSource {
   /** A path from the skill's folder, with forward slashes. Null for the skill's own text. */

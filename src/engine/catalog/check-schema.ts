@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { isRecord } from '../../core/base/json.ts';
-import { INCIDENT_KINDS, type IncidentKind } from '../../core/domain/incident.ts';
+import { RULE_KINDS } from '../../core/domain/incident.ts';
 import { type Check, flattenChecks } from '../../core/domain/suite.ts';
 import {
   booleanField,
@@ -61,7 +61,7 @@ export const checkSchema = mappingField({
   says: pattern,
   order: parts,
   sequence: parts,
-  incident: z.optional(enumField(...(Object.keys(INCIDENT_KINDS) as IncidentKind[]))),
+  incident: z.optional(enumField(...RULE_KINDS)),
   not: z.optional(z.unknown()),
   all: parts,
   any: parts,

@@ -67,8 +67,7 @@ function styleChecks(document: Document): void {
   });
 }
 
-/** The text of a suite's file. It is parsed before it is returned, so it always loads. */
-export function formatSuiteYaml(suite: Suite, comments: SuiteComments): string {
+export function buildSuiteDocument(suite: Suite, comments: SuiteComments): Document {
   const { should, shouldNot } = suite.triggers;
   const triggers = { should: unlessEmpty(should), shouldNot: unlessEmpty(shouldNot) };
   const written = {
@@ -102,7 +101,12 @@ export function formatSuiteYaml(suite: Suite, comments: SuiteComments): string {
       annotate(document.getIn(['triggers', list, index], true), { comment: note ? comment([note]) : null });
     }
   }
-  const text = document.toString({ lineWidth: 0 });
+  return document;
+}
+
+/** The text of a suite's file. It is parsed before it is returned, so it always loads. */
+export function formatSuiteYaml(suite: Suite, comments: SuiteComments): string {
+  const text = buildSuiteDocument(suite, comments).toString({ lineWidth: 0 });
   parseSuite('the new suite', text);
   return text;
 }

@@ -1,26 +1,30 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { UserError } from '../../../core/base/user-error.ts';
-import { isCorrection } from '../../../core/domain/correction.ts';
 import type { CostEstimate, ModelFailure, ModelRequest } from '../../../core/domain/model-call.ts';
-import { ASSERTION_KINDS, assertionFingerprint, type Suite } from '../../../core/domain/suite.ts';
+import type { Suite, TriggerPrompts } from '../../../core/domain/suite.ts';
 import { runsAsCabinetMember } from '../../../engine/catalog/cabinet-member.ts';
 import { createGrader } from '../../../engine/grade/grader.ts';
 import type { Model } from '../../../engine/llm/model.ts';
 import { openReplyCache } from '../../../engine/llm/reply-cache.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { createIdGenerator } from '../unique-ids.ts';
+import { chooseAssertions, dropDuplicates, dropRepeatedFaults } from './choose-assertions.ts';
+import { hasComplaint } from './complaints.ts';
 import { guessSkillCategory, inferAssertions } from './infer-assertions.ts';
 import { type DraftInputs, type DraftTarget, loadDraftInputs } from './inputs.ts';
+import { allowsWorstRun } from './limits.ts';
 import { type ProposedSuite, readProposedSuite } from './model-reply.ts';
 import { buildDraftRequest, buildRepairRequest } from './model-request.ts';
-import { ASSERTIONS_WANTED, type DraftAssertion, type SuiteDraft, type TriedAssertion } from './result.ts';
-import { chooseTriggerPrompts, findRealRequests, NO_PROMPTS } from './trigger-prompts.ts';
+import type { DraftAssertion, SuiteDraft, TriedAssertion } from './result.ts';
+import { draftTasks } from './tasks.ts';
+import { chooseTriggerPrompts, findRealRequests, NO_PROMPTS, rejectRequests } from './trigger-prompts.ts';
 import { summarizeGrades, tryChecks } from './try-assertions.ts';
 
 export interface DraftOptions {
   readonly model: Model;
   /** The built-in suite that the draft would replace. */
   readonly starter: Suite | null;
+  /** The user's suite, to add to. */
+  readonly existing: Suite | null;
   /** How many of the latest executions the judged assertions are tried on. */
   readonly sample: number;
   /** False keeps the user's real requests out of the draft. */
@@ -40,6 +44,7 @@ async function askModelForSuite(
   workspace: Workspace,
   inputs: DraftInputs,
   known: readonly DraftAssertion[],
+  real: TriggerPrompts,
   { model, beforeSpending }: DraftOptions,
 ): Promise<ProposedSuite | null> {
   const replies = openReplyCache(workspace, model, inputs.name);
@@ -51,7 +56,7 @@ async function askModelForSuite(
     if (reply.failure.kind === 'unavailable' && (await model.payer()) === null) return null;
     throw draftStoppedError(reply.failure, 'With --judge none, checks are drafted without a model.');
   };
-  const first = await ask('Drafting', buildDraftRequest(inputs, known));
+  const first = await ask('Drafting', buildDraftRequest(inputs, known, real));
   if (!first || first.invalid.length === 0) return first;
   const step = `Fixing ${pluralize(first.invalid.length, 'invalid assertion')}`;
   const second = await ask(step, buildRepairRequest(first.invalid.map(({ given, reason }) => ({ given, reason }))));
@@ -59,23 +64,6 @@ async function askModelForSuite(
   const unanswered = first.invalid.slice(second.assertions.length + second.invalid.length);
   const assertions = [...first.assertions, ...second.assertions];
   return { ...first, assertions, invalid: [...second.invalid, ...unanswered] };
-}
-
-/** Picks one of each kind, then the rest in order. `spare` is used only for a missing kind or to reach the minimum. */
-function chooseAssertions(wanted: readonly TriedAssertion[], spare: readonly TriedAssertion[]): TriedAssertion[] {
-  const all = [...wanted, ...spare];
-  const fingerprints = all.map(({ assertion }) => assertionFingerprint(assertion));
-  const distinct = all.filter((_, index) => fingerprints.indexOf(fingerprints[index] as string) === index);
-  const isUseless = ({ mark }: TriedAssertion): number => Number(mark === 'cannot-fail' || mark === 'never-applies');
-  const ranked = distinct.toSorted((a, b) => isUseless(a) - isUseless(b));
-  const chosen = new Set(ASSERTION_KINDS.flatMap((kind) => ranked.find((each) => each.assertion.kind === kind) ?? []));
-  for (const each of ranked) {
-    if (chosen.size < (wanted.includes(each) ? ASSERTIONS_WANTED.most : ASSERTIONS_WANTED.least)) chosen.add(each);
-  }
-  const newId = createIdGenerator();
-  return distinct
-    .filter((each) => chosen.has(each))
-    .map((each) => ({ ...each, assertion: { ...each.assertion, id: newId(each.assertion.id) } }));
 }
 
 async function tryJudgedAssertions(
@@ -94,7 +82,7 @@ async function tryJudgedAssertions(
   if (failure) throw draftStoppedError(failure, 'With --sample 0, the judged assertions are not tried.');
   return chosen.map((each) => {
     const own = grades.filter(({ assertion }) => assertion === each.assertion.id);
-    return judged.includes(each) ? summarizeGrades(each, own) : each;
+    return judged.includes(each) ? summarizeGrades(each, own, sample) : each;
   });
 }
 
@@ -104,14 +92,34 @@ function knownAssertions(inputs: DraftInputs, starter: Suite | null): DraftAsser
   return [...fromStarter, ...inferAssertions(inputs)];
 }
 
+function listRealRequests(
+  { paths }: Workspace,
+  target: DraftTarget,
+  inputs: DraftInputs,
+  allowed: boolean,
+): TriggerPrompts {
+  return allowed && target.skill?.modelInvocable !== false ? findRealRequests(inputs, paths.home) : NO_PROMPTS;
+}
+
+/** Why an assertion of the model's cannot be used, if it cannot. */
+function findFlaw({ assertion, errors }: TriedAssertion, { runs }: DraftInputs): string | null {
+  if (errors > 0) return 'Its pattern ran too long on a past run.';
+  return allowsWorstRun(assertion, runs) ? 'Its limit lets the worst run so far pass.' : null;
+}
+
 /** The cost of the first request, and how many past runs the judged assertions would be tried on. Calls no model. */
 export async function estimateDraft(
   workspace: Workspace,
   target: DraftTarget,
-  { model, starter, sample }: Pick<DraftOptions, 'model' | 'starter' | 'sample'>,
+  options: Omit<DraftOptions, 'beforeSpending'>,
 ): Promise<{ readonly drafting: CostEstimate; readonly runs: number }> {
-  const inputs = await loadDraftInputs(workspace, target, starter?.turns ?? 'auto');
-  const question = { request: buildDraftRequest(inputs, knownAssertions(inputs, starter)), read: readProposedSuite };
+  const { model, starter, sample, requests } = options;
+  const inputs = await loadDraftInputs(workspace, target, options);
+  const real = listRealRequests(workspace, target, inputs, requests);
+  const question = {
+    request: buildDraftRequest(inputs, knownAssertions(inputs, starter), real),
+    read: readProposedSuite,
+  };
   const drafting = openReplyCache(workspace, model, inputs.name).estimate([question]);
   return { drafting, runs: Math.min(sample, inputs.runs.length) };
 }
@@ -122,39 +130,60 @@ export async function draftSuite(
   target: DraftTarget,
   options: DraftOptions,
 ): Promise<SuiteDraft> {
-  const { model, starter } = options;
-  const turns = starter?.turns ?? 'auto';
-  const inputs = await loadDraftInputs(workspace, target, turns);
+  const { model, starter, existing } = options;
+  const inputs = await loadDraftInputs(workspace, target, options);
+  const { runs, turns } = inputs;
   const known = knownAssertions(inputs, starter);
-  const proposal = await askModelForSuite(workspace, inputs, known, options);
+  const real = listRealRequests(workspace, target, inputs, options.requests);
+  const proposal = await askModelForSuite(workspace, inputs, known, real, options);
 
-  const proposed = proposal?.assertions ?? [];
-  const byModel = proposed.map((assertion) => tryChecks({ assertion, source: 'model' }, inputs.runs));
-  const timedOut = byModel.filter(({ errors }) => errors > 0);
-  const valid = byModel.filter(({ errors }) => errors === 0);
-  const others = known.map((each) => tryChecks(each, inputs.runs));
+  const byModel = (proposal?.assertions ?? []).map((assertion) => tryChecks({ assertion, source: 'model' }, runs));
+  const valid = byModel.filter((each) => findFlaw(each, inputs) === null);
+  const others = known.map((each) => tryChecks(each, runs));
   // A cabinet member's starter assertions come first, since only they are measured from its triage history.
-  const chosen =
-    proposal && !runsAsCabinetMember(workspace, target)
-      ? chooseAssertions(valid, others)
-      : chooseAssertions(others.toSpliced(starter?.assertions.length ?? 0, 0, ...valid), []);
+  const modelLeads = proposal !== null && !runsAsCabinetMember(workspace, target);
+  const all = others.toSpliced(modelLeads ? 0 : (starter?.assertions.length ?? 0), 0, ...valid);
+  const own = existing?.assertions ?? [];
+  const ownTried = own.map((assertion) => tryChecks({ assertion, source: 'suite' }, runs));
+  const distinct = dropRepeatedFaults(dropDuplicates(all, own), ownTried);
+  const takenIds = [...own, ...(existing?.tasks ?? []).flatMap(({ assertions }) => assertions)].map(({ id }) => id);
+  const chosen = chooseAssertions(distinct.kept, ({ source }) => modelLeads && source !== 'model', own, takenIds);
+  // Which runs fail a judged assertion is known only now.
+  const final = dropRepeatedFaults(
+    proposal ? await tryJudgedAssertions(workspace, chosen, inputs, options) : chosen,
+    ownTried,
+  );
 
   const manualOnly = target.skill?.modelInvocable === false;
-  const real = options.requests ? findRealRequests(inputs, workspace.paths.home) : NO_PROMPTS;
-  const prompts = chooseTriggerPrompts(inputs.description, real, proposal ?? NO_PROMPTS, starter?.triggers);
+  const { kept, rejected } = rejectRequests(real, proposal?.rejectedRequests ?? []);
+  const prompts = chooseTriggerPrompts(
+    inputs.description,
+    kept,
+    proposal ?? NO_PROMPTS,
+    starter?.triggers,
+    existing?.triggers,
+  );
   return {
     skill: target.name,
     model: proposal && model.name,
-    executions: inputs.runs.length,
-    category: proposal?.category ?? starter?.category ?? guessSkillCategory(inputs),
+    executions: runs.length,
+    category: existing?.category ?? proposal?.category ?? starter?.category ?? guessSkillCategory(inputs),
     turns,
-    assertions: proposal ? await tryJudgedAssertions(workspace, chosen, inputs, options) : chosen,
+    assertions: final.kept,
     ...(manualOnly ? NO_PROMPTS : prompts),
+    tasks: options.requests ? await draftTasks(workspace, target, inputs) : [],
+    rejectedRequests: rejected,
+    added: existing !== null,
     dropped: [
       ...(proposal?.invalid ?? []).map(({ text, reason }) => ({ text, reason })),
-      ...timedOut.map(({ assertion: { text } }) => ({ text, reason: 'Its pattern ran too long on a past run.' })),
+      ...byModel.flatMap((each) => {
+        const reason = findFlaw(each, inputs);
+        return reason === null ? [] : { text: each.assertion.text, reason };
+      }),
+      ...distinct.dropped,
+      ...final.dropped,
     ],
-    corrected: inputs.runs.filter(({ next }) => isCorrection(next ?? '')).map(({ id }) => id),
+    corrected: runs.filter(hasComplaint).map(({ id }) => id),
     manualOnly,
   };
 }

@@ -2,11 +2,12 @@ import { toolKindCheck } from '../../../agents/registry/tools.ts';
 import { groupBy } from '../../../core/base/maps.ts';
 import { compileToolPattern } from '../../../core/base/pattern.ts';
 import { pluralize } from '../../../core/base/strings.ts';
-import { isCorrection } from '../../../core/domain/correction.ts';
 import type { Execution } from '../../../core/domain/execution.ts';
 import { type AssertionKind, type Check, newAssertion, type SkillCategory } from '../../../core/domain/suite.ts';
+import { createRefusalFinder, hasComplaint } from './complaints.ts';
 import { commandCheck, commandName, type Habit, listHabits } from './habits.ts';
 import type { DraftInputs } from './inputs.ts';
+import { suggestLimits } from './limits.ts';
 import type { DraftAssertion, DraftSource } from './result.ts';
 
 /** The share of runs that makes an action a habit, when the skill's text asks for it and when it does not. */
@@ -16,7 +17,6 @@ const SHARE_UNASKED = 0.8;
 const MIN_RUNS = 3;
 const MAX_HABITS = 4;
 const MAX_BANS = 2;
-const SPARE_FAILURES = 2;
 
 /** Commands that publish something, so the steps before them matter. */
 const PUBLISHING_COMMAND =
@@ -75,24 +75,25 @@ function orderAssertion(first: Habit, last: Habit): DraftAssertion {
 
 function* limitAssertions(runs: readonly Execution[], body: string): Iterable<DraftAssertion> {
   const calls = runs.map(({ steps }) => steps.filter((step) => step.kind === 'tool'));
-  if (runs.length < MIN_RUNS || calls.every((each) => each.length === 0)) return;
+  const limits = suggestLimits(runs);
+  if (limits === null || calls.every((each) => each.length === 0)) return;
   // If the text asks for edits, they may come in a later turn, outside the runs seen here.
   if (!ASKS_FOR_EDITS.test(body) && !calls.flat().some(({ name }) => compileToolPattern(EDITS.tool).test(name))) {
     yield candidate('runs', 'boundary', 'edits no file', { not: EDITS });
   }
-  const failures = calls.map((each) => each.filter(({ failed }) => failed).length).sort((a, b) => a - b);
-  const max = (failures[Math.floor(SHARE_UNASKED * (failures.length - 1))] ?? 0) + SPARE_FAILURES;
+  const max = limits.errors;
   const does = `has at most ${pluralize(max, 'failed tool call')}`;
   const { assertion } = candidate('runs', 'quality', does, { errors: { max } });
   yield { source: 'runs', assertion: { ...assertion, id: 'few-failed-calls' } };
 }
 
 /** Checks that need no model: what the skill's text forbids, and what the runs that went uncorrected did. */
-export function inferAssertions({ body, runs }: DraftInputs): DraftAssertion[] {
-  const good = runs.filter(({ ended, next }) => ended === 'completed' && !isCorrection(next ?? ''));
+export function inferAssertions({ body, runs, memories }: DraftInputs): DraftAssertion[] {
+  const good = runs.filter((run) => run.ended === 'completed' && !hasComplaint(run));
   const perRun = good.map(listHabits);
   const bans = findBannedCommands(body);
-  const habits = commonHabits(perRun, body).filter(({ cue }) => !bans.includes(cue));
+  const isRefused = createRefusalFinder(runs, memories);
+  const habits = commonHabits(perRun, body).filter((habit) => !bans.includes(habit.cue) && !isRefused(habit));
   const order = findUsualOrder(perRun, habits);
   // Limit the habits of each kind: several files in one folder, or several headings, would test the same thing.
   const isAmongFirstOfKind = (habit: Habit): boolean =>

@@ -2,12 +2,13 @@ import { listedDescription, parseFrontmatter } from '../../../agents/claude/skil
 import type { Execution, RunSpan } from '../../../core/domain/execution.ts';
 import type { InvocationRoute } from '../../../core/domain/invocation.ts';
 import { revisionBody } from '../../../core/domain/revision.ts';
+import type { Suite } from '../../../core/domain/suite.ts';
 import { redactAll } from '../../../core/redact/redact.ts';
 import { isWithin } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
 import { loadSkillIndex, toIndexedSkill } from '../../../engine/catalog/identity/load-skill-index.ts';
 import { locateSkill } from '../../../engine/catalog/locate-skill.ts';
-import { findStoredIncidents } from '../../../engine/incidents/stored-incidents.ts';
+import { findAllIncidents } from '../../../engine/incidents/stored-incidents.ts';
 import { loadExecution } from '../../../engine/store/executions.ts';
 import { listInvocations } from '../../../engine/store/invocations.ts';
 import { listRevisions } from '../../../engine/store/revisions.ts';
@@ -40,6 +41,9 @@ export interface DraftInputs {
   readonly otherSkillRequests: readonly string[];
   /** Corrections in memory files. */
   readonly memories: readonly string[];
+  readonly turns: RunSpan;
+  /** The suite that the draft adds to. */
+  readonly existing: Suite | null;
 }
 
 /** Accepts the name of a skill that is installed or only in the history, or the path of any skill's folder. */
@@ -54,13 +58,18 @@ export async function resolveDraftTarget(workspace: Workspace, typed: string): P
   return { ...(ran ?? identity), name, skill, uninstalledFile: file, index };
 }
 
-export async function loadDraftInputs(workspace: Workspace, target: DraftTarget, turns: RunSpan): Promise<DraftInputs> {
+export async function loadDraftInputs(
+  workspace: Workspace,
+  target: DraftTarget,
+  { starter, existing }: { readonly starter: Suite | null; readonly existing: Suite | null },
+): Promise<DraftInputs> {
+  const turns = (existing ?? starter)?.turns ?? 'auto';
   const { store, paths } = workspace;
   const { name, skill, uninstalledFile } = target;
   const load = (id: string): Execution[] => {
     const execution = loadExecution(store, id, { turns, now: workspace.now() });
     return execution && execution.ended !== 'running'
-      ? [{ ...execution, incidents: findStoredIncidents(store, execution) }]
+      ? [{ ...execution, incidents: findAllIncidents(store, execution, turns).incidents }]
       : [];
   };
   const own = loadTargetRuns(workspace, target);
@@ -95,5 +104,5 @@ export async function loadDraftInputs(workspace: Workspace, target: DraftTarget,
   const listed = skill?.description ?? (front ? listedDescription(front) : '');
   const [description = '', body = ''] = await redactAll([listed, revisionBody(text)]);
   const memories = (await findMemoryCorrections(paths, target, own.values())).map((memory) => memory.text);
-  return { name, description, body, runs, otherSkillRequests, memories };
+  return { name, description, body, runs, otherSkillRequests, memories, turns, existing };
 }

@@ -21,6 +21,8 @@ export interface ProposedSuite {
   readonly invalid: readonly InvalidAssertion[];
   readonly should: readonly string[];
   readonly shouldNot: readonly string[];
+  /** Real requests, as the model copied them. */
+  readonly rejectedRequests: readonly string[];
 }
 
 /** Parses a check that is given as a string. The YAML parser also reads JSON. Undefined if there is no check. */
@@ -63,5 +65,6 @@ export function readProposedSuite(value: unknown): ProposedSuite | null {
     invalid: read.filter((each) => 'reason' in each),
     should: readPrompts(reply.should),
     shouldNot: readPrompts(reply.shouldNot),
+    rejectedRequests: readPrompts(reply.rejectedRequests),
   };
 }

@@ -50,17 +50,30 @@ function findWarning({ check, when }: Assertion, { met, unmet, notApplicable }: 
   return met === 0 ? 'never-holds' : null;
 }
 
-/** `grades` holds the candidate's grade in each execution that it was tried on. */
-export function summarizeGrades({ assertion, source }: DraftAssertion, grades: readonly Grade[]): TriedAssertion {
+/** `grades` holds the candidate's grade in each of the first executions, in their order. */
+export function summarizeGrades(
+  { assertion, source }: DraftAssertion,
+  grades: readonly Grade[],
+  executions: readonly Execution[],
+): TriedAssertion {
   const count = (wanted: GradeOutcome): number => grades.filter(({ outcome }) => outcome === wanted).length;
   const counts = { met: count('met'), unmet: count('unmet'), notApplicable: count('not-applicable') };
-  return { assertion, source, ...counts, errors: count('error'), mark: findWarning(assertion, counts) };
+  const unmetIn = executions.flatMap(({ id }, index) => (grades[index]?.outcome === 'unmet' ? id : []));
+  return {
+    assertion,
+    source,
+    ...counts,
+    cannotTell: count('cannot-tell'),
+    errors: count('error'),
+    unmetIn,
+    mark: findWarning(assertion, counts),
+  };
 }
 
 /** Grades without a model. A judged assertion gets a result only if its `when` rules out every execution. */
 export function tryChecks(candidate: DraftAssertion, executions: readonly Execution[]): TriedAssertion {
   const grades = gradeChecks([candidate.assertion], executions).flat();
-  const tried = summarizeGrades(candidate, grades.length === executions.length ? grades : []);
+  const tried = summarizeGrades(candidate, grades.length === executions.length ? grades : [], executions);
   if (tried.source !== 'runs' || tried.unmet === 0) return tried;
   // With the default of 95%, a habit of only most runs would raise an alarm although nothing changed.
   const expect = Math.max(MIN_EXPECT, Math.floor((10 * tried.met) / (tried.met + tried.unmet)) / 10);

@@ -20,10 +20,11 @@ export const DRAFT_WARNING_TEXTS: Readonly<Record<DraftWarning, string>> = {
   'never-holds': 'NEVER HOLDS: no past run met it. Either the skill does not do this, or the assertion misses it.',
 };
 
-export function describePastResults({ met, unmet, notApplicable, errors }: TriedAssertion): string {
+export function describePastResults({ met, unmet, notApplicable, cannotTell, errors }: TriedAssertion): string {
   const parts = [
     met + unmet > 0 && `held in ${met} of ${pluralize(met + unmet, 'run')}`,
     notApplicable > 0 && `did not apply to ${pluralize(notApplicable, 'run')}`,
+    cannotTell > 0 && `the judge could not tell in ${pluralize(cannotTell, 'run')}`,
     errors > 0 && `could not be graded in ${pluralize(errors, 'run')}`,
   ];
   return parts.filter(Boolean).join(', ') || 'not tried';
@@ -34,7 +35,15 @@ export function describeDraftBasis({ model, executions }: SuiteDraft): string {
 }
 
 /** What a person still has to add. */
-export function listDraftGaps({ assertions, should, shouldNot, manualOnly, corrected, model }: SuiteDraft): string[] {
+export function listDraftGaps({
+  assertions,
+  should,
+  shouldNot,
+  manualOnly,
+  corrected,
+  model,
+  added,
+}: SuiteDraft): string[] {
   const kinds = ASSERTION_KINDS.filter((kind) => !assertions.some(({ assertion }) => assertion.kind === kind));
   const short = (count: number, { least }: { readonly least: number }, one: string, many?: string): string | false =>
     count < least && pluralize(least - count, `more ${one}`, many && `more ${many}`);
@@ -46,15 +55,15 @@ export function listDraftGaps({ assertions, should, shouldNot, manualOnly, corre
   ].filter(Boolean);
   const runs = corrected.slice(0, MAX_RUNS_NAMED).map(shortId).join(', ');
   return [
-    missing.length > 0 && `A full suite needs ${missing.join(', ')}.`,
-    kinds.length > 0 && `Kinds with no assertion yet: ${kinds.join(', ')}.`,
+    !added && missing.length > 0 && `A full suite needs ${missing.join(', ')}.`,
+    !added && kinds.length > 0 && `Kinds with no assertion yet: ${kinds.join(', ')}.`,
     !model && runs && `You corrected it after ${runs} (see skill-health show). Add what would have caught that.`,
     manualOnly && 'It has no triggers, since only you can invoke it.',
   ].filter((gap) => typeof gap === 'string' && gap !== '') as string[];
 }
 
 export function renderDraft(terminal: Terminal, draft: SuiteDraft, file: string, next: readonly string[]): string {
-  const { skill, category, assertions, should, shouldNot, dropped } = draft;
+  const { skill, category, assertions, should, shouldNot, dropped, tasks, rejectedRequests } = draft;
   const warn = (text: string, indent: string): string => colorize(terminal, 'yellow', wrapText(terminal, text, indent));
   const rows = assertions.flatMap((tried) => {
     const { text, kind, check } = tried.assertion;
@@ -68,11 +77,14 @@ export function renderDraft(terminal: Terminal, draft: SuiteDraft, file: string,
   const notes = [
     !draft.manualOnly &&
       `Triggers: ${pluralize(should.length, 'prompt')} and ${pluralize(shouldNot.length, 'near miss', 'near misses')}.`,
+    rejectedRequests.length > 0 &&
+      `The model rejected ${pluralize(rejectedRequests.length, 'real request')} as unfit to test triggering.`,
+    tasks.length > 0 && `Tasks: ${tasks.length} from real runs. Each runs only once you set "confirmed: true".`,
     ...dropped.map(({ text, reason }) => `Dropped "${toSingleLine(text, 80)}": ${toSingleLine(reason, 200)}`),
     ...listDraftGaps(draft),
   ];
   const privacy = `It holds ${pluralize(real, 'real request')} from your history, each marked: read them before you commit or share it.`;
-  const title = `Drafted a suite for ${toSingleLine(skill)} (${category}) ${describeDraftBasis(draft)}`;
+  const title = `${draft.added ? 'Added to the suite of' : 'Drafted a suite for'} ${toSingleLine(skill)} (${category}) ${describeDraftBasis(draft)}`;
   return [
     colorize(terminal, 'bold', wrapText(terminal, title)),
     '',

@@ -48,7 +48,7 @@ async function readReflog(paths: Paths, project: string, at: number): Promise<Re
 }
 
 /** What a project had checked out when a run began. It only reads, and gives null where git cannot tell. */
-async function findStartCommit(
+export async function findRunCommit(
   paths: Paths,
   project: string,
   { at, branch }: { readonly at: number; readonly branch: string | null },
@@ -121,7 +121,7 @@ export async function draftTasksFromFailures(
     if (run === null || run.request.length > MAX_REQUEST_LENGTH) continue;
     const asked = stripSlashCommand(run.request, skill);
     const prompt = asked || skill.description;
-    const commit = project === null ? null : await findStartCommit(paths, project, run);
+    const commit = project === null ? null : await findRunCommit(paths, project, run);
     if (drafts.some((draft) => draft.prompt === prompt && draft.commit === commit?.id)) continue;
     const notes = buildDraftNotes(run, assessment, asked, commit);
     const start = commit && { commit: commit.id };

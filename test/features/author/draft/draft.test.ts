@@ -70,7 +70,7 @@ describe('without a model', () => {
     const { home, file } = library();
     const { stdout, stderr } = await home.ok('draft', 'commit');
     expect(stderr).toContain('No model took part');
-    expect(stdout).toContain('3 real requests');
+    expect(stdout).toContain('4 real requests');
     const { assertions, triggers } = loadSuite(file);
     expect(assertions.map(({ text }) => text)).toEqual([
       'Runs `git diff` before `git commit`',
@@ -189,7 +189,8 @@ describe.skipIf(!hasClaude)('on the real client', () => {
     const model = await connectClaude(home);
     let down = true;
     model.reply = ({ text }) => {
-      if (text.includes('test suite for one')) return { tool: 'StructuredOutput', input: PROPOSAL };
+      if (text.includes('test suite for one'))
+        return { tool: 'StructuredOutput', input: { ...PROPOSAL, rejectedRequests: [] } };
       return down ? OUTAGE : { tool: 'StructuredOutput', input: text.includes('were refused') ? MENDED : GRADES };
     };
     expect((await home.run('draft', 'commit')).code).toBe(2);
