@@ -5,6 +5,11 @@ export interface ModelRequest {
   readonly system: string;
   readonly prompt: string;
   readonly schema: Json;
+  /**
+   * Top-level keys without which the reply is still of use. `schema` lists them as required, because a judge command may
+   * hand it to a service that accepts no optional key.
+   */
+  readonly optionalKeys?: readonly string[];
   /** The expected length of the answer, for the estimate alone. */
   readonly answerTokens?: number;
   /** The model may search and read the web, if it `hasWeb`. Set it only with the user's consent. */

@@ -87,6 +87,7 @@ export function buildJudgeRequest(
     system: [GRADING_INSTRUCTIONS, ...(extra ? [extra.system] : []), ANSWER_IN_JSON].join('\n\n'),
     prompt,
     schema: objectSchema({ grades: buildGradeListSchema(assertions, DECIDED_OUTCOMES), ...extra?.properties }),
+    ...(extra && { optionalKeys: Object.keys(extra.properties) }),
     answerTokens: 300 + 200 * assertions.length + (extra?.answerTokens ?? 0),
   };
 }

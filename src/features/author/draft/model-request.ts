@@ -129,7 +129,13 @@ export function buildDraftRequest(
     shouldNot: arraySchema(STRING_SCHEMA),
     rejectedRequests: arraySchema(STRING_SCHEMA),
   });
-  return { system: SYSTEM, prompt: JSON.stringify(data, null, 1), schema, answerTokens: 2500 };
+  return {
+    system: SYSTEM,
+    prompt: JSON.stringify(data, null, 1),
+    schema,
+    optionalKeys: ['rejectedRequests'],
+    answerTokens: 2500,
+  };
 }
 
 export function buildRepairRequest(invalid: readonly Omit<InvalidAssertion, 'text'>[]): ModelRequest {

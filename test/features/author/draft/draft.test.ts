@@ -189,8 +189,7 @@ describe.skipIf(!hasClaude)('on the real client', () => {
     const model = await connectClaude(home);
     let down = true;
     model.reply = ({ text }) => {
-      if (text.includes('test suite for one'))
-        return { tool: 'StructuredOutput', input: { ...PROPOSAL, rejectedRequests: [] } };
+      if (text.includes('test suite for one')) return { tool: 'StructuredOutput', input: PROPOSAL };
       return down ? OUTAGE : { tool: 'StructuredOutput', input: text.includes('were refused') ? MENDED : GRADES };
     };
     expect((await home.run('draft', 'commit')).code).toBe(2);
