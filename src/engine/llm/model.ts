@@ -2,7 +2,6 @@ import pLimit from 'p-limit';
 import { askClaude } from '../../agents/claude/headless/ask-claude.ts';
 import { type Availability, checkClaudeAvailability } from '../../agents/claude/headless/client.ts';
 import { estimateUsd } from '../../agents/claude/headless/prices.ts';
-import { collectStrings, isRecord } from '../../core/base/json.ts';
 import { MINUTE } from '../../core/base/time.ts';
 import { failedAnswer, type ModelAnswer, type ModelFailure, type ModelRequest } from '../../core/domain/model-call.ts';
 import type { Config } from '../../core/system/config.ts';

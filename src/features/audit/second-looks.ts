@@ -1,6 +1,7 @@
 import { pluralize } from '../../core/base/strings.ts';
 import { DAY } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
+import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { listSecondLookRuns } from '../assess/second-look-runs.ts';
 import type { AssessmentTarget } from '../assess/target.ts';
@@ -30,6 +31,8 @@ export async function planAuditSecondLooks(
   const runs: string[] = [];
   for (const target of targets.filter(isEnabledSkill)) {
     try {
+      // Its runs get their second look in the calls that grade them, in the order of those.
+      if (findAssessmentSuite(workspace, target).suite.assertions.some(({ check }) => check === null)) continue;
       runs.push(...(await listSecondLookRuns(workspace, target, { judge }, workspace.now() - WITHIN_DAYS * DAY)));
     } catch (error) {
       // Its assessment meets the same broken suite, and reports it.

@@ -130,6 +130,7 @@ describe('battles', () => {
     const said: string[] = [];
     await audit({ runner: rounding(), announce: (sentence) => said.push(sentence) });
     expect(said).toEqual([
+      expect.stringMatching(/^A second look.*paid by/),
       expect.stringMatching(/^Battle \w+: \d+ trials.*paid by nobody/i),
       expect.stringMatching(/^Battle \w+: \d+ calls to .*paid by/i),
     ]);

@@ -1,4 +1,4 @@
-import { asRecord, asText } from '../../../core/base/json.ts';
+import { asArray, asRecord, asText } from '../../../core/base/json.ts';
 import { failedAnswer, type ModelAnswer, type ModelRequest } from '../../../core/domain/model-call.ts';
 import type { Paths } from '../../../core/system/paths.ts';
 import { runProcess } from '../../../core/system/process.ts';
@@ -35,10 +35,13 @@ function collectWebResults(stdout: string): string {
 export async function askClaude(
   paths: Paths,
   model: string,
-  { system, prompt, schema, web }: ModelRequest,
+  { system, prompt, schema, web, optionalKeys = [] }: ModelRequest,
   { timeoutMs, timeoutCostUsd, capUsd }: Readonly<Record<'timeoutMs' | 'timeoutCostUsd' | 'capUsd', number>>,
 ): Promise<ModelAnswer> {
-  const question = ['--system-prompt', system, '--json-schema', JSON.stringify(schema)];
+  // Claude Code refuses a whole reply, and pays to try again, when one required key is missing.
+  const required = asArray(asRecord(schema).required).filter((key) => !optionalKeys.includes(String(key)));
+  const lenient = optionalKeys.length > 0 ? { ...asRecord(schema), required } : schema;
+  const question = ['--system-prompt', system, '--json-schema', JSON.stringify(lenient)];
   const abilities = web
     ? ['--tools', WEB_TOOLS.join(), '--allowedTools', WEB_TOOLS.join(), ...streamingFlags(model, MAX_WEB_TURNS, capUsd)]
     : ['--tools', '', '--model', model, '--output-format', 'json'];
