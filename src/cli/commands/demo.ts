@@ -7,7 +7,7 @@ import { assessmentToJson } from '../../features/assess/view/json.ts';
 import type { ReportFiles } from '../../features/audit/types.ts';
 import { renderAudit } from '../../features/audit/view/terminal.ts';
 import { type DemoResult, runDemo } from '../../features/demo/demo.ts';
-import { DEFAULT_DEMO_SKILLS, MIN_DEMO_SKILLS } from '../../features/demo/library.ts';
+import { DEFAULT_DEMO_SKILLS, MIN_DEMO_SKILLS } from '../../features/demo/made-up-home.ts';
 import { renderDemoClosing, renderDemoOpening, renderDemoStep } from '../../features/demo/view/demo.ts';
 import { usageJson } from '../../features/usage/view/json.ts';
 import { renderUsage } from '../../features/usage/view/report.ts';

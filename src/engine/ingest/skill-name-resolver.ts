@@ -1,7 +1,7 @@
 import { MAIN_AGENT } from '../../core/domain/invocation.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { listSkills } from '../catalog/catalog.ts';
-import { createPlaceFinder } from '../catalog/identity/places.ts';
+import { createPlaceFinder } from '../catalog/identity/worktree-places.ts';
 import { createInstalledMatcher } from '../catalog/match-installed-skill.ts';
 import { loadForgotten } from '../store/forgotten.ts';
 import type { Workspace } from '../store/workspace.ts';

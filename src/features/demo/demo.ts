@@ -11,7 +11,7 @@ import type { AuditResult } from '../audit/types.ts';
 import { buildUsageReport } from '../usage/report.ts';
 import type { UsageReport } from '../usage/types.ts';
 import { DECLINING_SKILL, HEALTHY_SKILL } from './graded-skills.ts';
-import { createDemoLibrary, MIN_DEMO_SKILLS } from './library.ts';
+import { createDemoLibrary, MIN_DEMO_SKILLS } from './made-up-home.ts';
 import { createDemoRunner } from './runner.ts';
 import { TROUBLED_SKILL } from './troubled-skill.ts';
 

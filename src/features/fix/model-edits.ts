@@ -7,8 +7,8 @@ import { arraySchema, objectSchema, STRING_SCHEMA } from '../../engine/llm/reply
 import { applyEdits, DESCRIPTION_FIELD, editableText, type SkillDraft } from '../optimize/edits.ts';
 import { excerptAround } from '../optimize/excerpt.ts';
 import { describeSuite, EDIT, EDIT_INSTRUCTIONS, FILE_EDIT_SCHEMA } from '../optimize/reviser.ts';
+import { listFaultyLines } from './edits-without-model.ts';
 import type { FixChange, UnfixedProblem } from './proposal.ts';
-import { listFaultyLines } from './sure-edits.ts';
 
 /** These limits keep the call under ten cents at Sonnet's prices. The lengths are in characters. */
 export const MAX_PROBLEMS = 4;

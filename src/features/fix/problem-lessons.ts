@@ -6,9 +6,9 @@ import { loadExecution } from '../../engine/store/executions.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { editableText, type SkillDraft } from '../optimize/edits.ts';
 import { excerptAround } from '../optimize/excerpt.ts';
+import { listFaultyLines, loadLastGoodBody } from './edits-without-model.ts';
 import { findFaultyHunks } from './restore-lines.ts';
-import { toDraftPath } from './subject.ts';
-import { listFaultyLines, loadLastGoodBody } from './sure-edits.ts';
+import { toDraftPath } from './skill-to-fix.ts';
 
 /** The user's words differ each time. A failure's output does not. */
 const MAX_RUNS = { byUser: 3, other: 2 };

@@ -9,11 +9,11 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { findSuiteWithSavedTasks } from '../battle/saved-tasks.ts';
 import { diagnoseSkill } from '../diagnose/diagnose-skill.ts';
 import { findMissedUses } from '../missed/find-missed.ts';
+import { findPhraseChange, findSureChange, isPartial } from './edits-without-model.ts';
 import { applySuggestedFixes, buildFixQuestion, MAX_PROBLEMS, MAX_RUNS_LENGTH } from './model-edits.ts';
 import { describeProblemToReviser } from './problem-lessons.ts';
 import { type FixChange, type FixProposal, type FixSubject, latestDraft, type UnfixedProblem } from './proposal.ts';
-import { findUnseenFile, loadFixSubject } from './subject.ts';
-import { findPhraseChange, findSureChange, isPartial } from './sure-edits.ts';
+import { findUnseenFile, loadFixSubject } from './skill-to-fix.ts';
 
 /** A proposal for which nothing has been paid yet. */
 export interface PreparedFix {

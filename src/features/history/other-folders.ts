@@ -1,5 +1,5 @@
 import { isWithin } from '../../core/system/paths.ts';
-import { createPlaceFinder } from '../../engine/catalog/identity/places.ts';
+import { createPlaceFinder } from '../../engine/catalog/identity/worktree-places.ts';
 import { listProjects } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 

@@ -11,8 +11,8 @@ import { findStateSuite } from '../../engine/catalog/find-suite.ts';
 import { diagnostic, type LibraryDiagnostic, type LintDiagnostic, type LintReport } from './diagnostics.ts';
 import { namesIn } from './files.ts';
 import { checkSuiteFile } from './folder-rules.ts';
-import { checkListingBudget, checkOverlaps, type LintListingEntry } from './library-rules.ts';
 import { lintTarget } from './lint-skill.ts';
+import { checkListingBudget, checkOverlaps, type LintListingEntry } from './listing-rules.ts';
 import { lineOfKey } from './parsed-skill.ts';
 import { findPluginRoot, findUnloadedSkills, type LintTarget } from './targets.ts';
 

@@ -15,8 +15,8 @@ import { findSkillByName } from '../../engine/catalog/match-installed-skill.ts';
 import { unpackIfArchive } from '../../engine/catalog/skill-archive.ts';
 import type { LintReport } from './diagnostics.ts';
 import { getPathKind } from './files.ts';
-import { checkListingBudget, checkOverlaps, type LintListingEntry } from './library-rules.ts';
 import { lintTarget } from './lint-skill.ts';
+import { checkListingBudget, checkOverlaps, type LintListingEntry } from './listing-rules.ts';
 import { lineOfKey } from './parsed-skill.ts';
 import {
   createFileTarget,

@@ -8,9 +8,9 @@ import { looksBuiltIn, mayHaveBecome } from './find-successors.ts';
 import { type FollowedMoves, followMoves } from './follow-moves.ts';
 import { joinUninstalled } from './join-uninstalled.ts';
 import { createOriginFinder, findOwningProject, findProjectOfSkill } from './origins.ts';
-import { createPlaceFinder } from './places.ts';
 import { createTextComparer } from './text-similarity.ts';
 import type { OriginUses, SkillIdentity, SkillIndex, SkillOrigin } from './types.ts';
+import { createPlaceFinder } from './worktree-places.ts';
 
 export type BuiltSkillIndex = SkillIndex & Pick<FollowedMoves, 'newMoves'>;
 

@@ -1,8 +1,8 @@
 import type { InvocationCount } from '../../../core/domain/invocation.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
 import type { CatalogWorkspace } from '../catalog.ts';
-import type { Place } from './places.ts';
 import type { CompareTexts } from './text-similarity.ts';
+import type { Place } from './worktree-places.ts';
 
 /** What the history knows of a use. An invocation, a stored run and a count all fit. */
 export type SkillUse = Pick<InvocationCount, 'skill' | 'folder' | 'project' | 'revision'>;

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { findPhraseChange } from '../../../src/features/fix/edits-without-model.ts';
 import { findMovedFile } from '../../../src/features/fix/moved-files.ts';
 import { restoreLines } from '../../../src/features/fix/restore-lines.ts';
-import { findPhraseChange } from '../../../src/features/fix/sure-edits.ts';
 import { newHome } from '../../support/home.ts';
 import { commitAll } from '../battle/support.ts';
 import { BROKEN, breaks, FIXED, fenced, type Work, works } from '../diagnose/problem-library.ts';
