@@ -108,6 +108,14 @@ describe('a skill with no suite', () => {
     expect(calls()).toHaveLength(1);
   });
 
+  it('does not pay in every audit for a judge that cannot answer', async () => {
+    const { home, answer, calls, setWeeklyBudget } = library();
+    answer({ grades: [] });
+    setWeeklyBudget(5);
+    for (const _ of [1, 2]) await home.ok('audit');
+    expect(calls()).toHaveLength(1);
+  });
+
   it('is left alone by audits when the config says so', async () => {
     const { home, calls, setWeeklyBudget } = library({ secondLook: false });
     setWeeklyBudget(5);

@@ -40,12 +40,16 @@ export function planSecondLooks(
   { maxRuns, retry }: SecondLookLimits,
 ): PlannedLook[] {
   const summaries = loadRunSummaries(workspace, runs);
+  const states = new Set<SecondLookInputs['state'] | undefined>();
   // Only the ranks are kept here, because hundreds of executions would fill the memory.
   const ranked = [...summaries].flatMap(([id, summary]) => {
     const inputs = loadSecondLookInputs(workspace, judge.name, id);
+    states.add(inputs?.state);
     if (inputs === null || inputs.state === 'answered' || (inputs.state === 'unanswered' && !retry)) return [];
     return { id, at: inputs.execution.at, suspicion: rateSuspicion(inputs.execution, summary) };
   });
+  // A judge that has only ever failed to answer would otherwise be paid for one more run in every audit.
+  if (!retry && states.has('unanswered') && !states.has('answered')) return [];
   const planned: PlannedLook[] = [];
   for (const { id } of ranked.sort((a, b) => b.suspicion - a.suspicion || b.at - a.at)) {
     if (planned.length === maxRuns) break;
