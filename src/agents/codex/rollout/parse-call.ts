@@ -1,5 +1,5 @@
 import { asArray, asRecord, asText, parseJson } from '../../../core/base/json.ts';
-import { shellQuote } from '../../../core/base/strings.ts';
+import { quoteForPosix } from '../../../core/base/strings.ts';
 import { tryOr } from '../../../core/base/user-error.ts';
 import type { CallEvent } from './event.ts';
 
@@ -15,7 +15,7 @@ function toCommandLine(command: unknown): string {
   if (typeof command === 'string') return command;
   const words = asArray(command).map(String);
   const isWrapped = words.length > 2 && /^(-l?c|-command|\/c)$/i.test(words.at(-2) ?? '');
-  return isWrapped ? (words.at(-1) ?? '') : words.map(shellQuote).join(' ');
+  return isWrapped ? (words.at(-1) ?? '') : words.map(quoteForPosix).join(' ');
 }
 
 function toShellCall(id: string, command: unknown, folder: unknown): CallEvent {
