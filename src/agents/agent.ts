@@ -32,6 +32,8 @@ export interface Agent {
   isBuiltInFolder(folder: string): boolean;
   /** How the user switches a skill off. Absent where `retire` does that. */
   describeSwitchOff?(paths: Paths, skill: Skill): string;
+  /** The folder below which its history lies. */
+  findHistoryFolder(paths: Paths): string;
   /** Its history files whose mark passes `isWanted`. Every command waits for this, so it must not open them. */
   findTranscripts(paths: Paths, isWanted: (mark: number) => boolean): SourceFileSearch;
   /** Loaded on demand, since most commands find nothing new to parse. */

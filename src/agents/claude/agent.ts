@@ -18,6 +18,7 @@ export const claudeAgent: Agent = {
   findSkills: async (paths, workingFolders, report) => findSkills(paths, workingFolders, report),
   findSkillProject: (folder) => /^(.+)[/\\]\.claude[/\\]skills[/\\][^/\\]+$/.exec(folder)?.[1] ?? null,
   isBuiltInFolder,
+  findHistoryFolder: (paths) => paths.transcripts,
   findTranscripts: (paths, isWanted) => findTranscripts(paths.transcripts, isWanted),
   loadTranscriptFormat: async () => (await import('./transcript/format.ts')).claudeTranscriptFormat,
 };

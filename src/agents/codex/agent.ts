@@ -36,6 +36,7 @@ export const codexAgent: Agent = {
         : `add a [[skills.config]] entry with path = ${JSON.stringify(realPath)} and enabled = false`;
     return `To switch it off in Codex, ${entry} in ${path.join(findHome(paths), 'config.toml')}.`;
   },
+  findHistoryFolder: findHome,
   findTranscripts(paths, isWanted) {
     const searches = listHistoryFolders(paths).map((folder) => findSourceFiles(folder, isRollout, isWanted));
     return {

@@ -18,7 +18,7 @@ export function define(command: Command): void {
       const workspace = await openWorkspace(paths);
       const { store } = workspace;
       const before = countInvocations(store);
-      const { transcripts, changedFiles, problems } = await catchUpWithProgress(workspace);
+      const { transcripts, folders, changedFiles, problems } = await catchUpWithProgress(workspace);
       await recordOwnSkillFolders(workspace);
       const { invocations, captured } = countInvocations(store);
       const { from, to, sessions } = loadHistorySpan(store);
@@ -38,6 +38,6 @@ export function define(command: Command): void {
       };
       const warned = await warnIfHooksMissedUses(workspace);
       if (flags.json) printJson(report);
-      else print(renderSync(terminal, warned ? { ...report, hooks: { ...report.hooks, missed: 0 } } : report));
+      else print(renderSync(terminal, warned ? { ...report, hooks: { ...report.hooks, missed: 0 } } : report, folders));
     });
 }

@@ -18,7 +18,7 @@ export interface RunResult {
   readonly skill: string;
   readonly route: string;
   readonly at: string;
-  readonly agent: string | null;
+  readonly agent: string;
   readonly session: string | null;
   readonly project: string | null;
   readonly revision: string | null;

@@ -13,6 +13,8 @@ export interface CatchUpResult {
   /** How many transcripts there are, and how many files of either kind had something new. */
   readonly transcripts: number;
   readonly changedFiles: number;
+  /** Where each agent's transcripts are, and how many. */
+  readonly folders: readonly { readonly folder: string; readonly count: number }[];
   /** Files and folders that could not be read, and were skipped. */
   readonly problems: readonly string[];
   /** Lines that could not be read and had not been counted before, by file. */
@@ -66,7 +68,8 @@ async function ingestChangedFiles(
   const transcripts = searches.reduce((sum, { count }) => sum + count, 0);
   const changedFiles = searches.reduce((sum, { files }) => sum + files.length, telemetry.length);
   const unreadable = new Map<string, number>();
-  const result = { transcripts, changedFiles, problems, unreadable };
+  const folders = searches.map(({ agent, count }) => ({ folder: agent.findHistoryFolder(paths), count }));
+  const result = { transcripts, folders, changedFiles, problems, unreadable };
   if (changedFiles === 0) return result;
 
   const [{ SkillNameResolver }, { ingestTranscripts }, { ingestTelemetry }] = await Promise.all([

@@ -73,6 +73,7 @@ test.each([
 test.each([
   ['turn_aborted', { reason: 'interrupted' }, 'interrupted'],
   ['task_complete', { error: { message: 'Overloaded' } }, 'error'],
+  ['task_complete', {}, 'unfinished'],
   ['token_count', { info: null }, 'unfinished'],
 ])('a turn whose last record is %s %j ends as %s', async (type, fields, ended) => {
   const { run } = await runOf((rollout) => rollout.shell('ls').event(type, fields));

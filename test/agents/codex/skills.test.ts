@@ -111,6 +111,7 @@ describe('a folder that both agents reach', () => {
 
   test('shows its agents on the command line, where --agent filters', async () => {
     const { home } = await newSharedSkill();
+    expect((await home.ok('sync')).stdout).toContain('~/.codex (1 file)');
     expect((await home.ok('usage')).stdout).toMatch(/tidy +3 +Claude Code 1, Codex 2/);
     expect((await home.ok('assess', 'tidy')).stdout).toContain('Used by: Claude Code 1, Codex 2.');
     expect((await home.json('history', '--agent', 'codex')).map(({ agent }: any) => agent)).toEqual(['codex', 'codex']);

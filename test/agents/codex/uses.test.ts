@@ -75,6 +75,15 @@ test('a skill counts once in a turn, and again in the next', async () => {
   expect(await uses()).toEqual(['tidy typed', 'tidy model']);
 });
 
+test('a turn with no skill is stored as a request, with the commands of its script', async () => {
+  const { workspace, rollout, uses } = await newCodexHistory();
+  rollout.prompt('Commit it').call('exec', 'await tools.exec_command({ cmd: "git commit -m x" })', '').reply().save();
+  await uses();
+  expect(workspace.store.statement('select text, commands from requests').all()).toEqual([
+    { text: 'Commit it', commands: expect.stringContaining('git commit') },
+  ]);
+});
+
 test('one command can load two skills, and each has a run', async () => {
   const { rollout, tidy, ship, executions } = await newCodexHistory();
   rollout.prompt('Go').shell(`cat '${tidy.file}' '${ship.file}'`, 'text').reply().save();
@@ -186,6 +195,13 @@ describe('files', () => {
     rollout.prompt('Go').print(tidy).reply().save();
     expect((await catchUp(workspace)).problems).toEqual([expect.stringContaining(file)]);
     expect(await uses()).toEqual(['tidy model']);
+  });
+
+  test('a record that shares its line with an irrelevant one is read', async () => {
+    const { rollout, tidy, uses } = await newCodexHistory();
+    const file = rollout.prompt('$tidy').event('agent_message').typed(tidy).save();
+    fs.writeFileSync(file, rollout.text.replace('"agent_message"}}\n', '"agent_message"}}'));
+    expect(await uses()).toEqual(['tidy typed']);
   });
 
   test('a broken line is counted', async () => {

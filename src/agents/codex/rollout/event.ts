@@ -36,7 +36,7 @@ export type RolloutEvent =
   | { readonly kind: 'user-command' | 'error'; readonly text: string }
   /** Sent to the model as the user's. It is the request only where no `prompt` is recorded. */
   | { readonly kind: 'input'; readonly text: string }
-  | { readonly kind: 'say'; readonly text: string; readonly isFinal: boolean }
+  | { readonly kind: 'say'; readonly text: string; readonly phase: 'closing' | 'working' | null }
   | { readonly kind: 'report'; readonly text: string; readonly task: string | undefined }
   | { readonly kind: 'typed'; readonly name: string; readonly file: string; readonly text: string }
   | CallEvent

@@ -1,6 +1,7 @@
 import { asArray, asRecord, asText } from '../../../core/base/json.ts';
 import { revisionBody } from '../../../core/domain/revision.ts';
 import type { SkillTemplates, TranscriptFormat } from '../../transcript-format.ts';
+import { skipIrrelevantLine } from './fast-parse.ts';
 import { findThreadId, openRollout } from './files.ts';
 import { linkThread } from './item-steps.ts';
 import { parseListingEntries } from './listing.ts';
@@ -51,6 +52,7 @@ function findUnknownShape(record: Record<string, unknown>): string | null {
 export const codexTranscriptFormat: TranscriptFormat = {
   initialState: INITIAL_ROLLOUT_STATE,
   createParser: (context, state: RolloutState) => new RolloutParser(context, state),
+  fastParse: skipIrrelevantLine,
   openFile: openRollout,
   // A file's name does not show whether it is a sub-agent's. Nothing refers to a main thread by its link.
   findSubAgentLink: (file) => linkThread(findThreadId(file)),

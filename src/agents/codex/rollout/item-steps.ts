@@ -88,14 +88,16 @@ export function addTurnSteps(
 /** Old versions record no start and no end of a turn, which then ends with a reply. */
 export function findTurnEnd(items: readonly TurnItem[], recordsEnd: boolean): Turn['last'] {
   let last: Turn['last'] = 'silent';
+  let hasSpokenLast = false;
   for (const item of items) {
-    if (item.kind === 'say') last = item.isFinal && !recordsEnd ? 'replied' : 'working';
+    if (item.kind === 'say' || item.kind === 'call') hasSpokenLast = item.kind === 'say';
+    if (item.kind === 'say') last = (item.phase ? item.phase === 'closing' : !recordsEnd) ? 'replied' : 'working';
     else if (item.kind === 'call') last = 'working';
     else if (item.kind === 'interrupt') last = 'interrupted';
     else if (item.kind === 'error') last = 'error';
     // Most versions do not record why a request failed, and just end the turn.
     else if (item.kind === 'complete' && last === 'silent') last = 'error';
-    else if (item.kind === 'complete' && last === 'working') last = 'replied';
+    else if (item.kind === 'complete' && last === 'working' && hasSpokenLast) last = 'replied';
   }
   return last;
 }

@@ -2,6 +2,7 @@ import { tryOr } from '../../../core/base/user-error.ts';
 import type { JsonLine } from '../../../core/system/json-lines.ts';
 import { toComparablePath } from '../../../core/system/recorded-path.ts';
 import type { RolloutEvent } from './event.ts';
+import { SKIPPED_LINE } from './fast-parse.ts';
 import { findRollout, visitRollout } from './files.ts';
 
 export interface ListingEntry {
@@ -22,7 +23,6 @@ export function parseListingEntries(text: string): ListingEntry[] {
   }));
 }
 
-const SKIPPED: JsonLine = { records: [], unreadable: false };
 /** How many forks of forks are followed. */
 const MAX_BASES = 20;
 
@@ -37,7 +37,7 @@ function readListings(file: string | null, depth = 0): ListingEntry[] {
     return true;
   };
   const skipOthers = (bytes: Buffer, start: number, end: number): JsonLine | null =>
-    ['(file: ', '"history_base"'].some((mark) => bytes.subarray(start, end).includes(mark)) ? null : SKIPPED;
+    ['(file: ', '"history_base"'].some((mark) => bytes.subarray(start, end).includes(mark)) ? null : SKIPPED_LINE;
   visitRollout(file, visit, skipOthers);
   return entries;
 }

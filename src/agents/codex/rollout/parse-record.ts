@@ -54,7 +54,10 @@ function parseUserText(text: string): RolloutEvent | null {
 function parseMessage({ role, content, phase }: Payload): RolloutEvent | null {
   const texts = listTexts(content);
   const text = texts.join('\n');
-  if (role === 'assistant') return text ? { kind: 'say', text, isFinal: phase !== 'commentary' } : null;
+  if (role === 'assistant')
+    return text
+      ? { kind: 'say', text, phase: phase ? (phase === 'final_answer' ? 'closing' : 'working') : null }
+      : null;
   // Early versions put the listing at the end of the AGENTS.md instructions.
   const listing = texts.find(
     (each) =>

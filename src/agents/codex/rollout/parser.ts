@@ -91,8 +91,11 @@ export class RolloutParser implements TranscriptParser<Entry> {
     const event = parseRecord(record);
     if (event === null) return null;
     this.lastAt = parseRecordTime(record) ?? this.lastAt;
-    const ordinal = typeof record.ordinal === 'number' ? record.ordinal : undefined;
-    return { ...event, at: this.lastAt ?? this.context.modifiedAt, ordinal };
+    // Copying every event would cost a tenth of the import.
+    const entry = event as RolloutEvent & { at: number; ordinal?: number };
+    entry.at = this.lastAt ?? this.context.modifiedAt;
+    if (typeof record.ordinal === 'number') entry.ordinal = record.ordinal;
+    return entry;
   }
 
   classify(entry: Entry): 'starts-turn' | 'continues-turn' | 'outside-turn' {

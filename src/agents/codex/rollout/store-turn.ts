@@ -9,6 +9,7 @@ import type { TimedEvent } from './event.ts';
 import { addTurnSteps, findTurnEnd, linkThread, type StepContext } from './item-steps.ts';
 import type { OfferedSkills } from './listing.ts';
 import { findRecordedFolder } from './recorded-paths.ts';
+import { scanScript } from './scan-script.ts';
 import { findSkillLoads, type SkillLoad } from './skill-loads.ts';
 import { listTurnItems, type TurnItem } from './turn-calls.ts';
 
@@ -40,12 +41,23 @@ function toAttempt(turn: ReadTurn, load: SkillLoad, hasRequest: boolean, { redac
   };
 }
 
-function addRequest(turn: ReadTurn, text: string, items: readonly TurnItem[], { output }: ParserContext): void {
-  const calls = items.filter((item) => item.kind === 'call').slice(0, MAX_REQUEST_CALLS);
+function mayLoadSkill(event: TimedEvent): boolean {
+  if (event.kind !== 'call') return event.kind === 'typed';
+  return asText(event.input.command ?? event.input.input)?.includes('SKILL.md') === true;
+}
+
+function addRequest(turn: ReadTurn, text: string, { output }: ParserContext): void {
+  const calls = turn.events
+    .filter((event) => event.kind === 'call')
+    .filter(({ outcome }) => outcome === undefined)
+    .slice(0, MAX_REQUEST_CALLS);
   if (calls.length === 0 || text === '' || turn.thread.agent) return;
   output.addRequest({
     ...{ id: turn.id, session: turn.thread.id, project: turn.cwd, at: turn.at, text, unknownSkills: [] },
-    commandLines: calls.flatMap(({ name, input }) => (name === 'exec_command' ? (asText(input.command) ?? []) : [])),
+    commandLines: calls.flatMap(({ name, input }) => {
+      if (name === 'exec') return scanScript(asText(input.input) ?? '').commands;
+      return name === 'exec_command' ? (asText(input.command) ?? []) : [];
+    }),
     serverTools: calls.flatMap(({ name }) => (name.startsWith('mcp__') ? name : [])),
   });
 }
@@ -53,21 +65,25 @@ function addRequest(turn: ReadTurn, text: string, items: readonly TurnItem[], { 
 /** Sends a turn's uses to the output, and as much of it as a run can include. Null for one with no request and no work. */
 export function storeTurn(turn: ReadTurn, offered: OfferedSkills, context: ParserContext): EndedTurn | null {
   const { id, at, thread, earlier, events } = turn;
-  const all = listTurnItems(events, turn.cwd);
+  const keep = thread.agent ? (context.claimed ? 'all' : 'nothing') : chooseStorageLevel(earlier);
+  // Most turns have nothing to do with a skill, so their results are not worked out.
+  const isRelevant = keep !== 'nothing' || events.some(mayLoadSkill);
+  const all: TurnItem[] = isRelevant
+    ? listTurnItems(events, turn.cwd)
+    : events.filter((event) => event.kind !== 'result');
   const prompt = all.find((item) => item.kind === 'prompt');
   const request = (prompt ?? all.find((item) => item.kind === 'input'))?.text ?? null;
   const items = all.filter((item) => item !== prompt);
   if (request === null && !items.some(({ kind }) => kind === 'call' || kind === 'say' || kind === 'typed')) return null;
-  addRequest(turn, request ?? '', items, context);
+  addRequest(turn, request ?? '', context);
 
-  const found = findSkillLoads(items, turn.cwd, offered).map((load) => ({
+  const found = (isRelevant ? findSkillLoads(items, turn.cwd, offered) : []).map((load) => ({
     item: load.item,
     attempt: toAttempt(turn, load, request !== null, context),
   }));
   for (const { attempt } of found) context.output.addAttempt(attempt);
   const loads = found.filter(({ attempt }) => attempt.status === 'loaded');
   const loaded = loads.length > 0;
-  const keep = thread.agent ? (context.claimed ? 'all' : 'nothing') : chooseStorageLevel(earlier);
   if (keep === 'nothing' && found.length === 0) return { id, at, stored: false, loaded, prolongs: false };
 
   const steps = new TurnStepsBuilder(context.redact);

@@ -1,6 +1,7 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import { colorize, displayPath, stripControlChars, type Terminal, wrapText } from '../../../core/text/terminal.ts';
+import type { CatchUpResult } from '../../../engine/ingest/catch-up.ts';
 
 export interface SyncReport {
   readonly transcripts: number;
@@ -30,7 +31,7 @@ function hookWarning({ hooks }: SyncReport): string[] {
   ];
 }
 
-export function renderSync(terminal: Terminal, report: SyncReport): string {
+export function renderSync(terminal: Terminal, report: SyncReport, folders: CatchUpResult['folders']): string {
   const { observed, places } = report;
   const [first, last] = [observed.from, observed.to].map((time) => time && day(time));
   const span = !first ? '' : first === last ? ` on ${first}` : ` from ${first} to ${last}`;
@@ -40,7 +41,9 @@ export function renderSync(terminal: Terminal, report: SyncReport): string {
       : `Read ${pluralize(report.changedFiles, 'changed file')} and found ${pluralize(Math.max(0, report.added), 'new invocation')}.`;
   const stored = `Stored: ${pluralize(report.invocations, 'invocation')}, ${report.captured} with their execution, in ${pluralize(observed.sessions, 'session')}${span}.`;
   const locations = [
-    `  transcripts  ${displayPath(terminal, places.transcripts)} (${pluralize(report.transcripts, 'file')})`,
+    ...folders.map(
+      ({ folder, count }) => `  transcripts  ${displayPath(terminal, folder)} (${pluralize(count, 'file')})`,
+    ),
     `  telemetry    ${displayPath(terminal, places.telemetry)}`,
     `  database     ${displayPath(terminal, places.database)}`,
   ];
