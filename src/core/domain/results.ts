@@ -37,12 +37,15 @@ export interface ListedSkillResult {
   readonly scope: string;
   readonly path: string;
   readonly listingTokens: number;
+  /** The ids of the agents that load it. Absent, like `usedBy`, where Claude Code is the only agent. */
+  readonly agents?: readonly string[];
 }
 
 export interface UsedSkillResult extends ListedSkillResult {
   readonly count: number;
   readonly lastTs: string;
   readonly ageDays: number;
+  readonly usedBy?: Readonly<Record<string, number>>;
 }
 
 export interface UsageResult {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { DAY } from '../../../src/core/base/time.ts';
 import { findDecline } from '../../../src/core/domain/decline.ts';
 import { listSkills } from '../../../src/engine/catalog/catalog.ts';
 import { matchTool } from '../../../src/engine/grade/match-steps.ts';
@@ -160,7 +161,19 @@ test('a forgotten project is named nowhere, even once its large rollout has grow
 test('a decline that starts with a change of agent names that change', () => {
   const observations = Array.from({ length: 30 }, (_, at) => {
     const [agent, clientVersion] = at < 20 ? ['claude', '2.1.0'] : ['codex', '0.130.0'];
-    return { held: at < 20, run: { id: `${at}`, at, agent, clientVersion, revision: 'a', model: null, project: null } };
+    return {
+      held: at < 20,
+      run: {
+        id: `${at}`,
+        session: `${at}`,
+        at: at * DAY,
+        agent,
+        clientVersion,
+        revision: 'a',
+        model: null,
+        project: null,
+      },
+    };
   });
   expect(describeDecline(findDecline('tests', 0.9, observations)!, { showPaths: true })).toContain(
     'What changed then: the agent (Claude Code to Codex).',
