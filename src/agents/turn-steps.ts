@@ -8,7 +8,14 @@ import { type Redact, redactStrings } from '../core/redact/redact.ts';
 /** Checks read what the model said and what it passed to tools, so far more of that is stored than of tool output. */
 export const MAX_TEXT = 100_000;
 /** How many characters of a call's output are stored. A review or a commit is judged against the diff that it saw. */
-export const OUTPUT_LIMITS = { usual: 2000, failed: 4000, diff: 8000, lookup: 800, edit: 300 } as const;
+export const OUTPUT_LIMITS = {
+  usual: 2000,
+  failed: 4000,
+  diff: 8000,
+  lookup: 800,
+  edit: 300,
+  reference: 20_000,
+} as const;
 /**
  * After this many characters in a turn, every further text is cut short. After this many steps, only loads are stored.
  */
@@ -108,7 +115,7 @@ export class TurnStepsBuilder {
     this.steps.push(step);
   }
 
-  findCall(id: string): { readonly name: string; readonly at: number } | undefined {
+  findCall(id: string): { readonly step: Readonly<ToolStep>; readonly name: string; readonly at: number } | undefined {
     return this.calls.get(id);
   }
 

@@ -10,6 +10,7 @@ const TOOLS_BY_NAME = new Map(TOOLS.map((tool) => [tool.name, tool]));
 /** Checks are written in Claude Code's names, which the other agents' tools answer to. */
 const MAIN_TOOLS = claudeAgent.tools;
 const MAIN_FIELDS = [...new Set(MAIN_TOOLS.flatMap(({ field }) => field ?? []))];
+const DELIVERS = /\b(git (commit|push)|gh pr create)\b/;
 
 /** Undefined for a tool that no agent describes, such as an MCP server's. */
 export function findTool(name: string): AgentTool | undefined {
@@ -26,8 +27,9 @@ export const readCallEffect: ReadCallEffect = (call) => {
   const kind = findTool(call.name)?.kind;
   const target = readMainInput(call);
   const writes = (kind === 'edit' || kind === 'write') && !call.failed;
+  const delivers = kind === 'shell' && !call.failed && DELIVERS.test(target ?? '');
   return {
-    editsFile: writes && !AGENTS.some((agent) => agent.isOwnFile(target ?? '')),
+    editsFile: delivers || (writes && !AGENTS.some((agent) => agent.isOwnFile(target ?? ''))),
     target,
     taskChange: AGENTS.map((agent) => agent.readTaskChange(call)).find((change) => change !== null) ?? null,
   };

@@ -19,6 +19,7 @@ import { sumWorkPeriods } from './working-time.ts';
 
 /** A turn that has been quiet for this long is no longer running. Builds and permission prompts can take a while. */
 const QUIET_MS = 30 * MINUTE;
+const MAX_NEXT_REPLY = 200;
 
 export interface ExecutionStart {
   readonly id: string;
@@ -35,6 +36,8 @@ export interface PastExecution extends Execution {
   readonly workMs: number;
   /** The invocation of another skill that was in charge at the end. The ending and `next` are that run's to report. */
   readonly handedTo?: string;
+  /** The opening of the model's reply to `next`, if it spoke before it did anything. */
+  readonly nextReply?: string;
 }
 
 function findEnding(turn: Turn, followed: boolean, recent: boolean): RunEnding {
@@ -120,6 +123,8 @@ export function composeExecution(
   // Its last reply only said that it was waiting for its agents.
   const leftWaiting = owner !== null && ended === 'completed' && next === null && run.awaited.count > 0;
   const before = start.turn.before ?? describeBefore(source.before(start.turn), start.turn);
+  const nextByUser = owner === null ? null : findUserTurn(next, source);
+  const reply = nextByUser?.steps[0];
   return {
     id: start.id,
     at: start.at,
@@ -135,7 +140,8 @@ export function composeExecution(
     workMs: sumWorkPeriods(run.ownPeriods, start.at),
     ended: moreToCome ? 'running' : leftWaiting ? 'unfinished' : ended,
     ...(owner !== null && owner !== start.id && { handedTo: owner }),
-    next: owner === null ? null : (findUserTurn(next, source)?.request ?? null),
+    next: nextByUser?.request ?? null,
+    ...(reply?.kind === 'say' && { nextReply: reply.text.slice(0, MAX_NEXT_REPLY) }),
     branch: start.turn.branch,
   };
 }

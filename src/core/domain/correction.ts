@@ -22,9 +22,9 @@ const CORRECTIONS: readonly RegExp[] = [
   /\byou('re| are| were)? (\w+ing|\w+ed|ran|took|chose|put \w+ in) (in |on |to |at )?the wrong\b/,
   /^(違う|違います|ちがう|ちがいます)|(それ|これ|そこ)は?(違う|違い(ます|ません))|そう(じゃな|ではな)|間違って(います|いる|る|ます)(?!か|場合|なら|箇所|ところ)/,
   /(と|って)(言った|言いました|頼んだ|指示した)(よ|の|はず|けど|が)|頼んで(い?ない|いません)|(なぜ|なんで|どうして).{0,30}(しなかった|したの|してないの|勝手に)|勝手に.{0,20}(ないで|するな)|元に戻して|やり直して|(が|を)(抜けて|漏れて|忘れて)(い?ます|い?る)(?!か)/,
-  /그게 아니|그거 아니|그런 뜻이 아니|틀렸|잘못 ?(했|됐|되었|이해|수정|만들)(?!는지|으면|다면)|라고 했(잖|는데)|왜 .{0,30}(안 ?했|했어|마음대로|맘대로)|빠뜨렸|빼먹었|되돌려|원래대로/,
+  /그게 아니|그거 아니|그런 뜻이 아니|틀렸|잘못 ?(했|됐|되었|이해|수정|만들)(?!는지|으면|다면)|라고 했(잖|는데)|왜 .{0,30}(안 ?했|했어|마음대로|맘대로)|빠뜨렸|(빠졌|누락됐|누락되었)(?!는지|으면|다면|을)|빼먹었|되돌려|원래대로/,
   /(^|[.,!] ?|\b(isso|isto|eso|esto|mas|pero) )(está|esta|tá|ta|ficou|quedó) (tudo |todo )?(errado|incorreto|incorrecto|mal)\b|\bn[ãa]o (é|era|foi) (isso|o que eu)|\bno (es|era) (eso|lo que)/,
-  /(?<!\b(se|si) )\b(você|voce|vc) (esqueceu|errou|ignorou|pulou|quebrou|não (fez|seguiu|deveria))|\beu (não pedi|já (disse|falei))|\bpor que (você|voce|vc) (não|fez|\w+ou)\b|^desfa(ça|z) /,
+  /(?<!\b(se|si) )\b(você|voce|vc) (esqueceu|errou|ignorou|pulou|quebrou|não (fez|seguiu|deveria))|\beu (não pedi|já (disse|falei))|\bpor que (você|voce|vc) (não|fez|\w+ou)\b|^desfa(ça|z) |^(ainda )?falt(ou|aram|ó|aron) /,
   /(?<!\bsi )\b(te (olvidaste|equivocaste|saltaste|dije|faltó)|olvidaste|no te pedí|no hiciste)(?![a-z])|\bpor qué (no )?\w+(aste|iste)\b|^(deshaz|revierte) /,
   /^不对|不是我(要|说)的|你(搞|弄|理解)错|你(忘|漏)了/,
 ];

@@ -4,9 +4,9 @@ export const INCIDENT_KINDS = {
   corrected: 'the user corrected the work',
   interrupted: 'the user stopped the run',
   'command-failed': "a command from the skill's text failed",
-  missing: 'something that the skill names does not exist',
+  missing: 'something that the skill names was not found',
   denied: 'a call was blocked',
-  overflow: 'the run had more to read than fits',
+  overflow: 'a file or the conversation was too large',
   skipped: 'a skill that it requires was never loaded',
   'repeated-failure': 'one tool failed again and again',
   misfit: 'the skill did not fit the request',
@@ -73,7 +73,7 @@ export interface Incident {
   readonly source: IncidentSource | null;
   /** The command that failed is not in the text: the model made it up from the one in `source`. */
   readonly guessed?: true;
-  /** A name like the missing one that does exist. */
+  /** A name like the missing one that does exist, or the text's own command for what the model guessed. */
   readonly suggestion?: string;
   /** False when it happened in a skill that this one loaded, whose own run has it too. */
   readonly own: boolean;

@@ -11,6 +11,7 @@ export interface TaskChange {
 
 /** What a tool call means for the course of a job, whichever agent made it. */
 export interface CallEffect {
+  /** A commit, a push or a pull request counts too: it is the whole job of many skills. */
   readonly editsFile: boolean;
   /** The file, command or other main input. */
   readonly target: string | null;

@@ -1,6 +1,6 @@
 import type { PastExecution } from '../../core/domain/compose-execution.ts';
 import type { Execution } from '../../core/domain/execution.ts';
-import type { Incident } from '../../core/domain/incident.ts';
+import type { Incident, IncidentSource } from '../../core/domain/incident.ts';
 import type { Call } from './calls.ts';
 
 /** A skill as a run received it. */
@@ -11,7 +11,16 @@ export interface ReceivedSkill {
   readonly text: string;
 }
 
+/** A file of further instructions that the run read. It is searched as if it were a skill. */
+export interface Reference extends ReceivedSkill {
+  /** The step that read it. */
+  readonly readAt: number;
+  /** Its path from the skill's folder or, for a file outside that, the skill's line that names it. */
+  readonly partOf: IncidentSource & { readonly skill: ReceivedSkill };
+}
+
 export interface RunSkill extends ReceivedSkill {
+  readonly references?: readonly Reference[];
   /** The skills that the run went on to load. */
   readonly loaded?: readonly ReceivedSkill[];
   /** The names of the skills that the session had loaded before the run. */
@@ -19,7 +28,7 @@ export interface RunSkill extends ReceivedSkill {
 }
 
 export interface InspectedRun {
-  readonly execution: Execution & Pick<PastExecution, 'handedTo'>;
+  readonly execution: Execution & Pick<PastExecution, 'handedTo' | 'nextReply'>;
   readonly skill: RunSkill;
   readonly calls: readonly Call[];
 }

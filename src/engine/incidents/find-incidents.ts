@@ -1,7 +1,7 @@
 import type { Execution } from '../../core/domain/execution.ts';
-import type { Incident } from '../../core/domain/incident.ts';
+import type { Incident, IncidentSource } from '../../core/domain/incident.ts';
 import { listCalls } from './calls.ts';
-import type { DetectedIncident, Detector, InspectedRun, RunSkill } from './detector.ts';
+import type { DetectedIncident, Detector, InspectedRun, RunSkill, SkillPlace } from './detector.ts';
 import { findBlockedCalls } from './detectors/blocked-call.ts';
 import { findCompactions } from './detectors/compaction.ts';
 import { findCorrections } from './detectors/correction.ts';
@@ -17,6 +17,7 @@ import { findRepeatedFailures } from './detectors/repeated-failure.ts';
 import { findSkippedSkills } from './detectors/skipped-skill.ts';
 import { findOversizedReads } from './detectors/too-large.ts';
 import { findUnknownNames } from './detectors/unknown-name.ts';
+import { listReferences } from './skill-text/references.ts';
 
 /** A call is reported by the first detector that explains it, so the more exact ones come first. Redone work is noted as well. */
 const DETECTORS: readonly Detector[] = [
@@ -37,9 +38,17 @@ const DETECTORS: readonly Detector[] = [
   findRedoneWork,
 ];
 
+/** Null for a place in a skill that this one loaded. */
+function toSource(skill: RunSkill, { skill: owner, file, line }: SkillPlace): IncidentSource | null {
+  const partOf = skill.references?.find((reference) => reference === owner)?.partOf;
+  if (partOf ? skill.loaded?.includes(partOf.skill) : owner !== skill) return null;
+  if (partOf === undefined || file !== undefined) return { file: file ?? null, line };
+  return { file: partOf.file, line: partOf.line ?? line };
+}
+
 function toIncident({ execution, skill }: InspectedRun, { key, place, ...found }: DetectedIncident): Incident {
   const { handedTo } = execution.steps[found.step] ?? execution;
-  const inOwnText = place?.skill === skill;
+  const source = place ? toSource(skill, place) : null;
   return {
     byUser: false,
     subject: null,
@@ -47,14 +56,16 @@ function toIncident({ execution, skill }: InspectedRun, { key, place, ...found }
     certain: false,
     ...found,
     cause: key === undefined ? found.kind : `${found.kind}:${key}`,
-    source: inOwnText ? { file: place.file ?? null, line: place.line } : null,
-    own: inOwnText || handedTo === undefined,
+    source,
+    own: source !== null || handedTo === undefined,
   };
 }
 
 /** Everything that went wrong in a run, in the order of its steps. */
 export function findIncidents(execution: Execution, skill: RunSkill): Incident[] {
-  const run = { execution, skill, calls: listCalls(execution) };
+  const calls = listCalls(execution);
+  const references = listReferences([skill, ...(skill.loaded ?? [])], calls);
+  const run = { execution, skill: { ...skill, references }, calls };
   const incidents: Incident[] = [];
   for (const detect of DETECTORS) {
     const explained = new Set(incidents.flatMap(({ step }) => (execution.steps[step]?.kind === 'tool' ? step : [])));

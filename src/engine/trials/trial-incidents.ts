@@ -1,3 +1,4 @@
+import { trialSkillFolder } from '../../agents/claude/headless/trial-plugin.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import { type Assertion, checksIncidents } from '../../core/domain/suite.ts';
 import type { Contender } from '../../core/domain/trial.ts';
@@ -11,6 +12,7 @@ export function withTrialIncidents(
   assertions: readonly Assertion[],
 ): Execution {
   if (!assertions.some(checksIncidents)) return execution;
-  const skill = { name, folder: null, text: splitFrontmatter(text ?? '').body };
+  // Only the end of the folder's path is compared, so the scratch folder need not be known.
+  const skill = { name, folder: trialSkillFolder(''), text: splitFrontmatter(text ?? '').body };
   return { ...execution, incidents: findIncidents(execution, skill) };
 }

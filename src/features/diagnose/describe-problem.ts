@@ -65,16 +65,18 @@ function describeMissing({ incident, subjects, fixes }: ProblemFacts): Wording {
 function describeFailedCommand({ incident }: ProblemFacts): Wording {
   if (incident.guessed) {
     return {
-      title: `Runs guess an address from a line of its text, and it fails: ${code((incident.subject ?? '').replace(/\b\d+\b/g, 'N'))}`,
-      action: 'Give the right command beside this line, where runs need it.',
+      title: `Runs guess an address that fails: ${code((incident.subject ?? '').replace(/\b\d+\b/g, 'N'))}`,
+      action: incident.suggestion
+        ? `Runs overlook \`${incident.suggestion}\`, which it gives elsewhere. Repeat that beside this line.`
+        : 'Give the right command beside this line, where runs need it.',
     };
   }
   // The words that name the command, without its flags and values.
   const name = /^[\w./-]+(?: [a-z][\w-]*(?= |$)){0,2}/.exec(incident.subject ?? '')?.[0];
-  if (incident.source?.file)
-    return { title: `Its script ${code(incident.source.file)} fails`, action: 'Run the script by hand, and fix it.' };
+  const { file, line } = incident.source ?? {};
+  if (file && !line) return { title: `Its script ${code(file)} fails`, action: 'Run the script by hand, and fix it.' };
   return {
-    title: `${name ? `The ${code(name)}` : 'A'} command in its text fails`,
+    title: `${name ? `The ${code(name)}` : 'A'} command in ${file ? code(file) : 'its text'} fails`,
     action: 'Run the command by hand, and correct it in the text.',
   };
 }

@@ -27,7 +27,7 @@ export const refused = (name: string, input: Json, reason: string = ''): RunStep
 export const block = (code: string, language: string = 'bash'): string =>
   `Run:\n\n\`\`\`${language}\n${code}\n\`\`\`\n`;
 
-type Extras = Partial<Execution> & { readonly skill?: Partial<RunSkill> };
+type Extras = Partial<Execution> & { readonly nextReply?: string; readonly skill?: Partial<RunSkill> };
 
 export function incidentsOf(text: string, steps: readonly RunStep[], { skill, ...rest }: Extras = {}): Incident[] {
   return findIncidents(run([...steps], rest), { name: 'ship', folder: FOLDER, text, ...skill });

@@ -6,6 +6,7 @@ import { readCommandLine } from '../../../src/core/system/pid.ts';
 import { loadContendersFromPath } from '../../../src/engine/catalog/contenders.ts';
 import { findCheckout } from '../../../src/engine/trials/checkout.ts';
 import { createClaudeRunner } from '../../../src/engine/trials/runner.ts';
+import { withTrialIncidents } from '../../../src/engine/trials/trial-incidents.ts';
 import { commitAll, contender, task } from '../../features/battle/support.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { addPowerShell, hasPowerShell } from '../../support/platform.ts';
@@ -80,6 +81,31 @@ describe.skipIf(!hasClaude)('a trial on the real client', { timeout: 120_000 }, 
 
     expect(outputs(trial).slice(2, 4)).toEqual(['RAN-bare', 'RAN-quoted']);
     expect(trial.denied.at(-1)).toBe('bash ${CLAUDE_SKILL_DIR}/other.sh');
+  });
+
+  test("has the incidents that its skill's text and reference files cause", async () => {
+    const home = newHome();
+    const model = await connectClaude(home);
+    const { folder } = home.skill('status', { root: home.dir, body: 'Follow ${CLAUDE_SKILL_DIR}/steps.md' });
+    home.write(`${folder}/steps.md`, 'Run `git status --brief`.\nRead ${CLAUDE_SKILL_DIR}/gone.md\nRun `sh build.sh`.');
+    model.reply = ({ toolResults, text }) => {
+      const steps = /Follow (\S+\/steps\.md)/.exec(text)![1]!;
+      const read = (file: string): Reply => ({ tool: 'Read', input: { file_path: steps.replace('steps.md', file) } });
+      return (
+        [read('steps.md'), bash('git status --brief'), read('gone.md'), bash('sh build.sh')][toolResults] ?? 'Done.'
+      );
+    };
+    home.write('shop/a.txt', 'a');
+    commitAll(home);
+    const skill = loadContendersFromPath(folder)[0]!;
+    const { execution } = await attempt(home, { contender: skill, task: task('one', { commands: ['git status'] }) });
+    const assertions = [newAssertion({ id: 'works', text: 'Works', check: { not: { incident: 'missing' } } })];
+
+    expect(withTrialIncidents(execution, skill, assertions).incidents).toMatchObject([
+      { kind: 'command-failed', source: { file: 'steps.md', line: 'Run `git status --brief`.' } },
+      { kind: 'missing', certain: true, source: { file: 'steps.md' } },
+      { kind: 'denied' },
+    ]);
   });
 
   test('sends each follow-up after the reply before it, and counts every turn', async () => {

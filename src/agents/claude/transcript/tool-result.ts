@@ -46,7 +46,7 @@ const BLOCKS: readonly (readonly [CallBlock['by'], RegExp])[] = [
     /^(Permission (to (use|read|edit|write)|for this (action|tool))|Claude requested permissions|File is in a directory that is denied)/,
   ],
   ['permission', /^This (\w+ )?command .{0,200}requires? (explicit )?approval|^\w+ in '.*' was blocked\. For security/],
-  ['client', /^Blocked: /],
+  ['client', /^Blocked: |^Skill \S+ cannot be used with Skill tool/],
 ];
 
 const TOO_LARGE =

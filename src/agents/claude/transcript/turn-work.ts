@@ -54,7 +54,7 @@ export class TurnWork {
     this.justRefused ||= refused;
     const waitedMs = refused || WAITS_FOR_USER.has(call.name) ? Math.max(0, at - call.at) : 0;
     this.steps.addResult(result.id, outcome, {
-      maxOutput: toolOutputLimit(call.name, result.failed, outcome.output),
+      maxOutput: toolOutputLimit(call.name, result.failed, outcome.output, call.step.input),
       link,
       waitedMs,
       task: findBackgroundTask(result),

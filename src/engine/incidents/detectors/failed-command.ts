@@ -2,10 +2,12 @@ import type { ShellCommand } from '../../../core/text/split-commands.ts';
 import { type Call, quoteFailure } from '../calls.ts';
 import type { Detector, InspectedRun, ReceivedSkill } from '../detector.ts';
 import { listErrorLines, listSuspects, listTerms } from '../shell/command-error.ts';
-import { isEverydayTool, isProbe, isViewer, isWorkCheck, nameCommand } from '../shell/command-roles.ts';
+import { isEverydayTool, isProbe, isViewer, isWorkCheck, nameCommand, runsHooks } from '../shell/command-roles.ts';
 import { type CommandFault, findFault, NO_PROGRAM, OUTAGE } from '../shell/error-messages.ts';
 import { type CommandMatch, isBlank, matchGivenCommand } from '../skill-text/match-command.ts';
-import { searchSkills, toSkillFile } from '../skill-text/mentions.ts';
+import { allowsFailure, searchSkills, toSkillFile } from '../skill-text/mentions.ts';
+
+const LOCAL_SERVER = /\blocalhost\b|127\.0\.0\.1/;
 
 /** A command of the run, and the one in a skill's text that it follows. */
 interface FollowedCommand extends CommandMatch {
@@ -21,16 +23,22 @@ function isNamedIn(flag: string, error: string): boolean {
 
 /** Whether the error is about what the text gives, and not about a flag or a value that the model added. */
 function isFaultOfText(
-  { command, given, asWritten }: FollowedCommand,
+  { skill, command, given, asWritten }: FollowedCommand,
   { kind, line }: CommandFault,
   call: Call,
 ): boolean {
-  if (kind === 'http') return !isWorkCheck(command) && !isViewer(command);
+  // A server on this machine is the work in progress.
+  if (kind === 'http') return !isWorkCheck(command) && !isViewer(command) && !LOCAL_SERVER.test(command.text);
+  // A script with a name like `check.sh` is still at fault if it is the skill's own, or the shell could not start it.
+  const isUnstarted = call.step.exitCode === 126 || call.step.exitCode === 127;
+  if (kind === 'setup' && command.script !== null && (isUnstarted || toSkillFile(skill, command.script))) return true;
   // A test or a compiler prints the errors of the code, with a place or after other lines. Its own come first.
   const position = listErrorLines(call).indexOf(line);
   if (
-    isWorkCheck(command) &&
-    (kind === 'setup' ? !line.includes(command.program) : position > 2 || /\.\w+[:(]\d/.test(line))
+    (isWorkCheck(command) || runsHooks(command)) &&
+    (kind === 'setup'
+      ? !line.includes(command.program) || runsHooks(command)
+      : position > 2 || /\.\w+[:(]\d/.test(line))
   )
     return false;
   if (kind === 'setup') return command.script !== null || asWritten;
@@ -72,6 +80,11 @@ function staysBroken(
   );
 }
 
+/** Texts say "if the script fails, stop" of any script, so that is no plan for the skill's own being broken. */
+function isPlannedFor({ skill, command, given }: FollowedCommand): boolean {
+  return command.mayFail || (command.script === null && allowsFailure(skill, given.lines.at(-1) ?? ''));
+}
+
 /** Stays the same when the text around the command is reworded, so that two failed forms of it are one problem. */
 function nameCause({ command, given }: FollowedCommand, fault: CommandFault | null): string {
   if (fault === null || fault.kind === 'setup') return command.script === null ? nameCommand(given) : command.program;
@@ -104,7 +117,7 @@ export const findFailedCommands: Detector = (run) =>
     // If the model's own command may be the one that failed, the skill gets the benefit of the doubt.
     if (!suspects.every((each) => each !== null)) return [];
     const isBroken = (each: FollowedCommand): boolean =>
-      (!each.command.mayFail || fault?.kind === 'usage') &&
+      (!isPlannedFor(each) || fault?.kind === 'usage') &&
       (fault ? isFaultOfText(each, fault, call) : staysBroken(run, call, each));
     const isTraceable = fault !== null && fault.kind !== 'setup';
     const blamed = isTraceable || suspects.every(isBroken) ? suspects.find(isBroken) : undefined;

@@ -13,26 +13,34 @@ const MIN_FIXED_PARTS = 3;
 const findUrl = ({ args }: ShellCommand): string =>
   args.find((word) => /^\S+\/\S+$/.test(word))?.replace(/\?.*/, '') ?? '';
 
+const listFixedParts = (command: ShellCommand): string[] =>
+  findUrl(command)
+    .split('/')
+    .filter((part) => !isBlank(part));
+
 /** The command in the text whose address this one extends by one part, and the address without its values. */
 function findModel(
   skill: ReceivedSkill,
   command: ShellCommand,
-): { skill: ReceivedSkill; line: string | null; shape: string } | null {
+): { skill: ReceivedSkill; line: string | null; shape: string; suggestion?: string } | null {
   const url = findUrl(command);
   const [parent, last] = [url.replace(/\/[^/]*$/, ''), url.replace(/.*\//, '').replace(/.*\d.*/, '*')];
   const alike = listGivenCommands(skill).filter((given) => nameCommand(given) === nameCommand(command));
   if (alike.some((given) => fillsIn(findUrl(given), url))) return null;
   for (const given of alike) {
-    const fixed = findUrl(given)
-      .split('/')
-      .filter((part) => !isBlank(part));
-    if (fixed.length >= MIN_FIXED_PARTS && fillsIn(findUrl(given), parent))
-      return { skill, line: given.lines[0] ?? null, shape: [...fixed, last].join('/') };
+    const fixed = listFixedParts(given);
+    if (fixed.length < MIN_FIXED_PARTS || !fillsIn(findUrl(given), parent)) continue;
+    // The text may have the address for one item elsewhere, with its values in other places.
+    const forOne = alike.find(
+      (other) => listFixedParts(other).join() === fixed.join() && isBlank(findUrl(other).replace(/.*\//, '')),
+    );
+    const suggestion = last === '*' ? forOne?.text : undefined;
+    return { skill, line: given.lines[0] ?? null, shape: [...fixed, last].join('/'), suggestion };
   }
   return null;
 }
 
-/** The model needed an address that the text lacks, built it from one that the text has, and was wrong. */
+/** The model built an address from another one in the text, and was wrong. */
 export const findGuessedUrls: Detector = ({ skill, calls }) =>
   calls.flatMap((call) => {
     const fault = findFault(listErrorLines(call));
@@ -49,6 +57,7 @@ export const findGuessedUrls: Detector = ({ skill, calls }) =>
         key,
         guessed: true,
         place: model,
+        ...(model.suggestion && { suggestion: model.suggestion }),
       };
     }
     return [];

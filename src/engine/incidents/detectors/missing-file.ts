@@ -12,6 +12,8 @@ interface AbsentFile {
   readonly quote: string;
   /** How the run came upon its absence. A `probe` only looked whether it is there. */
   readonly use: 'run' | 'open' | 'probe';
+  /** The program that was given the path, if any. */
+  readonly program?: string;
 }
 
 function findAbsentFile(call: Call): AbsentFile | null {
@@ -28,25 +30,34 @@ function findAbsentFile(call: Call): AbsentFile | null {
       const path = paths.find(
         (word) => /[./\\]\w/.test(word) && !/[*\n]|\.{3}/.test(word) && quote.includes(fileName(word)),
       );
-      if (path) return { path, quote, use: path === command.script ? 'run' : isProbe(command) ? 'probe' : 'open' };
+      if (path)
+        return {
+          path,
+          quote,
+          program: command.program,
+          use: path === command.script ? 'run' : isProbe(command) ? 'probe' : 'open',
+        };
     }
   }
   return null;
 }
 
 /** The first mention that tells the model to use the file, unless the text allows for its absence. */
-function findRequirement(skill: ReceivedSkill, { path, use }: AbsentFile): PathMention | undefined {
+function findRequirement(skill: ReceivedSkill, { path, use, program }: AbsentFile): PathMention | undefined {
   const mentions = listPathMentions(skill, path);
   const lines = mentions.length > 0 ? skill.text.split('\n') : [];
 
   const allowsAbsence = ({ lineIndex }: PathMention): boolean =>
     EXPECTS_ABSENCE.test(lines.slice(lineIndex, lineIndex + 3).join('\n'));
   if (use !== 'run' && mentions.some(allowsAbsence)) return undefined;
-  return mentions.find(({ line, lineIndex, path: written }) => {
+  return mentions.find(({ line, lineIndex, path: written, isSample }) => {
     if (FORBIDS.test(line) || !/[./]/.test(written)) return false;
     if (use === 'run' || toSkillFile(skill, path) !== null) return true;
     const words = readWordsAround(lines, lineIndex);
-    if (!READS.test(words) && (use === 'probe' || WRITES.test(words))) return false;
+    const isGiven = use === 'open' && program !== undefined && line.includes(`${program} `);
+    // Texts speak of README.md or package.json in passing. A path with a folder is meant.
+    const isMeant = use === 'open' && !isSample && (written.includes('/') || line.includes(`@${written}`));
+    if (!isGiven && (isSample || (!READS.test(words) && (!isMeant || WRITES.test(words))))) return false;
     const isOneOfMany = !written.includes('/') && (line.match(/\w\.[a-z]{2,4}\b/g) ?? []).length > 2;
     return !isOneOfMany && !HEDGES.test(words);
   });

@@ -3,11 +3,11 @@ import { listErrorLines, listTerms } from '../shell/command-error.ts';
 import { NO_PROGRAM } from '../shell/error-messages.ts';
 import { listGivenCommands } from '../skill-text/given-commands.ts';
 import { matchGivenCommand } from '../skill-text/match-command.ts';
-import { searchSkills } from '../skill-text/mentions.ts';
+import { allowsFailure, searchSkills } from '../skill-text/mentions.ts';
 import { EXPECTS_ABSENCE } from '../skill-text/wording.ts';
 
-/** What POSIX shells and cmd.exe exit with, in any language. */
-const NOT_FOUND_CODES = [127, 9009];
+/** What POSIX shells and cmd.exe exit with, in any language. Git Bash reports 9009 as 49. */
+const NOT_FOUND_CODES = [127, 9009, 49];
 
 /** A program that the skill says to run is not installed. */
 export const findMissingPrograms: Detector = ({ skill, calls }) =>
@@ -19,12 +19,12 @@ export const findMissingPrograms: Detector = ({ skill, calls }) =>
     for (const quote of worded.length === 0 && byCode ? lines.slice(0, 1) : worded) {
       // The message starts with the name of the shell, and a script's own errors with that of the script.
       const terms = listTerms(quote.replace(/^\S*(sh|\(eval\)):/, ''));
-      const command = call
-        .commands()
-        .find(
-          ({ launcher, program, script }) =>
-            terms.includes(launcher) && (script === null || launcher !== program.toLowerCase()),
-        );
+      const command = call.commands().find(
+        ({ launcher, program, script }) =>
+          // Windows answers `python3` with a message about "Python".
+          [launcher, launcher.replace(/3$/, '')].some((name) => terms.includes(name)) &&
+          (script === null || launcher !== program.toLowerCase()),
+      );
       if (command === undefined || command.mayFail) continue;
       const { launcher } = command;
       const place = searchSkills(skill, call, (each) => {
@@ -37,7 +37,12 @@ export const findMissingPrograms: Detector = ({ skill, calls }) =>
       });
       const asksIfInstalled =
         /^(--version|-v|version)$/.test(command.args.join(' ')) && EXPECTS_ABSENCE.test(place?.skill.text ?? '');
-      if (place === null || asksIfInstalled) continue;
+      if (
+        place === null ||
+        asksIfInstalled ||
+        (command.script === null && allowsFailure(place.skill, place.line ?? ''))
+      )
+        continue;
       return {
         kind: 'missing',
         step: call.index,

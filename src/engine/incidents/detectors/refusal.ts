@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isCorrection } from '../../../core/domain/correction.ts';
 import type { Call } from '../calls.ts';
 import type { Detector, ReceivedSkill } from '../detector.ts';
@@ -39,7 +40,11 @@ export const findRefusals: Detector = ({ execution, skill, calls }) =>
     const quote = words?.text ?? blocked.reason;
     // Declining a plan or a question is how one asks to discuss it.
     if ((call.kind === 'question' || call.kind === 'plan') && !isCorrection(quote)) return [];
-    const redirectsEdit = changesFile(call) && Buffer.byteLength(quote) >= MIN_REASON_BYTES && !quote.startsWith('/');
+    // In any words, a message after which the very same call goes through said to go on.
+    const again = calls[position + 1]?.step;
+    const isLetThrough = again?.failed === false && isDeepStrictEqual(again.input, call.step.input);
+    const redirectsEdit =
+      changesFile(call) && !isLetThrough && Buffer.byteLength(quote) >= MIN_REASON_BYTES && !quote.startsWith('/');
     const isExplained = blocked.reason !== '' || redirectsEdit || isComplaint(execution, words);
     const place = findRefusedInstruction(skill, call, quote);
     return {

@@ -3,10 +3,13 @@ import { type Call, quoteFailure } from '../calls.ts';
 import type { Detector, InspectedRun, ReceivedSkill } from '../detector.ts';
 import { findInstruction, type Instruction } from '../skill-text/find-instruction.ts';
 import { searchSkills, toSkillFile } from '../skill-text/mentions.ts';
+import { READS } from '../skill-text/wording.ts';
 
 function findReadInstruction({ execution, calls }: InspectedRun, skill: ReceivedSkill, call: Call): Instruction | null {
   const direct = findInstruction(skill, call);
-  if (direct || call.kind !== 'read') return direct;
+  // A line that only says where some files are does not ask for any of them to be read.
+  if (direct && (direct.exact || (call.kind === 'read' && READS.test(direct.line ?? '')))) return direct;
+  if (call.kind !== 'read') return null;
   const file = toSkillFile(skill, call.target);
   if (file !== null) return { skill, line: null, file, subject: file, exact: true };
   const name = fileName(call.target);

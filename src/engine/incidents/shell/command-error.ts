@@ -14,7 +14,7 @@ export const listTerms = (text: string): string[] =>
 export function listErrorLines(call: Call): string[] {
   if (call.kind !== 'shell') return [];
   if (call.broke) return listOutputLines(call);
-  if (call.step.failed || !/[|;\n]|curl/.test(call.target)) return [];
+  if (call.step.failed || !/[|;\n]|\$\(|curl/.test(call.target)) return [];
   const lines = listOutputLines(call);
   return lines.filter(
     (line, index) => (index < EDGE_LINES || index >= lines.length - EDGE_LINES) && ERROR_START.test(line),

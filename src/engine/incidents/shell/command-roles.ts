@@ -39,6 +39,10 @@ export function isWorkCheck({ program, args }: ShellCommand): boolean {
   return words.some((word) => CHECKER.test(word) || CHECK_WORD.test(word));
 }
 
+/** It runs the project's own hooks, and so prints what their tests and linters find. */
+export const runsHooks = ({ program, args }: ShellCommand): boolean =>
+  program === 'git' && /^(commit|push)$/.test(args[0] ?? '');
+
 /** A tool that often fails on the state of things: a conflict, a branch that is behind, a server that is not up yet. */
 export const isEverydayTool = ({ program }: ShellCommand): boolean => EVERYDAY.test(program);
 

@@ -3,7 +3,7 @@ const anyOf = (...patterns: readonly string[]): RegExp => new RegExp(patterns.jo
 /** Shells translate this message. Windows does so by default. */
 export const NO_PROGRAM = anyOf(
   'command not found|\\d: \\S+: not found$|is not recognized as|CommandNotFoundException|was not found; run without',
-  '^env: .*no such file|コマンドが見つかりません|として認識されて?い?ません|内部コマンドまたは|명령어?[를을] 찾을 수 없|인식되지 않습니다|내부 또는 외부 명령',
+  '^(/usr/bin/)?env: (?!.*\\\\r).*no such file|コマンドが見つかりません|として認識されて?い?ません|内部コマンドまたは|명령어?[를을] 찾을 수 없|인식되지 않습니다|내부 또는 외부 명령',
   'comando não encontrado|não é reconhecido|orden no encontrada|no se encontró la orden|no se reconoce como',
   '未找到命令|不是内部或外部命令|无法将.*识别为|Befehl nicht gefunden|commande introuvable',
 );
@@ -16,7 +16,7 @@ export const NO_FILE = anyOf(
 
 /** The program did not understand how it was called. No state of the project explains that. */
 const USAGE = anyOf(
-  '(unknown|unrecognized|invalid|illegal|unexpected|unsupported|bad|no such) (\\w+ )?(option|flag|argument|switch|(sub)?command|choice|field)',
+  '(unknown|unrecognized|invalid|illegal|unexpected|unsupported|bad|no such) (\\w+ )?(option|flag|argument(?!$)|switch|(sub)?command|choice|field)',
   'flag provided but not defined|is not a \\w+ command|arguments are required|accepts (at most )?\\d+ arg|requires an argument',
   'missing script|no rule to make target|no task \\S+ found|command "\\S+" not found|does not contain recipe',
   '^(jq|yq|awk|sed): (?!parse error).*(syntax|compile|not given|not defined|unterminated|invalid|extra char|undefined label)',
@@ -28,7 +28,7 @@ const USAGE = anyOf(
 /** A script cannot start, whatever it is given. */
 const SETUP = anyOf(
   'ModuleNotFoundError|No module named|ERR_MODULE_NOT_FOUND|Cannot find (module|package)|bad interpreter|bad substitution',
-  "\\.\\w+: permission denied|permission denied: \\S+\\.\\w+$|\\$'\\\\r'|PSSecurityException|running scripts is disabled|Unicode(En|De)codeError",
+  "\\.\\w+: permission denied|permission denied: \\S+\\.\\w+$|\\\\r['’]?: |PSSecurityException|running scripts is disabled|Unicode(En|De)codeError",
   '\\.\\w+: line \\d+: .*(not found|no such file|syntax error|unbound variable)|syntax error near|parse error near|(^|: )ParserError',
 );
 

@@ -4,8 +4,8 @@ import type { ReceivedSkill, SkillPlace } from '../detector.ts';
 import { isGlue, isProbe, isViewer, nameCommand } from '../shell/command-roles.ts';
 import { listGivenCommands } from './given-commands.ts';
 import { matchGivenCommand } from './match-command.ts';
-import { findNameMention, listPathMentions, splitPath } from './mentions.ts';
-import { FORBIDS } from './wording.ts';
+import { findNameMention, findServerMention, listPathMentions, type PathMention, splitPath } from './mentions.ts';
+import { FORBIDS, HEDGES, READS, readWordsAround, WRITES } from './wording.ts';
 
 export interface Instruction extends SkillPlace {
   /** The command, path or name that the text and the call share. */
@@ -24,7 +24,7 @@ const STEP_WORDS: Readonly<Record<string, RegExp>> = {
   'gh pr create':
     /\b(create|open|crie|criar|abra|crea|crear|abre) (an?|the|um|o|un|el) (draft )?(pull request|PR)\b|(PR|プルリク\S{0,3}) ?を作成|PR[을를]? ?생성/i,
   'git push':
-    /(^|[.:*-] |\b(and|then|e|y) )\**push\b|プッシュ(する|し)|푸시(하|한|합)|\b(faça|fazer|haz|hacer) (o |un |el )?push/i,
+    /(^|[.:*-] |\b(and|then|e|y) )\**push\b(?! back| notif)|プッシュ(する|し)|푸시(하|한|합)|\b(faça|fazer|haz|hacer) (o |un |el )?push/i,
 };
 
 function findCommandInstruction(skill: ReceivedSkill, call: Call): Instruction | null {
@@ -45,7 +45,9 @@ function findCommandInstruction(skill: ReceivedSkill, call: Call): Instruction |
     const alike = subject.includes(' ') && listGivenCommands(skill).find((given) => nameCommand(given) === subject);
     const line = alike
       ? alike.lines[0]
-      : skill.text.split('\n').find((each) => STEP_WORDS[subject]?.test(each) && !FORBIDS.test(each));
+      : skill.text
+          .split('\n')
+          .find((each) => STEP_WORDS[subject]?.test(each) && !FORBIDS.test(each) && !HEDGES.test(each));
     return line === undefined ? [] : [{ skill, line: line.trim(), subject, exact: false }];
   });
   return found.find(({ exact }) => exact) ?? found[0] ?? null;
@@ -53,8 +55,14 @@ function findCommandInstruction(skill: ReceivedSkill, call: Call): Instruction |
 
 /** The text names the file, or its folder as a place for files like it. */
 export function findPathInstruction(skill: ReceivedSkill, path: string): Instruction | null {
-  const isAllowed = ({ line }: { line: string }): boolean => !FORBIDS.test(line);
-  const file = listPathMentions(skill, path).find((mention) => /[./]/.test(mention.path) && isAllowed(mention));
+  const isAllowed = ({ line, isSample }: PathMention): boolean => !isSample && !FORBIDS.test(line);
+  // Texts speak of README.md or package.json in passing. A path with a folder is meant.
+  const isMeant = ({ path: written, line, lineIndex }: PathMention): boolean => {
+    if (written.includes('/') || line.includes(`@${written}`)) return true;
+    const words = `${readWordsAround(skill.text.split('\n'), lineIndex)} ${line}`;
+    return written.includes('.') && (READS.test(words) || WRITES.test(words));
+  };
+  const file = listPathMentions(skill, path).find((mention) => isAllowed(mention) && isMeant(mention));
   if (file) return { skill, line: file.line, subject: file.path, exact: true };
   const parts = splitPath(path);
   for (const depth of [1, 2]) {
@@ -78,12 +86,14 @@ export function findInstruction(skill: ReceivedSkill, call: Call): Instruction |
   const toolNames = /[_-]|[a-z][A-Z]/.test(shortName) ? [step.name, shortName] : [];
   const host = kind === 'web' && URL.canParse(target) ? [new URL(target).host] : [];
   const values = kind === 'skill' || kind === 'sub-agent' ? Object.values(asRecord(step.input)) : [];
-  const started = values.filter(
-    (value): value is string => typeof value === 'string' && /^\w+[:-][\w:-]+$/.test(value),
-  );
+  // A name that is an everyday word counts only where the text marks it as one.
+  const isName = (value: string): boolean =>
+    /^\w+[:-][\w:-]+$/.test(value) || (/^\w+$/.test(value) && new RegExp(`(\`|\\B/)${value}\\b`).test(skill.text));
+  const started = values.filter((value): value is string => typeof value === 'string' && isName(value));
   for (const subject of [...started, ...host, ...toolNames]) {
     const place = findNameMention(skill, subject);
     if (place) return { ...place, subject, exact: true };
   }
-  return null;
+  const server = findServerMention(skill, step.name);
+  return server && { ...server, exact: false };
 }

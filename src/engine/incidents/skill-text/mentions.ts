@@ -1,15 +1,22 @@
 import { escapeRegExp } from '../../../core/base/pattern.ts';
 import type { Call } from '../calls.ts';
 import type { ReceivedSkill, RunSkill, SkillPlace } from '../detector.ts';
-import { FORBIDS, MAX_PROSE_LINE } from './wording.ts';
+import { EXPECTS_FAILURE, FORBIDS, HEDGES, MAX_PROSE_LINE, READS } from './wording.ts';
 
-/** Asks the run's own skill first, and then, for a call that another skill was in charge of, the skills that it loaded. */
+/**
+ * Asks the run's own skill first, then, for a call that another skill was in charge of, the skills that it loaded, and
+ * last the reference files of those that the run had read by then.
+ */
 export function searchSkills<Found>(
   skill: RunSkill,
-  { step }: Call,
+  { step, index }: Call,
   search: (skill: ReceivedSkill) => Found | null | undefined,
 ): Found | null {
-  for (const each of [skill, ...(step.handedTo === undefined ? [] : (skill.loaded ?? []))]) {
+  const skills = [skill, ...(step.handedTo === undefined ? [] : (skill.loaded ?? []))];
+  const read = (skill.references ?? []).filter(
+    ({ readAt, partOf }) => readAt < index && (step.handedTo !== undefined || !skill.loaded?.includes(partOf.skill)),
+  );
+  for (const each of [...skills, ...read]) {
     const found = search(each);
     if (found) return found;
   }
@@ -25,6 +32,24 @@ export function findNameMention(skill: ReceivedSkill, name: string): SkillPlace 
   return line === undefined ? null : { skill, line: line.trim() };
 }
 
+/** Skills often name an MCP server, and leave the choice of its tools to the model. */
+export function findServerMention(skill: ReceivedSkill, tool: string): (SkillPlace & { subject: string }) | null {
+  const server = /^mcp__(.+)__/.exec(tool)?.[1]?.split('_').at(-1);
+  if (!server) return null;
+  const named = new RegExp(`(?<![a-z])${escapeRegExp(server).replace(/\\x2d|\\?-/g, '[ -]')}(?![a-z])`, 'i');
+  const line = skill.text
+    .split('\n')
+    .find((each) => /MCP/.test(each) && named.test(each) && !FORBIDS.test(each) && !HEDGES.test(each));
+  return line === undefined ? null : { skill, line: line.trim(), subject: tool };
+}
+
+/** Whether the text, at this line or just below, says what to do if it fails or finds nothing. */
+export function allowsFailure({ text }: ReceivedSkill, line: string): boolean {
+  const lines = text.split('\n').filter((each) => !/^\s*(```|~~~|$)/.test(each));
+  const at = lines.findIndex((each) => each.trim() === line);
+  return at >= 0 && lines.slice(at, at + 2).some((each) => EXPECTS_FAILURE.test(each));
+}
+
 export const splitPath = (path: string): string[] => path.split(/[/\\]+/).filter((part) => part !== '' && part !== '.');
 
 export interface PathMention extends SkillPlace {
@@ -34,6 +59,25 @@ export interface PathMention extends SkillPlace {
   readonly path: string;
   /** The text that follows it on the line. */
   readonly after: string;
+  /** It is in sample code or a drawing of folders, which shows a file without asking for it. */
+  readonly isSample: boolean;
+}
+
+const FENCE = /^[\s>]*(?:`{3,}|~{3,})\s*([^\s`]*)[^`]*$/;
+
+/** For each line, the language of the code block that it is in: empty if the block names none, and null outside one. */
+function listLanguages(lines: readonly string[]): (string | null)[] {
+  let language: string | null = null;
+  return lines.map((line) => {
+    const named = FENCE.exec(line)?.[1];
+    if (named !== undefined) language = language === null || named !== '' ? named : null;
+    return language;
+  });
+}
+
+function isSampleLine(line: string, language: string | null): boolean {
+  if (/[├└│]/.test(line)) return true;
+  return language !== null && !/^(|te?xt|markdown|md|xml)$/i.test(language) && !READS.test(line);
 }
 
 /** The places where a skill names this path, or the end of it. A file of that name in another folder is no mention. */
@@ -42,7 +86,9 @@ export function listPathMentions(skill: ReceivedSkill, path: string): PathMentio
   const name = parts.at(-1);
   if (name === undefined || !skill.text.includes(name)) return [];
   const pattern = new RegExp(`(?<![\\w.-])((?:[\\w.$~-]+[/\\\\]+)*)${escapeRegExp(name)}(?![\\w-]|\\.\\w)`, 'g');
-  return skill.text.split('\n').flatMap((line, lineIndex) =>
+  const lines = skill.text.split('\n');
+  const languages = listLanguages(lines);
+  return lines.flatMap((line, lineIndex) =>
     [...(line.length <= MAX_PROSE_LINE && line.includes(name) ? line.matchAll(pattern) : [])].flatMap(
       ({ 0: whole, 1: folders = '', index }) => {
         const written = splitPath(folders);
@@ -52,7 +98,14 @@ export function listPathMentions(skill: ReceivedSkill, path: string): PathMentio
         ];
         const shared = Math.min(fixed.length, parts.length);
         if (fixed.slice(-shared).join() !== parts.slice(-shared).join()) return [];
-        return { skill, line: line.trim(), lineIndex, path: fixed.join('/'), after: line.slice(index + whole.length) };
+        return {
+          skill,
+          line: line.trim(),
+          lineIndex,
+          path: fixed.join('/'),
+          after: line.slice(index + whole.length),
+          isSample: isSampleLine(line, languages[lineIndex] ?? null),
+        };
       },
     ),
   );
