@@ -22,6 +22,14 @@ const retry = (session: TranscriptWriter) => session.record({ type: 'system', su
 const kindsOf = (run: any): string[] =>
   run.steps.map((step: any) => step.event ?? step.kind).filter((kind: string) => kind !== 'omitted');
 
+test('a reference file is stored whole, and another file of that length is cut', async () => {
+  const { home, executions } = await newHistory();
+  const text = 'Sort the list. '.repeat(500);
+  home.session().typed(tidy).read('/a/skills/tidy/steps.md', text).read('/a/docs/steps.md', text).reply('Ok.').save();
+  const [run] = await executions('auto');
+  expect(run!.steps.slice(0, 2).map((step) => step.kind === 'tool' && step.output === text)).toEqual([true, false]);
+});
+
 describe('a call that did not run', () => {
   const HOOK = { toolDenialKind: 'permission-rule', permissionDecision: { source: 'hook' } };
   test.each<[string, string, string, Record<string, Json>, Json | undefined]>([

@@ -104,6 +104,13 @@ describe('a run that has changed files', () => {
     expect(run!.steps).toHaveLength(length);
   });
 
+  test('ends at new work after a commit and an offer', async () => {
+    const [run] = await runsOf((session) =>
+      session.typed(ship).bash('git commit -m a').reply('Shall I push?').prompt(NEW_WORK).reply('Hm.'),
+    );
+    expect([run!.steps.length, run!.next, run!.nextReply]).toEqual([2, NEW_WORK, 'Hm.']);
+  });
+
   test('goes on when the next turn works through its open tasks', async () => {
     const [run] = await runsOf((session) => {
       edit(addTask(session.typed(tidy), 1))
