@@ -2,7 +2,7 @@
 export type TaskScores = readonly (readonly number[])[];
 
 /** The chance of each whole-number sum, by index. */
-type Distribution = number[];
+type Distribution = Float64Array;
 
 /** Scores are rounded to fewer steps in a huge battle, to keep the test quick. */
 const SUM_STEPS = 10_000;
@@ -10,11 +10,7 @@ const SUM_STEPS = 10_000;
 /** The distribution of the sum of `count` values, drawn at random without replacement. */
 function sampleSumDistribution(values: readonly number[], count: number): Distribution {
   const most = values.reduce((sum, value) => sum + value, 0);
-  const ways = Array.from({ length: count + 1 }, (_, drawn) =>
-    Array<number>(most + 1)
-      .fill(0)
-      .fill(drawn ? 0 : 1, 0, 1),
-  );
+  const ways = Array.from({ length: count + 1 }, (_, drawn) => new Float64Array(most + 1).fill(drawn ? 0 : 1, 0, 1));
   for (const value of values) {
     for (let drawn = count; drawn > 0; drawn--) {
       const [to, from] = [ways[drawn], ways[drawn - 1]] as [Distribution, Distribution];
@@ -27,7 +23,7 @@ function sampleSumDistribution(values: readonly number[], count: number): Distri
 }
 
 function convolve(one: Distribution, other: Distribution): Distribution {
-  const sums = Array<number>(one.length + other.length - 1).fill(0);
+  const sums = new Float64Array(one.length + other.length - 1);
   for (const [shift, chance] of other.entries()) {
     if (chance === 0) continue;
     for (let sum = 0; sum < one.length; sum++) sums[sum + shift] = (sums[sum + shift] ?? 0) + chance * (one[sum] ?? 0);
@@ -55,12 +51,14 @@ export function permutationPValue(one: TaskScores, other: TaskScores): number {
   const unit = [...one, ...other].flat().map(rounded).reduce(greatestCommonDivisor, 0) || 1;
   const inUnits = (scores: readonly number[] = []): number[] => scores.map((score) => rounded(score) / unit);
   let [observed, permutations] = [0, 1];
-  let sums: Distribution = [1];
+  let sums: Distribution = Float64Array.of(1);
   for (const [task, scores] of one.entries()) {
     const [own, others] = [inUnits(scores), inUnits(other[task])];
     observed += own.reduce((sum, step) => sum + step, 0);
     permutations *= countPermutations(own.length, others.length);
     sums = convolve(sums, sampleSumDistribution([...own, ...others], own.length));
   }
-  return sums.slice(observed + 1).reduce((sum, chance) => sum + chance, ((sums[observed] ?? 0) + 1 / permutations) / 2);
+  return sums
+    .subarray(observed + 1)
+    .reduce((sum, chance) => sum + chance, ((sums[observed] ?? 0) + 1 / permutations) / 2);
 }
