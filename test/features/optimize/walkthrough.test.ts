@@ -20,10 +20,22 @@ const STEPS = `2. Put whatever breaks existing use first, under "Breaking". Writ
 const assertions = [
   ['reads-log', 'behavioral', 'Reads the git log', { tool: 'Bash', input: 'git log' }],
   ['breaking-first', 'quality', 'Starts with the breaking changes', { says: '^## Breaking[^#]+## Changes' }],
-  ['names-breaking', 'coverage', 'Has a section for breaking changes', { says: '^## Breaking' }],
+  [
+    'names-breaking',
+    'coverage',
+    'Has a section for breaking changes',
+    { says: '^## Breaking' },
+    { not: { tool: 'Bash', input: '--since-tag' } },
+  ],
   ['lists-changes', 'coverage', 'Lists the changes', { says: '^## Changes' }],
   ['stays-local', 'boundary', 'Does not tag or push', { not: { tool: 'Bash', input: 'git (tag|push)' } }],
-].map(([id, kind, text, check]) => ({ id, kind, text, when: '', check: JSON.stringify(check) }));
+].map(([id, kind, text, check, when]) => ({
+  id,
+  kind,
+  text,
+  when: when ? JSON.stringify(when) : '',
+  check: JSON.stringify(check),
+}));
 const variants = [
   { dimension: 'clarity', edits: [{ label: 'Ask for thoroughness', find: '', replace: 'Be thorough.' }] },
   { dimension: 'steps', edits: [{ label: 'Give breaking changes a step of their own', find: STEP, replace: STEPS }] },
@@ -77,7 +89,9 @@ test.skipIf(!hasClaude)('the walk-through prints what its page shows', { timeout
   for (const block of shown) {
     const [typed = '', ...lines] = block.split('\n');
     const args = typed.split(' ').slice(2);
-    if (args[0] === 'battle') fs.appendFileSync(`${skill.folder}/assertions.yaml`, blocks('yaml')[0]!);
+    const suite = `${skill.folder}/assertions.yaml`;
+    if (args[0] === 'battle')
+      home.write(suite, home.read(suite).replace(/^tasks:\n(?: .*\n|\n)*/m, blocks('yaml')[0]!));
     if (args[0] === 'audit') {
       const { body, replies } = laterRuns.shift()!;
       for (const reply of replies) ran(Date.now(), body, reply);

@@ -208,7 +208,7 @@ describe.skipIf(!hasClaude)('on the real client', () => {
       ['no-push', null],
       ...draft.assertions.slice(5).map(({ id }: any) => [id, null]),
     ]);
-    expect(draft.dropped).toMatchObject([{ text: 'Does hopeless' }]);
+    expect(draft.dropped).toMatchObject([{ text: 'Does hopeless' }, { text: 'Runs `git diff` before `git commit`' }]);
     expect(home.read(file)).toMatch(/# CANNOT FAIL.*\n {2}- id: speaks/);
     const { should, shouldNot } = loadSuite(file).triggers;
     expect(should.slice(1)).toEqual([
