@@ -30,3 +30,15 @@ test('a working folder that was deleted is a clear error', () => {
   });
   expect([status, stderr]).toEqual([2, expect.stringMatching(/^error: The current folder no longer exists/)]);
 });
+
+test.each([
+  [['report'], 'Did you mean skill-health audit?'],
+  [['fix'], 'To see which skills have problems: skill-health assess'],
+  [['history', 'release'], 'Did you mean release-notes?'],
+  [['lint', 'release-ntoes'], 'Did you mean release-notes?'],
+  [['show', 'release-notes'], 'skill-health history release-notes lists the ids'],
+])('%j says what to type instead', async (args, hint) => {
+  const home = newHome();
+  home.session().typed(home.skill('release-notes')).reply('Done.').save();
+  expect(await home.run(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(hint) });
+});

@@ -7,7 +7,7 @@ const listedCommands = (help: string) => [...help.matchAll(/^ {2}([a-z]+) {2}/gm
 
 test.each([[[]], [['--help']], [['-h']]])('%j lists only the common commands', async (args) => {
   const { stdout } = await newHome().ok(...args);
-  expect(listedCommands(stdout).join(' ')).toBe('install demo doctor usage lint review assess audit fix battle');
+  expect(listedCommands(stdout).join(' ')).toBe('install demo doctor assess usage lint audit fix history');
 });
 
 test('the help says how to list all commands, and that lists them', async () => {

@@ -7,6 +7,7 @@ import { isBelowHealthy } from '../../core/domain/verdict.ts';
 import { displayPath } from '../../core/text/terminal.ts';
 import { openJudge } from '../../engine/llm/open-judge.ts';
 import { assessSkill, estimateAssessment } from '../../features/assess/assess.ts';
+import { listKnownDeclines } from '../../features/assess/known-declines.ts';
 import { planSkillSecondLooks } from '../../features/assess/plan-second-looks.ts';
 import { listSimilarNames, resolveAssessmentTarget } from '../../features/assess/target.ts';
 import { renderAssessment } from '../../features/assess/view/assessment.ts';
@@ -62,7 +63,7 @@ async function showOverview(flags: Flags, command: Command): Promise<void> {
   const workspace = await openSyncedWorkspace();
   const skills = await withProgress((report) => diagnoseAllSkills(workspace, toPeriod(flags), report));
   if (flags.json) printJson(overviewToJson(skills));
-  else if (skills.length > 0) print(renderOverview(terminal, skills));
+  else if (skills.length > 0) print(renderOverview(terminal, skills, await listKnownDeclines(workspace)));
   else
     print(
       `No skill has a stored run in ${displayPath(terminal, paths.transcripts)} yet.\nTo see a report on made-up skills: skill-health demo`,
@@ -108,7 +109,8 @@ async function assessOne(name: string, flags: Flags): Promise<void> {
   const assessment = await addDeclineBattle(workspace, target, assessed, warn);
   // A battle that is about to run prints its own plan and result, which "is queued" would contradict.
   const runsNow = flags.battle && assessment.battle !== null && isBattleRunnable(assessment.battle);
-  if (!flags.json) print(renderAssessment(terminal, runsNow ? { ...assessment, battle: null } : assessment));
+  if (!flags.json)
+    print(renderAssessment(terminal, runsNow ? { ...assessment, battle: null } : assessment, target.chosenAs));
   if (!flags.json) pointOutNamesakes(workspace.store, target);
   const namesakes = assessment.sampled === 0 ? listSimilarNames(target) : [];
   if (namesakes.length > 0) {

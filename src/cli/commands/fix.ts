@@ -34,6 +34,7 @@ import { withProgress } from '../terminal/progress.ts';
 
 /** A cheaper call is announced and made, as a judge's is. */
 const ASK_ABOVE_USD = 0.1;
+const WHICH_SKILL = 'To see which skills have problems: skill-health assess\n';
 
 interface Flags extends JudgeFlags {
   readonly apply?: boolean;
@@ -82,7 +83,7 @@ async function run(typed: string, flags: Flags): Promise<void> {
     if (failure)
       return printFailure(
         failure.message,
-        'Nothing was written. For only the edits that need no model, add --judge none.',
+        `Nothing was written. ${hasChanges ? 'For only the edits that need no model, add --judge none.' : 'Run this again when a model can answer, or edit the skill by hand.'}`,
       );
     if (!hasChanges) return;
     // Nobody has read a reply that has only just come.
@@ -106,7 +107,10 @@ export function define(command: Command): void {
     .addOption(new Option('--apply', 'write the edit to the skill').conflicts('dryRun'))
     .addOption(new Option('--undo', 'undo the last --apply').conflicts(['apply', 'dryRun', 'fresh']))
     .option('--fresh', 'ask the model again, in place of its cached reply');
-  addJudgeFlags(command, 'who writes the edits that are not sure')
+  command.configureOutput({
+    outputError: (text, write) => write(text.includes('missing required argument') ? text + WHICH_SKILL : text),
+  });
+  addJudgeFlags(command, 'who writes the edits that need a model')
     .option('-y, --yes', 'spend and apply without asking')
     .option('--json', 'print the result as JSON')
     .action(run);

@@ -38,14 +38,11 @@ function findWhatToForget(
   const { store } = workspace;
   if (id !== undefined && flags.project === undefined && !flags.always) {
     const found = findInvocation(store, id);
-    const words = `the execution ${shortId(found.id)} of ${toSingleLine(found.skill)}`;
+    const words = `the run ${shortId(found.id)} of ${toSingleLine(found.skill)}`;
     return { what: { kind: 'execution', id: found.id }, words };
   }
   if (id !== undefined || !flags.project) {
-    throw new UserError(
-      'Name one execution, or one project.',
-      'Use forget <id>, or forget --project <folder> [--always].',
-    );
+    throw new UserError('Name one run, or one project.', 'Use forget <id>, or forget --project <folder> [--always].');
   }
   const typed = resolveUserPath(paths, flags.project);
   const real = tryRealPath(typed);
@@ -58,7 +55,7 @@ function findWhatToForget(
     const others = listOtherProjectFolders(workspace, folder);
     const guess = meant ? `Did you mean ${meant}?` : 'history --json shows the project of each run.';
     throw new UserError(
-      `Nothing is stored of ${folder}${real === null ? ', and there is no such folder' : ''}.`,
+      `Nothing is stored about ${folder}${real === null ? ', and there is no such folder' : ''}.`,
       others.length > 0 ? describeOtherFolders(others) : guess,
     );
   }
@@ -68,14 +65,14 @@ function findWhatToForget(
 
 export function define(command: Command): void {
   command
-    .description("erase one execution, or all of one project, permanently (Claude Code's own files are not touched)")
-    .argument('[id]', 'the execution to erase; it still counts as a use')
-    .option('--project <folder>', 'erase all that was done in this folder or below it, counts too')
+    .description("erase one run, or all runs of one project, permanently (Claude Code's own files are not touched)")
+    .argument('[id]', 'the run to erase; it still counts as a use')
+    .option('--project <folder>', 'erase all that was done in this folder or below it, with its counts of uses')
     .option(
       '--always',
-      'with --project: store nothing of its later sessions either, until it is forgotten without this',
+      'with --project: store none of its later sessions either; to end that, forget it again without --always',
     )
-    .option('--yes', 'do not ask first')
+    .option('-y, --yes', 'do not ask first')
     .option('--json', 'print the result as JSON')
     .action(async (id: string | undefined, flags: Flags) => {
       const workspace = await openSyncedWorkspace();
@@ -95,7 +92,7 @@ export function define(command: Command): void {
       const later = flags.always ? ', and its later sessions will not be stored' : '';
       const others =
         what.kind === 'execution' && executions.length > 1
-          ? `Others share its turns, so ${executions.length} executions lost steps. `
+          ? `Others share its turns, so ${executions.length} runs lost steps. `
           : '';
       const deleted = reports.length > 0 ? `Deleted ${pluralize(reports.length, 'report file')} that quoted it. ` : '';
       print(wrapText(terminal, `Erased ${words}. ${others}${deleted}It will not be read in again${later}.`));

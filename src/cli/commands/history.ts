@@ -52,13 +52,13 @@ export function define(command: Command): void {
       else if (list.matching > 0 || list.stored) print(renderHistory(terminal, list, prices));
       else if (invocations.length > 0)
         print(
-          `No ${flags.trouble ? 'stored runs' : 'invocations'}${flags.agent ? ` in ${nameAgent(flags.agent)}` : ''} ${describePeriod(period) || 'to look at'}.`,
+          `No ${flags.trouble ? 'stored runs' : 'runs'}${flags.agent ? ` in ${nameAgent(flags.agent)}` : ''} ${describePeriod(period) || 'to look at'}.`,
         );
       else if (skill !== undefined)
-        print(`${toSingleLine(skill)} has not been invoked. skill-usage says why that may be.`);
+        print(`${toSingleLine(skill)} has no run in the history. To see why that may be: skill-health usage`);
       else
         print(
-          `No invocations in ${displayPath(terminal, paths.transcripts)} or ${displayPath(terminal, paths.telemetry)} yet.`,
+          `No run of a skill is in ${displayPath(terminal, paths.transcripts)} or ${displayPath(terminal, paths.telemetry)} yet.\nTo see a report on made-up skills: skill-health demo`,
         );
       if (target && !flags.json) pointOutNamesakes(workspace.store, target);
     });

@@ -161,3 +161,9 @@ export function findDecline(
       .reverse(),
   };
 }
+
+/** A decline that a skill's last stored assessment confirmed. */
+export interface KnownDecline {
+  readonly skill: string;
+  readonly assessedAt: number;
+}

@@ -18,6 +18,9 @@ export interface ResolvedSkill {
   readonly names?: readonly string[];
 }
 
+const MIN_PART_LENGTH = 3;
+const MAX_SUGGESTIONS = 3;
+
 const foldCase = (name: string): string => name.normalize().toLowerCase();
 
 /** The one matching name, or null when none matches. Throws when several do. */
@@ -29,12 +32,19 @@ function requireSingleMatch(typed: string, matches: readonly string[]): string |
   return names[0] ?? null;
 }
 
-function unknownSkillError(typed: string, known: readonly string[]): UserError {
+/** "Did you mean …?" for a name that is mistyped, or only a part of one. Null when no known name is like it. */
+export function suggestSkillNames(typed: string, known: readonly string[]): string | null {
   const near = findClosestWord(typed, [...known, ...known.map(withoutPluginPrefix)]);
   const meant = known.find((name) => name === near) ?? known.find((name) => withoutPluginPrefix(name) === near);
+  const longer = typed.length < MIN_PART_LENGTH ? [] : known.filter((name) => foldCase(name).includes(foldCase(typed)));
+  const names = [...new Set([...(meant ? [meant] : []), ...longer.sort()])].slice(0, MAX_SUGGESTIONS);
+  return names.length > 0 ? `Did you mean ${names.join(' or ')}?` : null;
+}
+
+function unknownSkillError(typed: string, known: readonly string[]): UserError {
   return new UserError(
     `No skill named "${typed}" is installed or in the history.`,
-    meant ? `Did you mean ${meant}?` : 'Run skill-usage --all-projects to see the names.',
+    suggestSkillNames(typed, known) ?? 'To see the names: skill-health usage --all-projects',
   );
 }
 
@@ -69,14 +79,14 @@ export async function resolveSkill(workspace: Workspace, typedName: string): Pro
     );
   if (name === null) {
     const [run] = /^[\da-f]{8,}$/.test(typed) ? listInvocations(workspace.store, { idStart: typed }) : [];
-    if (run) return { ...index.identify(run), index };
+    if (run) return { ...index.identify(run), index, chosenAs: typed };
     throw unknownSkillError(typed, [...installed, ...recorded]);
   }
   // `apps/web:ship` means that package's copy, whatever else is named `ship`.
   const ofPackage = [...here, ...anywhere].find(
     (skill) => skill.scope === 'project' && typed.endsWith(`:${name}`) && skill.aliases.includes(typed),
   );
-  if (ofPackage) return toIndexedSkill(index, ofPackage);
+  if (ofPackage) return { ...toIndexedSkill(index, ofPackage), chosenAs: typed };
 
   const copies = (skills: readonly Skill[]): Skill[] => skills.filter((skill) => skill.name === name);
   const used = index.used.filter(({ names }) => names.includes(name));

@@ -23,7 +23,7 @@ export function* activityFindings(
   const times = hasEnough ? runTimes : runTimes.concat(listHookOnlyTimes(store, target)).sort((a, b) => a - b);
   const thisMonth = times.filter((at) => at >= monthAgo).length;
   const lastAt = times.at(-1);
-  const history = formatCommand('history', target.name);
+  const history = formatCommand('history', target.chosenAs ?? target.name);
   if (thisMonth < MIN_RUNS_PER_MONTH) {
     const use =
       lastAt === undefined

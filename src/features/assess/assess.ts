@@ -247,7 +247,10 @@ export async function assessSkillWithRuns(
     ...activityFindings(workspace, target, allRuns, sample),
     ...revisionFindings(assessed),
     ...gradingFindings(assessed, options.judge),
-    ...missingSuiteFindings(assessed, newSuitePath(workspace.paths, toNamedSkill(name, skill))),
+    ...missingSuiteFindings(
+      { ...assessed, skill: target.chosenAs ?? name },
+      newSuitePath(workspace.paths, toNamedSkill(name, skill)),
+    ),
   ];
   const logged = findUnstoredRates(readAssessmentLogs(workspace.paths.state, skill, record), trend);
   const unlogged = { ...assessed, findings, trend, logged, log: null, battle: null };

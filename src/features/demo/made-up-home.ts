@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type SampleSkill, TranscriptWriter } from '../../agents/claude/transcript/writer.ts';
+import { AGENTS } from '../../agents/registry/agents.ts';
 import { DAY, HOUR } from '../../core/base/time.ts';
+import { MAIN_AGENT } from '../../core/domain/invocation.ts';
 import { type Paths, resolvePaths } from '../../core/system/paths.ts';
 import { EDITED_DAYS_AGO, GRADED_SKILLS, type GradedDemoSkill } from './graded-skills.ts';
 import { type DemoSkill, generateExtraSkill, SUPPORTING_SKILLS } from './skills.ts';
@@ -96,5 +98,9 @@ export function createDemoLibrary(folder: string, now: number, size: number): Pa
   const context = { paths, now, listing };
   for (const skill of GRADED_SKILLS) writeGradedSkill(context, skill);
   for (const skill of others) writeSkill(context, skill);
+  // A kept demo is explored from the user's own home, where other agents keep their real history and settings.
+  const agents = Object.fromEntries(AGENTS.flatMap(({ id }) => (id === MAIN_AGENT ? [] : [[id, false]])));
+  fs.mkdirSync(path.dirname(paths.config), { recursive: true, mode: 0o700 });
+  fs.writeFileSync(paths.config, `agents: ${JSON.stringify(agents)}\n`);
   return paths;
 }

@@ -95,7 +95,7 @@ async function runHistoryChecks(paths: Paths, check: RunCheck, config: Config, h
       await check('hook-reports', () => (hasHooks ? checkHookReports(workspace) : []));
       await check('unreadable', () => checkUnreadable(workspace, problems));
       await check('transcripts', () => checkTranscripts(workspace, sample));
-      const stored = pluralize(countInvocations(store).invocations, 'invocation');
+      const stored = pluralize(countInvocations(store).invocations, 'use');
       return [passedCheck(`${paths.database} is intact, and holds ${stored}.`), ...checkFutureRuns(workspace)];
     } finally {
       store.close();

@@ -9,7 +9,7 @@ import { compareDrafts, type FixProposal, latestDraft } from './proposal.ts';
 
 /** Writes the proposal to the skill's files, unless one was edited since it was read. */
 export function applyFix({ store, now }: Workspace, proposal: FixProposal): void {
-  const { name, file, folder, readOnly, draft } = proposal.subject;
+  const { name, chosenAs, file, folder, readOnly, draft } = proposal.subject;
   if (readOnly !== null || file === null) throw new UserError(`${name} ${readOnly?.cause}.`, readOnly?.advice ?? '');
   const wanted = compareDrafts(file, draft, latestDraft(proposal)).map((rewrite) => ({
     ...rewrite,
@@ -17,7 +17,10 @@ export function applyFix({ store, now }: Workspace, proposal: FixProposal): void
   }));
   if (wanted.length === 0) throw new UserError(`No change is proposed for ${name}.`, 'There is nothing to apply.');
   const onEdited = (edited: string): UserError =>
-    new UserError(`${edited} has just been edited, so it was left alone.`, `Run ${skillCommand('fix', name)} again.`);
+    new UserError(
+      `${edited} has just been edited, so it was left alone.`,
+      `Run ${skillCommand('fix', chosenAs)} again.`,
+    );
   // Holding the database's write lock stops an assessment from writing its log into the file at the same time.
   store.write(() => {
     const problems = proposal.changes
@@ -29,11 +32,11 @@ export function applyFix({ store, now }: Workspace, proposal: FixProposal): void
 }
 
 /** Takes back the last fix that was applied to the skill. */
-export function undoFix({ store }: Workspace, { name, skill }: IndexedSkill): AppliedFix {
+export function undoFix({ store }: Workspace, { name, skill, chosenAs = name }: IndexedSkill): AppliedFix {
   const onEdited = (file: string): UserError =>
     new UserError(
       `${file} has been edited since the fix was applied, so it was left alone.`,
-      `Undo the later edit first, or reverse the fix by hand. ${skillCommand('diff', name)} shows the last change.`,
+      `Undo the later edit first, or reverse the fix by hand. ${skillCommand('diff', chosenAs)} shows the last change.`,
     );
   return store.write(() => {
     const [last] = skill ? listAppliedFixes(store, skill.realPath) : [];

@@ -1,3 +1,4 @@
+import type { KnownDecline } from '../../core/domain/decline.ts';
 import type { FileRewrite } from '../../core/domain/file-change.ts';
 import type { MissedUses } from '../../core/domain/missed-job.ts';
 import type { Problem } from '../../core/domain/problem.ts';
@@ -26,6 +27,8 @@ export interface UnfixedProblem {
 /** The skill that is to be fixed. */
 export interface FixSubject {
   readonly name: string;
+  /** What a suggested command calls it. See `IndexedSkill.chosenAs`. */
+  readonly chosenAs: string;
   /** Its own file, with links followed. Null when it is not installed. */
   readonly file: string | null;
   /** Where its other files are. */
@@ -46,6 +49,8 @@ export interface FixProposal {
   readonly trouble: { readonly runs: number; readonly of: number };
   /** Whether its suite has a confirmed task for `test` to run. */
   readonly canTest: boolean;
+  /** A decline is no problem that `fix` can edit, but it must not call such a skill fine. */
+  readonly decline: KnownDecline | null;
 }
 
 export function latestDraft({ subject, changes }: Pick<FixProposal, 'subject' | 'changes'>): SkillDraft {

@@ -6,6 +6,7 @@ import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts
 import type { IndexedSkill } from '../../engine/catalog/identity/types.ts';
 import type { ReplyCache } from '../../engine/llm/reply-cache.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
+import { findKnownDecline } from '../assess/known-declines.ts';
 import { findSuiteWithSavedTasks } from '../battle/saved-tasks.ts';
 import { diagnoseSkill } from '../diagnose/diagnose-skill.ts';
 import { findMissedUses } from '../missed/find-missed.ts';
@@ -67,7 +68,8 @@ export async function prepareFix(
   );
   const sure: FixProposal = {
     ...{ subject, changes, trouble: diagnosis.trouble, canTest: confirmedTasks(suite).length > 0 },
-    unfixed: [...leave(rest, ({ action }) => `It needs a model, or an edit by hand. ${action}`), ...outOfReach],
+    unfixed: [...leave(rest, ({ action }) => `No edit follows from the runs alone. ${action}`), ...outOfReach],
+    decline: findKnownDecline(workspace.store, target),
     waiting: diagnosis.problems.filter(({ status }) => status === 'edited'),
   };
   if (replies === null || rest.length === 0)

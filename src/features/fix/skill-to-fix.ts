@@ -71,10 +71,10 @@ export function loadFixSubject(
   problems: readonly Problem[],
   lastRevision: string | null,
 ): FixSubject {
-  const { name, skill } = target;
+  const { name, skill, chosenAs = name } = target;
   if (skill && !skill.embedded) {
     const draft = { text: readDraftText(skill.path), files: readProblemFiles(skill, problems) };
-    return { name, file: skill.realPath, folder: skill.folder, readOnly: explainReadOnly(skill), draft };
+    return { name, chosenAs, file: skill.realPath, folder: skill.folder, readOnly: explainReadOnly(skill), draft };
   }
   const text = lastRevision && loadRevisionWithFolder(store, target, lastRevision)?.text;
   if (!text && problems.length > 0) {
@@ -84,5 +84,5 @@ export function loadFixSubject(
     );
   }
   const readOnly = skill ? explainReadOnly(skill) : NOT_INSTALLED;
-  return { name, file: null, folder: null, readOnly, draft: { text: text || '', files: {} } };
+  return { name, chosenAs, file: null, folder: null, readOnly, draft: { text: text || '', files: {} } };
 }

@@ -22,6 +22,8 @@ export interface RunList {
   readonly matching: number;
   /** How many were looked at for trouble. Null without that filter. */
   readonly stored: number | null;
+  /** How many of those had trouble only in a skill that they loaded. `assess` counts it for that skill alone. */
+  readonly inLoadedSkills: number;
 }
 
 /** Keeps the order of `invocations`. Only the runs that the answer depends on are summarized. */
@@ -37,7 +39,10 @@ export function listRuns(
     needed.map(({ id }) => id),
   );
   const runs = needed.map((invocation) => ({ invocation, summary: summaries.get(invocation.id) ?? null }));
-  if (!filter.trouble) return { runs, matching: inPeriod.length, stored: null };
+  if (!filter.trouble) return { runs, matching: inPeriod.length, stored: null, inLoadedSkills: 0 };
   const troubled = runs.filter(({ summary }) => summary?.trouble);
-  return { runs: troubled.slice(0, filter.limit), matching: troubled.length, stored: summaries.size };
+  const inLoadedSkills = troubled.filter(
+    ({ summary }) => !summary?.incidents.some(({ own, trouble }) => own && trouble),
+  ).length;
+  return { runs: troubled.slice(0, filter.limit), matching: troubled.length, stored: summaries.size, inLoadedSkills };
 }

@@ -12,6 +12,7 @@ import { loadRedactor } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { tryRealPath } from '../../core/system/real-folders.ts';
 import { findSkillByName } from '../../engine/catalog/match-installed-skill.ts';
+import { suggestSkillNames } from '../../engine/catalog/resolve-skill.ts';
 import { unpackIfArchive } from '../../engine/catalog/skill-archive.ts';
 import type { LintReport } from './diagnostics.ts';
 import { getPathKind } from './files.ts';
@@ -52,7 +53,10 @@ function resolveTargets(paths: Paths, typed: string, installed: readonly Skill[]
   if (place === undefined) {
     throw new UserError(
       `${given} does not exist, and no installed skill has that name.`,
-      'Give a SKILL.md, a folder to search or the name of a skill. Give nothing to lint all installed skills.',
+      suggestSkillNames(
+        typed,
+        installed.map(({ name }) => name),
+      ) ?? 'Give a SKILL.md, a folder to search or the name of a skill. Give nothing to lint all installed skills.',
     );
   }
   if (getPathKind(place) !== 'folder') {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { findInlineCommands } from '../../agents/claude/headless/trial-plugin.ts';
 import { listedDescription, parseFrontmatter, readTextField } from '../../agents/claude/skills/frontmatter.ts';
+import { escapeRegExp } from '../../core/base/pattern.ts';
 import { pluralize } from '../../core/base/strings.ts';
 import type { SkillPart, TextEdit } from '../../core/domain/optimization.ts';
 import { ASSESSMENT_LOG_HEADING, findAssessmentLog } from '../../core/domain/revision.ts';
@@ -48,16 +49,25 @@ export function readWhenToUse(text: string): string {
   return readTextField(parseFrontmatter(text).fields.when_to_use) ?? '';
 }
 
+/** The passage as the text has it. A model that quotes several lines leaves out the spaces at their ends. */
+function findAsWritten(text: string, passage: string): string {
+  if (text.includes(passage)) return passage;
+  const lines = passage.split('\n').map((line) => escapeRegExp(line.trimEnd()));
+  const [found, ...others] = text.match(new RegExp(lines.join('[ \\t]*\\n'), 'g')) ?? [];
+  return found && others.length === 0 ? found : passage;
+}
+
 function editText(text: string, edits: readonly TextEdit[], gap: string, rules: EditRules): EditResult {
   const { redact, maxLength = MAX_EDIT_LENGTH } = rules;
   let edited = hideSecrets(text, redact);
   if (revealSecrets(edited) !== text) return { fault: 'the secrets in the text could not be put back' };
-  for (const { label, find, replace } of edits) {
+  for (const { label, find: given, replace } of edits) {
     const { shown } = edited;
     if (label.trim() === '') return { fault: 'an edit has no label' };
-    if (Math.max(find.length, replace.length) > maxLength)
+    if (Math.max(given.length, replace.length) > maxLength)
       return { fault: `an edit is longer than ${pluralize(maxLength, 'character')}` };
     if (HIDDEN_CHARACTERS.test(replace)) return { fault: 'an edit adds hidden text' };
+    const find = findAsWritten(shown, given);
     const at = find === '' ? shown.trimEnd().length : shown.indexOf(find);
     if (at === -1) return { fault: 'an edit replaces text that is not there' };
     if (find !== '' && shown.includes(find, at + 1))

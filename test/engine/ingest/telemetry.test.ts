@@ -59,7 +59,7 @@ test('uses that the hooks did not log are told from those that they did', async 
   await uses();
   expect(measureHookSilence(workspace.store).missed).toBe(0);
   home.session().typed(tidy).save();
-  expect((await home.ok('sync')).stdout).toMatch(/hooks have seen nothing since .* 1 invocation after/s);
+  expect((await home.ok('sync')).stdout).toMatch(/hooks have seen nothing since .* 1 use after/s);
 });
 
 test('a typed skill that takes long to load, after its hook has fired, is no missed use', async () => {

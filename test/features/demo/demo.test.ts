@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { newCodexHistory } from '../../agents/codex/support.ts';
 import { newHome } from '../../support/home.ts';
 
 describe('demo', () => {
@@ -51,5 +52,21 @@ describe('demo', () => {
     const { folder } = await home.json('demo', '--keep');
     home.env.CLAUDE_CONFIG_DIR = `${folder}/.claude`;
     expect(await home.json('history', 'commit')).toHaveLength(21);
+  });
+
+  test("--keep leaves the user's own Codex history out of it", async () => {
+    const { home, rollout, tidy } = await newCodexHistory();
+    rollout.prompt('$tidy').typed(tidy).reply().save();
+    const listAgents = async () => [...new Set((await home.json('history')).map(({ agent }: any) => agent))];
+    expect(await listAgents()).toEqual(['codex']);
+    home.env.CLAUDE_CONFIG_DIR = `${(await home.json('demo', '--keep')).folder}/.claude`;
+    expect(await listAgents()).toEqual(['claude']);
+  });
+
+  test('the overview and fix name the decline that it confirmed', async () => {
+    const home = newHome();
+    home.env.CLAUDE_CONFIG_DIR = `${(await home.json('demo', '--keep')).folder}/.claude`;
+    expect((await home.ok('assess')).stdout.match(/^\S+ has got worse/gm)).toEqual(['commit has got worse']);
+    expect((await home.ok('fix', 'commit')).stdout).toContain('To see what changed: skill-health assess commit');
   });
 });

@@ -109,3 +109,10 @@ test.skipIf(!hasTmux)('at a terminal, --apply asks before it writes a reply that
     expect.stringContaining(BROKEN),
   ]);
 });
+
+test('with no model, it shows the line to edit, and offers no flag that would give nothing', async () => {
+  const { home } = await brokenSkill();
+  const { stdout, stderr } = await home.run('fix', 'jobs', '--judge-command', 'exit 1');
+  expect(stdout).toMatch(/SKILL\.md:\d+:\s+kubectl\s+get\s+jobs/);
+  expect(stderr).toContain('edit the skill by hand');
+});

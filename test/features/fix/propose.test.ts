@@ -165,3 +165,11 @@ test("the model sees the user's reasons for refusing", async () => {
     'Ask me first',
   ]);
 });
+
+test('an edit that quotes lines without the spaces at their ends still applies', async () => {
+  const library = await newFixLibrary(fenced(BROKEN).replace('bash', 'bash  '));
+  library.ran(2, breaks);
+  library.model.edits = [edit(`bash\n${BROKEN}`, `bash\n${FIXED}`)];
+  await library.apply();
+  expect(library.text()).toContain(fenced(FIXED));
+});

@@ -176,7 +176,7 @@ describe('the watcher', () => {
     const watcher = home.run('watch');
     await eventually(() => expect(home.read(`${home.tmp}/judge`)).toMatch(/\d\n/));
     hookLine(home, 's');
-    await eventually(() => expect(watcher.output.stdout).toContain('Stored 1 new invocation.'));
+    await eventually(() => expect(watcher.output.stdout).toContain('Stored 1 new use.'));
 
     watcher.child.kill('SIGTERM');
     expect(await watcher).toMatchObject({ code: 0, stderr: '' });

@@ -50,6 +50,8 @@ export interface SkillIndex {
 /** A skill with the index that it was found in. */
 export interface IndexedSkill extends SkillIdentity {
   readonly index: SkillIndex;
+  /** The run's id or package's prefix that chose it. A suggested command repeats it, since the name may mean another. */
+  readonly chosenAs?: string;
 }
 
 /** The uses of one origin. */

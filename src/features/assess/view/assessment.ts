@@ -140,7 +140,8 @@ function renderVerdicts(terminal: Terminal, assessment: Assessment): string {
   ].join('\n');
 }
 
-export function renderAssessment(terminal: Terminal, assessment: Assessment): string {
+/** `chosenAs` stands for the skill's name in the commands that it suggests. */
+export function renderAssessment(terminal: Terminal, assessment: Assessment, chosenAs?: string): string {
   const { skill, at, path, sampled, log } = assessment;
   const findings = listedFindings(assessment).filter((finding) => !isAboutAlarm(finding));
   const title = colorize(terminal, 'bold', `Assessment: /${toSingleLine(skill)} — ${formatLocalDate(at)}`);
@@ -160,7 +161,7 @@ export function renderAssessment(terminal: Terminal, assessment: Assessment): st
     `${title}${path === null ? ' (not installed)' : ''}`,
     // "Problems: none found" must not be read as all clear.
     assessment.alarm === 'confirmed' && colorize(terminal, 'red', 'Its suite has raised an alarm: see below.'),
-    renderDiagnosis(terminal, skill, assessment),
+    renderDiagnosis(terminal, chosenAs ?? skill, assessment),
     assessment.usedBy && `Used by: ${describeUsesByAgent(assessment.usedBy)}.`,
     assessment.missed &&
       wrapText(terminal, `Missed: ${describeMissedUses(assessment.missed, path !== null)}`, '', '  '),

@@ -2,7 +2,7 @@ import { formatLocalDate } from '../../../core/base/time.ts';
 import { type Assessment, hasRealSuite, nameHealth } from '../../../core/domain/assessment.ts';
 import { isBelowHealthy } from '../../../core/domain/verdict.ts';
 import { formatTable } from '../../../core/text/table.ts';
-import { colorize, type Terminal } from '../../../core/text/terminal.ts';
+import { colorize, type Terminal, wrapText } from '../../../core/text/terminal.ts';
 
 const MAX_ROWS = 6;
 
@@ -83,7 +83,8 @@ export function renderTrend(terminal: Terminal, assessment: Assessment): string 
   const parts = [
     trend.length > 1 || logged.length > 0
       ? renderAssessments(terminal, assessment)
-      : sampled > 0 && 'Trend: none yet. This is the first assessment stored on this machine.',
+      : sampled > 0 &&
+        wrapText(terminal, 'Trend: none yet. This is the first assessment stored on this machine.', '', '  '),
     revisions.length > 1 &&
       revisions.some(({ passRate }) => passRate !== null) &&
       renderRevisions(terminal, assessment),

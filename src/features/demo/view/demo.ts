@@ -30,5 +30,5 @@ export function renderDemoClosing(terminal: Terminal, kept: KeptDemo | null, rep
         ];
   const label = colorize(terminal, 'yellow', 'End of the demo. All of that was made up.');
   const open = `Open the audit's report in a browser: ${stripControlChars(report)}`;
-  return ['', label, ...explore, 'For your own skills: skill-health install', '', open].join('\n');
+  return ['', label, ...explore, 'For your own skills: skill-health assess', '', open].join('\n');
 }

@@ -4,7 +4,7 @@ import { skillCommand } from '../../../core/domain/finding.ts';
 import { describeOpinion, FAULTS, INCIDENT_KINDS } from '../../../core/domain/incident.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import type { Diagnosis, OtherTrouble, Problem, ProblemPlace } from '../../../core/domain/problem.ts';
-import { colorize, displayPath, fitLine, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
+import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import { describeCost } from './cost.ts';
 import {
   countProblems,
@@ -23,6 +23,7 @@ const MAX_PLACES = 3;
 const MAX_QUOTES = 3;
 const MAX_OTHER_TROUBLE = 3;
 const MAX_BRIEF_QUOTE = 60;
+const MAX_COMMAND = 160;
 const INDENT = '   ';
 
 const paragraph = (terminal: Terminal, text: string): string => wrapText(terminal, text, INDENT, `${INDENT}  `);
@@ -40,20 +41,27 @@ function renderOpinion(terminal: Terminal, { evidence, title }: Problem): string
   return [paragraph(terminal, isTitle ? `Judged: ${FAULTS[opinion.fault]}.` : describeOpinion(opinion))];
 }
 
-function renderProblem(terminal: Terminal, problem: Problem, number: number, stored: number): string {
+/** The lines at fault, what the runs showed, and what worked instead. */
+export function renderEvidence(terminal: Terminal, problem: Problem): string[] {
   const worked = problem.fixes.find((fix) => fix.kind === 'command')?.worked;
-  const history = [`${describeFrequency(problem, stored)}.`, describeProgress(problem)];
-  const title = `${problem.status === 'edited' ? 'Edited: ' : ''}${problem.title}`;
   return [
-    colorize(terminal, 'bold', wrapText(terminal, title, `${number}. `, INDENT)),
-    paragraph(terminal, history.filter(Boolean).join(' ')),
     ...problem.places
       .filter(({ text, revision }) => text !== null || revision === null)
       .slice(0, MAX_PLACES)
       .map((place) => renderPlace(terminal, place, problem)),
     ...pickQuotes(problem, MAX_QUOTES).map((evidence) => paragraph(terminal, formatEvidence(evidence))),
     ...renderOpinion(terminal, problem),
-    ...(worked ? [`${INDENT}${fitLine(`Then this worked: ${worked}`, terminal.width - INDENT.length)}`] : []),
+    ...(worked ? [paragraph(terminal, `Then this worked: ${toSingleLine(worked, MAX_COMMAND)}`)] : []),
+  ];
+}
+
+function renderProblem(terminal: Terminal, problem: Problem, number: number, stored: number): string {
+  const history = [`${describeFrequency(problem, stored)}.`, describeProgress(problem)];
+  const title = `${problem.status === 'edited' ? 'Edited: ' : ''}${problem.title}`;
+  return [
+    colorize(terminal, 'bold', wrapText(terminal, title, `${number}. `, INDENT)),
+    paragraph(terminal, history.filter(Boolean).join(' ')),
+    ...renderEvidence(terminal, problem),
     ...(problem.status === 'open' ? [paragraph(terminal, `To do: ${problem.action}`)] : []),
   ].join('\n');
 }

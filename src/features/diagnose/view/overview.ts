@@ -1,13 +1,22 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import type { CostSummary } from '../../../core/domain/cost.ts';
+import type { KnownDecline } from '../../../core/domain/decline.ts';
 import { skillCommand } from '../../../core/domain/finding.ts';
+import { shortId } from '../../../core/domain/invocation.ts';
 import { listOpenProblems, type Problem, weighProblem } from '../../../core/domain/problem.ts';
 import { formatTable } from '../../../core/text/table.ts';
 import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import type { DiagnosedSkill } from '../diagnose-all.ts';
 import { describeOutlierRun, formatRunCost } from './cost.ts';
-import { countProblems, describeFrequency, formatPlace, formatQuote, pickQuotes } from './problem-wording.ts';
+import {
+  countProblems,
+  describeFrequency,
+  describeKnownDecline,
+  formatPlace,
+  formatQuote,
+  pickQuotes,
+} from './problem-wording.ts';
 
 const MAX_PROBLEMS = 5;
 const MAX_ROWS = 15;
@@ -22,10 +31,12 @@ function formatTotal({ runs, totalUsd, lowOutputRuns, unpricedRuns }: CostSummar
   return runs === 0 ? '-' : formatRunCost({ costUsd: totalUsd, lowOutput: lowOutputRuns + unpricedRuns > 0 });
 }
 
+const hasNamesake = (skill: string, all: readonly DiagnosedSkill[]): boolean =>
+  all.filter((other) => other.skill === skill).length > 1;
+
 /** Skills of one name are told apart by their project. */
 function labelSkill({ skill, project }: DiagnosedSkill, all: readonly DiagnosedSkill[]): string {
-  const hasNamesake = all.filter((other) => other.skill === skill).length > 1;
-  return hasNamesake && project !== null ? `${skill} (${project.split(/[/\\]/).at(-1)})` : skill;
+  return hasNamesake(skill, all) && project !== null ? `${skill} (${project.split(/[/\\]/).at(-1)})` : skill;
 }
 
 function renderProblem(terminal: Terminal, heading: string, number: number, problem: Problem, stored: number): string {
@@ -87,7 +98,8 @@ function renderTable(terminal: Terminal, skills: readonly DiagnosedSkill[]): str
 function describeCosts(skills: readonly DiagnosedSkill[]): string {
   const [costliest] = skills.toSorted((a, b) => (b.cost.totalUsd ?? 0) - (a.cost.totalUsd ?? 0));
   const period = skills[0]?.costPeriod;
-  const basis = `Costs${period ? ` (${period})` : ''} are at ${skills.some(({ cost }) => cost.ownPrices) ? 'your configured prices, else ' : ''}list price; + means at least.`;
+  const hasMark = skills.some(({ cost }) => formatTotal(cost).endsWith('+'));
+  const basis = `Costs${period ? ` (${period})` : ''} are at ${skills.some(({ cost }) => cost.ownPrices) ? 'your configured prices, else ' : ''}list price${hasMark ? '; + means at least' : ''}.`;
   if (!costliest?.cost.totalUsd || skills.length === 1) return basis;
   const { cost, skill } = costliest;
   return [basis, `The costliest is ${skill} (${formatTotal(cost)}).`, describeOutlierRun(cost)]
@@ -95,8 +107,20 @@ function describeCosts(skills: readonly DiagnosedSkill[]): string {
     .join(' ');
 }
 
+/** A name that several skills share might give another of them, so one of its runs stands for it. */
+function chooseNext(skills: readonly DiagnosedSkill[], declines: readonly KnownDecline[]): string {
+  const [first] = skills;
+  if (!first || (declines[0] && listOpenProblems(first).length === 0)) return declines[0]?.skill ?? '';
+  const run = first.problems[0]?.executions[0] ?? first.otherTrouble[0]?.execution;
+  return run && hasNamesake(first.skill, skills) ? shortId(run) : first.skill;
+}
+
 /** What went wrong across all skills. `skills` is not empty, and those that most need attention come first. */
-export function renderOverview(terminal: Terminal, skills: readonly DiagnosedSkill[]): string {
+export function renderOverview(
+  terminal: Terminal,
+  skills: readonly DiagnosedSkill[],
+  declines: readonly KnownDecline[],
+): string {
   const open = skills.flatMap(listOpenProblems).length;
   const [troubled, runs] = [
     sum(skills.map(({ trouble }) => trouble.runs)),
@@ -106,9 +130,12 @@ export function renderOverview(terminal: Terminal, skills: readonly DiagnosedSki
   return [
     colorize(terminal, 'bold', wrapText(terminal, headline)),
     renderTopProblems(terminal, skills),
+    declines
+      .map((each) => colorize(terminal, 'red', wrapText(terminal, describeKnownDecline(each), '', INDENT)))
+      .join('\n'),
     renderTable(terminal, skills),
     wrapText(terminal, describeCosts(skills)),
-    `Next: ${colorize(terminal, 'cyan', toSingleLine(skillCommand('assess', skills[0]?.skill ?? '')))}`,
+    `Next: ${colorize(terminal, 'cyan', toSingleLine(skillCommand('assess', chooseNext(skills, declines))))}`,
   ]
     .filter(Boolean)
     .join('\n\n');

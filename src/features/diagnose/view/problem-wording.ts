@@ -1,5 +1,6 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
+import type { KnownDecline } from '../../../core/domain/decline.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import type { Diagnosis, Problem, ProblemEvidence, ProblemPlace } from '../../../core/domain/problem.ts';
 import { toSingleLine } from '../../../core/text/terminal.ts';
@@ -61,6 +62,10 @@ export function formatEvidence(evidence: ProblemEvidence): string {
   const quote = formatQuote(evidence);
   if (quote === '') return `Last in run ${shortId(evidence.execution)}`;
   return `Run ${shortId(evidence.execution)}${evidence.byUser ? `, ${quote.replace('You', 'you')}` : `: ${quote}`}`;
+}
+
+export function describeKnownDecline({ skill, assessedAt }: KnownDecline): string {
+  return `${toSingleLine(skill)} has got worse on its suite, as assessed on ${formatLocalDate(assessedAt)}.`;
 }
 
 /** "2 open, 1 gone". Empty when there are no problems. */

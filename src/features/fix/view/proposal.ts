@@ -4,9 +4,18 @@ import { shortId } from '../../../core/domain/invocation.ts';
 import type { Problem } from '../../../core/domain/problem.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
 import { renderPatch } from '../../../core/text/patch.ts';
-import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
+import {
+  colorize,
+  displayPath,
+  shortenHomePaths,
+  type Terminal,
+  toSingleLine,
+  wrapText,
+} from '../../../core/text/terminal.ts';
+import { renderEvidence } from '../../diagnose/view/diagnosis.ts';
 import {
   describeFrequency,
+  describeKnownDecline,
   describeProgress,
   formatEvidence,
   pickQuotes,
@@ -53,13 +62,21 @@ function renderChange(terminal: Terminal, proposal: FixProposal, change: FixChan
   ].join('\n');
 }
 
-function renderNothing(terminal: Terminal, { subject, trouble, waiting }: FixProposal): string {
-  const { name } = subject;
-  if (trouble.of === 0)
-    return `No run of ${toSingleLine(name)} is stored, so nothing shows what to fix.\nTo check its text: ${command(terminal, skillCommand('review', name))}`;
+function renderNothing(terminal: Terminal, { subject, trouble, waiting, decline }: FixProposal): string {
+  const { name, chosenAs, file } = subject;
+  const assess = command(terminal, skillCommand('assess', chosenAs));
+  if (trouble.of === 0) {
+    const text = wrapText(terminal, `No run of ${toSingleLine(name)} is stored, so nothing shows what to fix.`);
+    if (file === null) return text;
+    return `${text}\nTo check its files: ${command(terminal, shortenHomePaths(terminal, skillCommand('lint', file)))}`;
+  }
+  if (decline) {
+    const text = `${describeKnownDecline(decline)} No run shows a problem to edit.`;
+    return `${wrapText(terminal, text)}\nTo see what changed: ${assess}`;
+  }
   const headline = `${toSingleLine(name)} has no open problem in ${pluralize(trouble.of, 'run')}, so there is nothing to fix.`;
   if (trouble.runs === 0 || waiting.length > 0) return wrapText(terminal, headline);
-  return `${wrapText(terminal, headline)}\nTo see the ${pluralize(trouble.runs, 'run')} with trouble: ${command(terminal, skillCommand('assess', name))}`;
+  return `${wrapText(terminal, headline)}\nTo see the ${pluralize(trouble.runs, 'run')} with trouble: ${assess}`;
 }
 
 export function renderFixProposal(terminal: Terminal, proposal: FixProposal, redact: Redact): string {
@@ -75,6 +92,7 @@ export function renderFixProposal(terminal: Terminal, proposal: FixProposal, red
       [
         colorize(terminal, 'yellow', wrapText(terminal, `Not fixed: ${problem.title}`, '', INDENT)),
         paragraph(terminal, describeRuns(problem, trouble.of)),
+        ...renderEvidence(terminal, problem),
         paragraph(terminal, reason),
       ].join('\n'),
     ),
@@ -90,24 +108,24 @@ export function renderFixProposal(terminal: Terminal, proposal: FixProposal, red
 
 /** What to do with a proposal that has changes and has not been applied. `flags` choose the same model again. */
 export function renderApplyHint(terminal: Terminal, { subject }: FixProposal, flags: readonly string[]): string {
-  const { name, readOnly } = subject;
+  const { name, chosenAs, readOnly } = subject;
   if (readOnly) return wrapText(terminal, `${toSingleLine(name)} ${readOnly.cause}. ${readOnly.advice}`);
-  return `Nothing is changed yet. To write it, at no cost: ${command(terminal, skillCommand('fix', name, '--apply', ...flags))}`;
+  return `Nothing is changed yet. To write it, at no cost: ${command(terminal, skillCommand('fix', chosenAs, '--apply', ...flags))}`;
 }
 
 export function renderApplied(terminal: Terminal, { subject, changes, canTest }: FixProposal): string {
-  const { name, file } = subject;
+  const { chosenAs, file } = subject;
   const hasProblems = changes.some(({ problems }) => problems.length > 0);
   const follow = hasProblems ? ' assess and audit will report whether each problem is gone.' : '';
   return [
     `Applied to ${displayPath(terminal, file ?? '')}.`,
     wrapText(terminal, `It is untested until the skill runs again.${follow}`),
-    ...(canTest && hasProblems ? [`To try it on its tasks: ${command(terminal, skillCommand('test', name))}`] : []),
-    `To take it back: ${command(terminal, skillCommand('fix', name, '--undo'))}`,
+    ...(canTest && hasProblems ? [`To try it on its tasks: ${command(terminal, skillCommand('test', chosenAs))}`] : []),
+    `To take it back: ${command(terminal, skillCommand('fix', chosenAs, '--undo'))}`,
   ].join('\n');
 }
 
-/** Takes the proposal that has only the sure changes. */
+/** Takes the proposal that has only the changes that need no model. */
 export function describeFixPlan({ subject, changes, unfixed }: FixProposal): string {
-  return `${subject.name} has ${pluralize(changes.length, 'sure change')}, and ${pluralize(unfixed.length, 'open problem')} with none.`;
+  return `${subject.name}: ${pluralize(changes.length, 'change')} found without a model, and ${pluralize(unfixed.length, 'open problem')} left.`;
 }

@@ -58,7 +58,7 @@ export function renderExecution(
   ];
   if (execution === null) {
     const why =
-      'Its execution is not stored: the transcript is not written yet, was deleted before it was read, or the run was erased.';
+      'Its steps are not stored: the transcript is not written yet, was deleted before it was read, or the run was erased.';
     return [...head, '', wrapText(terminal, why)].join('\n');
   }
   const incidents = execution.incidents ?? [];

@@ -72,7 +72,8 @@ function renderTroubledRun(terminal: Terminal, { invocation: { id, at, skill, ag
   ].join('\n');
 }
 
-export function renderHistory(terminal: Terminal, { runs, matching, stored }: RunList, prices: PriceOverrides): string {
+export function renderHistory(terminal: Terminal, list: RunList, prices: PriceOverrides): string {
+  const { runs, matching, stored, inLoadedSkills } = list;
   const footer = (text: string): string => colorize(terminal, 'dim', wrapText(terminal, text));
   const isCut = runs.length < matching;
   const read = 'To read one: skill-health show <id>';
@@ -80,12 +81,13 @@ export function renderHistory(terminal: Terminal, { runs, matching, stored }: Ru
     const of = pluralize(stored, 'stored run');
     if (matching === 0) return `No trouble found in ${of}.`;
     const cut = isCut ? ` These are the latest ${runs.length}; --limit shows more.` : '';
+    const loaded = inLoadedSkills > 0 ? `, ${inLoadedSkills} of them only in a skill that the run loaded` : '';
     return [
       ...runs.map((run) => renderTroubledRun(terminal, run)),
-      footer(`${matching} of ${of} had trouble.${cut}\n${read}`),
+      footer(`${matching} of ${of} had trouble${loaded}.${cut}\n${read}`),
     ].join('\n\n');
   }
-  const all = pluralize(matching, 'invocation');
+  const all = pluralize(matching, 'run');
   const summaries = runs.flatMap(({ summary }) => summary ?? []);
   const table = renderTable(terminal, runs, prices);
   const notes = [

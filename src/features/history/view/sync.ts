@@ -21,7 +21,7 @@ const day = (time: string): string => formatLocalDate(Date.parse(time));
 
 function hookWarning({ hooks }: SyncReport): string[] {
   if (hooks.missed === 0) return [];
-  const uses = pluralize(hooks.missed, 'invocation');
+  const uses = pluralize(hooks.missed, 'use');
   return [
     hooks.lastLineAt === null
       ? `The hooks have seen nothing of the ${uses} in the transcripts. That is as expected for use from before ` +
@@ -38,8 +38,8 @@ export function renderSync(terminal: Terminal, report: SyncReport, folders: Catc
   const news =
     report.changedFiles === 0
       ? 'Nothing new.'
-      : `Read ${pluralize(report.changedFiles, 'changed file')} and found ${pluralize(Math.max(0, report.added), 'new invocation')}.`;
-  const stored = `Stored: ${pluralize(report.invocations, 'invocation')}, ${report.captured} with their execution, in ${pluralize(observed.sessions, 'session')}${span}.`;
+      : `Read ${pluralize(report.changedFiles, 'changed file')} and found ${pluralize(Math.max(0, report.added), 'new use')}.`;
+  const stored = `Stored: ${pluralize(report.invocations, 'use')}, ${report.captured} with their steps, in ${pluralize(observed.sessions, 'session')}${span}.`;
   const locations = [
     ...folders.map(
       ({ folder, count }) => `  transcripts  ${displayPath(terminal, folder)} (${pluralize(count, 'file')})`,

@@ -13,7 +13,7 @@ function describeTally({ prompts, sessions, firstAt, lastAt }: RequestTally): st
 export function describeMissedUses(missed: MissedUses, isInstalled: boolean): string {
   const lead = isInstalled ? 'Its description lacks' : 'You said';
   const phrases = missed.phrases.length > 0 ? ` ${lead} ${quoteAll(missed.phrases)}.` : '';
-  const more = missed.notOffered > 0 ? ` For ${missed.notOffered} more it was not on offer.` : '';
+  const more = missed.notOffered > 0 ? ` For ${missed.notOffered} more, the model had not been shown the skill.` : '';
   return `Its job was done without it for ${describeTally(missed)}.${phrases}${more}`;
 }
 

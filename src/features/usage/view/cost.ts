@@ -41,7 +41,7 @@ export function renderCost(terminal: Terminal, { period, skills, total, unstored
   const namesakes = groupBy(skills, ({ skill }) => skill);
   const rows = skills.map(({ skill, kind, project, ...cost }) => {
     const owner = namesakes.get(skill)?.length === 1 ? undefined : (project?.split(/[/\\]/).at(-1) ?? kind);
-    return [owner ? `${skill} (${owner})` : skill, ...toCells(cost)];
+    return [owner && owner !== 'unknown' ? `${skill} (${owner})` : skill, ...toCells(cost)];
   });
   const outliers = skills.slice(0, SKILLS_WITH_NOTES).flatMap((cost) => describeOutlierRun(cost, cost.skill) ?? []);
   return [

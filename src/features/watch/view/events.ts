@@ -12,7 +12,7 @@ function describe(terminal: Terminal, event: WatchEvent): string {
     case 'reloaded':
       return `Read the config again. Next scheduled audit: ${formatLocalTime(event.nextAuditAt)} ("${event.cron}").`;
     case 'stored':
-      return `Stored ${pluralize(event.invocations, 'new invocation')}.`;
+      return `Stored ${pluralize(event.invocations, 'new use')}.`;
     case 'auditing':
       return 'An audit is due. Running it.';
     case 'audited': {
