@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { packageFile } from '../../src/core/system/package-file.ts';
+import { BROKEN, breaks, fenced } from '../features/diagnose/problem-library.ts';
 import { daysAgo, type Home, newHome } from '../support/home.ts';
 
 const SPENDING_COMMANDS = [
@@ -12,6 +13,7 @@ const SPENDING_COMMANDS = [
   ['test', 'plan', '--yes'],
   ['calibrate', 'plan', '--fresh'],
   ['draft', 'plan', '--output', 'new.yaml'],
+  ['fix', 'jobs'],
   ['optimize', 'plan', '--yes'],
   ['pick', 'plan', '--tasks', '../.claude/skills/plan/assertions.yaml', '--yes'],
   ['review', 'plan'],
@@ -20,7 +22,7 @@ const SPENDING_COMMANDS = [
   ['watch'],
 ];
 
-/** A used skill with a judged suite. The judge and `claude -p` each leave a file behind if they are called. */
+/** A used skill with a judged suite, and one with a problem. The judge and `claude -p` each leave a file behind if they are called. */
 function homeThatCouldSpend() {
   const home = newHome();
   const skill = home.skill('plan');
@@ -30,6 +32,9 @@ function homeThatCouldSpend() {
       .typed(skill)
       .reply(`Plan ${day}.`)
       .save();
+  const failing = home.session({ at: daysAgo(4) }).typed(home.skill('jobs', { body: fenced(BROKEN) }));
+  breaks(failing);
+  failing.reply('It failed.').save();
   const tasks = ['a', 'b', 'c', 'd'].map((id) => ({ id, prompt: `Plan ${id}`, confirmed: true }));
   home.write(`${skill.folder}/assertions.yaml`, {
     assertions: [{ id: 'clear', text: 'The plan is clear' }],
