@@ -1,4 +1,5 @@
 import { median } from '../stats/median.ts';
+import { sum } from '../stats/sum.ts';
 import { addTokens, NO_TOKENS, type Tokens } from './execution.ts';
 import { hasOwnPrice, type PriceOverrides, priceSpending } from './prices.ts';
 import type { RunSummary } from './run-summary.ts';
@@ -30,8 +31,6 @@ export interface CostSummary {
   /** Some prices come from the user's config, and are not list prices. */
   readonly ownPrices: boolean;
 }
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** Hides the noise of floating-point sums. */
 const roundUsd = (usd: number): number => Math.round(usd * 1e8) / 1e8;

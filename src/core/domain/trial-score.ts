@@ -1,3 +1,4 @@
+import { sumBy } from '../stats/sum.ts';
 import type { Grade } from './grade.ts';
 import { type Assertion, newAssertion, type Task } from './suite.ts';
 
@@ -128,8 +129,8 @@ export function scoreTrial(criteria: TrialCriteria, grades: readonly Grade[]): T
     ...hard.filter(isDecided).map(({ outcome, weight }) => ({ share: outcome === 'met' ? 1 : 0, weight })),
     ...soft.map(({ value, weight }) => ({ share: (value - 1) / 4, weight })),
   ];
-  const total = parts.reduce((sum, { weight }) => sum + weight, 0);
-  const earned = parts.reduce((sum, { share, weight }) => sum + share * weight, 0);
+  const total = sumBy(parts, ({ weight }) => weight);
+  const earned = sumBy(parts, ({ share, weight }) => share * weight);
   const errors = grades.flatMap(({ outcome, reason }) => (outcome === 'error' ? reason : []));
   return { score: total === 0 ? null : (100 * earned) / total, hard, soft, errors };
 }

@@ -1,3 +1,5 @@
+import { sumBy } from './sum.ts';
+
 const Z = 1.96;
 
 export type Interval = readonly [low: number, high: number];
@@ -32,12 +34,11 @@ export function sampleSizeToExceed(share: number): number {
  */
 export function estimateRate(all: readonly ObservationGroup[]): Rate {
   const groups = all.filter(({ total }) => total > 0);
-  const sum = (of: (group: ObservationGroup) => number): number =>
-    groups.reduce((sofar, group) => sofar + of(group), 0);
-  const [hits, total] = [sum((group) => group.hits), sum((group) => group.total)];
+  const [hits, total] = [sumBy(groups, (group) => group.hits), sumBy(groups, (group) => group.total)];
   if (total === 0) return { hits, total, share: null, interval: null };
   const share = hits / total;
-  const variance = sum((group) => (group.hits - share * group.total) ** 2) / total ** 2 + (0.5 / groups.length) ** 2;
+  const variance =
+    sumBy(groups, (group) => (group.hits - share * group.total) ** 2) / total ** 2 + (0.5 / groups.length) ** 2;
   const sampleSize = Math.min(total, Math.max(groups.length, (share * (1 - share)) / variance));
   return { hits, total, share, interval: wilsonInterval(share, sampleSize) };
 }

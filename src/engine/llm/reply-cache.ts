@@ -1,5 +1,6 @@
 import { digest } from '../../core/base/digest.ts';
 import type { CostEstimate, ModelFailure, ModelRequest } from '../../core/domain/model-call.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import { findReply, saveReply } from '../store/model-replies.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { Model } from './model.ts';
@@ -36,7 +37,7 @@ export function openReplyCache({ store, now }: Workspace, model: Model, skill: s
   return {
     estimate(questions) {
       const unpaid = questions.filter((question) => findCached(question) === null);
-      return { calls: unpaid.length, usd: unpaid.reduce((sum, { request }) => sum + model.estimate(request), 0) };
+      return { calls: unpaid.length, usd: sumBy(unpaid, ({ request }) => model.estimate(request)) };
     },
     async ask(question) {
       const known = findCached(question);

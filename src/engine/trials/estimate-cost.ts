@@ -3,6 +3,7 @@ import { digest } from '../../core/base/digest.ts';
 import type { Tokens } from '../../core/domain/execution.ts';
 import { DEFAULT_MODEL, type EstimateBasis, type Trial, type TrialSpec } from '../../core/domain/trial.ts';
 import { median } from '../../core/stats/median.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import type { Store } from '../store/store.ts';
 import { findLatestRunModel, listTrialCosts, type TrialCost } from '../store/trials.ts';
 
@@ -57,7 +58,7 @@ export function createTrialEstimator(store: Store, pastRuns: PastRuns = new Map(
     const model = resolveModel(spec.model);
     const similar = findSimilarTrials(costs, spec);
     if (similar.length > 0) {
-      const relative = similar.reduce((sum, cost) => sum + cost.usd / priceTypicalTrial(cost.model), 0);
+      const relative = sumBy(similar, (cost) => cost.usd / priceTypicalTrial(cost.model));
       return { usd: (priceTypicalTrial(model) * relative) / similar.length, basis: 'trials', model };
     }
     const startTokens = TYPICAL_TOKENS.input + ((contender.text?.length ?? 0) + task.prompt.length) / 3;

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import { errorMessage, UserError } from '../../core/base/user-error.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import { INTERRUPTED_STOP, type StopReason } from '../../core/domain/trial.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import { ownsProcess } from '../../core/system/process-owner.ts';
 import type { Budget } from '../llm/budget.ts';
 import type { Runner, RunnerResult } from './runner.ts';
@@ -94,7 +95,7 @@ export function openPaidRuns<Spec, Result extends { readonly costUsd: number }>(
     stopped: () => stopped,
     estimate(specs) {
       const open = specs.filter((spec) => !stored(spec));
-      return { calls: open.length, usd: open.reduce((sum, spec) => sum + estimateCost(spec), 0) };
+      return { calls: open.length, usd: sumBy(open, estimateCost) };
     },
     run: async (spec) => stored(spec) ?? queue(runNew, spec),
     async close() {

@@ -1,6 +1,7 @@
 import { DAY, isInPeriod } from '../../core/base/time.ts';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
 import type { GradedRun } from '../../core/domain/outcome-codes.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import { summarizeRuns } from '../assess/revision-health.ts';
 import type { AuditPeriods } from './periods.ts';
 
@@ -68,7 +69,7 @@ export function summarizeActivity(
     total: times.length,
     lastAt: times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : null,
     recent: times.filter((at) => at >= recentFrom).length,
-    inputTokens: recentRuns.reduce((sum, run) => sum + run.inputTokens, 0),
-    outputTokens: recentRuns.reduce((sum, run) => sum + run.outputTokens, 0),
+    inputTokens: sumBy(recentRuns, (run) => run.inputTokens),
+    outputTokens: sumBy(recentRuns, (run) => run.outputTokens),
   };
 }

@@ -1,6 +1,7 @@
 import { groupBy, type NonEmptyList } from '../../core/base/maps.ts';
 import { formatCommand, pluralize } from '../../core/base/strings.ts';
 import { type AuditedKind, FINDING_KINDS } from '../../core/domain/finding-kinds.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import type { AuditDecision, RankedFinding } from './types.ts';
 
 /** Each finding of these kinds has its own cause, so the worst few get a decision each. The words count the rest. */
@@ -32,7 +33,7 @@ function describeSwitchOff(findings: readonly RankedFinding[]): Pick<AuditDecisi
     [plugins, 'plugin'],
   ] as const;
   const what = counts.flatMap(([count, word]) => (count > 0 ? pluralize(count, word) : [])).join(' and ');
-  const tokens = findings.reduce((sum, { listingTokens = 0 }) => sum + listingTokens, 0);
+  const tokens = sumBy(findings, ({ listingTokens = 0 }) => listingTokens);
   const advice = [
     'Retiring deletes nothing, and `restore` undoes it. Dismiss what you want to keep.',
     plugins > 0 && 'A plugin can only go whole, with any hooks, agents and MCP servers, whose use is not counted here.',

@@ -10,6 +10,7 @@ import { formatCommand, pluralize } from '../../core/base/strings.ts';
 import { formatLocalDate } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Finding } from '../../core/domain/finding.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import { describeDeniedProject } from '../../engine/catalog/identity/denied-projects.ts';
 import { measureHookSilence } from '../../engine/store/hook-lines.ts';
 import { listUnreadableSources } from '../../engine/store/sources.ts';
@@ -36,7 +37,7 @@ function silentHookFindings({ store, paths }: Workspace): Finding[] {
 function unreadableLineFindings({ store }: Workspace): Finding[] {
   const files = listUnreadableSources(store);
   if (files.length === 0) return [];
-  const total = files.reduce((sum, { lines }) => sum + lines, 0);
+  const total = sumBy(files, ({ lines }) => lines);
   const message = `Skipped ${pluralize(total, 'unreadable line')} in ${pluralize(files.length, 'file')} of the history.`;
   const evidence = files.slice(0, MAX_FILES).map(({ path, lines }) => `${pluralize(lines, 'line')} in ${path}`);
   return [{ kind: 'unreadable', count: total, message, action: formatCommand('doctor'), evidence }];

@@ -1,6 +1,7 @@
 import type { ListingBudget } from '../../agents/claude/skills/listing-budget.ts';
 import { groupBy } from '../../core/base/maps.ts';
 import { pluralize } from '../../core/base/strings.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import { listPathAndParents, toComparablePath } from '../../core/system/recorded-path.ts';
 import { findSimilarPairs } from '../../engine/catalog/similar-skills.ts';
 import { diagnostic, type LibraryDiagnostic } from './diagnostics.ts';
@@ -65,8 +66,7 @@ export function checkListingBudget(
 ): LibraryDiagnostic[] {
   const entryLength = ({ name, description }: LintListingEntry): number =>
     `- ${name}${description && ': '}${description.slice(0, budget.description)}\n`.length;
-  const listingLength = (listed: readonly LintListingEntry[]): number =>
-    listed.reduce((sum, entry) => sum + entryLength(entry), 0);
+  const listingLength = (listed: readonly LintListingEntry[]): number => sumBy(listed, entryLength);
   const [{ listing } = { listing: [] }] = [...new Set(entries.map(({ project }) => project))]
     .map(createListingFinder(entries))
     .map((listing) => ({ listing, length: listingLength(listing) }))

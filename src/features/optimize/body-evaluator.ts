@@ -1,6 +1,7 @@
 import type { Battle } from '../../core/domain/battle.ts';
 import { BASELINE, type Trial } from '../../core/domain/trial.ts';
 import type { ScoreWeights, TrialCriteria, TrialScore } from '../../core/domain/trial-score.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import { createGrader } from '../../engine/grade/grader.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { gradeTrial } from '../../engine/trials/grade-trial.ts';
@@ -47,7 +48,7 @@ function toCriterionResults(criteria: TrialCriteria, { hard, soft }: TrialScore,
 function measureEffort({ execution: { steps }, failure }: Trial): TrialObservation['effort'] {
   if (failure !== null) return null;
   return {
-    replyLength: steps.reduce((sum, step) => sum + (step.kind === 'say' && !step.agent ? step.text.length : 0), 0),
+    replyLength: sumBy(steps, (step) => (step.kind === 'say' && !step.agent ? step.text.length : 0)),
     toolCalls: steps.filter(({ kind }) => kind === 'tool').length,
   };
 }

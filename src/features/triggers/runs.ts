@@ -5,6 +5,7 @@ import { DAY, MINUTE } from '../../core/base/time.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import type { TriggerRun, TriggerSetup, TriggerSpec } from '../../core/domain/triggers.ts';
 import { redactStrings } from '../../core/redact/redact.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import type { Budget } from '../../engine/llm/budget.ts';
 import { deleteTriggerRun, findTriggerRun, saveTriggerRun } from '../../engine/store/trigger-runs.ts';
@@ -80,5 +81,5 @@ export function deleteCachedTriggerRuns({ store }: Workspace, specs: readonly Tr
 }
 
 export function estimateUncachedTriggerRuns(specs: readonly TriggerSpec[]): CostEstimate {
-  return { calls: specs.length, usd: specs.reduce((sum, spec) => sum + estimateCost(spec), 0) };
+  return { calls: specs.length, usd: sumBy(specs, estimateCost) };
 }

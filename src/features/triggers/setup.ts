@@ -4,6 +4,7 @@ import { UserError } from '../../core/base/user-error.ts';
 import { MAIN_AGENT } from '../../core/domain/invocation.ts';
 import { isListed, type Skill } from '../../core/domain/skill.ts';
 import type { ListingEntry, TriggerSetup } from '../../core/domain/triggers.ts';
+import { sum } from '../../core/stats/sum.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { readDecodedText } from '../../core/system/read-text.ts';
 import { listSkills } from '../../engine/catalog/catalog.ts';
@@ -22,7 +23,7 @@ export function countListingCharacters(
   maxDescription: number = DEFAULT_LISTING_BUDGET.description,
 ): number {
   const lengths = entries.map((entry) => entry.name.length + Math.min(entry.description.length, maxDescription));
-  return lengths.reduce((sum, length) => sum + length, 0);
+  return sum(lengths);
 }
 
 function warnIfListingTooLong(paths: Paths, entries: readonly ListingEntry[]): string | false {

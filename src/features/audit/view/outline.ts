@@ -2,10 +2,10 @@ import { pluralize } from '../../../core/base/strings.ts';
 import { describePeriod, formatLocalDate, isInPeriod } from '../../../core/base/time.ts';
 import { findOutlierRun } from '../../../core/domain/cost.ts';
 import { needsDecision } from '../../../core/domain/finding.ts';
-
 import { shortId } from '../../../core/domain/invocation.ts';
 import { formatUsd } from '../../../core/domain/model-call.ts';
 import type { Problem } from '../../../core/domain/problem.ts';
+import { sum } from '../../../core/stats/sum.ts';
 import { describeProgress, formatQuote } from '../../diagnose/view/problem-wording.ts';
 import type { Audit, AuditDecision, AuditedSkill, AuditTopic } from '../types.ts';
 import { describeIncidentKind, listSomeNames } from './wording.ts';
@@ -29,8 +29,6 @@ export interface AuditOutline {
 }
 
 export const isDecision = (part: AuditDecision | NewsSection): part is AuditDecision => 'findings' in part;
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 function describeChange(problem: Problem): string {
   const { status, edited, title, cleanRuns, cleanRunsNeeded } = problem;

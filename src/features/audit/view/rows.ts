@@ -2,6 +2,7 @@ import { describePeriod } from '../../../core/base/time.ts';
 import { hasRealSuite, isFailingFromStart, summarizeHealth } from '../../../core/domain/assessment.ts';
 import { listOpenProblems } from '../../../core/domain/problem.ts';
 import { isBelowHealthy } from '../../../core/domain/verdict.ts';
+import { sumBy } from '../../../core/stats/sum.ts';
 import { formatRunCost } from '../../diagnose/view/cost.ts';
 import type { Audit, SkillRow } from '../types.ts';
 
@@ -40,7 +41,7 @@ export const FIGURE_COLUMNS: readonly FigureColumn[] = [
 ];
 
 export function describeTable({ periods, rows }: Audit): string {
-  const tokens = rows.reduce((sum, { listingTokens }) => sum + listingTokens, 0);
+  const tokens = sumBy(rows, ({ listingTokens }) => listingTokens);
   const listing =
     tokens > 0 ? ` Listing the skills adds up to about ${tokens.toLocaleString('en')} tokens to a session.` : '';
   return `Uses and runs are counted ${describePeriod(periods.table) || 'over the whole history'}. Cost per run is the median: + means at least, and ? no known price.${listing}`;

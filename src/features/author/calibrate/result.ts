@@ -1,6 +1,7 @@
 import { groupBy } from '../../../core/base/maps.ts';
 import { DECIDED_OUTCOMES, type DecidedOutcome, type Grade } from '../../../core/domain/grade.ts';
 import { estimateRate, type Interval, type Rate } from '../../../core/stats/rate.ts';
+import { sumBy } from '../../../core/stats/sum.ts';
 
 /** Two grades of the same assertion in the same execution. */
 export type GradePair = readonly [DecidedOutcome, DecidedOutcome];
@@ -26,7 +27,7 @@ export function measureAgreement(executions: readonly (readonly GradePair[])[]):
   );
   const share = (side: 0 | 1, outcome: DecidedOutcome): number =>
     pairs.filter((pair) => pair[side] === outcome).length / pairs.length;
-  const chance = DECIDED_OUTCOMES.reduce((sum, outcome) => sum + share(0, outcome) * share(1, outcome), 0);
+  const chance = sumBy(DECIDED_OUTCOMES, (outcome) => share(0, outcome) * share(1, outcome));
   const base = { raw, executions: executions.filter((own) => own.length > 0).length };
   if (raw.share === null || raw.interval === null || chance === 1) return { ...base, kappa: null, kappaInterval: null };
   const beyondChance = (agreed: number): number => Math.max(-1, (agreed - chance) / (1 - chance));

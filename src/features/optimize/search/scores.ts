@@ -1,5 +1,6 @@
 import type { Scorecard } from '../../../core/domain/optimization.ts';
 import type { TaskScores } from '../../../core/stats/permutation-test.ts';
+import { sumBy } from '../../../core/stats/sum.ts';
 import { mean, meanScore } from '../../battle/statistics.ts';
 
 /** The part of the overall score that a short reply and few tool calls can earn. */
@@ -32,8 +33,8 @@ export type ByTask<T> = ReadonlyMap<string, readonly T[]>;
 export type ScoredTrials = ByTask<ScoredObservation>;
 
 function weightedScore(results: ScoredObservation['results']): number | null {
-  const total = results.reduce((sum, { weight }) => sum + weight, 0);
-  return total === 0 ? null : 100 * (results.reduce((sum, { share, weight }) => sum + share * weight, 0) / total);
+  const total = sumBy(results, ({ weight }) => weight);
+  return total === 0 ? null : 100 * (sumBy(results, ({ share, weight }) => share * weight) / total);
 }
 
 /** Using as much as the original scores 50, and half as much or less scores 100. */

@@ -8,6 +8,7 @@ import {
   type TriggerReport,
 } from '../../../core/domain/triggers.ts';
 import { type Rate, sampleSizeToExceed } from '../../../core/stats/rate.ts';
+import { sumBy } from '../../../core/stats/sum.ts';
 import { formatPercent, formatRateWithInterval, NOT_MEASURED } from '../../../core/text/format-rate.ts';
 import { formatTable } from '../../../core/text/table.ts';
 import { colorize, type Terminal, wrapText } from '../../../core/text/terminal.ts';
@@ -84,7 +85,7 @@ function listAdvice(report: TriggerReport): string[] {
 }
 
 function listMissingData({ results, stop }: TriggerReport): string[] {
-  const errors = results.reduce((sum, result) => sum + result.errors, 0);
+  const errors = sumBy(results, (result) => result.errors);
   const problems = [...new Set(results.flatMap((result) => result.problems))].slice(0, 3);
   const noPrompts = (shouldFire: boolean, key: string): string[] =>
     results.some(({ should }) => should === shouldFire)
