@@ -1,4 +1,5 @@
 import { extractKeywords, stemWord } from '../base/keywords.ts';
+import { getOrCreate } from '../base/maps.ts';
 import { withoutPluginPrefix } from './invocation.ts';
 
 /** The ids of the assertions that the triage history answers. */
@@ -50,9 +51,7 @@ export function parseTriageVerdict(verdict: string): TriagedFinding['fate'] | nu
 const stems = new WeakMap<TriagedFinding, ReadonlySet<string>>();
 
 function titleStems(finding: TriagedFinding): ReadonlySet<string> {
-  const known = stems.get(finding) ?? new Set(extractKeywords(finding.title).map(stemWord));
-  stems.set(finding, known);
-  return known;
+  return getOrCreate(stems, finding, () => new Set(extractKeywords(finding.title).map(stemWord)));
 }
 
 function isSameFinding(a: TriagedFinding, b: TriagedFinding): boolean {

@@ -1,5 +1,5 @@
 import { digest } from '../../core/base/digest.ts';
-import { groupBy } from '../../core/base/maps.ts';
+import { getOrCreate, groupBy } from '../../core/base/maps.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { assertionFingerprint, type Task } from '../../core/domain/suite.ts';
 import type { EstimateBasis, ReferenceFile, Trial, TrialSpec } from '../../core/domain/trial.ts';
@@ -30,9 +30,7 @@ export interface TrialsOptions {
 const fileDigests = new WeakMap<object, string>();
 
 function digestFiles(files: readonly ReferenceFile[]): string {
-  const known = fileDigests.get(files) ?? digest(JSON.stringify(files));
-  fileDigests.set(files, known);
-  return known;
+  return getOrCreate(fileDigests, files, () => digest(JSON.stringify(files)));
 }
 
 /** Empty for a task with none of these, so that its key is the one that version 0.1.0 stored. */

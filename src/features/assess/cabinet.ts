@@ -1,4 +1,5 @@
 import { parseFrontmatter } from '../../agents/claude/skills/frontmatter.ts';
+import { memoizeWithin } from '../../core/base/memoize.ts';
 import { formatCommand, pluralize } from '../../core/base/strings.ts';
 import type { AssertionEvidence, AssessedAssertion } from '../../core/domain/assessment.ts';
 import {
@@ -39,14 +40,11 @@ export interface CabinetMemberResults {
 type TriageResult = Pick<AssessedAssertion, 'verdict' | 'met' | 'unmet' | 'evidence'>;
 
 /** Cached by the skill index, which all targets of an audit share, so each history is read once. */
-const historyCache = new WeakMap<AssessmentTarget['index'], Map<string, TriageHistory>>();
+const rememberHistory = memoizeWithin<TriageHistory>();
 
 function loadTriageHistory(workspace: Workspace, { skill, index }: AssessmentTarget): TriageHistory {
   const owner = skill?.scope === 'project' ? skill.owner : '';
-  const read = historyCache.get(index) ?? new Map<string, TriageHistory>();
-  const history = read.get(owner) ?? readTriageHistory(workspace.paths, listTriageFolders(workspace, skill));
-  historyCache.set(index, read.set(owner, history));
-  return history;
+  return rememberHistory(index, owner, () => readTriageHistory(workspace.paths, listTriageFolders(workspace, skill)));
 }
 
 function triageEvidence(

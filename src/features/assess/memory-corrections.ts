@@ -5,6 +5,7 @@ import {
   listAutoMemoryFiles,
   readMemories,
 } from '../../agents/claude/memory-files.ts';
+import { getOrCreate } from '../../core/base/maps.ts';
 import { findCorrectingNotes, type MemoryNote } from '../../core/domain/correction.ts';
 import type { GradedRun } from '../../core/domain/outcome-codes.ts';
 import { redactAll } from '../../core/redact/redact.ts';
@@ -22,12 +23,10 @@ interface MemoryCache {
 const memoryCaches = new WeakMap<AssessmentTarget['index'], MemoryCache>();
 
 function getMemoryCache(paths: Paths, { index }: AssessmentTarget): MemoryCache {
-  const known = memoryCaches.get(index) ?? {
+  return getOrCreate(memoryCaches, index, () => ({
     general: [path.join(paths.claude, 'CLAUDE.md'), ...listAutoMemoryFiles(paths)].flatMap(readMemories),
     byProject: new Map(),
-  };
-  memoryCaches.set(index, known);
-  return known;
+  }));
 }
 
 /** Notes in memory files that correct the skill, redacted. Only the first in each file is returned. */

@@ -1,4 +1,5 @@
 import { digest } from '../../core/base/digest.ts';
+import { groupBy } from '../../core/base/maps.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import type { SharedSkill } from '../../core/domain/team.ts';
 import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
@@ -41,8 +42,7 @@ export async function matchInstalled(
 ): Promise<Map<Skill, string[]>> {
   const index = await loadSkillIndex(workspace);
   const identify = createSkillIdentifier(workspace);
-  const byKey = new Map<string, SharedSkill[]>();
-  for (const each of shared) byKey.set(each.key, [...(byKey.get(each.key) ?? []), each]);
+  const byKey = groupBy(shared, ({ key }) => key);
   // A command that a skill beside it hides has the same identity, and none of its uses.
   const isHiddenByTwin = (skill: Skill): boolean =>
     skill.shadowedBy !== null &&

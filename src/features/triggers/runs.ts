@@ -1,6 +1,7 @@
 import { estimateUsd } from '../../agents/claude/headless/prices.ts';
 import { classifyTriggerEnding, prepareTriggerLaunch } from '../../agents/claude/headless/trigger-run.ts';
 import { digest } from '../../core/base/digest.ts';
+import { getOrCreate } from '../../core/base/maps.ts';
 import { DAY, MINUTE } from '../../core/base/time.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import type { TriggerRun, TriggerSetup, TriggerSpec } from '../../core/domain/triggers.ts';
@@ -43,8 +44,9 @@ function createTriggerRunner(paths: Paths, timeoutMs: number): TriggerRunner {
 const setupDigests = new WeakMap<TriggerSetup, string>();
 
 function cacheKey({ setup, prompt, model, repeat }: TriggerSpec): string {
-  const offered = setupDigests.get(setup) ?? digest(JSON.stringify([setup.skill, setup.rivals, setup.folder]));
-  setupDigests.set(setup, offered);
+  const offered = getOrCreate(setupDigests, setup, () =>
+    digest(JSON.stringify([setup.skill, setup.rivals, setup.folder])),
+  );
   return digest(offered, prompt, model, String(repeat));
 }
 

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../../../core/base/maps.ts';
 import { stripControlChars } from '../../../../core/text/terminal.ts';
 
 const MARKUP = Symbol('markup');
@@ -27,8 +28,7 @@ const trimmedTemplates = new WeakMap<TemplateStringsArray, readonly string[]>();
 
 /** Every value is escaped, for text and for quoted attributes, unless it came from this tag. */
 export function html(strings: TemplateStringsArray, ...parts: readonly Part[]): Html {
-  const pieces = trimmedTemplates.get(strings) ?? strings.map((piece) => piece.replace(/\n\s*/g, '\n'));
-  trimmedTemplates.set(strings, pieces);
+  const pieces = getOrCreate(trimmedTemplates, strings, () => strings.map((piece) => piece.replace(/\n\s*/g, '\n')));
   return { [MARKUP]: pieces.reduce((result, piece, index) => result + renderPart(parts[index - 1]) + piece) };
 }
 
