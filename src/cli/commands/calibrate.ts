@@ -3,6 +3,7 @@ import { pluralize, shellQuote } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { DECIDED_OUTCOMES, type DecidedOutcome } from '../../core/domain/grade.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
+import { roundUsd } from '../../core/domain/model-call.ts';
 import { colorize, wrapText } from '../../core/text/terminal.ts';
 import { type Model, openModel } from '../../engine/llm/model.ts';
 import { openJudge } from '../../engine/llm/open-judge.ts';
@@ -164,7 +165,7 @@ async function run(typed: string | undefined, flags: Flags): Promise<void> {
     ...{ judge: judge.name, secondJudge: second?.name ?? null, repeats, executions: runs.length },
     skills: [...new Set(runs.map(({ source }) => source.skill))],
     ...summarizeCalibration(gradeSets),
-    costUsd: Number(budget.spentUsd().toFixed(6)),
+    costUsd: roundUsd(budget.spentUsd()),
   };
   const stop = judging ? (judge.stopped() ?? second?.stopped() ?? null) : null;
   if (flags.json) printJson({ ...calibrationJson(report), stop });

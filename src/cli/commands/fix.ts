@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { formatIsoTime, formatLocalDate } from '../../core/base/time.ts';
-import { formatUsd } from '../../core/domain/model-call.ts';
+import { formatUsd, roundUsd } from '../../core/domain/model-call.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import { displayPath } from '../../core/text/terminal.ts';
 import type { IndexedSkill } from '../../engine/catalog/identity/types.ts';
@@ -74,7 +74,7 @@ async function run(typed: string, flags: Flags): Promise<void> {
     if (estimate.calls > 0 && !model.stopped()) report(`Asking ${model.name} for edits`);
     return finish();
   });
-  const [redact, costUsd] = [await loadRedactor(), Number(budget.spentUsd().toFixed(6))];
+  const [redact, costUsd] = [await loadRedactor(), roundUsd(budget.spentUsd())];
   const hasChanges = proposal.changes.length > 0;
   const say = (text: string): void => print(flags.json ? '' : text);
   say(renderFixProposal(terminal, proposal, redact) + (costUsd > 0 ? `\n\nCost: ${formatUsd(costUsd)}` : ''));

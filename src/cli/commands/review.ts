@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../core/base/user-error.ts';
 import { MAX_REPEATS } from '../../core/domain/battle.ts';
+import { roundUsd } from '../../core/domain/model-call.ts';
 import { readText } from '../../core/system/read-text.ts';
 import { locateSkill } from '../../engine/catalog/locate-skill.ts';
 import { openJudge } from '../../engine/llm/open-judge.ts';
@@ -57,7 +58,7 @@ async function run(typed: string, flags: Flags): Promise<void> {
   const { scenarios = [], stop = null } = (await pressure?.run()) ?? {};
 
   const heading = { skill: name, path: file, judge: replies && judge.name };
-  if (flags.json) printJson({ ...heading, ...review, scenarios, costUsd: Number(budget.spentUsd().toFixed(6)), stop });
+  if (flags.json) printJson({ ...heading, ...review, scenarios, costUsd: roundUsd(budget.spentUsd()), stop });
   else {
     print(renderReview(terminal, heading, review, flags.all ?? false));
     if (scenarios.length > 0) print(`\n${renderScenarios(terminal, scenarios)}`);

@@ -3,6 +3,7 @@ import { readUserModel } from '../../agents/claude/headless/login.ts';
 import { pluralize, shellQuote } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { MAX_REPEATS } from '../../core/domain/battle.ts';
+import { roundUsd } from '../../core/domain/model-call.ts';
 import type { TriggerPrompts } from '../../core/domain/suite.ts';
 import { DEFAULT_TRIGGER_REPEATS, type TriggerRates, type TriggerReport } from '../../core/domain/triggers.ts';
 import { displayPath } from '../../core/text/terminal.ts';
@@ -86,7 +87,7 @@ async function run(typed: string, flags: Flags): Promise<void> {
     measureTriggers(tests, specs, onDone),
   ).finally(() => tests.close());
   const stop = tests.stopped();
-  show({ ...about, ...measure, costUsd: Number(budget.spentUsd().toFixed(6)), stop });
+  show({ ...about, ...measure, costUsd: roundUsd(budget.spentUsd()), stop });
   if (stop) reportEarlyStop(stop.message, fresh);
   else if (flags.strict) applyGate(measure);
 }

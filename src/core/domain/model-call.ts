@@ -51,6 +51,11 @@ export function addEstimates(a: CostEstimate, b: CostEstimate): CostEstimate {
   return { calls: a.calls + b.calls, usd: a.usd + b.usd };
 }
 
+/** Rounds a sum of prices to a millionth of a dollar, so that JSON shows 0.3 for 0.1 + 0.2. */
+export function roundUsd(amount: number): number {
+  return Number(amount.toFixed(6));
+}
+
 /** "$1.50", and "$0.004" for what would round to nothing. */
 export function formatUsd(amount: number): string {
   return `$${amount > 0 && amount < 0.01 ? Number(amount.toPrecision(1)) : amount.toFixed(2)}`;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { digest } from '../../core/base/digest.ts';
 import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
-import { type CostEstimate, formatUsd } from '../../core/domain/model-call.ts';
+import { type CostEstimate, formatUsd, roundUsd } from '../../core/domain/model-call.ts';
 import type { Optimization, SearchState } from '../../core/domain/optimization.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import { tryLock } from '../../engine/store/lock.ts';
@@ -31,7 +31,7 @@ async function runSearchAndSave(
   const { optimization: initial, inputs } = job;
   const { budget, report } = deps;
   const spentBefore = budget.spentUsd();
-  const totalCostUsd = (): number => Number((initial.costUsd + budget.spentUsd() - spentBefore).toFixed(6));
+  const totalCostUsd = (): number => roundUsd(initial.costUsd + budget.spentUsd() - spentBefore);
   let current: Optimization = { ...initial, commit: evaluator.commit, stop: null };
   const save = (change: Partial<Optimization>): Optimization => {
     current = { ...current, ...change, costUsd: totalCostUsd() };

@@ -13,6 +13,7 @@ import {
   TRANSITION_KINDS,
   type TriedVariant,
 } from '../../../core/domain/optimization.ts';
+import { NOT_MEASURED } from '../../../core/text/format-rate.ts';
 import { meanScore } from '../../battle/statistics.ts';
 import { formatRewrites } from './patch.ts';
 
@@ -34,7 +35,7 @@ export function formatGain(points: number): string {
 }
 
 function formatScore(score: number | null): string {
-  return score === null ? 'not yet measured' : `${Math.round(score)}`;
+  return score === null ? NOT_MEASURED : `${Math.round(score)}`;
 }
 
 export function taskNoun({ part }: Optimization): string {
