@@ -3,7 +3,7 @@ import { KNOWN_FRONTMATTER_KEYS, suggestFrontmatterKey } from '../../agents/clau
 import { pluralize } from '../../core/base/strings.ts';
 import type { Severity } from '../../core/domain/finding-kinds.ts';
 import { diagnostic, type LintDiagnostic } from './diagnostics.ts';
-import { splitLines } from './lines.ts';
+import { splitNumberedLines } from './lines.ts';
 import { lineOfKey, type ParsedSkillFile } from './parsed-skill.ts';
 
 const TEXT_KEYS = ['description', 'when_to_use'];
@@ -23,7 +23,7 @@ function* checkUnknownKeys(subject: ParsedSkillFile): Iterable<LintDiagnostic> {
 function* checkLostText(subject: ParsedSkillFile): Iterable<LintDiagnostic> {
   const { source, fields } = subject.frontmatter;
   let key = '';
-  for (const { number, text } of splitLines(source ?? '', 2)) {
+  for (const { number, text } of splitNumberedLines(source ?? '', 2)) {
     const opened = /^([\w.-]+)[ \t]*:/.exec(text)?.[1];
     key = opened ?? key;
     if (!(key in fields)) continue;

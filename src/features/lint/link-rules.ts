@@ -6,7 +6,7 @@ import { tryOr } from '../../core/base/user-error.ts';
 import { tryRealPath } from '../../core/system/real-folders.ts';
 import { diagnostic, type LintDiagnostic, type LintRule } from './diagnostics.ts';
 import { getPathKind, namesIn, readSideFile } from './files.ts';
-import { splitLines } from './lines.ts';
+import { splitNumberedLines } from './lines.ts';
 import { type MarkdownLink, parseMarkdown } from './markdown.ts';
 import type { ParsedSkillFile } from './parsed-skill.ts';
 
@@ -89,7 +89,7 @@ function checkMarkdownLinks({ prose, links: allLinks, folder }: ParsedSkillFile)
     const text = readSideFile(file) ?? '';
     // Most reference files link to no other, and need no parsing.
     if (!text.includes('.md')) return [];
-    const deeper = parseMarkdown(splitLines(text))
+    const deeper = parseMarkdown(splitNumberedLines(text))
       .links.filter(isRelativeFile)
       .find((link) => {
         const next = findLinkedFile([path.dirname(file)], link.target);

@@ -3,7 +3,7 @@ import { DEFAULT_LISTING_BUDGET } from '../../agents/claude/skills/listing-budge
 import { findAssessmentLog } from '../../core/domain/revision.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { type DecodedText, findInvalidLine } from '../../core/system/read-text.ts';
-import { type Line, splitLines } from './lines.ts';
+import { type Line, splitNumberedLines } from './lines.ts';
 import { type MarkdownOutline, parseMarkdown } from './markdown.ts';
 
 /** Where a skill's file is, or would be saved. */
@@ -34,7 +34,7 @@ export function parseSkillForLint(place: SkillLocation, file: DecodedText): Pars
   const text = file.text.replaceAll('\r\n', '\n');
   const frontmatter = parseFrontmatter(text);
   const { start, end } = findAssessmentLog(text) ?? { start: 0, end: 0 };
-  const lines = splitLines(text.slice(0, start) + text.slice(start, end).replace(/.+/g, '') + text.slice(end));
+  const lines = splitNumberedLines(text.slice(0, start) + text.slice(start, end).replace(/.+/g, '') + text.slice(end));
   const body = lines.slice(frontmatter.bodyLine - 1);
   const title = readTextField(frontmatter.fields.name) ?? '';
   const description = readTextField(frontmatter.fields.description) ?? '';

@@ -1,6 +1,6 @@
 import { REDACTED, type Redact } from '../../core/redact/redact.ts';
 import { diagnostic, type LintDiagnostic } from './diagnostics.ts';
-import { splitLines } from './lines.ts';
+import { splitNumberedLines } from './lines.ts';
 
 const PLACEHOLDER =
   /example|sample|dummy|placeholder|change-?(me|it)|replace|redacted|your[_-]|x{6}|0{8}|\.{3}|…|\*\*/i;
@@ -30,7 +30,7 @@ function looksReal(value: string, redact: Redact): boolean {
 /** The findings name the line and never the value. */
 export function checkSecrets(text: string, redact: Redact): LintDiagnostic[] {
   if (redact(text) === text) return [];
-  const lines = splitLines(text);
+  const lines = splitNumberedLines(text);
   const message = 'This line holds what looks like a real key, token or password.';
   const fix = 'Revoke it, and have the skill read it from an environment variable.';
   return lines

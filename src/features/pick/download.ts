@@ -13,9 +13,10 @@ import { describeExit, type ProcessResult, runProcess } from '../../core/system/
 import { MAX_TEXT_BYTES, readDecodedText } from '../../core/system/read-text.ts';
 import { tryRealPath } from '../../core/system/real-folders.ts';
 import { parseSkill } from '../../engine/catalog/parse-skill.ts';
+import type { DescribedSkill } from '../../engine/catalog/similar-skills.ts';
 import { withScratchFolder } from '../../engine/trials/scratch-folder.ts';
 import type { GitSource } from './git-source.ts';
-import type { DescribedSkill, DownloadInspection, PickCandidate } from './pick.ts';
+import type { DownloadInspection, PickCandidate } from './pick.ts';
 
 const CLONE_TIMEOUT_MS = 3 * MINUTE;
 const MAX_SKILL_FILES = 2000;

@@ -1,4 +1,5 @@
 import { countSharedKeywords, extractKeywords } from '../../core/base/keywords.ts';
+import type { DescribedSkill } from '../../engine/catalog/similar-skills.ts';
 
 /** The kinds of problem that `pick` knows, with the words that point to each. Any other text is a category too. */
 export const PROBLEM_CATEGORIES = [
@@ -28,8 +29,6 @@ export interface GitHubRepository {
   readonly description: string;
   readonly stars: number;
 }
-
-export type DescribedSkill = Readonly<Record<'name' | 'description', string>>;
 
 /** A skill that may become a contender. */
 export interface PickCandidate extends DescribedSkill {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { splitLines } from '../../../src/features/lint/lines.ts';
+import { splitNumberedLines } from '../../../src/features/lint/lines.ts';
 import { parseMarkdown } from '../../../src/features/lint/markdown.ts';
 
-const parse = (text: string) => parseMarkdown(splitLines(text));
+const parse = (text: string) => parseMarkdown(splitNumberedLines(text));
 const links = (text: string) => parse(text).links.map(({ line, target }) => `${line} ${target}`);
 
 test.each([

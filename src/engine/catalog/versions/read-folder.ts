@@ -45,7 +45,7 @@ export interface FolderListing {
   readonly mark: string;
 }
 
-export function listFolder(skill: Skill): FolderListing {
+export function listSkillFolder(skill: Skill): FolderListing {
   const text = readText(skill.path) ?? '';
   const source = { file: skill.path, text, wholeFolder: skill.kind === 'skill', trusted: true };
   const others = listReferenceFiles(source).filter((file) => isVersioned(file.path));

@@ -22,7 +22,7 @@ import {
 import type { Store } from '../../store/store.ts';
 import type { Workspace } from '../../store/workspace.ts';
 import { listSkills } from '../catalog.ts';
-import { type FolderContents, type FolderListing, listFolder, readFolder } from './read-folder.ts';
+import { type FolderContents, type FolderListing, listSkillFolder, readFolder } from './read-folder.ts';
 import { listOwnerNames, type RevisionOwner } from './stored-revision.ts';
 
 /** Bounds what is kept of a skill that rewrites a file of its own in every run. */
@@ -154,7 +154,7 @@ export async function recordFolderVersions(
 ): Promise<void> {
   const listGoneOwners = (name: string): string[] => findGoneOwners(workspace.store, index, name);
   for (const skill of skills) {
-    const listing = skill.shadowedBy === null ? tryReading(() => listFolder(skill)) : null;
+    const listing = skill.shadowedBy === null ? tryReading(() => listSkillFolder(skill)) : null;
     if (!listing || listing.mark === loadLatestFolderMark(workspace.store, skill.name, skill.owner)) continue;
     const contents = tryReading(() => readFolder(listing));
     const { loadRedactor } = await import('../../../core/redact/redact.ts');

@@ -11,9 +11,9 @@ import {
   wrapText,
 } from '../../../core/text/terminal.ts';
 import { splitToWidth } from '../../../core/text/width.ts';
+import type { DescribedSkill } from '../../../engine/catalog/similar-skills.ts';
 import type { SmallerPlan } from '../fit-to-cap.ts';
 import {
-  type DescribedSkill,
   type DownloadInspection,
   type GitHubRepository,
   OTHER_CATEGORY,
