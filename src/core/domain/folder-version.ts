@@ -26,7 +26,7 @@ export function toBodyRevision(id: string): string {
 }
 
 /** The revision that ran, with its folder, given the body that it loaded. `versions` are oldest first. */
-export function findRevisionAt(versions: readonly FolderVersion[], body: string, at: number): string {
+function findRevisionAt(versions: readonly FolderVersion[], body: string, at: number): string {
   const withBody = ({ id }: FolderVersion): boolean => id.startsWith(body);
   return (versions.findLast((each) => withBody(each) && each.since <= at) ?? versions.find(withBody))?.id ?? body;
 }

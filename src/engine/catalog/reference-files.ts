@@ -101,7 +101,7 @@ export function listReferenceFiles({ file, text, wholeFolder, trusted }: Referen
   return [...files.values()];
 }
 
-export function readReferenceFile(found: FoundReferenceFile): ReferenceFile {
+function readReferenceFile(found: FoundReferenceFile): ReferenceFile {
   const executable = (found.stats.mode & 0o100) !== 0;
   return { path: found.path, base64: fs.readFileSync(found.real, 'base64'), executable };
 }

@@ -17,7 +17,7 @@ function listSkills(index: SkillIndex): SkillIdentity[] {
   return [...new Map([...index.used, ...installed].map((identity) => [identity.key, identity])).values()];
 }
 
-export function matchSkills(
+function matchSkills(
   store: Store,
   index: SkillIndex,
   history: RequestHistory,

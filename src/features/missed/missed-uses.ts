@@ -30,7 +30,7 @@ function countNotOffered(matches: readonly RequestMatch[], profile: SkillProfile
 }
 
 /** Each prompt counts against the one skill that fits it best, and against none if a skill that fits was at hand. */
-export function listMisses(matches: readonly RequestMatch[]): RequestMatch[] {
+function listMisses(matches: readonly RequestMatch[]): RequestMatch[] {
   return [...groupBy(matches, ({ request }) => request)].flatMap(([request, all]) => {
     if (request.loaded.length > 0 || all.some(({ profile }) => request.inContext.has(profile.identity.key))) return [];
     const [best] = all.filter(({ profile }) => profile.wasOffered(request)).sort((a, b) => b.score - a.score);

@@ -6,7 +6,7 @@ export interface RedactedText {
   readonly secrets: readonly string[];
 }
 
-export function countMarks(text: string): number {
+function countMarks(text: string): number {
   return text.split(REDACTED).length - 1;
 }
 

@@ -8,7 +8,7 @@ import type { ProposedVariant } from './search/deps.ts';
 
 export const MAX_EDITS = 3;
 /** Moving a section between files takes an edit on each side that holds all of it. */
-export const MOVE_LIMITS = { edits: 6, length: 6000 };
+const MOVE_LIMITS = { edits: 6, length: 6000 };
 /** How much of the reference files the reviser is shown, and so may edit, in characters. */
 const MAX_REFERENCE_LENGTH = 30_000;
 const REFERENCE_PATH = /^(\w[\w.-]*\/){0,3}\w[\w.-]*\.md$/;
@@ -33,7 +33,7 @@ export const REVISION_DIMENSIONS: Readonly<Record<SkillPart, Readonly<Record<str
 };
 
 /** The search tells variants apart by one string: the skill's text, followed by the files that differ from the original's. */
-export function packDraft({ text, files }: SkillDraft): string {
+function packDraft({ text, files }: SkillDraft): string {
   const entries = Object.entries(files).sort(([a], [b]) => (a < b ? -1 : 1));
   return entries.length === 0 ? text : text + SEPARATOR + JSON.stringify(Object.fromEntries(entries));
 }

@@ -87,7 +87,7 @@ export function describeDeadReason(entry: DeadSkill): string {
 }
 
 /** Uses the path when copies share a name. A plugin's skill can be retired only with its plugin. */
-export function formatRetireCommand({ skill, qualifiedName, scope, owner, path, hasNamesake }: ListedSkill): string {
+function formatRetireCommand({ skill, qualifiedName, scope, owner, path, hasNamesake }: ListedSkill): string {
   if (scope === 'plugin') return `skill-health retire ${shellQuote(owner)} --plugin`;
   return `skill-health retire ${shellQuote(qualifiedName ?? (hasNamesake ? path : skill))}`;
 }

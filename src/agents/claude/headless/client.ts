@@ -6,7 +6,7 @@ import { describeExit, type ProcessResult, runProcess } from '../../../core/syst
 /** Before this version, a headless run that left out the user's settings could delete their older history. */
 const OLDEST_SAFE_VERSION = '2.1.101';
 const PROBE_TIMEOUT_MS = 30_000;
-export const NOT_LOGGED_IN_MESSAGE = 'Claude Code is not logged in. Run `claude auth login`.';
+const NOT_LOGGED_IN_MESSAGE = 'Claude Code is not logged in. Run `claude auth login`.';
 const UPDATE_HINT = 'Update it with `claude update`.';
 
 /** The environment of a run that we start, which our hook then does not count as use. */

@@ -104,7 +104,3 @@ export function formatDismissCommand({ key }: RankedFinding): string {
 export function describeSkillLocation(audit: Audit, { project }: SkillRow): string {
   return project === null ? '' : shortenHomePaths(audit, project);
 }
-
-export function formatPassRate(rate: number | null | undefined): string {
-  return typeof rate === 'number' ? `${rate}%` : '–';
-}
