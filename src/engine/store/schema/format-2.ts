@@ -1,8 +1,7 @@
 /** Takes a database from format 1 to format 2. */
 export const FORMAT_2 = `
--- Turns, and reading transcripts again
+-- The version of the reader that stored each turn, so that a later one reads the transcript again
 alter table turns add column reader integer not null default 1;
-
 
 -- Projects and the skill behind each use
 create table clones (id text primary key, mark text not null, first_commit text, address text) without rowid;
@@ -11,13 +10,11 @@ create table skill_moves (former text primary key, later text not null, project 
 create table text_samples (revision text primary key, hashes text not null) without rowid;
 create index attempts_of_agents on attempts (skill) where route = 'agent';
 
-
 -- Uses that are not invocations
 create table indirect_uses (
   id text primary key, kind text not null, skill text not null, folder text, project text,
   session text not null, at integer not null
 ) without rowid;
-
 
 -- Versions of a skill's folder
 create table folder_versions (
@@ -30,31 +27,25 @@ create table folder_file_uses (
   skill text not null, owner text not null, digest text not null, replaced_at integer, primary key (skill, owner, digest)
 ) without rowid;
 
-
 -- Format 1 counted an outage against the skill, and a run that stopped in mid-work as completed. Both are graded again.
 delete from outcomes where ended = 'error';
 -- Checks are graded again, which is free: those of unfinished runs, and those that missed a PowerShell call.
 update outcomes set checked_stamp = -1;
 
-
 -- Format 1 cached parsed suites, and a suite may quote a request.
 delete from meta where key = 'suites';
-
 
 -- Second looks
 create table second_looks (invocation text primary key, key text not null, answered integer not null, incidents blob);
 
-
--- Estimates come from what earlier trials cost.
+-- What each trial cost, for estimates
 alter table trials add column cost text;
 
-
--- Run summaries and problems
+-- Run summaries
 create table run_summaries (
   invocation text primary key, stamp integer not null, version text not null, summary blob not null
 );
 create index attempts_by_session on attempts (session, at);
-
 
 -- Requests, and the skills that were on offer for them
 create table requests (
@@ -67,13 +58,11 @@ create table session_listings (
   session text not null, list text not null, project text, at integer not null, primary key (session, list)
 ) without rowid;
 
-
 -- Edits that fix has applied
 create table fixes (
   id integer primary key, at integer not null, skill text not null, file text not null, problems text not null,
   rewrites blob not null
 );
-
 
 -- The agent behind each use. Format 1 knew only Claude Code.
 alter table attempts add column agent text not null default 'claude';
@@ -97,8 +86,7 @@ create table offers (
 insert into offers select *, 'claude' from format_1_offers;
 drop table format_1_offers;
 
-
--- Audits
+-- Audits' findings, and those that the user has dismissed
 alter table open_findings add column kind text;
 alter table open_findings add column skill text;
 alter table open_findings add column path text;
@@ -109,6 +97,4 @@ create table dismissals (
   key text primary key, kind text, skill text, path text, count integer not null, last_seen_at integer not null,
   dismissed_at integer not null
 ) without rowid;
-
-
 `;

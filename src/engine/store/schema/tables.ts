@@ -4,7 +4,6 @@ import type { DecidedOutcome, GradeOutcome } from '../../../core/domain/grade.ts
 import type { AttemptRoute, AttemptStatus, InvocationRoute } from '../../../core/domain/invocation.ts';
 import type { Alarm, Health } from '../../../core/domain/verdict.ts';
 
-/** The rows of every table, in the newest database format. */
 interface FindingRow {
   key: string;
   kind: string | null;
@@ -14,6 +13,7 @@ interface FindingRow {
   last_seen_at: number;
 }
 
+/** The rows of every table, in the newest database format. */
 export interface Tables {
   /** Small facts by name. */
   meta: { key: string; value: string };
@@ -198,7 +198,7 @@ export interface Tables {
     health: Health;
     alarm: Alarm;
   };
-  /** Finished trials. `key` is a digest of all its inputs, and `trial` is the packed, redacted result, and `cost` a TrialCost as JSON. */
+  /** Finished trials. `key` is a digest of all its inputs, `trial` the packed, redacted result, and `cost` a `TrialCost` as JSON. */
   trials: { id: string; key: string; at: number; project: string | null; trial: Buffer; cost: string | null };
   /** Finished trigger tests. `key` is a digest of all its inputs, and `run` is its outcome as JSON. No prompt is kept. */
   trigger_runs: { key: string; at: number; run: string };
