@@ -66,7 +66,7 @@ async function showOverview(flags: Flags, command: Command): Promise<void> {
   else if (skills.length > 0) print(renderOverview(terminal, skills, await listKnownDeclines(workspace)));
   else
     print(
-      `No skill has a stored run in ${displayPath(terminal, paths.transcripts)} yet.\nTo see a report on made-up skills: skill-health demo`,
+      `No skill has a stored run in ${displayPath(terminal, paths.transcripts)} yet.\nTo check your skills' files, which needs no runs: skill-health lint\nTo see a report on made-up skills: skill-health demo`,
     );
 }
 

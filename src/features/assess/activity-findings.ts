@@ -29,7 +29,10 @@ export function* activityFindings(
       lastAt === undefined
         ? 'The history has no run of it.'
         : `It ${thisMonth > 0 ? `ran ${pluralize(thisMonth, 'time')}` : 'has not run'} in the last 30 days (last on ${formatLocalDate(lastAt)}).`;
-    const message = `${use} Fewer than three runs a month means that it is seldom needed, or that its description does not trigger.`;
+    const why = target.skill
+      ? 'Fewer than three runs a month suggests that it is seldom needed, or that its description does not trigger.'
+      : 'It is not installed here, which may be why.';
+    const message = `${use} ${why}`;
     yield { kind: 'few-runs', message, action: times.length > 0 ? history : formatCommand('usage') };
   }
   if (times.length > 0 && sample.length === 0) {

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { daysAgo, newHome } from '../../support/home.ts';
 import { BROKEN, breaks, FIXED, fenced, newProblemLibrary, refusesEdit, works } from './problem-library.ts';
@@ -106,4 +107,12 @@ describe('an audit', () => {
     const { findings } = await library.home.json('audit');
     expect(findings.filter(({ kind }: { kind: string }) => kind === 'problem')).toEqual([]);
   });
+});
+
+test('a skill that has been removed is not told that its description fails to trigger', async () => {
+  const library = await newProblemLibrary(fenced(FIXED));
+  library.ran(1, works);
+  expect(await library.screen()).toContain('description does not trigger');
+  fs.rmSync(library.file);
+  expect((await library.home.ok('assess', 'jobs')).stdout).toMatch(/which\s+may\s+be\s+why/);
 });

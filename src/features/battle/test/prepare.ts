@@ -48,7 +48,7 @@ function requireTasks(paths: Paths, skill: Contender, tasksFile: string | undefi
     `There is nothing to test: ${skill.name} has no confirmed task.`,
     found.tasks.length > 0
       ? `Read the tasks in ${found.suiteFile}, and set "confirmed: true" on those that may run.`
-      : 'Add one to the assertions.yaml in its folder: under "tasks:", an id, a prompt and "confirmed: true".',
+      : 'skill-health draft writes a first suite. Or add a task to its assertions.yaml: under "tasks:", an id, a prompt and "confirmed: true".',
   );
 }
 

@@ -80,7 +80,7 @@ export function renderHistory(terminal: Terminal, list: RunList, prices: PriceOv
   if (stored !== null) {
     const of = pluralize(stored, 'stored run');
     if (matching === 0) return `No trouble found in ${of}.`;
-    const cut = isCut ? ` These are the latest ${runs.length}; --limit shows more.` : '';
+    const cut = isCut ? ` Showing the latest ${runs.length}; --limit shows more.` : '';
     const loaded = inLoadedSkills > 0 ? `, ${inLoadedSkills} of them only in a skill that the run loaded` : '';
     return [
       ...runs.map((run) => renderTroubledRun(terminal, run)),
