@@ -204,6 +204,18 @@ describe('files', () => {
     expect(await uses()).toEqual(['tidy typed']);
   });
 
+  test.each(['+200000-01-01T00:00:00Z', '1900-01-01T00:00:00Z'])(
+    'a use dated %s takes the time of the record before it',
+    async (timestamp) => {
+      const { workspace, rollout, tidy } = await newCodexHistory();
+      const before = Date.parse(rollout.prompt('$tidy').records.at(-1).timestamp);
+      rollout.typed(tidy).records.at(-1).timestamp = timestamp;
+      rollout.reply().save();
+      await catchUp(workspace);
+      expect(workspace.store.statement('select at from attempts').all()).toEqual([{ at: before }]);
+    },
+  );
+
   test('a broken line is counted', async () => {
     const { workspace, rollout } = await newCodexHistory();
     const file = rollout.save();

@@ -1,6 +1,6 @@
 import { digest } from '../../../core/base/digest.ts';
 import { asRecord, asText } from '../../../core/base/json.ts';
-import { MAX_TIME } from '../../../core/base/time.ts';
+import { parseRecordTime } from '../../record-fields.ts';
 import type { TranscriptEvent } from './event.ts';
 import { parseEvent } from './parse-event.ts';
 
@@ -21,11 +21,6 @@ export interface TranscriptEntry {
   chain: string | null;
   /** Set when a `progress` line passes on a sub-agent's message. */
   readonly relayed: { readonly agent: string; readonly toolUseId: string | null } | null;
-}
-
-export function parseRecordTime(record: Record<string, unknown>): number | null {
-  const at = typeof record.timestamp === 'string' ? Date.parse(record.timestamp) : Number.NaN;
-  return at >= 0 && at < MAX_TIME ? at : null;
 }
 
 export function parseEntry(record: Record<string, unknown>): TranscriptEntry | null {

@@ -1,6 +1,7 @@
 import { asArray, asRecord, asText, type Json } from '../../../core/base/json.ts';
+import { parseRecordTime, quoteType } from '../../record-fields.ts';
 import type { LoadEvidence, RecordInspection, TranscriptFormat } from '../../transcript-format.ts';
-import { parseEntry, parseRecordTime } from './entry.ts';
+import { parseEntry } from './entry.ts';
 import { fastParse } from './fast-parse.ts';
 import { parseTranscriptPath } from './files.ts';
 import { type ClaudeParserState, ClaudeTranscriptParser, INITIAL_STATE } from './parser.ts';
@@ -20,10 +21,8 @@ const IGNORED_TYPES = new Set([
 /** A block that is not text, a call or a result is stored as its type's name, or left out. */
 const KNOWN_BLOCKS = new Set(['text', 'tool_use', 'tool_result', 'thinking', 'redacted_thinking', 'image', 'document']);
 
-const quoted = (type: unknown): string => JSON.stringify(asText(type)?.slice(0, 60) ?? null);
-
 function findUnknownBlock({ type, id, name, input, tool_use_id }: Record<string, unknown>): string | null {
-  if (typeof type !== 'string' || !KNOWN_BLOCKS.has(type)) return `content of type ${quoted(type)}`;
+  if (typeof type !== 'string' || !KNOWN_BLOCKS.has(type)) return `content of type ${quoteType(type)}`;
   if (type === 'tool_result') return asText(tool_use_id) ? null : 'a tool result that names no call';
   if (type !== 'tool_use') return null;
   if (!asText(id) || !asText(name)) return 'a tool call with no id or name';
@@ -39,7 +38,7 @@ export function findUnknownShape(record: Record<string, unknown>): string | null
     return isOdd ? 'a skill listing with no text' : null;
   }
   if (type !== 'user' && type !== 'assistant') {
-    return typeof type === 'string' && IGNORED_TYPES.has(type) ? null : `a record of type ${quoted(type)}`;
+    return typeof type === 'string' && IGNORED_TYPES.has(type) ? null : `a record of type ${quoteType(type)}`;
   }
   const { content } = asRecord(record.message);
   if (typeof content !== 'string' && !Array.isArray(content)) return `a record of type "${type}" with no content`;

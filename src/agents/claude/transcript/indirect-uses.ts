@@ -3,9 +3,9 @@ import { digest } from '../../../core/base/digest.ts';
 import { asArray, asRecord, asText, parseJson } from '../../../core/base/json.ts';
 import { DAY } from '../../../core/base/time.ts';
 import { hashLines, type SkillFileAccess } from '../../../core/domain/indirect-use.ts';
+import { parseRecordTime } from '../../record-fields.ts';
 import type { ParserContext } from '../../transcript-format.ts';
 import { CLAUDE_TOOLS } from '../tools.ts';
-import { parseRecordTime } from './entry.ts';
 
 type Fields = Record<string, unknown>;
 type Access = Pick<SkillFileAccess, 'kind' | 'folder'>;

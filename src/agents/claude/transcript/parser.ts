@@ -1,9 +1,10 @@
 import { digest } from '../../../core/base/digest.ts';
 import { asText } from '../../../core/base/json.ts';
 import { formatExchange } from '../../../core/domain/turn-exchange.ts';
+import { parseRecordTime } from '../../record-fields.ts';
 import { chooseStorageLevel } from '../../stored-turns.ts';
 import type { ParserContext, ParserState, TranscriptParser } from '../../transcript-format.ts';
-import { parseEntry, parseRecordTime } from './entry.ts';
+import { parseEntry } from './entry.ts';
 import { parseTranscriptPath, readAgentMeta, type TranscriptPath } from './files.ts';
 import { IndirectUseFinder } from './indirect-uses.ts';
 import { MessageQueue, needsQueue } from './message-queue.ts';

@@ -1,5 +1,6 @@
 import { asArray, asRecord, asText } from '../../../core/base/json.ts';
 import { revisionBody } from '../../../core/domain/revision.ts';
+import { quoteType } from '../../record-fields.ts';
 import type { SkillTemplates, TranscriptFormat } from '../../transcript-format.ts';
 import { skipIrrelevantLine } from './fast-parse.ts';
 import { findThreadId, openRollout } from './files.ts';
@@ -36,17 +37,15 @@ const IGNORED_ITEMS = new Set([
   ...['tool_search_call', 'tool_search_output', 'image_generation_call'],
 ]);
 
-const quoted = (type: unknown): string => JSON.stringify(asText(type)?.slice(0, 60) ?? null);
-
 function findUnknownShape(record: Record<string, unknown>): string | null {
-  if (!KNOWN_RECORDS.has(String(record.type))) return `a record of type ${quoted(record.type)}`;
+  if (!KNOWN_RECORDS.has(String(record.type))) return `a record of type ${quoteType(record.type)}`;
   if (record.type !== 'response_item') return null;
   const [item, event] = [asRecord(record.payload), parseRecord(record)];
   if (event?.kind === 'listing' && event.text.includes('/SKILL.md') && parseListingEntries(event.text).length === 0)
     return 'a skill listing in an unknown form';
   if (event !== null) return null;
   if (asText(asRecord(asArray(item.content)[0]).text)?.startsWith('<skill>')) return 'a typed skill in an unknown form';
-  return IGNORED_ITEMS.has(String(item.type)) ? null : `an item of type ${quoted(item.type)}`;
+  return IGNORED_ITEMS.has(String(item.type)) ? null : `an item of type ${quoteType(item.type)}`;
 }
 
 export const codexTranscriptFormat: TranscriptFormat = {

@@ -16,10 +16,6 @@ function listTexts(content: unknown): string[] {
   return asArray(content).flatMap((block) => asText(asRecord(block).text) ?? []);
 }
 
-export function parseRecordTime({ timestamp }: Payload): number | null {
-  return Date.parse(asText(timestamp) ?? '') || null;
-}
-
 function parseThread(meta: Payload, id: string): ThreadFacts {
   const { subagent } = asRecord(meta.source);
   const spawn = asRecord(asRecord(subagent).thread_spawn);

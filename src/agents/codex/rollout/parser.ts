@@ -1,11 +1,12 @@
 import { digest } from '../../../core/base/digest.ts';
 import { formatExchange } from '../../../core/domain/turn-exchange.ts';
+import { parseRecordTime } from '../../record-fields.ts';
 import { countOwedTurns } from '../../stored-turns.ts';
 import type { ParserContext, ParserState, TranscriptParser } from '../../transcript-format.ts';
 import type { RolloutEvent, ThreadFacts, TimedEvent } from './event.ts';
 import { findThreadId, readThreadFacts } from './files.ts';
 import { OfferedSkills, parseListingEntries } from './listing.ts';
-import { parseRecord, parseRecordTime } from './parse-record.ts';
+import { parseRecord } from './parse-record.ts';
 import { type EarlierTurn, listThreadLinks, storeTurn } from './store-turn.ts';
 
 /** Stored as JSON, so its keys cannot be renamed. It names no folder or branch, which would outlive `forget`. */
