@@ -1,5 +1,8 @@
 import { MAX_AUTO_TURNS, MAX_TURNS } from '../core/domain/execution.ts';
 
+/** What a turn does after this many calls is no longer a direct answer to its prompt. */
+export const MAX_REQUEST_CALLS = 40;
+
 /** How much of a turn is stored even if it loads no skill. From a load onwards everything is. */
 const STORAGE_LEVELS = ['nothing', 'request', 'all'] as const;
 

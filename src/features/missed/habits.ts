@@ -15,7 +15,7 @@ const MIN_OVERLAP = 0.6;
 const MIN_OPENERS = 3;
 
 /** Prompts that ask for one job. */
-export interface RequestGroup {
+export interface RequestHabit {
   readonly requests: readonly PastRequest[];
   /** The stems of the words that they share. */
   readonly stems: readonly string[];
@@ -25,16 +25,16 @@ export interface RequestGroup {
 
 const isOften = (requests: readonly PastRequest[]): boolean =>
   requests.length >= MIN_PROMPTS && countSessions(requests) >= MIN_SESSIONS;
-const mostFirst = (a: RequestGroup, b: RequestGroup): number => b.requests.length - a.requests.length;
+const mostFirst = (a: RequestHabit, b: RequestHabit): number => b.requests.length - a.requests.length;
 
 /** The prompts with the word that most often led to this command. */
-function findCommandHabit(history: RequestHistory, open: ReadonlySet<PastRequest>, command: string): RequestGroup | [] {
+function findCommandHabit(history: RequestHistory, open: ReadonlySet<PastRequest>, command: string): RequestHabit | [] {
   const ran = history.withCommand(command).filter((request) => open.has(request));
   if (!isOften(ran) || isRoutineCommand(command)) return [];
   const weigh = weighWords(history, history.withCommand(command));
   const own = listStems(command);
   const [best] = [...new Set(ran.flatMap(({ stems }) => [...stems]))]
-    .flatMap((stem): RequestGroup | [] => {
+    .flatMap((stem): RequestHabit | [] => {
       const requests = ran.filter(({ stems }) => stems.has(stem));
       if (!isOften(requests)) return [];
       const precision = requests.length / history.withStem(stem).filter((request) => open.has(request)).length;
@@ -48,8 +48,8 @@ function findCommandHabit(history: RequestHistory, open: ReadonlySet<PastRequest
 }
 
 /** Habits with mostly the same prompts are steps of one job, as `npm version` and `npm publish` are. */
-function joinSteps(habits: readonly RequestGroup[]): RequestGroup[] {
-  const jobs: RequestGroup[] = [];
+function joinSteps(habits: readonly RequestHabit[]): RequestHabit[] {
+  const jobs: RequestHabit[] = [];
   for (const habit of habits.toSorted(mostFirst)) {
     const index = jobs.findIndex(
       ({ requests }) => 2 * habit.requests.filter((each) => requests.includes(each)).length >= habit.requests.length,
@@ -67,9 +67,9 @@ function isAlike(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
 }
 
 /** Prompts in nearly the same words, for jobs such as a review, which no command marks. */
-function findWordedHabits(history: RequestHistory, requests: readonly PastRequest[]): RequestGroup[] {
+function findWordedHabits(history: RequestHistory, requests: readonly PastRequest[]): RequestHabit[] {
   const left = new Set(requests.filter(({ stems }) => stems.size >= MIN_SHARED_KEYWORDS));
-  const habits: RequestGroup[] = [];
+  const habits: RequestHabit[] = [];
   for (const { stems, opensSession } of left) {
     if (!opensSession) continue;
     const rarest = [...stems]
@@ -88,7 +88,7 @@ function findWordedHabits(history: RequestHistory, requests: readonly PastReques
 }
 
 /** The jobs that these prompts ask for again and again, the most frequent first. */
-export function findHabits(history: RequestHistory, requests: readonly PastRequest[]): RequestGroup[] {
+export function findHabits(history: RequestHistory, requests: readonly PastRequest[]): RequestHabit[] {
   const short = requests.filter(({ stems }) => stems.size <= MAX_KEYWORDS);
   const open = new Set(short);
   const steps = history.commands.flatMap((command) => findCommandHabit(history, open, command));

@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/base/maps.ts';
 import type { RepeatedJob } from '../../core/domain/missed-job.ts';
-import { findHabits, type RequestGroup } from './habits.ts';
+import { findHabits, type RequestHabit } from './habits.ts';
 import { findCommonPhrases } from './phrases.ts';
 import type { PastRequest, RequestHistory } from './request-history.ts';
 import { tallyRequests } from './tally.ts';
@@ -11,7 +11,7 @@ const MIN_UNKNOWN_CALLS = 2;
 const MAX_NAME_WORDS = 3;
 
 /** The usual spelling of each word that the prompts share. */
-function spellStems({ requests, stems }: RequestGroup): string[] {
+function spellStems({ requests, stems }: RequestHabit): string[] {
   const words = requests.flatMap(({ text }) =>
     splitWords(text).map(({ start, end, stem }) => ({ stem, spelling: text.slice(start, end).toLowerCase() })),
   );

@@ -1,5 +1,6 @@
 import { asRecord, asText } from '../../../core/base/json.ts';
 import type { ParsedRequest } from '../../../core/domain/request.ts';
+import { MAX_REQUEST_CALLS } from '../../stored-turns.ts';
 import { CLAUDE_TOOLS, parseMcpToolName } from '../tools.ts';
 import type { ReplyBlock } from './event.ts';
 import { parseSkillCall } from './skill-calls.ts';
@@ -9,8 +10,6 @@ import type { ResolvedEntry } from './turn-attempts.ts';
 const SHELL_FIELDS = new Map(
   CLAUDE_TOOLS.flatMap(({ name, kind, field }) => (kind === 'shell' ? [[name, field]] : [])),
 );
-/** What a turn does after this many calls is no longer a direct answer to its prompt. */
-const MAX_CALLS = 40;
 /** Claude Code writes this prompt itself when a plan is approved with a cleared context. */
 const APPROVED_PLAN = 'Implement the following plan:';
 
@@ -44,7 +43,7 @@ export class RequestRecorder {
   private addCall({ id, name, input }: ReplyBlock & { kind: 'call' }): void {
     const skill = parseSkillCall(name, input);
     if (skill) this.skillCalls.set(id, skill.name);
-    if (++this.calls > MAX_CALLS || this.text === '') return;
+    if (++this.calls > MAX_REQUEST_CALLS || this.text === '') return;
     const field = SHELL_FIELDS.get(name);
     if (field) this.commandLines.push(asText(asRecord(input)[field]) ?? '');
     else if (parseMcpToolName(name) !== null) this.serverTools.push(name);

@@ -5,14 +5,14 @@ import type { RolloutEvent } from './event.ts';
 import { SKIPPED_LINE } from './fast-parse.ts';
 import { findRollout, visitRollout } from './files.ts';
 
-export interface ListingEntry {
+export interface RolloutListingEntry {
   readonly name: string;
   readonly file: string;
   readonly isDescribed: boolean;
 }
 
 /** The skills in a listing. Newer versions start each path with an alias, which the same text defines. */
-export function parseListingEntries(text: string): ListingEntry[] {
+export function parseListingEntries(text: string): RolloutListingEntry[] {
   const roots = new Map(Array.from(text.matchAll(/^- `(\w+)` = `(.+)`\r?$/gm), ([, alias, root]) => [alias, root]));
   // A description can run over several lines.
   const entries = text.matchAll(/^- (\S[^\n]{0,200}?): ((?:(?!\n- \S+: )[\s\S]){0,4000}?)\(file: ([^\n]+)\)\r?$/gm);
@@ -27,9 +27,9 @@ export function parseListingEntries(text: string): ListingEntry[] {
 const MAX_BASES = 20;
 
 /** The entries in a rollout's listings, after those of the threads that it was forked from. */
-function readListings(file: string | null, depth = 0): ListingEntry[] {
+function readListings(file: string | null, depth = 0): RolloutListingEntry[] {
   if (file === null || depth > MAX_BASES) return [];
-  const entries: ListingEntry[] = [];
+  const entries: RolloutListingEntry[] = [];
   const visit = (event: RolloutEvent): boolean => {
     if (event.kind === 'listing') entries.push(...parseListingEntries(event.text));
     if (event.kind === 'thread' && event.facts.base !== null)
@@ -44,17 +44,17 @@ function readListings(file: string | null, depth = 0): ListingEntry[] {
 
 /** The skills that a thread was offered. */
 export class OfferedSkills {
-  private readonly byFile = new Map<string, ListingEntry>();
+  private readonly byFile = new Map<string, RolloutListingEntry>();
 
   /** `unread` is the thread's rollout, if this read may not pass its listing. It is searched only when needed. */
   constructor(public unread: string | null) {}
 
-  add(entries: readonly ListingEntry[]): void {
+  add(entries: readonly RolloutListingEntry[]): void {
     for (const entry of entries) this.byFile.set(toComparablePath(entry.file), entry);
   }
 
   /** A path that starts with `~` or a variable is matched by the rest, since the rollout does not give their values. */
-  find(file: string): ListingEntry | undefined {
+  find(file: string): RolloutListingEntry | undefined {
     // The import reports an unreadable file when it comes to that file.
     this.add(tryOr([], () => readListings(this.unread)));
     this.unread = null;

@@ -4,7 +4,7 @@ import { parseCall, parseEndedCommand, parseEndedPatch } from './parse-call.ts';
 
 type Payload = Record<string, unknown>;
 
-export const LISTING_START = '<skills_instructions>';
+const LISTING_START = '<skills_instructions>';
 const TYPED_SKILL = /^<skill>\s*<name>(.+)<\/name>\s*<path>(.+)<\/path>\r?\n([\s\S]*?)(?:\n<\/skill>\s*)?$/;
 /** What the client sends in the user's name. */
 const INJECTED = /^(<[a-z_]+[ >]|# AGENTS\.md instructions)/;

@@ -2,7 +2,13 @@ import { asText } from '../../../core/base/json.ts';
 import type { Turn } from '../../../core/domain/turn.ts';
 import { endsOnQuestion, MAX_BEFORE, MAX_DEPENDENT_REQUEST } from '../../../core/domain/turn-exchange.ts';
 import { attemptId } from '../../attempt-id.ts';
-import { chooseStorageLevel, type EndedTurn, type OwedTurns, weighTurn } from '../../stored-turns.ts';
+import {
+  chooseStorageLevel,
+  type EndedTurn,
+  MAX_REQUEST_CALLS,
+  type OwedTurns,
+  weighTurn,
+} from '../../stored-turns.ts';
 import type { ParsedAttempt, ParserContext } from '../../transcript-format.ts';
 import { TurnStepsBuilder } from '../../turn-steps.ts';
 import type { TimedEvent } from './event.ts';
@@ -12,9 +18,6 @@ import { findRecordedFolder } from './recorded-paths.ts';
 import { scanScript } from './scan-script.ts';
 import { findSkillLoads, type SkillLoad } from './skill-loads.ts';
 import { listTurnItems, type TurnItem } from './turn-calls.ts';
-
-/** What a turn does after this many calls is no longer a direct answer to its prompt. */
-const MAX_REQUEST_CALLS = 40;
 
 export type EarlierTurn = Pick<EndedTurn, 'id' | 'at' | 'stored'> & OwedTurns;
 

@@ -7,14 +7,14 @@ import type { CatalogWorkspace } from '../catalog.ts';
 import { findGitOrigin } from './git-origin.ts';
 
 /** A clone's main folder, or one of its worktrees. */
-export interface CloneFolder {
+export interface KnownCheckout {
   readonly root: string;
   readonly clone: Clone;
 }
 
 export interface Checkouts {
   /** The checkout that a comparable path is in, or was in when it was last seen. */
-  find(folder: string): CloneFolder | null;
+  find(folder: string): KnownCheckout | null;
   /** Every clone that was ever seen. */
   listClones(): Clone[];
 }

@@ -3,7 +3,7 @@ import { memoize } from '../../../core/base/memoize.ts';
 import { tryRealPath } from '../../../core/system/real-folders.ts';
 import { findHomePart, toComparablePath } from '../../../core/system/recorded-path.ts';
 import type { CatalogWorkspace } from '../catalog.ts';
-import { type Checkouts, type CloneFolder, createRepositoryIds, openCheckouts } from './checkouts.ts';
+import { type Checkouts, createRepositoryIds, type KnownCheckout, openCheckouts } from './checkouts.ts';
 
 /** Where a folder is, in terms that survive a move and are the same in every clone and worktree. */
 export interface Place {
@@ -16,7 +16,7 @@ export interface Place {
 
 interface LocatedFolder {
   readonly folder: string;
-  readonly checkout: CloneFolder | null;
+  readonly checkout: KnownCheckout | null;
   readonly exists: boolean;
 }
 
