@@ -53,6 +53,8 @@ export interface HistoryFlags extends PeriodFlags {
 }
 
 export interface AssessFlags extends PeriodFlags {
+  /** Only this agent's runs: `claude` or `codex`. The assessment is then neither stored nor logged. */
+  readonly agent?: string;
   /** By default as in config.yaml, else `claude`, which costs money. */
   readonly judge?: 'claude' | 'none';
   readonly judgeCommand?: string;
@@ -89,7 +91,7 @@ export interface SkillHealth {
   usage(options?: UsageFlags): Promise<UsageResult>;
   history(options?: HistoryFlags): Promise<RunResult[]>;
   history(skill: string | undefined, options?: HistoryFlags): Promise<RunResult[]>;
-  assess(options?: PeriodFlags): Promise<OverviewResult>;
+  assess(options?: PeriodFlags & Pick<AssessFlags, 'agent'>): Promise<OverviewResult>;
   assess(skill: string, options?: AssessFlags): Promise<AssessResult>;
   /** Takes files, folders or skills' names. By default it lints the installed skills. */
   lint(paths?: string | readonly string[], options?: LintFlags): Promise<LintResult>;

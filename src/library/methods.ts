@@ -66,8 +66,8 @@ export async function assess(
 ): Promise<Results.AssessResult | Results.OverviewResult> {
   const [skill, options] = splitArguments('assess', given);
   if (skill === undefined) {
-    const period = toPeriod(parseArgument('assess', SCHEMAS.overview, options));
-    return overviewToJson(await diagnoseAllSkills(await host.openToRead(), period));
+    const flags = parseArgument('assess', SCHEMAS.overview, options);
+    return overviewToJson(await diagnoseAllSkills(await host.openToRead(), { ...toPeriod(flags), agent: flags.agent }));
   }
   const flags = parseArgument('assess', SCHEMAS.assess, options);
   const costPeriod = toPeriod(flags);

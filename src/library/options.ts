@@ -55,13 +55,19 @@ export const SCHEMAS = {
   cost: options({ cost: flag, agent, days, ...period }),
   history: options({ agent, trouble: flag, limit: z.optional(wholeNumber(1)), ...period }),
   // The overview calls no model and writes no log, so asking for that is no mistake.
-  overview: options({ ...period, judge: z.optional(z.literal('none', 'Name a skill to have it graded.')), log: flag }),
+  overview: options({
+    agent,
+    ...period,
+    judge: z.optional(z.literal('none', 'Name a skill to have it graded.')),
+    log: flag,
+  }),
   assess: options({
     judge: z.optional(z.enum(['claude', 'none'], 'Give claude or none.')),
     ...{ judgeCommand: z.optional(text), budget, assertions: z.optional(text), anyRevision: flag, log: flag },
     sample: z._default(wholeNumber(1, MAX_SAMPLE), DEFAULT_SAMPLE),
     minSample: z._default(wholeNumber(1, MAX_SAMPLE), DEFAULT_MIN_SAMPLE),
     secondLook: flag,
+    agent,
     ...period,
   }).check(z.refine(({ judge, secondLook }) => !(secondLook && judge === 'none'), 'secondLook needs a judge.')),
   lint: options({

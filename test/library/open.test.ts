@@ -32,6 +32,7 @@ describe('gives what --json prints', () => {
     ['usage({ days: 0, allProjects: true })', 'usage --days 0 --all-projects'],
     ["usage({ cost: true, until: '2020-01-01' })", 'usage --cost --until 2020-01-01'],
     ['assess()', 'assess'],
+    ["assess({ agent: 'codex' })", 'assess --agent codex'],
     ["lint('jobs', { rule: 'has-examples' })", 'lint jobs --rule has-examples'],
   ])('%s', async (call, command) => {
     const home = newLibraryHome();

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { nameAgent } from '../../agents/registry/agents.ts';
 import { type Period, toPeriod } from '../../core/base/time.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE, MAX_SAMPLE } from '../../core/domain/assessment.ts';
@@ -18,6 +19,7 @@ import { estimateSecondLooks } from '../../features/diagnose/second-look/plan.ts
 import { overviewToJson } from '../../features/diagnose/view/json.ts';
 import { renderOverview } from '../../features/diagnose/view/overview.ts';
 import { paths, terminal } from '../environment.ts';
+import { createAgentOption } from '../flags/agent.ts';
 import { addJudgeFlags, type JudgeFlags } from '../flags/judge.ts';
 import { wholeNumberParser } from '../flags/parsers.ts';
 import { addPeriodFlags } from '../flags/period.ts';
@@ -31,6 +33,7 @@ import { failGate, print, printJson, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 
 interface Flags extends JudgeFlags, SuiteFlags, Period {
+  readonly agent?: string;
   readonly sample: number;
   readonly minSample: number;
   readonly anyRevision?: boolean;
@@ -61,9 +64,12 @@ async function showOverview(flags: Flags, command: Command): Promise<void> {
   if (given)
     throw new UserError(`${given.long} needs a skill.`, 'Name one, or grade all your skills with: skill-health audit');
   const workspace = await openSyncedWorkspace();
-  const skills = await withProgress((report) => diagnoseAllSkills(workspace, toPeriod(flags), report));
+  const { agent } = flags;
+  const skills = await withProgress((report) => diagnoseAllSkills(workspace, { ...toPeriod(flags), agent }, report));
   if (flags.json) printJson(overviewToJson(skills));
-  else if (skills.length > 0) print(renderOverview(terminal, skills, await listKnownDeclines(workspace)));
+  else if (skills.length > 0)
+    print(renderOverview(terminal, skills, agent ? [] : await listKnownDeclines(workspace), agent));
+  else if (agent) print(`No skill has a stored run in ${nameAgent(agent)}.`);
   else
     print(
       `No skill has a stored run in ${displayPath(terminal, paths.transcripts)} yet.\nTo check your skills' files, which needs no runs: skill-health lint\nTo see a report on made-up skills: skill-health demo`,
@@ -87,6 +93,7 @@ async function assessOne(name: string, flags: Flags): Promise<void> {
     log,
     judge,
     secondLook,
+    agent: flags.agent,
     assertions: flags.suite,
     costPeriod: toPeriod(flags),
   };
@@ -143,6 +150,7 @@ export function define(command: Command): void {
       wholeNumberParser(1, MAX_SAMPLE),
       DEFAULT_MIN_SAMPLE,
     )
+    .addOption(createAgentOption("only this agent's runs; the assessment is not stored or logged").conflicts('battle'))
     .option('--any-revision', "sample across edits of the skill's text");
   addPeriodFlags(command, 'count the cost only of runs');
   addJudgeFlags(command);

@@ -86,6 +86,8 @@ export interface LoggedRate {
 }
 
 export interface Assessment extends AssessmentRecord, Diagnosis {
+  /** Set when only this agent's runs were assessed. */
+  readonly agent?: string;
   /** The skill's file. Null when it is not installed. */
   readonly path: string | null;
   readonly installedRevision: string | null;

@@ -107,6 +107,8 @@ export interface OverviewResult {
 
 export interface AssessResult extends DiagnosisResult {
   readonly skill: string;
+  /** Set when only this agent's runs were assessed. */
+  readonly agent?: string;
   /** Null when the skill is not installed. */
   readonly path: string | null;
   readonly at: string;

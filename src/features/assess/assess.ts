@@ -52,6 +52,8 @@ export interface AssessOptions extends Partial<SampleOptions> {
   readonly judge: Model;
   /** A suite file to use instead of the skill's own. */
   readonly assertions?: string;
+  /** Only this agent's runs. The result is not the skill's whole health, so it is neither stored nor logged. */
+  readonly agent?: string;
   /** The runs whose cost is counted. By default all. */
   readonly costPeriod?: Period;
   /** False leaves the Assessment Log alone. */
@@ -145,7 +147,7 @@ export async function prepareSample(
   const layout = buildOutcomeLayout(workspace, name, { ...suite, assertions: runAssertions });
   await recordFolderVersions(workspace, target.skill ? [target.skill] : [], target.index);
   const versions = listFolderVersions(workspace.store, target);
-  const runs = loadTargetRuns(workspace, target);
+  const runs = loadTargetRuns(workspace, target, options.agent);
   for (const run of withFolderRevisions(versions, [...runs.values()])) runs.set(run.id, run);
   const sample = loadSample(workspace, layout, runs.values(), sampling);
   return { sampling, suite, origin, file, member, layout, runs, sample, versions };
@@ -216,10 +218,12 @@ export async function assessSkillWithRuns(
     copy: skillCopyKey(target),
     suiteId: layout.suiteId,
   };
-  const trend = saveAndListTrend(workspace, target, record);
+  const { agent } = options;
+  const trend = agent ? [] : saveAndListTrend(workspace, target, record);
   const revisions = healthByRevision(watched, positions, sampling);
   const assessed = {
     ...record,
+    ...(agent && { agent }),
     ...diagnoseSkill(workspace, target, [...runs.values()], options.costPeriod),
     path: skill?.path ?? null,
     installedRevision,
@@ -244,7 +248,8 @@ export async function assessSkillWithRuns(
     ...(member?.findings ?? []),
     ...healthFindings(assessed),
     ...(await correctionFindings(workspace, target, allRuns, sample)),
-    ...activityFindings(workspace, target, allRuns, sample),
+    // How often the skill is used cannot be told from one agent's runs.
+    ...[...activityFindings(workspace, target, allRuns, sample)].filter(({ kind }) => !agent || kind === 'interrupted'),
     ...revisionFindings(assessed),
     ...gradingFindings(assessed, options.judge),
     ...missingSuiteFindings(
@@ -252,9 +257,9 @@ export async function assessSkillWithRuns(
       newSuitePath(workspace.paths, toNamedSkill(name, skill)),
     ),
   ];
-  const logged = findUnstoredRates(readAssessmentLogs(workspace.paths.state, skill, record), trend);
+  const logged = agent ? [] : findUnstoredRates(readAssessmentLogs(workspace.paths.state, skill, record), trend);
   const unlogged = { ...assessed, findings, trend, logged, log: null, battle: null };
-  const assessment = options.log === false ? unlogged : logAssessment(workspace, skill, unlogged);
+  const assessment = options.log === false || agent ? unlogged : logAssessment(workspace, skill, unlogged);
   return { assessment, runs: allRuns, positions };
 }
 
@@ -266,5 +271,6 @@ export async function assessSkill(
   const { assessment } = await assessSkillWithRuns(workspace, target, options);
   const usedBy = countUsesByAgent(target.uses);
   const hasOtherAgent = Object.keys(usedBy).some((agent) => agent !== MAIN_AGENT);
-  return { ...assessment, missed: findMissedUses(workspace.store, target), ...(hasOtherAgent && { usedBy }) };
+  const missed = options.agent ? null : findMissedUses(workspace.store, target);
+  return { ...assessment, missed, ...(hasOtherAgent && { usedBy }) };
 }

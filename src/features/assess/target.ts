@@ -68,12 +68,16 @@ export function listOwnAssessments(store: Store, target: AssessmentTarget): Asse
 }
 
 /** By id, oldest first. Runs that are dated in the future are left out, since they would stay the latest for good. */
-export function loadTargetRuns({ store, now }: Workspace, target: AssessmentTarget): Map<string, GradedRun> {
+export function loadTargetRuns(
+  { store, now }: Workspace,
+  target: AssessmentTarget,
+  agent?: string,
+): Map<string, GradedRun> {
   const time = now();
   // Many projects can have a skill of one name.
   const projects = target.kind === 'project' ? [...new Set(target.uses.map(({ project }) => project ?? ''))] : null;
   const own = listOwnRecords(target, (name) => listGradedRuns(store, name, target.name, projects));
-  const runs = own.filter(({ at }) => !isInFuture(at, time));
+  const runs = own.filter((run) => !isInFuture(run.at, time) && (!agent || run.agent === agent));
   return new Map(runs.sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1)).map((run) => [run.id, run]));
 }
 

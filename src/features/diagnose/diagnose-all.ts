@@ -29,7 +29,7 @@ function byAttention(a: DiagnosedSkill, b: DiagnosedSkill): number {
 /** Every skill that has a stored run, those that most need attention first. It grades nothing and calls no model. */
 export async function diagnoseAllSkills(
   workspace: Workspace,
-  costPeriod: Period = {},
+  { agent, ...costPeriod }: Period & { readonly agent?: string } = {},
   report?: (progress: string) => void,
 ): Promise<DiagnosedSkill[]> {
   const index = await loadSkillIndex(workspace);
@@ -38,7 +38,7 @@ export async function diagnoseAllSkills(
     if (performance.now() - startedAt > QUIET_MS)
       report?.(`Reading the runs of skill ${done + 1} of ${index.used.length}`);
     const runs = listOwnInvocations(workspace.store, { ...identity, index })
-      .filter(({ at }) => !isInFuture(at, now))
+      .filter((run) => !isInFuture(run.at, now) && (!agent || run.agent === agent))
       .reverse();
     return {
       skill: identity.name,

@@ -1,4 +1,4 @@
-import { describeUsesByAgent } from '../../../agents/registry/agents.ts';
+import { describeUsesByAgent, nameAgent } from '../../../agents/registry/agents.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import {
@@ -159,6 +159,8 @@ export function renderAssessment(terminal: Terminal, assessment: Assessment, cho
   ];
   return [
     `${title}${path === null ? ' (not installed)' : ''}`,
+    assessment.agent &&
+      wrapText(terminal, `Only its runs in ${nameAgent(assessment.agent)}, so this assessment is not stored.`),
     // "Problems: none found" must not be read as all clear.
     assessment.alarm === 'confirmed' && colorize(terminal, 'red', 'Its suite has raised an alarm: see below.'),
     renderDiagnosis(terminal, chosenAs ?? skill, assessment),

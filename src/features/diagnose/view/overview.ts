@@ -1,3 +1,4 @@
+import { nameAgent } from '../../../agents/registry/agents.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import type { CostSummary } from '../../../core/domain/cost.ts';
@@ -120,13 +121,15 @@ export function renderOverview(
   terminal: Terminal,
   skills: readonly DiagnosedSkill[],
   declines: readonly KnownDecline[],
+  agent?: string,
 ): string {
   const open = skills.flatMap(listOpenProblems).length;
   const [troubled, runs] = [
     sum(skills.map(({ trouble }) => trouble.runs)),
     sum(skills.map(({ trouble }) => trouble.of)),
   ];
-  const headline = `${open > 0 ? pluralize(open, 'open problem') : 'No open problems'}, and trouble in ${troubled} of ${pluralize(runs, 'run')} of ${pluralize(skills.length, 'skill')}`;
+  const headline = `${open > 0 ? pluralize(open, 'open problem') : 'No open problems'}, and trouble in ${troubled} of ${pluralize(runs, 'run')} of ${pluralize(skills.length, 'skill')}${agent ? ` in ${nameAgent(agent)}` : ''}`;
+  const next = skillCommand('assess', chooseNext(skills, declines));
   return [
     colorize(terminal, 'bold', wrapText(terminal, headline)),
     renderTopProblems(terminal, skills),
@@ -135,7 +138,7 @@ export function renderOverview(
       .join('\n'),
     renderTable(terminal, skills),
     wrapText(terminal, describeCosts(skills)),
-    `Next: ${colorize(terminal, 'cyan', toSingleLine(skillCommand('assess', chooseNext(skills, declines))))}`,
+    `Next: ${colorize(terminal, 'cyan', toSingleLine(agent ? next.replace(' assess ', ` assess --agent ${agent} `) : next))}`,
   ]
     .filter(Boolean)
     .join('\n\n');
