@@ -7,12 +7,15 @@ import {
   RECORDER_HOOKS,
   RECORDER_SCRIPT,
 } from '../../../src/agents/claude/hooks/install.ts';
-import type { AuditedKind } from '../../../src/core/domain/finding-kinds.ts';
+import { parseFrontmatter } from '../../../src/agents/claude/skills/frontmatter.ts';
+import { type AuditedKind, FINDING_KINDS } from '../../../src/core/domain/finding-kinds.ts';
+import { applyOptimization } from '../../../src/features/optimize/apply.ts';
 import { daysAgo } from '../../support/home.ts';
 import { scriptedRunner } from '../battle/support.ts';
 import { BROKEN, breaks, fenced } from '../diagnose/problem-library.ts';
 import { ASKS, newRequestLibrary, UPGRADE } from '../missed/request-library.ts';
-import { newCabinet, newLibrary, ROUNDS, type TriageRow } from './support.ts';
+import { newOptimizerHome } from '../optimize/support.ts';
+import { deny, newCabinet, newLibrary, ROUNDS, type TriageRow } from './support.ts';
 
 type Library = ReturnType<typeof newLibrary>;
 
@@ -20,6 +23,30 @@ const SUITE = { assertions: [ROUNDS] };
 const WORKLOG = 'Yesterday: !`$\u007bCLAUDE_SKILL_DIR}/worklog.sh`';
 
 const RELATIVE = 'Yesterday: !`./scripts/worklog.sh`';
+
+const covered = new Set<string>();
+
+/** Notes the kinds whose command a test runs, and returns its title. */
+function covering(kinds: readonly AuditedKind[], title: string) {
+  for (const kind of kinds) covered.add(kind);
+  return title;
+}
+
+test('every kind of finding that an audit reports has a test here', () => {
+  const audited = Object.entries(FINDING_KINDS).flatMap(([kind, details]) => (details ? kind : []));
+  expect(audited.filter((kind) => !covered.has(kind))).toEqual([]);
+});
+
+/** Six poor runs, an applied optimization, and then these runs. */
+async function optimizeBefore(runs: string) {
+  const at = daysAgo(11);
+  const { home, skill, workspace, optimize } = await newOptimizerHome({}, () => at);
+  const library = newLibrary(home);
+  library.ran(skill, '+-----', { at: daysAgo(12) });
+  applyOptimization(workspace, await optimize());
+  library.ran({ ...skill, body: parseFrontmatter(home.read(skill.file)).body }, runs);
+  return library;
+}
 
 function offer({ home, skill }: Library, listing: Record<string, string | null>) {
   const busy = skill('busy');
@@ -124,6 +151,20 @@ describe('the next step is shown for', () => {
         ),
       /task/,
     ],
+    [
+      'not-assessed',
+      ({ skill }) => skill('cabinet-huge', undefined, { body: 'x'.repeat(9_000_000) }),
+      /SKILL\.md.*XXnot/,
+    ],
+    [
+      'log-unwritten',
+      ({ skill, ran }) => {
+        const plan = skill('plan', SUITE);
+        fs.mkdirSync(`${plan.folder}/ASSESSMENTS.md`);
+        ran(plan, '+++');
+      },
+      /The log has no entry.*ASSESSMENTS\.md.*XXlog/,
+    ],
     ['too-new', ({ skill, ran }) => [skill('fresh'), ran(skill('plan'), '+')], /Leave it for now/],
     ['bad-schedule', ({ home }) => home.write(home.paths.config, { audit: { cron: 'often' } }), /Write minute, hour/],
     ['unreadable', ({ home }) => home.write(home.paths.telemetry, 'not json\n'), /1 (unreadable )?line/],
@@ -137,45 +178,110 @@ describe('the next step is shown for', () => {
       /FAIL hook-reports.*restart Claude Code/,
     ],
   ];
-  test.each(cases)('%s', async (kind, arrange, nextStep) => {
-    const library = newLibrary();
-    arrange(library);
-    expect(await follow(library, kind)).toMatch(nextStep);
-  });
+  test.each(cases)(
+    covering(
+      cases.map(([kind]) => kind),
+      '%s',
+    ),
+    async (kind, arrange, nextStep) => {
+      const library = newLibrary();
+      arrange(library);
+      expect(await follow(library, kind)).toMatch(nextStep);
+    },
+  );
 
-  test.each([
+  const cabinetCases = [
     ['miscalibrated', /rejected or archived/],
     ['duplicate-findings', /duplicate/i],
     ['never-activated', /no run of it/i],
-  ] as const)('%s', async (kind, nextStep) => {
-    const library = newCabinet();
-    const rejected = ['Slow login query', 'Flaky clock test', 'Unused import'].map(
-      (title): TriageRow => ['qa', title, 'a.ts', 'rejected'],
-    );
-    library.database([...rejected, ['security', 'Slow login query', 'a.ts', 'fixed']]).close();
-    expect(await follow(library, kind)).toMatch(nextStep);
+  ] as const;
+  test.each(cabinetCases)(
+    covering(
+      cabinetCases.map(([kind]) => kind),
+      '%s',
+    ),
+    async (kind, nextStep) => {
+      const library = newCabinet();
+      const rejected = ['Slow login query', 'Flaky clock test', 'Unused import'].map(
+        (title): TriageRow => ['qa', title, 'a.ts', 'rejected'],
+      );
+      library.database([...rejected, ['security', 'Slow login query', 'a.ts', 'fixed']]).close();
+      expect(await follow(library, kind)).toMatch(nextStep);
+    },
+  );
+
+  test.each([
+    ['gain-unproven', '+++'],
+    ['gain-borne-out', '++++++++++'],
+  ] as const)(covering(['gain-unproven', 'gain-borne-out'], '%s'), async (kind, runs) => {
+    expect(await follow(await optimizeBefore(runs), kind)).toMatch(/XXgain/);
   });
 });
 
 describe('the finding goes when', () => {
-  test('the one command of the switch-off list is run', async () => {
+  test(covering(['gain-not-borne-out'], 'an optimization that did not help is undone'), async () => {
+    const library = await optimizeBefore('+---------');
+    await follow(library, 'gain-not-borne-out');
+    expect((await library.audit()).told).not.toContain('gain-not-borne-out round');
+  });
+
+  test(covering(['project-denied'], 'the audit is run where it may read the project'), async () => {
     const library = newLibrary();
     const { home, skill, ran, audit } = library;
-    library.plugin('1.0.0');
-    offer(library, { [skill('idle').name]: 'Idles', 'kit:polish': 'Polishes', 'kit:sand': 'Sands' });
-    ran(skill('old'), '+', { at: daysAgo(50) });
-    skill('busy', undefined, { root: `${home.project}/.claude/skills` });
-    const { decisions } = await audit();
-    expect(decisions).toMatchObject([
-      {
-        title: expect.stringMatching(/^Switch off 3 skills and 1 plugin/),
-        advice: expect.stringContaining('only go whole'),
-      },
-    ]);
-    expect(decisions[0]!.findings.map(({ kind }) => kind).sort()).toEqual(['dead', 'idle-plugin', 'shadowed', 'stale']);
-    expect(await library.follow(decisions[0]!.action!)).toMatchObject({ code: 0 });
-    expect((await audit()).told).toEqual([]);
+    ran(skill('close', undefined, { root: `${home.project}/.claude/skills` }), '+');
+    await audit();
+    const allow = deny(home.project);
+    const { told, findings } = await audit();
+    expect(told).toEqual(['project-denied']);
+    allow();
+    const { code, output } = await library.follow(`${findings[0]!.action} --json`);
+    expect([code, output.includes('"skill": "close"'), (await audit()).told]).toEqual([0, true, []]);
   });
+
+  test(
+    covering(['missed-activation'], 'the run that left a member out is read, and its mandate narrowed'),
+    async () => {
+      const library = newLibrary();
+      const { home, skill, audit } = library;
+      skill('cabinet-qa');
+      skill('cabinet-security', undefined, { front: 'standing-mandate: audit\n' });
+      const session = home.session({ at: Date.now() + 1000 }).typed(skill('audit'));
+      session
+        .delegate('cabinet-qa', 'Look', (agent) => agent.reply('Seen.'))
+        .reply('Done.')
+        .save();
+      expect(await follow(library, 'missed-activation')).toMatch(/audit.*cabinet-qa.*Seen\./);
+      skill('cabinet-security', undefined, { front: 'standing-mandate: plan\n' });
+      expect((await audit()).told).not.toContain('missed-activation cabinet-security');
+    },
+  );
+
+  test(
+    covering(['dead', 'idle-plugin', 'shadowed', 'stale'], 'the one command of the switch-off list is run'),
+    async () => {
+      const library = newLibrary();
+      const { home, skill, ran, audit } = library;
+      library.plugin('1.0.0');
+      offer(library, { [skill('idle').name]: 'Idles', 'kit:polish': 'Polishes', 'kit:sand': 'Sands' });
+      ran(skill('old'), '+', { at: daysAgo(50) });
+      skill('busy', undefined, { root: `${home.project}/.claude/skills` });
+      const { decisions } = await audit();
+      expect(decisions).toMatchObject([
+        {
+          title: expect.stringMatching(/^Switch off 3 skills and 1 plugin/),
+          advice: expect.stringContaining('only go whole'),
+        },
+      ]);
+      expect(decisions[0]!.findings.map(({ kind }) => kind).sort()).toEqual([
+        'dead',
+        'idle-plugin',
+        'shadowed',
+        'stale',
+      ]);
+      expect(await library.follow(decisions[0]!.action!)).toMatchObject({ code: 0 });
+      expect((await audit()).told).toEqual([]);
+    },
+  );
 
   test("a project's skill is retired that several clones have", async () => {
     const library = newLibrary();
@@ -205,7 +311,7 @@ describe('the finding goes when', () => {
     expect((await library.audit()).told).not.toContain('fails-to-load standup');
   });
 
-  test("a missed skill's fix is applied", async () => {
+  test(covering(['missed'], "a missed skill's fix is applied"), async () => {
     const { home, ask } = newRequestLibrary();
     ask([...ASKS, 'do the pending migrations'], UPGRADE);
     const library = newLibrary(home);
@@ -213,7 +319,7 @@ describe('the finding goes when', () => {
     expect((await library.audit()).told).not.toContain('missed migrate');
   });
 
-  test('a repeated job gets its skill', async () => {
+  test(covering(['repeated-job'], 'a repeated job gets its skill'), async () => {
     const { home, ask } = newRequestLibrary();
     ask(Array(5).fill('deploy'), 'fly deploy');
     const library = newLibrary(home);
@@ -239,15 +345,18 @@ describe('after a lost battle', () => {
   }
   const isEarlier = (text: string | null) => text?.includes('BEFORE') ?? false;
 
-  test("a confirmed decline's command installs the winner, and is not offered again", async () => {
-    const { text, after } = await lose('-----', isEarlier);
-    expect(text).toContain('BEFORE');
-    expect(after.findings).toMatchObject([
-      { message: expect.stringContaining('the alarm clears after'), action: 'skill-health assess plan' },
-    ]);
-  });
+  test(
+    covering(['confirmed-decline'], "a confirmed decline's command installs the winner, and is not offered again"),
+    async () => {
+      const { text, after } = await lose('-----', isEarlier);
+      expect(text).toContain('BEFORE');
+      expect(after.findings).toMatchObject([
+        { message: expect.stringContaining('the alarm clears after'), action: 'skill-health assess plan' },
+      ]);
+    },
+  );
 
-  test('a battle result goes once the winner is installed', async () => {
+  test(covering(['battle-result'], 'a battle result goes once the winner is installed'), async () => {
     const { finding, after } = await lose('++-', isEarlier);
     expect([finding.kind, after.told]).toEqual(['battle-result', ['suspected-decline plan']]);
   });

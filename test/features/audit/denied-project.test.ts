@@ -1,22 +1,6 @@
-import fs from 'node:fs';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { pretendPlatform } from '../../support/platform.ts';
-import { newLibrary, ROUNDS } from './support.ts';
-
-/** Tests may run as root, whom no folder refuses. So the folder is moved away, and opening it fails as on macOS. */
-function deny(folder: string) {
-  const open = fs.opendirSync;
-  const spy = vi.spyOn(fs, 'opendirSync').mockImplementation((place) => {
-    if (String(place).startsWith(folder)) throw Object.assign(new Error('Not permitted'), { code: 'EPERM' });
-    return open(place);
-  });
-  onTestFinished(() => spy.mockRestore());
-  fs.renameSync(folder, `${folder}-hidden`);
-  return () => {
-    spy.mockRestore();
-    fs.renameSync(`${folder}-hidden`, folder);
-  };
-}
+import { deny, newLibrary, ROUNDS } from './support.ts';
 
 async function auditedProject() {
   const library = newLibrary();

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import { onTestFinished, vi } from 'vitest';
 import type { SampleSkill, TranscriptWriterOptions } from '../../../src/agents/claude/transcript/writer.ts';
 import { shellQuote } from '../../../src/core/base/strings.ts';
 import { MINUTE } from '../../../src/core/base/time.ts';
@@ -115,4 +117,22 @@ export function newCabinet() {
     return db;
   };
   return { ...library, database };
+}
+
+/**
+ * Tests may run as root, whom no folder refuses. So the folder is moved away, and opening it fails as on macOS.
+ * Returns a function that allows it again.
+ */
+export function deny(folder: string) {
+  const open = fs.opendirSync;
+  const spy = vi.spyOn(fs, 'opendirSync').mockImplementation((place) => {
+    if (String(place).startsWith(folder)) throw Object.assign(new Error('Not permitted'), { code: 'EPERM' });
+    return open(place);
+  });
+  onTestFinished(() => spy.mockRestore());
+  fs.renameSync(folder, `${folder}-hidden`);
+  return () => {
+    spy.mockRestore();
+    fs.renameSync(`${folder}-hidden`, folder);
+  };
 }
