@@ -86,6 +86,8 @@ export interface LoggedRate {
 }
 
 export interface Assessment extends AssessmentRecord, Diagnosis {
+  /** Its project, if that may not be read. Then `path` is null, although the skill may be installed. */
+  readonly deniedProject?: string;
   /** Set when only this agent's runs were assessed. */
   readonly agent?: string;
   /** The skill's file. Null when it is not installed. */

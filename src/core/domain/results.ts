@@ -107,6 +107,8 @@ export interface OverviewResult {
 
 export interface AssessResult extends DiagnosisResult {
   readonly skill: string;
+  /** Its project, if that may not be read. Then `path` is null, although the skill may be installed. */
+  readonly deniedProject?: string;
   /** Set when only this agent's runs were assessed. */
   readonly agent?: string;
   /** Null when the skill is not installed. */

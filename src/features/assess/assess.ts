@@ -16,6 +16,7 @@ import { type GradedRun, outcomeAt } from '../../core/domain/outcome-codes.ts';
 import { summarizeVerdicts } from '../../core/domain/verdict.ts';
 import { toNamedSkill } from '../../engine/catalog/editable.ts';
 import { findAssessmentSuite, newSuitePath } from '../../engine/catalog/find-suite.ts';
+import { findDeniedProject } from '../../engine/catalog/identity/denied-projects.ts';
 import { listFolderVersions, recordFolderVersions } from '../../engine/catalog/versions/record-versions.ts';
 import { gradeChecks } from '../../engine/grade/checks.ts';
 import { createGrader, type GradeOptions } from '../../engine/grade/grader.ts';
@@ -219,11 +220,15 @@ export async function assessSkillWithRuns(
     suiteId: layout.suiteId,
   };
   const { agent } = options;
-  const trend = agent ? [] : saveAndListTrend(workspace, target, record);
+  const deniedProject = findDeniedProject(target);
+  // With some of its runs left out, or its own suite out of reach, this must not stand as the skill's latest health.
+  const isPartial = Boolean(agent || deniedProject);
+  const trend = isPartial ? [] : saveAndListTrend(workspace, target, record);
   const revisions = healthByRevision(watched, positions, sampling);
   const assessed = {
     ...record,
     ...(agent && { agent }),
+    ...(deniedProject && { deniedProject }),
     ...diagnoseSkill(workspace, target, [...runs.values()], options.costPeriod),
     path: skill?.path ?? null,
     installedRevision,
@@ -252,14 +257,16 @@ export async function assessSkillWithRuns(
     ...[...activityFindings(workspace, target, allRuns, sample)].filter(({ kind }) => !agent || kind === 'interrupted'),
     ...revisionFindings(assessed),
     ...gradingFindings(assessed, options.judge),
-    ...missingSuiteFindings(
-      { ...assessed, skill: target.chosenAs ?? name },
-      newSuitePath(workspace.paths, toNamedSkill(name, skill)),
-    ),
+    ...(deniedProject
+      ? []
+      : missingSuiteFindings(
+          { ...assessed, skill: target.chosenAs ?? name },
+          newSuitePath(workspace.paths, toNamedSkill(name, skill)),
+        )),
   ];
-  const logged = agent ? [] : findUnstoredRates(readAssessmentLogs(workspace.paths.state, skill, record), trend);
+  const logged = isPartial ? [] : findUnstoredRates(readAssessmentLogs(workspace.paths.state, skill, record), trend);
   const unlogged = { ...assessed, findings, trend, logged, log: null, battle: null };
-  const assessment = options.log === false || agent ? unlogged : logAssessment(workspace, skill, unlogged);
+  const assessment = options.log === false || isPartial ? unlogged : logAssessment(workspace, skill, unlogged);
   return { assessment, runs: allRuns, positions };
 }
 

@@ -1,4 +1,4 @@
-import { listDeniedProjects, listDeniedSkills } from '../../engine/catalog/identity/denied-projects.ts';
+import { listDeniedProjects, withoutDeniedSkills } from '../../engine/catalog/identity/denied-projects.ts';
 import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
 import type { SkillIndex } from '../../engine/catalog/identity/types.ts';
 
@@ -21,8 +21,7 @@ export interface Inventory {
 /** The skills that an audit covers, in every project of the history, and how they were used. */
 export async function loadInventory(workspace: Workspace, askTeam?: AuditTeamSync['uses']): Promise<Inventory> {
   const whole = await loadSkillIndex(workspace);
-  const hidden = new Set(listDeniedSkills(whole).map(({ key }) => key));
-  const index = { ...whole, used: whole.used.filter(({ key }) => !hidden.has(key)) };
+  const index = withoutDeniedSkills(whole);
   const { report: usage, problems } = await buildUsageReport(workspace, { index, askTeam });
   return { usage, problems, index, used: listUsedTargets(workspace, index), denied: listDeniedProjects(whole) };
 }

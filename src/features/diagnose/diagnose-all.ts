@@ -1,5 +1,6 @@
 import { isInFuture, type Period } from '../../core/base/time.ts';
 import { type Diagnosis, listOpenProblems } from '../../core/domain/problem.ts';
+import { findDeniedProject } from '../../engine/catalog/identity/denied-projects.ts';
 import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
 import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -14,6 +15,8 @@ export interface DiagnosedSkill extends Diagnosis {
   readonly path: string | null;
   /** The folder of the project that owns it, if one does. */
   readonly project: string | null;
+  /** Its project, if that may not be read. Then `path` is null, although the skill may be installed. */
+  readonly deniedProject?: string;
   readonly lastAt: number;
 }
 
@@ -44,6 +47,7 @@ export async function diagnoseAllSkills(
       skill: identity.name,
       path: identity.skill?.path ?? null,
       project: identity.kind === 'project' ? identity.project : null,
+      deniedProject: findDeniedProject(identity),
       lastAt: runs.at(-1)?.at ?? 0,
       ...diagnoseSkill(workspace, identity, runs, costPeriod),
     };

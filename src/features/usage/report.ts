@@ -9,7 +9,11 @@ import type { Skill } from '../../core/domain/skill.ts';
 import type { TeamUses } from '../../core/domain/team.ts';
 import { resolveUserPath } from '../../core/system/paths.ts';
 import { type Catalog, type CatalogWorkspace, loadSkillsInFolder } from '../../engine/catalog/catalog.ts';
-import { describeDeniedProject, listDeniedProjects } from '../../engine/catalog/identity/denied-projects.ts';
+import {
+  describeDeniedProject,
+  listDeniedProjects,
+  withoutDeniedSkills,
+} from '../../engine/catalog/identity/denied-projects.ts';
 import {
   type LoadedSkillIndex,
   listStoredUses,
@@ -103,7 +107,7 @@ export async function buildUsageReport(
     team,
     agent,
     recordedAgents: store && hasOtherAgent ? listRecordedAgents(store) : undefined,
-    index,
+    index: denied.length > 0 ? withoutDeniedSkills(index) : index,
     observed,
     findIndirectUse: loadIndirectUses({ ...workspace, store: mainStore }, index),
     maxDescription: readListingBudget(paths).description,

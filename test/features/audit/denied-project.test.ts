@@ -1,4 +1,11 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { openJudge } from '../../../src/engine/llm/open-judge.ts';
+import { assessSkill } from '../../../src/features/assess/assess.ts';
+import { resolveAssessmentTarget } from '../../../src/features/assess/target.ts';
+import { renderAssessment } from '../../../src/features/assess/view/assessment.ts';
+import { diagnoseAllSkills } from '../../../src/features/diagnose/diagnose-all.ts';
+import { renderOverview } from '../../../src/features/diagnose/view/overview.ts';
+import { buildUsageReport } from '../../../src/features/usage/report.ts';
 import { pretendPlatform } from '../../support/platform.ts';
 import { deny, newLibrary, ROUNDS } from './support.ts';
 
@@ -37,4 +44,33 @@ test('a skill of the same name and text elsewhere does not inherit its runs', as
   deny(project);
   skill('close');
   expect((await audit()).skills).toEqual([]);
+});
+
+describe('that the project cannot be read is said by', () => {
+  const terminal = { width: 300, colour: false, home: '' };
+  async function deniedProject() {
+    const { home, project } = await auditedProject();
+    deny(project);
+    return home.workspace();
+  }
+
+  test("the skill's assessment, which is not stored", async () => {
+    const workspace = await deniedProject();
+    const { judge } = openJudge(workspace, { judge: 'none' });
+    const assessment = await assessSkill(workspace, await resolveAssessmentTarget(workspace, 'close'), { judge });
+    const screen = renderAssessment(terminal, assessment);
+    expect(screen).toMatch(/its project cannot be read.*Documents\/ledger.*Give your user permission/s);
+    expect(screen).not.toContain('not installed');
+    expect(workspace.store.statement('select count(*) from assessments').pluck().get()).toBe(1);
+  });
+
+  test('the overview', async () => {
+    const skills = await diagnoseAllSkills(await deniedProject());
+    expect(renderOverview(terminal, skills, [])).toMatch(/close .* project cannot be read/);
+  });
+
+  test('the usage of all projects, which lists no orphan', async () => {
+    const { report, problems } = await buildUsageReport(await deniedProject(), { allProjects: true });
+    expect([report.orphans, problems]).toEqual([[], [expect.stringMatching(/no permission to read .*ledger/)]]);
+  });
 });

@@ -3,18 +3,20 @@ import { isAccessDenied } from '../../../core/system/real-folders.ts';
 import { looksBuiltIn } from './find-successors.ts';
 import type { SkillIdentity, SkillIndex } from './types.ts';
 
-/** Skills that were not found because their project may not be read. Nothing says that they were removed. */
-export function listDeniedSkills({ used }: SkillIndex): (SkillIdentity & { readonly project: string })[] {
-  return used.flatMap((identity) => {
-    const { skill, project } = identity;
-    if (skill !== null || project === null || looksBuiltIn(identity)) return [];
-    const isDenied = [project, path.join(project, '.claude', 'skills')].some(isAccessDenied);
-    return isDenied ? { ...identity, project } : [];
-  });
+/** The skill's project, if the skill was not found because that may not be read. */
+export function findDeniedProject(identity: SkillIdentity): string | undefined {
+  const { skill, project } = identity;
+  if (skill !== null || project === null || looksBuiltIn(identity)) return undefined;
+  return [project, path.join(project, '.claude', 'skills')].some(isAccessDenied) ? project : undefined;
 }
 
-export function listDeniedProjects(index: SkillIndex): string[] {
-  return [...new Set(listDeniedSkills(index).map(({ project }) => project))];
+/** Leaves out the skills of projects that may not be read, since nothing says that they were removed. */
+export function withoutDeniedSkills<Index extends SkillIndex>(index: Index): Index {
+  return { ...index, used: index.used.filter((identity) => !findDeniedProject(identity)) };
+}
+
+export function listDeniedProjects({ used }: SkillIndex): string[] {
+  return [...new Set(used.flatMap((identity) => findDeniedProject(identity) ?? []))];
 }
 
 export function describeDeniedProject(project: string): { message: string; remedy: string } {

@@ -19,6 +19,7 @@ import {
   toSingleLine,
   wrapText,
 } from '../../../core/text/terminal.ts';
+import { describeDeniedProject } from '../../../engine/catalog/identity/denied-projects.ts';
 import { renderDiagnosis } from '../../diagnose/view/diagnosis.ts';
 import { describeMissedUses } from '../../missed/view/wording.ts';
 import { renderDeclineBattle } from './decline-battle.ts';
@@ -142,7 +143,7 @@ function renderVerdicts(terminal: Terminal, assessment: Assessment): string {
 
 /** `chosenAs` stands for the skill's name in the commands that it suggests. */
 export function renderAssessment(terminal: Terminal, assessment: Assessment, chosenAs?: string): string {
-  const { skill, at, path, sampled, log } = assessment;
+  const { skill, at, path, sampled, log, deniedProject } = assessment;
   const findings = listedFindings(assessment).filter((finding) => !isAboutAlarm(finding));
   const title = colorize(terminal, 'bold', `Assessment: /${toSingleLine(skill)} — ${formatLocalDate(at)}`);
   const foot = [
@@ -158,7 +159,12 @@ export function renderAssessment(terminal: Terminal, assessment: Assessment, cho
     log !== null && `Log: ${displayPath(terminal, log)}`,
   ];
   return [
-    `${title}${path === null ? ' (not installed)' : ''}`,
+    `${title}${deniedProject ? ' (its project cannot be read)' : path === null ? ' (not installed)' : ''}`,
+    deniedProject &&
+      wrapText(
+        terminal,
+        `Without permission to read ${displayPath(terminal, deniedProject)}, the skill's files and any suite in its folder are left out, so this assessment is not stored. ${describeDeniedProject(deniedProject).remedy}`,
+      ),
     assessment.agent &&
       wrapText(terminal, `Only its runs in ${nameAgent(assessment.agent)}, so this assessment is not stored.`),
     // "Problems: none found" must not be read as all clear.

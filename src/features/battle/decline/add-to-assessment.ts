@@ -11,8 +11,8 @@ export async function addDeclineBattle(
   assessment: Assessment,
   warn: (message: string) => void,
 ): Promise<Assessment> {
-  // One agent's runs must neither queue a battle nor call off one that all the runs called for.
-  if (assessment.agent) return assessment;
+  // A partial assessment must neither queue a battle nor call off one that a whole one queued.
+  if (assessment.agent || assessment.deniedProject) return assessment;
   try {
     return { ...assessment, battle: await updateDeclineBattle(workspace, target, assessment) };
   } catch (error) {

@@ -80,7 +80,7 @@ function renderTable(terminal: Terminal, skills: readonly DiagnosedSkill[]): str
       `${each.trouble.runs} of ${each.trouble.of}`,
       formatTotal(each.cost),
       formatLocalDate(each.lastAt),
-      each.path === null ? 'not installed' : '',
+      each.deniedProject ? 'project cannot be read' : each.path === null ? 'not installed' : '',
     ]);
   const columns = [
     { title: 'Skill' },
