@@ -1,21 +1,30 @@
 import type { Command } from 'commander';
 import { nameAgent } from '../../agents/registry/agents.ts';
 import { type Period, toPeriod } from '../../core/base/time.ts';
-import { UserError } from '../../core/base/user-error.ts';
+import { tryOr, UserError } from '../../core/base/user-error.ts';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE, MAX_SAMPLE } from '../../core/domain/assessment.ts';
 import { isBattleRunnable } from '../../core/domain/escalation.ts';
 import { isBelowHealthy } from '../../core/domain/verdict.ts';
 import { displayPath } from '../../core/text/terminal.ts';
+import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
 import { openJudge } from '../../engine/llm/open-judge.ts';
+import type { Workspace } from '../../engine/store/workspace.ts';
 import { assessSkill, estimateAssessment } from '../../features/assess/assess.ts';
 import { listKnownDeclines } from '../../features/assess/known-declines.ts';
 import { planSkillSecondLooks } from '../../features/assess/plan-second-looks.ts';
-import { listSimilarNames, resolveAssessmentTarget } from '../../features/assess/target.ts';
+import {
+  type AssessmentTarget,
+  listSimilarNames,
+  loadTargetRuns,
+  resolveAssessmentTarget,
+} from '../../features/assess/target.ts';
 import { renderAssessment } from '../../features/assess/view/assessment.ts';
 import { assessmentToJson } from '../../features/assess/view/json.ts';
 import { addDeclineBattle } from '../../features/battle/decline/add-to-assessment.ts';
 import { diagnoseAllSkills } from '../../features/diagnose/diagnose-all.ts';
+import { diagnoseSkill } from '../../features/diagnose/diagnose-skill.ts';
 import { estimateSecondLooks } from '../../features/diagnose/second-look/plan.ts';
+import { renderDiagnosis } from '../../features/diagnose/view/diagnosis.ts';
 import { overviewToJson } from '../../features/diagnose/view/json.ts';
 import { renderOverview } from '../../features/diagnose/view/overview.ts';
 import { paths, terminal } from '../environment.ts';
@@ -76,6 +85,15 @@ async function showOverview(flags: Flags, command: Command): Promise<void> {
     );
 }
 
+/** Problems need no suite, so they are shown before the error that a broken one ends the command with. */
+function showProblemsIfSuiteIsBroken(workspace: Workspace, target: AssessmentTarget, flags: Flags): void {
+  if (flags.json || flags.dryRun || flags.suite !== undefined) return;
+  if (tryOr(null, () => findAssessmentSuite(workspace, target))) return;
+  const runs = [...loadTargetRuns(workspace, target, flags.agent).values()];
+  const diagnosis = diagnoseSkill(workspace, target, runs, toPeriod(flags));
+  print(renderDiagnosis(terminal, target.chosenAs ?? target.name, diagnosis));
+}
+
 async function assessOne(name: string, flags: Flags): Promise<void> {
   const { sample, minSample, anyRevision, log, secondLook } = flags;
   if (secondLook && flags.judge === 'none')
@@ -97,6 +115,7 @@ async function assessOne(name: string, flags: Flags): Promise<void> {
     assertions: flags.suite,
     costPeriod: toPeriod(flags),
   };
+  showProblemsIfSuiteIsBroken(workspace, target, flags);
   const looks = secondLook ? await planSkillSecondLooks(workspace, target, options) : [];
   if (flags.dryRun) {
     const expense = modelExpense(judge, await estimateAssessment(workspace, target, options));

@@ -29,7 +29,7 @@ import {
 import { pointOutNamesakes } from '../steps/point-out-namesakes.ts';
 import { openSyncedWorkspace } from '../steps/sync-history.ts';
 import { canAsk, confirm } from '../terminal/ask.ts';
-import { print, printFailure, printJson } from '../terminal/output.ts';
+import { print, printFailure, printJson, warn } from '../terminal/output.ts';
 import { withProgress } from '../terminal/progress.ts';
 
 /** A cheaper call is announced and made, as a judge's is. */
@@ -64,7 +64,8 @@ async function run(typed: string, flags: Flags): Promise<void> {
   pointOutNamesakes(workspace.store, target);
   const { judge: model, budget } = openJudge(workspace, flags);
   const replies = flags.judge === 'none' ? null : openReplyCache(workspace, model, target.name);
-  const { estimate, sure, finish } = await prepareFix(workspace, target, replies, flags.fresh);
+  const { estimate, sure, suiteError, finish } = await prepareFix(workspace, target, replies, flags.fresh);
+  if (suiteError) warn(`The skill's suite is left out. ${suiteError}`);
   const preview = () => previewExpenses(describeFixPlan(sure), [modelExpense(model, estimate)], budget);
   if (flags.dryRun) return printDryRun(preview(), flags.json);
   if (estimate.usd <= ASK_ABOVE_USD || (await model.payer()) === null) await announceSpending(model, budget, estimate);

@@ -50,7 +50,7 @@ export const FINDING_KINDS = {
     severity: 'error',
     harm: 4,
     title: ['has a suite that cannot be read', 'have a suite that cannot be read'],
-    advice: 'Nothing is assessed until the suite is fixed.',
+    advice: 'No run is graded until the suite is fixed.',
   },
   'not-assessed': {
     severity: 'error',

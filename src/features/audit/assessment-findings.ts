@@ -69,9 +69,10 @@ function livesElsewhere({ target: { skill, kind, uses } }: SkillAuditResult): bo
 
 /** What a skill's runs show. A skill that was removed or retired needs no decision. */
 export function assessmentFindings(result: SkillAuditResult): Finding[] {
-  const { name, path, assessment, failure, target, activity } = result;
-  if (assessment && livesElsewhere(result)) {
-    return problemFindings(assessment).map((finding) => ({
+  const { name, path, assessment, diagnosis, failure, target, activity } = result;
+  const problems = diagnosis ? problemFindings({ ...diagnosis, skill: name }) : [];
+  if (problems.length > 0 && livesElsewhere(result)) {
+    return problems.map((finding) => ({
       ...{ ...finding, skill: name, uses: activity.recent, action: null },
       message: `${finding.message} The skill is not installed on this machine.`,
     }));
@@ -83,7 +84,7 @@ export function assessmentFindings(result: SkillAuditResult): Finding[] {
   const [worst] = HEALTH_KINDS.flatMap((kind) => all.filter((finding) => finding.kind === kind));
   return [
     ...(worst && assessment ? [healthFinding(worst, assessment, result)] : []),
-    ...(assessment ? problemFindings(assessment) : []),
+    ...problems,
     ...all.filter(({ kind }) => !HEALTH_KINDS.includes(kind)),
     ...(failure ? [failure] : []),
   ].map((finding) => ({ ...finding, skill: name, path: path ?? undefined }));

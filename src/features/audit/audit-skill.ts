@@ -1,4 +1,4 @@
-import { errorCode, errorMessage, UserError } from '../../core/base/user-error.ts';
+import { errorCode, errorMessage, tryOr, UserError } from '../../core/base/user-error.ts';
 import { type Assessment, isOwnSuite } from '../../core/domain/assessment.ts';
 import { hasCabinetName } from '../../core/domain/cabinet-triage.ts';
 import type { Finding } from '../../core/domain/finding.ts';
@@ -11,6 +11,7 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { type AssessOptions, assessSkillWithRuns } from '../assess/assess.ts';
 import { logAssessment, logsInState } from '../assess/assessment-log.ts';
 import { listHookOnlyTimes, loadTargetRuns } from '../assess/target.ts';
+import { diagnoseSkill } from '../diagnose/diagnose-skill.ts';
 import { summarizeActivity } from './activity.ts';
 import { loadDeclineDiff, outlineFailedRuns } from './failed-runs.ts';
 import type { AuditPeriods } from './periods.ts';
@@ -80,13 +81,21 @@ export async function auditSkill(
       shouldWriteLog(workspace, skill, examined.assessment, unattended);
     const assessment = logs ? logAssessment(workspace, skill, examined.assessment, unattended) : examined.assessment;
     return {
-      ...{ ...known, ...summarize(examined.runs, examined.positions, assessment), failure: null },
+      ...{
+        ...known,
+        ...summarize(examined.runs, examined.positions, assessment),
+        diagnosis: assessment,
+        failure: null,
+      },
       failedRuns: outlineFailedRuns(workspace, target, assessment),
       diff: loadDeclineDiff(workspace, target, assessment),
     };
   } catch (error) {
     if (errorCode(error)?.startsWith('SQLITE_')) throw error;
-    const summary = summarize([...loadTargetRuns(workspace, target).values()], [], null);
-    return { ...known, ...summary, failedRuns: new Map(), failure: failureFinding(workspace, target, error) };
+    const runs = [...loadTargetRuns(workspace, target).values()];
+    const failure = failureFinding(workspace, target, error);
+    // Problems need no suite. If they cannot be found either, the failure is already reported.
+    const diagnosis = tryOr(null, () => diagnoseSkill(workspace, target, runs, options.costPeriod));
+    return { ...known, ...summarize(runs, [], null), diagnosis, failedRuns: new Map(), failure };
   }
 }

@@ -8,8 +8,8 @@ export function listProblemProgress(
   open: ReadonlyMap<string, OpenFinding>,
   keyOf: FindingKeyer,
 ): ProblemProgressNews[] {
-  const all = skills.flatMap(({ name, path, assessment, news }) =>
-    (assessment?.problems ?? []).flatMap((problem) => {
+  const all = skills.flatMap(({ name, path, diagnosis, news }) =>
+    (diagnosis?.problems ?? []).flatMap((problem) => {
       const { id, status, cleanRuns, cleanRunsNeeded } = problem;
       const wasOpen = open.has(keyOf({ kind: 'problem', skill: name, path: path ?? undefined, identity: id }));
       const wasGone = status === 'gone' && cleanRuns - news.cost.runs >= cleanRunsNeeded;

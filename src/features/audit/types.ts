@@ -2,7 +2,7 @@ import type { Assessment } from '../../core/domain/assessment.ts';
 import type { BattleSummary } from '../../core/domain/battle.ts';
 import type { Finding } from '../../core/domain/finding.ts';
 import type { AuditedKind, Severity } from '../../core/domain/finding-kinds.ts';
-import type { Problem } from '../../core/domain/problem.ts';
+import type { Diagnosis, Problem } from '../../core/domain/problem.ts';
 import type { TeamAudit } from '../../core/domain/team.ts';
 import type { OpenFinding } from '../../engine/store/findings.ts';
 import type { UsageReport } from '../usage/types.ts';
@@ -85,6 +85,8 @@ export interface AuditedSkill {
   readonly activity: SkillActivity;
   /** Null when it could not be assessed. */
   readonly assessment: Assessment | null;
+  /** Part of the assessment, and known even when the suite is broken. */
+  readonly diagnosis: Diagnosis | null;
   /** Its runs in the report's period, and those that are news. */
   readonly totals: RunTotals;
   readonly news: RunTotals;

@@ -1,6 +1,8 @@
+import { describeUserError } from '../../core/base/user-error.ts';
 import { confirmedTasks } from '../../core/domain/battle.ts';
 import type { CostEstimate, ModelFailure } from '../../core/domain/model-call.ts';
 import { listOpenProblems, type Problem } from '../../core/domain/problem.ts';
+import type { Suite } from '../../core/domain/suite.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
 import type { IndexedSkill } from '../../engine/catalog/identity/types.ts';
@@ -23,6 +25,8 @@ export interface PreparedFix {
   readonly estimate: CostEstimate;
   /** The edits that need no model. */
   readonly sure: FixProposal;
+  /** Why the skill's suite was left out, if it was. */
+  readonly suiteError?: string;
   /** After a failure, the proposal has only the edits that need no model. */
   finish(): Promise<{ readonly proposal: FixProposal; readonly failure: ModelFailure | null }>;
 }
@@ -37,6 +41,20 @@ function findSureChanges(workspace: Workspace, target: IndexedSkill, subject: Fi
   const missed = isShown ? findMissedUses(workspace.store, target) : null;
   add(missed && findPhraseChange(latestDraft({ subject, changes }), missed));
   return changes;
+}
+
+/** A problem can be fixed without the suite, so a broken one does not stand in the way. */
+function loadOwnSuite(
+  { paths }: Workspace,
+  target: IndexedSkill,
+  { folder }: FixSubject,
+): { suite?: Suite; suiteError?: string } {
+  try {
+    const { suite, origin } = findSuiteWithSavedTasks(paths, { ...target, folder });
+    return origin === 'general' ? {} : { suite };
+  } catch (error) {
+    return { suiteError: describeUserError(error) };
+  }
 }
 
 const leave = (problems: readonly Problem[], reason: (problem: Problem) => string): UnfixedProblem[] =>
@@ -54,7 +72,7 @@ export async function prepareFix(
   const open = listOpenProblems(diagnosis);
   const lastRevision = runs.findLast(({ revision }) => revision !== null)?.revision ?? null;
   const subject = loadFixSubject(workspace.store, target, open, lastRevision);
-  const { suite, origin } = findSuiteWithSavedTasks(workspace.paths, { ...target, folder: subject.folder });
+  const { suite, suiteError } = loadOwnSuite(workspace, target, subject);
   const changes = findSureChanges(workspace, target, subject, open);
   const left = open.filter(
     (problem) => !changes.some((change) => change.problems.includes(problem) && !isPartial(change, problem)),
@@ -67,22 +85,33 @@ export async function prepareFix(
       `It lies in ${unseenFile(problem)}, which is not a script or text in the installed skill. ${problem.action}`,
   );
   const sure: FixProposal = {
-    ...{ subject, changes, trouble: diagnosis.trouble, canTest: confirmedTasks(suite).length > 0 },
+    ...{
+      subject,
+      changes,
+      trouble: diagnosis.trouble,
+      canTest: suite !== undefined && confirmedTasks(suite).length > 0,
+    },
     unfixed: [...leave(rest, ({ action }) => `No edit follows from the runs alone. ${action}`), ...outOfReach],
     decline: findKnownDecline(workspace.store, target),
     waiting: diagnosis.problems.filter(({ status }) => status === 'edited'),
   };
   if (replies === null || rest.length === 0)
-    return { subject, sure, estimate: { calls: 0, usd: 0 }, finish: async () => ({ proposal: sure, failure: null }) };
+    return {
+      subject,
+      sure,
+      suiteError,
+      estimate: { calls: 0, usd: 0 },
+      finish: async () => ({ proposal: sure, failure: null }),
+    };
 
   const [draft, problems, redact] = [latestDraft(sure), rest.slice(0, MAX_PROBLEMS), await loadRedactor()];
   const lessons = problems.map((problem) =>
     describeProblemToReviser(workspace, target, draft, problem, MAX_RUNS_LENGTH / problems.length),
   );
-  const request = { draft, problems, lessons, assertions: origin === 'general' ? [] : suite.assertions };
+  const request = { draft, problems, lessons, assertions: suite?.assertions ?? [] };
   const question = { ...buildFixQuestion(request, redact), fresh };
   return {
-    ...{ subject, sure, estimate: replies.estimate([question]) },
+    ...{ subject, sure, suiteError, estimate: replies.estimate([question]) },
     async finish() {
       const reply = await replies.ask(question);
       if (!reply.ok) return { proposal: sure, failure: reply.failure };

@@ -48,7 +48,7 @@ function progressSection({ progress }: Audit): NewsSection[] {
 /** Trouble that has happened only once is no problem yet, but the user's own words are worth a reminder. */
 function troubleSection({ skills, periods }: Audit): NewsSection[] {
   const all = skills
-    .flatMap(({ name, assessment }) => (assessment?.otherTrouble ?? []).map((each) => ({ ...each, skill: name })))
+    .flatMap(({ name, diagnosis }) => (diagnosis?.otherTrouble ?? []).map((each) => ({ ...each, skill: name })))
     .filter(({ at }) => isInPeriod(at, periods.news))
     .sort((a, b) => Number(b.byUser && b.quote !== '') - Number(a.byUser && a.quote !== '') || b.at - a.at);
   if (all.length === 0) return [];

@@ -85,10 +85,10 @@ export const ROW_GROUPS = [
 export type RowGroup = (typeof ROW_GROUPS)[number];
 
 export function listRowGroups(row: SkillRow): RowGroup[] {
-  const [assessment, health] = [row.audited?.assessment, labelHealth(row)?.word];
+  const [diagnosis, health] = [row.audited?.diagnosis, labelHealth(row)?.word];
   return [
     row.status,
-    ...(assessment && listOpenProblems(assessment).length > 0 ? (['with open problems'] as const) : []),
+    ...(diagnosis && listOpenProblems(diagnosis).length > 0 ? (['with open problems'] as const) : []),
     ...(health === 'confirmed decline' ? (['with a confirmed decline'] as const) : []),
     ...(health === 'healthy' ? ([health] as const) : []),
   ];

@@ -50,13 +50,13 @@ export function summaryCounts(audit: Audit): Html {
   return html`<ul class="tally" aria-label="Skills">${figures}</ul>`;
 }
 
-function troubleList(audit: Audit, { assessment }: AuditedSkill): Html | false {
+function troubleList(audit: Audit, { diagnosis }: AuditedSkill): Html | false {
   const lines = [
-    ...(assessment?.problems ?? []).slice(0, MAX_PROBLEMS).map((each) => {
+    ...(diagnosis?.problems ?? []).slice(0, MAX_PROBLEMS).map((each) => {
       const quotes = pickQuotes(each, 2).map(formatEvidence).join(' · ');
       return html`<li><b>${each.status}</b> ${proseWithCode(audit, each.title)}.<small>${shortenHomePaths(audit, quotes)}</small></li>`;
     }),
-    ...(assessment?.otherTrouble ?? []).map(
+    ...(diagnosis?.otherTrouble ?? []).map(
       (each) =>
         html`<li>On ${formatLocalDate(each.at)}, ${describeIncidentKind(each.kind)}.<small>${shortenHomePaths(audit, formatEvidence(each))}</small></li>`,
     ),
