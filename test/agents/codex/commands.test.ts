@@ -69,7 +69,7 @@ test('fix edits the line that failed, and later runs show that the problem is go
 
 describe('a run still counts, but its text is gone for good, after', () => {
   test.each(['retention', 'forget'])('%s', async (way) => {
-    const { home, ship, start, invocations, executions, storedText } = await newLibrary();
+    const { home, ship, start, invocations, storedText } = await newLibrary();
     const old = new Rollout(home, daysAgo(9)).offer(ship).prompt('$ship PRIVATE').typed(ship);
     const child = new Rollout(home, daysAgo(9), {
       source: { subagent: { thread_spawn: { parent_thread_id: old.id } } },
@@ -90,9 +90,8 @@ describe('a run still counts, but its text is gone for good, after', () => {
     fs.rmSync(file);
     old.save('archived_sessions');
     new Rollout(home, daysAgo(0.5), { forked_from_id: old.id }).copy(old).save();
-    await home.ok('sync');
+    expect(await home.json('history')).toMatchObject([{ captured: true }, { captured: false }]);
     expect(storedText()).not.toContain('PRIVATE');
-    expect((await executions()).map(Boolean)).toEqual([false, true]);
   });
 });
 

@@ -154,7 +154,7 @@ describe('the next step is shown for', () => {
     [
       'not-assessed',
       ({ skill }) => skill('cabinet-huge', undefined, { body: 'x'.repeat(9_000_000) }),
-      /SKILL\.md.*XXnot/,
+      /SKILL\.md.*over the limit.*shorten it/,
     ],
     [
       'log-unwritten',
@@ -163,7 +163,7 @@ describe('the next step is shown for', () => {
         fs.mkdirSync(`${plan.folder}/ASSESSMENTS.md`);
         ran(plan, '+++');
       },
-      /The log has no entry.*ASSESSMENTS\.md.*XXlog/,
+      /The log has no entry.*ASSESSMENTS\.md.*move the folder/,
     ],
     ['too-new', ({ skill, ran }) => [skill('fresh'), ran(skill('plan'), '+')], /Leave it for now/],
     ['bad-schedule', ({ home }) => home.write(home.paths.config, { audit: { cron: 'often' } }), /Write minute, hour/],
@@ -214,7 +214,7 @@ describe('the next step is shown for', () => {
     ['gain-unproven', '+++'],
     ['gain-borne-out', '++++++++++'],
   ] as const)(covering(['gain-unproven', 'gain-borne-out'], '%s'), async (kind, runs) => {
-    expect(await follow(await optimizeBefore(runs), kind)).toMatch(/XXgain/);
+    expect(await follow(await optimizeBefore(runs), kind)).toMatch(/\+Say how you round.*To take it back: .* --undo/);
   });
 });
 
