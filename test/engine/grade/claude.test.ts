@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { readHeadlessResult } from '../../../src/agents/claude/headless/client.ts';
-import { openJudge } from '../../../src/cli/flags/judge.ts';
 import { newAssertion } from '../../../src/core/domain/suite.ts';
 import { buildJudgeRequest } from '../../../src/engine/grade/judge.ts';
+import { openJudge } from '../../../src/engine/llm/open-judge.ts';
 import { type Home, newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude, OUTAGE } from '../../support/real-claude.ts';
 import { run, say } from './runs.ts';

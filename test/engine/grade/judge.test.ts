@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { openJudge } from '../../../src/cli/flags/judge.ts';
 import { shellQuote } from '../../../src/core/base/strings.ts';
 import { newAssertion } from '../../../src/core/domain/suite.ts';
 import { createQuoteFinder } from '../../../src/engine/grade/find-quote.ts';
@@ -8,6 +7,7 @@ import { createGrader } from '../../../src/engine/grade/grader.ts';
 import { buildJudgeRequest, parseJudgeGrades } from '../../../src/engine/grade/judge.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
 import { getConfiguredModel, openModel } from '../../../src/engine/llm/model.ts';
+import { openJudge } from '../../../src/engine/llm/open-judge.ts';
 import { newHome } from '../../support/home.ts';
 import { bash, run, say, tool } from './runs.ts';
 
