@@ -9,7 +9,8 @@ import { displayPath } from '../../core/text/terminal.ts';
 import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
 import { openJudge } from '../../engine/llm/open-judge.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { assessSkill, estimateAssessment } from '../../features/assess/assess.ts';
+import { assessSkill } from '../../features/assess/assess.ts';
+import { estimateAssessment } from '../../features/assess/grade-sample.ts';
 import { listKnownDeclines } from '../../features/assess/known-declines.ts';
 import { planSkillSecondLooks } from '../../features/assess/plan-second-looks.ts';
 import {

@@ -1,6 +1,6 @@
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { type PlannedLook, planSecondLooks } from '../diagnose/second-look/plan.ts';
-import type { AssessOptions } from './assess.ts';
+import type { AssessOptions } from './options.ts';
 import { listSecondLookRuns } from './second-look-runs.ts';
 import type { AssessmentTarget } from './target.ts';
 

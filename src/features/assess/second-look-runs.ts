@@ -1,6 +1,7 @@
 import { createGrader } from '../../engine/grade/grader.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { type AssessOptions, prepareSample } from './assess.ts';
+import type { AssessOptions } from './options.ts';
+import { prepareSample } from './prepare-sample.ts';
 import type { AssessmentTarget } from './target.ts';
 
 /** Older runs say little about the skill as it is. */

@@ -3,7 +3,7 @@ import { startsUnattended } from '../../core/domain/escalation.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import { addEstimates } from '../../core/domain/model-call.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { estimateAssessment } from '../assess/assess.ts';
+import { estimateAssessment } from '../assess/grade-sample.ts';
 import { listOwnAssessments } from '../assess/target.ts';
 import { requireBattle } from '../battle/battles.ts';
 import { findDeclineBattle } from '../battle/decline/queue.ts';

@@ -3,7 +3,7 @@ import { type CostEstimate, formatUsd } from '../../core/domain/model-call.ts';
 import { openBudget } from '../../engine/llm/budget.ts';
 import { getConfiguredModel, openModel } from '../../engine/llm/model.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import type { AssessOptions } from '../assess/assess.ts';
+import type { AssessOptions } from '../assess/options.ts';
 import type { AssessmentTarget } from '../assess/target.ts';
 import type { BattleDeps } from '../battle/plan.ts';
 import { isEnabledSkill } from './targets.ts';

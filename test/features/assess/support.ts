@@ -3,7 +3,8 @@ import { HOUR } from '../../../src/core/base/time.ts';
 import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
 import { openModel } from '../../../src/engine/llm/model.ts';
-import { type AssessOptions, assessSkill } from '../../../src/features/assess/assess.ts';
+import { assessSkill } from '../../../src/features/assess/assess.ts';
+import type { AssessOptions } from '../../../src/features/assess/options.ts';
 import { resolveAssessmentTarget } from '../../../src/features/assess/target.ts';
 import { daysAgo, newHome } from '../../support/home.ts';
 
