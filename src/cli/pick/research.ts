@@ -1,6 +1,7 @@
 import { pluralize } from '../../core/base/strings.ts';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Task } from '../../core/domain/suite.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import { editTaskFile } from '../../features/battle/task-file.ts';
 import { loadPickProgress, savePickProgress } from '../../features/pick/progress.ts';
 import { buildResearchRequest, mergeResearchedFacts } from '../../features/pick/research.ts';
@@ -60,7 +61,7 @@ export async function offerResearch(context: TaskContext, tasks: readonly Task[]
   }
   say("A model can look up the facts on the web, with a source for each. Its searches may quote a task's prompt.");
   const requests = await Promise.all(open.map(buildResearchRequest));
-  const usd = requests.reduce((sum, request) => sum + judge.estimate(request), 0);
+  const usd = sumBy(requests, (request) => judge.estimate(request));
   await announceSpending(judge, budget, { calls: open.length, usd });
   if (flags.dryRun)
     throw new UserError('--dry-run spends nothing, so no task is researched.', 'Leave out one of the two.');

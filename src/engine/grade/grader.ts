@@ -2,6 +2,7 @@ import type { Execution } from '../../core/domain/execution.ts';
 import { errorGrade, type Grade } from '../../core/domain/grade.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import type { Model } from '../llm/model.ts';
 import { findJudgedGrade, saveJudgedGrade } from '../store/model-replies.ts';
 import type { Store } from '../store/store.ts';
@@ -94,7 +95,7 @@ export function createGrader(store: Store, judge: Model): Grader {
         if (open.length === 0) return [];
         return buildJudgeRequest(execution, open, options.truth ?? [], options.extraQuestion?.(execution)) ?? [];
       });
-      return { calls: requests.length, usd: requests.reduce((sum, request) => sum + judge.estimate(request), 0) };
+      return { calls: requests.length, usd: sumBy(requests, (request) => judge.estimate(request)) };
     },
   };
 }

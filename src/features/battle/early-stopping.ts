@@ -1,5 +1,6 @@
 import type { EarlyStop } from '../../core/domain/battle.ts';
 import { permutationPValue, type TaskScores } from '../../core/stats/permutation-test.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import {
   type BattleSize,
   couldNameWinner,
@@ -29,7 +30,7 @@ export function planInterimTests(size: BattleSize): InterimTest[] {
   const rounds = Array.from({ length: size.contenders > 1 ? size.repeats - 1 : 0 }, (_, index) => index + 1);
   const weigh = (repeats: number): number =>
     couldNameWinner({ ...size, repeats }, INTERIM_FALSE_WIN_RATE) ? repeats ** 3 : 0;
-  const total = rounds.reduce((sum, each) => sum + weigh(each), 0) || 1;
+  const total = sumBy(rounds, weigh) || 1;
   return rounds
     .map((each) => ({ rounds: each, falseWinRate: (INTERIM_FALSE_WIN_RATE * weigh(each)) / total }))
     .filter((test) => test.falseWinRate > 0 || test.rounds / size.repeats >= HOPELESS_FROM);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Battle } from '../../core/domain/battle.ts';
-import { formatUsd } from '../../core/domain/model-call.ts';
+import { formatUsd, roundUsd } from '../../core/domain/model-call.ts';
 import { saveBattle, saveBattleProgress } from '../../engine/store/battles.ts';
 import { tryLock } from '../../engine/store/lock.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -21,7 +21,7 @@ async function runLocked(workspace: Workspace, initial: Battle, options: BattleD
   saveBattle(store, started);
 
   const spentBefore = budget.spentUsd();
-  const costUsd = (): number => Number((initial.costUsd + budget.spentUsd() - spentBefore).toFixed(6));
+  const costUsd = (): number => roundUsd(initial.costUsd + budget.spentUsd() - spentBefore);
   const { scored, outcome, stop, allCached, pairs } = await runScheduledTrials(
     workspace,
     started,

@@ -1,6 +1,7 @@
 import { MAX_REPEATS } from '../../core/domain/battle.ts';
 import { countPermutations, permutationPValue, type TaskScores } from '../../core/stats/permutation-test.ts';
 import { wilsonInterval } from '../../core/stats/rate.ts';
+import { sum, sumBy } from '../../core/stats/sum.ts';
 
 /** A battle between equals may name a winner 5% of the time. The margin is for the way that ties are ranked. */
 export const FALSE_WIN_RATE = 0.045;
@@ -18,7 +19,7 @@ export interface BattleSize {
 }
 
 export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
+  return sum(values) / values.length;
 }
 
 /** Each task has equal weight, however many of its trials were scored. Null with no scores. */
@@ -33,10 +34,8 @@ export function meanScore(scores: TaskScores): number | null {
  */
 export function repeatVariance(scores: TaskScores, priorTrials: number): number {
   const squares = scores.flatMap((repeats) => repeats.map((score) => (score - mean(repeats)) ** 2));
-  const degreesOfFreedom = scores.reduce((sum, repeats) => sum + Math.max(0, repeats.length - 1), 0);
-  return (
-    (squares.reduce((sum, square) => sum + square, 0) + priorTrials * WORST_VARIANCE) / (degreesOfFreedom + priorTrials)
-  );
+  const degreesOfFreedom = sumBy(scores, (repeats) => Math.max(0, repeats.length - 1));
+  return (sum(squares) + priorTrials * WORST_VARIANCE) / (degreesOfFreedom + priorTrials);
 }
 
 /** The 95% Wilson interval. The effective sample size is larger than the number of trials when repeats agree. */

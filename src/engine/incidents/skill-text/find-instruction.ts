@@ -54,7 +54,7 @@ function findCommandInstruction(skill: ReceivedSkill, call: Call): Instruction |
 }
 
 /** The text names the file, or its folder as a place for files like it. */
-export function findPathInstruction(skill: ReceivedSkill, path: string): Instruction | null {
+function findPathInstruction(skill: ReceivedSkill, path: string): Instruction | null {
   const isAllowed = ({ line, isSample }: PathMention): boolean => !isSample && !FORBIDS.test(line);
   // Texts speak of README.md or package.json in passing. A path with a folder is meant.
   const isMeant = ({ path: written, line, lineIndex }: PathMention): boolean => {

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../../core/base/maps.ts';
 import { type ShellCommand, splitCommands } from '../../../core/text/split-commands.ts';
 import type { ReceivedSkill } from '../detector.ts';
 import { FORBIDS, MAX_PROSE_LINE } from './wording.ts';
@@ -56,7 +57,5 @@ const cache = new WeakMap<ReceivedSkill, GivenCommand[]>();
 
 /** Those in code blocks come first. Commands that the text forbids are left out. */
 export function listGivenCommands(skill: ReceivedSkill): readonly GivenCommand[] {
-  const commands = cache.get(skill) ?? readCommands(skill.text);
-  cache.set(skill, commands);
-  return commands;
+  return getOrCreate(cache, skill, () => readCommands(skill.text));
 }

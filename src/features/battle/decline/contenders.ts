@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../../core/base/maps.ts';
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Escalation } from '../../../core/domain/escalation.ts';
 import type { Skill } from '../../../core/domain/skill.ts';
@@ -16,8 +17,7 @@ const MAX_RIVALS = 2;
 const pairsByLibrary = new WeakMap<readonly Skill[], SimilarPair<Skill>[]>();
 
 function findRivals(skill: Skill, installed: readonly Skill[], project: string | null): Skill[] {
-  const pairs = pairsByLibrary.get(installed) ?? findSimilarPairs(installed);
-  pairsByLibrary.set(installed, pairs);
+  const pairs = getOrCreate(pairsByLibrary, installed, () => findSimilarPairs(installed));
   const loadsThere = ({ scope, owner, off, defect }: Skill): boolean =>
     !off && defect === null && (scope !== 'project' || (project !== null && isWithin(owner, project)));
   return pairs

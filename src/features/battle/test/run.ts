@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { digest } from '../../../core/base/digest.ts';
 import type { Battle } from '../../../core/domain/battle.ts';
-import { formatUsd } from '../../../core/domain/model-call.ts';
+import { formatUsd, roundUsd } from '../../../core/domain/model-call.ts';
 import { writePrivateFile } from '../../../core/system/write-file.ts';
 import { markdownCode } from '../../../core/text/markdown.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
@@ -47,7 +47,7 @@ export async function runSkillTest(workspace: Workspace, test: SkillTest, deps: 
     ...toUnrunResult(test),
     score: standings[0]?.score ?? null,
     verdict: against === null || stop ? null : toVerdict(battle, outcome.winner),
-    costUsd: Number(budget.spentUsd().toFixed(6)),
+    costUsd: roundUsd(budget.spentUsd()),
     standings,
     tasks: schedule.tasks
       .map((task) => summarizeTask(battle, task, scored))

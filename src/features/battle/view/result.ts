@@ -9,6 +9,7 @@ import {
 } from '../../../core/domain/battle.ts';
 import { formatUsd } from '../../../core/domain/model-call.ts';
 import { BASELINE } from '../../../core/domain/trial.ts';
+import { NOT_MEASURED } from '../../../core/text/format-rate.ts';
 import { formatTable, type TableColumn } from '../../../core/text/table.ts';
 import { colorize, displayPath, type Terminal, wrapText } from '../../../core/text/terminal.ts';
 import { describePairwise } from './pairwise.ts';
@@ -39,7 +40,7 @@ export function describeEarlyStop({ why, repeats }: EarlyStop, planned: number):
 }
 
 /** How a battle that is done came to its end, if there is more to say than its verdict. */
-export function listEndingNotes({ outcome: { stoppedEarly, pairwise }, settings }: BattleSummary): string[] {
+function listEndingNotes({ outcome: { stoppedEarly, pairwise }, settings }: BattleSummary): string[] {
   return [
     ...(stoppedEarly ? [describeEarlyStop(stoppedEarly, settings.repeats)] : []),
     ...(pairwise ? [describePairwise(pairwise)] : []),
@@ -89,7 +90,7 @@ export function formatScoreInterval({ score, interval }: ContenderStanding): str
 export function buildTierGrid(tiers: readonly TierResult[]): { titles: string[]; rows: string[][] } {
   const names = [...new Set(tiers.map(({ contender }) => contender))];
   const cell = ({ passRate, target }: TierResult): string => {
-    if (passRate === null) return 'not yet measured';
+    if (passRate === null) return NOT_MEASURED;
     return target === null ? `${passRate}%` : `${passRate}%, ${passRate >= target ? 'meets it' : 'below it'}`;
   };
   const resultsFor = (name: string | undefined): TierResult[] => tiers.filter(({ contender }) => contender === name);

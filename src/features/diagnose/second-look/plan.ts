@@ -1,6 +1,7 @@
 import type { Execution } from '../../../core/domain/execution.ts';
 import type { CostEstimate, ModelRequest } from '../../../core/domain/model-call.ts';
 import type { RunSummary } from '../../../core/domain/run-summary.ts';
+import { sumBy } from '../../../core/stats/sum.ts';
 import type { Model } from '../../../engine/llm/model.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { loadRunSummaries } from '../run-summaries.ts';
@@ -29,7 +30,7 @@ function rateSuspicion({ steps, next }: Execution, summary: RunSummary | undefin
     [2, next !== null && !next.startsWith('/')],
     [1, steps.some((step) => step.kind === 'tool' && step.failed)],
   ];
-  return signs.reduce((sum, [weight, isShown]) => sum + (isShown ? weight : 0), 0);
+  return sumBy(signs, ([weight, isShown]) => (isShown ? weight : 0));
 }
 
 /** Those of these runs that the judge has yet to read: the most suspect first, and then the newest. It calls no model. */
@@ -61,5 +62,5 @@ export function planSecondLooks(
 }
 
 export function estimateSecondLooks(planned: readonly PlannedLook[]): CostEstimate {
-  return { calls: planned.length, usd: planned.reduce((sum, { estimateUsd }) => sum + estimateUsd, 0) };
+  return { calls: planned.length, usd: sumBy(planned, ({ estimateUsd }) => estimateUsd) };
 }

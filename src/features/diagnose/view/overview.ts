@@ -6,6 +6,7 @@ import type { KnownDecline } from '../../../core/domain/decline.ts';
 import { skillCommand } from '../../../core/domain/finding.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import { listOpenProblems, type Problem, weighProblem } from '../../../core/domain/problem.ts';
+import { sum } from '../../../core/stats/sum.ts';
 import { formatTable } from '../../../core/text/table.ts';
 import { colorize, displayPath, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';
 import type { DiagnosedSkill } from '../diagnose-all.ts';
@@ -25,8 +26,6 @@ const MAX_DETAIL = 160;
 /** More than any problem weighs, so that those of installed skills come first. */
 const INSTALLED_WEIGHT = 10;
 const INDENT = '   ';
-
-const sum = (counts: readonly number[]): number => counts.reduce((total, count) => total + count, 0);
 
 function formatTotal({ runs, totalUsd, lowOutputRuns, unpricedRuns }: CostSummary): string {
   return runs === 0 ? '-' : formatRunCost({ costUsd: totalUsd, lowOutput: lowOutputRuns + unpricedRuns > 0 });
