@@ -32,7 +32,7 @@ function readCommand(step: RunStep | undefined): string | null {
   return step?.kind === 'tool' && findTool(step.name)?.kind === 'shell' ? readMainInput(step) : null;
 }
 
-function sharedWords(a: string, b: string): number {
+function measureWordOverlap(a: string, b: string): number {
   const [first, second] = [new Set(a.match(/[\p{L}\d_]+/gu)), new Set(b.match(/[\p{L}\d_]+/gu))];
   return [...first].filter((word) => second.has(word)).length / Math.max(1, first.size, second.size);
 }
@@ -46,7 +46,7 @@ function findWorkingCommand(group: CauseGroup, steps: readonly RunStep[]): Probl
     const [step, worked] = [steps[index], readCommand(steps[index])];
     if (worked === null || step?.kind !== 'tool' || step.failed || worked === failed) continue;
     if (run.incidents.some((other) => other.step === index && other.kind !== 'redone')) continue;
-    if (sharedWords(failed, worked) >= MIN_SHARED_WORDS)
+    if (measureWordOverlap(failed, worked) >= MIN_SHARED_WORDS)
       return [{ kind: 'command', failed, worked, execution: run.id }];
   }
   return [];

@@ -10,7 +10,7 @@ const CLOSED_PARTS = /\\.|'[^']*'|"(?:\\.|[^"\\])*"|(?:^|\s)#.*/g;
 const squeeze = (line: string): string => line.trim().replace(/\s+/g, ' ');
 
 /** Lines without their indentation, which is no part of what they say. */
-export function splitLines(text: string): string[] {
+export function splitUnindentedLines(text: string): string[] {
   return text.split(/\r\n?|\n/).map(squeeze);
 }
 

@@ -6,9 +6,9 @@ import { readText } from '../../core/system/read-text.ts';
 import type { SkillIdentity } from '../../engine/catalog/identity/types.ts';
 import { loadRevisionBody } from '../../engine/store/revisions.ts';
 import type { Store } from '../../engine/store/store.ts';
-import { splitLines } from './passage.ts';
+import { splitUnindentedLines } from './passage.ts';
 
-/** A skill's text over time, each as `splitLines` gives it. Nothing is read until it is asked for. */
+/** A skill's text over time, each as `splitUnindentedLines` gives it. Nothing is read until it is asked for. */
 export interface SkillTexts {
   /** The installed revision, or for a skill that is not installed, the last one that ran. */
   readonly currentRevision: string | null;
@@ -32,8 +32,8 @@ export interface InstalledFile {
 function readInstalledLines(file: string): string[] | null {
   const text = readText(file);
   const log = text === null ? null : findAssessmentLog(text);
-  if (text === null || log === null) return text === null ? null : splitLines(text);
-  return splitLines(
+  if (text === null || log === null) return text === null ? null : splitUnindentedLines(text);
+  return splitUnindentedLines(
     text.slice(0, log.start) + text.slice(log.start, log.end).replace(/[^\r\n]/g, '') + text.slice(log.end),
   );
 }
@@ -42,7 +42,7 @@ export function openSkillTexts(store: Store, { names, skill }: SkillIdentity, la
   const cache = new Map<string, readonly string[] | null>();
   const readRevision = (id: string): string[] | null => {
     const body = names.flatMap((each) => loadRevisionBody(store, each, id) ?? [])[0];
-    return body === undefined ? null : splitLines(body);
+    return body === undefined ? null : splitUnindentedLines(body);
   };
   return {
     currentRevision: skill?.revision ?? lastRun,
@@ -54,7 +54,7 @@ export function openSkillTexts(store: Store, { names, skill }: SkillIdentity, la
       const file = path.join(skill.folder, relativePath);
       if (!fs.existsSync(file)) return null;
       const stats = fs.statSync(file);
-      const lines = () => (stats.isFile() ? splitLines(readText(file) ?? '') : []);
+      const lines = () => (stats.isFile() ? splitUnindentedLines(readText(file) ?? '') : []);
       return { path: file, changedAt: stats.mtimeMs, lines };
     },
   };

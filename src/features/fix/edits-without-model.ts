@@ -5,7 +5,7 @@ import { REDACTED } from '../../core/redact/redact.ts';
 import type { IndexedSkill } from '../../engine/catalog/identity/types.ts';
 import { loadRevisionWithFolder } from '../../engine/catalog/versions/stored-revision.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { splitLines } from '../diagnose/passage.ts';
+import { splitUnindentedLines } from '../diagnose/passage.ts';
 import { applyEdits, editableText, type SkillDraft } from '../optimize/edits.ts';
 import { findMovedFile } from './moved-files.ts';
 import type { FixChange } from './proposal.ts';
@@ -28,7 +28,7 @@ function replaceName(body: string, { from, to }: Replacement, faulty: readonly s
   const name = `(?<![\\w:/.-])${escapeRegExp(from)}(?![\\w/-]|[.:]\\w)`;
   const [anywhere, setOff] = [new RegExp(name, 'g'), new RegExp(`(?<=[\`"'@])${name}|${name}(?=\\()`, 'g')];
   const replaceIn = (line: string): string => {
-    const isFaulty = faulty.flatMap(splitLines).includes(splitLines(line).join());
+    const isFaulty = faulty.flatMap(splitUnindentedLines).includes(splitUnindentedLines(line).join());
     const isName = /[_-]/.test(from) ? isFaulty || !line.startsWith('#') : isFaulty && line.search(setOff) < 0;
     return line.replace(isName ? anywhere : setOff, () => to);
   };
@@ -98,8 +98,8 @@ export function findSureChange(
 /** Whether a change for several missing things leaves the line of one of them as it was. */
 export function isPartial({ method, after }: FixChange, problem: Problem): boolean {
   if (method === 'restore' || problem.subjects.length < 2) return false;
-  const lines = splitLines(after.text);
-  return listFaultyLines(problem).some((line) => lines.includes(splitLines(line).join()));
+  const lines = splitUnindentedLines(after.text);
+  return listFaultyLines(problem).some((line) => lines.includes(splitUnindentedLines(line).join()));
 }
 
 /** Adds to the description what the user typed when the skill's job was done without it. */

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { REDACTED } from '../../core/redact/redact.ts';
-import { splitLines } from '../diagnose/passage.ts';
+import { splitUnindentedLines } from '../diagnose/passage.ts';
 
 /** A larger edit did more than bring in the fault, and going back would lose the rest of it. */
 const MAX_RESTORED_LINES = 8;
@@ -24,8 +24,8 @@ export function findFaultyHunks(earlier: string, current: string, faulty: readon
     } else open = null;
     if (!removed) line += value.length;
   }
-  const wanted = faulty.flatMap(splitLines);
-  return hunks.filter((hunk) => hunk.current.flatMap(splitLines).some((each) => wanted.includes(each)));
+  const wanted = faulty.flatMap(splitUnindentedLines);
+  return hunks.filter((hunk) => hunk.current.flatMap(splitUnindentedLines).some((each) => wanted.includes(each)));
 }
 
 const countFences = (lines: readonly string[]): number => lines.filter((line) => /^\s*(```|~~~)/.test(line)).length;

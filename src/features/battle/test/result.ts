@@ -10,17 +10,17 @@ import { meanScore } from '../statistics.ts';
 export type TestVerdict = 'unchanged' | 'better' | 'worse' | 'no-clear-change';
 
 /** How many trials met an assertion, of those in which it was decided. */
-export interface MetCount {
+export interface TrialsMet {
   readonly met: number;
   readonly of: number;
 }
 
 /** One assertion or fact on one task. The outcome and evidence are those of its worst trial. */
-export interface AssertionResult extends MetCount, Omit<Grade, 'assertion'> {
+export interface AssertionResult extends TrialsMet, Omit<Grade, 'assertion'> {
   readonly id: string;
   readonly text: string;
   readonly critical: boolean;
-  readonly base: MetCount | null;
+  readonly base: TrialsMet | null;
 }
 
 export interface TaskResult {
@@ -49,7 +49,7 @@ export interface SkillTestResult {
 
 const WORST_FIRST: readonly Grade['outcome'][] = ['unmet', 'error', 'met', 'cannot-tell', 'not-applicable'];
 
-function countMet(results: readonly HardResult[]): MetCount {
+function countMet(results: readonly HardResult[]): TrialsMet {
   return { met: results.filter(({ outcome }) => outcome === 'met').length, of: results.filter(isDecided).length };
 }
 

@@ -4,7 +4,7 @@ import { markdownBlock, markdownTable, markdownText } from '../../../core/text/m
 import type { SkillTestResult, TaskResult } from '../test/result.ts';
 import { markdownBullets, markdownPage } from './ground-truth.ts';
 import { formatScoreInterval } from './result.ts';
-import { formatEvidence, formatMet, formatTestVerdict, listNotableAssertions } from './test.ts';
+import { formatGradeReason, formatMet, formatTestVerdict, listNotableAssertions } from './test.ts';
 
 const REPLY_LENGTH = 1500;
 
@@ -14,7 +14,7 @@ function formatTask(task: TaskResult, against: string | null): (string | false)[
     `${assertion.text}${assertion.critical ? ' (critical)' : ''}`,
     formatMet(assertion),
     ...(assertion.base ? [formatMet(assertion.base)] : []),
-    formatEvidence(assertion),
+    formatGradeReason(assertion),
   ]);
   if (rows.length === 0) return [];
   const titles = ['Assertion', 'Met', ...(against === null ? [] : [`At ${against}`]), 'Evidence'];

@@ -8,7 +8,7 @@ import {
   toSingleLine,
   wrapText,
 } from '../../../core/text/terminal.ts';
-import type { AssertionResult, MetCount, SkillTestResult, TaskResult } from '../test/result.ts';
+import type { AssertionResult, SkillTestResult, TaskResult, TrialsMet } from '../test/result.ts';
 
 const OUTCOMES: Readonly<Record<AssertionResult['outcome'], readonly [label: string, style: TextStyle]>> = {
   met: ['met', 'green'],
@@ -18,11 +18,11 @@ const OUTCOMES: Readonly<Record<AssertionResult['outcome'], readonly [label: str
   'cannot-tell': ['cannot tell', 'dim'],
 };
 
-export function formatMet({ met, of }: MetCount): string {
+export function formatMet({ met, of }: TrialsMet): string {
   return of === 0 ? '-' : `${met}/${of}`;
 }
 
-export function formatEvidence({ reason, quote }: AssertionResult): string {
+export function formatGradeReason({ reason, quote }: AssertionResult): string {
   return toSingleLine(quote ? `${reason} "${quote}"` : reason, 400);
 }
 
@@ -59,7 +59,7 @@ function renderTask(terminal: Terminal, task: TaskResult, against: string | null
     const counts = [(of > 1 || base) && `met ${formatMet(assertion)}`, base && `${formatMet(base)} at ${against}`];
     const details = [critical && 'critical', ...counts].filter(Boolean).join(', ');
     const line = wrapText(terminal, `${toSingleLine(text)}${details && ` (${details})`}`, ' '.repeat(9));
-    const evidence = colorize(terminal, 'dim', wrapText(terminal, formatEvidence(assertion), ' '.repeat(9)));
+    const evidence = colorize(terminal, 'dim', wrapText(terminal, formatGradeReason(assertion), ' '.repeat(9)));
     return [`  ${colorize(terminal, style, label.padEnd(7))}${line.trimStart()}`, evidence];
   });
   const isFaulty = assertions.some(({ outcome }) => outcome === 'unmet');
