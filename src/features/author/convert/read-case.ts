@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { parseCommandGrant, SHELL_TOOL, SKILL_TOOL } from '../../../agents/claude/eval-tools.ts';
 import { asArray, asRecord, asText, isRecord } from '../../../core/base/json.ts';
 import { UserError } from '../../../core/base/user-error.ts';
 import type { Assertion } from '../../../core/domain/suite.ts';
@@ -104,7 +105,7 @@ export function readEvalCase(folder: string, skill: string | null, lose: ReportL
   // Trials always load the skill, so graders that test whether it loads become trigger prompts.
   const onLoading = graders.filter(({ fields: { type, tool, input_match: match } }) => {
     const isOwn = skill === null || !asText(match) || `${match}`.replaceAll('\\', '').includes(skill);
-    return type === 'tool_used' && tool === 'Skill' && isOwn;
+    return type === 'tool_used' && tool === SKILL_TOOL && isOwn;
   });
   const fires = onLoading.some((grader) => Number(grader.fields.max) !== 0);
   const staysOut = onLoading.length > 0 && !fires;
@@ -115,8 +116,8 @@ export function readEvalCase(folder: string, skill: string | null, lose: ReportL
   if (staysOut || (fires && rest.length === 0)) return { format: 'plugin-eval', ...triggers };
 
   const tools = asArray(fields.allowed_tools);
-  const commands = tools.flatMap((tool) => /^Bash\((.+?)(?:[: ]\*)?\)$/.exec(`${tool}`)?.[1] ?? []);
-  if (tools.includes('Bash'))
+  const commands = tools.flatMap((tool) => parseCommandGrant(`${tool}`) ?? []);
+  if (tools.includes(SHELL_TOOL))
     lose('Permission to run any command is not carried over: list "commands" in the task', id);
   const truth = [asText(fields.expected_outcome)?.trim() || []].flat();
   const assertions = rest.flatMap((grader) => graderToAssertion(folder, grader, lose));

@@ -1,11 +1,12 @@
 import { stringify } from 'yaml';
+import { READING_TOOLS, SKILL_TOOL } from '../../../agents/claude/eval-tools.ts';
 import { escapeLeadingCommand } from '../../../agents/claude/headless/launch.ts';
 import { escapeRegExp } from '../../../core/base/pattern.ts';
 import type { Suite } from '../../../core/domain/suite.ts';
 import type { NewFile } from '../../../core/system/create-files.ts';
 import { createIdGenerator } from '../unique-ids.ts';
 import { buildScaffold, type ExportContext, SCAFFOLD_FILE } from './case-start.ts';
-import { listGrants, READING_TOOLS } from './case-tools.ts';
+import { listGrants } from './case-tools.ts';
 import type { ReportLoss } from './conversion.ts';
 import { assertionToGraders, type PluginEvalGrader } from './write-graders.ts';
 
@@ -63,7 +64,7 @@ export function buildCases(
   } else if (ofTasks.length > 0 && context.checkout?.prefix)
     lose('Cases start at the top of the repository, not in this folder');
   const skillPattern = `"skill"\\s*:\\s*"(?:[\\w-]+:)?${escapeRegExp(skill)}"`;
-  const loads = { type: 'tool_used', tool: 'Skill', input_match: skillPattern };
+  const loads = { type: 'tool_used', tool: SKILL_TOOL, input_match: skillPattern };
   const doesNotLoad = { ...loads, min: 0, max: 0, arm: 'both' };
   const triggerCases = (
     prompts: readonly string[],

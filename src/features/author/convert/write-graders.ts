@@ -1,3 +1,4 @@
+import { toGraderToolName } from '../../../agents/claude/eval-tools.ts';
 import type { Json } from '../../../core/base/json.ts';
 import { INCIDENT_KINDS } from '../../../core/domain/incident.ts';
 import { type Assertion, type Check, flattenChecks, type ToolCheck } from '../../../core/domain/suite.ts';
@@ -41,10 +42,7 @@ function toCallMatchers({ tool, input, field, output, failed }: ToolCheck): Plug
   if (output !== undefined || failed !== undefined) return null;
   if (!/^[\w-]+(\|[\w-]+)*$/.test(tool) || UNSAFE_ON_JSON.test(input ?? '')) return null;
   const within = field && input ? `"${field}":\\s*"${JSON_STRING_PREFIX}(?:${input})` : input;
-  // A check accepts tool names in any case, and the sub-agent tool's former name. A grader does not.
-  const capitalize = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1);
-  const typed = tool.split('|').map((name) => (name.startsWith('mcp__') ? name : capitalize(name)));
-  const names = new Set(typed.map((name) => (name === 'Task' ? 'Agent' : name)));
+  const names = new Set(tool.split('|').map(toGraderToolName));
   return [...names].map((name): PluginEvalGrader => (within ? { tool: name, input_match: within } : { tool: name }));
 }
 
