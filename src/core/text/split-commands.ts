@@ -20,9 +20,10 @@ const PLACEHOLDER = String.raw`<[\p{L}][\p{L}\d _./|-]{0,40}>`;
 /** In `"C:\build\"` the last backslash escapes nothing. */
 const WINDOWS_FOLDER = String.raw`"(?:[A-Za-z]:|\.{1,2})(?:\\[^"\\\n]+)*\\"`;
 const WORD = String.raw`(?:${WINDOWS_FOLDER}|"(?:\\[\s\S]|[^"\\])*"|'[^']*'|${PLACEHOLDER}|\$\{[^}\n]*\}|\\[;()]|[^\s;|&()<>])+`;
+/** Its groups are text to skip, the end of a command, and a redirection. Any other match is a word. */
 const TOKEN = new RegExp(
-  String.raw`(?<skip>#[^\n]*|[\\\x60]\r?\n)|(?<end>&&|\|\|?|[;\n()])|` +
-    String.raw`(?<redirect>(?!${PLACEHOLDER})[\d&*]?[<>]+&?[ \t]*(?:${WORD})?)|${WORD}`,
+  String.raw`(#[^\n]*|[\\\x60]\r?\n)|(&&|\|\|?|[;\n()])|` +
+    String.raw`((?!${PLACEHOLDER})[\d&*]?[<>]+&?[ \t]*(?:${WORD})?)|${WORD}`,
   'gu',
 );
 const CONDITION = /^(if|elif|while|until|!)$/;
@@ -38,7 +39,10 @@ export function fileName(path: string): string {
   return path.split(/[/\\]/).findLast(Boolean) ?? '';
 }
 
-const unquote = (word: string): string => word.replace(/"((?:\\[\s\S]|[^"\\])*)"|'([^']*)'/g, '$1$2');
+function toPlainWord(word: string): string {
+  const unquoted = /["']/.test(word) ? word.replace(/"((?:\\[\s\S]|[^"\\])*)"|'([^']*)'/g, '$1$2') : word;
+  return WINDOWS_SHIM.test(unquoted) ? unquoted.slice(0, -'.cmd'.length) : unquoted;
+}
 
 interface OpenCommand {
   readonly words: { readonly text: string; readonly offset: number }[];
@@ -49,7 +53,7 @@ function toCommands(line: string, { words, mayFail }: OpenCommand): ShellCommand
   const own = words.slice(words.findIndex(({ text }) => !PREFIX.test(text)));
   const [first, last] = [own[0], own.at(-1)];
   if (!first || !last || PREFIX.test(first.text)) return [];
-  const plain = own.map(({ text }) => unquote(text).replace(WINDOWS_SHIM, '$1'));
+  const plain = own.map(({ text }) => toPlainWord(text));
   const [name = '', ...rest] = plain;
   const launcher = fileName(name)
     .toLowerCase()
@@ -86,14 +90,16 @@ export function splitCommands(line: string): ShellCommand[] {
   const start = (): OpenCommand => all[all.push({ words: [], mayFail: false }) - 1] as OpenCommand;
   const outer: OpenCommand[] = [];
   let [current, lineStart] = [start(), 0];
-  for (const { 0: text, index: offset, groups } of code.matchAll(TOKEN)) {
-    if (groups?.redirect) current.mayFail ||= /^[2&*]>\s*(\/dev\/null|\$null|nul)\b/i.test(text);
-    else if (groups?.end) {
+  // `matchAll` would copy this large pattern for every command of an import.
+  for (let token = TOKEN.exec(code); token; token = TOKEN.exec(code)) {
+    const { 0: text, 1: skip, 2: end, 3: redirect, index: offset } = token;
+    if (redirect) current.mayFail ||= /^[2&*]>\s*(\/dev\/null|\$null|nul)\b/i.test(text);
+    else if (end) {
       if (text === '||') for (const earlier of all.slice(lineStart)) earlier.mayFail = true;
       if (text === '(') outer.push(current);
       if (/[;\n]|\|\|/.test(text)) lineStart = all.length;
       current = (text === ')' && outer.pop()) || start();
-    } else if (!groups?.skip) current.words.push({ text, offset });
+    } else if (!skip) current.words.push({ text, offset });
   }
   return all.flatMap((each) => toCommands(line, each));
 }

@@ -41,7 +41,7 @@ function startWorkerReader(): TranscriptReader {
   };
 }
 
-/** Starts as many readers as this much work justifies. A worker is listed twice, so that it always has a batch queued. */
+/** Starts as many readers as the work justifies. A worker is listed three times, so that it always has a batch queued. */
 export function startReaders(bytes: number, files: number): TranscriptReader[] {
   // With memory to spare, V8 lets a heap grow to four times what is alive before it collects.
   if (bytes >= THREADS_FROM_BYTES && ownsProcess()) v8.setFlagsFromString('--heap-growing-percent=30');
@@ -50,5 +50,5 @@ export function startReaders(bytes: number, files: number): TranscriptReader[] {
   // Each thread compiles the parser for itself. Without inlining that takes half the time, and the code is no slower.
   if (ownsProcess()) v8.setFlagsFromString('--no-turbo-inlining');
   const workers = Array.from({ length: threads }, startWorkerReader);
-  return [...workers, ...workers];
+  return [...workers, ...workers, ...workers];
 }
