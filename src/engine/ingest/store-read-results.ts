@@ -117,7 +117,9 @@ function storeAttempts(batch: Batch, reading: SuccessfulRead): number[] {
     if (stored && forgotten.has(attempt.turn)) continue;
     if (stored?.precedence === precedence) moveAttemptToTurn(store, id, attempt.turn, stamp);
     if (stored && stored.precedence <= precedence) {
-      if (stored.turn === null && turn !== null && hasTurn(store, turn))
+      // A shorter copy may take for a run what the stored one knows to be none.
+      const wasErased = stored.turn === null && (stored.status === 'loaded' || stored.precedence === precedence);
+      if (wasErased && turn !== null && hasTurn(store, turn))
         restoreAttempt(store, { id, turn, args, stamp, revision: findRevisionAgain(batch, attempt, stored) });
       continue;
     }

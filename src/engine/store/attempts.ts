@@ -6,14 +6,11 @@ export type AttemptRow = Tables['attempts'];
 /** Which skill, folder and revision an attempt loaded, as worked out from the loaded text. */
 export type AttemptIdentity = Pick<AttemptRow, 'skill' | 'folder' | 'revision'>;
 
-export function findAttemptIdentity(
-  store: Store,
-  id: string,
-): (AttemptIdentity & Pick<AttemptRow, 'precedence' | 'turn'>) | undefined {
+type StoredAttempt = AttemptIdentity & Pick<AttemptRow, 'status' | 'precedence' | 'turn'>;
+
+export function findAttemptIdentity(store: Store, id: string): StoredAttempt | undefined {
   return store
-    .statement<AttemptIdentity & Pick<AttemptRow, 'precedence' | 'turn'>>(
-      'select skill, folder, revision, precedence, turn from attempts where id = ?',
-    )
+    .statement<StoredAttempt>('select skill, folder, revision, status, precedence, turn from attempts where id = ?')
     .get(id);
 }
 
