@@ -6,6 +6,7 @@ import { build, transform } from 'esbuild';
 import { bundling } from './bundling.mjs';
 import { inlineChunks } from './inline-chunks.mjs';
 import { notices } from './notices.mjs';
+import { precompile } from './precompile.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 fs.rmSync('dist', { recursive: true, force: true });
@@ -125,6 +126,7 @@ for (const { path, text } of [...all.outputFiles, ...usage.outputFiles, ...threa
   fs.writeFileSync(path, lean);
 }
 inlineChunks(usage.metafile, 'dist/skill-usage.js');
+precompile('dist/skill-usage.js');
 // These two hold nothing but types, which the compiler checks against the code. So they are declarations as they are.
 for (const file of ['library/api', 'core/domain/results']) fs.cpSync(`src/${file}.ts`, `dist/types/${file}.d.ts`);
 const api = "'./types/library/api.js'";

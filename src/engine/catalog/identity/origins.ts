@@ -69,11 +69,11 @@ export function createOriginFinder(evidence: IdentityEvidence, skills: readonly 
   const folderChanges = memoize((name: string) =>
     groupBy(store ? listFolderChanges(store, name) : [], ({ project }) => project),
   );
-  const originOfInstalled = (skill: Skill): SkillOrigin => {
+  const originOfInstalled = memoize((skill: Skill): SkillOrigin => {
     const project = findProjectOfSkill(paths, skill);
     const kind = project !== null ? 'project' : skill.scope === 'plugin' ? 'plugin' : 'personal';
     return { key: keyOfInstalled(skill), kind, project };
-  };
+  });
 
   const findByFolder = (use: SkillUse, folder: string): SkillOrigin => {
     const exact = match.byFolder(use);
