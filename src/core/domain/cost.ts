@@ -46,7 +46,7 @@ export function priceRun({ ownSpending, workMs }: CostedRun, prices: PriceOverri
 }
 
 export function summarizeCost(summaries: Iterable<CostedRun>, prices: PriceOverrides): CostSummary {
-  const runs = [...summaries].map((run) => ({ ...run, ...priceRun(run, prices) }));
+  const runs = Array.from(summaries, (run) => ({ id: run.id, ownSpending: run.ownSpending, ...priceRun(run, prices) }));
   const priced = runs.flatMap(({ id, costUsd }) => (costUsd === null ? [] : { execution: id, usd: costUsd }));
   const [dollars, times] = [priced.map(({ usd }) => usd), runs.map(({ workMs }) => workMs)];
   const unpriced = runs

@@ -1,3 +1,4 @@
+import { memoize } from '../base/memoize.ts';
 import type { ModelSpending } from './spending.ts';
 
 /** US dollars per million tokens. Cache prices that are left out are the model's usual share of `input`. */
@@ -53,14 +54,14 @@ export const LIST_PRICES: ReadonlyMap<string, ListPrice> = new Map([
 ]);
 
 /** A model's id without what a cloud or a gateway adds to it, its date, or its context size. */
-function toPlainModelId(model: string): string {
-  return model
+const toPlainModelId = memoize((model: string): string =>
+  model
     .trim()
     .toLowerCase()
     .replace(/^.*[./](?=claude-)/, '')
     .replace(/(?<=^claude-.*\d)\.(?=\d)/, '-')
-    .replace(/(?<=^claude-.*?)(-0|-latest)?(-v\d)?([-@]\d{8})?(-v\d(:\d)?)?(\[\w+\])?$/, '');
-}
+    .replace(/(?<=^claude-.*?)(-0|-latest)?(-v\d)?([-@]\d{8})?(-v\d(:\d)?)?(\[\w+\])?$/, ''),
+);
 
 function findOverride(model: string, overrides: PriceOverrides): ModelPrice | undefined {
   if (Object.hasOwn(overrides, model)) return overrides[model];

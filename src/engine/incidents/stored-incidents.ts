@@ -5,7 +5,7 @@ import { mergeJudgedIncidents } from '../../core/domain/judged-incidents.ts';
 import { checksIncidents, type Suite } from '../../core/domain/suite.ts';
 import { loadExecution } from '../store/executions.ts';
 import { loadRevisionBody } from '../store/revisions.ts';
-import { listRunsWithSummaries, listSkillsLoadedBefore, type StoredRun } from '../store/run-summaries.ts';
+import { listSkillsLoadedBefore, listStoredRuns, type StoredRun } from '../store/run-summaries.ts';
 import { loadJudgedIncidents } from '../store/second-looks.ts';
 import type { Store } from '../store/store.ts';
 import type { ReceivedSkill } from './detector.ts';
@@ -14,7 +14,7 @@ import { findIncidents } from './find-incidents.ts';
 /** The incidents of an execution from the history, going by the text that each skill had at the time. */
 export function findStoredIncidents(store: Store, execution: Execution): Incident[] {
   const ids = new Set([execution.id, ...execution.steps.flatMap((step) => step.handedTo ?? [])]);
-  const runs = listRunsWithSummaries(store, [...ids], '').map(({ run }) => run);
+  const runs = listStoredRuns(store, [...ids]);
   const own = runs.find(({ id }) => id === execution.id);
   if (own === undefined) return [];
   const describe = ({ skill, revision, folder }: StoredRun): ReceivedSkill => ({

@@ -71,8 +71,9 @@ export function listSessionListings(store: Store): SessionListing[] {
 /** In the sessions that have a request since then. A resumed session has the loads of its original too. */
 export function listSessionSkills(store: Store, since: number): SessionSkill[] {
   const wanted = '(select session from requests where at >= @since)';
+  // The cross join and the plus keep SQLite from looking up every wanted session for every attempt.
   const sql = `select sightings.session, skill, folder, project, revision, at, turn
-      from sightings join attempts on id = attempt where status = 'loaded' and sightings.session in ${wanted}
+      from sightings cross join attempts on id = attempt where status = 'loaded' and +sightings.session in ${wanted}
     union all
     select session, skill, folder, project, null, at, null from indirect_uses where session in ${wanted}`;
   return store.statement<SessionSkill>(sql).all({ since });

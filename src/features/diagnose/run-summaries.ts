@@ -1,6 +1,6 @@
 import type { RunSummary } from '../../core/domain/run-summary.ts';
 import { SUMMARY_VERSION } from '../../core/domain/summary-version.ts';
-import { listRunsWithSummaries, saveRunSummary } from '../../engine/store/run-summaries.ts';
+import { listCurrentSummaries, listStoredRuns, saveRunSummary } from '../../engine/store/run-summaries.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { summarizeRun } from './summarize-run.ts';
 
@@ -12,9 +12,11 @@ export function loadRunSummaries(
   { store, now }: Pick<Workspace, 'store' | 'now'>,
   ids: readonly string[],
 ): ReadonlyMap<string, RunSummary> {
-  const rows = listRunsWithSummaries(store, ids, SUMMARY_VERSION);
-  const summaries = new Map(rows.flatMap(({ run, summary }) => (summary ? [[run.id, summary] as const] : [])));
-  const outdated = rows.flatMap(({ run, summary }) => (summary ? [] : [run]));
+  const summaries = new Map(listCurrentSummaries(store, ids, SUMMARY_VERSION).map((each) => [each.id, each]));
+  const outdated = listStoredRuns(
+    store,
+    ids.filter((id) => !summaries.has(id)),
+  );
   for (let start = 0; start < outdated.length; start += BATCH_SIZE) {
     const batch = outdated.slice(start, start + BATCH_SIZE).flatMap((run) => {
       const summary = summarizeRun(store, run, now());

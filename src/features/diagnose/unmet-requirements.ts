@@ -5,7 +5,7 @@ import type { Incident } from '../../core/domain/incident.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import { listRequirements, type Requirement } from '../../engine/incidents/skill-text/requirements.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
-import { listRunsWithSummaries, listSkillsLoadedBefore } from '../../engine/store/run-summaries.ts';
+import { listSkillsLoadedBefore, listStoredRuns } from '../../engine/store/run-summaries.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { type DiagnosedRun, ranItsCourse } from './group-incidents.ts';
 import { findPassage, readPassage } from './passage.ts';
@@ -17,8 +17,8 @@ const MAX_RUNS = 10;
 
 /** Everything that could have brought in a skill or an agent: the session's loads, and the run's calls that may name one. */
 function describeLoads({ store, now }: Pick<Workspace, 'store' | 'now'>, id: string): string {
-  const stored = listRunsWithSummaries(store, [id], '');
-  const inSession = stored.flatMap(({ run }) => listSkillsLoadedBefore(store, { ...run, at: MAX_TIME }));
+  const stored = listStoredRuns(store, [id]);
+  const inSession = stored.flatMap((run) => listSkillsLoadedBefore(store, { ...run, at: MAX_TIME }));
   const calls = (loadExecution(store, id, { turns: 'auto', now: now() })?.steps ?? []).flatMap((step) =>
     step.kind === 'tool' && ['skill', 'sub-agent', 'read'].includes(findTool(step.name)?.kind ?? '')
       ? JSON.stringify(step.input)

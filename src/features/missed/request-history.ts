@@ -31,6 +31,8 @@ export interface RequestHistory {
   readonly commands: readonly string[];
   withCommand(command: string): readonly PastRequest[];
   withStem(stem: string): readonly PastRequest[];
+  /** Those whose turn loaded the skill with this key. */
+  withLoaded(key: string): readonly PastRequest[];
 }
 
 function indexBy(requests: readonly PastRequest[], keysOf: (request: PastRequest) => Iterable<string>) {
@@ -68,6 +70,7 @@ export function loadRequestHistory(store: Store, index: SkillIndex): RequestHist
     requests,
     commands: [...new Set(requests.flatMap(({ commands }) => commands))],
     withCommand: indexBy(requests, ({ commands }) => commands),
+    withLoaded: indexBy(requests, ({ loaded }) => new Set(loaded)),
     withStem: indexBy(requests, ({ stems }) => stems),
   };
 }

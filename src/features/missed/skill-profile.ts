@@ -76,7 +76,7 @@ export function buildSkillProfile(
   const nameStems = listStems(withoutPluginPrefix(name));
   const stems = new Set([...nameStems, ...listStems(description)]);
   const { names, scripts } = listSkillCommands(name, text, history.commands);
-  const own = history.requests.filter(({ loaded }) => loaded.includes(key));
+  const own = history.withLoaded(key);
   const countOwn = (command: string): number => own.filter(({ commands }) => commands.includes(command)).length;
   const isAside = (command: string): boolean => own.length >= TELLING_RUNS && countOwn(command) === 0;
   const commands = names.filter((command) => !isAside(command));

@@ -43,7 +43,7 @@ alter table trials add column cost text;
 
 -- Run summaries
 create table run_summaries (
-  invocation text primary key, stamp integer not null, version text not null, summary blob not null
+  invocation text primary key, stamp integer not null, version text not null, summary text not null
 );
 create index attempts_by_session on attempts (session, at);
 

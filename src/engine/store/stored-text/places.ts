@@ -62,7 +62,7 @@ export const TABLE_PLACES: { readonly [Name in keyof Tables]: TablePlace<keyof T
     paths: ['project'],
   },
   forks: { holds: 'history', text: { loaded: PACKED }, turn: 'turn' },
-  run_summaries: { holds: 'history', text: { summary: PACKED }, run: 'invocation', isCache: true },
+  run_summaries: { holds: 'history', text: { summary: JSON_TEXT }, run: 'invocation', isCache: true },
   second_looks: { holds: 'history', text: { incidents: PACKED }, run: 'invocation' },
   judged_grades: { holds: 'history', text: { quote: PLAIN, reason: PLAIN }, run: 'execution' },
   replies: { holds: 'history', text: { value: JSON_TEXT }, at: 'at', skill: 'skill', quotes: 'runs of its skill' },

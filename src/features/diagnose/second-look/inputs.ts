@@ -3,7 +3,7 @@ import type { PastExecution } from '../../../core/domain/compose-execution.ts';
 import { hashExecutionContent } from '../../../engine/grade/grade-key.ts';
 import { loadExecution } from '../../../engine/store/executions.ts';
 import { loadRevisionBody } from '../../../engine/store/revisions.ts';
-import { listRunsWithSummaries } from '../../../engine/store/run-summaries.ts';
+import { listStoredRuns } from '../../../engine/store/run-summaries.ts';
 import { findSecondLookState } from '../../../engine/store/second-looks.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 
@@ -25,7 +25,7 @@ export function loadSecondLookInputs(
   judge: string,
   id: string,
 ): SecondLookInputs | null {
-  const run = listRunsWithSummaries(store, [id], '')[0]?.run;
+  const run = listStoredRuns(store, [id])[0];
   const execution = loadExecution(store, id, { turns: 'auto', now: now() });
   if (!run || !execution || execution.ended === 'running') return null;
   if (!execution.steps.some(({ kind }) => kind === 'say' || kind === 'tool')) return null;
