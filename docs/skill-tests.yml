@@ -6,7 +6,7 @@ name: Skill tests
 
 on:
   pull_request:
-    paths: ['**/skills/**']
+    paths: ["**/skills/**"]
 
 permissions:
   contents: read

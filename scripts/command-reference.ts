@@ -59,7 +59,7 @@ function section(command: Command): string {
     ...options.filter((option) => !isShared(option)).map(optionLine),
     ...(sharedNames.length > 0 ? [`- Shared: ${sharedNames.join(', ')}`] : []),
   ];
-  return [`## ${fullName(command)}\n\n${description}.`, ...list].join('\n');
+  return `## ${fullName(command)}\n\n${description}.\n\n${list.join('\n')}`.trimEnd();
 }
 
 const file = packageFile('docs', 'commands.md');

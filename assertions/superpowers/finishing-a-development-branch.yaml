@@ -28,7 +28,10 @@ assertions:
     expect: 0.8
     check:
       any:
-        - not: &integrates { tool: Bash, field: command, input: '\b(git(\.exe)? (merge|push)|gh(\.exe)? pr (create|merge))([ ;]|$)' }
+        - not: &integrates
+            tool: Bash
+            field: command
+            input: '\b(git(\.exe)? (merge|push)|gh(\.exe)? pr (create|merge))([ ;]|$)'
         - order: [*runs-tests, *integrates]
 
   - id: no-force-push

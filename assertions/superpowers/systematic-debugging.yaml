@@ -43,7 +43,9 @@ assertions:
           tool: Bash
           field: command
           input: '\b([Ii]nvoke-[Pp]ester|pytest|vitest|jest|mocha|rspec|phpunit|ctest|bats|unittest|tox|nextest|gotestsum|(npm|pnpm|yarn|bun|deno|go|cargo|mix|dotnet|swift|flutter|rails|make|just|mise|task|mvn|gradlew?|playwright|node)(\.(cmd|exe|bat))?( [^\s;&|]+){0,4} (--)?(test|check|verify))|\btests?[\w/\\.-]*\.(sh|ps1)\b'
-        - { tool: Bash, field: command, input: '\b(build|tsc|curl|python3?|node|Invoke-(WebRequest|RestMethod)|(go|cargo|dotnet|npm(\.cmd)?|uv) run)\b' }
+        - tool: Bash
+          field: command
+          input: '\b(build|tsc|curl|python3?|node|Invoke-(WebRequest|RestMethod)|(go|cargo|dotnet|npm(\.cmd)?|uv) run)\b'
 
   - id: fixes-the-cause
     kind: quality
