@@ -12,6 +12,7 @@ import { battlePlanToJson } from '../../features/battle/view/json.ts';
 import { renderBattlePlan } from '../../features/battle/view/plan.ts';
 import { renderSkillTest, skillTestToJson } from '../../features/battle/view/test.ts';
 import { renderTestMarkdown } from '../../features/battle/view/test-markdown.ts';
+import { recordFixTest } from '../../features/fix/record-test.ts';
 import { paths, terminal } from '../environment.ts';
 import { addTrialFlags, type BattleFlags, toBattleSettings } from '../flags/battle.ts';
 import { addSuiteFlags } from '../flags/suite.ts';
@@ -25,6 +26,8 @@ interface Flags extends BattleFlags {
   readonly strict?: boolean;
   readonly summary?: string;
 }
+
+const FIX_NOTE = 'This result is kept with the fix that you applied. Only real runs show whether a problem is gone.';
 
 function noteEmptyGate(result: SkillTestResult): string[] {
   const isBlind = !result.stop && result.against === null && listCriticalResults(result).every(({ of }) => of === 0);
@@ -62,7 +65,9 @@ async function run(typed: string, flags: Flags): Promise<void> {
       return json ? printAsJson(toUnrunResult(test)) : undefined;
   }
   const ran = await withProgress((report) => runSkillTest(workspace, test, { ...deps, report }));
-  const result = { ...ran, caveats: [...(strict ? noteEmptyGate(ran) : []), ...ran.caveats] };
+  const triedFix = !ran.stop && (await recordFixTest(workspace, test.skill, ran.trials));
+  const caveats = [...(strict ? noteEmptyGate(ran) : []), ...ran.caveats, ...(triedFix ? [FIX_NOTE] : [])];
+  const result = { ...ran, caveats };
   if (json) printAsJson(result);
   else if (!result.stop || result.tasks.length > 0) print(`${plan ? '\n' : ''}${renderSkillTest(terminal, result)}`);
   if (summary !== undefined) appendSummary(summary, `${renderTestMarkdown(result)}\n`);

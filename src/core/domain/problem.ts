@@ -1,5 +1,6 @@
 import type { CostSummary } from './cost.ts';
 import type { IncidentKind, JudgeOpinion } from './incident.ts';
+import type { TrialCounts } from './trial.ts';
 
 /** `edited`: the text that caused it has changed since. `gone`: enough later runs went without it. */
 export type ProblemStatus = 'open' | 'edited' | 'gone';
@@ -39,6 +40,11 @@ export type ProblemFix =
   /** A similar command worked later in the same run. It holds that run's arguments, so it is a lead and no sure fix. */
   | { readonly kind: 'command'; readonly failed: string; readonly worked: string; readonly execution: string };
 
+/** What `test` showed of a skill with a fix in it. Its tasks may never reach the problem, so it decides no status. */
+export interface FixTest extends TrialCounts {
+  readonly at: number;
+}
+
 /** One cause, across all the runs of a skill that show it. */
 export interface Problem {
   /** The same for as long as the skill's name and the cause are. */
@@ -64,6 +70,8 @@ export interface Problem {
   readonly edited: boolean;
   /** When `fix` made an edit for it that the skill still has. An open problem has come back since. */
   readonly fixedAt: number | null;
+  /** The latest `test` of that fix, unless the skill has been edited since. */
+  readonly fixTest: FixTest | null;
   /** The runs after `lastAt` that went without it. Once the text is edited, only the runs of the edited text. */
   readonly cleanRuns: number;
   /** How many of those make it `gone`. */

@@ -114,3 +114,12 @@ export function isSameSkill(
       .join('\0');
   return one.revision === other.revision && held(one) === held(other);
 }
+
+/** A trial that is neither passed nor failed could not be graded. */
+export interface TrialCounts {
+  /** It met an assertion or fact, and missed none. */
+  readonly passed: number;
+  /** It missed one, crashed or timed out. */
+  readonly failed: number;
+  readonly of: number;
+}

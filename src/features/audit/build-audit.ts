@@ -88,7 +88,7 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
     ...{ ...compared, unchecked, at, previousAt, usage, periods, home: paths.home, madeUp: options.madeUp ?? false },
     team: await team.finish(installed),
     decisions: groupFindings(compared.findings),
-    progress: listProblemProgress(results, earlier.open, keyOf),
+    progress: listProblemProgress(results, earlier.open, keyOf, periods.news),
     rows: listSkillRows(installed, judged, results),
     skills: results,
     battles: listBattlesToShow(store, results),

@@ -3,7 +3,7 @@ import { type Problem, type ProblemEvidence, weighProblem } from '../../core/dom
 import type { SkillIdentity } from '../../engine/catalog/identity/types.ts';
 import { loadExecution } from '../../engine/store/executions.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { countFixAsEdit, findFixTime } from './applied-fixes.ts';
+import { countFixAsEdit, findAppliedFix } from './applied-fixes.ts';
 import { describeProblem } from './describe-problem.ts';
 import { findFixes } from './find-fixes.ts';
 import {
@@ -65,7 +65,7 @@ export function findProblems(
     // A rule knows the exact command or name, which a judge's incident lacks.
     const { run, incident } = group.findLast((each) => !each.incident.judged) ?? lastOccurrence(group);
     const id = digest(target.name, group[0].incident.cause).slice(0, 8);
-    const fixedAt = findFixTime(store, target.skill, id);
+    const { fixedAt, fixTest } = findAppliedFix(store, target.skill, { id, kind: incident.kind });
     const cause = countFixAsEdit(locateCause(texts, group), fixedAt, lastOccurrence(group).run.at);
     const progress = trackProblem(runs, group, cause);
     const perRun = pickOnePerRun(group);
@@ -77,7 +77,7 @@ export function findProblems(
     const subjects = [...new Set(group.flatMap((each) => each.incident.subject ?? []))];
     return [
       {
-        ...{ id, subjects, fixedAt },
+        ...{ id, subjects, fixedAt, fixTest },
         kind: incident.kind,
         ...describeProblem({
           incident,

@@ -131,7 +131,7 @@ describe('a fix that adds a line and leaves the one at fault', () => {
   }
 
   test('makes the problem edited and untested', async () => {
-    expect(await (await fixed()).screen()).toMatch(/1 edited[\s\S]*no real run has tested it/);
+    expect(await (await fixed()).screen()).toMatch(/1 edited[\s\S]*and is untested/);
   });
 
   test('no longer counts once it is taken back by hand', async () => {

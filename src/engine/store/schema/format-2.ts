@@ -61,7 +61,7 @@ create table session_listings (
 -- Edits that fix has applied
 create table fixes (
   id integer primary key, at integer not null, skill text not null, file text not null, problems text not null,
-  rewrites blob not null
+  rewrites blob not null, tested text
 );
 
 -- The agent behind each use. Format 1 knew only Claude Code.

@@ -240,7 +240,15 @@ export interface Tables {
   /** Replies that were paid for, as JSON. `key` is a digest of the model and the request. They may quote the skill's history. */
   replies: { key: string; skill: string; at: number; value: string };
   /** See `AppliedFix`. `problems` is JSON, and `rewrites` is packed. */
-  fixes: { id: number | null; at: number; skill: string; file: string; problems: string; rewrites: Buffer };
+  fixes: {
+    id: number | null;
+    at: number;
+    skill: string;
+    file: string;
+    problems: string;
+    rewrites: Buffer;
+    tested: string | null;
+  };
   optimizations: {
     id: string;
     created_at: number;

@@ -1,4 +1,4 @@
-import { formatIsoTime } from '../../../core/base/time.ts';
+import { formatIsoTime, withIsoTime } from '../../../core/base/time.ts';
 import type { Assessment } from '../../../core/domain/assessment.ts';
 import type { AssessResult, AuditReportResult, FindingResult } from '../../../core/domain/results.ts';
 import { assessmentToJson } from '../../assess/view/json.ts';
@@ -55,13 +55,14 @@ export function auditToJson(result: AuditResult): AuditReportResult {
     })),
     resolved: audit?.resolved.length ?? 0,
     dismissed: audit?.dismissed.map(findingJson) ?? [],
-    progress: (audit?.progress ?? []).map(({ skill, problem: { id, title, status, edited, cleanRuns } }) => ({
+    progress: (audit?.progress ?? []).map(({ skill, problem: { id, title, status, edited, cleanRuns, fixTest } }) => ({
       skill,
       problem: id,
       title,
       status,
       edited,
       cleanRuns,
+      fixTest: fixTest && withIsoTime(fixTest),
     })),
     skills: audit?.rows.map(rowJson) ?? [],
     assessments: audit?.skills.flatMap(({ assessment }) => (assessment ? shortAssessmentJson(assessment) : [])) ?? [],

@@ -6,7 +6,7 @@ import { shortId } from '../../../core/domain/invocation.ts';
 import { formatUsd } from '../../../core/domain/model-call.ts';
 import type { Problem } from '../../../core/domain/problem.ts';
 import { sum } from '../../../core/stats/sum.ts';
-import { describeProgress, formatQuote } from '../../diagnose/view/problem-wording.ts';
+import { describeFixTest, describeProgress, formatQuote } from '../../diagnose/view/problem-wording.ts';
 import type { Audit, AuditDecision, AuditedSkill, AuditTopic } from '../types.ts';
 import { describeIncidentKind, listSomeNames } from './wording.ts';
 
@@ -31,10 +31,10 @@ export interface AuditOutline {
 export const isDecision = (part: AuditDecision | NewsSection): part is AuditDecision => 'findings' in part;
 
 function describeChange(problem: Problem): string {
-  const { status, edited, title, cleanRuns, cleanRunsNeeded } = problem;
+  const { status, edited, title, cleanRuns, cleanRunsNeeded, fixTest } = problem;
   if (status === 'gone')
     return `${edited ? 'An edit fixed this' : 'Gone with no edit'}: ${title}. ${describeProgress(problem)}`;
-  return `Edited, and not yet known to be fixed: ${title}. That takes ${pluralize(cleanRunsNeeded, 'run')} without it, and there ${cleanRuns === 1 ? 'is' : 'are'} ${cleanRuns || 'none'} so far.`;
+  return `Edited, and not yet known to be fixed: ${title}. That takes ${pluralize(cleanRunsNeeded, 'run')} without it, and there ${cleanRuns === 1 ? 'is' : 'are'} ${cleanRuns || 'none'} so far.${fixTest ? ` ${describeFixTest(fixTest)}` : ''}`;
 }
 
 function progressSection({ progress }: Audit): NewsSection[] {

@@ -2,7 +2,7 @@ import { groupBy } from '../../../core/base/maps.ts';
 import type { Battle, ContenderStanding } from '../../../core/domain/battle.ts';
 import type { Grade } from '../../../core/domain/grade.ts';
 import type { Task } from '../../../core/domain/suite.ts';
-import type { StopReason } from '../../../core/domain/trial.ts';
+import type { StopReason, TrialCounts } from '../../../core/domain/trial.ts';
 import { type HardResult, isDecided } from '../../../core/domain/trial-score.ts';
 import { filterByContender, type ScoredTrial } from '../outcome.ts';
 import { meanScore } from '../statistics.ts';
@@ -43,6 +43,8 @@ export interface SkillTestResult {
   /** The skill's, then the base's. Empty when nothing ran. */
   readonly standings: readonly ContenderStanding[];
   readonly tasks: readonly TaskResult[];
+  /** The skill's own, without the base's. */
+  readonly trials: TrialCounts;
   readonly caveats: readonly string[];
   readonly stop: StopReason | null;
 }
@@ -51,6 +53,14 @@ const WORST_FIRST: readonly Grade['outcome'][] = ['unmet', 'error', 'met', 'cann
 
 function countMet(results: readonly HardResult[]): TrialsMet {
   return { met: results.filter(({ outcome }) => outcome === 'met').length, of: results.filter(isDecided).length };
+}
+
+export function countTrials(trials: readonly ScoredTrial[]): TrialCounts {
+  const has = ({ hard }: ScoredTrial, wanted: Grade['outcome']): boolean =>
+    hard.some(({ outcome }) => outcome === wanted);
+  const notFailed = trials.filter((each) => each.trial.failure === null && !has(each, 'unmet'));
+  const passed = notFailed.filter((each) => has(each, 'met') && !has(each, 'error'));
+  return { passed: passed.length, failed: trials.length - notFailed.length, of: trials.length };
 }
 
 function roundedMean(trials: readonly ScoredTrial[]): number | null {

@@ -5,17 +5,26 @@ import { formatUsd, roundUsd } from '../../../core/domain/model-call.ts';
 import { writePrivateFile } from '../../../core/system/write-file.ts';
 import { markdownCode } from '../../../core/text/markdown.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
+import { filterByContender } from '../outcome.ts';
 import type { BattleDeps } from '../plan.ts';
 import { runScheduledTrials } from '../run-trials.ts';
 import { scheduleTrials } from '../trial-schedule.ts';
 import { describeEarlyStop } from '../view/result.ts';
 import { renderTestMarkdown } from '../view/test-markdown.ts';
 import type { SkillTest } from './prepare.ts';
-import { type SkillTestResult, summarizeTask, type TestVerdict } from './result.ts';
+import { countTrials, type SkillTestResult, summarizeTask, type TestVerdict } from './result.ts';
 
 /** The result of a test that ran no trial. */
 export function toUnrunResult({ skill, against, battle, notes }: SkillTest): SkillTestResult {
-  const nothing = { score: null, costUsd: 0, report: null, standings: [], tasks: [], stop: null };
+  const nothing = {
+    score: null,
+    costUsd: 0,
+    report: null,
+    standings: [],
+    tasks: [],
+    trials: countTrials([]),
+    stop: null,
+  };
   return { ...nothing, skill: skill.name, against, verdict: battle === null ? 'unchanged' : null, caveats: notes };
 }
 
@@ -52,6 +61,7 @@ export async function runSkillTest(workspace: Workspace, test: SkillTest, deps: 
     tasks: schedule.tasks
       .map((task) => summarizeTask(battle, task, scored))
       .filter(({ assertions, score }) => assertions.length > 0 || score !== null),
+    trials: countTrials(filterByContender(scored, battle.contenders[0]?.name ?? '')),
     caveats: [
       ...notes,
       ...(outcome.stoppedEarly ? [describeEarlyStop(outcome.stoppedEarly, battle.settings.repeats)] : []),

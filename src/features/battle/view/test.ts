@@ -81,7 +81,7 @@ export function renderSkillTest(terminal: Terminal, result: SkillTestResult): st
 }
 
 export function skillTestToJson(result: SkillTestResult): object {
-  const { skill, against, score, verdict, costUsd, report, standings, tasks, caveats, stop } = result;
+  const { skill, against, score, verdict, costUsd, report, standings, tasks, trials, caveats, stop } = result;
   const baseScore = standings[1]?.score ?? null;
-  return { skill, against, score, verdict, costUsd, report, baseScore, tasks, caveats, stopped: stop };
+  return { skill, against, score, verdict, costUsd, report, baseScore, tasks, trials, caveats, stopped: stop };
 }

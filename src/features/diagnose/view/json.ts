@@ -18,6 +18,7 @@ export function diagnosisToJson({
       firstAt: formatIsoTime(problem.firstAt),
       lastAt: formatIsoTime(problem.lastAt),
       fixedAt: problem.fixedAt && formatIsoTime(problem.fixedAt),
+      fixTest: problem.fixTest && withIsoTime(problem.fixTest),
       evidence: problem.evidence.map(withIsoTime),
     })),
     ...{ trouble, otherTrouble: otherTrouble.map(withIsoTime), troubleInLoadedSkills, secondLooks, cost },

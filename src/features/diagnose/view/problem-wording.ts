@@ -2,7 +2,7 @@ import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import type { KnownDecline } from '../../../core/domain/decline.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
-import type { Diagnosis, Problem, ProblemEvidence, ProblemPlace } from '../../../core/domain/problem.ts';
+import type { Diagnosis, FixTest, Problem, ProblemEvidence, ProblemPlace } from '../../../core/domain/problem.ts';
 import { toSingleLine } from '../../../core/text/terminal.ts';
 
 /** The user's own words are worth more room than a tool's output. */
@@ -17,18 +17,31 @@ export function describeFrequency({ executions, of, firstAt, lastAt, judged }: P
   return `In ${of === 1 && stored === 1 ? 'its only run' : runs}, ${first === last ? `on ${first}` : `from ${first} to ${last}`}`;
 }
 
+/** "In a test on 2026-03-01, 2 of 3 trials passed and 1 failed." */
+export function describeFixTest({ at, passed, failed, of }: FixTest): string {
+  const ungraded = of - passed - failed;
+  const counts = Object.entries({ passed, failed, 'could not be graded': ungraded })
+    .filter(([, count]) => count > 0)
+    .map(([outcome, count], index) => `${count}${index === 0 ? ` of ${pluralize(of, 'trial')}` : ''} ${outcome}`);
+  return `In a test on ${formatLocalDate(at)}, ${new Intl.ListFormat('en-GB').format(counts)}.`;
+}
+
+function describeEdit({ fixedAt, fixTest, places, cleanRuns }: Problem): string {
+  if (fixedAt === null) return `${places.length > 0 ? 'The text' : 'The skill'} has been edited since.`;
+  const applied = `A fix was applied on ${formatLocalDate(fixedAt)}`;
+  if (fixTest)
+    return `${applied}. ${describeFixTest(fixTest)}${cleanRuns === 0 ? ' No real run has tried it yet.' : ''}`;
+  return `${applied}${cleanRuns === 0 ? ', and is untested' : ''}.`;
+}
+
 /** How near it is to being gone. Null for an open problem that the latest run showed. */
 export function describeProgress(problem: Problem): string | null {
-  const { status, edited, fixedAt, places, cleanRuns, cleanRunsNeeded } = problem;
+  const { status, edited, fixedAt, cleanRuns, cleanRunsNeeded } = problem;
   if (status === 'open' && fixedAt !== null) return `It came back after the fix of ${formatLocalDate(fixedAt)}.`;
   const notSeen = `Not seen in ${pluralize(cleanRuns, 'run')} since${edited ? ' the edit' : ''}.`;
   if (status !== 'edited') return cleanRuns > 0 ? notSeen : null;
   const left = pluralize(cleanRunsNeeded - cleanRuns, cleanRuns > 0 ? 'more run' : 'run');
-  const edit =
-    fixedAt === null
-      ? `${places.length > 0 ? 'The text' : 'The skill'} has been edited since`
-      : `A fix was applied on ${formatLocalDate(fixedAt)}${cleanRuns === 0 ? ', and no real run has tested it' : ''}`;
-  return `${edit}. It counts as gone after ${left} ${problem.judged ? 'in which a judge does not find it' : 'without it'}.`;
+  return `${describeEdit(problem)} It counts as gone after ${left} ${problem.judged ? 'in which a judge does not find it' : 'without it'}.`;
 }
 
 /** The line at fault. A long one keeps its start, and the part that the problem is about. */

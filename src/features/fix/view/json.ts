@@ -1,3 +1,4 @@
+import { withIsoTime } from '../../../core/base/time.ts';
 import type { Problem } from '../../../core/domain/problem.ts';
 import type { Redact } from '../../../core/redact/redact.ts';
 import { type FixProposal, latestDraft } from '../proposal.ts';
@@ -22,6 +23,9 @@ export function fixToJson(proposal: FixProposal, redact: Redact): object {
       diff: formatFixDiff(subject, before, after, redact),
     })),
     unfixed: unfixed.map(({ problem, reason }) => ({ problem: problemToJson(problem), reason })),
-    waiting: waiting.map(problemToJson),
+    waiting: waiting.map((problem) => ({
+      ...problemToJson(problem),
+      fixTest: problem.fixTest && withIsoTime(problem.fixTest),
+    })),
   };
 }

@@ -119,7 +119,7 @@ export function renderApplied(terminal: Terminal, { subject, changes, canTest }:
   const follow = hasProblems ? ' assess and audit will report whether each problem is gone.' : '';
   return [
     `Applied to ${displayPath(terminal, file ?? '')}.`,
-    wrapText(terminal, `It is untested until the skill runs again.${follow}`),
+    wrapText(terminal, `It is untested until test or a real run tries it.${follow}`),
     ...(canTest && hasProblems ? [`To try it on its tasks: ${command(terminal, skillCommand('test', chosenAs))}`] : []),
     `To take it back: ${command(terminal, skillCommand('fix', chosenAs, '--undo'))}`,
   ].join('\n');
