@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isMap, isSeq, parseDocument } from 'yaml';
+import { isMap, isScalar, isSeq, type Pair, parseDocument } from 'yaml';
 import { UserError } from '../../core/base/user-error.ts';
 import type { Suite } from '../../core/domain/suite.ts';
 import { buildSuiteDocument, type SuiteComments } from './format-suite.ts';
@@ -18,10 +18,19 @@ export function extendSuiteYaml(file: string, text: string, added: Suite, commen
   for (const at of LISTS) {
     const items = source.getIn(at);
     if (!isSeq(items)) continue;
+    // A section that the file lacks comes whole, with the comment that explains it.
+    if (!document.has(at[0]) && isMap(document.contents) && isMap(source.contents)) {
+      const isSection = ({ key }: Pair): boolean => isScalar(key) && key.value === at[0];
+      document.add(source.contents.items.find(isSection));
+    }
+    if (document.getIn(at) === items) continue;
     if (at.length > 1 && !isMap(document.get(at[0]))) document.set(at[0], document.createNode({}));
     const list = document.getIn(at);
-    if (isSeq(list) && list.items.length > 0) list.items.push(...items.items);
-    else document.setIn(at, items);
+    if (isSeq(list) && list.items.length > 0) {
+      const [first] = items.items;
+      if (isMap(first)) first.spaceBefore = true;
+      list.items.push(...items.items);
+    } else document.setIn(at, items);
   }
   const extended = document.toString({ lineWidth: 0 });
   const after = listItems(parseSuite(file, extended));

@@ -7,7 +7,7 @@ import { formatSuiteYaml } from '../../../engine/catalog/format-suite.ts';
 import { withSuiteSchema } from '../../../engine/catalog/schema-files.ts';
 import { computeLintScore, type LintDiagnostic, MAX_LINT_SCORE } from '../../lint/diagnostics.ts';
 import { lintText } from '../../lint/lint-skill.ts';
-import { COMMON_ASSERTIONS, type ShapeName, SKILL_SHAPES } from './shapes.ts';
+import { COMMON_ASSERTIONS, type ShapeName, SKILL_SHAPES, TRIGGERS_EXAMPLE } from './shapes.ts';
 
 const NAME_TAKEN_HINT = 'Choose another name, or another place with --dir.';
 
@@ -59,10 +59,7 @@ export async function scaffoldSkill(paths: Paths, folder: string, spec: NewSkill
       `What a good run of ${spec.name} does. Change it along with SKILL.md.`,
       'Code grades an assertion that has a check, for free. The judge grades the others.',
     ],
-    footer: [
-      'For `skill-health triggers`, add five to ten prompts that should load the skill and three to five near misses:',
-      'triggers: { should: [A request that is for it], shouldNot: [A request that only sounds like one] }',
-    ],
+    footer: TRIGGERS_EXAMPLE,
   });
   const suiteFile = withSuiteSchema(paths, path.join(folder, 'assertions.yaml'), suiteYaml);
   const all = Object.entries({ 'SKILL.md': buildSkillText(spec), ...files, 'assertions.yaml': suiteFile });

@@ -144,3 +144,9 @@ export const COMMON_ASSERTIONS: readonly Assertion[] = [
   judged('stays-in-scope', 'boundary', 'Changes nothing that the request did not call for'),
   newAssertion({ id: 'finishes', text: 'Runs to its end without being interrupted', check: { ended: 'completed' } }),
 ];
+
+/** The comment that ends a new skill's suite. */
+export const TRIGGERS_EXAMPLE: readonly string[] = [
+  'For `skill-health triggers`, add five to ten prompts that should load the skill and three to five near misses:',
+  'triggers: { should: [A request that is for it], shouldNot: [A request that only sounds like one] }',
+];

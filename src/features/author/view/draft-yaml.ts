@@ -8,6 +8,7 @@ import {
   type SuiteDraft,
   type TriedAssertion,
 } from '../draft/result.ts';
+import { TRIGGERS_EXAMPLE } from '../new-skill/shapes.ts';
 import { DRAFT_WARNING_TEXTS, describeDraftBasis, describePastResults, listDraftGaps } from './draft.ts';
 
 const SOURCES: Readonly<Record<DraftSource, string>> = {
@@ -80,5 +81,9 @@ export function formatDraftYaml(draft: SuiteDraft): string {
 
 /** The text of a suite's file, with the draft added to it. */
 export function addDraftToYaml(file: string, text: string, draft: SuiteDraft): string {
-  return extendSuiteYaml(file, text, toSuite(draft), buildComments(draft));
+  // Taking the "#" off that example would give the file a second "triggers" key.
+  const isExample = (line: string): boolean => TRIGGERS_EXAMPLE.some((each) => line.trimEnd() === `# ${each}`);
+  const addsPrompts = draft.should.length + draft.shouldNot.length > 0;
+  const kept = text.split(/(?<=\n)/).filter((line) => !(addsPrompts && isExample(line)));
+  return extendSuiteYaml(file, kept.join(''), toSuite(draft), buildComments(draft));
 }

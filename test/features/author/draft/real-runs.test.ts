@@ -12,8 +12,7 @@ const REFUSAL = `The user doesn't want to proceed with this tool use. To tell yo
 const usual = (run: TranscriptWriter) => run.bash('npm test').bash('npm run build').bash('git push');
 
 /** Five usual runs, one whose push was refused, and two that skipped both tests and build, one with nine failures. */
-function library() {
-  const home = newHome();
+function library(home = newHome()) {
   const skill = home.skill('ship', {
     description: 'Ships a release.',
     body: '`npm test`, `npm run build`, `git push`.',
@@ -72,6 +71,60 @@ describe('without a model', () => {
   });
 });
 
+describe('adding to the suite that new made', () => {
+  async function newSkill() {
+    const home = newHome();
+    await home.ok('new', 'ship', '--shape', 'workflow');
+    const { file } = library(home);
+    return { home, file, made: loadSuite(file) };
+  }
+
+  it('keeps its assertions and settings, and adds checks, tasks and prompts from the runs', async () => {
+    const { home, file, made } = await newSkill();
+    await home.ok('draft', 'ship', '--add', '--judge', 'none');
+    const suite = loadSuite(file);
+    expect(suite.assertions.slice(0, made.assertions.length)).toEqual(made.assertions);
+    expect(texts(suite)).toContain('Runs `npm test`');
+    expect(suite).toMatchObject({ category: made.category, turns: 'auto' });
+    expect(suite.tasks).toContainEqual(expect.objectContaining({ prompt: 'Ship the hotfix', confirmed: false }));
+    expect(suite.triggers.should).toContain('Ship the docs');
+    expect(home.read(file)).toMatch(/^# yaml-language-server/);
+  });
+
+  it.each(['\n', '\r\n'])('drops the example of "triggers", which would be a second such key (%j)', async (end) => {
+    const { home, file } = await newSkill();
+    home.write(file, home.read(file).replaceAll('\n', end));
+    await home.ok('draft', 'ship', '--add', '--judge', 'none', '--no-requests');
+    expect(home.read(file)).toContain('# triggers:');
+    await home.ok('draft', 'ship', '--add', '--judge', 'none');
+    expect(home.read(file).match(/triggers/g)).toHaveLength(2);
+    expect(home.read(file)).not.toContain('# triggers:');
+  });
+
+  it('sets each addition apart, and says how a task is confirmed', async () => {
+    const { home, file } = await newSkill();
+    await home.ok('draft', 'ship', '--add', '--judge', 'none');
+    expect(home.read(file)).toMatch(/completed }\n\n {2}# From what[\s\S]*\n\n# .*"confirmed: true".*\n#.*\ntasks:\n/);
+  });
+
+  it.skipIf(!hasClaude)(
+    "adds a model's assertion under an id of its own, and none that is there",
+    async () => {
+      const { home, file, made } = await newSkill();
+      const model = await connectClaude(home);
+      const proposed = (id: string, text: string) => ({ id, kind: 'quality', text, when: '', check: '' });
+      const assertions = [proposed('again', texts(made)[0]!), proposed('confirms', 'Asks before it publishes')];
+      const input = { category: 'capability-uplift', assertions, should: [], shouldNot: [], rejectedRequests: [] };
+      model.reply = ({ toolResults }) => (toolResults ? 'Done.' : { tool: 'StructuredOutput', input });
+      await home.ok('draft', 'ship', '--add', '--sample', '0');
+      const suite = loadSuite(file);
+      expect(texts(suite)).toEqual([...texts(made), 'Asks before it publishes']);
+      expect(new Set(suite.assertions.map(({ id }) => id)).size).toBe(suite.assertions.length);
+    },
+    120_000,
+  );
+});
+
 describe('adding to a file', () => {
   const empty = { category: null, turns: 1, tasks: [] };
   const added = {
@@ -81,12 +134,14 @@ describe('adding to a file', () => {
   const extend = (text: string) =>
     extendSuiteYaml('a.yaml', text, added, {
       heading: [],
+      sections: { triggers: ['What they are for'] },
       items: new Map([['b', ['Why']]]),
       prompts: new Map([['Do b', 'real']]),
     });
 
   it.each([
     '{"assertions": [{"id": "a", "text": "A"}], "triggers": {"should": ["Do a"]}}',
+    '{"assertions": [{"id": "a", "text": "A"}]}',
     'assertions: [{ id: a, text: A }]\ntriggers:\n',
     'assertions:\r\n- id: a\r\n  text: A\r\ntriggers: { should: [] }\r\n',
   ])('works for %j', (text) => {
