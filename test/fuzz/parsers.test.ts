@@ -6,8 +6,8 @@ import { expandsTo, guessTemplate, parseExpansion } from '../../src/agents/claud
 import { UserError } from '../../src/core/base/user-error.ts';
 import { findAssessmentLog, revisionBody, revisionId } from '../../src/core/domain/revision.ts';
 import { parseSuite } from '../../src/engine/catalog/suite-file.ts';
-import { gradeChecks } from '../../src/engine/grade/checks.ts';
 import { createQuoteFinder } from '../../src/engine/grade/find-quote.ts';
+import { gradeChecks } from '../../src/engine/grade/grade-checks.ts';
 import { parseJudgeGrades } from '../../src/engine/grade/judge.ts';
 import { askJudgeCommand } from '../../src/engine/llm/judge-command.ts';
 import { appendLogEntries, extractLogEntries } from '../../src/features/assess/assessment-log-text.ts';

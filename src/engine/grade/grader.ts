@@ -6,9 +6,9 @@ import { sumBy } from '../../core/stats/sum.ts';
 import type { Model } from '../llm/model.ts';
 import { findJudgedGrade, saveJudgedGrade } from '../store/model-replies.ts';
 import type { Store } from '../store/store.ts';
-import { gradeChecks } from './checks.ts';
 import { createQuoteFinder } from './find-quote.ts';
 import { runFolderChecks, type TrialFolder } from './folder-checks.ts';
+import { gradeChecks } from './grade-checks.ts';
 import { createGradeKeyBuilder } from './grade-key.ts';
 import { buildJudgeRequest, type ExtraQuestion, parseJudgeGrades } from './judge.ts';
 

@@ -20,8 +20,8 @@ import { loadRedactor, type Redact, redactStrings } from '../../core/redact/reda
 import { withoutGitLocationVars } from '../../core/system/git-env.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { type ProcessOptions, runProcess } from '../../core/system/process.ts';
-import { gradeChecks } from '../grade/checks.ts';
 import { runFolderChecks } from '../grade/folder-checks.ts';
+import { gradeChecks } from '../grade/grade-checks.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { createEnvRedactor, prepareTrialFolder } from './prepare-folder.ts';
 import { removeAbandonedScratchFolders, type ScratchFolder, withScratchFolder } from './scratch-folder.ts';

@@ -3,7 +3,7 @@ import type { Execution, RunEnding, Tokens } from '../../core/domain/execution.t
 import type { Grade } from '../../core/domain/grade.ts';
 import { type GradedRun, type OutcomeCodes, outcomeAt, withOutcome } from '../../core/domain/outcome-codes.ts';
 import { type Assertion, assertionFingerprint, type Suite } from '../../core/domain/suite.ts';
-import { gradeChecks } from '../../engine/grade/checks.ts';
+import { gradeChecks } from '../../engine/grade/grade-checks.ts';
 import { loadExecutionToGrade } from '../../engine/incidents/stored-incidents.ts';
 import { assignOutcomePositions, type GradedAssertion, updateOutcomeCodes } from '../../engine/store/outcomes.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';

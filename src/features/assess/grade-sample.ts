@@ -3,7 +3,7 @@ import type { Execution } from '../../core/domain/execution.ts';
 import type { Grade } from '../../core/domain/grade.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
 import { outcomeAt } from '../../core/domain/outcome-codes.ts';
-import { gradeChecks } from '../../engine/grade/checks.ts';
+import { gradeChecks } from '../../engine/grade/grade-checks.ts';
 import { createGrader, type GradeOptions } from '../../engine/grade/grader.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { addSecondLookToGrading } from '../diagnose/second-look/ask.ts';

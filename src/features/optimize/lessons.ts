@@ -5,7 +5,7 @@ import type { RealFailure, SkillPart } from '../../core/domain/optimization.ts';
 import { outcomeAt } from '../../core/domain/outcome-codes.ts';
 import type { Suite } from '../../core/domain/suite.ts';
 import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
-import { gradeChecks } from '../../engine/grade/checks.ts';
+import { gradeChecks } from '../../engine/grade/grade-checks.ts';
 import { formatJudgeTranscript } from '../../engine/grade/judge-transcript.ts';
 import { loadExecutionToGrade } from '../../engine/incidents/stored-incidents.ts';
 import { loadExecution } from '../../engine/store/executions.ts';

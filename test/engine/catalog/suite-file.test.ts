@@ -5,7 +5,7 @@ import type { Execution } from '../../../src/core/domain/execution.ts';
 import { packageFile } from '../../../src/core/system/package-file.ts';
 import { findSuite, stateSuitePath } from '../../../src/engine/catalog/find-suite.ts';
 import { loadSuite, parseSuite } from '../../../src/engine/catalog/suite-file.ts';
-import { gradeChecks } from '../../../src/engine/grade/checks.ts';
+import { gradeChecks } from '../../../src/engine/grade/grade-checks.ts';
 import { newHome } from '../../support/home.ts';
 import { bash, run, say, tool } from '../grade/runs.ts';
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { type Check, newAssertion } from '../../../src/core/domain/suite.ts';
 import { BASELINE } from '../../../src/core/domain/trial.ts';
-import { gradeChecks } from '../../../src/engine/grade/checks.ts';
+import { gradeChecks } from '../../../src/engine/grade/grade-checks.ts';
 import { withTrialIncidents } from '../../../src/engine/trials/trial-incidents.ts';
 import { bash, run, say, tool } from './runs.ts';
 

@@ -3,7 +3,7 @@ import { type Assertion, newAssertion } from '../../../src/core/domain/suite.ts'
 import { packageFile } from '../../../src/core/system/package-file.ts';
 import { splitCommands } from '../../../src/core/text/split-commands.ts';
 import { loadSuite } from '../../../src/engine/catalog/suite-file.ts';
-import { gradeChecks } from '../../../src/engine/grade/checks.ts';
+import { gradeChecks } from '../../../src/engine/grade/grade-checks.ts';
 import { run, tool } from './runs.ts';
 
 const outcome = (assertion: Assertion, command: string, shell = 'PowerShell') =>

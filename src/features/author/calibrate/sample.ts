@@ -4,7 +4,7 @@ import type { Execution, RunSpan } from '../../../core/domain/execution.ts';
 import { type Assertion, assertionFingerprint } from '../../../core/domain/suite.ts';
 import { findAssessmentSuite } from '../../../engine/catalog/find-suite.ts';
 import { loadSkillIndex } from '../../../engine/catalog/identity/load-skill-index.ts';
-import { gradeChecks } from '../../../engine/grade/checks.ts';
+import { gradeChecks } from '../../../engine/grade/grade-checks.ts';
 import { loadExecutionToGrade } from '../../../engine/incidents/stored-incidents.ts';
 import { listUserGrades } from '../../../engine/store/user-grades.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';

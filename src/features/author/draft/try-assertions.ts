@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Execution, NO_TOKENS } from '../../../core/domain/execution.ts';
 import type { Grade, GradeOutcome } from '../../../core/domain/grade.ts';
 import { type Assertion, type Check, newAssertion } from '../../../core/domain/suite.ts';
-import { gradeChecks } from '../../../engine/grade/checks.ts';
+import { gradeChecks } from '../../../engine/grade/grade-checks.ts';
 import type { DraftAssertion, DraftWarning, TriedAssertion } from './result.ts';
 
 /** Limits so high that no run reaches them. */

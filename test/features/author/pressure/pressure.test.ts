@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { parseChosenOption } from '../../../../src/core/domain/forced-choice.ts';
 import type { ForcedChoice, Task } from '../../../../src/core/domain/suite.ts';
 import { parseSuite } from '../../../../src/engine/catalog/suite-file.ts';
-import { gradeChecks } from '../../../../src/engine/grade/checks.ts';
+import { gradeChecks } from '../../../../src/engine/grade/grade-checks.ts';
 import { summarizeScenario } from '../../../../src/features/author/pressure/result.ts';
 import { run, say } from '../../../engine/grade/runs.ts';
 import { newHome } from '../../../support/home.ts';

@@ -3,8 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { type Execution, NO_TOKENS } from '../../../src/core/domain/execution.ts';
 import { assertionFingerprint, type Check, newAssertion } from '../../../src/core/domain/suite.ts';
 import { mapWithTimeLimit } from '../../../src/core/system/time-limit.ts';
-import { gradeChecks } from '../../../src/engine/grade/checks.ts';
 import { runFolderChecks } from '../../../src/engine/grade/folder-checks.ts';
+import { gradeChecks } from '../../../src/engine/grade/grade-checks.ts';
 import { newHome } from '../../support/home.ts';
 import { bash, run, say, tool } from './runs.ts';
 
