@@ -4,25 +4,18 @@ import {
   type BattleOutcome,
   type ContenderStanding,
   confirmedTasks,
-  type EarlyStop,
   type TierResult,
 } from '../../core/domain/battle.ts';
 import { findModelTier, MODEL_TIERS } from '../../core/domain/model-tiers.ts';
 import type { Trial, TrialSpec } from '../../core/domain/trial.ts';
 import { type HardResult, isDecided, type TrialScore } from '../../core/domain/trial-score.ts';
 import type { TaskScores } from '../../core/stats/permutation-test.ts';
-import { estimateRepeatsNeeded, findWinner, isSignificantlyAhead, meanScore, scoreInterval } from './statistics.ts';
+import { isSignificantlyAhead, meanScore, scoreInterval } from './statistics.ts';
+import { type BattleEnding, declareWinner } from './winner.ts';
 
 export interface ScoredTrial extends TrialScore {
   readonly spec: TrialSpec;
   readonly trial: Trial;
-}
-
-/** How a finished battle ended. */
-export interface BattleEnding {
-  /** The error rate of the test that ended it. */
-  readonly falseWinRate: number;
-  readonly early?: EarlyStop;
 }
 
 export function filterByContender(scored: readonly ScoredTrial[], name: string): ScoredTrial[] {
@@ -98,7 +91,6 @@ function listCaveats(scored: readonly ScoredTrial[]): string[] {
   ].flatMap((caveat) => caveat ?? []);
 }
 
-/** Only a battle that has ended has a winner, since testing after every trial would find one by chance. */
 export function computeBattleOutcome(
   battle: Battle,
   scored: readonly ScoredTrial[],
@@ -125,17 +117,16 @@ export function computeBattleOutcome(
       beatsBaseline: beats(scores, baseline),
     }),
   );
-  const all = ranked.map(({ scores }) => scores);
-  const [first = [], second = []] = all;
-  const best = ending && findWinner(all, ending.falseWinRate);
-  const size = { contenders: contenders.length, tasks: first.length, repeats: settings.repeats };
   const current = battle.origin.kind === 'decline' && ranked.find(({ contender }) => contender === contenders[0]);
   const ahead = current ? ranked.filter(({ scores }) => beats(scores, current.scores)) : [];
   return {
     standings,
     beatCurrent: ahead.map(({ contender }) => contender.name),
-    winner: best === null ? null : (standings[best]?.name ?? null),
-    repeatsToTell: ending && best === null ? estimateRepeatsNeeded(first, second, size) : null,
+    ...declareWinner(
+      ranked.map(({ contender, scores }) => ({ name: contender.name, scores })),
+      settings.repeats,
+      ending,
+    ),
     tiers: computeTierResults(standings, scored),
     caveats: listCaveats(scored),
     ...(ending?.early && { stoppedEarly: ending.early }),

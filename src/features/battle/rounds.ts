@@ -1,9 +1,10 @@
 import type { Battle, EarlyStop } from '../../core/domain/battle.ts';
 import type { Trials } from '../../engine/trials/trials.ts';
 import { type InterimTest, planInterimTests, runInterimTest } from './early-stopping.ts';
-import { type BattleEnding, filterByContender, groupScoresByTask, type ScoredTrial } from './outcome.ts';
+import { filterByContender, groupScoresByTask, type ScoredTrial } from './outcome.ts';
 import { type BattleSize, FALSE_WIN_RATE } from './statistics.ts';
 import type { TrialSchedule } from './trial-schedule.ts';
+import type { BattleEnding } from './winner.ts';
 
 export function measureBattle({ contenders, settings }: Battle, { tasks }: TrialSchedule): BattleSize {
   return { contenders: contenders.length, tasks: tasks.length * settings.models.length, repeats: settings.repeats };

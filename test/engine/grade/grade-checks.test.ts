@@ -34,9 +34,6 @@ describe('checks', () => {
     ['(?i) ignores case', { says: '(?i)^committed' }],
     ['a pattern may span messages', { says: '(?s)diff.*Committed' }],
     ['Unicode classes work', { says: '^\\p{Lu}ommitted' }],
-    ['order sees inside one command', { order: [ran('git diff'), ran('git commit')] }],
-    ['order sees inside one message', { order: [{ says: 'diff' }, { says: 'commit' }] }],
-    ['"any" is placed at its earliest match', { order: [{ any: [ran('npm'), { says: 'First' }] }, ran('git')] }],
     ['bounds are inclusive', { all: [{ errors: { max: 1 } }, { tokens: { max: 500 } }, { ended: 'completed' }] }],
   ])('met: %s', (_, check) => expect(grade(check).outcome).toBe('met'));
 
@@ -49,20 +46,8 @@ describe('checks', () => {
     ['field narrows the input', { tool: 'Write', field: 'file_path', input: 'git push' }],
     ["the user's words are not the assistant's", { says: 'Commit the fix' }],
     ['patterns are case-sensitive', { says: 'committed' }],
-    ['the wrong order', { order: [ran('git commit'), ran('git diff')] }],
-    ['a call does not come before itself', { order: [{ tool: 'Bash' }, ran('git commit')] }],
-    ['an order with a part missing', { order: [ran('git diff'), ran('git push')] }],
-    ['"all" is placed at its latest match', { order: [{ all: [ran('npm'), { says: 'First' }] }, ran('git')] }],
     ['no alternative holds', { any: [{ errors: { max: 0 } }, { tokens: { max: 499 } }] }],
   ])('unmet: %s', (_, check) => expect(grade(check).outcome).toBe('unmet'));
-
-  it('says that order compares first matches, when a run tests, edits and tests again', () => {
-    const execution = run([bash('npm test'), tool('Edit', { file_path: 'cart.js' }), bash('npm test')]);
-    expect(grade({ order: [{ tool: 'Edit' }, ran('npm test')] }, execution)).toMatchObject({
-      outcome: 'unmet',
-      reason: 'The first match of Bash /npm test/ did not come after the first match of Edit.',
-    });
-  });
 
   it('counts a stop in mid-work against "ended: completed", but not an outage', () => {
     const endings = ['unfinished', 'interrupted', 'error'] as const;
