@@ -12,6 +12,7 @@ export interface Agent {
   /** What reports call it. */
   readonly name: string;
   readonly tools: readonly AgentTool[];
+  readonly serverTools: ServerToolNaming;
   /** What a call did to the model's task list. Null for any other call. */
   readTaskChange(call: Step & { readonly kind: 'tool' }): TaskChange | null;
   /** Whether the file holds the agent's own plans or notes, so that writing it changes nothing of the user's. */
@@ -70,8 +71,26 @@ export interface AgentTool {
   readonly kind: ToolKind;
   /** The key of the input that says most about a call: the command, the path, the skill's name. */
   readonly field?: string;
+  /** For a sub-agent's tool, the key of the input that says which agent to start. */
+  readonly agentField?: string;
   /** For a shell, the language of its commands. */
   readonly syntax?: 'posix' | 'powershell';
   /** The same tool's names in other versions, or in Claude Code. A suite may use any of them. */
   readonly aliases?: readonly string[];
+}
+
+/** A tool of an MCP server. */
+export interface ServerTool {
+  /** The last word of the server's name. Null when the name holds none. */
+  readonly server: string | null;
+  /** What the server itself calls it. */
+  readonly tool: string;
+}
+
+/** How an agent names the tools of MCP servers. */
+export interface ServerToolNaming {
+  /** Null for a built-in tool, or anything else. */
+  parse(name: string): ServerTool | null;
+  /** The whole names of those that a skill's text spells out. */
+  findInText(text: string): string[];
 }

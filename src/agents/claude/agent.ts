@@ -1,5 +1,6 @@
 import { MAIN_AGENT } from '../../core/domain/invocation.ts';
 import type { Agent } from '../agent.ts';
+import { MCP_TOOL_NAMING } from '../mcp-tools.ts';
 import { isBuiltInFolder } from './skills/built-in.ts';
 import { findSkills } from './skills/find-skills.ts';
 import { readTaskChange } from './task-list.ts';
@@ -10,6 +11,7 @@ export const claudeAgent: Agent = {
   id: MAIN_AGENT,
   name: 'Claude Code',
   tools: CLAUDE_TOOLS,
+  serverTools: MCP_TOOL_NAMING,
   readTaskChange,
   isOwnFile: (file) => /[\\/]\.claude[\\/](plans|projects)[\\/]/.test(file),
   isPresent: () => true,

@@ -12,8 +12,8 @@ export const CLAUDE_TOOLS: readonly AgentTool[] = [
   { name: 'NotebookEdit', kind: 'edit', field: 'notebook_path' },
   { name: 'Skill', kind: 'skill', field: 'skill' },
   // Claude Code 2.1.63 renamed Task to Agent.
-  { name: 'Agent', kind: 'sub-agent', field: 'description', aliases: ['Task'] },
-  { name: 'Task', kind: 'sub-agent', field: 'description', aliases: ['Agent'] },
+  { name: 'Agent', kind: 'sub-agent', field: 'description', agentField: 'subagent_type', aliases: ['Task'] },
+  { name: 'Task', kind: 'sub-agent', field: 'description', agentField: 'subagent_type', aliases: ['Agent'] },
   { name: 'Glob', kind: 'search', field: 'pattern' },
   { name: 'Grep', kind: 'search', field: 'pattern' },
   { name: 'WebFetch', kind: 'web', field: 'url' },

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Paths, resolveUserPath } from '../../core/system/paths.ts';
 import type { Agent } from '../agent.ts';
+import { MCP_TOOL_NAMING } from '../mcp-tools.ts';
 import { findSourceFiles } from '../source-files.ts';
 import { CODEX_TOOLS, readPlanChange } from './tools.ts';
 
@@ -21,6 +22,7 @@ export const codexAgent: Agent = {
   id: 'codex',
   name: 'Codex',
   tools: CODEX_TOOLS,
+  serverTools: MCP_TOOL_NAMING,
   readTaskChange: readPlanChange,
   isOwnFile: (file) => /[\\/]\.codex[\\/]memories[\\/]/.test(file),
   isPresent: (paths) => listHistoryFolders(paths).length > 0,

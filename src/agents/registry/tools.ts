@@ -1,7 +1,7 @@
 import { asRecord, asText, type Json } from '../../core/base/json.ts';
 import type { ReadCallEffect } from '../../core/domain/job-progress.ts';
 import type { ToolCheck } from '../../core/domain/suite.ts';
-import type { AgentTool, ToolKind } from '../agent.ts';
+import type { AgentTool, ServerTool, ToolKind } from '../agent.ts';
 import { claudeAgent } from '../claude/agent.ts';
 import { AGENTS } from './agents.ts';
 
@@ -10,11 +10,22 @@ const TOOLS_BY_NAME = new Map(TOOLS.map((tool) => [tool.name, tool]));
 /** Checks are written in Claude Code's names, which the other agents' tools answer to. */
 const MAIN_TOOLS = claudeAgent.tools;
 const MAIN_FIELDS = [...new Set(MAIN_TOOLS.flatMap(({ field }) => field ?? []))];
+const SERVER_NAMINGS = [...new Set(AGENTS.map(({ serverTools }) => serverTools))];
 const DELIVERS = /\b(git (commit|push)|gh pr create)\b/;
 
 /** Undefined for a tool that no agent describes, such as an MCP server's. */
 export function findTool(name: string): AgentTool | undefined {
   return TOOLS_BY_NAME.get(name);
+}
+
+/** Null unless it is the name of an MCP server's tool. */
+export function parseServerTool(name: string): ServerTool | null {
+  return SERVER_NAMINGS.map((naming) => naming.parse(name)).find((tool) => tool !== null) ?? null;
+}
+
+/** The tools of MCP servers that a text names in full. */
+export function findServerTools(text: string): string[] {
+  return SERVER_NAMINGS.flatMap((naming) => naming.findInText(text));
 }
 
 /** The command, path or other main input of a call to a known tool. */

@@ -1,3 +1,4 @@
+import { findServerTools, parseServerTool } from '../../agents/registry/tools.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import { splitCommands } from '../../core/text/split-commands.ts';
 import { isWorkCheck } from '../../engine/incidents/shell/command-roles.ts';
@@ -10,7 +11,7 @@ const INCIDENTAL =
 
 /** Whether the command goes with nearly any work, as a test or `git status` does, and so marks no job. */
 export function isRoutineCommand(name: string): boolean {
-  return INCIDENTAL.test(name) || (!name.includes('__') && splitCommands(name).some(isWorkCheck));
+  return INCIDENTAL.test(name) || (parseServerTool(name) === null && splitCommands(name).some(isWorkCheck));
 }
 
 /** The commands that can mark a skill's job: those in its text, and those of `seen` that it is named after. */
@@ -23,7 +24,7 @@ export function listSkillCommands(
   const scripts = given.flatMap(({ script, program }) => (script === null ? [] : program));
   const all = [
     ...given.flatMap((each) => nameJobCommand(each) ?? []),
-    ...(text.match(/\bmcp__[\w-]+/g) ?? []),
+    ...findServerTools(text),
     ...seen.filter((command) => command.endsWith(` ${withoutPluginPrefix(name)}`)),
   ];
   // A program that the text runs with subcommands does other jobs too.

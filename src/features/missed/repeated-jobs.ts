@@ -1,3 +1,4 @@
+import { parseServerTool } from '../../agents/registry/tools.ts';
 import { groupBy } from '../../core/base/maps.ts';
 import type { RepeatedJob } from '../../core/domain/missed-job.ts';
 import { findHabits, type RequestHabit } from './habits.ts';
@@ -26,7 +27,10 @@ function spellStems({ requests, stems }: RequestHabit): string[] {
 
 /** `commit` for `git commit`, and `create-issue` for a server's `create_issue`. */
 function suggestName(command: string | undefined, words: readonly string[]): string {
-  const text = command?.replace(/^.*__|^\S+ (api |run )?|\.\w+$/g, '') ?? words.join(' ');
+  const text =
+    command === undefined
+      ? words.join(' ')
+      : (parseServerTool(command)?.tool ?? command.replace(/^\S+ (api |run )?|\.\w+$/g, ''));
   return (
     text
       .toLowerCase()

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { parseServerTool } from '../../agents/registry/tools.ts';
 import { DAY } from '../../core/base/time.ts';
 import { withoutPluginPrefix } from '../../core/domain/invocation.ts';
 import type { SkillIdentity, SkillIndex } from '../../engine/catalog/identity/types.ts';
@@ -84,7 +85,7 @@ export function buildSkillProfile(
   const isMain = (command: string): boolean =>
     scripts.includes(command) ||
     countOwn(command) >= Math.max(2, own.length / 2) ||
-    [...listStems(command.replace(/^.*( |__)/, ''))].some((stem) => spokenOf.has(stem));
+    [...listStems(parseServerTool(command)?.tool ?? command.replace(/^.* /, ''))].some((stem) => spokenOf.has(stem));
   return {
     identity,
     nameStems,

@@ -1,3 +1,4 @@
+import { parseServerTool } from '../../../agents/registry/tools.ts';
 import { asRecord } from '../../../core/base/json.ts';
 import type { Call } from '../calls.ts';
 import type { ReceivedSkill, SkillPlace } from '../detector.ts';
@@ -82,7 +83,7 @@ export function findInstruction(skill: ReceivedSkill, call: Call): Instruction |
   if (kind === 'shell') return findCommandInstruction(skill, call);
   if (kind === 'read' || kind === 'write' || kind === 'edit') return findPathInstruction(skill, target);
   // A skill that uses a server's tool often leaves out the server's prefix.
-  const shortName = step.name.split('__').at(-1) ?? '';
+  const shortName = parseServerTool(step.name)?.tool ?? step.name;
   const toolNames = /[_-]|[a-z][A-Z]/.test(shortName) ? [step.name, shortName] : [];
   const host = kind === 'web' && URL.canParse(target) ? [new URL(target).host] : [];
   const values = kind === 'skill' || kind === 'sub-agent' ? Object.values(asRecord(step.input)) : [];

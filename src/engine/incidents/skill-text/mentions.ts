@@ -1,3 +1,4 @@
+import { parseServerTool } from '../../../agents/registry/tools.ts';
 import { escapeRegExp } from '../../../core/base/pattern.ts';
 import type { Call } from '../calls.ts';
 import type { ReceivedSkill, RunSkill, SkillPlace } from '../detector.ts';
@@ -34,7 +35,7 @@ export function findNameMention(skill: ReceivedSkill, name: string): SkillPlace 
 
 /** Skills often name an MCP server, and leave the choice of its tools to the model. */
 export function findServerMention(skill: ReceivedSkill, tool: string): (SkillPlace & { subject: string }) | null {
-  const server = /^mcp__(.+)__/.exec(tool)?.[1]?.split('_').at(-1);
+  const server = parseServerTool(tool)?.server;
   if (!server) return null;
   const named = new RegExp(`(?<![a-z])${escapeRegExp(server).replace(/\\x2d|\\?-/g, '[ -]')}(?![a-z])`, 'i');
   const line = skill.text

@@ -1,3 +1,4 @@
+import { usualTool } from '../../../agents/registry/tools.ts';
 import { withoutPluginPrefix } from '../../../core/domain/invocation.ts';
 import { FORBIDS, HEDGES } from './wording.ts';
 
@@ -8,13 +9,14 @@ export interface Requirement {
   readonly line: string;
 }
 
+const AGENT_FIELD = usualTool('sub-agent').agentField;
 const HELPER = String.raw`(?:(?:sub-?)?(?:skill|agent)\b|スキル|エージェント|스킬|에이전트)`;
 /** `plugin:some-name`, or a name in code marks that is called a skill or an agent. */
 const NAME = new RegExp(
-  String.raw`(?<![\w:/.@-])(?<!run )([a-z][\w-]+(?::[a-z][\w-]+)+)(?![\w/(]|\.\w)|\x60/?([a-z][\w-]+)\x60 ?${HELPER}|(?:subagent_type|\b(?:skill|agente?|habilidade?))[:= ]+\x60/?([a-z][\w-]+)\x60`,
+  String.raw`(?<![\w:/.@-])(?<!run )([a-z][\w-]+(?::[a-z][\w-]+)+)(?![\w/(]|\.\w)|\x60/?([a-z][\w-]+)\x60 ?${HELPER}|(?:${AGENT_FIELD}|\b(?:skill|agente?|habilidade?))[:= ]+\x60/?([a-z][\w-]+)\x60`,
   'gi',
 );
-const NAMES_HELPER = new RegExp(`${HELPER}|subagent_type|agente|habilidad`, 'i');
+const NAMES_HELPER = new RegExp(`${HELPER}|${AGENT_FIELD}|agente|habilidad`, 'i');
 const INSISTS =
   /\b(required|must|always|mandatory|obrigat[oó]ri[oa]|obligatori[oa]|sempre|siempre)\b|必ず|必須|반드시|필수/i;
 const COMMANDS = /^[\W\d]*(use|invoke|load|apply|call|dispatch|launch|spawn|run|usa|invoque|invoca|ejecuta|execute)\b/i;

@@ -1,6 +1,12 @@
 import type { ToolKind } from '../../../agents/agent.ts';
-import { parseMcpToolName } from '../../../agents/claude/tools.ts';
-import { findTool, readMainInput, toolInputCheck, toolKindCheck, usualTool } from '../../../agents/registry/tools.ts';
+import {
+  findTool,
+  parseServerTool,
+  readMainInput,
+  toolInputCheck,
+  toolKindCheck,
+  usualTool,
+} from '../../../agents/registry/tools.ts';
 import { escapeRegExp } from '../../../core/base/pattern.ts';
 import type { Execution, Step } from '../../../core/domain/execution.ts';
 import type { AssertionKind, Check } from '../../../core/domain/suite.ts';
@@ -92,7 +98,7 @@ function stepHabits(step: Step): Habit[] {
   if (step.kind !== 'tool') return [];
   const tool = findTool(step.name);
   if (!tool) {
-    const cue = parseMcpToolName(step.name);
+    const cue = parseServerTool(step.name)?.tool;
     return cue ? [{ cue, does: `calls ${step.name}`, kind: 'behavioral', check: { tool: step.name } }] : [];
   }
   const input = readMainInput(step);
