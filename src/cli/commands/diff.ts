@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
+import { describeDeniedProject, findDeniedProject } from '../../engine/catalog/identity/denied-projects.ts';
 import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
 import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
 import { diffSkill } from '../../features/history/diff-skill.ts';
 import { renderDiff } from '../../features/history/view/diff.ts';
 import { terminal } from '../environment.ts';
 import { openWorkspaceToRead } from '../steps/sync-history.ts';
-import { print, printJson } from '../terminal/output.ts';
+import { print, printJson, warn } from '../terminal/output.ts';
 
 export function define(command: Command): void {
   command
@@ -21,7 +22,12 @@ export function define(command: Command): void {
         from,
         to,
       });
+      const denied = to === undefined && findDeniedProject(skill);
+      if (denied)
+        warn(
+          `There is no permission to read ${denied}, so only stored revisions are compared. ${describeDeniedProject(denied).remedy}`,
+        );
       if (flags.json) printJson(diff);
-      else print(renderDiff(terminal, diff));
+      else print(renderDiff(terminal, diff, skill.chosenAs));
     });
 }

@@ -6,6 +6,7 @@ import { resolveUserPath } from '../../core/system/paths.ts';
 import { tryRealPath } from '../../core/system/real-folders.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { listSkills } from './catalog.ts';
+import { requireReadableProject } from './identity/denied-projects.ts';
 import { resolveSkill } from './resolve-skill.ts';
 import { unpackIfArchive } from './skill-archive.ts';
 
@@ -37,7 +38,9 @@ export async function locateSkill(workspace: Workspace, typed: string): Promise<
     if (!fs.existsSync(file)) throw new UserError(`There is no SKILL.md at ${place}.`, ACCEPTED_FORMS);
     return { name: path.basename(path.dirname(file)), file, folder: path.dirname(file), skill: null };
   }
-  const { name, skill } = await resolveSkill(workspace, typed);
+  const found = await resolveSkill(workspace, typed);
+  requireReadableProject(found);
+  const { name, skill } = found;
   if (!skill) throw new UserError(`${name} is in the history, but is not installed now.`, ACCEPTED_FORMS);
   return toLocatedSkill(skill);
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { UserError } from '../../core/base/user-error.ts';
 import { skillCommand } from '../../core/domain/finding.ts';
+import { requireReadableProject } from '../../engine/catalog/identity/denied-projects.ts';
 import type { IndexedSkill } from '../../engine/catalog/identity/types.ts';
 import { type AppliedFix, addAppliedFix, listAppliedFixes, removeAppliedFix } from '../../engine/store/fixes.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
@@ -32,7 +33,9 @@ export function applyFix({ store, now }: Workspace, proposal: FixProposal): void
 }
 
 /** Takes back the last fix that was applied to the skill. */
-export function undoFix({ store }: Workspace, { name, skill, chosenAs = name }: IndexedSkill): AppliedFix {
+export function undoFix({ store }: Workspace, target: IndexedSkill): AppliedFix {
+  requireReadableProject(target);
+  const { name, skill, chosenAs = name } = target;
   const onEdited = (file: string): UserError =>
     new UserError(
       `${file} has been edited since the fix was applied, so it was left alone.`,

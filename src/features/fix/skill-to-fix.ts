@@ -6,6 +6,11 @@ import { withoutAssessmentLog } from '../../core/domain/revision.ts';
 import type { Skill, SkillScope } from '../../core/domain/skill.ts';
 import { decodeText, findInvalidLine, MAX_TEXT_BYTES, readValidText } from '../../core/system/read-text.ts';
 import { canReplaceFile } from '../../engine/catalog/editable.ts';
+import {
+  describeDeniedProject,
+  findDeniedProject,
+  requireReadableProject,
+} from '../../engine/catalog/identity/denied-projects.ts';
 import type { IndexedSkill } from '../../engine/catalog/identity/types.ts';
 import { type FoundReferenceFile, listReferenceFiles } from '../../engine/catalog/reference-files.ts';
 import { loadRevisionWithFolder } from '../../engine/catalog/versions/stored-revision.ts';
@@ -25,6 +30,13 @@ const NOT_INSTALLED = {
   cause: 'is not installed here, so the diff is against the text of its last run',
   advice: 'Make the change where its file is.',
 };
+
+function explainMissingFile(target: IndexedSkill): FixSubject['readOnly'] {
+  const project = findDeniedProject(target);
+  if (project === undefined) return NOT_INSTALLED;
+  const cause = `is in ${project}, which there is no permission to read, so the diff is against the text of its last run`;
+  return { cause, advice: describeDeniedProject(project).remedy };
+}
 
 function explainReadOnly(skill: Skill): FixSubject['readOnly'] {
   const locked = { cause: 'has a read-only file', advice: `Make ${skill.realPath} writable, and run this again.` };
@@ -78,11 +90,12 @@ export function loadFixSubject(
   }
   const text = lastRevision && loadRevisionWithFolder(store, target, lastRevision)?.text;
   if (!text && problems.length > 0) {
+    requireReadableProject(target);
     throw new UserError(
       `${name} is not installed, and its text is not stored.`,
       'Run this in a project that has the skill. A built-in skill cannot be edited.',
     );
   }
-  const readOnly = skill ? explainReadOnly(skill) : NOT_INSTALLED;
+  const readOnly = skill ? explainReadOnly(skill) : explainMissingFile(target);
   return { name, chosenAs, file: null, folder: null, readOnly, draft: { text: text || '', files: {} } };
 }

@@ -5,6 +5,8 @@ import type { Invocation } from '../../core/domain/invocation.ts';
 import { loadRedactor } from '../../core/redact/redact.ts';
 import { loadSkillContender } from '../../engine/catalog/contenders.ts';
 import { isGitRef, loadContenderAtRef } from '../../engine/catalog/git-contender.ts';
+import { requireReadableProject } from '../../engine/catalog/identity/denied-projects.ts';
+import type { IndexedSkill } from '../../engine/catalog/identity/types.ts';
 import {
   type ComparableSkill,
   compareSkills,
@@ -65,11 +67,12 @@ function loadStoredSide({ store }: Workspace, owner: RevisionOwner, id: string |
   return content && id ? { name: id, kind: 'revision', content } : null;
 }
 
-async function loadTypedSide(workspace: Workspace, owner: RevisionOwner, typed: string): Promise<LoadedSide> {
+async function loadTypedSide(workspace: Workspace, owner: IndexedSkill, typed: string): Promise<LoadedSide> {
   const { name, skill } = owner;
   const ids = listRevisionIds(workspace.store, owner);
   const stored = loadStoredSide(workspace, owner, matchRevisionId(ids, typed));
   if (stored) return stored;
+  requireReadableProject(owner);
   if (!skill || !isGitRef(workspace.paths, skill.path, typed))
     throw new UserError(`"${typed}" is neither a revision of ${name} nor a git ref.`, suggestRevisions(name, ids));
   const committed = loadContenderAtRef(workspace.paths, { name, file: skill.path, installedAs: name }, typed);
@@ -80,7 +83,7 @@ async function loadTypedSide(workspace: Workspace, owner: RevisionOwner, typed: 
   };
 }
 
-async function loadLatestSide(workspace: Workspace, owner: RevisionOwner, id: string | null): Promise<LoadedSide> {
+async function loadLatestSide(workspace: Workspace, owner: IndexedSkill, id: string | null): Promise<LoadedSide> {
   if (owner.skill && !owner.skill.embedded && id !== null)
     return {
       name: id,
@@ -89,13 +92,14 @@ async function loadLatestSide(workspace: Workspace, owner: RevisionOwner, id: st
     };
   const stored = loadStoredSide(workspace, owner, id);
   if (stored) return stored;
+  requireReadableProject(owner);
   throw new UserError(`No text of ${owner.name} is kept.`, 'It is not installed, and no transcript shows its text.');
 }
 
 /** By default, from the last revision that differs to the installed one. `runs` are the skill's own. */
 export async function diffSkill(
   workspace: Workspace,
-  owner: RevisionOwner,
+  owner: IndexedSkill,
   runs: readonly Invocation[],
   typed: { readonly from?: string; readonly to?: string },
 ): Promise<SkillDiff> {

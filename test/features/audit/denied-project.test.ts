@@ -1,11 +1,18 @@
 import { describe, expect, test } from 'vitest';
+import { locateSkill } from '../../../src/engine/catalog/locate-skill.ts';
+import { resolveSkill } from '../../../src/engine/catalog/resolve-skill.ts';
 import { openJudge } from '../../../src/engine/llm/open-judge.ts';
 import { assessSkill } from '../../../src/features/assess/assess.ts';
 import { resolveAssessmentTarget } from '../../../src/features/assess/target.ts';
 import { renderAssessment } from '../../../src/features/assess/view/assessment.ts';
 import { diagnoseAllSkills } from '../../../src/features/diagnose/diagnose-all.ts';
 import { renderOverview } from '../../../src/features/diagnose/view/overview.ts';
+import { undoFix } from '../../../src/features/fix/apply.ts';
+import { loadFixSubject } from '../../../src/features/fix/skill-to-fix.ts';
+import { diffSkill } from '../../../src/features/history/diff-skill.ts';
 import { buildUsageReport } from '../../../src/features/usage/report.ts';
+import { loadInstalledSkills } from '../../../src/features/usage/retire/installed-skills.ts';
+import { planRetirement } from '../../../src/features/usage/retire/plan.ts';
 import { pretendPlatform } from '../../support/platform.ts';
 import { deny, newLibrary, ROUNDS } from './support.ts';
 
@@ -62,6 +69,33 @@ describe('that the project cannot be read is said by', () => {
     expect(screen).toMatch(/its project cannot be read.*Documents\/ledger.*Give your user permission/s);
     expect(screen).not.toContain('not installed');
     expect(workspace.store.statement('select count(*) from assessments').pluck().get()).toBe(1);
+  });
+
+  const NO_PERMISSION = /no permission to read \S.*ledger/;
+
+  test('fix, as the reason that it cannot write or undo', async () => {
+    const workspace = await deniedProject();
+    const target = await resolveSkill(workspace, 'close');
+    expect(loadFixSubject(workspace.store, target, [], null).readOnly?.cause).toMatch(
+      /ledger, .*no permission to read/,
+    );
+    expect(() => undoFix(workspace, target)).toThrow(NO_PERMISSION);
+  });
+
+  test('diff, when it needs the files', async () => {
+    const workspace = await deniedProject();
+    const diff = diffSkill(workspace, await resolveSkill(workspace, 'close'), [], { from: 'HEAD' });
+    await expect(diff).rejects.toThrow(NO_PERMISSION);
+  });
+
+  test('retire', async () => {
+    const workspace = await deniedProject();
+    const plan = planRetirement(workspace, await loadInstalledSkills(workspace, ['close']), 'close', {});
+    await expect(plan).rejects.toThrow(NO_PERMISSION);
+  });
+
+  test("any command that needs the skill's folder", async () => {
+    await expect(locateSkill(await deniedProject(), 'close')).rejects.toThrow(NO_PERMISSION);
   });
 
   test('the overview', async () => {

@@ -141,3 +141,10 @@ describe('between git refs', () => {
     });
   });
 });
+
+test('the command that it suggests repeats the run id that chose the skill', async () => {
+  const home = newHome();
+  home.session().typed(home.skill('ship')).reply('Shipped.').save();
+  const id = /\b[\da-f]{8}\b/.exec((await home.ok('history', 'ship')).stdout)?.[0] ?? '';
+  expect((await home.ok('diff', id)).stdout.replace(/\s+/g, ' ')).toContain(`skill-health diff ${id} `);
+});

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { UserError } from '../../../core/base/user-error.ts';
 import { isAccessDenied } from '../../../core/system/real-folders.ts';
 import { looksBuiltIn } from './find-successors.ts';
 import type { SkillIdentity, SkillIndex } from './types.ts';
@@ -25,4 +26,14 @@ export function describeDeniedProject(project: string): { message: string; remed
       ? 'macOS keeps scheduled jobs out of Desktop, Documents, Downloads and other disks. Move the project, or keep `skill-health watch` running in a terminal that may read it, or add /bin/sh to Full Disk Access in System Settings, which opens your files to every scheduled shell script.'
       : 'Give your user permission to read it.';
   return { message: `There is no permission to read ${project}, so its skills were left out.`, remedy };
+}
+
+/** Call it before saying that a skill is not installed, which would send the user looking for the wrong cause. */
+export function requireReadableProject(identity: SkillIdentity): void {
+  const project = findDeniedProject(identity);
+  if (project === undefined) return;
+  throw new UserError(
+    `There is no permission to read ${project}, the project of ${identity.name}.`,
+    describeDeniedProject(project).remedy,
+  );
 }

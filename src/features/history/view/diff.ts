@@ -29,10 +29,15 @@ function describeGaps(sides: readonly DiffSide[]): string[] {
   ];
 }
 
-export function renderDiff(terminal: Terminal, { skill, from, to, files, revisions }: SkillDiff): string {
+/** `chosenAs` stands for the skill's name in the command that it suggests. */
+export function renderDiff(
+  terminal: Terminal,
+  { skill, from, to, files, revisions }: SkillDiff,
+  chosenAs: string = skill,
+): string {
   if (from === null) {
     const git =
-      to.kind === 'installed' ? ` If it is in git, give a ref: ${formatCommand('diff', skill, 'HEAD~1')}` : '';
+      to.kind === 'installed' ? ` If it is in git, give a ref: ${formatCommand('diff', chosenAs, 'HEAD~1')}` : '';
     return wrapText(terminal, `No earlier revision of ${skill} is known that differs from ${nameSide(to)}.${git}`);
   }
   const sides = `from ${nameSide(from)} to ${nameSide(to)}`;

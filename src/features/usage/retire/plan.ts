@@ -8,6 +8,7 @@ import type { Retirement } from '../../../core/domain/retirement.ts';
 import { isOwnScope, type Skill } from '../../../core/domain/skill.ts';
 import { isWithin, type Paths } from '../../../core/system/paths.ts';
 import { toMainCheckoutPath } from '../../../core/system/real-folders.ts';
+import { requireReadableProject } from '../../../engine/catalog/identity/denied-projects.ts';
 import { resolveSkill } from '../../../engine/catalog/resolve-skill.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { canRetire } from '../types.ts';
@@ -32,13 +33,19 @@ export interface RetirementScope {
   readonly allCopies?: boolean;
 }
 
+async function findNamedSkill(workspace: Workspace, typed: string): Promise<Skill | null> {
+  const found = await resolveSkill(workspace, typed);
+  requireReadableProject(found);
+  return found.skill;
+}
+
 async function findSkill(workspace: Workspace, library: InstalledSkills, typed: string): Promise<Skill> {
   const place = parsePathArgument(workspace.paths, typed);
   const skill =
     place === null
       ? (library.skills.find(({ scope, owner }) => scope === 'plugin' && owner === typed) ??
         library.skills.find(({ qualifiedName }) => qualifiedName === typed.replace(/^\//, '')) ??
-        (await resolveSkill(workspace, typed)).skill)
+        (await findNamedSkill(workspace, typed)))
       : findSkillAtPath(library, place);
   if (skill) return skill;
   throw new UserError(
