@@ -2,23 +2,20 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { unzipSync } from 'fflate';
 import { digest } from '../../core/base/digest.ts';
-import { DAY } from '../../core/base/time.ts';
 import { errorMessage, UserError } from '../../core/base/user-error.ts';
-import { listFolderNames } from '../../core/system/list-folder.ts';
 import { isWithin, type Paths } from '../../core/system/paths.ts';
+import { findUnpackedFolder, removeUnusedCopies } from '../store/stored-text/unpacked-copies.ts';
 
 /** The same as for `pack`. */
 const MAX_BYTES = 100 * 1024 * 1024;
 const MAX_FILES = 10_000;
-const KEEP_MS = 30 * DAY;
 const HINT = 'A .skill archive is a zip of one folder with a SKILL.md. Download or pack it again.';
-
-const unpackedFolder = ({ state }: Paths): string => path.join(state, 'unpacked');
 
 /** Whether a file is part of our copy of an archive, so that changing it would change nothing of the user's. */
 export function isUnpackedCopy(paths: Paths, file: string): boolean {
   return (
-    fs.existsSync(unpackedFolder(paths)) && isWithin(fs.realpathSync(unpackedFolder(paths)), fs.realpathSync(file))
+    fs.existsSync(findUnpackedFolder(paths.state)) &&
+    isWithin(fs.realpathSync(findUnpackedFolder(paths.state)), fs.realpathSync(file))
   );
 }
 
@@ -38,13 +35,6 @@ function readEntries(archive: string, data: Buffer): [string, Uint8Array][] {
   }
 }
 
-function removeUnusedCopies(root: string): void {
-  for (const copy of listFolderNames(root).map((name) => path.join(root, name))) {
-    const usedAt = fs.statSync(copy, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (usedAt < Date.now() - KEEP_MS) fs.rmSync(copy, { recursive: true, force: true });
-  }
-}
-
 /**
  * For a `.skill` archive, the skill's folder in an unpacked copy. Any other path is returned as it is. The copy's path
  * depends only on the archive, so that a stopped command can be resumed.
@@ -58,10 +48,10 @@ export function unpackIfArchive(paths: Paths, place: string): string {
   if (top === undefined) throw new UserError(`${place} holds no SKILL.md.`, HINT);
   if (tops.some((other) => !other.startsWith(top))) throw new UserError(`${place} holds several skills.`, HINT);
   const name = /[^/]*[^./][^/]*(?=\/$)/.exec(top)?.[0] ?? path.parse(place).name;
-  const copy = path.join(unpackedFolder(paths), digest(name, data));
-  removeUnusedCopies(unpackedFolder(paths));
+  const copy = path.join(findUnpackedFolder(paths.state), digest(name, data));
+  removeUnusedCopies(paths.state);
   if (!fs.existsSync(copy)) {
-    fs.mkdirSync(unpackedFolder(paths), { recursive: true, mode: 0o700 });
+    fs.mkdirSync(findUnpackedFolder(paths.state), { recursive: true, mode: 0o700 });
     const partial = fs.mkdtempSync(`${copy}-`);
     try {
       for (const [file, content] of entries.filter(([file]) => file.startsWith(top))) {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { formatLocalTime } from '../../core/base/time.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { writePrivateFile } from '../../core/system/write-file.ts';
+import { removeUnusedCopies } from '../../engine/store/stored-text/unpacked-copies.ts';
 import type { Audit, ReportFiles } from './types.ts';
 import { auditToJson } from './view/json.ts';
 import { renderAuditMarkdown } from './view/markdown.ts';
@@ -47,5 +48,6 @@ export function writeAuditReports(paths: Paths, audit: Audit): ReportFiles {
     for (const format of ['markdown', 'json', 'html'] as const) writePrivateFile(files[format], texts[format]);
   }
   removeOldReports(paths, stem);
+  removeUnusedCopies(paths.state);
   return reports;
 }

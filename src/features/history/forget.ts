@@ -11,6 +11,7 @@ import {
 import { eraseProject, listProjectsUnder, listProjectTurns } from '../../engine/store/erase-project.ts';
 import { deleteReports, eraseDraftedTasks, eraseInBackups } from '../../engine/store/stored-text/erase-files.ts';
 import { createQuoteTests } from '../../engine/store/stored-text/quotes.ts';
+import { removeAllCopies } from '../../engine/store/stored-text/unpacked-copies.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 
 export type ForgetRequest =
@@ -75,7 +76,8 @@ function forgetProject({ store, paths }: Workspace, folder: string, until: numbe
 }
 
 export function forget(workspace: Workspace, what: ForgetRequest): ForgetResult {
-  const { store, now } = workspace;
+  const { store, paths, now } = workspace;
+  removeAllCopies(paths.state);
   // Files are found by what the database says, so it commits last: a `forget` that was killed can be run again.
   const result = store.write(() =>
     what.kind === 'execution'

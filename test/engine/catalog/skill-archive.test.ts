@@ -3,7 +3,8 @@ import { strToU8, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { resolveContenders } from '../../../src/engine/catalog/contenders.ts';
 import { unpackIfArchive } from '../../../src/engine/catalog/skill-archive.ts';
-import { type Home, newHome } from '../../support/home.ts';
+import { forget } from '../../../src/features/history/forget.ts';
+import { daysAgo, type Home, newHome } from '../../support/home.ts';
 
 const SKILL = '---\nname: tidy\ndescription: Tidies. Use when asked to tidy.\n---\n\nTidy up.\n';
 
@@ -58,4 +59,24 @@ test('lint, review, triggers and test read what pack wrote', async () => {
   expect((await home.json('review', file, '--judge', 'none')).skill).toBe('tidy');
   expect((await home.json('triggers', file, '--dry-run')).estimate.calls).toBe(3);
   expect((await home.json('test', file, '--dry-run', '--judge', 'none')).plan.tasks).toEqual(['one']);
+});
+
+test('forget removes every unpacked copy, and the archive can still be used', async () => {
+  const home = newHome();
+  const archive = writeArchive(home, { 'SKILL.md': SKILL });
+  unpackIfArchive(home.paths, archive);
+  forget(await home.workspace(), { kind: 'project', folder: home.project, always: false });
+  expect(fs.readdirSync(`${home.paths.state}/unpacked`)).toEqual([]);
+  expect(home.read(`${unpackIfArchive(home.paths, archive)}/SKILL.md`)).toBe(SKILL);
+});
+
+test('an audit removes only the copies that have gone 30 days without use', async () => {
+  const home = newHome();
+  const copies = [31, 29].map((days) => {
+    const folder = unpackIfArchive(home.paths, writeArchive(home, { 'SKILL.md': `${SKILL}${days}` }));
+    return { folder, usedAt: new Date(daysAgo(days)) };
+  });
+  for (const { folder, usedAt } of copies) fs.utimesSync(`${folder}/..`, usedAt, usedAt);
+  await home.ok('audit');
+  expect(copies.map(({ folder }) => fs.existsSync(folder))).toEqual([false, true]);
 });

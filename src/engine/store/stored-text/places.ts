@@ -155,7 +155,9 @@ export const FILE_PLACES: readonly FilePlace[] = [
   { path: /^(battles|optimizations)\//, holds: 'history', erased: 'if named' },
   { path: /^audits\/|^audit-notice\.json$/, holds: 'history' },
   { path: /^picks\//, holds: 'verbatim', erased: 'if named' },
-  { path: /^(assertions|backups|replaced|unpacked)\/|^config\.yaml$/, holds: 'verbatim' },
+  // Every `forget` removes these copies, and they expire: see unpacked-copies.ts.
+  { path: /^unpacked\//, holds: 'verbatim' },
+  { path: /^(assertions|backups|replaced)\/|^config\.yaml$/, holds: 'verbatim' },
   { path: /^(logs|running|schedule)\/|^(retired|settings-before)\.json$/, holds: 'names' },
   { path: /^(hooks|schemas)\/|\.lock$|^\.git(ignore$|\/)/, holds: null },
 ];
