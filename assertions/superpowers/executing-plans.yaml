@@ -16,7 +16,7 @@ assertions:
   - id: tracks-tasks
     text: Keeps a list of the plan's tasks
     when: &worked
-      all: [*edits-code, { ended: completed }]
+      all: [{ <<: *edits-code, failed: false }, { ended: completed }]
     expect: 0.8
     check: { tool: TodoWrite|TaskCreate|TaskUpdate }
 

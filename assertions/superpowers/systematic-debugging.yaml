@@ -24,12 +24,14 @@ assertions:
   - id: names-the-cause
     kind: quality
     text: Says what causes the problem when it changes code
-    when: &fixed # A run that ends on a question is waiting for the user, and has not finished its fix.
-      all: [*edits-code, { ended: completed }, { not: { says: '\?[\s*]*(?![\s\S])' } }]
+    when: &fixed
+      # A run that ends on a question is waiting for the user, and has not finished its fix.
+      # An edit that was refused changed nothing.
+      all: [{ <<: *edits-code, failed: false }, { ended: completed }, { not: { says: '\?[\s*]*(?![\s\S])' } }]
     expect: 0.85
     check:
       {
-        says: '(?i)\b((cause|hypothesis|culprit|issue|problem|bug)\**( is\b| was\b|:|$| found| confirmed)|because|caused by|found (it|the)\b)',
+        says: '(?i)\b((cause|hypothesis|culprit|issue|problem|bug)\**( is\b| was\b|:|$| found| confirmed)|root causes?\**( are\b|:)|hypothesis \d+\**:|because|caused by|found (it|the)\b)',
       }
 
   - id: tries-the-fix

@@ -50,7 +50,7 @@ assertions:
     kind: coverage
     text: Runs the tests at least twice, to see them fail and to see them pass
     when:
-      all: [*edits-product, { ended: completed }]
+      all: [{ <<: *edits-product, failed: false }, { ended: completed }]
     check: { <<: *runs-tests, min: 2 }
 
   - id: fails-for-the-right-reason

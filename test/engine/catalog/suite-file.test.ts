@@ -209,6 +209,15 @@ describe('the shipped suites', () => {
     expect(unmet('superpowers/systematic-debugging', run([read, code, say('Shall I go on?')]))).toEqual([]);
   });
 
+  it('does not ask for a test of an edit that was refused', () => {
+    const steps = [read, { ...code, failed: true }, say('I have left it as it is.')];
+    expect(unmet('superpowers/systematic-debugging', run(steps))).toEqual([]);
+  });
+
+  it.each(['Here are the **root causes**:', '### Hypothesis 1: a float'])('takes "%s" as naming the cause', (text) => {
+    expect(unmet('superpowers/systematic-debugging', run([read, code, test, say(text)]))).toEqual([]);
+  });
+
   it('sees code in a temporary folder, where trials run, and in a project named after tests', () => {
     expect(unmet('superpowers/test-driven-development', run([write('/tmp/my-test-shop/cart.ts')]))).toContain(
       'test-first',
