@@ -25,6 +25,8 @@ export interface Finding {
   /** How many runs or lines show it, and when the latest such run was. It has got worse when either rises. */
   readonly count?: number;
   readonly lastSeenAt?: number;
+  /** The runs that it counts, so that a report which shows them all need not repeat it. */
+  readonly executions?: readonly string[];
   /** The lines of a diff that explains it. */
   readonly diff?: readonly string[];
   /** For something that can be switched off: what to give to `retire`. */

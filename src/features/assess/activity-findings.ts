@@ -55,6 +55,7 @@ export function* activityFindings(
     kind: 'interrupted',
     message: `You interrupted ${interrupted.length} of its ${pluralize(recent.length, 'recent run')}.`,
     action: formatCommand('show', shortId(interrupted[0].id)),
+    executions: interrupted.map(({ id }) => id),
     // People also interrupt runs that are going well, so an audit reports only frequent interruptions.
     inAudit: inSample.length >= Math.max(2, sample.length / 2) ? summary : null,
   };

@@ -365,3 +365,11 @@ describe('after a lost battle', () => {
     expect((await lose('-----', (text) => text === null)).after.told).toEqual([]);
   });
 });
+
+test('a note on several skills with likely mistakes offers lint on each', async () => {
+  const { skill, audit, follow } = newLibrary();
+  for (const name of ['one', 'two']) skill(name, undefined, { body: `See [it](./${name}-gone.md).` });
+  const [, command = ''] = /have likely mistakes.*\n +Next: (.*)/.exec((await audit()).screen()) ?? [];
+  const { output } = await follow(command);
+  expect([output.includes('one-gone.md'), output.includes('two-gone.md')]).toEqual([true, true]);
+});

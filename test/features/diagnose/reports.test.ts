@@ -116,3 +116,14 @@ test('a skill that has been removed is not told that its description fails to tr
   fs.rmSync(library.file);
   expect((await library.home.ok('assess', 'jobs')).stdout).toMatch(/which\s+may\s+be\s+why/);
 });
+
+test('an interruption that is listed as trouble is not repeated as a finding', async () => {
+  const library = await newProblemLibrary();
+  const skill = library.home.skill('jobs');
+  const stopped = () => library.home.session().typed(skill).bash('kubectl delete job nightly').interrupt();
+  stopped().prompt("No, don't delete that job").reply('Sorry.').save();
+  expect(await library.screen()).toMatch(/you stopped the run/);
+  expect(await library.screen()).not.toContain('You interrupted');
+  stopped().save();
+  expect(await library.screen()).toContain('You interrupted 2 of its 2');
+});

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { renderDiff } from '../../../src/features/history/view/diff.ts';
 import { newVersionedSkill } from '../../engine/catalog/versions/support.ts';
+import { newHome } from '../../support/home.ts';
 
 const terminal = { width: 200, colour: false, home: '' };
 const changesOf = ({ files }: { files: readonly { path: string; change: string }[] }) =>

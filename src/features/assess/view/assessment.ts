@@ -20,7 +20,7 @@ import {
   wrapText,
 } from '../../../core/text/terminal.ts';
 import { describeDeniedProject } from '../../../engine/catalog/identity/denied-projects.ts';
-import { renderDiagnosis } from '../../diagnose/view/diagnosis.ts';
+import { listShownInterruptions, renderDiagnosis } from '../../diagnose/view/diagnosis.ts';
 import { describeMissedUses } from '../../missed/view/wording.ts';
 import { renderDeclineBattle } from './decline-battle.ts';
 import { renderTrend } from './trend.ts';
@@ -144,7 +144,10 @@ function renderVerdicts(terminal: Terminal, assessment: Assessment): string {
 /** `chosenAs` stands for the skill's name in the commands that it suggests. */
 export function renderAssessment(terminal: Terminal, assessment: Assessment, chosenAs?: string): string {
   const { skill, at, path, sampled, log, deniedProject } = assessment;
-  const findings = listedFindings(assessment).filter((finding) => !isAboutAlarm(finding));
+  const shown = listShownInterruptions(assessment);
+  const isRepeat = ({ kind, executions }: Finding): boolean =>
+    kind === 'interrupted' && executions?.every((id) => shown.includes(id)) === true;
+  const findings = listedFindings(assessment).filter((finding) => !isAboutAlarm(finding) && !isRepeat(finding));
   const title = colorize(terminal, 'bold', `Assessment: /${toSingleLine(skill)} — ${formatLocalDate(at)}`);
   const foot = [
     sampled > 0 && colorize(terminal, 'dim', wrapText(terminal, 'Read any run with: skill-health show <id>')),

@@ -1,4 +1,4 @@
-import { pluralize } from '../../../core/base/strings.ts';
+import { formatCommand, pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
 import { SEVERITY_STYLES } from '../../../core/domain/finding-kinds.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
@@ -132,7 +132,10 @@ function renderNote(view: View, note: AuditDecision): string {
   const names = note.findings.flatMap(({ skill }) => skill ?? []);
   const first = note.findings[0] as RankedFinding;
   const detail = names.length > 1 ? `${listSomeNames(names, MAX_NAMES_IN_NOTE)}.` : first.message;
-  return `${paragraph(view, `${formatTitle(view, note)}: ${detail}`, ' - ', INDENT)}\n${renderNextStep(view, first.action, INDENT)}`;
+  // Plain `lint` would leave out other projects' skills.
+  const files = note.findings.slice(0, MAX_NAMES_IN_NOTE).flatMap(({ path }) => path ?? []);
+  const action = note.kind === 'lint-warning' ? formatCommand('lint', ...files) : first.action;
+  return `${paragraph(view, `${formatTitle(view, note)}: ${detail}`, ' - ', INDENT)}\n${renderNextStep(view, action, INDENT)}`;
 }
 
 function renderOlder(view: View, older: readonly AuditDecision[]): string[] {

@@ -124,6 +124,21 @@ function renderTrouble(terminal: Terminal, skill: string, diagnosis: Diagnosis):
   ].join('\n');
 }
 
+/** The runs that `renderDiagnosis` tells of as interrupted. */
+export function listShownInterruptions({ problems, otherTrouble }: Diagnosis): string[] {
+  const isInterruption = ({ kind }: Problem | OtherTrouble): boolean => kind === 'interrupted';
+  return [
+    ...problems
+      .slice(0, MAX_IN_FULL)
+      .filter(isInterruption)
+      .flatMap(({ executions }) => executions),
+    ...otherTrouble
+      .slice(0, MAX_OTHER_TROUBLE)
+      .filter(isInterruption)
+      .map(({ execution }) => execution),
+  ];
+}
+
 /** Problems, troubled runs and cost. Empty when no run is stored. */
 export function renderDiagnosis(terminal: Terminal, skill: string, diagnosis: Diagnosis): string {
   if (diagnosis.trouble.of === 0) return '';
