@@ -35,7 +35,7 @@ export function define(command: Command): void {
       else
         printJson({
           ...toInvocationJson(
-            { invocation, summary: loadRunSummaries({ store, now }, [invocation.id]).get(invocation.id) ?? null },
+            { invocation, summary: loadRunSummaries({ store, now }, [invocation]).get(invocation.id) ?? null },
             config.prices,
           ),
           execution: execution && { ...execution, at: formatIsoTime(execution.at) },

@@ -45,25 +45,37 @@ export function priceRun({ ownSpending, workMs }: CostedRun, prices: PriceOverri
   };
 }
 
-export function summarizeCost(summaries: Iterable<CostedRun>, prices: PriceOverrides): CostSummary {
-  const runs = Array.from(summaries, (run) => ({ id: run.id, ownSpending: run.ownSpending, ...priceRun(run, prices) }));
-  const priced = runs.flatMap(({ id, costUsd }) => (costUsd === null ? [] : { execution: id, usd: costUsd }));
-  const [dollars, times] = [priced.map(({ usd }) => usd), runs.map(({ workMs }) => workMs)];
-  const unpriced = runs
-    .flatMap(({ costUsd, ownSpending }) => (costUsd === null ? ownSpending : []))
-    .filter((spending) => priceSpending(spending, prices) === null);
+export function summarizeCost(runs: readonly CostedRun[], prices: PriceOverrides): CostSummary {
+  const dollars: number[] = [];
+  const unpricedModels = new Set<string>();
+  let costliest: CostSummary['costliest'] = null;
+  let tokens = NO_TOKENS;
+  let lowOutputRuns = 0;
+  for (const run of runs) {
+    const cost = priceRun(run, prices);
+    tokens = addTokens(tokens, cost.tokens);
+    if (cost.lowOutput) lowOutputRuns++;
+    if (cost.costUsd === null) {
+      for (const spending of run.ownSpending)
+        if (spending.model !== null && priceSpending(spending, prices) === null) unpricedModels.add(spending.model);
+    } else {
+      dollars.push(cost.costUsd);
+      if (costliest === null || cost.costUsd > costliest.usd) costliest = { execution: run.id, usd: cost.costUsd };
+    }
+  }
+  const times = runs.map(({ workMs }) => workMs);
   const medianUsd = median(dollars);
   return {
     runs: runs.length,
-    totalUsd: priced.length > 0 ? roundUsd(sum(dollars)) : null,
+    totalUsd: dollars.length > 0 ? roundUsd(sum(dollars)) : null,
     medianUsd: medianUsd === null ? null : roundUsd(medianUsd),
     totalMs: sum(times),
     medianMs: median(times),
-    tokens: runs.map(({ tokens }) => tokens).reduce(addTokens, NO_TOKENS),
-    costliest: priced.toSorted((a, b) => b.usd - a.usd)[0] ?? null,
-    unpricedRuns: runs.length - priced.length,
-    unpricedModels: [...new Set(unpriced.flatMap(({ model }) => model ?? []))].sort(),
-    lowOutputRuns: runs.filter(({ lowOutput }) => lowOutput).length,
+    tokens,
+    costliest,
+    unpricedRuns: runs.length - dollars.length,
+    unpricedModels: [...unpricedModels].sort(),
+    lowOutputRuns,
     ownPrices: runs.some(({ ownSpending }) => ownSpending.some((spending) => hasOwnPrice(spending, prices))),
   };
 }

@@ -104,6 +104,7 @@ export function dropMendedFailures(observations: readonly AssertionObservation[]
 
 /** Weighs each streak as one run, and returns positions in `observations`. */
 function findRaisedAlarm(observations: readonly AssertionObservation[], expect: number): RaisedAlarm | null {
+  if (observations.every(({ held }) => held)) return null;
   const streaks = groupIntoStreaks(observations.map(({ run }) => run));
   const isHeld = (index: number): boolean => observations[index]?.held === true;
   const raised = runCusum(

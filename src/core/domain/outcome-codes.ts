@@ -25,6 +25,8 @@ const UNGRADED = '.';
 /** An invocation with what is known of its grades, and without its execution. */
 export interface GradedRun extends RunConditions {
   readonly id: string;
+  /** The name that it was recorded under. */
+  readonly skill: string;
   readonly session: string;
   readonly at: number;
   readonly folder: string | null;

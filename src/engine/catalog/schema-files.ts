@@ -8,8 +8,12 @@ import { writePrivateFile } from '../../core/system/write-file.ts';
 
 /** Copies the JSON Schemas out of the package, whose path changes with every upgrade. Returns the suites' schema. */
 export function installSchemas({ state }: Paths): string {
-  for (const name of ['suite.json', 'config.json'])
-    writePrivateFile(path.join(state, 'schemas', name), fs.readFileSync(packageFile('schemas', name)));
+  for (const name of ['suite.json', 'config.json']) {
+    const file = path.join(state, 'schemas', name);
+    const schema = fs.readFileSync(packageFile('schemas', name));
+    // A write waits for the disk, and an audit may draft tasks for many skills.
+    if (!tryOr(false, () => fs.readFileSync(file).equals(schema))) writePrivateFile(file, schema);
+  }
   return path.join(state, 'schemas', 'suite.json');
 }
 

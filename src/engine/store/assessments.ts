@@ -1,5 +1,5 @@
 import type { AssessmentRecord } from '../../core/domain/assessment.ts';
-import { query } from './query-builder.ts';
+import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
 
 /** The copies of this name that have been assessed. */
@@ -9,9 +9,11 @@ export function listAssessedCopies(store: Store, skill: string): string[] {
 
 /** Of these copies of a skill, or else of all, oldest first. */
 export function listAssessments(store: Store, skill: string, copies?: readonly string[]): AssessmentRecord[] {
-  const named = query.selectFrom('assessments').selectAll().where('skill', '=', skill);
-  const found = copies ? named.where('copy', 'in', copies) : named;
-  return store.all(found.orderBy('at')).map(({ suite_id, pass, partial, fail, untestable, pass_rate, ...row }) => ({
+  const ofCopies = copies ? 'and copy in (select value from json_each(@copies))' : '';
+  const rows = store
+    .statement<Tables['assessments']>(`select * from assessments where skill = @skill ${ofCopies} order by at`)
+    .all({ skill, copies: JSON.stringify(copies) });
+  return rows.map(({ suite_id, pass, partial, fail, untestable, pass_rate, ...row }) => ({
     ...row,
     suiteId: suite_id,
     counts: { pass, partial, fail, untestable },
@@ -20,11 +22,8 @@ export function listAssessments(store: Store, skill: string, copies?: readonly s
 }
 
 /** Does nothing when it is stored already. */
-export function saveAssessment(store: Store, { suiteId, counts, passRate, ...row }: AssessmentRecord): void {
-  store.run(
-    query
-      .insertInto('assessments')
-      .values({ ...row, ...counts, suite_id: suiteId, pass_rate: passRate })
-      .onConflict((conflict) => conflict.doNothing()),
-  );
+export function saveAssessment(store: Store, { counts, ...record }: AssessmentRecord): void {
+  const sql = `insert into assessments values (@skill, @copy, @id, @at, @revision, @suiteId, @sampled, @pass, @partial,
+    @fail, @untestable, @passRate, @health, @alarm) on conflict do nothing`;
+  store.statement(sql).run({ ...record, ...counts });
 }

@@ -1,11 +1,13 @@
 import type { Escalation } from '../../core/domain/escalation.ts';
 import { query } from './query-builder.ts';
+import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
 
 /** In the order of their last failures. */
 export function listEscalations(store: Store, skill: string, copy: string): Escalation[] {
-  const found = query.selectFrom('declines').selectAll().where('skill', '=', skill).where('copy', '=', copy);
-  return store.all(found.orderBy('failed_until')).map(({ last_healthy, suite_file, failed_until, ...row }) => ({
+  const sql = 'select * from declines where skill = ? and copy = ? order by failed_until';
+  const rows = store.statement<Tables['declines']>(sql).all(skill, copy);
+  return rows.map(({ last_healthy, suite_file, failed_until, ...row }) => ({
     ...row,
     lastHealthy: last_healthy,
     suiteFile: suite_file,

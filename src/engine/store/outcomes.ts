@@ -3,6 +3,7 @@ import type { RunEnding, Tokens } from '../../core/domain/execution.ts';
 import { type GradedRun, type OutcomeCodes, outcomeAt, type StoredOutcome } from '../../core/domain/outcome-codes.ts';
 import { nextStamp } from './meta.ts';
 import { query } from './query-builder.ts';
+import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
 
 /** An assertion as it is graded. Assertions that differ only in their ids are graded once and share one of these. */
@@ -26,9 +27,10 @@ export interface StoredGrade {
 }
 
 function listGradedAssertions(store: Store, skill: string): PositionedAssertion[] {
-  const all = query.selectFrom('graded_assertions').select(['fingerprint', 'position', 'ids', 'judged']);
+  const sql = 'select fingerprint, position, ids, judged from graded_assertions where skill = ? order by position';
   return store
-    .all(all.where('skill', '=', skill).orderBy('position'))
+    .statement<Omit<Tables['graded_assertions'], 'skill'>>(sql)
+    .all(skill)
     .map((row) => ({ ...row, ids: JSON.parse(row.ids), judged: row.judged === 1 }));
 }
 
@@ -95,6 +97,7 @@ export function listGradedRuns(
     ) as RunRow[]) {
       runs.push({
         id,
+        skill: recordedAs,
         session,
         at,
         folder,

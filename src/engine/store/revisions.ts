@@ -35,16 +35,10 @@ export function listRevisions(
   skill: string,
   inferred: number = Number.MAX_SAFE_INTEGER,
 ): StoredRevision[] {
-  const ofSkill = query.selectFrom('revisions').where('skill', '=', skill);
-  const latest = ofSkill.select('id').where('sample', 'is not', null).orderBy('first_seen_at', 'desc').limit(inferred);
-  const rows = store.all(
-    ofSkill
-      .selectAll()
-      .where((is) => is.or([is('sample', 'is', null), is('id', 'in', latest)]))
-      .orderBy('first_seen_at')
-      .orderBy('id'),
-  );
-  return rows.map(toRevision);
+  const sql = `select * from revisions where skill = @skill and (sample is null or id in (
+      select id from revisions where skill = @skill and sample is not null order by first_seen_at desc limit @inferred))
+    order by first_seen_at, id`;
+  return store.statement<Tables['revisions']>(sql).all({ skill, inferred }).map(toRevision);
 }
 
 export function loadRevision(store: Store, skill: string, id: string): StoredRevision | null {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/base/maps.ts';
 import { tryOr } from '../../core/base/user-error.ts';
 import type { RunSummary } from '../../core/domain/run-summary.ts';
 import type { Store } from './store.ts';
@@ -13,6 +14,9 @@ export interface StoredRun {
   readonly stamp: number;
 }
 
+/** What it takes to find a run's summary, and to tell whether that is up to date. */
+export type StampedRun = Pick<StoredRun, 'id' | 'skill' | 'stamp'>;
+
 /** Those of these runs that are stored. */
 export function listStoredRuns(store: Store, ids: readonly string[]): StoredRun[] {
   const sql = `select id, skill, revision, folder, session, at, stamp from attempts
@@ -20,20 +24,33 @@ export function listStoredRuns(store: Store, ids: readonly string[]): StoredRun[
   return store.statement<StoredRun>(sql).all(JSON.stringify(ids));
 }
 
-/** The summaries of these runs that are up to date. An audit reads them all, so they are stored uncompressed. */
-export function listCurrentSummaries(store: Store, ids: readonly string[], version: string): RunSummary[] {
-  const sql = `select s.summary from attempts a
-    cross join run_summaries s on s.invocation = a.id and s.stamp = a.stamp and s.version = ?
-    where a.id in (select value from json_each(?)) and a.turn is not null`;
-  const texts = store.statement<string>(sql).pluck().all(version, JSON.stringify(ids));
-  // A damaged one is left out, and so worked out again.
-  return texts.flatMap((text) => tryOr<RunSummary | []>([], () => JSON.parse(text)));
+/** The summaries of these runs that are up to date, by id. An audit reads them all, so they are stored uncompressed. */
+export function loadCurrentSummaries(
+  store: Store,
+  runs: readonly StampedRun[],
+  version: string,
+): Map<string, RunSummary> {
+  const sql = `select stamp, summary from run_summaries
+    where skill = ? and invocation in (select value from json_each(?)) and version = ?`;
+  const select = store.statement<[number, string]>(sql).raw();
+  const summaries = new Map<string, RunSummary>();
+  for (const [skill, its] of groupBy(runs, (run) => run.skill)) {
+    const stamps = new Map(its.map(({ id, stamp }) => [id, stamp]));
+    for (const [stamp, text] of select.all(skill, JSON.stringify([...stamps.keys()]), version)) {
+      // A damaged one is left out, and so worked out again.
+      const summary = tryOr<RunSummary | null>(null, () => JSON.parse(text));
+      if (summary && stamps.get(summary.id) === stamp) summaries.set(summary.id, summary);
+    }
+  }
+  return summaries;
 }
 
 /** Saves nothing if the run has changed since it was read: another process may have erased it. */
 export function saveRunSummary(store: Store, run: StoredRun, version: string, summary: RunSummary): void {
   store
-    .statement('insert or replace into run_summaries select id, stamp, ?, ? from attempts where id = ? and stamp = ?')
+    .statement(
+      'insert or replace into run_summaries select skill, id, stamp, ?, ? from attempts where id = ? and stamp = ?',
+    )
     .run(version, JSON.stringify(summary), run.id, run.stamp);
 }
 

@@ -17,9 +17,10 @@ export function totalRuns(
   period: Period,
   assessment: Assessment | null,
 ): RunTotals {
-  const ids = runs.flatMap(({ id, at }) => (isInPeriod(at, period) ? id : []));
-  if (assessment && ids.length === runs.length) return { troubled: assessment.trouble.runs, cost: assessment.cost };
-  const summaries = ids.length === 0 ? [] : [...loadRunSummaries(workspace, ids).values()];
+  const inPeriod = runs.filter(({ at }) => isInPeriod(at, period));
+  if (assessment && inPeriod.length === runs.length)
+    return { troubled: assessment.trouble.runs, cost: assessment.cost };
+  const summaries = [...loadRunSummaries(workspace, inPeriod).values()];
   return {
     troubled: summaries.filter(({ incidents }) => incidents.some(({ own, trouble }) => own && trouble)).length,
     cost: summarizeCost(summaries, workspace.config.prices),

@@ -17,8 +17,7 @@ export async function loadPastRuns(workspace: Workspace, contenders: readonly Co
     installed.flatMap(({ name, file }) => {
       const skill = index.installed.find((each) => each.path === file);
       const latest = skill ? listOwnInvocations(workspace.store, toIndexedSkill(index, skill)) : [];
-      const ids = latest.slice(0, RECENT_RUNS).map(({ id }) => id);
-      const runs = [...loadRunSummaries(workspace, ids).values()]
+      const runs = [...loadRunSummaries(workspace, latest.slice(0, RECENT_RUNS)).values()]
         .filter(({ ended, ownSpending }) => ended !== 'running' && ownSpending.length > 0)
         .map(({ ownSpending }) => ownSpending.reduce<Tokens>(addTokens, NO_TOKENS));
       return runs.length > 0 ? [[name, runs] as const] : [];

@@ -3,7 +3,9 @@ import { summarizeCost } from '../../core/domain/cost.ts';
 import { toBodyRevision } from '../../core/domain/folder-version.ts';
 import type { Incident } from '../../core/domain/incident.ts';
 import type { Diagnosis, OtherTrouble, Problem } from '../../core/domain/problem.ts';
+import type { RunSummary } from '../../core/domain/run-summary.ts';
 import type { SkillIdentity } from '../../engine/catalog/identity/types.ts';
+import type { StampedRun } from '../../engine/store/run-summaries.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { findProblems, toEvidence } from './find-problems.ts';
 import type { DiagnosedRun } from './group-incidents.ts';
@@ -27,39 +29,29 @@ function listOtherTrouble(troubled: readonly DiagnosedRun[], problems: readonly 
 export function diagnoseSkill(
   workspace: Pick<Workspace, 'store' | 'now' | 'config'>,
   target: SkillIdentity,
-  invocations: readonly Pick<DiagnosedRun, 'id' | 'at' | 'revision'>[],
+  invocations: readonly (StampedRun & Pick<DiagnosedRun, 'at' | 'revision'>)[],
   costPeriod: Period = {},
 ): Diagnosis {
-  const summaries = loadRunSummaries(
-    workspace,
-    invocations.map(({ id }) => id),
-  );
-  const runs = invocations.flatMap(({ id, at, revision }): DiagnosedRun | [] => {
+  const summaries = loadRunSummaries(workspace, invocations);
+  const runs: DiagnosedRun[] = [];
+  const costed: RunSummary[] = [];
+  for (const { id, at, revision } of invocations) {
     const summary = summaries.get(id);
+    if (!summary) continue;
+    const { ended, incidents, secondLook } = summary;
     // Causes are traced through the body's text, and through the other files as they are installed.
-    return summary
-      ? {
-          id,
-          at,
-          revision: revision && toBodyRevision(revision),
-          ended: summary.ended,
-          incidents: summary.incidents,
-          secondLook: summary.secondLook,
-        }
-      : [];
-  });
+    runs.push({ id, at, revision: revision && toBodyRevision(revision), ended, incidents, secondLook });
+    if (isInPeriod(at, costPeriod)) costed.push(summary);
+  }
   const problems = findProblems(workspace, target, runs);
   const troubled = runs.filter(({ incidents }) => incidents.some(isOwnTrouble));
   return {
     problems,
     trouble: { runs: troubled.length, of: runs.length },
     otherTrouble: listOtherTrouble(troubled, problems),
-    troubleInLoadedSkills: runs.filter(({ id }) => summaries.get(id)?.trouble).length - troubled.length,
+    troubleInLoadedSkills: [...summaries.values()].filter(({ trouble }) => trouble).length - troubled.length,
     secondLooks: runs.filter(({ secondLook }) => secondLook).length,
-    cost: summarizeCost(
-      runs.flatMap(({ id, at }) => (isInPeriod(at, costPeriod) && summaries.get(id)) || []),
-      workspace.config.prices,
-    ),
+    cost: summarizeCost(costed, workspace.config.prices),
     ...(describePeriod(costPeriod) !== '' && { costPeriod: describePeriod(costPeriod) }),
   };
 }

@@ -1,6 +1,11 @@
 import type { RunSummary } from '../../core/domain/run-summary.ts';
 import { SUMMARY_VERSION } from '../../core/domain/summary-version.ts';
-import { listCurrentSummaries, listStoredRuns, saveRunSummary } from '../../engine/store/run-summaries.ts';
+import {
+  listStoredRuns,
+  loadCurrentSummaries,
+  type StampedRun,
+  saveRunSummary,
+} from '../../engine/store/run-summaries.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { summarizeRun } from './summarize-run.ts';
 
@@ -10,13 +15,11 @@ const BATCH_SIZE = 200;
 /** The summaries of these invocations, by id. A run that is not stored has none. Outdated ones are worked out again. */
 export function loadRunSummaries(
   { store, now }: Pick<Workspace, 'store' | 'now'>,
-  ids: readonly string[],
+  runs: readonly StampedRun[],
 ): ReadonlyMap<string, RunSummary> {
-  const summaries = new Map(listCurrentSummaries(store, ids, SUMMARY_VERSION).map((each) => [each.id, each]));
-  const outdated = listStoredRuns(
-    store,
-    ids.filter((id) => !summaries.has(id)),
-  );
+  const summaries = loadCurrentSummaries(store, runs, SUMMARY_VERSION);
+  const missing = runs.filter(({ id }) => !summaries.has(id)).map(({ id }) => id);
+  const outdated = listStoredRuns(store, missing);
   for (let start = 0; start < outdated.length; start += BATCH_SIZE) {
     const batch = outdated.slice(start, start + BATCH_SIZE).flatMap((run) => {
       const summary = summarizeRun(store, run, now());

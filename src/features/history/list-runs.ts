@@ -34,10 +34,7 @@ export function listRuns(
 ): RunList {
   const inPeriod = invocations.filter(({ at, agent }) => isInPeriod(at, filter) && agent === (filter.agent ?? agent));
   const needed = filter.trouble ? inPeriod : inPeriod.slice(0, filter.limit);
-  const summaries = loadRunSummaries(
-    workspace,
-    needed.map(({ id }) => id),
-  );
+  const summaries = loadRunSummaries(workspace, needed);
   const runs = needed.map((invocation) => ({ invocation, summary: summaries.get(invocation.id) ?? null }));
   if (!filter.trouble) return { runs, matching: inPeriod.length, stored: null, inLoadedSkills: 0 };
   const troubled = runs.filter(({ summary }) => summary?.trouble);

@@ -25,14 +25,14 @@ function countNotOffered(matches: readonly RequestMatch[], profile: SkillProfile
   const requests = new Set(matches.flatMap((match) => (match.profile === profile ? match.request : [])));
   return [...requests].filter(
     (request) =>
-      request.loaded.length === 0 && !request.inContext.has(profile.identity.key) && !profile.wasOffered(request),
+      request.loaded.length === 0 && !request.wasInContext(profile.identity.key) && !profile.wasOffered(request),
   ).length;
 }
 
 /** Each prompt counts against the one skill that fits it best, and against none if a skill that fits was at hand. */
 function listMisses(matches: readonly RequestMatch[]): RequestMatch[] {
   return [...groupBy(matches, ({ request }) => request)].flatMap(([request, all]) => {
-    if (request.loaded.length > 0 || all.some(({ profile }) => request.inContext.has(profile.identity.key))) return [];
+    if (request.loaded.length > 0 || all.some(({ profile }) => request.wasInContext(profile.identity.key))) return [];
     const [best] = all.filter(({ profile }) => profile.wasOffered(request)).sort((a, b) => b.score - a.score);
     return best ?? [];
   });

@@ -3,7 +3,12 @@ import { memoize } from '../../core/base/memoize.ts';
 import { DAY } from '../../core/base/time.ts';
 import type { StoredRequest } from '../../core/domain/request.ts';
 import type { SkillIndex } from '../../engine/catalog/identity/types.ts';
-import { listRequests, listSessionListings, listSessionSkills } from '../../engine/store/requests.ts';
+import {
+  listRequests,
+  listSessionListings,
+  listSessionSkills,
+  type SessionSkill,
+} from '../../engine/store/requests.ts';
 import type { Store } from '../../engine/store/store.ts';
 import { listStems } from './words.ts';
 
@@ -18,8 +23,8 @@ export interface PastRequest extends StoredRequest {
   readonly opensSession: boolean;
   /** The keys of the skills that its turn loaded. */
   readonly loaded: readonly string[];
-  /** The keys of the skills whose text the model had been given by the end of its turn. */
-  readonly inContext: ReadonlySet<string>;
+  /** Whether the model had been given the text of the skill with this key by the end of its turn. */
+  wasInContext(key: string): boolean;
   /** The names that the model had been offered. Empty where the agent does not record that. */
   readonly listings: readonly ReadonlySet<string>[];
 }
@@ -45,22 +50,19 @@ function indexBy(requests: readonly PastRequest[], keysOf: (request: PastRequest
 export function loadRequestHistory(store: Store, index: SkillIndex): RequestHistory {
   const stored = listRequests(store, MAX_REQUESTS);
   const recent = stored.filter(({ at }) => at > (stored.at(-1)?.at ?? 0) - MAX_AGE);
-  const identified = listSessionSkills(store, recent[0]?.at ?? 0).map((use) => ({
-    ...use,
-    key: index.identify(use).key,
-  }));
-  const uses = groupBy(identified, ({ session }) => session);
+  const uses = groupBy(listSessionSkills(store, recent[0]?.at ?? 0), ({ session }) => session);
+  const keyOf = (use: SessionSkill): string => index.identify(use).key;
   const listings = groupBy(listSessionListings(store), ({ session }) => session);
   const requests = [...groupBy(recent, ({ session }) => session)].flatMap(([session, turns]) =>
     turns.map((request, position): PastRequest => {
       const end = turns[position + 1]?.at ?? Number.POSITIVE_INFINITY;
-      const seen = uses.get(session)?.filter(({ at, turn }) => at < end || turn === request.id) ?? [];
+      const inSession = uses.get(session) ?? [];
       return {
         ...request,
         stems: listStems(request.text),
         opensSession: position === 0,
-        loaded: seen.flatMap(({ turn, key }) => (turn === request.id ? key : [])),
-        inContext: new Set(seen.map(({ key }) => key)),
+        loaded: inSession.filter(({ turn }) => turn === request.id).map(keyOf),
+        wasInContext: (key) => inSession.some((use) => (use.at < end || use.turn === request.id) && keyOf(use) === key),
         listings: listings.get(session)?.flatMap(({ at, names }) => (at < end ? names : [])) ?? [],
       };
     }),

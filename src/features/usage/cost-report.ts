@@ -28,10 +28,7 @@ export async function buildCostReport(workspace: Workspace, period: Period, agen
   const { store, config } = workspace;
   const index = await loadSkillIndex(workspace);
   const invocations = listInvocations(store, { since: period.since, agent }).filter(({ at }) => isInPeriod(at, period));
-  const summaries = loadRunSummaries(
-    workspace,
-    invocations.map(({ id }) => id),
-  );
+  const summaries = loadRunSummaries(workspace, invocations);
   const runs = invocations.flatMap((invocation) => {
     const summary = summaries.get(invocation.id);
     return summary ? { summary, identity: index.identify(invocation) } : [];
@@ -47,7 +44,7 @@ export async function buildCostReport(workspace: Workspace, period: Period, agen
   return {
     period,
     skills: skills.sort((a, b) => (b.totalUsd ?? -1) - (a.totalUsd ?? -1) || (a.skill < b.skill ? -1 : 1)),
-    total: summarizeCost(summaries.values(), config.prices),
+    total: summarizeCost(runs.map(({ summary }) => summary), config.prices),
     unstoredRuns: invocations.length - runs.length,
   };
 }

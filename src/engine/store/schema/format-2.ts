@@ -41,10 +41,11 @@ create table second_looks (invocation text primary key, key text not null, answe
 -- What each trial cost, for estimates
 alter table trials add column cost text;
 
--- Run summaries
+-- Run summaries. Those of one skill are read together, so they are stored together.
 create table run_summaries (
-  invocation text primary key, stamp integer not null, version text not null, summary text not null
-);
+  skill text not null, invocation text not null unique, stamp integer not null, version text not null,
+  summary text not null, primary key (skill, invocation)
+) without rowid;
 create index attempts_by_session on attempts (session, at);
 
 -- Requests, and the skills that were on offer for them

@@ -178,7 +178,7 @@ export interface Tables {
   /** Which skills have had each copy. One that no skill needs is deleted. */
   folder_file_uses: { skill: string; owner: string; digest: string; replaced_at: number | null };
   /** A packed `RunSummary`, which quotes the run. It holds while the invocation's stamp and the code's version are the same. */
-  run_summaries: { invocation: string; stamp: number; version: string; summary: string };
+  run_summaries: { skill: string; invocation: string; stamp: number; version: string; summary: string };
   /** What a judge last found in a run, packed. `key` is a digest of the judge and the run as it was last asked about. */
   second_looks: { invocation: string; key: string; answered: number; incidents: Buffer | null };
   /** Rows are added and never changed. */

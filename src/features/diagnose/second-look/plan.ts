@@ -3,6 +3,7 @@ import type { CostEstimate, ModelRequest } from '../../../core/domain/model-call
 import type { RunSummary } from '../../../core/domain/run-summary.ts';
 import { sumBy } from '../../../core/stats/sum.ts';
 import type { Model } from '../../../engine/llm/model.ts';
+import { listStoredRuns } from '../../../engine/store/run-summaries.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
 import { loadRunSummaries } from '../run-summaries.ts';
 import { loadSecondLookInputs, type SecondLookInputs } from './inputs.ts';
@@ -40,7 +41,7 @@ export function planSecondLooks(
   runs: readonly string[],
   { maxRuns, retry }: SecondLookLimits,
 ): PlannedLook[] {
-  const summaries = loadRunSummaries(workspace, runs);
+  const summaries = loadRunSummaries(workspace, listStoredRuns(workspace.store, runs));
   const states = new Set<SecondLookInputs['state'] | undefined>();
   // Only the ranks are kept here, because hundreds of executions would fill the memory.
   const ranked = [...summaries].flatMap(([id, summary]) => {
