@@ -65,8 +65,9 @@ function findUserTurn(turn: StoredTurn | null, source: TurnSource): StoredTurn |
 /** With no tokens on record, a run of a model that has no price must still not look free. */
 function sumOwnSpending(run: RunCollector, model: string | null): ModelSpending[] {
   const spent = sumSpendingByModel(run.ownReplies, model);
+  if (spent.length > 0 || model === null) return spent;
   const nothing = { ...NO_TOKENS, model, fast: false, longPrompt: false, cacheWrite1h: 0, lowOutput: false };
-  return spent.length === 0 && model !== null && priceSpending(nothing) === null ? [nothing] : spent;
+  return priceSpending(nothing) === null ? [nothing] : [];
 }
 
 /** The execution that starts at an invocation. Null if its start is not in the turn. */

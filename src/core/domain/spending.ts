@@ -22,17 +22,13 @@ export function sumSpendingByModel(replies: readonly ReplyTokens[], usualModel: 
   for (const reply of replies) {
     const prompt = reply.input + reply.cacheRead + reply.cacheWrite;
     if (prompt + reply.output === 0) continue;
-    const rate = {
-      model: reply.model ?? usualModel,
-      fast: reply.fast === true,
-      longPrompt: prompt > LONG_PROMPT_TOKENS,
-    };
-    const key = Object.values(rate).join();
+    const [model, fast, longPrompt] = [reply.model ?? usualModel, reply.fast === true, prompt > LONG_PROMPT_TOKENS];
+    const key = `${model} ${fast} ${longPrompt}`;
     const earlier = totals.get(key);
     const { input, output, cacheRead, cacheWrite } = earlier ? addTokens(earlier, reply) : reply;
     const cacheWrite1h = (earlier?.cacheWrite1h ?? 0) + (reply.cacheWrite1h ?? 0);
     const lowOutput = earlier?.lowOutput || reply.lowOutput === true;
-    totals.set(key, { ...rate, input, output, cacheRead, cacheWrite, cacheWrite1h, lowOutput });
+    totals.set(key, { model, fast, longPrompt, input, output, cacheRead, cacheWrite, cacheWrite1h, lowOutput });
   }
   return [...totals.values()];
 }

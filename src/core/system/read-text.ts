@@ -46,7 +46,8 @@ export function requireValidText(file: string, decoded: DecodedText): void {
 /** Null when there is no such file. */
 export function readDecodedText(file: string, maxBytes: number = MAX_TEXT_BYTES): DecodedText | null {
   try {
-    const stats = fs.statSync(file);
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    if (!stats) return null;
     if (stats.isDirectory())
       throw new UserError(`${file} is a folder, not a file.`, 'Name a file, or move the folder.');
     // A pipe that nobody writes to is waited on for ever. What the shell hands over, as with <(...), has a writer.

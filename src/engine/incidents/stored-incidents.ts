@@ -49,8 +49,9 @@ export function loadExecutionToGrade(
   id: string,
   { turns, assertions }: Pick<Suite, 'turns' | 'assertions'>,
   now: number,
+  withBefore: boolean = true,
 ): PastExecution | null {
-  const execution = loadExecution(store, id, { turns, now });
+  const execution = loadExecution(store, id, { turns, now, withBefore });
   if (execution === null || !assertions.some(checksIncidents)) return execution;
   return { ...execution, incidents: findStoredIncidents(store, execution) };
 }

@@ -15,7 +15,14 @@ function toTurn({ id, content }: TurnRow): StoredTurn {
   return { id, ...decompressJson<Turn>(content) };
 }
 
-function turnSource(store: Store): TurnSource {
+interface LoadOptions {
+  readonly turns?: RunSpan;
+  readonly now: number;
+  /** False saves reading the turn before the run, for callers that do not look at `Execution.before`. */
+  readonly withBefore?: boolean;
+}
+
+function turnSource(store: Store, withBefore: boolean): TurnSource {
   return {
     readCall: readCallEffect,
     after(turn) {
@@ -25,6 +32,7 @@ function turnSource(store: Store): TurnSource {
       return following.find(({ id }) => !following.some(({ replaces }) => replaces === id)) ?? null;
     },
     before(turn) {
+      if (!withBefore) return null;
       const sql = 'select id, content from turns where id = (select previous from turns where id = ?)';
       const row = store.statement<TurnRow>(sql).get(turn.id);
       return row ? toTurn(row) : null;
@@ -41,7 +49,7 @@ function turnSource(store: Store): TurnSource {
 export function loadExecution(
   store: Store,
   invocation: string,
-  { turns = 1, now }: { readonly turns?: RunSpan; readonly now: number },
+  { turns = 1, now, withBefore = true }: LoadOptions,
 ): PastExecution | null {
   const row = store
     .statement<TurnRow & { at: number; model: string | null }>(
@@ -52,7 +60,7 @@ export function loadExecution(
   if (!row) return null;
   return composeExecution(
     { id: invocation, at: row.at, model: row.model, turn: toTurn(row) },
-    turnSource(store),
+    turnSource(store, withBefore),
     turns,
     now,
   );

@@ -30,16 +30,15 @@ export function loadCurrentSummaries(
   runs: readonly StampedRun[],
   version: string,
 ): Map<string, RunSummary> {
-  const sql = `select stamp, summary from run_summaries
-    where skill = ? and invocation in (select value from json_each(?)) and version = ?`;
-  const select = store.statement<[number, string]>(sql).raw();
+  const sql = `select wanted.key, stamp, summary from json_each(?) wanted
+    cross join run_summaries on skill = ? and invocation = wanted.value and version = ?`;
+  const select = store.statement<[number, number, string]>(sql).raw();
   const summaries = new Map<string, RunSummary>();
   for (const [skill, its] of groupBy(runs, (run) => run.skill)) {
-    const stamps = new Map(its.map(({ id, stamp }) => [id, stamp]));
-    for (const [stamp, text] of select.all(skill, JSON.stringify([...stamps.keys()]), version)) {
+    for (const [position, stamp, text] of select.all(JSON.stringify(its.map(({ id }) => id)), skill, version)) {
+      const run = its[position];
       // A damaged one is left out, and so worked out again.
-      const summary = tryOr<RunSummary | null>(null, () => JSON.parse(text));
-      if (summary && stamps.get(summary.id) === stamp) summaries.set(summary.id, summary);
+      if (run?.stamp === stamp) tryOr(null, () => summaries.set(run.id, JSON.parse(text)));
     }
   }
   return summaries;

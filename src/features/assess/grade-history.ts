@@ -60,7 +60,9 @@ export function outcomePosition(layout: OutcomeLayout, assertion: string): numbe
 
 /** Null unless the run's execution is stored and has finished. */
 export function loadFinishedRun({ store, now }: Workspace, layout: OutcomeLayout, run: GradedRun): LoadedRun | null {
-  const execution = run.gradable ? loadExecutionToGrade(store, run.id, layout.suite, now()) : null;
+  // Only a judge reads the exchange before the request.
+  const isJudged = layout.suite.assertions.some(({ check }) => check === null);
+  const execution = run.gradable ? loadExecutionToGrade(store, run.id, layout.suite, now(), isJudged) : null;
   return execution && execution.ended !== 'running' ? { run, execution } : null;
 }
 

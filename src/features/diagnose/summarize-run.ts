@@ -9,7 +9,7 @@ import type { Store } from '../../engine/store/store.ts';
 const REQUEST_LENGTH = 200;
 
 export function summarizeRun(store: Store, run: StoredRun, now: number): RunSummary | null {
-  const execution = loadExecution(store, run.id, { turns: 'auto', now });
+  const execution = loadExecution(store, run.id, { turns: 'auto', now, withBefore: false });
   if (execution === null) return null;
   const found = findAllIncidents(store, execution, 'auto');
   const { id, request, ended, ownSpending, workMs } = execution;
