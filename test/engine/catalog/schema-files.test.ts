@@ -53,3 +53,10 @@ test('a path with a space is written as a URL', () => {
   const [, address] = /=(\S+)$/.exec(describeSuiteSchema(home.paths, `${home.tmp}/suite.yaml`))!;
   expect(fileURLToPath(address!)).toBe(`${home.paths.state}/schemas/suite.json`);
 });
+
+test("an earlier version's copy of the schema is replaced", () => {
+  const home = newHome();
+  const file = home.write(`${home.paths.state}/schemas/suite.json`, '{}');
+  describeSuiteSchema(home.paths, `${home.tmp}/suite.yaml`);
+  expect(home.read(file)).toBe(read('schemas', 'suite.json'));
+});

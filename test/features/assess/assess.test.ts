@@ -28,6 +28,13 @@ describe('an assessment', () => {
     expect(kindsOf(result)).toEqual(['few-runs']);
   });
 
+  it('shows the judge the exchange before the request', async () => {
+    const { home, skill, session, assess } = await newLibrary([ROUNDS, JUDGED]);
+    session().prompt('Add them up').reply('Shall I use cents?').typed(skill, 'yes').reply('ROUNDED').save();
+    await assess({ command: `cat >> '${home.dir}/asked'` });
+    expect(home.read('asked')).toContain('Shall I use cents?');
+  });
+
   it('only suspects a decline after one bad run', async () => {
     const { ran, assess } = await newLibrary();
     ran('++++++-+');
