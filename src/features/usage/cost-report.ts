@@ -44,7 +44,10 @@ export async function buildCostReport(workspace: Workspace, period: Period, agen
   return {
     period,
     skills: skills.sort((a, b) => (b.totalUsd ?? -1) - (a.totalUsd ?? -1) || (a.skill < b.skill ? -1 : 1)),
-    total: summarizeCost(runs.map(({ summary }) => summary), config.prices),
+    total: summarizeCost(
+      runs.map(({ summary }) => summary),
+      config.prices,
+    ),
     unstoredRuns: invocations.length - runs.length,
   };
 }
