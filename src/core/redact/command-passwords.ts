@@ -15,17 +15,19 @@ const PROGRAMS: Readonly<Record<string, RegExp>> = {
 const ATTACHED_ONLY = /\b(?:mysql\w*|mariadb[\w-]*|7za?|(?:un)?rar) /;
 const TAKES_LOGIN = /\b(?:curl|https?|smbclient|lftp) /;
 
-const FLAG = / -(?:([pPawkN]|b(?= ["']?\w+=))([ =]{0,8})|(?:[uUa]|-user|-auth)[ =]{0,8}(?=["']?[\w.@-]{0,100}[:%]))/g;
+/** What `FLAG` can start with, in either case. */
+export const PASSWORD_FLAGS = [' -p', ' -a', ' -w', ' -k', ' -n', ' -b', ' -u', ' --user', ' --auth'];
+const FLAG = / -(?:([pPawkN]|b(?= ["']?\w+=))([ =]{0,8})|(?:[uUa]|-user|-auth)[ =]{0,8}(?=["']?[\w.@-]{0,100}[:%]))/y;
 const LOGIN = /["']?[\w.@-]{0,100}[:%]/y;
 const VALUE = /"([^"\n]{3,200})"|'([^'\n]{3,200})'|(?!-)([^\s"'`\\]{3,200})/y;
 
-/** Passwords after a short flag: any value for a known program, and a random-looking one for the rest. */
-export function findCommandPasswords(text: string): Span[] {
+/** Passwords after the flags at these positions: any value for a known program, and a random-looking one for the rest. */
+export function findCommandPasswords(text: string, flags: readonly number[]): Span[] {
   const secrets: Span[] = [];
-  // Searching for one character is many times quicker than the pattern.
-  if (!text.includes('-')) return secrets;
-  FLAG.lastIndex = 0;
-  for (let flag = FLAG.exec(text); flag; flag = FLAG.exec(text)) {
+  for (const position of flags) {
+    FLAG.lastIndex = position;
+    const flag = position < (secrets.at(-1)?.end ?? 0) ? null : FLAG.exec(text);
+    if (!flag) continue;
     const [, letter, blank] = flag;
     const before = text.slice(Math.max(0, flag.index - 200), flag.index + 1).replace(/\\\r?\n/g, ' ');
     const command = before.slice(Math.max(...['\n', '|', ';', '&'].map((sign) => before.lastIndexOf(sign))) + 1);
@@ -43,7 +45,6 @@ export function findCommandPasswords(text: string): Span[] {
     if (!login && !isKnown && (looksLikeId(value) || /[\s/]/.test(value) || !looksRandom(value))) continue;
     const start = found.index + (found[3] === undefined ? 1 : 0);
     secrets.push({ start, end: start + value.length });
-    FLAG.lastIndex = start + value.length;
   }
   return secrets;
 }

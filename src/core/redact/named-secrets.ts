@@ -1,15 +1,15 @@
 import { findAssignedValue, type SecretName, type Span } from './assigned-value.ts';
 import { findNearbyValue } from './nearby-value.ts';
-import { classifyName, NAME_STEM } from './secret-names.ts';
+import { classifyName } from './secret-names.ts';
 
-const MAX_NAME_PART = 60;
-const IN_NAME = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w-]/.test(String.fromCharCode(code))));
+const NAME_AROUND = /(?<=([\w-]{0,60}))[\w-]{0,60}/y;
 
 /** The whole name around a stem, with its kind if it is secret-looking. */
 function readName(text: string, stem: number): SecretName | Span {
-  let [start, end] = [stem, stem];
-  while (stem - start < MAX_NAME_PART && IN_NAME[text.charCodeAt(start - 1)] === 1) start--;
-  while (end - stem < MAX_NAME_PART && IN_NAME[text.charCodeAt(end)] === 1) end++;
+  NAME_AROUND.lastIndex = stem;
+  const [after = '', before = ''] = NAME_AROUND.exec(text) ?? [];
+  let start = stem - before.length;
+  const end = stem + after.length;
   // The letter of an escape such as \n is not part of the name, and /etc/passwd is a file.
   if (text[start - 1] === '\\' && start < stem) start++;
   const name = text.slice(start, end);
@@ -28,21 +28,18 @@ function findValues(text: string, name: SecretName): Span[] {
 }
 
 /**
- * The general rule: a secret-looking value near a secret-looking name. One pass finds the names, and the search around
- * each is bounded, so the time is linear in the text.
+ * The general rule: a secret-looking value near a secret-looking name, whose stem is at one of these positions. The search
+ * around each name is bounded, so the time is linear in the text.
  */
-export function findNamedSecrets(text: string): Span[] {
+export function findNamedSecrets(text: string, stems: readonly number[]): Span[] {
   const secrets: Span[] = [];
-  NAME_STEM.lastIndex = 0;
-  for (let stem = NAME_STEM.exec(text); stem; stem = NAME_STEM.exec(text)) {
+  let searched = 0;
+  for (const stem of stems) {
     const last = secrets.at(-1);
-    if (last && stem.index >= last.start && stem.index < last.end) {
-      NAME_STEM.lastIndex = last.end;
-      continue;
-    }
-    const name = readName(text, stem.index);
+    if (stem < searched || (last && stem >= last.start && stem < last.end)) continue;
+    const name = readName(text, stem);
     if ('kind' in name) secrets.push(...findValues(text, name));
-    NAME_STEM.lastIndex = name.end;
+    searched = name.end;
   }
   // Another name, with its own value, may stand between a name and the value that it found.
   return secrets.sort((a, b) => a.start - b.start);

@@ -1,7 +1,7 @@
 import { isRecord } from '../base/json.ts';
 import type { Span } from './assigned-value.ts';
+import { type Clues, findClues } from './clues.ts';
 import { findCommandPasswords } from './command-passwords.ts';
-import { replaceLongWords } from './long-words.ts';
 import { findNamedSecrets } from './named-secrets.ts';
 import { classifyName } from './secret-names.ts';
 import { SECRET_PATTERNS, TOKEN_PATTERNS } from './secret-patterns.ts';
@@ -22,10 +22,10 @@ const KNOWN_TOKEN = new RegExp(TOKEN_PATTERNS.map(({ pattern }) => pattern.sourc
 const harmless = new Set<string>();
 const [MAX_CACHED_WORDS, MAX_CACHED_LENGTH] = [20_000, 200];
 
-function maskPatterns(text: string): string {
+function maskPatterns(text: string, { marks: found }: Clues): string {
   let clean = text;
   for (const { marks, pattern, confirm } of SECRET_PATTERNS) {
-    if (!marks.some((mark) => clean.includes(mark))) continue;
+    if (!marks.some((mark) => found.includes(mark))) continue;
     clean = clean.replace(pattern, (match, prefix: string) =>
       (confirm?.(match.slice(prefix.length)) ?? true) ? prefix + REDACTED : match,
     );
@@ -33,11 +33,18 @@ function maskPatterns(text: string): string {
   return clean;
 }
 
-function maskSpans(text: string, find: (text: string) => readonly Span[]): string {
+function replaceSpans(
+  text: string,
+  spans: readonly Span[],
+  replace: (part: string) => string = () => REDACTED,
+): string {
   let clean = '';
   let copied = 0;
-  for (const { start, end } of find(text)) {
-    if (start >= copied) clean += text.slice(copied, start) + REDACTED;
+  for (const { start, end } of spans) {
+    const part = text.slice(start, end);
+    const replaced = replace(part);
+    if (replaced === part) continue;
+    if (start >= copied) clean += text.slice(copied, start) + replaced;
     copied = Math.max(copied, end);
   }
   return copied === 0 ? text : clean + text.slice(copied);
@@ -55,10 +62,22 @@ export async function loadRedactor(): Promise<Redact> {
     if (masked === word && word.length <= MAX_CACHED_LENGTH) harmless.add([word[0], word.slice(1)].join(''));
     return masked;
   };
+  const rules: readonly ((text: string, clues: Clues) => string)[] = [
+    (text, clues) => (clues.marks.length > 0 ? maskPatterns(text, clues) : text),
+    (text, { longWords }) => replaceSpans(text, longWords, maskTokens),
+    (text, { flags }) => replaceSpans(text, findCommandPasswords(text, flags)),
+    (text, { stems }) => replaceSpans(text, findNamedSecrets(text, stems)),
+  ];
   return (text) => {
     if (text.length < 10) return text;
-    const clean = replaceLongWords(maskPatterns(text), maskTokens);
-    return maskSpans(maskSpans(clean, findCommandPasswords), findNamedSecrets);
+    let clean = text;
+    let clues: Clues | null = null;
+    for (const rule of rules) {
+      clues ??= findClues(clean);
+      const masked = rule(clean, clues);
+      if (masked !== clean) [clean, clues] = [masked, null];
+    }
+    return clean;
   };
 }
 

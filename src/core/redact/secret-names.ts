@@ -4,8 +4,8 @@
  */
 export type NameKind = 'password' | 'token' | 'hint';
 
-/** Every secret-looking name holds one of these. It runs over all imported text, so it is kept short and plain. */
-export const NAME_STEM = /pass|pwd|_pw|secret|token|key|auth|cred|bearer|salt|sig|jwt|psk|login|_pat\b/gi;
+/** Every secret-looking name holds one of these, in either case. */
+export const NAME_STEMS = 'pass pwd _pw secret token key auth cred bearer salt sig jwt psk login _pat'.split(' ');
 
 const PASSWORD = /(?:pass(?:w(?:or)?d|phrase|code)|pwd|(?:db|user|admin|root|store|key|ssh|require)pass)$|^pw$/;
 const TOKEN =

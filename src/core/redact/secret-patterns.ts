@@ -1,7 +1,7 @@
 import { isLiteral } from './secret-values.ts';
 
 export interface SecretPattern {
-  /** A text that holds none of these is skipped. Searching is faster from a rare letter, so some are ends of words. */
+  /** A text that holds none of these, in either case, is skipped. They are lower case, and three characters or more. */
   readonly marks: readonly string[];
   /** Its first group is context that stays, and the rest of the match is the secret. */
   readonly pattern: RegExp;
@@ -17,21 +17,21 @@ export interface SecretPattern {
 export const SECRET_PATTERNS: readonly SecretPattern[] = [
   {
     // A key whose end was cut off is still a key.
-    marks: ['PRIVATE KEY'],
+    marks: ['private key'],
     pattern:
       /()-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----(?:[\s\S]{0,16000}?-----END [A-Z ]{0,40}-----|(?:[\s\d→]|\\n|[A-Za-z0-9+/=]{16,})*)/g,
     sample: ['', '-----BEGIN RSA PRIV', 'ATE KEY-----\nMIIEowIBAAKCAQEAq7BFUpkGp3XQmb\n-----END RSA PRIVATE KEY-----'],
   },
   {
     // People leave a slash in a password unescaped. Digits and a slash are a port and a path.
-    marks: ['@'],
+    marks: ['://'],
     pattern: /(:\/\/[^\s:/@"']{0,256}:)(?!\d{1,5}\/|\$\{?\w+\}?\/)(?:[^\s/"']{1,256}|[^\s@"']{1,256})(?=@)/g,
     sample: ['postgres://shop:', 'c0rrect/horse'],
     after: '@db.example.com',
     confirm: isLiteral,
   },
   {
-    marks: ['@'],
+    marks: ['://'],
     pattern: /(:\/\/(?<=https?:\/\/))(?=\w{0,100}\d)\w{20,256}(?=@)/g,
     sample: ['https://', 'f3Kq9xLm27Z', 'p0aBvWd3Hy5'],
     after: '@git.example.com',
@@ -45,7 +45,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
     confirm: isLiteral,
   },
   {
-    marks: ['kie', 'KIE'],
+    marks: ['cookie'],
     pattern: /(cookies?[\\"'\]]{0,3} {0,8}[:=, ] {0,8}\\?["'`]?(?=[\w.-]{1,100}=))[^\n"'`\\]{8,4000}/gi,
     sample: ['-H "Cookie: ', 'sid=f3Kq9x', 'Lm27; theme=dark'],
     after: '"',
@@ -53,7 +53,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   },
   {
     // In SQL and .netrc, even a plain word after "password" is one.
-    marks: ['word ', 'WORD ', 'FIED ', 'fied '],
+    marks: ['password ', 'identified '],
     pattern:
       /(password '(?<=\b(?:user|role) [^\n]{1,200})|identified (?:with \w{1,40} )?by '|password (?<=\bmachine \S{1,200}\s{1,9}login \S{1,200}\s{1,9}password ))[^\s']{4,200}/gi,
     sample: ["create role shop login password '", 'correct-horse'],

@@ -14,6 +14,8 @@ export interface ShellCommand {
   readonly mayFail: boolean;
 }
 
+/** From here on, a command line holds a message or another language's code. */
+export const HERE_TEXT_START = /<<|@['"]/;
 const HERE_TEXT =
   /((?<!<)<<-?\s?['"]?([A-Za-z_]\w*)\b[^\n]*)\n[\s\S]*?(?:^[ \t]*\2\b|$(?![\s\S]))|@(['"])\r?\n[\s\S]*?\n\3@/gm;
 const PLACEHOLDER = String.raw`<[\p{L}][\p{L}\d _./|-]{0,40}>`;
@@ -36,11 +38,12 @@ const SCRIPT = /^[^\n;(]*\.(sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd)$/i;
 const WINDOWS_SHIM = /^(npm|npx|pnpm|yarn)\.cmd$/i;
 
 export function fileName(path: string): string {
-  return path.split(/[/\\]/).findLast(Boolean) ?? '';
+  return /[/\\]/.test(path) ? (path.split(/[/\\]/).findLast(Boolean) ?? '') : path;
 }
 
 function toPlainWord(word: string): string {
-  const unquoted = /["']/.test(word) ? word.replace(/"((?:\\[\s\S]|[^"\\])*)"|'([^']*)'/g, '$1$2') : word;
+  if (!/["']|\.cmd$/i.test(word)) return word;
+  const unquoted = word.replace(/"((?:\\[\s\S]|[^"\\])*)"|'([^']*)'/g, '$1$2');
   return WINDOWS_SHIM.test(unquoted) ? unquoted.slice(0, -'.cmd'.length) : unquoted;
 }
 
@@ -85,7 +88,9 @@ function toCommands(line: string, { words, mayFail }: OpenCommand): ShellCommand
  */
 export function splitCommands(line: string): ShellCommand[] {
   // Blanking out a here-document keeps the offsets.
-  const code = line.replace(HERE_TEXT, (text, opening: string = '') => opening.padEnd(text.length));
+  const code = HERE_TEXT_START.test(line)
+    ? line.replace(HERE_TEXT, (text, opening: string = '') => opening.padEnd(text.length))
+    : line;
   const all: OpenCommand[] = [];
   const start = (): OpenCommand => all[all.push({ words: [], mayFail: false }) - 1] as OpenCommand;
   const outer: OpenCommand[] = [];
@@ -101,5 +106,7 @@ export function splitCommands(line: string): ShellCommand[] {
       current = (text === ')' && outer.pop()) || start();
     } else if (!skip) current.words.push({ text, offset });
   }
-  return all.flatMap((each) => toCommands(line, each));
+  const commands: ShellCommand[] = [];
+  for (const each of all) if (each.words.length > 0) commands.push(...toCommands(line, each));
+  return commands;
 }

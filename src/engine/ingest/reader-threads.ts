@@ -9,6 +9,8 @@ import type { ReadRequest, ReadResult } from './read-transcript.ts';
 const THREADS_FROM_BYTES = 24 * 1024 * 1024;
 /** Each thread has a heap of its own, so more of them would break the bound on memory. */
 const MAX_THREADS = 2;
+/** Enough to keep a thread busy while the first batch is stored, for which all installed skills have to be read. */
+const QUEUED_BATCHES = 5;
 
 export interface TranscriptReader {
   read(request: ReadRequest): Promise<ReadResult[]>;
@@ -41,7 +43,7 @@ function startWorkerReader(): TranscriptReader {
   };
 }
 
-/** Starts as many readers as the work justifies. A worker is listed three times, so that it always has a batch queued. */
+/** Starts as many readers as the work justifies. A worker is listed once for each batch that it may have queued. */
 export function startReaders(bytes: number, files: number): TranscriptReader[] {
   // With memory to spare, V8 lets a heap grow to four times what is alive before it collects.
   if (bytes >= THREADS_FROM_BYTES && ownsProcess()) v8.setFlagsFromString('--heap-growing-percent=30');
@@ -50,5 +52,5 @@ export function startReaders(bytes: number, files: number): TranscriptReader[] {
   // Each thread compiles the parser for itself. Without inlining that takes half the time, and the code is no slower.
   if (ownsProcess()) v8.setFlagsFromString('--no-turbo-inlining');
   const workers = Array.from({ length: threads }, startWorkerReader);
-  return [...workers, ...workers, ...workers];
+  return Array.from({ length: QUEUED_BATCHES }, () => workers).flat();
 }

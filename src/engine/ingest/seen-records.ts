@@ -7,7 +7,8 @@ const FEW_LOOKUPS = 200;
 export class SeenRecords {
   private readonly stored: Float64Array;
   private storedSet: Set<number> | null = null;
-  private readonly added = new Set<number>();
+  /** They are hashed only if they have to be stored, which for most files they do not. */
+  private readonly added = new Set<string>();
   private lookups = 0;
 
   /** Takes the first `count` from what `toBytes` gave. */
@@ -20,19 +21,23 @@ export class SeenRecords {
   }
 
   has(uuid: string): boolean {
-    const hash = quickHashText(uuid);
+    return this.added.has(uuid) || (this.stored.length > 0 && this.isStored(quickHashText(uuid)));
+  }
+
+  private isStored(hash: number): boolean {
     if (++this.lookups > FEW_LOOKUPS) this.storedSet ??= new Set(this.stored);
-    return this.added.has(hash) || (this.storedSet ? this.storedSet.has(hash) : this.stored.includes(hash));
+    return this.storedSet ? this.storedSet.has(hash) : this.stored.includes(hash);
   }
 
   add(uuid: string): void {
-    this.added.add(quickHashText(uuid));
+    this.added.add(uuid);
   }
 
   toBytes(): Uint8Array {
     const all = new Float64Array(this.count);
     all.set(this.stored);
-    all.set([...this.added], this.stored.length);
+    let index = this.stored.length;
+    for (const uuid of this.added) all[index++] = quickHashText(uuid);
     return new Uint8Array(all.buffer);
   }
 }

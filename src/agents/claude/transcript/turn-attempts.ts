@@ -18,7 +18,8 @@ const MAX_BODY = 2_000_000;
 /** Follows the attempts of one turn from the call or command to the result and the text that was loaded. */
 export class TurnAttempts {
   readonly found: ParsedAttempt[] = [];
-  private readonly byId = new Map<string, ParsedAttempt>();
+  /** By the id of the call or record that made them. */
+  private readonly byKey = new Map<string, ParsedAttempt>();
   /** Loaded since the model last spoke. Their text comes next, if at all. */
   private justLoaded: ParsedAttempt[] = [];
 
@@ -36,11 +37,10 @@ export class TurnAttempts {
     route: AttemptRoute,
     status: AttemptStatus,
   ): ParsedAttempt {
-    const id = attemptId(key);
-    const known = this.byId.get(id);
+    const known = this.byKey.get(key);
     if (known) return known;
     const attempt: ParsedAttempt = {
-      id,
+      id: attemptId(key),
       called: this.redact(asked.name.slice(0, 300)),
       args: this.redact((asked.args ?? '').slice(0, MAX_BODY)),
       route,
@@ -60,7 +60,7 @@ export class TurnAttempts {
       fork: null,
       error: null,
     };
-    this.byId.set(id, attempt);
+    this.byKey.set(key, attempt);
     this.found.push(attempt);
     if (status === 'loaded') this.justLoaded.push(attempt);
     return attempt;
@@ -75,7 +75,7 @@ export class TurnAttempts {
   }
 
   addResult(result: ToolResult, fork: string | null): void {
-    const attempt = this.byId.size > 0 ? this.byId.get(attemptId(result.id)) : undefined;
+    const attempt = this.byKey.get(result.id);
     if (attempt?.status !== 'pending') return;
     if (result.failed) {
       const refused = result.record.toolDenialKind !== undefined || isRefusal(result.output);
@@ -96,9 +96,7 @@ export class TurnAttempts {
   /** Takes injected text as the body of the skill that it belongs to, if there is one. */
   addInjectedText(text: string, toolUseId: string | null): void {
     if (isReloadNotice(text)) return;
-    const attempt = toolUseId
-      ? this.byId.get(attemptId(toolUseId))
-      : this.justLoaded.findLast(({ route }) => route !== 'agent');
+    const attempt = toolUseId ? this.byKey.get(toolUseId) : this.justLoaded.findLast(({ route }) => route !== 'agent');
     if (attempt?.status === 'loaded' && attempt.body === null && attempt.repeats === null) this.setBody(attempt, text);
   }
 
