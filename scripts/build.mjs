@@ -2,9 +2,10 @@
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { build, transform } from 'esbuild';
+import { build } from 'esbuild';
 import { bundling } from './bundling.mjs';
 import { inlineChunks } from './inline-chunks.mjs';
+import { toLeanCommonJs } from './lean-commonjs.mjs';
 import { notices } from './notices.mjs';
 import { precompile } from './precompile.mjs';
 
@@ -16,6 +17,17 @@ const commands = ['skill-health', 'skill-usage', 'assess'];
 const workers = fs
   .readdirSync('src', { recursive: true })
   .flatMap((file) => (file.endsWith('.worker.ts') ? `src/${file}` : []));
+
+/** What `skill-usage` goes on to load when a transcript has grown, which between two runs it usually has. */
+const LOADED_TO_INGEST = [
+  'src/agents/claude/transcript/format.ts',
+  'src/core/redact/vendor-tokens.ts',
+  'src/engine/catalog/versions/record-versions.ts',
+  'src/engine/ingest/ingest-transcripts.ts',
+  'src/engine/ingest/read-transcript.ts',
+  'src/engine/ingest/skill-name-resolver.ts',
+  'src/engine/ingest/telemetry/ingest-telemetry.ts',
+];
 
 /** commander loads child_process, and with it the network stack, for a kind of subcommand that we do not have. */
 const leanCommander = {
@@ -102,31 +114,17 @@ const [all, usage, threads] = await Promise.all([
   ]),
   // Sharing its code with the other commands would cut it into 35 files, and loading each takes time.
   bundle(['src/cli/bin/skill-usage.ts']),
-  // A call from one chunk into another goes through a getter, which a thread would pay for on every line that it reads.
+  // A thread needs nearly all of its code at once.
   bundle(workers, false),
 ]);
 // Only ES modules can be split into chunks, but Node starts CommonJS some 20 ms sooner: as long as it takes by itself.
 fs.mkdirSync('dist/chunks', { recursive: true });
 const imports = Object.fromEntries(lazyLibraries.map((name) => [`#${name}`, `./${name}.js`]));
 fs.writeFileSync('dist/package.json', `${JSON.stringify({ type: 'commonjs', imports })}\n`);
-for (const { path, text } of [...all.outputFiles, ...usage.outputFiles, ...threads.outputFiles]) {
-  const { code } = await transform(text, {
-    format: 'cjs',
-    platform: 'node',
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.filename': '__filename', 'import.meta.url': '__fileUrl' },
-    // node-cron reads its own URL as it loads.
-    banner: text.includes('import.meta.url')
-      ? 'const __fileUrl = require("node:url").pathToFileURL(__filename).href;'
-      : '',
-    minifyWhitespace: true,
-  });
-  // esbuild copies every export of Node's modules once for each file that imports them, which takes 5 ms in all.
-  const lean = code.replace(/__toESM\((require\("node:\w+"\))(?:,1)?\)/g, '({__proto__:$1,default:$1})');
-  fs.writeFileSync(path, lean);
-}
-inlineChunks(usage.metafile, 'dist/skill-usage.js');
-precompile('dist/skill-usage.js');
+for (const { path, text } of [...all.outputFiles, ...usage.outputFiles, ...threads.outputFiles])
+  fs.writeFileSync(path, await toLeanCommonJs(text));
+inlineChunks(usage.metafile, 'dist/skill-usage.js', 'dist/skill-usage-ingest.js', LOADED_TO_INGEST);
+for (const name of ['skill-usage', 'skill-usage-ingest']) precompile(`dist/${name}.js`);
 // These two hold nothing but types, which the compiler checks against the code. So they are declarations as they are.
 for (const file of ['library/api', 'core/domain/results']) fs.cpSync(`src/${file}.ts`, `dist/types/${file}.d.ts`);
 const api = "'./types/library/api.js'";

@@ -1,7 +1,6 @@
 import { toBodyRevision } from '../../core/domain/folder-version.ts';
 import type { Revision } from '../../core/domain/revision.ts';
 import { compressJson, decompressJson } from './compress-json.ts';
-import { query } from './query-builder.ts';
 import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
 
@@ -63,19 +62,14 @@ export function loadRevisionBody(store: Store, skill: string, id: string): strin
 
 /** A text read from disk replaces an inferred one, or one with the same body and an older frontmatter. */
 export function saveRevision(store: Store, revision: Omit<StoredRevision, 'inferred'>): void {
-  const texts = {
-    text: compressJson(revision.text),
-    body: compressJson(revision.body),
-    sample: revision.sample && compressJson(revision.sample),
-  };
-  store.run(
-    query
-      .insertInto('revisions')
-      .values({ skill: revision.skill, id: revision.id, first_seen_at: revision.firstSeenAt, ...texts })
-      .onConflict((conflict) =>
-        revision.sample ? conflict.doNothing() : conflict.columns(['skill', 'id']).doUpdateSet(texts),
-      ),
-  );
+  const { skill, id, firstSeenAt, text, body, sample } = revision;
+  store
+    .statement(
+      `insert into revisions (skill, id, first_seen_at, text, body, sample) values (?, ?, ?, ?, ?, ?)
+       on conflict (skill, id) do update set text = excluded.text, body = excluded.body, sample = null
+       where excluded.sample is null`,
+    )
+    .run(skill, id, firstSeenAt, compressJson(text), compressJson(body), sample && compressJson(sample));
 }
 
 /** Changes whenever a revision is added or removed. */
