@@ -91,7 +91,7 @@ async function ingestChangedFiles(
     }
   }
   if (names.used.size > 0)
-    await (await import('../catalog/versions/record-versions.ts')).recordFolderVersions(workspace, names.used);
+    await (await import('../catalog/versions/record-versions.ts')).recordFolderVersions(workspace, names.used.values());
   return result;
 }
 

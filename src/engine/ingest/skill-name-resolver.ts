@@ -12,8 +12,8 @@ export class SkillNameResolver {
   private skills: readonly Skill[] = [];
   private match = createInstalledMatcher([]);
   private readonly names = new Map<string, string>();
-  /** The installed skills that were given a use. */
-  readonly used = new Set<Skill>();
+  /** The installed skills that were given a use, by path. */
+  readonly used = new Map<string, Skill>();
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -41,7 +41,7 @@ export class SkillNameResolver {
     const known = this.names.get(key);
     if (known !== undefined) return known;
     const skill = this.match.byFolder(use) ?? this.match.byName(use, ({ agents }) => agents.includes(agent));
-    if (skill) this.used.add(skill);
+    if (skill) this.used.set(skill.path, skill);
     const name = skill?.name ?? use.skill;
     this.names.set(key, name);
     return name;
