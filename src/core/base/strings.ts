@@ -54,5 +54,5 @@ export function truncationMarker(characters: number): string {
 
 /** Whether a command's output holds a unified diff. */
 export function isDiff(output: string): boolean {
-  return output.startsWith('diff --git ') || output.includes('\n@@ -');
+  return output.startsWith('diff --git ') || /\n@@ -/.test(output);
 }

@@ -36,7 +36,7 @@ export function withoutAssessmentLog(text: string): string {
 
 /** The part of a skill's body that makes a revision: no log, and no differences that an editor adds by itself. */
 export function revisionBody(body: string): string {
-  return withoutAssessmentLog(body.replace(/\r\n?/g, '\n')).trim();
+  return withoutAssessmentLog(body.includes('\r') ? body.replace(/\r\n?/g, '\n') : body).trim();
 }
 
 /**

@@ -33,14 +33,7 @@ interface Keyword {
 const toKeywords = (kind: Keyword['kind'], words: readonly string[]): Keyword[] =>
   [...new Set(words)].map((word) => ({ kind, word, bytes: Uint8Array.from(Buffer.from(word), (byte) => byte | 0x20) }));
 
-/** A 15-bit hash of the three bytes from `at`. Setting the bit 0x20 makes a letter lower case. */
-function hashThree(text: Uint8Array, at: number): number {
-  return (
-    (((text[at] as number) << 10) ^ (((text[at + 1] as number) | 0x20) << 5) ^ ((text[at + 2] as number) | 0x20)) &
-    0x7fff
-  );
-}
-
+/** By their first byte. Setting the bit 0x20 makes a letter lower case. */
 const KEYWORDS = groupBy(
   [
     ...toKeywords('stems', NAME_STEMS),
@@ -50,31 +43,66 @@ const KEYWORDS = groupBy(
       SECRET_PATTERNS.flatMap(({ marks }) => marks),
     ),
   ],
-  ({ bytes }) => hashThree(bytes, 0),
+  ({ bytes }) => bytes[0] as number,
 );
-const IS_KEYWORD_HASH = new Uint8Array(0x8000);
-for (const hash of KEYWORDS.keys()) IS_KEYWORD_HASH[hash] = 1;
 
-/** Where the next keyword may start, or -1. It rolls `hashThree` along. A call or a module's variable in this loop doubles its time. */
-function findCandidate(text: Uint8Array, from: number, length: number, isKeywordHash: Uint8Array): number {
-  let hash = ((text[from] as number) << 5) ^ ((text[from + 1] as number) | 0x20);
-  for (let at = from + 2; at < length; at++) {
-    hash = ((hash << 5) ^ ((text[at] as number) | 0x20)) & 0x7fff;
-    if (isKeywordHash[hash] === 1) return at - 2;
+/*
+ * The text is searched two bytes at a time. A keyword's first three bytes lie in two such pairs, as `ke|y.` or as `.k|ey`.
+ * For each of those two ways, a group of keywords has a bit that is set for the pairs that can come first and second.
+ */
+const [FIRST_PAIRS, SECOND_PAIRS] = [new Int32Array(0x6000), new Int32Array(0x6000)];
+/** The mask leaves out each byte's case and its highest bit. */
+const toPair = (first: number, second: number): number => ((second << 8) | first) & 0x5f5f;
+
+for (const [index, group] of [...KEYWORDS.values()].entries()) {
+  const [even, odd] = [1 << (index % 16), 1 << (16 + (index % 16))];
+  const allow = (pairs: Int32Array, pair: number, bit: number): void => {
+    pairs[pair] = (pairs[pair] as number) | bit;
+  };
+  for (const { bytes } of group) {
+    const [a = 0, b = 0, c = 0] = bytes;
+    allow(FIRST_PAIRS, toPair(a, b), even);
+    allow(SECOND_PAIRS, toPair(b, c), odd);
+    for (let any = 0; any < 0x60; any++) {
+      allow(SECOND_PAIRS, toPair(c, any), even);
+      allow(FIRST_PAIRS, toPair(any, a), odd);
+    }
+  }
+}
+
+/** The next pair in which a keyword may start, or -1. A call or a module's variable in this loop doubles its time. */
+function findCandidate(text: DataView, from: number, length: number, first: Int32Array, second: Int32Array): number {
+  let open = 0;
+  for (let at = from; at < length; at += 4) {
+    const pairs = text.getInt32(at, true);
+    const pair = pairs & 0x5f5f;
+    const next = (pairs >> 16) & 0x5f5f;
+    if ((open & (second[pair] as number)) !== 0) return at - 2;
+    if (((first[pair] as number) & (second[next] as number)) !== 0) return at;
+    open = first[next] as number;
   }
   return -1;
 }
 
-function addKeywords(clues: Clues, text: Uint8Array, length: number): void {
-  const findNext = (from: number): number => findCandidate(text, from, length, IS_KEYWORD_HASH);
-  for (let at = findNext(0); at >= 0; at = findNext(at + 1)) {
-    for (const { kind, word, bytes } of KEYWORDS.get(hashThree(text, at)) ?? []) {
-      let same = 0;
-      while (same < bytes.length && ((text[at + same] as number) | 0x20) === bytes[same]) same++;
-      if (same < bytes.length) continue;
-      if (kind !== 'marks') clues[kind].push(at);
-      else if (!clues.marks.includes(word)) clues.marks.push(word);
-    }
+function addKeywordsAt(clues: Clues, text: Uint8Array, at: number): void {
+  const keywords = KEYWORDS.get((text[at] as number) | 0x20);
+  if (keywords === undefined) return;
+  for (const { kind, word, bytes } of keywords) {
+    let same = 1;
+    while (same < bytes.length && ((text[at + same] as number) | 0x20) === bytes[same]) same++;
+    if (same < bytes.length) continue;
+    if (kind !== 'marks') clues[kind].push(at);
+    else if (!clues.marks.includes(word)) clues.marks.push(word);
+  }
+}
+
+function addKeywords(clues: Clues, { bytes, view }: TextBuffer, length: number): void {
+  for (let from = 0; ; ) {
+    const at = findCandidate(view, from, length, FIRST_PAIRS, SECOND_PAIRS);
+    if (at < 0) return;
+    addKeywordsAt(clues, bytes, at);
+    addKeywordsAt(clues, bytes, at + 1);
+    from = at + 2;
   }
 }
 
@@ -97,14 +125,27 @@ function findLongWords(text: Uint8Array, length: number, inToken: Uint8Array, mi
   return words;
 }
 
-const reusedBuffer = Buffer.allocUnsafe(2 ** 17);
+interface TextBuffer {
+  readonly bytes: Buffer;
+  readonly view: DataView;
+}
+
+function createBuffer(size: number): TextBuffer {
+  // The search reads up to three bytes past the text.
+  const bytes = Buffer.allocUnsafeSlow(size + 3);
+  return { bytes, view: new DataView(bytes.buffer) };
+}
+
+const REUSED_LENGTH = 2 ** 17;
+const reusedBuffer = createBuffer(REUSED_LENGTH);
 
 /**
  * Every imported text comes through here, and a pattern for each rule takes three times as long. It reads the low byte of
  * each character, which keeps the positions, and in other scripts only adds false clues.
  */
 export function findClues(text: string): Clues {
-  const bytes = text.length < reusedBuffer.length ? reusedBuffer : Buffer.allocUnsafe(text.length + 1);
+  const buffer = text.length <= REUSED_LENGTH ? reusedBuffer : createBuffer(text.length);
+  const { bytes } = buffer;
   const length = bytes.write(text, 'latin1');
   // No keyword has this byte, so none runs on into an earlier text.
   bytes[length] = 0xff;
@@ -114,6 +155,6 @@ export function findClues(text: string): Clues {
     marks: [],
     longWords: findLongWords(bytes, length, IN_TOKEN, MIN_TOKEN_LENGTH),
   };
-  addKeywords(clues, bytes, length);
+  addKeywords(clues, buffer, length);
   return clues;
 }

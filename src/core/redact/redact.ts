@@ -9,6 +9,8 @@ import { looksLikeId, looksRandom } from './secret-values.ts';
 
 export const REDACTED = '[REDACTED]';
 const MAX_DEPTH = 32;
+/** An object's shorter keys are taken to hold no secret. */
+const MIN_SECRET_KEY = 20;
 
 /** Replaces the secrets in a text. */
 export type Redact = (text: string) => string;
@@ -82,10 +84,10 @@ export async function loadRedactor(): Promise<Redact> {
 }
 
 function isSecretField(name: unknown, value: unknown): boolean {
-  if (typeof name !== 'string' || typeof value !== 'string' || value === '' || !/^[\w.-]{1,100}$/.test(name))
-    return false;
+  if (typeof name !== 'string' || typeof value !== 'string' || value === '' || name.length > 100) return false;
   const kind = classifyName(name);
-  if (kind !== 'hint') return kind !== null;
+  if (kind === null || !/^[\w.-]+$/.test(name)) return false;
+  if (kind !== 'hint') return true;
   return !/\s/.test(value) && looksRandom(value) && !(name === 'key' && looksLikeId(value));
 }
 
@@ -100,11 +102,11 @@ export function redactStrings<T>(value: T, redact: Redact, depth: number = 0): T
     const flagOf = (item: unknown): unknown => typeof item === 'string' && item.startsWith('--') && item;
     return (value as unknown[]).map((item, index, all) => clean(item, flagOf(all[index - 1]))) as T;
   }
-  const entries = Object.entries(value).map(([key, item]) => [
-    key.length < 20 ? key : redact(key),
-    clean(item, key === 'value' ? (value.name ?? value.key) : key),
-  ]);
-  return Object.fromEntries(entries);
+  const copy: Record<string, unknown> = { ...value };
+  const keys = Object.keys(copy);
+  for (const key of keys) copy[key] = clean(value[key], key === 'value' ? (value.name ?? value.key) : key);
+  if (keys.every((key) => key.length < MIN_SECRET_KEY)) return copy as T;
+  return Object.fromEntries(keys.map((key) => [key.length < MIN_SECRET_KEY ? key : redact(key), copy[key]])) as T;
 }
 
 export async function redactAll(texts: readonly string[]): Promise<string[]> {

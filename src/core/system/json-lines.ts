@@ -3,7 +3,8 @@ import { isRecord, parseJson } from '../base/json.ts';
 
 /** A longer line is skipped and counted. Real ones, with images and PDFs in them, stay far below. */
 export const MAX_LINE_BYTES = 32 * 1024 * 1024;
-const CHUNK_BYTES = 1024 * 1024;
+/** Small enough to stay in the processor's cache while its lines are parsed. */
+const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 0x0a;
 
 export interface JsonLine {

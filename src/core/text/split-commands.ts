@@ -36,50 +36,62 @@ const INTERPRETER = /^(bash|sh|zsh|pwsh|powershell|python[\d.]*|py|uv|node|npx|t
 const SCRIPT = /^[^\n;(]*\.(sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd)$/i;
 /** Where PowerShell may not run scripts, `npm` has to be called as `npm.cmd`. */
 const WINDOWS_SHIM = /^(npm|npx|pnpm|yarn)\.cmd$/i;
+const RELATIVE_PATH = /^\.{1,2}[/\\]/;
+const INLINE_CODE_FLAG = /^(-l?c|-command|\/c)$/i;
+const HIDES_ERRORS = /^[2&*]>\s*(\/dev\/null|\$null|nul)\b/i;
+const SILENTLY = /^Silently/i;
+const NEEDS_CLEANING = /["']|\.cmd$/i;
 
 export function fileName(path: string): string {
-  return /[/\\]/.test(path) ? (path.split(/[/\\]/).findLast(Boolean) ?? '') : path;
+  return path.includes('/') || path.includes('\\') ? (path.split(/[/\\]/).findLast(Boolean) ?? '') : path;
 }
 
 function toPlainWord(word: string): string {
-  if (!/["']|\.cmd$/i.test(word)) return word;
+  if (!NEEDS_CLEANING.test(word)) return word;
   const unquoted = word.replace(/"((?:\\[\s\S]|[^"\\])*)"|'([^']*)'/g, '$1$2');
   return WINDOWS_SHIM.test(unquoted) ? unquoted.slice(0, -'.cmd'.length) : unquoted;
 }
 
+/** A command while its words are being read. */
 interface OpenCommand {
-  readonly words: { readonly text: string; readonly offset: number }[];
+  /** From the program on. */
+  readonly words: string[];
+  offset: number;
+  end: number;
+  isEmpty: boolean;
   mayFail: boolean;
 }
 
-function toCommands(line: string, { words, mayFail }: OpenCommand): ShellCommand[] {
-  const own = words.slice(words.findIndex(({ text }) => !PREFIX.test(text)));
-  const [first, last] = [own[0], own.at(-1)];
-  if (!first || !last || PREFIX.test(first.text)) return [];
-  const plain = own.map(({ text }) => toPlainWord(text));
-  const [name = '', ...rest] = plain;
-  const launcher = fileName(name)
-    .toLowerCase()
-    .replace(/\.exe$/, '');
-  const inner = SHELL.test(launcher) ? rest.findIndex((word) => /^(-l?c|-command|\/c)$/i.test(word)) : -1;
-  if (inner >= 0)
-    return splitCommands(rest.slice(inner + 1).join(' ')).map((each) => ({ ...each, offset: first.offset }));
+function addWord(command: OpenCommand, word: string, offset: number): void {
+  command.mayFail ||= (command.isEmpty && CONDITION.test(word)) || SILENTLY.test(word);
+  command.isEmpty = false;
+  if (command.words.length === 0) {
+    if (PREFIX.test(word)) return;
+    command.offset = offset;
+  }
+  command.words.push(toPlainWord(word));
+  command.end = offset + word.length;
+}
 
-  const runsPath = SCRIPT.test(name) || /^\.{1,2}[/\\]/.test(name);
-  const at = runsPath ? 0 : INTERPRETER.test(launcher) ? plain.findIndex((word) => SCRIPT.test(word)) : -1;
-  const script = plain[at] ?? null;
-  return [
-    {
-      launcher,
-      script,
-      program: script === null ? launcher : fileName(script),
-      args: plain.slice(Math.max(at, 0) + 1),
-      text: line.slice(first.offset, last.offset + last.text.length),
-      offset: first.offset,
-      mayFail:
-        mayFail || words.some(({ text }, index) => /^Silently/i.test(text) || (index === 0 && CONDITION.test(text))),
-    },
-  ];
+/** Where the script that a command runs is among its words, or -1. */
+function findScript(words: readonly string[], name: string, launcher: string): number {
+  if (name.includes('.') && (SCRIPT.test(name) || RELATIVE_PATH.test(name))) return 0;
+  return INTERPRETER.test(launcher) ? words.findIndex((word) => SCRIPT.test(word)) : -1;
+}
+
+function toCommands(line: string, { words, offset, end, mayFail }: OpenCommand): ShellCommand[] {
+  const name = words[0];
+  if (name === undefined) return [];
+  const file = fileName(name).toLowerCase();
+  const launcher = file.endsWith('.exe') ? file.slice(0, -'.exe'.length) : file;
+  const flag = SHELL.test(launcher) ? words.findIndex((word) => INLINE_CODE_FLAG.test(word)) : -1;
+  if (flag > 0) return splitCommands(words.slice(flag + 1).join(' ')).map((each) => ({ ...each, offset }));
+
+  const at = findScript(words, name, launcher);
+  const script = at < 0 ? null : (words[at] as string);
+  const program = script === null ? launcher : fileName(script);
+  const args = words.slice(Math.max(at, 0) + 1);
+  return [{ launcher, script, program, args, text: line.slice(offset, end), offset, mayFail }];
 }
 
 /**
@@ -92,19 +104,21 @@ export function splitCommands(line: string): ShellCommand[] {
     ? line.replace(HERE_TEXT, (text, opening: string = '') => opening.padEnd(text.length))
     : line;
   const all: OpenCommand[] = [];
-  const start = (): OpenCommand => all[all.push({ words: [], mayFail: false }) - 1] as OpenCommand;
+  const start = (): OpenCommand =>
+    all[all.push({ words: [], offset: 0, end: 0, isEmpty: true, mayFail: false }) - 1] as OpenCommand;
   const outer: OpenCommand[] = [];
-  let [current, lineStart] = [start(), 0];
+  let current = start();
+  let lineStart = 0;
   // `matchAll` would copy this large pattern for every command of an import.
   for (let token = TOKEN.exec(code); token; token = TOKEN.exec(code)) {
     const { 0: text, 1: skip, 2: end, 3: redirect, index: offset } = token;
-    if (redirect) current.mayFail ||= /^[2&*]>\s*(\/dev\/null|\$null|nul)\b/i.test(text);
+    if (redirect) current.mayFail ||= HIDES_ERRORS.test(text);
     else if (end) {
       if (text === '||') for (const earlier of all.slice(lineStart)) earlier.mayFail = true;
       if (text === '(') outer.push(current);
-      if (/[;\n]|\|\|/.test(text)) lineStart = all.length;
+      if (text === ';' || text === '\n' || text === '||') lineStart = all.length;
       current = (text === ')' && outer.pop()) || start();
-    } else if (!skip) current.words.push({ text, offset });
+    } else if (!skip) addWord(current, text, offset);
   }
   const commands: ShellCommand[] = [];
   for (const each of all) if (each.words.length > 0) commands.push(...toCommands(line, each));

@@ -1,5 +1,6 @@
 import type { Agent } from '../../agents/agent.ts';
 import type { SourceFile } from '../../agents/source-files.ts';
+import { sumBy } from '../../core/stats/sum.ts';
 import { findSource, isSubagentLinked, READ_AGAIN } from '../store/sources.ts';
 import type { Workspace } from '../store/workspace.ts';
 import { IndirectUseResolver } from './indirect-uses.ts';
@@ -7,11 +8,11 @@ import type { ReadJob } from './read-transcript.ts';
 import { startReaders, type TranscriptReader } from './reader-threads.ts';
 import { RevisionFinder } from './revision-finder.ts';
 import type { SkillNameResolver } from './skill-name-resolver.ts';
-import { storeReadResults } from './store-read-results.ts';
+import { type SuccessfulRead, storeReadResults } from './store-read-results.ts';
+import { isTimeToStore } from './transaction-size.ts';
 
-/** One batch is one transaction, so these bound how long other processes wait for the write lock. */
-const BATCH_BYTES = 12 * 1024 * 1024;
-const BATCH_FILES = 400;
+/** What a reader is given at a time. Small batches let all threads finish together. */
+const [BATCH_BYTES, BATCH_FILES] = [8 * 1024 * 1024, 400];
 
 /** Where an import reports its progress and its troubles. */
 export interface IngestReport {
@@ -45,6 +46,7 @@ export async function ingestTranscripts(
     revisions: new RevisionFinder(store, format.templates),
   };
   let done = 0;
+  let doneAfterQueue = 0;
 
   const createJob = (path: string): ReadJob => {
     const known = findSource(store, path);
@@ -54,34 +56,45 @@ export async function ingestTranscripts(
   };
 
   // Main transcripts go first: they tell which sub-agents belong to an execution, which saves reading those twice.
-  let queue = files.map(({ path }) => path).filter((path) => format.findSubAgentLink(path) === null);
   let later = new Set(files.map(({ path }) => path).filter((path) => format.findSubAgentLink(path) !== null));
+  let queue = files.map(({ path }) => path).filter((path) => !later.has(path));
 
+  const unstored: SuccessfulRead[] = [];
+  const storeUnstored = async (): Promise<void> => {
+    const read = unstored.splice(0);
+    if (read.length === 0) return;
+    for (const path of await storeReadResults(workspace, resolvers, read)) later.add(path);
+    for (const { source, bytes, more, newlyUnreadable } of read) {
+      done += bytes;
+      if (more) queue.push(source.path);
+      if (newlyUnreadable > 0) unreadable.set(source.path, (unreadable.get(source.path) ?? 0) + newlyUnreadable);
+    }
+    onProgress(Math.min(done, total), total, agent.name);
+  };
+
+  const readers = startReaders(total, files.length);
   const work = async (reader: TranscriptReader): Promise<void> => {
     while (queue.length > 0) {
       const jobs: ReadJob[] = [];
-      for (let bytes = 0; bytes < BATCH_BYTES && jobs.length < BATCH_FILES && queue.length > 0; ) {
+      const share = Math.min(BATCH_FILES, queue.length / readers.length);
+      for (let bytes = 0; bytes < BATCH_BYTES && jobs.length < share; ) {
         const path = queue.pop() as string;
         jobs.push(createJob(path));
         bytes += unread.get(path) ?? BATCH_BYTES / 10;
       }
-      const readings = await reader.read({ agentId: agent.id, jobs });
-      const read = readings.filter((reading) => reading.kind === 'read');
-      for (const path of await storeReadResults(workspace, resolvers, read)) later.add(path);
-      for (const reading of readings) if (reading.kind === 'failed') problems.push(reading.problem);
-      for (const { source, bytes, more, newlyUnreadable } of read) {
-        done += bytes;
-        if (more) queue.push(source.path);
-        if (newlyUnreadable > 0) unreadable.set(source.path, (unreadable.get(source.path) ?? 0) + newlyUnreadable);
+      for (const reading of await reader.read({ agentId: agent.id, jobs })) {
+        if (reading.kind === 'read') unstored.push(reading);
+        else if (reading.kind === 'failed') problems.push(reading.problem);
       }
-      onProgress(Math.min(done, total), total, agent.name);
+      if (isTimeToStore(unstored, done, doneAfterQueue - done)) await storeUnstored();
     }
   };
 
-  const readers = startReaders(total, files.length);
   try {
     do {
+      doneAfterQueue = done + sumBy(queue, (path) => unread.get(path) ?? 0);
       await Promise.all(readers.map(work));
+      await storeUnstored();
       [queue, later] = [[...later], new Set()];
     } while (queue.length > 0);
   } finally {

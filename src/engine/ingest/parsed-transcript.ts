@@ -1,4 +1,5 @@
 import type { ParsedAttempt, TranscriptOutput } from '../../agents/transcript-format.ts';
+import { getOrCreate } from '../../core/base/maps.ts';
 import type { IndirectUseSign } from '../../core/domain/indirect-use.ts';
 import type { StoredRequest } from '../../core/domain/request.ts';
 import type { Redact } from '../../core/redact/redact.ts';
@@ -29,22 +30,24 @@ export function createCollector(redact: Redact): { parsed: ParsedTranscript; out
     requests: [],
     sessions: new Map(),
   };
+  /** That of the last record. Comparing ids is quicker than looking one up. */
+  let session: SessionRow | undefined;
   const output: TranscriptOutput = {
     addAttempt: (attempt) => parsed.attempts.push(attempt),
     addTurn(turn, placement) {
       const wants = turn.steps.filter(({ links }) => links).flatMap(({ links = [] }) => links);
-      parsed.turns.push({ ...placement, at: turn.at, content: compressJson(turn), wants });
+      parsed.turns.push({ at: turn.at, content: compressJson(turn), wants, ...placement });
     },
     addFork: (fork, skill) => parsed.forks.push({ ...fork, loaded: compressJson(skill) }),
     addListing: (listing) => parsed.listings.push(listing),
     addIndirectUse: (sign) => parsed.indirectUses.push(sign),
     addRequest: (request) => parsed.requests.push(summarizeRequest(request, redact)),
     addActivity(id, project, at) {
-      const session = parsed.sessions.get(id) ?? { id, project, firstAt: at, lastAt: at };
+      if (session?.id !== id)
+        session = getOrCreate(parsed.sessions, id, () => ({ id, project, firstAt: at, lastAt: at }));
       session.project ??= project;
       session.firstAt = Math.min(session.firstAt, at);
       session.lastAt = Math.max(session.lastAt, at);
-      parsed.sessions.set(id, session);
     },
   };
   return { parsed, output };

@@ -81,7 +81,7 @@ function readFrom(fd: number, job: ReadJob, state: ReadState, { format, redact }
       return true;
     });
   };
-  const parser = format.createParser({ ...file, seen, readEarlierTurn, redact, output }, from.carry);
+  const parser = format.createParser({ seen, readEarlierTurn, redact, output, ...file }, from.carry);
   let { unreadable } = from;
   let { lastTurn } = state;
   let afterEnd = state.end !== null;

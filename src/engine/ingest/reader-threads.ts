@@ -3,14 +3,15 @@ import v8 from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { packageFile } from '../../core/system/package-file.ts';
 import { ownsProcess } from '../../core/system/process-owner.ts';
+import { turnOffInlining } from '../../core/system/turn-off-inlining.ts';
 import type { ReadRequest, ReadResult } from './read-transcript.ts';
 
 /** Below this, starting threads costs more than it saves. */
 const THREADS_FROM_BYTES = 24 * 1024 * 1024;
 /** Each thread has a heap of its own, so more of them would break the bound on memory. */
 const MAX_THREADS = 2;
-/** Enough to keep a thread busy while the first batch is stored, for which all installed skills have to be read. */
-const QUEUED_BATCHES = 5;
+/** Enough to keep a thread busy while a transaction is stored, which can mean waiting for the disk. */
+const QUEUED_BATCHES = 8;
 
 export interface TranscriptReader {
   read(request: ReadRequest): Promise<ReadResult[]>;
@@ -26,7 +27,7 @@ const mainThreadReader: TranscriptReader = {
 function startWorkerReader(): TranscriptReader {
   const worker = new Worker(packageFile('dist', 'read.worker.js'), {
     execArgv: [],
-    resourceLimits: { maxYoungGenerationSizeMb: 16 },
+    resourceLimits: { maxYoungGenerationSizeMb: 32 },
   });
   const waiting: { resolve(readings: ReadResult[]): void; reject(error: unknown): void }[] = [];
   worker.on('message', (readings: ReadResult[]) => waiting.shift()?.resolve(readings));
@@ -49,8 +50,7 @@ export function startReaders(bytes: number, files: number): TranscriptReader[] {
   if (bytes >= THREADS_FROM_BYTES && ownsProcess()) v8.setFlagsFromString('--heap-growing-percent=30');
   const threads = Math.min(MAX_THREADS, os.availableParallelism(), files);
   if (bytes < THREADS_FROM_BYTES || threads < 2) return [mainThreadReader];
-  // Each thread compiles the parser for itself. Without inlining that takes half the time, and the code is no slower.
-  if (ownsProcess()) v8.setFlagsFromString('--no-turbo-inlining');
+  turnOffInlining();
   const workers = Array.from({ length: threads }, startWorkerReader);
   return Array.from({ length: QUEUED_BATCHES }, () => workers).flat();
 }

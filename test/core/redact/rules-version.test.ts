@@ -20,5 +20,5 @@ test('the rules do not change unless their version is raised, so that stored tex
   expect(
     { version: REDACTION_RULES_VERSION, secretlint, rules: digest(...code) },
     'Raise REDACTION_RULES_VERSION if this changes what is redacted, then update this test',
-  ).toEqual({ version: 2, secretlint: '12.0', rules: 'f0ced1326f67d6fb' });
+  ).toEqual({ version: 2, secretlint: '12.0', rules: '767e60577fd2858e' });
 });

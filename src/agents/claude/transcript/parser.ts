@@ -133,7 +133,7 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
   }
 
   private open(entry: ResolvedEntry, options: Omit<TurnOptions, 'shown' | 'redact'>): TurnParser {
-    return new TurnParser(entry, { ...options, shown: this.shown, redact: this.context.redact });
+    return new TurnParser(entry, { shown: this.shown, redact: this.context.redact, ...options });
   }
 
   private openTurn(entry: ResolvedEntry): TurnParser {
@@ -142,12 +142,12 @@ export class ClaudeTranscriptParser implements TranscriptParser<ResolvedEntry> {
     const last = this.turns.links.at(-1);
     const keep = chooseStorageLevel(last);
     const options = { id: digest('turn', entry.uuid), keep, agent: null } as const;
-    if (last && last.owed > 0) return this.open(entry, { ...options, previous: last.id, replaces });
+    if (last && last.owed > 0) return this.open(entry, { previous: last.id, replaces, ...options });
     // A stored turn is not quoted, because the quote would outlive its erasure.
-    if (!last || last.stored || replaces) return this.open(entry, { ...options, previous: null });
+    if (!last || last.stored || replaces) return this.open(entry, { previous: null, ...options });
     const known = this.earlier;
     const read = (): string => (known ? formatExchange(known.request, known.reply) : this.readEarlierTurn());
-    return this.open(entry, { ...options, previous: null, earlier: { at: last.at, read } });
+    return this.open(entry, { previous: null, earlier: { at: last.at, read }, ...options });
   }
 
   private readEarlierTurn(): string {
