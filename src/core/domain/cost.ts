@@ -36,13 +36,16 @@ export interface CostSummary {
 const roundUsd = (usd: number): number => Math.round(usd * 1e8) / 1e8;
 
 export function priceRun({ ownSpending, workMs }: CostedRun, prices: PriceOverrides): RunCost {
-  const parts = ownSpending.map((spending) => priceSpending(spending, prices));
-  return {
-    costUsd: parts.every((usd) => usd !== null) ? roundUsd(sum(parts)) : null,
-    tokens: ownSpending.reduce<Tokens>(addTokens, NO_TOKENS),
-    workMs,
-    lowOutput: ownSpending.some(({ lowOutput }) => lowOutput),
-  };
+  let usd: number | null = 0;
+  let tokens = NO_TOKENS;
+  let lowOutput = false;
+  for (const spending of ownSpending) {
+    const part = priceSpending(spending, prices);
+    usd = usd === null || part === null ? null : usd + part;
+    tokens = addTokens(tokens, spending);
+    lowOutput ||= spending.lowOutput;
+  }
+  return { costUsd: usd === null ? null : roundUsd(usd), tokens, workMs, lowOutput };
 }
 
 export function summarizeCost(runs: readonly CostedRun[], prices: PriceOverrides): CostSummary {

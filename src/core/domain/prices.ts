@@ -65,7 +65,8 @@ const toPlainModelId = memoize((model: string): string =>
 
 function findOverride(model: string, overrides: PriceOverrides): ModelPrice | undefined {
   if (Object.hasOwn(overrides, model)) return overrides[model];
-  return Object.entries(overrides).find(([id]) => toPlainModelId(id) === toPlainModelId(model))?.[1];
+  for (const id in overrides) if (toPlainModelId(id) === toPlainModelId(model)) return overrides[id];
+  return undefined;
 }
 
 export function hasOwnPrice({ model }: ModelSpending, overrides: PriceOverrides): boolean {

@@ -3,7 +3,7 @@ import { composeExecution, type PastExecution } from '../../core/domain/compose-
 import type { RunSpan } from '../../core/domain/execution.ts';
 import type { StoredTurn, TurnSource } from '../../core/domain/run-collector.ts';
 import type { Turn } from '../../core/domain/turn.ts';
-import { decompressJson } from './compress-json.ts';
+import { decompressSharedJson } from './compress-json.ts';
 import type { Store } from './store.ts';
 
 interface TurnRow {
@@ -12,7 +12,7 @@ interface TurnRow {
 }
 
 function toTurn({ id, content }: TurnRow): StoredTurn {
-  return { id, ...decompressJson<Turn>(content) };
+  return { id, ...decompressSharedJson<Turn>(content) };
 }
 
 interface LoadOptions {

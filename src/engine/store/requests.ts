@@ -30,14 +30,21 @@ export function saveRequest(
 /** The newest ones, oldest first. */
 export function listRequests(store: Store, limit: number): StoredRequest[] {
   const toList = (lines: string): string[] => (lines === '' ? [] : lines.split('\n'));
+  const sql =
+    'select id, session, project, at, text, commands, unknown_skills from requests order by at desc, id limit ?';
   return store
-    .statement<Tables['requests']>('select * from requests order by at desc, id limit ?')
+    .statement<[string, string, string | null, number, string, string, string]>(sql)
+    .raw()
     .all(limit)
     .reverse()
-    .map(({ commands, unknown_skills, ...row }) => ({
-      ...row,
+    .map(([id, session, project, at, text, commands, unknownSkills]) => ({
+      id,
+      session,
+      project,
+      at,
+      text,
       commands: toList(commands),
-      unknownSkills: toList(unknown_skills),
+      unknownSkills: toList(unknownSkills),
     }));
 }
 
@@ -76,7 +83,19 @@ export function listSessionSkills(store: Store, since: number): SessionSkill[] {
       from sightings cross join attempts on id = attempt where status = 'loaded' and +sightings.session in ${wanted}
     union all
     select session, skill, folder, project, null, at, null from indirect_uses where session in ${wanted}`;
-  return store.statement<SessionSkill>(sql).all({ since });
+  return store
+    .statement<[string, string, string | null, string | null, string | null, number, string | null]>(sql)
+    .raw()
+    .all({ since })
+    .map(([session, skill, folder, project, revision, at, turn]) => ({
+      session,
+      skill,
+      folder,
+      project,
+      revision,
+      at,
+      turn,
+    }));
 }
 
 export function eraseAllRequests(store: Store): void {

@@ -1,6 +1,6 @@
 import { toBodyRevision } from '../../core/domain/folder-version.ts';
 import type { Revision } from '../../core/domain/revision.ts';
-import { compressJson, decompressJson } from './compress-json.ts';
+import { compressJson, decompressJson, decompressSharedJson } from './compress-json.ts';
 import type { Tables } from './schema/tables.ts';
 import type { Store } from './store.ts';
 
@@ -20,8 +20,8 @@ function toRevision(row: Tables['revisions']): StoredRevision {
   return {
     skill: row.skill,
     id: row.id,
-    text: decompressJson<string>(row.text),
-    body: decompressJson<string>(row.body),
+    text: decompressSharedJson<string>(row.text),
+    body: decompressSharedJson<string>(row.body),
     sample: row.sample && decompressJson<RevisionSample>(row.sample),
     inferred: row.sample !== null,
     firstSeenAt: row.first_seen_at,
@@ -57,7 +57,7 @@ export function loadRevisionBody(store: Store, skill: string, id: string): strin
     .statement<Buffer>('select body from revisions where skill = ? and id = ?')
     .pluck()
     .get(skill, toBodyRevision(id));
-  return body ? decompressJson<string>(body) : null;
+  return body ? decompressSharedJson<string>(body) : null;
 }
 
 /** A text read from disk replaces an inferred one, or one with the same body and an older frontmatter. */

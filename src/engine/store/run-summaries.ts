@@ -24,22 +24,55 @@ export function listStoredRuns(store: Store, ids: readonly string[]): StoredRun[
   return store.statement<StoredRun>(sql).all(JSON.stringify(ids));
 }
 
-/** The summaries of these runs that are up to date, by id. An audit reads them all, so they are stored uncompressed. */
+/** An audit reads every summary, so they are not compressed. Without their keys they are a third of the size. */
+function pack({ request, ended, incidents, trouble, secondLook, workMs, ownSpending }: RunSummary) {
+  const spending = ownSpending.map(
+    ({ model, fast, longPrompt, input, output, cacheRead, cacheWrite, cacheWrite1h, lowOutput }) =>
+      [model, fast, longPrompt, input, output, cacheRead, cacheWrite, cacheWrite1h, lowOutput] as const,
+  );
+  return [request, ended, incidents, trouble, secondLook ?? null, workMs, spending] as const;
+}
+
+type PackedSummary = ReturnType<typeof pack>;
+
+function unpack(id: string, packed: PackedSummary): RunSummary {
+  const [request, ended, incidents, trouble, secondLook, workMs, spending] = packed;
+  const ownSpending = spending.map(
+    ([model, fast, longPrompt, input, output, cacheRead, cacheWrite, cacheWrite1h, lowOutput]) => ({
+      model,
+      fast,
+      longPrompt,
+      input,
+      output,
+      cacheRead,
+      cacheWrite,
+      cacheWrite1h,
+      lowOutput,
+    }),
+  );
+  return { id, request, ended, incidents, trouble, secondLook: secondLook ?? undefined, ownSpending, workMs };
+}
+
+/** The summaries of these runs that are up to date, by id. */
 export function loadCurrentSummaries(
   store: Store,
   runs: readonly StampedRun[],
   version: string,
 ): Map<string, RunSummary> {
-  const sql = `select wanted.key, stamp, summary from json_each(?) wanted
+  // One text for each skill is read in half the time of a row for each run.
+  const sql = `select group_concat('[' || wanted.key || ',' || stamp || ',' || summary || ']') from json_each(?) wanted
     cross join run_summaries on skill = ? and invocation = wanted.value and version = ?`;
-  const select = store.statement<[number, number, string]>(sql).raw();
+  const select = store.statement<string | null>(sql).pluck();
   const summaries = new Map<string, RunSummary>();
   for (const [skill, its] of groupBy(runs, (run) => run.skill)) {
-    for (const [position, stamp, text] of select.all(JSON.stringify(its.map(({ id }) => id)), skill, version)) {
-      const run = its[position];
-      // A damaged one is left out, and so worked out again.
-      if (run?.stamp === stamp) tryOr(null, () => summaries.set(run.id, JSON.parse(text)));
-    }
+    const rows = select.get(JSON.stringify(its.map(({ id }) => id)), skill, version) ?? '';
+    // Damaged ones are left out, and so worked out again.
+    tryOr(null, () => {
+      for (const [position, stamp, packed] of JSON.parse(`[${rows}]`) as [number, number, PackedSummary][]) {
+        const run = its[position];
+        if (run?.stamp === stamp) summaries.set(run.id, unpack(run.id, packed));
+      }
+    });
   }
   return summaries;
 }
@@ -50,7 +83,7 @@ export function saveRunSummary(store: Store, run: StoredRun, version: string, su
     .statement(
       'insert or replace into run_summaries select skill, id, stamp, ?, ? from attempts where id = ? and stamp = ?',
     )
-    .run(version, JSON.stringify(summary), run.id, run.stamp);
+    .run(version, JSON.stringify(pack(summary)), run.id, run.stamp);
 }
 
 /** The names of the skills that a run's session had loaded before it. */

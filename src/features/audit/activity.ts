@@ -48,8 +48,11 @@ export function summarizeActivity(
   const counted = times.filter((at) => isInPeriod(at, table));
   for (const at of counted) if (at >= from) uses[periodOf(at)] = (uses[periodOf(at)] ?? 0) + 1;
 
-  const graded = runs.filter(({ marks, at }) => marks !== '' && isInPeriod(at, { until: table.until }));
-  const ends = new Map(graded.map(({ at }, index) => [periodOf(at), index + 1]));
+  const untilEnd = { until: table.until };
+  const shown = runs.filter(({ at }) => isInPeriod(at, untilEnd));
+  const graded = shown.filter(({ marks }) => marks !== '');
+  const ends = new Map<number, number>();
+  graded.forEach(({ at }, index) => void ends.set(periodOf(at), index + 1));
   const passRates = uses.map((_, period) => {
     const end = ends.get(period) ?? 0;
     const latest = graded.slice(Math.max(0, end - DEFAULT_SAMPLE), end);
@@ -61,10 +64,7 @@ export function summarizeActivity(
   return {
     uses,
     passRates,
-    edits: findEdits(
-      runs.filter(({ at }) => isInPeriod(at, { until: table.until })),
-      from,
-    ),
+    edits: findEdits(shown, from),
     inPeriod: counted.length,
     total: times.length,
     lastAt: times.length > 0 ? times.reduce((a, b) => Math.max(a, b)) : null,

@@ -4,8 +4,8 @@ import { lastFinishedAudit } from '../../engine/store/audits.ts';
 import { deleteDismissals, listDismissals, loadOpenFindings, type StoredFinding } from '../../engine/store/findings.ts';
 import { loadHistorySpan } from '../../engine/store/invocations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-
 import { auditSkill, type SkillAuditResult } from './audit-skill.ts';
+import { startSkillChecks } from './background/start-checks.ts';
 import { attachDeclineBattle, listBattlesToShow, runDueBattles } from './battles.ts';
 import { collectFindings } from './collect-findings.ts';
 import { compareFindings } from './compare-findings.ts';
@@ -41,6 +41,7 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
   const team = createAuditTeamSync(workspace, options.team ?? false);
   const { usage, problems, index, used, denied } = await loadInventory(workspace, team.uses);
   const { installed } = index;
+  const waitForChecks = startSkillChecks(workspace, index);
   const spending = await openAuditSpending(workspace, options);
   await takeAuditSecondLooks(workspace, used, spending);
   const previousAt = lastFinishedAudit(store)?.startedAt ?? null;
@@ -64,10 +65,11 @@ export async function buildAudit(workspace: Workspace, options: BuildAuditOption
 
   const judged = markTooNew(workspace, usage, installed);
   const unread = [...(options.problems ?? []), ...problems];
-  const found = await collectFindings(workspace, {
+  const found = collectFindings(workspace, {
     index,
     usage: judged,
     results,
+    ...(await waitForChecks()),
     recentUses,
     problems: unread,
     denied,

@@ -58,12 +58,13 @@ export function loadRequestHistory(store: Store, index: SkillIndex): RequestHist
       const end = turns[position + 1]?.at ?? Number.POSITIVE_INFINITY;
       const inSession = uses.get(session) ?? [];
       return {
-        ...request,
         stems: listStems(request.text),
         opensSession: position === 0,
         loaded: inSession.filter(({ turn }) => turn === request.id).map(keyOf),
         wasInContext: (key) => inSession.some((use) => (use.at < end || use.turn === request.id) && keyOf(use) === key),
         listings: listings.get(session)?.flatMap(({ at, names }) => (at < end ? names : [])) ?? [],
+        // V8 is several times slower at adding to a copy than at copying into an object.
+        ...request,
       };
     }),
   );

@@ -23,7 +23,7 @@ async function newHistory() {
 
 test('stored summaries are used, each for its own run', async () => {
   const { listEndings, run } = await newHistory();
-  run("update run_summaries set summary = json_set(summary, '$.ended', 'error') where skill = 'plan'");
+  run("update run_summaries set summary = json_set(summary, '$[1]', 'error') where skill = 'plan'");
   expect(await listEndings()).toEqual({ plan: 'error', ship: 'unfinished' });
 });
 
