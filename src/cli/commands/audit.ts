@@ -4,7 +4,7 @@ import { needsDecision } from '../../core/domain/finding.ts';
 import { displayPath, wrapText } from '../../core/text/terminal.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
 import { runAudit } from '../../features/audit/audit.ts';
-import { findScheduledTimes } from '../../features/audit/cron.ts';
+import { findScheduledTimes } from '../../features/audit/scheduled-times.ts';
 import type { AuditResult } from '../../features/audit/types.ts';
 import { auditToJson } from '../../features/audit/view/json.ts';
 import { renderAudit } from '../../features/audit/view/terminal.ts';

@@ -9,10 +9,10 @@ import {
   type RunSpan,
   type RunStep,
 } from './execution.ts';
-import { priceSpending } from './prices.ts';
+import { priceSpending } from './price-tokens.ts';
 import { RunCollector, type StoredTurn, type TurnSource } from './run-collector.ts';
 import { SkillsInCharge } from './skills-in-charge.ts';
-import { type ModelSpending, sumSpendingByModel } from './spending.ts';
+import { type ModelSpending, sumSpendingByModel } from './tokens-by-model.ts';
 import type { Turn } from './turn.ts';
 import { describeBefore, endsOnQuestion } from './turn-exchange.ts';
 import { sumWorkPeriods } from './working-time.ts';

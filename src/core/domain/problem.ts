@@ -1,4 +1,4 @@
-import type { CostSummary } from './cost.ts';
+import type { CostSummary } from './cost-summary.ts';
 import type { IncidentKind, JudgeOpinion } from './incident.ts';
 import type { TrialCounts } from './trial.ts';
 

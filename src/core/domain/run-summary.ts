@@ -1,6 +1,6 @@
 import type { RunEnding } from './execution.ts';
 import type { Incident } from './incident.ts';
-import type { ModelSpending } from './spending.ts';
+import type { ModelSpending } from './tokens-by-model.ts';
 
 /** What is worked out once from a whole run (`turns: auto`), and stored. */
 export interface RunSummary {

@@ -1,4 +1,4 @@
-import type { PriceOverrides } from '../domain/prices.ts';
+import type { PriceOverrides } from '../domain/price-tokens.ts';
 
 export interface Config {
   readonly staleDays: number;

@@ -9,8 +9,8 @@ import { listFolderNames } from '../../core/system/list-folder.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { readValidText } from '../../core/system/read-text.ts';
 import { toMainCheckoutPath } from '../../core/system/real-folders.ts';
+import { readTriageDatabase, type TriageRow } from '../store/cabinet-database.ts';
 import { listProjects } from '../store/invocations.ts';
-import { readTriageDatabase, type TriageRow } from '../store/triage-database.ts';
 import type { Workspace } from '../store/workspace.ts';
 
 export interface TriageHistory {

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { askClaude } from '../../agents/claude/headless/ask-claude.ts';
 import { type Availability, checkClaudeAvailability } from '../../agents/claude/headless/client.ts';
-import { estimateUsd } from '../../agents/claude/headless/prices.ts';
+import { estimateUsd } from '../../agents/claude/headless/estimate-call.ts';
 import { MINUTE } from '../../core/base/time.ts';
 import { failedAnswer, type ModelAnswer, type ModelFailure, type ModelRequest } from '../../core/domain/model-call.ts';
 import type { Config } from '../../core/system/config.ts';

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../core/base/maps.ts';
 import type { RunEnding, Tokens } from '../../core/domain/execution.ts';
-import { type GradedRun, type OutcomeCodes, outcomeAt, type StoredOutcome } from '../../core/domain/outcome-codes.ts';
+import { type GradedRun, type OutcomeCodes, outcomeAt, type StoredOutcome } from '../../core/domain/graded-run.ts';
 import { nextStamp } from './meta.ts';
 import { query } from './query-builder.ts';
 import type { Tables } from './schema/tables.ts';

@@ -1,4 +1,4 @@
-import { estimateUsd, findUsualModel } from '../../agents/claude/headless/prices.ts';
+import { estimateUsd, findUsualModel } from '../../agents/claude/headless/estimate-call.ts';
 import { digest } from '../../core/base/digest.ts';
 import type { Tokens } from '../../core/domain/execution.ts';
 import { DEFAULT_MODEL, type EstimateBasis, type Trial, type TrialSpec } from '../../core/domain/trial.ts';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { removeSessionFolder, removeTrialUsageCounts } from '../../agents/claude/headless/cleanup.ts';
 import { type Availability, checkClaudeAvailability, readHeadlessResult } from '../../agents/claude/headless/client.ts';
+import { estimateUsd } from '../../agents/claude/headless/estimate-call.ts';
 import type { HeadlessLaunch } from '../../agents/claude/headless/launch.ts';
-import { estimateUsd } from '../../agents/claude/headless/prices.ts';
 import { restoreSkillFolder } from '../../agents/claude/headless/skill-commands.ts';
 import { type HeadlessRun, parseHeadlessStream } from '../../agents/claude/headless/stream.ts';
 import { trialSkillFolder } from '../../agents/claude/headless/trial-plugin.ts';

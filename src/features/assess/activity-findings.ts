@@ -1,8 +1,8 @@
 import { formatCommand, pluralize } from '../../core/base/strings.ts';
 import { DAY, formatLocalDate } from '../../core/base/time.ts';
 import type { Finding } from '../../core/domain/finding.ts';
+import type { GradedRun } from '../../core/domain/graded-run.ts';
 import { shortId } from '../../core/domain/invocation.ts';
-import type { GradedRun } from '../../core/domain/outcome-codes.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import type { LoadedRun } from './grade-history.ts';
 import { type AssessmentTarget, listHookOnlyTimes } from './target.ts';

@@ -2,7 +2,7 @@ import type { AssessedAssertion } from '../../core/domain/assessment.ts';
 import { type AssertionObservation, type Decline, dropMendedFailures, findDecline } from '../../core/domain/decline.ts';
 import { quoteChange } from '../../core/domain/file-change.ts';
 import type { FolderVersion } from '../../core/domain/folder-version.ts';
-import { type GradedRun, outcomeAt } from '../../core/domain/outcome-codes.ts';
+import { type GradedRun, outcomeAt } from '../../core/domain/graded-run.ts';
 import { type Alarm, decideAlarm, decideVerdict, summarizeVerdicts } from '../../core/domain/verdict.ts';
 import type { RevisionOwner } from '../../engine/catalog/versions/stored-revision.ts';
 import type { Store } from '../../engine/store/store.ts';

@@ -1,7 +1,7 @@
 import { digest } from '../../core/base/digest.ts';
 import type { Execution, RunEnding, Tokens } from '../../core/domain/execution.ts';
 import type { Grade } from '../../core/domain/grade.ts';
-import { type GradedRun, type OutcomeCodes, outcomeAt, withOutcome } from '../../core/domain/outcome-codes.ts';
+import { type GradedRun, type OutcomeCodes, outcomeAt, withOutcome } from '../../core/domain/graded-run.ts';
 import { type Assertion, assertionFingerprint, type Suite } from '../../core/domain/suite.ts';
 import { gradeChecks } from '../../engine/grade/grade-checks.ts';
 import { loadExecutionToGrade } from '../../engine/incidents/stored-incidents.ts';

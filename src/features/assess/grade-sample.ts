@@ -1,8 +1,8 @@
 import { pluralize } from '../../core/base/strings.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import type { Grade } from '../../core/domain/grade.ts';
+import { outcomeAt } from '../../core/domain/graded-run.ts';
 import type { CostEstimate } from '../../core/domain/model-call.ts';
-import { outcomeAt } from '../../core/domain/outcome-codes.ts';
 import { gradeChecks } from '../../engine/grade/grade-checks.ts';
 import { createGrader, type GradeOptions } from '../../engine/grade/grader.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';

@@ -7,7 +7,7 @@ import {
 } from '../../agents/claude/memory-files.ts';
 import { getOrCreate } from '../../core/base/maps.ts';
 import { findCorrectingNotes, type MemoryNote } from '../../core/domain/correction.ts';
-import type { GradedRun } from '../../core/domain/outcome-codes.ts';
+import type { GradedRun } from '../../core/domain/graded-run.ts';
 import { redactAll } from '../../core/redact/redact.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { toMainCheckoutPath } from '../../core/system/real-folders.ts';

@@ -1,6 +1,6 @@
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
 import { type FolderVersion, withFolderRevisions } from '../../core/domain/folder-version.ts';
-import type { GradedRun } from '../../core/domain/outcome-codes.ts';
+import type { GradedRun } from '../../core/domain/graded-run.ts';
 import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
 import { listFolderVersions, recordFolderVersions } from '../../engine/catalog/versions/record-versions.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';

@@ -3,7 +3,7 @@ import { findTool } from '../../agents/registry/tools.ts';
 import { collectStrings } from '../../core/base/json.ts';
 import { DAY, MINUTE } from '../../core/base/time.ts';
 import type { Execution } from '../../core/domain/execution.ts';
-import type { GradedRun } from '../../core/domain/outcome-codes.ts';
+import type { GradedRun } from '../../core/domain/graded-run.ts';
 import { withoutGitLocationVars } from '../../core/system/git-env.ts';
 import { runProcess } from '../../core/system/process.ts';
 import { loadExecution } from '../../engine/store/executions.ts';

@@ -1,6 +1,6 @@
 import type { AssessmentRecord, RevisionHealth } from '../../core/domain/assessment.ts';
 import { toBodyRevision } from '../../core/domain/folder-version.ts';
-import { type GradedRun, outcomeAt } from '../../core/domain/outcome-codes.ts';
+import { type GradedRun, outcomeAt } from '../../core/domain/graded-run.ts';
 import { decideVerdict, isBelowHealthy, summarizeVerdicts, type VerdictSummary } from '../../core/domain/verdict.ts';
 import type { SampleOptions } from './sample.ts';
 

@@ -1,7 +1,7 @@
 import type { AssessedAssertion } from '../../core/domain/assessment.ts';
 import { toBodyRevision } from '../../core/domain/folder-version.ts';
 import type { Grade, GradeOutcome } from '../../core/domain/grade.ts';
-import { type GradedRun, isLostToOutage } from '../../core/domain/outcome-codes.ts';
+import { type GradedRun, isLostToOutage } from '../../core/domain/graded-run.ts';
 import type { Assertion } from '../../core/domain/suite.ts';
 import { decideVerdict } from '../../core/domain/verdict.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';

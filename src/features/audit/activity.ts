@@ -1,6 +1,6 @@
 import { DAY, isInPeriod } from '../../core/base/time.ts';
 import { DEFAULT_MIN_SAMPLE, DEFAULT_SAMPLE } from '../../core/domain/assessment.ts';
-import type { GradedRun } from '../../core/domain/outcome-codes.ts';
+import type { GradedRun } from '../../core/domain/graded-run.ts';
 import { sumBy } from '../../core/stats/sum.ts';
 import { summarizeRuns } from '../assess/revision-health.ts';
 import type { AuditPeriods } from './periods.ts';

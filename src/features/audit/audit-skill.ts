@@ -2,7 +2,7 @@ import { errorCode, errorMessage, tryOr, UserError } from '../../core/base/user-
 import { type Assessment, isOwnSuite } from '../../core/domain/assessment.ts';
 import { hasCabinetName } from '../../core/domain/cabinet-triage.ts';
 import type { Finding } from '../../core/domain/finding.ts';
-import type { GradedRun } from '../../core/domain/outcome-codes.ts';
+import type { GradedRun } from '../../core/domain/graded-run.ts';
 import { findAssessmentLog } from '../../core/domain/revision.ts';
 import type { Skill } from '../../core/domain/skill.ts';
 import { readText } from '../../core/system/read-text.ts';

@@ -15,7 +15,7 @@ import { describeDeniedProject } from '../../engine/catalog/identity/denied-proj
 import { measureHookSilence } from '../../engine/store/hook-lines.ts';
 import { listUnreadableSources } from '../../engine/store/sources.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { findScheduledTimes } from './cron.ts';
+import { findScheduledTimes } from './scheduled-times.ts';
 
 /** A session that was open when the hooks were installed may miss a use or two. */
 const MIN_MISSED_USES = 3;

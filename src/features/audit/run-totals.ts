@@ -1,7 +1,7 @@
 import { isInPeriod, type Period } from '../../core/base/time.ts';
 import type { Assessment } from '../../core/domain/assessment.ts';
-import { type CostSummary, summarizeCost } from '../../core/domain/cost.ts';
-import type { GradedRun } from '../../core/domain/outcome-codes.ts';
+import { type CostSummary, summarizeCost } from '../../core/domain/cost-summary.ts';
+import type { GradedRun } from '../../core/domain/graded-run.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { loadRunSummaries } from '../diagnose/run-summaries.ts';
 

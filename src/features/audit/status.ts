@@ -4,7 +4,7 @@ import type { Paths } from '../../core/system/paths.ts';
 import { lastAttemptedAudit, lastFinishedAudit } from '../../engine/store/audits.ts';
 import { tryLock } from '../../engine/store/lock.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { findScheduledTimes } from './cron.ts';
+import { findScheduledTimes } from './scheduled-times.ts';
 
 export interface AuditStatus {
   /** When the last audit that finished began. */

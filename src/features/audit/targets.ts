@@ -1,6 +1,6 @@
 import { DAY } from '../../core/base/time.ts';
+import { outcomeAt } from '../../core/domain/graded-run.ts';
 import { countUses } from '../../core/domain/invocation.ts';
-import { outcomeAt } from '../../core/domain/outcome-codes.ts';
 import { runsAsCabinetMember } from '../../engine/catalog/cabinet-member.ts';
 import { findAssessmentSuite } from '../../engine/catalog/find-suite.ts';
 import type { SkillIndex } from '../../engine/catalog/identity/types.ts';

@@ -1,5 +1,5 @@
 import { describePeriod, isInPeriod, type Period } from '../../core/base/time.ts';
-import { summarizeCost } from '../../core/domain/cost.ts';
+import { summarizeCost } from '../../core/domain/cost-summary.ts';
 import { toBodyRevision } from '../../core/domain/folder-version.ts';
 import type { Incident } from '../../core/domain/incident.ts';
 import type { Diagnosis, OtherTrouble, Problem } from '../../core/domain/problem.ts';

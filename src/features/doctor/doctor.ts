@@ -14,7 +14,7 @@ import type { Paths } from '../../core/system/paths.ts';
 import { catchUp } from '../../engine/ingest/catch-up.ts';
 import { countInvocations } from '../../engine/store/invocations.ts';
 import { checkDatabaseIntegrity, explainStoreError, openStore } from '../../engine/store/store.ts';
-import { findScheduledTimes } from '../audit/cron.ts';
+import { findScheduledTimes } from '../audit/scheduled-times.ts';
 import { readScheduleStatus } from '../watch/schedule/status.ts';
 import { SCHEDULE_ENTRY_LABELS } from '../watch/schedule/types.ts';
 import {

@@ -9,7 +9,7 @@ import { splitUnindentedLines } from '../diagnose/passage.ts';
 import { applyEdits, editableText, type SkillDraft } from '../optimize/edits.ts';
 import { findMovedFile } from './moved-files.ts';
 import type { FixChange } from './proposal.ts';
-import { restoreLines } from './restore-lines.ts';
+import { restoreLines } from './revert-faulty-lines.ts';
 
 type Replacement = { readonly from: string; readonly to: string };
 type SureEdit = Pick<FixChange, 'method' | 'summary' | 'after'>;

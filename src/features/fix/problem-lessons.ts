@@ -7,7 +7,7 @@ import type { Workspace } from '../../engine/store/workspace.ts';
 import { editableText, type SkillDraft } from '../optimize/edits.ts';
 import { excerptAround } from '../optimize/excerpt.ts';
 import { listFaultyLines, loadLastGoodBody } from './edits-without-model.ts';
-import { findFaultyHunks } from './restore-lines.ts';
+import { findFaultyHunks } from './revert-faulty-lines.ts';
 import { toDraftPath } from './skill-to-fix.ts';
 
 /** The user's words differ each time. A failure's output does not. */

@@ -1,8 +1,8 @@
 import { truncateMiddle } from '../../core/base/strings.ts';
 import type { Execution } from '../../core/domain/execution.ts';
 import type { Grade } from '../../core/domain/grade.ts';
+import { outcomeAt } from '../../core/domain/graded-run.ts';
 import type { RealFailure, SkillPart } from '../../core/domain/optimization.ts';
-import { outcomeAt } from '../../core/domain/outcome-codes.ts';
 import type { Suite } from '../../core/domain/suite.ts';
 import { listOwnInvocations } from '../../engine/catalog/identity/own-records.ts';
 import { gradeChecks } from '../../engine/grade/grade-checks.ts';

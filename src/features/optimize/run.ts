@@ -8,13 +8,13 @@ import { loadRedactor } from '../../core/redact/redact.ts';
 import { tryLock } from '../../engine/store/lock.ts';
 import { addOptimization, updateOptimization } from '../../engine/store/optimizations.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
+import { baseRevisionRequest, createSearchDeps, OPEN_EVALUATOR } from './connect-search.ts';
 import type { OptimizationJob, OptimizerDeps, TrialPlan, VariantEvaluator } from './job.ts';
 import { type EvaluatedTrial, MAX_LESSONS, MAX_RECORD_LENGTH } from './lessons.ts';
 import { writeResultFiles } from './result-files.ts';
 import { SearchStopped, type TrialRequest } from './search/deps.ts';
 import { estimateTrialCount, runSearch } from './search/search.ts';
 import { ADVISED_TASKS } from './search/split.ts';
-import { baseRevisionRequest, createSearchDeps, OPEN_EVALUATOR } from './search-deps.ts';
 import { unpackSearchState } from './variants.ts';
 
 function stageLabel({ baseline, rounds, ended }: SearchState): string {

@@ -1,4 +1,4 @@
-import type { MODEL_ALIASES } from '../../agents/claude/headless/prices.ts';
+import type { MODEL_ALIASES } from '../../agents/claude/headless/estimate-call.ts';
 import type { Battle, BattleSettings } from '../../core/domain/battle.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
 import { openTrials } from '../../engine/trials/trials.ts';

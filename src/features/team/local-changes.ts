@@ -1,6 +1,6 @@
 import { digest } from '../../core/base/digest.ts';
 import { getOrCreate } from '../../core/base/maps.ts';
-import type { StoredOutcome } from '../../core/domain/outcome-codes.ts';
+import type { StoredOutcome } from '../../core/domain/graded-run.ts';
 import type { SharedRecord, SharedSkill } from '../../core/domain/team.ts';
 import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
 import { listGradesAfter, type StoredGrade } from '../../engine/store/outcomes.ts';

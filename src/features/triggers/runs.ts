@@ -1,4 +1,4 @@
-import { estimateUsd } from '../../agents/claude/headless/prices.ts';
+import { estimateUsd } from '../../agents/claude/headless/estimate-call.ts';
 import { classifyTriggerEnding, prepareTriggerLaunch } from '../../agents/claude/headless/trigger-run.ts';
 import { digest } from '../../core/base/digest.ts';
 import { getOrCreate } from '../../core/base/maps.ts';

@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/base/maps.ts';
 import { isInPeriod, type Period } from '../../core/base/time.ts';
-import { type CostSummary, summarizeCost } from '../../core/domain/cost.ts';
+import { type CostSummary, summarizeCost } from '../../core/domain/cost-summary.ts';
 import { loadSkillIndex } from '../../engine/catalog/identity/load-skill-index.ts';
 import type { SkillOrigin } from '../../engine/catalog/identity/types.ts';
 import { listInvocations } from '../../engine/store/invocations.ts';

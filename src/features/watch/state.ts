@@ -6,7 +6,7 @@ import { tryOr } from '../../core/base/user-error.ts';
 import type { Paths } from '../../core/system/paths.ts';
 import { tryLock } from '../../engine/store/lock.ts';
 import { openWorkspace, type Workspace } from '../../engine/store/workspace.ts';
-import { findScheduledTimes } from '../audit/cron.ts';
+import { findScheduledTimes } from '../audit/scheduled-times.ts';
 
 /** Null for a file that is missing or out of reach. */
 function tryStat(file: string): fs.Stats | null {

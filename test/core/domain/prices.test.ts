@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { estimateUsd, MODEL_ALIASES } from '../../../src/agents/claude/headless/prices.ts';
-import { LIST_PRICES, type PriceOverrides, priceSpending } from '../../../src/core/domain/prices.ts';
-import type { ModelSpending } from '../../../src/core/domain/spending.ts';
+import { estimateUsd, MODEL_ALIASES } from '../../../src/agents/claude/headless/estimate-call.ts';
+import { LIST_PRICES, type PriceOverrides, priceSpending } from '../../../src/core/domain/price-tokens.ts';
+import type { ModelSpending } from '../../../src/core/domain/tokens-by-model.ts';
 import { newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude } from '../../support/real-claude.ts';
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { formatLocalTime } from '../../../src/core/base/time.ts';
 import { runAudit } from '../../../src/features/audit/audit.ts';
-import { findScheduledTimes } from '../../../src/features/audit/cron.ts';
+import { findScheduledTimes } from '../../../src/features/audit/scheduled-times.ts';
 import { getAuditStatus } from '../../../src/features/audit/status.ts';
 import { newHome } from '../../support/home.ts';
 import { newLibrary } from './support.ts';

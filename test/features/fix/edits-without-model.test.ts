@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { findPhraseChange } from '../../../src/features/fix/edits-without-model.ts';
 import { findMovedFile } from '../../../src/features/fix/moved-files.ts';
-import { restoreLines } from '../../../src/features/fix/restore-lines.ts';
+import { restoreLines } from '../../../src/features/fix/revert-faulty-lines.ts';
 import { newHome } from '../../support/home.ts';
 import { commitAll } from '../battle/support.ts';
 import { BROKEN, breaks, FIXED, fenced, type Work, works } from '../diagnose/problem-library.ts';

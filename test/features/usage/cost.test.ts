@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { summarizeCost } from '../../../src/core/domain/cost.ts';
+import { summarizeCost } from '../../../src/core/domain/cost-summary.ts';
 import { describeCost } from '../../../src/features/diagnose/view/cost.ts';
 import { newHome } from '../../support/home.ts';
 import { connectClaude, hasClaude } from '../../support/real-claude.ts';

@@ -1,6 +1,6 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { describePeriod, formatLocalDate, isInPeriod } from '../../../core/base/time.ts';
-import { findOutlierRun } from '../../../core/domain/cost.ts';
+import { findOutlierRun } from '../../../core/domain/cost-summary.ts';
 import { needsDecision } from '../../../core/domain/finding.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import { formatUsd } from '../../../core/domain/model-call.ts';

@@ -1,6 +1,6 @@
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatDuration } from '../../../core/base/time.ts';
-import { type CostSummary, findOutlierRun, type RunCost } from '../../../core/domain/cost.ts';
+import { type CostSummary, findOutlierRun, type RunCost } from '../../../core/domain/cost-summary.ts';
 import type { Tokens } from '../../../core/domain/execution.ts';
 import { shortId } from '../../../core/domain/invocation.ts';
 import { formatUsd } from '../../../core/domain/model-call.ts';

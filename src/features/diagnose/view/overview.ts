@@ -1,7 +1,7 @@
 import { nameAgent } from '../../../agents/registry/agents.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatLocalDate } from '../../../core/base/time.ts';
-import type { CostSummary } from '../../../core/domain/cost.ts';
+import type { CostSummary } from '../../../core/domain/cost-summary.ts';
 import type { KnownDecline } from '../../../core/domain/decline.ts';
 import { skillCommand } from '../../../core/domain/finding.ts';
 import { shortId } from '../../../core/domain/invocation.ts';

@@ -1,10 +1,10 @@
 import { nameAgent } from '../../../agents/registry/agents.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { formatDuration, formatLocalTime } from '../../../core/base/time.ts';
-import { priceRun, summarizeCost } from '../../../core/domain/cost.ts';
+import { priceRun, summarizeCost } from '../../../core/domain/cost-summary.ts';
 import { listIncidentKinds } from '../../../core/domain/incident.ts';
 import { MAIN_AGENT, shortId } from '../../../core/domain/invocation.ts';
-import type { PriceOverrides } from '../../../core/domain/prices.ts';
+import type { PriceOverrides } from '../../../core/domain/price-tokens.ts';
 import type { RunSummary } from '../../../core/domain/run-summary.ts';
 import { formatTable } from '../../../core/text/table.ts';
 import { colorize, displayPath, fitLine, type Terminal, toSingleLine, wrapText } from '../../../core/text/terminal.ts';

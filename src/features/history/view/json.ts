@@ -1,8 +1,8 @@
 import { formatIsoTime } from '../../../core/base/time.ts';
-import { priceRun, type RunCost } from '../../../core/domain/cost.ts';
+import { priceRun, type RunCost } from '../../../core/domain/cost-summary.ts';
 import { type IncidentKind, listIncidentKinds } from '../../../core/domain/incident.ts';
 import type { Invocation } from '../../../core/domain/invocation.ts';
-import type { PriceOverrides } from '../../../core/domain/prices.ts';
+import type { PriceOverrides } from '../../../core/domain/price-tokens.ts';
 import type { RunSummary } from '../../../core/domain/run-summary.ts';
 import type { ListedRun } from '../list-runs.ts';
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../../../core/base/maps.ts';
 import { pluralize } from '../../../core/base/strings.ts';
 import { describePeriod, formatDuration, formatIsoTime } from '../../../core/base/time.ts';
-import type { CostSummary } from '../../../core/domain/cost.ts';
+import type { CostSummary } from '../../../core/domain/cost-summary.ts';
 import type { UsageCostResult } from '../../../core/domain/results.ts';
 import { formatTable, type TableColumn } from '../../../core/text/table.ts';
 import { colorize, type Terminal, wrapText } from '../../../core/text/terminal.ts';

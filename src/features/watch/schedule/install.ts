@@ -8,7 +8,7 @@ import type { Paths } from '../../../core/system/paths.ts';
 import { readText } from '../../../core/system/read-text.ts';
 import { writeFile, writePrivateFile } from '../../../core/system/write-file.ts';
 import type { Workspace } from '../../../engine/store/workspace.ts';
-import { findScheduledTimes } from '../../audit/cron.ts';
+import { findScheduledTimes } from '../../audit/scheduled-times.ts';
 import { cron } from './cron.ts';
 import { buildScheduledEnvironment } from './environment.ts';
 import { launchd } from './launchd.ts';

@@ -1,5 +1,5 @@
 import { NO_TOKENS } from '../../../core/domain/execution.ts';
-import { priceSpending } from '../../../core/domain/prices.ts';
+import { priceSpending } from '../../../core/domain/price-tokens.ts';
 import { DEFAULT_MODEL } from '../../../core/domain/trial.ts';
 
 /** The model that Claude Code 2.1.358 takes for each alias. */

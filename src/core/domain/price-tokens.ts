@@ -1,5 +1,5 @@
 import { memoize } from '../base/memoize.ts';
-import type { ModelSpending } from './spending.ts';
+import type { ModelSpending } from './tokens-by-model.ts';
 
 /** US dollars per million tokens. Cache prices that are left out are the model's usual share of `input`. */
 export interface ModelPrice {

@@ -1,7 +1,7 @@
 import { median } from '../stats/median.ts';
 import { sum } from '../stats/sum.ts';
 import { addTokens, NO_TOKENS, type Tokens } from './execution.ts';
-import { hasOwnPrice, type PriceOverrides, priceSpending } from './prices.ts';
+import { hasOwnPrice, type PriceOverrides, priceSpending } from './price-tokens.ts';
 import type { RunSummary } from './run-summary.ts';
 
 type CostedRun = Pick<RunSummary, 'id' | 'ownSpending' | 'workMs'>;
