@@ -71,20 +71,22 @@ const signalsIfOwned = {
   },
 };
 
-/** Stored run summaries are worked out again whenever the code that makes them changes. */
+/** Stored run summaries are worked out again whenever the code that makes or stores them changes. */
 const summaryVersion = {
   name: 'summary-version',
   setup(bundler) {
     bundler.onLoad({ filter: /[/\\]domain[/\\]summary-version\.ts$/ }, async () => {
-      const entryPoints = ['src/features/diagnose/summarize-run.ts'];
+      const entryPoints = ['src/features/diagnose/summarize-run.ts', 'src/engine/store/run-summaries.ts'];
       const { outputFiles } = await build({
         ...bundling,
         entryPoints,
+        outdir: 'dist',
         packages: 'external',
         minify: true,
         write: false,
       });
-      return { contents: `export const SUMMARY_VERSION = '${hash('sha256', outputFiles[0].text).slice(0, 16)}';` };
+      const code = outputFiles.map(({ text }) => text).join('');
+      return { contents: `export const SUMMARY_VERSION = '${hash('sha256', code).slice(0, 16)}';` };
     });
   },
 };
