@@ -2,7 +2,8 @@ import { newAssertion } from '../../src/core/domain/suite.ts';
 import { scoreTrial } from '../../src/core/domain/trial-score.ts';
 import type { TaskScores } from '../../src/core/stats/permutation-test.ts';
 import { planInterimTests, runInterimTest } from '../../src/features/battle/early-stopping.ts';
-import { estimateDetectableGap, findWinner, mean, scoreInterval } from '../../src/features/battle/statistics.ts';
+import { estimateDetectableGap, mean, scoreInterval } from '../../src/features/battle/statistics.ts';
+import { findWinner } from '../../src/features/battle/winner.ts';
 import { type Random, seededRandom } from '../../test/support/random.ts';
 import type { Figure } from './figure.ts';
 

@@ -1,19 +1,11 @@
 import { MINUTE } from '../base/time.ts';
 import { findReportingTask } from './background-tasks.ts';
-import {
-  addTokens,
-  type Execution,
-  MAX_AUTO_TURNS,
-  NO_TOKENS,
-  type RunEnding,
-  type RunSpan,
-  type RunStep,
-} from './execution.ts';
+import { addTokens, type Execution, MAX_AUTO_TURNS, NO_TOKENS, type RunSpan, type RunStep } from './execution.ts';
 import { priceSpending } from './price-tokens.ts';
 import { RunCollector, type StoredTurn, type TurnSource } from './run-collector.ts';
+import { findEnding } from './run-ending.ts';
 import { SkillsInCharge } from './skills-in-charge.ts';
 import { type ModelSpending, sumSpendingByModel } from './tokens-by-model.ts';
-import type { Turn } from './turn.ts';
 import { describeBefore, endsOnQuestion } from './turn-exchange.ts';
 import { sumWorkPeriods } from './working-time.ts';
 
@@ -38,14 +30,6 @@ export interface PastExecution extends Execution {
   readonly handedTo?: string;
   /** The opening of the model's reply to `next`, if it spoke before it did anything. */
   readonly nextReply?: string;
-}
-
-function findEnding(turn: Turn, followed: boolean, recent: boolean): RunEnding {
-  if (turn.last === 'interrupted' || turn.last === 'error') return turn.last;
-  if (turn.last === 'replied') return 'completed';
-  // Esc before any reply leaves no marker, only the next prompt.
-  if (followed) return turn.last === 'silent' ? 'interrupted' : 'unfinished';
-  return recent ? 'running' : 'unfinished';
 }
 
 /** After the closing reply, a compaction or the user's own command prepares the next request. */

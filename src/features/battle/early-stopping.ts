@@ -5,11 +5,11 @@ import {
   type BattleSize,
   couldNameWinner,
   FALSE_WIN_RATE,
-  findWinner,
   isSignificantlyAhead,
   upperTailZScore,
   Z_POWER,
 } from './statistics.ts';
+import { findWinner } from './winner.ts';
 
 /**
  * The error rate that all interim tests share. Most false winners that they name would have won the final test too,

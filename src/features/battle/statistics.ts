@@ -59,17 +59,6 @@ export function isSignificantlyAhead(
   return permutationPValue(one, other) <= falseWinRate / contenders;
 }
 
-/** The index of the contender with the best score, if it is ahead of every other beyond chance. */
-export function findWinner(all: readonly TaskScores[], falseWinRate: number = FALSE_WIN_RATE): number | null {
-  const means = all.map((scores) => meanScore(scores) ?? -1);
-  const best = means.indexOf(Math.max(...means));
-  const leader = all[best];
-  if (!leader || all.length < 2) return null;
-  return all.every((other, index) => index === best || isSignificantlyAhead(leader, other, all.length, falseWinRate))
-    ? best
-    : null;
-}
-
 /** The z-score with this upper tail probability (Abramowitz and Stegun, 26.2.22). */
 export function upperTailZScore(tail: number): number {
   const t = Math.sqrt(-2 * Math.log(tail));

@@ -1,12 +1,23 @@
 import type { BattleOutcome, EarlyStop } from '../../core/domain/battle.ts';
 import type { TaskScores } from '../../core/stats/permutation-test.ts';
-import { estimateRepeatsNeeded, findWinner } from './statistics.ts';
+import { estimateRepeatsNeeded, FALSE_WIN_RATE, isSignificantlyAhead, meanScore } from './statistics.ts';
 
 /** How a finished battle ended. */
 export interface BattleEnding {
   /** The error rate of the test that ended it. */
   readonly falseWinRate: number;
   readonly early?: EarlyStop;
+}
+
+/** The index of the contender with the best score, if it is ahead of every other beyond chance. */
+export function findWinner(all: readonly TaskScores[], falseWinRate: number = FALSE_WIN_RATE): number | null {
+  const means = all.map((scores) => meanScore(scores) ?? -1);
+  const best = means.indexOf(Math.max(...means));
+  const leader = all[best];
+  if (!leader || all.length < 2) return null;
+  return all.every((other, index) => index === best || isSignificantlyAhead(leader, other, all.length, falseWinRate))
+    ? best
+    : null;
 }
 
 /**

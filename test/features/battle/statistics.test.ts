@@ -4,10 +4,10 @@ import { permutationPValue } from '../../../src/core/stats/permutation-test.ts';
 import {
   estimateDetectableGap,
   estimateRepeatsNeeded,
-  findWinner,
   meanScore,
   scoreInterval,
 } from '../../../src/features/battle/statistics.ts';
+import { findWinner } from '../../../src/features/battle/winner.ts';
 
 const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 const draws = (values: number[], count: number): number[] =>

@@ -3,11 +3,9 @@ import type { Tokens } from '../../../core/domain/execution.ts';
 import { contentText } from './content.ts';
 import type { ReplyBlock, TranscriptEvent } from './event.ts';
 import { parseAttachment, parseLocalCommand, parseUserRecord } from './incoming-records.ts';
+import { CLIENT_MODEL, isUsageLimitOrOutage } from './usage-limit-or-outage.ts';
 
 type Fields = Record<string, unknown>;
-
-/** Some versions do not flag these replies of the client's own as errors. */
-const OUTAGE = /^API Error|limit reached|hit your .{0,30}limit/i;
 
 export function parseTokenUsage(usage: unknown): Tokens {
   const { input_tokens, output_tokens, cache_read_input_tokens, cache_creation_input_tokens } = asRecord(usage);
@@ -23,10 +21,9 @@ const GOES_ON = new Set<unknown>(['tool_use', 'max_tokens', 'pause_turn']);
 
 function parseReply(record: Fields): TranscriptEvent | null {
   const message = asRecord(record.message);
-  const isMadeUp = message.model === '<synthetic>';
-  const failed = record.isApiErrorMessage === true || (isMadeUp && OUTAGE.test(contentText(message.content)));
+  const failed = isUsageLimitOrOutage(record);
   // Claude Code's own filler, such as "No response requested."
-  if (isMadeUp && !failed) return null;
+  if (message.model === CLIENT_MODEL && !failed) return null;
 
   const blocks: ReplyBlock[] = [];
   const content = typeof message.content === 'string' ? [{ type: 'text', text: message.content }] : message.content;
