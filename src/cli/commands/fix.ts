@@ -8,7 +8,7 @@ import { resolveSkill } from '../../engine/catalog/resolve-skill.ts';
 import { openJudge } from '../../engine/llm/open-judge.ts';
 import { openReplyCache } from '../../engine/llm/reply-cache.ts';
 import type { Workspace } from '../../engine/store/workspace.ts';
-import { applyFix, undoFix } from '../../features/fix/apply.ts';
+import { applyFix, undoFix } from '../../features/fix/apply-and-undo.ts';
 import { prepareFix } from '../../features/fix/propose.ts';
 import { fixToJson } from '../../features/fix/view/json.ts';
 import {

@@ -7,7 +7,7 @@ import { resolveAssessmentTarget } from '../../../src/features/assess/target.ts'
 import { renderAssessment } from '../../../src/features/assess/view/assessment.ts';
 import { diagnoseAllSkills } from '../../../src/features/diagnose/diagnose-all.ts';
 import { renderOverview } from '../../../src/features/diagnose/view/overview.ts';
-import { undoFix } from '../../../src/features/fix/apply.ts';
+import { undoFix } from '../../../src/features/fix/apply-and-undo.ts';
 import { loadFixSubject } from '../../../src/features/fix/skill-to-fix.ts';
 import { diffSkill } from '../../../src/features/history/diff-skill.ts';
 import { buildUsageReport } from '../../../src/features/usage/report.ts';

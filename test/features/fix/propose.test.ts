@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { eraseProject } from '../../../src/engine/store/erase-project.ts';
 import { problemFindings } from '../../../src/features/diagnose/problem-findings.ts';
-import { applyFix } from '../../../src/features/fix/apply.ts';
+import { applyFix } from '../../../src/features/fix/apply-and-undo.ts';
 import { BROKEN, breaks, FIXED, fenced, refusesEdit, works } from '../diagnose/problem-library.ts';
 import { edit, newFixLibrary } from './support.ts';
 

@@ -4,7 +4,7 @@ import { catchUp } from '../../../src/engine/ingest/catch-up.ts';
 import { openBudget } from '../../../src/engine/llm/budget.ts';
 import { openModel } from '../../../src/engine/llm/model.ts';
 import { openReplyCache } from '../../../src/engine/llm/reply-cache.ts';
-import { applyFix, undoFix } from '../../../src/features/fix/apply.ts';
+import { applyFix, undoFix } from '../../../src/features/fix/apply-and-undo.ts';
 import { prepareFix } from '../../../src/features/fix/propose.ts';
 import { fixToJson } from '../../../src/features/fix/view/json.ts';
 import { newProblemLibrary } from '../diagnose/problem-library.ts';
