@@ -1,4 +1,5 @@
 import { type RaisedAlarm, runCusum } from '../stats/cusum.ts';
+import { sumBy } from '../stats/sum.ts';
 import type { QuotedChange } from './file-change.ts';
 import { toBodyRevision } from './folder-version.ts';
 import { MAIN_AGENT } from './invocation.ts';
@@ -103,12 +104,16 @@ export function dropMendedFailures(observations: readonly AssertionObservation[]
 }
 
 /** Weighs each streak as one run, and returns positions in `observations`. */
-function findRaisedAlarm(observations: readonly AssertionObservation[], expect: number): RaisedAlarm | null {
+function findRaisedAlarm(
+  observations: readonly AssertionObservation[],
+  expect: number,
+  group: typeof groupIntoStreaks,
+): RaisedAlarm | null {
   if (observations.every(({ held }) => held)) return null;
-  const streaks = groupIntoStreaks(observations.map(({ run }) => run));
+  const streaks = group(observations.map(({ run }) => run));
   const isHeld = (index: number): boolean => observations[index]?.held === true;
   const raised = runCusum(
-    streaks.map((indexes) => indexes.filter(isHeld).length / indexes.length),
+    streaks.map((indexes) => sumBy(indexes, (index) => Number(isHeld(index))) / indexes.length),
     expect,
   );
   if (raised === null) return null;
@@ -125,8 +130,9 @@ export function findDecline(
   assertion: string,
   expect: number,
   observations: readonly AssertionObservation[],
+  group: typeof groupIntoStreaks = groupIntoStreaks,
 ): Decline | null {
-  const raised = findRaisedAlarm(observations, expect);
+  const raised = findRaisedAlarm(observations, expect, group);
   if (raised === null) return null;
   const since = observations.slice(raised.began);
   const first = (since[0] as AssertionObservation).run;

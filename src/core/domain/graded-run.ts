@@ -14,12 +14,9 @@ const LETTERS: Readonly<Record<StoredOutcome, string>> = {
   'not-applicable': 'n',
   'cannot-tell': 'c',
 };
-const OUTCOMES: Readonly<Record<string, StoredOutcome>> = {
-  m: 'met',
-  u: 'unmet',
-  n: 'not-applicable',
-  c: 'cannot-tell',
-};
+/** By the code of the letter. An audit looks up a million. */
+const OUTCOMES: StoredOutcome[] = [];
+for (const [outcome, letter] of Object.entries(LETTERS)) OUTCOMES[letter.charCodeAt(0)] = outcome as StoredOutcome;
 const UNGRADED = '.';
 
 /** An invocation with what is known of its grades, and without its execution. */
@@ -43,7 +40,7 @@ export interface GradedRun extends RunConditions {
 }
 
 export function outcomeAt(marks: OutcomeCodes, position: number): StoredOutcome | null {
-  return OUTCOMES[marks[position] ?? UNGRADED] ?? null;
+  return position < marks.length ? (OUTCOMES[marks.charCodeAt(position)] ?? null) : null;
 }
 
 /** Null takes the outcome away. */

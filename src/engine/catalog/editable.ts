@@ -14,7 +14,7 @@ function isWritable(target: string): boolean {
 
 export function canReplaceFile(file: string): boolean {
   if (!fs.existsSync(file)) return isWritable(path.dirname(file));
-  return isWritable(file) && isWritable(path.dirname(fs.realpathSync(file)));
+  return isWritable(file) && isWritable(path.dirname(fs.realpathSync.native(file)));
 }
 
 export function isEditable(skill: Skill | null): skill is Skill {

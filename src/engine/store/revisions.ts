@@ -20,7 +20,10 @@ function toRevision(row: Tables['revisions']): StoredRevision {
   return {
     skill: row.skill,
     id: row.id,
-    text: decompressSharedJson<string>(row.text),
+    // An import compares bodies only.
+    get text() {
+      return decompressSharedJson<string>(row.text);
+    },
     body: decompressSharedJson<string>(row.body),
     sample: row.sample && decompressJson<RevisionSample>(row.sample),
     inferred: row.sample !== null,

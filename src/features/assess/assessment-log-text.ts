@@ -54,6 +54,6 @@ export function logMarker(assessment: Assessment): string {
 
 /** The same sample and suite are logged again only when there are more grades, such as after adding a judge. */
 export function hasLogEntry(text: string, assessment: Assessment): boolean {
-  const markers = text.matchAll(new RegExp(`<!-- assessment ${sampleDigest(assessment)}, grades: (\\d+) -->`, 'g'));
-  return [...markers].some(([, grades]) => Number(grades) >= countGrades(assessment));
+  const [, ...markers] = text.split(`<!-- assessment ${sampleDigest(assessment)}, grades: `);
+  return markers.some((rest) => Number(/^\d+(?= -->)/.exec(rest)?.[0]) >= countGrades(assessment));
 }

@@ -3,6 +3,7 @@ import { type AssertionObservation, type Decline, dropMendedFailures, findDeclin
 import { quoteChange } from '../../core/domain/file-change.ts';
 import type { FolderVersion } from '../../core/domain/folder-version.ts';
 import { type GradedRun, outcomeAt } from '../../core/domain/graded-run.ts';
+import { groupIntoStreaks } from '../../core/domain/streaks.ts';
 import { type Alarm, decideAlarm, decideVerdict, summarizeVerdicts } from '../../core/domain/verdict.ts';
 import type { RevisionOwner } from '../../engine/catalog/versions/stored-revision.ts';
 import type { Store } from '../../engine/store/store.ts';
@@ -24,6 +25,13 @@ export function checkForDeclines(
   sampled: readonly AssessedAssertion[],
   minSample: number,
 ): { readonly alarm: Alarm; readonly declines: readonly Decline[] } {
+  // Most assertions apply to every run, and so share their streaks.
+  let ofAllRuns: number[][] | undefined;
+  const group: typeof groupIntoStreaks = (some) => {
+    if (some.length < runs.length) return groupIntoStreaks(some);
+    ofAllRuns ??= groupIntoStreaks(runs);
+    return ofAllRuns;
+  };
   const results = layout.suite.assertions.map(({ id, expect }) => {
     const all = listObservations(runs, outcomePosition(layout, id));
     const counted = dropMendedFailures(all);
@@ -33,7 +41,7 @@ export function checkForDeclines(
     // Leaving an assertion out would give the others' failures more weight than they have in the pass rate.
     const isMended = unmet === 0 && evidence.some(({ execution }) => mended.has(execution));
     return {
-      decline: findDecline(id, expect, counted),
+      decline: findDecline(id, expect, counted, group),
       verdict: isMended ? 'pass' : decideVerdict(met, unmet, minSample),
     };
   });

@@ -35,7 +35,9 @@ export async function prepareSample(
   await recordFolderVersions(workspace, target.skill ? [target.skill] : [], target.index);
   const versions = listFolderVersions(workspace.store, target);
   const runs = loadTargetRuns(workspace, target, options.agent);
-  for (const run of withFolderRevisions(versions, [...runs.values()])) runs.set(run.id, run);
+  const loaded = [...runs.values()];
+  const revised = withFolderRevisions(versions, loaded);
+  if (revised !== loaded) for (const run of revised) runs.set(run.id, run);
   const sample = loadSample(workspace, layout, runs.values(), sampling);
   return { sampling, suite, origin, file, member, layout, runs, sample, versions };
 }

@@ -1,3 +1,4 @@
+import os from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import { withoutDeniedSkills } from '../../../engine/catalog/identity/denied-projects.ts';
 import { loadSkillIndex } from '../../../engine/catalog/identity/load-skill-index.ts';
@@ -15,4 +16,6 @@ async function answer({ paths, config, time }: SkillCheckRequest): Promise<void>
   parentPort?.postMessage(checks);
 }
 
+// The main thread has more to do, so it goes first. Only on Linux does a priority apply to one thread.
+if (process.platform === 'linux') os.setPriority(Math.min(19, os.getPriority() + 5));
 void answer(workerData);
