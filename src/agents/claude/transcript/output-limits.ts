@@ -15,8 +15,7 @@ export function toolOutputLimit(tool: string, failed: boolean, output: string, i
   // A later failure is traced to the line that asked for it, and the file may have changed by the time we look.
   if (tool === 'Read' && mayBeReferenceFile(asText(asRecord(input).file_path) ?? '')) return OUTPUT_LIMITS.reference;
   return Math.max(
-    LIMITS.get(tool) ??
-      (output.length > OUTPUT_LIMITS.usual && isDiff(output) ? OUTPUT_LIMITS.diff : OUTPUT_LIMITS.usual),
+    LIMITS.get(tool) ?? (isDiff(output) ? OUTPUT_LIMITS.diff : OUTPUT_LIMITS.usual),
     failed ? OUTPUT_LIMITS.failed : 0,
   );
 }
