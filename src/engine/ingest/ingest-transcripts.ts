@@ -12,7 +12,7 @@ import { type SuccessfulRead, storeReadResults } from './store-read-results.ts';
 import { isTimeToStore } from './transaction-size.ts';
 
 /** What a reader is given at a time. Small batches let all threads finish together. */
-const [BATCH_BYTES, BATCH_FILES] = [8 * 1024 * 1024, 400];
+const [BATCH_BYTES, BATCH_FILES] = [16 * 1024 * 1024, 400];
 
 /** Where an import reports its progress and its troubles. */
 export interface IngestReport {

@@ -11,7 +11,7 @@ const THREADS_FROM_BYTES = 24 * 1024 * 1024;
 /** Each thread has a heap of its own, so more of them would break the bound on memory. */
 const MAX_THREADS = 2;
 /** Enough to keep a thread busy while a transaction is stored, which can mean waiting for the disk. */
-const QUEUED_BATCHES = 8;
+const QUEUED_BATCHES = 4;
 
 export interface TranscriptReader {
   read(request: ReadRequest): Promise<ReadResult[]>;
