@@ -7,7 +7,7 @@ const [MAX_TRANSACTION_BYTES, MAX_TRANSACTION_FILES] = [96 * 1024 * 1024, 800];
 
 /**
  * Whether to store what has been read, or to wait for more: every transaction rewrites much of each index. The first are
- * small, to show progress soon. So are the last, because by then no thread has anything left to read meanwhile.
+ * small, to show progress soon. So are the last, because the reading threads are idle while those are stored.
  */
 export function isTimeToStore(unstored: readonly SuccessfulRead[], storedBytes: number, leftBytes: number): boolean {
   // The next part of a large file starts from what is stored of this one.

@@ -24,7 +24,7 @@ export function listStoredRuns(store: Store, ids: readonly string[]): StoredRun[
   return store.statement<StoredRun>(sql).all(JSON.stringify(ids));
 }
 
-/** An audit reads every summary, so they are not compressed. Without their keys they are a third of the size. */
+/** An audit reads every summary, so they are not compressed. Without their keys they take less than half the space. */
 function pack({ request, ended, incidents, trouble, secondLook, workMs, ownSpending }: RunSummary) {
   const spending = ownSpending.map(
     ({ model, fast, longPrompt, input, output, cacheRead, cacheWrite, cacheWrite1h, lowOutput }) =>

@@ -63,7 +63,7 @@ export function loadRequestHistory(store: Store, index: SkillIndex): RequestHist
         loaded: inSession.filter(({ turn }) => turn === request.id).map(keyOf),
         wasInContext: (key) => inSession.some((use) => (use.at < end || use.turn === request.id) && keyOf(use) === key),
         listings: listings.get(session)?.flatMap(({ at, names }) => (at < end ? names : [])) ?? [],
-        // V8 is several times slower at adding to a copy than at copying into an object.
+        // The spread comes last, because V8 is slow to add keys after one.
         ...request,
       };
     }),

@@ -29,7 +29,7 @@ const LISTING = Buffer.from('{"type":"skill_listing"');
 const PROGRESS = Buffer.from('"type":"progress","data":');
 const TOOL_PROGRESS = ['bash', 'hook', 'mcp'].map((kind) => Buffer.from(`{"type":"${kind}_progress"`));
 
-/** For so few bytes, this is several times quicker than `Buffer.compare`. */
+/** Whether `wanted` stands at this position. It runs for every line, so it avoids a call into native code. */
 function hasAt(line: Buffer, at: number, wanted: Buffer): boolean {
   if (at < 0 || at + wanted.length > line.length) return false;
   for (let index = wanted.length - 1; index >= 0; index--) if (line[at + index] !== wanted[index]) return false;
